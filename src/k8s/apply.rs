@@ -1,0 +1,191 @@
+//! Laying one set of objects over another, as `kubectl apply` would.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use serde_json::{Map, Value, json};
+
+use super::{Authored, Edit, Object, Role, Store};
+use crate::problem::Problem;
+
+/// The API server owns these, so a file does not change them.
+const SERVER_METADATA: [&str; 5] =
+    ["uid", "generation", "creationTimestamp", "deletionTimestamp", "managedFields"];
+
+/// The keys of a value, down to its lists: all that a three-way merge needs of the old file.
+pub fn shape(value: &Value) -> Value {
+    let keys = value.as_object().into_iter().flatten();
+    Value::Object(keys.map(|(key, child)| (key.clone(), shape(child))).collect())
+}
+
+/// `previous` holds the manifests that were applied before `layer`, where those are known.
+pub fn overlay(store: &mut Store, layer: &Store, previous: &Store) -> Result<(), Problem> {
+    for new in layer.objects() {
+        match store.twin(new).cloned() {
+            None => {
+                store.insert(new.clone());
+                if !new.stored {
+                    store.edits.push(Edit::Added(new.clone()));
+                }
+            }
+            Some(before) if before.same_content(new) => {}
+            Some(before) => {
+                let (after, changed) = merge(&before, new, previous.twin(new).map(Arc::as_ref))?;
+                let after = Arc::new(after);
+                store.insert(after.clone());
+                if changed {
+                    store.edits.push(Edit::Changed { before, after });
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A deleted rollout stays, terminating, so that its controller can say what goes with it.
+pub fn delete(store: &mut Store, object: &Object, now: Timestamp) -> Result<(), Problem> {
+    let Some(old) = store.remove(object) else { return Ok(()) };
+    if old.kind.role == Role::Rollout {
+        let mut head: Value = old.decode_head()?;
+        if let Some(Value::Object(metadata)) = head.get_mut("metadata") {
+            metadata.entry("deletionTimestamp").or_insert(json!(now));
+        }
+        store.insert(Arc::new(Object { head: head.to_string().into(), ..Object::clone(&old) }));
+    }
+    store.edits.push(Edit::Removed(old));
+    Ok(())
+}
+
+fn merge(old: &Object, new: &Object, previous: Option<&Object>) -> Result<(Object, bool), Problem> {
+    let mut before: Value = old.decode()?;
+    let mut patch: Value = new.decode()?;
+    let sent = shape(&patch);
+    keep_server_fields(&before, &mut patch);
+    let applied = match previous {
+        Some(previous) => Some(shape(&previous.decode()?)),
+        None => old.authored.as_ref().and_then(|authored| authored.applied.clone()),
+    };
+    with_defaults(old, &mut before);
+    let mut after = before.clone();
+    match &applied {
+        Some(applied) => remove_dropped(&mut after, applied, &sent),
+        // With no record of who set what, a kind that people write whole is the file's alone.
+        None if old.kind.is_authored() && patch.get("spec").is_some() => {
+            remove_dropped(&mut after, &json!({"spec": shape(&before["spec"])}), &sent);
+        }
+        None => {}
+    }
+    for path in new.authored.iter().flat_map(|authored| &authored.cleared) {
+        remove_path(&mut after, path);
+    }
+    merge_patch(&mut after, patch);
+    with_defaults(old, &mut after);
+    keep_required(&before, &mut after);
+
+    let spec_changed = before.get("spec") != after.get("spec");
+    let changed = spec_changed
+        || ["/metadata/labels", "/metadata/annotations", "/status"]
+            .iter()
+            .any(|pointer| before.pointer(pointer) != after.pointer(pointer));
+    if let (true, Some(generation)) = (spec_changed, after.pointer_mut("/metadata/generation")) {
+        *generation = generation.as_i64().unwrap_or(0).saturating_add(1).into();
+    }
+    let labels = after.pointer("/metadata/labels").cloned().unwrap_or_default();
+    let spec = after.as_object_mut().and_then(|fields| fields.remove("spec"));
+    let authored = Authored {
+        applied: if new.stored { applied } else { Some(sent) },
+        written_spec: new.spec.clone().filter(|_| !new.stored),
+        ..new.authored.as_deref().cloned().unwrap_or_default()
+    };
+    let merged = Object {
+        labels: Arc::new(serde_json::from_value(labels).unwrap_or_default()),
+        stored: old.stored || new.stored,
+        head: after.to_string().into(),
+        spec: spec.map(|spec| spec.to_string().into()),
+        authored: Some(Arc::new(authored)),
+        ..new.clone()
+    };
+    Ok((merged, changed))
+}
+
+fn with_defaults(object: &Object, value: &mut Value) {
+    if let Some(spec) = value.get_mut("spec") {
+        (object.kind.defaults)(spec);
+    }
+}
+
+fn keep_server_fields(before: &Value, patch: &mut Value) {
+    if let (Some(_), Some(fields)) = (before.get("status"), patch.as_object_mut()) {
+        fields.remove("status");
+    }
+    if let Some(Value::Object(metadata)) = patch.get_mut("metadata") {
+        metadata.retain(|key, _| {
+            !SERVER_METADATA.contains(&key.as_str()) || before["metadata"].get(key).is_none()
+        });
+    }
+}
+
+/// An old file may have named these, but leaving them out of the new one removes nothing.
+fn keep_required(before: &Value, after: &mut Value) {
+    if let (Some(status), Some(fields)) = (before.get("status"), after.as_object_mut()) {
+        fields.insert("status".into(), status.clone());
+    }
+    if let Some(Value::Object(metadata)) = after.get_mut("metadata") {
+        for key in SERVER_METADATA {
+            if let Some(value) = before["metadata"].get(key) {
+                metadata.insert(key.into(), value.clone());
+            }
+        }
+        metadata.retain(|_, value| !value.as_object().is_some_and(Map::is_empty));
+    }
+}
+
+/// Removes what the old file named and the new one does not.
+fn remove_dropped(target: &mut Value, applied: &Value, sent: &Value) {
+    let (Value::Object(target), Value::Object(applied)) = (target, applied) else { return };
+    for (key, was) in applied {
+        match (sent.get(key), target.get_mut(key)) {
+            (Some(still), Some(child)) => remove_dropped(child, was, still),
+            // kubectl always sends annotations, so others' are never dropped with the map.
+            (None, Some(child)) if key == "annotations" => remove_dropped(child, was, &Value::Null),
+            (None, Some(_)) => drop(target.remove(key)),
+            (_, None) => {}
+        }
+    }
+}
+
+fn remove_path(target: &mut Value, path: &[String]) {
+    let Some((last, parents)) = path.split_last() else { return };
+    let parent = parents.iter().try_fold(target, |node, key| node.get_mut(key));
+    if let Some(Value::Object(fields)) = parent {
+        fields.remove(last);
+    }
+}
+
+/// RFC 7386, with the API server's quirk that a list which is sent loses the nulls inside it.
+fn merge_patch(target: &mut Value, patch: Value) {
+    match (target, patch) {
+        (Value::Object(target), Value::Object(patch)) => {
+            for (key, value) in patch {
+                merge_patch(target.entry(key).or_insert(Value::Null), value);
+            }
+        }
+        (target, patch) if *target == patch => {}
+        (target, mut patch) => {
+            drop_nulls(&mut patch);
+            *target = patch;
+        }
+    }
+}
+
+/// Removes every `key: null`, as a merge patch does.
+pub fn drop_nulls(value: &mut Value) {
+    match value {
+        Value::Object(fields) => {
+            fields.retain(|_, child| !child.is_null());
+            fields.values_mut().for_each(drop_nulls);
+        }
+        Value::Array(items) => items.iter_mut().for_each(drop_nulls),
+        _ => {}
+    }
+}

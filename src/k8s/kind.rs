@@ -1,0 +1,91 @@
+//! A kind of object that some controller reads.
+
+use serde_json::Value;
+
+/// How objects of a kind are treated when they are loaded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// One object is one rollout. Authored, too.
+    Rollout,
+    /// People write it whole: a file owns its spec, and the line of each field is kept.
+    Authored,
+    /// Controllers write it, or several parties share it.
+    State,
+    /// State that comes in thousands with the same spec, which is then parsed once.
+    Replica,
+}
+
+#[derive(Debug)]
+pub struct Kind {
+    pub group: &'static str,
+    pub name: &'static str,
+    pub plural: &'static str,
+    /// The versions that can be read, the preferred one first.
+    pub versions: &'static [&'static str],
+    pub namespaced: bool,
+    pub role: Role,
+    /// Short names for `KIND/NAME`.
+    pub aliases: &'static [&'static str],
+    /// Drops what no plan needs. A `Replica` is passed without its spec.
+    pub slim: fn(&mut Value),
+    /// Fills in the schema's defaults in a spec, so that leaving one out is not an edit.
+    pub defaults: fn(&mut Value),
+    /// For a family of kinds that is not known in advance: whether (group, kind) belongs to it.
+    pub family: Option<fn(&str, &str) -> bool>,
+}
+
+impl Kind {
+    /// A namespaced `State` kind; override the rest with struct update syntax.
+    pub const fn new(
+        group: &'static str,
+        versions: &'static [&'static str],
+        name: &'static str,
+        plural: &'static str,
+    ) -> Self {
+        Self {
+            group,
+            name,
+            plural,
+            versions,
+            namespaced: true,
+            role: Role::State,
+            aliases: &[],
+            slim: |_| {},
+            defaults: |_| {},
+            family: None,
+        }
+    }
+
+    pub fn is_authored(&self) -> bool {
+        matches!(self.role, Role::Rollout | Role::Authored)
+    }
+
+    /// `manifestworks.work.open-cluster-management.io`, as RBAC and kubectl name it.
+    pub fn resource(&self) -> String {
+        format!("{}.{}", self.plural, self.group).trim_end_matches('.').to_owned()
+    }
+
+    /// Whether kubectl would take `word` for this kind.
+    pub fn answers_to(&self, word: &str) -> bool {
+        let word = word.to_lowercase();
+        let (name, group) = word.split_once('.').unwrap_or((&word, ""));
+        self.group.starts_with(group)
+            && (self.name.eq_ignore_ascii_case(name)
+                || self.plural == name
+                || self.aliases.contains(&name))
+    }
+}
+
+// Kind names collide across projects, so identity is always group and name.
+impl PartialEq for Kind {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name && self.group == other.group
+    }
+}
+
+/// Keeps only `keys` in the map at a JSON pointer. For writing `Kind::slim`.
+pub fn retain(value: &mut Value, pointer: &str, keys: &[&str]) {
+    if let Some(Value::Object(map)) = value.pointer_mut(pointer) {
+        map.retain(|key, _| keys.contains(&key.as_str()));
+    }
+}

@@ -1,0 +1,149 @@
+//! One loaded object, kept as compact JSON until a controller asks for a typed view.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::{Kind, Labels, Meta};
+use crate::problem::{Origin, Problem};
+
+#[derive(Clone, Debug)]
+pub struct Object {
+    pub kind: &'static Kind,
+    /// Differs from `kind.name` only in a family of kinds.
+    pub kind_name: Cow<'static, str>,
+    /// Empty if the kind is cluster-scoped.
+    pub namespace: String,
+    pub name: String,
+    pub labels: Arc<Labels>,
+    pub origin: Origin,
+    /// Whether an API server has held it, as opposed to a manifest that is yet to be applied.
+    pub stored: bool,
+    /// A JSON object with everything but the spec. Nulls are gone, except inside manifests.
+    pub head: Box<str>,
+    /// Equal specs share one allocation.
+    pub spec: Option<Arc<str>>,
+    pub authored: Option<Arc<Authored>>,
+}
+
+/// What is known of the way that an object was written.
+#[derive(Clone, Debug, Default)]
+pub struct Authored {
+    pub lines: Lines,
+    /// The keys, without values, of what `kubectl apply` last sent.
+    pub applied: Option<Value>,
+    /// Fields set to null, which `kubectl apply` deletes.
+    pub cleared: Vec<Vec<String>>,
+    /// The spec as the file has it, where laying it over another object changed it.
+    pub written_spec: Option<Arc<str>>,
+}
+
+/// The line of a node in its file, and of its keys or items. 0 is "not known".
+#[derive(Clone, Debug, Default)]
+pub struct Lines {
+    pub line: usize,
+    pub children: BTreeMap<String, Lines>,
+}
+
+impl Object {
+    /// `ManifestWork edge-1/web`.
+    pub fn title(&self) -> String {
+        format!("{} {}", self.kind_name, self.id())
+    }
+
+    /// `shop/web`, or the bare name.
+    pub fn id(&self) -> String {
+        if self.namespace.is_empty() {
+            self.name.clone()
+        } else {
+            format!("{}/{}", self.namespace, self.name)
+        }
+    }
+
+    pub fn label(&self, key: &str) -> Option<&str> {
+        self.labels.get(key).map(String::as_str)
+    }
+
+    /// The whole object as JSON.
+    pub fn json(&self) -> Cow<'_, str> {
+        match (&self.spec, self.head.strip_suffix('}')) {
+            (Some(spec), Some(open)) => format!("{open},\"spec\":{spec}}}").into(),
+            _ => Cow::Borrowed(&self.head),
+        }
+    }
+
+    pub fn decode<T: DeserializeOwned>(&self) -> Result<T, Problem> {
+        self.parse(&self.json(), "")
+    }
+
+    /// A view of metadata and status, which spares parsing a large spec.
+    pub fn decode_head<T: DeserializeOwned>(&self) -> Result<T, Problem> {
+        self.parse(&self.head, "")
+    }
+
+    pub fn decode_spec<T: DeserializeOwned>(&self) -> Result<T, Problem> {
+        self.parse(self.spec.as_deref().unwrap_or("{}"), "spec.")
+    }
+
+    pub fn meta(&self) -> Result<Meta, Problem> {
+        #[derive(Deserialize)]
+        struct View {
+            metadata: Meta,
+        }
+        Ok(self.decode_head::<View>()?.metadata)
+    }
+
+    /// Where the field at `spec.placementRefs[0].name` was read, or the nearest place known.
+    pub fn origin_of(&self, path: &str) -> Origin {
+        let Some(authored) = &self.authored else {
+            return self.origin.clone();
+        };
+        let mut node = &authored.lines;
+        let mut line = self.origin.line();
+        for step in path.split(['.', '[', ']']).filter(|step| !step.is_empty()) {
+            let Some(child) = node.children.get(step) else { break };
+            node = child;
+            if node.line > 0 {
+                line = node.line;
+            }
+        }
+        self.origin.at_line(line)
+    }
+
+    pub fn same_content(&self, other: &Self) -> bool {
+        self.head == other.head && self.spec == other.spec
+    }
+
+    fn parse<T: DeserializeOwned>(&self, json: &str, prefix: &str) -> Result<T, Problem> {
+        // Tracking the path is slow, so it is done only once something is known to be wrong.
+        serde_json::from_str(json).or_else(|_| {
+            let mut reader = serde_json::Deserializer::from_str(json);
+            serde_path_to_error::deserialize(&mut reader).map_err(|error| {
+                let path = format!("{prefix}{}", error.path());
+                let path = path.trim_end_matches('.');
+                Problem::new(
+                    format!("{}: {path} {}", self.title(), expectation(error.inner())),
+                    "Correct the field; quote a number or a word such as True where a string is meant.",
+                )
+                .at(self.origin_of(path))
+            })
+        })
+    }
+}
+
+/// serde's message without the value that it quotes.
+fn expectation(error: &serde_json::Error) -> String {
+    let text = error.to_string();
+    let text = text.rsplit_once(" at line ").map_or(&*text, |(text, _)| text);
+    match text.rsplit_once(", expected ") {
+        Some((_, wanted)) if wanted.starts_with("struct") => "must be a map".into(),
+        Some((_, "i32" | "i64" | "u32" | "u64" | "usize")) => "must be an integer in range".into(),
+        Some((_, wanted)) => format!("must be {wanted}"),
+        None if text.starts_with("missing field") => format!("has a {text}"),
+        None => "has a value that cannot be read".into(),
+    }
+}

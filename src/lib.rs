@@ -1,0 +1,8 @@
+//! Plans and dry-runs multi-cluster Kubernetes rollouts.
+//!
+//! The interface is the command line and its JSON. Data flows one way:
+//! `cli` → `source` → `controllers` → `report` → `render`.
+
+mod k8s;
+mod problem;
+mod words;
