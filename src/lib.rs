@@ -5,4 +5,5 @@
 
 mod k8s;
 mod problem;
+mod report;
 mod words;

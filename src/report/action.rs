@@ -1,0 +1,91 @@
+//! One write by a controller.
+
+use std::cmp::Ordering;
+use std::collections::BTreeSet;
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Verb {
+    Delete,
+    Create,
+    Update,
+}
+
+/// What becomes of the workload when its target is deleted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Workload {
+    Deleted,
+    PartlyOrphaned,
+    Orphaned,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Action {
+    pub action: Verb,
+    /// Null where only the number is certain.
+    pub target: Option<String>,
+    /// Karmada: the kind that the Work holds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub object: Option<&'static str>,
+    /// Cluster API: the version that is written.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
+    /// Gardener: the target is one of these.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub any_of: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub workload: Option<Workload>,
+    /// In `diff`: false if it was pending anyway.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub caused_by_merge: Option<bool>,
+}
+
+impl Action {
+    pub fn new(action: Verb, target: impl Into<String>) -> Self {
+        Self { target: Some(target.into()), ..Self::unnamed(action) }
+    }
+
+    pub fn unnamed(action: Verb) -> Self {
+        Self {
+            action,
+            target: None,
+            object: None,
+            version: None,
+            any_of: None,
+            cause: None,
+            workload: None,
+            caused_by_merge: None,
+        }
+    }
+
+    pub fn because(mut self, cause: impl Into<String>) -> Self {
+        self.cause = Some(cause.into());
+        self
+    }
+
+    /// Deletions first, then by name.
+    pub fn order(&self, other: &Self) -> Ordering {
+        (self.action, &self.target, self.object).cmp(&(other.action, &other.target, other.object))
+    }
+}
+
+/// How many targets the actions touch. One without a name counts as a target of its own.
+pub fn reach<'a>(actions: impl IntoIterator<Item = &'a Action>) -> usize {
+    let (named, unnamed): (Vec<_>, Vec<_>) = actions.into_iter().map(|a| &a.target).partition(|t| t.is_some());
+    named.into_iter().collect::<BTreeSet<_>>().len() + unnamed.len()
+}
+
+impl fmt::Display for Verb {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+

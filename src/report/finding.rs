@@ -1,0 +1,166 @@
+//! A finding: something that is wrong or risky, with its evidence and the ways out.
+
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::Code;
+use crate::k8s::Object;
+use crate::problem::Origin;
+
+/// Holds finding codes, separated by commas.
+const WAIVE_ANNOTATION: &str = "mwrs/waive";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Error,
+    Warning,
+    Note,
+}
+
+impl Severity {
+    pub fn error_if(is_error: bool) -> Self {
+        if is_error { Self::Error } else { Self::Warning }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Note => "note",
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Finding {
+    pub code: Code,
+    pub severity: Severity,
+    pub message: String,
+    pub fix: String,
+    pub targets: Vec<String>,
+    /// The object to look at, such as `Placement shop/fleet`.
+    pub object: Option<String>,
+    pub file: Option<String>,
+    pub line: Option<usize>,
+    pub evidence: Vec<String>,
+    pub since: Option<Timestamp>,
+    /// When it clears with no one acting; null if it does not.
+    pub clears_at: Option<Timestamp>,
+    pub ways_out: Vec<WayOut>,
+    #[serde(skip)]
+    waivers: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct WayOut {
+    pub action: String,
+    pub cost: String,
+}
+
+pub(super) fn waivers(object: &Object) -> Vec<String> {
+    let annotations = object.meta().map(|meta| meta.annotations).unwrap_or_default();
+    let codes = annotations.get(WAIVE_ANNOTATION).into_iter().flat_map(|codes| codes.split(','));
+    codes.map(|code| code.trim().to_owned()).collect()
+}
+
+impl Finding {
+    pub fn new(code: impl Into<Code>, severity: Severity, message: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self {
+            code: code.into(),
+            severity,
+            message: message.into(),
+            fix: fix.into(),
+            targets: Vec::new(),
+            object: None,
+            file: None,
+            line: None,
+            evidence: Vec::new(),
+            since: None,
+            clears_at: None,
+            ways_out: Vec::new(),
+            waivers: Vec::new(),
+        }
+    }
+
+    pub fn error(code: impl Into<Code>, message: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self::new(code, Severity::Error, message, fix)
+    }
+
+    pub fn warning(code: impl Into<Code>, message: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self::new(code, Severity::Warning, message, fix)
+    }
+
+    pub fn note(code: impl Into<Code>, message: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self::new(code, Severity::Note, message, fix)
+    }
+
+    /// What makes a rollout's phase Unknown.
+    pub fn incomplete(message: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self::error(Code::INPUT_INCOMPLETE, message, fix)
+    }
+
+    /// Points at a field, such as `spec.placementRefs[0].name`.
+    pub fn at(mut self, object: &Object, path: &str) -> Self {
+        if let Origin::File { path, line } = object.origin_of(path) {
+            (self.file, self.line) = (Some(path.to_string()), Some(line));
+        }
+        self.object = Some(object.title());
+        self.waivers = waivers(object);
+        self
+    }
+
+    pub fn targets<S: ToString>(mut self, names: impl IntoIterator<Item = S>) -> Self {
+        self.targets = names.into_iter().map(|name| name.to_string()).collect();
+        self.targets.sort();
+        self.targets.dedup();
+        self
+    }
+
+    pub fn evidence(mut self, lines: impl IntoIterator<Item = String>) -> Self {
+        self.evidence.extend(lines);
+        self
+    }
+
+    pub fn since(mut self, since: Option<Timestamp>) -> Self {
+        self.since = since;
+        self
+    }
+
+    pub fn clears_at(mut self, time: Option<Timestamp>) -> Self {
+        self.clears_at = time;
+        self
+    }
+
+    pub fn way_out(mut self, action: impl Into<String>, cost: impl Into<String>) -> Self {
+        self.ways_out.push(WayOut { action: action.into(), cost: cost.into() });
+        self
+    }
+
+    /// `web.yaml:12`.
+    pub fn place(&self) -> Option<String> {
+        Some(format!("{}:{}", self.file.as_ref()?, self.line?))
+    }
+
+    /// Whether `earlier` already said this.
+    pub fn repeats(&self, earlier: &Self) -> bool {
+        let same_targets = !self.targets.is_empty()
+            && self.targets.iter().all(|name| earlier.targets.binary_search(name).is_ok());
+        (self.code, self.severity, &self.object) == (earlier.code, earlier.severity, &earlier.object)
+            && self.code != Code::INPUT_INCOMPLETE
+            && (self.message == earlier.message || same_targets)
+    }
+}
+
+/// Sorts by severity, keeping the controller's order within one, and takes out the waived.
+pub(super) fn settle(findings: &mut Vec<Finding>, by_flag: &[Code], by_rollout: &[String]) -> Vec<Finding> {
+    findings.sort_by_key(|finding| finding.severity);
+    findings
+        .extract_if(.., |finding| {
+            by_flag.contains(&finding.code)
+                || by_rollout.iter().chain(&finding.waivers).any(|code| code == finding.code.0)
+        })
+        .collect()
+}

@@ -1,0 +1,98 @@
+//! What commands answer. These types are the JSON output: keys are added, never renamed.
+
+mod action;
+mod change;
+mod finding;
+mod gate;
+mod placement;
+mod rollout;
+mod simulation;
+mod target;
+mod term;
+
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+pub use change::{Change, ChangeKind, FieldChange, Merge, Regrouped};
+pub use finding::{Finding, Severity};
+pub use gate::{FailOn, GateResult, Gates, Limit};
+pub use placement::{Dropped, Placement, PlacementGroup, Placements, Step};
+pub use rollout::{Fact, HubStatus, HubSummary, Model, ModelSource, Phase, Rollout};
+pub use action::{Action, Verb, Workload, reach};
+pub use target::{Group, Status, Summary, Target};
+pub use simulation::{BlastRadius, Simulation, Wave};
+pub use term::{Code, Concern, Reason, Vocabulary};
+pub(crate) use term::{codes, reasons};
+
+pub const FORMAT_VERSION: u32 = 1;
+
+/// The answer of `plan`, `explain`, `check`, `diff`, `simulate` and `wait`.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    pub format_version: u32,
+    pub now: Timestamp,
+    /// When the snapshot that was read was taken.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub captured_at: Option<Timestamp>,
+    pub gates: Vec<GateResult>,
+    /// Findings of no one rollout, such as a Placement's.
+    pub findings: Vec<Finding>,
+    /// The same, where they were waived.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub waived: Vec<Finding>,
+    /// Limits of this run that apply to every rollout.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    pub rollouts: Vec<Rollout>,
+}
+
+/// What one controller contributes to a report.
+#[derive(Clone, Debug, Default)]
+pub struct Outcome {
+    pub rollouts: Vec<Rollout>,
+    pub findings: Vec<Finding>,
+}
+
+impl From<Vec<Rollout>> for Outcome {
+    fn from(rollouts: Vec<Rollout>) -> Self {
+        Self { rollouts, findings: Vec::new() }
+    }
+}
+
+impl Outcome {
+    pub fn extend(&mut self, other: Self) {
+        self.rollouts.extend(other.rollouts);
+        self.findings.extend(other.findings);
+    }
+}
+
+impl Report {
+    /// Orders findings by severity, and sets aside those that a flag or an annotation waives.
+    pub fn new(outcome: Outcome, now: Timestamp, waive: &[Code]) -> Self {
+        let Outcome { mut rollouts, mut findings } = outcome;
+        for rollout in &mut rollouts {
+            rollout.waived = finding::settle(&mut rollout.findings, waive, &rollout.waivers);
+            rollout.actions.sort_by(Action::order);
+        }
+        Self {
+            format_version: FORMAT_VERSION,
+            now,
+            captured_at: None,
+            gates: Vec::new(),
+            waived: finding::settle(&mut findings, waive, &[]),
+            findings,
+            notes: Vec::new(),
+            rollouts,
+        }
+    }
+
+    pub fn all_findings(&self) -> impl Iterator<Item = &Finding> {
+        self.rollouts.iter().flat_map(|rollout| &rollout.findings).chain(&self.findings)
+    }
+
+    pub fn passed(&self) -> bool {
+        self.gates.iter().all(|gate| gate.passed)
+    }
+}

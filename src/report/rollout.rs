@@ -1,0 +1,219 @@
+//! One rollout: its phase, its targets and its next wave.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Action, BlastRadius, Change, Code, Finding, Merge, Severity, Simulation, Status, Summary, Target, Wave};
+use crate::k8s::Object;
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Rollout {
+    pub kind: String,
+    pub namespace: Option<String>,
+    pub name: String,
+    pub model: Model,
+    /// In `simulate`, the phase that the run ends in.
+    pub phase: Phase,
+    /// The strategy, in words.
+    pub strategy: String,
+    pub summary: Summary,
+    pub targets: Vec<Target>,
+    /// The next wave: all that the controller writes before any target reports back.
+    pub actions: Vec<Action>,
+    /// Why there is no wave, and when that changes.
+    pub next: Option<Next>,
+    /// In `diff`, those that the merge brings in.
+    pub findings: Vec<Finding>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub waived: Vec<Finding>,
+    /// The numbers that the controller decides by.
+    pub facts: Vec<Fact>,
+    /// What was taken for granted because the objects cannot tell.
+    pub assumptions: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hub_status: Option<HubStatus>,
+    /// In `simulate` and `diff`. The first is `actions`, and so may be empty.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub waves: Option<Vec<Wave>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub simulation: Option<Simulation>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub blast_radius: Option<BlastRadius>,
+    /// In `diff`: the field-level differences.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changes: Option<Vec<Change>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub merge: Option<Merge>,
+    /// What its targets are: `cluster`, `machine`.
+    #[serde(skip)]
+    pub noun: &'static str,
+    #[serde(skip)]
+    pub(super) waivers: Vec<String>,
+}
+
+/// The controller release whose behaviour was modelled.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Model {
+    pub controller: String,
+    pub version: String,
+    pub source: ModelSource,
+    pub reason: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum ModelSource {
+    Flag,
+    Detected,
+    Assumed,
+}
+
+/// In order of urgency.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+pub enum Phase {
+    Stuck,
+    Unknown,
+    CompleteWithFailures,
+    Progressing,
+    Deleting,
+    Delivered,
+    Complete,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Next {
+    pub message: String,
+    /// When a timer changes this, if one does.
+    pub at: Option<Timestamp>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Fact {
+    pub label: String,
+    pub text: String,
+}
+
+/// The status that OCM's controller writes once the wave is out.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct HubStatus {
+    pub summary: HubSummary,
+    /// The reason of each condition.
+    pub conditions: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct HubSummary {
+    pub total: usize,
+    #[serde(alias = "Applied")]
+    pub applied: usize,
+    pub available: usize,
+    pub progressing: usize,
+    pub degraded: usize,
+}
+
+impl Rollout {
+    pub fn new(object: &Object, model: Model, noun: &'static str) -> Self {
+        Self {
+            kind: object.kind.name.into(),
+            namespace: object.kind.namespaced.then(|| object.namespace.clone()),
+            name: object.name.clone(),
+            model,
+            phase: Phase::Unknown,
+            strategy: String::new(),
+            summary: Summary::default(),
+            targets: Vec::new(),
+            actions: Vec::new(),
+            next: None,
+            findings: Vec::new(),
+            waived: Vec::new(),
+            facts: Vec::new(),
+            assumptions: Vec::new(),
+            hub_status: None,
+            waves: None,
+            simulation: None,
+            blast_radius: None,
+            changes: None,
+            merge: None,
+            noun,
+            waivers: super::finding::waivers(object),
+        }
+    }
+
+    pub fn id(&self) -> String {
+        self.namespace.as_ref().map_or_else(|| self.name.clone(), |ns| format!("{ns}/{}", self.name))
+    }
+
+    pub fn set_targets(&mut self, targets: Vec<Target>) {
+        self.summary = Summary::of(targets.iter().map(|target| target.status));
+        self.targets = targets;
+    }
+
+    pub fn fact(&mut self, label: impl Into<String>, text: impl Into<String>) {
+        self.facts.push(Fact::new(label, text));
+    }
+
+    pub fn waits(&mut self, message: impl Into<String>, at: Option<Timestamp>) {
+        self.next = Some(Next { message: message.into(), at });
+    }
+
+    pub fn is_incomplete(&self) -> bool {
+        self.findings.iter().any(|finding| finding.code == Code::INPUT_INCOMPLETE)
+    }
+
+    /// The finding that says why it is stuck or unknown, waived or not.
+    pub fn cause(&self) -> Option<&Finding> {
+        let mut findings = self.findings.iter().chain(&self.waived);
+        findings.find(|finding| finding.severity == Severity::Error)
+    }
+
+    /// How many different targets it selects.
+    pub fn selected(&self) -> usize {
+        let selected = self.targets.iter().filter(|target| target.status != Status::Removing);
+        selected.map(|target| &target.name).collect::<BTreeSet<_>>().len()
+    }
+
+    /// Every wave that was computed.
+    pub fn all_waves(&self) -> Vec<&[Action]> {
+        match &self.waves {
+            Some(waves) => waves.iter().map(|wave| wave.actions.as_slice()).collect(),
+            None => vec![&self.actions],
+        }
+    }
+}
+
+impl Model {
+    /// For a controller of which one release is modelled.
+    pub fn only(controller: &str, version: &str) -> Self {
+        Self {
+            controller: controller.into(),
+            version: version.into(),
+            source: ModelSource::Assumed,
+            reason: "the only release that is modelled".into(),
+        }
+    }
+}
+
+impl Phase {
+    pub fn is_done(self) -> bool {
+        matches!(self, Self::Complete | Self::Delivered)
+    }
+}
+
+impl Fact {
+    pub fn new(label: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { label: label.into(), text: text.into() }
+    }
+}
+
+impl fmt::Display for Phase {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self, f)
+    }
+}
+

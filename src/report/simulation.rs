@@ -1,0 +1,43 @@
+//! The waves of a whole rollout, and how far a bad release gets.
+
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Action, Group, Phase, Summary};
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Wave {
+    pub actions: Vec<Action>,
+    pub start: Timestamp,
+    /// When its last target reports back; null if one never does, or if that is not modelled.
+    pub end: Option<Timestamp>,
+    pub groups: Vec<Group>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Simulation {
+    pub start_phase: Phase,
+    pub final_phase: Phase,
+    /// When it finishes or stalls.
+    pub end: Timestamp,
+    pub total_seconds: i64,
+    /// The statuses at the end.
+    pub summary: Summary,
+    /// The targets that have failed by then.
+    pub failed: Vec<String>,
+    /// Why it stalls, if it does.
+    pub stall: Option<String>,
+}
+
+/// What happens if every target that gets the new template fails.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct BlastRadius {
+    pub reached: usize,
+    pub selected: usize,
+    /// Whether the controller would see the failures.
+    pub noticed: bool,
+    pub message: String,
+}
