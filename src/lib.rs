@@ -3,6 +3,7 @@
 //! The interface is the command line and its JSON. Data flows one way:
 //! `cli` → `source` → `controllers` → `report` → `render`.
 
+mod controllers;
 mod k8s;
 mod problem;
 mod report;

@@ -1,0 +1,102 @@
+//! Field-by-field differences between two values, with Secret values hidden.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use serde_json::Value;
+use similar::TextDiff;
+
+use crate::k8s::secret;
+use crate::report::FieldChange;
+
+/// Past this, the diff of two texts is still right but no longer minimal.
+const TEXT_DIFF_TIME: Duration = Duration::from_secs(2);
+/// Wraps a secret value while two sides are compared, so that a change still shows.
+const MASK: &str = "\0secret:";
+
+pub fn compare(before: &Value, after: &Value, show_secrets: bool) -> Vec<FieldChange> {
+    let (mut before, mut after) = (before.clone(), after.clone());
+    if !show_secrets {
+        for side in [&mut before, &mut after] {
+            secret::visit(side, &mut |value| *value = format!("{MASK}{value}").into());
+        }
+    }
+    let mut changes = Vec::new();
+    walk("", Some(&before), Some(&after), &mut changes);
+    changes
+}
+
+fn is_masked(value: &Value) -> bool {
+    value.as_str().is_some_and(|text| text.starts_with(MASK))
+}
+
+fn shown(value: &Value) -> Value {
+    match value {
+        Value::Object(fields) => Value::Object(fields.iter().map(|(key, v)| (key.clone(), shown(v))).collect()),
+        Value::Array(items) => items.iter().map(shown).collect(),
+        _ if is_masked(value) => secret::HIDDEN.into(),
+        other => other.clone(),
+    }
+}
+
+fn join(path: &str, key: &str) -> String {
+    match (path, key.contains(['.', '/', ' ']) || key.is_empty()) {
+        (_, true) => format!("{path}[{key:?}]"),
+        ("", false) => key.to_owned(),
+        (_, false) => format!("{path}.{key}"),
+    }
+}
+
+/// The items' names, if each has a different one, as containers and env variables do.
+fn names(items: &[Value]) -> Option<Vec<&str>> {
+    let names: Vec<&str> = items.iter().map(|item| item["name"].as_str()).collect::<Option<_>>()?;
+    (names.iter().collect::<BTreeSet<_>>().len() == names.len()).then_some(names)
+}
+
+fn walk(path: &str, before: Option<&Value>, after: Option<&Value>, out: &mut Vec<FieldChange>) {
+    let change = |before, after, diff| FieldChange { path: path.to_owned(), before, after, diff };
+    match (before, after) {
+        _ if before == after => {}
+        (Some(Value::Object(old)), Some(Value::Object(new))) => {
+            for key in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
+                walk(&join(path, key), old.get(key), new.get(key), out);
+            }
+        }
+        (Some(Value::Array(old)), Some(Value::Array(new))) => match (names(old), names(new)) {
+            (Some(old_names), Some(new_names)) => by_name(path, (old, &old_names), (new, &new_names), out),
+            _ => {
+                for index in 0..old.len().max(new.len()) {
+                    walk(&format!("{path}[{index}]"), old.get(index), new.get(index), out);
+                }
+            }
+        },
+        // If either side is secret, so is the other: text can stop looking like a Secret.
+        (Some(old), Some(new)) if is_masked(old) || is_masked(new) => {
+            out.push(change(Some(secret::HIDDEN.into()), Some(secret::HIDDEN.into()), None));
+        }
+        (Some(Value::String(old)), Some(Value::String(new))) if old.contains('\n') || new.contains('\n') => {
+            let diff = TextDiff::configure().timeout(TEXT_DIFF_TIME).diff_lines(old, new);
+            out.push(change(None, None, Some(diff.unified_diff().context_radius(2).to_string())));
+        }
+        _ => out.push(change(before.map(shown), after.map(shown), None)),
+    }
+}
+
+type Named<'a> = (&'a [Value], &'a [&'a str]);
+
+fn by_name(path: &str, old: Named<'_>, new: Named<'_>, out: &mut Vec<FieldChange>) {
+    fn index<'a>((items, names): Named<'a>) -> std::collections::BTreeMap<&'a str, &'a Value> {
+        names.iter().copied().zip(items).collect()
+    }
+    let (old_items, new_items) = (index(old), index(new));
+    let added = new.1.iter().filter(|name| !old_items.contains_key(*name));
+    for name in old.1.iter().chain(added) {
+        walk(&format!("{path}[{name}]"), old_items.get(name).copied(), new_items.get(name).copied(), out);
+    }
+    let was: Vec<_> = old.1.iter().copied().filter(|name| new_items.contains_key(name)).collect();
+    let now: Vec<_> = new.1.iter().copied().filter(|name| old_items.contains_key(name)).collect();
+    if was != now {
+        let path = format!("{path} (order)");
+        out.push(FieldChange { path, before: Some(was.into()), after: Some(now.into()), diff: None });
+    }
+}
