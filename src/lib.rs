@@ -7,4 +7,5 @@ mod controllers;
 mod k8s;
 mod problem;
 mod report;
+mod source;
 mod words;

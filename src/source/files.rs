@@ -1,0 +1,141 @@
+//! One `-f`: a file, a folder or standard input, read into one layer of objects.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::{self, Read as _};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use walkdir::WalkDir;
+
+use super::record::Recorder;
+use super::snapshot::{self, Header};
+use super::stream::{self, Contents, Strategy};
+use super::{limits, unrendered};
+use crate::k8s::Store;
+use crate::problem::{Origin, Problem};
+
+#[derive(Default)]
+pub struct Layer {
+    pub store: Store,
+    pub snapshot: Option<Header>,
+    /// Whether it held any Kubernetes object, of whatever kind.
+    pub has_objects: bool,
+    pub problems: Vec<Problem>,
+    pub warnings: Vec<String>,
+}
+
+pub fn read(path: &Path, recorder: &Recorder) -> Layer {
+    let mut layer = Layer::default();
+    if path == Path::new("-") {
+        layer.add(stream::read(io::stdin().lock(), &origin("<stdin>"), recorder, Strategy::DEFAULT));
+    } else if path.is_dir() {
+        for file in walk(path, &mut layer.problems) {
+            let contents = read_file(&file, recorder);
+            match contents.problems.first() {
+                Some(problem) if is_bystander(&file, recorder) => {
+                    layer.warnings.push(format!("skipped a file that names no kind of rollout: {problem}"));
+                }
+                _ => layer.add(contents),
+            }
+        }
+    } else {
+        layer.add(read_file(path, recorder));
+    }
+    layer
+}
+
+fn origin(path: &str) -> Origin {
+    Origin::File { path: path.into(), line: 1 }
+}
+
+fn unreadable(path: &Path, error: &dyn std::error::Error) -> Problem {
+    Problem::new(format!("cannot read {}: {error}", path.display()), "Check the path and its permissions.")
+}
+
+fn read_file(path: &Path, recorder: &Recorder) -> Contents {
+    match File::open(path) {
+        Ok(file) => stream::read(file, &origin(&path.to_string_lossy()), recorder, Strategy::DEFAULT),
+        Err(error) => Contents { problems: vec![unreadable(path, &error)], ..Contents::default() },
+    }
+}
+
+fn has_manifest_extension(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+}
+
+/// Follows links, but visits each real file and folder once, which also ends loops.
+fn walk(folder: &Path, problems: &mut Vec<Problem>) -> Vec<PathBuf> {
+    let mut seen = HashSet::new();
+    let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    let entries = entries.filter_entry(|entry| {
+        let wanted = if entry.file_type().is_dir() {
+            entry.file_name() != ".git"
+        } else {
+            has_manifest_extension(entry.path())
+        };
+        wanted && fs::canonicalize(entry.path()).map_or(true, |real| seen.insert(real))
+    });
+    let mut files = Vec::new();
+    for entry in entries {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() => files.push(entry.into_path()),
+            Ok(_) => {}
+            Err(error) => {
+                let path = error.path().unwrap_or(folder);
+                // A link that leads nowhere loses nothing, unless it stands for a manifest.
+                if has_manifest_extension(path) || !path.is_symlink() {
+                    problems.push(unreadable(path, &error));
+                }
+            }
+        }
+    }
+    files
+}
+
+/// A repository also holds Helm templates and JSON with comments. Those that cannot hold
+/// anything of ours need not parse.
+fn is_bystander(path: &Path, recorder: &Recorder) -> bool {
+    let mut bytes = Vec::new();
+    let most = 4 * limits::OBJECT_BYTES;
+    if File::open(path).and_then(|file| file.take(most as u64).read_to_end(&mut bytes)).is_err() {
+        return false;
+    }
+    let Ok(text) = String::from_utf8(bytes) else { return false };
+    text.len() < most
+        && !text.contains('\0')
+        && !recorder.is_relevant(&text)
+        && (!text.contains("apiVersion") || unrendered::in_text(&text).is_some() || text.contains("${"))
+}
+
+impl Layer {
+    pub fn add(&mut self, mut contents: Contents) {
+        self.has_objects |= contents.skipped > 0 || !contents.objects.is_empty();
+        if contents.problems.is_empty() {
+            match snapshot::verify(&contents) {
+                Ok(None) => {}
+                Ok(Some(header)) if self.snapshot.is_none() => {
+                    self.has_objects = true;
+                    self.snapshot = Some(header);
+                }
+                Ok(Some(_)) => self.problems.push(snapshot::second_snapshot()),
+                Err(problem) => self.problems.push(problem),
+            }
+        }
+        self.problems.append(&mut contents.problems);
+        for object in contents.objects {
+            match self.store.twin(&object) {
+                None => drop(self.store.insert(Arc::new(object))),
+                Some(twin) if twin.same_content(&object) || self.problems.len() >= limits::PROBLEMS => {}
+                Some(twin) => self.problems.push(
+                    Problem::new(
+                        format!("{} is also at {}, and the two differ", object.title(), twin.origin),
+                        "Remove one, or give each its own -f: a later -f is laid over the earlier ones.",
+                    )
+                    .at(object.origin),
+                ),
+            }
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Why a list failed, and what the user can do about it.
+
+use std::error::Error;
+use std::fmt;
+use std::time::Duration;
+
+use crate::controllers::Query;
+use crate::problem::Problem;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Failure {
+    Unauthorized,
+    Forbidden,
+    NotServed,
+    /// A continue token or a resourceVersion is too old.
+    Expired,
+    Status(u16),
+    TimedOut(Duration),
+    Unreachable(String),
+    CutOff,
+    Malformed(String),
+}
+
+impl Failure {
+    pub fn of_status(status: u16) -> Self {
+        match status {
+            401 => Self::Unauthorized,
+            403 => Self::Forbidden,
+            404 => Self::NotServed,
+            410 => Self::Expired,
+            other => Self::Status(other),
+        }
+    }
+
+    fn remedy(&self) -> &'static str {
+        match self {
+            Self::Unauthorized => "Log in again, or renew the credentials in the kubeconfig.",
+            Self::Forbidden => {
+                "Ask for `get` and `list` on them (docs/rbac.yaml is the least role). \
+                 To leave out a controller that you do not use, name yours with --controller."
+            }
+            Self::NotServed => {
+                "Check that --context names the hub, and that the CRDs are installed. \
+                 OCM needs the ManifestWorkReplicaSet feature gate in its ClusterManager."
+            }
+            Self::TimedOut(_) => "Check the connection, or raise --request-timeout.",
+            Self::Unreachable(_) => "Check the kubeconfig's server, --context and your network.",
+            Self::Expired | Self::Status(_) | Self::CutOff => "Try again; the API server may be overloaded or restarting.",
+            Self::Malformed(_) => "Look at it with kubectl. No plan is made from part of a list.",
+        }
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unauthorized => f.write_str("the credentials were refused (401)"),
+            Self::Forbidden => f.write_str("forbidden (403)"),
+            Self::NotServed => f.write_str("no such resource type (404)"),
+            Self::Expired => f.write_str("the list kept expiring between pages (410)"),
+            Self::Status(status) => write!(f, "the server kept answering {status}"),
+            Self::TimedOut(limit) => write!(f, "timed out after {limit:?}"),
+            Self::Unreachable(why) => write!(f, "cannot connect: {why}"),
+            Self::CutOff => f.write_str("the answer was cut off"),
+            Self::Malformed(why) => write!(f, "the answer is malformed: {why}"),
+        }
+    }
+}
+
+/// The root cause. An exec plugin's output may hold a token, so it is left out.
+pub fn describe(error: &kube::Error) -> String {
+    if let kube::Error::Auth(_) = error {
+        return "the credential plugin or token in the kubeconfig failed".into();
+    }
+    let mut cause: &dyn Error = error;
+    while let Some(deeper) = cause.source() {
+        cause = deeper;
+    }
+    cause.to_string()
+}
+
+pub fn resource(query: &Query) -> String {
+    let name = query.member.as_ref().map_or_else(|| query.kind.resource(), |(group, kind)| format!("{kind}.{group}"));
+    match &query.namespace {
+        Some(namespace) => format!("{name} in namespace {namespace}"),
+        None if query.kind.namespaced => format!("{name} in all namespaces"),
+        None => name,
+    }
+}
+
+/// One problem for each kind of failure, naming every resource that met it.
+pub fn problems(server: &str, failures: &[(Query, Failure)]) -> Vec<Problem> {
+    let mut groups: Vec<(&Failure, Vec<String>)> = Vec::new();
+    for (query, failure) in failures {
+        match groups.iter_mut().find(|(other, _)| *other == failure) {
+            Some((_, resources)) => resources.push(resource(query)),
+            None => groups.push((failure, vec![resource(query)])),
+        }
+    }
+    let problem = |(failure, mut resources): (&Failure, Vec<String>)| {
+        resources.sort();
+        resources.dedup();
+        Problem::new(format!("{server}: {failure}; cannot list {}", resources.join(", ")), failure.remedy())
+    };
+    groups.into_iter().map(problem).collect()
+}

@@ -1,0 +1,84 @@
+//! Reads a live hub. All async code lives here, and every request is a GET.
+
+mod connect;
+mod failure;
+mod get;
+mod list;
+mod read;
+mod watch;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use indicatif::ProgressBar;
+use tokio::runtime::Runtime;
+
+pub use connect::Address;
+pub use watch::{Follower, News};
+
+use self::get::Api;
+use super::Recorder;
+use crate::controllers::{self, Controller, Purpose, Query, Scope};
+use crate::k8s::Store;
+use crate::problem::{Problem, Problems};
+
+/// How often, and after how long, a hub whose objects disagree is read again.
+const REREADS: [Duration; 2] = [Duration::from_millis(300), Duration::from_secs(1)];
+
+pub struct Hub {
+    runtime: Runtime,
+    api: Api,
+    workload: Option<Api>,
+    recorder: Arc<Recorder>,
+}
+
+/// What to read.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub controllers: &'a [&'static dyn Controller],
+    pub scope: &'a Scope,
+    pub purpose: Purpose,
+    pub incoming: &'a Store,
+    pub progress: &'a ProgressBar,
+}
+
+pub struct Reading {
+    pub store: Store,
+    pub warnings: Vec<String>,
+    /// The lists that succeeded: their path, and the resourceVersion to watch from.
+    lists: Vec<(Query, String, String)>,
+}
+
+impl Hub {
+    pub fn connect(hub: &Address, workload: Option<&Address>, timeout: Option<Duration>) -> Result<Self, Problem> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(|error| {
+            Problem::new(format!("cannot start the network runtime: {error}"), "Check the limits on open files and threads.")
+        })?;
+        let api = runtime.block_on(connect::connect(hub, timeout))?;
+        let workload = workload.map(|address| runtime.block_on(connect::connect(address, timeout))).transpose()?;
+        let recorder = Arc::new(Recorder::new(controllers::kinds(), ""));
+        Ok(Self { runtime, api, workload, recorder })
+    }
+
+    /// The namespace of the kubeconfig's context, or of the pod.
+    pub fn default_namespace(&self) -> &str {
+        self.api.client.default_namespace()
+    }
+
+    pub fn read(&self, request: Request<'_>) -> Result<Reading, Problems> {
+        self.runtime.block_on(self.read_settled(request))
+    }
+
+    /// If the objects still disagree in the end, the controller reports it.
+    async fn read_settled(&self, request: Request<'_>) -> Result<Reading, Problems> {
+        let mut reading = read::read(self, request).await?;
+        for pause in REREADS {
+            if !request.controllers.iter().any(|controller| controller.is_torn(&reading.store)) {
+                break;
+            }
+            tokio::time::sleep(pause).await;
+            reading = read::read(self, request).await?;
+        }
+        Ok(reading)
+    }
+}

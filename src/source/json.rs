@@ -1,0 +1,147 @@
+//! Cuts a JSON stream into documents, and a List into items, without parsing it.
+
+use std::io::BufRead;
+use std::mem;
+
+use super::limits;
+use super::piece::{Cut, Part, Sink, Stop};
+
+struct Scanner<R> {
+    input: R,
+    line: usize,
+}
+
+pub fn split(input: impl BufRead, sink: &mut dyn Sink) -> Result<(), Stop> {
+    let mut scanner = Scanner { input, line: 1 };
+    let mut separators = Vec::new();
+    while let Some(byte) = scanner.peek(&mut separators)? {
+        match byte {
+            b'{' => scanner.document(sink)?,
+            // `---` between documents, and byte order marks in files joined with `cat`.
+            b'-' | 0xEF | 0xBB | 0xBF => scanner.input.consume(1),
+            _ => return Err(Stop::Syntax(scanner.line, "expected `{`, to start a JSON object")),
+        }
+        separators.clear();
+    }
+    Ok(())
+}
+
+fn cut(bytes: Vec<u8>, line: usize) -> Result<Cut, Stop> {
+    Ok(Cut::with_text(String::from_utf8(bytes).map_err(|_| Stop::NotText(line))?, line))
+}
+
+impl<R: BufRead> Scanner<R> {
+    /// Skips white space, keeping its line breaks, and shows the next byte.
+    fn peek(&mut self, out: &mut Vec<u8>) -> Result<Option<u8>, Stop> {
+        while let Some(&byte) = self.input.fill_buf()?.first() {
+            if !byte.is_ascii_whitespace() {
+                return Ok(Some(byte));
+            }
+            if byte == b'\n' {
+                self.line += 1;
+                out.push(byte);
+            }
+            if out.len() > limits::OBJECT_BYTES {
+                return Err(Stop::TooLarge(self.line));
+            }
+            self.input.consume(1);
+        }
+        Ok(None)
+    }
+
+    fn expect_more(&mut self, out: &mut Vec<u8>) -> Result<u8, Stop> {
+        self.peek(out)?.ok_or(Stop::CutShort(self.line))
+    }
+
+    fn document(&mut self, sink: &mut dyn Sink) -> Result<(), Stop> {
+        let first_line = self.line;
+        let mut text = vec![b'{'];
+        let mut part = Part::JsonDocument;
+        let mut key = 0..0;
+        self.input.consume(1);
+        loop {
+            match self.expect_more(&mut text)? {
+                b'[' if &text[key.clone()] == b"\"items\"" => {
+                    if mem::replace(&mut part, Part::JsonEnvelope) == Part::JsonEnvelope {
+                        return Err(Stop::Syntax(self.line, "the key `items` stands twice"));
+                    }
+                    text.extend(b"[]");
+                    self.items(sink)?;
+                    key = 0..0;
+                }
+                b'"' | b'[' | b'{' => {
+                    let start = text.len();
+                    self.value(&mut text, first_line)?;
+                    key = start..text.len();
+                }
+                byte => {
+                    text.push(byte);
+                    self.input.consume(1);
+                    if byte == b'}' {
+                        return sink.piece(part, cut(text, first_line)?);
+                    } else if text.len() > limits::OBJECT_BYTES {
+                        return Err(Stop::TooLarge(first_line));
+                    }
+                }
+            }
+        }
+    }
+
+    fn items(&mut self, sink: &mut dyn Sink) -> Result<(), Stop> {
+        sink.begin_list(&Cut::default())?;
+        self.input.consume(1);
+        let mut next = self.expect_more(&mut Vec::new())?;
+        while next != b']' {
+            if next != b'{' {
+                return Err(Stop::Syntax(self.line, "an item of a List must be an object"));
+            }
+            let (line, mut text) = (self.line, Vec::new());
+            self.value(&mut text, line)?;
+            sink.piece(Part::JsonItem, cut(text, line)?)?;
+            next = self.expect_more(&mut Vec::new())?;
+            if next == b',' {
+                self.input.consume(1);
+                next = self.expect_more(&mut Vec::new())?;
+                if next == b']' {
+                    return Err(Stop::Syntax(self.line, "a comma follows the last item"));
+                }
+            } else if next != b']' {
+                return Err(Stop::Syntax(self.line, "expected `,` or `]`"));
+            }
+        }
+        self.input.consume(1);
+        Ok(())
+    }
+
+    /// Copies the string, list or object that starts at the next byte.
+    fn value(&mut self, out: &mut Vec<u8>, first_line: usize) -> Result<(), Stop> {
+        let (mut depth, mut in_string, mut escaped) = (0_usize, false, false);
+        loop {
+            let buffer = self.input.fill_buf()?;
+            if buffer.is_empty() {
+                return Err(Stop::CutShort(self.line));
+            }
+            let end = buffer.iter().position(|&byte| {
+                match byte {
+                    _ if escaped => escaped = false,
+                    b'"' => in_string = !in_string,
+                    b'\\' => escaped = in_string,
+                    b'{' | b'[' if !in_string => depth += 1,
+                    b'}' | b']' if !in_string => depth = depth.saturating_sub(1),
+                    _ => return false,
+                }
+                depth == 0 && !in_string
+            });
+            let taken = &buffer[..end.map_or(buffer.len(), |end| end + 1)];
+            self.line += memchr::memchr_iter(b'\n', taken).count();
+            out.extend_from_slice(taken);
+            let taken = taken.len();
+            self.input.consume(taken);
+            if out.len() > limits::OBJECT_BYTES {
+                return Err(Stop::TooLarge(first_line));
+            } else if end.is_some() {
+                return Ok(());
+            }
+        }
+    }
+}

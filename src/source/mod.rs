@@ -1,0 +1,15 @@
+//! Where objects come from: files, snapshots and live hubs all fill one `Store`.
+
+mod decode;
+pub mod files;
+pub mod hub;
+mod json;
+mod limits;
+mod piece;
+mod record;
+pub mod snapshot;
+pub mod stream;
+mod unrendered;
+pub mod yaml;
+
+pub use record::Recorder;

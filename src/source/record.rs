@@ -1,0 +1,203 @@
+//! Turns a parsed value into a slim `Object`.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::hash::Hash;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use serde_json::{Map, Value, json};
+
+use super::{unrendered, yaml};
+use crate::k8s::secret::LAST_APPLIED;
+use crate::k8s::{Authored, Kind, Labels, Lines, Object, apply};
+use crate::problem::{Origin, Problem};
+
+/// In a snapshot, the keys of the last-applied annotation, without its values.
+pub const APPLIED_FIELDS: &str = "mwrs/applied-fields";
+/// Lists of whole objects that are passed on as they are, so that a null in them matters.
+const EMBEDDED: [&str; 2] = ["manifests", "selectedResources"];
+
+/// Knows the kinds to keep, and shares equal specs and labels between objects.
+pub struct Recorder {
+    pub kinds: Vec<&'static Kind>,
+    /// For objects that name none.
+    namespace: String,
+    specs: Mutex<HashSet<Arc<str>>>,
+    labels: Mutex<HashSet<Arc<Labels>>>,
+}
+
+fn share<T: Eq + Hash + ?Sized>(pool: &Mutex<HashSet<Arc<T>>>, value: Arc<T>) -> Arc<T> {
+    let mut pool = pool.lock().unwrap_or_else(PoisonError::into_inner);
+    pool.get(&value).cloned().unwrap_or_else(|| {
+        pool.insert(value.clone());
+        value
+    })
+}
+
+pub fn group_of(api_version: &str) -> &str {
+    api_version.rsplit_once('/').map_or("", |(group, _)| group)
+}
+
+impl Recorder {
+    pub fn new(kinds: Vec<&'static Kind>, namespace: &str) -> Self {
+        Self { kinds, namespace: namespace.into(), specs: Mutex::default(), labels: Mutex::default() }
+    }
+
+    pub fn kind(&self, api_version: &str, name: &str) -> Option<&'static Kind> {
+        let group = group_of(api_version);
+        let exact = self.kinds.iter().find(|kind| kind.name == name && kind.group == group);
+        let family = || self.kinds.iter().find(|kind| kind.family.is_some_and(|has| has(group, name)));
+        exact.or_else(family).copied()
+    }
+
+    pub fn kind_of(&self, value: &Value) -> Option<&'static Kind> {
+        self.kind(value["apiVersion"].as_str()?, value["kind"].as_str()?)
+    }
+
+    /// Whether the text names the API group of any kind that is read.
+    pub fn is_relevant(&self, text: &str) -> bool {
+        self.kinds.iter().any(|kind| !kind.group.is_empty() && text.contains(kind.group))
+    }
+
+    /// The canonical, shared form of a spec.
+    pub fn spec(&self, mut spec: Value) -> Option<Arc<str>> {
+        tidy(&mut spec, false);
+        (!spec.is_null()).then(|| share(&self.specs, spec.to_string().into()))
+    }
+
+    /// `shared_spec` stands in for a spec that was cut out of `value`.
+    pub fn record(
+        &self,
+        kind: &'static Kind,
+        mut value: Value,
+        shared_spec: Option<Arc<str>>,
+        origin: Origin,
+        lines: Lines,
+    ) -> Result<Object, Problem> {
+        let mut authored = Authored { lines, ..Authored::default() };
+        let stored = ["/metadata/uid", "/metadata/creationTimestamp", "/metadata/resourceVersion", "/status"]
+            .iter()
+            .filter_map(|pointer| value.pointer(pointer))
+            .any(|field| !field.is_null() && *field != json!({}));
+        if !stored {
+            find_nulls(&value, &mut Vec::new(), &mut authored.cleared);
+        }
+        let kind_name = match value["kind"].as_str() {
+            Some(name) if name != kind.name => Cow::Owned(name.to_owned()),
+            _ => Cow::Borrowed(kind.name),
+        };
+        let placeholder = (!stored && origin != Origin::Hub).then(|| unrendered::in_object(&value));
+        let mut metadata = value.get_mut("metadata").map(Value::take).unwrap_or_default();
+        authored.applied = slim_metadata(&mut metadata);
+        tidy(&mut metadata, false);
+        let Value::Object(mut metadata) = metadata else {
+            let problem = Problem::new(format!("a {kind_name} has no metadata"), "Give it metadata.name.");
+            return Err(problem.at(origin));
+        };
+        let namespace = match metadata.remove("namespace") {
+            _ if !kind.namespaced => Value::from(""),
+            Some(namespace) if namespace != "" => namespace,
+            _ => self.namespace.as_str().into(),
+        };
+        if kind.namespaced {
+            metadata.insert("namespace".into(), namespace.clone());
+        }
+        let name = metadata.get("name").cloned().unwrap_or_default();
+        let labels = labels(&metadata);
+        if let Value::Object(fields) = &mut value {
+            fields.insert("metadata".into(), metadata.into());
+        }
+        (kind.slim)(&mut value);
+        let spec = value.as_object_mut().and_then(|fields| fields.remove("spec"));
+        tidy(&mut value, false);
+        let is_known = kind.is_authored() || authored.applied.is_some() || !authored.cleared.is_empty();
+        let object = Object {
+            kind,
+            kind_name,
+            namespace: namespace.as_str().unwrap_or_default().to_owned(),
+            name: name.as_str().unwrap_or_default().to_owned(),
+            labels: share(&self.labels, Arc::new(labels.clone().unwrap_or_default())),
+            origin,
+            stored,
+            head: value.to_string().into(),
+            spec: shared_spec.or_else(|| self.spec(spec?)),
+            authored: is_known.then(|| Arc::new(authored)),
+        };
+        if let Some(path) = placeholder.flatten() {
+            return Err(unrendered::problem(object.origin_of(&path)));
+        }
+        let fault = match labels {
+            _ if object.name.is_empty() => "name".to_owned(),
+            _ if kind.namespaced && object.namespace.is_empty() => "namespace".to_owned(),
+            Err(path) => path,
+            Ok(_) => return Ok(object),
+        };
+        let path = format!("metadata.{fault}");
+        let hint = "Set it, and quote a value that YAML would read as a number or a boolean.";
+        Err(Problem::new(format!("a {}'s {path} must be a string", object.kind_name), hint)
+            .at(object.origin_of(&path)))
+    }
+}
+
+/// The labels, or the path of one that is not a string.
+fn labels(metadata: &Map<String, Value>) -> Result<Labels, String> {
+    let Some(labels) = metadata.get("labels") else { return Ok(Labels::new()) };
+    let labels = labels.as_object().ok_or("labels, each of them,")?.iter();
+    labels
+        .map(|(key, value)| match value {
+            Value::String(value) => Ok((key.clone(), value.clone())),
+            _ => Err(format!("labels.{key}")),
+        })
+        .collect()
+}
+
+/// Drops bookkeeping, and returns the shape of what was last applied.
+fn slim_metadata(metadata: &mut Value) -> Option<Value> {
+    let metadata = metadata.as_object_mut()?;
+    metadata.remove("resourceVersion");
+    metadata.remove("selfLink");
+    if let Some(Value::Array(managers)) = metadata.remove("managedFields") {
+        let writers = managers.iter().filter(|entry| entry["fieldsV1"].get("f:spec").is_some());
+        let times = writers.filter_map(|entry| entry["time"].as_str()?.parse().ok());
+        if let Some(time) = times.max_by_key(|time: &jiff::Timestamp| *time) {
+            metadata.insert("managedFields".into(), json!([{"fieldsV1": {"f:spec": {}}, "time": time}]));
+        }
+    }
+    let applied = metadata.get_mut("annotations").and_then(Value::as_object_mut).and_then(|notes| {
+        let (full, keys) = (notes.remove(LAST_APPLIED), notes.remove(APPLIED_FIELDS));
+        serde_json::from_str(full.or(keys)?.as_str()?).ok()
+    });
+    metadata.retain(|_, value| !value.as_object().is_some_and(Map::is_empty));
+    applied.as_ref().map(apply::shape)
+}
+
+fn find_nulls(value: &Value, path: &mut Vec<String>, found: &mut Vec<Vec<String>>) {
+    for (key, child) in value.as_object().into_iter().flatten() {
+        path.push(key.clone());
+        if child.is_null() {
+            found.push(path.clone());
+        }
+        find_nulls(child, path, found);
+        path.pop();
+    }
+}
+
+/// Makes equal JSON values equal text, and drops nulls as the API server does.
+fn tidy(value: &mut Value, keep_nulls: bool) {
+    match value {
+        Value::Object(fields) => {
+            fields.retain(|_, child| keep_nulls || !child.is_null());
+            for (key, child) in fields {
+                tidy(child, keep_nulls || (child.is_array() && EMBEDDED.contains(&key.as_str())));
+            }
+        }
+        Value::Array(items) => {
+            items.retain(|item| keep_nulls || !item.is_null());
+            items.iter_mut().for_each(|item| tidy(item, keep_nulls));
+        }
+        Value::Number(number) if number.is_f64() => {
+            *value = number.as_f64().and_then(yaml::number).unwrap_or_default();
+        }
+        _ => {}
+    }
+}

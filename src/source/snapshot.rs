@@ -1,0 +1,152 @@
+//! The snapshot file: a header, the objects, and an end marker that shows it is whole.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::Write;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::decode::Decoded;
+use super::record::APPLIED_FIELDS;
+use super::stream::Contents;
+use super::yaml;
+use crate::k8s::{Coverage, Edit, Kind, Object, Store};
+use crate::problem::{Origin, Problem};
+use crate::report::Model;
+
+pub const API_VERSION: &str = "mwrs/v1";
+const FORMAT_VERSION: u64 = 1;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Header {
+    pub captured_at: Timestamp,
+    /// By controller, the release that was modelled.
+    #[serde(default)]
+    pub releases: BTreeMap<String, Model>,
+    /// Absent if Secret values were saved as they are.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub salt: Option<String>,
+    /// Absent if it covers every namespace.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub namespaces: Option<BTreeSet<String>>,
+    /// By resource, whether the hub listed it, so that having none means that none exist.
+    #[serde(default)]
+    coverage: BTreeMap<String, Coverage>,
+    /// Objects that a file was laid over, so that what the hub derived from them is outdated.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    edits: Vec<SavedEdit>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct SavedEdit {
+    resource: String,
+    namespace: String,
+    name: String,
+    added: bool,
+}
+
+impl SavedEdit {
+    fn new(edit: &Edit) -> Self {
+        let Object { kind, namespace, name, .. } = &**edit.object();
+        let added = matches!(edit, Edit::Added(_));
+        Self { resource: kind.resource(), namespace: namespace.clone(), name: name.clone(), added }
+    }
+
+    fn restore(&self, store: &Store, kinds: &[&Kind]) -> Option<Edit> {
+        let kind = kinds.iter().find(|kind| kind.resource() == self.resource)?;
+        let after = store.get(kind, &self.namespace, &self.name)?.clone();
+        Some(if self.added { Edit::Added(after) } else { Edit::Changed { before: after.clone(), after } })
+    }
+}
+
+pub enum Marker {
+    Start(Box<Header>),
+    End { objects: usize },
+}
+
+impl Header {
+    pub fn new(store: &Store, kinds: &[&Kind], captured_at: Timestamp) -> Self {
+        Self {
+            captured_at,
+            releases: BTreeMap::new(),
+            salt: None,
+            namespaces: store.namespaces.clone(),
+            coverage: kinds.iter().filter_map(|kind| Some((kind.resource(), store.coverage(kind)?.clone()))).collect(),
+            edits: store.edits.iter().map(SavedEdit::new).collect(),
+        }
+    }
+
+    pub fn restore(&self, store: &mut Store, kinds: &[&Kind]) {
+        store.namespaces.clone_from(&self.namespaces);
+        let edits: Vec<Edit> = self.edits.iter().filter_map(|edit| edit.restore(store, kinds)).collect();
+        store.edits.extend(edits);
+        for kind in kinds {
+            if let Some(coverage) = self.coverage.get(&kind.resource()) {
+                store.set_coverage(kind, coverage.clone());
+            }
+        }
+    }
+}
+
+pub fn marker(value: &Value, origin: Origin) -> Decoded {
+    let marker = match (value["kind"].as_str(), value["formatVersion"].as_u64()) {
+        (Some("Snapshot"), Some(FORMAT_VERSION)) => Header::deserialize(value).ok().map(Box::new).map(Marker::Start),
+        (Some("Snapshot"), Some(version)) => {
+            let message = format!("this snapshot has format version {version}, and this mwrs reads {FORMAT_VERSION}");
+            return Decoded::Problem(Problem::new(message, "Upgrade mwrs.").at(origin));
+        }
+        (Some("SnapshotEnd"), _) => usize::deserialize(&value["objects"]).ok().map(|objects| Marker::End { objects }),
+        _ => None,
+    };
+    match marker {
+        Some(marker) => Decoded::Snapshot(marker, origin),
+        None => Decoded::Problem(damaged("its header or end marker cannot be read").at(origin)),
+    }
+}
+
+fn damaged(why: &str) -> Problem {
+    Problem::new(
+        format!("this snapshot is not whole: {why}"),
+        "Take it again with `mwrs snapshot`. To try a change, lay a file over it with another -f.",
+    )
+}
+
+pub fn second_snapshot() -> Problem {
+    Problem::new("two snapshots cannot be read together", "Give one snapshot, and plain manifests for the rest.")
+}
+
+/// The header, if the file is a whole snapshot.
+pub fn verify(contents: &Contents) -> Result<Option<Header>, Problem> {
+    let found = contents.objects.len() + contents.skipped;
+    match contents.markers.as_slice() {
+        [] => Ok(None),
+        [(Marker::Start(header), _), (Marker::End { objects }, origin)] => {
+            // Manifests may follow it in one stream, so only too few is a fault.
+            if found >= *objects {
+                return Ok(Some(Header::clone(header)));
+            }
+            Err(damaged(&format!("it holds {found} of its {objects} objects")).at(origin.clone()))
+        }
+        [(_, origin)] => Err(damaged("it was cut short").at(origin.clone())),
+        [.., (_, origin)] => Err(second_snapshot().at(origin.clone())),
+    }
+}
+
+pub fn write(out: &mut dyn Write, header: &Header, objects: &[&Object]) -> anyhow::Result<()> {
+    writeln!(out, "apiVersion: {API_VERSION}\nkind: Snapshot\nformatVersion: {FORMAT_VERSION}")?;
+    out.write_all(yaml::to_string(&serde_json::to_value(header)?).as_bytes())?;
+    for object in objects {
+        let mut value: Value = object.decode()?;
+        let applied = object.authored.as_ref().and_then(|authored| authored.applied.as_ref());
+        if let (Some(applied), Some(Value::Object(metadata))) = (applied, value.get_mut("metadata"))
+            && let Value::Object(annotations) = metadata.entry("annotations").or_insert(json!({}))
+        {
+            annotations.insert(APPLIED_FIELDS.into(), applied.to_string().into());
+        }
+        write!(out, "---\n{}", yaml::to_string(&value))?;
+    }
+    write!(out, "---\napiVersion: {API_VERSION}\nkind: SnapshotEnd\nobjects: {}\n", objects.len())?;
+    Ok(())
+}

@@ -1,0 +1,285 @@
+//! Reads one file: this thread cuts it into pieces, and the other cores parse them.
+
+use std::io::{self, BufRead, BufReader, Read};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::{Mutex, PoisonError};
+use std::{mem, thread};
+
+use serde_json::Value;
+
+use super::decode::{self, Decoded, Decoder};
+use super::piece::{Cut, Part, Sink, Stop};
+use super::record::Recorder;
+use super::snapshot::Marker;
+use super::yaml::{self, Anchors};
+use super::{json, limits};
+use crate::k8s::Object;
+use crate::problem::{Origin, Problem};
+
+const BATCH_BYTES: usize = 128 << 10;
+const MOST_WORKERS: usize = 8;
+/// Deep enough for the parsers' own limit of 128 levels, in a debug build too.
+const WORKER_STACK: usize = 16 << 20;
+
+/// Tests read each input both ways, so that a shortcut cannot change an answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Strategy {
+    /// Lists above this size are cut into items, and equal specs are parsed once.
+    Fast { whole_list_bytes: usize },
+    /// Every document is parsed whole, as YAML.
+    #[cfg(any(test, fuzzing))]
+    Plain,
+}
+
+impl Strategy {
+    pub const DEFAULT: Self = Self::Fast { whole_list_bytes: limits::WHOLE_LIST_BYTES };
+
+    fn whole_list_bytes(self) -> usize {
+        match self {
+            Self::Fast { whole_list_bytes } => whole_list_bytes,
+            #[cfg(any(test, fuzzing))]
+            Self::Plain => usize::MAX,
+        }
+    }
+
+    fn is_fast(self) -> bool {
+        matches!(self, Self::Fast { .. })
+    }
+}
+
+#[derive(Default)]
+pub struct Contents {
+    pub objects: Vec<Object>,
+    /// Kubernetes objects of other kinds.
+    pub skipped: usize,
+    pub markers: Vec<(Marker, Origin)>,
+    pub problems: Vec<Problem>,
+}
+
+pub fn read(input: impl Read, file: &Origin, recorder: &Recorder, strategy: Strategy) -> Contents {
+    // Transcodes UTF-16 that has a byte order mark, and passes anything else through.
+    let mut input = encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
+    let mut start = Vec::new();
+    let is_whole = match (&mut input).take(limits::WHOLE_LIST_BYTES as u64).read_to_end(&mut start) {
+        Ok(length) => length < limits::WHOLE_LIST_BYTES,
+        Err(error) => return Contents { problems: stop_problem(error.into(), file).into_iter().collect(), ..Contents::default() },
+    };
+    let reader = Reader { file, recorder, strategy, workers: if is_whole { 0 } else { workers() } };
+    let as_yaml = |input: &mut dyn BufRead| reader.run(|sink| yaml::split(input, strategy.whole_list_bytes(), sink));
+    let mut input = BufReader::with_capacity(1 << 16, io::Cursor::new(&start).chain(input));
+    let mut signs = start.iter().filter(|byte| !byte.is_ascii_whitespace());
+    if !(strategy.is_fast() && signs.next() == Some(&b'{') && matches!(signs.next(), Some(b'"' | b'}'))) {
+        return as_yaml(&mut input);
+    }
+    let contents = reader.run(|sink| json::split(&mut input, sink));
+    if is_whole && !contents.problems.is_empty() {
+        // Like kubectl, try YAML before giving up: it may be flow style, or have comments.
+        return Some(as_yaml(&mut start.as_slice())).filter(|c| c.problems.is_empty()).unwrap_or(contents);
+    }
+    contents
+}
+
+fn workers() -> usize {
+    thread::available_parallelism().map_or(1, usize::from).min(MOST_WORKERS)
+}
+
+struct Reader<'a> {
+    file: &'a Origin,
+    recorder: &'a Recorder,
+    strategy: Strategy,
+    workers: usize,
+}
+
+/// Numbered, so that results can be put back in the file's order.
+type Batch = (usize, Vec<(Part, Cut)>);
+
+impl Reader<'_> {
+    fn run(&self, split: impl FnOnce(&mut dyn Sink) -> Result<(), Stop>) -> Contents {
+        let (sender, receiver) = mpsc::sync_channel(self.workers);
+        let shared = Shared { batches: Mutex::new(receiver), results: Mutex::default(), large: Mutex::new(()), problems: AtomicUsize::new(0) };
+        let (stop, anchors) = thread::scope(|scope| {
+            let spawn = |_: &usize| {
+                let builder = thread::Builder::new().stack_size(WORKER_STACK);
+                builder.spawn_scoped(scope, || self.work(&shared)).is_ok()
+            };
+            let has_workers = (0..self.workers).filter(spawn).count() > 0;
+            let mut feeder = Feeder {
+                reader: self,
+                shared: &shared,
+                sender: has_workers.then_some(sender),
+                batch: (0, Vec::new()),
+                bytes: 0,
+                anchors: Vec::new(),
+            };
+            let stop = split(&mut feeder).err();
+            feeder.flush();
+            (stop, feeder.anchors)
+        });
+        let mut results = shared.results.into_inner().unwrap_or_else(PoisonError::into_inner);
+        results.sort_by_key(|(number, _)| *number);
+        let mut contents = self.gather(results.into_iter().flat_map(|(_, decoded)| decoded), anchors);
+        contents.problems.extend(stop.and_then(|stop| stop_problem(stop, self.file)));
+        contents.problems.truncate(limits::PROBLEMS);
+        contents
+    }
+
+    fn decoder(&self) -> Decoder<'_> {
+        Decoder::new(self.recorder, self.strategy.is_fast())
+    }
+
+    fn work(&self, shared: &Shared) {
+        let mut decoder = self.decoder();
+        while let Some(batch) = shared.batches.lock().ok().and_then(|batches| batches.recv().ok()) {
+            self.decode(&mut decoder, batch, shared);
+        }
+    }
+
+    fn decode(&self, decoder: &mut Decoder<'_>, (number, pieces): Batch, shared: &Shared) {
+        let mut decoded = Vec::new();
+        for (part, cut) in pieces {
+            if shared.has_enough_problems() {
+                break;
+            }
+            let _alone = (cut.text.len() > limits::PARALLEL_OBJECT_BYTES).then(|| shared.large.lock());
+            decoder.piece(part, cut, self.file, &mut decoded);
+            if matches!(decoded.last(), Some(Decoded::Problem(_))) {
+                shared.problems.fetch_add(1, Ordering::Relaxed);
+            }
+        }
+        shared.results.lock().unwrap_or_else(PoisonError::into_inner).push((number, decoded));
+    }
+
+    fn gather(&self, results: impl Iterator<Item = Decoded>, anchors: Vec<Anchors>) -> Contents {
+        let mut contents = Contents::default();
+        let mut anchors = anchors.into_iter();
+        let mut deferred = Vec::new();
+        for decoded in results {
+            match decoded {
+                Decoded::Deferred(part, cut) => deferred.push((part, cut)),
+                Decoded::Envelope(list, origin) => {
+                    let mut anchors = anchors.next().unwrap_or_default();
+                    for (part, cut) in deferred.drain(..) {
+                        if contents.problems.len() < limits::PROBLEMS {
+                            self.finish_item(part, &cut, &list, &mut anchors).into_iter().for_each(|d| contents.add(d));
+                        }
+                    }
+                    let holds_objects = !contents.objects.is_empty() || contents.skipped > 0;
+                    contents.skipped += usize::from(!holds_objects && list.get("kind").is_some());
+                    contents.problems.extend(decode::envelope_problem(&list, holds_objects, &origin));
+                }
+                other => contents.add(other),
+            }
+        }
+        contents
+    }
+
+    fn finish_item(&self, part: Part, cut: &Cut, list: &Value, anchors: &mut Anchors) -> Vec<Decoded> {
+        let mut decoded = Vec::new();
+        let parsed = decode::parse(part, &cut.text)
+            .or_else(|fault| if fault.is_unknown_anchor() { anchors.resolve(cut) } else { Err(fault) });
+        match parsed {
+            Ok(mut item) => {
+                decode::inherit_kind(&mut item, list);
+                self.decoder().value(item, part, cut, self.file, &mut decoded);
+            }
+            Err(fault) => decoded.push(Decoded::Problem(decode::syntax_problem(part, cut, &fault, self.file))),
+        }
+        decoded
+    }
+}
+
+impl Contents {
+    fn add(&mut self, decoded: Decoded) {
+        match decoded {
+            Decoded::Object(object) => self.objects.push(object),
+            Decoded::Snapshot(marker, origin) => self.markers.push((marker, origin)),
+            Decoded::Problem(problem) => self.problems.push(problem),
+            Decoded::Skipped => self.skipped += 1,
+            Decoded::Deferred(..) | Decoded::Envelope(..) => {}
+        }
+    }
+}
+
+struct Shared {
+    batches: Mutex<Receiver<Batch>>,
+    results: Mutex<Vec<(usize, Vec<Decoded>)>>,
+    /// Held while a large object is parsed, which bounds memory on any number of cores.
+    large: Mutex<()>,
+    problems: AtomicUsize,
+}
+
+impl Shared {
+    fn has_enough_problems(&self) -> bool {
+        self.problems.load(Ordering::Relaxed) >= limits::PROBLEMS
+    }
+}
+
+struct Feeder<'a> {
+    reader: &'a Reader<'a>,
+    shared: &'a Shared,
+    /// `None` where this thread parses too.
+    sender: Option<SyncSender<Batch>>,
+    batch: Batch,
+    bytes: usize,
+    /// One for each List that was cut up.
+    anchors: Vec<Anchors>,
+}
+
+impl Feeder<'_> {
+    fn flush(&mut self) {
+        let next = (self.batch.0 + 1, Vec::new());
+        let batch = mem::replace(&mut self.batch, next);
+        self.bytes = 0;
+        let unsent = match &self.sender {
+            Some(sender) => sender.send(batch).err().map(|error| error.0),
+            None => Some(batch),
+        };
+        if let Some(batch) = unsent {
+            self.reader.decode(&mut self.reader.decoder(), batch, self.shared);
+        }
+    }
+}
+
+impl Sink for Feeder<'_> {
+    fn begin_list(&mut self, header: &Cut) -> Result<(), Stop> {
+        self.anchors.push(Anchors::new(&header.text));
+        Ok(())
+    }
+
+    fn piece(&mut self, part: Part, cut: Cut) -> Result<(), Stop> {
+        if let (Part::YamlItem, Some(anchors)) = (part, self.anchors.last_mut()) {
+            anchors.note(&cut);
+        }
+        self.bytes += cut.text.len();
+        self.batch.1.push((part, cut));
+        if self.bytes >= BATCH_BYTES {
+            self.flush();
+        }
+        if self.shared.has_enough_problems() { Err(Stop::Enough) } else { Ok(()) }
+    }
+}
+
+fn stop_problem(stop: Stop, file: &Origin) -> Option<Problem> {
+    let (line, message, hint) = match stop {
+        Stop::Enough => return None,
+        Stop::Io(error) => (1, format!("cannot read it: {error}"), "Check the path and its permissions."),
+        Stop::NotText(line) => (
+            line,
+            "this is not text".into(),
+            "Give YAML or JSON, in UTF-8 or in UTF-16 with a byte order mark. Unpack it if it is compressed.",
+        ),
+        Stop::TooLarge(line) => (
+            line,
+            format!("the object that starts here is over {} MiB", limits::OBJECT_BYTES >> 20),
+            "No API server holds such an object. Dump a large List with `-o yaml` or `-o json`, which are read item by item.",
+        ),
+        Stop::CutShort(line) => (
+            line,
+            "the JSON ends in the middle of an object, so it was cut short".into(),
+            "Take the dump again: a plan for part of a fleet would be wrong.",
+        ),
+        Stop::Syntax(line, what) => (line, what.into(), "Correct it; kubectl would refuse the file too."),
+    };
+    Some(Problem::new(message, hint).at(file.at_line(line)))
+}

@@ -1,0 +1,17 @@
+//! YAML that means what it means to kubectl.
+
+mod anchors;
+mod lines;
+mod scalar;
+mod shared_spec;
+mod split;
+mod value;
+mod write;
+
+pub use anchors::Anchors;
+pub use lines::lines;
+pub use scalar::number;
+pub use shared_spec::{SpecCut, cut_spec};
+pub use split::split;
+pub use value::{Fault, parse};
+pub use write::to_string;

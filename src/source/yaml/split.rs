@@ -1,0 +1,130 @@
+//! Cuts a YAML stream into documents, and a large List into items, without parsing it.
+
+use std::io::{BufRead, Read as _};
+use std::mem;
+
+use crate::source::limits;
+use crate::source::piece::{Cut, Part, Sink, Stop};
+
+const BOM: &str = "\u{feff}";
+
+enum State {
+    /// Collecting a document, or the part of a List that stands before its items.
+    Document,
+    /// Inside `items`, whose dashes stand at this column.
+    Items { indent: usize },
+    /// Collecting the part of a List that follows its items.
+    Trailer,
+}
+
+struct Splitter<'a> {
+    sink: &'a mut dyn Sink,
+    state: State,
+    /// The document, less any items that were cut out.
+    document: Cut,
+    item: Cut,
+}
+
+/// A List is left whole if it ends within `whole_list_bytes`.
+pub fn split(mut input: impl BufRead, whole_list_bytes: usize, sink: &mut dyn Sink) -> Result<(), Stop> {
+    let mut splitter = Splitter { sink, state: State::Document, document: Cut::at(1), item: Cut::at(1) };
+    let mut bytes = Vec::new();
+    let mut is_large = false;
+    for number in 1.. {
+        bytes.clear();
+        let most = limits::OBJECT_BYTES as u64 + 1;
+        if (&mut input).take(most).read_until(b'\n', &mut bytes)? == 0 {
+            break;
+        }
+        if bytes.len() > limits::OBJECT_BYTES {
+            return Err(Stop::TooLarge(number));
+        }
+        let line = str::from_utf8(&bytes).ok().filter(|line| !line.contains('\0'));
+        let line = line.ok_or(Stop::NotText(number))?;
+        let line = line.strip_suffix('\n').unwrap_or(line);
+        let line = line.strip_suffix('\r').unwrap_or(line);
+        // Files joined with `cat` keep their byte order marks.
+        let line = line.strip_prefix(BOM).unwrap_or(line);
+        if let Some(rest) = line.strip_prefix("---") {
+            if !is_blank(rest) {
+                return Err(Stop::Syntax(number, "only a comment may follow `---`"));
+            }
+            splitter.end_document(number + 1)?;
+            is_large = false;
+        } else if is_large {
+            splitter.feed(line, number)?;
+        } else {
+            splitter.document.push_line(line)?;
+            is_large = splitter.document.text.len() > whole_list_bytes;
+            if is_large {
+                let first = splitter.document.line;
+                let so_far = mem::replace(&mut splitter.document, Cut::at(first));
+                for (line, number) in so_far.text.split_terminator('\n').zip(first..) {
+                    splitter.feed(line, number)?;
+                }
+            }
+        }
+    }
+    splitter.end_document(0)
+}
+
+fn is_blank(line: &str) -> bool {
+    let line = line.trim_ascii_start();
+    line.is_empty() || line.starts_with('#')
+}
+
+/// The column of the dash, if the line starts an item of a block sequence.
+fn dash(line: &str) -> Option<usize> {
+    let rest = line.trim_start_matches(' ');
+    (rest == "-" || rest.starts_with("- ")).then(|| line.len() - rest.len())
+}
+
+impl Splitter<'_> {
+    fn feed(&mut self, line: &str, number: usize) -> Result<(), Stop> {
+        match self.state {
+            State::Document => match dash(line).filter(|_| self.follows_items_key()) {
+                Some(indent) => {
+                    self.sink.begin_list(&self.document)?;
+                    self.state = State::Items { indent };
+                    self.item = Cut::at(number);
+                    self.item.push_line(line)
+                }
+                None => self.document.push_line(line),
+            },
+            State::Items { indent } if dash(line) == Some(indent) => {
+                self.sink.piece(Part::YamlItem, mem::replace(&mut self.item, Cut::at(number)))?;
+                self.item.push_line(line)
+            }
+            State::Items { .. } if line.starts_with([' ', '\t']) || is_blank(line) => {
+                self.item.push_line(line)
+            }
+            State::Items { .. } => {
+                self.sink.piece(Part::YamlItem, mem::take(&mut self.item))?;
+                self.state = State::Trailer;
+                self.document.resume_at(number);
+                self.document.push_line(line)
+            }
+            State::Trailer => self.document.push_line(line),
+        }
+    }
+
+    fn follows_items_key(&self) -> bool {
+        let last = self.document.text.lines().rev().find(|line| !is_blank(line));
+        ["items:", "\"items\":", "'items':"]
+            .iter()
+            .any(|key| last.and_then(|line| line.strip_prefix(key)).is_some_and(is_blank))
+    }
+
+    fn end_document(&mut self, next_line: usize) -> Result<(), Stop> {
+        let document = mem::replace(&mut self.document, Cut::at(next_line));
+        match mem::replace(&mut self.state, State::Document) {
+            State::Document if document.text.lines().all(is_blank) => Ok(()),
+            State::Document => self.sink.piece(Part::YamlDocument, document),
+            State::Items { .. } => {
+                self.sink.piece(Part::YamlItem, mem::take(&mut self.item))?;
+                self.sink.piece(Part::YamlEnvelope, document)
+            }
+            State::Trailer => self.sink.piece(Part::YamlEnvelope, document),
+        }
+    }
+}
