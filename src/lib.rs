@@ -6,6 +6,7 @@
 mod controllers;
 mod k8s;
 mod problem;
+mod render;
 mod report;
 mod source;
 mod words;

@@ -1,0 +1,38 @@
+//! `mwrs check`: every finding, with its place and its fix.
+
+use super::page::{Page, Tone, text};
+use super::parts;
+use crate::report::{Finding, Report, Severity};
+use crate::words;
+
+/// `checked` counts the objects that were looked at; `unread` the faults that kept others out.
+pub fn verdict(report: &Report, checked: usize, unread: usize) -> String {
+    let count = |severity: Severity| report.all_findings().filter(|finding| finding.severity == severity).count();
+    let [errors, warnings, notes] =
+        [Severity::Error, Severity::Warning, Severity::Note].map(|severity| words::count(count(severity), severity.name()));
+    let result = match unread {
+        0 if report.passed() => "Passed",
+        0 => "Failed",
+        _ => "Not all input could be read",
+    };
+    format!("{result}: {errors}, {warnings} and {notes} in {}.", words::count(checked, "object"))
+}
+
+pub fn page(report: &Report, verdict: &str) -> Page {
+    let mut page = Page::default();
+    page.essential(|page| page.heading([Tone::Strong.on(verdict)]));
+    let mut findings: Vec<&Finding> = report.all_findings().collect();
+    findings.sort_by_key(|finding| (finding.severity, &finding.file, finding.line));
+    for finding in findings {
+        let place = [finding.place(), finding.object.clone()].into_iter().flatten().collect::<Vec<_>>().join("  ");
+        page.gap();
+        page.line(0, [finding.severity.into(), text(" "), Tone::Strong.on(finding.code), text(format!("  {place}"))]);
+        page.line(1, [text(&finding.message)]);
+        finding.evidence.iter().for_each(|evidence| page.line(1, [Tone::Dim.on(evidence)]));
+        page.field(1, "Fix", &finding.fix);
+    }
+    // The verdict has said that there are errors.
+    let gates = report.gates.iter().filter(|gate| gate.gate != "errors").cloned().collect();
+    parts::closing(&mut page, &Report { gates, ..report.clone() });
+    page
+}

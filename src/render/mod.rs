@@ -1,0 +1,34 @@
+//! Reports as text. A view lays a report out as a `Page`, which a terminal or Markdown shows.
+
+pub mod check;
+pub mod data;
+pub mod diff;
+pub mod explain;
+pub mod github;
+pub mod markdown;
+mod page;
+mod parts;
+pub mod placement;
+pub mod plan;
+pub mod simulate;
+mod targets;
+pub mod terminal;
+mod timeline;
+
+pub use page::{Page, plain};
+
+/// How much to show.
+#[derive(Clone, Debug, Default)]
+pub struct View {
+    /// Every row, with nothing folded.
+    pub wide: bool,
+    /// The flags that name the input, to repeat in a suggested command.
+    pub source_flags: String,
+}
+
+impl View {
+    /// How many names a list may hold.
+    fn most_names(&self) -> usize {
+        if self.wide { usize::MAX } else { 12 }
+    }
+}

@@ -1,0 +1,46 @@
+//! `mwrs simulate`.
+
+use super::page::{Page, Tone, text};
+use super::{View, parts, timeline};
+use crate::report::{Phase, Report, Rollout, Severity, Verb};
+use crate::words;
+
+pub fn page(report: &Report, view: &View) -> Page {
+    let mut page = Page::default();
+    parts::fleet_verdict(&mut page, report);
+    for rollout in parts::by_urgency(report) {
+        page.gap();
+        page.essential(|page| {
+            page.heading([Tone::Strong.on(rollout.id()), text("  ends "), rollout.phase.into(), text(format!(" {}", length(rollout)))]);
+            blast_radius(page, rollout);
+        });
+        page.line(0, [text(&rollout.strategy)]);
+        let deletes = rollout.all_waves().into_iter().flatten().filter(|action| action.action == Verb::Delete);
+        parts::actions(&mut page, deletes, rollout.noun, view);
+        timeline::add(&mut page, rollout, report.now, view);
+        if let Some(run) = &rollout.simulation {
+            page.field(0, "At the end", run.summary);
+        }
+        page.gap();
+        for finding in rollout.findings.iter().filter(|finding| finding.severity < Severity::Note) {
+            parts::with_fix(&mut page, finding);
+        }
+        parts::assumptions(&mut page, rollout);
+    }
+    parts::footer(&mut page, report, parts::brief);
+    page
+}
+
+/// `after 30m and 6 waves`.
+pub fn length(rollout: &Rollout) -> String {
+    let waves = rollout.all_waves().iter().filter(|wave| !wave.is_empty()).count();
+    let seconds = rollout.simulation.as_ref().map_or(0, |run| run.total_seconds);
+    let caveat = if rollout.phase == Phase::Unknown { ", if the input were all there is" } else { "" };
+    format!("after {} and {}{caveat}", words::count(waves, "wave"), words::span(jiff::SignedDuration::from_secs(seconds)))
+}
+
+pub fn blast_radius(page: &mut Page, rollout: &Rollout) {
+    if let Some(blast) = &rollout.blast_radius {
+        page.field(0, "Blast radius", format!("{} of {}. {}", blast.reached, words::count(blast.selected, rollout.noun), blast.message));
+    }
+}
