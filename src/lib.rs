@@ -3,6 +3,7 @@
 //! The interface is the command line and its JSON. Data flows one way:
 //! `cli` → `source` → `controllers` → `report` → `render`.
 
+mod cli;
 mod controllers;
 mod k8s;
 mod problem;
@@ -10,3 +11,8 @@ mod render;
 mod report;
 mod source;
 mod words;
+
+#[cfg(fuzzing)]
+pub mod fuzzing;
+
+pub use cli::run;

@@ -1,0 +1,165 @@
+//! Flags that several commands share.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum, ValueHint};
+use jiff::{SignedDuration, Timestamp};
+
+use crate::controllers::ocm::Release;
+use crate::controllers::{self, Scope};
+use crate::k8s::duration;
+use crate::report::{Code, FailOn, Gates, Limit};
+use crate::words;
+
+#[derive(Args)]
+#[command(next_help_heading = "Input")]
+pub struct InputArgs {
+    /// A file, a folder or - for stdin; each is laid over the ones before [default: the live hub]
+    #[arg(short = 'f', long = "filename", value_name = "PATH", value_hint = ValueHint::AnyPath)]
+    pub files: Vec<PathBuf>,
+    /// Lay the files over the live hub
+    #[arg(long)]
+    pub live: bool,
+    /// Only this namespace; also that of objects which name none
+    #[arg(short, long, conflicts_with = "all_namespaces")]
+    pub namespace: Option<String>,
+    /// Every namespace of the live hub
+    #[arg(short = 'A', long)]
+    pub all_namespaces: bool,
+    /// Only these controllers' rollouts
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = controller_names())]
+    pub controller: Vec<String>,
+    /// The clock, in RFC 3339 [default: a snapshot's capture time, else the real time]
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    pub now: Option<Timestamp>,
+    /// The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]
+    #[arg(long, value_name = "VERSION")]
+    pub ocm_version: Option<Release>,
+    /// How long a silent target still counts as in flight
+    #[arg(long, value_name = "DURATION", default_value = "10m", value_parser = parse_duration)]
+    pub stuck_after: SignedDuration,
+    /// Refuse a snapshot that is older than this
+    #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
+    pub max_age: Option<SignedDuration>,
+    /// Succeed even if there is nothing in scope
+    #[arg(long)]
+    pub allow_empty: bool,
+    /// Print Secret values instead of hiding them
+    #[arg(long)]
+    pub show_secrets: bool,
+    #[command(flatten)]
+    pub hub: HubArgs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Live hub")]
+pub struct HubArgs {
+    /// The hub's kubeconfig [default: $KUBECONFIG, ~/.kube/config, or the pod's credentials]
+    #[arg(long, value_name = "PATH", value_hint = ValueHint::FilePath)]
+    pub kubeconfig: Option<PathBuf>,
+    /// The kubeconfig context of the hub
+    #[arg(long, value_name = "NAME")]
+    pub context: Option<String>,
+    /// How long one request may take; 0 waits for ever
+    #[arg(long, value_name = "DURATION", default_value = "1m", value_parser = parse_duration)]
+    pub request_timeout: SignedDuration,
+    /// The kubeconfig of the cluster that holds the Nodes (Cluster API, Gardener)
+    #[arg(long, value_name = "PATH", value_hint = ValueHint::FilePath)]
+    pub workload_kubeconfig: Option<PathBuf>,
+    /// The context of the cluster that holds the Nodes
+    #[arg(long, value_name = "NAME")]
+    pub workload_context: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Table,
+    /// A table with every row
+    Wide,
+    Json,
+    Yaml,
+    /// For a pull-request comment
+    Markdown,
+    /// Findings as GitHub Actions annotations
+    Github,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct OutputArgs {
+    #[arg(short = 'o', long = "output", value_name = "FORMAT", default_value = "table", help = "The output format")]
+    pub format: Format,
+    /// The most characters of Markdown; the verdict and deletions are never cut
+    #[arg(long, value_name = "CHARACTERS", default_value_t = 65_536)]
+    pub max_size: usize,
+    /// Exit 1 on: changes, deletes, failed, stuck, unknown, errors, warnings, or a finding code
+    #[arg(long, value_name = "GATE", value_delimiter = ',', value_parser = parse_gate)]
+    pub fail_on: Vec<FailOn>,
+    /// Exit 1 if a wave is larger than N or N% of the selected targets
+    #[arg(long, value_name = "N|N%")]
+    pub max_wave: Option<Limit>,
+    /// Set findings with this code aside; the annotation mwrs/waive does so for one object
+    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = parse_code)]
+    pub waive: Vec<Code>,
+}
+
+impl OutputArgs {
+    pub fn gates(&self) -> Gates {
+        Gates { fail_on: self.fail_on.clone(), max_wave: self.max_wave, ..Gates::default() }
+    }
+}
+
+#[derive(Args)]
+pub struct NameArg {
+    /// One rollout, as NAME or KIND/NAME [default: all in scope]
+    #[arg(value_name = "NAME", value_parser = parse_name)]
+    scope: Option<Scope>,
+}
+
+impl NameArg {
+    pub fn scope(&self) -> Scope {
+        self.scope.clone().unwrap_or_default()
+    }
+}
+
+fn parse_name(text: &str) -> Result<Scope, String> {
+    let (kind, name) = text.split_once('/').map_or((None, text), |(kind, name)| (Some(kind), name));
+    let kinds: Vec<_> = controllers::kinds().into_iter().filter(|kind| kind.is_authored()).collect();
+    if let Some(word) = kind.filter(|word| !kinds.iter().any(|kind| kind.answers_to(word))) {
+        let known: Vec<&str> = kinds.iter().map(|kind| kind.aliases.first().copied().unwrap_or(kind.plural)).collect();
+        return Err(format!("{word} is not a kind ({}). If it is a namespace, use `{name} -n {word}`", known.join(", ")));
+    }
+    Ok(Scope { namespaces: None, kind: kind.map(str::to_owned), name: Some(name.to_owned()).filter(|name| !name.is_empty()) })
+}
+
+fn controller_names() -> impl TypedValueParser<Value = String> {
+    PossibleValuesParser::new(controllers::ALL.iter().map(|controller| controller.name()))
+}
+
+fn parse_time(text: &str) -> Result<Timestamp, &'static str> {
+    text.parse().map_err(|_| "give a time such as 2026-09-14T12:00:00Z")
+}
+
+/// As kubectl takes it: Go's syntax, or a number of seconds. Days are allowed too.
+pub fn parse_duration(text: &str) -> Result<SignedDuration, &'static str> {
+    let days = || duration::parse(&format!("{}h", text.strip_suffix('d')?.parse::<u32>().ok()?.checked_mul(24)?));
+    let seconds = || duration::parse(&format!("{}s", text.parse::<u32>().ok()?));
+    (duration::parse(text).or_else(days).or_else(seconds))
+        .filter(|duration| !duration.is_negative())
+        .ok_or("give a duration such as 90s, 10m or 1h30m")
+}
+
+fn parse_code(text: &str) -> Result<Code, String> {
+    let codes = controllers::codes();
+    codes.iter().copied().find(|code| code.0 == text).ok_or_else(|| {
+        match words::closest(text, codes.iter().map(|code| code.0).chain(FailOn::NAMED.map(FailOn::name))) {
+            Some(near) => format!("did you mean {near}?"),
+            None => "see --help, and docs/findings.md for the finding codes".into(),
+        }
+    })
+}
+
+fn parse_gate(text: &str) -> Result<FailOn, String> {
+    FailOn::NAMED.into_iter().find(|gate| gate.name() == text).map_or_else(|| parse_code(text).map(FailOn::Code), Ok)
+}

@@ -1,0 +1,46 @@
+//! `mwrs completions` and `mwrs schema`: what the program says about itself.
+
+use clap::{CommandFactory as _, ValueEnum};
+use clap_complete::Shell;
+
+use super::{Cli, Exit, ui};
+use crate::controllers;
+use crate::render::data;
+use crate::report::{Placements, Report};
+
+#[derive(clap::Args)]
+pub struct CompletionsArgs {
+    shell: Shell,
+}
+
+#[derive(clap::Args)]
+pub struct SchemaArgs {
+    #[arg(default_value = "report")]
+    output: Output,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Output {
+    /// Of every command but `placement`
+    Report,
+    Placement,
+}
+
+pub fn completions(args: &CompletionsArgs) -> anyhow::Result<Exit> {
+    // clap_complete panics on a closed pipe, so it writes to memory.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Cli::command(), "mwrs", &mut script);
+    ui::write(|out| Ok(out.write_all(&script)?))?;
+    Ok(Exit::Done)
+}
+
+pub fn schema(args: &SchemaArgs) -> anyhow::Result<Exit> {
+    let codes = controllers::codes();
+    let reasons: Vec<_> = controllers::ALL.iter().flat_map(|controller| controller.vocabulary().reasons).copied().collect();
+    let schema = match args.output {
+        Output::Report => data::schema::<Report>(&codes, &reasons),
+        Output::Placement => data::schema::<Placements>(&codes, &reasons),
+    };
+    ui::write(|out| Ok(data::json(out, &schema)?))?;
+    Ok(Exit::Done)
+}

@@ -1,0 +1,91 @@
+//! The command line: one file for each command, and the exit code.
+
+mod args;
+mod check;
+mod diff;
+mod explain;
+mod input;
+mod meta;
+mod placement;
+mod plan;
+mod simulate;
+mod snapshot;
+mod ui;
+mod wait;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+const EXIT_CODES: &str = "Exit codes: 0 done, 1 a gate failed, 2 usage, input or hub error.";
+
+/// Plan, diff and explain multi-cluster Kubernetes rollouts, without writing to a cluster
+#[derive(Parser)]
+#[command(name = "mwrs", version, after_help = EXIT_CODES, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Show each cluster's status and the next wave
+    Plan(plan::Args),
+    /// Say why a rollout is where it is, and what to do about it
+    Explain(explain::Args),
+    /// Find what is wrong with manifests; needs no hub
+    Check(check::Args),
+    /// Show what merging manifests does to the fleet
+    Diff(diff::Args),
+    /// Rehearse every wave to the end, with what-ifs
+    Simulate(simulate::Args),
+    /// Show which clusters a Placement selects, and why not the others
+    Placement(placement::Args),
+    /// Follow a live rollout until it ends or is stuck
+    Wait(wait::Args),
+    /// Save the hub's state as one YAML file that every command reads back
+    Snapshot(snapshot::Args),
+    /// Print a shell's completion script
+    Completions(meta::CompletionsArgs),
+    /// Print the JSON Schema of `-o json`
+    Schema(meta::SchemaArgs),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Exit {
+    Done = 0,
+    GateFailed = 1,
+    Error = 2,
+}
+
+impl Exit {
+    fn unless_failed(passed: bool) -> Self {
+        if passed { Self::Done } else { Self::GateFailed }
+    }
+}
+
+/// Runs the command that the process's arguments name.
+pub fn run() -> ExitCode {
+    let report_panic = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if std::thread::current().name() != Some(crate::controllers::ocm::CEL_THREAD) {
+            report_panic(panic);
+        }
+    }));
+    let result = match Cli::parse().command {
+        Command::Plan(args) => plan::run(&args),
+        Command::Explain(args) => explain::run(&args),
+        Command::Check(args) => check::run(&args),
+        Command::Diff(args) => diff::run(&args),
+        Command::Simulate(args) => simulate::run(&args),
+        Command::Placement(args) => placement::run(&args),
+        Command::Wait(args) => wait::run(&args),
+        Command::Snapshot(args) => snapshot::run(&args),
+        Command::Completions(args) => meta::completions(&args),
+        Command::Schema(args) => meta::schema(&args),
+    };
+    ExitCode::from(result.unwrap_or_else(|error| {
+        ui::error(&error);
+        Exit::Error
+    }) as u8)
+}

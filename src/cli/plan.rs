@@ -1,0 +1,25 @@
+//! `mwrs plan`.
+
+use super::Exit;
+use super::args::{InputArgs, NameArg, OutputArgs};
+use super::input::Input;
+use crate::controllers::Purpose;
+use crate::render;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    name: NameArg,
+    #[command(flatten)]
+    input: InputArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Exit> {
+    let (input, store) = Input::load(&args.input, args.name.scope(), Purpose::Plan)?;
+    let outcome = input.gather(|controller| controller.plan(&input.context(&store)))?;
+    input.require(&store, outcome.rollouts.len(), "rollout")?;
+    let report = input.report(outcome, &args.output);
+    input.printer("plan", &args.output).report(report, &args.output.gates(), render::plan::page)
+}

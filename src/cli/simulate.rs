@@ -1,0 +1,78 @@
+//! `mwrs simulate`.
+
+use jiff::SignedDuration;
+
+use super::Exit;
+use super::args::{InputArgs, NameArg, OutputArgs, parse_duration};
+use super::input::Input;
+use crate::controllers::{Context, Controller, Pattern, Purpose, Scenario};
+use crate::problem::Problem;
+use crate::render;
+use crate::report::{Gates, Limit, Outcome};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    name: NameArg,
+    /// How long a cluster takes to report
+    #[arg(long, value_name = "DURATION", default_value = "5m", value_parser = parse_duration)]
+    duration: SignedDuration,
+    /// These clusters fail: a name, a glob or a label selector
+    #[arg(long, value_name = "CLUSTERS")]
+    fail: Vec<Pattern>,
+    /// These clusters never report
+    #[arg(long, value_name = "CLUSTERS")]
+    offline: Vec<Pattern>,
+    /// These clusters take longer to report
+    #[arg(long, value_name = "CLUSTERS=DURATION", value_parser = parse_slow)]
+    slow: Vec<(Pattern, SignedDuration)>,
+    /// Every cluster that gets the new template fails: how far does it spread?
+    #[arg(long)]
+    bad_release: bool,
+    /// Clusters that are failing, silent or unavailable today succeed too
+    #[arg(long)]
+    recover: bool,
+    /// Exit 1 if the bad release reaches more than N or N% of the selected clusters
+    #[arg(long, value_name = "N|N%", requires = "bad_release")]
+    max_blast: Option<Limit>,
+    #[command(flatten)]
+    input: InputArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+fn parse_slow(text: &str) -> Result<(Pattern, SignedDuration), String> {
+    let (clusters, duration) = text.rsplit_once('=').ok_or("give CLUSTERS=DURATION, such as 'edge-*=30m'")?;
+    Ok((clusters.parse()?, parse_duration(duration)?))
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Exit> {
+    let Args { duration, bad_release, recover, .. } = *args;
+    let scenario =
+        Scenario { duration, bad_release, recover, fail: args.fail.clone(), offline: args.offline.clone(), slow: args.slow.clone() };
+    let (input, store) = Input::load(&args.input, args.name.scope(), Purpose::Plan)?;
+    let cx = input.context(&store);
+    let outcome = input.gather(|controller| match controller.simulator() {
+        Some(simulator) => simulator.simulate(&cx, &scenario),
+        None => refuse(controller, &cx, "simulate"),
+    })?;
+    input.require(&store, outcome.rollouts.len(), "rollout")?;
+    let gates = Gates { max_blast: args.max_blast, ..args.output.gates() };
+    input.printer("simulate", &args.output).report(input.report(outcome, &args.output), &gates, render::simulate::page)
+}
+
+/// An error if the controller, which is modelled only to its next wave, has a rollout in scope.
+pub fn refuse(controller: &dyn Controller, cx: &Context<'_>, command: &str) -> Result<Outcome, Problem> {
+    match controller.plan(cx)?.rollouts.first() {
+        None => Ok(Outcome::default()),
+        Some(rollout) => Err(Problem::new(
+            format!(
+                "{command} does not work for {} {}: only the next wave of a {} rollout is modelled",
+                rollout.kind,
+                rollout.id(),
+                rollout.model.controller
+            ),
+            "Use `mwrs plan` or `mwrs explain` for it, and leave it out here with NAME or --controller.",
+        )),
+    }
+}

@@ -1,0 +1,111 @@
+//! The terminal: results go to stdout, everything else to stderr.
+
+use std::io::{self, BufWriter, IsTerminal as _, Write};
+use std::time::Duration;
+
+use anstyle::{AnsiColor, Style};
+use anyhow::Context as _;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
+
+use super::Exit;
+use super::args::{Format, OutputArgs};
+use crate::problem::{Problem, Problems};
+use crate::render::{self, Page, View, plain};
+use crate::report::{Finding, Gates, Report};
+
+fn say(label: &str, style: Style, text: &str) {
+    // If stderr is gone there is nobody to tell.
+    writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", plain(text)).ok();
+}
+
+pub fn status(clock: &str, text: &str) {
+    writeln!(anstream::stderr(), "{clock}  {}", plain(text)).ok();
+}
+
+pub fn note(text: &str) {
+    say("note", Style::new().bold(), text);
+}
+
+pub fn warn(text: &str) {
+    say("warning", AnsiColor::Yellow.on_default().bold(), text);
+}
+
+pub fn problem(problem: &Problem) {
+    say("error", AnsiColor::Red.on_default().bold(), &problem.to_string());
+    say("  try", Style::new().bold(), &problem.hint);
+}
+
+pub fn error(error: &anyhow::Error) {
+    match (error.downcast_ref::<Problems>(), error.downcast_ref::<Problem>()) {
+        (Some(Problems(problems)), _) => problems.iter().for_each(problem),
+        (_, Some(one)) => problem(one),
+        _ => say("error", AnsiColor::Red.on_default().bold(), &format!("{error:#}")),
+    }
+}
+
+/// Draws nothing unless stderr is a terminal.
+pub fn progress(template: &str) -> ProgressBar {
+    let bar = ProgressBar::no_length().with_finish(ProgressFinish::AndClear);
+    if let (Ok(style), false) = (ProgressStyle::with_template(template), bar.is_hidden()) {
+        bar.set_style(style);
+        bar.enable_steady_tick(Duration::from_millis(120));
+    }
+    bar
+}
+
+/// A reader that has gone away, as `head` does, is no error.
+pub fn write(fill: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>) -> anyhow::Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    match fill(&mut out).and_then(|()| Ok(out.flush()?)) {
+        Err(error) if error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) => Ok(()),
+        result => result.context("cannot write the output"),
+    }
+}
+
+fn terminal_text(page: &Page) -> String {
+    let stdout = io::stdout();
+    let width = terminal_size::terminal_size_of(&stdout).filter(|_| stdout.is_terminal());
+    let text = render::terminal::render(page, width.map(|(width, _)| width.0));
+    match anstream::AutoStream::choice(&stdout) {
+        anstream::ColorChoice::Never => anstream::adapter::strip_str(&text).to_string(),
+        _ => text,
+    }
+}
+
+/// How one command's answer is shown.
+pub struct Printer<'a> {
+    pub command: &'static str,
+    pub output: &'a OutputArgs,
+    pub source_flags: String,
+}
+
+impl Printer<'_> {
+    /// Judges the gates, then prints the report.
+    pub fn report(&self, mut report: Report, gates: &Gates, page: impl FnOnce(&Report, &View) -> Page) -> anyhow::Result<Exit> {
+        report.gates = gates.judge(&report);
+        self.print(&report, report.all_findings(), |view| page(&report, view))?;
+        Ok(Exit::unless_failed(report.passed()))
+    }
+
+    pub fn print<'f>(
+        &self,
+        data: &impl Serialize,
+        findings: impl Iterator<Item = &'f Finding>,
+        page: impl FnOnce(&View) -> Page,
+    ) -> anyhow::Result<()> {
+        let OutputArgs { format, max_size, .. } = *self.output;
+        let view = View { wide: format == Format::Wide, source_flags: self.source_flags.clone() };
+        let text = match format {
+            Format::Json => return write(|out| Ok(render::data::json(out, data)?)),
+            Format::Yaml => return write(|out| Ok(render::data::yaml(out, data)?)),
+            Format::Table | Format::Wide => terminal_text(&page(&view)),
+            Format::Github => findings.map(render::github::finding).collect::<String>() + &terminal_text(&page(&view)),
+            Format::Markdown => render::markdown::render(&page(&view), self.command, max_size),
+        };
+        if format == Format::Markdown && render::markdown::size(&text) > max_size {
+            warn("the verdict and the deletions alone exceed --max-size, and are never cut");
+        }
+        write(|out| Ok(out.write_all(text.as_bytes())?))
+    }
+}
