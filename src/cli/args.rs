@@ -128,9 +128,16 @@ fn parse_name(text: &str) -> Result<Scope, String> {
     let kinds: Vec<_> = controllers::kinds().into_iter().filter(|kind| kind.is_authored()).collect();
     if let Some(word) = kind.filter(|word| !kinds.iter().any(|kind| kind.answers_to(word))) {
         let known: Vec<&str> = kinds.iter().map(|kind| kind.aliases.first().copied().unwrap_or(kind.plural)).collect();
-        return Err(format!("{word} is not a kind ({}). If it is a namespace, use `{name} -n {word}`", known.join(", ")));
+        return Err(format!(
+            "{word} is not a kind ({}). If it is a namespace, use `{name} -n {word}`",
+            known.join(", ")
+        ));
     }
-    Ok(Scope { namespaces: None, kind: kind.map(str::to_owned), name: Some(name.to_owned()).filter(|name| !name.is_empty()) })
+    Ok(Scope {
+        namespaces: None,
+        kind: kind.map(str::to_owned),
+        name: Some(name.to_owned()).filter(|name| !name.is_empty()),
+    })
 }
 
 fn controller_names() -> impl TypedValueParser<Value = String> {

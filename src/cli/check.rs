@@ -33,7 +33,9 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
 
     problems.iter().for_each(ui::problem);
     if args.output.format == Format::Github {
-        ui::write(|out| Ok(problems.iter().try_for_each(|problem| write!(out, "{}", render::github::problem(problem)))?))?;
+        ui::write(|out| {
+            Ok(problems.iter().try_for_each(|problem| write!(out, "{}", render::github::problem(problem)))?)
+        })?;
     }
     if checked == 0 && !problems.is_empty() {
         return Ok(Exit::Error);
@@ -41,8 +43,9 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     input.require(&store, checked, "rollout or Placement to check")?;
     let mut gates = Gates { findings_suffice: true, ..args.output.gates() };
     gates.fail_on.insert(0, FailOn::Errors);
-    let exit = input.printer("check", &args.output).report(input.report(outcome, &args.output), &gates, |report, _| {
-        render::check::page(report, &render::check::verdict(report, checked, problems.len()))
-    })?;
+    let exit =
+        input.printer("check", &args.output).report(input.report(outcome, &args.output), &gates, |report, _| {
+            render::check::page(report, &render::check::verdict(report, checked, problems.len()))
+        })?;
     Ok(if problems.is_empty() { exit } else { Exit::Error })
 }

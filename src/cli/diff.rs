@@ -52,7 +52,10 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let mut notes = Vec::new();
     for object in previous.objects().filter(|object| incoming.twin(object).is_none()) {
         if before.twin(object).is_none() && object.kind.is_authored() {
-            notes.push(format!("{} was removed, but is not in the base, so what that deletes is not known.", object.title()));
+            notes.push(format!(
+                "{} was removed, but is not in the base, so what that deletes is not known.",
+                object.title()
+            ));
         }
         apply::delete(&mut after, object, input.now())?;
     }

@@ -26,7 +26,8 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let (input, store) = Input::load(&args.input, args.name.scope(), Purpose::Plan)?;
     let mut outcome = input.gather(|controller| controller.plan(&Context { focus, ..input.context(&store) }))?;
     input.require(&store, outcome.rollouts.len(), "rollout")?;
-    if let Some(name) = focus.filter(|name| !outcome.rollouts.iter().flat_map(known_names).any(|known| known == *name)) {
+    if let Some(name) = focus.filter(|name| !outcome.rollouts.iter().flat_map(known_names).any(|known| known == *name))
+    {
         let near = words::closest(name, outcome.rollouts.iter().flat_map(known_names));
         let near = near.map(|near| format!("Did you mean {near}? ")).unwrap_or_default();
         let hint = format!("{near}For OCM, `mwrs placement` shows why a cluster is left out.");
@@ -34,7 +35,9 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     }
     outcome.rollouts.sort_by_key(|rollout| rollout.phase);
     let report = input.report(outcome, &args.output);
-    input.printer("explain", &args.output).report(report, &args.output.gates(), |report, view| render::explain::page(report, focus, view))
+    input
+        .printer("explain", &args.output)
+        .report(report, &args.output.gates(), |report, view| render::explain::page(report, focus, view))
 }
 
 fn known_names(rollout: &Rollout) -> impl Iterator<Item = &str> {

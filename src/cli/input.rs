@@ -36,7 +36,11 @@ pub struct Input<'a> {
 impl<'a> Input<'a> {
     pub fn new(args: &'a InputArgs, mut scope: Scope, purpose: Purpose, is_live: bool) -> Result<Self, Problem> {
         let hub = is_live.then(|| connect(args)).transpose()?;
-        if !is_live && (args.hub.context.is_some() || args.hub.workload_context.is_some() || args.hub.workload_kubeconfig.is_some()) {
+        if !is_live
+            && (args.hub.context.is_some()
+                || args.hub.workload_context.is_some()
+                || args.hub.workload_kubeconfig.is_some())
+        {
             ui::warn("only files are read, so the cluster that the flags name is not; --live reads it");
         }
         let namespace = args.namespace.as_deref().or(hub.as_ref().map(Hub::default_namespace)).unwrap_or("default");
@@ -107,7 +111,10 @@ impl<'a> Input<'a> {
         let age = self.started.duration_since(header.captured_at);
         let taken = format!("the snapshot is {} old (taken at {:.0})", words::span(age), header.captured_at);
         if self.args.max_age.is_some_and(|most| age > most) {
-            return Err(Problem::new(format!("{taken}, which is over --max-age"), "Take a new one with `mwrs snapshot`."));
+            return Err(Problem::new(
+                format!("{taken}, which is over --max-age"),
+                "Take a new one with `mwrs snapshot`.",
+            ));
         }
         ui::note(&taken);
         header.restore(store, &self.recorder.kinds);
@@ -129,7 +136,9 @@ impl<'a> Input<'a> {
 
     /// Without -n or -A: the namespaces that the files touch, or else the context's.
     pub fn scope_hub(&mut self, incoming: &Store) {
-        let Some(hub) = self.hub.as_ref().filter(|_| self.args.namespace.is_none() && !self.args.all_namespaces) else { return };
+        let Some(hub) = self.hub.as_ref().filter(|_| self.args.namespace.is_none() && !self.args.all_namespaces) else {
+            return;
+        };
         let touches_all = incoming.objects().any(|object| !object.kind.namespaced && object.kind.role != Role::Rollout);
         let namespaced = incoming.objects().filter(|object| object.kind.namespaced);
         let mut namespaces: BTreeSet<String> = namespaced.map(|object| object.namespace.clone()).collect();
@@ -181,9 +190,11 @@ impl<'a> Input<'a> {
     }
 
     pub fn overlay(&self, store: &mut Store, layer: &Store, previous: &Store) -> Result<(), Problem> {
-        let outside = layer.objects().filter(|object| object.kind.is_authored() && object.kind.namespaced).find(|object| {
-            self.scope.covers_namespace(object) && store.namespaces.as_ref().is_some_and(|all| !all.contains(&object.namespace))
-        });
+        let outside =
+            layer.objects().filter(|object| object.kind.is_authored() && object.kind.namespaced).find(|object| {
+                self.scope.covers_namespace(object)
+                    && store.namespaces.as_ref().is_some_and(|all| !all.contains(&object.namespace))
+            });
         match outside {
             Some(object) => Err(Problem::new(
                 format!("the snapshot does not cover the namespace of {}", object.title()),
@@ -195,7 +206,10 @@ impl<'a> Input<'a> {
     }
 
     pub fn now(&self) -> Timestamp {
-        self.args.now.or(self.snapshot.as_ref().filter(|_| self.hub.is_none()).map(|h| h.captured_at)).unwrap_or(self.started)
+        self.args
+            .now
+            .or(self.snapshot.as_ref().filter(|_| self.hub.is_none()).map(|h| h.captured_at))
+            .unwrap_or(self.started)
     }
 
     pub fn context<'c>(&'c self, store: &'c Store) -> Context<'c> {
@@ -226,7 +240,8 @@ impl<'a> Input<'a> {
         };
         let kinds = controllers::ALL.iter().flat_map(|controller| rollout_kinds(*controller));
         let others: Vec<String> = kinds.flat_map(|kind| store.all(kind)).map(|object| object.title()).collect();
-        let found = if others.is_empty() { String::new() } else { format!("The input has {}. ", words::list(&others, 5)) };
+        let found =
+            if others.is_empty() { String::new() } else { format!("The input has {}. ", words::list(&others, 5)) };
         let hint = format!("{found}Check the name, -f, -n and -A. --allow-empty accepts this.");
         Err(Problem::new(format!("no {what}{named} {place}"), hint))
     }

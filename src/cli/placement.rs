@@ -37,6 +37,8 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         findings: report.findings,
         placements,
     };
-    input.printer("placement", &args.output).print(&answer, answer.findings.iter(), |view| render::placement::page(&answer, view))?;
+    input
+        .printer("placement", &args.output)
+        .print(&answer, answer.findings.iter(), |view| render::placement::page(&answer, view))?;
     Ok(Exit::unless_failed(answer.gates.iter().all(|gate| gate.passed)))
 }

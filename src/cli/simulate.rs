@@ -48,8 +48,14 @@ fn parse_slow(text: &str) -> Result<(Pattern, SignedDuration), String> {
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let Args { duration, bad_release, recover, .. } = *args;
-    let scenario =
-        Scenario { duration, bad_release, recover, fail: args.fail.clone(), offline: args.offline.clone(), slow: args.slow.clone() };
+    let scenario = Scenario {
+        duration,
+        bad_release,
+        recover,
+        fail: args.fail.clone(),
+        offline: args.offline.clone(),
+        slow: args.slow.clone(),
+    };
     let (input, store) = Input::load(&args.input, args.name.scope(), Purpose::Plan)?;
     let cx = input.context(&store);
     let outcome = input.gather(|controller| match controller.simulator() {

@@ -58,7 +58,9 @@ pub fn progress(template: &str) -> ProgressBar {
 pub fn write(fill: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>) -> anyhow::Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     match fill(&mut out).and_then(|()| Ok(out.flush()?)) {
-        Err(error) if error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) => Ok(()),
+        Err(error) if error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) => {
+            Ok(())
+        }
         result => result.context("cannot write the output"),
     }
 }
@@ -82,7 +84,12 @@ pub struct Printer<'a> {
 
 impl Printer<'_> {
     /// Judges the gates, then prints the report.
-    pub fn report(&self, mut report: Report, gates: &Gates, page: impl FnOnce(&Report, &View) -> Page) -> anyhow::Result<Exit> {
+    pub fn report(
+        &self,
+        mut report: Report,
+        gates: &Gates,
+        page: impl FnOnce(&Report, &View) -> Page,
+    ) -> anyhow::Result<Exit> {
         report.gates = gates.judge(&report);
         self.print(&report, report.all_findings(), |view| page(&report, view))?;
         Ok(Exit::unless_failed(report.passed()))

@@ -127,7 +127,8 @@ impl Waiter<'_> {
                 _ => {
                     let timers = outcome.rollouts.iter().filter_map(|rollout| rollout.next.as_ref()?.at);
                     let timer = timers.map(|at| at.duration_since(self.now()).unsigned_abs()).min();
-                    (news, is_fresh) = (follower.advance(timer.unwrap_or(TICK).min(TICK).min(self.time_left()), limit), false);
+                    (news, is_fresh) =
+                        (follower.advance(timer.unwrap_or(TICK).min(TICK).min(self.time_left()), limit), false);
                 }
             }
         }
@@ -143,12 +144,15 @@ impl Waiter<'_> {
         })?;
         let mut merged = store.clone();
         apply::overlay(&mut merged, self.wanted, &Store::default())?;
-        let pending = merged.edits.iter().map(|edit| edit.object()).find(|object| self.input.scope.covers_namespace(object));
+        let pending =
+            merged.edits.iter().map(|edit| edit.object()).find(|object| self.input.scope.covers_namespace(object));
         let is_halted = |rollout: &&Rollout| !rollout.phase.is_done() && rollout.phase != Phase::Progressing;
         let state = match (pending, outcome.rollouts.iter().find(is_halted)) {
             (Some(object), _) => State::NotApplied(format!("the hub does not have {} as the files do", object.title())),
             (_, Some(rollout)) => State::Halted(format!("{} is {}", rollout.id(), rollout.phase)),
-            _ if outcome.rollouts.is_empty() && !self.args.input.allow_empty => State::Halted("the rollout is gone".into()),
+            _ if outcome.rollouts.is_empty() && !self.args.input.allow_empty => {
+                State::Halted("the rollout is gone".into())
+            }
             _ if outcome.rollouts.iter().all(|rollout| rollout.phase.is_done()) => State::Done,
             _ => State::Moving,
         };
@@ -164,13 +168,16 @@ impl Waiter<'_> {
         if let State::NotApplied(why) = state {
             lines.push(format!("waiting: {why}"));
         }
-        lines.extend(outcome.rollouts.iter().map(|rollout| format!("{}  {}  {}", rollout.id(), rollout.phase, rollout.summary)));
+        lines.extend(
+            outcome.rollouts.iter().map(|rollout| format!("{}  {}  {}", rollout.id(), rollout.phase, rollout.summary)),
+        );
         lines.extend(is_polling.then(|| "polling, as the hub allows no watch".into()));
         if self.bar.is_hidden() {
             let clock = self.now().strftime("%H:%M:%SZ").to_string();
             lines.iter().filter(|line| !self.lines.contains(line)).for_each(|line| ui::status(&clock, line));
         }
-        let is_done = |rollout: &Rollout| if rollout.phase.is_done() { rollout.selected() } else { rollout.summary.succeeded };
+        let is_done =
+            |rollout: &Rollout| if rollout.phase.is_done() { rollout.selected() } else { rollout.summary.succeeded };
         self.bar.set_length(outcome.rollouts.iter().map(Rollout::selected).sum::<usize>() as u64);
         self.bar.set_position(outcome.rollouts.iter().map(is_done).sum::<usize>() as u64);
         self.bar.set_message(plain(&lines.join("; ")));

@@ -24,7 +24,11 @@ pub fn by_replanning(
         let namespace = rollout.namespace.clone().unwrap_or_default();
         let mut kinds = rollout_kinds(controller).filter(|kind| kind.name == rollout.kind);
         let Some(object) = kinds.find_map(|kind| after.store.get(kind, &namespace, &rollout.name)) else { continue };
-        let edits = after.store.edits_since(before.store).iter().filter(|edit| controller.concerns(after.store, object, edit.object()));
+        let edits = after
+            .store
+            .edits_since(before.store)
+            .iter()
+            .filter(|edit| controller.concerns(after.store, object, edit.object()));
         let changes = edits.map(|edit| object_change(edit, after.show_secrets)).collect::<Result<_, _>>()?;
         let wave = Wave { actions: rollout.actions.clone(), start: after.now, end: None, groups: Vec::new() };
         rollout.waves = Some(Some(wave).filter(|wave| !wave.actions.is_empty()).into_iter().collect());
@@ -55,9 +59,9 @@ pub fn compare(before: Option<&Rollout>, mut after: Rollout, edited: Edited) -> 
         wave.actions.sort_by(Action::order);
         for action in &mut wave.actions {
             let pending = if index == 0 { &mut due_now } else { &mut due_later };
-            let was_pending = pending.get_mut(&key(action)).is_some_and(|left| {
-                left.checked_sub(1).inspect(|fewer| *left = *fewer).is_some()
-            });
+            let was_pending = pending
+                .get_mut(&key(action))
+                .is_some_and(|left| left.checked_sub(1).inspect(|fewer| *left = *fewer).is_some());
             let caused = !was_pending || (edited.rewrites_targets && action.action != Verb::Delete);
             action.caused_by_merge = Some(caused);
             is_affected |= caused;

@@ -54,7 +54,9 @@ impl Query {
         values.retain(|value| crate::k8s::is_label_value(value));
         match values.as_slice() {
             [one] => self.labelled(format!("{key}={one}")),
-            [_, ..] if values.len() <= MOST_SELECTOR_VALUES => self.labelled(format!("{key} in ({})", values.join(","))),
+            [_, ..] if values.len() <= MOST_SELECTOR_VALUES => {
+                self.labelled(format!("{key} in ({})", values.join(",")))
+            }
             _ => self.labelled(key),
         }
     }

@@ -71,7 +71,8 @@ impl FromStr for Pattern {
         if text.contains(['=', '(']) || text.starts_with('!') {
             return text.parse().map(Self::Labels);
         }
-        let globs = text.split(|c| c == ',' && !text.contains('{')).map(|glob| Glob::new(glob).map(|g| g.compile_matcher()));
+        let globs =
+            text.split(|c| c == ',' && !text.contains('{')).map(|glob| Glob::new(glob).map(|g| g.compile_matcher()));
         globs.collect::<Result<_, _>>().map(Self::Names).map_err(|error| error.to_string())
     }
 }

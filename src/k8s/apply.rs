@@ -9,8 +9,7 @@ use super::{Authored, Edit, Object, Role, Store};
 use crate::problem::Problem;
 
 /// The API server owns these, so a file does not change them.
-const SERVER_METADATA: [&str; 5] =
-    ["uid", "generation", "creationTimestamp", "deletionTimestamp", "managedFields"];
+const SERVER_METADATA: [&str; 5] = ["uid", "generation", "creationTimestamp", "deletionTimestamp", "managedFields"];
 
 /// The keys of a value, down to its lists: all that a three-way merge needs of the old file.
 pub fn shape(value: &Value) -> Value {
@@ -119,9 +118,7 @@ fn keep_server_fields(before: &Value, patch: &mut Value) {
         fields.remove("status");
     }
     if let Some(Value::Object(metadata)) = patch.get_mut("metadata") {
-        metadata.retain(|key, _| {
-            !SERVER_METADATA.contains(&key.as_str()) || before["metadata"].get(key).is_none()
-        });
+        metadata.retain(|key, _| !SERVER_METADATA.contains(&key.as_str()) || before["metadata"].get(key).is_none());
     }
 }
 

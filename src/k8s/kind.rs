@@ -70,9 +70,7 @@ impl Kind {
         let word = word.to_lowercase();
         let (name, group) = word.split_once('.').unwrap_or((&word, ""));
         self.group.starts_with(group)
-            && (self.name.eq_ignore_ascii_case(name)
-                || self.plural == name
-                || self.aliases.contains(&name))
+            && (self.name.eq_ignore_ascii_case(name) || self.plural == name || self.aliases.contains(&name))
     }
 }
 

@@ -57,11 +57,7 @@ impl Object {
 
     /// `shop/web`, or the bare name.
     pub fn id(&self) -> String {
-        if self.namespace.is_empty() {
-            self.name.clone()
-        } else {
-            format!("{}/{}", self.namespace, self.name)
-        }
+        if self.namespace.is_empty() { self.name.clone() } else { format!("{}/{}", self.namespace, self.name) }
     }
 
     pub fn label(&self, key: &str) -> Option<&str> {

@@ -6,8 +6,7 @@ pub fn parse(text: &str) -> Option<f64> {
     let suffix = unsigned.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
     let number: f64 = text.strip_suffix(suffix)?.parse().ok()?;
     let binary = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"].iter().zip(1..).find(|(s, _)| **s == suffix);
-    let decimal =
-        ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"].iter().zip(-3..).find(|(s, _)| **s == suffix);
+    let decimal = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"].iter().zip(-3..).find(|(s, _)| **s == suffix);
     let scale = match (binary, decimal) {
         (Some((_, power)), _) => 1024_f64.powi(power),
         (_, Some((_, power))) => 10_f64.powi(3 * power),

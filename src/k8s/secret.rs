@@ -28,7 +28,20 @@ fn visit_in(value: &mut Value, in_secret_list: bool, found: &mut impl FnMut(&mut
             let is_list = kind == "SecretList";
             for (key, child) in fields {
                 // Anything but the known plain fields, so that a misspelt `stringdata` is safe.
-                let plain = ["apiVersion", "kind", "metadata", "type", "immutable", "name", "namespace", "group", "version", "resource", "ordinal", "apiGroup"];
+                let plain = [
+                    "apiVersion",
+                    "kind",
+                    "metadata",
+                    "type",
+                    "immutable",
+                    "name",
+                    "namespace",
+                    "group",
+                    "version",
+                    "resource",
+                    "ordinal",
+                    "apiGroup",
+                ];
                 if key == LAST_APPLIED || (is_secret && !plain.contains(&key.as_str())) {
                     match child {
                         Value::Object(data) => {
@@ -83,9 +96,10 @@ pub fn seal(store: &mut Store, salt: &str) {
     };
     let mut specs: HashMap<Arc<str>, Option<Arc<str>>> = HashMap::new();
     store.rewrite(|object| {
-        let spec = object.spec.as_ref().and_then(|spec| {
-            specs.entry(spec.clone()).or_insert_with(|| sealed(spec).map(Arc::from)).clone()
-        });
+        let spec = object
+            .spec
+            .as_ref()
+            .and_then(|spec| specs.entry(spec.clone()).or_insert_with(|| sealed(spec).map(Arc::from)).clone());
         let head = sealed(&object.head);
         (spec.is_some() || head.is_some()).then(|| Object {
             spec: spec.or_else(|| object.spec.clone()),

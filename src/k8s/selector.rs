@@ -50,9 +50,7 @@ impl Requirement {
         let fault = match (self.operator, self.values.is_empty()) {
             (Operator::Invalid, _) => "the operator must be In, NotIn, Exists or DoesNotExist",
             (Operator::In | Operator::NotIn, true) => "In and NotIn need values",
-            (Operator::Exists | Operator::DoesNotExist, false) => {
-                "Exists and DoesNotExist take no values"
-            }
+            (Operator::Exists | Operator::DoesNotExist, false) => "Exists and DoesNotExist take no values",
             _ => return label_fault(&self.key, &self.values),
         };
         Some(format!("for key {:?}, {fault}", self.key))
@@ -99,8 +97,7 @@ impl FromStr for LabelSelector {
             in_set = (in_set || c == '(') && c != ')';
             c == ',' && !in_set
         });
-        let selector =
-            Self { match_labels: Labels::new(), match_expressions: terms.map(term).collect() };
+        let selector = Self { match_labels: Labels::new(), match_expressions: terms.map(term).collect() };
         selector.fault().map_or(Ok(selector), Err)
     }
 }
@@ -121,22 +118,19 @@ fn term(text: &str) -> Requirement {
             return Requirement { key: key.trim().to_owned(), operator, values };
         }
     }
-    let (key, operator) =
-        text.strip_prefix('!').map_or((text, Operator::Exists), |k| (k, Operator::DoesNotExist));
+    let (key, operator) = text.strip_prefix('!').map_or((text, Operator::Exists), |k| (k, Operator::DoesNotExist));
     Requirement { key: key.to_owned(), operator, values: Vec::new() }
 }
 
 impl fmt::Display for LabelSelector {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let labels = self.match_labels.iter().map(|(key, value)| format!("{key}={value}"));
-        let rest = self.match_expressions.iter().map(|Requirement { key, operator, values }| {
-            match operator {
-                Operator::In => format!("{key} in ({})", values.join(",")),
-                Operator::NotIn => format!("{key} notin ({})", values.join(",")),
-                Operator::Exists => key.clone(),
-                Operator::DoesNotExist => format!("!{key}"),
-                Operator::Invalid => format!("{key} ?"),
-            }
+        let rest = self.match_expressions.iter().map(|Requirement { key, operator, values }| match operator {
+            Operator::In => format!("{key} in ({})", values.join(",")),
+            Operator::NotIn => format!("{key} notin ({})", values.join(",")),
+            Operator::Exists => key.clone(),
+            Operator::DoesNotExist => format!("!{key}"),
+            Operator::Invalid => format!("{key} ?"),
         });
         f.write_str(&labels.chain(rest).collect::<Vec<_>>().join(","))
     }

@@ -35,9 +35,7 @@ impl Edit {
     /// The newest form of the object.
     pub fn object(&self) -> &Arc<Object> {
         match self {
-            Self::Added(object) | Self::Changed { after: object, .. } | Self::Removed(object) => {
-                object
-            }
+            Self::Added(object) | Self::Changed { after: object, .. } | Self::Removed(object) => object,
         }
     }
 }
@@ -86,11 +84,7 @@ impl Store {
         self.objects.get(&kind_key(kind)).into_iter().flat_map(BTreeMap::values)
     }
 
-    pub fn in_namespace<'a>(
-        &'a self,
-        kind: &Kind,
-        namespace: &str,
-    ) -> impl Iterator<Item = &'a Arc<Object>> + use<'a> {
+    pub fn in_namespace<'a>(&'a self, kind: &Kind, namespace: &str) -> impl Iterator<Item = &'a Arc<Object>> + use<'a> {
         let first = (namespace.to_owned(), String::new(), String::new());
         let past = (format!("{namespace}\0"), String::new(), String::new());
         let range = self.objects.get(&kind_key(kind)).map(|objects| objects.range(first..past));

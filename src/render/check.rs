@@ -8,8 +8,8 @@ use crate::words;
 /// `checked` counts the objects that were looked at; `unread` the faults that kept others out.
 pub fn verdict(report: &Report, checked: usize, unread: usize) -> String {
     let count = |severity: Severity| report.all_findings().filter(|finding| finding.severity == severity).count();
-    let [errors, warnings, notes] =
-        [Severity::Error, Severity::Warning, Severity::Note].map(|severity| words::count(count(severity), severity.name()));
+    let [errors, warnings, notes] = [Severity::Error, Severity::Warning, Severity::Note]
+        .map(|severity| words::count(count(severity), severity.name()));
     let result = match unread {
         0 if report.passed() => "Passed",
         0 => "Failed",

@@ -27,7 +27,8 @@ pub fn yaml(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
 }
 
 pub fn schema<T: JsonSchema>(codes: &[Code], reasons: &[Reason]) -> Value {
-    let mut schema = SchemaSettings::draft2020_12().for_serialize().into_generator().into_root_schema_for::<T>().to_value();
+    let mut schema =
+        SchemaSettings::draft2020_12().for_serialize().into_generator().into_root_schema_for::<T>().to_value();
     let codes = codes.iter().map(|code| code.0).collect();
     let reasons = reasons.iter().map(|reason| reason.name).collect();
     for (name, values) in [("Code", codes), ("Reason", reasons)] {

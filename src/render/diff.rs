@@ -4,7 +4,9 @@ use serde_json::Value;
 
 use super::page::{Block, Page, Span, Tone, text};
 use super::{View, parts, simulate, timeline};
-use crate::report::{Action, Change, ChangeKind, FieldChange, Merge, Phase, Report, Rollout, Severity, Verb, Workload, reach};
+use crate::report::{
+    Action, Change, ChangeKind, FieldChange, Merge, Phase, Report, Rollout, Severity, Verb, Workload, reach,
+};
 use crate::words;
 
 const MOST_VALUE: usize = 200;
@@ -13,7 +15,9 @@ const MOST_DIFF_LINES: usize = 200;
 pub fn page(report: &Report, view: &View) -> Page {
     let mut page = Page::default();
     page.essential(|page| page.heading([Tone::Strong.on(verdict(report))]));
-    for rollout in report.rollouts.iter().filter(|rollout| deletes(rollout).next().is_some() || pruned(rollout).next().is_some()) {
+    for rollout in
+        report.rollouts.iter().filter(|rollout| deletes(rollout).next().is_some() || pruned(rollout).next().is_some())
+    {
         deletions(&mut page, rollout, view);
     }
     for rollout in &report.rollouts {
@@ -67,21 +71,30 @@ fn stalls(rollout: &Rollout) -> bool {
 }
 
 fn effect(rollouts: &[&Rollout]) -> String {
-    let noun = rollouts.first().map(|r| r.noun).filter(|noun| rollouts.iter().all(|r| r.noun == *noun)).unwrap_or("target");
-    let count = |verb| reach(rollouts.iter().flat_map(|rollout| caused(rollout)).filter(|action| action.action == verb));
-    let some = |verb, words: &str| Some(count(verb)).filter(|n| *n > 0).map(|n| format!("{words} {}", words::count(n, noun)));
+    let noun =
+        rollouts.first().map(|r| r.noun).filter(|noun| rollouts.iter().all(|r| r.noun == *noun)).unwrap_or("target");
+    let count =
+        |verb| reach(rollouts.iter().flat_map(|rollout| caused(rollout)).filter(|action| action.action == verb));
+    let some =
+        |verb, words: &str| Some(count(verb)).filter(|n| *n > 0).map(|n| format!("{words} {}", words::count(n, noun)));
     let writes = [some(Verb::Update, "updates"), some(Verb::Create, "deploys to")];
     let mut writes = writes.into_iter().flatten().collect::<Vec<_>>().join(" and ");
     match rollouts {
         _ if writes.is_empty() => writes = format!("updates no {noun}"),
         [rollout] => writes += &pace(rollout),
-        _ => writes += &format!(" across {}", words::count(rollouts.iter().filter(|r| caused(r).next().is_some()).count(), "rollout")),
+        _ => {
+            writes += &format!(
+                " across {}",
+                words::count(rollouts.iter().filter(|r| caused(r).next().is_some()).count(), "rollout")
+            )
+        }
     }
     let mut clauses = match some(Verb::Delete, "deletes from") {
         Some(deletes) => vec![deletes, writes],
         None => vec![writes],
     };
-    let manifests = rollouts.iter().flat_map(|rollout| pruned(rollout)).filter(|(_, fate)| *fate != Workload::Orphaned).count();
+    let manifests =
+        rollouts.iter().flat_map(|rollout| pruned(rollout)).filter(|(_, fate)| *fate != Workload::Orphaned).count();
     if manifests > 0 {
         clauses.push(format!("deletes {} wherever it lands", words::count(manifests, "manifest")));
     } else if count(Verb::Delete) == 0 {
@@ -98,13 +111,18 @@ fn effect(rollouts: &[&Rollout]) -> String {
 /// ` in 6 waves, first 4 (canary)`.
 fn pace(rollout: &Rollout) -> String {
     let is_write = |action: &&Action| action.caused_by_merge == Some(true) && action.action != Verb::Delete;
-    let waves: Vec<_> = rollout.waves.iter().flatten().filter(|wave| wave.actions.iter().any(|a| is_write(&a))).collect();
+    let waves: Vec<_> =
+        rollout.waves.iter().flatten().filter(|wave| wave.actions.iter().any(|a| is_write(&a))).collect();
     match waves.as_slice() {
         _ if rollout.simulation.is_none() => " in the next wave".into(),
         [first, _, ..] => {
             let mut names: Vec<&str> = first.groups.iter().map(|group| group.name.as_str()).collect();
             names.dedup();
-            let names = if names.is_empty() || names.contains(&"") { String::new() } else { format!(" ({})", words::few(&names)) };
+            let names = if names.is_empty() || names.contains(&"") {
+                String::new()
+            } else {
+                format!(" ({})", words::few(&names))
+            };
             format!(" in {} waves, first {}{names}", waves.len(), reach(first.actions.iter().filter(is_write)))
         }
         _ => " in 1 wave".into(),
@@ -118,7 +136,13 @@ fn deletions(page: &mut Page, rollout: &Rollout, view: &View) {
         parts::actions(page, deletes(rollout), rollout.noun, &View { wide: true, ..view.clone() });
         for (change, workload) in pruned(rollout) {
             let fate = if workload == Workload::Orphaned { "orphaned" } else { "deleted" };
-            page.line(1, [text(format!("{} leaves the template, and is {fate} on each {} that is updated", change.subject, rollout.noun))]);
+            page.line(
+                1,
+                [text(format!(
+                    "{} leaves the template, and is {fate} on each {} that is updated",
+                    change.subject, rollout.noun
+                ))],
+            );
         }
     });
 }
@@ -173,7 +197,9 @@ fn changes(page: &mut Page, rollout: &Rollout, view: &View) {
             ChangeKind::Removed => (Tone::Bad, '-'),
             ChangeKind::Changed | ChangeKind::Reordered => (Tone::Warn, '~'),
         };
-        lines.push(tone.on(format!("{sign} {subject}{}", note.as_ref().map(|note| format!(": {note}")).unwrap_or_default())));
+        lines.push(
+            tone.on(format!("{sign} {subject}{}", note.as_ref().map(|note| format!(": {note}")).unwrap_or_default())),
+        );
         fields.iter().for_each(|change| field(&mut lines, change, view));
     }
     if lines.is_empty() {
@@ -191,7 +217,9 @@ fn field(lines: &mut Vec<Span>, change: &FieldChange, view: &View) {
     let FieldChange { path, before, after, diff } = change;
     let show = |value: &Value| words::clip(&value.to_string(), if view.wide { usize::MAX } else { MOST_VALUE });
     match (before, after) {
-        (Some(before), Some(after)) if before == after => lines.push(text(format!("    {path}: changed (value hidden)"))),
+        (Some(before), Some(after)) if before == after => {
+            lines.push(text(format!("    {path}: changed (value hidden)")))
+        }
         (Some(before), Some(after)) => lines.push(text(format!("    {path}: {} → {}", show(before), show(after)))),
         (Some(before), None) => lines.push(Tone::Bad.on(format!("-   {path}: {}", show(before)))),
         (None, Some(after)) => lines.push(Tone::Good.on(format!("+   {path}: {}", show(after)))),

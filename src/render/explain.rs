@@ -37,7 +37,14 @@ fn explain(page: &mut Page, rollout: &Rollout, now: Timestamp, view: &View) {
         parts::verdict(page, rollout);
         if let Some(cause) = cause {
             page.gap();
-            page.line(0, [Tone::Bad.on("Cause:"), text(format!(" {}", cause.message)), Tone::Dim.on(format!(" [{}]", cause.code))]);
+            page.line(
+                0,
+                [
+                    Tone::Bad.on("Cause:"),
+                    text(format!(" {}", cause.message)),
+                    Tone::Dim.on(format!(" [{}]", cause.code)),
+                ],
+            );
         }
     });
     match cause {
@@ -49,7 +56,9 @@ fn explain(page: &mut Page, rollout: &Rollout, now: Timestamp, view: &View) {
         }
         None => {
             parts::next_wave(page, rollout, now, view);
-            let is_busy = |t: &Target| t.reason.concern != Concern::Routine || (t.since.is_some() && t.status != Status::Succeeded);
+            let is_busy = |t: &Target| {
+                t.reason.concern != Concern::Routine || (t.since.is_some() && t.status != Status::Succeeded)
+            };
             page.fold("Under way", |page| targets::table(page, rollout, is_busy, now, view));
         }
     }
@@ -90,7 +99,15 @@ fn ways_out(page: &mut Page, finding: &Finding) {
     page.gap();
     page.field(0, "Fix", &finding.fix);
     for way in &finding.ways_out {
-        page.line(1, [Tone::Strong.on("Or:"), text(format!(" {} ", way.action)), Tone::Warn.on("Cost:"), text(format!(" {}", way.cost))]);
+        page.line(
+            1,
+            [
+                Tone::Strong.on("Or:"),
+                text(format!(" {} ", way.action)),
+                Tone::Warn.on("Cost:"),
+                text(format!(" {}", way.cost)),
+            ],
+        );
     }
 }
 
@@ -105,14 +122,20 @@ fn story(page: &mut Page, rollout: &Rollout, name: &str, now: Timestamp, view: &
     for target in &targets {
         let detail = text(format!("  {}", targets::describe(target)));
         page.essential(|page| page.heading([Tone::Strong.on(name), text("  "), target.status.into(), detail]));
-        page.line(1, [Tone::Strong.on("Rollout:"), text(format!(" {}, which is ", rollout.id())), rollout.phase.into()]);
+        page.line(
+            1,
+            [Tone::Strong.on("Rollout:"), text(format!(" {}, which is ", rollout.id())), rollout.phase.into()],
+        );
         target.since.into_iter().for_each(|since| page.field(1, "Since", words::moment(since, now)));
         target.story.iter().for_each(|fact| page.field(1, &fact.label, &fact.text));
     }
     if targets.is_empty() {
-        page.essential(|page| page.heading([Tone::Strong.on(name), text(format!("  is not selected by {}", rollout.id()))]));
+        page.essential(|page| {
+            page.heading([Tone::Strong.on(name), text(format!("  is not selected by {}", rollout.id()))])
+        });
     }
-    let is_for = |action: &&crate::report::Action| action.target.iter().chain(action.any_of.iter().flatten()).any(|t| t == name);
+    let is_for =
+        |action: &&crate::report::Action| action.target.iter().chain(action.any_of.iter().flatten()).any(|t| t == name);
     if rollout.actions.iter().any(|action| is_for(&action)) {
         page.gap();
         page.field(0, "In the next wave", "");

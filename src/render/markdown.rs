@@ -16,7 +16,8 @@ pub fn render(page: &Page, command: &str, limit: usize) -> String {
         let part = |block: &Block| if let Block::Essential(_) = block { whole(block, ranges) } else { String::new() };
         page.blocks.iter().map(part).collect()
     };
-    let total = |parts: &[String]| parts.iter().map(|part| size(part)).sum::<usize>() + size(&marker) + size(CUT_NOTICE);
+    let total =
+        |parts: &[String]| parts.iter().map(|part| size(part)).sum::<usize>() + size(&marker) + size(CUT_NOTICE);
     let mut parts = Some(essential(false)).filter(|parts| total(parts) <= limit).unwrap_or_else(|| essential(true));
     let mut room = limit.saturating_sub(total(&parts));
     // What shows at once comes before what is folded.
@@ -96,7 +97,8 @@ fn whole(block: &Block, ranges: bool) -> String {
 }
 
 fn table<'a>(header: &[Span], rows: impl Iterator<Item = &'a [Span]>) -> String {
-    let row = |cells: &[Span]| cells.iter().map(|cell| format!("| {} ", escape(cell.text()))).collect::<String>() + "|\n";
+    let row =
+        |cells: &[Span]| cells.iter().map(|cell| format!("| {} ", escape(cell.text()))).collect::<String>() + "|\n";
     format!("{}{}|\n{}\n", row(header), "|---".repeat(header.len()), rows.map(row).collect::<String>())
 }
 

@@ -103,15 +103,32 @@ pub struct Bar {
 pub enum Block {
     Gap,
     Heading(Vec<Span>),
-    Line { indent: usize, spans: Vec<Span> },
+    Line {
+        indent: usize,
+        spans: Vec<Span>,
+    },
     /// A list that Markdown gives in full, and a terminal cuts to `most`.
-    Names { label: Span, names: Vec<Span>, most: usize },
-    Table { header: Vec<Span>, rows: Vec<Vec<Span>> },
+    Names {
+        label: Span,
+        names: Vec<Span>,
+        most: usize,
+    },
+    Table {
+        header: Vec<Span>,
+        rows: Vec<Vec<Span>>,
+    },
     /// Lines that start with `+`, `-`, `~`, `@` or a space.
     Diff(Vec<Span>),
-    Timeline { header: Vec<Span>, bars: Vec<Bar>, end: Timestamp },
+    Timeline {
+        header: Vec<Span>,
+        bars: Vec<Bar>,
+        end: Timestamp,
+    },
     /// Detail that Markdown folds away.
-    Fold { summary: Span, blocks: Vec<Block> },
+    Fold {
+        summary: Span,
+        blocks: Vec<Block>,
+    },
     /// What no size limit may cut.
     Essential(Vec<Block>),
 }
@@ -145,9 +162,11 @@ impl Page {
 
     /// Columns that are empty in every row are left out.
     pub fn table(&mut self, titles: &[&str], rows: Vec<Vec<Span>>) {
-        let used: Vec<bool> =
-            (0..titles.len()).map(|at| rows.iter().any(|row| row.get(at).is_some_and(|cell| !cell.text.is_empty()))).collect();
-        let keep = |row: Vec<Span>| row.into_iter().zip(&used).filter(|(_, used)| **used).map(|(cell, _)| cell).collect();
+        let used: Vec<bool> = (0..titles.len())
+            .map(|at| rows.iter().any(|row| row.get(at).is_some_and(|cell| !cell.text.is_empty())))
+            .collect();
+        let keep =
+            |row: Vec<Span>| row.into_iter().zip(&used).filter(|(_, used)| **used).map(|(cell, _)| cell).collect();
         if !rows.is_empty() {
             self.gap();
             self.blocks.push(Block::Table { header: keep(header(titles)), rows: rows.into_iter().map(keep).collect() });

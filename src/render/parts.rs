@@ -6,7 +6,9 @@ use jiff::Timestamp;
 
 use super::View;
 use super::page::{Block, Page, Span, Tone, text};
-use crate::report::{Action, Finding, GateResult, Group, ModelSource, Report, Rollout, Severity, Verb, Workload, reach};
+use crate::report::{
+    Action, Finding, GateResult, Group, ModelSource, Report, Rollout, Severity, Verb, Workload, reach,
+};
 use crate::words;
 
 pub fn verdict(page: &mut Page, rollout: &Rollout) {
@@ -83,7 +85,9 @@ pub fn actions<'a>(page: &mut Page, actions: impl IntoIterator<Item = &'a Action
     for action in actions {
         let Action { action: verb, object, version, cause, workload, any_of, caused_by_merge, target } = action;
         let is_pending = *caused_by_merge == Some(false);
-        lots.entry((*verb, is_pending, *object, version, cause, *workload, any_of, target.is_some())).or_default().push(action);
+        lots.entry((*verb, is_pending, *object, version, cause, *workload, any_of, target.is_some()))
+            .or_default()
+            .push(action);
     }
     for ((verb, is_pending, object, version, cause, workload, any_of, is_named), lot) in lots {
         let remarks = [cause.as_deref(), workload.map(fate), is_pending.then_some("pending anyway")];
@@ -96,7 +100,8 @@ pub fn actions<'a>(page: &mut Page, actions: impl IntoIterator<Item = &'a Action
         label.extend(object.map(|object| format!(" {object} Work{}", if lot.len() == 1 { "" } else { "s" })));
         label.extend(version.as_ref().map(|version| format!(" to {version}")));
         label.extend((!remarks.is_empty()).then(|| format!(" ({remarks})")));
-        let names: Vec<Span> = any_of.iter().flatten().chain(lot.iter().filter_map(|a| a.target.as_ref())).map(text).collect();
+        let names: Vec<Span> =
+            any_of.iter().flatten().chain(lot.iter().filter_map(|a| a.target.as_ref())).map(text).collect();
         let tone = if verb == Verb::Delete { Tone::Bad } else { Tone::Busy };
         if names.is_empty() {
             page.line(1, [tone.on(label)]);
@@ -128,7 +133,10 @@ pub fn next_wave(page: &mut Page, rollout: &Rollout, now: Timestamp, view: &View
 /// A finding in one line.
 pub fn brief(page: &mut Page, finding: &Finding) {
     let place = finding.place().map(|place| format!(" ({place})")).unwrap_or_default();
-    page.line(0, [finding.severity.into(), text(format!(" {}: {}", finding.code, finding.message)), Tone::Dim.on(place)]);
+    page.line(
+        0,
+        [finding.severity.into(), text(format!(" {}: {}", finding.code, finding.message)), Tone::Dim.on(place)],
+    );
 }
 
 pub fn with_fix(page: &mut Page, finding: &Finding) {

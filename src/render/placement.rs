@@ -38,9 +38,12 @@ fn one(page: &mut Page, placement: &Placement, view: &View) {
     page.essential(|page| page.heading([Tone::Strong.on(format!("{namespace}/{name}")), text("  "), verdict]));
     notes.iter().for_each(|line| page.line(0, [text(line)]));
     let (most_rows, most_names) = if view.wide { (usize::MAX, usize::MAX) } else { (MOST_ROWS, 6) };
-    let row = |key: String, label: &str, names: &[String]| vec![text(key), text(label), text(names.len()), text(words::list(names, most_names))];
+    let row = |key: String, label: &str, names: &[String]| {
+        vec![text(key), text(label), text(names.len()), text(words::list(names, most_names))]
+    };
 
-    let mut rows: Vec<_> = groups.iter().take(most_rows).map(|g| row(g.index.to_string(), &g.name, &g.clusters)).collect();
+    let mut rows: Vec<_> =
+        groups.iter().take(most_rows).map(|g| row(g.index.to_string(), &g.name, &g.clusters)).collect();
     let rest: Vec<String> = groups.iter().skip(most_rows).flat_map(|group| group.clusters.clone()).collect();
     rows.extend((!rest.is_empty()).then(|| row(format!("{} more", groups.len() - most_rows), "", &rest)));
     page.table(&["group", "name", "size", "clusters"], rows);
@@ -48,7 +51,8 @@ fn one(page: &mut Page, placement: &Placement, view: &View) {
     let mut lots: BTreeMap<_, Vec<String>> = BTreeMap::new();
     dropped.iter().for_each(|out| lots.entry((out.step, out.reason.as_str())).or_default().push(out.cluster.clone()));
     let hidden: Vec<String> = lots.values().skip(most_rows).flatten().cloned().collect();
-    let mut rows: Vec<_> = lots.iter().take(most_rows).map(|((step, why), names)| row(step.to_string(), why, names)).collect();
+    let mut rows: Vec<_> =
+        lots.iter().take(most_rows).map(|((step, why), names)| row(step.to_string(), why, names)).collect();
     rows.extend((!hidden.is_empty()).then(|| row("others".into(), "-o wide lists them", &hidden)));
     page.table(&["left out by", "why", "size", "clusters"], rows);
 

@@ -11,7 +11,12 @@ pub fn page(report: &Report, view: &View) -> Page {
     for rollout in parts::by_urgency(report) {
         page.gap();
         page.essential(|page| {
-            page.heading([Tone::Strong.on(rollout.id()), text("  ends "), rollout.phase.into(), text(format!(" {}", length(rollout)))]);
+            page.heading([
+                Tone::Strong.on(rollout.id()),
+                text("  ends "),
+                rollout.phase.into(),
+                text(format!(" {}", length(rollout))),
+            ]);
             blast_radius(page, rollout);
         });
         page.line(0, [text(&rollout.strategy)]);
@@ -36,11 +41,19 @@ pub fn length(rollout: &Rollout) -> String {
     let waves = rollout.all_waves().iter().filter(|wave| !wave.is_empty()).count();
     let seconds = rollout.simulation.as_ref().map_or(0, |run| run.total_seconds);
     let caveat = if rollout.phase == Phase::Unknown { ", if the input were all there is" } else { "" };
-    format!("after {} and {}{caveat}", words::count(waves, "wave"), words::span(jiff::SignedDuration::from_secs(seconds)))
+    format!(
+        "after {} and {}{caveat}",
+        words::count(waves, "wave"),
+        words::span(jiff::SignedDuration::from_secs(seconds))
+    )
 }
 
 pub fn blast_radius(page: &mut Page, rollout: &Rollout) {
     if let Some(blast) = &rollout.blast_radius {
-        page.field(0, "Blast radius", format!("{} of {}. {}", blast.reached, words::count(blast.selected, rollout.noun), blast.message));
+        page.field(
+            0,
+            "Blast radius",
+            format!("{} of {}. {}", blast.reached, words::count(blast.selected, rollout.noun), blast.message),
+        );
     }
 }

@@ -25,7 +25,8 @@ pub fn table(page: &mut Page, rollout: &Rollout, wanted: impl Fn(&Target) -> boo
     let show_group = has_many(rollout.targets.iter().map(|target| &target.group));
     let row = |name: String, lot: &[&Target], since: Option<Timestamp>, detail: &str| -> Option<Vec<Span>> {
         let first = lot.first()?;
-        let placement = first.placement.as_deref().filter(|_| show_placement && !has_many(lot.iter().map(|t| &t.placement)));
+        let placement =
+            first.placement.as_deref().filter(|_| show_placement && !has_many(lot.iter().map(|t| &t.placement)));
         let most = if view.wide { usize::MAX } else { MOST_DETAIL };
         Some(vec![
             text(name),
@@ -50,7 +51,9 @@ pub fn table(page: &mut Page, rollout: &Rollout, wanted: impl Fn(&Target) -> boo
             Concern::Failure | Concern::Trouble => ROWS_PER_REASON - 1,
         };
         let (listed, rest) = lot.split_at(own);
-        rows.extend(listed.iter().filter_map(|target| row(target.name.clone(), &[target], target.since, &describe(target))));
+        rows.extend(
+            listed.iter().filter_map(|target| row(target.name.clone(), &[target], target.since, &describe(target))),
+        );
         let noun = if own == 0 { rollout.noun.to_owned() } else { format!("more {}", rollout.noun) };
         rows.extend(row(words::count(rest.len(), &noun), rest, None, reason.label));
     }
@@ -75,11 +78,13 @@ pub fn by_group(page: &mut Page, rollout: &Rollout, view: &View) {
         return;
     }
     let placement = |lot: &[&Target]| lot.first().and_then(|target| target.placement.clone());
-    let only_status = |lot: &[&Target]| lot.first().map(|t| t.status).filter(|status| lot.iter().all(|t| t.status == *status));
+    let only_status =
+        |lot: &[&Target]| lot.first().map(|t| t.status).filter(|status| lot.iter().all(|t| t.status == *status));
     // Many groups fold first where they look alike, and failing that into one row a placement.
     let mut lots = groups.clone();
     if !view.wide && lots.len() > MOST_GROUP_ROWS {
-        let alike = |a: &Vec<&Target>, b: &Vec<&Target>| placement(a) == placement(b) && only_status(a) == only_status(b);
+        let alike =
+            |a: &Vec<&Target>, b: &Vec<&Target>| placement(a) == placement(b) && only_status(a) == only_status(b);
         lots = groups.chunk_by(alike).map(<[_]>::concat).collect();
     }
     if !view.wide && lots.len() > MOST_GROUP_ROWS {
@@ -99,5 +104,12 @@ pub const COUNT_TITLES: [&str; 6] = ["succeeded", "progressing", "failed", "time
 pub fn count_cells(summary: Summary, total: Summary) -> [Span; 6] {
     let rare = |count: usize, total: usize| text(if total == 0 { String::new() } else { count.to_string() });
     let Summary { to_apply, progressing, succeeded, failed, time_out, removing } = summary;
-    [text(succeeded), text(progressing), text(failed), rare(time_out, total.time_out), text(to_apply), rare(removing, total.removing)]
+    [
+        text(succeeded),
+        text(progressing),
+        text(failed),
+        rare(time_out, total.time_out),
+        text(to_apply),
+        rare(removing, total.removing),
+    ]
 }

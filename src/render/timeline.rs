@@ -53,7 +53,8 @@ fn bar(waves: &[&Wave], number: usize, now: Timestamp, view: &View) -> Option<Ba
 pub fn rows(bars: &[Bar], end: Timestamp) -> Vec<Vec<Span>> {
     let Some(origin) = bars.first().map(|bar| bar.start) else { return Vec::new() };
     let total = end.duration_since(origin).as_secs_f64().max(1.0);
-    let column = |time: Timestamp| (time.duration_since(origin).as_secs_f64() / total * COLUMNS as f64).round() as usize;
+    let column =
+        |time: Timestamp| (time.duration_since(origin).as_secs_f64() / total * COLUMNS as f64).round() as usize;
     let row = |bar: &Bar| {
         let from = column(bar.start).min(COLUMNS - 1);
         let to = bar.end.map_or(COLUMNS, column).clamp(from + 1, COLUMNS);
@@ -69,11 +70,13 @@ pub fn rows(bars: &[Bar], end: Timestamp) -> Vec<Vec<Span>> {
 pub fn gantt(bars: &[Bar], end: Timestamp) -> String {
     let is_long = bars.first().is_some_and(|bar| end.duration_since(bar.start).as_hours() >= 24);
     let axis = if is_long { "%d %b %H:%M" } else { "%H:%M" };
-    let mut chart = format!("```mermaid\ngantt\n  dateFormat YYYY-MM-DDTHH:mm:ss\n  axisFormat {axis}\n  todayMarker off\n");
+    let mut chart =
+        format!("```mermaid\ngantt\n  dateFormat YYYY-MM-DDTHH:mm:ss\n  axisFormat {axis}\n  todayMarker off\n");
     let stamp = |time: Timestamp| time.strftime("%Y-%m-%dT%H:%M:%S").to_string();
     for (index, bar) in bars.iter().enumerate() {
         let mark = if bar.end.is_some() { "" } else { "crit, " };
-        chart += &format!("  Wave {} :{mark}w{index}, {}, {}\n", bar.waves, stamp(bar.start), stamp(bar.end.unwrap_or(end)));
+        chart +=
+            &format!("  Wave {} :{mark}w{index}, {}, {}\n", bar.waves, stamp(bar.start), stamp(bar.end.unwrap_or(end)));
     }
     chart + "```\n\n"
 }

@@ -88,4 +88,3 @@ impl fmt::Display for Verb {
         f.write_str(&format!("{self:?}").to_lowercase())
     }
 }
-

@@ -146,8 +146,8 @@ impl Finding {
 
     /// Whether `earlier` already said this.
     pub fn repeats(&self, earlier: &Self) -> bool {
-        let same_targets = !self.targets.is_empty()
-            && self.targets.iter().all(|name| earlier.targets.binary_search(name).is_ok());
+        let same_targets =
+            !self.targets.is_empty() && self.targets.iter().all(|name| earlier.targets.binary_search(name).is_ok());
         (self.code, self.severity, &self.object) == (earlier.code, earlier.severity, &earlier.object)
             && self.code != Code::INPUT_INCOMPLETE
             && (self.message == earlier.message || same_targets)

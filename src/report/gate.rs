@@ -136,9 +136,11 @@ impl Gates {
     pub fn judge(&self, report: &Report) -> Vec<GateResult> {
         let breaches = |needs_phase: bool, breach: &dyn Fn(&Rollout) -> Option<String>| -> Vec<String> {
             let unknown = |rollout: &Rollout| {
-                (needs_phase && rollout.phase == Phase::Unknown).then(|| "cannot be judged, as its phase is Unknown".to_owned())
+                (needs_phase && rollout.phase == Phase::Unknown)
+                    .then(|| "cannot be judged, as its phase is Unknown".to_owned())
             };
-            let of = |rollout: &Rollout| Some(format!("{} {}", rollout.id(), breach(rollout).or_else(|| unknown(rollout))?));
+            let of =
+                |rollout: &Rollout| Some(format!("{} {}", rollout.id(), breach(rollout).or_else(|| unknown(rollout))?));
             report.rollouts.iter().filter_map(of).collect()
         };
         let mut results: Vec<GateResult> = Vec::new();
@@ -170,8 +172,12 @@ fn wave_breach(limit: Limit, rollout: &Rollout) -> Option<String> {
 
 fn blast_breach(limit: Limit, rollout: &Rollout) -> Option<String> {
     match &rollout.blast_radius {
-        Some(blast) => (!limit.allows(blast.reached, blast.selected))
-            .then(|| format!("would take a bad release to {}, over the limit of {limit}", words::count(blast.reached, rollout.noun))),
+        Some(blast) => (!limit.allows(blast.reached, blast.selected)).then(|| {
+            format!(
+                "would take a bad release to {}, over the limit of {limit}",
+                words::count(blast.reached, rollout.noun)
+            )
+        }),
         None => Some(format!("cannot be judged, as {} rollouts are not simulated", rollout.model.controller)),
     }
 }

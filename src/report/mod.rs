@@ -14,14 +14,14 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+pub use action::{Action, Verb, Workload, reach};
 pub use change::{Change, ChangeKind, FieldChange, Merge, Regrouped};
 pub use finding::{Finding, Severity};
 pub use gate::{FailOn, GateResult, Gates, Limit};
 pub use placement::{Dropped, Placement, PlacementGroup, Placements, Step};
 pub use rollout::{Fact, HubStatus, HubSummary, Model, ModelSource, Phase, Rollout};
-pub use action::{Action, Verb, Workload, reach};
-pub use target::{Group, Status, Summary, Target};
 pub use simulation::{BlastRadius, Simulation, Wave};
+pub use target::{Group, Status, Summary, Target};
 pub use term::{Code, Concern, Reason, Vocabulary};
 pub(crate) use term::{codes, reasons};
 

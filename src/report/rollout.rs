@@ -216,4 +216,3 @@ impl fmt::Display for Phase {
         fmt::Debug::fmt(self, f)
     }
 }
-

@@ -56,8 +56,7 @@ impl<'a> Decoder<'a> {
 
     /// Takes a document or an item that has been parsed from `cut`.
     pub fn value(&self, value: Value, part: Part, cut: &Cut, file: &Origin, out: &mut Vec<Decoded>) {
-        let wants_lines = value.get("items").is_some()
-            || self.recorder.kind_of(&value).is_some_and(Kind::is_authored);
+        let wants_lines = value.get("items").is_some() || self.recorder.kind_of(&value).is_some_and(Kind::is_authored);
         let mut lines = Lines::default();
         if wants_lines && *file != Origin::Hub && cut.text.len() <= limits::PARALLEL_OBJECT_BYTES {
             lines = yaml::lines(&cut.text, cut.line);
@@ -110,12 +109,10 @@ impl<'a> Decoder<'a> {
         let of_group = |version| kinds().filter(move |kind| kind.group == group_of(version));
         let (message, hint) = match (api_version, name) {
             (Some(snapshot::API_VERSION), _) => return Some(snapshot::marker(value, origin)),
-            (Some(version), Some(name)) => {
-                match of_group(version).find(|kind| kind.name.eq_ignore_ascii_case(name)) {
-                    Some(kind) => (format!("there is no kind {name}"), format!("Did you mean {}?", kind.name)),
-                    None => return Some(Decoded::Skipped),
-                }
-            }
+            (Some(version), Some(name)) => match of_group(version).find(|kind| kind.name.eq_ignore_ascii_case(name)) {
+                Some(kind) => (format!("there is no kind {name}"), format!("Did you mean {}?", kind.name)),
+                None => return Some(Decoded::Skipped),
+            },
             (Some(version), None) if of_group(version).next().is_some() => {
                 ("an object has no kind".into(), "Add it. If this is a dump, it was cut short: take it again.".into())
             }
@@ -148,9 +145,8 @@ impl<'a> Decoder<'a> {
                 let mut fields: BTreeMap<&str, &RawValue> = serde_json::from_str(&cut.text).ok()?;
                 is_replica(fields.get("kind")?.get().trim_matches('"')).then_some(())?;
                 let spec = self.spec(fields.remove("spec")?.get(), |text| serde_json::from_str(text).ok())?;
-                let fields = fields.into_iter().map(|(key, raw)| {
-                    Some((key.to_owned(), serde_json::from_str(raw.get()).ok()?))
-                });
+                let fields =
+                    fields.into_iter().map(|(key, raw)| Some((key.to_owned(), serde_json::from_str(raw.get()).ok()?)));
                 (Value::Object(fields.collect::<Option<_>>()?), spec)
             }
             Part::YamlEnvelope | Part::JsonEnvelope => return None,

@@ -70,11 +70,8 @@ fn walk(folder: &Path, problems: &mut Vec<Problem>) -> Vec<PathBuf> {
     let mut seen = HashSet::new();
     let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
     let entries = entries.filter_entry(|entry| {
-        let wanted = if entry.file_type().is_dir() {
-            entry.file_name() != ".git"
-        } else {
-            has_manifest_extension(entry.path())
-        };
+        let wanted =
+            if entry.file_type().is_dir() { entry.file_name() != ".git" } else { has_manifest_extension(entry.path()) };
         wanted && fs::canonicalize(entry.path()).map_or(true, |real| seen.insert(real))
     });
     let mut files = Vec::new();

@@ -134,8 +134,7 @@ impl Recorder {
         };
         let path = format!("metadata.{fault}");
         let hint = "Set it, and quote a value that YAML would read as a number or a boolean.";
-        Err(Problem::new(format!("a {}'s {path} must be a string", object.kind_name), hint)
-            .at(object.origin_of(&path)))
+        Err(Problem::new(format!("a {}'s {path} must be a string", object.kind_name), hint).at(object.origin_of(&path)))
     }
 }
 

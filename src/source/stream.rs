@@ -63,7 +63,9 @@ pub fn read(input: impl Read, file: &Origin, recorder: &Recorder, strategy: Stra
     let mut start = Vec::new();
     let is_whole = match (&mut input).take(limits::WHOLE_LIST_BYTES as u64).read_to_end(&mut start) {
         Ok(length) => length < limits::WHOLE_LIST_BYTES,
-        Err(error) => return Contents { problems: stop_problem(error.into(), file).into_iter().collect(), ..Contents::default() },
+        Err(error) => {
+            return Contents { problems: stop_problem(error.into(), file).into_iter().collect(), ..Contents::default() };
+        }
     };
     let reader = Reader { file, recorder, strategy, workers: if is_whole { 0 } else { workers() } };
     let as_yaml = |input: &mut dyn BufRead| reader.run(|sink| yaml::split(input, strategy.whole_list_bytes(), sink));
@@ -97,7 +99,12 @@ type Batch = (usize, Vec<(Part, Cut)>);
 impl Reader<'_> {
     fn run(&self, split: impl FnOnce(&mut dyn Sink) -> Result<(), Stop>) -> Contents {
         let (sender, receiver) = mpsc::sync_channel(self.workers);
-        let shared = Shared { batches: Mutex::new(receiver), results: Mutex::default(), large: Mutex::new(()), problems: AtomicUsize::new(0) };
+        let shared = Shared {
+            batches: Mutex::new(receiver),
+            results: Mutex::default(),
+            large: Mutex::new(()),
+            problems: AtomicUsize::new(0),
+        };
         let (stop, anchors) = thread::scope(|scope| {
             let spawn = |_: &usize| {
                 let builder = thread::Builder::new().stack_size(WORKER_STACK);

@@ -42,14 +42,22 @@ pub fn in_object(value: &Value) -> Option<String> {
 }
 
 fn find(value: &Value, key: &str, in_manifest: bool) -> Option<String> {
-    const FREE_TEXT: [&str; 7] =
-        ["annotations", "celExpressions", "message", "messageExpression", "overrideRules", "variables", "selectedResources"];
+    const FREE_TEXT: [&str; 7] = [
+        "annotations",
+        "celExpressions",
+        "message",
+        "messageExpression",
+        "overrideRules",
+        "variables",
+        "selectedResources",
+    ];
     match value {
         _ if FREE_TEXT.contains(&key) => None,
         Value::String(text) => is_placeholder(text).then(String::new),
-        Value::Array(items) => items.iter().enumerate().find_map(|(index, item)| {
-            Some(format!("[{index}]{}", find(item, "", in_manifest || key == "manifests")?))
-        }),
+        Value::Array(items) => items
+            .iter()
+            .enumerate()
+            .find_map(|(index, item)| Some(format!("[{index}]{}", find(item, "", in_manifest || key == "manifests")?))),
         Value::Object(fields) => fields
             .iter()
             .filter(|(name, _)| {

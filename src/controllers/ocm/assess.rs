@@ -69,8 +69,10 @@ impl<'a> Assessment<'a> {
         let mut after = engine.clone();
         let wave = after.settle(outlook.now);
         let past_timers = engine.timers(outlook.now).map(|(time, _)| time).filter(|time| *time <= outlook.now);
-        let last_event = engine.works.iter().flatten().map(Work::last_event).chain(past_timers).chain(outlook.set_changed).max();
-        let mut this = Self { engine, outlook, rows: Vec::new(), wave, after, phase: Phase::Stuck, wake: None, last_event };
+        let last_event =
+            engine.works.iter().flatten().map(Work::last_event).chain(past_timers).chain(outlook.set_changed).max();
+        let mut this =
+            Self { engine, outlook, rows: Vec::new(), wave, after, phase: Phase::Stuck, wake: None, last_event };
         this.rows = this.rows_at(outlook.now);
         this.phase = if engine.setup.mode == Mode::Deleting {
             Phase::Deleting
@@ -105,7 +107,8 @@ impl<'a> Assessment<'a> {
     fn end(&self, rows: &[Row<'_>]) -> Option<Phase> {
         let selected = || rows.iter().filter(|row| row.status != Status::Removing);
         let all = |reasons: &[Reason]| selected().all(|row| reasons.contains(&row.reason));
-        let has_failed = |row: &Row<'_>| row.is_failure() || (row.reason == Reason::ApplyFailed && row.status == Status::Succeeded);
+        let has_failed =
+            |row: &Row<'_>| row.is_failure() || (row.reason == Reason::ApplyFailed && row.status == Status::Succeeded);
         if selected().next().is_none() || self.engine.setup.refs.iter().any(|reference| reference.selection.is_none()) {
             None
         } else if all(&[Reason::Healthy, Reason::Degraded]) {
@@ -120,7 +123,8 @@ impl<'a> Assessment<'a> {
 
     /// Runs the clock forward with nobody reporting, to find a timer that leads somewhere.
     fn first_useful_timer(&self) -> Option<Timestamp> {
-        let timers: BTreeSet<Timestamp> = self.engine.timers(self.outlook.now).map(|(time, _)| time).filter(|t| *t > self.outlook.now).collect();
+        let timers: BTreeSet<Timestamp> =
+            self.engine.timers(self.outlook.now).map(|(time, _)| time).filter(|t| *t > self.outlook.now).collect();
         if !self.rows.iter().any(Row::is_queued) {
             return timers.last().copied().filter(|time| self.end(&self.rows_at(*time)).is_some());
         }
@@ -133,12 +137,24 @@ impl<'a> Assessment<'a> {
         let mut rows = Vec::new();
         for (cluster, slot) in self.engine.works.iter().enumerate() {
             let own = || slot.iter().filter(|work| !work.is_foreign);
-            let row = |reference, work, status, reason, since| Row { cluster, reference, work, status, reason, since, timer: None };
+            let row = |reference, work, status, reason, since| Row {
+                cluster,
+                reference,
+                work,
+                status,
+                reason,
+                since,
+                timer: None,
+            };
             for work in own() {
-                rows.extend(self.removal(cluster, work).map(|why| row(work.reference, Some(work), Status::Removing, why, work.deleted)));
+                rows.extend(
+                    self.removal(cluster, work)
+                        .map(|why| row(work.reference, Some(work), Status::Removing, why, work.deleted)),
+                );
             }
             for (index, reference) in setup.refs.iter().enumerate() {
-                let work = own().filter(|work| work.reference == Some(reference.label)).max_by_key(|work| work.is_up_to_date);
+                let work =
+                    own().filter(|work| work.reference == Some(reference.label)).max_by_key(|work| work.is_up_to_date);
                 // Where the selection is not known, a work is the only sign of a target.
                 let is_target = reference.group_of[cluster].is_some()
                     || (!reference.is_known() && work.is_some_and(|work| self.removal(cluster, work).is_none()));
@@ -158,7 +174,9 @@ impl<'a> Assessment<'a> {
     /// Why the work goes, if it is terminating for good or the wave deletes it.
     fn removal(&self, cluster: usize, work: &Work) -> Option<Reason> {
         let setup = &self.engine.setup;
-        let is_same = |later: &&Work| later.object.as_ref().map(std::sync::Arc::as_ptr) == work.object.as_ref().map(std::sync::Arc::as_ptr);
+        let is_same = |later: &&Work| {
+            later.object.as_ref().map(std::sync::Arc::as_ptr) == work.object.as_ref().map(std::sync::Arc::as_ptr)
+        };
         let survives = self.after.works[cluster].iter().filter(is_same).any(|later| later.deleted.is_none());
         match work.reference {
             _ if setup.mode == Mode::Deleting => Some(Reason::RolloutDeleted),
@@ -178,7 +196,9 @@ impl<'a> Assessment<'a> {
         let written = work.deleted.or(work.written).or(self.last_event).filter(|time| *time > Timestamp::UNIX_EPOCH);
         let waiting = |reason| match written {
             _ if is_down => (Reason::ClusterUnavailable, written),
-            Some(time) if !self.outlook.is_final && now.duration_since(time) < self.outlook.stuck_after => (reason, written),
+            Some(time) if !self.outlook.is_final && now.duration_since(time) < self.outlook.stuck_after => {
+                (reason, written)
+            }
             _ => (Reason::AgentSilent, written),
         };
         let applied_since = reports.applied.map(|report| report.since);
@@ -189,11 +209,15 @@ impl<'a> Assessment<'a> {
             _ if !work.is_reported() => waiting(Reason::WaitingForAgent),
             Status::Failed => (Reason::Failed, Some(clock)),
             Status::Succeeded if entry.is_active && strategy.soak.is_positive() => (Reason::Soaking, Some(clock)),
-            Status::Succeeded if is(reports.degraded, Truth::True) => (Reason::Degraded, reports.degraded.map(|r| r.since)),
+            Status::Succeeded if is(reports.degraded, Truth::True) => {
+                (Reason::Degraded, reports.degraded.map(|r| r.since))
+            }
             Status::Succeeded => (Reason::Healthy, Some(clock)),
             Status::Progressing if is_down => (Reason::ClusterUnavailable, Some(clock)),
             Status::Progressing => (Reason::Progressing, Some(clock)),
-            _ if !self.outlook.has_health_rule && is(reports.applied, Truth::True) => (Reason::NoHealthRule, applied_since),
+            _ if !self.outlook.has_health_rule && is(reports.applied, Truth::True) => {
+                (Reason::NoHealthRule, applied_since)
+            }
             _ => waiting(Reason::WaitingForAgent),
         };
         let wait = match entry.status {
@@ -218,7 +242,9 @@ impl<'a> Assessment<'a> {
             Reason::ClusterUnavailable => {
                 self.outlook.outages[row.cluster].as_ref().map(|c| c.message.clone()).filter(|text| !text.is_empty())
             }
-            Reason::Soaking => Some(format!("{} to go", crate::words::span(row.timer?.duration_since(self.outlook.now)))),
+            Reason::Soaking => {
+                Some(format!("{} to go", crate::words::span(row.timer?.duration_since(self.outlook.now))))
+            }
             _ => None,
         }
     }

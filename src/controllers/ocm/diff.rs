@@ -23,7 +23,11 @@ pub fn diff(before: &Context<'_>, after: &Context<'_>, incoming: &Store) -> Resu
         let own: Vec<&Edit> = edits.iter().filter(|edit| is_own(object, edit.object())).collect();
         let shared: Vec<&Edit> = edits.iter().filter(|edit| is_shared(object, edit.object())).collect();
         let is_named = incoming.twin(object).is_some();
-        if own.is_empty() && shared.is_empty() && !is_named && old_hub.poisoned_by.is_some() == new_hub.poisoned_by.is_some() {
+        if own.is_empty()
+            && shared.is_empty()
+            && !is_named
+            && old_hub.poisoned_by.is_some() == new_hub.poisoned_by.is_some()
+        {
             continue;
         }
         let mut old = before.store.twin(object).map(|object| Plan::new(&old_hub, object)).transpose()?;
@@ -32,25 +36,39 @@ pub fn diff(before: &Context<'_>, after: &Context<'_>, incoming: &Store) -> Resu
             simulate::rehearse(&old_hub, old, &Scenario::default())?;
         }
         simulate::rehearse(&new_hub, &mut new, &Scenario::default())?;
-        let mut changes = old.as_ref().map(|old| of_replica_set(&old.set, &new.set, after.show_secrets)).unwrap_or_default();
-        for edit in own.iter().filter(|edit| !matches!(edit, Edit::Changed { after, .. } if *after.kind == kinds::REPLICA_SET)) {
+        let mut changes =
+            old.as_ref().map(|old| of_replica_set(&old.set, &new.set, after.show_secrets)).unwrap_or_default();
+        for edit in
+            own.iter().filter(|edit| !matches!(edit, Edit::Changed { after, .. } if *after.kind == kinds::REPLICA_SET))
+        {
             changes.push(merge::object_change(edit, after.show_secrets)?);
         }
         if old.is_none() {
-            changes.extend(new.set.template.manifests().map(|manifest| Change::new(manifest.title(), ChangeKind::Added, Vec::new())));
+            changes.extend(
+                new.set
+                    .template
+                    .manifests()
+                    .map(|manifest| Change::new(manifest.title(), ChangeKind::Added, Vec::new())),
+            );
         }
         // A shared object is among a rollout's changes only if it moves a cluster of that rollout.
         let moved = old.as_ref().map(|old| moved_clusters(old, &new)).unwrap_or_default();
         for edit in shared {
             let is_cluster = *edit.object().kind == kinds::CLUSTER;
-            if new.rollout.phase == Phase::Unknown || if is_cluster { moved.contains(&edit.object().name) } else { !moved.is_empty() } {
+            if new.rollout.phase == Phase::Unknown
+                || if is_cluster { moved.contains(&edit.object().name) } else { !moved.is_empty() }
+            {
                 changes.push(merge::object_change(edit, after.show_secrets)?);
             }
         }
         let rewrites_targets = old.as_ref().is_some_and(|old| old.set.template != new.set.template);
         let blast = simulate::bad_release(after, &new);
         let Plan { rollout, .. } = new;
-        let compared = merge::compare(old.as_ref().map(|old| &old.rollout), rollout, Edited { changes, rewrites_targets, is_named });
+        let compared = merge::compare(
+            old.as_ref().map(|old| &old.rollout),
+            rollout,
+            Edited { changes, rewrites_targets, is_named },
+        );
         rollouts.extend(compared.map(|mut rollout| {
             rollout.blast_radius = Some(blast).filter(|_| rollout.phase != Phase::Unknown);
             rollout
@@ -104,26 +122,41 @@ fn of_manifests(old: &Template, new: &Template, show_secrets: bool) -> Vec<Chang
     // Numbered, so that a manifest which stands twice is not lost.
     fn keyed(template: &Template) -> Keyed<'_> {
         let mut seen: BTreeMap<[&str; 4], usize> = BTreeMap::new();
-        let key = |manifest| ((Manifest::identity(manifest), *seen.entry(manifest.identity()).and_modify(|n| *n += 1).or_default()), manifest);
+        let key = |manifest| {
+            (
+                (Manifest::identity(manifest), *seen.entry(manifest.identity()).and_modify(|n| *n += 1).or_default()),
+                manifest,
+            )
+        };
         template.manifests().map(key).collect()
     }
     let (before, after) = (keyed(old), keyed(new));
-    let (was, is): (BTreeMap<_, _>, BTreeMap<_, _>) = (before.iter().copied().collect(), after.iter().copied().collect());
+    let (was, is): (BTreeMap<_, _>, BTreeMap<_, _>) =
+        (before.iter().copied().collect(), after.iter().copied().collect());
     let mut changes = Vec::new();
     for (_, manifest) in before.iter().filter(|(key, _)| !is.contains_key(key)) {
         // The agent prunes by the deleteOption of the updated work.
-        changes.push(Change { workload: Some(new.fate_of(*manifest)), ..Change::new(manifest.title(), ChangeKind::Removed, Vec::new()) });
+        changes.push(Change {
+            workload: Some(new.fate_of(*manifest)),
+            ..Change::new(manifest.title(), ChangeKind::Removed, Vec::new())
+        });
     }
     for (key, manifest) in &after {
         match was.get(key) {
             None => changes.push(Change::new(manifest.title(), ChangeKind::Added, Vec::new())),
             Some(earlier) if earlier.0 == manifest.0 => {}
-            Some(earlier) => changes.push(Change::new(manifest.title(), ChangeKind::Changed, fields::compare(earlier.0, manifest.0, show_secrets))),
+            Some(earlier) => changes.push(Change::new(
+                manifest.title(),
+                ChangeKind::Changed,
+                fields::compare(earlier.0, manifest.0, show_secrets),
+            )),
         }
     }
     let old_order = before.iter().map(|(key, _)| key).filter(|key| is.contains_key(key));
     if !old_order.eq(after.iter().map(|(key, _)| key).filter(|key| was.contains_key(key))) {
-        let note = changes.is_empty().then(|| "nothing else changes, but the hub compares manifests in order, so this still restarts the rollout".into());
+        let note = changes.is_empty().then(|| {
+            "nothing else changes, but the hub compares manifests in order, so this still restarts the rollout".into()
+        });
         changes.push(Change { note, ..Change::new("the order of the manifests", ChangeKind::Reordered, Vec::new()) });
     }
     changes

@@ -36,7 +36,8 @@ impl<'a> Inventory<'a> {
             works.entry(work.label(kinds::OWNER).unwrap_or_default()).or_default().push(work);
         }
         // `check` blames the one file that has the value, not every rollout beside it.
-        let mut candidates = cx.store.all(&kinds::REPLICA_SET).filter(|object| object.stored || cx.purpose != Purpose::Check);
+        let mut candidates =
+            cx.store.all(&kinds::REPLICA_SET).filter(|object| object.stored || cx.purpose != Purpose::Check);
         let poisoned_by = candidates.find(|object| has_unreadable_soak(object));
         Self { cx, release, model, poisoned_by, works, fleet: OnceCell::new(), selections: RefCell::default() }
     }
@@ -79,7 +80,8 @@ impl<'a> Inventory<'a> {
         struct Status {
             conditions: Conditions,
         }
-        let head = self.cx.store.get(&kinds::CLUSTER, "", cluster).map(|object| object.decode_head::<Head>()).transpose()?;
+        let head =
+            self.cx.store.get(&kinds::CLUSTER, "", cluster).map(|object| object.decode_head::<Head>()).transpose()?;
         Ok(head.and_then(|head| head.status.conditions.get("ManagedClusterConditionAvailable").cloned()))
     }
 }

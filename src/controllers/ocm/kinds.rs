@@ -30,11 +30,15 @@ pub const PLACEMENT: Kind = Kind {
     ..Kind::new(CLUSTER_GROUP, &["v1beta1"], "Placement", "placements")
 };
 pub const DECISION: Kind = Kind::new(CLUSTER_GROUP, &["v1beta1"], "PlacementDecision", "placementdecisions");
-pub const CLUSTER: Kind =
-    Kind { namespaced: false, slim: slim_cluster, ..Kind::new(CLUSTER_GROUP, &["v1"], "ManagedCluster", "managedclusters") };
+pub const CLUSTER: Kind = Kind {
+    namespaced: false,
+    slim: slim_cluster,
+    ..Kind::new(CLUSTER_GROUP, &["v1"], "ManagedCluster", "managedclusters")
+};
 pub const CLUSTER_SET: Kind =
     Kind { namespaced: false, ..Kind::new(CLUSTER_GROUP, &["v1beta2"], "ManagedClusterSet", "managedclustersets") };
-pub const BINDING: Kind = Kind::new(CLUSTER_GROUP, &["v1beta2"], "ManagedClusterSetBinding", "managedclustersetbindings");
+pub const BINDING: Kind =
+    Kind::new(CLUSTER_GROUP, &["v1beta2"], "ManagedClusterSetBinding", "managedclustersetbindings");
 pub const SCORE: Kind = Kind::new(CLUSTER_GROUP, &["v1alpha1"], "AddOnPlacementScore", "addonplacementscores");
 pub const CLUSTER_MANAGER: Kind = Kind {
     namespaced: false,
@@ -45,7 +49,8 @@ pub const CLUSTER_MANAGER: Kind = Kind {
     ..Kind::new("operator.open-cluster-management.io", &["v1"], "ClusterManager", "clustermanagers")
 };
 
-pub const ALL: &[&Kind] = &[&REPLICA_SET, &WORK, &PLACEMENT, &DECISION, &CLUSTER, &CLUSTER_SET, &BINDING, &SCORE, &CLUSTER_MANAGER];
+pub const ALL: &[&Kind] =
+    &[&REPLICA_SET, &WORK, &PLACEMENT, &DECISION, &CLUSTER, &CLUSTER_SET, &BINDING, &SCORE, &CLUSTER_MANAGER];
 
 /// The value of the `OWNER` label on a ManifestWorkReplicaSet's works.
 pub fn owner(replica_set: &Object) -> String {

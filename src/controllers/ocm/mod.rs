@@ -79,7 +79,8 @@ impl Controller for Ocm {
     fn keeps(&self, cx: &Context<'_>, object: &Object) -> bool {
         // A namesake in another namespace can fight over the same works.
         let is_namesake = || cx.in_scope(&kinds::REPLICA_SET).any(|own| own.name == object.name);
-        let is_own_work = || cx.in_scope(&kinds::REPLICA_SET).any(|own| object.label(kinds::OWNER) == Some(&kinds::owner(own)));
+        let is_own_work =
+            || cx.in_scope(&kinds::REPLICA_SET).any(|own| object.label(kinds::OWNER) == Some(&kinds::owner(own)));
         match object.kind {
             kind if *kind == kinds::REPLICA_SET => is_namesake(),
             kind if *kind == kinds::WORK => is_namesake() || is_own_work(),

@@ -24,7 +24,8 @@ impl Plan {
         let cx = &inventory.cx;
         let set = ReplicaSet::new(cx, inventory.release, object)?;
         let engine = engine::build(inventory, &set)?;
-        let outage = |name: &String| Ok(inventory.availability(name)?.filter(|condition| !condition.is_true()).map(Box::new));
+        let outage =
+            |name: &String| Ok(inventory.availability(name)?.filter(|condition| !condition.is_true()).map(Box::new));
         let transitions = set.status.conditions.0.iter().filter_map(|condition| condition.last_transition_time);
         let outlook = Outlook {
             now: cx.now,
@@ -37,7 +38,8 @@ impl Plan {
         let state = Assessment::new(&engine, &outlook);
         let mut rollout = Rollout::new(object, inventory.model.clone(), "cluster");
         rollout.findings = findings::of_rollout(inventory, &set, &state)?;
-        rollout.phase = if rollout.is_incomplete() && state.phase != Phase::Deleting { Phase::Unknown } else { state.phase };
+        rollout.phase =
+            if rollout.is_incomplete() && state.phase != Phase::Deleting { Phase::Unknown } else { state.phase };
         rollout.strategy = strategy(&engine.setup);
         rollout.actions = actions(&engine.setup, &state.wave.writes);
         rollout.hub_status = Some(state.after.hub_status(&state.wave, set.stored_status()));
@@ -45,12 +47,17 @@ impl Plan {
         story::tell(&state, &mut rollout);
         for selection in engine.setup.refs.iter().filter_map(|reference| reference.selection.as_ref()) {
             rollout.assumptions.extend(selection.computed.map(|why| {
-                format!("The decisions of Placement {} are computed from the ManagedClusters, because {why}.", selection.placement.name)
+                format!(
+                    "The decisions of Placement {} are computed from the ManagedClusters, because {why}.",
+                    selection.placement.name
+                )
             }));
         }
         if !cx.store.is_loaded(&kinds::CLUSTER) {
             let why = cx.store.why_not_loaded(&kinds::CLUSTER);
-            rollout.assumptions.push(format!("ManagedClusters {why}, so an unavailable cluster looks like a silent agent."));
+            rollout
+                .assumptions
+                .push(format!("ManagedClusters {why}, so an unavailable cluster looks like a silent agent."));
         }
         Ok(Self { set, engine, outlook, rollout })
     }

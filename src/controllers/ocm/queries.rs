@@ -1,6 +1,8 @@
 //! What is listed on a live hub. Nothing here grows with the number of clusters.
 
-use super::kinds::{self, BINDING, CLUSTER, CLUSTER_MANAGER, CLUSTER_SET, DECISION, PLACEMENT, REPLICA_SET, SCORE, WORK};
+use super::kinds::{
+    self, BINDING, CLUSTER, CLUSTER_MANAGER, CLUSTER_SET, DECISION, PLACEMENT, REPLICA_SET, SCORE, WORK,
+};
 use super::selection;
 use crate::controllers::{Fetch, Need, Purpose, Query};
 

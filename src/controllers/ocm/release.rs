@@ -109,7 +109,11 @@ fn signs(store: &Store) -> impl Iterator<Item = (Release, String)> {
     let statuses = store.all(&kinds::REPLICA_SET).filter_map(|object| {
         let head: Value = object.decode_head().ok()?;
         let summary = head["status"]["placementSummary"][0]["summary"].as_object()?;
-        let keys = [("desiredTotal", Release::V1_2, ""), ("applied", Release::V1_1, " but no desiredTotal"), ("Applied", Release::V1_0, "")];
+        let keys = [
+            ("desiredTotal", Release::V1_2, ""),
+            ("applied", Release::V1_1, " but no desiredTotal"),
+            ("Applied", Release::V1_0, ""),
+        ];
         let (key, release, more) = keys.into_iter().find(|(key, ..)| summary.contains_key(*key))?;
         Some((release, format!("the status of {} has the key {key}{more}", object.id())))
     });
@@ -126,7 +130,9 @@ fn signs(store: &Store) -> impl Iterator<Item = (Release, String)> {
         let reason = format!("the ClusterManager's work image has the tag {tag}");
         match Release::of(major, minor) {
             Some(release) => Some((release, reason)),
-            None => (major == 1).then(|| (Release::NEWEST, format!("{reason}, which is newer than any release modelled"))),
+            None => {
+                (major == 1).then(|| (Release::NEWEST, format!("{reason}, which is newer than any release modelled")))
+            }
         }
     });
     statuses.chain(generated).chain(images)

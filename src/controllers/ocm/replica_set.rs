@@ -5,10 +5,10 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::Release;
 use super::schema::{self, Conform, Fault, Issue, Type};
 use super::strategy::Strategy;
 use super::template::Template;
-use super::Release;
 use crate::controllers::{Context, Purpose};
 use crate::k8s::{Conditions, Meta, Object};
 use crate::problem::Problem;
@@ -102,7 +102,10 @@ impl ReplicaSet {
     pub fn stored_status(&self) -> HubStatus {
         let known = ["PlacementVerified", "PlacementRolledOut", "ManifestworkApplied"];
         let conditions = known.iter().filter_map(|kind| self.status.conditions.get(kind));
-        HubStatus { summary: self.status.summary, conditions: conditions.map(|c| (c.kind.clone(), c.reason.clone())).collect() }
+        HubStatus {
+            summary: self.status.summary,
+            conditions: conditions.map(|c| (c.kind.clone(), c.reason.clone())).collect(),
+        }
     }
 
     /// The path of a setting in the block that a ref's `type` names.

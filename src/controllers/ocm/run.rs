@@ -75,7 +75,8 @@ impl Run {
             return true;
         }
         let setup = self.engine.setup.clone();
-        let ends: Vec<Option<Timestamp>> = wave.writes.iter().map(|write| self.deliver(write, wave.never_settles)).collect();
+        let ends: Vec<Option<Timestamp>> =
+            wave.writes.iter().map(|write| self.deliver(write, wave.never_settles)).collect();
         let group = |write: &Write| {
             let reference = &setup.refs[write.reference?];
             Some(&reference.groups[reference.group_of[write.cluster]?].key)
@@ -102,7 +103,9 @@ impl Run {
         self.reached[write.cluster] |= write.verb != Verb::Delete;
         self.expect(write.cluster).filter(|_| !is_futile).inspect(|_| {
             let works = self.engine.works[write.cluster].iter_mut();
-            for work in works.filter(|work| work.is_up_to_date && work.deleted.is_none() && work.written == Some(self.now)) {
+            for work in
+                works.filter(|work| work.is_up_to_date && work.deleted.is_none() && work.written == Some(self.now))
+            {
                 self.rules.start(work, self.now);
             }
         })
@@ -127,7 +130,12 @@ impl Run {
             self.end = time;
         }
         for cluster in self.reports.remove(&time).unwrap_or_default() {
-            self.rules.finish(&mut self.engine.works[cluster], self.agents[cluster].health, self.reached[cluster], time);
+            self.rules.finish(
+                &mut self.engine.works[cluster],
+                self.agents[cluster].health,
+                self.reached[cluster],
+                time,
+            );
         }
         true
     }

@@ -100,7 +100,9 @@ pub fn stored(store: &Store, placement: &Arc<Object>) -> Result<Option<Selection
 }
 
 pub fn any_torn(store: &Store) -> bool {
-    store.all(&kinds::PLACEMENT).any(|placement| stored(store, placement).is_ok_and(|s| s.is_some_and(|s| !s.unknown.is_empty())))
+    store
+        .all(&kinds::PLACEMENT)
+        .any(|placement| stored(store, placement).is_ok_and(|s| s.is_some_and(|s| !s.unknown.is_empty())))
 }
 
 pub fn select(inventory: &Inventory<'_>, placement: &Arc<Object>) -> Result<Selection, Problem> {
@@ -163,6 +165,14 @@ fn moved(store: &Store, placement: &Object, groups: &[PlacementGroup]) -> Result
 impl Selection {
     fn empty(placement: &Arc<Object>) -> Self {
         let placement = placement.clone();
-        Self { placement, groups: Vec::new(), reported: 0, bad_index: None, computed: None, unknown: Vec::new(), moved: Vec::new() }
+        Self {
+            placement,
+            groups: Vec::new(),
+            reported: 0,
+            bad_index: None,
+            computed: None,
+            unknown: Vec::new(),
+            moved: Vec::new(),
+        }
     }
 }

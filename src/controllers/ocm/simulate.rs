@@ -14,12 +14,15 @@ use crate::words;
 
 pub fn simulate(cx: &Context<'_>, scenario: &Scenario) -> Result<Outcome, Problem> {
     let inventory = Inventory::new(*cx);
-    let mut plans = cx.in_scope(&kinds::REPLICA_SET).map(|object| Plan::new(&inventory, object)).collect::<Result<Vec<_>, _>>()?;
+    let mut plans =
+        cx.in_scope(&kinds::REPLICA_SET).map(|object| Plan::new(&inventory, object)).collect::<Result<Vec<_>, _>>()?;
     let clusters = || plans.iter().flat_map(|plan| &plan.engine.setup.clusters);
     let mut patterns = scenario.patterns().flat_map(Pattern::parts).filter(|_| !plans.is_empty());
     if let Some(idle) = patterns.find(|pattern| !clusters().any(|name| matches(cx, pattern, name))) {
         let hint = match (&idle, words::closest(&idle.to_string(), clusters().map(String::as_str))) {
-            (Pattern::Labels(_), _) if !cx.store.is_loaded(&kinds::CLUSTER) => "A label selector needs the ManagedClusters.".into(),
+            (Pattern::Labels(_), _) if !cx.store.is_loaded(&kinds::CLUSTER) => {
+                "A label selector needs the ManagedClusters.".into()
+            }
             (_, Some(near)) => format!("Did you mean {near}?"),
             _ => "`mwrs plan -o wide` lists the clusters.".into(),
         };
@@ -33,7 +36,10 @@ pub fn simulate(cx: &Context<'_>, scenario: &Scenario) -> Result<Outcome, Proble
         rollout.findings.retain(|early| early.since.is_none() && at_end.iter().all(|late| late.code != early.code));
         rollout.findings.splice(..0, at_end);
     }
-    Ok(Outcome { rollouts: plans.into_iter().map(|plan| plan.rollout).collect(), findings: findings::of_placements(&inventory)? })
+    Ok(Outcome {
+        rollouts: plans.into_iter().map(|plan| plan.rollout).collect(),
+        findings: findings::of_placements(&inventory)?,
+    })
 }
 
 fn matches(cx: &Context<'_>, pattern: &Pattern, cluster: &str) -> bool {
@@ -59,7 +65,8 @@ pub fn rehearse(inventory: &Inventory<'_>, plan: &mut Plan, scenario: &Scenario)
         (_, Phase::Progressing) => Phase::Stuck,
         (_, phase) => phase,
     };
-    let cause = findings.iter().find(|finding| finding.severity == Severity::Error).filter(|_| final_phase == Phase::Stuck);
+    let cause =
+        findings.iter().find(|finding| finding.severity == Severity::Error).filter(|_| final_phase == Phase::Stuck);
     let failed = end.rows.iter().filter(|row| row.is_failure() || row.reason == Reason::ApplyFailed);
     let assumptions = assumptions(plan, scenario);
     let rollout = &mut plan.rollout;
@@ -124,26 +131,43 @@ fn blast_radius(plan: &Plan, run: &Run) -> BlastRadius {
         None
     };
     let is_waiting = |slot: &super::engine::Slot| !slot.iter().any(|work| work.is_up_to_date);
-    let is_halted = refs.iter().any(|r| r.group_of.iter().zip(&run.engine.works).any(|(group, slot)| group.is_some() && is_waiting(slot)));
+    let is_halted = refs
+        .iter()
+        .any(|r| r.group_of.iter().zip(&run.engine.works).any(|(group, slot)| group.is_some() && is_waiting(slot)));
     let spread = match (reached, is_halted) {
         (0, _) => "No cluster is about to get the template.",
         (_, true) => "A bad release stops there.",
         (_, false) => "Nothing stops a bad release on its way.",
     };
     let blind = blindness.filter(|_| reached > 0).map(|why| format!(" The hub would not even notice: {why}."));
-    BlastRadius { reached, selected, noticed: blindness.is_none(), message: format!("{spread}{}", blind.unwrap_or_default()) }
+    BlastRadius {
+        reached,
+        selected,
+        noticed: blindness.is_none(),
+        message: format!("{spread}{}", blind.unwrap_or_default()),
+    }
 }
 
 fn assumptions(plan: &Plan, scenario: &Scenario) -> Vec<String> {
     let outcome = if scenario.bad_release { "fails" } else { "succeeds" };
-    let mut lines = vec![format!("Each cluster {outcome} {} after it gets the template, and the hub acts at once.", words::span(scenario.duration))];
-    lines.extend(scenario.fail.iter().map(|pattern| format!("{pattern} fails on getting the template: Applied, but not Available.")));
+    let mut lines = vec![format!(
+        "Each cluster {outcome} {} after it gets the template, and the hub acts at once.",
+        words::span(scenario.duration)
+    )];
+    lines.extend(
+        scenario
+            .fail
+            .iter()
+            .map(|pattern| format!("{pattern} fails on getting the template: Applied, but not Available.")),
+    );
     lines.extend(scenario.offline.iter().map(|pattern| format!("{pattern} never reports.")));
     lines.extend(scenario.slow.iter().map(|(pattern, takes)| format!("{pattern} takes {}.", words::span(*takes))));
     let setup = &plan.engine.setup;
-    let is_down = |name: &String| setup.clusters.binary_search(name).is_ok_and(|cluster| plan.outlook.outages[cluster].is_some());
+    let is_down =
+        |name: &String| setup.clusters.binary_search(name).is_ok_and(|cluster| plan.outlook.outages[cluster].is_some());
     let targets = plan.rollout.targets.iter().filter(|target| target.status != Status::Removing);
-    let troubled: Vec<&String> = targets.filter(|t| t.reason.concern != Concern::Routine || is_down(&t.name)).map(|t| &t.name).collect();
+    let troubled: Vec<&String> =
+        targets.filter(|t| t.reason.concern != Concern::Routine || is_down(&t.name)).map(|t| &t.name).collect();
     if !troubled.is_empty() {
         let fate = if scenario.recover { "recovers" } else { "stays so; `simulate --recover` lets it succeed" };
         lines.push(format!("What is failing, silent or unavailable today ({}) {fate}.", words::few(&troubled)));

@@ -12,9 +12,12 @@ use crate::words;
 
 pub fn tell(state: &Assessment<'_>, rollout: &mut Rollout) {
     let refs = &state.engine.setup.refs;
-    for (index, reference) in refs.iter().enumerate().filter(|(_, reference)| reference.strategy.is_staged() && reference.is_known()) {
+    for (index, reference) in
+        refs.iter().enumerate().filter(|(_, reference)| reference.strategy.is_staged() && reference.is_known())
+    {
         let Some(choice) = state.wave.choice(index) else { continue };
-        let label = |label: &str| if refs.len() == 1 { label.to_owned() } else { format!("{label} in {}", reference.name) };
+        let label =
+            |label: &str| if refs.len() == 1 { label.to_owned() } else { format!("{label} in {}", reference.name) };
         rollout.fact(label("Slots"), slots(state, reference, choice));
         rollout.fact(label("Failure budget"), budget(reference, choice));
     }
@@ -39,7 +42,8 @@ fn group(reference: &Ref, choice: &Choice) -> String {
 fn slots(state: &Assessment<'_>, reference: &Ref, choice: &Choice) -> String {
     let when = if state.wave.writes.is_empty() { "" } else { " once the wave is out" };
     let (taken, holders) = (choice.list.len(), holders(state, choice));
-    let is_mandatory = |cluster: usize| reference.group_of[cluster].is_some_and(|group| reference.mandatory.contains(&group));
+    let is_mandatory =
+        |cluster: usize| reference.group_of[cluster].is_some_and(|group| reference.mandatory.contains(&group));
     match choice.slots {
         Some(slots) if taken == 0 => format!("0 of {slots} in use"),
         None if taken == 0 => "no cluster is under way".into(),
@@ -47,7 +51,9 @@ fn slots(state: &Assessment<'_>, reference: &Ref, choice: &Choice) -> String {
             format!("the mandatory groups go first; the rest wait for {holders}")
         }
         Some(slots) if choice.is_mandatory_turn => {
-            format!("{taken} of {slots} in use{when}; with mandatory groups no slot is refilled until {holders} are all through")
+            format!(
+                "{taken} of {slots} in use{when}; with mandatory groups no slot is refilled until {holders} are all through"
+            )
         }
         Some(slots) => format!("{taken} of {slots} in use{when}, by {holders}"),
         None => format!("the next group waits for {holders}"),
@@ -57,7 +63,9 @@ fn slots(state: &Assessment<'_>, reference: &Ref, choice: &Choice) -> String {
 fn budget(reference: &Ref, choice: &Choice) -> String {
     let place = match (choice.halt, reference.strategy.style) {
         (Some(Halt::MandatoryGroupFailed), _) => format!(" in mandatory {}", group(reference, choice)),
-        (_, Style::ProgressivePerGroup) if choice.halt.is_some() || !choice.is_mandatory_turn => format!(" in {}", group(reference, choice)),
+        (_, Style::ProgressivePerGroup) if choice.halt.is_some() || !choice.is_mandatory_turn => {
+            format!(" in {}", group(reference, choice))
+        }
         _ => String::new(),
     };
     format!("{} failed or timed out{place}, {} allowed", choice.failures, choice.budget)
@@ -71,14 +79,18 @@ fn waiting_for(state: &Assessment<'_>) -> String {
     let queued = words::count(names(&|row| row.is_queued()).len(), "cluster");
     match state.phase {
         Phase::Complete => "Every cluster has succeeded.".into(),
-        Phase::Delivered => "Every cluster has applied the template; with no Progressing rule the hub cannot call that success.".into(),
+        Phase::Delivered => {
+            "Every cluster has applied the template; with no Progressing rule the hub cannot call that success.".into()
+        }
         Phase::CompleteWithFailures => "Every cluster has the template, but not all have succeeded.".into(),
         Phase::Deleting if state.rows.is_empty() => "No work is left.".into(),
         Phase::Deleting => format!("Waiting for the agents of {} to clean up.", words::few(&names(&|_| true))),
         Phase::Progressing if !in_flight.is_empty() => format!("Waiting for {} to report.", words::few(&in_flight)),
         Phase::Progressing if !soaking.is_empty() => format!("Waiting for {} to finish soaking.", words::few(&soaking)),
         Phase::Progressing => "Waiting for a progress deadline to pass.".into(),
-        _ if state.rows.iter().any(Row::is_queued) => format!("Until someone acts, {queued} will not get the template."),
+        _ if state.rows.iter().any(Row::is_queued) => {
+            format!("Until someone acts, {queued} will not get the template.")
+        }
         _ => "It will not finish unless someone acts.".into(),
     }
 }
@@ -100,7 +112,9 @@ pub fn of_cluster(inventory: &Inventory<'_>, state: &Assessment<'_>, row: &Row<'
             let since = condition.last_transition_time.map(|time| format!(" since {}", words::moment(time, now)));
             format!("not available{}. {}", since.unwrap_or_default(), condition.message)
         }
-        None if inventory.cx.store.is_loaded(&kinds::CLUSTER) => "availability unknown: no ManagedCluster reports it".into(),
+        None if inventory.cx.store.is_loaded(&kinds::CLUSTER) => {
+            "availability unknown: no ManagedCluster reports it".into()
+        }
         None => format!("availability unknown: ManagedClusters {}", inventory.cx.store.why_not_loaded(&kinds::CLUSTER)),
     };
     facts.push(Fact::new("Cluster", availability));
@@ -108,11 +122,20 @@ pub fn of_cluster(inventory: &Inventory<'_>, state: &Assessment<'_>, row: &Row<'
         None => facts.push(Fact::new("Work", "none yet")),
         Some((work, object)) => {
             let template = if work.is_up_to_date { "the current" } else { "an older" };
-            facts.push(Fact::new("Work", format!("{}, generation {}, with {template} template", object.id(), work.generation)));
+            facts.push(Fact::new(
+                "Work",
+                format!("{}, generation {}, with {template} template", object.id(), work.generation),
+            ));
             facts.extend(work.conditions().into_iter().map(|condition| {
                 let generation = condition.observed_generation;
-                let stale = if generation == work.generation { String::new() } else { format!(", for generation {generation}") };
-                let since = condition.last_transition_time.map(|time| format!(" for {}", words::span(now.duration_since(time))));
+                let stale = if generation == work.generation {
+                    String::new()
+                } else {
+                    format!(", for generation {generation}")
+                };
+                let since = condition
+                    .last_transition_time
+                    .map(|time| format!(" for {}", words::span(now.duration_since(time))));
                 let text = format!("{:?}{}{stale}. {}", condition.status, since.unwrap_or_default(), condition.message);
                 Fact::new(condition.kind, text.trim_end())
             }));
@@ -121,7 +144,8 @@ pub fn of_cluster(inventory: &Inventory<'_>, state: &Assessment<'_>, row: &Row<'
     let timer = if row.status == Status::Succeeded { "Soak ends" } else { "Deadline" };
     facts.extend(row.timer.map(|time| Fact::new(timer, words::moment(time, now))));
     if let Some((index, reference)) = reference {
-        let holds_slot = state.wave.choice(index).is_some_and(|choice| choice.list.iter().any(|entry| entry.cluster == row.cluster));
+        let holds_slot =
+            state.wave.choice(index).is_some_and(|choice| choice.list.iter().any(|entry| entry.cluster == row.cluster));
         if row.is_queued() {
             facts.push(Fact::new("Queue", place_in_queue(state, index, reference, row.cluster)));
         } else if holds_slot && reference.strategy.is_staged() {
@@ -136,7 +160,11 @@ fn place_in_queue(state: &Assessment<'_>, index: usize, reference: &Ref, cluster
     let turn = |cluster: usize| {
         let group = reference.group_of[cluster];
         let is_mandatory = group.is_some_and(|group| reference.mandatory.contains(&group));
-        (!is_mandatory, group.filter(|_| is_mandatory || reference.strategy.style == Style::ProgressivePerGroup), cluster)
+        (
+            !is_mandatory,
+            group.filter(|_| is_mandatory || reference.strategy.style == Style::ProgressivePerGroup),
+            cluster,
+        )
     };
     let queue: Vec<usize> = state.rows_of(index).filter(|row| row.is_queued()).map(|row| row.cluster).collect();
     let ahead = queue.iter().filter(|other| turn(**other) < turn(cluster)).count();

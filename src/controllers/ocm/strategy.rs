@@ -99,17 +99,25 @@ impl Strategy {
         };
         let has_settings = |other: &Style| {
             let is_default = |value: &Value| *value == 0 || *value == "0" || *value == "None";
-            value[other.block()].as_object().is_some_and(|block| *other != Style::All || !block.values().all(is_default))
+            value[other.block()]
+                .as_object()
+                .is_some_and(|block| *other != Style::All || !block.values().all(is_default))
         };
         Self {
             style: style.unwrap_or(Style::All),
-            is_usable: style.is_some() && deadline.is_ok() && (!is_staged || asked(&number("maxFailures"), 0).is_some()),
+            is_usable: style.is_some()
+                && deadline.is_ok()
+                && (!is_staged || asked(&number("maxFailures"), 0).is_some()),
             mandatory: block["mandatoryDecisionGroups"].as_array().into_iter().flatten().map(key).collect(),
             max_concurrency: number("maxConcurrency"),
             max_failures: number("maxFailures"),
             deadline: deadline.ok().flatten(),
             soak: soak.unwrap_or_default(),
-            ignored: Style::ALL.into_iter().filter(|other| style.is_some_and(|own| own != *other)).filter(has_settings).collect(),
+            ignored: Style::ALL
+                .into_iter()
+                .filter(|other| style.is_some_and(|own| own != *other))
+                .filter(has_settings)
+                .collect(),
             has_own_block: block.is_object(),
         }
     }
@@ -124,12 +132,12 @@ impl Strategy {
 
     /// Percentages become numbers where the selected and the non-mandatory clusters are known.
     pub fn describe(&self, counts: Option<(usize, usize)>) -> String {
-        let number = |value: &IntOrString, total: Option<usize>, default: Option<usize>| {
-            match total.and_then(|total| size(value, total, default.unwrap_or(total))) {
-                Some(size) if value.percent().is_some() => format!("{size} ({value})"),
-                Some(0) if default.is_some() => format!("0 (not {value})"),
-                _ => value.to_string(),
-            }
+        let number = |value: &IntOrString, total: Option<usize>, default: Option<usize>| match total
+            .and_then(|total| size(value, total, default.unwrap_or(total)))
+        {
+            Some(size) if value.percent().is_some() => format!("{size} ({value})"),
+            Some(0) if default.is_some() => format!("0 (not {value})"),
+            _ => value.to_string(),
         };
         let mut parts = vec![self.style.name().to_owned()];
         if !self.mandatory.is_empty() {
@@ -140,12 +148,16 @@ impl Strategy {
             (Style::All, _) => parts.push("every cluster at once".into()),
             (Style::ProgressivePerGroup, _) => parts.push("a group at a time".into()),
             (Style::Progressive, Some(..=0)) => parts.push("no limit on concurrency".into()),
-            (Style::Progressive, _) => parts.push(format!("{} at a time", number(&self.max_concurrency, counts.map(|c| c.1), None))),
+            (Style::Progressive, _) => {
+                parts.push(format!("{} at a time", number(&self.max_concurrency, counts.map(|c| c.1), None)))
+            }
         }
         match (self.style, asked(&self.max_failures, 100)) {
             (Style::All, _) => {}
             (_, Some(..=0)) => parts.push("no failures allowed".into()),
-            (Style::Progressive, _) => parts.push(format!("{} may fail", number(&self.max_failures, counts.map(|c| c.0), Some(0)))),
+            (Style::Progressive, _) => {
+                parts.push(format!("{} may fail", number(&self.max_failures, counts.map(|c| c.0), Some(0))))
+            }
             (Style::ProgressivePerGroup, _) => parts.push(format!("{} may fail in each", self.max_failures)),
         }
         parts.extend(self.soak.is_positive().then(|| format!("{} soak", words::span(self.soak))));

@@ -81,7 +81,9 @@ impl Template {
                 Value::Object(fields) => fields.iter().find_map(|(key, child)| {
                     Some(format!(".{key}{}", if child.is_null() { String::new() } else { find(child)? }))
                 }),
-                Value::Array(items) => items.iter().enumerate().find_map(|(at, item)| Some(format!("[{at}]{}", find(item)?))),
+                Value::Array(items) => {
+                    items.iter().enumerate().find_map(|(at, item)| Some(format!("[{at}]{}", find(item)?)))
+                }
                 _ => None,
             }
         }

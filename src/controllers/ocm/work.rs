@@ -66,7 +66,12 @@ impl Reports {
                 since: condition.last_transition_time.unwrap_or_default(),
             })
         };
-        Self { applied: report("Applied"), available: report("Available"), progressing: report("Progressing"), degraded: report("Degraded") }
+        Self {
+            applied: report("Applied"),
+            available: report("Available"),
+            progressing: report("Progressing"),
+            degraded: report("Degraded"),
+        }
     }
 
     pub fn last_transition(&self) -> Option<Timestamp> {
@@ -82,7 +87,9 @@ impl Work {
         if !release.reads_progressing() {
             return match applied {
                 None => (Status::ToApply, self.created),
-                Some(applied) if applied.status == Truth::False && !is(progressing, Truth::True) => (Status::Failed, applied.since),
+                Some(applied) if applied.status == Truth::False && !is(progressing, Truth::True) => {
+                    (Status::Failed, applied.since)
+                }
                 _ if is(available, Truth::True) => (Status::Succeeded, self.created),
                 Some(applied) if is(degraded, Truth::True) => (Status::Failed, applied.since),
                 _ if is(applied, Truth::True) || is(progressing, Truth::True) => (Status::Progressing, self.created),
@@ -93,7 +100,9 @@ impl Work {
             && degraded.is_none_or(|degraded| degraded.generation == self.generation);
         match (self.current(progressing).filter(|_| is_ready), degraded) {
             (None, _) => (Status::ToApply, self.created),
-            (Some(Report { status: Truth::True, .. }), Some(Report { status: Truth::True, since, .. })) => (Status::Failed, since),
+            (Some(Report { status: Truth::True, .. }), Some(Report { status: Truth::True, since, .. })) => {
+                (Status::Failed, since)
+            }
             (Some(Report { status: Truth::False, since, .. }), _) => (Status::Succeeded, since),
             (Some(Report { since, .. }), _) => (Status::Progressing, since),
         }
@@ -111,28 +120,37 @@ impl Work {
     }
 
     pub fn last_event(&self) -> Timestamp {
-        [self.written, self.deleted, self.reports.last_transition()].into_iter().flatten().fold(self.created, Timestamp::max)
+        [self.written, self.deleted, self.reports.last_transition()]
+            .into_iter()
+            .flatten()
+            .fold(self.created, Timestamp::max)
     }
 
     /// The agent's own words on what is wrong or under way, the failing manifest first.
     pub fn agent_message(&self) -> Option<String> {
         let status = self.object.as_ref()?.decode_head::<Head>().ok()?.status;
         let manifests = &status.resource_status.manifests;
-        [("Applied", false), ("Degraded", true), ("Available", false), ("Progressing", true)].into_iter().find_map(|(kind, bad)| {
-            let words = |conditions: &Conditions| {
-                let condition = conditions.get(kind).filter(|condition| condition.is_true() == bad)?;
-                [&condition.message, &condition.reason].into_iter().find(|text| !text.is_empty()).cloned()
-            };
-            let overall = words(&status.conditions)?;
-            let of_manifest = manifests.iter().find_map(|ManifestStatus { resource_meta: at, conditions }| {
-                Some(format!("{}: {}", template::title(&at.kind, &at.namespace, &at.name), words(conditions)?))
-            });
-            of_manifest.or(Some(overall).filter(|text| text != "ConditionRulesAggregated"))
-        })
+        [("Applied", false), ("Degraded", true), ("Available", false), ("Progressing", true)].into_iter().find_map(
+            |(kind, bad)| {
+                let words = |conditions: &Conditions| {
+                    let condition = conditions.get(kind).filter(|condition| condition.is_true() == bad)?;
+                    [&condition.message, &condition.reason].into_iter().find(|text| !text.is_empty()).cloned()
+                };
+                let overall = words(&status.conditions)?;
+                let of_manifest = manifests.iter().find_map(|ManifestStatus { resource_meta: at, conditions }| {
+                    Some(format!("{}: {}", template::title(&at.kind, &at.namespace, &at.name), words(conditions)?))
+                });
+                of_manifest.or(Some(overall).filter(|text| text != "ConditionRulesAggregated"))
+            },
+        )
     }
 
     pub fn conditions(&self) -> Vec<Condition> {
-        self.object.as_ref().and_then(|object| object.decode_head::<Head>().ok()).map(|head| head.status.conditions.0).unwrap_or_default()
+        self.object
+            .as_ref()
+            .and_then(|object| object.decode_head::<Head>().ok())
+            .map(|head| head.status.conditions.0)
+            .unwrap_or_default()
     }
 }
 

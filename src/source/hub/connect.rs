@@ -23,7 +23,8 @@ pub async fn connect(address: &Address, timeout: Option<Duration>) -> Result<Api
     // Compression only costs time where there is no network in between.
     config.disable_compression |= matches!(config.cluster_url.host(), Some("localhost" | "127.0.0.1" | "[::1]"));
     let url = &config.cluster_url;
-    let server = format!("{}{}", url.host().unwrap_or_default(), url.port().map(|p| format!(":{p}")).unwrap_or_default());
+    let server =
+        format!("{}{}", url.host().unwrap_or_default(), url.port().map(|p| format!(":{p}")).unwrap_or_default());
     let client = Client::try_from(config).map_err(|error| {
         Problem::new(
             format!("cannot set up the connection to {server}: {}", super::failure::describe(&error)),

@@ -45,7 +45,9 @@ impl Failure {
             }
             Self::TimedOut(_) => "Check the connection, or raise --request-timeout.",
             Self::Unreachable(_) => "Check the kubeconfig's server, --context and your network.",
-            Self::Expired | Self::Status(_) | Self::CutOff => "Try again; the API server may be overloaded or restarting.",
+            Self::Expired | Self::Status(_) | Self::CutOff => {
+                "Try again; the API server may be overloaded or restarting."
+            }
             Self::Malformed(_) => "Look at it with kubectl. No plan is made from part of a list.",
         }
     }

@@ -9,7 +9,8 @@ use kube::client::Body;
 
 use super::failure::{self, Failure};
 
-const RETRY_PAUSES: [Duration; 3] = [Duration::from_millis(200), Duration::from_millis(600), Duration::from_millis(1500)];
+const RETRY_PAUSES: [Duration; 3] =
+    [Duration::from_millis(200), Duration::from_millis(600), Duration::from_millis(1500)];
 const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(30);
 /// A page of the largest objects that etcd holds stays under this.
 const MOST_BODY_BYTES: usize = 800 << 20;

@@ -48,7 +48,12 @@ struct PageMeta {
     resource_version: String,
 }
 
-pub async fn list(api: &Api, query: &Query, recorder: &Arc<Recorder>, progress: &ProgressBar) -> Result<Listed, Failure> {
+pub async fn list(
+    api: &Api,
+    query: &Query,
+    recorder: &Arc<Recorder>,
+    progress: &ProgressBar,
+) -> Result<Listed, Failure> {
     for path in paths(api, query).await? {
         let mut result = pages(api, &path, recorder, progress).await;
         for _ in 0..RESTARTS {
@@ -113,7 +118,9 @@ async fn pages(api: &Api, path: &str, recorder: &Arc<Recorder>, progress: &Progr
             items.into_iter().map(|range| item(&mut decoder, &text[range], &envelope)).collect::<Result<Vec<_>, _>>()
         });
         let next = match metadata.r#continue.filter(|token| !token.is_empty()) {
-            Some(token) if !tokens.insert(token.clone()) => Some(Err(Failure::Malformed("its pages go round in a circle".into()))),
+            Some(token) if !tokens.insert(token.clone()) => {
+                Some(Err(Failure::Malformed("its pages go round in a circle".into())))
+            }
             Some(token) => Some(api.get(&format!("{path}limit={PAGE_SIZE}&continue={}", escape(&token))).await),
             None => None,
         };

@@ -52,7 +52,10 @@ pub struct Reading {
 impl Hub {
     pub fn connect(hub: &Address, workload: Option<&Address>, timeout: Option<Duration>) -> Result<Self, Problem> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(|error| {
-            Problem::new(format!("cannot start the network runtime: {error}"), "Check the limits on open files and threads.")
+            Problem::new(
+                format!("cannot start the network runtime: {error}"),
+                "Check the limits on open files and threads.",
+            )
         })?;
         let api = runtime.block_on(connect::connect(hub, timeout))?;
         let workload = workload.map(|address| runtime.block_on(connect::connect(address, timeout))).transpose()?;

@@ -62,7 +62,8 @@ async fn discover(hub: &Hub, wanted: &[&'static dyn Controller]) -> (Vec<&'stati
         Ok(answer) => {
             let groups: BTreeSet<&str> =
                 answer["groups"].as_array().into_iter().flatten().filter_map(|group| group["name"].as_str()).collect();
-            let is_served = |controller: &&dyn Controller| rollout_kinds(*controller).any(|kind| groups.contains(kind.group));
+            let is_served =
+                |controller: &&dyn Controller| rollout_kinds(*controller).any(|kind| groups.contains(kind.group));
             let present: Vec<_> = wanted.iter().copied().filter(is_served).collect();
             (if present.is_empty() { expected } else { present }, None)
         }
@@ -93,7 +94,8 @@ impl Reading {
         mut failures: Vec<(Query, Failure)>,
     ) -> Result<Self, Problems> {
         // A group can be served without its rollout kind. That is no fault if another is there.
-        let is_installed = |controller: &&dyn Controller| rollout_kinds(*controller).any(|kind| self.store.is_listed(kind));
+        let is_installed =
+            |controller: &&dyn Controller| rollout_kinds(*controller).any(|kind| self.store.is_listed(kind));
         if present.iter().any(is_installed) {
             failures.retain(|(query, failure)| {
                 let is_needed = present.iter().any(|c| is_installed(c) && c.kinds().contains(&query.kind));
@@ -101,10 +103,12 @@ impl Reading {
             });
         }
         failures.sort_by_key(|(query, _)| failure::resource(query));
-        let server = |query: &Query| hub.workload.as_ref().filter(|_| query.server == Server::Workload).unwrap_or(&hub.api);
+        let server =
+            |query: &Query| hub.workload.as_ref().filter(|_| query.server == Server::Workload).unwrap_or(&hub.api);
         let mut problems = Vec::new();
         for api in [Some(&hub.api), hub.workload.as_ref()].into_iter().flatten() {
-            let fatal = failures.iter().filter(|(query, _)| query.need == Need::Required && std::ptr::eq(server(query), api));
+            let fatal =
+                failures.iter().filter(|(query, _)| query.need == Need::Required && std::ptr::eq(server(query), api));
             problems.extend(failure::problems(&api.server, &fatal.cloned().collect::<Vec<_>>()));
         }
         Problems::check(problems)?;

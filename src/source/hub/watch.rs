@@ -56,8 +56,15 @@ pub struct Follower<'a> {
 impl<'a> Follower<'a> {
     pub fn new(hub: &'a Hub, request: Request<'a>, reading: Reading) -> Self {
         let events = mpsc::channel(1).1;
-        let mut follower =
-            Self { hub, request, store: Store::default(), is_polling: false, events, watches: JoinSet::new(), relist_at: None };
+        let mut follower = Self {
+            hub,
+            request,
+            store: Store::default(),
+            is_polling: false,
+            events,
+            watches: JoinSet::new(),
+            relist_at: None,
+        };
         follower.follow(reading);
         follower
     }
@@ -69,7 +76,8 @@ impl<'a> Follower<'a> {
             let path = format!("{path}watch=true&resourceVersion={}", escape(&version));
             let (api, recorder, sender) = (self.hub.api.clone(), self.hub.recorder.clone(), sender.clone());
             let task = async move {
-                let failure = timeout(WATCH_LIFE, watch(&api, &path, &recorder, &sender)).await.ok().and_then(Result::err);
+                let failure =
+                    timeout(WATCH_LIFE, watch(&api, &path, &recorder, &sender)).await.ok().and_then(Result::err);
                 // What is optional can wait for the next list, if it may not be watched.
                 if query.need == Need::Required || failure != Some(Failure::Forbidden) {
                     sender.send(Event::Ended(failure)).await.ok();

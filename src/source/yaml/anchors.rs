@@ -66,8 +66,8 @@ impl Anchors {
         if self.spent > limits::ANCHOR_BYTES || text.len() > limits::OBJECT_BYTES {
             return Err(Fault { line: 1, message: "too many aliases cross the items of this List".into() });
         }
-        let mut list = parse(&text)
-            .map_err(|fault| Fault { line: fault.line.saturating_sub(lines_before).max(1), ..fault })?;
+        let mut list =
+            parse(&text).map_err(|fault| Fault { line: fault.line.saturating_sub(lines_before).max(1), ..fault })?;
         Ok(list.get_mut("items").and_then(Value::as_array_mut).and_then(Vec::pop).unwrap_or_default())
     }
 }

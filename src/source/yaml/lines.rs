@@ -52,8 +52,8 @@ impl<'de> Visitor<'de> for Node<'_> {
     no_line!(visit_unit(), visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64), visit_str(&str));
 
     fn visit_borrowed_str<E>(self, text: &'de str) -> Result<Found<'de>, E> {
-        let line = offset(self.text, text)
-            .map_or(0, |at| self.first_line + self.breaks.partition_point(|end| *end < at));
+        let line =
+            offset(self.text, text).map_or(0, |at| self.first_line + self.breaks.partition_point(|end| *end < at));
         Ok((Lines { line, ..Lines::default() }, text))
     }
 

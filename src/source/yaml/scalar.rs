@@ -5,12 +5,8 @@ use serde_json::{Number, Value};
 /// `None` if it is a string.
 pub fn resolve(text: &str) -> Option<Value> {
     match text {
-        "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => {
-            Some(true.into())
-        }
-        "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => {
-            Some(false.into())
-        }
+        "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => Some(true.into()),
+        "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => Some(false.into()),
         "" | "~" | "null" | "Null" | "NULL" => Some(Value::Null),
         _ if text.starts_with(|c: char| c.is_ascii_digit() || c == '+' || c == '-') => {
             let digits = text.replace('_', "");

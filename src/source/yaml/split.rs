@@ -95,9 +95,7 @@ impl Splitter<'_> {
                 self.sink.piece(Part::YamlItem, mem::replace(&mut self.item, Cut::at(number)))?;
                 self.item.push_line(line)
             }
-            State::Items { .. } if line.starts_with([' ', '\t']) || is_blank(line) => {
-                self.item.push_line(line)
-            }
+            State::Items { .. } if line.starts_with([' ', '\t']) || is_blank(line) => self.item.push_line(line),
             State::Items { .. } => {
                 self.sink.piece(Part::YamlItem, mem::take(&mut self.item))?;
                 self.state = State::Trailer;

@@ -110,8 +110,7 @@ impl Reader<'_> {
     }
 
     fn style(&self, slice: &str) -> Style {
-        let Some((before, rest)) = offset(self.text, slice).and_then(|at| self.text.split_at_checked(at))
-        else {
+        let Some((before, rest)) = offset(self.text, slice).and_then(|at| self.text.split_at_checked(at)) else {
             return Style::Text;
         };
         let quoted = matches!(rest.as_bytes().get(slice.len()), Some(b'"' | b'\''));

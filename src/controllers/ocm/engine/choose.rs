@@ -37,14 +37,19 @@ pub struct Timers {
 
 impl Timers {
     pub fn new(strategy: &Strategy, now: Timestamp) -> Self {
-        Self { soaking_after: duration::after(now, -strategy.soak), timed_out_by: strategy.deadline.map(|d| duration::after(now, -d)) }
+        Self {
+            soaking_after: duration::after(now, -strategy.soak),
+            timed_out_by: strategy.deadline.map(|d| duration::after(now, -d)),
+        }
     }
 
     #[inline]
     pub fn entry(self, cluster: usize, (status, clock): (Status, Timestamp)) -> Entry {
         let (status, is_active) = match status {
             Status::Succeeded => (status, clock > self.soaking_after),
-            Status::Progressing | Status::Failed if self.timed_out_by.is_some_and(|time| clock <= time) => (Status::TimeOut, false),
+            Status::Progressing | Status::Failed if self.timed_out_by.is_some_and(|time| clock <= time) => {
+                (Status::TimeOut, false)
+            }
             _ => (status, true),
         };
         Entry { cluster, status, is_active }

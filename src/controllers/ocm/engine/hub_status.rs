@@ -10,7 +10,9 @@ impl Engine {
     pub fn hub_status(&self, wave: &Wave, mut status: HubStatus) -> HubStatus {
         let mut set = |condition: &str, reason: &str| drop(status.conditions.insert(condition.into(), reason.into()));
         match self.setup.mode {
-            Mode::Running if matches!(wave.turns.last(), Some(Turn::Missing)) => set("PlacementVerified", "PlacementDecisionNotFound"),
+            Mode::Running if matches!(wave.turns.last(), Some(Turn::Missing)) => {
+                set("PlacementVerified", "PlacementDecisionNotFound")
+            }
             Mode::Running => {
                 let (summary, is_complete) = self.count(wave);
                 let HubSummary { total, available, progressing, degraded, .. } = summary;

@@ -128,7 +128,9 @@ impl Engine {
                 return turns;
             }
             Mode::Running if setup.has_strays && self.release.deletes_works_of_removed_refs() => {
-                everywhere.for_each(|cluster| self.delete(cluster, |work| work.reference.is_none(), Cause::RefRemoved, now, log));
+                everywhere.for_each(|cluster| {
+                    self.delete(cluster, |work| work.reference.is_none(), Cause::RefRemoved, now, log)
+                });
             }
             Mode::Running => {}
         }
@@ -190,7 +192,9 @@ impl Engine {
         };
         // With generated names the hub remembers one work a cluster. Where that is another ref's,
         // it creates yet another, pass after pass.
-        let is_rival = |work: &Work| !work.is_foreign && work.deleted.is_none() && work.reference.is_some() && work.reference != label;
+        let is_rival = |work: &Work| {
+            !work.is_foreign && work.deleted.is_none() && work.reference.is_some() && work.reference != label
+        };
         let is_contested = release.generates_names() && slot.iter().any(is_rival);
         let Some(work) = slot.iter_mut().filter(|work| is_target(work)).max_by_key(|work| work.is_up_to_date) else {
             slot.push(Work {
@@ -213,7 +217,8 @@ impl Engine {
         if is_contested {
             log.add(write(Verb::Create, Cause::Template));
         }
-        let has_wanted_extras = if release.copies_labels() { work.extras.same_as_replica_set } else { work.extras.none };
+        let has_wanted_extras =
+            if release.copies_labels() { work.extras.same_as_replica_set } else { work.extras.none };
         let cause = match work.is_up_to_date {
             true if has_wanted_extras && !work.is_foreign && work.reference == label => return,
             true => Cause::Labels,
@@ -231,7 +236,14 @@ impl Engine {
         }
     }
 
-    fn delete(&mut self, cluster: usize, is_doomed: impl Fn(&Work) -> bool, cause: Cause, now: Timestamp, log: &mut Log) {
+    fn delete(
+        &mut self,
+        cluster: usize,
+        is_doomed: impl Fn(&Work) -> bool,
+        cause: Cause,
+        now: Timestamp,
+        log: &mut Log,
+    ) {
         self.works[cluster].retain(|work| {
             if work.is_foreign || work.deleted.is_some() || !is_doomed(work) {
                 return true;
@@ -246,7 +258,11 @@ impl Engine {
     pub fn timers(&self, now: Timestamp) -> impl Iterator<Item = (Timestamp, Status)> {
         // A success that an agent's fast clock dates in the future holds its slot until then.
         let is_skewed = self.setup.last_report > Some(now);
-        let timed = self.setup.refs.iter().filter(move |r| is_skewed || r.strategy.soak.is_positive() || r.strategy.deadline.is_some());
+        let timed = self
+            .setup
+            .refs
+            .iter()
+            .filter(move |r| is_skewed || r.strategy.soak.is_positive() || r.strategy.deadline.is_some());
         timed.flat_map(move |reference| {
             let selected = self.works.iter().zip(&reference.group_of).filter(|(_, group)| group.is_some());
             selected.flat_map(|(slot, _)| slot).filter(|work| reference.sees(work)).filter_map(|work| {

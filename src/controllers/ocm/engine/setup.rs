@@ -102,7 +102,8 @@ impl Ref {
                 group_of[cluster].get_or_insert(index);
             }
         }
-        let other_clusters: BTreeSet<usize> = others.iter().flat_map(|&index| &groups[index].clusters).copied().collect();
+        let other_clusters: BTreeSet<usize> =
+            others.iter().flat_map(|&index| &groups[index].clusters).copied().collect();
         Self {
             name: name.to_owned(),
             label,
@@ -196,7 +197,11 @@ impl WorkReader<'_> {
             object: Some(object.clone()),
             is_foreign,
             has_set_name: object.name == self.set.object.name,
-            reference: self.set.refs.iter().position(|reference| object.label(kinds::PLACEMENT_REF) == Some(&reference.name)),
+            reference: self
+                .set
+                .refs
+                .iter()
+                .position(|reference| object.label(kinds::PLACEMENT_REF) == Some(&reference.name)),
             is_up_to_date,
             extras: Extras {
                 none: is_bare && extra_labels(object).next().is_none(),

@@ -37,15 +37,21 @@ fn outside_spec(object: &Object) -> Vec<Issue> {
     let head: Value = object.decode_head().unwrap_or_default();
     let mut issues = Vec::new();
     for (prefix, fields, known) in [("", &head, &TOP_LEVEL[..]), ("metadata.", &head["metadata"], &METADATA[..])] {
-        let unknown = fields.as_object().into_iter().flatten().map(|(key, _)| key).filter(|key| !known.contains(&key.as_str()));
+        let unknown =
+            fields.as_object().into_iter().flatten().map(|(key, _)| key).filter(|key| !known.contains(&key.as_str()));
         issues.extend(unknown.map(|key| Issue {
             path: format!("{prefix}{key}"),
             fault: Fault::Unknown(words::closest(key, known.iter().copied()).map(str::to_owned)),
         }));
     }
-    let versions: Vec<String> = object.kind.versions.iter().map(|version| format!("{}/{version}", object.kind.group)).collect();
+    let versions: Vec<String> =
+        object.kind.versions.iter().map(|version| format!("{}/{version}", object.kind.group)).collect();
     if !object.stored && !versions.iter().any(|version| head["apiVersion"] == **version) {
-        let fault = Fault::Invalid { value: head["apiVersion"].to_string(), wanted: versions.join(" or "), effect: Effect::Refused };
+        let fault = Fault::Invalid {
+            value: head["apiVersion"].to_string(),
+            wanted: versions.join(" or "),
+            effect: Effect::Refused,
+        };
         issues.push(Issue { path: "apiVersion".into(), fault });
     }
     issues
@@ -57,7 +63,9 @@ fn finding(Issue { path, fault }: &Issue, is_stored: bool, release: Release) -> 
         Fault::TooNew(_) if is_stored => return None,
         Fault::TooNew(since) => Finding::error(
             Code::UnknownField,
-            format!("{path} needs OCM {since}. On {release}, kubectl refuses the object and lenient clients drop the field."),
+            format!(
+                "{path} needs OCM {since}. On {release}, kubectl refuses the object and lenient clients drop the field."
+            ),
             "Remove it, or upgrade the hub.",
         ),
         // The hub has accepted it, so unless it looks like a slip of the hand, the hub is newer.
@@ -78,26 +86,44 @@ fn finding(Issue { path, fault }: &Issue, is_stored: bool, release: Release) -> 
                 meant.as_ref().map(|meant| format!(" Did you mean {meant}?")).unwrap_or_default(),
                 if_dropped(meant.as_deref().unwrap_or_default(), path)
             ),
-            meant.as_ref().map_or_else(|| format!("Remove {name}."), |meant| format!("Write {meant} instead of {name}.")),
+            meant
+                .as_ref()
+                .map_or_else(|| format!("Remove {name}."), |meant| format!("Write {meant} instead of {name}.")),
         ),
-        Fault::Missing => Finding::error(Code::InvalidValue, format!("{path} is required: the API server refuses the object."), format!("Set {name}.")),
+        Fault::Missing => Finding::error(
+            Code::InvalidValue,
+            format!("{path} is required: the API server refuses the object."),
+            format!("Set {name}."),
+        ),
         Fault::WrongType(wanted) => {
-            let quote = if *wanted == "a string" { " Quote it if YAML reads it as a number or a boolean; a duration needs a unit." } else { "" };
+            let quote = if *wanted == "a string" {
+                " Quote it if YAML reads it as a number or a boolean; a duration needs a unit."
+            } else {
+                ""
+            };
             let message = format!("{path} must be {wanted}: the API server refuses the object.");
             Finding::error(Code::InvalidValue, message, format!("Make it {wanted}.{quote}"))
         }
-        Fault::Invalid { value, wanted, effect } => {
-            Finding::error(Code::InvalidValue, format!("{path} is {value}. {}", consequence(*effect)), format!("Write {wanted}."))
-        }
+        Fault::Invalid { value, wanted, effect } => Finding::error(
+            Code::InvalidValue,
+            format!("{path} is {value}. {}", consequence(*effect)),
+            format!("Write {wanted}."),
+        ),
     })
 }
 
 pub fn consequence(effect: Effect) -> &'static str {
     match effect {
         Effect::Refused => "The API server refuses the object.",
-        Effect::SkipsRef => "The API server accepts that, but the controller then skips this placementRef, and can report PlacementRolledOut: Complete with nothing deployed.",
-        Effect::StopsHub => "The API server accepts that, but once it is stored the controller stops for every ManifestWorkReplicaSet on the hub.",
-        Effect::SelectsNobody => "The API server accepts that, but the Placement then selects no cluster, and its works are deleted.",
+        Effect::SkipsRef => {
+            "The API server accepts that, but the controller then skips this placementRef, and can report PlacementRolledOut: Complete with nothing deployed."
+        }
+        Effect::StopsHub => {
+            "The API server accepts that, but once it is stored the controller stops for every ManifestWorkReplicaSet on the hub."
+        }
+        Effect::SelectsNobody => {
+            "The API server accepts that, but the Placement then selects no cluster, and its works are deleted."
+        }
     }
 }
 
@@ -115,8 +141,15 @@ fn if_dropped(meant: &str, path: &str) -> &'static str {
         "manifestConfigs" | "conditionRules" => "which leaves no health rule",
         "deleteOption" | "propagationPolicy" => "so that the workload is deleted with its work",
         "decisionStrategy" | "groupStrategy" | "decisionGroups" => "which leaves no named groups",
-        "predicates" | "requiredClusterSelector" | "labelSelector" | "claimSelector" | "celSelector" | "matchLabels"
-        | "matchExpressions" | "clusterSets" | "numberOfClusters" => "so that more clusters are selected than you meant",
+        "predicates"
+        | "requiredClusterSelector"
+        | "labelSelector"
+        | "claimSelector"
+        | "celSelector"
+        | "matchLabels"
+        | "matchExpressions"
+        | "clusterSets"
+        | "numberOfClusters" => "so that more clusters are selected than you meant",
         "tolerations" => "so that tainted clusters are left out",
         _ => "so that it has no effect",
     }

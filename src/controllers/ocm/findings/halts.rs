@@ -28,14 +28,22 @@ pub fn examine(case: &mut Case<'_>) {
 }
 
 fn halt(case: &mut Case<'_>, index: usize, reference: &Ref, choice: &Choice, failed: &[&Row<'_>]) {
-    let those = |wanted: &dyn Fn(&Row<'_>) -> bool| -> Vec<&Row<'_>> { failed.iter().copied().filter(|row| wanted(row)).collect() };
-    let in_group = those(&|row| choice.group.is_some_and(|group| reference.groups[group].clusters.contains(&row.cluster)));
+    let those = |wanted: &dyn Fn(&Row<'_>) -> bool| -> Vec<&Row<'_>> {
+        failed.iter().copied().filter(|row| wanted(row)).collect()
+    };
+    let in_group =
+        those(&|row| choice.group.is_some_and(|group| reference.groups[group].clusters.contains(&row.cluster)));
     let group = choice.group.map(|group| reference.groups[group].key.to_string()).unwrap_or_default();
     let (finding, rows, setting) = match choice.halt {
         Some(Halt::MandatoryGroupFailed) => {
-            let message = format!("{} failed in the mandatory group {group}, which halts the rollout whatever maxFailures says.", case.names(&in_group));
-            let finding = Finding::error(Code::MandatoryGroupFailed, message, MEND)
-                .way_out("Remove the group from mandatoryDecisionGroups.", "The failure then counts against maxFailures, and the template that failed on the canary can spread.");
+            let message = format!(
+                "{} failed in the mandatory group {group}, which halts the rollout whatever maxFailures says.",
+                case.names(&in_group)
+            );
+            let finding = Finding::error(Code::MandatoryGroupFailed, message, MEND).way_out(
+                "Remove the group from mandatoryDecisionGroups.",
+                "The failure then counts against maxFailures, and the template that failed on the canary can spread.",
+            );
             (finding, in_group, "mandatoryDecisionGroups")
         }
         Some(Halt::BudgetBreached) => {
@@ -43,7 +51,12 @@ fn halt(case: &mut Case<'_>, index: usize, reference: &Ref, choice: &Choice, fai
                 Style::ProgressivePerGroup if !in_group.is_empty() => (in_group, format!(" in group {group}")),
                 _ => (failed.to_vec(), String::new()),
             };
-            let message = format!("{} failed or timed out{place}: {}, where maxFailures allows {}. The rollout is halted.", case.names(&rows), choice.failures, choice.budget);
+            let message = format!(
+                "{} failed or timed out{place}: {}, where maxFailures allows {}. The rollout is halted.",
+                case.names(&rows),
+                choice.failures,
+                choice.budget
+            );
             let caveat = match (reference.strategy.style, reference.mandatory.is_empty(), reference.strategy.deadline) {
                 (_, false, _) => " With mandatory groups that is not enough: any failure still holds the rollout.",
                 (Style::Progressive, _, None) => " A failed cluster keeps its slot, as there is no progressDeadline.",
@@ -56,13 +69,18 @@ fn halt(case: &mut Case<'_>, index: usize, reference: &Ref, choice: &Choice, fai
         }
         Some(Halt::TimedOut) => {
             let rows = those(&|row| row.status == Status::TimeOut);
-            let message = format!("{} timed out. With mandatory groups, one timeout anywhere halts the rollout, whatever maxFailures says.", case.names(&rows));
+            let message = format!(
+                "{} timed out. With mandatory groups, one timeout anywhere halts the rollout, whatever maxFailures says.",
+                case.names(&rows)
+            );
             let finding = Finding::error(Code::TimeoutHaltsRollout, message, MEND)
                 .way_out("Remove mandatoryDecisionGroups.", "Later releases no longer go to the canaries first.");
             (finding, rows, "progressDeadline")
         }
         None => {
-            let holders = those(&|row| row.status == Status::Failed && choice.list.iter().any(|entry| entry.cluster == row.cluster));
+            let holders = those(&|row| {
+                row.status == Status::Failed && choice.list.iter().any(|entry| entry.cluster == row.cluster)
+            });
             let is_per_group = reference.strategy.style == Style::ProgressivePerGroup && !choice.is_mandatory_turn;
             if holders.is_empty() || (is_per_group && !case.is_stuck()) {
                 return;
@@ -81,10 +99,17 @@ fn holds_slot(case: &Case<'_>, reference: &Ref, choice: &Choice, holders: &[&Row
         (Some(_), _) => "It is freed at the progressDeadline",
         (None, _) => "With no progressDeadline, that is for ever",
     };
-    let message = format!("{} failed. That is within maxFailures, but a failed cluster keeps its slot. {until}.", case.names(holders));
-    let finding = Finding::new(Code::FailedHoldsSlot, Severity::error_if(case.is_stuck()), message, MEND).clears_at(frees);
+    let message = format!(
+        "{} failed. That is within maxFailures, but a failed cluster keeps its slot. {until}.",
+        case.names(holders)
+    );
+    let finding =
+        Finding::new(Code::FailedHoldsSlot, Severity::error_if(case.is_stuck()), message, MEND).clears_at(frees);
     match (choice.is_mandatory_turn, reference.strategy.deadline) {
-        (true, _) => finding.way_out("Remove mandatoryDecisionGroups, and set a progressDeadline.", "Later releases no longer go to the canaries first."),
+        (true, _) => finding.way_out(
+            "Remove mandatoryDecisionGroups, and set a progressDeadline.",
+            "Later releases no longer go to the canaries first.",
+        ),
         (false, None) => finding.way_out("Set a progressDeadline.", SPREADS).way_out("Raise maxConcurrency.", SPREADS),
         (false, Some(_)) => finding.way_out("Raise maxConcurrency.", SPREADS),
     }
@@ -92,8 +117,16 @@ fn holds_slot(case: &Case<'_>, reference: &Ref, choice: &Choice, holders: &[&Row
 
 fn tolerated(case: &mut Case<'_>, index: usize, failed: &[&Row<'_>]) {
     if !failed.is_empty() {
-        let outcome = if case.state.phase == Phase::Progressing { "The rollout goes on" } else { "That holds no other cluster back" };
-        let finding = Finding::warning(Code::ClusterFailed, format!("{} failed or timed out. {outcome}.", case.names(failed)), MEND);
+        let outcome = if case.state.phase == Phase::Progressing {
+            "The rollout goes on"
+        } else {
+            "That holds no other cluster back"
+        };
+        let finding = Finding::warning(
+            Code::ClusterFailed,
+            format!("{} failed or timed out. {outcome}.", case.names(failed)),
+            MEND,
+        );
         case.add(case.about(finding, failed), &format!("spec.placementRefs[{index}]"));
     }
 }
@@ -132,7 +165,12 @@ fn endless(case: &mut Case<'_>, index: usize) {
             case.names(&rows),
             words::count(rows.len(), "cluster")
         );
-        let finding = Finding::new(Code::ClusterFailed, Severity::error_if(case.is_stuck()), message, "Add a Degraded rule or a progressDeadline.");
+        let finding = Finding::new(
+            Code::ClusterFailed,
+            Severity::error_if(case.is_stuck()),
+            message,
+            "Add a Degraded rule or a progressDeadline.",
+        );
         case.add(case.about(finding, &rows), &case.set.setting(index, "progressDeadline"));
     }
 }

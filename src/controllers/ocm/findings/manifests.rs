@@ -37,7 +37,9 @@ fn refused(case: &mut Case<'_>) {
         faults.push((format!("{MANIFESTS}[{index}]"), format!("Manifest {index} {}", fault.0), fault.1));
     }
     let bytes: usize = template.manifests().map(|manifest| manifest.0.to_string().len()).sum();
-    let is_malformed = |issue: &crate::controllers::ocm::schema::Issue| matches!(issue.fault, Fault::WrongType(_)) && MANIFESTS.starts_with(&issue.path);
+    let is_malformed = |issue: &crate::controllers::ocm::schema::Issue| {
+        matches!(issue.fault, Fault::WrongType(_)) && MANIFESTS.starts_with(&issue.path)
+    };
     if bytes == 0 && !case.set.spec.issues.iter().any(is_malformed) {
         faults.push((MANIFESTS.into(), "The template has no manifests".into(), "Add some under workload.manifests."));
     } else if bytes > MOST_BYTES {
@@ -45,19 +47,27 @@ fn refused(case: &mut Case<'_>) {
         faults.push((MANIFESTS.into(), fault, "Split them over several ManifestWorkReplicaSets."));
     }
     for (path, fault, fix) in faults {
-        case.add(Finding::error(Code::InvalidManifests, format!("{fault}, which the hub's webhook refuses."), fix), &path);
+        case.add(
+            Finding::error(Code::InvalidManifests, format!("{fault}, which the hub's webhook refuses."), fix),
+            &path,
+        );
     }
 }
 
 fn nulls(case: &mut Case<'_>) {
     let fix = "Remove the key, or give it a value.";
     if let Some(path) = case.set.template.first_null() {
-        let updates = case.state.wave.writes.iter().filter(|write| write.verb == Verb::Update && case.state.wave.never_settles);
+        let updates =
+            case.state.wave.writes.iter().filter(|write| write.verb == Verb::Update && case.state.wave.never_settles);
         let targets: Vec<&str> = updates.map(|write| case.state.name(write.cluster)).collect();
         let finding = Finding::new(
             Code::NullInManifest,
-            Severity::error_if(!targets.is_empty() || case.state.rows.iter().any(|row| row.is_queued() && row.work.is_some())),
-            format!("manifests{path} is null. The hub updates a work with a merge patch, which drops the null, so an updated work never becomes up to date."),
+            Severity::error_if(
+                !targets.is_empty() || case.state.rows.iter().any(|row| row.is_queued() && row.work.is_some()),
+            ),
+            format!(
+                "manifests{path} is null. The hub updates a work with a merge patch, which drops the null, so an updated work never becomes up to date."
+            ),
             fix,
         );
         return case.add(finding.targets(targets), &format!("{MANIFESTS}{path}"));
@@ -75,19 +85,35 @@ fn nulls(case: &mut Case<'_>) {
 
 fn unmatched(case: &mut Case<'_>) {
     let template = &case.set.template;
-    let configs = template.configs().enumerate().filter(|(_, (id, _))| !template.manifests().any(|manifest| id.matches(manifest)));
-    let configs = configs.map(|(index, (id, _))| (id, format!("manifestConfigs[{index}].resourceIdentifier"), "its rules do nothing"));
-    let rules = template.orphaning_rules().enumerate().filter(|(_, id)| !template.manifests().any(|manifest| id.names(manifest)));
-    let rules = rules.map(|(index, id)| (id, format!("deleteOption.selectivelyOrphans.orphaningRules[{index}]"), "it orphans nothing"));
+    let configs = template
+        .configs()
+        .enumerate()
+        .filter(|(_, (id, _))| !template.manifests().any(|manifest| id.matches(manifest)));
+    let configs = configs
+        .map(|(index, (id, _))| (id, format!("manifestConfigs[{index}].resourceIdentifier"), "its rules do nothing"));
+    let rules = template
+        .orphaning_rules()
+        .enumerate()
+        .filter(|(_, id)| !template.manifests().any(|manifest| id.names(manifest)));
+    let rules = rules.map(|(index, id)| {
+        (id, format!("deleteOption.selectivelyOrphans.orphaningRules[{index}]"), "it orphans nothing")
+    });
     for (id, path, effect) in configs.chain(rules).collect::<Vec<_>>() {
-        let message = format!("{path} ({}) matches no manifest, so {effect}.", template::title(&id.resource, &id.namespace, &id.name));
-        case.add(Finding::warning(Code::ConfigMatchesNothing, message, suggestion(template, &id)), &format!("{TEMPLATE}.{path}"));
+        let message = format!(
+            "{path} ({}) matches no manifest, so {effect}.",
+            template::title(&id.resource, &id.namespace, &id.name)
+        );
+        case.add(
+            Finding::warning(Code::ConfigMatchesNothing, message, suggestion(template, &id)),
+            &format!("{TEMPLATE}.{path}"),
+        );
     }
 }
 
 fn suggestion(template: &Template, id: &Identifier) -> String {
     let likeness = |manifest: &template::Manifest<'_>| {
-        2 * u8::from(id.resource.to_lowercase().starts_with(&manifest.kind().to_lowercase())) + u8::from(manifest.name() == id.name)
+        2 * u8::from(id.resource.to_lowercase().starts_with(&manifest.kind().to_lowercase()))
+            + u8::from(manifest.name() == id.name)
     };
     match template.manifests().filter(|manifest| likeness(manifest) > 0).max_by_key(likeness) {
         Some(manifest) => format!(

@@ -31,7 +31,11 @@ struct Case<'a> {
     findings: Vec<Finding>,
 }
 
-pub fn of_rollout(inventory: &Inventory<'_>, set: &ReplicaSet, state: &Assessment<'_>) -> Result<Vec<Finding>, Problem> {
+pub fn of_rollout(
+    inventory: &Inventory<'_>,
+    set: &ReplicaSet,
+    state: &Assessment<'_>,
+) -> Result<Vec<Finding>, Problem> {
     let mut case = Case { inventory, set, state, findings: Vec::new() };
     if state.phase == Phase::Deleting {
         clusters::blocked_removals(&mut case);
@@ -94,7 +98,9 @@ impl<'a> Case<'a> {
     /// The way out that every blocked cluster has.
     fn or_unlabel(&self, finding: Finding) -> Finding {
         let cost = match self.state.engine.setup.fate {
-            crate::report::Workload::Orphaned => "The hub deletes its work; the workload is orphaned there, and gets no more updates.",
+            crate::report::Workload::Orphaned => {
+                "The hub deletes its work; the workload is orphaned there, and gets no more updates."
+            }
             _ => "The hub deletes its work, and with it the workload on that cluster.",
         };
         finding.way_out("Take the cluster out of the Placement, say by removing a label.", cost)

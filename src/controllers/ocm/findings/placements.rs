@@ -14,7 +14,8 @@ use crate::k8s::Object;
 use crate::problem::Problem;
 use crate::report::{Finding, Severity};
 
-const LOST_CLUSTER_TAINTS: [&str; 2] = ["cluster.open-cluster-management.io/unreachable", "cluster.open-cluster-management.io/unavailable"];
+const LOST_CLUSTER_TAINTS: [&str; 2] =
+    ["cluster.open-cluster-management.io/unreachable", "cluster.open-cluster-management.io/unavailable"];
 
 /// Those that rollouts in scope use or a file edits; in `check`, all.
 pub fn of_placements(inventory: &Inventory<'_>) -> Result<Vec<Finding>, Problem> {
@@ -46,10 +47,13 @@ pub fn of_placement(inventory: &Inventory<'_>, object: &Object) -> Result<Vec<Fi
     }
     findings.extend(faults.into_iter().map(|(path, why)| {
         let message = format!("In {path}, {why}. {}", fields::consequence(Effect::SelectsNobody));
-        Finding::error(Code::InvalidValue, message, "Correct it; `mwrs placement` shows what it then selects.").at(object, &path)
+        Finding::error(Code::InvalidValue, message, "Correct it; `mwrs placement` shows what it then selects.")
+            .at(object, &path)
     }));
 
-    let is_tolerated = |key: &&str| Taint { key: (*key).into(), ..Taint::default() }.is_tolerated(&spec.tolerations, true, inventory.cx.now);
+    let is_tolerated = |key: &&str| {
+        Taint { key: (*key).into(), ..Taint::default() }.is_tolerated(&spec.tolerations, true, inventory.cx.now)
+    };
     if !LOST_CLUSTER_TAINTS.iter().all(is_tolerated) && !selection::is_unscheduled(object)? {
         let mut sets = inventory.cx.store.in_namespace(&kinds::REPLICA_SET, &object.namespace);
         let is_used = sets.any(|set| replica_set::placement_names(set).contains(&object.name));

@@ -38,15 +38,27 @@ pub fn missing_works(case: &mut Case<'_>) {
     let is_blind = case.state.engine.setup.mode == Mode::Deleting && !case.set.object.stored && loaded == 0;
     if (is_short || is_blind) && !store.is_listed(&kinds::WORK) {
         let finding = Finding::incomplete(
-            format!("Its status counts {}, but the input holds {loaded} of its ManifestWorks.", words::count(counted, "work")),
-            format!("Add them: kubectl get manifestworks -A -l {}={} -o yaml", kinds::OWNER, kinds::owner(&case.set.object)),
+            format!(
+                "Its status counts {}, but the input holds {loaded} of its ManifestWorks.",
+                words::count(counted, "work")
+            ),
+            format!(
+                "Add them: kubectl get manifestworks -A -l {}={} -o yaml",
+                kinds::OWNER,
+                kinds::owner(&case.set.object)
+            ),
         );
         case.add(finding, "status.summary");
     }
 }
 
 fn deleted(case: &Case<'_>, wanted: impl Fn(Cause, Option<usize>) -> bool) -> Vec<String> {
-    let deletes = case.state.wave.writes.iter().filter(|write| write.verb == Verb::Delete && wanted(write.cause, write.reference));
+    let deletes = case
+        .state
+        .wave
+        .writes
+        .iter()
+        .filter(|write| write.verb == Verb::Delete && wanted(write.cause, write.reference));
     deletes.map(|write| case.state.name(write.cluster).to_owned()).collect()
 }
 
@@ -54,8 +66,12 @@ fn missing(case: &mut Case<'_>, index: usize, reference: &Ref) {
     let (cx, name) = (&case.inventory.cx, &reference.name);
     let path = format!("spec.placementRefs[{index}].name");
     let is_certain = cx.store.is_listed(&kinds::PLACEMENT)
-        || cx.store.edits_of(&kinds::PLACEMENT).any(|edit| edit.object().name == *name && edit.object().namespace == case.set.object.namespace);
-    let neighbours = cx.store.in_namespace(&kinds::PLACEMENT, &case.set.object.namespace).map(|placement| placement.name.as_str());
+        || cx
+            .store
+            .edits_of(&kinds::PLACEMENT)
+            .any(|edit| edit.object().name == *name && edit.object().namespace == case.set.object.namespace);
+    let neighbours =
+        cx.store.in_namespace(&kinds::PLACEMENT, &case.set.object.namespace).map(|placement| placement.name.as_str());
     let near = words::closest(name, neighbours.filter(|other| case.set.refs.iter().all(|own| own.name != *other)));
     let doomed = deleted(case, |cause, _| cause == Cause::RefRemoved);
     let severity = match cx.purpose {
@@ -64,15 +80,20 @@ fn missing(case: &mut Case<'_>, index: usize, reference: &Ref) {
         _ => Severity::Error,
     };
     if !is_certain && !cx.store.is_loaded(&kinds::DECISION) && !cx.store.is_loaded(&kinds::CLUSTER) {
-        let message = format!("The input holds neither PlacementDecisions nor ManagedClusters, so the clusters of {name} are not known.");
+        let message = format!(
+            "The input holds neither PlacementDecisions nor ManagedClusters, so the clusters of {name} are not known."
+        );
         case.add(Finding::incomplete(message, "Add the hub's state: --live, or a file from `mwrs snapshot`."), &path);
     }
     let mut message = match is_certain {
         true => format!("Placement {name} does not exist, so the controller stops at this ref."),
-        false => format!("Placement {name} is not in the input. It may only have been left out; if it does not exist, the controller stops at this ref."),
+        false => format!(
+            "Placement {name} is not in the input. It may only have been left out; if it does not exist, the controller stops at this ref."
+        ),
     };
     if !doomed.is_empty() {
-        message += &format!(" Before that, it deletes the works of the old ref on {}.", words::count(doomed.len(), "cluster"));
+        message +=
+            &format!(" Before that, it deletes the works of the old ref on {}.", words::count(doomed.len(), "cluster"));
     }
     let near = near.map(|near| format!("Did you mean {near}? ")).unwrap_or_default();
     let fix = format!("{near}Correct the name, or create the Placement in namespace {}.", case.set.object.namespace);
@@ -82,12 +103,19 @@ fn missing(case: &mut Case<'_>, index: usize, reference: &Ref) {
 fn decided(case: &mut Case<'_>, index: usize, reference: &Ref, selection: &Selection) {
     let name = &reference.name;
     if let Some(decision) = &selection.bad_index {
-        let message = format!("{} has no numeric group index, so the controller skips placementRef {name}.", decision.title());
+        let message =
+            format!("{} has no numeric group index, so the controller skips placementRef {name}.", decision.title());
         let fix = format!("Set its label {} to a number.", kinds::GROUP_INDEX);
         return case.findings.push(Finding::error(Code::InvalidValue, message, fix).at(decision, "metadata.labels"));
     }
     let doomed = deleted(case, |cause, from| cause == Cause::LeftPlacement && from == Some(index));
-    let hidden: Vec<&str> = reference.groups.iter().filter(|g| !g.is_visible).flat_map(|g| &g.clusters).map(|c| case.state.name(*c)).collect();
+    let hidden: Vec<&str> = reference
+        .groups
+        .iter()
+        .filter(|g| !g.is_visible)
+        .flat_map(|g| &g.clusters)
+        .map(|c| case.state.name(*c))
+        .collect();
     if !hidden.is_empty() {
         let indexes: Vec<String> = reference.groups.iter().map(|group| group.key.index.to_string()).collect();
         let message = format!(
@@ -96,10 +124,15 @@ fn decided(case: &mut Case<'_>, index: usize, reference: &Ref, selection: &Selec
             words::few(&hidden)
         );
         let fix = "Number the PlacementDecisions' groups from 0 with no gap, or restore the missing decision.";
-        case.findings.push(Finding::error(Code::GroupIndexGap, message, fix).targets(hidden).at(&selection.placement, "spec"));
+        case.findings
+            .push(Finding::error(Code::GroupIndexGap, message, fix).targets(hidden).at(&selection.placement, "spec"));
     } else if reference.selected == 0 {
         let is_only_source = case.refs().all(|(_, other)| other.selected == 0);
-        let effect = if doomed.is_empty() { "nothing is deployed for it".into() } else { format!("its works on {} are deleted", words::count(doomed.len(), "cluster")) };
+        let effect = if doomed.is_empty() {
+            "nothing is deployed for it".into()
+        } else {
+            format!("its works on {} are deleted", words::count(doomed.len(), "cluster"))
+        };
         let finding = Finding::new(
             Code::PlacementEmpty,
             Severity::error_if(is_only_source || !doomed.is_empty()),
@@ -137,7 +170,10 @@ fn overlap(case: &mut Case<'_>) {
     let repeated = case.refs().find(|(index, reference)| reference.label != *index);
     let (message, path) = match repeated {
         Some((index, reference)) => (
-            format!("Placement {} is named twice, so two strategies act on the same works, and the status counts them twice.", reference.name),
+            format!(
+                "Placement {} is named twice, so two strategies act on the same works, and the status counts them twice.",
+                reference.name
+            ),
             format!("spec.placementRefs[{index}].name"),
         ),
         None if shared.is_empty() => return,
@@ -147,7 +183,13 @@ fn overlap(case: &mut Case<'_>) {
             } else {
                 "flips the work's ref label for ever"
             };
-            (format!("More than one placementRef selects {}. The controller {effect}, and counts the cluster twice.", words::few(&shared)), "spec.placementRefs".into())
+            (
+                format!(
+                    "More than one placementRef selects {}. The controller {effect}, and counts the cluster twice.",
+                    words::few(&shared)
+                ),
+                "spec.placementRefs".into(),
+            )
         }
     };
     let fix = "Make the Placements disjoint, or use one Placement with decision groups.";
@@ -167,8 +209,15 @@ fn left_behind(case: &mut Case<'_>) {
     if let Some(first) = names.first() {
         let finding = Finding::warning(
             Code::LeftBehind,
-            format!("The work on {} is no longer selected, but the hub will never delete it: it sees only up-to-date works of its present refs.", words::few(&names)),
-            format!("Delete each by hand, which removes its workload: kubectl delete manifestwork -n {first} -l {}={}", kinds::OWNER, kinds::owner(&case.set.object)),
+            format!(
+                "The work on {} is no longer selected, but the hub will never delete it: it sees only up-to-date works of its present refs.",
+                words::few(&names)
+            ),
+            format!(
+                "Delete each by hand, which removes its workload: kubectl delete manifestwork -n {first} -l {}={}",
+                kinds::OWNER,
+                kinds::owner(&case.set.object)
+            ),
         );
         case.add(finding.targets(names), "spec.placementRefs");
     }

@@ -51,7 +51,12 @@ fn ignored_blocks(case: &mut Case<'_>, index: usize, reference: &Ref) {
         let finding = Finding::new(
             Code::IgnoredStrategyBlock,
             Severity::error_if(*ignored != Style::All && !(strategy.is_staged() && strategy.has_own_block)),
-            format!("The block `{}` of placementRef {} is ignored, because its type is {}{effect}.", ignored.block(), reference.name, strategy.style.name()),
+            format!(
+                "The block `{}` of placementRef {} is ignored, because its type is {}{effect}.",
+                ignored.block(),
+                reference.name,
+                strategy.style.name()
+            ),
             format!("Set `type: {}`, or remove the block.", ignored.name()),
         );
         case.add(finding, &format!("spec.placementRefs[{index}].rolloutStrategy.{}", ignored.block()));
@@ -60,20 +65,32 @@ fn ignored_blocks(case: &mut Case<'_>, index: usize, reference: &Ref) {
 
 fn concurrency(case: &mut Case<'_>, index: usize, reference: &Ref) {
     let strategy = &reference.strategy;
-    if strategy.style == Style::Progressive && strategy::asked(&strategy.max_concurrency, 100).is_some_and(|asked| asked <= 0) {
+    if strategy.style == Style::Progressive
+        && strategy::asked(&strategy.max_concurrency, 100).is_some_and(|asked| asked <= 0)
+    {
         // "Canaries first, then everyone" is a strategy that someone may mean.
         let (severity, who) = match strategy.mandatory.is_empty() {
             true => (Severity::Error, "every cluster"),
             false => (Severity::Warning, "every cluster outside the mandatory groups"),
         };
-        let message = format!("placementRef {} is Progressive with no maxConcurrency, so {who} gets the template at once.", reference.name);
-        let finding = Finding::new(Code::UnboundedConcurrency, severity, message, "Set progressive.maxConcurrency, such as 10 or 25%.");
+        let message = format!(
+            "placementRef {} is Progressive with no maxConcurrency, so {who} gets the template at once.",
+            reference.name
+        );
+        let finding = Finding::new(
+            Code::UnboundedConcurrency,
+            severity,
+            message,
+            "Set progressive.maxConcurrency, such as 10 or 25%.",
+        );
         case.add(finding, &case.set.setting(index, "maxConcurrency"));
     }
 }
 
 fn mandatory_groups(case: &mut Case<'_>, index: usize, reference: &Ref) -> Result<(), Problem> {
-    let Some(selection) = reference.selection.as_ref().filter(|_| !reference.strategy.mandatory.is_empty()) else { return Ok(()) };
+    let Some(selection) = reference.selection.as_ref().filter(|_| !reference.strategy.mandatory.is_empty()) else {
+        return Ok(());
+    };
     let (spec, _) = placement::read(case.inventory, &selection.placement)?;
     let declared: Vec<&str> = spec.groups().decision_groups.iter().map(|group| group.group_name.as_str()).collect();
     let is_external = crate::controllers::ocm::selection::is_unscheduled(&selection.placement)?;
@@ -90,10 +107,19 @@ fn mandatory_groups(case: &mut Case<'_>, index: usize, reference: &Ref) -> Resul
         let (fault, fix) = match words::closest(&key.to_string(), names) {
             _ if is_declared => ("has no cluster in", "Label a cluster into the group.".into()),
             Some(near) => ("is not a group of", format!("Did you mean {near}?")),
-            None => ("is not a group of", "Define it under the Placement's decisionStrategy.groupStrategy.decisionGroups.".into()),
+            None => (
+                "is not a group of",
+                "Define it under the Placement's decisionStrategy.groupStrategy.decisionGroups.".into(),
+            ),
         };
-        let message = format!("The mandatory group \"{key}\" {fault} Placement {}, so the hub skips it without a word.", reference.name);
-        case.add(Finding::error(Code::UnknownMandatoryGroup, message, fix), &case.set.setting(index, &format!("mandatoryDecisionGroups[{position}]")));
+        let message = format!(
+            "The mandatory group \"{key}\" {fault} Placement {}, so the hub skips it without a word.",
+            reference.name
+        );
+        case.add(
+            Finding::error(Code::UnknownMandatoryGroup, message, fix),
+            &case.set.setting(index, &format!("mandatoryDecisionGroups[{position}]")),
+        );
     }
     Ok(())
 }
@@ -102,15 +128,27 @@ fn failures_reset(case: &mut Case<'_>, index: usize, reference: &Ref) {
     let strategy = &reference.strategy;
     let (sizes, what): (Vec<usize>, _) = match strategy.style {
         Style::Progressive => (vec![reference.selected], "the number of clusters"),
-        _ => (reference.others.iter().map(|group| reference.groups[*group].clusters.len()).collect(), "the size of a group"),
+        _ => (
+            reference.others.iter().map(|group| reference.groups[*group].clusters.len()).collect(),
+            "the size of a group",
+        ),
     };
-    let is_reset = |size: &usize| *size > 0 && strategy::asked(&strategy.max_failures, *size).is_some_and(|asked| asked > *size as i64);
+    let is_reset = |size: &usize| {
+        *size > 0 && strategy::asked(&strategy.max_failures, *size).is_some_and(|asked| asked > *size as i64)
+    };
     let Some(smallest) = sizes.into_iter().filter(is_reset).min().filter(|_| reference.is_known()) else { return };
-    let halts = case.state.wave.choice(index).is_some_and(|choice| choice.halt == Some(Halt::BudgetBreached) && choice.budget == 0);
+    let halts = case
+        .state
+        .wave
+        .choice(index)
+        .is_some_and(|choice| choice.halt == Some(Halt::BudgetBreached) && choice.budget == 0);
     let finding = Finding::new(
         Code::MaxFailuresReset,
         Severity::error_if(halts),
-        format!("maxFailures is {}, above {what} ({smallest}), so the hub takes it as 0: one failure halts the rollout.", strategy.max_failures),
+        format!(
+            "maxFailures is {}, above {what} ({smallest}), so the hub takes it as 0: one failure halts the rollout.",
+            strategy.max_failures
+        ),
         format!("Write a percentage, such as 100%, or at most {smallest}."),
     );
     case.add(finding, &case.set.setting(index, "maxFailures"));
@@ -122,16 +160,29 @@ fn soak(case: &mut Case<'_>, index: usize, reference: &Ref) {
         row.reference == Some(index)
             && row.work.is_some_and(|work| match row.reason {
                 Reason::Outdated => !release.reads_progressing() || is(work.reports.progressing, Truth::False),
-                _ => row.status == Status::Succeeded && work.generation > 1 && work.written.is_some_and(|time| work.status(release).1 < time),
+                _ => {
+                    row.status == Status::Succeeded
+                        && work.generation > 1
+                        && work.written.is_some_and(|time| work.status(release).1 < time)
+                }
             })
     });
     if reference.strategy.soak.is_positive() && !rows.is_empty() {
         let (why, fix) = match release.reads_progressing() {
-            true => ("where Progressing stays False across an update, its transition time is old and the soak is already over", "Make the Progressing rule true during every update, say by comparing metadata.generation with status.observedGeneration."),
-            false => ("on this release the soak runs from a work's creation, so an update has none", "Upgrade the hub to OCM 1.2 or later."),
+            true => (
+                "where Progressing stays False across an update, its transition time is old and the soak is already over",
+                "Make the Progressing rule true during every update, say by comparing metadata.generation with status.observedGeneration.",
+            ),
+            false => (
+                "on this release the soak runs from a work's creation, so an update has none",
+                "Upgrade the hub to OCM 1.2 or later.",
+            ),
         };
         let finding = Finding::warning(Code::SoakSkipped, format!("minSuccessTime can be skipped: {why}."), fix);
-        case.add(finding.targets(rows.iter().map(|row| case.state.name(row.cluster))), &case.set.setting(index, "minSuccessTime"));
+        case.add(
+            finding.targets(rows.iter().map(|row| case.state.name(row.cluster))),
+            &case.set.setting(index, "minSuccessTime"),
+        );
     }
 }
 
@@ -149,15 +200,24 @@ fn health_rule(case: &mut Case<'_>, staged: &[usize]) {
     } else {
         let asks_for_stages = case.refs().any(|(_, reference)| reference.strategy.is_staged());
         let message = "The template has no Progressing rule, so the hub cannot tell a healthy cluster from a broken one. That stalls nothing while all clusters are in one wave.";
-        Finding::new(Code::NoProgressingRule, if asks_for_stages { Severity::Warning } else { Severity::Note }, message, fix)
+        Finding::new(
+            Code::NoProgressingRule,
+            if asks_for_stages { Severity::Warning } else { Severity::Note },
+            message,
+            fix,
+        )
     };
     case.add(finding, path);
 }
 
 fn updates(case: &mut Case<'_>, staged: &[usize]) {
     let Some(&first) = staged.first() else { return };
-    let writes = case.state.wave.writes.iter().filter(|write| write.verb == Verb::Update && write.cause == Cause::Template);
-    let targets: Vec<&str> = writes.filter(|w| w.reference.is_some_and(|r| staged.contains(&r))).map(|w| case.state.name(w.cluster)).collect();
+    let writes =
+        case.state.wave.writes.iter().filter(|write| write.verb == Verb::Update && write.cause == Cause::Template);
+    let targets: Vec<&str> = writes
+        .filter(|w| w.reference.is_some_and(|r| staged.contains(&r)))
+        .map(|w| case.state.name(w.cluster))
+        .collect();
     let finding = Finding::new(
         Code::UpdatesNotStaged,
         Severity::error_if(targets.len() > 1),

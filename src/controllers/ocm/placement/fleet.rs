@@ -121,7 +121,11 @@ impl Cluster {
     fn new(object: &Arc<Object>) -> Result<Self, Problem> {
         let View::<ClusterSpec, ClusterStatus> { metadata, spec, status } = object.decode()?;
         // The scheduler scores a resource only where the cluster gives its capacity too.
-        let allocatable = |resource: &str| match status.allocatable.get(resource).filter(|_| status.capacity.contains_key(resource))? {
+        let allocatable = |resource: &str| match status
+            .allocatable
+            .get(resource)
+            .filter(|_| status.capacity.contains_key(resource))?
+        {
             IntOrString::Int(number) => Some(*number as f64),
             IntOrString::String(text) => quantity::parse(text),
         };
@@ -144,7 +148,8 @@ impl Cluster {
         if !selector.label_selector.matches(&self.object.labels) {
             return Some(format!("labels do not match {}", selector.label_selector));
         }
-        (!selector.claim_selector.matches(&self.claims)).then(|| format!("claims do not match {}", selector.claim_selector))
+        (!selector.claim_selector.matches(&self.claims))
+            .then(|| format!("claims do not match {}", selector.claim_selector))
     }
 }
 
@@ -160,7 +165,9 @@ impl Taint {
                     Operator::Exists => true,
                     Operator::Other => false,
                 }
-                && toleration.toleration_seconds.is_none_or(|seconds| now < duration::after(added, SignedDuration::from_secs(seconds)))
+                && toleration
+                    .toleration_seconds
+                    .is_none_or(|seconds| now < duration::after(added, SignedDuration::from_secs(seconds)))
         };
         match self.effect {
             Effect::PreferNoSelect => true,

@@ -38,7 +38,8 @@ pub struct Evaluation {
 pub fn read(inventory: &Inventory<'_>, placement: &Object) -> Result<(Spec, Checked), Problem> {
     let checked = Checked::new(&inventory.cx, inventory.release, placement, &schema::PLACEMENT)?;
     let spec = Spec::deserialize(&checked.value).map_err(|_| {
-        Problem::new(format!("the spec of {} cannot be read", placement.title()), "Run `mwrs check` on it.").at(placement.origin.clone())
+        Problem::new(format!("the spec of {} cannot be read", placement.title()), "Run `mwrs check` on it.")
+            .at(placement.origin.clone())
     })?;
     Ok((spec, checked))
 }
@@ -48,25 +49,34 @@ pub fn expressions(spec: &Spec) -> impl Iterator<Item = (String, &str)> {
     spec.predicates.iter().enumerate().flat_map(|(predicate, each)| {
         let sources = each.required_cluster_selector.cel_selector.cel_expressions.iter().enumerate();
         sources.map(move |(index, source)| {
-            (format!("spec.predicates[{predicate}].requiredClusterSelector.celSelector.celExpressions[{index}]"), source.as_str())
+            (
+                format!("spec.predicates[{predicate}].requiredClusterSelector.celSelector.celExpressions[{index}]"),
+                source.as_str(),
+            )
         })
     })
 }
 
 pub fn over_limit(placement: &Object, path: &str, why: &str) -> Problem {
-    Problem::new(format!("{}: a CEL expression {why}", placement.title()), "Simplify it. docs/input.md gives the limits.")
-        .at(placement.origin_of(path))
+    Problem::new(
+        format!("{}: a CEL expression {why}", placement.title()),
+        "Simplify it. docs/input.md gives the limits.",
+    )
+    .at(placement.origin_of(path))
 }
 
 pub fn evaluate(inventory: &Inventory<'_>, placement: &Object) -> Result<Evaluation, Problem> {
     let (spec, _) = read(inventory, placement)?;
-    let mut scheduler = Scheduler { inventory, placement, spec: &spec, candidates: Vec::new(), result: Evaluation::default() };
+    let mut scheduler =
+        Scheduler { inventory, placement, spec: &spec, candidates: Vec::new(), result: Evaluation::default() };
     let mut misconfigured = spec.faults().into_iter().next().map(|(_, why)| why);
     for (path, source) in expressions(&spec) {
         match cel::check(source) {
             Ok(()) => {}
             Err(Refusal::Invalid(why)) => misconfigured = misconfigured.or(Some(format!("a CEL expression {why}"))),
-            Err(Refusal::Unsupported(why)) => scheduler.result.unknown.push(format!("a CEL expression {why}, which mwrs does not support")),
+            Err(Refusal::Unsupported(why)) => {
+                scheduler.result.unknown.push(format!("a CEL expression {why}, which mwrs does not support"))
+            }
             Err(Refusal::OverLimit(why)) => return Err(over_limit(placement, &path, &why)),
         }
     }
@@ -88,7 +98,8 @@ pub fn evaluate(inventory: &Inventory<'_>, placement: &Object) -> Result<Evaluat
     scheduler.by_predicates()?;
     scheduler.drop(Step::Taints, |_, cluster| {
         let is_decided = decided.contains(cluster.name());
-        let taint = cluster.taints.iter().find(|taint| !taint.is_tolerated(&spec.tolerations, is_decided, inventory.cx.now))?;
+        let taint =
+            cluster.taints.iter().find(|taint| !taint.is_tolerated(&spec.tolerations, is_decided, inventory.cx.now))?;
         Some(format!("{} ({:?}) is not tolerated", taint.key, taint.effect))
     });
     scheduler.by_score(&decided)?;
@@ -109,7 +120,8 @@ impl Scheduler<'_> {
         let store = self.inventory.cx.store;
         // Objects that a merge adds do not show what else the hub has.
         let added = store.edits_of(kind).filter(|edit| matches!(edit, crate::k8s::Edit::Added(_))).count();
-        let is_only_added = !store.is_listed(kind) && added > 0 && store.all(kind).count() == added && self.placement.stored;
+        let is_only_added =
+            !store.is_listed(kind) && added > 0 && store.all(kind).count() == added && self.placement.stored;
         let was_emptied = store.coverage(kind).is_none() && store.edits_of(kind).count() > added;
         if !(store.is_loaded(kind) || was_emptied) || is_only_added {
             self.result.unknown.push(format!("{}s {}", kind.name, store.why_not_loaded(kind)));
@@ -130,11 +142,14 @@ impl Scheduler<'_> {
     fn by_sets(&mut self) -> Result<(), Problem> {
         let store = self.inventory.cx.store;
         let bound = store.in_namespace(&kinds::BINDING, &self.placement.namespace);
-        let wanted = bound.filter(|binding| self.spec.cluster_sets.is_empty() || self.spec.cluster_sets.contains(&binding.name));
+        let wanted =
+            bound.filter(|binding| self.spec.cluster_sets.is_empty() || self.spec.cluster_sets.contains(&binding.name));
         let sets: Vec<_> = wanted.filter_map(|binding| store.get(&kinds::CLUSTER_SET, "", &binding.name)).collect();
         let selectors = sets.iter().map(|set| fleet::set_selector(set)).collect::<Result<Vec<_>, _>>()?;
         if let Some(why) = selectors.iter().flatten().find_map(|selector| selector.fault()) {
-            self.result.unknown.push(format!("the selector of a ManagedClusterSet is invalid ({why}), so the hub stops scheduling it"));
+            self.result.unknown.push(format!(
+                "the selector of a ManagedClusterSet is invalid ({why}), so the hub stops scheduling it"
+            ));
         }
         let outside = match sets.iter().map(|set| set.name.as_str()).collect::<Vec<_>>().as_slice() {
             [] => format!("no ManagedClusterSet that it may use is bound in {}", self.placement.namespace),
@@ -142,7 +157,9 @@ impl Scheduler<'_> {
         };
         self.drop(Step::ClusterSets, |_, cluster| match cluster.is_terminating {
             true => Some("the cluster is being deleted".into()),
-            false => (!selectors.iter().flatten().any(|set| set.matches(&cluster.object.labels))).then(|| outside.clone()),
+            false => {
+                (!selectors.iter().flatten().any(|set| set.matches(&cluster.object.labels))).then(|| outside.clone())
+            }
         });
         Ok(())
     }
@@ -160,7 +177,8 @@ impl Scheduler<'_> {
             mismatches.push(reasons);
         }
         self.drop(Step::Predicates, |position, _| {
-            let reasons: Vec<String> = mismatches.iter().map(|reasons| reasons[position].clone()).collect::<Option<_>>()?;
+            let reasons: Vec<String> =
+                mismatches.iter().map(|reasons| reasons[position].clone()).collect::<Option<_>>()?;
             (!reasons.is_empty()).then(|| reasons.join("; "))
         });
         Ok(())
@@ -168,7 +186,8 @@ impl Scheduler<'_> {
 
     fn by_expression(&mut self, source: &str, path: &str, reasons: &mut [Option<String>]) -> Result<(), Problem> {
         let open = self.candidates.iter().zip(reasons).filter(|(_, reason)| reason.is_none());
-        let (clusters, reasons): (Vec<&Object>, Vec<_>) = open.map(|(cluster, reason)| (&*cluster.object, reason)).unzip();
+        let (clusters, reasons): (Vec<&Object>, Vec<_>) =
+            open.map(|(cluster, reason)| (&*cluster.object, reason)).unzip();
         if clusters.is_empty() {
             return Ok(());
         } else if source.contains("scores") {
@@ -181,7 +200,9 @@ impl Scheduler<'_> {
         };
         let short = crate::words::clip(source.trim(), 60);
         if verdicts.contains(&Verdict::Doubtful) {
-            self.result.unknown.push(format!("the CEL expression `{short}` fails with a type error, which the hub may treat otherwise"));
+            self.result.unknown.push(format!(
+                "the CEL expression `{short}` fails with a type error, which the hub may treat otherwise"
+            ));
         }
         for (reason, verdict) in reasons.into_iter().zip(verdicts) {
             *reason = match verdict {
@@ -203,10 +224,15 @@ impl Scheduler<'_> {
         if most > 0 && score::add_ons(policy).next().is_some() {
             self.require(&kinds::SCORE);
         }
-        if most > 0 && score::built_ins(policy).contains_key(&BuiltIn::Balance) && cx.store.is_partial(&kinds::DECISION) {
-            self.result.unknown.push("its Balance prioritizer needs the PlacementDecisions of every namespace, which could not be read".into());
+        if most > 0 && score::built_ins(policy).contains_key(&BuiltIn::Balance) && cx.store.is_partial(&kinds::DECISION)
+        {
+            self.result.unknown.push(
+                "its Balance prioritizer needs the PlacementDecisions of every namespace, which could not be read"
+                    .into(),
+            );
         }
-        let totals = Scorer { cx, fleet: self.inventory.fleet()?, placement: self.placement, decided }.totals(policy, &self.candidates)?;
+        let totals = Scorer { cx, fleet: self.inventory.fleet()?, placement: self.placement, decided }
+            .totals(policy, &self.candidates)?;
         let mut ranking: Vec<usize> = (0..totals.len()).collect();
         ranking.sort_by_key(|position| std::cmp::Reverse(totals[*position]));
         let kept: BTreeSet<usize> = ranking.into_iter().take(most).collect();
@@ -226,7 +252,8 @@ impl Scheduler<'_> {
             lots.push((group.group_name.as_str(), taken.collect::<Vec<_>>()));
         }
         lots.push(("", rest));
-        let groups = lots.iter().flat_map(|(name, lot)| lot.chunks(length).map(move |clusters| (name, clusters))).zip(0..);
+        let groups =
+            lots.iter().flat_map(|(name, lot)| lot.chunks(length).map(move |clusters| (name, clusters))).zip(0..);
         groups
             .map(|((name, clusters), index)| PlacementGroup {
                 index,

@@ -28,7 +28,10 @@ pub fn placements(cx: &Context<'_>) -> Result<(Vec<Placement>, Vec<Finding>), Pr
         placements.push(Placement {
             namespace: object.namespace.clone(),
             name: object.name.clone(),
-            drift: stored.as_deref().zip(evaluation.groups.as_deref()).map(|(stored, computed)| drift(stored, computed)),
+            drift: stored
+                .as_deref()
+                .zip(evaluation.groups.as_deref())
+                .map(|(stored, computed)| drift(stored, computed)),
             unknown: evaluation.unknown,
             groups: evaluation.groups.unwrap_or_default(),
             dropped: evaluation.dropped,

@@ -35,11 +35,16 @@ impl Scorer<'_> {
     pub fn totals(&self, policy: &PrioritizerPolicy, candidates: &[&Cluster]) -> Result<Vec<i64>, Problem> {
         let mut totals = vec![0_i64; candidates.len()];
         let mut add = |weight: i64, scores: Vec<i64>| {
-            totals.iter_mut().zip(scores).for_each(|(total, score)| *total = total.saturating_add(weight.saturating_mul(score)));
+            totals
+                .iter_mut()
+                .zip(scores)
+                .for_each(|(total, score)| *total = total.saturating_add(weight.saturating_mul(score)));
         };
         for (built_in, weight) in built_ins(policy) {
             let scores = match built_in {
-                BuiltIn::Steady => candidates.iter().map(|c| if self.decided.contains(c.name()) { 100 } else { 0 }).collect(),
+                BuiltIn::Steady => {
+                    candidates.iter().map(|c| if self.decided.contains(c.name()) { 100 } else { 0 }).collect()
+                }
                 BuiltIn::Balance => self.balance(candidates)?,
                 BuiltIn::Cpu => allocatable(&candidates.iter().map(|cluster| cluster.cpu).collect::<Vec<_>>()),
                 BuiltIn::Memory => allocatable(&candidates.iter().map(|cluster| cluster.memory).collect::<Vec<_>>()),
@@ -55,14 +60,19 @@ impl Scorer<'_> {
 
     fn balance(&self, candidates: &[&Cluster]) -> Result<Vec<i64>, Problem> {
         let is_own = |decision: &Object| {
-            decision.namespace == self.placement.namespace && decision.label(kinds::PLACEMENT_LABEL) == Some(&self.placement.name)
+            decision.namespace == self.placement.namespace
+                && decision.label(kinds::PLACEMENT_LABEL) == Some(&self.placement.name)
         };
         let mut counts: BTreeMap<String, f64> = BTreeMap::new();
         for decision in self.cx.store.all(&kinds::DECISION).filter(|decision| !is_own(decision)) {
-            selection::clusters_in(decision)?.into_iter().for_each(|cluster| *counts.entry(cluster).or_default() += 1.0);
+            selection::clusters_in(decision)?
+                .into_iter()
+                .for_each(|cluster| *counts.entry(cluster).or_default() += 1.0);
         }
         let highest = counts.values().copied().fold(1.0, f64::max);
-        let score = |cluster: &&Cluster| counts.get(cluster.name()).map_or(100, |count| 2 * (100.0 * (0.5 - count / highest)) as i64);
+        let score = |cluster: &&Cluster| {
+            counts.get(cluster.name()).map_or(100, |count| 2 * (100.0 * (0.5 - count / highest)) as i64)
+        };
         Ok(candidates.iter().map(score).collect())
     }
 
@@ -76,6 +86,7 @@ impl Scorer<'_> {
 fn allocatable(amounts: &[Option<f64>]) -> Vec<i64> {
     let least = amounts.iter().flatten().copied().fold(f64::INFINITY, f64::min);
     let most = amounts.iter().flatten().copied().fold(f64::NEG_INFINITY, f64::max);
-    let score = |amount: f64| if most > least { (((amount - least) / (most - least) - 0.5) * 2.0 * 100.0) as i64 } else { 100 };
+    let score =
+        |amount: f64| if most > least { (((amount - least) / (most - least) - 0.5) * 2.0 * 100.0) as i64 } else { 100 };
     amounts.iter().map(|amount| amount.map_or(0, score)).collect()
 }

@@ -152,27 +152,38 @@ impl Spec {
 
     /// The field and the reason, for each thing but CEL that makes the scheduler select nobody.
     pub fn faults(&self) -> Vec<(String, String)> {
-        let selector = |selector: &Selector| selector.label_selector.fault().or_else(|| selector.claim_selector.fault());
+        let selector =
+            |selector: &Selector| selector.label_selector.fault().or_else(|| selector.claim_selector.fault());
         let toleration = |toleration: &Toleration| match toleration.operator {
-            Operator::Exists if !toleration.value.is_empty() => Some("with operator Exists, the value must be empty".into()),
-            Operator::Equal | Operator::Other if toleration.key.is_empty() => Some("with no key, the operator must be Exists".into()),
-            _ => None,
-        };
-        let prioritizer = |Configuration { score_coordinate: coordinate, weight }: &Configuration| match coordinate.r#type {
-            _ if *weight == 0 => None,
-            Source::BuiltIn if coordinate.built_in == BuiltIn::Other => {
-                Some("builtIn must be Steady, Balance, ResourceAllocatableCPU or ResourceAllocatableMemory".into())
+            Operator::Exists if !toleration.value.is_empty() => {
+                Some("with operator Exists, the value must be empty".into())
             }
-            Source::AddOn if coordinate.add_on.is_none() => Some("type AddOn needs addOn".into()),
+            Operator::Equal | Operator::Other if toleration.key.is_empty() => {
+                Some("with no key, the operator must be Exists".into())
+            }
             _ => None,
         };
+        let prioritizer =
+            |Configuration { score_coordinate: coordinate, weight }: &Configuration| match coordinate.r#type {
+                _ if *weight == 0 => None,
+                Source::BuiltIn if coordinate.built_in == BuiltIn::Other => {
+                    Some("builtIn must be Steady, Balance, ResourceAllocatableCPU or ResourceAllocatableMemory".into())
+                }
+                Source::AddOn if coordinate.add_on.is_none() => Some("type AddOn needs addOn".into()),
+                _ => None,
+            };
         let mut faults = Vec::new();
         let mut each = |path: &str, found: Vec<Option<String>>| {
-            faults.extend(found.into_iter().enumerate().filter_map(|(index, why)| Some((format!("spec.{path}[{index}]"), why?))));
+            faults.extend(
+                found.into_iter().enumerate().filter_map(|(index, why)| Some((format!("spec.{path}[{index}]"), why?))),
+            );
         };
         each("predicates", self.predicates.iter().map(|p| selector(&p.required_cluster_selector)).collect());
         each("tolerations", self.tolerations.iter().map(toleration).collect());
-        each("prioritizerPolicy.configurations", self.prioritizer_policy.configurations.iter().map(prioritizer).collect());
+        each(
+            "prioritizerPolicy.configurations",
+            self.prioritizer_policy.configurations.iter().map(prioritizer).collect(),
+        );
         let groups = self.groups().decision_groups.iter().map(|group| selector(&group.group_cluster_selector));
         each("decisionStrategy.groupStrategy.decisionGroups", groups.collect());
         if self.prioritizer_policy.mode == Mode::Other {

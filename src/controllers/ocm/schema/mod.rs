@@ -50,7 +50,11 @@ pub enum Fault {
     Missing,
     /// With what it must be.
     WrongType(&'static str),
-    Invalid { value: String, wanted: String, effect: Effect },
+    Invalid {
+        value: String,
+        wanted: String,
+        effect: Effect,
+    },
 }
 
 /// Names from older docs and proposals, which are too unlike the real ones to be guessed.
@@ -85,7 +89,9 @@ impl Conform {
                 });
             }
             (Type::Labels, Value::Object(map)) => {
-                map.retain(|key, value| self.walk(&Type::Text(Rule::Any), value, &format!("{path}.{key}"), outer, issues));
+                map.retain(|key, value| {
+                    self.walk(&Type::Text(Rule::Any), value, &format!("{path}.{key}"), outer, issues)
+                });
             }
             (Type::Text(rule) | Type::Size(rule), Value::String(text)) => rule.fault(text).into_iter().for_each(report),
             (Type::Size(_), Value::Number(number)) if number.as_i64().is_some_and(|n| i32::try_from(n).is_ok()) => {}
@@ -104,7 +110,14 @@ impl Conform {
         true
     }
 
-    fn map(&self, fields: &[Field], map: &mut Map<String, Value>, path: &str, outer: &[Field], issues: &mut Vec<Issue>) {
+    fn map(
+        &self,
+        fields: &[Field],
+        map: &mut Map<String, Value>,
+        path: &str,
+        outer: &[Field],
+        issues: &mut Vec<Issue>,
+    ) {
         let mut accounted: Vec<&str> = Vec::new();
         map.retain(|key, value| {
             let path = format!("{path}.{key}");

@@ -38,7 +38,9 @@ impl Rule {
                 let near = words::closest(text, choices.iter().copied());
                 (near.map_or_else(|| format!("one of {}", choices.join(", ")), str::to_owned), effect)
             }
-            Self::StartsWith(prefix) if !text.starts_with(prefix) => (format!("a name that starts with {prefix}"), Effect::Refused),
+            Self::StartsWith(prefix) if !text.starts_with(prefix) => {
+                (format!("a name that starts with {prefix}"), Effect::Refused)
+            }
             Self::Percent(_, effect) if is_digits(text) => (format!("{text}, without quotes"), effect),
             Self::Percent(least, _) => {
                 let digits = text.strip_suffix('%').filter(|p| is_digits(p) && (p.len() < 3 || *p == "100"));

@@ -36,7 +36,8 @@ const TEXTS: Type = List(&TEXT);
 const INT32: Type = Int(i32::MIN as i64, i32::MAX as i64);
 const INT64: Type = Int(i64::MIN, i64::MAX);
 
-const RESOURCE: Type = Map(&[field("group", TEXT), required("resource", TEXT), field("namespace", TEXT), required("name", TEXT)]);
+const RESOURCE: Type =
+    Map(&[field("group", TEXT), required("resource", TEXT), field("namespace", TEXT), required("name", TEXT)]);
 
 const CONDITION_RULE: Type = Map(&[
     required("condition", TEXT),
@@ -99,7 +100,8 @@ const ROLLOUT_SIZE: Type = Size(Rule::Percent(0, Effect::SkipsRef));
 const MAX_FAILURES: Field = defaulted("maxFailures", ROLLOUT_SIZE, "0");
 const SOAK: Field = defaulted("minSuccessTime", Text(Rule::Soak), r#""0""#);
 const DEADLINE: Field = defaulted("progressDeadline", Text(Rule::Deadline), r#""None""#);
-const MANDATORY: Field = field("mandatoryDecisionGroups", List(&Map(&[field("groupName", TEXT), field("groupIndex", INT32)])));
+const MANDATORY: Field =
+    field("mandatoryDecisionGroups", List(&Map(&[field("groupName", TEXT), field("groupIndex", INT32)])));
 
 const STRATEGY: Type = Map(&[
     defaulted("type", one_of(&["All", "Progressive", "ProgressivePerGroup"]), r#""All""#),
@@ -108,7 +110,8 @@ const STRATEGY: Type = Map(&[
     field("all", Map(&[MAX_FAILURES, SOAK, DEADLINE])),
 ]);
 
-const PLACEMENT_REF: Type = Map(&[required("name", NAME), defaulted("rolloutStrategy", STRATEGY, r#"{"type":"All","all":{}}"#)]);
+const PLACEMENT_REF: Type =
+    Map(&[required("name", NAME), defaulted("rolloutStrategy", STRATEGY, r#"{"type":"All","all":{}}"#)]);
 
 pub const REPLICA_SET: Type = Map(&[
     field("manifestWorkTemplate", TEMPLATE),
@@ -128,8 +131,10 @@ const LABEL_SELECTOR: Field = field("labelSelector", Map(&[field("matchLabels", 
 const CLAIM_SELECTOR: Field = field("claimSelector", Map(&[REQUIREMENTS]));
 const CEL_SELECTOR: Field = field("celSelector", Map(&[field("celExpressions", TEXTS)]));
 
-const DECISION_GROUP: Type =
-    Map(&[required("groupName", Text(Rule::GroupName)), required("groupClusterSelector", Map(&[LABEL_SELECTOR, CLAIM_SELECTOR]))]);
+const DECISION_GROUP: Type = Map(&[
+    required("groupName", Text(Rule::GroupName)),
+    required("groupClusterSelector", Map(&[LABEL_SELECTOR, CLAIM_SELECTOR])),
+]);
 
 const GROUP_STRATEGY: Type = Map(&[
     field("decisionGroups", List(&DECISION_GROUP)),
@@ -144,7 +149,10 @@ const SCORE_COORDINATE: Type = Map(&[
 
 const PRIORITIZER_POLICY: Type = Map(&[
     defaulted("mode", known_to_scheduler(&["Additive", "Exact", ""]), r#""Additive""#),
-    field("configurations", List(&Map(&[required("scoreCoordinate", SCORE_COORDINATE), defaulted("weight", Int(-10, 10), "1")]))),
+    field(
+        "configurations",
+        List(&Map(&[required("scoreCoordinate", SCORE_COORDINATE), defaulted("weight", Int(-10, 10), "1")])),
+    ),
 ]);
 
 const SPREAD_CONSTRAINT: Type = Map(&[
@@ -165,7 +173,10 @@ const TOLERATION: Type = Map(&[
 pub const PLACEMENT: Type = Map(&[
     field("clusterSets", TEXTS),
     field("numberOfClusters", Int(0, i32::MAX as i64)),
-    field("predicates", List(&Map(&[field("requiredClusterSelector", Map(&[LABEL_SELECTOR, CLAIM_SELECTOR, CEL_SELECTOR]))]))),
+    field(
+        "predicates",
+        List(&Map(&[field("requiredClusterSelector", Map(&[LABEL_SELECTOR, CLAIM_SELECTOR, CEL_SELECTOR]))])),
+    ),
     field("prioritizerPolicy", PRIORITIZER_POLICY),
     field("spreadPolicy", Map(&[field("spreadConstraints", List(&SPREAD_CONSTRAINT))])),
     field("tolerations", List(&TOLERATION)),

@@ -24,7 +24,8 @@ const SUPPORTED: &str = "bytes contains double duration endsWith int matches siz
     format.qualifiedName format.uri format.uuid validate \
     isSemver major minor patch semver parseJSON scores";
 /// Common elsewhere in Kubernetes, but not among the hub's libraries.
-const NOT_ON_HUB: [&str; 9] = ["sets.", "math.", "base64.", "lists.", "jsonpatch.", "distinct", "flatten", "slice", "sort"];
+const NOT_ON_HUB: [&str; 9] =
+    ["sets.", "math.", "base64.", "lists.", "jsonpatch.", "distinct", "flatten", "slice", "sort"];
 const NAMESPACES: [&str; 9] = ["optional", "strings", "ip", "format", "sets", "math", "base64", "lists", "jsonpatch"];
 const TYPES: [&str; 10] = ["bool", "bytes", "double", "int", "list", "map", "null_type", "string", "type", "uint"];
 /// These can make a value grow, so their results are measured.
@@ -46,7 +47,9 @@ pub fn compile(source: &str) -> Result<IdedExpr, Refusal> {
     }
     let parser = Parser::new().enable_optional_syntax(true).max_recursion_depth(MOST_NESTING);
     let mut expression = parser.parse(source).map_err(|errors| match errors.errors.first() {
-        _ if errors.to_string().contains("ecursion") => Refusal::OverLimit(format!("is nested more than {MOST_NESTING} deep")),
+        _ if errors.to_string().contains("ecursion") => {
+            Refusal::OverLimit(format!("is nested more than {MOST_NESTING} deep"))
+        }
         Some(error) => Refusal::Invalid(format!("has a syntax error at column {}", error.pos.1)),
         None => Refusal::Invalid("has a syntax error".into()),
     })?;
@@ -64,8 +67,12 @@ fn visit(expression: &mut IdedExpr, variables: &mut Vec<String>) -> Result<(), R
     match &mut expression.expr {
         Expr::Literal(_) => {}
         Expr::Ident(name) if variables.contains(name) => {}
-        Expr::Ident(name) if TYPES.contains(&name.as_str()) => return Err(Refusal::Unsupported(format!("uses the type {name}"))),
-        Expr::Ident(name) => return Err(Refusal::Invalid(format!("names {name}, but only managedCluster is declared"))),
+        Expr::Ident(name) if TYPES.contains(&name.as_str()) => {
+            return Err(Refusal::Unsupported(format!("uses the type {name}")));
+        }
+        Expr::Ident(name) => {
+            return Err(Refusal::Invalid(format!("names {name}, but only managedCluster is declared")));
+        }
         Expr::Select(select) => visit(&mut select.operand, variables)?,
         Expr::List(list) => {
             grows = true;
@@ -104,7 +111,9 @@ fn visit(expression: &mut IdedExpr, variables: &mut Vec<String>) -> Result<(), R
 
 fn visit_call(call: &mut CallExpr, variables: &mut Vec<String>) -> Result<(), Refusal> {
     let namespace = match call.target.as_ref().map(|target| &target.expr) {
-        Some(Expr::Ident(name)) if NAMESPACES.contains(&name.as_str()) && !variables.contains(name) => Some(name.clone()),
+        Some(Expr::Ident(name)) if NAMESPACES.contains(&name.as_str()) && !variables.contains(name) => {
+            Some(name.clone())
+        }
         _ => None,
     };
     let name = namespace.as_ref().map_or_else(|| call.func_name.clone(), |space| format!("{space}.{}", call.func_name));
@@ -112,7 +121,9 @@ fn visit_call(call: &mut CallExpr, variables: &mut Vec<String>) -> Result<(), Re
     if NOT_ON_HUB.iter().any(|absent| name == *absent || (absent.ends_with('.') && name.starts_with(absent))) {
         return Err(Refusal::Invalid(format!("calls {name}, which the hub does not have")));
     } else if matches!(name.as_str(), "semver" | "isSemver") && call.args.len() > 1 {
-        return Err(Refusal::Invalid(format!("calls {name} with two arguments, and the hub has only the form with one")));
+        return Err(Refusal::Invalid(format!(
+            "calls {name} with two arguments, and the hub has only the form with one"
+        )));
     } else if !is_operator && !SUPPORTED.split_whitespace().any(|supported| supported == name) {
         return Err(Refusal::Unsupported(format!("calls {name}")));
     }

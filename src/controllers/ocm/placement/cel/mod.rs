@@ -45,7 +45,10 @@ pub enum Verdict {
 fn isolated<T: Send>(work: impl FnOnce() -> Result<T, Refusal> + Send) -> Result<T, Refusal> {
     thread::scope(|scope| {
         let thread = thread::Builder::new().name(THREAD.into()).stack_size(STACK_BYTES).spawn_scoped(scope, work);
-        thread.ok().and_then(|thread| thread.join().ok()).unwrap_or_else(|| Err(Refusal::Unsupported("stops the interpreter".into())))
+        thread
+            .ok()
+            .and_then(|thread| thread.join().ok())
+            .unwrap_or_else(|| Err(Refusal::Unsupported("stops the interpreter".into())))
     })
 }
 
@@ -54,7 +57,11 @@ pub fn check(source: &str) -> Result<(), Refusal> {
 }
 
 /// The expression's verdict on each cluster.
-pub fn evaluate(source: &str, clusters: &[&Object], scores: &Arc<BTreeMap<(String, String), Scores>>) -> Result<Vec<Verdict>, Refusal> {
+pub fn evaluate(
+    source: &str,
+    clusters: &[&Object],
+    scores: &Arc<BTreeMap<(String, String), Scores>>,
+) -> Result<Vec<Verdict>, Refusal> {
     isolated(|| {
         let expression = compile::compile(source)?;
         let budget = Arc::new(AtomicI64::new(BUDGET + BUDGET_PER_CLUSTER * clusters.len() as i64));
@@ -69,9 +76,11 @@ pub fn evaluate(source: &str, clusters: &[&Object], scores: &Arc<BTreeMap<(Strin
                 Err(ExecutionError::NoSuchKey(key)) => Ok(Verdict::Fails(format!("no such key {key}"))),
                 Err(ExecutionError::FunctionError { function, .. }) => Ok(Verdict::Fails(format!("{function} fails"))),
                 Err(ExecutionError::IndexOutOfBounds(_)) => Ok(Verdict::Fails("index out of bounds".into())),
-                Err(ExecutionError::DivisionByZero(_) | ExecutionError::RemainderByZero(_) | ExecutionError::Overflow(..)) => {
-                    Ok(Verdict::Fails("arithmetic error".into()))
-                }
+                Err(
+                    ExecutionError::DivisionByZero(_)
+                    | ExecutionError::RemainderByZero(_)
+                    | ExecutionError::Overflow(..),
+                ) => Ok(Verdict::Fails("arithmetic error".into())),
                 Err(_) => Ok(Verdict::Doubtful),
             }
         };
@@ -94,7 +103,9 @@ fn environment(budget: &Arc<AtomicI64>, scores: Arc<BTreeMap<(String, String), S
     }
     root.add_function("parseJSON", |This(text): This<Arc<String>>| -> ResolveResult {
         // Go reads every JSON number as a double.
-        serde_json::from_str(&text).map(|json| convert(&json, true)).map_err(|error| ExecutionError::function_error("parseJSON", error))
+        serde_json::from_str(&text)
+            .map(|json| convert(&json, true))
+            .map_err(|error| ExecutionError::function_error("parseJSON", error))
     });
     root.add_function("scores", move |This(cluster): This<Value>, name: Arc<String>| -> ResolveResult {
         let found = match field(&cluster, "metadata").and_then(|metadata| field(metadata, "name")) {
@@ -140,11 +151,14 @@ fn convert(json: &Json, only_doubles: bool) -> Value {
     match json {
         Json::Null => Value::Null,
         Json::Bool(flag) => Value::Bool(*flag),
-        Json::Number(number) => {
-            number.as_i64().filter(|_| !only_doubles).map_or_else(|| Value::Float(number.as_f64().unwrap_or(0.0)), Value::Int)
-        }
+        Json::Number(number) => number
+            .as_i64()
+            .filter(|_| !only_doubles)
+            .map_or_else(|| Value::Float(number.as_f64().unwrap_or(0.0)), Value::Int),
         Json::String(text) => text.as_str().into(),
         Json::Array(items) => items.iter().map(|item| convert(item, only_doubles)).collect::<Vec<_>>().into(),
-        Json::Object(fields) => fields.iter().map(|(key, v)| (key.clone(), convert(v, only_doubles))).collect::<HashMap<_, _>>().into(),
+        Json::Object(fields) => {
+            fields.iter().map(|(key, v)| (key.clone(), convert(v, only_doubles))).collect::<HashMap<_, _>>().into()
+        }
     }
 }
