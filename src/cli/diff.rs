@@ -63,7 +63,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
 
     let (old, new) = (input.context(&before), input.context(&after));
     let mut report = input.report(input.gather(|controller| controller.diff(&old, &new, &incoming))?, &args.output);
-    report.notes = notes;
+    report.notes.extend(notes);
     let gates = Gates { max_blast: args.max_blast, ..args.output.gates() };
     input.printer("diff", &args.output).report(report, &gates, render::diff::page)
 }

@@ -26,7 +26,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let (placements, findings) = ocm::placements(&input.context(&store))?;
     input.require(&store, placements.len(), "Placement")?;
 
-    let report = input.report(Outcome { rollouts: Vec::new(), findings }, &args.output);
+    let report = input.report(Outcome { findings, ..Outcome::default() }, &args.output);
     let unknown = placements.iter().filter(|placement| !placement.unknown.is_empty());
     let unknown: Vec<String> = unknown.map(|p| format!("{}/{} is Unknown", p.namespace, p.name)).collect();
     let fail_closed = |gate: GateResult| if gate.passed { GateResult::new(&gate.gate, &unknown) } else { gate };

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use jiff::{SignedDuration, Timestamp};
 
 use crate::k8s::{Kind, Object, Store};
-use crate::report::Model;
+use crate::report::{Finding, Model};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
@@ -59,6 +59,22 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
+    /// Whether something that happened at `since` is recent enough to count as in flight.
+    pub fn is_recent(&self, since: Option<Timestamp>) -> bool {
+        since.is_none_or(|since| self.now.duration_since(since) < self.stuck_after)
+    }
+
+    /// The finding that makes a rollout Unknown, if the kind was not loaded.
+    pub fn lacks(&self, kind: &Kind, so: &str) -> Option<Finding> {
+        (!self.store.is_loaded(kind)).then(|| {
+            let message = format!("{}s {}, so {so}.", kind.name, self.store.why_not_loaded(kind));
+            Finding::incomplete(
+                message,
+                format!("Add them (kubectl get {} -o yaml), or read the live cluster.", kind.resource()),
+            )
+        })
+    }
+
     pub fn in_scope(&self, kind: &Kind) -> impl Iterator<Item = &'a Arc<Object>> + use<'a> {
         let scope = self.scope;
         self.store.all(kind).filter(move |object| scope.covers(object))

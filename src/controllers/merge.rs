@@ -8,7 +8,7 @@ use super::{Context, Controller, fields, rollout_kinds};
 use crate::k8s::{Edit, Object, Store};
 use crate::problem::Problem;
 use crate::report::{
-    Action, Change, ChangeKind, Finding, Group, Merge, Outcome, Phase, Regrouped, Rollout, Status, Verb, Wave,
+    Action, Change, ChangeKind, Finding, Group, Merge, Outcome, Phase, Regrouped, Rollout, Status, Target, Verb, Wave,
 };
 
 /// A diff that plans both sides, and lists the edited objects field by field.
@@ -28,7 +28,13 @@ pub fn by_replanning(
             .store
             .edits_since(before.store)
             .iter()
-            .filter(|edit| controller.concerns(after.store, object, edit.object()));
+            .filter(|edit| edit.is_of(object) || controller.concerns(object, edit.object()));
+        if controller.deletes_targets_with_rollout()
+            && edits.clone().any(|edit| matches!(edit, Edit::Removed(_)) && edit.is_of(object))
+        {
+            let delete = |target: &Target| Action::new(Verb::Delete, &target.name).because("the rollout is deleted");
+            rollout.actions = rollout.targets.iter().map(delete).collect();
+        }
         let changes = edits.map(|edit| object_change(edit, after.show_secrets)).collect::<Result<_, _>>()?;
         let wave = Wave { actions: rollout.actions.clone(), start: after.now, end: None, groups: Vec::new() };
         rollout.waves = Some(Some(wave).filter(|wave| !wave.actions.is_empty()).into_iter().collect());
@@ -37,7 +43,7 @@ pub fn by_replanning(
         let edit = Edited { changes, rewrites_targets: false, is_named: incoming.twin(object).is_some() };
         rollouts.extend(compare(earlier, rollout, edit));
     }
-    Ok(Outcome { rollouts, findings: split_findings(new.findings, &old.findings).0 })
+    Ok(Outcome { rollouts, findings: split_findings(new.findings, &old.findings).0, notes: new.notes })
 }
 
 /// What a merge does to the objects behind one rollout.
@@ -127,9 +133,8 @@ fn compare_targets(before: Option<&Rollout>, after: &Rollout, merge: &mut Merge)
 }
 
 /// The parts of an object that people write, with defaults filled in.
-pub fn authored_parts(object: &Object) -> Result<Value, Problem> {
-    let mut spec: Value = object.decode_spec()?;
-    (object.kind.defaults)(&mut spec);
+fn authored_parts(object: &Object) -> Result<Value, Problem> {
+    let spec: Value = object.with_defaults()?.decode_spec()?;
     Ok(json!({"metadata": {"labels": object.labels, "annotations": object.meta()?.annotations}, "spec": spec}))
 }
 

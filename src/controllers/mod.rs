@@ -5,9 +5,15 @@
 mod context;
 mod fields;
 mod merge;
+mod nodes;
+mod phase;
 mod query;
 mod scenario;
 
+mod cluster_api;
+mod fleet;
+mod gardener;
+mod karmada;
 pub mod ocm;
 
 pub use context::{Context, Purpose, Scope};
@@ -19,7 +25,8 @@ use crate::problem::Problem;
 use crate::report::{Code, Model, Outcome, Vocabulary};
 
 /// The first is the one to expect where a hub will not say what it serves.
-pub const ALL: &[&dyn Controller] = &[&ocm::Ocm];
+pub const ALL: &[&dyn Controller] =
+    &[&ocm::Ocm, &fleet::Fleet, &karmada::Karmada, &cluster_api::ClusterApi, &gardener::Gardener];
 
 pub trait Controller: Sync {
     /// Its name for `--controller`.
@@ -42,9 +49,14 @@ pub trait Controller: Sync {
         merge::by_replanning(self, before, after, incoming)
     }
 
-    /// Whether an edit of `object` can change what happens to `rollout`. For the default `diff`.
-    fn concerns(&self, _store: &Store, rollout: &Object, object: &Object) -> bool {
-        rollout.kind == object.kind && rollout.id() == object.id()
+    /// Whether an edit of another object can change what happens to `rollout`. For the default `diff`.
+    fn concerns(&self, _rollout: &Object, _object: &Object) -> bool {
+        false
+    }
+
+    /// Whether all of its targets go when a rollout is deleted, though `plan` shows no wave for it.
+    fn deletes_targets_with_rollout(&self) -> bool {
+        true
     }
 
     /// `None` if only the next wave is modelled. `wait` then refuses it too.
@@ -59,7 +71,7 @@ pub trait Controller: Sync {
 
     /// Whether a snapshot needs this object, of one of its kinds.
     fn keeps(&self, cx: &Context<'_>, object: &Object) -> bool {
-        object.kind.role != Role::Rollout || cx.scope.covers(object)
+        cx.scope.covers_namespace(object) && rollout_kinds(self).any(|kind| cx.in_scope(kind).next().is_some())
     }
 }
 

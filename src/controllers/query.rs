@@ -91,8 +91,21 @@ impl Fetch<'_> {
         objects.filter(|object| self.scope.covers(object)).collect()
     }
 
-    /// Whether the kind has been listed, and has rollouts to load the rest for.
-    pub fn has_rollouts(&self, kind: &Kind) -> bool {
-        (self.is_done)(kind) && !self.in_scope(kind).is_empty()
+    /// The rollouts in scope; and, only once some have turned up, what `rest` asks for them.
+    pub fn staged(&self, kind: &'static Kind, rest: impl FnOnce(&[&Arc<Object>]) -> Vec<Query>) -> Vec<Query> {
+        if !self.scope.covers_kind(kind) {
+            return Vec::new();
+        }
+        let mut queries = self.scoped(&Query::new(kind, Need::Required));
+        let rollouts = self.in_scope(kind);
+        if (self.is_done)(kind) && !rollouts.is_empty() {
+            queries.extend(rest(&rollouts));
+        }
+        queries
+    }
+
+    /// Every object of the kinds that is in scope.
+    pub fn required(&self, kinds: &[&'static Kind]) -> Vec<Query> {
+        kinds.iter().flat_map(|kind| self.scoped(&Query::new(kind, Need::Required))).collect()
     }
 }

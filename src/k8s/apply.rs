@@ -62,14 +62,17 @@ fn merge(old: &Object, new: &Object, previous: Option<&Object>) -> Result<(Objec
     keep_server_fields(&before, &mut patch);
     let applied = match previous {
         Some(previous) => Some(shape(&previous.decode()?)),
-        None => old.authored.as_ref().and_then(|authored| authored.applied.clone()),
+        None => match old.authored.as_ref().and_then(|authored| authored.applied.clone()) {
+            // A manifest is its own record of what was applied.
+            None if !old.stored && old.kind.is_authored() => Some(shape(&before)),
+            applied => applied,
+        },
     };
     with_defaults(old, &mut before);
     let mut after = before.clone();
     match &applied {
         Some(applied) => remove_dropped(&mut after, applied, &sent),
-        // With no record of who set what, a kind that people write whole is the file's alone.
-        None if old.kind.is_authored() && patch.get("spec").is_some() => {
+        None if patch.get("spec").is_some_and(old.kind.is_whole) => {
             remove_dropped(&mut after, &json!({"spec": shape(&before["spec"])}), &sent);
         }
         None => {}
@@ -175,8 +178,20 @@ fn merge_patch(target: &mut Value, patch: Value) {
     }
 }
 
+/// Adds what `defaults` has and `value` lacks, at any depth. For writing `Kind::defaults`.
+pub fn fill(value: &mut Value, defaults: Value) {
+    if let (Value::Object(fields), Value::Object(defaults)) = (value, defaults) {
+        for (key, default) in defaults {
+            match fields.get_mut(&key) {
+                Some(child) => fill(child, default),
+                None => drop(fields.insert(key, default)),
+            }
+        }
+    }
+}
+
 /// Removes every `key: null`, as a merge patch does.
-pub fn drop_nulls(value: &mut Value) {
+fn drop_nulls(value: &mut Value) {
     match value {
         Value::Object(fields) => {
             fields.retain(|_, child| !child.is_null());

@@ -1,4 +1,4 @@
-//! A number or a percentage. Each project rounds in its own way, so that is left to them.
+//! A number or a percentage.
 
 use std::fmt;
 
@@ -22,8 +22,23 @@ impl IntOrString {
     pub fn from_value(value: &Value) -> Option<Self> {
         match value {
             Value::String(text) => Some(Self::String(text.clone())),
-            other => other.as_i64().map(Self::Int),
+            other => i32::try_from(other.as_i64()?).ok().map(|number| Self::Int(number.into())),
         }
+    }
+
+    /// As Kubernetes scales a percentage. `None` for a string that is no whole percentage.
+    pub fn scaled(&self, total: i64, round: fn(f64) -> f64) -> Option<i64> {
+        match self {
+            Self::Int(number) => Some(*number),
+            Self::String(text) => {
+                Some(round(text.strip_suffix('%')?.parse::<i32>().ok()? as f64 * total as f64 / 100.0) as i64)
+            }
+        }
+    }
+
+    /// The number that it comes to, and what was written if that is not the same: `3 (25%)`.
+    pub fn describe(&self, number: i64) -> String {
+        if *self == Self::Int(number) { number.to_string() } else { format!("{number} ({self})") }
     }
 
     /// The `p` of `p%`.

@@ -7,7 +7,7 @@ use serde_json::Value;
 pub enum Role {
     /// One object is one rollout. Authored, too.
     Rollout,
-    /// People write it whole: a file owns its spec, and the line of each field is kept.
+    /// People write it, so the line of each field is kept.
     Authored,
     /// Controllers write it, or several parties share it.
     State,
@@ -30,6 +30,9 @@ pub struct Kind {
     pub slim: fn(&mut Value),
     /// Fills in the schema's defaults in a spec, so that leaving one out is not an edit.
     pub defaults: fn(&mut Value),
+    /// Whether a file's spec is complete, so that what it leaves out is meant to go. Asked only
+    /// where the hub has no record of what was last applied.
+    pub is_whole: fn(&Value) -> bool,
     /// For a family of kinds that is not known in advance: whether (group, kind) belongs to it.
     pub family: Option<fn(&str, &str) -> bool>,
 }
@@ -52,6 +55,7 @@ impl Kind {
             aliases: &[],
             slim: |_| {},
             defaults: |_| {},
+            is_whole: |_| false,
             family: None,
         }
     }

@@ -14,6 +14,6 @@ mod store;
 pub use intstr::IntOrString;
 pub use kind::{Kind, Role, retain};
 pub use meta::{Condition, Conditions, Labels, Meta, Truth};
-pub use object::{Authored, Lines, Object};
+pub use object::{Authored, Ignored, Lines, Object, OnlyConditions, View};
 pub use selector::{LabelSelector, is_label_value};
 pub use store::{Coverage, Edit, Store};

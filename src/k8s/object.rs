@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Kind, Labels, Meta};
+use super::{Conditions, Kind, Labels, Meta};
 use crate::problem::{Origin, Problem};
 
 #[derive(Clone, Debug)]
@@ -28,6 +28,24 @@ pub struct Object {
     /// Equal specs share one allocation.
     pub spec: Option<Arc<str>>,
     pub authored: Option<Arc<Authored>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct View<Spec, Status> {
+    pub metadata: Meta,
+    pub spec: Spec,
+    pub status: Status,
+}
+
+/// For the part of a `View` that is not needed.
+pub type Ignored = serde::de::IgnoredAny;
+
+/// A status of which only the conditions are needed.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct OnlyConditions {
+    pub conditions: Conditions,
 }
 
 /// What is known of the way that an object was written.
@@ -85,12 +103,22 @@ impl Object {
         self.parse(self.spec.as_deref().unwrap_or("{}"), "spec.")
     }
 
+    /// The same object, with the schema's defaults in its spec.
+    pub fn with_defaults(&self) -> Result<Self, Problem> {
+        let mut spec: Value = self.decode_spec()?;
+        (self.kind.defaults)(&mut spec);
+        Ok(Self { spec: Some(spec.to_string().into()), ..self.clone() })
+    }
+
+    /// A typed view of the whole object. A missing spec or status is an empty one.
+    pub fn view<Spec: DeserializeOwned + Default, Status: DeserializeOwned + Default>(
+        &self,
+    ) -> Result<View<Spec, Status>, Problem> {
+        self.decode()
+    }
+
     pub fn meta(&self) -> Result<Meta, Problem> {
-        #[derive(Deserialize)]
-        struct View {
-            metadata: Meta,
-        }
-        Ok(self.decode_head::<View>()?.metadata)
+        Ok(self.decode_head::<View<Ignored, Ignored>>()?.metadata)
     }
 
     /// Where the field at `spec.placementRefs[0].name` was read, or the nearest place known.

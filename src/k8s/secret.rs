@@ -11,6 +11,8 @@ use super::{Object, Store};
 
 pub const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 pub const HIDDEN: &str = "(hidden)";
+/// Fleet's overrides can patch a Secret, and do not say so next to the value.
+const PATCHES: &str = "jsonPatchOverrides";
 const DIGEST: &str = "mwrs-sha256:";
 /// Hiding every occurrence of a shorter value would garble messages and protect nothing.
 const SHORTEST_ECHO: usize = 4;
@@ -42,7 +44,7 @@ fn visit_in(value: &mut Value, in_secret_list: bool, found: &mut impl FnMut(&mut
                     "ordinal",
                     "apiGroup",
                 ];
-                if key == LAST_APPLIED || (is_secret && !plain.contains(&key.as_str())) {
+                if key == LAST_APPLIED || key == PATCHES || (is_secret && !plain.contains(&key.as_str())) {
                     match child {
                         Value::Object(data) => {
                             data.values_mut().filter(|v| !v.is_null()).for_each(&mut *found);
@@ -70,7 +72,7 @@ fn embeds_secret(text: &str) -> bool {
 }
 
 fn may_hold_secret(json: &str) -> bool {
-    ["ecret", "ECRET", LAST_APPLIED].iter().any(|sign| json.contains(sign))
+    ["ecret", "ECRET", LAST_APPLIED, PATCHES].iter().any(|sign| json.contains(sign))
 }
 
 pub fn is_digest(value: &Value) -> bool {

@@ -32,6 +32,11 @@ pub enum Edit {
 }
 
 impl Edit {
+    pub fn is_of(&self, object: &Object) -> bool {
+        let own = self.object();
+        own.kind == object.kind && own.namespace == object.namespace && own.name == object.name
+    }
+
     /// The newest form of the object.
     pub fn object(&self) -> &Arc<Object> {
         match self {

@@ -119,7 +119,9 @@ pub fn next_wave(page: &mut Page, rollout: &Rollout, now: Timestamp, view: &View
     page.gap();
     if !rollout.actions.is_empty() {
         let caveat = if rollout.is_incomplete() { ", if the input were all there is" } else { "" };
-        page.essential(|page| page.field(0, &format!("Next wave{caveat}"), tally(&rollout.actions)));
+        page.essential(|page| {
+            page.field(0, &format!("Next wave{caveat}"), words::count(reach(&rollout.actions), rollout.noun))
+        });
         return actions(page, &rollout.actions, rollout.noun, view);
     }
     let mut line = String::from(if rollout.is_incomplete() { "unknown." } else { "none." });

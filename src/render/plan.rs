@@ -66,6 +66,13 @@ fn in_full(page: &mut Page, rollout: &Rollout, report: &Report, view: &View) {
         targets::table(page, rollout, |_| true, report.now, view);
     });
     parts::next_wave(page, rollout, report.now, view);
+    if let Some(status) =
+        rollout.hub_status.as_ref().filter(|status| !status.conditions.is_empty() && rollout.phase != Phase::Unknown)
+    {
+        let conditions: Vec<String> =
+            status.conditions.iter().map(|(kind, reason)| format!("{kind} {reason}")).collect();
+        page.line(0, [Tone::Dim.on(format!("The hub will say: {}.", conditions.join(", ")))]);
+    }
     page.gap();
     rollout.findings.iter().for_each(|finding| parts::brief(page, finding));
     match (rollout.phase, rollout.cause()) {

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::Code;
+use super::{Code, Target};
 use crate::k8s::Object;
 use crate::problem::Origin;
 
@@ -67,6 +67,9 @@ pub(super) fn waivers(object: &Object) -> Vec<String> {
 }
 
 impl Finding {
+    /// How many targets have their own evidence quoted.
+    pub const MOST_EVIDENCE: usize = 5;
+
     pub fn new(code: impl Into<Code>, severity: Severity, message: impl Into<String>, fix: impl Into<String>) -> Self {
         Self {
             code: code.into(),
@@ -117,6 +120,14 @@ impl Finding {
         self.targets.sort();
         self.targets.dedup();
         self
+    }
+
+    /// Takes its targets, their details and the earliest of their times from report rows.
+    pub fn about(self, targets: &[&Target]) -> Self {
+        let details = targets.iter().filter_map(|target| Some(format!("{}: {}", target.name, target.detail.as_ref()?)));
+        self.targets(targets.iter().map(|target| &target.name))
+            .since(targets.iter().filter_map(|target| target.since).min())
+            .evidence(details.take(Self::MOST_EVIDENCE))
     }
 
     pub fn evidence(mut self, lines: impl IntoIterator<Item = String>) -> Self {

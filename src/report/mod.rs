@@ -53,11 +53,12 @@ pub struct Report {
 pub struct Outcome {
     pub rollouts: Vec<Rollout>,
     pub findings: Vec<Finding>,
+    pub notes: Vec<String>,
 }
 
-impl From<Vec<Rollout>> for Outcome {
-    fn from(rollouts: Vec<Rollout>) -> Self {
-        Self { rollouts, findings: Vec::new() }
+impl FromIterator<Rollout> for Outcome {
+    fn from_iter<I: IntoIterator<Item = Rollout>>(rollouts: I) -> Self {
+        Self { rollouts: rollouts.into_iter().collect(), ..Self::default() }
     }
 }
 
@@ -65,13 +66,14 @@ impl Outcome {
     pub fn extend(&mut self, other: Self) {
         self.rollouts.extend(other.rollouts);
         self.findings.extend(other.findings);
+        self.notes.extend(other.notes);
     }
 }
 
 impl Report {
     /// Orders findings by severity, and sets aside those that a flag or an annotation waives.
     pub fn new(outcome: Outcome, now: Timestamp, waive: &[Code]) -> Self {
-        let Outcome { mut rollouts, mut findings } = outcome;
+        let Outcome { mut rollouts, mut findings, notes } = outcome;
         for rollout in &mut rollouts {
             rollout.waived = finding::settle(&mut rollout.findings, waive, &rollout.waivers);
             rollout.actions.sort_by(Action::order);
@@ -83,7 +85,7 @@ impl Report {
             gates: Vec::new(),
             waived: finding::settle(&mut findings, waive, &[]),
             findings,
-            notes: Vec::new(),
+            notes,
             rollouts,
         }
     }

@@ -7,8 +7,10 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Action, BlastRadius, Change, Code, Finding, Merge, Severity, Simulation, Status, Summary, Target, Wave};
-use crate::k8s::Object;
+use super::{
+    Action, BlastRadius, Change, Code, Finding, Merge, Reason, Severity, Simulation, Status, Summary, Target, Wave,
+};
+use crate::k8s::{Condition, Object};
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -162,6 +164,11 @@ impl Rollout {
         self.next = Some(Next { message: message.into(), at });
     }
 
+    pub fn targets_with(&self, reason: impl Into<Reason>) -> Vec<&Target> {
+        let reason = reason.into();
+        self.targets.iter().filter(|target| target.reason == reason).collect()
+    }
+
     pub fn is_incomplete(&self) -> bool {
         self.findings.iter().any(|finding| finding.code == Code::INPUT_INCOMPLETE)
     }
@@ -206,6 +213,14 @@ impl Phase {
 }
 
 impl Fact {
+    /// `Applied: True for 3h. The message.`
+    pub fn of_condition(condition: &Condition, now: Timestamp) -> Self {
+        let age =
+            condition.last_transition_time.map(|time| format!(" for {}", crate::words::span(now.duration_since(time))));
+        let words = if condition.message.is_empty() { &condition.reason } else { &condition.message };
+        Self::new(&condition.kind, format!("{:?}{}. {words}", condition.status, age.unwrap_or_default()).trim_end())
+    }
+
     pub fn new(label: impl Into<String>, text: impl Into<String>) -> Self {
         Self { label: label.into(), text: text.into() }
     }

@@ -71,6 +71,11 @@ impl Summary {
 }
 
 impl Target {
+    /// A few of their names, to stand in a sentence.
+    pub fn few(targets: &[&Self]) -> String {
+        crate::words::few(&targets.iter().map(|target| &target.name).collect::<Vec<_>>())
+    }
+
     pub fn new(name: impl Into<String>, status: Status, reason: impl Into<Reason>) -> Self {
         Self {
             name: name.into(),

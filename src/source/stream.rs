@@ -13,7 +13,7 @@ use super::piece::{Cut, Part, Sink, Stop};
 use super::record::Recorder;
 use super::snapshot::Marker;
 use super::yaml::{self, Anchors};
-use super::{json, limits};
+use super::{json, limits, unrendered};
 use crate::k8s::Object;
 use crate::problem::{Origin, Problem};
 
@@ -64,7 +64,10 @@ pub fn read(input: impl Read, file: &Origin, recorder: &Recorder, strategy: Stra
     let is_whole = match (&mut input).take(limits::WHOLE_LIST_BYTES as u64).read_to_end(&mut start) {
         Ok(length) => length < limits::WHOLE_LIST_BYTES,
         Err(error) => {
-            return Contents { problems: stop_problem(error.into(), file).into_iter().collect(), ..Contents::default() };
+            return Contents {
+                problems: stop_problem(error.into(), file).into_iter().collect(),
+                ..Contents::default()
+            };
         }
     };
     let reader = Reader { file, recorder, strategy, workers: if is_whole { 0 } else { workers() } };
@@ -127,6 +130,10 @@ impl Reader<'_> {
         results.sort_by_key(|(number, _)| *number);
         let mut contents = self.gather(results.into_iter().flat_map(|(_, decoded)| decoded), anchors);
         contents.problems.extend(stop.and_then(|stop| stop_problem(stop, self.file)));
+        // Once a file is known to be a template, its other faults are likely to follow from that.
+        if let Some(first) = contents.problems.iter().find(|problem| problem.message == unrendered::MESSAGE) {
+            contents.problems = vec![first.clone()];
+        }
         contents.problems.truncate(limits::PROBLEMS);
         contents
     }

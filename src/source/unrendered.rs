@@ -4,9 +4,11 @@ use serde_json::Value;
 
 use crate::problem::{Origin, Problem};
 
+pub const MESSAGE: &str = "this is a template: render this first";
+
 pub fn problem(origin: Origin) -> Problem {
     Problem::new(
-        "this is a template: render this first",
+        MESSAGE,
         "Pipe the result in, as in `helm template . | mwrs check -f -` or `envsubst < FILE | mwrs check -f -`.",
     )
     .at(origin)

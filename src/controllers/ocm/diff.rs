@@ -75,7 +75,7 @@ pub fn diff(before: &Context<'_>, after: &Context<'_>, incoming: &Store) -> Resu
         }));
     }
     let findings = merge::split_findings(findings::of_placements(&new_hub)?, &findings::of_placements(&old_hub)?).0;
-    Ok(Outcome { rollouts, findings })
+    Ok(Outcome { rollouts, findings, notes: Vec::new() })
 }
 
 /// The ManifestWorkReplicaSet itself, or one of its Placements.

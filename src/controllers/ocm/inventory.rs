@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use serde::Deserialize;
 use serde_json::Value;
 
 use super::placement::Fleet;
@@ -13,7 +12,7 @@ use super::selection::{self, Selection};
 use super::strategy::Style;
 use super::{Release, kinds, release};
 use crate::controllers::{Context, Purpose};
-use crate::k8s::{Condition, Conditions, Object, duration};
+use crate::k8s::{Condition, Ignored, Object, OnlyConditions, View, duration};
 use crate::problem::Problem;
 use crate::report::Model;
 
@@ -70,18 +69,12 @@ impl<'a> Inventory<'a> {
 
     /// The cluster's availability condition, if it is loaded and has one.
     pub fn availability(&self, cluster: &str) -> Result<Option<Condition>, Problem> {
-        #[derive(Default, Deserialize)]
-        #[serde(default)]
-        struct Head {
-            status: Status,
-        }
-        #[derive(Default, Deserialize)]
-        #[serde(default)]
-        struct Status {
-            conditions: Conditions,
-        }
-        let head =
-            self.cx.store.get(&kinds::CLUSTER, "", cluster).map(|object| object.decode_head::<Head>()).transpose()?;
+        let head = self
+            .cx
+            .store
+            .get(&kinds::CLUSTER, "", cluster)
+            .map(|object| object.decode_head::<View<Ignored, OnlyConditions>>())
+            .transpose()?;
         Ok(head.and_then(|head| head.status.conditions.get("ManagedClusterConditionAvailable").cloned()))
     }
 }

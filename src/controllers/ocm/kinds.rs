@@ -19,6 +19,7 @@ pub const SCHEDULING_DISABLED: &str = "cluster.open-cluster-management.io/experi
 pub const REPLICA_SET: Kind = Kind {
     role: Role::Rollout,
     aliases: &["mwrs"],
+    is_whole: |spec| spec.get("placementRefs").is_some() && spec["manifestWorkTemplate"].get("workload").is_some(),
     defaults: |spec| schema::fill_defaults(&schema::REPLICA_SET, spec),
     ..Kind::new(WORK_GROUP, &["v1alpha1"], "ManifestWorkReplicaSet", "manifestworkreplicasets")
 };
@@ -26,6 +27,7 @@ pub const WORK: Kind =
     Kind { role: Role::Replica, slim: slim_work, ..Kind::new(WORK_GROUP, &["v1"], "ManifestWork", "manifestworks") };
 pub const PLACEMENT: Kind = Kind {
     role: Role::Authored,
+    is_whole: |_| true,
     defaults: |spec| schema::fill_defaults(&schema::PLACEMENT, spec),
     ..Kind::new(CLUSTER_GROUP, &["v1beta1"], "Placement", "placements")
 };

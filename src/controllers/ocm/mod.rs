@@ -57,7 +57,11 @@ impl Controller for Ocm {
     fn plan(&self, cx: &Context<'_>) -> Result<Outcome, Problem> {
         let inventory = Inventory::new(*cx);
         let rollouts = cx.in_scope(&kinds::REPLICA_SET).map(|object| Ok(Plan::new(&inventory, object)?.rollout));
-        Ok(Outcome { rollouts: rollouts.collect::<Result<_, _>>()?, findings: findings::of_placements(&inventory)? })
+        Ok(Outcome {
+            rollouts: rollouts.collect::<Result<_, _>>()?,
+            findings: findings::of_placements(&inventory)?,
+            notes: Vec::new(),
+        })
     }
 
     fn model(&self, cx: &Context<'_>) -> Model {

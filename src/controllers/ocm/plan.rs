@@ -44,7 +44,7 @@ impl Plan {
         rollout.actions = actions(&engine.setup, &state.wave.writes);
         rollout.hub_status = Some(state.after.hub_status(&state.wave, set.stored_status()));
         rollout.set_targets(state.rows.iter().map(|row| target(inventory, &state, row)).collect::<Result<_, _>>()?);
-        story::tell(&state, &mut rollout);
+        story::tell(inventory, &state, &mut rollout)?;
         for selection in engine.setup.refs.iter().filter_map(|reference| reference.selection.as_ref()) {
             rollout.assumptions.extend(selection.computed.map(|why| {
                 format!(

@@ -10,7 +10,7 @@ use super::schema::{self, Conform, Fault, Issue, Type};
 use super::strategy::Strategy;
 use super::template::Template;
 use crate::controllers::{Context, Purpose};
-use crate::k8s::{Conditions, Meta, Object};
+use crate::k8s::{Conditions, Ignored, Meta, Object, View};
 use crate::problem::Problem;
 use crate::report::{HubStatus, HubSummary};
 
@@ -56,7 +56,7 @@ impl Checked {
             issues.retain(|issue| matches!(issue.fault, Fault::Missing));
             issues.extend(own.into_iter().filter(|issue| !matches!(issue.fault, Fault::Missing)));
         }
-        let wrong_type = issues.iter().find_map(|issue| match issue.fault {
+        let wrong_type = issues.iter().find_map(|issue| match &issue.fault {
             Fault::WrongType(wanted) if cx.purpose != Purpose::Check => Some((&issue.path, wanted)),
             _ => None,
         });
@@ -77,13 +77,7 @@ impl Checked {
 
 impl ReplicaSet {
     pub fn new(cx: &Context<'_>, release: Release, object: &Arc<Object>) -> Result<Self, Problem> {
-        #[derive(Deserialize)]
-        struct Head {
-            metadata: Meta,
-            #[serde(default)]
-            status: Status,
-        }
-        let Head { metadata, status } = object.decode_head()?;
+        let View::<Ignored, Status> { metadata, status, .. } = object.decode_head()?;
         let spec = Checked::new(cx, release, object, &schema::REPLICA_SET)?;
         let refs = spec.value["placementRefs"].as_array().into_iter().flatten().map(|reference| PlacementRef {
             name: reference["name"].as_str().unwrap_or_default().to_owned(),

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::inventory::Inventory;
 use super::{kinds, placement};
-use crate::k8s::{Edit, Object, Store};
+use crate::k8s::{Edit, Ignored, Object, Store, View};
 use crate::problem::Problem;
 use crate::report::PlacementGroup;
 
@@ -29,11 +29,7 @@ pub struct Selection {
     pub moved: Vec<String>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Head {
-    status: Status,
-}
+type Head = View<Ignored, Status>;
 
 /// The status of a Placement or of a decision.
 #[derive(Default, Deserialize)]
@@ -134,7 +130,7 @@ pub fn select(inventory: &Inventory<'_>, placement: &Arc<Object>) -> Result<Sele
 
 /// Which overlay, if any, has made the stored decisions out of date.
 fn outdated_by(store: &Store, placement: &Object) -> Option<&'static str> {
-    let is_own = |edit: &Edit| matches!(edit, Edit::Changed { after, .. } if after.id() == placement.id());
+    let is_own = |edit: &Edit| matches!(edit, Edit::Changed { .. }) && edit.is_of(placement);
     let is_bound_here = |edit: &Edit| edit.object().namespace == placement.namespace;
     let uses_scores = placement.spec.as_ref().is_some_and(|spec| spec.contains("addOn") || spec.contains("scores"));
     [

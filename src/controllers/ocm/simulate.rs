@@ -39,6 +39,7 @@ pub fn simulate(cx: &Context<'_>, scenario: &Scenario) -> Result<Outcome, Proble
     Ok(Outcome {
         rollouts: plans.into_iter().map(|plan| plan.rollout).collect(),
         findings: findings::of_placements(&inventory)?,
+        notes: Vec::new(),
     })
 }
 

@@ -7,10 +7,14 @@ use super::kinds;
 use super::strategy::Style;
 use super::vocabulary::Reason;
 use crate::problem::Problem;
-use crate::report::{Fact, Phase, Rollout, Status, Verb};
+use crate::report::{Concern, Fact, Finding, Phase, Rollout, Status, Verb};
 use crate::words;
 
-pub fn tell(state: &Assessment<'_>, rollout: &mut Rollout) {
+pub fn tell(inventory: &Inventory<'_>, state: &Assessment<'_>, rollout: &mut Rollout) -> Result<(), Problem> {
+    let troubled = state.rows.iter().filter(|row| row.reason.term().concern != Concern::Routine);
+    for name in troubled.take(Finding::MOST_EVIDENCE).map(|row| state.name(row.cluster)) {
+        rollout.fact(format!("Cluster {name}"), availability(inventory, name)?);
+    }
     let refs = &state.engine.setup.refs;
     for (index, reference) in
         refs.iter().enumerate().filter(|(_, reference)| reference.strategy.is_staged() && reference.is_known())
@@ -29,6 +33,22 @@ pub fn tell(state: &Assessment<'_>, rollout: &mut Rollout) {
     if rollout.actions.is_empty() && rollout.phase != Phase::Unknown {
         rollout.waits(waiting_for(state), state.wake);
     }
+    Ok(())
+}
+
+fn availability(inventory: &Inventory<'_>, cluster: &str) -> Result<String, Problem> {
+    Ok(match inventory.availability(cluster)? {
+        Some(condition) if condition.is_true() => "available".into(),
+        Some(condition) => {
+            let since =
+                condition.last_transition_time.map(|time| format!(" since {}", words::moment(time, inventory.cx.now)));
+            format!("not available{}. {}", since.unwrap_or_default(), condition.message)
+        }
+        None if inventory.cx.store.is_loaded(&kinds::CLUSTER) => {
+            "availability unknown: no ManagedCluster reports it".into()
+        }
+        None => format!("availability unknown: ManagedClusters {}", inventory.cx.store.why_not_loaded(&kinds::CLUSTER)),
+    })
 }
 
 fn holders(state: &Assessment<'_>, choice: &Choice) -> String {
@@ -106,18 +126,7 @@ pub fn of_cluster(inventory: &Inventory<'_>, state: &Assessment<'_>, row: &Row<'
         });
         facts.push(Fact::new("Placement", format!("{}{}", reference.name, group.unwrap_or_default())));
     }
-    let availability = match inventory.availability(state.name(row.cluster))? {
-        Some(condition) if condition.is_true() => "available".into(),
-        Some(condition) => {
-            let since = condition.last_transition_time.map(|time| format!(" since {}", words::moment(time, now)));
-            format!("not available{}. {}", since.unwrap_or_default(), condition.message)
-        }
-        None if inventory.cx.store.is_loaded(&kinds::CLUSTER) => {
-            "availability unknown: no ManagedCluster reports it".into()
-        }
-        None => format!("availability unknown: ManagedClusters {}", inventory.cx.store.why_not_loaded(&kinds::CLUSTER)),
-    };
-    facts.push(Fact::new("Cluster", availability));
+    facts.push(Fact::new("Cluster", availability(inventory, state.name(row.cluster))?));
     match row.work.and_then(|work| Some((work, work.object.as_ref()?))) {
         None => facts.push(Fact::new("Work", "none yet")),
         Some((work, object)) => {
@@ -126,18 +135,12 @@ pub fn of_cluster(inventory: &Inventory<'_>, state: &Assessment<'_>, row: &Row<'
                 "Work",
                 format!("{}, generation {}, with {template} template", object.id(), work.generation),
             ));
-            facts.extend(work.conditions().into_iter().map(|condition| {
-                let generation = condition.observed_generation;
-                let stale = if generation == work.generation {
-                    String::new()
-                } else {
-                    format!(", for generation {generation}")
-                };
-                let since = condition
-                    .last_transition_time
-                    .map(|time| format!(" for {}", words::span(now.duration_since(time))));
-                let text = format!("{:?}{}{stale}. {}", condition.status, since.unwrap_or_default(), condition.message);
-                Fact::new(condition.kind, text.trim_end())
+            facts.extend(work.conditions().iter().map(|condition| {
+                let mut fact = Fact::of_condition(condition, now);
+                if condition.observed_generation != work.generation {
+                    fact.label += &format!(" (of generation {})", condition.observed_generation);
+                }
+                fact
             }));
         }
     }

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde::Deserialize;
 
 use super::{Release, template};
-use crate::k8s::{Condition, Conditions, Meta, Object, Truth};
+use crate::k8s::{Condition, Conditions, Ignored, Object, Truth, View};
 use crate::report::{Status, Workload};
 
 /// A condition, without its words.
@@ -154,12 +154,7 @@ impl Work {
     }
 }
 
-#[derive(Deserialize)]
-pub struct Head {
-    pub metadata: Meta,
-    #[serde(default)]
-    pub status: WorkStatus,
-}
+pub type Head = View<Ignored, WorkStatus>;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]

@@ -180,7 +180,7 @@ struct WorkReader<'a> {
 
 impl WorkReader<'_> {
     fn read(&mut self, object: &Arc<Object>, is_foreign: bool) -> Result<Work, Problem> {
-        let Head { metadata: meta, status } = object.decode_head()?;
+        let Head { metadata: meta, status, .. } = object.decode_head()?;
         let address = object.spec.as_ref().map(|spec| spec.as_ptr());
         let (is_up_to_date, fate) = match self.specs.get(&address) {
             Some(known) => *known,

@@ -101,7 +101,7 @@ fn finding(Issue { path, fault }: &Issue, is_stored: bool, release: Release) -> 
             } else {
                 ""
             };
-            let message = format!("{path} must be {wanted}: the API server refuses the object.");
+            let message = format!("{path} has the wrong type: the API server refuses the object.");
             Finding::error(Code::InvalidValue, message, format!("Make it {wanted}.{quote}"))
         }
         Fault::Invalid { value, wanted, effect } => Finding::error(

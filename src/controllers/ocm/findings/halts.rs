@@ -52,9 +52,9 @@ fn halt(case: &mut Case<'_>, index: usize, reference: &Ref, choice: &Choice, fai
                 _ => (failed.to_vec(), String::new()),
             };
             let message = format!(
-                "{} failed or timed out{place}: {}, where maxFailures allows {}. The rollout is halted.",
+                "The rollout is halted by {}{place} ({}), where maxFailures allows {}.",
+                words::count(choice.failures, "failure"),
                 case.names(&rows),
-                choice.failures,
                 choice.budget
             );
             let caveat = match (reference.strategy.style, reference.mandatory.is_empty(), reference.strategy.deadline) {

@@ -20,9 +20,6 @@ use crate::problem::Problem;
 use crate::report::{Finding, Phase};
 use crate::words;
 
-/// Clusters whose own evidence is quoted in one finding.
-const MOST_EVIDENCE: usize = 5;
-
 /// One rollout under examination.
 struct Case<'a> {
     inventory: &'a Inventory<'a>,
@@ -85,7 +82,7 @@ impl<'a> Case<'a> {
             let name = self.state.name(row.cluster);
             match said.iter().position(|(other, _)| *other == detail) {
                 Some(index) => said[index].1.push(name),
-                None if said.len() < MOST_EVIDENCE => said.push((detail, vec![name])),
+                None if said.len() < Finding::MOST_EVIDENCE => said.push((detail, vec![name])),
                 None => {}
             }
         }

@@ -198,8 +198,9 @@ fn health_rule(case: &mut Case<'_>, staged: &[usize]) {
         case.about(Finding::error(Code::NoProgressingRule, message, fix), &holders)
             .way_out("Set `type: All`.", "Every remaining cluster gets the template at once, with no health check.")
     } else {
-        let asks_for_stages = case.refs().any(|(_, reference)| reference.strategy.is_staged());
-        let message = "The template has no Progressing rule, so the hub cannot tell a healthy cluster from a broken one. That stalls nothing while all clusters are in one wave.";
+        let asks_for_stages =
+            case.refs().any(|(_, reference)| reference.strategy.is_staged() || !reference.strategy.ignored.is_empty());
+        let message = "The template has no Progressing rule, so the hub cannot tell a healthy cluster from a broken one. That is harmless only while all clusters are in one wave.";
         Finding::new(
             Code::NoProgressingRule,
             if asks_for_stages { Severity::Warning } else { Severity::Note },

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::spec::{Effect, Operator, Selector, Toleration};
 use crate::controllers::Context;
 use crate::controllers::ocm::kinds;
-use crate::k8s::{IntOrString, LabelSelector, Labels, Meta, Object, duration, quantity};
+use crate::k8s::{LabelSelector, Labels, Object, View, duration, quantity};
 use crate::problem::Problem;
 
 pub struct Fleet {
@@ -52,14 +52,6 @@ pub struct Named<T> {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct View<Spec, Status> {
-    metadata: Meta,
-    spec: Spec,
-    status: Status,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
 struct ClusterSpec {
     taints: Vec<Taint>,
 }
@@ -68,8 +60,8 @@ struct ClusterSpec {
 #[serde(default, rename_all = "camelCase")]
 struct ClusterStatus {
     cluster_claims: Vec<Named<String>>,
-    allocatable: BTreeMap<String, IntOrString>,
-    capacity: BTreeMap<String, IntOrString>,
+    allocatable: BTreeMap<String, serde_json::Value>,
+    capacity: BTreeMap<String, serde_json::Value>,
 }
 
 #[derive(Default, Deserialize)]
@@ -121,13 +113,9 @@ impl Cluster {
     fn new(object: &Arc<Object>) -> Result<Self, Problem> {
         let View::<ClusterSpec, ClusterStatus> { metadata, spec, status } = object.decode()?;
         // The scheduler scores a resource only where the cluster gives its capacity too.
-        let allocatable = |resource: &str| match status
-            .allocatable
-            .get(resource)
-            .filter(|_| status.capacity.contains_key(resource))?
-        {
-            IntOrString::Int(number) => Some(*number as f64),
-            IntOrString::String(text) => quantity::parse(text),
+        let allocatable = |resource: &str| {
+            let amount = status.allocatable.get(resource).filter(|_| status.capacity.contains_key(resource))?;
+            amount.as_str().map_or(amount.as_f64(), quantity::parse)
         };
         Ok(Self {
             object: object.clone(),

@@ -49,7 +49,7 @@ pub enum Fault {
     TooNew(Release),
     Missing,
     /// With what it must be.
-    WrongType(&'static str),
+    WrongType(String),
     Invalid {
         value: String,
         wanted: String,
@@ -171,14 +171,18 @@ impl Field {
 }
 
 impl Type {
-    fn describe(&self) -> &'static str {
+    fn describe(&self) -> String {
         match self {
-            Self::Map(_) | Self::Labels | Self::Manifest => "a map",
-            Self::List(_) => "a list",
-            Self::Text(_) => "a string",
-            Self::Size(_) => "a 32-bit integer or a percentage",
-            Self::Int(..) => "an integer",
-            Self::Bool => "true or false",
+            Self::Map(fields) => {
+                let names: Vec<&str> = fields.iter().map(|field| field.name).collect();
+                format!("a map, with keys from {}", words::list(&names, 4))
+            }
+            Self::Labels | Self::Manifest => "a map".into(),
+            Self::List(_) => "a list".into(),
+            Self::Text(_) => "a string".into(),
+            Self::Size(_) => "a 32-bit integer or a percentage".into(),
+            Self::Int(..) => "an integer".into(),
+            Self::Bool => "true or false".into(),
         }
     }
 }

@@ -1,0 +1,76 @@
+//! Karmada's kinds and labels.
+
+use serde_json::{Value, json};
+
+use crate::k8s::{Kind, Role, apply, retain};
+
+pub const ID: &str = "multiclusterservice.karmada.io/permanent-id";
+pub const NAME: &str = "multiclusterservice.karmada.io/name";
+pub const NAMESPACE: &str = "multiclusterservice.karmada.io/namespace";
+pub const BINDING_ID: &str = "resourcebinding.karmada.io/permanent-id";
+
+pub const MULTI_CLUSTER_SERVICE: Kind = Kind {
+    role: Role::Rollout,
+    aliases: &["mcs"],
+    is_whole: |spec| spec.get("types").is_some(),
+    defaults: |spec| apply::fill(spec, json!({"range": {}})),
+    ..Kind::new("networking.karmada.io", &["v1alpha1"], "MultiClusterService", "multiclusterservices")
+};
+pub const CLUSTER: Kind = Kind {
+    namespaced: false,
+    slim: slim_cluster,
+    ..Kind::new("cluster.karmada.io", &["v1alpha1"], "Cluster", "clusters")
+};
+pub const WORK: Kind = Kind { slim: slim_work, ..Kind::new("work.karmada.io", &["v1alpha1"], "Work", "works") };
+pub const BINDING: Kind =
+    Kind { slim: slim_binding, ..Kind::new("work.karmada.io", &["v1alpha2"], "ResourceBinding", "resourcebindings") };
+pub const SERVICE: Kind = Kind { defaults: service_defaults, ..Kind::new("", &["v1"], "Service", "services") };
+
+pub const ALL: &[&Kind] = &[&MULTI_CLUSTER_SERVICE, &CLUSTER, &WORK, &BINDING, &SERVICE];
+
+fn each<'a>(value: &'a mut Value, pointer: &str) -> impl Iterator<Item = &'a mut Value> + use<'a> {
+    value.pointer_mut(pointer).and_then(Value::as_array_mut).into_iter().flatten()
+}
+
+pub fn service_defaults(spec: &mut Value) {
+    apply::fill(spec, json!({"type": "ClusterIP", "sessionAffinity": "None"}));
+    for port in each(spec, "/ports") {
+        let defaults = json!({"protocol": "TCP", "targetPort": port["port"]});
+        apply::fill(port, defaults);
+    }
+}
+
+/// Its spec can hold credentials for a proxy, and its status lists every API.
+fn slim_cluster(cluster: &mut Value) {
+    retain(cluster, "/spec", &["taints"]);
+    retain(cluster, "/status", &["conditions", "apiEnablements"]);
+    for group in each(cluster, "/status/apiEnablements") {
+        if let Some(Value::Array(resources)) = group.get_mut("resources") {
+            resources.retain(|resource| resource["kind"] == "Service" || resource["kind"] == "EndpointSlice");
+        }
+    }
+    if let Some(Value::Array(groups)) = cluster.pointer_mut("/status/apiEnablements") {
+        groups.retain(|group| group["resources"].get(0).is_some());
+    }
+}
+
+/// Works of other resources are of no interest here, and may hold Secrets.
+fn slim_work(work: &mut Value) {
+    for manifest in
+        each(work, "/spec/workload/manifests").filter(|m| m["kind"] != "Service" && m["kind"] != "MultiClusterService")
+    {
+        retain(manifest, "", &["apiVersion", "kind"]);
+    }
+    each(work, "/status/manifestStatuses").for_each(|status| retain(status, "", &["health"]));
+    // The record of applied overrides quotes their values.
+    for (key, value) in work.pointer_mut("/metadata/annotations").and_then(Value::as_object_mut).into_iter().flatten() {
+        if key.starts_with("policy.karmada.io/applied-") {
+            *value = "".into();
+        }
+    }
+}
+
+fn slim_binding(binding: &mut Value) {
+    each(binding, "/status/aggregatedStatus")
+        .for_each(|status| retain(status, "", &["clusterName", "applied", "appliedMessage", "health"]));
+}

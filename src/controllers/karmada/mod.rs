@@ -1,0 +1,73 @@
+//! Karmada's MultiClusterService.
+
+mod engine;
+mod kinds;
+mod manifest;
+mod objects;
+mod plan;
+mod vocabulary;
+
+use self::kinds::{BINDING, CLUSTER, MULTI_CLUSTER_SERVICE, SERVICE, WORK};
+use super::{Context, Controller, Fetch, Need, Query};
+use crate::k8s::{Kind, Object};
+use crate::problem::Problem;
+use crate::report::{Model, Outcome, Vocabulary};
+
+pub struct Karmada;
+
+impl Controller for Karmada {
+    fn name(&self) -> &'static str {
+        "karmada"
+    }
+
+    fn kinds(&self) -> &'static [&'static Kind] {
+        kinds::ALL
+    }
+
+    fn vocabulary(&self) -> Vocabulary {
+        Vocabulary { codes: vocabulary::Code::ALL, reasons: vocabulary::Reason::ALL }
+    }
+
+    fn model(&self, _: &Context<'_>) -> Model {
+        Model::only("Karmada", "1.19")
+    }
+
+    fn queries(&self, fetch: &Fetch<'_>) -> Vec<Query> {
+        fetch.staged(&MULTI_CLUSTER_SERVICE, |services| {
+            let mut queries = fetch.required(&[&CLUSTER, &SERVICE, &BINDING]);
+            let works = |key, values| Query::new(&WORK, Need::Required).labelled_in(key, values);
+            queries.push(works(kinds::NAME, services.iter().map(|service| service.name.clone()).collect()));
+            // Service Works carry only their binding's ID.
+            let bindings = services
+                .iter()
+                .filter_map(|own| fetch.store.get(&BINDING, &own.namespace, &format!("{}-service", own.name)));
+            let ids: Vec<String> =
+                bindings.filter_map(|binding| binding.label(kinds::BINDING_ID)).map(str::to_owned).collect();
+            queries.extend(((fetch.is_done)(&BINDING) && !ids.is_empty()).then(|| works(kinds::BINDING_ID, ids)));
+            queries
+        })
+    }
+
+    fn plan(&self, cx: &Context<'_>) -> Result<Outcome, Problem> {
+        if cx.in_scope(&MULTI_CLUSTER_SERVICE).next().is_none() {
+            return Ok(Outcome::default());
+        }
+        let clusters = objects::Cluster::all(cx.store)?;
+        cx.in_scope(&MULTI_CLUSTER_SERVICE).map(|object| plan::plan(cx, object, &clusters)).collect()
+    }
+
+    fn concerns(&self, service: &Object, object: &Object) -> bool {
+        *object.kind == CLUSTER || (*object.kind == SERVICE && object.id() == service.id())
+    }
+
+    /// Only its markers go, and `plan` shows that.
+    fn deletes_targets_with_rollout(&self) -> bool {
+        false
+    }
+
+    /// Works lie in the clusters' namespaces, outside the scope.
+    fn keeps(&self, cx: &Context<'_>, object: &Object) -> bool {
+        cx.in_scope(&MULTI_CLUSTER_SERVICE).next().is_some()
+            && (*object.kind == WORK || cx.scope.covers_namespace(object))
+    }
+}

@@ -1,0 +1,34 @@
+//! Karmada's finding codes and target reasons.
+
+use crate::report::{codes, reasons};
+
+codes! {
+    FeatureGateOff = "feature-gate-off",
+    ServiceMissing = "service-missing",
+    ClusterNotRegistered = "cluster-not-registered",
+    ClusterNotReady = "cluster-not-ready",
+    ClusterUnschedulable = "cluster-unschedulable",
+    NoEndpointSliceApi = "no-endpointslice-api",
+    MarkerTerminating = "marker-terminating",
+    BindingOwnedByOther = "binding-owned-by-other",
+    ServiceApplyFailed = "service-apply-failed",
+    DeprecatedClusterFields = "deprecated-cluster-fields",
+    ServiceLeftRunning = "service-left-running",
+    NotCrossCluster = "not-cross-cluster",
+    WorkOverridden = "work-overridden",
+}
+
+reasons! {
+    Healthy = ("healthy", Routine, "applied"),
+    Queued = ("queued", Routine, "its Service Work is due"),
+    Outdated = ("outdated", Routine, "a Work is due for a write"),
+    Progressing = ("progressing", Routine, "not applied or not healthy yet"),
+    ApplyFailed = ("apply-failed", Failure, "apply failed"),
+    NotRegistered = ("not-registered", Trouble, "no such cluster"),
+    NotReady = ("not-ready", Trouble, "cluster not ready"),
+    Unschedulable = ("unschedulable", Trouble, "tainted, or without the Service API"),
+    NoEndpointSlice = ("no-endpointslice-api", Trouble, "without EndpointSlice v1"),
+    Evicted = ("evicted", Trouble, "being evicted"),
+    Blocked = ("blocked", Trouble, "the pass does not get this far"),
+    Leaving = ("left-placement", Routine, "its Service Work goes"),
+}
