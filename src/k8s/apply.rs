@@ -5,7 +5,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use serde_json::{Map, Value, json};
 
-use super::{Authored, Edit, Object, Role, Store};
+use super::{Authored, Edit, Kind, Object, Role, Store};
 use crate::problem::Problem;
 
 /// The API server owns these, so a file does not change them.
@@ -19,11 +19,16 @@ pub fn shape(value: &Value) -> Value {
 
 /// `previous` holds the manifests that were applied before `layer`, where those are known.
 pub fn overlay(store: &mut Store, layer: &Store, previous: &Store) -> Result<(), Problem> {
+    // A dump that brings a kind for the first time completes the picture; it changes nothing.
+    let is_dump = layer.objects().any(|object| object.stored);
+    let mut first_seen: Vec<&Kind> = layer.objects().map(|object| object.kind).collect();
+    first_seen.dedup();
+    first_seen.retain(|kind| is_dump && !store.is_loaded(kind));
     for new in layer.objects() {
         match store.twin(new).cloned() {
             None => {
                 store.insert(new.clone());
-                if !new.stored {
+                if !first_seen.contains(&new.kind) {
                     store.edits.push(Edit::Added(new.clone()));
                 }
             }

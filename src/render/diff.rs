@@ -170,7 +170,9 @@ fn effects(page: &mut Page, rollout: &Rollout, merge: &Merge, report: &Report, v
             page.field(0, &format!("{label} ({})", names.len()), words::list(names, view.most_names()));
         }
     }
-    simulate::blast_radius(page, rollout);
+    if rollout.blast_radius.as_ref().is_some_and(|blast| blast.reached > 0) {
+        simulate::blast_radius(page, rollout);
+    }
     page.gap();
     rollout.findings.iter().for_each(|finding| parts::with_fix(page, finding));
     if !existing_findings.is_empty() {
@@ -178,7 +180,18 @@ fn effects(page: &mut Page, rollout: &Rollout, merge: &Merge, report: &Report, v
         page.line(0, [Tone::Dim.on(format!("With or without this merge: {}.", codes.join(", ")))]);
     }
     page.fold("Changes", |page| changes(page, rollout, view));
-    parts::next_wave(page, rollout, report.now, view);
+    if rollout.actions.is_empty() {
+        parts::next_wave(page, rollout, report.now, view);
+    } else {
+        page.gap();
+        page.field(
+            0,
+            if rollout.phase == Phase::Unknown { "First wave, if the input were all there is" } else { "First wave" },
+            parts::tally(&rollout.actions),
+        );
+        // The deletions stand at the top.
+        parts::actions(page, rollout.actions.iter().filter(|action| action.action != Verb::Delete), rollout.noun, view);
+    }
     if let Some(run) = rollout.simulation.as_ref().filter(|_| caused(rollout).next().is_some()) {
         page.line(0, [text("Ends "), run.final_phase.into(), text(format!(" {}.", simulate::length(rollout)))]);
         run.stall.iter().for_each(|stall| page.field(0, "Stalls", stall));

@@ -50,6 +50,7 @@ fn explain(page: &mut Page, rollout: &Rollout, now: Timestamp, view: &View) {
     match cause {
         Some(cause) => {
             details(page, cause, rollout, now, view);
+            cause.place().into_iter().for_each(|place| page.field(1, "Where", place));
             if !rollout.actions.is_empty() {
                 parts::next_wave(page, rollout, now, view);
             }
@@ -92,7 +93,6 @@ fn details(page: &mut Page, finding: &Finding, rollout: &Rollout, now: Timestamp
     let clears = finding.clears_at.map_or("no".into(), |time| format!("yes, at {}", words::moment(time, now)));
     page.field(1, "Clears by itself", clears);
     finding.evidence.iter().for_each(|evidence| page.field(1, "Evidence", evidence));
-    finding.place().into_iter().for_each(|place| page.field(1, "Where", place));
 }
 
 fn ways_out(page: &mut Page, finding: &Finding) {

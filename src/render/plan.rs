@@ -35,8 +35,9 @@ pub fn page(report: &Report, view: &View) -> Page {
 
 fn overview(page: &mut Page, rollouts: &[&Rollout]) {
     let total = Summary::of(rollouts.iter().flat_map(|rollout| &rollout.targets).map(|target| target.status));
+    let is_mixed = rollouts.windows(2).any(|pair| pair[0].kind != pair[1].kind);
     let row = |rollout: &&Rollout| {
-        let mut row = vec![text(rollout.id()), rollout.phase.into()];
+        let mut row = vec![text(rollout.id()), text(if is_mixed { &rollout.kind } else { "" }), rollout.phase.into()];
         row.extend(targets::count_cells(rollout.summary, total));
         let findings = rollout.findings.iter().filter(|finding| finding.severity < Severity::Note);
         let mut codes: Vec<&str> = findings.map(|finding| finding.code.0).collect();
@@ -44,7 +45,7 @@ fn overview(page: &mut Page, rollouts: &[&Rollout]) {
         row.extend([text(parts::tally(&rollout.actions)), text(crate::words::list(&codes, 2))]);
         row
     };
-    let titles = [&["rollout", "phase"], &targets::COUNT_TITLES[..], &["next wave", "findings"]].concat();
+    let titles = [&["rollout", "kind", "phase"], &targets::COUNT_TITLES[..], &["next wave", "findings"]].concat();
     page.table(&titles, rollouts.iter().map(row).collect());
 }
 

@@ -29,6 +29,7 @@ pub fn page(report: &Report, view: &View) -> Page {
         page.gap();
         for finding in rollout.findings.iter().filter(|finding| finding.severity < Severity::Note) {
             parts::with_fix(&mut page, finding);
+            finding.evidence.iter().for_each(|evidence| page.field(1, "Evidence", evidence));
         }
         parts::assumptions(&mut page, rollout);
     }

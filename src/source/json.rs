@@ -11,19 +11,26 @@ struct Scanner<R> {
     line: usize,
 }
 
-pub fn split(input: impl BufRead, sink: &mut dyn Sink) -> Result<(), Stop> {
+/// If YAML follows a `---`, it stops there and returns that line.
+pub fn split(input: impl BufRead, sink: &mut dyn Sink) -> Result<Option<usize>, Stop> {
     let mut scanner = Scanner { input, line: 1 };
-    let mut separators = Vec::new();
-    while let Some(byte) = scanner.peek(&mut separators)? {
+    let mut dashes = 0;
+    while let Some(byte) = scanner.peek(&mut Vec::new())? {
         match byte {
-            b'{' => scanner.document(sink)?,
-            // `---` between documents, and byte order marks in files joined with `cat`.
-            b'-' | 0xEF | 0xBB | 0xBF => scanner.input.consume(1),
+            b'{' => {
+                scanner.document(sink)?;
+                dashes = 0;
+            }
+            _ if dashes == 3 => return Ok(Some(scanner.line)),
+            // Files joined with `cat` keep their byte order marks.
+            b'-' | 0xEF | 0xBB | 0xBF => {
+                scanner.input.consume(1);
+                dashes += usize::from(byte == b'-');
+            }
             _ => return Err(Stop::Syntax(scanner.line, "expected `{`, to start a JSON object")),
         }
-        separators.clear();
     }
-    Ok(())
+    Ok(None)
 }
 
 fn cut(bytes: Vec<u8>, line: usize) -> Result<Cut, Stop> {
@@ -115,33 +122,66 @@ impl<R: BufRead> Scanner<R> {
 
     /// Copies the string, list or object that starts at the next byte.
     fn value(&mut self, out: &mut Vec<u8>, first_line: usize) -> Result<(), Stop> {
-        let (mut depth, mut in_string, mut escaped) = (0_usize, false, false);
+        let mut nesting = Nesting::default();
         loop {
             let buffer = self.input.fill_buf()?;
             if buffer.is_empty() {
                 return Err(Stop::CutShort(self.line));
             }
-            let end = buffer.iter().position(|&byte| {
-                match byte {
-                    _ if escaped => escaped = false,
-                    b'"' => in_string = !in_string,
-                    b'\\' => escaped = in_string,
-                    b'{' | b'[' if !in_string => depth += 1,
-                    b'}' | b']' if !in_string => depth = depth.saturating_sub(1),
-                    _ => return false,
-                }
-                depth == 0 && !in_string
-            });
-            let taken = &buffer[..end.map_or(buffer.len(), |end| end + 1)];
-            self.line += memchr::memchr_iter(b'\n', taken).count();
-            out.extend_from_slice(taken);
-            let taken = taken.len();
+            let (taken, is_complete) = nesting.copy(buffer, out, &mut self.line);
             self.input.consume(taken);
             if out.len() > limits::OBJECT_BYTES {
                 return Err(Stop::TooLarge(first_line));
-            } else if end.is_some() {
+            } else if is_complete {
                 return Ok(());
             }
         }
+    }
+}
+
+#[derive(Default)]
+struct Nesting {
+    depth: usize,
+    in_string: bool,
+    is_escaped: bool,
+}
+
+impl Nesting {
+    /// Returns how many bytes it took, and whether the value ends there.
+    ///
+    /// Indentation is left out: it is over half of a dump, and every later pass would skip it again.
+    fn copy(&mut self, bytes: &[u8], out: &mut Vec<u8>, line: &mut usize) -> (usize, bool) {
+        let (mut from, mut at, mut is_complete) = (0, 0, false);
+        while let Some(&byte) = bytes.get(at).filter(|_| !is_complete) {
+            at += 1;
+            match byte {
+                _ if self.is_escaped => self.is_escaped = false,
+                b'"' => {
+                    self.in_string = !self.in_string;
+                    is_complete = self.depth == 0 && !self.in_string;
+                }
+                b'\\' => self.is_escaped = self.in_string,
+                _ if self.in_string => {}
+                b'{' | b'[' => self.depth += 1,
+                b'}' | b']' => {
+                    self.depth = self.depth.saturating_sub(1);
+                    is_complete = self.depth == 0;
+                }
+                b'\n' => {
+                    *line += 1;
+                    out.extend_from_slice(&bytes[from..at]);
+                    while bytes.get(at..at + 4) == Some(b"    ") {
+                        at += 4;
+                    }
+                    from = at;
+                }
+                _ => {}
+            }
+            if self.in_string && !self.is_escaped {
+                at += memchr::memchr2(b'"', b'\\', &bytes[at..]).unwrap_or(bytes.len() - at);
+            }
+        }
+        out.extend_from_slice(&bytes[from..at]);
+        (at, is_complete)
     }
 }

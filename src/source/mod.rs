@@ -1,6 +1,8 @@
 //! Where objects come from: files, snapshots and live hubs all fill one `Store`.
 
 mod decode;
+#[cfg(any(test, fuzzing))]
+pub mod differential;
 pub mod files;
 pub mod hub;
 mod json;
@@ -8,7 +10,7 @@ mod limits;
 mod piece;
 mod record;
 pub mod snapshot;
-pub mod stream;
+mod stream;
 mod unrendered;
 pub mod yaml;
 

@@ -71,13 +71,16 @@ pub fn read(input: impl Read, file: &Origin, recorder: &Recorder, strategy: Stra
         }
     };
     let reader = Reader { file, recorder, strategy, workers: if is_whole { 0 } else { workers() } };
-    let as_yaml = |input: &mut dyn BufRead| reader.run(|sink| yaml::split(input, strategy.whole_list_bytes(), sink));
+    let as_yaml = |input: &mut dyn BufRead| reader.run(|sink| yaml::split(input, 1, strategy.whole_list_bytes(), sink));
     let mut input = BufReader::with_capacity(1 << 16, io::Cursor::new(&start).chain(input));
     let mut signs = start.iter().filter(|byte| !byte.is_ascii_whitespace());
     if !(strategy.is_fast() && signs.next() == Some(&b'{') && matches!(signs.next(), Some(b'"' | b'}'))) {
         return as_yaml(&mut input);
     }
-    let contents = reader.run(|sink| json::split(&mut input, sink));
+    let contents = reader.run(|sink| match json::split(&mut input, sink)? {
+        Some(line) => yaml::split(&mut input, line, strategy.whole_list_bytes(), sink),
+        None => Ok(()),
+    });
     if is_whole && !contents.problems.is_empty() {
         // Like kubectl, try YAML before giving up: it may be flow style, or have comments.
         return Some(as_yaml(&mut start.as_slice())).filter(|c| c.problems.is_empty()).unwrap_or(contents);

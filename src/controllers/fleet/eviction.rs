@@ -109,22 +109,33 @@ pub fn execute(
             actions.push(
                 Action::new(Verb::Delete, &eviction.cluster).because(format!("eviction {}", eviction.object.name)),
             );
-            let gained: Vec<String> = unblocked(engine).into_iter().filter(|action| !anyway.contains(action)).collect();
-            follows = match gained.as_slice() {
-                [] => " That unblocks nothing else.".into(),
-                gained => format!(" Once its binding is gone, this follows: {}.", words::few(gained)),
-            };
+            follows = consequences(&anyway, &unblocked(engine), &eviction.cluster);
         }
         findings.push(eviction.finding(&verdict, &follows));
     }
     Ok((actions, findings))
 }
 
+fn consequences(without: &[Action], with: &[Action], cluster: &str) -> String {
+    let only_in = |own: &[Action], other: &[Action]| {
+        let own = own.iter().filter(|action| !other.contains(action));
+        let named =
+            own.filter_map(|action| Some((action.action, action.target.as_ref().filter(|name| *name != cluster)?)));
+        words::few(&named.map(|(verb, name)| format!("{verb} {name}")).collect::<Vec<_>>())
+    };
+    let (gained, lost) = (only_in(with, without), only_in(without, with));
+    let gained = if gained.is_empty() {
+        " It unblocks nothing.".into()
+    } else {
+        format!(" Once its binding is gone, this follows: {gained}.")
+    };
+    if lost.is_empty() { gained } else { format!("{gained} It holds back: {lost}.") }
+}
+
 /// All that the rollout does before any cluster reports, if deletions go through.
-fn unblocked(engine: &Engine<'_>) -> Vec<String> {
+fn unblocked(engine: &Engine<'_>) -> Vec<Action> {
     let mut engine = engine.clone();
-    let actions = engine.settle().into_iter().chain(engine.after_removal());
-    actions.map(|action| format!("{} {}", action.action, action.target.unwrap_or_default())).collect()
+    [engine.settle(), engine.after_removal()].concat()
 }
 
 fn judge(store: &Store, cluster: &str, engine: &Engine<'_>) -> Result<Verdict, Problem> {

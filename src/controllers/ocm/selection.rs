@@ -113,7 +113,12 @@ pub fn select(inventory: &Inventory<'_>, placement: &Arc<Object>) -> Result<Sele
         }
     } else if let Some(why) = why {
         let evaluation = placement::evaluate(inventory, placement)?;
-        selection.unknown = evaluation.unknown.iter().map(|unknown| format!("{why}, and {unknown}")).collect();
+        selection.unknown = evaluation
+            .unknown
+            .first()
+            .map(|_| format!("{why}, and {}", evaluation.unknown.join("; ")))
+            .into_iter()
+            .collect();
         if let Some(groups) = evaluation.groups {
             selection = Selection {
                 reported: groups.iter().map(|group| group.clusters.len()).sum(),

@@ -59,6 +59,14 @@ impl Template {
         })
     }
 
+    /// Whether a Progressing rule looks at generations, and so turns true with every update.
+    pub fn notices_updates(&self) -> bool {
+        let rules = self.configs().flat_map(|(_, config)| list(&config["conditionRules"]));
+        let mut sources =
+            rules.filter(|rule| rule["condition"] == "Progressing").flat_map(|rule| list(&rule["celExpressions"]));
+        sources.any(|source| source.as_str().is_some_and(|source| source.contains("observedGeneration")))
+    }
+
     /// What becomes of one manifest when it leaves the work, or the work is deleted.
     pub fn fate_of(&self, manifest: Manifest<'_>) -> Workload {
         match self.0["deleteOption"]["propagationPolicy"].as_str() {

@@ -12,7 +12,7 @@ pub fn resolve(text: &str) -> Option<Value> {
             let digits = text.replace('_', "");
             integer(&digits).or_else(|| float(&digits))
         }
-        _ if text.starts_with('.') => float(&text.replace('_', "")),
+        _ if text.starts_with('.') && !text.starts_with("._") => float(&text.replace('_', "")),
         _ => None,
     }
 }

@@ -44,6 +44,6 @@ pub fn cut_spec(text: &str) -> Option<SpecCut<'_>> {
     }
     let (before, spec, after) = (&text[..start?], &text[start?..end], &text[end..]);
     // An alias after the spec could name an anchor inside it.
-    let sound = !(after.contains('*') && spec.contains('&')) && !after.contains(MARK);
-    sound.then_some(SpecCut { kind: kind?, spec, before, after, indent })
+    let is_unsound = (after.contains('*') && spec.contains('&')) || after.contains(MARK);
+    (!is_unsound).then_some(SpecCut { kind: kind?, spec, before, after, indent })
 }

@@ -26,11 +26,16 @@ struct Splitter<'a> {
 }
 
 /// A List is left whole if it ends within `whole_list_bytes`.
-pub fn split(mut input: impl BufRead, whole_list_bytes: usize, sink: &mut dyn Sink) -> Result<(), Stop> {
-    let mut splitter = Splitter { sink, state: State::Document, document: Cut::at(1), item: Cut::at(1) };
+pub fn split(
+    mut input: impl BufRead,
+    first_line: usize,
+    whole_list_bytes: usize,
+    sink: &mut dyn Sink,
+) -> Result<(), Stop> {
+    let mut splitter = Splitter { sink, state: State::Document, document: Cut::at(first_line), item: Cut::default() };
     let mut bytes = Vec::new();
     let mut is_large = false;
-    for number in 1.. {
+    for number in first_line.. {
         bytes.clear();
         let most = limits::OBJECT_BYTES as u64 + 1;
         if (&mut input).take(most).read_until(b'\n', &mut bytes)? == 0 {

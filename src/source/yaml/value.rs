@@ -7,7 +7,7 @@ use std::cell::Cell;
 use std::fmt;
 
 use base64::Engine as _;
-use serde::de::{self, DeserializeSeed, Error as _, VariantAccess as _, Visitor};
+use serde::de::{self, DeserializeSeed, VariantAccess as _, Visitor};
 use serde_json::{Map, Value};
 
 use super::scalar;
@@ -115,9 +115,13 @@ impl Reader<'_> {
         };
         let quoted = matches!(rest.as_bytes().get(slice.len()), Some(b'"' | b'\''));
         let before = before.trim_end_matches([' ', '"', '\'']);
-        if before.ends_with("!!binary") {
+        let tag = before
+            .rsplit([' ', '\n', '[', '{', ','])
+            .next()
+            .filter(|word| word.starts_with('!') && !word.ends_with(':'));
+        if tag == Some("!!binary") {
             Style::Binary
-        } else if quoted || before.ends_with("!!str") {
+        } else if quoted || tag.is_some() {
             Style::Text
         } else {
             Style::Plain
@@ -231,10 +235,13 @@ impl<'de> Visitor<'de> for Node<'_> {
         Ok(Value::Object(map))
     }
 
-    /// A local tag such as `!vault`, which kubectl ignores.
+    /// A local tag such as `!vault`, under which kubectl reads any scalar as a string.
     fn visit_enum<A: de::EnumAccess<'de>>(self, tagged: A) -> Result<Value, A::Error> {
         let (de::IgnoredAny, content) = tagged.variant()?;
-        content.newtype_variant_seed(self).map_err(A::Error::custom)
+        content.newtype_variant_seed(self).map(|value| match value {
+            Value::Bool(_) | Value::Number(_) => value.to_string().into(),
+            other => other,
+        })
     }
 }
 
@@ -256,7 +263,7 @@ mod tests {
             ("[0644, 1_000, 0x1F, 0b11, 089, -0o7]", json!([420, 1000, 31, 3, 89, -7])),
             ("[1.0, 1e3, .5, 1_0.5]", json!([1, 1000, 0.5, 10.5])),
             ("[123e4567, 2026-01-02, 12:30, 1.2.3]", json!(["123e4567", "2026-01-02", "12:30", "1.2.3"])),
-            ("[!!binary aGk=, !vault x, <<]", json!(["hi", "x", "<<"])),
+            ("[!!binary aGk=, !vault yes, !v 12, <<, ._5]", json!(["hi", "yes", "12", "<<", "._5"])),
             ("{on: 1, 2: 2, 'y': 3, a: 1, a: 2}", json!({"true": 1, "2": 2, "y": 3, "a": 2})),
             ("- |-\n  yes\n- 'it''s y'\n", json!(["yes", "it's y"])),
         ] {

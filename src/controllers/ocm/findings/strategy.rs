@@ -155,11 +155,13 @@ fn failures_reset(case: &mut Case<'_>, index: usize, reference: &Ref) {
 }
 
 fn soak(case: &mut Case<'_>, index: usize, reference: &Ref) {
-    let release = case.inventory.release;
+    let (release, notices_updates) = (case.inventory.release, case.set.template.notices_updates());
     let rows = case.rows(|row| {
         row.reference == Some(index)
             && row.work.is_some_and(|work| match row.reason {
-                Reason::Outdated => !release.reads_progressing() || is(work.reports.progressing, Truth::False),
+                Reason::Outdated => {
+                    !release.reads_progressing() || (!notices_updates && is(work.reports.progressing, Truth::False))
+                }
                 _ => {
                     row.status == Status::Succeeded
                         && work.generation > 1

@@ -4,7 +4,7 @@ use kube_cel::cel::IdedExpr;
 use kube_cel::cel::common::ast::{CallExpr, EntryExpr, Expr};
 use kube_cel::cel::parser::Parser;
 
-use super::{METER, SHORT, TICK};
+use super::{METER, SHORT, TICK, repair};
 
 const MOST_BYTES: usize = 8 << 10;
 const MOST_NESTING: u16 = 48;
@@ -58,8 +58,7 @@ pub fn compile(source: &str) -> Result<IdedExpr, Refusal> {
 }
 
 fn wrap(expression: &mut IdedExpr, function: &str) {
-    let inner = std::mem::take(expression);
-    expression.expr = Expr::Call(CallExpr { func_name: function.into(), target: None, args: vec![inner] });
+    *expression = repair::call(function, vec![std::mem::take(expression)]);
 }
 
 fn visit(expression: &mut IdedExpr, variables: &mut Vec<String>) -> Result<(), Refusal> {
@@ -95,6 +94,7 @@ fn visit(expression: &mut IdedExpr, variables: &mut Vec<String>) -> Result<(), R
                 visit(part, variables)?;
             }
             variables.truncate(outer);
+            repair::quantifier(each);
             wrap(&mut each.loop_cond, TICK);
         }
         Expr::Call(call) => {
@@ -103,6 +103,7 @@ fn visit(expression: &mut IdedExpr, variables: &mut Vec<String>) -> Result<(), R
         }
         Expr::Struct(_) | Expr::Unspecified => return Err(Refusal::Unsupported("builds a message".into())),
     }
+    repair::selection(&mut expression.expr);
     if grows {
         wrap(expression, METER);
     }

@@ -1,6 +1,7 @@
 //! CEL selectors. The interpreter has no cost limit of its own, so one is woven into each expression.
 
 mod compile;
+mod repair;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -73,18 +74,22 @@ pub fn evaluate(
                 _ if budget.load(Ordering::Relaxed) < 0 => Err(Refusal::OverLimit("costs too much to evaluate".into())),
                 Ok(Value::Bool(true)) => Ok(Verdict::Holds),
                 Ok(_) => Ok(Verdict::DoesNotHold),
-                Err(ExecutionError::NoSuchKey(key)) => Ok(Verdict::Fails(format!("no such key {key}"))),
-                Err(ExecutionError::FunctionError { function, .. }) => Ok(Verdict::Fails(format!("{function} fails"))),
-                Err(ExecutionError::IndexOutOfBounds(_)) => Ok(Verdict::Fails("index out of bounds".into())),
-                Err(
-                    ExecutionError::DivisionByZero(_)
-                    | ExecutionError::RemainderByZero(_)
-                    | ExecutionError::Overflow(..),
-                ) => Ok(Verdict::Fails("arithmetic error".into())),
-                Err(_) => Ok(Verdict::Doubtful),
+                Err(error) => Ok(on_error(&error)),
             }
         };
         clusters.iter().map(verdict).collect()
+    })
+}
+
+fn on_error(error: &ExecutionError) -> Verdict {
+    Verdict::Fails(match error {
+        ExecutionError::NoSuchKey(key) => format!("no such key {key}"),
+        ExecutionError::FunctionError { function, .. } => format!("{function} fails"),
+        ExecutionError::IndexOutOfBounds(_) => "index out of bounds".into(),
+        ExecutionError::DivisionByZero(_) | ExecutionError::RemainderByZero(_) | ExecutionError::Overflow(..) => {
+            "arithmetic error".into()
+        }
+        _ => return Verdict::Doubtful,
     })
 }
 
@@ -101,6 +106,7 @@ fn environment(budget: &Arc<AtomicI64>, scores: Arc<BTreeMap<(String, String), S
             }
         });
     }
+    repair::register(&mut root);
     root.add_function("parseJSON", |This(text): This<Arc<String>>| -> ResolveResult {
         // Go reads every JSON number as a double.
         serde_json::from_str(&text)

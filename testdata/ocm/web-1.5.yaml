@@ -1,0 +1,42 @@
+# A pull request against hub.yaml: it moves web from 1.4 to 1.5.
+apiVersion: work.open-cluster-management.io/v1alpha1
+kind: ManifestWorkReplicaSet
+metadata:
+  name: web
+  namespace: shop
+spec:
+  placementRefs:
+  - name: fleet
+    rolloutStrategy:
+      type: Progressive
+      progressive:
+        mandatoryDecisionGroups: [{groupName: canary}]
+        maxConcurrency: 2
+        minSuccessTime: 10m
+        progressDeadline: 30m
+  manifestWorkTemplate:
+    workload:
+      manifests:
+      - apiVersion: apps/v1
+        kind: Deployment
+        metadata: {name: web, namespace: shop}
+        spec:
+          replicas: 3
+          selector: {matchLabels: {app: web}}
+          template:
+            metadata: {labels: {app: web}}
+            spec:
+              containers:
+              - {name: web, image: "registry.example.com/web:1.5"}
+    # Without a Progressing rule no cluster ever counts as succeeded.
+    manifestConfigs:
+    - resourceIdentifier: {group: apps, resource: deployments, namespace: shop, name: web}
+      conditionRules:
+      - condition: Progressing
+        type: CEL
+        celExpressions:
+        - object.metadata.generation != object.status.observedGeneration || has(object.status.unavailableReplicas)
+      - condition: Degraded
+        type: CEL
+        celExpressions:
+        - object.status.conditions.exists(c, c.reason == 'ProgressDeadlineExceeded')
