@@ -13,6 +13,8 @@ pub const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration
 pub const HIDDEN: &str = "(hidden)";
 /// Fleet's overrides can patch a Secret, and do not say so next to the value.
 const PATCHES: &str = "jsonPatchOverrides";
+/// Any other field of a Secret is hidden, so that a misspelt `stringdata` is safe.
+const NOT_SECRET: [&str; 5] = ["apiVersion", "kind", "metadata", "type", "immutable"];
 const DIGEST: &str = "mwrs-sha256:";
 /// Hiding every occurrence of a shorter value would garble messages and protect nothing.
 const SHORTEST_ECHO: usize = 4;
@@ -26,25 +28,12 @@ fn visit_in(value: &mut Value, in_secret_list: bool, found: &mut impl FnMut(&mut
     match value {
         Value::Object(fields) => {
             let kind = fields.get("kind").and_then(Value::as_str).unwrap_or_default();
-            let is_secret = in_secret_list || kind.eq_ignore_ascii_case("Secret");
+            // A mere reference to a Secret has neither data nor metadata.
+            let is_object = fields.keys().any(|key| key.ends_with("data") || key.ends_with("Data"));
+            let is_secret = is_object && (in_secret_list || kind.eq_ignore_ascii_case("Secret"));
             let is_list = kind == "SecretList";
             for (key, child) in fields {
-                // Anything but the known plain fields, so that a misspelt `stringdata` is safe.
-                let plain = [
-                    "apiVersion",
-                    "kind",
-                    "metadata",
-                    "type",
-                    "immutable",
-                    "name",
-                    "namespace",
-                    "group",
-                    "version",
-                    "resource",
-                    "ordinal",
-                    "apiGroup",
-                ];
-                if key == LAST_APPLIED || key == PATCHES || (is_secret && !plain.contains(&key.as_str())) {
+                if key == LAST_APPLIED || key == PATCHES || (is_secret && !NOT_SECRET.contains(&key.as_str())) {
                     match child {
                         Value::Object(data) => {
                             data.values_mut().filter(|v| !v.is_null()).for_each(&mut *found);
