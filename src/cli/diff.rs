@@ -49,6 +49,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     for layer in &new {
         input.overlay(&mut after, layer, &previous)?;
     }
+    input.refuse_flaws(&after)?;
     let mut notes = Vec::new();
     for object in previous.objects().filter(|object| incoming.twin(object).is_none()) {
         if before.twin(object).is_none() && object.kind.is_authored() {

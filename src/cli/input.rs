@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use super::args::{InputArgs, OutputArgs};
 use super::ui::{self, Printer};
 use crate::controllers::{self, Context, Controller, Purpose, Scope, ocm, rollout_kinds};
-use crate::k8s::{Role, Store, apply, secret};
+use crate::k8s::{Kind, Role, Store, apply, secret};
 use crate::problem::{Problem, Problems};
 use crate::report::{Model, Outcome, Report};
 use crate::source::hub::{Address, Hub, Request};
@@ -27,6 +27,7 @@ pub struct Input<'a> {
     pub snapshot: Option<Header>,
     /// Faults in files. Only `check` goes on in spite of them.
     pub problems: Vec<Problem>,
+    flaws: Vec<(&'static Kind, Problem)>,
     recorder: Recorder,
     releases: BTreeMap<String, Model>,
     started: Timestamp,
@@ -58,6 +59,7 @@ impl<'a> Input<'a> {
             hub,
             snapshot: None,
             problems: Vec::new(),
+            flaws: Vec::new(),
             releases: args.ocm_version.iter().map(|release| (ocm::Ocm.name().to_owned(), release.by_flag())).collect(),
             started: Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default(),
             has_read_stdin: false,
@@ -96,6 +98,7 @@ impl<'a> Input<'a> {
                 layer.problems.push(Problem::new(format!("{name} holds no Kubernetes object"), hint));
             }
             self.problems.append(&mut layer.problems);
+            self.flaws.append(&mut layer.flaws);
             if let Some(header) = layer.snapshot {
                 self.adopt(header, &mut layer.store)?;
             }
@@ -186,7 +189,20 @@ impl<'a> Input<'a> {
         for layer in layers {
             self.overlay(&mut store, &layer, &Store::default())?;
         }
+        self.refuse_flaws(&store)?;
         Ok(store)
+    }
+
+    /// A broken Service, say, stops only a controller that reads Services and has a rollout.
+    pub fn refuse_flaws(&self, store: &Store) -> Result<(), Problems> {
+        let cx = self.context(store);
+        let is_used =
+            |controller: &dyn Controller| rollout_kinds(controller).any(|kind| cx.in_scope(kind).next().is_some());
+        let is_needed =
+            |kind| self.controllers.iter().any(|controller| controller.kinds().contains(kind) && is_used(*controller));
+        Problems::check(
+            self.flaws.iter().filter(|(kind, _)| is_needed(kind)).map(|(_, problem)| problem.clone()).collect(),
+        )
     }
 
     pub fn overlay(&self, store: &mut Store, layer: &Store, previous: &Store) -> Result<(), Problem> {

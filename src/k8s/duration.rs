@@ -24,6 +24,12 @@ pub fn parse(text: &str) -> Option<SignedDuration> {
     }
 }
 
+/// Whether only its size keeps it from being a duration.
+pub fn overflows(text: &str) -> bool {
+    let zeroed: String = text.chars().map(|c| if c.is_ascii_digit() { '0' } else { c }).collect();
+    parse(text).is_none() && zeroed.ends_with(char::is_alphabetic) && parse(&zeroed).is_some()
+}
+
 fn term(number: &str, unit: &str) -> Option<i128> {
     let unit: i128 = match unit {
         "ns" => 1,

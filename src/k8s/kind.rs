@@ -60,6 +60,11 @@ impl Kind {
         }
     }
 
+    /// Whether it turns up in repositories that have nothing to do with its controller.
+    pub fn is_commonplace(&self) -> bool {
+        self.group.is_empty() || self.family.is_some()
+    }
+
     pub fn is_authored(&self) -> bool {
         matches!(self.role, Role::Rollout | Role::Authored)
     }

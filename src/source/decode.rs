@@ -23,6 +23,8 @@ pub enum Decoded {
     Deferred(Part, Cut),
     Envelope(Value, Origin),
     Problem(Problem),
+    /// A fault in an object of a commonplace kind.
+    Flaw(&'static Kind, Problem),
 }
 
 pub struct Decoder<'a> {
@@ -39,6 +41,9 @@ impl<'a> Decoder<'a> {
 
     pub fn piece(&mut self, part: Part, cut: Cut, file: &Origin, out: &mut Vec<Decoded>) {
         let origin = file.at_line(cut.line);
+        if let Some(fault) = Fault::of_size(&cut.text) {
+            return out.push(Decoded::Problem(syntax_problem(part, &cut, &fault, file)));
+        }
         if let Some(decoded) = self.replica(part, &cut, &origin) {
             return out.push(decoded);
         }
@@ -99,13 +104,17 @@ impl<'a> Decoder<'a> {
         lines: Lines,
     ) -> Decoded {
         let lines = if kind.is_authored() { lines } else { Lines::default() };
-        self.recorder.record(kind, value, spec, origin, lines).map_or_else(Decoded::Problem, Decoded::Object)
+        match self.recorder.record(kind, value, spec, origin, lines) {
+            Ok(object) => Decoded::Object(object),
+            Err(problem) if kind.is_commonplace() => Decoded::Flaw(kind, problem),
+            Err(problem) => Decoded::Problem(problem),
+        }
     }
 
     /// Something that is not of a kind that is read, though it may have been meant to be.
     fn stranger(&self, value: &Value, origin: Origin) -> Option<Decoded> {
         let (api_version, name) = (value["apiVersion"].as_str(), value["kind"].as_str());
-        let kinds = || self.recorder.kinds.iter().filter(|kind| !kind.group.is_empty());
+        let kinds = || self.recorder.kinds.iter().filter(|kind| !kind.is_commonplace());
         let of_group = |version| kinds().filter(move |kind| kind.group == group_of(version));
         let (message, hint) = match (api_version, name) {
             (Some(snapshot::API_VERSION), _) => return Some(snapshot::marker(value, origin)),

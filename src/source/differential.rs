@@ -13,7 +13,7 @@ fn read(bytes: &[u8], strategy: Strategy) -> Option<Vec<Object>> {
     let file = Origin::File { path: Arc::from("input"), line: 1 };
     let mut contents = stream::read(bytes, &file, &Recorder::new(controllers::kinds(), "default"), strategy);
     contents.objects.sort_by_key(|object| object.json().into_owned());
-    contents.problems.is_empty().then_some(contents.objects)
+    (contents.problems.is_empty() && contents.flaws.is_empty()).then_some(contents.objects)
 }
 
 /// Returns the objects, if both ways accept the input. They must then have read the same.

@@ -12,7 +12,7 @@ use super::record::Recorder;
 use super::snapshot::{self, Header};
 use super::stream::{self, Contents, Strategy};
 use super::{limits, unrendered};
-use crate::k8s::Store;
+use crate::k8s::{Kind, Object, Store};
 use crate::problem::{Origin, Problem};
 
 #[derive(Default)]
@@ -22,6 +22,8 @@ pub struct Layer {
     /// Whether it held any Kubernetes object, of whatever kind.
     pub has_objects: bool,
     pub problems: Vec<Problem>,
+    /// Faults in objects of commonplace kinds, which matter only if a rollout needs that kind.
+    pub flaws: Vec<(&'static Kind, Problem)>,
     pub warnings: Vec<String>,
 }
 
@@ -100,15 +102,16 @@ fn is_bystander(path: &Path, recorder: &Recorder) -> bool {
         return false;
     }
     let Ok(text) = String::from_utf8(bytes) else { return false };
+    let is_manifest = text.contains("\"apiVersion\"") || text.lines().any(|line| line.starts_with("apiVersion"));
     text.len() < most
         && !text.contains('\0')
         && !recorder.is_relevant(&text)
-        && (!text.contains("apiVersion") || unrendered::in_text(&text).is_some() || text.contains("${"))
+        && (!is_manifest || unrendered::in_text(&text).is_some() || text.contains("${"))
 }
 
 impl Layer {
-    pub fn add(&mut self, mut contents: Contents) {
-        self.has_objects |= contents.skipped > 0 || !contents.objects.is_empty();
+    fn add(&mut self, mut contents: Contents) {
+        self.has_objects |= contents.skipped + contents.flaws.len() > 0 || !contents.objects.is_empty();
         if contents.problems.is_empty() {
             match snapshot::verify(&contents) {
                 Ok(None) => {}
@@ -121,18 +124,22 @@ impl Layer {
             }
         }
         self.problems.append(&mut contents.problems);
-        for object in contents.objects {
-            match self.store.twin(&object) {
-                None => drop(self.store.insert(Arc::new(object))),
-                Some(twin) if twin.same_content(&object) || self.problems.len() >= limits::PROBLEMS => {}
-                Some(twin) => self.problems.push(
-                    Problem::new(
-                        format!("{} is also at {}, and the two differ", object.title(), twin.origin),
-                        "Remove one, or give each its own -f: a later -f is laid over the earlier ones.",
-                    )
-                    .at(object.origin),
-                ),
-            }
+        self.flaws.append(&mut contents.flaws);
+        contents.objects.into_iter().for_each(|object| self.insert(object));
+    }
+
+    fn insert(&mut self, object: Object) {
+        let Some(twin) = self.store.twin(&object) else { return drop(self.store.insert(Arc::new(object))) };
+        if twin.same_content(&object) || self.problems.len() >= limits::PROBLEMS {
+            return;
+        }
+        let message = format!("{} is also at {}, and the two differ", object.title(), twin.origin);
+        let hint = "Remove one, or give each its own -f: a later -f is laid over the earlier ones.";
+        let problem = Problem::new(message, hint).at(object.origin);
+        if object.kind.is_commonplace() {
+            self.flaws.push((object.kind, problem));
+        } else {
+            self.problems.push(problem);
         }
     }
 }

@@ -8,9 +8,16 @@ pub const WHOLE_LIST_BYTES: usize = 128 << 10;
 pub const PARALLEL_OBJECT_BYTES: usize = 1 << 20;
 /// Brackets open at once. The YAML scanner's time grows with the square of this.
 pub const FLOW_DEPTH: usize = 500;
+/// Punctuation that can start a value, in one object. Each value costs some 100 bytes to parse.
+const SEPARATORS: usize = 2_000_000;
 /// The memory that one object may take once its aliases are expanded.
 pub const EXPANDED_BYTES: usize = 256 << 20;
 /// How much of a List may be kept, or parsed again, for anchors that cross its items.
 pub const ANCHOR_BYTES: usize = 96 << 20;
 /// Reading a file stops after this many faults.
 pub const PROBLEMS: usize = 20;
+
+/// Judged before parsing, as the YAML parser holds a whole document's events at once.
+pub fn has_too_many_values(text: &str) -> bool {
+    text.len() > SEPARATORS && text.bytes().filter(|byte| b",:-?[{".contains(byte)).nth(SEPARATORS).is_some()
+}

@@ -14,7 +14,7 @@ use super::record::Recorder;
 use super::snapshot::Marker;
 use super::yaml::{self, Anchors};
 use super::{json, limits, unrendered};
-use crate::k8s::Object;
+use crate::k8s::{Kind, Object};
 use crate::problem::{Origin, Problem};
 
 const BATCH_BYTES: usize = 128 << 10;
@@ -55,6 +55,7 @@ pub struct Contents {
     pub skipped: usize,
     pub markers: Vec<(Marker, Origin)>,
     pub problems: Vec<Problem>,
+    pub flaws: Vec<(&'static Kind, Problem)>,
 }
 
 pub fn read(input: impl Read, file: &Origin, recorder: &Recorder, strategy: Strategy) -> Contents {
@@ -212,6 +213,7 @@ impl Contents {
             Decoded::Object(object) => self.objects.push(object),
             Decoded::Snapshot(marker, origin) => self.markers.push((marker, origin)),
             Decoded::Problem(problem) => self.problems.push(problem),
+            Decoded::Flaw(kind, problem) => self.flaws.push((kind, problem)),
             Decoded::Skipped => self.skipped += 1,
             Decoded::Deferred(..) | Decoded::Envelope(..) => {}
         }

@@ -56,14 +56,15 @@ impl Checked {
             issues.retain(|issue| matches!(issue.fault, Fault::Missing));
             issues.extend(own.into_iter().filter(|issue| !matches!(issue.fault, Fault::Missing)));
         }
-        let wrong_type = issues.iter().find_map(|issue| match &issue.fault {
-            Fault::WrongType(wanted) if cx.purpose != Purpose::Check => Some((&issue.path, wanted)),
+        let unreadable = issues.iter().find_map(|issue| match &issue.fault {
+            Fault::WrongType(wanted) => Some((&issue.path, wanted.as_str())),
+            Fault::Overflow(_) => Some((&issue.path, "under 292 years")),
             _ => None,
         });
-        match wrong_type {
+        match unreadable.filter(|_| cx.purpose != Purpose::Check) {
             Some((path, wanted)) => Err(Problem::new(
                 format!("{}: {path} must be {wanted}", object.title()),
-                "Correct it. `mwrs check` lists every fault in one run.",
+                "Correct it. `mwrs check` lists every fault, and what the hub makes of it.",
             )
             .at(object.origin_of(path))),
             None => Ok(Self { value, issues, is_stored }),

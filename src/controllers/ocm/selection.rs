@@ -12,6 +12,8 @@ use crate::problem::Problem;
 use crate::report::PlacementGroup;
 
 const DECISION_SIZE: usize = 100;
+/// There are never more groups than clusters.
+const MOST_GROUP_INDEX: f64 = 1e6;
 
 pub struct Selection {
     pub placement: Arc<Object>,
@@ -60,6 +62,18 @@ pub fn is_unscheduled(placement: &Object) -> Result<bool, Problem> {
     Ok(meta.is_deleting() || meta.annotations.get(kinds::SCHEDULING_DISABLED).is_some_and(|value| value == "true"))
 }
 
+/// `None` if it is no number, which the hub too can meet.
+fn group_index(decision: &Object) -> Result<Option<i64>, Problem> {
+    let label = decision.label(kinds::GROUP_INDEX).unwrap_or_default();
+    let is_integer = label.trim_start_matches(['+', '-']).bytes().all(|byte| byte.is_ascii_digit());
+    if is_integer && label.parse::<f64>().is_ok_and(|index| index.abs() > MOST_GROUP_INDEX) {
+        let message = format!("{} has a group index beyond {MOST_GROUP_INDEX}", decision.title());
+        let hint = "Number the groups from 0. The hub does not see a group after a gap, and deletes its works.";
+        return Err(Problem::new(message, hint).at(decision.origin.clone()));
+    }
+    Ok(label.parse().ok())
+}
+
 /// `None` if the Placement has no decisions.
 pub fn stored(store: &Store, placement: &Arc<Object>) -> Result<Option<Selection>, Problem> {
     let count = placement.decode_head::<Head>()?.status.number_of_selected_clusters;
@@ -69,11 +83,12 @@ pub fn stored(store: &Store, placement: &Arc<Object>) -> Result<Option<Selection
     for decision in decisions_of(store, placement) {
         let clusters = clusters_in(decision)?;
         *listed.get_or_insert(0) += clusters.len();
-        match decision.label(kinds::GROUP_INDEX).and_then(|index| index.parse::<i64>().ok()) {
-            // Upstream keeps only the low 32 bits.
+        match group_index(decision)? {
             Some(index) => {
-                let key = (i64::from(index as i32), decision.label(kinds::GROUP_NAME).unwrap_or_default());
-                groups.entry(key).or_default().extend(clusters);
+                groups
+                    .entry((index, decision.label(kinds::GROUP_NAME).unwrap_or_default()))
+                    .or_default()
+                    .extend(clusters);
             }
             None => selection.bad_index = Some(decision.clone()),
         }

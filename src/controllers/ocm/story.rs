@@ -31,7 +31,10 @@ pub fn tell(inventory: &Inventory<'_>, state: &Assessment<'_>, rollout: &mut Rol
         rollout.fact("The hub will say", text);
     }
     if rollout.actions.is_empty() && rollout.phase != Phase::Unknown {
-        rollout.waits(waiting_for(state), state.wake);
+        let is_blocked =
+            rollout.cause().is_some_and(|cause| cause.since.is_some()) && rollout.phase == Phase::Progressing;
+        let caveat = if is_blocked { " That will not be enough to finish it: see the error." } else { "" };
+        rollout.waits(waiting_for(state) + caveat, state.wake);
     }
     Ok(())
 }

@@ -156,7 +156,7 @@ pub fn item(decoder: &mut Decoder<'_>, text: &str, envelope: &Value) -> Result<O
     }
     match decoded.pop() {
         Some(Decoded::Object(object)) => Ok(Object { stored: true, ..object }),
-        Some(Decoded::Problem(problem)) => Err(Failure::Malformed(problem.message)),
+        Some(Decoded::Problem(problem) | Decoded::Flaw(_, problem)) => Err(Failure::Malformed(problem.message)),
         _ => Err(Failure::Malformed("an item is not an object of the listed kind".into())),
     }
 }

@@ -27,6 +27,11 @@ pub struct Fault {
 }
 
 impl Fault {
+    /// For a text that is too costly to parse.
+    pub fn of_size(text: &str) -> Option<Self> {
+        limits::has_too_many_values(text).then(|| Self { line: 1, message: "it is made of too many values".into() })
+    }
+
     pub fn is_unknown_anchor(&self) -> bool {
         self.message.contains("unknown anchor")
     }
@@ -35,6 +40,9 @@ impl Fault {
 pub fn parse(text: &str) -> Result<Value, Fault> {
     if let Some(line) = too_deep(text) {
         return Err(Fault { line, message: TOO_DEEP.into() });
+    }
+    if let Some(fault) = Fault::of_size(text) {
+        return Err(fault);
     }
     let room = text.len().saturating_mul(1000).saturating_add(256 << 10);
     let reader = Reader { text, room: Cell::new(room.min(limits::EXPANDED_BYTES)), refusal: Cell::new(None) };

@@ -95,6 +95,11 @@ fn finding(Issue { path, fault }: &Issue, is_stored: bool, release: Release) -> 
             format!("{path} is required: the API server refuses the object."),
             format!("Set {name}."),
         ),
+        Fault::Overflow(effect) => Finding::error(
+            Code::InvalidValue,
+            format!("{path} is over 292 years. {}", consequence(*effect)),
+            "Shorten it.",
+        ),
         Fault::WrongType(wanted) => {
             let quote = if *wanted == "a string" {
                 " Quote it if YAML reads it as a number or a boolean; a duration needs a unit."

@@ -48,6 +48,8 @@ pub enum Fault {
     /// Known only from this release on.
     TooNew(Release),
     Missing,
+    /// A duration beyond what Go can hold.
+    Overflow(Effect),
     /// With what it must be.
     WrongType(String),
     Invalid {

@@ -49,6 +49,8 @@ impl Rule {
                 }
                 (format!("an integer, or a whole percentage from {least}% to 100%"), Effect::Refused)
             }
+            Self::Deadline if duration::overflows(text) => return Some(Fault::Overflow(Effect::SkipsRef)),
+            Self::Soak if duration::overflows(text) => return Some(Fault::Overflow(Effect::StopsHub)),
             Self::Deadline if text.is_empty() || strategy::deadline(text).is_err() => {
                 let effect = if strategy::fits_deadline_pattern(text) { Effect::SkipsRef } else { Effect::Refused };
                 ("None, or whole hours, minutes and seconds such as 90m or 1h30m".into(), effect)
