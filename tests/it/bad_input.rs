@@ -1,0 +1,113 @@
+//! Bad input gets exit 2, the place, and what to try.
+
+use serde_json::json;
+
+use crate::support::Work::Succeeded;
+use crate::support::hub::{SET, STRATEGY};
+use crate::support::{Hub, pipe};
+
+#[track_caller]
+fn refused(input: impl AsRef<[u8]>, message: &str) {
+    pipe("plan -f -", input).refuses(message);
+}
+
+#[test]
+fn empty_or_binary() {
+    refused("", "stdin holds no Kubernetes object");
+    refused("# only a comment\n---\n", "stdin holds no Kubernetes object");
+    refused("error: the server doesn't have a resource type\n", "stdin holds no Kubernetes object");
+    refused([0x1f, 0x8b, 8, 0, 0xff, 0xfe], "<stdin>:1: this is not text");
+    refused(b"a: 1\nb: caf\xe9\n", "<stdin>:2: this is not text");
+}
+
+#[test]
+fn a_dump_that_is_cut_short() {
+    for size in [3, 200] {
+        let hub = Hub::new(size, &vec![Succeeded; size]).build();
+        let (yaml, json) = (hub.yaml(), hub.json());
+        refused(&yaml[..yaml.rfind("\n- ").unwrap()], "cut short");
+        refused(&yaml[..yaml.len() - 3], "cut short");
+        refused(&json[..json.len() * 9 / 10], "cut short");
+        refused(yaml + "metadata: {continue: abc}\n", "one page of several");
+    }
+}
+
+#[test]
+fn deep_nesting() {
+    refused("[".repeat(2_000_000), "nested too deeply");
+    refused("[\"]\",".repeat(500_000), "nested too deeply");
+    refused("- ".repeat(100_000) + "a", "nested too deeply");
+    refused("{\"a\":".repeat(100_000) + "1" + &"}".repeat(100_000), "recursion limit");
+}
+
+#[test]
+fn alias_bombs() {
+    let laughs: String = (1..30).map(|n| format!("a{n}: &a{n} [{}]\n", format!("*a{},", n - 1).repeat(9))).collect();
+    refused(format!("a0: &a0 [x]\n{laughs}"), "too large once its aliases are expanded");
+    refused(
+        format!("a: &a {}\nb: [{}]\n", "x".repeat(100_000), "*a,".repeat(20_000)),
+        "too large once its aliases are expanded",
+    );
+}
+
+#[test]
+fn millions_of_values() {
+    refused(format!("[{}]", "{a},".repeat(1_100_000)), "too many values");
+    refused(format!("{{\"a\": [{}0]}}", "{\"\":0},".repeat(700_000)), "too many values");
+}
+
+#[test]
+fn a_huge_scalar() {
+    let huge = "x".repeat(9 << 20);
+    refused(format!("a: 1\nb: {huge}\n"), "<stdin>:2: the object that starts here is over 8 MiB");
+    refused(format!("{{\"items\": [{{\"a\": \"{huge}\"}}]}}"), "over 8 MiB");
+}
+
+#[test]
+fn what_kubectl_would_refuse() {
+    let head = "apiVersion: cluster.open-cluster-management.io/v1\nkind: ManagedCluster\n";
+    refused(format!("{head}metadata:\n\tname: a\n"), "<stdin>:4: cannot read this YAML");
+    refused(format!("{head}metadata: {{name: a, labels: {{gpu: yes}}}}\n"), "metadata.labels.gpu must be a string");
+    refused(format!("{head}metadata: {{name: 123}}\n"), "metadata.name must be a string");
+    refused(format!("{head}spec: {{}}\n"), "has no metadata");
+    refused(format!("{head}--- a: 1\n"), "<stdin>:3: only a comment may follow");
+    refused(format!("{head}metadata: {{name: a}}\n...\nkind: Other\n"), "cannot read this YAML");
+    refused("kind: Placement\nmetadata: {name: a}\n", "has no apiVersion");
+    refused(json!(Hub::new(1, &[]).build().0).to_string(), "a bare list of objects");
+}
+
+#[test]
+fn a_field_of_the_wrong_type_names_its_object_and_path() {
+    let hub = || Hub::new(1, &[Succeeded]).build();
+    refused(
+        hub().set("ManifestWork", "status/conditions/0/lastTransitionTime", "noon").yaml(),
+        "ManifestWork c1/web: status.conditions[0].lastTransitionTime",
+    );
+    refused(hub().set("PlacementDecision", "status/decisions", "c1").yaml(), "status.decisions must be a sequence");
+    refused(
+        hub().set(SET, &format!("{STRATEGY}/all/maxFailures"), 1e30).yaml(),
+        "maxFailures must be a 32-bit integer",
+    );
+}
+
+#[test]
+fn absurd_group_indexes_and_durations() {
+    let indexed = |index: &str| {
+        let label = "metadata/labels/cluster.open-cluster-management.io~decision-group-index";
+        Hub::new(2, &[]).build().set("PlacementDecision", label, index)
+    };
+    for index in ["2147483647", "-4294967296", &"9".repeat(60)] {
+        refused(indexed(index).yaml(), "has a group index beyond 1000000");
+    }
+    for key in ["minSuccessTime", "progressDeadline"] {
+        refused(
+            indexed("0").set(SET, &format!("{STRATEGY}/all/{key}"), "9999999999h").yaml(),
+            "must be under 292 years",
+        );
+    }
+    // These the real controller meets and goes on with, so they are predicted.
+    for (index, code) in [("-1", "group-index-gap"), ("first", "invalid-value"), ("", "invalid-value")] {
+        let rollout = indexed(index).plan("");
+        assert_eq!((&rollout["phase"], &rollout["findings"][0]["code"]), (&json!("Stuck"), &json!(code)), "{index}");
+    }
+}

@@ -1,0 +1,24 @@
+//! Tests of the program as its users run it. One binary, so that it is linked once.
+
+// A test that cannot go on should stop there.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod bad_input;
+mod cases;
+mod check;
+mod controllers;
+mod diff;
+mod docs;
+mod faulty_hub;
+mod findings;
+mod input;
+mod live;
+mod output;
+mod placement;
+mod plan;
+mod properties;
+mod secrets;
+mod simulate;
+mod snapshot;
+mod support;
+mod wait;

@@ -1,0 +1,78 @@
+//! `mwrs snapshot`, and replaying one.
+
+use serde_json::Value;
+
+use crate::support::{Folder, Objects, actions, command, finish, mwrs, pipe, placeless, read};
+
+/// With no --now, so that the capture time is the clock.
+fn replay(snapshot: &str, line: &str) -> crate::support::Run {
+    finish(command(&format!("{line} -f -")), snapshot)
+}
+
+#[test]
+fn replayed_it_gives_the_same_plan() {
+    for input in [
+        "-f testdata/ocm/stuck.yaml",
+        "-f testdata/ocm/rolling.yaml --ocm-version 1.1",
+        "-f testdata/ocm/hub.yaml -f testdata/ocm/eu-only.yaml",
+        "-f testdata/cases/ocm-incident/missing-crd-on-cluster/input.yaml -n missing-crd-on-cluster",
+        "-f testdata/fleet",
+        "-f testdata/cases/fleet/override-changes-matching-clusters/input.yaml",
+        "-f testdata/cases/karmada/provider-removed/input.yaml -n shop",
+        "-f testdata/cases/cluster-api/pools-have-their-own-slots/input.yaml",
+        "-f testdata/gardener",
+    ] {
+        let snapshot = mwrs(&format!("snapshot {input}")).exits(0).stdout;
+        let replayed = replay(&snapshot, "plan -o json").exits(0).warns("the snapshot is ").json();
+        assert_eq!(replayed["capturedAt"], crate::support::NOW);
+        assert_eq!(placeless(replayed), placeless(mwrs(&format!("plan -o json {input}")).json()), "{input}");
+    }
+}
+
+/// The sample of each format version must open, whole, in every later release.
+#[test]
+fn format_version_1_still_opens() {
+    let sample = read("testdata/snapshots/v1.yaml");
+    let rollout = replay(&sample, "plan -o json").exits(0).rollout();
+    assert_eq!(
+        (&rollout["phase"], &rollout["findings"][0]["code"]),
+        (&Value::from("Stuck"), &Value::from("apply-failed"))
+    );
+    assert_eq!(replay(&sample, "snapshot").stdout, sample);
+    let hub = Objects::case("ocm-incident/missing-crd-on-cluster").only("ManifestWorkReplicaSet").manifests();
+    assert!(actions(&hub.run("diff --base testdata/snapshots/v1.yaml -o json").rollout()).is_empty());
+}
+
+#[test]
+fn one_that_is_not_whole_too_new_or_too_old_is_refused() {
+    let sample = read("testdata/snapshots/v1.yaml");
+    let documents: Vec<&str> = sample.split("---\n").collect();
+    replay(&documents[..documents.len() - 1].join("---\n"), "plan").refuses("it was cut short");
+    replay(&[&documents[..1], &documents[2..]].concat().join("---\n"), "plan").refuses("is not whole: it holds");
+    replay(&sample.replace("formatVersion: 1", "formatVersion: 2"), "plan").refuses("Upgrade mwrs");
+    let old = mwrs("snapshot -f testdata/ocm/hub.yaml --now 2001-01-01T00:00:00Z").stdout;
+    replay(&old, "plan --max-age 7d").refuses("over --max-age");
+    replay(&finish(command("snapshot -f testdata/ocm/hub.yaml"), "").stdout, "plan --max-age 7d").exits(0);
+}
+
+#[test]
+fn one_of_a_namespace_refuses_a_change_to_another() {
+    let folder = Folder::new();
+    let base = folder.write("shop.yaml", mwrs("snapshot -f testdata/ocm/hub.yaml -n shop").stdout);
+    let elsewhere = read("testdata/ocm/eu-only.yaml").replace("namespace: shop", "namespace: bank");
+    pipe(&format!("diff --base {base} -f -"), elsewhere)
+        .refuses("does not cover the namespace of Placement bank/fleet");
+}
+
+#[test]
+fn a_file_is_written_whole_or_not_at_all() {
+    let folder = Folder::new();
+    let path = folder.write("hub.yaml", "earlier");
+    pipe(&format!("snapshot -f - --output-file {path}"), "a: [").exits(2);
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), "earlier");
+    mwrs(&format!("snapshot -f testdata/ocm/hub.yaml --output-file {path}")).exits(0);
+    mwrs(&format!("plan -f {path}")).prints("Complete");
+    mwrs(&format!("snapshot -f testdata/ocm/hub.yaml --output-file {}", folder.path("no/hub.yaml")))
+        .refuses("cannot write");
+    assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 1);
+}
