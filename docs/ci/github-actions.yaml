@@ -1,0 +1,54 @@
+# Save as .github/workflows/rollouts.yaml. The secret HUB_KUBECONFIG holds a read-only kubeconfig.
+name: rollouts
+on:
+  pull_request:
+    paths: ["manifests/**"]
+
+jobs:
+  review:
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      pull-requests: write
+    env:
+      # A fork's pull request gets no secrets, and so only the check.
+      HAS_HUB: ${{ secrets.HUB_KUBECONFIG != '' }}
+    steps:
+      - uses: actions/checkout@v4
+      - name: Install mwrs
+        env:
+          MWRS_REPOSITORY: ${{ vars.MWRS_REPOSITORY }}
+        run: cargo install --locked --git "$MWRS_REPOSITORY" mwrs
+      - name: Check the manifests
+        run: mwrs check -f manifests -o github
+
+      - name: Get the manifests before the change
+        if: env.HAS_HUB == 'true'
+        uses: actions/checkout@v4
+        with:
+          ref: ${{ github.event.pull_request.base.sha }}
+          path: .previous
+      - name: Compare with the hub
+        if: env.HAS_HUB == 'true'
+        env:
+          HUB_KUBECONFIG: ${{ secrets.HUB_KUBECONFIG }}
+        run: |
+          printf '%s' "$HUB_KUBECONFIG" > "$RUNNER_TEMP/kubeconfig"
+          mkdir -p .previous/manifests
+          mwrs diff --kubeconfig "$RUNNER_TEMP/kubeconfig" -f manifests --previous .previous/manifests \
+            --fail-on deletes,errors -o markdown > "$RUNNER_TEMP/diff.md"
+      - name: Comment, also if a gate failed
+        if: ${{ !cancelled() && env.HAS_HUB == 'true' }}
+        env:
+          GH_TOKEN: ${{ github.token }}
+          NUMBER: ${{ github.event.pull_request.number }}
+        run: |
+          [ -s "$RUNNER_TEMP/diff.md" ] || exit 0
+          issues="repos/$GITHUB_REPOSITORY/issues"
+          mine='.[] | select(.user.type == "Bot" and (.body | contains("<!-- mwrs:diff -->"))) | .id'
+          id=$(gh api --paginate "$issues/$NUMBER/comments" --jq "$mine" | tail -n 1)
+          if [ -n "$id" ]; then
+            gh api --method PATCH "$issues/comments/$id" --field "body=@$RUNNER_TEMP/diff.md"
+          else
+            gh api "$issues/$NUMBER/comments" --field "body=@$RUNNER_TEMP/diff.md"
+          fi

@@ -1,0 +1,108 @@
+# The least rights that mwrs needs: one ClusterRole for each controller. Bind the one that you use.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: mwrs-ocm
+rules:
+  # ManifestWorks lie in the clusters' namespaces, so they must be listed hub-wide.
+  - apiGroups: [work.open-cluster-management.io]
+    resources: [manifestworkreplicasets, manifestworks]
+    verbs: [get, list]
+  - apiGroups: [cluster.open-cluster-management.io]
+    resources: [placements, placementdecisions]
+    verbs: [get, list]
+  # Optional. Without these, availability is not known and an edited Placement is Unknown.
+  - apiGroups: [cluster.open-cluster-management.io]
+    resources: [managedclusters, managedclustersets, managedclustersetbindings, addonplacementscores]
+    verbs: [get, list]
+  # Optional. It tells the release.
+  - apiGroups: [operator.open-cluster-management.io]
+    resources: [clustermanagers]
+    verbs: [get, list]
+---
+# In addition, for `mwrs wait`. Without it, `wait` polls.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: mwrs-ocm-wait
+rules:
+  - apiGroups: [work.open-cluster-management.io]
+    resources: [manifestworkreplicasets, manifestworks]
+    verbs: [watch]
+  - apiGroups: [cluster.open-cluster-management.io]
+    resources: [placements, placementdecisions, managedclusters]
+    verbs: [watch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: mwrs-fleet
+rules:
+  - apiGroups: [placement.kubernetes-fleet.io]
+    resources:
+      - clusterresourceplacements
+      - resourceplacements
+      - clusterresourcebindings
+      - resourcebindings
+      - clusterresourcesnapshots
+      - resourcesnapshots
+      - clusterresourceoverridesnapshots
+      - resourceoverridesnapshots
+      - clusterresourceoverrides
+      - resourceoverrides
+      - clusterresourceplacementevictions
+      - clusterresourceplacementdisruptionbudgets
+    verbs: [get, list]
+  - apiGroups: [cluster.kubernetes-fleet.io]
+    resources: [memberclusters]
+    verbs: [get, list]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: mwrs-karmada
+rules:
+  - apiGroups: [networking.karmada.io]
+    resources: [multiclusterservices]
+    verbs: [get, list]
+  - apiGroups: [cluster.karmada.io]
+    resources: [clusters]
+    verbs: [get, list]
+  - apiGroups: [work.karmada.io]
+    resources: [works, resourcebindings]
+    verbs: [get, list]
+  - apiGroups: [""]
+    resources: [services]
+    verbs: [get, list]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: mwrs-cluster-api
+rules:
+  - apiGroups: [cluster.x-k8s.io]
+    resources: [clusters, clusterclasses, machinedeployments, machinepools, machines]
+    verbs: [get, list]
+  # Name your control plane provider's resource here.
+  - apiGroups: [controlplane.cluster.x-k8s.io]
+    resources: [kubeadmcontrolplanes]
+    verbs: [get, list]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: mwrs-gardener
+rules:
+  - apiGroups: [machine.sapcloud.io]
+    resources: [machinedeployments, machinesets, machines]
+    verbs: [get, list]
+---
+# In the workload (or shoot) cluster, for Cluster API's MachinePools and for Gardener.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: mwrs-nodes
+rules:
+  - apiGroups: [""]
+    resources: [nodes]
+    verbs: [get, list]
