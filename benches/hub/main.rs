@@ -165,9 +165,15 @@ fn main() -> ExitCode {
         eprintln!("{missing} is not on PATH; docs/performance.md says how to install it");
         return ExitCode::FAILURE;
     }
+    // Python's yq takes the same arguments, and would flatter mwrs: it is several times slower.
+    let version = Command::new(program("yq").unwrap()).arg("--version").output().unwrap();
+    if !String::from_utf8_lossy(&version.stdout).contains("mikefarah") {
+        eprintln!("the yq on PATH is not the Go one; docs/performance.md says how to install it");
+        return ExitCode::FAILURE;
+    }
     let folder = tempfile::TempDir::new().unwrap();
     let mut bench = Bench { folder: folder.path(), missed: 0 };
-    println!("| Job | mwrs | Compared with | Ratio of times | Target |\n|---|---|---|---|---|");
+    println!("| Job | mwrs | Compared with | Ratio of times | Target: ratio, memory |\n|---|---|---|---|---|");
     bench.files();
     bench.live();
     bench.bad_input();
