@@ -1,4 +1,4 @@
-# A hub at rest: web 1.4 runs on all eight clusters.
+# An OCM 1.2 hub at rest: web 1.4 runs on all eight clusters.
 # As `kubectl get -o yaml` gives it, with anchors for brevity. Read it with --now 2026-09-14T12:00:00Z.
 apiVersion: v1
 items:
@@ -41,6 +41,10 @@ items:
           type: CEL
           celExpressions:
           - object.status.conditions.exists(c, c.reason == 'ProgressDeadlineExceeded')
+  status:
+    summary: {total: 8, applied: 8, available: 8}
+    placementSummary:
+    - {name: fleet, summary: {total: 8, desiredTotal: 8, applied: 8, available: 8}}
 
 - apiVersion: cluster.open-cluster-management.io/v1beta1
   kind: Placement
@@ -93,8 +97,7 @@ items:
 - apiVersion: work.open-cluster-management.io/v1
   kind: ManifestWork
   metadata:
-    name: webx7k2p
-    generateName: web
+    name: web
     namespace: canary-eu
     generation: 1
     creationTimestamp: "2026-09-01T08:00:00Z"
@@ -111,8 +114,7 @@ items:
 - apiVersion: work.open-cluster-management.io/v1
   kind: ManifestWork
   metadata:
-    name: web9qzcn
-    generateName: web
+    name: web
     namespace: canary-us
     generation: 1
     creationTimestamp: "2026-09-01T08:00:00Z"
@@ -127,8 +129,7 @@ items:
 - apiVersion: work.open-cluster-management.io/v1
   kind: ManifestWork
   metadata:
-    name: webm4d8w
-    generateName: web
+    name: web
     namespace: prod-ap-1
     generation: 1
     creationTimestamp: "2026-09-01T08:00:00Z"
@@ -143,8 +144,7 @@ items:
 - apiVersion: work.open-cluster-management.io/v1
   kind: ManifestWork
   metadata:
-    name: webt6vhb
-    generateName: web
+    name: web
     namespace: prod-eu-1
     generation: 1
     creationTimestamp: "2026-09-01T08:00:00Z"
@@ -159,8 +159,7 @@ items:
 - apiVersion: work.open-cluster-management.io/v1
   kind: ManifestWork
   metadata:
-    name: webf2r5j
-    generateName: web
+    name: web
     namespace: prod-eu-2
     generation: 1
     creationTimestamp: "2026-09-01T08:00:00Z"
@@ -175,8 +174,7 @@ items:
 - apiVersion: work.open-cluster-management.io/v1
   kind: ManifestWork
   metadata:
-    name: webc8n3l
-    generateName: web
+    name: web
     namespace: prod-eu-3
     generation: 1
     creationTimestamp: "2026-09-01T08:00:00Z"
@@ -191,8 +189,7 @@ items:
 - apiVersion: work.open-cluster-management.io/v1
   kind: ManifestWork
   metadata:
-    name: webw5s9g
-    generateName: web
+    name: web
     namespace: prod-us-1
     generation: 1
     creationTimestamp: "2026-09-01T08:00:00Z"
@@ -207,8 +204,7 @@ items:
 - apiVersion: work.open-cluster-management.io/v1
   kind: ManifestWork
   metadata:
-    name: webb7d4z
-    generateName: web
+    name: web
     namespace: prod-us-2
     generation: 1
     creationTimestamp: "2026-09-01T08:00:00Z"
