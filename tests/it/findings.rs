@@ -263,6 +263,10 @@ fn karmada_rows() -> Vec<Row> {
     let steady = || case("steady-state");
     let owner = |uid: &str| json!([{"kind": "Service", "name": "web", "uid": uid, "controller": true}]);
     let uid = steady().only("Service").0[0]["metadata"]["uid"].clone();
+    let dispatched = |status: &str| {
+        let conditions = json!([{"type": "EndpointSliceDispatched", "status": status}]);
+        steady().set("MultiClusterService", "status/conditions", conditions)
+    };
     let unseen = || steady().set("MultiClusterService", "status", Value::Null);
     vec![
         row(
@@ -271,6 +275,7 @@ fn karmada_rows() -> Vec<Row> {
             unseen().set("MultiClusterService", "metadata/finalizers", Value::Null),
             unseen(),
         ),
+        row("endpoints-not-dispatched", "warning", dispatched("False"), dispatched("True")),
         row("service-missing", "error", case("service-missing"), steady()),
         row("cluster-not-registered", "error", case("unknown-cluster-names"), steady()),
         row("cluster-not-ready", "error", case("provider-not-ready-is-skipped"), steady()),

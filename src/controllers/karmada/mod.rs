@@ -1,6 +1,7 @@
 //! Karmada's MultiClusterService.
 
 mod engine;
+mod findings;
 mod kinds;
 mod manifest;
 mod objects;

@@ -12,6 +12,7 @@ codes! {
     MarkerTerminating = "marker-terminating",
     BindingOwnedByOther = "binding-owned-by-other",
     ServiceApplyFailed = "service-apply-failed",
+    EndpointsNotDispatched = "endpoints-not-dispatched",
     DeprecatedClusterFields = "deprecated-cluster-fields",
     ServiceLeftRunning = "service-left-running",
     NotCrossCluster = "not-cross-cluster",
