@@ -149,11 +149,12 @@ impl Object {
             serde_path_to_error::deserialize(&mut reader).map_err(|error| {
                 let path = format!("{prefix}{}", error.path());
                 let path = path.trim_end_matches('.');
-                Problem::new(
-                    format!("{}: {path} {}", self.title(), expectation(error.inner())),
-                    "Correct the field; quote a number or a word such as True where a string is meant.",
-                )
-                .at(self.origin_of(path))
+                let wanted = expectation(error.inner());
+                let hint = match wanted.ends_with("string") {
+                    true => "Quote it, if YAML reads it as a number or a boolean.",
+                    false => "Correct the field. If this is a dump, take it again.",
+                };
+                Problem::new(format!("{}: {path} {wanted}", self.title()), hint).at(self.origin_of(path))
             })
         })
     }

@@ -207,11 +207,15 @@ pub fn syntax_problem(part: Part, cut: &Cut, fault: &Fault, file: &Origin) -> Pr
     if let Some(line) = unrendered::in_text(&cut.text).filter(|_| !is_json) {
         return unrendered::problem(file.at_line(cut.file_line(line)));
     }
-    let near = cut.text.lines().skip(fault.line.saturating_sub(2)).take(2);
-    let hint = if near.map(str::trim).any(|line| line == "...") {
-        "A line holds only `...`: this looks like a shortened example. Fill in what was left out."
-    } else if fault.message.starts_with("it is") || fault.message.starts_with("too many") {
+    let mut near = cut.text.lines().skip(fault.line.saturating_sub(2)).take(2);
+    let hint = if fault.message.starts_with("it is") || fault.message.starts_with("too many") {
         "No real object comes near the limits in docs/input.md. Check that this is the right file."
+    } else if near.clone().any(|line| line.trim() == "...") {
+        "A line holds only `...`: this looks like a shortened example. Fill in what was left out."
+    } else if near.clone().any(|line| line.starts_with("```")) {
+        "Remove the Markdown fence around it."
+    } else if near.any(|line| line.contains('\u{a0}')) {
+        "That line or the one before has a no-break space, as text copied from a web page often does. Retype it."
     } else {
         "Check the indentation and quoting there. If this is a dump, it may have been cut short."
     };

@@ -72,6 +72,8 @@ fn what_kubectl_would_refuse() {
     refused(format!("{head}spec: {{}}\n"), "has no metadata");
     refused(format!("{head}--- a: 1\n"), "<stdin>:3: only a comment may follow");
     refused(format!("{head}metadata: {{name: a}}\n...\nkind: Other\n"), "cannot read this YAML");
+    refused(format!("```yaml\n{head}```\n"), "Remove the Markdown fence");
+    refused(format!("{head}metadata:\n  name:\u{a0}a\n  labels: {{}}\n"), "has a no-break space");
     refused("kind: Placement\nmetadata: {name: a}\n", "has no apiVersion");
     refused(json!(Hub::new(1, &[]).build().0).to_string(), "a bare list of objects");
 }

@@ -40,9 +40,11 @@ fn encodings_and_line_ends() {
                 format!("\u{feff}{text}").into(),
                 text.trim_end().into(),
                 crlf.into(),
+                text.replace('\n', "\r").into(),
             ];
             forms.iter().for_each(|bytes| assert_eq!(answer(bytes), clean));
         }
+        assert_eq!(answer(format!("# a dump\n{}", documents(&hub.0, "---\n")).replace('\n', "\r")), clean);
     }
 }
 

@@ -23,6 +23,9 @@ struct Splitter<'a> {
     /// The document, less any items that were cut out.
     document: Cut,
     item: Cut,
+    whole_list_bytes: usize,
+    /// Whether the document has outgrown `whole_list_bytes`.
+    is_large: bool,
 }
 
 /// A List is left whole if it ends within `whole_list_bytes`.
@@ -32,45 +35,29 @@ pub fn split(
     whole_list_bytes: usize,
     sink: &mut dyn Sink,
 ) -> Result<(), Stop> {
-    let mut splitter = Splitter { sink, state: State::Document, document: Cut::at(first_line), item: Cut::default() };
+    let document = Cut::at(first_line);
+    let mut splitter =
+        Splitter { sink, state: State::Document, document, item: Cut::default(), whole_list_bytes, is_large: false };
     let mut bytes = Vec::new();
-    let mut is_large = false;
-    for number in first_line.. {
+    let mut number = first_line;
+    loop {
         bytes.clear();
         let most = limits::OBJECT_BYTES as u64 + 1;
         if (&mut input).take(most).read_until(b'\n', &mut bytes)? == 0 {
-            break;
+            return splitter.end_document(0);
         }
         if bytes.len() > limits::OBJECT_BYTES {
             return Err(Stop::TooLarge(number));
         }
-        let line = str::from_utf8(&bytes).ok().filter(|line| !line.contains('\0'));
-        let line = line.ok_or(Stop::NotText(number))?;
-        let line = line.strip_suffix('\n').unwrap_or(line);
-        let line = line.strip_suffix('\r').unwrap_or(line);
-        // Files joined with `cat` keep their byte order marks.
-        let line = line.strip_prefix(BOM).unwrap_or(line);
-        if let Some(rest) = line.strip_prefix("---") {
-            if !is_blank(rest) {
-                return Err(Stop::Syntax(number, "only a comment may follow `---`"));
-            }
-            splitter.end_document(number + 1)?;
-            is_large = false;
-        } else if is_large {
-            splitter.feed(line, number)?;
-        } else {
-            splitter.document.push_line(line)?;
-            is_large = splitter.document.text.len() > whole_list_bytes;
-            if is_large {
-                let first = splitter.document.line;
-                let so_far = mem::replace(&mut splitter.document, Cut::at(first));
-                for (line, number) in so_far.text.split_terminator('\n').zip(first..) {
-                    splitter.feed(line, number)?;
-                }
-            }
+        let text = str::from_utf8(&bytes).ok().filter(|text| !text.contains('\0')).ok_or(Stop::NotText(number))?;
+        let text = text.strip_suffix('\n').unwrap_or(text);
+        // To YAML a carriage return ends a line by itself, and so a comment too.
+        for line in text.strip_suffix('\r').unwrap_or(text).split('\r') {
+            // Files joined with `cat` keep their byte order marks.
+            splitter.line(line.strip_prefix(BOM).unwrap_or(line), number)?;
+            number += 1;
         }
     }
-    splitter.end_document(0)
 }
 
 fn is_blank(line: &str) -> bool {
@@ -85,6 +72,28 @@ fn dash(line: &str) -> Option<usize> {
 }
 
 impl Splitter<'_> {
+    fn line(&mut self, line: &str, number: usize) -> Result<(), Stop> {
+        if let Some(rest) = line.strip_prefix("---") {
+            if !is_blank(rest) {
+                return Err(Stop::Syntax(number, "only a comment may follow `---`"));
+            }
+            self.is_large = false;
+            return self.end_document(number + 1);
+        } else if self.is_large {
+            return self.feed(line, number);
+        }
+        self.document.push_line(line)?;
+        self.is_large = self.document.text.len() > self.whole_list_bytes;
+        if self.is_large {
+            let first = self.document.line;
+            let so_far = mem::replace(&mut self.document, Cut::at(first));
+            for (line, number) in so_far.text.split_terminator('\n').zip(first..) {
+                self.feed(line, number)?;
+            }
+        }
+        Ok(())
+    }
+
     fn feed(&mut self, line: &str, number: usize) -> Result<(), Stop> {
         match self.state {
             State::Document => match dash(line).filter(|_| self.follows_items_key()) {
