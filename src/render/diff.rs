@@ -193,7 +193,7 @@ fn effects(page: &mut Page, rollout: &Rollout, merge: &Merge, report: &Report, v
         parts::actions(page, rollout.actions.iter().filter(|action| action.action != Verb::Delete), rollout.noun, view);
     }
     if let Some(run) = rollout.simulation.as_ref().filter(|_| caused(rollout).next().is_some()) {
-        page.line(0, [text("Ends "), run.final_phase.into(), text(format!(" {}.", simulate::length(rollout)))]);
+        page.line(0, [text("Ends "), simulate::ending(run), text(format!(" {}.", simulate::length(rollout)))]);
         run.stall.iter().for_each(|stall| page.field(0, "Stalls", stall));
         if rollout.all_waves().len() > 1 {
             page.fold("Waves", |page| timeline::add(page, rollout, report.now, view));

@@ -1,8 +1,8 @@
 //! `mwrs simulate`.
 
-use super::page::{Page, Tone, text};
+use super::page::{Page, Span, Tone, text};
 use super::{View, parts, timeline};
-use crate::report::{Phase, Report, Rollout, Severity, Verb};
+use crate::report::{Phase, Report, Rollout, Severity, Simulation, Verb};
 use crate::words;
 
 pub fn page(report: &Report, view: &View) -> Page {
@@ -14,7 +14,7 @@ pub fn page(report: &Report, view: &View) -> Page {
             page.heading([
                 Tone::Strong.on(rollout.id()),
                 text("  ends "),
-                rollout.phase.into(),
+                rollout.simulation.as_ref().map_or_else(|| rollout.phase.into(), ending),
                 text(format!(" {}", length(rollout))),
             ]);
             blast_radius(page, rollout);
@@ -37,7 +37,15 @@ pub fn page(report: &Report, view: &View) -> Page {
     page
 }
 
-/// `after 30m and 6 waves`.
+/// No phase says that a deletion is through.
+pub fn ending(run: &Simulation) -> Span {
+    match run.final_phase {
+        Phase::Deleting if run.summary.removing == 0 => Tone::Bad.on("deleted"),
+        phase => phase.into(),
+    }
+}
+
+/// `after 6 waves and 30m`.
 pub fn length(rollout: &Rollout) -> String {
     let waves = rollout.all_waves().iter().filter(|wave| !wave.is_empty()).count();
     let seconds = rollout.simulation.as_ref().map_or(0, |run| run.total_seconds);

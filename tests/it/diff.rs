@@ -43,6 +43,18 @@ fn defaults_and_formatting_are_no_change() {
 }
 
 #[test]
+fn what_the_api_server_would_refuse_is_unknown_and_fails_gates() {
+    for change in [
+        edit(&done(), SET, &format!("{STRATEGY}/progressive/maxConcurrency"), "150%"),
+        edit(&done(), SET, &format!("{STRATEGY}/progressive/progressDeadline"), "1d"),
+        edit(&done(), "Placement", "spec/decisionStrategy/groupStrategy/clustersPerDecisionGroup", "12.5%"),
+    ] {
+        let run = diff(&done(), &change, "--fail-on deletes").exits(1);
+        run.prints("Unknown: ").prints("as written, so its rollout is not predicted").prints("invalid-value");
+    }
+}
+
+#[test]
 fn a_removed_rollout_or_ref_deletes_and_says_what_becomes_of_the_workload() {
     let folder = Folder::new();
     let previous = format!("--previous {}", folder.write("old.json", done().only(SET).manifests().json()));
@@ -53,6 +65,7 @@ fn a_removed_rollout_or_ref_deletes_and_says_what_becomes_of_the_workload() {
     ));
     run.exits(1)
         .prints("Deletes from 4 clusters")
+        .prints("Ends deleted after 1 wave")
         .prints("(the rollout is deleted; the workload is deleted): c1, c2, c3, c4");
     let orphaning = done().set("ManifestWork", "spec/deleteOption/propagationPolicy", "Orphan");
     assert_eq!(

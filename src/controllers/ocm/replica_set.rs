@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::Release;
-use super::schema::{self, Conform, Fault, Issue, Type};
+use super::schema::{self, Conform, Effect, Fault, Issue, Type};
 use super::strategy::Strategy;
 use super::template::Template;
 use crate::controllers::{Context, Purpose};
@@ -69,6 +69,13 @@ impl Checked {
             .at(object.origin_of(path))),
             None => Ok(Self { value, issues, is_stored }),
         }
+    }
+
+    /// The first field for which the API server would refuse it. A lenient client does not help there.
+    pub fn refused_field(&self) -> Option<&str> {
+        let refuses =
+            |issue: &&Issue| matches!(issue.fault, Fault::Missing | Fault::Invalid { effect: Effect::Refused, .. });
+        self.issues.iter().find(refuses).filter(|_| !self.is_stored).map(|issue| issue.path.as_str())
     }
 
     pub fn conform(&self, release: Release) -> Conform {

@@ -33,6 +33,15 @@ pub fn findings(object: &Object, spec: &Checked, release: Release) -> Vec<Findin
     issues.filter_map(|issue| Some(finding(issue, spec.is_stored, release)?.at(object, &issue.path))).collect()
 }
 
+/// The hub never sees such an object, so a plan for it would be of a state that cannot arise.
+pub fn refusal(object: &Object, spec: &Checked) -> Option<Finding> {
+    let path = spec.refused_field()?;
+    let message = format!("The API server refuses {} as written, so its rollout is not predicted.", object.title());
+    Some(
+        Finding::incomplete(message, format!("Correct {path}. Until then the hub keeps what it has.")).at(object, path),
+    )
+}
+
 fn outside_spec(object: &Object) -> Vec<Issue> {
     let head: Value = object.decode_head().unwrap_or_default();
     let mut issues = Vec::new();

@@ -14,8 +14,10 @@ pub use placements::{of_placement, of_placements, unknown_selection};
 use super::assess::{Assessment, Row};
 use super::engine::Ref;
 use super::inventory::Inventory;
+use super::placement;
 use super::replica_set::ReplicaSet;
 use super::vocabulary::Code;
+use crate::controllers::Purpose;
 use crate::problem::Problem;
 use crate::report::{Finding, Phase};
 use crate::words;
@@ -40,6 +42,9 @@ pub fn of_rollout(
         return Ok(case.findings);
     }
     case.findings = fields::findings(&set.object, &set.spec, inventory.release);
+    if inventory.cx.purpose != Purpose::Check {
+        case.findings.extend(refusals(&case)?);
+    }
     refs::examine(&mut case);
     manifests::examine(&mut case);
     strategy::examine(&mut case)?;
@@ -48,6 +53,16 @@ pub fn of_rollout(
     hub::examine(&mut case);
     case.findings.sort_by_key(|finding| Code::ALL.iter().position(|code| *code == finding.code));
     Ok(case.findings)
+}
+
+/// Of the ManifestWorkReplicaSet, and of its Placements.
+fn refusals(case: &Case<'_>) -> Result<Vec<Finding>, Problem> {
+    let mut found = Vec::from_iter(fields::refusal(&case.set.object, &case.set.spec));
+    for selection in case.refs().filter_map(|(_, reference)| reference.selection.as_ref()) {
+        let (_, spec) = placement::read(case.inventory, &selection.placement)?;
+        found.extend(fields::refusal(&selection.placement, &spec));
+    }
+    Ok(found)
 }
 
 impl<'a> Case<'a> {
