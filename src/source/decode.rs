@@ -6,13 +6,15 @@ use std::sync::Arc;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::piece::{Cut, Part};
+use super::piece::{Cut, ITEMS_MARK, Part};
 use super::record::{Recorder, group_of};
 use super::snapshot::{self, Marker};
 use super::yaml::{self, Fault, SpecCut};
 use super::{limits, unrendered};
 use crate::k8s::{Kind, Lines, Object, Role};
 use crate::problem::{Origin, Problem};
+
+const JOINED: &str = "Put `---` between objects and Lists that were joined into one file.";
 
 pub enum Decoded {
     Object(Object),
@@ -44,6 +46,10 @@ impl<'a> Decoder<'a> {
         if let Some(fault) = Fault::of_size(&cut.text) {
             return out.push(Decoded::Problem(syntax_problem(part, &cut, &fault, file)));
         }
+        if let Some(line) = second_object(part, &cut.text).filter(|_| self.recorder.is_relevant(&cut.text)) {
+            let message = "a second object starts here with no `---` before it, so kubectl would lose the first";
+            return out.push(Decoded::Problem(Problem::new(message, JOINED).at(file.at_line(cut.file_line(line)))));
+        }
         if let Some(decoded) = self.replica(part, &cut, &origin) {
             return out.push(decoded);
         }
@@ -52,11 +58,22 @@ impl<'a> Decoder<'a> {
             Err(fault) if is_item && fault.is_unknown_anchor() => out.push(Decoded::Deferred(part, cut)),
             Err(fault) => out.push(Decoded::Problem(syntax_problem(part, &cut, &fault, file))),
             Ok(value) if matches!(part, Part::YamlEnvelope | Part::JsonEnvelope) => {
-                out.push(Decoded::Envelope(value, file.at_line(cut.file_line(usize::MAX))));
+                out.push(self.envelope(value, file.at_line(cut.file_line(usize::MAX))));
             }
             Ok(value) if is_item && value.get("kind").is_none() => out.push(Decoded::Deferred(part, cut)),
             Ok(value) => self.value(value, part, &cut, file, out),
         }
+    }
+
+    fn envelope(&self, list: Value, origin: Origin) -> Decoded {
+        let message: String = if list["items"] != ITEMS_MARK {
+            "the key `items` stands twice in the List that ends here".into()
+        } else if let Some(kind) = self.recorder.kind_of(&list) {
+            format!("a {} has no field `items`", kind.name)
+        } else {
+            return Decoded::Envelope(list, origin);
+        };
+        Decoded::Problem(Problem::new(message, JOINED).at(origin))
     }
 
     /// Takes a document or an item that has been parsed from `cut`.
@@ -178,6 +195,12 @@ impl<'a> Decoder<'a> {
         specs.insert(text.into(), spec.clone());
         Some(spec)
     }
+}
+
+/// The line of a second `apiVersion` or `kind`, if both stand twice, as after `cat a.yaml b.yaml`.
+fn second_object(part: Part, text: &str) -> Option<usize> {
+    let second = |key: &str| text.lines().zip(1..).filter(|(line, _)| line.starts_with(key)).map(|(_, at)| at).nth(1);
+    (part == Part::YamlDocument).then(|| Some(second("kind:")?.min(second("apiVersion:")?)))?
 }
 
 /// Where the content starts, after any comments.

@@ -4,7 +4,7 @@ use std::io::BufRead;
 use std::mem;
 
 use super::limits;
-use super::piece::{Cut, Part, Sink, Stop};
+use super::piece::{Cut, ITEMS_MARK, Part, Sink, Stop};
 
 struct Scanner<R> {
     input: R,
@@ -72,7 +72,7 @@ impl<R: BufRead> Scanner<R> {
                     if mem::replace(&mut part, Part::JsonEnvelope) == Part::JsonEnvelope {
                         return Err(Stop::Syntax(self.line, "the key `items` stands twice"));
                     }
-                    text.extend(b"[]");
+                    text.extend(format!("\"{ITEMS_MARK}\"").bytes());
                     self.items(sink)?;
                     key = 0..0;
                 }

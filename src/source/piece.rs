@@ -4,6 +4,9 @@ use std::io;
 
 use super::limits;
 
+/// Takes the place of a List's items. If the rest parses with this as its `items`, the cut was sound.
+pub const ITEMS_MARK: &str = "mwrs-items-were-here";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
     YamlDocument,

@@ -33,6 +33,15 @@ fn a_dump_that_is_cut_short() {
 }
 
 #[test]
+fn files_joined_with_no_separator() {
+    let dump = |size| Hub::new(size, &vec![Succeeded; size]).build().yaml();
+    refused(dump(3).repeat(2), "a second object starts here with no `---`");
+    refused(dump(200).repeat(2), "the key `items` stands twice");
+    let set = yaml_serde::to_string(&Hub::new(1, &[]).build().only(SET).0[0]).unwrap();
+    refused(format!("{set}apiVersion: v1\nkind: Service\n"), &format!("<stdin>:{}: a second", set.lines().count() + 1));
+}
+
+#[test]
 fn deep_nesting() {
     refused("[".repeat(2_000_000), "nested too deeply");
     refused("[\"]\",".repeat(500_000), "nested too deeply");

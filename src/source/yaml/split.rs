@@ -4,7 +4,7 @@ use std::io::{BufRead, Read as _};
 use std::mem;
 
 use crate::source::limits;
-use crate::source::piece::{Cut, Part, Sink, Stop};
+use crate::source::piece::{Cut, ITEMS_MARK, Part, Sink, Stop};
 
 const BOM: &str = "\u{feff}";
 
@@ -99,6 +99,7 @@ impl Splitter<'_> {
             State::Document => match dash(line).filter(|_| self.follows_items_key()) {
                 Some(indent) => {
                     self.sink.begin_list(&self.document)?;
+                    self.document.push_line(&format!(" {ITEMS_MARK}"))?;
                     self.state = State::Items { indent };
                     self.item = Cut::at(number);
                     self.item.push_line(line)

@@ -1,0 +1,7 @@
+items:
+-
+items:
+- apiVersion: work.open-cluster-management.io/
+  kind: ManifestWork
+  metadata: {name: w}
+kind: List

@@ -1,0 +1,6 @@
+apiVersion: w
+kind: ControlPlane
+metadata:
+ name: L
+items:
+-
