@@ -45,6 +45,13 @@ fn each_bad_value_says_what_it_leads_to() {
 }
 
 #[test]
+fn a_bad_value_in_a_misnamed_field_is_told_as_what_comes_next() {
+    let with = |key: &str| staged().set(SET, &format!("{STRATEGY}/progressive/{key}"), "50min").run("check").stdout;
+    assert!(with("timeout").contains("Once the name is mended, this remains: spec.placementRefs[0]"));
+    assert!(!with("progressDeadline").contains("Once the name"));
+}
+
+#[test]
 fn an_unknown_field_gets_a_suggestion() {
     for (path, suggestion) in [
         (

@@ -1,5 +1,7 @@
 //! `unknown-field` and `invalid-value`: what the schema says of a spec.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use crate::controllers::ocm::Release;
@@ -30,7 +32,21 @@ const METADATA: [&str; 13] = [
 pub fn findings(object: &Object, spec: &Checked, release: Release) -> Vec<Finding> {
     let outside = outside_spec(object);
     let issues = outside.iter().chain(&spec.issues);
-    issues.filter_map(|issue| Some(finding(issue, spec.is_stored, release)?.at(object, &issue.path))).collect()
+    let is_unknown = |issue: &Issue| matches!(issue.fault, Fault::Unknown(_));
+    let misnamed: BTreeSet<&str> = spec.issues.iter().filter(|i| is_unknown(i)).map(|i| i.path.as_str()).collect();
+    // A misnamed field is checked as the one that was meant, so that one run shows everything.
+    let is_latent = |issue: &Issue| {
+        let outer = issue.path.match_indices(['.', '[']).map(|(at, _)| &issue.path[..at]);
+        !is_unknown(issue) && outer.chain([issue.path.as_str()]).any(|path| misnamed.contains(path))
+    };
+    let located = |issue: &Issue| {
+        let mut finding = finding(issue, spec.is_stored, release)?.at(object, &issue.path);
+        if is_latent(issue) {
+            finding.message.insert_str(0, "Once the name is mended, this remains: ");
+        }
+        Some(finding)
+    };
+    issues.filter_map(located).collect()
 }
 
 /// The hub never sees such an object, so a plan for it would be of a state that cannot arise.
