@@ -160,6 +160,10 @@ impl Bench<'_> {
 }
 
 fn main() -> ExitCode {
+    // `cargo test --all-targets` runs this too, unoptimised, where figures would mean nothing.
+    if !std::env::args().any(|arg| arg == "--bench") {
+        return ExitCode::SUCCESS;
+    }
     let needed = ["time", "yq", "jq", "curl", "kubectl", "kube-apiserver", "etcd"];
     if let Some(missing) = needed.iter().find(|name| program(name).is_none()) {
         eprintln!("{missing} is not on PATH; docs/performance.md says how to install it");

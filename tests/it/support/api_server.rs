@@ -46,7 +46,7 @@ pub fn has(programs: &[&str]) -> bool {
     let Some(missing) = programs.iter().find(|name| program(name).is_none()) else { return true };
     assert!(std::env::var_os("CI").is_none(), "{missing} is neither on PATH nor in KUBEBUILDER_ASSETS");
     // Not eprintln, which the test harness would hide.
-    writeln!(std::io::stderr(), "skipped {}: no {missing}", std::thread::current().name().unwrap_or("a test")).unwrap();
+    writeln!(std::io::stderr(), "skipped {}: no {missing}", std::thread::current().name().unwrap_or("a test")).ok();
     false
 }
 
