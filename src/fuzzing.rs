@@ -1,4 +1,4 @@
-//! Entry points for the targets in `fuzz/`. Compiled only under `cargo fuzz`.
+//! Entry points for the targets in `.fuzz/`. Compiled only under `cargo fuzz`.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

@@ -18,7 +18,7 @@ jobs:
       - name: Install mwrs
         env:
           MWRS_REPOSITORY: ${{ vars.MWRS_REPOSITORY }}
-        run: cargo install --locked --git "$MWRS_REPOSITORY" mwrs
+        run: cargo install --locked --git "$MWRS_REPOSITORY"
       - name: Check the manifests
         run: mwrs check -f manifests -o github
 

@@ -5,7 +5,7 @@
     key: mwrs
     paths: [.mwrs]
   before_script:
-    - cargo install --locked --root .mwrs --git "$MWRS_REPOSITORY" mwrs
+    - cargo install --locked --root .mwrs --git "$MWRS_REPOSITORY"
     - export PATH="$PWD/.mwrs/bin:$PATH"
 
 check-rollouts:
