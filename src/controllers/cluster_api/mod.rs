@@ -47,6 +47,7 @@ impl Controller for ClusterApi {
             let clusters: Vec<_> =
                 clusters.iter().filter_map(|object| Some((object, with_topology(object)?))).collect();
             let names: Vec<String> = clusters.iter().map(|(object, _)| object.name.clone()).collect();
+            let own = Query::new(&DEPLOYMENT, Need::Required).labelled_in(kinds::CLUSTER_NAME, names);
             let mut queries = Vec::new();
             for (object, cluster) in &clusters {
                 // MachinePools are a feature that can be off, and their CRD with it.
@@ -56,8 +57,7 @@ impl Controller for ClusterApi {
                     Need::Optional
                 };
                 for (kind, need) in [(&DEPLOYMENT, Need::Required), (&MACHINE, Need::Required), (&POOL, pools)] {
-                    queries
-                        .extend(fetch.scoped(&Query::new(kind, need).labelled_in(kinds::CLUSTER_NAME, names.clone())));
+                    queries.extend(fetch.scoped(&Query { kind, need, ..own.clone() }));
                 }
                 let (namespace, _) = observe::class_of(cluster, &object.namespace);
                 let namespace = fetch.scope.namespaces.as_ref().map(|_| namespace.to_owned());

@@ -22,7 +22,7 @@ pub struct Observer<'a> {
     cx: &'a Context<'a>,
     pub object: &'a Object,
     pub meta: Meta,
-    cluster: Value,
+    pub cluster: Value,
     /// Errors that cancel the pass, and what the input lacks.
     pub findings: Vec<Finding>,
     /// Whether an error keeps the controller from writing anything.

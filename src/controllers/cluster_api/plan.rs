@@ -61,7 +61,7 @@ pub fn plan(cx: &Context<'_>, object: &Object) -> Result<Rollout, Problem> {
                 .map(|_| "The RuntimeSDK feature gate is on, as a hook annotation is set.".into()),
         );
     }
-    rollout.findings.extend(unpredictable_edit(cx, object)?);
+    rollout.findings.extend(unpredictable_edit(cx, object, &observer.cluster)?);
     rollout.findings.retain(|_| !is_deleting);
     rollout.assumptions.push("A hook that the Cluster's condition names still blocks, and all others pass. Changes from the class's patches are not seen.".into());
     let is_stalled = |target: &Target| {
@@ -165,9 +165,8 @@ fn scale(cx: &Context<'_>, object: &Object, state: &State, wave: &Wave, rollout:
 }
 
 /// An overlay that acts through the class's templates and patches, some of which are external.
-fn unpredictable_edit(cx: &Context<'_>, object: &Object) -> Result<Option<Finding>, Problem> {
-    let cluster: Value = object.decode()?;
-    let class = observe::class_of(&cluster, &object.namespace);
+fn unpredictable_edit(cx: &Context<'_>, object: &Object, cluster: &Value) -> Result<Option<Finding>, Problem> {
+    let class = observe::class_of(cluster, &object.namespace);
     let mut whys = Vec::new();
     for edit in &cx.store.edits {
         let Edit::Changed { before, after } = edit else { continue };

@@ -156,7 +156,7 @@ impl<'a> Overrides<'a> {
             if !terms.any(|terms| terms.is_empty() || terms.iter().any(matches)) {
                 continue;
             }
-            let Object { namespace, name, .. } = Object::clone(object);
+            let (namespace, name) = (object.namespace.clone(), object.name.clone());
             match object.kind.namespaced {
                 true => lists.resource_override_snapshots.push(NamespacedName { namespace, name }),
                 false => lists.cluster_resource_override_snapshots.push(name),

@@ -8,6 +8,8 @@ mod machine;
 mod plan;
 mod vocabulary;
 
+use std::collections::BTreeSet;
+
 use self::kinds::{DEPLOYMENT, MACHINE, SET};
 use super::{Context, Controller, Fetch, Query, nodes};
 use crate::k8s::Kind;
@@ -45,7 +47,10 @@ impl Controller for Gardener {
     fn plan(&self, cx: &Context<'_>) -> Result<Outcome, Problem> {
         let (in_place, others): (Vec<_>, Vec<_>) =
             cx.in_scope(&DEPLOYMENT).partition(|object| deployment::is_in_place(object));
-        let mut outcome = in_place.into_iter().map(|object| plan::plan(cx, object)).collect::<Result<Outcome, _>>()?;
+        // One namespace of the seed is one shoot cluster.
+        let shoots = in_place.iter().map(|object| &object.namespace).collect::<BTreeSet<_>>().len();
+        let mut outcome =
+            in_place.into_iter().map(|object| plan::plan(cx, object, shoots)).collect::<Result<Outcome, _>>()?;
         if !others.is_empty() {
             let names: Vec<String> = others.iter().map(|object| object.id()).collect();
             outcome.notes.push(format!(

@@ -1,7 +1,5 @@
 //! One MachineDeployment, from its objects to its part of the report.
 
-use std::collections::BTreeSet;
-
 use super::deployment::{self, Spec};
 use super::engine::{Engine, Wave};
 use super::machine::{Machine, Phase, Stage, UpdateResult};
@@ -14,7 +12,8 @@ use crate::problem::Problem;
 use crate::report::{Fact, Finding, Rollout, Status, Target};
 use crate::words;
 
-pub fn plan(cx: &Context<'_>, object: &Object) -> Result<Rollout, Problem> {
+/// `shoots` is the number of shoot clusters that have a rollout in scope.
+pub fn plan(cx: &Context<'_>, object: &Object, shoots: usize) -> Result<Rollout, Problem> {
     let View::<Spec, serde_json::Value> { metadata: meta, spec, status } = object.view()?;
     let mut rollout = Rollout::new(object, Gardener.model(cx), "machine");
     let sets = spec.sets(cx.store, object, &meta)?;
@@ -33,11 +32,8 @@ pub fn plan(cx: &Context<'_>, object: &Object) -> Result<Rollout, Problem> {
     };
     let own: Vec<_> =
         cx.store.in_namespace(&kinds::MACHINE, &object.namespace).filter_map(|m| Some((m, set_of(m)?))).collect();
-    // One namespace of the seed is one shoot cluster.
-    let shoots: BTreeSet<&String> =
-        cx.in_scope(&kinds::DEPLOYMENT).filter(|d| deployment::is_in_place(d)).map(|d| &d.namespace).collect();
     let node_names = || own.iter().filter_map(|(machine, _)| machine.label("node"));
-    let knows_nodes = nodes::are_known(cx, shoots.len(), node_names());
+    let knows_nodes = nodes::are_known(cx, shoots, node_names());
     let machines: Vec<Machine> =
         own.iter().map(|(machine, set)| Machine::new(cx, machine, *set, knows_nodes)).collect::<Result<_, _>>()?;
     if !knows_nodes && machines.iter().any(|machine| !sets[machine.set].is_new && !machine.node_name.is_empty()) {
