@@ -8,7 +8,7 @@ use jiff::Timestamp;
 
 use super::args::{InputArgs, OutputArgs};
 use super::ui::{self, Printer};
-use crate::controllers::{self, Context, Controller, Purpose, Scope, ocm, rollout_kinds};
+use crate::controllers::{self, Context, Controller, Purpose, Scope, has_rollouts, ocm, rollout_kinds};
 use crate::k8s::{Kind, Role, Store, apply, secret};
 use crate::problem::{Problem, Problems};
 use crate::report::{Model, Outcome, Report};
@@ -196,10 +196,11 @@ impl<'a> Input<'a> {
     /// A broken Service, say, stops only a controller that reads Services and has a rollout.
     pub fn refuse_flaws(&self, store: &Store) -> Result<(), Problems> {
         let cx = self.context(store);
-        let is_used =
-            |controller: &dyn Controller| rollout_kinds(controller).any(|kind| cx.in_scope(kind).next().is_some());
-        let is_needed =
-            |kind| self.controllers.iter().any(|controller| controller.kinds().contains(kind) && is_used(*controller));
+        let is_needed = |kind| {
+            self.controllers
+                .iter()
+                .any(|controller| controller.kinds().contains(kind) && has_rollouts(*controller, &cx))
+        };
         Problems::check(
             self.flaws.iter().filter(|(kind, _)| is_needed(kind)).map(|(_, problem)| problem.clone()).collect(),
         )

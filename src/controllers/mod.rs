@@ -71,7 +71,7 @@ pub trait Controller: Sync {
 
     /// Whether a snapshot needs this object, of one of its kinds.
     fn keeps(&self, cx: &Context<'_>, object: &Object) -> bool {
-        cx.scope.covers_namespace(object) && rollout_kinds(self).any(|kind| cx.in_scope(kind).next().is_some())
+        cx.scope.covers_namespace(object) && has_rollouts(self, cx)
     }
 }
 
@@ -81,6 +81,10 @@ pub trait Simulator {
 
 pub fn rollout_kinds(controller: &(impl Controller + ?Sized)) -> impl Iterator<Item = &'static Kind> {
     controller.kinds().iter().copied().filter(|kind| kind.role == Role::Rollout)
+}
+
+pub fn has_rollouts(controller: &(impl Controller + ?Sized), cx: &Context<'_>) -> bool {
+    rollout_kinds(controller).any(|kind| cx.in_scope(kind).next().is_some())
 }
 
 pub fn kinds() -> Vec<&'static Kind> {

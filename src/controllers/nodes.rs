@@ -45,7 +45,7 @@ pub fn query() -> Query {
 
 pub fn get<'a>(cx: &Context<'a>, name: &str) -> Result<Option<Node<'a>>, Problem> {
     let read = |object: &'a std::sync::Arc<Object>| {
-        let View::<Ignored, Status> { metadata, status, .. } = object.view()?;
+        let View::<Ignored, Status> { metadata, status, .. } = object.decode()?;
         Ok(Node { object, meta: metadata, status })
     };
     cx.store.get(&NODE, "", name).map(read).transpose()

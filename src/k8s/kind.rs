@@ -96,3 +96,8 @@ pub fn retain(value: &mut Value, pointer: &str, keys: &[&str]) {
         map.retain(|key, _| keys.contains(&key.as_str()));
     }
 }
+
+/// The items of the list at a JSON pointer. For writing `Kind::slim` and `Kind::defaults`.
+pub fn each<'a>(value: &'a mut Value, pointer: &str) -> impl Iterator<Item = &'a mut Value> + use<'a> {
+    value.pointer_mut(pointer).and_then(Value::as_array_mut).into_iter().flatten()
+}

@@ -12,7 +12,7 @@ mod selector;
 mod store;
 
 pub use intstr::IntOrString;
-pub use kind::{Kind, Role, retain};
+pub use kind::{Kind, Role, each, retain};
 pub use meta::{Condition, Conditions, Labels, Meta, Truth};
 pub use object::{Authored, Ignored, Lines, Object, OnlyConditions, View};
 pub use selector::{LabelSelector, is_label_value};

@@ -30,6 +30,7 @@ pub struct Object {
     pub authored: Option<Arc<Authored>>,
 }
 
+/// A typed view of an object. A missing spec or status is an empty one.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct View<Spec, Status> {
@@ -108,13 +109,6 @@ impl Object {
         let mut spec: Value = self.decode_spec()?;
         (self.kind.defaults)(&mut spec);
         Ok(Self { spec: Some(spec.to_string().into()), ..self.clone() })
-    }
-
-    /// A typed view of the whole object. A missing spec or status is an empty one.
-    pub fn view<Spec: DeserializeOwned + Default, Status: DeserializeOwned + Default>(
-        &self,
-    ) -> Result<View<Spec, Status>, Problem> {
-        self.decode()
     }
 
     pub fn meta(&self) -> Result<Meta, Problem> {

@@ -13,7 +13,7 @@ mod vocabulary;
 use serde_json::Value;
 
 use self::kinds::{CLASS, CLUSTER, CONTROL_PLANE, DEPLOYMENT, MACHINE, POOL};
-use super::{Context, Controller, Fetch, Need, Query, nodes};
+use super::{Context, Controller, Fetch, Need, Query, has_rollouts, nodes};
 use crate::k8s::{Kind, Object};
 use crate::problem::Problem;
 use crate::report::{Model, Outcome, Vocabulary};
@@ -92,6 +92,6 @@ impl Controller for ClusterApi {
 
     /// A class may lie in another namespace.
     fn keeps(&self, cx: &Context<'_>, object: &Object) -> bool {
-        cx.in_scope(&CLUSTER).next().is_some() && (*object.kind == CLASS || cx.scope.covers_namespace(object))
+        has_rollouts(self, cx) && (*object.kind == CLASS || cx.scope.covers_namespace(object))
     }
 }

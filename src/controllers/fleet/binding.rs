@@ -70,7 +70,7 @@ struct FailedPlacement {
 
 impl Binding {
     pub fn new(object: &Object) -> Result<Self, Problem> {
-        let View::<Spec, Status> { metadata: meta, spec, mut status } = object.view()?;
+        let View::<Spec, Status> { metadata: meta, spec, mut status } = object.decode()?;
         let transitions = status.conditions.0.iter().filter_map(|condition| condition.last_transition_time);
         let last_event = transitions.chain(meta.creation_timestamp).chain(meta.spec_written()).max();
         status.conditions.0.retain(|condition| condition.observed_generation == meta.generation);

@@ -53,7 +53,7 @@ enum Verdict {
 pub fn read(store: &Store) -> Result<Vec<Eviction>, Problem> {
     let mut evictions = Vec::new();
     for object in store.all(&EVICTION) {
-        let View::<Spec, OnlyConditions> { metadata, spec, status } = object.view()?;
+        let View::<Spec, OnlyConditions> { metadata, spec, status } = object.decode()?;
         let is_invalid = status
             .conditions
             .get("Valid")

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::k8s::{Kind, Role, retain};
+use crate::k8s::{Kind, Role, each, retain};
 
 const GROUP: &str = "placement.kubernetes-fleet.io";
 const VERSIONS: &[&str] = &["v1beta1", "v1", "v1alpha1"];
@@ -86,7 +86,7 @@ fn slim_binding(binding: &mut Value) {
 
 /// Only the identity of each selected object matters, which also leaves Secret values behind.
 fn slim_snapshot(snapshot: &mut Value) {
-    for object in snapshot.pointer_mut("/spec/selectedResources").and_then(Value::as_array_mut).into_iter().flatten() {
+    for object in each(snapshot, "/spec/selectedResources") {
         retain(object, "", &["apiVersion", "kind", "metadata"]);
         retain(object, "/metadata", &["name", "namespace"]);
     }

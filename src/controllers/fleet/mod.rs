@@ -14,7 +14,7 @@ use self::kinds::{
     BUDGET, CLUSTER_OVERRIDE, CLUSTER_OVERRIDE_SNAPSHOT, CLUSTER_PLACEMENT, EVICTION, MEMBER, OVERRIDE,
     OVERRIDE_SNAPSHOT, PLACEMENT,
 };
-use super::{Context, Controller, Fetch, Need, Purpose, Query};
+use super::{Context, Controller, Fetch, Need, Purpose, Query, has_rollouts};
 use crate::k8s::{Kind, Object};
 use crate::problem::Problem;
 use crate::report::{Model, Outcome, Vocabulary};
@@ -92,6 +92,6 @@ impl Controller for Fleet {
     /// A cluster-scoped placement can use the overrides of any namespace.
     fn keeps(&self, cx: &Context<'_>, object: &Object) -> bool {
         (cx.scope.covers_namespace(object) || [&OVERRIDE, &OVERRIDE_SNAPSHOT].contains(&object.kind))
-            && cx.in_scope(&CLUSTER_PLACEMENT).chain(cx.in_scope(&PLACEMENT)).next().is_some()
+            && has_rollouts(self, cx)
     }
 }

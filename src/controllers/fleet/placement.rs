@@ -6,7 +6,7 @@ use jiff::SignedDuration;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::k8s::{IntOrString, Meta, Object, apply};
+use crate::k8s::{IntOrString, Meta, Object, apply, each};
 use crate::problem::Problem;
 
 pub struct Placement {
@@ -93,7 +93,7 @@ pub fn fill_defaults(spec: &mut Value) {
     {
         apply::fill(strategy, json!({"serverSideApplyConfig": {}}));
     }
-    for selector in spec.get_mut("resourceSelectors").and_then(Value::as_array_mut).into_iter().flatten() {
+    for selector in each(spec, "/resourceSelectors") {
         apply::fill(selector, json!({"selectionScope": "NamespaceWithResources"}));
     }
 }

@@ -115,7 +115,7 @@ impl Spec {
     pub fn sets(&self, store: &Store, deployment: &Object, meta: &Meta) -> Result<Vec<Set>, Problem> {
         let mut sets: Vec<(Option<Timestamp>, Set)> = Vec::new();
         for object in store.in_namespace(&kinds::SET, &deployment.namespace) {
-            let View::<Self, SetStatus> { metadata, spec, status } = object.view()?;
+            let View::<Self, SetStatus> { metadata, spec, status } = object.decode()?;
             let is_own = match metadata.owner_references.iter().find(|owner| owner.controller) {
                 Some(owner) => owner.name == deployment.name && (meta.uid.is_empty() || owner.uid == meta.uid),
                 None => self.selector != LabelSelector::default() && self.selector.matches(&object.labels),

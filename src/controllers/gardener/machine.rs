@@ -128,7 +128,7 @@ impl Stage {
 impl Machine {
     /// Without Nodes, the Machine's copy of the condition stands in for their labels.
     pub fn new(cx: &Context<'_>, object: &Object, set: usize, knows_nodes: bool) -> Result<Self, Problem> {
-        let View::<Spec, Status> { metadata: meta, spec, status } = object.view()?;
+        let View::<Spec, Status> { metadata: meta, spec, status } = object.decode()?;
         let CurrentStatus { phase, last_update_time: phase_since, preserve_expiry_time } = status.current_status;
         let node_name = object.label("node").unwrap_or_default();
         let real = if knows_nodes { nodes::get(cx, node_name)? } else { None };

@@ -14,7 +14,7 @@ use crate::words;
 
 /// `shoots` is the number of shoot clusters that have a rollout in scope.
 pub fn plan(cx: &Context<'_>, object: &Object, shoots: usize) -> Result<Rollout, Problem> {
-    let View::<Spec, serde_json::Value> { metadata: meta, spec, status } = object.view()?;
+    let View::<Spec, serde_json::Value> { metadata: meta, spec, status } = object.decode()?;
     let mut rollout = Rollout::new(object, Gardener.model(cx), "machine");
     let sets = spec.sets(cx.store, object, &meta)?;
     // A deployment that has never been reconciled rightly has no sets.

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::kinds;
 use super::manifest::Wanted;
-use super::objects::{Binding, Cluster, MultiClusterService, Named, PurgeMode, Work};
+use super::objects::{Binding, Cluster, MultiClusterService, Named, PurgeMode, Work, binding_of};
 use super::vocabulary::Reason;
 use crate::k8s::{Object, Store};
 use crate::problem::Problem;
@@ -42,12 +42,12 @@ pub struct Pass<'a> {
 
 impl<'a> Pass<'a> {
     pub fn run(store: &'a Store, object: &'a Object, clusters: &'a BTreeMap<String, Cluster>) -> Result<Self, Problem> {
-        let service: MultiClusterService = object.view()?;
+        let service: MultiClusterService = object.decode()?;
         let names = |named: &[Named]| match named {
             [] => clusters.keys().cloned().collect(),
             named => named.iter().map(|cluster| cluster.name.clone()).collect(),
         };
-        let binding = store.get(&kinds::BINDING, &object.namespace, &format!("{}-service", object.name));
+        let binding = binding_of(store, object);
         let mut pass = Self {
             store,
             object,
@@ -60,7 +60,7 @@ impl<'a> Pass<'a> {
                 kinds::BINDING_ID,
                 binding.and_then(|binding| binding.label(kinds::BINDING_ID)),
             )?,
-            binding: binding.map(|binding| binding.view()).transpose()?,
+            binding: binding.map(|binding| binding.decode()).transpose()?,
             actions: Vec::new(),
             failure: None,
             overridden: Vec::new(),

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::k8s::{Kind, Role, apply, retain};
+use crate::k8s::{Kind, Role, apply, each, retain};
 
 pub const ID: &str = "multiclusterservice.karmada.io/permanent-id";
 pub const NAME: &str = "multiclusterservice.karmada.io/name";
@@ -27,10 +27,6 @@ pub const BINDING: Kind =
 pub const SERVICE: Kind = Kind { defaults: service_defaults, ..Kind::new("", &["v1"], "Service", "services") };
 
 pub const ALL: &[&Kind] = &[&MULTI_CLUSTER_SERVICE, &CLUSTER, &WORK, &BINDING, &SERVICE];
-
-fn each<'a>(value: &'a mut Value, pointer: &str) -> impl Iterator<Item = &'a mut Value> + use<'a> {
-    value.pointer_mut(pointer).and_then(Value::as_array_mut).into_iter().flatten()
-}
 
 pub fn service_defaults(spec: &mut Value) {
     apply::fill(spec, json!({"type": "ClusterIP", "sessionAffinity": "None"}));

@@ -9,7 +9,7 @@ mod plan;
 mod vocabulary;
 
 use self::kinds::{BINDING, CLUSTER, MULTI_CLUSTER_SERVICE, SERVICE, WORK};
-use super::{Context, Controller, Fetch, Need, Query};
+use super::{Context, Controller, Fetch, Need, Query, has_rollouts};
 use crate::k8s::{Kind, Object};
 use crate::problem::Problem;
 use crate::report::{Model, Outcome, Vocabulary};
@@ -39,9 +39,7 @@ impl Controller for Karmada {
             let works = |key, values| Query::new(&WORK, Need::Required).labelled_in(key, values);
             queries.push(works(kinds::NAME, services.iter().map(|service| service.name.clone()).collect()));
             // Service Works carry only their binding's ID.
-            let bindings = services
-                .iter()
-                .filter_map(|own| fetch.store.get(&BINDING, &own.namespace, &format!("{}-service", own.name)));
+            let bindings = services.iter().filter_map(|own| objects::binding_of(fetch.store, own));
             let ids: Vec<String> =
                 bindings.filter_map(|binding| binding.label(kinds::BINDING_ID)).map(str::to_owned).collect();
             queries.extend(((fetch.is_done)(&BINDING) && !ids.is_empty()).then(|| works(kinds::BINDING_ID, ids)));
@@ -50,7 +48,7 @@ impl Controller for Karmada {
     }
 
     fn plan(&self, cx: &Context<'_>) -> Result<Outcome, Problem> {
-        if cx.in_scope(&MULTI_CLUSTER_SERVICE).next().is_none() {
+        if !has_rollouts(self, cx) {
             return Ok(Outcome::default());
         }
         let clusters = objects::Cluster::all(cx.store)?;
@@ -68,7 +66,6 @@ impl Controller for Karmada {
 
     /// Works lie in the clusters' namespaces, outside the scope.
     fn keeps(&self, cx: &Context<'_>, object: &Object) -> bool {
-        cx.in_scope(&MULTI_CLUSTER_SERVICE).next().is_some()
-            && (*object.kind == WORK || cx.scope.covers_namespace(object))
+        has_rollouts(self, cx) && (*object.kind == WORK || cx.scope.covers_namespace(object))
     }
 }

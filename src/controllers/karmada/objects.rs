@@ -97,6 +97,11 @@ pub enum Health {
     Other,
 }
 
+/// The binding of the Service that a MultiClusterService is named after.
+pub fn binding_of<'a>(store: &'a Store, service: &Object) -> Option<&'a Arc<Object>> {
+    store.get(&kinds::BINDING, &service.namespace, &format!("{}-service", service.name))
+}
+
 pub struct Cluster {
     pub is_deleting: bool,
     pub ready: Option<Condition>,
@@ -117,7 +122,7 @@ impl Cluster {
             conditions: Conditions,
             api_enablements: Vec<Value>,
         }
-        let View::<Value, Status> { metadata, spec, status } = object.view()?;
+        let View::<Value, Status> { metadata, spec, status } = object.decode()?;
         let serves = |version: &str, kind: &str| {
             let groups = status.api_enablements.iter().filter(|group| group["groupVersion"] == version);
             groups.filter_map(|group| group["resources"].as_array()).flatten().any(|resource| resource["kind"] == kind)
@@ -156,7 +161,7 @@ impl Work {
             conditions: Conditions,
             manifest_statuses: Vec<Aggregated>,
         }
-        let View::<Value, Status> { metadata, spec, status } = object.view()?;
+        let View::<Value, Status> { metadata, spec, status } = object.decode()?;
         Ok(Self {
             object: object.clone(),
             meta: metadata,

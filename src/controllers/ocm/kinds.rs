@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::schema;
-use crate::k8s::{Kind, Object, Role, retain};
+use crate::k8s::{Kind, Object, Role, each, retain};
 
 const WORK_GROUP: &str = "work.open-cluster-management.io";
 const CLUSTER_GROUP: &str = "cluster.open-cluster-management.io";
@@ -80,7 +80,5 @@ fn slim_work(work: &mut Value) {
 
 /// A CEL selector can read any field, so only the certificates go.
 fn slim_cluster(cluster: &mut Value) {
-    if let Some(Value::Array(configs)) = cluster.pointer_mut("/spec/managedClusterClientConfigs") {
-        configs.iter_mut().for_each(|config| retain(config, "", &["url"]));
-    }
+    each(cluster, "/spec/managedClusterClientConfigs").for_each(|config| retain(config, "", &["url"]));
 }
