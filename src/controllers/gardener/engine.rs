@@ -137,11 +137,11 @@ impl Engine {
     }
 
     fn retire_old_sets(&mut self) {
-        (0..self.sets.len())
-            .filter(|set| !self.sets[*set].is_new)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|set| self.resize(set, 0));
+        for set in 0..self.sets.len() {
+            if !self.sets[set].is_new {
+                self.resize(set, 0);
+            }
+        }
     }
 
     fn pass(&mut self) -> End {

@@ -90,13 +90,8 @@ impl<'a> Pass<'a> {
         Work::find(self.store, cluster, self.object, SERVICE)
     }
 
-    /// Why a provider gets no marker, if it does not.
-    pub fn skipped(&self, name: &str) -> Option<Reason> {
-        match self.clusters.get(name) {
-            None => Some(Reason::NotRegistered),
-            Some(cluster) if !cluster.is_ready() => Some(Reason::NotReady),
-            Some(cluster) => cluster.lacks_endpoint_slice.then_some(Reason::NoEndpointSlice),
-        }
+    fn gets_marker(&self, provider: &str) -> bool {
+        self.clusters.get(provider).is_some_and(|cluster| cluster.is_ready() && !cluster.lacks_endpoint_slice)
     }
 
     /// Why the scheduler leaves a cluster out, if it does. Readiness counts only through taints.
@@ -147,7 +142,7 @@ impl<'a> Pass<'a> {
             (kinds::NAMESPACE, Some(&*self.object.namespace)),
         ];
         let mut terminating = Vec::new();
-        for name in self.providers.iter().filter(|name| self.skipped(name).is_none()).cloned().collect::<Vec<_>>() {
+        for name in self.providers.iter().filter(|name| self.gets_marker(name)).cloned().collect::<Vec<_>>() {
             match Work::find(self.store, &name, self.object, MARKER)? {
                 None => self.write(Verb::Create, &name, MARKER),
                 Some(marker) if marker.meta.is_deleting() => terminating.push(name),

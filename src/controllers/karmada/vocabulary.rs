@@ -28,7 +28,6 @@ reasons! {
     NotRegistered = ("not-registered", Trouble, "no such cluster"),
     NotReady = ("not-ready", Trouble, "cluster not ready"),
     Unschedulable = ("unschedulable", Trouble, "tainted, or without the Service API"),
-    NoEndpointSlice = ("no-endpointslice-api", Trouble, "without EndpointSlice v1"),
     Evicted = ("evicted", Trouble, "being evicted"),
     Blocked = ("blocked", Trouble, "the pass does not get this far"),
     Leaving = ("left-placement", Routine, "its Service Work goes"),

@@ -128,12 +128,10 @@ pub fn select(inventory: &Inventory<'_>, placement: &Arc<Object>) -> Result<Sele
         }
     } else if let Some(why) = why {
         let evaluation = placement::evaluate(inventory, placement)?;
-        selection.unknown = evaluation
-            .unknown
-            .first()
-            .map(|_| format!("{why}, and {}", evaluation.unknown.join("; ")))
-            .into_iter()
-            .collect();
+        selection.unknown = match evaluation.unknown.as_slice() {
+            [] => Vec::new(),
+            unknown => vec![format!("{why}, and {}", unknown.join("; "))],
+        };
         if let Some(groups) = evaluation.groups {
             selection = Selection {
                 reported: groups.iter().map(|group| group.clusters.len()).sum(),
