@@ -2,11 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, Objects, actions, diff, items, mwrs, text};
-
-fn edit(hub: &Objects, kind: &str, path: &str, value: impl Into<Value>) -> Objects {
-    hub.clone().only(kind).manifests().set(kind, path, value)
-}
+use crate::support::{Folder, Objects, actions, diff, edit, items, mwrs, text};
 
 fn removed(hub: &Objects, kind: &str) -> crate::support::Run {
     let folder = Folder::new();

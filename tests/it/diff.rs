@@ -4,16 +4,12 @@ use serde_json::{Value, json};
 
 use crate::support::Work::*;
 use crate::support::hub::{MANIFESTS, SET, STRATEGY};
-use crate::support::{Folder, Hub, Objects, actions, diff, items, mwrs};
+use crate::support::{Folder, Hub, Objects, actions, diff, edit, items, mwrs};
 
 const RELEASE: &str = "spec/manifestWorkTemplate/workload/manifests/0/data/release";
 
 fn done() -> Objects {
     Hub::new(4, &[Succeeded; 4]).progressive(json!({"maxConcurrency": "50%"})).build()
-}
-
-fn edit(hub: &Objects, which: &str, path: &str, value: impl Into<Value>) -> Objects {
-    hub.clone().only(which).manifests().set(which, path, value)
 }
 
 fn first_line(hub: &Objects, change: &Objects, flags: &str) -> String {

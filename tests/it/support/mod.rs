@@ -169,6 +169,11 @@ impl Folder {
     }
 }
 
+/// The manifests of some of a hub's objects, with one field changed.
+pub fn edit(hub: &Objects, which: &str, path: &str, value: impl Into<Value>) -> Objects {
+    hub.clone().only(which).manifests().set(which, path, value)
+}
+
 /// `mwrs diff`, with the base from a file and the change from stdin.
 pub fn diff(base: &Objects, change: &Objects, flags: &str) -> Run {
     let folder = Folder::new();
