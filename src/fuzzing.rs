@@ -9,11 +9,17 @@ use crate::k8s::{Store, duration, quantity};
 /// Reads the bytes both ways, which must agree, then plans and simulates what was read.
 pub fn reader(bytes: &[u8]) {
     let mut store = Store::default();
-    for object in crate::source::differential::assert_agreement(bytes).into_iter().flatten() {
+    for object in crate::source::differential::assert_agreement(bytes)
+        .into_iter()
+        .flatten()
+    {
         store.insert(Arc::new(object));
     }
     // The CEL interpreter's own panics are caught in the program, but not under the fuzzer.
-    if store.objects().any(|object| object.json().contains("celSelector")) {
+    if store
+        .objects()
+        .any(|object| object.json().contains("celSelector"))
+    {
         return;
     }
     let cx = Context {
@@ -28,7 +34,9 @@ pub fn reader(bytes: &[u8]) {
     };
     for controller in controllers::ALL {
         controller.plan(&cx).ok();
-        controller.simulator().map(|simulator| simulator.simulate(&cx, &Scenario::default()));
+        controller
+            .simulator()
+            .map(|simulator| simulator.simulate(&cx, &Scenario::default()));
     }
 }
 

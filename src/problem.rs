@@ -18,7 +18,10 @@ impl Origin {
     pub fn at_line(&self, line: usize) -> Self {
         match self {
             Self::Hub => Self::Hub,
-            Self::File { path, .. } => Self::File { path: path.clone(), line },
+            Self::File { path, .. } => Self::File {
+                path: path.clone(),
+                line,
+            },
         }
     }
 
@@ -49,7 +52,11 @@ pub struct Problem {
 
 impl Problem {
     pub fn new(message: impl Into<String>, hint: impl Into<String>) -> Self {
-        Self { origin: None, message: message.into(), hint: hint.into() }
+        Self {
+            origin: None,
+            message: message.into(),
+            hint: hint.into(),
+        }
     }
 
     pub fn at(mut self, origin: Origin) -> Self {
@@ -75,13 +82,19 @@ pub struct Problems(pub Vec<Problem>);
 
 impl Problems {
     pub fn check(problems: Vec<Problem>) -> Result<(), Self> {
-        if problems.is_empty() { Ok(()) } else { Err(Self(problems)) }
+        if problems.is_empty() {
+            Ok(())
+        } else {
+            Err(Self(problems))
+        }
     }
 }
 
 impl fmt::Display for Problems {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|problem| writeln!(f, "{problem}"))
+        self.0
+            .iter()
+            .try_for_each(|problem| writeln!(f, "{problem}"))
     }
 }
 

@@ -46,8 +46,13 @@ fn conditions(states: &[(&str, &str)]) -> Value {
 }
 
 fn template(app: &str, release: &str) -> Value {
-    let (metadata, pods) = (json!({"name": app, "namespace": "shop"}), json!({"app": app}));
-    let env: Value = (0..8).map(|n| json!({"name": format!("SETTING_{n}"), "value": format!("value-{n}")})).collect();
+    let (metadata, pods) = (
+        json!({"name": app, "namespace": "shop"}),
+        json!({"app": app}),
+    );
+    let env: Value = (0..8)
+        .map(|n| json!({"name": format!("SETTING_{n}"), "value": format!("value-{n}")}))
+        .collect();
     let container = json!({
         "name": app, "image": format!("registry.example.com/{app}:{release}"), "env": env,
         "ports": [{"containerPort": 8080}], "resources": {"requests": {"cpu": "100m", "memory": "128Mi"}},
@@ -76,8 +81,11 @@ fn work(app: &str, cluster: &str, release: &str) -> Value {
             "statusFeedback": {},
         })
     };
-    let manifests: Value =
-        [("apps", "Deployment"), ("", "Service"), ("", "ConfigMap")].into_iter().enumerate().map(manifest).collect();
+    let manifests: Value = [("apps", "Deployment"), ("", "Service"), ("", "ConfigMap")]
+        .into_iter()
+        .enumerate()
+        .map(manifest)
+        .collect();
     let status = json!({"conditions": conditions(&[("Applied", "True"), ("Available", "True"), ("Progressing", "False")]), "resourceStatus": {"manifests": manifests}});
     let labels = json!({OWNER: format!("shop.{app}"), format!("{WORK}/placementname"): "fleet"});
     object(
@@ -98,7 +106,14 @@ impl Fleet {
             object(format!("{CLUSTER}/v1"), "ManagedCluster", None, &name(index), json!({"env": "prod"}), rest)
         });
         let beta = |kind: &str, name: &str, labels, rest| {
-            object(format!("{CLUSTER}/v1beta1"), kind, Some("shop"), name, labels, rest)
+            object(
+                format!("{CLUSTER}/v1beta1"),
+                kind,
+                Some("shop"),
+                name,
+                labels,
+                rest,
+            )
         };
         let placement = beta(
             "Placement",
@@ -134,13 +149,19 @@ impl Fleet {
     pub fn write_yaml(self, path: &Path) {
         let mut out = BufWriter::new(File::create(path).unwrap());
         out.write_all(b"apiVersion: v1\nitems:\n").unwrap();
-        self.objects().for_each(|object| yaml_serde::to_writer(&mut out, &[object]).unwrap());
+        self.objects()
+            .for_each(|object| yaml_serde::to_writer(&mut out, &[object]).unwrap());
         out.write_all(b"kind: List\n").unwrap();
     }
 
     pub fn write_json(self, path: &Path) {
-        let list = json!({"apiVersion": "v1", "items": self.objects().collect::<Value>(), "kind": "List"});
+        let list =
+            json!({"apiVersion": "v1", "items": self.objects().collect::<Value>(), "kind": "List"});
         let out = BufWriter::new(File::create(path).unwrap());
-        list.serialize(&mut Serializer::with_formatter(out, PrettyFormatter::with_indent(b"    "))).unwrap();
+        list.serialize(&mut Serializer::with_formatter(
+            out,
+            PrettyFormatter::with_indent(b"    "),
+        ))
+        .unwrap();
     }
 }

@@ -88,7 +88,13 @@ pub enum Format {
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub struct OutputArgs {
-    #[arg(short = 'o', long = "output", value_name = "FORMAT", default_value = "table", help = "The output format")]
+    #[arg(
+        short = 'o',
+        long = "output",
+        value_name = "FORMAT",
+        default_value = "table",
+        help = "The output format"
+    )]
     pub format: Format,
     /// The most characters of Markdown; the verdict and deletions are never cut
     #[arg(long, value_name = "CHARACTERS", default_value_t = 65_536)]
@@ -106,7 +112,11 @@ pub struct OutputArgs {
 
 impl OutputArgs {
     pub fn gates(&self) -> Gates {
-        Gates { fail_on: self.fail_on.clone(), max_wave: self.max_wave, ..Gates::default() }
+        Gates {
+            fail_on: self.fail_on.clone(),
+            max_wave: self.max_wave,
+            ..Gates::default()
+        }
     }
 }
 
@@ -124,10 +134,18 @@ impl NameArg {
 }
 
 fn parse_name(text: &str) -> Result<Scope, String> {
-    let (kind, name) = text.split_once('/').map_or((None, text), |(kind, name)| (Some(kind), name));
-    let kinds: Vec<_> = controllers::kinds().into_iter().filter(|kind| kind.is_authored()).collect();
+    let (kind, name) = text
+        .split_once('/')
+        .map_or((None, text), |(kind, name)| (Some(kind), name));
+    let kinds: Vec<_> = controllers::kinds()
+        .into_iter()
+        .filter(|kind| kind.is_authored())
+        .collect();
     if let Some(word) = kind.filter(|word| !kinds.iter().any(|kind| kind.answers_to(word))) {
-        let known: Vec<&str> = kinds.iter().map(|kind| kind.aliases.first().copied().unwrap_or(kind.plural)).collect();
+        let known: Vec<&str> = kinds
+            .iter()
+            .map(|kind| kind.aliases.first().copied().unwrap_or(kind.plural))
+            .collect();
         return Err(format!(
             "{word} is not a kind ({}). If it is a namespace, use `{name} -n {word}`",
             known.join(", ")
@@ -145,12 +163,21 @@ fn controller_names() -> impl TypedValueParser<Value = String> {
 }
 
 fn parse_time(text: &str) -> Result<Timestamp, &'static str> {
-    text.parse().map_err(|_| "give a time such as 2026-09-14T12:00:00Z")
+    text.parse()
+        .map_err(|_| "give a time such as 2026-09-14T12:00:00Z")
 }
 
 /// As kubectl takes it: Go's syntax, or a number of seconds. Days are allowed too.
 pub fn parse_duration(text: &str) -> Result<SignedDuration, &'static str> {
-    let days = || duration::parse(&format!("{}h", text.strip_suffix('d')?.parse::<u32>().ok()?.checked_mul(24)?));
+    let days = || {
+        duration::parse(&format!(
+            "{}h",
+            text.strip_suffix('d')?
+                .parse::<u32>()
+                .ok()?
+                .checked_mul(24)?
+        ))
+    };
     let seconds = || duration::parse(&format!("{}s", text.parse::<u32>().ok()?));
     (duration::parse(text).or_else(days).or_else(seconds))
         .filter(|duration| !duration.is_negative())
@@ -159,14 +186,27 @@ pub fn parse_duration(text: &str) -> Result<SignedDuration, &'static str> {
 
 fn parse_code(text: &str) -> Result<Code, String> {
     let codes = controllers::codes();
-    codes.iter().copied().find(|code| code.0 == text).ok_or_else(|| {
-        match words::closest(text, codes.iter().map(|code| code.0).chain(FailOn::NAMED.map(FailOn::name))) {
-            Some(near) => format!("did you mean {near}?"),
-            None => "see --help, and docs/findings.md for the finding codes".into(),
-        }
-    })
+    codes
+        .iter()
+        .copied()
+        .find(|code| code.0 == text)
+        .ok_or_else(|| {
+            match words::closest(
+                text,
+                codes
+                    .iter()
+                    .map(|code| code.0)
+                    .chain(FailOn::NAMED.map(FailOn::name)),
+            ) {
+                Some(near) => format!("did you mean {near}?"),
+                None => "see --help, and docs/findings.md for the finding codes".into(),
+            }
+        })
 }
 
 fn parse_gate(text: &str) -> Result<FailOn, String> {
-    FailOn::NAMED.into_iter().find(|gate| gate.name() == text).map_or_else(|| parse_code(text).map(FailOn::Code), Ok)
+    FailOn::NAMED
+        .into_iter()
+        .find(|gate| gate.name() == text)
+        .map_or_else(|| parse_code(text).map(FailOn::Code), Ok)
 }

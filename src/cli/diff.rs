@@ -34,9 +34,17 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     if args.input.files.is_empty() {
         return Err(Problem::new("diff needs the new manifests", "Name them with -f.").into());
     }
-    let mut input = Input::new(&args.input, Scope::default(), Purpose::Change, args.base.is_empty())?;
+    let mut input = Input::new(
+        &args.input,
+        Scope::default(),
+        Purpose::Change,
+        args.base.is_empty(),
+    )?;
     let mut base = input.read(&args.base, args.input.allow_empty)?;
-    let mut new = input.read(&args.input.files, args.input.allow_empty || !args.previous.is_empty())?;
+    let mut new = input.read(
+        &args.input.files,
+        args.input.allow_empty || !args.previous.is_empty(),
+    )?;
     // A first commit has no previous manifests.
     let previous = union(&input.read(&args.previous, true)?);
     if input.hub.is_some() {
@@ -51,7 +59,10 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     }
     input.refuse_flaws(&after)?;
     let mut notes = Vec::new();
-    for object in previous.objects().filter(|object| incoming.twin(object).is_none()) {
+    for object in previous
+        .objects()
+        .filter(|object| incoming.twin(object).is_none())
+    {
         if before.twin(object).is_none() && object.kind.is_authored() {
             notes.push(format!(
                 "{} was removed, but is not in the base, so what that deletes is not known.",
@@ -63,10 +74,18 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     notes.extend(limits(args, &input, &before, &after));
 
     let (old, new) = (input.context(&before), input.context(&after));
-    let mut report = input.report(input.gather(|controller| controller.diff(&old, &new, &incoming))?, &args.output);
+    let mut report = input.report(
+        input.gather(|controller| controller.diff(&old, &new, &incoming))?,
+        &args.output,
+    );
     report.notes.extend(notes);
-    let gates = Gates { max_blast: args.max_blast, ..args.output.gates() };
-    input.printer("diff", &args.output).report(report, &gates, render::diff::page)
+    let gates = Gates {
+        max_blast: args.max_blast,
+        ..args.output.gates()
+    };
+    input
+        .printer("diff", &args.output)
+        .report(report, &gates, render::diff::page)
 }
 
 /// What this run did not look at.
@@ -75,12 +94,21 @@ fn limits(args: &Args, input: &Input<'_>, before: &Store, after: &Store) -> Vec<
     if args.previous.is_empty() {
         notes.push("Removed objects were not looked for: that needs --previous.".into());
     }
-    let mut edits = after.edits_since(before).iter().map(|edit| edit.object().kind);
-    if let Some(namespaces) = input.scope.namespaces.as_ref().or(before.namespaces.as_ref())
+    let mut edits = after
+        .edits_since(before)
+        .iter()
+        .map(|edit| edit.object().kind);
+    if let Some(namespaces) = input
+        .scope
+        .namespaces
+        .as_ref()
+        .or(before.namespaces.as_ref())
         && edits.any(|kind| !kind.namespaced && kind.role != Role::Rollout)
     {
         let namespaces = namespaces.iter().cloned().collect::<Vec<_>>().join(", ");
-        notes.push(format!("Cluster-scoped objects change, but only rollouts in {namespaces} were looked at."));
+        notes.push(format!(
+            "Cluster-scoped objects change, but only rollouts in {namespaces} were looked at."
+        ));
     }
     notes
 }

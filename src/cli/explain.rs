@@ -24,12 +24,24 @@ pub struct Args {
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let focus = args.cluster.as_deref();
     let (input, store) = Input::load(&args.input, args.name.scope(), Purpose::Plan)?;
-    let mut outcome = input.gather(|controller| controller.plan(&Context { focus, ..input.context(&store) }))?;
+    let mut outcome = input.gather(|controller| {
+        controller.plan(&Context {
+            focus,
+            ..input.context(&store)
+        })
+    })?;
     input.require(&store, outcome.rollouts.len(), "rollout")?;
-    if let Some(name) = focus.filter(|name| !outcome.rollouts.iter().flat_map(known_names).any(|known| known == *name))
-    {
+    if let Some(name) = focus.filter(|name| {
+        !outcome
+            .rollouts
+            .iter()
+            .flat_map(known_names)
+            .any(|known| known == *name)
+    }) {
         let near = words::closest(name, outcome.rollouts.iter().flat_map(known_names));
-        let near = near.map(|near| format!("Did you mean {near}? ")).unwrap_or_default();
+        let near = near
+            .map(|near| format!("Did you mean {near}? "))
+            .unwrap_or_default();
         let hint = format!("{near}For OCM, `mwrs placement` shows why a cluster is left out.");
         return Err(Problem::new(format!("no rollout in scope selects {name}"), hint).into());
     }
@@ -37,10 +49,17 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let report = input.report(outcome, &args.output);
     input
         .printer("explain", &args.output)
-        .report(report, &args.output.gates(), |report, view| render::explain::page(report, focus, view))
+        .report(report, &args.output.gates(), |report, view| {
+            render::explain::page(report, focus, view)
+        })
 }
 
 fn known_names(rollout: &Rollout) -> impl Iterator<Item = &str> {
     let in_findings = rollout.findings.iter().flat_map(|finding| &finding.targets);
-    rollout.targets.iter().map(|target| &target.name).chain(in_findings).map(String::as_str)
+    rollout
+        .targets
+        .iter()
+        .map(|target| &target.name)
+        .chain(in_findings)
+        .map(String::as_str)
 }

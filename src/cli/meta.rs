@@ -36,8 +36,11 @@ pub fn completions(args: &CompletionsArgs) -> anyhow::Result<Exit> {
 
 pub fn schema(args: &SchemaArgs) -> anyhow::Result<Exit> {
     let codes = controllers::codes();
-    let reasons: Vec<_> =
-        controllers::ALL.iter().flat_map(|controller| controller.vocabulary().reasons).copied().collect();
+    let reasons: Vec<_> = controllers::ALL
+        .iter()
+        .flat_map(|controller| controller.vocabulary().reasons)
+        .copied()
+        .collect();
     let schema = match args.output {
         Output::Report => data::schema::<Report>(&codes, &reasons),
         Output::Placement => data::schema::<Placements>(&codes, &reasons),

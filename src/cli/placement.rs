@@ -26,19 +26,45 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let (placements, findings) = ocm::placements(&input.context(&store))?;
     input.require(&store, placements.len(), "Placement")?;
 
-    let report = input.report(Outcome { findings, ..Outcome::default() }, &args.output);
-    let unknown = placements.iter().filter(|placement| !placement.unknown.is_empty());
-    let unknown: Vec<String> = unknown.map(|p| format!("{}/{} is Unknown", p.namespace, p.name)).collect();
-    let fail_closed = |gate: GateResult| if gate.passed { GateResult::new(&gate.gate, &unknown) } else { gate };
+    let report = input.report(
+        Outcome {
+            findings,
+            ..Outcome::default()
+        },
+        &args.output,
+    );
+    let unknown = placements
+        .iter()
+        .filter(|placement| !placement.unknown.is_empty());
+    let unknown: Vec<String> = unknown
+        .map(|p| format!("{}/{} is Unknown", p.namespace, p.name))
+        .collect();
+    let fail_closed = |gate: GateResult| {
+        if gate.passed {
+            GateResult::new(&gate.gate, &unknown)
+        } else {
+            gate
+        }
+    };
     let answer = Placements {
         format_version: FORMAT_VERSION,
         now: report.now,
-        gates: args.output.gates().judge(&report).into_iter().map(fail_closed).collect(),
+        gates: args
+            .output
+            .gates()
+            .judge(&report)
+            .into_iter()
+            .map(fail_closed)
+            .collect(),
         findings: report.findings,
         placements,
     };
     input
         .printer("placement", &args.output)
-        .print(&answer, answer.findings.iter(), |view| render::placement::page(&answer, view))?;
-    Ok(Exit::unless_failed(answer.gates.iter().all(|gate| gate.passed)))
+        .print(&answer, answer.findings.iter(), |view| {
+            render::placement::page(&answer, view)
+        })?;
+    Ok(Exit::unless_failed(
+        answer.gates.iter().all(|gate| gate.passed),
+    ))
 }

@@ -21,5 +21,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let outcome = input.gather(|controller| controller.plan(&input.context(&store)))?;
     input.require(&store, outcome.rollouts.len(), "rollout")?;
     let report = input.report(outcome, &args.output);
-    input.printer("plan", &args.output).report(report, &args.output.gates(), render::plan::page)
+    input
+        .printer("plan", &args.output)
+        .report(report, &args.output.gates(), render::plan::page)
 }

@@ -42,12 +42,19 @@ pub struct Args {
 }
 
 fn parse_slow(text: &str) -> Result<(Pattern, SignedDuration), String> {
-    let (clusters, duration) = text.rsplit_once('=').ok_or("give CLUSTERS=DURATION, such as 'edge-*=30m'")?;
+    let (clusters, duration) = text
+        .rsplit_once('=')
+        .ok_or("give CLUSTERS=DURATION, such as 'edge-*=30m'")?;
     Ok((clusters.parse()?, parse_duration(duration)?))
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    let Args { duration, bad_release, recover, .. } = *args;
+    let Args {
+        duration,
+        bad_release,
+        recover,
+        ..
+    } = *args;
     let scenario = Scenario {
         duration,
         bad_release,
@@ -63,12 +70,23 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         None => refuse(controller, &cx, "simulate"),
     })?;
     input.require(&store, outcome.rollouts.len(), "rollout")?;
-    let gates = Gates { max_blast: args.max_blast, ..args.output.gates() };
-    input.printer("simulate", &args.output).report(input.report(outcome, &args.output), &gates, render::simulate::page)
+    let gates = Gates {
+        max_blast: args.max_blast,
+        ..args.output.gates()
+    };
+    input.printer("simulate", &args.output).report(
+        input.report(outcome, &args.output),
+        &gates,
+        render::simulate::page,
+    )
 }
 
 /// An error if the controller, which is modelled only to its next wave, has a rollout in scope.
-pub fn refuse(controller: &dyn Controller, cx: &Context<'_>, command: &str) -> Result<Outcome, Problem> {
+pub fn refuse(
+    controller: &dyn Controller,
+    cx: &Context<'_>,
+    command: &str,
+) -> Result<Outcome, Problem> {
     match controller.plan(cx)?.rollouts.first() {
         None => Ok(Outcome::default()),
         Some(rollout) => Err(Problem::new(

@@ -16,7 +16,12 @@ use crate::report::{Finding, Gates, Report};
 
 fn say(label: &str, style: Style, text: &str) {
     // If stderr is gone there is nobody to tell.
-    writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", plain(text)).ok();
+    writeln!(
+        anstream::stderr(),
+        "{style}{label}:{style:#} {}",
+        plain(text)
+    )
+    .ok();
 }
 
 pub fn status(clock: &str, text: &str) {
@@ -32,15 +37,26 @@ pub fn warn(text: &str) {
 }
 
 pub fn problem(problem: &Problem) {
-    say("error", AnsiColor::Red.on_default().bold(), &problem.to_string());
+    say(
+        "error",
+        AnsiColor::Red.on_default().bold(),
+        &problem.to_string(),
+    );
     say("  try", Style::new().bold(), &problem.hint);
 }
 
 pub fn error(error: &anyhow::Error) {
-    match (error.downcast_ref::<Problems>(), error.downcast_ref::<Problem>()) {
+    match (
+        error.downcast_ref::<Problems>(),
+        error.downcast_ref::<Problem>(),
+    ) {
         (Some(Problems(problems)), _) => problems.iter().for_each(problem),
         (_, Some(one)) => problem(one),
-        _ => say("error", AnsiColor::Red.on_default().bold(), &format!("{error:#}")),
+        _ => say(
+            "error",
+            AnsiColor::Red.on_default().bold(),
+            &format!("{error:#}"),
+        ),
     }
 }
 
@@ -58,7 +74,11 @@ pub fn progress(template: &str) -> ProgressBar {
 pub fn write(fill: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>) -> anyhow::Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     match fill(&mut out).and_then(|()| Ok(out.flush()?)) {
-        Err(error) if error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) => {
+        Err(error)
+            if error
+                .downcast_ref::<io::Error>()
+                .is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) =>
+        {
             Ok(())
         }
         result => result.context("cannot write the output"),
@@ -101,13 +121,21 @@ impl Printer<'_> {
         findings: impl Iterator<Item = &'f Finding>,
         page: impl FnOnce(&View) -> Page,
     ) -> anyhow::Result<()> {
-        let OutputArgs { format, max_size, .. } = *self.output;
-        let view = View { wide: format == Format::Wide, source_flags: self.source_flags.clone() };
+        let OutputArgs {
+            format, max_size, ..
+        } = *self.output;
+        let view = View {
+            wide: format == Format::Wide,
+            source_flags: self.source_flags.clone(),
+        };
         let text = match format {
             Format::Json => return write(|out| Ok(render::data::json(out, data)?)),
             Format::Yaml => return write(|out| Ok(render::data::yaml(out, data)?)),
             Format::Table | Format::Wide => terminal_text(&page(&view)),
-            Format::Github => findings.map(render::github::finding).collect::<String>() + &terminal_text(&page(&view)),
+            Format::Github => {
+                findings.map(render::github::finding).collect::<String>()
+                    + &terminal_text(&page(&view))
+            }
             Format::Markdown => render::markdown::render(&page(&view), self.command, max_size),
         };
         if format == Format::Markdown && render::markdown::size(&text) > max_size {

@@ -60,14 +60,26 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let mut input = Input::new(&args.input, args.name.scope(), Purpose::Plan, true)?;
     let wanted = union(&input.read(&args.input.files, false)?);
     input.scope_hub(&wanted);
-    let Some(hub) = &input.hub else { return Ok(Exit::Error) };
+    let Some(hub) = &input.hub else {
+        return Ok(Exit::Error);
+    };
     let silent = ProgressBar::hidden();
     let request = input.request(&wanted, &silent);
     let reading = hub.read(request)?;
-    reading.warnings.iter().for_each(|warning| ui::warn(warning));
+    reading
+        .warnings
+        .iter()
+        .for_each(|warning| ui::warn(warning));
 
     let bar = ui::progress("{spinner} [{bar:24}] {pos}/{len} {wide_msg}");
-    let mut waiter = Waiter { input: &input, wanted: &wanted, args, started: Instant::now(), bar, lines: Vec::new() };
+    let mut waiter = Waiter {
+        input: &input,
+        wanted: &wanted,
+        args,
+        started: Instant::now(),
+        bar,
+        lines: Vec::new(),
+    };
     if let (State::Halted(_), outcome) = waiter.look(&reading.store)? {
         input.require(&reading.store, outcome.rollouts.len(), "rollout")?;
     }
@@ -78,27 +90,43 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let mut report = input.report(outcome, &args.output);
     report.now = now;
     report.gates = args.output.gates().judge(&report);
-    report.gates.insert(0, GateResult::new("wait", breach.as_slice()));
-    input.printer("wait", &args.output).print(&report, report.all_findings(), |view| match breach {
-        Some(_) => render::explain::page(&report, None, view),
-        None => render::plan::page(&report, view),
-    })?;
+    report
+        .gates
+        .insert(0, GateResult::new("wait", breach.as_slice()));
+    input.printer("wait", &args.output).print(
+        &report,
+        report.all_findings(),
+        |view| match breach {
+            Some(_) => render::explain::page(&report, None, view),
+            None => render::plan::page(&report, view),
+        },
+    )?;
     Ok(Exit::unless_failed(report.passed()))
 }
 
 impl Waiter<'_> {
     fn now(&self) -> Timestamp {
         let elapsed = SignedDuration::try_from(self.started.elapsed()).unwrap_or_default();
-        self.args.input.now.map_or_else(Timestamp::now, |start| duration::after(start, elapsed))
+        self.args
+            .input
+            .now
+            .map_or_else(Timestamp::now, |start| duration::after(start, elapsed))
     }
 
     fn time_left(&self) -> Duration {
         let timeout = self.args.timeout.unsigned_abs();
-        if timeout.is_zero() { Duration::from_secs(3600) } else { timeout.saturating_sub(self.started.elapsed()) }
+        if timeout.is_zero() {
+            Duration::from_secs(3600)
+        } else {
+            timeout.saturating_sub(self.started.elapsed())
+        }
     }
 
     /// The last outcome, and why the wait failed, if it did.
-    fn follow(&mut self, follower: &mut Follower<'_>) -> Result<(Outcome, Option<String>), Problem> {
+    fn follow(
+        &mut self,
+        follower: &mut Follower<'_>,
+    ) -> Result<(Outcome, Option<String>), Problem> {
         let mut halted_since = None;
         let mut news = News::Current;
         // Each kind has its own watch, and one can lag. So an end is believed only of a fresh list.
@@ -107,12 +135,17 @@ impl Waiter<'_> {
             let (state, outcome) = self.look(&follower.store)?;
             self.show(&state, &outcome, &news, follower.is_polling);
             let is_online = matches!(news, News::Current);
-            halted_since = halted_since.or(Some(Instant::now())).filter(|_| matches!(state, State::Halted(_)));
-            let is_over = halted_since.is_some_and(|since| since.elapsed() >= self.args.grace.unsigned_abs());
+            halted_since = halted_since
+                .or(Some(Instant::now()))
+                .filter(|_| matches!(state, State::Halted(_)));
+            let is_over =
+                halted_since.is_some_and(|since| since.elapsed() >= self.args.grace.unsigned_abs());
             let limit = self.time_left().max(LEAST_LIST_TIME);
             match state {
                 State::Done if is_online && is_fresh => return Ok((outcome, None)),
-                State::Halted(why) if is_over && is_online && is_fresh => return Ok((outcome, Some(why))),
+                State::Halted(why) if is_over && is_online && is_fresh => {
+                    return Ok((outcome, Some(why)));
+                }
                 _ if is_online && (is_over || matches!(state, State::Done)) => {
                     (news, is_fresh) = (follower.refresh(limit), true);
                 }
@@ -122,13 +155,27 @@ impl Waiter<'_> {
                         (_, State::NotApplied(why) | State::Halted(why)) => format!(", and {why}"),
                         _ => String::new(),
                     };
-                    return Ok((outcome, Some(format!("timed out after {}{why}", words::span(self.args.timeout)))));
+                    return Ok((
+                        outcome,
+                        Some(format!(
+                            "timed out after {}{why}",
+                            words::span(self.args.timeout)
+                        )),
+                    ));
                 }
                 _ => {
-                    let timers = outcome.rollouts.iter().filter_map(|rollout| rollout.next.as_ref()?.at);
-                    let timer = timers.map(|at| at.duration_since(self.now()).unsigned_abs()).min();
-                    (news, is_fresh) =
-                        (follower.advance(timer.unwrap_or(TICK).min(TICK).min(self.time_left()), limit), false);
+                    let timers = outcome
+                        .rollouts
+                        .iter()
+                        .filter_map(|rollout| rollout.next.as_ref()?.at);
+                    let timer = timers
+                        .map(|at| at.duration_since(self.now()).unsigned_abs())
+                        .min();
+                    (news, is_fresh) = (
+                        follower
+                            .advance(timer.unwrap_or(TICK).min(TICK).min(self.time_left()), limit),
+                        false,
+                    );
                 }
             }
         }
@@ -137,23 +184,41 @@ impl Waiter<'_> {
     fn look(&self, store: &Store) -> Result<(State, Outcome), Problem> {
         let mut store = store.clone();
         self.input.protect([&mut store])?;
-        let cx = Context { now: self.now(), ..self.input.context(&store) };
-        let outcome = self.input.gather(|controller| match controller.simulator() {
-            Some(_) => controller.plan(&cx),
-            None => simulate::refuse(controller, &cx, "wait"),
-        })?;
+        let cx = Context {
+            now: self.now(),
+            ..self.input.context(&store)
+        };
+        let outcome = self
+            .input
+            .gather(|controller| match controller.simulator() {
+                Some(_) => controller.plan(&cx),
+                None => simulate::refuse(controller, &cx, "wait"),
+            })?;
         let mut merged = store.clone();
         apply::overlay(&mut merged, self.wanted, &Store::default())?;
-        let pending =
-            merged.edits.iter().map(|edit| edit.object()).find(|object| self.input.scope.covers_namespace(object));
-        let is_halted = |rollout: &&Rollout| !rollout.phase.is_done() && rollout.phase != Phase::Progressing;
+        let pending = merged
+            .edits
+            .iter()
+            .map(|edit| edit.object())
+            .find(|object| self.input.scope.covers_namespace(object));
+        let is_halted =
+            |rollout: &&Rollout| !rollout.phase.is_done() && rollout.phase != Phase::Progressing;
         let state = match (pending, outcome.rollouts.iter().find(is_halted)) {
-            (Some(object), _) => State::NotApplied(format!("the hub does not have {} as the files do", object.title())),
+            (Some(object), _) => State::NotApplied(format!(
+                "the hub does not have {} as the files do",
+                object.title()
+            )),
             (_, Some(rollout)) => State::Halted(format!("{} is {}", rollout.id(), rollout.phase)),
             _ if outcome.rollouts.is_empty() && !self.args.input.allow_empty => {
                 State::Halted("the rollout is gone".into())
             }
-            _ if outcome.rollouts.iter().all(|rollout| rollout.phase.is_done()) => State::Done,
+            _ if outcome
+                .rollouts
+                .iter()
+                .all(|rollout| rollout.phase.is_done()) =>
+            {
+                State::Done
+            }
             _ => State::Moving,
         };
         Ok((state, outcome))
@@ -169,17 +234,35 @@ impl Waiter<'_> {
             lines.push(format!("waiting: {why}"));
         }
         lines.extend(
-            outcome.rollouts.iter().map(|rollout| format!("{}  {}  {}", rollout.id(), rollout.phase, rollout.summary)),
+            outcome
+                .rollouts
+                .iter()
+                .map(|rollout| format!("{}  {}  {}", rollout.id(), rollout.phase, rollout.summary)),
         );
         lines.extend(is_polling.then(|| "polling, as the hub allows no watch".into()));
         if self.bar.is_hidden() {
             let clock = self.now().strftime("%H:%M:%SZ").to_string();
-            lines.iter().filter(|line| !self.lines.contains(line)).for_each(|line| ui::status(&clock, line));
+            lines
+                .iter()
+                .filter(|line| !self.lines.contains(line))
+                .for_each(|line| ui::status(&clock, line));
         }
-        let is_done =
-            |rollout: &Rollout| if rollout.phase.is_done() { rollout.selected() } else { rollout.summary.succeeded };
-        self.bar.set_length(outcome.rollouts.iter().map(Rollout::selected).sum::<usize>() as u64);
-        self.bar.set_position(outcome.rollouts.iter().map(is_done).sum::<usize>() as u64);
+        let is_done = |rollout: &Rollout| {
+            if rollout.phase.is_done() {
+                rollout.selected()
+            } else {
+                rollout.summary.succeeded
+            }
+        };
+        self.bar.set_length(
+            outcome
+                .rollouts
+                .iter()
+                .map(Rollout::selected)
+                .sum::<usize>() as u64,
+        );
+        self.bar
+            .set_position(outcome.rollouts.iter().map(is_done).sum::<usize>() as u64);
         self.bar.set_message(plain(&lines.join("; ")));
         self.lines = lines;
     }

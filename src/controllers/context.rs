@@ -33,7 +33,11 @@ impl Scope {
     }
 
     pub fn covers_namespace(&self, object: &Object) -> bool {
-        !object.kind.namespaced || self.namespaces.as_ref().is_none_or(|all| all.contains(&object.namespace))
+        !object.kind.namespaced
+            || self
+                .namespaces
+                .as_ref()
+                .is_none_or(|all| all.contains(&object.namespace))
     }
 
     pub fn covers(&self, object: &Object) -> bool {
@@ -67,16 +71,25 @@ impl<'a> Context<'a> {
     /// The finding that makes a rollout Unknown, if the kind was not loaded.
     pub fn lacks(&self, kind: &Kind, so: &str) -> Option<Finding> {
         (!self.store.is_loaded(kind)).then(|| {
-            let message = format!("{}s {}, so {so}.", kind.name, self.store.why_not_loaded(kind));
+            let message = format!(
+                "{}s {}, so {so}.",
+                kind.name,
+                self.store.why_not_loaded(kind)
+            );
             Finding::incomplete(
                 message,
-                format!("Add them (kubectl get {} -o yaml), or read the live cluster.", kind.resource()),
+                format!(
+                    "Add them (kubectl get {} -o yaml), or read the live cluster.",
+                    kind.resource()
+                ),
             )
         })
     }
 
     pub fn in_scope(&self, kind: &Kind) -> impl Iterator<Item = &'a Arc<Object>> + use<'a> {
         let scope = self.scope;
-        self.store.all(kind).filter(move |object| scope.covers(object))
+        self.store
+            .all(kind)
+            .filter(move |object| scope.covers(object))
     }
 }

@@ -32,7 +32,12 @@ fn is_masked(value: &Value) -> bool {
 
 fn shown(value: &Value) -> Value {
     match value {
-        Value::Object(fields) => Value::Object(fields.iter().map(|(key, v)| (key.clone(), shown(v))).collect()),
+        Value::Object(fields) => Value::Object(
+            fields
+                .iter()
+                .map(|(key, v)| (key.clone(), shown(v)))
+                .collect(),
+        ),
         Value::Array(items) => items.iter().map(shown).collect(),
         _ if is_masked(value) => secret::HIDDEN.into(),
         other => other.clone(),
@@ -49,12 +54,20 @@ fn join(path: &str, key: &str) -> String {
 
 /// The items' names, if each has a different one, as containers and env variables do.
 fn names(items: &[Value]) -> Option<Vec<&str>> {
-    let names: Vec<&str> = items.iter().map(|item| item["name"].as_str()).collect::<Option<_>>()?;
+    let names: Vec<&str> = items
+        .iter()
+        .map(|item| item["name"].as_str())
+        .collect::<Option<_>>()?;
     (names.iter().collect::<BTreeSet<_>>().len() == names.len()).then_some(names)
 }
 
 fn walk(path: &str, before: Option<&Value>, after: Option<&Value>, out: &mut Vec<FieldChange>) {
-    let change = |before, after, diff| FieldChange { path: path.to_owned(), before, after, diff };
+    let change = |before, after, diff| FieldChange {
+        path: path.to_owned(),
+        before,
+        after,
+        diff,
+    };
     match (before, after) {
         _ if before == after => {}
         (Some(Value::Object(old)), Some(Value::Object(new))) => {
@@ -63,20 +76,39 @@ fn walk(path: &str, before: Option<&Value>, after: Option<&Value>, out: &mut Vec
             }
         }
         (Some(Value::Array(old)), Some(Value::Array(new))) => match (names(old), names(new)) {
-            (Some(old_names), Some(new_names)) => by_name(path, (old, &old_names), (new, &new_names), out),
+            (Some(old_names), Some(new_names)) => {
+                by_name(path, (old, &old_names), (new, &new_names), out)
+            }
             _ => {
                 for index in 0..old.len().max(new.len()) {
-                    walk(&format!("{path}[{index}]"), old.get(index), new.get(index), out);
+                    walk(
+                        &format!("{path}[{index}]"),
+                        old.get(index),
+                        new.get(index),
+                        out,
+                    );
                 }
             }
         },
         // If either side is secret, so is the other: text can stop looking like a Secret.
         (Some(old), Some(new)) if is_masked(old) || is_masked(new) => {
-            out.push(change(Some(secret::HIDDEN.into()), Some(secret::HIDDEN.into()), None));
+            out.push(change(
+                Some(secret::HIDDEN.into()),
+                Some(secret::HIDDEN.into()),
+                None,
+            ));
         }
-        (Some(Value::String(old)), Some(Value::String(new))) if old.contains('\n') || new.contains('\n') => {
-            let diff = TextDiff::configure().timeout(TEXT_DIFF_TIME).diff_lines(old, new);
-            out.push(change(None, None, Some(diff.unified_diff().context_radius(2).to_string())));
+        (Some(Value::String(old)), Some(Value::String(new)))
+            if old.contains('\n') || new.contains('\n') =>
+        {
+            let diff = TextDiff::configure()
+                .timeout(TEXT_DIFF_TIME)
+                .diff_lines(old, new);
+            out.push(change(
+                None,
+                None,
+                Some(diff.unified_diff().context_radius(2).to_string()),
+            ));
         }
         _ => out.push(change(before.map(shown), after.map(shown), None)),
     }
@@ -91,12 +123,32 @@ fn by_name(path: &str, old: Named<'_>, new: Named<'_>, out: &mut Vec<FieldChange
     let (old_items, new_items) = (index(old), index(new));
     let added = new.1.iter().filter(|name| !old_items.contains_key(*name));
     for name in old.1.iter().chain(added) {
-        walk(&format!("{path}[{name}]"), old_items.get(name).copied(), new_items.get(name).copied(), out);
+        walk(
+            &format!("{path}[{name}]"),
+            old_items.get(name).copied(),
+            new_items.get(name).copied(),
+            out,
+        );
     }
-    let was: Vec<_> = old.1.iter().copied().filter(|name| new_items.contains_key(name)).collect();
-    let now: Vec<_> = new.1.iter().copied().filter(|name| old_items.contains_key(name)).collect();
+    let was: Vec<_> = old
+        .1
+        .iter()
+        .copied()
+        .filter(|name| new_items.contains_key(name))
+        .collect();
+    let now: Vec<_> = new
+        .1
+        .iter()
+        .copied()
+        .filter(|name| old_items.contains_key(name))
+        .collect();
     if was != now {
         let path = format!("{path} (order)");
-        out.push(FieldChange { path, before: Some(was.into()), after: Some(now.into()), diff: None });
+        out.push(FieldChange {
+            path,
+            before: Some(was.into()),
+            after: Some(now.into()),
+            diff: None,
+        });
     }
 }

@@ -25,8 +25,13 @@ use crate::problem::Problem;
 use crate::report::{Code, Model, Outcome, Vocabulary};
 
 /// The first is the one to expect where a hub will not say what it serves.
-pub const ALL: &[&dyn Controller] =
-    &[&ocm::Ocm, &fleet::Fleet, &karmada::Karmada, &cluster_api::ClusterApi, &gardener::Gardener];
+pub const ALL: &[&dyn Controller] = &[
+    &ocm::Ocm,
+    &fleet::Fleet,
+    &karmada::Karmada,
+    &cluster_api::ClusterApi,
+    &gardener::Gardener,
+];
 
 pub trait Controller: Sync {
     /// Its name for `--controller`.
@@ -45,7 +50,12 @@ pub trait Controller: Sync {
     fn model(&self, cx: &Context<'_>) -> Model;
 
     /// `incoming` holds the files of the merge, which are laid over `before` in `after`.
-    fn diff(&self, before: &Context<'_>, after: &Context<'_>, incoming: &Store) -> Result<Outcome, Problem> {
+    fn diff(
+        &self,
+        before: &Context<'_>,
+        after: &Context<'_>,
+        incoming: &Store,
+    ) -> Result<Outcome, Problem> {
         merge::by_replanning(self, before, after, incoming)
     }
 
@@ -79,8 +89,14 @@ pub trait Simulator {
     fn simulate(&self, cx: &Context<'_>, scenario: &Scenario) -> Result<Outcome, Problem>;
 }
 
-pub fn rollout_kinds(controller: &(impl Controller + ?Sized)) -> impl Iterator<Item = &'static Kind> {
-    controller.kinds().iter().copied().filter(|kind| kind.role == Role::Rollout)
+pub fn rollout_kinds(
+    controller: &(impl Controller + ?Sized),
+) -> impl Iterator<Item = &'static Kind> {
+    controller
+        .kinds()
+        .iter()
+        .copied()
+        .filter(|kind| kind.role == Role::Rollout)
 }
 
 pub fn has_rollouts(controller: &(impl Controller + ?Sized), cx: &Context<'_>) -> bool {
@@ -88,11 +104,17 @@ pub fn has_rollouts(controller: &(impl Controller + ?Sized), cx: &Context<'_>) -
 }
 
 pub fn kinds() -> Vec<&'static Kind> {
-    ALL.iter().flat_map(|controller| controller.kinds()).copied().collect()
+    ALL.iter()
+        .flat_map(|controller| controller.kinds())
+        .copied()
+        .collect()
 }
 
 pub fn codes() -> Vec<Code> {
-    let own = ALL.iter().flat_map(|controller| controller.vocabulary().codes).copied();
+    let own = ALL
+        .iter()
+        .flat_map(|controller| controller.vocabulary().codes)
+        .copied();
     let mut codes: Vec<Code> = own.chain([Code::INPUT_INCOMPLETE]).collect();
     codes.sort();
     codes.dedup();

@@ -8,14 +8,20 @@ use crate::k8s::{Conditions, Ignored, Kind, Meta, Object, View, retain};
 use crate::problem::Problem;
 use crate::report::Finding;
 
-pub const NODE: Kind = Kind { namespaced: false, slim, ..Kind::new("", &["v1"], "Node", "nodes") };
+pub const NODE: Kind = Kind {
+    namespaced: false,
+    slim,
+    ..Kind::new("", &["v1"], "Node", "nodes")
+};
 
 fn slim(node: &mut Value) {
     retain(node, "", &["apiVersion", "kind", "metadata", "status"]);
     retain(node, "/status", &["conditions", "nodeInfo"]);
     retain(node, "/status/nodeInfo", &["kubeletVersion"]);
     if let Some(Value::Array(conditions)) = node.pointer_mut("/status/conditions") {
-        conditions.retain(|condition| condition["type"] == "Ready" || condition["type"] == "InPlaceUpdate");
+        conditions.retain(|condition| {
+            condition["type"] == "Ready" || condition["type"] == "InPlaceUpdate"
+        });
     }
 }
 
@@ -40,13 +46,22 @@ pub struct Node<'a> {
 
 /// Sent only if a flag names the workload cluster. Its kubeconfig is never taken from a Secret.
 pub fn query() -> Query {
-    Query { server: Server::Workload, ..Query::new(&NODE, Need::Required) }
+    Query {
+        server: Server::Workload,
+        ..Query::new(&NODE, Need::Required)
+    }
 }
 
 pub fn get<'a>(cx: &Context<'a>, name: &str) -> Result<Option<Node<'a>>, Problem> {
     let read = |object: &'a std::sync::Arc<Object>| {
-        let View::<Ignored, Status> { metadata, status, .. } = object.decode()?;
-        Ok(Node { object, meta: metadata, status })
+        let View::<Ignored, Status> {
+            metadata, status, ..
+        } = object.decode()?;
+        Ok(Node {
+            object,
+            meta: metadata,
+            status,
+        })
     };
     cx.store.get(&NODE, "", name).map(read).transpose()
 }
@@ -55,9 +70,16 @@ pub fn get<'a>(cx: &Context<'a>, name: &str) -> Result<Option<Node<'a>>, Problem
 ///
 /// The Nodes come from one cluster. If rollouts of several are in scope, they are taken to be
 /// a rollout's own only if one of its Nodes is among them.
-pub fn are_known<'n>(cx: &Context<'_>, clusters_in_scope: usize, names: impl IntoIterator<Item = &'n str>) -> bool {
+pub fn are_known<'n>(
+    cx: &Context<'_>,
+    clusters_in_scope: usize,
+    names: impl IntoIterator<Item = &'n str>,
+) -> bool {
     cx.store.is_loaded(&NODE)
-        && (clusters_in_scope == 1 || names.into_iter().any(|name| cx.store.get(&NODE, "", name).is_some()))
+        && (clusters_in_scope == 1
+            || names
+                .into_iter()
+                .any(|name| cx.store.get(&NODE, "", name).is_some()))
 }
 
 pub fn unknown(so: &str) -> Finding {

@@ -40,11 +40,21 @@ pub struct Query {
 impl Query {
     /// Every object of the kind, in every namespace.
     pub fn new(kind: &'static Kind, need: Need) -> Self {
-        Self { kind, member: None, namespace: None, selector: None, need, server: Server::Hub }
+        Self {
+            kind,
+            member: None,
+            namespace: None,
+            selector: None,
+            need,
+            server: Server::Hub,
+        }
     }
 
     pub fn labelled(self, selector: impl Into<String>) -> Self {
-        Self { selector: Some(selector.into()), ..self }
+        Self {
+            selector: Some(selector.into()),
+            ..self
+        }
     }
 
     /// Those whose label `key` has one of `values`.
@@ -78,9 +88,13 @@ impl Fetch<'_> {
     /// One query for each namespace in scope, or one for all.
     pub fn scoped(&self, query: &Query) -> Vec<Query> {
         match &self.scope.namespaces {
-            Some(namespaces) if query.kind.namespaced => {
-                namespaces.iter().map(|ns| Query { namespace: Some(ns.clone()), ..query.clone() }).collect()
-            }
+            Some(namespaces) if query.kind.namespaced => namespaces
+                .iter()
+                .map(|ns| Query {
+                    namespace: Some(ns.clone()),
+                    ..query.clone()
+                })
+                .collect(),
             _ => vec![query.clone()],
         }
     }
@@ -92,7 +106,11 @@ impl Fetch<'_> {
     }
 
     /// The rollouts in scope; and, only once some have turned up, what `rest` asks for them.
-    pub fn staged(&self, kind: &'static Kind, rest: impl FnOnce(&[&Arc<Object>]) -> Vec<Query>) -> Vec<Query> {
+    pub fn staged(
+        &self,
+        kind: &'static Kind,
+        rest: impl FnOnce(&[&Arc<Object>]) -> Vec<Query>,
+    ) -> Vec<Query> {
         if !self.scope.covers_kind(kind) {
             return Vec::new();
         }
@@ -106,6 +124,9 @@ impl Fetch<'_> {
 
     /// Every object of the kinds that is in scope.
     pub fn required(&self, kinds: &[&'static Kind]) -> Vec<Query> {
-        kinds.iter().flat_map(|kind| self.scoped(&Query::new(kind, Need::Required))).collect()
+        kinds
+            .iter()
+            .flat_map(|kind| self.scoped(&Query::new(kind, Need::Required)))
+            .collect()
     }
 }

@@ -36,7 +36,10 @@ impl Default for Scenario {
 
 impl Scenario {
     pub fn patterns(&self) -> impl Iterator<Item = &Pattern> {
-        self.fail.iter().chain(&self.offline).chain(self.slow.iter().map(|(pattern, _)| pattern))
+        self.fail
+            .iter()
+            .chain(&self.offline)
+            .chain(self.slow.iter().map(|(pattern, _)| pattern))
     }
 }
 
@@ -58,7 +61,10 @@ impl Pattern {
     /// `a,b` as `a` and `b`, so that a typo in one name is not hidden by the others.
     pub fn parts(&self) -> Vec<Self> {
         match self {
-            Self::Names(globs) => globs.iter().map(|glob| Self::Names(vec![glob.clone()])).collect(),
+            Self::Names(globs) => globs
+                .iter()
+                .map(|glob| Self::Names(vec![glob.clone()]))
+                .collect(),
             Self::Labels(_) => vec![self.clone()],
         }
     }
@@ -71,16 +77,26 @@ impl FromStr for Pattern {
         if text.contains(['=', '(']) || text.starts_with('!') {
             return text.parse().map(Self::Labels);
         }
-        let globs =
-            text.split(|c| c == ',' && !text.contains('{')).map(|glob| Glob::new(glob).map(|g| g.compile_matcher()));
-        globs.collect::<Result<_, _>>().map(Self::Names).map_err(|error| error.to_string())
+        let globs = text
+            .split(|c| c == ',' && !text.contains('{'))
+            .map(|glob| Glob::new(glob).map(|g| g.compile_matcher()));
+        globs
+            .collect::<Result<_, _>>()
+            .map(Self::Names)
+            .map_err(|error| error.to_string())
     }
 }
 
 impl fmt::Display for Pattern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Names(globs) => f.write_str(&globs.iter().map(|g| g.glob().glob()).collect::<Vec<_>>().join(",")),
+            Self::Names(globs) => f.write_str(
+                &globs
+                    .iter()
+                    .map(|g| g.glob().glob())
+                    .collect::<Vec<_>>()
+                    .join(","),
+            ),
             Self::Labels(selector) => selector.fmt(f),
         }
     }

@@ -9,12 +9,21 @@ use super::{Authored, Edit, Kind, Object, Role, Store};
 use crate::problem::Problem;
 
 /// The API server owns these, so a file does not change them.
-const SERVER_METADATA: [&str; 5] = ["uid", "generation", "creationTimestamp", "deletionTimestamp", "managedFields"];
+const SERVER_METADATA: [&str; 5] = [
+    "uid",
+    "generation",
+    "creationTimestamp",
+    "deletionTimestamp",
+    "managedFields",
+];
 
 /// The keys of a value, down to its lists: all that a three-way merge needs of the old file.
 pub fn shape(value: &Value) -> Value {
     let keys = value.as_object().into_iter().flatten();
-    Value::Object(keys.map(|(key, child)| (key.clone(), shape(child))).collect())
+    Value::Object(
+        keys.map(|(key, child)| (key.clone(), shape(child)))
+            .collect(),
+    )
 }
 
 /// `previous` holds the manifests that were applied before `layer`, where those are known.
@@ -48,13 +57,18 @@ pub fn overlay(store: &mut Store, layer: &Store, previous: &Store) -> Result<(),
 
 /// A deleted rollout stays, terminating, so that its controller can say what goes with it.
 pub fn delete(store: &mut Store, object: &Object, now: Timestamp) -> Result<(), Problem> {
-    let Some(old) = store.remove(object) else { return Ok(()) };
+    let Some(old) = store.remove(object) else {
+        return Ok(());
+    };
     if old.kind.role == Role::Rollout {
         let mut head: Value = old.decode_head()?;
         if let Some(Value::Object(metadata)) = head.get_mut("metadata") {
             metadata.entry("deletionTimestamp").or_insert(json!(now));
         }
-        store.insert(Arc::new(Object { head: head.to_string().into(), ..Object::clone(&old) }));
+        store.insert(Arc::new(Object {
+            head: head.to_string().into(),
+            ..Object::clone(&old)
+        }));
     }
     store.edits.push(Edit::Removed(old));
     Ok(())
@@ -67,7 +81,11 @@ fn merge(old: &Object, new: &Object, previous: Option<&Object>) -> Result<(Objec
     keep_server_fields(&before, &mut patch);
     let applied = match previous {
         Some(previous) => Some(shape(&previous.decode()?)),
-        None => match old.authored.as_ref().and_then(|authored| authored.applied.clone()) {
+        None => match old
+            .authored
+            .as_ref()
+            .and_then(|authored| authored.applied.clone())
+        {
             // A manifest is its own record of what was applied.
             None if !old.stored && old.kind.is_authored() => Some(shape(&before)),
             applied => applied,
@@ -97,8 +115,13 @@ fn merge(old: &Object, new: &Object, previous: Option<&Object>) -> Result<(Objec
     if let (true, Some(generation)) = (spec_changed, after.pointer_mut("/metadata/generation")) {
         *generation = generation.as_i64().unwrap_or(0).saturating_add(1).into();
     }
-    let labels = after.pointer("/metadata/labels").cloned().unwrap_or_default();
-    let spec = after.as_object_mut().and_then(|fields| fields.remove("spec"));
+    let labels = after
+        .pointer("/metadata/labels")
+        .cloned()
+        .unwrap_or_default();
+    let spec = after
+        .as_object_mut()
+        .and_then(|fields| fields.remove("spec"));
     let authored = Authored {
         applied: if new.stored { applied } else { Some(sent) },
         written_spec: new.spec.clone().filter(|_| !new.stored),
@@ -126,7 +149,9 @@ fn keep_server_fields(before: &Value, patch: &mut Value) {
         fields.remove("status");
     }
     if let Some(Value::Object(metadata)) = patch.get_mut("metadata") {
-        metadata.retain(|key, _| !SERVER_METADATA.contains(&key.as_str()) || before["metadata"].get(key).is_none());
+        metadata.retain(|key, _| {
+            !SERVER_METADATA.contains(&key.as_str()) || before["metadata"].get(key).is_none()
+        });
     }
 }
 
@@ -147,7 +172,9 @@ fn keep_required(before: &Value, after: &mut Value) {
 
 /// Removes what the old file named and the new one does not.
 fn remove_dropped(target: &mut Value, applied: &Value, sent: &Value) {
-    let (Value::Object(target), Value::Object(applied)) = (target, applied) else { return };
+    let (Value::Object(target), Value::Object(applied)) = (target, applied) else {
+        return;
+    };
     for (key, was) in applied {
         match (sent.get(key), target.get_mut(key)) {
             (Some(still), Some(child)) => remove_dropped(child, was, still),
@@ -160,8 +187,12 @@ fn remove_dropped(target: &mut Value, applied: &Value, sent: &Value) {
 }
 
 fn remove_path(target: &mut Value, path: &[String]) {
-    let Some((last, parents)) = path.split_last() else { return };
-    let parent = parents.iter().try_fold(target, |node, key| node.get_mut(key));
+    let Some((last, parents)) = path.split_last() else {
+        return;
+    };
+    let parent = parents
+        .iter()
+        .try_fold(target, |node, key| node.get_mut(key));
     if let Some(Value::Object(fields)) = parent {
         fields.remove(last);
     }

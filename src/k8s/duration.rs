@@ -18,7 +18,9 @@ pub fn parse(text: &str) -> Option<SignedDuration> {
         let (unit, tail) = tail.split_at(tail.find(is_numeric).unwrap_or(tail.len()));
         nanos = nanos.checked_add(term(number, unit)?)?;
         if tail.is_empty() {
-            return i64::try_from(sign * nanos).ok().map(SignedDuration::from_nanos);
+            return i64::try_from(sign * nanos)
+                .ok()
+                .map(SignedDuration::from_nanos);
         }
         rest = tail;
     }
@@ -26,7 +28,10 @@ pub fn parse(text: &str) -> Option<SignedDuration> {
 
 /// Whether only its size keeps it from being a duration.
 pub fn overflows(text: &str) -> bool {
-    let zeroed: String = text.chars().map(|c| if c.is_ascii_digit() { '0' } else { c }).collect();
+    let zeroed: String = text
+        .chars()
+        .map(|c| if c.is_ascii_digit() { '0' } else { c })
+        .collect();
     parse(text).is_none() && zeroed.ends_with(char::is_alphabetic) && parse(&zeroed).is_some()
 }
 
@@ -44,7 +49,13 @@ fn term(number: &str, unit: &str) -> Option<i128> {
     if (whole.is_empty() && fraction.is_empty()) || fraction.contains('.') {
         return None;
     }
-    let digits = |text: &str| if text.is_empty() { Some(0) } else { text.parse::<i128>().ok() };
+    let digits = |text: &str| {
+        if text.is_empty() {
+            Some(0)
+        } else {
+            text.parse::<i128>().ok()
+        }
+    };
     let fraction = fraction.get(..18).unwrap_or(fraction);
     let part = digits(fraction)? * unit / 10_i128.pow(fraction.len() as u32);
     digits(whole)?.checked_mul(unit)?.checked_add(part)
@@ -52,7 +63,11 @@ fn term(number: &str, unit: &str) -> Option<i128> {
 
 /// `time + duration`, stopping at the ends of time.
 pub fn after(time: Timestamp, duration: SignedDuration) -> Timestamp {
-    let end = if duration.is_negative() { Timestamp::MIN } else { Timestamp::MAX };
+    let end = if duration.is_negative() {
+        Timestamp::MIN
+    } else {
+        Timestamp::MAX
+    };
     time.checked_add(duration).unwrap_or(end)
 }
 
@@ -71,13 +86,19 @@ mod tests {
             ("1m1m", 120_000),
             ("2000us", 2),
         ] {
-            assert_eq!(parse(text), Some(SignedDuration::from_millis(millis)), "{text}");
+            assert_eq!(
+                parse(text),
+                Some(SignedDuration::from_millis(millis)),
+                "{text}"
+            );
         }
     }
 
     #[test]
     fn refuses_what_go_refuses() {
-        for text in ["", "-", "600", "1d", "10mins", "s", ".s", "1..2s", "1 s", "1h0", "2562048h"] {
+        for text in [
+            "", "-", "600", "1d", "10mins", "s", ".s", "1..2s", "1 s", "1h0", "2562048h",
+        ] {
             assert_eq!(parse(text), None, "{text}");
         }
     }

@@ -22,7 +22,9 @@ impl IntOrString {
     pub fn from_value(value: &Value) -> Option<Self> {
         match value {
             Value::String(text) => Some(Self::String(text.clone())),
-            other => i32::try_from(other.as_i64()?).ok().map(|number| Self::Int(number.into())),
+            other => i32::try_from(other.as_i64()?)
+                .ok()
+                .map(|number| Self::Int(number.into())),
         }
     }
 
@@ -30,15 +32,19 @@ impl IntOrString {
     pub fn scaled(&self, total: i64, round: fn(f64) -> f64) -> Option<i64> {
         match self {
             Self::Int(number) => Some(*number),
-            Self::String(text) => {
-                Some(round(text.strip_suffix('%')?.parse::<i32>().ok()? as f64 * total as f64 / 100.0) as i64)
-            }
+            Self::String(text) => Some(round(
+                text.strip_suffix('%')?.parse::<i32>().ok()? as f64 * total as f64 / 100.0,
+            ) as i64),
         }
     }
 
     /// The number that it comes to, and what was written if that is not the same: `3 (25%)`.
     pub fn describe(&self, number: i64) -> String {
-        if *self == Self::Int(number) { number.to_string() } else { format!("{number} ({self})") }
+        if *self == Self::Int(number) {
+            number.to_string()
+        } else {
+            format!("{number} ({self})")
+        }
     }
 
     /// The `p` of `p%`.

@@ -71,7 +71,9 @@ impl Kind {
 
     /// `manifestworks.work.open-cluster-management.io`, as RBAC and kubectl name it.
     pub fn resource(&self) -> String {
-        format!("{}.{}", self.plural, self.group).trim_end_matches('.').to_owned()
+        format!("{}.{}", self.plural, self.group)
+            .trim_end_matches('.')
+            .to_owned()
     }
 
     /// Whether kubectl would take `word` for this kind.
@@ -79,7 +81,9 @@ impl Kind {
         let word = word.to_lowercase();
         let (name, group) = word.split_once('.').unwrap_or((&word, ""));
         self.group.starts_with(group)
-            && (self.name.eq_ignore_ascii_case(name) || self.plural == name || self.aliases.contains(&name))
+            && (self.name.eq_ignore_ascii_case(name)
+                || self.plural == name
+                || self.aliases.contains(&name))
     }
 }
 
@@ -98,6 +102,13 @@ pub fn retain(value: &mut Value, pointer: &str, keys: &[&str]) {
 }
 
 /// The items of the list at a JSON pointer. For writing `Kind::slim` and `Kind::defaults`.
-pub fn each<'a>(value: &'a mut Value, pointer: &str) -> impl Iterator<Item = &'a mut Value> + use<'a> {
-    value.pointer_mut(pointer).and_then(Value::as_array_mut).into_iter().flatten()
+pub fn each<'a>(
+    value: &'a mut Value,
+    pointer: &str,
+) -> impl Iterator<Item = &'a mut Value> + use<'a> {
+    value
+        .pointer_mut(pointer)
+        .and_then(Value::as_array_mut)
+        .into_iter()
+        .flatten()
 }

@@ -44,7 +44,10 @@ impl Meta {
 
     /// When the spec was last written. Only a live hub, or a dump with managedFields, tells.
     pub fn spec_written(&self) -> Option<Timestamp> {
-        self.managed_fields.iter().filter_map(|entry| entry.time).max()
+        self.managed_fields
+            .iter()
+            .filter_map(|entry| entry.time)
+            .max()
     }
 }
 

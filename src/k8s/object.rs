@@ -76,7 +76,11 @@ impl Object {
 
     /// `shop/web`, or the bare name.
     pub fn id(&self) -> String {
-        if self.namespace.is_empty() { self.name.clone() } else { format!("{}/{}", self.namespace, self.name) }
+        if self.namespace.is_empty() {
+            self.name.clone()
+        } else {
+            format!("{}/{}", self.namespace, self.name)
+        }
     }
 
     pub fn label(&self, key: &str) -> Option<&str> {
@@ -108,7 +112,10 @@ impl Object {
     pub fn with_defaults(&self) -> Result<Self, Problem> {
         let mut spec: Value = self.decode_spec()?;
         (self.kind.defaults)(&mut spec);
-        Ok(Self { spec: Some(spec.to_string().into()), ..self.clone() })
+        Ok(Self {
+            spec: Some(spec.to_string().into()),
+            ..self.clone()
+        })
     }
 
     pub fn meta(&self) -> Result<Meta, Problem> {
@@ -123,7 +130,9 @@ impl Object {
         let mut node = &authored.lines;
         let mut line = self.origin.line();
         for step in path.split(['.', '[', ']']).filter(|step| !step.is_empty()) {
-            let Some(child) = node.children.get(step) else { break };
+            let Some(child) = node.children.get(step) else {
+                break;
+            };
             node = child;
             if node.line > 0 {
                 line = node.line;
@@ -148,7 +157,8 @@ impl Object {
                     true => "Quote it, if YAML reads it as a number or a boolean.",
                     false => "Correct the field. If this is a dump, take it again.",
                 };
-                Problem::new(format!("{}: {path} {wanted}", self.title()), hint).at(self.origin_of(path))
+                Problem::new(format!("{}: {path} {wanted}", self.title()), hint)
+                    .at(self.origin_of(path))
             })
         })
     }
@@ -157,7 +167,9 @@ impl Object {
 /// serde's message without the value that it quotes.
 fn expectation(error: &serde_json::Error) -> String {
     let text = error.to_string();
-    let text = text.rsplit_once(" at line ").map_or(&*text, |(text, _)| text);
+    let text = text
+        .rsplit_once(" at line ")
+        .map_or(&*text, |(text, _)| text);
     match text.rsplit_once(", expected ") {
         Some((_, wanted)) if wanted.starts_with("struct") => "must be a map".into(),
         Some((_, "i32" | "i64" | "u32" | "u64" | "usize")) => "must be an integer in range".into(),

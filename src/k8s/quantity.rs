@@ -5,8 +5,14 @@ pub fn parse(text: &str) -> Option<f64> {
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
     let suffix = unsigned.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
     let number: f64 = text.strip_suffix(suffix)?.parse().ok()?;
-    let binary = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"].iter().zip(1..).find(|(s, _)| **s == suffix);
-    let decimal = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"].iter().zip(-3..).find(|(s, _)| **s == suffix);
+    let binary = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"]
+        .iter()
+        .zip(1..)
+        .find(|(s, _)| **s == suffix);
+    let decimal = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"]
+        .iter()
+        .zip(-3..)
+        .find(|(s, _)| **s == suffix);
     let scale = match (binary, decimal) {
         (Some((_, power)), _) => 1024_f64.powi(power),
         (_, Some((_, power))) => 10_f64.powi(3 * power),
@@ -27,6 +33,9 @@ mod tests {
 
     #[test]
     fn refuses_the_rest() {
-        assert_eq!(["", "Gi", "1gi", "1.2.3", "1e999", "inf"].map(parse), [None; 6]);
+        assert_eq!(
+            ["", "Gi", "1gi", "1.2.3", "1e999", "inf"].map(parse),
+            [None; 6]
+        );
     }
 }

@@ -27,16 +27,26 @@ pub fn visit(value: &mut Value, found: &mut impl FnMut(&mut Value)) {
 fn visit_in(value: &mut Value, in_secret_list: bool, found: &mut impl FnMut(&mut Value)) {
     match value {
         Value::Object(fields) => {
-            let kind = fields.get("kind").and_then(Value::as_str).unwrap_or_default();
+            let kind = fields
+                .get("kind")
+                .and_then(Value::as_str)
+                .unwrap_or_default();
             // A mere reference to a Secret has neither data nor metadata.
-            let is_object = fields.keys().any(|key| key.ends_with("data") || key.ends_with("Data"));
+            let is_object = fields
+                .keys()
+                .any(|key| key.ends_with("data") || key.ends_with("Data"));
             let is_secret = is_object && (in_secret_list || kind.eq_ignore_ascii_case("Secret"));
             let is_list = kind == "SecretList";
             for (key, child) in fields {
-                if key == LAST_APPLIED || key == PATCHES || (is_secret && !NOT_SECRET.contains(&key.as_str())) {
+                if key == LAST_APPLIED
+                    || key == PATCHES
+                    || (is_secret && !NOT_SECRET.contains(&key.as_str()))
+                {
                     match child {
                         Value::Object(data) => {
-                            data.values_mut().filter(|v| !v.is_null()).for_each(&mut *found);
+                            data.values_mut()
+                                .filter(|v| !v.is_null())
+                                .for_each(&mut *found);
                         }
                         Value::Null => {}
                         other => found(other),
@@ -46,7 +56,9 @@ fn visit_in(value: &mut Value, in_secret_list: bool, found: &mut impl FnMut(&mut
                 }
             }
         }
-        Value::Array(items) => items.iter_mut().for_each(|v| visit_in(v, in_secret_list, found)),
+        Value::Array(items) => items
+            .iter_mut()
+            .for_each(|v| visit_in(v, in_secret_list, found)),
         Value::String(text) if embeds_secret(text) => found(value),
         _ => {}
     }
@@ -61,7 +73,9 @@ fn embeds_secret(text: &str) -> bool {
 }
 
 fn may_hold_secret(json: &str) -> bool {
-    ["ecret", "ECRET", LAST_APPLIED, PATCHES].iter().any(|sign| json.contains(sign))
+    ["ecret", "ECRET", LAST_APPLIED, PATCHES]
+        .iter()
+        .any(|sign| json.contains(sign))
 }
 
 pub fn is_digest(value: &Value) -> bool {
@@ -70,16 +84,22 @@ pub fn is_digest(value: &Value) -> bool {
 
 /// Whether any spec holds a digest in place of a value.
 pub fn has_digests(store: &Store) -> bool {
-    store.objects().filter_map(|object| object.spec.as_ref()).any(|spec| spec.contains(DIGEST))
+    store
+        .objects()
+        .filter_map(|object| object.spec.as_ref())
+        .any(|spec| spec.contains(DIGEST))
 }
 
 /// Replaces each secret value with a salted digest. Digests stay as they are.
 pub fn seal(store: &mut Store, salt: &str) {
     let sealed = |json: &str| -> Option<String> {
-        let mut value: Value = serde_json::from_str(Some(json).filter(|j| may_hold_secret(j))?).ok()?;
+        let mut value: Value =
+            serde_json::from_str(Some(json).filter(|j| may_hold_secret(j))?).ok()?;
         visit(&mut value, &mut |secret| {
             if !is_digest(secret) {
-                let digest = Sha256::new().chain_update(salt).chain_update(secret.to_string());
+                let digest = Sha256::new()
+                    .chain_update(salt)
+                    .chain_update(secret.to_string());
                 *secret = format!("{DIGEST}{:x}", digest.finalize()).into();
             }
         });
@@ -87,10 +107,12 @@ pub fn seal(store: &mut Store, salt: &str) {
     };
     let mut specs: HashMap<Arc<str>, Option<Arc<str>>> = HashMap::new();
     store.rewrite(|object| {
-        let spec = object
-            .spec
-            .as_ref()
-            .and_then(|spec| specs.entry(spec.clone()).or_insert_with(|| sealed(spec).map(Arc::from)).clone());
+        let spec = object.spec.as_ref().and_then(|spec| {
+            specs
+                .entry(spec.clone())
+                .or_insert_with(|| sealed(spec).map(Arc::from))
+                .clone()
+        });
         let head = sealed(&object.head);
         (spec.is_some() || head.is_some()).then(|| Object {
             spec: spec.or_else(|| object.spec.clone()),
@@ -108,8 +130,10 @@ pub fn scrub_messages(store: &mut Store) {
     }
     store.rewrite(|object| {
         let mut head: Value = object.decode_head().ok()?;
-        scrub(head.get_mut("status")?, false, &values)
-            .then(|| Object { head: head.to_string().into(), ..object.clone() })
+        scrub(head.get_mut("status")?, false, &values).then(|| Object {
+            head: head.to_string().into(),
+            ..object.clone()
+        })
     });
 }
 
@@ -124,16 +148,24 @@ fn values_in(store: &Store) -> Vec<String> {
         }
         let mut spec: Value = serde_json::from_str(spec).unwrap_or_default();
         visit(&mut spec, &mut |secret| {
-            let text = secret.as_str().map_or_else(|| secret.to_string(), str::to_owned);
+            let text = secret
+                .as_str()
+                .map_or_else(|| secret.to_string(), str::to_owned);
             if text.len() >= SHORTEST_ECHO && !is_digest(secret) {
-                let decoded = base64.decode(&text).ok().and_then(|b| String::from_utf8(b).ok());
+                let decoded = base64
+                    .decode(&text)
+                    .ok()
+                    .and_then(|b| String::from_utf8(b).ok());
                 values.extend(decoded.map(|text| text.trim().to_owned()));
                 values.insert(secret.to_string().trim_matches('"').to_owned());
                 values.extend([base64.encode(&text), text]);
             }
         });
     }
-    let mut values: Vec<_> = values.into_iter().filter(|v| v.len() >= SHORTEST_ECHO).collect();
+    let mut values: Vec<_> = values
+        .into_iter()
+        .filter(|v| v.len() >= SHORTEST_ECHO)
+        .collect();
     values.sort_by_key(|value| std::cmp::Reverse(value.len()));
     values
 }
@@ -146,7 +178,9 @@ fn scrub(value: &mut Value, is_message: bool, secrets: &[String]) -> bool {
                 changed |= scrub(child, key.ends_with("essage"), secrets);
             }
         }
-        Value::Array(items) => items.iter_mut().for_each(|v| changed |= scrub(v, false, secrets)),
+        Value::Array(items) => items
+            .iter_mut()
+            .for_each(|v| changed |= scrub(v, false, secrets)),
         Value::String(text) if is_message => {
             for secret in secrets {
                 if text.contains(secret) {

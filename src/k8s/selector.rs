@@ -50,7 +50,9 @@ impl Requirement {
         let fault = match (self.operator, self.values.is_empty()) {
             (Operator::Invalid, _) => "the operator must be In, NotIn, Exists or DoesNotExist",
             (Operator::In | Operator::NotIn, true) => "In and NotIn need values",
-            (Operator::Exists | Operator::DoesNotExist, false) => "Exists and DoesNotExist take no values",
+            (Operator::Exists | Operator::DoesNotExist, false) => {
+                "Exists and DoesNotExist take no values"
+            }
             _ => return label_fault(&self.key, &self.values),
         };
         Some(format!("for key {:?}, {fault}", self.key))
@@ -59,7 +61,9 @@ impl Requirement {
 
 pub fn is_label_value(text: &str) -> bool {
     text.len() <= 63
-        && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+        && text
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
         && text.trim_matches(['-', '_', '.']) == text
 }
 
@@ -74,8 +78,13 @@ fn label_fault(key: &str, values: &[String]) -> Option<String> {
 
 impl LabelSelector {
     pub fn matches(&self, labels: &Labels) -> bool {
-        self.match_labels.iter().all(|(key, value)| labels.get(key) == Some(value))
-            && self.match_expressions.iter().all(|requirement| requirement.matches(labels))
+        self.match_labels
+            .iter()
+            .all(|(key, value)| labels.get(key) == Some(value))
+            && self
+                .match_expressions
+                .iter()
+                .all(|requirement| requirement.matches(labels))
     }
 
     /// Why Kubernetes would refuse to use it, if it would.
@@ -97,7 +106,10 @@ impl FromStr for LabelSelector {
             in_set = (in_set || c == '(') && c != ')';
             c == ',' && !in_set
         });
-        let selector = Self { match_labels: Labels::new(), match_expressions: terms.map(term).collect() };
+        let selector = Self {
+            match_labels: Labels::new(),
+            match_expressions: terms.map(term).collect(),
+        };
         selector.fault().map_or(Ok(selector), Err)
     }
 }
@@ -115,23 +127,42 @@ fn term(text: &str) -> Requirement {
         if let Some((key, values)) = text.split_once(sign) {
             let values = values.trim().trim_matches(['(', ')']).split(',');
             let values = values.map(|value| value.trim().to_owned()).collect();
-            return Requirement { key: key.trim().to_owned(), operator, values };
+            return Requirement {
+                key: key.trim().to_owned(),
+                operator,
+                values,
+            };
         }
     }
-    let (key, operator) = text.strip_prefix('!').map_or((text, Operator::Exists), |k| (k, Operator::DoesNotExist));
-    Requirement { key: key.to_owned(), operator, values: Vec::new() }
+    let (key, operator) = text
+        .strip_prefix('!')
+        .map_or((text, Operator::Exists), |k| (k, Operator::DoesNotExist));
+    Requirement {
+        key: key.to_owned(),
+        operator,
+        values: Vec::new(),
+    }
 }
 
 impl fmt::Display for LabelSelector {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let labels = self.match_labels.iter().map(|(key, value)| format!("{key}={value}"));
-        let rest = self.match_expressions.iter().map(|Requirement { key, operator, values }| match operator {
-            Operator::In => format!("{key} in ({})", values.join(",")),
-            Operator::NotIn => format!("{key} notin ({})", values.join(",")),
-            Operator::Exists => key.clone(),
-            Operator::DoesNotExist => format!("!{key}"),
-            Operator::Invalid => format!("{key} ?"),
-        });
+        let labels = self
+            .match_labels
+            .iter()
+            .map(|(key, value)| format!("{key}={value}"));
+        let rest = self.match_expressions.iter().map(
+            |Requirement {
+                 key,
+                 operator,
+                 values,
+             }| match operator {
+                Operator::In => format!("{key} in ({})", values.join(",")),
+                Operator::NotIn => format!("{key} notin ({})", values.join(",")),
+                Operator::Exists => key.clone(),
+                Operator::DoesNotExist => format!("!{key}"),
+                Operator::Invalid => format!("{key} ?"),
+            },
+        );
         f.write_str(&labels.chain(rest).collect::<Vec<_>>().join(","))
     }
 }

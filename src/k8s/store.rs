@@ -27,7 +27,10 @@ pub enum Coverage {
 #[derive(Clone, Debug)]
 pub enum Edit {
     Added(Arc<Object>),
-    Changed { before: Arc<Object>, after: Arc<Object> },
+    Changed {
+        before: Arc<Object>,
+        after: Arc<Object>,
+    },
     Removed(Arc<Object>),
 }
 
@@ -40,7 +43,9 @@ impl Edit {
     /// The newest form of the object.
     pub fn object(&self) -> &Arc<Object> {
         match self {
-            Self::Added(object) | Self::Changed { after: object, .. } | Self::Removed(object) => object,
+            Self::Added(object) | Self::Changed { after: object, .. } | Self::Removed(object) => {
+                object
+            }
         }
     }
 }
@@ -61,22 +66,33 @@ fn kind_key(kind: &Kind) -> KindKey {
 
 fn object_key(object: &Object) -> ObjectKey {
     let member = object.kind.family.map(|_| object.kind_name.to_string());
-    (object.namespace.clone(), object.name.clone(), member.unwrap_or_default())
+    (
+        object.namespace.clone(),
+        object.name.clone(),
+        member.unwrap_or_default(),
+    )
 }
 
 impl Store {
     /// Returns the object that it replaces.
     pub fn insert(&mut self, object: Arc<Object>) -> Option<Arc<Object>> {
-        self.objects.entry(kind_key(object.kind)).or_default().insert(object_key(&object), object)
+        self.objects
+            .entry(kind_key(object.kind))
+            .or_default()
+            .insert(object_key(&object), object)
     }
 
     pub fn remove(&mut self, object: &Object) -> Option<Arc<Object>> {
-        self.objects.get_mut(&kind_key(object.kind))?.remove(&object_key(object))
+        self.objects
+            .get_mut(&kind_key(object.kind))?
+            .remove(&object_key(object))
     }
 
     /// The object with the same identity.
     pub fn twin(&self, object: &Object) -> Option<&Arc<Object>> {
-        self.objects.get(&kind_key(object.kind))?.get(&object_key(object))
+        self.objects
+            .get(&kind_key(object.kind))?
+            .get(&object_key(object))
     }
 
     pub fn get(&self, kind: &Kind, namespace: &str, name: &str) -> Option<&Arc<Object>> {
@@ -86,13 +102,23 @@ impl Store {
     }
 
     pub fn all<'a>(&'a self, kind: &Kind) -> impl Iterator<Item = &'a Arc<Object>> + use<'a> {
-        self.objects.get(&kind_key(kind)).into_iter().flat_map(BTreeMap::values)
+        self.objects
+            .get(&kind_key(kind))
+            .into_iter()
+            .flat_map(BTreeMap::values)
     }
 
-    pub fn in_namespace<'a>(&'a self, kind: &Kind, namespace: &str) -> impl Iterator<Item = &'a Arc<Object>> + use<'a> {
+    pub fn in_namespace<'a>(
+        &'a self,
+        kind: &Kind,
+        namespace: &str,
+    ) -> impl Iterator<Item = &'a Arc<Object>> + use<'a> {
         let first = (namespace.to_owned(), String::new(), String::new());
         let past = (format!("{namespace}\0"), String::new(), String::new());
-        let range = self.objects.get(&kind_key(kind)).map(|objects| objects.range(first..past));
+        let range = self
+            .objects
+            .get(&kind_key(kind))
+            .map(|objects| objects.range(first..past));
         range.into_iter().flatten().map(|(_, object)| object)
     }
 
@@ -118,7 +144,10 @@ impl Store {
     }
 
     pub fn is_listed(&self, kind: &Kind) -> bool {
-        matches!(self.coverage(kind), Some(Coverage::Listed | Coverage::ListedInScope))
+        matches!(
+            self.coverage(kind),
+            Some(Coverage::Listed | Coverage::ListedInScope)
+        )
     }
 
     /// Whether other namespaces may hold objects of the kind that were not loaded.
@@ -148,6 +177,8 @@ impl Store {
     }
 
     pub fn edits_of<'a>(&'a self, kind: &'a Kind) -> impl Iterator<Item = &'a Edit> {
-        self.edits.iter().filter(move |edit| edit.object().kind == kind)
+        self.edits
+            .iter()
+            .filter(move |edit| edit.object().kind == kind)
     }
 }

@@ -7,7 +7,12 @@ use crate::words;
 
 /// `checked` counts the objects that were looked at; `unread` the faults that kept others out.
 pub fn verdict(report: &Report, checked: usize, unread: usize) -> String {
-    let count = |severity: Severity| report.all_findings().filter(|finding| finding.severity == severity).count();
+    let count = |severity: Severity| {
+        report
+            .all_findings()
+            .filter(|finding| finding.severity == severity)
+            .count()
+    };
     let [errors, warnings, notes] = [Severity::Error, Severity::Warning, Severity::Note]
         .map(|severity| words::count(count(severity), severity.name()));
     let result = match unread {
@@ -15,7 +20,10 @@ pub fn verdict(report: &Report, checked: usize, unread: usize) -> String {
         0 => "Failed",
         _ => "Not all input could be read",
     };
-    format!("{result}: {errors}, {warnings} and {notes} in {}.", words::count(checked, "object"))
+    format!(
+        "{result}: {errors}, {warnings} and {notes} in {}.",
+        words::count(checked, "object")
+    )
 }
 
 pub fn page(report: &Report, verdict: &str) -> Page {
@@ -24,15 +32,41 @@ pub fn page(report: &Report, verdict: &str) -> Page {
     let mut findings: Vec<&Finding> = report.all_findings().collect();
     findings.sort_by_key(|finding| (finding.severity, &finding.file, finding.line));
     for finding in findings {
-        let place = [finding.place(), finding.object.clone()].into_iter().flatten().collect::<Vec<_>>().join("  ");
+        let place = [finding.place(), finding.object.clone()]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join("  ");
         page.gap();
-        page.line(0, [finding.severity.into(), text(" "), Tone::Strong.on(finding.code), text(format!("  {place}"))]);
+        page.line(
+            0,
+            [
+                finding.severity.into(),
+                text(" "),
+                Tone::Strong.on(finding.code),
+                text(format!("  {place}")),
+            ],
+        );
         page.line(1, [text(&finding.message)]);
-        finding.evidence.iter().for_each(|evidence| page.line(1, [Tone::Dim.on(evidence)]));
+        finding
+            .evidence
+            .iter()
+            .for_each(|evidence| page.line(1, [Tone::Dim.on(evidence)]));
         page.field(1, "Fix", &finding.fix);
     }
     // The verdict has said that there are errors.
-    let gates = report.gates.iter().filter(|gate| gate.gate != "errors").cloned().collect();
-    parts::closing(&mut page, &Report { gates, ..report.clone() });
+    let gates = report
+        .gates
+        .iter()
+        .filter(|gate| gate.gate != "errors")
+        .cloned()
+        .collect();
+    parts::closing(
+        &mut page,
+        &Report {
+            gates,
+            ..report.clone()
+        },
+    );
     page
 }

@@ -15,7 +15,10 @@ pub fn json(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
     let text = serde_json::to_string_pretty(value)?;
     // serde_json leaves some characters raw that a terminal would act on.
     let mut written = 0;
-    for (at, c) in text.char_indices().filter(|(_, c)| *c > '~' && words::is_unsafe(*c)) {
+    for (at, c) in text
+        .char_indices()
+        .filter(|(_, c)| *c > '~' && words::is_unsafe(*c))
+    {
         write!(out, "{}\\u{:04x}", &text[written..at], u32::from(c))?;
         written = at + c.len_utf8();
     }
@@ -27,8 +30,11 @@ pub fn yaml(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
 }
 
 pub fn schema<T: JsonSchema>(codes: &[Code], reasons: &[Reason]) -> Value {
-    let mut schema =
-        SchemaSettings::draft2020_12().for_serialize().into_generator().into_root_schema_for::<T>().to_value();
+    let mut schema = SchemaSettings::draft2020_12()
+        .for_serialize()
+        .into_generator()
+        .into_root_schema_for::<T>()
+        .to_value();
     let codes = codes.iter().map(|code| code.0).collect();
     let reasons = reasons.iter().map(|reason| reason.name).collect();
     for (name, values) in [("Code", codes), ("Reason", reasons)] {

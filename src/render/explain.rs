@@ -10,21 +10,31 @@ use crate::words;
 pub fn page(report: &Report, focus: Option<&str>, view: &View) -> Page {
     let mut page = Page::default();
     if let Some(name) = focus {
-        parts::by_urgency(report).into_iter().for_each(|rollout| story(&mut page, rollout, name, report.now, view));
+        parts::by_urgency(report)
+            .into_iter()
+            .for_each(|rollout| story(&mut page, rollout, name, report.now, view));
         parts::closing(&mut page, report);
         return page;
     }
     parts::fleet_verdict(&mut page, report);
-    let (done, open): (Vec<_>, Vec<_>) = parts::by_urgency(report)
-        .into_iter()
-        .partition(|rollout| report.rollouts.len() > 1 && rollout.phase.is_done() && rollout.cause().is_none());
+    let (done, open): (Vec<_>, Vec<_>) =
+        parts::by_urgency(report).into_iter().partition(|rollout| {
+            report.rollouts.len() > 1 && rollout.phase.is_done() && rollout.cause().is_none()
+        });
     for rollout in open {
         page.gap();
         explain(&mut page, rollout, report.now, view);
     }
     if !done.is_empty() {
         page.gap();
-        page.field(0, "Done", words::list(&done.iter().map(|r| r.id()).collect::<Vec<_>>(), view.most_names()));
+        page.field(
+            0,
+            "Done",
+            words::list(
+                &done.iter().map(|r| r.id()).collect::<Vec<_>>(),
+                view.most_names(),
+            ),
+        );
     }
     parts::footer(&mut page, report, parts::brief);
     page
@@ -50,7 +60,10 @@ fn explain(page: &mut Page, rollout: &Rollout, now: Timestamp, view: &View) {
     match cause {
         Some(cause) => {
             details(page, cause, rollout, now, view);
-            cause.place().into_iter().for_each(|place| page.field(1, "Where", place));
+            cause
+                .place()
+                .into_iter()
+                .for_each(|place| page.field(1, "Where", place));
             if !rollout.actions.is_empty() {
                 parts::next_wave(page, rollout, now, view);
             }
@@ -58,18 +71,30 @@ fn explain(page: &mut Page, rollout: &Rollout, now: Timestamp, view: &View) {
         None => {
             parts::next_wave(page, rollout, now, view);
             let is_busy = |t: &Target| {
-                t.reason.concern != Concern::Routine || (t.since.is_some() && t.status != Status::Succeeded)
+                t.reason.concern != Concern::Routine
+                    || (t.since.is_some() && t.status != Status::Succeeded)
             };
-            page.fold("Under way", |page| targets::table(page, rollout, is_busy, now, view));
+            page.fold("Under way", |page| {
+                targets::table(page, rollout, is_busy, now, view)
+            });
         }
     }
     page.gap();
     parts::counts(page, rollout);
-    rollout.facts.iter().for_each(|fact| page.field(1, &fact.label, &fact.text));
+    rollout
+        .facts
+        .iter()
+        .for_each(|fact| page.field(1, &fact.label, &fact.text));
     cause.into_iter().for_each(|cause| ways_out(page, cause));
-    for finding in rollout.findings.iter().filter(|finding| cause.is_none_or(|cause| !std::ptr::eq(cause, *finding))) {
+    for finding in rollout
+        .findings
+        .iter()
+        .filter(|finding| cause.is_none_or(|cause| !std::ptr::eq(cause, *finding)))
+    {
         page.gap();
-        if finding.severity == Severity::Error || (finding.severity == Severity::Warning && finding.since.is_some()) {
+        if finding.severity == Severity::Error
+            || (finding.severity == Severity::Warning && finding.since.is_some())
+        {
             parts::brief(page, finding);
             page.fold(format!("More on {}", finding.code), |page| {
                 details(page, finding, rollout, now, view);
@@ -90,9 +115,14 @@ fn details(page: &mut Page, finding: &Finding, rollout: &Rollout, now: Timestamp
     if let Some(since) = finding.since {
         page.field(1, "Since", words::moment(since, now));
     }
-    let clears = finding.clears_at.map_or("no".into(), |time| format!("yes, at {}", words::moment(time, now)));
+    let clears = finding.clears_at.map_or("no".into(), |time| {
+        format!("yes, at {}", words::moment(time, now))
+    });
     page.field(1, "Clears by itself", clears);
-    finding.evidence.iter().for_each(|evidence| page.field(1, "Evidence", evidence));
+    finding
+        .evidence
+        .iter()
+        .for_each(|evidence| page.field(1, "Evidence", evidence));
 }
 
 fn ways_out(page: &mut Page, finding: &Finding) {
@@ -113,7 +143,11 @@ fn ways_out(page: &mut Page, finding: &Finding) {
 
 fn story(page: &mut Page, rollout: &Rollout, name: &str, now: Timestamp, view: &View) {
     let about = |finding: &&Finding| finding.targets.iter().any(|target| target == name);
-    let targets: Vec<&Target> = rollout.targets.iter().filter(|target| target.name == name).collect();
+    let targets: Vec<&Target> = rollout
+        .targets
+        .iter()
+        .filter(|target| target.name == name)
+        .collect();
     let findings: Vec<&Finding> = rollout.findings.iter().filter(about).collect();
     if targets.is_empty() && findings.is_empty() {
         return;
@@ -121,27 +155,59 @@ fn story(page: &mut Page, rollout: &Rollout, name: &str, now: Timestamp, view: &
     page.gap();
     for target in &targets {
         let detail = text(format!("  {}", targets::describe(target)));
-        page.essential(|page| page.heading([Tone::Strong.on(name), text("  "), target.status.into(), detail]));
+        page.essential(|page| {
+            page.heading([
+                Tone::Strong.on(name),
+                text("  "),
+                target.status.into(),
+                detail,
+            ])
+        });
         page.line(
             1,
-            [Tone::Strong.on("Rollout:"), text(format!(" {}, which is ", rollout.id())), rollout.phase.into()],
+            [
+                Tone::Strong.on("Rollout:"),
+                text(format!(" {}, which is ", rollout.id())),
+                rollout.phase.into(),
+            ],
         );
-        target.since.into_iter().for_each(|since| page.field(1, "Since", words::moment(since, now)));
-        target.story.iter().for_each(|fact| page.field(1, &fact.label, &fact.text));
+        target
+            .since
+            .into_iter()
+            .for_each(|since| page.field(1, "Since", words::moment(since, now)));
+        target
+            .story
+            .iter()
+            .for_each(|fact| page.field(1, &fact.label, &fact.text));
     }
     if targets.is_empty() {
         page.essential(|page| {
-            page.heading([Tone::Strong.on(name), text(format!("  is not selected by {}", rollout.id()))])
+            page.heading([
+                Tone::Strong.on(name),
+                text(format!("  is not selected by {}", rollout.id())),
+            ])
         });
     }
-    let is_for =
-        |action: &&crate::report::Action| action.target.iter().chain(action.any_of.iter().flatten()).any(|t| t == name);
+    let is_for = |action: &&crate::report::Action| {
+        action
+            .target
+            .iter()
+            .chain(action.any_of.iter().flatten())
+            .any(|t| t == name)
+    };
     if rollout.actions.iter().any(|action| is_for(&action)) {
         page.gap();
         page.field(0, "In the next wave", "");
-        parts::actions(page, rollout.actions.iter().filter(is_for), rollout.noun, view);
+        parts::actions(
+            page,
+            rollout.actions.iter().filter(is_for),
+            rollout.noun,
+            view,
+        );
     }
-    let holds_all = rollout.cause().filter(|cause| rollout.phase <= Phase::Unknown && !about(cause));
+    let holds_all = rollout
+        .cause()
+        .filter(|cause| rollout.phase <= Phase::Unknown && !about(cause));
     for finding in findings.into_iter().chain(holds_all) {
         page.gap();
         parts::brief(page, finding);

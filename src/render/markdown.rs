@@ -3,27 +3,42 @@
 use super::page::{Block, Page, Span, Tone};
 use super::timeline;
 
-const CUT_NOTICE: &str = "_Some detail was left out to fit the size limit. Run mwrs with `-o wide` for all of it._\n\n";
+const CUT_NOTICE: &str =
+    "_Some detail was left out to fit the size limit. Run mwrs with `-o wide` for all of it._\n\n";
 
 /// `limit` counts characters. Essential blocks are kept even if they alone exceed it.
 pub fn render(page: &Page, command: &str, limit: usize) -> String {
     let marker = format!("<!-- mwrs:{command} -->\n");
-    let all: String = page.blocks.iter().map(|block| whole(block, false)).collect();
+    let all: String = page
+        .blocks
+        .iter()
+        .map(|block| whole(block, false))
+        .collect();
     if size(&all) + size(&marker) <= limit {
         return all + &marker;
     }
     let essential = |ranges: bool| -> Vec<String> {
-        let part = |block: &Block| if let Block::Essential(_) = block { whole(block, ranges) } else { String::new() };
+        let part = |block: &Block| {
+            if let Block::Essential(_) = block {
+                whole(block, ranges)
+            } else {
+                String::new()
+            }
+        };
         page.blocks.iter().map(part).collect()
     };
-    let total =
-        |parts: &[String]| parts.iter().map(|part| size(part)).sum::<usize>() + size(&marker) + size(CUT_NOTICE);
-    let mut parts = Some(essential(false)).filter(|parts| total(parts) <= limit).unwrap_or_else(|| essential(true));
+    let total = |parts: &[String]| {
+        parts.iter().map(|part| size(part)).sum::<usize>() + size(&marker) + size(CUT_NOTICE)
+    };
+    let mut parts = Some(essential(false))
+        .filter(|parts| total(parts) <= limit)
+        .unwrap_or_else(|| essential(true));
     let mut room = limit.saturating_sub(total(&parts));
     // What shows at once comes before what is folded.
     for folds in [false, true] {
         for (block, part) in page.blocks.iter().zip(&mut parts) {
-            if !matches!(block, Block::Essential(_)) && matches!(block, Block::Fold { .. }) == folds {
+            if !matches!(block, Block::Essential(_)) && matches!(block, Block::Fold { .. }) == folds
+            {
                 *part = fitted(block, room);
                 room = room.saturating_sub(size(part));
             }
@@ -59,7 +74,9 @@ fn shorten(block: &mut Block) -> bool {
         Block::Table { rows, .. } => trim(rows),
         Block::Diff(lines) => trim(lines),
         Block::Fold { blocks, .. } => {
-            let largest = blocks.iter_mut().max_by_key(|block| whole(block, false).len());
+            let largest = blocks
+                .iter_mut()
+                .max_by_key(|block| whole(block, false).len());
             largest.is_some_and(shorten) || trim(blocks)
         }
         _ => false,
@@ -67,44 +84,87 @@ fn shorten(block: &mut Block) -> bool {
 }
 
 fn whole(block: &Block, ranges: bool) -> String {
-    let all = |blocks: &[Block]| blocks.iter().map(|block| whole(block, ranges)).collect::<String>();
+    let all = |blocks: &[Block]| {
+        blocks
+            .iter()
+            .map(|block| whole(block, ranges))
+            .collect::<String>()
+    };
     match block {
         Block::Gap => String::new(),
-        Block::Heading(spans) => format!("### {}\n\n", escape(&spans.iter().map(Span::text).collect::<String>())),
-        Block::Line { indent, spans } => format!("{}{}\n\n", if *indent > 0 { "- " } else { "" }, inline(spans)),
+        Block::Heading(spans) => format!(
+            "### {}\n\n",
+            escape(&spans.iter().map(Span::text).collect::<String>())
+        ),
+        Block::Line { indent, spans } => format!(
+            "{}{}\n\n",
+            if *indent > 0 { "- " } else { "" },
+            inline(spans)
+        ),
         Block::Names { label, names, .. } => {
             let names: Vec<String> = names.iter().map(|name| name.text().to_owned()).collect();
             let names = if ranges { as_ranges(names) } else { names };
-            format!("- {} {}\n\n", inline(std::slice::from_ref(label)), escape(&names.join(", ")))
+            format!(
+                "- {} {}\n\n",
+                inline(std::slice::from_ref(label)),
+                escape(&names.join(", "))
+            )
         }
         Block::Table { header, rows } => table(header, rows.iter().map(Vec::as_slice)),
         Block::Diff(lines) => {
-            let body: String = lines.iter().map(|line| format!("{}\n", line.text())).collect();
+            let body: String = lines
+                .iter()
+                .map(|line| format!("{}\n", line.text()))
+                .collect();
             let longest = body.split(|c| c != '`').map(str::len).max().unwrap_or(0);
             let fence = "`".repeat(longest.max(2) + 1);
             format!("{fence}diff\n{body}{fence}\n\n")
         }
         Block::Timeline { header, bars, end } => {
-            let header: Vec<Span> = header.iter().filter(|title| title.text() != timeline::TITLE).cloned().collect();
-            timeline::gantt(bars, *end) + &table(&header, bars.iter().map(|bar| bar.cells.as_slice()))
+            let header: Vec<Span> = header
+                .iter()
+                .filter(|title| title.text() != timeline::TITLE)
+                .cloned()
+                .collect();
+            timeline::gantt(bars, *end)
+                + &table(&header, bars.iter().map(|bar| bar.cells.as_slice()))
         }
         Block::Fold { summary, blocks } => {
-            let summary = summary.text().replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-            format!("<details><summary>{summary}</summary>\n\n{}</details>\n\n", all(blocks))
+            let summary = summary
+                .text()
+                .replace('&', "&amp;")
+                .replace('<', "&lt;")
+                .replace('>', "&gt;");
+            format!(
+                "<details><summary>{summary}</summary>\n\n{}</details>\n\n",
+                all(blocks)
+            )
         }
         Block::Essential(blocks) => all(blocks),
     }
 }
 
 fn table<'a>(header: &[Span], rows: impl Iterator<Item = &'a [Span]>) -> String {
-    let row =
-        |cells: &[Span]| cells.iter().map(|cell| format!("| {} ", escape(cell.text()))).collect::<String>() + "|\n";
-    format!("{}{}|\n{}\n", row(header), "|---".repeat(header.len()), rows.map(row).collect::<String>())
+    let row = |cells: &[Span]| {
+        cells
+            .iter()
+            .map(|cell| format!("| {} ", escape(cell.text())))
+            .collect::<String>()
+            + "|\n"
+    };
+    format!(
+        "{}{}|\n{}\n",
+        row(header),
+        "|---".repeat(header.len()),
+        rows.map(row).collect::<String>()
+    )
 }
 
 fn inline(spans: &[Span]) -> String {
     let span = |span: &Span| match span.tone {
-        Tone::Strong | Tone::Bad if !span.text().is_empty() => format!("**{}**", escape(span.text().trim())),
+        Tone::Strong | Tone::Bad if !span.text().is_empty() => {
+            format!("**{}**", escape(span.text().trim()))
+        }
         _ => escape(span.text()),
     };
     let line = spans.iter().map(span).collect::<String>();
@@ -113,7 +173,9 @@ fn inline(spans: &[Span]) -> String {
     let digits = line.bytes().take_while(u8::is_ascii_digit).count();
     match line.split_at(digits) {
         ("", rest) if rest.starts_with(['-', '+', '=']) => format!("\\{rest}"),
-        (number, rest) if !number.is_empty() && rest.starts_with(['.', ')']) => format!("{number}\\{rest}"),
+        (number, rest) if !number.is_empty() && rest.starts_with(['.', ')']) => {
+            format!("{number}\\{rest}")
+        }
         _ => line.to_owned(),
     }
 }
@@ -132,14 +194,20 @@ fn escape(text: &str) -> String {
             _ => out.push(c),
         }
     }
-    out.replace("://", ":&#8203;//").replace("www.", "www&#8203;.")
+    out.replace("://", ":&#8203;//")
+        .replace("www.", "www&#8203;.")
 }
 
 /// `edge-01, edge-02, edge-03` as `edge-01 to edge-03`, which loses no name.
 fn as_ranges(names: Vec<String>) -> Vec<String> {
     let successor = |name: &str| {
-        let (stem, digits) = name.split_at(name.trim_end_matches(|c: char| c.is_ascii_digit()).len());
-        Some(format!("{stem}{:01$}", digits.parse::<u32>().ok()?.checked_add(1)?, digits.len().min(64)))
+        let (stem, digits) =
+            name.split_at(name.trim_end_matches(|c: char| c.is_ascii_digit()).len());
+        Some(format!(
+            "{stem}{:01$}",
+            digits.parse::<u32>().ok()?.checked_add(1)?,
+            digits.len().min(64)
+        ))
     };
     let runs = names.chunk_by(|name, next| successor(name).as_ref() == Some(next));
     runs.map(|run| match run {

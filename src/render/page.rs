@@ -38,7 +38,10 @@ pub fn plain(text: &str) -> String {
 
 impl Tone {
     pub fn on(self, text: impl ToString) -> Span {
-        Span { tone: self, text: plain(&text.to_string()) }
+        Span {
+            tone: self,
+            text: plain(&text.to_string()),
+        }
     }
 }
 
@@ -139,7 +142,10 @@ pub struct Page {
 }
 
 pub fn header(titles: &[&str]) -> Vec<Span> {
-    titles.iter().map(|title| Tone::Strong.on(title.to_uppercase())).collect()
+    titles
+        .iter()
+        .map(|title| Tone::Strong.on(title.to_uppercase()))
+        .collect()
 }
 
 impl Page {
@@ -152,24 +158,41 @@ impl Page {
     }
 
     pub fn line(&mut self, indent: usize, spans: impl Into<Vec<Span>>) {
-        self.blocks.push(Block::Line { indent, spans: spans.into() });
+        self.blocks.push(Block::Line {
+            indent,
+            spans: spans.into(),
+        });
     }
 
     /// `Label: text`.
     pub fn field(&mut self, indent: usize, label: &str, value: impl ToString) {
-        self.line(indent, [Tone::Strong.on(format!("{label}:")), text(" "), text(value)]);
+        self.line(
+            indent,
+            [Tone::Strong.on(format!("{label}:")), text(" "), text(value)],
+        );
     }
 
     /// Columns that are empty in every row are left out.
     pub fn table(&mut self, titles: &[&str], rows: Vec<Vec<Span>>) {
         let used: Vec<bool> = (0..titles.len())
-            .map(|at| rows.iter().any(|row| row.get(at).is_some_and(|cell| !cell.text.is_empty())))
+            .map(|at| {
+                rows.iter()
+                    .any(|row| row.get(at).is_some_and(|cell| !cell.text.is_empty()))
+            })
             .collect();
-        let keep =
-            |row: Vec<Span>| row.into_iter().zip(&used).filter(|(_, used)| **used).map(|(cell, _)| cell).collect();
+        let keep = |row: Vec<Span>| {
+            row.into_iter()
+                .zip(&used)
+                .filter(|(_, used)| **used)
+                .map(|(cell, _)| cell)
+                .collect()
+        };
         if !rows.is_empty() {
             self.gap();
-            self.blocks.push(Block::Table { header: keep(header(titles)), rows: rows.into_iter().map(keep).collect() });
+            self.blocks.push(Block::Table {
+                header: keep(header(titles)),
+                rows: rows.into_iter().map(keep).collect(),
+            });
             self.gap();
         }
     }
@@ -177,7 +200,10 @@ impl Page {
     pub fn fold(&mut self, summary: impl ToString, fill: impl FnOnce(&mut Self)) {
         let blocks = Self::filled(fill);
         if blocks.iter().any(|block| !matches!(block, Block::Gap)) {
-            self.blocks.push(Block::Fold { summary: text(summary), blocks });
+            self.blocks.push(Block::Fold {
+                summary: text(summary),
+                blocks,
+            });
         }
     }
 

@@ -26,37 +26,74 @@ pub fn page(report: &Report, view: &View) -> Page {
         parts::footer(&mut page, report, parts::brief);
     } else {
         page.gap();
-        report.findings.iter().filter(|f| f.severity == Severity::Error).for_each(|f| parts::brief(&mut page, f));
-        page.line(0, [Tone::Dim.on("Name a rollout for its targets and warnings, or use -o wide for all.")]);
+        report
+            .findings
+            .iter()
+            .filter(|f| f.severity == Severity::Error)
+            .for_each(|f| parts::brief(&mut page, f));
+        page.line(
+            0,
+            [
+                Tone::Dim
+                    .on("Name a rollout for its targets and warnings, or use -o wide for all."),
+            ],
+        );
         parts::closing(&mut page, report);
     }
     page
 }
 
 fn overview(page: &mut Page, rollouts: &[&Rollout]) {
-    let total = Summary::of(rollouts.iter().flat_map(|rollout| &rollout.targets).map(|target| target.status));
+    let total = Summary::of(
+        rollouts
+            .iter()
+            .flat_map(|rollout| &rollout.targets)
+            .map(|target| target.status),
+    );
     let is_mixed = rollouts.windows(2).any(|pair| pair[0].kind != pair[1].kind);
     let row = |rollout: &&Rollout| {
-        let mut row = vec![text(rollout.id()), text(if is_mixed { &rollout.kind } else { "" }), rollout.phase.into()];
+        let mut row = vec![
+            text(rollout.id()),
+            text(if is_mixed { &rollout.kind } else { "" }),
+            rollout.phase.into(),
+        ];
         row.extend(targets::count_cells(rollout.summary, total));
-        let findings = rollout.findings.iter().filter(|finding| finding.severity < Severity::Note);
+        let findings = rollout
+            .findings
+            .iter()
+            .filter(|finding| finding.severity < Severity::Note);
         let mut codes: Vec<&str> = findings.map(|finding| finding.code.0).collect();
         codes.dedup();
-        row.extend([text(parts::tally(&rollout.actions)), text(crate::words::list(&codes, 2))]);
+        row.extend([
+            text(parts::tally(&rollout.actions)),
+            text(crate::words::list(&codes, 2)),
+        ]);
         row
     };
-    let titles = [&["rollout", "kind", "phase"], &targets::COUNT_TITLES[..], &["next wave", "findings"]].concat();
+    let titles = [
+        &["rollout", "kind", "phase"],
+        &targets::COUNT_TITLES[..],
+        &["next wave", "findings"],
+    ]
+    .concat();
     page.table(&titles, rollouts.iter().map(row).collect());
 }
 
 fn in_short(page: &mut Page, rollout: &Rollout, view: &View) {
-    let deletes: Vec<_> = rollout.actions.iter().filter(|action| action.action == Verb::Delete).collect();
+    let deletes: Vec<_> = rollout
+        .actions
+        .iter()
+        .filter(|action| action.action == Verb::Delete)
+        .collect();
     if deletes.is_empty() && rollout.cause().is_none() {
         return;
     }
     page.essential(|page| parts::verdict(page, rollout));
     parts::actions(page, deletes, rollout.noun, view);
-    rollout.cause().into_iter().for_each(|cause| parts::brief(page, cause));
+    rollout
+        .cause()
+        .into_iter()
+        .for_each(|cause| parts::brief(page, cause));
 }
 
 fn in_full(page: &mut Page, rollout: &Rollout, report: &Report, view: &View) {
@@ -67,19 +104,36 @@ fn in_full(page: &mut Page, rollout: &Rollout, report: &Report, view: &View) {
         targets::table(page, rollout, |_| true, report.now, view);
     });
     parts::next_wave(page, rollout, report.now, view);
-    if let Some(status) =
-        rollout.hub_status.as_ref().filter(|status| !status.conditions.is_empty() && rollout.phase != Phase::Unknown)
+    if let Some(status) = rollout
+        .hub_status
+        .as_ref()
+        .filter(|status| !status.conditions.is_empty() && rollout.phase != Phase::Unknown)
     {
-        let conditions: Vec<String> =
-            status.conditions.iter().map(|(kind, reason)| format!("{kind} {reason}")).collect();
-        page.line(0, [Tone::Dim.on(format!("The hub will say: {}.", conditions.join(", ")))]);
+        let conditions: Vec<String> = status
+            .conditions
+            .iter()
+            .map(|(kind, reason)| format!("{kind} {reason}"))
+            .collect();
+        page.line(
+            0,
+            [Tone::Dim.on(format!("The hub will say: {}.", conditions.join(", ")))],
+        );
     }
     page.gap();
-    rollout.findings.iter().for_each(|finding| parts::brief(page, finding));
+    rollout
+        .findings
+        .iter()
+        .for_each(|finding| parts::brief(page, finding));
     match (rollout.phase, rollout.cause()) {
         (Phase::Unknown, Some(cause)) => page.field(0, "Fix", &cause.fix),
         (Phase::Stuck, _) => {
-            page.line(0, [text(format!("For the ways out, run: {}", parts::command("explain", rollout, view)))]);
+            page.line(
+                0,
+                [text(format!(
+                    "For the ways out, run: {}",
+                    parts::command("explain", rollout, view)
+                ))],
+            );
         }
         _ => {}
     }

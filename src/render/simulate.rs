@@ -14,22 +14,36 @@ pub fn page(report: &Report, view: &View) -> Page {
             page.heading([
                 Tone::Strong.on(rollout.id()),
                 text("  ends "),
-                rollout.simulation.as_ref().map_or_else(|| rollout.phase.into(), ending),
+                rollout
+                    .simulation
+                    .as_ref()
+                    .map_or_else(|| rollout.phase.into(), ending),
                 text(format!(" {}", length(rollout))),
             ]);
             blast_radius(page, rollout);
         });
         page.line(0, [text(&rollout.strategy)]);
-        let deletes = rollout.all_waves().into_iter().flatten().filter(|action| action.action == Verb::Delete);
+        let deletes = rollout
+            .all_waves()
+            .into_iter()
+            .flatten()
+            .filter(|action| action.action == Verb::Delete);
         parts::actions(&mut page, deletes, rollout.noun, view);
         timeline::add(&mut page, rollout, report.now, view);
         if let Some(run) = &rollout.simulation {
             page.field(0, "At the end", run.summary);
         }
         page.gap();
-        for finding in rollout.findings.iter().filter(|finding| finding.severity < Severity::Note) {
+        for finding in rollout
+            .findings
+            .iter()
+            .filter(|finding| finding.severity < Severity::Note)
+        {
             parts::with_fix(&mut page, finding);
-            finding.evidence.iter().for_each(|evidence| page.field(1, "Evidence", evidence));
+            finding
+                .evidence
+                .iter()
+                .for_each(|evidence| page.field(1, "Evidence", evidence));
         }
         parts::assumptions(&mut page, rollout);
     }
@@ -47,9 +61,20 @@ pub fn ending(run: &Simulation) -> Span {
 
 /// `after 6 waves and 30m`.
 pub fn length(rollout: &Rollout) -> String {
-    let waves = rollout.all_waves().iter().filter(|wave| !wave.is_empty()).count();
-    let seconds = rollout.simulation.as_ref().map_or(0, |run| run.total_seconds);
-    let caveat = if rollout.phase == Phase::Unknown { ", if the input were all there is" } else { "" };
+    let waves = rollout
+        .all_waves()
+        .iter()
+        .filter(|wave| !wave.is_empty())
+        .count();
+    let seconds = rollout
+        .simulation
+        .as_ref()
+        .map_or(0, |run| run.total_seconds);
+    let caveat = if rollout.phase == Phase::Unknown {
+        ", if the input were all there is"
+    } else {
+        ""
+    };
     format!(
         "after {} and {}{caveat}",
         words::count(waves, "wave"),
@@ -62,7 +87,12 @@ pub fn blast_radius(page: &mut Page, rollout: &Rollout) {
         page.field(
             0,
             "Blast radius",
-            format!("{} of {}. {}", blast.reached, words::count(blast.selected, rollout.noun), blast.message),
+            format!(
+                "{} of {}. {}",
+                blast.reached,
+                words::count(blast.selected, rollout.noun),
+                blast.message
+            ),
         );
     }
 }

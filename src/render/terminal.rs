@@ -9,7 +9,11 @@ use crate::words;
 
 /// With a `width`, long lines wrap. In a pipe they do not, so that grep sees them whole.
 pub fn render(page: &Page, width: Option<u16>) -> String {
-    let mut screen = Screen { out: String::new(), width, wants_gap: false };
+    let mut screen = Screen {
+        out: String::new(),
+        width,
+        wants_gap: false,
+    };
     screen.blocks(&page.blocks);
     screen.out
 }
@@ -54,7 +58,10 @@ impl Screen {
                 Block::Line { indent, spans } => self.line(*indent, spans),
                 Block::Names { label, names, most } => {
                     let names: Vec<&str> = names.iter().map(Span::text).collect();
-                    self.line(1, &[label.clone(), text(" "), text(words::list(&names, *most))]);
+                    self.line(
+                        1,
+                        &[label.clone(), text(" "), text(words::list(&names, *most))],
+                    );
                 }
                 Block::Table { header, rows } => self.table(header, rows),
                 Block::Diff(lines) => {
@@ -63,7 +70,9 @@ impl Screen {
                         self.push(&format!("  {style}{}{style:#}", line.text()));
                     }
                 }
-                Block::Timeline { header, bars, end } => self.table(header, &timeline::rows(bars, *end)),
+                Block::Timeline { header, bars, end } => {
+                    self.table(header, &timeline::rows(bars, *end))
+                }
                 Block::Fold { blocks, .. } | Block::Essential(blocks) => self.blocks(blocks),
             }
         }
@@ -100,10 +109,21 @@ impl Screen {
 
     fn table(&mut self, header: &[Span], rows: &[Vec<Span>]) {
         let mut table = Table::new();
-        table.load_style(presets::NOTHING).force_no_tty().enforce_styling().style_text_only();
-        table.set_header(header.iter().map(cell)).add_rows(rows.iter().map(|row| row.iter().map(cell)));
+        table
+            .load_style(presets::NOTHING)
+            .force_no_tty()
+            .enforce_styling()
+            .style_text_only();
+        table
+            .set_header(header.iter().map(cell))
+            .add_rows(rows.iter().map(|row| row.iter().map(cell)));
         let widths = table.column_max_content_widths();
-        let fixed: usize = widths.iter().rev().skip(1).map(|width| usize::from(*width) + 2).sum();
+        let fixed: usize = widths
+            .iter()
+            .rev()
+            .skip(1)
+            .map(|width| usize::from(*width) + 2)
+            .sum();
         for (index, column) in table.column_iter_mut().enumerate() {
             column.set_padding((0, 2));
             if index + 1 < header.len() {
@@ -112,7 +132,9 @@ impl Screen {
         }
         // Only the last column wraps, and only where that leaves it readable.
         if let Some(width) = self.width.filter(|width| usize::from(*width) >= fixed + 20) {
-            table.set_content_arrangement(ContentArrangement::Dynamic).set_width(width);
+            table
+                .set_content_arrangement(ContentArrangement::Dynamic)
+                .set_width(width);
         }
         table.lines().for_each(|line| self.push(&line));
     }

@@ -14,29 +14,64 @@ const MOST_ROWS: usize = 20;
 const OWN_ROWS: usize = 5;
 
 pub fn add(page: &mut Page, rollout: &Rollout, now: Timestamp, view: &View) {
-    let waves: Vec<&Wave> = rollout.waves.iter().flatten().filter(|wave| !wave.actions.is_empty()).collect();
-    let Some(run) = rollout.simulation.as_ref().filter(|_| !waves.is_empty()) else { return };
-    let own = if view.wide || waves.len() <= MOST_ROWS { waves.len() } else { OWN_ROWS };
+    let waves: Vec<&Wave> = rollout
+        .waves
+        .iter()
+        .flatten()
+        .filter(|wave| !wave.actions.is_empty())
+        .collect();
+    let Some(run) = rollout.simulation.as_ref().filter(|_| !waves.is_empty()) else {
+        return;
+    };
+    let own = if view.wide || waves.len() <= MOST_ROWS {
+        waves.len()
+    } else {
+        OWN_ROWS
+    };
     let (first, rest) = waves.split_at(own);
     let mut number = 1;
     let mut bars = Vec::new();
-    for waves in first.chunks(1).chain(rest.chunks(rest.len().div_ceil(MOST_ROWS - OWN_ROWS).max(1))) {
+    for waves in first
+        .chunks(1)
+        .chain(rest.chunks(rest.len().div_ceil(MOST_ROWS - OWN_ROWS).max(1)))
+    {
         bars.extend(bar(waves, number, now, view));
         number += waves.len();
     }
-    let titles = ["wave", "start", "size", "groups", TITLE, &format!("{}s", rollout.noun)];
+    let titles = [
+        "wave",
+        "start",
+        "size",
+        "groups",
+        TITLE,
+        &format!("{}s", rollout.noun),
+    ];
     page.gap();
-    page.blocks.push(Block::Timeline { header: header(&titles), bars, end: run.end });
+    page.blocks.push(Block::Timeline {
+        header: header(&titles),
+        bars,
+        end: run.end,
+    });
     page.gap();
 }
 
 fn bar(waves: &[&Wave], number: usize, now: Timestamp, view: &View) -> Option<Bar> {
-    let label = if waves.len() == 1 { number.to_string() } else { format!("{number}-{}", number + waves.len() - 1) };
+    let label = if waves.len() == 1 {
+        number.to_string()
+    } else {
+        format!("{number}-{}", number + waves.len() - 1)
+    };
     let start = waves.first()?.start;
     let actions = || waves.iter().flat_map(|wave| &wave.actions);
     let names: Vec<String> = actions()
         .filter_map(|action| Some((action.action, action.target.as_ref()?)))
-        .map(|(verb, name)| if verb == crate::report::Verb::Delete { format!("{name} (delete)") } else { name.clone() })
+        .map(|(verb, name)| {
+            if verb == crate::report::Verb::Delete {
+                format!("{name} (delete)")
+            } else {
+                name.clone()
+            }
+        })
         .collect();
     let cells = vec![
         text(&label),
@@ -45,22 +80,43 @@ fn bar(waves: &[&Wave], number: usize, now: Timestamp, view: &View) -> Option<Ba
         text(parts::groups(waves.iter().flat_map(|wave| &wave.groups))),
         text(words::list(&names, if view.wide { usize::MAX } else { 3 })),
     ];
-    let end = waves.iter().map(|wave| wave.end).collect::<Option<Vec<_>>>().and_then(|ends| ends.into_iter().max());
-    Some(Bar { waves: label, start, end, cells })
+    let end = waves
+        .iter()
+        .map(|wave| wave.end)
+        .collect::<Option<Vec<_>>>()
+        .and_then(|ends| ends.into_iter().max());
+    Some(Bar {
+        waves: label,
+        start,
+        end,
+        cells,
+    })
 }
 
 /// Each bar's cells, with the bar drawn in before the last.
 pub fn rows(bars: &[Bar], end: Timestamp) -> Vec<Vec<Span>> {
-    let Some(origin) = bars.first().map(|bar| bar.start) else { return Vec::new() };
+    let Some(origin) = bars.first().map(|bar| bar.start) else {
+        return Vec::new();
+    };
     let total = end.duration_since(origin).as_secs_f64().max(1.0);
-    let column =
-        |time: Timestamp| (time.duration_since(origin).as_secs_f64() / total * COLUMNS as f64).round() as usize;
+    let column = |time: Timestamp| {
+        (time.duration_since(origin).as_secs_f64() / total * COLUMNS as f64).round() as usize
+    };
     let row = |bar: &Bar| {
         let from = column(bar.start).min(COLUMNS - 1);
         let to = bar.end.map_or(COLUMNS, column).clamp(from + 1, COLUMNS);
-        let (tone, fill) = if bar.end.is_some() { (Tone::Busy, "█") } else { (Tone::Bad, "░") };
+        let (tone, fill) = if bar.end.is_some() {
+            (Tone::Busy, "█")
+        } else {
+            (Tone::Bad, "░")
+        };
         let mut cells = bar.cells.clone();
-        let drawn = format!("{}{}{}", "·".repeat(from), fill.repeat(to - from), "·".repeat(COLUMNS - to));
+        let drawn = format!(
+            "{}{}{}",
+            "·".repeat(from),
+            fill.repeat(to - from),
+            "·".repeat(COLUMNS - to)
+        );
         cells.insert(cells.len().saturating_sub(1), tone.on(drawn));
         cells
     };
@@ -68,15 +124,22 @@ pub fn rows(bars: &[Bar], end: Timestamp) -> Vec<Vec<Span>> {
 }
 
 pub fn gantt(bars: &[Bar], end: Timestamp) -> String {
-    let is_long = bars.first().is_some_and(|bar| end.duration_since(bar.start).as_hours() >= 24);
+    let is_long = bars
+        .first()
+        .is_some_and(|bar| end.duration_since(bar.start).as_hours() >= 24);
     let axis = if is_long { "%d %b %H:%M" } else { "%H:%M" };
-    let mut chart =
-        format!("```mermaid\ngantt\n  dateFormat YYYY-MM-DDTHH:mm:ss\n  axisFormat {axis}\n  todayMarker off\n");
+    let mut chart = format!(
+        "```mermaid\ngantt\n  dateFormat YYYY-MM-DDTHH:mm:ss\n  axisFormat {axis}\n  todayMarker off\n"
+    );
     let stamp = |time: Timestamp| time.strftime("%Y-%m-%dT%H:%M:%S").to_string();
     for (index, bar) in bars.iter().enumerate() {
         let mark = if bar.end.is_some() { "" } else { "crit, " };
-        chart +=
-            &format!("  Wave {} :{mark}w{index}, {}, {}\n", bar.waves, stamp(bar.start), stamp(bar.end.unwrap_or(end)));
+        chart += &format!(
+            "  Wave {} :{mark}w{index}, {}, {}\n",
+            bar.waves,
+            stamp(bar.start),
+            stamp(bar.end.unwrap_or(end))
+        );
     }
     chart + "```\n\n"
 }

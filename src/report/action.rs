@@ -50,7 +50,10 @@ pub struct Action {
 
 impl Action {
     pub fn new(action: Verb, target: impl Into<String>) -> Self {
-        Self { target: Some(target.into()), ..Self::unnamed(action) }
+        Self {
+            target: Some(target.into()),
+            ..Self::unnamed(action)
+        }
     }
 
     pub fn unnamed(action: Verb) -> Self {
@@ -79,7 +82,10 @@ impl Action {
 
 /// How many targets the actions touch. One without a name counts as a target of its own.
 pub fn reach<'a>(actions: impl IntoIterator<Item = &'a Action>) -> usize {
-    let (named, unnamed): (Vec<_>, Vec<_>) = actions.into_iter().map(|a| &a.target).partition(|t| t.is_some());
+    let (named, unnamed): (Vec<_>, Vec<_>) = actions
+        .into_iter()
+        .map(|a| &a.target)
+        .partition(|t| t.is_some());
     named.into_iter().collect::<BTreeSet<_>>().len() + unnamed.len()
 }
 

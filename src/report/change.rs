@@ -66,6 +66,12 @@ pub struct Regrouped {
 
 impl Change {
     pub fn new(subject: impl Into<String>, change: ChangeKind, fields: Vec<FieldChange>) -> Self {
-        Self { subject: subject.into(), change, fields, note: None, workload: None }
+        Self {
+            subject: subject.into(),
+            change,
+            fields,
+            note: None,
+            workload: None,
+        }
     }
 }

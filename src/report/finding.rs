@@ -61,8 +61,14 @@ pub struct WayOut {
 }
 
 pub(super) fn waivers(object: &Object) -> Vec<String> {
-    let annotations = object.meta().map(|meta| meta.annotations).unwrap_or_default();
-    let codes = annotations.get(WAIVE_ANNOTATION).into_iter().flat_map(|codes| codes.split(','));
+    let annotations = object
+        .meta()
+        .map(|meta| meta.annotations)
+        .unwrap_or_default();
+    let codes = annotations
+        .get(WAIVE_ANNOTATION)
+        .into_iter()
+        .flat_map(|codes| codes.split(','));
     codes.map(|code| code.trim().to_owned()).collect()
 }
 
@@ -70,7 +76,12 @@ impl Finding {
     /// How many targets have their own evidence quoted.
     pub const MOST_EVIDENCE: usize = 5;
 
-    pub fn new(code: impl Into<Code>, severity: Severity, message: impl Into<String>, fix: impl Into<String>) -> Self {
+    pub fn new(
+        code: impl Into<Code>,
+        severity: Severity,
+        message: impl Into<String>,
+        fix: impl Into<String>,
+    ) -> Self {
         Self {
             code: code.into(),
             severity,
@@ -88,11 +99,19 @@ impl Finding {
         }
     }
 
-    pub fn error(code: impl Into<Code>, message: impl Into<String>, fix: impl Into<String>) -> Self {
+    pub fn error(
+        code: impl Into<Code>,
+        message: impl Into<String>,
+        fix: impl Into<String>,
+    ) -> Self {
         Self::new(code, Severity::Error, message, fix)
     }
 
-    pub fn warning(code: impl Into<Code>, message: impl Into<String>, fix: impl Into<String>) -> Self {
+    pub fn warning(
+        code: impl Into<Code>,
+        message: impl Into<String>,
+        fix: impl Into<String>,
+    ) -> Self {
         Self::new(code, Severity::Warning, message, fix)
     }
 
@@ -124,7 +143,9 @@ impl Finding {
 
     /// Takes its targets, their details and the earliest of their times from report rows.
     pub fn about(self, targets: &[&Target]) -> Self {
-        let details = targets.iter().filter_map(|target| Some(format!("{}: {}", target.name, target.detail.as_ref()?)));
+        let details = targets
+            .iter()
+            .filter_map(|target| Some(format!("{}: {}", target.name, target.detail.as_ref()?)));
         self.targets(targets.iter().map(|target| &target.name))
             .since(targets.iter().filter_map(|target| target.since).min())
             .evidence(details.take(Self::MOST_EVIDENCE))
@@ -146,7 +167,10 @@ impl Finding {
     }
 
     pub fn way_out(mut self, action: impl Into<String>, cost: impl Into<String>) -> Self {
-        self.ways_out.push(WayOut { action: action.into(), cost: cost.into() });
+        self.ways_out.push(WayOut {
+            action: action.into(),
+            cost: cost.into(),
+        });
         self
     }
 
@@ -157,21 +181,32 @@ impl Finding {
 
     /// Whether `earlier` already said this.
     pub fn repeats(&self, earlier: &Self) -> bool {
-        let same_targets =
-            !self.targets.is_empty() && self.targets.iter().all(|name| earlier.targets.binary_search(name).is_ok());
-        (self.code, self.severity, &self.object) == (earlier.code, earlier.severity, &earlier.object)
+        let same_targets = !self.targets.is_empty()
+            && self
+                .targets
+                .iter()
+                .all(|name| earlier.targets.binary_search(name).is_ok());
+        (self.code, self.severity, &self.object)
+            == (earlier.code, earlier.severity, &earlier.object)
             && self.code != Code::INPUT_INCOMPLETE
             && (self.message == earlier.message || same_targets)
     }
 }
 
 /// Sorts by severity, keeping the controller's order within one, and takes out the waived.
-pub(super) fn settle(findings: &mut Vec<Finding>, by_flag: &[Code], by_rollout: &[String]) -> Vec<Finding> {
+pub(super) fn settle(
+    findings: &mut Vec<Finding>,
+    by_flag: &[Code],
+    by_rollout: &[String],
+) -> Vec<Finding> {
     findings.sort_by_key(|finding| finding.severity);
     findings
         .extract_if(.., |finding| {
             by_flag.contains(&finding.code)
-                || by_rollout.iter().chain(&finding.waivers).any(|code| code == finding.code.0)
+                || by_rollout
+                    .iter()
+                    .chain(&finding.waivers)
+                    .any(|code| code == finding.code.0)
         })
         .collect()
 }

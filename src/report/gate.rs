@@ -22,8 +22,15 @@ pub enum FailOn {
 }
 
 impl FailOn {
-    pub const NAMED: [Self; 7] =
-        [Self::Changes, Self::Deletes, Self::Failed, Self::Stuck, Self::Unknown, Self::Errors, Self::Warnings];
+    pub const NAMED: [Self; 7] = [
+        Self::Changes,
+        Self::Deletes,
+        Self::Failed,
+        Self::Stuck,
+        Self::Unknown,
+        Self::Errors,
+        Self::Warnings,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -52,20 +59,43 @@ impl FailOn {
     }
 
     fn breach(self, rollout: &Rollout) -> Option<String> {
-        let writes = || rollout.all_waves().into_iter().flatten().filter(|a| a.caused_by_merge != Some(false));
-        let some = |n: usize, what: &str| (n > 0).then(|| format!("{what} {}", words::count(n, rollout.noun)));
+        let writes = || {
+            rollout
+                .all_waves()
+                .into_iter()
+                .flatten()
+                .filter(|a| a.caused_by_merge != Some(false))
+        };
+        let some = |n: usize, what: &str| {
+            (n > 0).then(|| format!("{what} {}", words::count(n, rollout.noun)))
+        };
         match self {
             Self::Changes => some(reach(writes()), "changes"),
-            Self::Deletes => some(reach(writes().filter(|a| a.action == Verb::Delete)), "deletes from"),
+            Self::Deletes => some(
+                reach(writes().filter(|a| a.action == Verb::Delete)),
+                "deletes from",
+            ),
             Self::Failed => {
-                let now = rollout.targets.iter().filter(|target| Target::has_failed(target)).count();
-                some(rollout.simulation.as_ref().map_or(now, |run| run.failed.len()), "fails on")
+                let now = rollout
+                    .targets
+                    .iter()
+                    .filter(|target| Target::has_failed(target))
+                    .count();
+                some(
+                    rollout
+                        .simulation
+                        .as_ref()
+                        .map_or(now, |run| run.failed.len()),
+                    "fails on",
+                )
             }
             Self::Stuck => (rollout.phase == Phase::Stuck).then(|| "is stuck".into()),
             Self::Unknown => (rollout.phase == Phase::Unknown).then(|| "is unknown".into()),
-            Self::Errors | Self::Warnings | Self::Code(_) => {
-                rollout.findings.iter().find(|f| self.catches(f)).map(|f| format!("has {}", f.code))
-            }
+            Self::Errors | Self::Warnings | Self::Code(_) => rollout
+                .findings
+                .iter()
+                .find(|f| self.catches(f))
+                .map(|f| format!("has {}", f.code)),
         }
     }
 }
@@ -91,7 +121,11 @@ impl FromStr for Limit {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         match text.strip_suffix('%') {
-            Some(percent) => percent.parse().ok().filter(|p| (0.0..=100.0).contains(p)).map(Self::Percent),
+            Some(percent) => percent
+                .parse()
+                .ok()
+                .filter(|p| (0.0..=100.0).contains(p))
+                .map(Self::Percent),
             None => text.parse().ok().map(Self::Count),
         }
         .ok_or("give a number, such as 10, or a percentage up to 100, such as 25%")
@@ -119,7 +153,11 @@ pub struct GateResult {
 impl GateResult {
     pub fn new(gate: &str, breaches: &[String]) -> Self {
         let reason = (!breaches.is_empty()).then(|| words::few(breaches));
-        Self { gate: gate.into(), passed: reason.is_none(), reason }
+        Self {
+            gate: gate.into(),
+            passed: reason.is_none(),
+            reason,
+        }
     }
 }
 
@@ -134,31 +172,56 @@ pub struct Gates {
 
 impl Gates {
     pub fn judge(&self, report: &Report) -> Vec<GateResult> {
-        let breaches = |needs_phase: bool, breach: &dyn Fn(&Rollout) -> Option<String>| -> Vec<String> {
-            let unknown = |rollout: &Rollout| {
-                (needs_phase && rollout.phase == Phase::Unknown)
-                    .then(|| "cannot be judged, as its phase is Unknown".to_owned())
+        let breaches =
+            |needs_phase: bool, breach: &dyn Fn(&Rollout) -> Option<String>| -> Vec<String> {
+                let unknown = |rollout: &Rollout| {
+                    (needs_phase && rollout.phase == Phase::Unknown)
+                        .then(|| "cannot be judged, as its phase is Unknown".to_owned())
+                };
+                let of = |rollout: &Rollout| {
+                    Some(format!(
+                        "{} {}",
+                        rollout.id(),
+                        breach(rollout).or_else(|| unknown(rollout))?
+                    ))
+                };
+                report.rollouts.iter().filter_map(of).collect()
             };
-            let of =
-                |rollout: &Rollout| Some(format!("{} {}", rollout.id(), breach(rollout).or_else(|| unknown(rollout))?));
-            report.rollouts.iter().filter_map(of).collect()
-        };
         let mut results: Vec<GateResult> = Vec::new();
         for &gate in &self.fail_on {
             if results.iter().all(|result| result.gate != gate.name()) {
-                let mut found = breaches(!(self.findings_suffice && gate.is_about_findings()), &|r| gate.breach(r));
-                found.extend(report.findings.iter().filter(|finding| gate.catches(finding)).map(|finding| {
-                    format!("{} has {}", finding.object.as_deref().unwrap_or("the input"), finding.code)
-                }));
+                let mut found =
+                    breaches(!(self.findings_suffice && gate.is_about_findings()), &|r| {
+                        gate.breach(r)
+                    });
+                found.extend(
+                    report
+                        .findings
+                        .iter()
+                        .filter(|finding| gate.catches(finding))
+                        .map(|finding| {
+                            format!(
+                                "{} has {}",
+                                finding.object.as_deref().unwrap_or("the input"),
+                                finding.code
+                            )
+                        }),
+                );
                 found.dedup();
                 results.push(GateResult::new(gate.name(), &found));
             }
         }
         if let Some(limit) = self.max_wave {
-            results.push(GateResult::new("max-wave", &breaches(true, &|rollout| wave_breach(limit, rollout))));
+            results.push(GateResult::new(
+                "max-wave",
+                &breaches(true, &|rollout| wave_breach(limit, rollout)),
+            ));
         }
         if let Some(limit) = self.max_blast {
-            results.push(GateResult::new("max-blast", &breaches(true, &|rollout| blast_breach(limit, rollout))));
+            results.push(GateResult::new(
+                "max-blast",
+                &breaches(true, &|rollout| blast_breach(limit, rollout)),
+            ));
         }
         results
     }
@@ -166,8 +229,12 @@ impl Gates {
 
 fn wave_breach(limit: Limit, rollout: &Rollout) -> Option<String> {
     let largest = rollout.all_waves().into_iter().map(reach).max()?;
-    (!limit.allows(largest, rollout.selected()))
-        .then(|| format!("has a wave of {}, over the limit of {limit}", words::count(largest, rollout.noun)))
+    (!limit.allows(largest, rollout.selected())).then(|| {
+        format!(
+            "has a wave of {}, over the limit of {limit}",
+            words::count(largest, rollout.noun)
+        )
+    })
 }
 
 fn blast_breach(limit: Limit, rollout: &Rollout) -> Option<String> {
@@ -178,6 +245,9 @@ fn blast_breach(limit: Limit, rollout: &Rollout) -> Option<String> {
                 words::count(blast.reached, rollout.noun)
             )
         }),
-        None => Some(format!("cannot be judged, as {} rollouts are not simulated", rollout.model.controller)),
+        None => Some(format!(
+            "cannot be judged, as {} rollouts are not simulated",
+            rollout.model.controller
+        )),
     }
 }

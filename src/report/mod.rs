@@ -58,7 +58,10 @@ pub struct Outcome {
 
 impl FromIterator<Rollout> for Outcome {
     fn from_iter<I: IntoIterator<Item = Rollout>>(rollouts: I) -> Self {
-        Self { rollouts: rollouts.into_iter().collect(), ..Self::default() }
+        Self {
+            rollouts: rollouts.into_iter().collect(),
+            ..Self::default()
+        }
     }
 }
 
@@ -73,7 +76,11 @@ impl Outcome {
 impl Report {
     /// Orders findings by severity, and sets aside those that a flag or an annotation waives.
     pub fn new(outcome: Outcome, now: Timestamp, waive: &[Code]) -> Self {
-        let Outcome { mut rollouts, mut findings, notes } = outcome;
+        let Outcome {
+            mut rollouts,
+            mut findings,
+            notes,
+        } = outcome;
         for rollout in &mut rollouts {
             rollout.waived = finding::settle(&mut rollout.findings, waive, &rollout.waivers);
             rollout.actions.sort_by(Action::order);
@@ -91,7 +98,10 @@ impl Report {
     }
 
     pub fn all_findings(&self) -> impl Iterator<Item = &Finding> {
-        self.rollouts.iter().flat_map(|rollout| &rollout.findings).chain(&self.findings)
+        self.rollouts
+            .iter()
+            .flat_map(|rollout| &rollout.findings)
+            .chain(&self.findings)
     }
 
     pub fn passed(&self) -> bool {

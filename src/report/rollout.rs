@@ -8,7 +8,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Action, BlastRadius, Change, Code, Finding, Merge, Reason, Severity, Simulation, Status, Summary, Target, Wave,
+    Action, BlastRadius, Change, Code, Finding, Merge, Reason, Severity, Simulation, Status,
+    Summary, Target, Wave,
 };
 use crate::k8s::{Condition, Object};
 
@@ -148,7 +149,9 @@ impl Rollout {
     }
 
     pub fn id(&self) -> String {
-        self.namespace.as_ref().map_or_else(|| self.name.clone(), |ns| format!("{ns}/{}", self.name))
+        self.namespace
+            .as_ref()
+            .map_or_else(|| self.name.clone(), |ns| format!("{ns}/{}", self.name))
     }
 
     pub fn set_targets(&mut self, targets: Vec<Target>) {
@@ -161,16 +164,24 @@ impl Rollout {
     }
 
     pub fn waits(&mut self, message: impl Into<String>, at: Option<Timestamp>) {
-        self.next = Some(Next { message: message.into(), at });
+        self.next = Some(Next {
+            message: message.into(),
+            at,
+        });
     }
 
     pub fn targets_with(&self, reason: impl Into<Reason>) -> Vec<&Target> {
         let reason = reason.into();
-        self.targets.iter().filter(|target| target.reason == reason).collect()
+        self.targets
+            .iter()
+            .filter(|target| target.reason == reason)
+            .collect()
     }
 
     pub fn is_incomplete(&self) -> bool {
-        self.findings.iter().any(|finding| finding.code == Code::INPUT_INCOMPLETE)
+        self.findings
+            .iter()
+            .any(|finding| finding.code == Code::INPUT_INCOMPLETE)
     }
 
     /// The finding that says why it is stuck or unknown, waived or not.
@@ -181,8 +192,14 @@ impl Rollout {
 
     /// How many different targets it selects.
     pub fn selected(&self) -> usize {
-        let selected = self.targets.iter().filter(|target| target.status != Status::Removing);
-        selected.map(|target| &target.name).collect::<BTreeSet<_>>().len()
+        let selected = self
+            .targets
+            .iter()
+            .filter(|target| target.status != Status::Removing);
+        selected
+            .map(|target| &target.name)
+            .collect::<BTreeSet<_>>()
+            .len()
     }
 
     /// Every wave that was computed.
@@ -215,14 +232,25 @@ impl Phase {
 impl Fact {
     /// `Applied: True for 3h. The message.`
     pub fn of_condition(condition: &Condition, now: Timestamp) -> Self {
-        let age =
-            condition.last_transition_time.map(|time| format!(" for {}", crate::words::span(now.duration_since(time))));
-        let words = if condition.message.is_empty() { &condition.reason } else { &condition.message };
-        Self::new(&condition.kind, format!("{:?}{}. {words}", condition.status, age.unwrap_or_default()).trim_end())
+        let age = condition
+            .last_transition_time
+            .map(|time| format!(" for {}", crate::words::span(now.duration_since(time))));
+        let words = if condition.message.is_empty() {
+            &condition.reason
+        } else {
+            &condition.message
+        };
+        Self::new(
+            &condition.kind,
+            format!("{:?}{}. {words}", condition.status, age.unwrap_or_default()).trim_end(),
+        )
     }
 
     pub fn new(label: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { label: label.into(), text: text.into() }
+        Self {
+            label: label.into(),
+            text: text.into(),
+        }
     }
 }
 

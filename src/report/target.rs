@@ -73,7 +73,12 @@ impl Summary {
 impl Target {
     /// A few of their names, to stand in a sentence.
     pub fn few(targets: &[&Self]) -> String {
-        crate::words::few(&targets.iter().map(|target| &target.name).collect::<Vec<_>>())
+        crate::words::few(
+            &targets
+                .iter()
+                .map(|target| &target.name)
+                .collect::<Vec<_>>(),
+        )
     }
 
     pub fn new(name: impl Into<String>, status: Status, reason: impl Into<Reason>) -> Self {
@@ -90,7 +95,8 @@ impl Target {
     }
 
     pub fn has_failed(&self) -> bool {
-        matches!(self.status, Status::Failed | Status::TimeOut) || self.reason.concern == Concern::Failure
+        matches!(self.status, Status::Failed | Status::TimeOut)
+            || self.reason.concern == Concern::Failure
     }
 }
 
@@ -108,8 +114,18 @@ impl fmt::Display for Group {
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { to_apply, progressing, succeeded, failed, time_out, removing } = self;
-        write!(f, "{succeeded} Succeeded, {progressing} Progressing, {failed} Failed")?;
+        let Self {
+            to_apply,
+            progressing,
+            succeeded,
+            failed,
+            time_out,
+            removing,
+        } = self;
+        write!(
+            f,
+            "{succeeded} Succeeded, {progressing} Progressing, {failed} Failed"
+        )?;
         if *time_out > 0 {
             write!(f, ", {time_out} TimeOut")?;
         }

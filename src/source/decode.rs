@@ -38,7 +38,11 @@ pub struct Decoder<'a> {
 
 impl<'a> Decoder<'a> {
     pub fn new(recorder: &'a Recorder, share_specs: bool) -> Self {
-        Self { recorder, specs: share_specs.then(HashMap::new), spec_bytes: 0 }
+        Self {
+            recorder,
+            specs: share_specs.then(HashMap::new),
+            spec_bytes: 0,
+        }
     }
 
     pub fn piece(&mut self, part: Part, cut: Cut, file: &Origin, out: &mut Vec<Decoded>) {
@@ -46,21 +50,29 @@ impl<'a> Decoder<'a> {
         if let Some(fault) = Fault::of_size(&cut.text) {
             return out.push(Decoded::Problem(syntax_problem(part, &cut, &fault, file)));
         }
-        if let Some(line) = second_object(part, &cut.text).filter(|_| self.recorder.is_relevant(&cut.text)) {
+        if let Some(line) =
+            second_object(part, &cut.text).filter(|_| self.recorder.is_relevant(&cut.text))
+        {
             let message = "a second object starts here with no `---` before it, so kubectl would lose the first";
-            return out.push(Decoded::Problem(Problem::new(message, JOINED).at(file.at_line(cut.file_line(line)))));
+            return out.push(Decoded::Problem(
+                Problem::new(message, JOINED).at(file.at_line(cut.file_line(line))),
+            ));
         }
         if let Some(decoded) = self.replica(part, &cut, &origin) {
             return out.push(decoded);
         }
         let is_item = matches!(part, Part::YamlItem | Part::JsonItem);
         match parse(part, &cut.text) {
-            Err(fault) if is_item && fault.is_unknown_anchor() => out.push(Decoded::Deferred(part, cut)),
+            Err(fault) if is_item && fault.is_unknown_anchor() => {
+                out.push(Decoded::Deferred(part, cut))
+            }
             Err(fault) => out.push(Decoded::Problem(syntax_problem(part, &cut, &fault, file))),
             Ok(value) if matches!(part, Part::YamlEnvelope | Part::JsonEnvelope) => {
                 out.push(self.envelope(value, file.at_line(cut.file_line(usize::MAX))));
             }
-            Ok(value) if is_item && value.get("kind").is_none() => out.push(Decoded::Deferred(part, cut)),
+            Ok(value) if is_item && value.get("kind").is_none() => {
+                out.push(Decoded::Deferred(part, cut))
+            }
             Ok(value) => self.value(value, part, &cut, file, out),
         }
     }
@@ -77,8 +89,16 @@ impl<'a> Decoder<'a> {
     }
 
     /// Takes a document or an item that has been parsed from `cut`.
-    pub fn value(&self, value: Value, part: Part, cut: &Cut, file: &Origin, out: &mut Vec<Decoded>) {
-        let wants_lines = value.get("items").is_some() || self.recorder.kind_of(&value).is_some_and(Kind::is_authored);
+    pub fn value(
+        &self,
+        value: Value,
+        part: Part,
+        cut: &Cut,
+        file: &Origin,
+        out: &mut Vec<Decoded>,
+    ) {
+        let wants_lines = value.get("items").is_some()
+            || self.recorder.kind_of(&value).is_some_and(Kind::is_authored);
         let mut lines = Lines::default();
         if wants_lines && *file != Origin::Hub && cut.text.len() <= limits::PARALLEL_OBJECT_BYTES {
             lines = yaml::lines(&cut.text, cut.line);
@@ -90,13 +110,19 @@ impl<'a> Decoder<'a> {
     }
 
     fn flatten(&self, mut value: Value, mut lines: Lines, origin: &Origin, out: &mut Vec<Decoded>) {
-        let origin = if lines.line > 0 { origin.at_line(lines.line) } else { origin.clone() };
+        let origin = if lines.line > 0 {
+            origin.at_line(lines.line)
+        } else {
+            origin.clone()
+        };
         if let Some(kind) = self.recorder.kind_of(&value) {
             return out.push(self.record(kind, value, None, origin, lines));
         }
         match value.get_mut("items").map(Value::take) {
             Some(Value::Array(items)) => {
-                if let Some(problem) = envelope_problem(&value, items.iter().any(is_object), &origin) {
+                if let Some(problem) =
+                    envelope_problem(&value, items.iter().any(is_object), &origin)
+                {
                     return out.push(Decoded::Problem(problem));
                 }
                 if items.is_empty() && is_object(&value) {
@@ -105,7 +131,12 @@ impl<'a> Decoder<'a> {
                 let mut lines = lines.children.remove("items").unwrap_or_default().children;
                 for (index, mut item) in items.into_iter().enumerate() {
                     inherit_kind(&mut item, &value);
-                    self.flatten(item, lines.remove(&index.to_string()).unwrap_or_default(), &origin, out);
+                    self.flatten(
+                        item,
+                        lines.remove(&index.to_string()).unwrap_or_default(),
+                        &origin,
+                        out,
+                    );
                 }
             }
             _ => out.extend(self.stranger(&value, origin)),
@@ -120,7 +151,11 @@ impl<'a> Decoder<'a> {
         origin: Origin,
         lines: Lines,
     ) -> Decoded {
-        let lines = if kind.is_authored() { lines } else { Lines::default() };
+        let lines = if kind.is_authored() {
+            lines
+        } else {
+            Lines::default()
+        };
         match self.recorder.record(kind, value, spec, origin, lines) {
             Ok(object) => Decoded::Object(object),
             Err(problem) if kind.is_commonplace() => Decoded::Flaw(kind, problem),
@@ -131,7 +166,12 @@ impl<'a> Decoder<'a> {
     /// Something that is not of a kind that is read, though it may have been meant to be.
     fn stranger(&self, value: &Value, origin: Origin) -> Option<Decoded> {
         let (api_version, name) = (value["apiVersion"].as_str(), value["kind"].as_str());
-        let kinds = || self.recorder.kinds.iter().filter(|kind| !kind.is_commonplace());
+        let kinds = || {
+            self.recorder
+                .kinds
+                .iter()
+                .filter(|kind| !kind.is_commonplace())
+        };
         let of_group = |version| kinds().filter(move |kind| kind.group == group_of(version));
         let (message, hint) = match (api_version, name) {
             (Some(snapshot::API_VERSION), _) => return Some(snapshot::marker(value, origin)),
@@ -158,27 +198,46 @@ impl<'a> Decoder<'a> {
     fn replica(&mut self, part: Part, cut: &Cut, origin: &Origin) -> Option<Decoded> {
         self.specs.as_ref()?;
         let kinds = &self.recorder.kinds;
-        let is_replica = |name: &str| kinds.iter().any(|k| k.role == Role::Replica && k.name == name);
+        let is_replica = |name: &str| {
+            kinds
+                .iter()
+                .any(|k| k.role == Role::Replica && k.name == name)
+        };
         let (value, spec) = match part {
             Part::YamlDocument | Part::YamlItem => {
                 let pieces = yaml::cut_spec(&cut.text).filter(|pieces| is_replica(pieces.kind))?;
                 let mut value = parse(part, &pieces.rest()).ok()?;
-                value.as_object_mut()?.remove("spec").filter(SpecCut::is_mark)?;
+                value
+                    .as_object_mut()?
+                    .remove("spec")
+                    .filter(SpecCut::is_mark)?;
                 let parse = |text: &str| Some(yaml::parse(text).ok()?.get_mut("spec")?.take());
                 (value, self.spec(pieces.spec, parse)?)
             }
             Part::JsonDocument | Part::JsonItem => {
                 let mut fields: BTreeMap<&str, &RawValue> = serde_json::from_str(&cut.text).ok()?;
                 is_replica(fields.get("kind")?.get().trim_matches('"')).then_some(())?;
-                let spec = self.spec(fields.remove("spec")?.get(), |text| serde_json::from_str(text).ok())?;
-                let fields =
-                    fields.into_iter().map(|(key, raw)| Some((key.to_owned(), serde_json::from_str(raw.get()).ok()?)));
+                let spec = self.spec(fields.remove("spec")?.get(), |text| {
+                    serde_json::from_str(text).ok()
+                })?;
+                let fields = fields.into_iter().map(|(key, raw)| {
+                    Some((key.to_owned(), serde_json::from_str(raw.get()).ok()?))
+                });
                 (Value::Object(fields.collect::<Option<_>>()?), spec)
             }
             Part::YamlEnvelope | Part::JsonEnvelope => return None,
         };
-        let kind = self.recorder.kind_of(&value).filter(|kind| kind.role == Role::Replica)?;
-        Some(self.record(kind, value, Some(spec), origin.at_line(first_line(cut)), Lines::default()))
+        let kind = self
+            .recorder
+            .kind_of(&value)
+            .filter(|kind| kind.role == Role::Replica)?;
+        Some(self.record(
+            kind,
+            value,
+            Some(spec),
+            origin.at_line(first_line(cut)),
+            Lines::default(),
+        ))
     }
 
     fn spec(&mut self, text: &str, parse: impl Fn(&str) -> Option<Value>) -> Option<Arc<str>> {
@@ -199,13 +258,20 @@ impl<'a> Decoder<'a> {
 
 /// The line of a second `apiVersion` or `kind`, if both stand twice, as after `cat a.yaml b.yaml`.
 fn second_object(part: Part, text: &str) -> Option<usize> {
-    let second = |key: &str| text.lines().zip(1..).filter(|(line, _)| line.starts_with(key)).map(|(_, at)| at).nth(1);
+    let second = |key: &str| {
+        text.lines()
+            .zip(1..)
+            .filter(|(line, _)| line.starts_with(key))
+            .map(|(_, at)| at)
+            .nth(1)
+    };
     (part == Part::YamlDocument).then(|| Some(second("kind:")?.min(second("apiVersion:")?)))?
 }
 
 /// Where the content starts, after any comments.
 fn first_line(cut: &Cut) -> usize {
-    let is_filler = |line: &&str| line.trim_start().is_empty() || line.trim_start().starts_with('#');
+    let is_filler =
+        |line: &&str| line.trim_start().is_empty() || line.trim_start().starts_with('#');
     cut.line + cut.text.lines().take_while(is_filler).count()
 }
 
@@ -216,17 +282,24 @@ fn is_object(value: &Value) -> bool {
 pub fn parse(part: Part, text: &str) -> Result<Value, Fault> {
     match part {
         Part::YamlDocument | Part::YamlEnvelope => yaml::parse(text),
-        Part::YamlItem => Ok(yaml::parse(text)?.get_mut(0).map(Value::take).unwrap_or_default()),
+        Part::YamlItem => Ok(yaml::parse(text)?
+            .get_mut(0)
+            .map(Value::take)
+            .unwrap_or_default()),
         // Into a `Value`, serde_json's messages describe syntax and quote nothing.
-        Part::JsonDocument | Part::JsonItem | Part::JsonEnvelope => serde_json::from_str(text).map_err(|error| Fault {
-            line: error.line(),
-            message: error.to_string().split(" at line ").take(1).collect(),
-        }),
+        Part::JsonDocument | Part::JsonItem | Part::JsonEnvelope => serde_json::from_str(text)
+            .map_err(|error| Fault {
+                line: error.line(),
+                message: error.to_string().split(" at line ").take(1).collect(),
+            }),
     }
 }
 
 pub fn syntax_problem(part: Part, cut: &Cut, fault: &Fault, file: &Origin) -> Problem {
-    let is_json = matches!(part, Part::JsonDocument | Part::JsonItem | Part::JsonEnvelope);
+    let is_json = matches!(
+        part,
+        Part::JsonDocument | Part::JsonItem | Part::JsonEnvelope
+    );
     if let Some(line) = unrendered::in_text(&cut.text).filter(|_| !is_json) {
         return unrendered::problem(file.at_line(cut.file_line(line)));
     }
@@ -243,28 +316,47 @@ pub fn syntax_problem(part: Part, cut: &Cut, fault: &Fault, file: &Origin) -> Pr
         "Check the indentation and quoting there. If this is a dump, it may have been cut short."
     };
     let language = if is_json { "JSON" } else { "YAML" };
-    Problem::new(format!("cannot read this {language}: {}", fault.message), hint)
-        .at(file.at_line(cut.file_line(fault.line)))
+    Problem::new(
+        format!("cannot read this {language}: {}", fault.message),
+        hint,
+    )
+    .at(file.at_line(cut.file_line(fault.line)))
 }
 
 /// Items of a typed list, such as a `ManifestWorkList`, may leave their kind out.
 pub fn inherit_kind(item: &mut Value, list: &Value) {
-    let name = list["kind"].as_str().and_then(|kind| kind.strip_suffix("List"));
+    let name = list["kind"]
+        .as_str()
+        .and_then(|kind| kind.strip_suffix("List"));
     if let (Some(name), Value::Object(item)) = (name.filter(|name| !name.is_empty()), item) {
         item.entry("kind").or_insert(name.into());
-        item.entry("apiVersion").or_insert(list["apiVersion"].clone());
+        item.entry("apiVersion")
+            .or_insert(list["apiVersion"].clone());
     }
 }
 
 /// kubectl prints `kind: List` after the items, so only its absence shows a dump cut short.
 pub fn envelope_problem(list: &Value, holds_objects: bool, origin: &Origin) -> Option<Problem> {
-    let is_list = list["kind"].as_str().is_some_and(|kind| kind.ends_with("List"));
-    let message = if list["metadata"]["continue"].as_str().is_some_and(|token| !token.is_empty()) {
+    let is_list = list["kind"]
+        .as_str()
+        .is_some_and(|kind| kind.ends_with("List"));
+    let message = if list["metadata"]["continue"]
+        .as_str()
+        .is_some_and(|token| !token.is_empty())
+    {
         "this List is one page of several, so part of the fleet is missing"
-    } else if !is_list && (holds_objects || (list.get("apiVersion").is_some() && list.get("kind").is_none())) {
+    } else if !is_list
+        && (holds_objects || (list.get("apiVersion").is_some() && list.get("kind").is_none()))
+    {
         "this List has no `kind: List`, so it was probably cut short"
     } else {
         return None;
     };
-    Some(Problem::new(message, "Take the dump again: a plan for part of a fleet would be wrong.").at(origin.clone()))
+    Some(
+        Problem::new(
+            message,
+            "Take the dump again: a plan for part of a fleet would be wrong.",
+        )
+        .at(origin.clone()),
+    )
 }

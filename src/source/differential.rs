@@ -10,17 +10,40 @@ use crate::problem::Origin;
 
 /// `None` if the input is refused.
 fn read(bytes: &[u8], strategy: Strategy) -> Option<Vec<Object>> {
-    let file = Origin::File { path: Arc::from("input"), line: 1 };
-    let mut contents = stream::read(bytes, &file, &Recorder::new(controllers::kinds(), "default"), strategy);
-    contents.objects.sort_by_key(|object| object.json().into_owned());
+    let file = Origin::File {
+        path: Arc::from("input"),
+        line: 1,
+    };
+    let mut contents = stream::read(
+        bytes,
+        &file,
+        &Recorder::new(controllers::kinds(), "default"),
+        strategy,
+    );
+    contents
+        .objects
+        .sort_by_key(|object| object.json().into_owned());
     (contents.problems.is_empty() && contents.flaws.is_empty()).then_some(contents.objects)
 }
 
 /// Returns the objects, if both ways accept the input. They must then have read the same.
 pub fn assert_agreement(bytes: &[u8]) -> Option<Vec<Object>> {
-    let (fast, plain) = (read(bytes, Strategy::Fast { whole_list_bytes: 0 }), read(bytes, Strategy::Plain));
+    let (fast, plain) = (
+        read(
+            bytes,
+            Strategy::Fast {
+                whole_list_bytes: 0,
+            },
+        ),
+        read(bytes, Strategy::Plain),
+    );
     let (fast, plain) = (fast?, plain?);
-    let json = |objects: &[Object]| objects.iter().map(|object| object.json().into_owned()).collect::<Vec<_>>();
+    let json = |objects: &[Object]| {
+        objects
+            .iter()
+            .map(|object| object.json().into_owned())
+            .collect::<Vec<_>>()
+    };
     assert_eq!(json(&fast), json(&plain));
     Some(fast)
 }
@@ -55,7 +78,11 @@ mod tests {
             "",
             "items:",
         ];
-        prop_oneof![prop::sample::select(awkward.to_vec()).prop_map(String::from), any::<String>(), "[a-z]{1,4}"]
+        prop_oneof![
+            prop::sample::select(awkward.to_vec()).prop_map(String::from),
+            any::<String>(),
+            "[a-z]{1,4}"
+        ]
     }
 
     fn value() -> impl Strategy<Value = Value> {
@@ -154,17 +181,27 @@ mod tests {
             work("c", "&s {v: 2}"),
             work("d", "[*s, *t, *n, *top]"),
         ];
-        let objects =
-            assert_agreement(format!("apiVersion: &top v1\nitems:\n{}kind: List\n", items.concat()).as_bytes())
-                .unwrap();
-        assert_eq!(objects[3].spec.as_deref(), Some(r#"[{"v":2},{"w":{"v":1}},1,"v1"]"#));
+        let objects = assert_agreement(
+            format!(
+                "apiVersion: &top v1\nitems:\n{}kind: List\n",
+                items.concat()
+            )
+            .as_bytes(),
+        )
+        .unwrap();
+        assert_eq!(
+            objects[3].spec.as_deref(),
+            Some(r#"[{"v":2},{"w":{"v":1}},1,"v1"]"#)
+        );
     }
 
     #[test]
     fn what_fuzzing_found_stays_mended() {
         let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata/fuzz");
-        let files: Vec<_> =
-            std::fs::read_dir(folder).unwrap().map(|entry| std::fs::read(entry.unwrap().path()).unwrap()).collect();
+        let files: Vec<_> = std::fs::read_dir(folder)
+            .unwrap()
+            .map(|entry| std::fs::read(entry.unwrap().path()).unwrap())
+            .collect();
         assert!(!files.is_empty());
         files.iter().for_each(|bytes| drop(assert_agreement(bytes)));
     }

@@ -30,13 +30,20 @@ pub struct Layer {
 pub fn read(path: &Path, recorder: &Recorder) -> Layer {
     let mut layer = Layer::default();
     if path == Path::new("-") {
-        layer.add(stream::read(io::stdin().lock(), &origin("<stdin>"), recorder, Strategy::DEFAULT));
+        layer.add(stream::read(
+            io::stdin().lock(),
+            &origin("<stdin>"),
+            recorder,
+            Strategy::DEFAULT,
+        ));
     } else if path.is_dir() {
         for file in walk(path, &mut layer.problems) {
             let contents = read_file(&file, recorder);
             match contents.problems.first() {
                 Some(problem) if is_bystander(&file, recorder) => {
-                    layer.warnings.push(format!("skipped a file that names no kind of rollout: {problem}"));
+                    layer.warnings.push(format!(
+                        "skipped a file that names no kind of rollout: {problem}"
+                    ));
                 }
                 _ => layer.add(contents),
             }
@@ -48,32 +55,54 @@ pub fn read(path: &Path, recorder: &Recorder) -> Layer {
 }
 
 fn origin(path: &str) -> Origin {
-    Origin::File { path: path.into(), line: 1 }
+    Origin::File {
+        path: path.into(),
+        line: 1,
+    }
 }
 
 fn unreadable(path: &Path, error: &dyn std::error::Error) -> Problem {
-    Problem::new(format!("cannot read {}: {error}", path.display()), "Check the path and its permissions.")
+    Problem::new(
+        format!("cannot read {}: {error}", path.display()),
+        "Check the path and its permissions.",
+    )
 }
 
 fn read_file(path: &Path, recorder: &Recorder) -> Contents {
     match File::open(path) {
-        Ok(file) => stream::read(file, &origin(&path.to_string_lossy()), recorder, Strategy::DEFAULT),
-        Err(error) => Contents { problems: vec![unreadable(path, &error)], ..Contents::default() },
+        Ok(file) => stream::read(
+            file,
+            &origin(&path.to_string_lossy()),
+            recorder,
+            Strategy::DEFAULT,
+        ),
+        Err(error) => Contents {
+            problems: vec![unreadable(path, &error)],
+            ..Contents::default()
+        },
     }
 }
 
 fn has_manifest_extension(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
-    ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+    ["yaml", "yml", "json"]
+        .iter()
+        .any(|known| extension.eq_ignore_ascii_case(known))
 }
 
 /// Follows links, but visits each real file and folder once, which also ends loops.
 fn walk(folder: &Path, problems: &mut Vec<Problem>) -> Vec<PathBuf> {
     let mut seen = HashSet::new();
-    let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    let entries = WalkDir::new(folder)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter();
     let entries = entries.filter_entry(|entry| {
-        let wanted =
-            if entry.file_type().is_dir() { entry.file_name() != ".git" } else { has_manifest_extension(entry.path()) };
+        let wanted = if entry.file_type().is_dir() {
+            entry.file_name() != ".git"
+        } else {
+            has_manifest_extension(entry.path())
+        };
         wanted && fs::canonicalize(entry.path()).map_or(true, |real| seen.insert(real))
     });
     let mut files = Vec::new();
@@ -98,11 +127,17 @@ fn walk(folder: &Path, problems: &mut Vec<Problem>) -> Vec<PathBuf> {
 fn is_bystander(path: &Path, recorder: &Recorder) -> bool {
     let mut bytes = Vec::new();
     let most = 4 * limits::OBJECT_BYTES;
-    if File::open(path).and_then(|file| file.take(most as u64).read_to_end(&mut bytes)).is_err() {
+    if File::open(path)
+        .and_then(|file| file.take(most as u64).read_to_end(&mut bytes))
+        .is_err()
+    {
         return false;
     }
-    let Ok(text) = String::from_utf8(bytes) else { return false };
-    let is_manifest = text.contains("\"apiVersion\"") || text.lines().any(|line| line.starts_with("apiVersion"));
+    let Ok(text) = String::from_utf8(bytes) else {
+        return false;
+    };
+    let is_manifest =
+        text.contains("\"apiVersion\"") || text.lines().any(|line| line.starts_with("apiVersion"));
     text.len() < most
         && !text.contains('\0')
         && !recorder.is_relevant(&text)
@@ -111,7 +146,8 @@ fn is_bystander(path: &Path, recorder: &Recorder) -> bool {
 
 impl Layer {
     fn add(&mut self, mut contents: Contents) {
-        self.has_objects |= contents.skipped + contents.flaws.len() > 0 || !contents.objects.is_empty();
+        self.has_objects |=
+            contents.skipped + contents.flaws.len() > 0 || !contents.objects.is_empty();
         if contents.problems.is_empty() {
             match snapshot::verify(&contents) {
                 Ok(None) => {}
@@ -125,15 +161,24 @@ impl Layer {
         }
         self.problems.append(&mut contents.problems);
         self.flaws.append(&mut contents.flaws);
-        contents.objects.into_iter().for_each(|object| self.insert(object));
+        contents
+            .objects
+            .into_iter()
+            .for_each(|object| self.insert(object));
     }
 
     fn insert(&mut self, object: Object) {
-        let Some(twin) = self.store.twin(&object) else { return drop(self.store.insert(Arc::new(object))) };
+        let Some(twin) = self.store.twin(&object) else {
+            return drop(self.store.insert(Arc::new(object)));
+        };
         if twin.same_content(&object) || self.problems.len() >= limits::PROBLEMS {
             return;
         }
-        let message = format!("{} is also at {}, and the two differ", object.title(), twin.origin);
+        let message = format!(
+            "{} is also at {}, and the two differ",
+            object.title(),
+            twin.origin
+        );
         let hint = "Remove one, or give each its own -f: a later -f is laid over the earlier ones.";
         let problem = Problem::new(message, hint).at(object.origin);
         if object.kind.is_commonplace() {

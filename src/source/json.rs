@@ -27,14 +27,22 @@ pub fn split(input: impl BufRead, sink: &mut dyn Sink) -> Result<Option<usize>, 
                 scanner.input.consume(1);
                 dashes += usize::from(byte == b'-');
             }
-            _ => return Err(Stop::Syntax(scanner.line, "expected `{`, to start a JSON object")),
+            _ => {
+                return Err(Stop::Syntax(
+                    scanner.line,
+                    "expected `{`, to start a JSON object",
+                ));
+            }
         }
     }
     Ok(None)
 }
 
 fn cut(bytes: Vec<u8>, line: usize) -> Result<Cut, Stop> {
-    Ok(Cut::with_text(String::from_utf8(bytes).map_err(|_| Stop::NotText(line))?, line))
+    Ok(Cut::with_text(
+        String::from_utf8(bytes).map_err(|_| Stop::NotText(line))?,
+        line,
+    ))
 }
 
 impl<R: BufRead> Scanner<R> {
@@ -100,7 +108,10 @@ impl<R: BufRead> Scanner<R> {
         let mut next = self.expect_more(&mut Vec::new())?;
         while next != b']' {
             if next != b'{' {
-                return Err(Stop::Syntax(self.line, "an item of a List must be an object"));
+                return Err(Stop::Syntax(
+                    self.line,
+                    "an item of a List must be an object",
+                ));
             }
             let (line, mut text) = (self.line, Vec::new());
             self.value(&mut text, line)?;

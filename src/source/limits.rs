@@ -19,5 +19,10 @@ pub const PROBLEMS: usize = 20;
 
 /// Judged before parsing, as the YAML parser holds a whole document's events at once.
 pub fn has_too_many_values(text: &str) -> bool {
-    text.len() > SEPARATORS && text.bytes().filter(|byte| b",:-?[{".contains(byte)).nth(SEPARATORS).is_some()
+    text.len() > SEPARATORS
+        && text
+            .bytes()
+            .filter(|byte| b",:-?[{".contains(byte))
+            .nth(SEPARATORS)
+            .is_some()
 }

@@ -30,11 +30,18 @@ pub struct Cut {
 
 impl Cut {
     pub fn at(line: usize) -> Self {
-        Self { line, ..Self::default() }
+        Self {
+            line,
+            ..Self::default()
+        }
     }
 
     pub fn with_text(text: String, line: usize) -> Self {
-        Self { text, line, gap: None }
+        Self {
+            text,
+            line,
+            gap: None,
+        }
     }
 
     /// kubectl ends every line, the last one too, which shows in a final block scalar.

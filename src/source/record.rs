@@ -40,13 +40,25 @@ pub fn group_of(api_version: &str) -> &str {
 
 impl Recorder {
     pub fn new(kinds: Vec<&'static Kind>, namespace: &str) -> Self {
-        Self { kinds, namespace: namespace.into(), specs: Mutex::default(), labels: Mutex::default() }
+        Self {
+            kinds,
+            namespace: namespace.into(),
+            specs: Mutex::default(),
+            labels: Mutex::default(),
+        }
     }
 
     pub fn kind(&self, api_version: &str, name: &str) -> Option<&'static Kind> {
         let group = group_of(api_version);
-        let exact = self.kinds.iter().find(|kind| kind.name == name && kind.group == group);
-        let family = || self.kinds.iter().find(|kind| kind.family.is_some_and(|has| has(group, name)));
+        let exact = self
+            .kinds
+            .iter()
+            .find(|kind| kind.name == name && kind.group == group);
+        let family = || {
+            self.kinds
+                .iter()
+                .find(|kind| kind.family.is_some_and(|has| has(group, name)))
+        };
         exact.or_else(family).copied()
     }
 
@@ -56,7 +68,9 @@ impl Recorder {
 
     /// Whether the text names the API group of any kind that is read.
     pub fn is_relevant(&self, text: &str) -> bool {
-        self.kinds.iter().any(|kind| !kind.group.is_empty() && text.contains(kind.group))
+        self.kinds
+            .iter()
+            .any(|kind| !kind.group.is_empty() && text.contains(kind.group))
     }
 
     /// The canonical, shared form of a spec.
@@ -74,11 +88,19 @@ impl Recorder {
         origin: Origin,
         lines: Lines,
     ) -> Result<Object, Problem> {
-        let mut authored = Authored { lines, ..Authored::default() };
-        let stored = ["/metadata/uid", "/metadata/creationTimestamp", "/metadata/resourceVersion", "/status"]
-            .iter()
-            .filter_map(|pointer| value.pointer(pointer))
-            .any(|field| !field.is_null() && *field != json!({}));
+        let mut authored = Authored {
+            lines,
+            ..Authored::default()
+        };
+        let stored = [
+            "/metadata/uid",
+            "/metadata/creationTimestamp",
+            "/metadata/resourceVersion",
+            "/status",
+        ]
+        .iter()
+        .filter_map(|pointer| value.pointer(pointer))
+        .any(|field| !field.is_null() && *field != json!({}));
         if !stored {
             find_nulls(&value, &mut Vec::new(), &mut authored.cleared);
         }
@@ -87,11 +109,17 @@ impl Recorder {
             _ => Cow::Borrowed(kind.name),
         };
         let placeholder = (!stored && origin != Origin::Hub).then(|| unrendered::in_object(&value));
-        let mut metadata = value.get_mut("metadata").map(Value::take).unwrap_or_default();
+        let mut metadata = value
+            .get_mut("metadata")
+            .map(Value::take)
+            .unwrap_or_default();
         authored.applied = slim_metadata(&mut metadata);
         tidy(&mut metadata, false);
         let Value::Object(mut metadata) = metadata else {
-            let problem = Problem::new(format!("a {kind_name} has no metadata"), "Give it metadata.name.");
+            let problem = Problem::new(
+                format!("a {kind_name} has no metadata"),
+                "Give it metadata.name.",
+            );
             return Err(problem.at(origin));
         };
         let namespace = match metadata.remove("namespace") {
@@ -108,9 +136,12 @@ impl Recorder {
             fields.insert("metadata".into(), metadata.into());
         }
         (kind.slim)(&mut value);
-        let spec = value.as_object_mut().and_then(|fields| fields.remove("spec"));
+        let spec = value
+            .as_object_mut()
+            .and_then(|fields| fields.remove("spec"));
         tidy(&mut value, false);
-        let is_known = kind.is_authored() || authored.applied.is_some() || !authored.cleared.is_empty();
+        let is_known =
+            kind.is_authored() || authored.applied.is_some() || !authored.cleared.is_empty();
         let object = Object {
             kind,
             kind_name,
@@ -134,13 +165,19 @@ impl Recorder {
         };
         let path = format!("metadata.{fault}");
         let hint = "Set it, and quote a value that YAML would read as a number or a boolean.";
-        Err(Problem::new(format!("a {}'s {path} must be a string", object.kind_name), hint).at(object.origin_of(&path)))
+        Err(Problem::new(
+            format!("a {}'s {path} must be a string", object.kind_name),
+            hint,
+        )
+        .at(object.origin_of(&path)))
     }
 }
 
 /// The labels, or the path of one that is not a string.
 fn labels(metadata: &Map<String, Value>) -> Result<Labels, String> {
-    let Some(labels) = metadata.get("labels") else { return Ok(Labels::new()) };
+    let Some(labels) = metadata.get("labels") else {
+        return Ok(Labels::new());
+    };
     let labels = labels.as_object().ok_or("labels, each of them,")?.iter();
     labels
         .map(|(key, value)| match value {
@@ -156,16 +193,24 @@ fn slim_metadata(metadata: &mut Value) -> Option<Value> {
     metadata.remove("resourceVersion");
     metadata.remove("selfLink");
     if let Some(Value::Array(managers)) = metadata.remove("managedFields") {
-        let writers = managers.iter().filter(|entry| entry["fieldsV1"].get("f:spec").is_some());
+        let writers = managers
+            .iter()
+            .filter(|entry| entry["fieldsV1"].get("f:spec").is_some());
         let times = writers.filter_map(|entry| entry["time"].as_str()?.parse().ok());
         if let Some(time) = times.max_by_key(|time: &jiff::Timestamp| *time) {
-            metadata.insert("managedFields".into(), json!([{"fieldsV1": {"f:spec": {}}, "time": time}]));
+            metadata.insert(
+                "managedFields".into(),
+                json!([{"fieldsV1": {"f:spec": {}}, "time": time}]),
+            );
         }
     }
-    let applied = metadata.get_mut("annotations").and_then(Value::as_object_mut).and_then(|notes| {
-        let (full, keys) = (notes.remove(LAST_APPLIED), notes.remove(APPLIED_FIELDS));
-        serde_json::from_str(full.or(keys)?.as_str()?).ok()
-    });
+    let applied = metadata
+        .get_mut("annotations")
+        .and_then(Value::as_object_mut)
+        .and_then(|notes| {
+            let (full, keys) = (notes.remove(LAST_APPLIED), notes.remove(APPLIED_FIELDS));
+            serde_json::from_str(full.or(keys)?.as_str()?).ok()
+        });
     metadata.retain(|_, value| !value.as_object().is_some_and(Map::is_empty));
     applied.as_ref().map(apply::shape)
 }
@@ -187,7 +232,10 @@ fn tidy(value: &mut Value, keep_nulls: bool) {
         Value::Object(fields) => {
             fields.retain(|_, child| keep_nulls || !child.is_null());
             for (key, child) in fields {
-                tidy(child, keep_nulls || (child.is_array() && EMBEDDED.contains(&key.as_str())));
+                tidy(
+                    child,
+                    keep_nulls || (child.is_array() && EMBEDDED.contains(&key.as_str())),
+                );
             }
         }
         Value::Array(items) => {

@@ -49,15 +49,32 @@ struct SavedEdit {
 
 impl SavedEdit {
     fn new(edit: &Edit) -> Self {
-        let Object { kind, namespace, name, .. } = &**edit.object();
+        let Object {
+            kind,
+            namespace,
+            name,
+            ..
+        } = &**edit.object();
         let added = matches!(edit, Edit::Added(_));
-        Self { resource: kind.resource(), namespace: namespace.clone(), name: name.clone(), added }
+        Self {
+            resource: kind.resource(),
+            namespace: namespace.clone(),
+            name: name.clone(),
+            added,
+        }
     }
 
     fn restore(&self, store: &Store, kinds: &[&Kind]) -> Option<Edit> {
         let kind = kinds.iter().find(|kind| kind.resource() == self.resource)?;
         let after = store.get(kind, &self.namespace, &self.name)?.clone();
-        Some(if self.added { Edit::Added(after) } else { Edit::Changed { before: after.clone(), after } })
+        Some(if self.added {
+            Edit::Added(after)
+        } else {
+            Edit::Changed {
+                before: after.clone(),
+                after,
+            }
+        })
     }
 }
 
@@ -73,14 +90,21 @@ impl Header {
             releases: BTreeMap::new(),
             salt: None,
             namespaces: store.namespaces.clone(),
-            coverage: kinds.iter().filter_map(|kind| Some((kind.resource(), store.coverage(kind)?.clone()))).collect(),
+            coverage: kinds
+                .iter()
+                .filter_map(|kind| Some((kind.resource(), store.coverage(kind)?.clone())))
+                .collect(),
             edits: store.edits.iter().map(SavedEdit::new).collect(),
         }
     }
 
     pub fn restore(&self, store: &mut Store, kinds: &[&Kind]) {
         store.namespaces.clone_from(&self.namespaces);
-        let edits: Vec<Edit> = self.edits.iter().filter_map(|edit| edit.restore(store, kinds)).collect();
+        let edits: Vec<Edit> = self
+            .edits
+            .iter()
+            .filter_map(|edit| edit.restore(store, kinds))
+            .collect();
         store.edits.extend(edits);
         for kind in kinds {
             if let Some(coverage) = self.coverage.get(&kind.resource()) {
@@ -92,12 +116,19 @@ impl Header {
 
 pub fn marker(value: &Value, origin: Origin) -> Decoded {
     let marker = match (value["kind"].as_str(), value["formatVersion"].as_u64()) {
-        (Some("Snapshot"), Some(FORMAT_VERSION)) => Header::deserialize(value).ok().map(Box::new).map(Marker::Start),
+        (Some("Snapshot"), Some(FORMAT_VERSION)) => Header::deserialize(value)
+            .ok()
+            .map(Box::new)
+            .map(Marker::Start),
         (Some("Snapshot"), Some(version)) => {
-            let message = format!("this snapshot has format version {version}, and this mwrs reads {FORMAT_VERSION}");
+            let message = format!(
+                "this snapshot has format version {version}, and this mwrs reads {FORMAT_VERSION}"
+            );
             return Decoded::Problem(Problem::new(message, "Upgrade mwrs.").at(origin));
         }
-        (Some("SnapshotEnd"), _) => usize::deserialize(&value["objects"]).ok().map(|objects| Marker::End { objects }),
+        (Some("SnapshotEnd"), _) => usize::deserialize(&value["objects"])
+            .ok()
+            .map(|objects| Marker::End { objects }),
         _ => None,
     };
     match marker {
@@ -114,7 +145,10 @@ fn damaged(why: &str) -> Problem {
 }
 
 pub fn second_snapshot() -> Problem {
-    Problem::new("two snapshots cannot be read together", "Give one snapshot, and plain manifests for the rest.")
+    Problem::new(
+        "two snapshots cannot be read together",
+        "Give one snapshot, and plain manifests for the rest.",
+    )
 }
 
 /// The header, if the file is a whole snapshot.
@@ -122,7 +156,10 @@ pub fn verify(contents: &Contents) -> Result<Option<Header>, Problem> {
     let found = contents.objects.len() + contents.skipped;
     match contents.markers.as_slice() {
         [] => Ok(None),
-        [(Marker::Start(header), _), (Marker::End { objects }, origin)] => {
+        [
+            (Marker::Start(header), _),
+            (Marker::End { objects }, origin),
+        ] => {
             // Manifests may follow it in one stream, so only too few is a fault.
             if found >= *objects {
                 return Ok(Some(Header::clone(header)));
@@ -135,11 +172,17 @@ pub fn verify(contents: &Contents) -> Result<Option<Header>, Problem> {
 }
 
 pub fn write(out: &mut dyn Write, header: &Header, objects: &[&Object]) -> anyhow::Result<()> {
-    writeln!(out, "apiVersion: {API_VERSION}\nkind: Snapshot\nformatVersion: {FORMAT_VERSION}")?;
+    writeln!(
+        out,
+        "apiVersion: {API_VERSION}\nkind: Snapshot\nformatVersion: {FORMAT_VERSION}"
+    )?;
     out.write_all(yaml::to_string(&serde_json::to_value(header)?).as_bytes())?;
     for object in objects {
         let mut value: Value = object.decode()?;
-        let applied = object.authored.as_ref().and_then(|authored| authored.applied.as_ref());
+        let applied = object
+            .authored
+            .as_ref()
+            .and_then(|authored| authored.applied.as_ref());
         if let (Some(applied), Some(Value::Object(metadata))) = (applied, value.get_mut("metadata"))
             && let Value::Object(annotations) = metadata.entry("annotations").or_insert(json!({}))
         {
@@ -147,6 +190,10 @@ pub fn write(out: &mut dyn Write, header: &Header, objects: &[&Object]) -> anyho
         }
         write!(out, "---\n{}", yaml::to_string(&value))?;
     }
-    write!(out, "---\napiVersion: {API_VERSION}\nkind: SnapshotEnd\nobjects: {}\n", objects.len())?;
+    write!(
+        out,
+        "---\napiVersion: {API_VERSION}\nkind: SnapshotEnd\nobjects: {}\n",
+        objects.len()
+    )?;
     Ok(())
 }

@@ -33,7 +33,9 @@ pub enum Strategy {
 }
 
 impl Strategy {
-    pub const DEFAULT: Self = Self::Fast { whole_list_bytes: limits::WHOLE_LIST_BYTES };
+    pub const DEFAULT: Self = Self::Fast {
+        whole_list_bytes: limits::WHOLE_LIST_BYTES,
+    };
 
     fn whole_list_bytes(self) -> usize {
         match self {
@@ -60,9 +62,15 @@ pub struct Contents {
 
 pub fn read(input: impl Read, file: &Origin, recorder: &Recorder, strategy: Strategy) -> Contents {
     // Transcodes UTF-16 that has a byte order mark, and passes anything else through.
-    let mut input = encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
+    let mut input = encoding_rs_io::DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(input);
     let mut start = Vec::new();
-    let is_whole = match (&mut input).take(limits::WHOLE_LIST_BYTES as u64).read_to_end(&mut start) {
+    let is_whole = match (&mut input)
+        .take(limits::WHOLE_LIST_BYTES as u64)
+        .read_to_end(&mut start)
+    {
         Ok(length) => length < limits::WHOLE_LIST_BYTES,
         Err(error) => {
             return Contents {
@@ -71,11 +79,21 @@ pub fn read(input: impl Read, file: &Origin, recorder: &Recorder, strategy: Stra
             };
         }
     };
-    let reader = Reader { file, recorder, strategy, workers: if is_whole { 0 } else { workers() } };
-    let as_yaml = |input: &mut dyn BufRead| reader.run(|sink| yaml::split(input, 1, strategy.whole_list_bytes(), sink));
+    let reader = Reader {
+        file,
+        recorder,
+        strategy,
+        workers: if is_whole { 0 } else { workers() },
+    };
+    let as_yaml = |input: &mut dyn BufRead| {
+        reader.run(|sink| yaml::split(input, 1, strategy.whole_list_bytes(), sink))
+    };
     let mut input = BufReader::with_capacity(1 << 16, io::Cursor::new(&start).chain(input));
     let mut signs = start.iter().filter(|byte| !byte.is_ascii_whitespace());
-    if !(strategy.is_fast() && signs.next() == Some(&b'{') && matches!(signs.next(), Some(b'"' | b'}'))) {
+    if !(strategy.is_fast()
+        && signs.next() == Some(&b'{')
+        && matches!(signs.next(), Some(b'"' | b'}')))
+    {
         return as_yaml(&mut input);
     }
     let contents = reader.run(|sink| match json::split(&mut input, sink)? {
@@ -84,13 +102,17 @@ pub fn read(input: impl Read, file: &Origin, recorder: &Recorder, strategy: Stra
     });
     if is_whole && !contents.problems.is_empty() {
         // Like kubectl, try YAML before giving up: it may be flow style, or have comments.
-        return Some(as_yaml(&mut start.as_slice())).filter(|c| c.problems.is_empty()).unwrap_or(contents);
+        return Some(as_yaml(&mut start.as_slice()))
+            .filter(|c| c.problems.is_empty())
+            .unwrap_or(contents);
     }
     contents
 }
 
 fn workers() -> usize {
-    thread::available_parallelism().map_or(1, usize::from).min(MOST_WORKERS)
+    thread::available_parallelism()
+        .map_or(1, usize::from)
+        .min(MOST_WORKERS)
 }
 
 struct Reader<'a> {
@@ -130,12 +152,24 @@ impl Reader<'_> {
             feeder.flush();
             (stop, feeder.anchors)
         });
-        let mut results = shared.results.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let mut results = shared
+            .results
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner);
         results.sort_by_key(|(number, _)| *number);
-        let mut contents = self.gather(results.into_iter().flat_map(|(_, decoded)| decoded), anchors);
-        contents.problems.extend(stop.and_then(|stop| stop_problem(stop, self.file)));
+        let mut contents = self.gather(
+            results.into_iter().flat_map(|(_, decoded)| decoded),
+            anchors,
+        );
+        contents
+            .problems
+            .extend(stop.and_then(|stop| stop_problem(stop, self.file)));
         // Once a file is known to be a template, its other faults are likely to follow from that.
-        if let Some(first) = contents.problems.iter().find(|problem| problem.message == unrendered::MESSAGE) {
+        if let Some(first) = contents
+            .problems
+            .iter()
+            .find(|problem| problem.message == unrendered::MESSAGE)
+        {
             contents.problems = vec![first.clone()];
         }
         contents.problems.truncate(limits::PROBLEMS);
@@ -148,7 +182,12 @@ impl Reader<'_> {
 
     fn work(&self, shared: &Shared) {
         let mut decoder = self.decoder();
-        while let Some(batch) = shared.batches.lock().ok().and_then(|batches| batches.recv().ok()) {
+        while let Some(batch) = shared
+            .batches
+            .lock()
+            .ok()
+            .and_then(|batches| batches.recv().ok())
+        {
             self.decode(&mut decoder, batch, shared);
         }
     }
@@ -159,13 +198,18 @@ impl Reader<'_> {
             if shared.has_enough_problems() {
                 break;
             }
-            let _alone = (cut.text.len() > limits::PARALLEL_OBJECT_BYTES).then(|| shared.large.lock());
+            let _alone =
+                (cut.text.len() > limits::PARALLEL_OBJECT_BYTES).then(|| shared.large.lock());
             decoder.piece(part, cut, self.file, &mut decoded);
             if matches!(decoded.last(), Some(Decoded::Problem(_))) {
                 shared.problems.fetch_add(1, Ordering::Relaxed);
             }
         }
-        shared.results.lock().unwrap_or_else(PoisonError::into_inner).push((number, decoded));
+        shared
+            .results
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .push((number, decoded));
     }
 
     fn gather(&self, results: impl Iterator<Item = Decoded>, anchors: Vec<Anchors>) -> Contents {
@@ -179,12 +223,18 @@ impl Reader<'_> {
                     let mut anchors = anchors.next().unwrap_or_default();
                     for (part, cut) in deferred.drain(..) {
                         if contents.problems.len() < limits::PROBLEMS {
-                            self.finish_item(part, &cut, &list, &mut anchors).into_iter().for_each(|d| contents.add(d));
+                            self.finish_item(part, &cut, &list, &mut anchors)
+                                .into_iter()
+                                .for_each(|d| contents.add(d));
                         }
                     }
                     let holds_objects = !contents.objects.is_empty() || contents.skipped > 0;
                     contents.skipped += usize::from(!holds_objects && list.get("kind").is_some());
-                    contents.problems.extend(decode::envelope_problem(&list, holds_objects, &origin));
+                    contents.problems.extend(decode::envelope_problem(
+                        &list,
+                        holds_objects,
+                        &origin,
+                    ));
                 }
                 other => contents.add(other),
             }
@@ -192,16 +242,30 @@ impl Reader<'_> {
         contents
     }
 
-    fn finish_item(&self, part: Part, cut: &Cut, list: &Value, anchors: &mut Anchors) -> Vec<Decoded> {
+    fn finish_item(
+        &self,
+        part: Part,
+        cut: &Cut,
+        list: &Value,
+        anchors: &mut Anchors,
+    ) -> Vec<Decoded> {
         let mut decoded = Vec::new();
-        let parsed = decode::parse(part, &cut.text)
-            .or_else(|fault| if fault.is_unknown_anchor() { anchors.resolve(cut) } else { Err(fault) });
+        let parsed = decode::parse(part, &cut.text).or_else(|fault| {
+            if fault.is_unknown_anchor() {
+                anchors.resolve(cut)
+            } else {
+                Err(fault)
+            }
+        });
         match parsed {
             Ok(mut item) => {
                 decode::inherit_kind(&mut item, list);
-                self.decoder().value(item, part, cut, self.file, &mut decoded);
+                self.decoder()
+                    .value(item, part, cut, self.file, &mut decoded);
             }
-            Err(fault) => decoded.push(Decoded::Problem(decode::syntax_problem(part, cut, &fault, self.file))),
+            Err(fault) => decoded.push(Decoded::Problem(decode::syntax_problem(
+                part, cut, &fault, self.file,
+            ))),
         }
         decoded
     }
@@ -255,7 +319,8 @@ impl Feeder<'_> {
             None => Some(batch),
         };
         if let Some(batch) = unsent {
-            self.reader.decode(&mut self.reader.decoder(), batch, self.shared);
+            self.reader
+                .decode(&mut self.reader.decoder(), batch, self.shared);
         }
     }
 }
@@ -275,14 +340,22 @@ impl Sink for Feeder<'_> {
         if self.bytes >= BATCH_BYTES {
             self.flush();
         }
-        if self.shared.has_enough_problems() { Err(Stop::Enough) } else { Ok(()) }
+        if self.shared.has_enough_problems() {
+            Err(Stop::Enough)
+        } else {
+            Ok(())
+        }
     }
 }
 
 fn stop_problem(stop: Stop, file: &Origin) -> Option<Problem> {
     let (line, message, hint) = match stop {
         Stop::Enough => return None,
-        Stop::Io(error) => (1, format!("cannot read it: {error}"), "Check the path and its permissions."),
+        Stop::Io(error) => (
+            1,
+            format!("cannot read it: {error}"),
+            "Check the path and its permissions.",
+        ),
         Stop::NotText(line) => (
             line,
             "this is not text".into(),
@@ -290,7 +363,10 @@ fn stop_problem(stop: Stop, file: &Origin) -> Option<Problem> {
         ),
         Stop::TooLarge(line) => (
             line,
-            format!("the object that starts here is over {} MiB", limits::OBJECT_BYTES >> 20),
+            format!(
+                "the object that starts here is over {} MiB",
+                limits::OBJECT_BYTES >> 20
+            ),
             "No API server holds such an object. Dump a large List with `-o yaml` or `-o json`, which are read item by item.",
         ),
         Stop::CutShort(line) => (
@@ -298,7 +374,11 @@ fn stop_problem(stop: Stop, file: &Origin) -> Option<Problem> {
             "the JSON ends in the middle of an object, so it was cut short".into(),
             "Take the dump again: a plan for part of a fleet would be wrong.",
         ),
-        Stop::Syntax(line, what) => (line, what.into(), "Correct it; kubectl would refuse the file too."),
+        Stop::Syntax(line, what) => (
+            line,
+            what.into(),
+            "Correct it; kubectl would refuse the file too.",
+        ),
     };
     Some(Problem::new(message, hint).at(file.at_line(line)))
 }

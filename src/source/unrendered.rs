@@ -24,7 +24,10 @@ pub fn in_text(text: &str) -> Option<usize> {
         if content.is_empty() || block_above.is_some_and(|above| indent > above) {
             return false;
         }
-        block_above = line.trim_end_matches(['-', '+', ' ']).ends_with(['|', '>']).then_some(indent);
+        block_above = line
+            .trim_end_matches(['-', '+', ' '])
+            .ends_with(['|', '>'])
+            .then_some(indent);
         let start = line.find("{{").or_else(|| line.find("{%"));
         start.is_some_and(|at| !line[..at].contains(['"', '\'', '#']))
     });
@@ -32,7 +35,10 @@ pub fn in_text(text: &str) -> Option<usize> {
 }
 
 fn is_placeholder(text: &str) -> bool {
-    let between = |open, close| text.split_once(open).is_some_and(|(_, rest): (_, &str)| rest.contains(close));
+    let between = |open, close| {
+        text.split_once(open)
+            .is_some_and(|(_, rest): (_, &str)| rest.contains(close))
+    };
     between("${", "}") || between("{{", "}}")
 }
 
@@ -56,14 +62,20 @@ fn find(value: &Value, key: &str, in_manifest: bool) -> Option<String> {
     match value {
         _ if FREE_TEXT.contains(&key) => None,
         Value::String(text) => is_placeholder(text).then(String::new),
-        Value::Array(items) => items
-            .iter()
-            .enumerate()
-            .find_map(|(index, item)| Some(format!("[{index}]{}", find(item, "", in_manifest || key == "manifests")?))),
+        Value::Array(items) => items.iter().enumerate().find_map(|(index, item)| {
+            Some(format!(
+                "[{index}]{}",
+                find(item, "", in_manifest || key == "manifests")?
+            ))
+        }),
         Value::Object(fields) => fields
             .iter()
             .filter(|(name, _)| {
-                !in_manifest || matches!((key, name.as_str()), ("", "metadata") | ("metadata", "name" | "namespace"))
+                !in_manifest
+                    || matches!(
+                        (key, name.as_str()),
+                        ("", "metadata") | ("metadata", "name" | "namespace")
+                    )
             })
             .find_map(|(name, child)| Some(format!(".{name}{}", find(child, name, in_manifest)?))),
         _ => None,

@@ -14,9 +14,18 @@ fn refused(input: impl AsRef<[u8]>, message: &str) {
 #[test]
 fn empty_or_binary() {
     refused("", "stdin holds no Kubernetes object");
-    refused("# only a comment\n---\n", "stdin holds no Kubernetes object");
-    refused("error: the server doesn't have a resource type\n", "stdin holds no Kubernetes object");
-    refused([0x1f, 0x8b, 8, 0, 0xff, 0xfe], "<stdin>:1: this is not text");
+    refused(
+        "# only a comment\n---\n",
+        "stdin holds no Kubernetes object",
+    );
+    refused(
+        "error: the server doesn't have a resource type\n",
+        "stdin holds no Kubernetes object",
+    );
+    refused(
+        [0x1f, 0x8b, 8, 0, 0xff, 0xfe],
+        "<stdin>:1: this is not text",
+    );
     refused(b"a: 1\nb: caf\xe9\n", "<stdin>:2: this is not text");
 }
 
@@ -35,10 +44,16 @@ fn a_dump_that_is_cut_short() {
 #[test]
 fn files_joined_with_no_separator() {
     let dump = |size| Hub::new(size, &vec![Succeeded; size]).build().yaml();
-    refused(dump(3).repeat(2), "a second object starts here with no `---`");
+    refused(
+        dump(3).repeat(2),
+        "a second object starts here with no `---`",
+    );
     refused(dump(200).repeat(2), "the key `items` stands twice");
     let set = yaml_serde::to_string(&Hub::new(1, &[]).build().only(SET).0[0]).unwrap();
-    refused(format!("{set}apiVersion: v1\nkind: Service\n"), &format!("<stdin>:{}: a second", set.lines().count() + 1));
+    refused(
+        format!("{set}apiVersion: v1\nkind: Service\n"),
+        &format!("<stdin>:{}: a second", set.lines().count() + 1),
+    );
 }
 
 #[test]
@@ -46,15 +61,27 @@ fn deep_nesting() {
     refused("[".repeat(2_000_000), "nested too deeply");
     refused("[\"]\",".repeat(500_000), "nested too deeply");
     refused("- ".repeat(100_000) + "a", "nested too deeply");
-    refused("{\"a\":".repeat(100_000) + "1" + &"}".repeat(100_000), "recursion limit");
+    refused(
+        "{\"a\":".repeat(100_000) + "1" + &"}".repeat(100_000),
+        "recursion limit",
+    );
 }
 
 #[test]
 fn alias_bombs() {
-    let laughs: String = (1..30).map(|n| format!("a{n}: &a{n} [{}]\n", format!("*a{},", n - 1).repeat(9))).collect();
-    refused(format!("a0: &a0 [x]\n{laughs}"), "too large once its aliases are expanded");
+    let laughs: String = (1..30)
+        .map(|n| format!("a{n}: &a{n} [{}]\n", format!("*a{},", n - 1).repeat(9)))
+        .collect();
     refused(
-        format!("a: &a {}\nb: [{}]\n", "x".repeat(100_000), "*a,".repeat(20_000)),
+        format!("a0: &a0 [x]\n{laughs}"),
+        "too large once its aliases are expanded",
+    );
+    refused(
+        format!(
+            "a: &a {}\nb: [{}]\n",
+            "x".repeat(100_000),
+            "*a,".repeat(20_000)
+        ),
         "too large once its aliases are expanded",
     );
 }
@@ -62,41 +89,87 @@ fn alias_bombs() {
 #[test]
 fn millions_of_values() {
     refused(format!("[{}]", "{a},".repeat(1_100_000)), "too many values");
-    refused(format!("{{\"a\": [{}0]}}", "{\"\":0},".repeat(700_000)), "too many values");
+    refused(
+        format!("{{\"a\": [{}0]}}", "{\"\":0},".repeat(700_000)),
+        "too many values",
+    );
 }
 
 #[test]
 fn a_huge_scalar() {
     let huge = "x".repeat(9 << 20);
-    refused(format!("a: 1\nb: {huge}\n"), "<stdin>:2: the object that starts here is over 8 MiB");
-    refused(format!("{{\"items\": [{{\"a\": \"{huge}\"}}]}}"), "over 8 MiB");
+    refused(
+        format!("a: 1\nb: {huge}\n"),
+        "<stdin>:2: the object that starts here is over 8 MiB",
+    );
+    refused(
+        format!("{{\"items\": [{{\"a\": \"{huge}\"}}]}}"),
+        "over 8 MiB",
+    );
 }
 
 #[test]
 fn what_kubectl_would_refuse() {
     let head = "apiVersion: cluster.open-cluster-management.io/v1\nkind: ManagedCluster\n";
-    refused(format!("{head}metadata:\n\tname: a\n"), "<stdin>:4: cannot read this YAML");
-    refused(format!("{head}metadata: {{name: a, labels: {{gpu: yes}}}}\n"), "metadata.labels.gpu must be a string");
-    refused(format!("{head}metadata: {{name: 123}}\n"), "metadata.name must be a string");
+    refused(
+        format!("{head}metadata:\n\tname: a\n"),
+        "<stdin>:4: cannot read this YAML",
+    );
+    refused(
+        format!("{head}metadata: {{name: a, labels: {{gpu: yes}}}}\n"),
+        "metadata.labels.gpu must be a string",
+    );
+    refused(
+        format!("{head}metadata: {{name: 123}}\n"),
+        "metadata.name must be a string",
+    );
     refused(format!("{head}spec: {{}}\n"), "has no metadata");
-    refused(format!("{head}--- a: 1\n"), "<stdin>:3: only a comment may follow");
-    refused(format!("{head}metadata: {{name: a}}\n...\nkind: Other\n"), "cannot read this YAML");
+    refused(
+        format!("{head}--- a: 1\n"),
+        "<stdin>:3: only a comment may follow",
+    );
+    refused(
+        format!("{head}metadata: {{name: a}}\n...\nkind: Other\n"),
+        "cannot read this YAML",
+    );
     refused(format!("```yaml\n{head}```\n"), "Remove the Markdown fence");
-    refused(format!("{head}metadata:\n  name:\u{a0}a\n  labels: {{}}\n"), "has a no-break space");
-    refused("kind: Placement\nmetadata: {name: a}\n", "has no apiVersion");
-    refused(json!(Hub::new(1, &[]).build().0).to_string(), "a bare list of objects");
+    refused(
+        format!("{head}metadata:\n  name:\u{a0}a\n  labels: {{}}\n"),
+        "has a no-break space",
+    );
+    refused(
+        "kind: Placement\nmetadata: {name: a}\n",
+        "has no apiVersion",
+    );
+    refused(
+        json!(Hub::new(1, &[]).build().0).to_string(),
+        "a bare list of objects",
+    );
 }
 
 #[test]
 fn a_field_of_the_wrong_type_names_its_object_and_path() {
     let hub = || Hub::new(1, &[Succeeded]).build();
     refused(
-        hub().set("ManifestWork", "status/conditions/0/lastTransitionTime", "noon").yaml(),
+        hub()
+            .set(
+                "ManifestWork",
+                "status/conditions/0/lastTransitionTime",
+                "noon",
+            )
+            .yaml(),
         "ManifestWork c1/web: status.conditions[0].lastTransitionTime",
     );
-    refused(hub().set("PlacementDecision", "status/decisions", "c1").yaml(), "status.decisions must be a sequence");
     refused(
-        hub().set(SET, &format!("{STRATEGY}/all/maxFailures"), 1e30).yaml(),
+        hub()
+            .set("PlacementDecision", "status/decisions", "c1")
+            .yaml(),
+        "status.decisions must be a sequence",
+    );
+    refused(
+        hub()
+            .set(SET, &format!("{STRATEGY}/all/maxFailures"), 1e30)
+            .yaml(),
         "maxFailures must be a 32-bit integer",
     );
 }
@@ -105,20 +178,32 @@ fn a_field_of_the_wrong_type_names_its_object_and_path() {
 fn absurd_group_indexes_and_durations() {
     let indexed = |index: &str| {
         let label = "metadata/labels/cluster.open-cluster-management.io~decision-group-index";
-        Hub::new(2, &[]).build().set("PlacementDecision", label, index)
+        Hub::new(2, &[])
+            .build()
+            .set("PlacementDecision", label, index)
     };
     for index in ["2147483647", "-4294967296", &"9".repeat(60)] {
         refused(indexed(index).yaml(), "has a group index beyond 1000000");
     }
     for key in ["minSuccessTime", "progressDeadline"] {
         refused(
-            indexed("0").set(SET, &format!("{STRATEGY}/all/{key}"), "9999999999h").yaml(),
+            indexed("0")
+                .set(SET, &format!("{STRATEGY}/all/{key}"), "9999999999h")
+                .yaml(),
             "must be under 292 years",
         );
     }
     // These the real controller meets and goes on with, so they are predicted.
-    for (index, code) in [("-1", "group-index-gap"), ("first", "invalid-value"), ("", "invalid-value")] {
+    for (index, code) in [
+        ("-1", "group-index-gap"),
+        ("first", "invalid-value"),
+        ("", "invalid-value"),
+    ] {
         let rollout = indexed(index).plan("");
-        assert_eq!((&rollout["phase"], &rollout["findings"][0]["code"]), (&json!("Stuck"), &json!(code)), "{index}");
+        assert_eq!(
+            (&rollout["phase"], &rollout["findings"][0]["code"]),
+            (&json!("Stuck"), &json!(code)),
+            "{index}"
+        );
     }
 }

@@ -13,10 +13,17 @@ struct Case {
 
 fn suite(name: &str) -> Vec<Case> {
     let folders = std::fs::read_dir(root().join("testdata/cases").join(name)).unwrap();
-    let folders =
-        folders.map(|entry| format!("testdata/cases/{name}/{}", entry.unwrap().file_name().to_str().unwrap()));
+    let folders = folders.map(|entry| {
+        format!(
+            "testdata/cases/{name}/{}",
+            entry.unwrap().file_name().to_str().unwrap()
+        )
+    });
     let cases: Vec<Case> = folders
-        .map(|folder| Case { want: serde_json::from_str(&read(&format!("{folder}/expected.json"))).unwrap(), folder })
+        .map(|folder| Case {
+            want: serde_json::from_str(&read(&format!("{folder}/expected.json"))).unwrap(),
+            folder,
+        })
         .collect();
     assert!(!cases.is_empty());
     cases
@@ -24,26 +31,44 @@ fn suite(name: &str) -> Vec<Case> {
 
 impl Case {
     fn report(&self, line: &str) -> Value {
-        let release = self.want["ocmVersion"].as_str().filter(|_| !self.folder.contains("ocm-release"));
-        let release = release.map(|release| format!("--ocm-version {release}")).unwrap_or_default();
-        mwrs(&format!("{} {release} --now {} -o json", line.replace('@', &self.folder), text(&self.want["now"])))
-            .exits(0)
-            .json()
+        let release = self.want["ocmVersion"]
+            .as_str()
+            .filter(|_| !self.folder.contains("ocm-release"));
+        let release = release
+            .map(|release| format!("--ocm-version {release}"))
+            .unwrap_or_default();
+        mwrs(&format!(
+            "{} {release} --now {} -o json",
+            line.replace('@', &self.folder),
+            text(&self.want["now"])
+        ))
+        .exits(0)
+        .json()
     }
 
     /// Null if the report leaves the case's rollout out.
     fn rollout(&self, line: &str) -> Value {
         let is_wanted = |rollout: &&Value| {
-            ["kind", "namespace", "name"].iter().all(|key| rollout[key] == self.want["rollout"][key])
+            ["kind", "namespace", "name"]
+                .iter()
+                .all(|key| rollout[key] == self.want["rollout"][key])
         };
-        items(&self.report(line)["rollouts"]).iter().find(is_wanted).cloned().unwrap_or_default()
+        items(&self.report(line)["rollouts"])
+            .iter()
+            .find(is_wanted)
+            .cloned()
+            .unwrap_or_default()
     }
 
     /// Whatever the controller, a rollout that is stuck has a finding that says why.
     fn plan(&self, flags: &str) -> Value {
-        let rollout =
-            self.rollout(&format!("plan -f @/{} {flags}", self.want["input"].as_str().unwrap_or("input.yaml")));
-        let has_cause = items(&rollout["findings"]).iter().any(|finding| finding["severity"] == "error");
+        let rollout = self.rollout(&format!(
+            "plan -f @/{} {flags}",
+            self.want["input"].as_str().unwrap_or("input.yaml")
+        ));
+        let has_cause = items(&rollout["findings"])
+            .iter()
+            .any(|finding| finding["severity"] == "error");
         assert!(
             rollout.is_object() && (rollout["phase"] != "Stuck" || has_cause),
             "{} {flags}: {rollout:#}",
@@ -54,15 +79,35 @@ impl Case {
 
     fn check_states(&self, rollout: &Value) {
         for (name, status) in self.want["states"].as_object().into_iter().flatten() {
-            let target = items(&rollout["targets"]).iter().rfind(|target| target["name"] == **name);
-            assert_eq!(target.map(|target| &target["status"]), Some(status), "{} {name}", self.folder);
+            let target = items(&rollout["targets"])
+                .iter()
+                .rfind(|target| target["name"] == **name);
+            assert_eq!(
+                target.map(|target| &target["status"]),
+                Some(status),
+                "{} {name}",
+                self.folder
+            );
         }
     }
 }
 
 /// Each action, with one more of its keys.
-fn set<'a>(actions: impl IntoIterator<Item = &'a Value>, extra: impl Fn(&Value) -> Value) -> BTreeSet<String> {
-    actions.into_iter().map(|action| format!("{} {} {}", action["action"], action["target"], extra(action))).collect()
+fn set<'a>(
+    actions: impl IntoIterator<Item = &'a Value>,
+    extra: impl Fn(&Value) -> Value,
+) -> BTreeSet<String> {
+    actions
+        .into_iter()
+        .map(|action| {
+            format!(
+                "{} {} {}",
+                action["action"],
+                action["target"],
+                extra(action)
+            )
+        })
+        .collect()
 }
 
 fn plain(actions: &Value) -> BTreeSet<String> {
@@ -74,7 +119,12 @@ fn ocm_plan() {
     for case in suite("ocm-plan") {
         for (release, want) in case.want["byVersion"].as_object().unwrap() {
             let rollout = case.plan(&format!("--ocm-version {release}"));
-            assert_eq!(plain(&rollout["actions"]), plain(&want["actions"]), "{} {release}", case.folder);
+            assert_eq!(
+                plain(&rollout["actions"]),
+                plain(&want["actions"]),
+                "{} {release}",
+                case.folder
+            );
             assert_eq!(
                 &rollout["hubStatus"],
                 want.get("hubStatus").unwrap_or(&rollout["hubStatus"]),
@@ -89,7 +139,10 @@ fn ocm_plan() {
 fn ocm_release() {
     for case in suite("ocm-release") {
         let model = &case.plan("")["model"];
-        assert_eq!((&model["version"], text(&model["source"])), (&case.want["ocmVersion"], "detected"));
+        assert_eq!(
+            (&model["version"], text(&model["source"])),
+            (&case.want["ocmVersion"], "detected")
+        );
     }
 }
 
@@ -97,7 +150,12 @@ fn ocm_release() {
 fn ocm_incident() {
     for case in suite("ocm-incident") {
         let (rollout, want) = (case.plan(""), &case.want);
-        assert_eq!(&rollout["phase"], want.get("phase").unwrap_or(&rollout["phase"]), "{}", case.folder);
+        assert_eq!(
+            &rollout["phase"],
+            want.get("phase").unwrap_or(&rollout["phase"]),
+            "{}",
+            case.folder
+        );
         let mut findings = items(&rollout["findings"]).iter();
         let is_right = match &want["finding"] {
             Value::Null => findings.all(|finding| finding["severity"] != "error"),
@@ -112,11 +170,22 @@ fn ocm_change() {
     for case in suite("ocm-change") {
         let waves: Vec<_> = items(&case.want["waves"]).iter().map(plain).collect();
         let first = plain(&case.rollout("diff --base @/hub.yaml -f @/change.yaml")["actions"]);
-        assert_eq!(first, waves.first().cloned().unwrap_or_default(), "{}", case.folder);
-        let failing: String = items(&case.want["failing"]).iter().map(|name| format!(" --fail {name}")).collect();
+        assert_eq!(
+            first,
+            waves.first().cloned().unwrap_or_default(),
+            "{}",
+            case.folder
+        );
+        let failing: String = items(&case.want["failing"])
+            .iter()
+            .map(|name| format!(" --fail {name}"))
+            .collect();
         let run = case.rollout(&format!("simulate -f @/hub.yaml -f @/change.yaml{failing}"));
         assert_eq!(
-            items(&run["waves"]).iter().map(|wave| plain(&wave["actions"])).collect::<Vec<_>>(),
+            items(&run["waves"])
+                .iter()
+                .map(|wave| plain(&wave["actions"]))
+                .collect::<Vec<_>>(),
             waves,
             "{}",
             case.folder
@@ -127,8 +196,15 @@ fn ocm_change() {
 #[test]
 fn ocm_placement() {
     for case in suite("ocm-placement") {
-        let report = case.report(&format!("placement {} -f @/input.yaml", case.want["placement"]["name"]));
-        assert_eq!(report["placements"][0]["groups"], case.want["groups"], "{}", case.folder);
+        let report = case.report(&format!(
+            "placement {} -f @/input.yaml",
+            case.want["placement"]["name"]
+        ));
+        assert_eq!(
+            report["placements"][0]["groups"], case.want["groups"],
+            "{}",
+            case.folder
+        );
     }
 }
 
@@ -150,7 +226,9 @@ fn fleet() {
                 (true, true) => "eviction-allowed",
             };
             assert!(
-                items(&rollout["findings"]).iter().any(|f| f["code"] == code && f["targets"][0] == eviction["cluster"]),
+                items(&rollout["findings"])
+                    .iter()
+                    .any(|f| f["code"] == code && f["targets"][0] == eviction["cluster"]),
                 "{}",
                 case.folder
             );
@@ -164,7 +242,13 @@ fn karmada() {
         let (rollout, want) = (case.plan(""), &case.want);
         let wanted = &set(items(&want["actions"]), |_| json!("MultiClusterService"))
             | &set(items(&want["serviceActions"]), |_| json!("Service"));
-        assert_eq!(set(items(&rollout["actions"]), |action| action["object"].clone()), wanted, "{}", case.folder);
+        assert_eq!(
+            set(items(&rollout["actions"]), |action| action["object"]
+                .clone()),
+            wanted,
+            "{}",
+            case.folder
+        );
         case.check_states(&rollout);
     }
 }
@@ -173,8 +257,16 @@ fn karmada() {
 fn cluster_api() {
     for case in suite("cluster-api") {
         let (rollout, want) = (case.plan(""), &case.want);
-        let wanted = set(items(&want["actions"]), |action| want["versions"][text(&action["target"])].clone());
-        assert_eq!(set(items(&rollout["actions"]), |action| action["version"].clone()), wanted, "{}", case.folder);
+        let wanted = set(items(&want["actions"]), |action| {
+            want["versions"][text(&action["target"])].clone()
+        });
+        assert_eq!(
+            set(items(&rollout["actions"]), |action| action["version"]
+                .clone()),
+            wanted,
+            "{}",
+            case.folder
+        );
         let deferred = items(&rollout["targets"])
             .iter()
             .filter(|target| target["reason"] == "deferred")
@@ -192,8 +284,9 @@ fn cluster_api() {
 fn gardener() {
     for case in suite("gardener") {
         let (rollout, want) = (case.plan(""), &case.want);
-        let (created, others): (Vec<_>, Vec<_>) =
-            items(&rollout["actions"]).iter().partition(|action| action["action"] == "create");
+        let (created, others): (Vec<_>, Vec<_>) = items(&rollout["actions"])
+            .iter()
+            .partition(|action| action["action"] == "create");
         assert_eq!(
             (set(others, |_| Value::Null), json!(created.len())),
             (plain(&want["actions"]), want["newMachines"].clone()),

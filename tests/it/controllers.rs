@@ -9,19 +9,43 @@ fn removed(hub: &Objects, kind: &str) -> crate::support::Run {
     diff(
         hub,
         &Objects::default(),
-        &format!("--previous {}", folder.write("old.json", hub.clone().only(kind).manifests().json())),
+        &format!(
+            "--previous {}",
+            folder.write("old.json", hub.clone().only(kind).manifests().json())
+        ),
     )
 }
 
 #[test]
 fn kinds_of_one_name_are_told_apart_by_group() {
-    let all = ["fleet/hub", "karmada/hub", "cluster-api/hub", "gardener/hub", "gardener/nodes", "ocm/hub"]
-        .map(Objects::example);
+    let all = [
+        "fleet/hub",
+        "karmada/hub",
+        "cluster-api/hub",
+        "gardener/hub",
+        "gardener/nodes",
+        "ocm/hub",
+    ]
+    .map(Objects::example);
     let together = all.into_iter().fold(Objects::default(), Objects::and);
     let report = together.run("plan -o json").json();
-    let phases: Vec<&str> = items(&report["rollouts"]).iter().map(|rollout| text(&rollout["phase"])).collect();
-    assert_eq!(phases, ["Complete", "Progressing", "Progressing", "Complete", "Progressing"]);
-    together.run("simulate").refuses("simulate does not work for ClusterResourcePlacement web");
+    let phases: Vec<&str> = items(&report["rollouts"])
+        .iter()
+        .map(|rollout| text(&rollout["phase"]))
+        .collect();
+    assert_eq!(
+        phases,
+        [
+            "Complete",
+            "Progressing",
+            "Progressing",
+            "Complete",
+            "Progressing"
+        ]
+    );
+    together
+        .run("simulate")
+        .refuses("simulate does not work for ClusterResourcePlacement web");
     together.run("simulate --controller ocm").exits(0);
 }
 
@@ -33,7 +57,9 @@ fn a_rollout_without_its_objects_is_unknown_and_passes_check() {
         ("cluster-api", "Cluster"),
         ("gardener", "MachineDeployment"),
     ] {
-        let alone = Objects::example(&format!("{example}/hub")).only(kind).manifests();
+        let alone = Objects::example(&format!("{example}/hub"))
+            .only(kind)
+            .manifests();
         assert_eq!(alone.plan("")["phase"], "Unknown", "{example}");
         alone.run("check").exits(0);
     }
@@ -46,27 +72,48 @@ fn fleet_an_eviction_says_what_it_unblocks_and_counts_for_the_next() {
         .prints("Once its binding is gone, this follows: create west.");
     let west = Objects::example("fleet/evict-west");
     let kind = "ClusterResourcePlacementEviction";
-    let north = west.clone().set(kind, "metadata/name", "evict-z").set(kind, "spec/clusterName", "north");
+    let north =
+        west.clone()
+            .set(kind, "metadata/name", "evict-z")
+            .set(kind, "spec/clusterName", "north");
     let both = diff(&Objects::example("fleet/hub"), &west.and(north), "");
-    both.prints("Deletes from 1 cluster").prints("of north from web is refused: 2 of 3 bindings are available");
+    both.prints("Deletes from 1 cluster")
+        .prints("of north from web is refused: 2 of 3 bindings are available");
 }
 
 #[test]
 fn fleet_an_edited_strategy_is_planned_and_an_edited_policy_is_unknown() {
     let (hub, kind) = (Objects::example("fleet/hub"), "ClusterResourcePlacement");
-    let faster = diff(&hub, &edit(&hub, kind, "spec/strategy/rollingUpdate/maxUnavailable", 2), "-o json").rollout();
+    let faster = diff(
+        &hub,
+        &edit(&hub, kind, "spec/strategy/rollingUpdate/maxUnavailable", 2),
+        "-o json",
+    )
+    .rollout();
     assert_eq!(
-        items(&faster["actions"]).iter().map(|action| action["causedByMerge"].clone()).collect::<Value>(),
+        items(&faster["actions"])
+            .iter()
+            .map(|action| action["causedByMerge"].clone())
+            .collect::<Value>(),
         json!([false, true])
     );
-    diff(&hub, &edit(&hub, kind, "spec/policy/numberOfClusters", 1), "--fail-on deletes").exits(1).prints("scheduler");
-    diff(&hub, &hub.clone().only(kind).manifests(), "--max-blast 1").exits(1).prints("are not simulated");
+    diff(
+        &hub,
+        &edit(&hub, kind, "spec/policy/numberOfClusters", 1),
+        "--fail-on deletes",
+    )
+    .exits(1)
+    .prints("scheduler");
+    diff(&hub, &hub.clone().only(kind).manifests(), "--max-blast 1")
+        .exits(1)
+        .prints("are not simulated");
     removed(&hub, kind).prints("Deletes from 3 clusters");
 }
 
 #[test]
 fn fleet_bindings_whose_overrides_were_not_loaded_are_not_all_outdated() {
-    let partial = Objects::case("fleet/override-changes-matching-clusters").without("ClusterResourceOverrideSnapshot");
+    let partial = Objects::case("fleet/override-changes-matching-clusters")
+        .without("ClusterResourceOverrideSnapshot");
     assert!(actions(&partial.plan("")).is_empty());
 }
 
@@ -79,7 +126,9 @@ fn karmada_a_manifest_without_defaults_is_no_change() {
         ])
     };
     diff(&hub, &service(80), "--fail-on changes").exits(0);
-    diff(&hub, &service(81), "--fail-on changes").exits(1).prints("update 2 Service Works");
+    diff(&hub, &service(81), "--fail-on changes")
+        .exits(1)
+        .prints("update 2 Service Works");
     removed(&hub, "MultiClusterService")
         .prints("delete 1 MultiClusterService Work")
         .prints("the Service keeps running on");
@@ -103,72 +152,124 @@ fn karmada_a_direct_purge_goes_before_any_create() {
 #[test]
 fn cluster_api_replicas_land_now_unless_their_target_is_held() {
     let hub = Objects::example("cluster-api/hub");
-    let upgrade = Objects::example("cluster-api/upgrade").set("Cluster", "spec/topology/controlPlane/replicas", 5);
+    let upgrade = Objects::example("cluster-api/upgrade").set(
+        "Cluster",
+        "spec/topology/controlPlane/replicas",
+        5,
+    );
     diff(&hub, &upgrade, "")
         .prints("update 1 to v1.32.8 (with replicas 3 → 5): control-plane")
         .prints("gets there: web (replicas 1 → 4)");
-    let scale_only = Objects::example("cluster-api/upgrade").set("Cluster", "spec/topology/version", "v1.31.12");
+    let scale_only =
+        Objects::example("cluster-api/upgrade").set("Cluster", "spec/topology/version", "v1.31.12");
     diff(&hub, &scale_only, "").prints("update 1 (replicas 1 → 4): web");
-    diff(&hub, &scale_only.set("Cluster", "spec/topology/variables", json!([{"name": "image", "value": "new"}])), "")
-        .prints("Unknown: ");
+    diff(
+        &hub,
+        &scale_only.set(
+            "Cluster",
+            "spec/topology/variables",
+            json!([{"name": "image", "value": "new"}]),
+        ),
+        "",
+    )
+    .prints("Unknown: ");
 }
 
 #[test]
 fn cluster_api_workers_skip_minors_and_build_words_can_stall_them() {
-    let versions = json!(["v1.30.0", "v1.31.1", "v1.31.2", "v1.32.0", "v1.33.0", "v1.34.0", "v1.35.0"]);
+    let versions = json!([
+        "v1.30.0", "v1.31.1", "v1.31.2", "v1.32.0", "v1.33.0", "v1.34.0", "v1.35.0"
+    ]);
     let at = |plane: &str, workers: &str, target: &str| {
-        let hub = Objects::example("cluster-api/hub").set("Cluster", "spec/topology/version", target);
         let hub =
-            hub.set("KubeadmControlPlane", "spec/version", plane).set("KubeadmControlPlane", "status/version", plane);
-        hub.set("MachineDeployment", "spec/template/spec/version", workers).set("Machine", "spec/version", workers).set(
-            "Machine",
-            "status",
-            Value::Null,
-        )
+            Objects::example("cluster-api/hub").set("Cluster", "spec/topology/version", target);
+        let hub = hub.set("KubeadmControlPlane", "spec/version", plane).set(
+            "KubeadmControlPlane",
+            "status/version",
+            plane,
+        );
+        hub.set("MachineDeployment", "spec/template/spec/version", workers)
+            .set("Machine", "spec/version", workers)
+            .set("Machine", "status", Value::Null)
     };
-    let chained =
-        at("v1.30.0", "v1.30.0", "v1.34.0").set("ClusterClass", "spec/kubernetesVersions", versions).run("explain");
+    let chained = at("v1.30.0", "v1.30.0", "v1.34.0")
+        .set("ClusterClass", "spec/kubernetesVersions", versions)
+        .run("explain");
     chained
         .prints("Control plane steps: v1.31.2 → v1.32.0 → v1.33.0 → v1.34.0")
         .prints("Worker steps: v1.33.0 → v1.34.0");
-    let words = |plane| at(plane, "v1.30.0+rke2r1", "v1.30.0+rke2r2").set("ClusterClass", "spec", json!({})).plan("");
+    let words = |plane| {
+        at(plane, "v1.30.0+rke2r1", "v1.30.0+rke2r2")
+            .set("ClusterClass", "spec", json!({}))
+            .plan("")
+    };
     assert_eq!(actions(&words("v1.30.0+rke2r1")), ["update control-plane"]);
     assert_eq!(words("v1.30.0+rke2r2")["phase"], "Stuck");
 }
 
 #[test]
 fn cluster_api_a_pool_without_nodes_is_unknown() {
-    let rollout = Objects::case("cluster-api/pools-have-their-own-slots").without("Node").plan("");
-    assert_eq!((text(&rollout["phase"]), actions(&rollout)), ("Unknown", vec!["update md-0".to_owned()]));
+    let rollout = Objects::case("cluster-api/pools-have-their-own-slots")
+        .without("Node")
+        .plan("");
+    assert_eq!(
+        (text(&rollout["phase"]), actions(&rollout)),
+        ("Unknown", vec!["update md-0".to_owned()])
+    );
 }
 
 #[test]
 fn gardener_names_machines_only_where_they_are_certain() {
     let pool = |unavailable: Value| {
         let hub = Objects::example("gardener/hub").and(Objects::example("gardener/nodes"));
-        hub.set("MachineDeployment", "spec/strategy/inPlaceUpdate/maxUnavailable", unavailable)
+        hub.set(
+            "MachineDeployment",
+            "spec/strategy/inPlaceUpdate/maxUnavailable",
+            unavailable,
+        )
     };
-    let all = json!(["cpu-nszkq-a", "cpu-nszkq-b", "cpu-nszkq-c", "cpu-nszkq-d", "cpu-nszkq-e"]);
+    let all = json!([
+        "cpu-nszkq-a",
+        "cpu-nszkq-b",
+        "cpu-nszkq-c",
+        "cpu-nszkq-d",
+        "cpu-nszkq-e"
+    ]);
     assert_eq!(
         pool(json!("59%")).plan("")["actions"],
-        json!(vec![json!({"action": "update", "target": null, "anyOf": all}); 2])
+        json!(vec![
+            json!({"action": "update", "target": null, "anyOf": all});
+            2
+        ])
     );
-    assert_eq!(actions(&pool(json!(5)).plan("")).last().unwrap(), "update cpu-nszkq-e");
+    assert_eq!(
+        actions(&pool(json!(5)).plan("")).last().unwrap(),
+        "update cpu-nszkq-e"
+    );
     // One that is draining is no candidate, and takes one of the three.
-    let draining =
-        pool(json!(3)).set("Node/node-a", "metadata/labels/node.machine.sapcloud.io~selected-for-update", "true");
-    draining.run("plan").prints("update any 2 of these 4: cpu-nszkq-b, ");
+    let draining = pool(json!(3)).set(
+        "Node/node-a",
+        "metadata/labels/node.machine.sapcloud.io~selected-for-update",
+        "true",
+    );
+    draining
+        .run("plan")
+        .prints("update any 2 of these 4: cpu-nszkq-b, ");
     pool(json!(2)).run("plan --max-wave 1").exits(1);
 }
 
 #[test]
 fn gardener_a_new_class_starts_a_rollout() {
-    let new = Objects::example("gardener/hub").only("MachineDeployment").manifests();
-    let hub = Objects::example("gardener/hub").and(Objects::example("gardener/nodes")).set(
-        "MachineDeployment",
-        "spec/template/spec/class/name",
-        "cpu-v1",
-    );
+    let new = Objects::example("gardener/hub")
+        .only("MachineDeployment")
+        .manifests();
+    let hub = Objects::example("gardener/hub")
+        .and(Objects::example("gardener/nodes"))
+        .set(
+            "MachineDeployment",
+            "spec/template/spec/class/name",
+            "cpu-v1",
+        );
     diff(&hub, &new, "")
         .prints("Updates 2 machines in the next wave")
         .prints("Complete → Progressing")

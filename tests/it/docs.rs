@@ -11,13 +11,21 @@ fn keep_current(path: &str, wanted: &str) {
     if std::env::var_os("MWRS_UPDATE").is_some() {
         std::fs::write(root().join(path), wanted).unwrap();
     }
-    assert!(read(path) == wanted, "{path} is out of date; run MWRS_UPDATE=1 cargo test docs");
+    assert!(
+        read(path) == wanted,
+        "{path} is out of date; run MWRS_UPDATE=1 cargo test docs"
+    );
 }
 
 fn pages() -> Vec<String> {
-    let names =
-        std::fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    names.filter(|name| name.ends_with(".md")).map(|name| format!("docs/{name}")).chain(["README.md".into()]).collect()
+    let names = std::fs::read_dir(root().join("docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    names
+        .filter(|name| name.ends_with(".md"))
+        .map(|name| format!("docs/{name}"))
+        .chain(["README.md".into()])
+        .collect()
 }
 
 #[test]
@@ -63,10 +71,20 @@ fn transcripts_are_current() {
 #[test]
 fn every_flag_is_in_the_command_reference() {
     let page = read("docs/commands.md");
-    for verb in ["plan", "explain", "check", "diff", "simulate", "placement", "wait", "snapshot"] {
+    for verb in [
+        "plan",
+        "explain",
+        "check",
+        "diff",
+        "simulate",
+        "placement",
+        "wait",
+        "snapshot",
+    ] {
         let help = finish(command(&format!("{verb} -h")), "").exits(0).stdout;
-        let mut flags =
-            help.split([' ', ',', ']', '\n', ';']).filter(|word| word.starts_with("--") && *word != "--help");
+        let mut flags = help
+            .split([' ', ',', ']', '\n', ';'])
+            .filter(|word| word.starts_with("--") && *word != "--help");
         assert_eq!(flags.find(|flag| !page.contains(flag)), None, "{verb}");
     }
 }
@@ -81,7 +99,10 @@ fn links_lead_somewhere() {
             .filter_map(|rest| rest.split([')', '#']).next())
             .filter(|target| !target.starts_with("http"))
         {
-            assert!(root().join(&path).parent().unwrap().join(target).exists(), "{path} links to {target}");
+            assert!(
+                root().join(&path).parent().unwrap().join(target).exists(),
+                "{path} links to {target}"
+            );
         }
     }
 }
@@ -94,6 +115,10 @@ fn the_workflow_passes_actionlint() {
             .current_dir(root())
             .output()
             .unwrap();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
+        assert!(
+            output.status.success(),
+            "{}",
+            String::from_utf8_lossy(&output.stdout)
+        );
     }
 }

@@ -23,7 +23,10 @@ fn faulty(times: usize, fault: fn(Value) -> Answer) -> StandIn {
 
 #[track_caller]
 fn assert_right(hub: &StandIn) {
-    assert_eq!(actions(&hub.run("plan -o json").exits(0).rollout()), ["create c6"]);
+    assert_eq!(
+        actions(&hub.run("plan -o json").exits(0).rollout()),
+        ["create c6"]
+    );
 }
 
 #[test]
@@ -38,7 +41,13 @@ fn a_passing_fault_is_ridden_out() {
 fn an_expired_token_starts_the_list_again() {
     let hub = faulty(1, |_| Answer::Status(410, ""));
     assert_right(&hub);
-    assert_eq!(hub.uris().iter().filter(|uri| uri.contains("/manifestworks?") && !uri.contains("continue")).count(), 3);
+    assert_eq!(
+        hub.uris()
+            .iter()
+            .filter(|uri| uri.contains("/manifestworks?") && !uri.contains("continue"))
+            .count(),
+        3
+    );
 }
 
 #[test]
@@ -50,28 +59,43 @@ fn a_lasting_fault_is_an_error_that_names_the_resource() {
             .warns("manifestworks.work.open-cluster-management.io")
     };
     fails(|_| Answer::Status(410, ""), "kept expiring");
-    fails(|_| Answer::Status(429, "Retry-After: 0\r\n"), "kept answering 429");
-    fails(|_| Answer::Status(500, "Retry-After: 0\r\n"), "kept answering 500");
+    fails(
+        |_| Answer::Status(429, "Retry-After: 0\r\n"),
+        "kept answering 429",
+    );
+    fails(
+        |_| Answer::Status(500, "Retry-After: 0\r\n"),
+        "kept answering 500",
+    );
     fails(|_| Answer::Status(401, ""), "credentials were refused");
     fails(Answer::Cut, "cut off");
     fails(|_| Answer::Stall, "timed out after 3s");
     fails(|_| Answer::Body(json!({"kind": "Status"})), "not a list");
     fails(|_| Answer::Body(json!({"items": [7]})), "not an object");
-    fails(|_| Answer::Body(json!({"items": [], "metadata": {"continue": "2"}})), "in a circle");
+    fails(
+        |_| Answer::Body(json!({"items": [], "metadata": {"continue": "2"}})),
+        "in a circle",
+    );
 }
 
 #[test]
 fn one_malformed_work_is_an_error_and_not_a_missing_work() {
-    StandIn::new(objects().set("ManifestWork/c3", "status/conditions", "x"), |_, page| Answer::Body(page))
-        .run("plan")
-        .refuses("ManifestWork c3/web");
+    StandIn::new(
+        objects().set("ManifestWork/c3", "status/conditions", "x"),
+        |_, page| Answer::Body(page),
+    )
+    .run("plan")
+    .refuses("ManifestWork c3/web");
 }
 
 #[test]
 fn decisions_that_disagree_are_read_again_and_else_reported() {
     let torn = |times: usize| {
         StandIn::new(objects(), move |request, mut page| {
-            if request.resource == "placementdecisions" && !request.is_continued && request.attempt < times {
+            if request.resource == "placementdecisions"
+                && !request.is_continued
+                && request.attempt < times
+            {
                 page["items"][0]["status"]["decisions"] = json!([]);
             }
             Answer::Body(page)
@@ -89,7 +113,13 @@ fn decisions_that_disagree_are_read_again_and_else_reported() {
 fn a_dead_server_names_every_resource() {
     let mut hub = faulty(0, Answer::Body);
     // Bound and closed again, so that it is ours and nothing listens there.
-    hub.server = format!("http://{}", std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap());
+    hub.server = format!(
+        "http://{}",
+        std::net::TcpListener::bind("127.0.0.1:0")
+            .unwrap()
+            .local_addr()
+            .unwrap()
+    );
     hub.log_in(&json!({}));
     hub.run("plan")
         .refuses("cannot connect")
@@ -105,7 +135,9 @@ fn an_ocm_hub_is_asked_for_nothing_of_the_others_and_files_open_no_connection() 
     assert!(hub.uris().is_empty());
     assert_right(&hub);
     assert!(
-        hub.uris().iter().all(|uri| uri == "/apis" || uri.contains(".open-cluster-management.io/")),
+        hub.uris()
+            .iter()
+            .all(|uri| uri == "/apis" || uri.contains(".open-cluster-management.io/")),
         "{:?}",
         hub.uris()
     );
@@ -115,7 +147,11 @@ fn an_ocm_hub_is_asked_for_nothing_of_the_others_and_files_open_no_connection() 
 #[cfg(unix)]
 fn an_exec_plugin_gives_the_token() {
     let hub = StandIn::new(objects(), |request, page| {
-        if request.headers.contains("Bearer t0ken") { Answer::Body(page) } else { Answer::Status(401, "") }
+        if request.headers.contains("Bearer t0ken") {
+            Answer::Body(page)
+        } else {
+            Answer::Status(401, "")
+        }
     });
     let version = "client.authentication.k8s.io/v1";
     let plugin = |script: String| {
@@ -127,5 +163,10 @@ fn an_exec_plugin_gives_the_token() {
     ));
     assert_right(&hub);
     plugin("echo t0ken; exit 1".into());
-    assert!(!hub.run("plan").refuses("credential plugin").stderr.contains("t0ken"));
+    assert!(
+        !hub.run("plan")
+            .refuses("credential plugin")
+            .stderr
+            .contains("t0ken")
+    );
 }

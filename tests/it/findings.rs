@@ -32,13 +32,21 @@ impl Input {
             .enumerate()
             .map(|(at, layer)| format!(" -f {}", folder.write(&at.to_string(), layer.json())))
             .collect();
-        let now = if self.0[0].0.iter().any(|object| text(&object["apiVersion"]).contains("fleet.io")) {
+        let now = if self.0[0]
+            .0
+            .iter()
+            .any(|object| text(&object["apiVersion"]).contains("fleet.io"))
+        {
             "--now 2026-09-01T12:00:00Z"
         } else {
             ""
         };
-        let report = mwrs(&format!("plan -o json{files} {} {now}", self.1)).exits(0).json();
-        let found = findings(&report).into_iter().filter(|finding| finding["code"] == code);
+        let report = mwrs(&format!("plan -o json{files} {} {now}", self.1))
+            .exits(0)
+            .json();
+        let found = findings(&report)
+            .into_iter()
+            .filter(|finding| finding["code"] == code);
         found
             .inspect(|finding| assert!(finding["message"] != "" && finding["fix"] != ""))
             .map(|finding| text(&finding["severity"]).to_owned())
@@ -48,13 +56,22 @@ impl Input {
 
 struct Row(&'static str, &'static str, Input, Input);
 
-fn row(code: &'static str, severity: &'static str, raises: impl Into<Input>, quiet: impl Into<Input>) -> Row {
+fn row(
+    code: &'static str,
+    severity: &'static str,
+    raises: impl Into<Input>,
+    quiet: impl Into<Input>,
+) -> Row {
     Row(code, severity, raises.into(), quiet.into())
 }
 
 fn check(rows: &[Row]) {
     for Row(code, severity, raises, quiet) in rows {
-        assert_eq!(raises.severities(code).first().map(String::as_str), Some(*severity), "{code}");
+        assert_eq!(
+            raises.severities(code).first().map(String::as_str),
+            Some(*severity),
+            "{code}"
+        );
         assert_eq!(quiet.severities(code), [""; 0], "{code}");
     }
 }
@@ -71,25 +88,52 @@ fn ocm_rows() -> Vec<Row> {
         staged(works, json!({"maxConcurrency": 1, "mandatoryDecisionGroups": [{"groupName": name}], "progressDeadline": deadline})).canaries(1)
     };
     let tolerant = |works: &[Work], deadline: &str| {
-        staged(works, json!({"maxConcurrency": 1, "maxFailures": 2, "progressDeadline": deadline})).long_ago()
+        staged(
+            works,
+            json!({"maxConcurrency": 1, "maxFailures": 2, "progressDeadline": deadline}),
+        )
+        .long_ago()
     };
     let named = |name: &str| base().set(SET, "metadata/name", name);
     let label = "metadata/labels/cluster.open-cluster-management.io~";
     let second_ref = |clusters: Value| {
-        let other =
-            base().only("Placement").and(base().only("PlacementDecision")).set("Placement", "metadata/name", "other");
-        let other = other.set("Placement", "status", Value::Null).set("PlacementDecision", "metadata/name", "other-1");
-        let other = other.set("PlacementDecision", &format!("{label}placement"), "other").set(
+        let other = base()
+            .only("Placement")
+            .and(base().only("PlacementDecision"))
+            .set("Placement", "metadata/name", "other");
+        let other = other.set("Placement", "status", Value::Null).set(
             "PlacementDecision",
-            "status/decisions",
-            clusters,
+            "metadata/name",
+            "other-1",
         );
-        base().set(SET, "spec/placementRefs", json!([{"name": "fleet"}, {"name": "other"}])).and(other)
+        let other = other
+            .set("PlacementDecision", &format!("{label}placement"), "other")
+            .set("PlacementDecision", "status/decisions", clusters);
+        base()
+            .set(
+                SET,
+                "spec/placementRefs",
+                json!([{"name": "fleet"}, {"name": "other"}]),
+            )
+            .and(other)
     };
-    let departed = |work| Hub::new(3, &[]).build().and(Objects(Hub::new(4, &[]).work(3, work).into_iter().collect()));
+    let departed = |work| {
+        Hub::new(3, &[]).build().and(Objects(
+            Hub::new(4, &[]).work(3, work).into_iter().collect(),
+        ))
+    };
     let rings = || Hub::new(4, &[Succeeded; 4]).per_group(json!({}), 2).build();
     let unlabel = |name| {
-        Input(vec![rings(), rings().only(name).manifests().set("ManagedCluster", "metadata/labels/env", "qa")], "")
+        Input(
+            vec![
+                rings(),
+                rings()
+                    .only(name)
+                    .manifests()
+                    .set("ManagedCluster", "metadata/labels/env", "qa"),
+            ],
+            "",
+        )
     };
     let namesake = || {
         one(&[Succeeded]).build().set(
@@ -98,10 +142,23 @@ fn ocm_rows() -> Vec<Row> {
             "other.web",
         )
     };
-    let soak = |time: &str| staged(&[Outdated], json!({"maxConcurrency": 1, "minSuccessTime": time}));
-    let data = |value: Value| one(&[Outdated]).build().set(SET, &format!("{MANIFESTS}/0/data"), json!({"key": value}));
+    let soak = |time: &str| {
+        staged(
+            &[Outdated],
+            json!({"maxConcurrency": 1, "minSuccessTime": time}),
+        )
+    };
+    let data = |value: Value| {
+        one(&[Outdated])
+            .build()
+            .set(SET, &format!("{MANIFESTS}/0/data"), json!({"key": value}))
+    };
     let identifier = "spec/manifestWorkTemplate/manifestConfigs/0/resourceIdentifier";
-    let down = || one(&[Silent]).build().set("ManagedCluster/c1", "status/conditions/0/status", "Unknown");
+    let down = || {
+        one(&[Silent])
+            .build()
+            .set("ManagedCluster/c1", "status/conditions/0/status", "Unknown")
+    };
     vec![
         row(
             "input-incomplete",
@@ -109,15 +166,30 @@ fn ocm_rows() -> Vec<Row> {
             base().set(SET, "status/summary/total", 2),
             base().set(SET, "status/summary/total", 0),
         ),
-        row("release-assumed", "warning", on("", one(&[Outdated; 4]).build()), on("", base())),
-        row("no-progressing-rule", "error", one(&[Applied]).without_rules(), one(&[Succeeded])),
+        row(
+            "release-assumed",
+            "warning",
+            on("", one(&[Outdated; 4]).build()),
+            on("", base()),
+        ),
+        row(
+            "no-progressing-rule",
+            "error",
+            one(&[Applied]).without_rules(),
+            one(&[Succeeded]),
+        ),
         row(
             "no-progressing-rule",
             "note",
             Hub::new(2, &[]).without_rules(),
             on("--ocm-version 1.0", one(&[]).without_rules().build()),
         ),
-        row("updates-not-staged", "error", on("--ocm-version 1.0", one(&[Outdated; 4]).build()), one(&[Outdated; 4])),
+        row(
+            "updates-not-staged",
+            "error",
+            on("--ocm-version 1.0", one(&[Outdated; 4]).build()),
+            one(&[Outdated; 4]),
+        ),
         row(
             "unbounded-concurrency",
             "error",
@@ -133,7 +205,9 @@ fn ocm_rows() -> Vec<Row> {
         row(
             "unknown-field",
             "error",
-            base().manifests().set(SET, &format!("{STRATEGY}/rolloutType"), "All"),
+            base()
+                .manifests()
+                .set(SET, &format!("{STRATEGY}/rolloutType"), "All"),
             base().manifests(),
         ),
         row(
@@ -142,7 +216,12 @@ fn ocm_rows() -> Vec<Row> {
             staged(&[], json!({"maxConcurrency": "2"})),
             staged(&[], json!({"maxConcurrency": "2%"})),
         ),
-        row("unknown-mandatory-group", "error", canary(&[], "cannary", "None"), canary(&[], "canary", "None")),
+        row(
+            "unknown-mandatory-group",
+            "error",
+            canary(&[], "cannary", "None"),
+            canary(&[], "canary", "None"),
+        ),
         row(
             "max-failures-reset",
             "warning",
@@ -155,55 +234,131 @@ fn ocm_rows() -> Vec<Row> {
             second_ref(json!([{"clusterName": "c1"}])),
             second_ref(json!([{"clusterName": "c9"}])),
         ),
-        row("owner-label-too-long", "error", named(&"w".repeat(59)), named(&"w".repeat(58))),
-        row("null-in-manifest", "error", data(Value::Null), data(json!(""))),
-        row("placement-missing", "error", base().without("Placement"), base()),
+        row(
+            "owner-label-too-long",
+            "error",
+            named(&"w".repeat(59)),
+            named(&"w".repeat(58)),
+        ),
+        row(
+            "null-in-manifest",
+            "error",
+            data(Value::Null),
+            data(json!("")),
+        ),
+        row(
+            "placement-missing",
+            "error",
+            base().without("Placement"),
+            base(),
+        ),
         row(
             "placement-empty",
             "error",
-            Hub::new(1, &[]).build().without("PlacementDecision").set("ManagedCluster", "metadata/labels/env", "qa"),
+            Hub::new(1, &[]).build().without("PlacementDecision").set(
+                "ManagedCluster",
+                "metadata/labels/env",
+                "qa",
+            ),
             base().without("PlacementDecision"),
         ),
-        row("left-behind", "warning", departed(Outdated), departed(Succeeded)),
+        row(
+            "left-behind",
+            "warning",
+            departed(Outdated),
+            departed(Succeeded),
+        ),
         row(
             "group-index-gap",
             "error",
-            rings().set("PlacementDecision/-2", &format!("{label}decision-group-index"), "2"),
+            rings().set(
+                "PlacementDecision/-2",
+                &format!("{label}decision-group-index"),
+                "2",
+            ),
             rings(),
         ),
-        row("apply-failed", "error", one(&[ApplyFailed]), one(&[Progressing])),
-        row("cluster-unavailable", "error", down(), one(&[Silent]).long_ago()),
-        row("agent-silent", "error", one(&[Silent]).long_ago(), one(&[Silent])),
-        row("max-failures-breached", "error", one(&[Failed]), tolerant(&[Failed], "None")),
+        row(
+            "apply-failed",
+            "error",
+            one(&[ApplyFailed]),
+            one(&[Progressing]),
+        ),
+        row(
+            "cluster-unavailable",
+            "error",
+            down(),
+            one(&[Silent]).long_ago(),
+        ),
+        row(
+            "agent-silent",
+            "error",
+            one(&[Silent]).long_ago(),
+            one(&[Silent]),
+        ),
+        row(
+            "max-failures-breached",
+            "error",
+            one(&[Failed]),
+            tolerant(&[Failed], "None"),
+        ),
         row(
             "mandatory-group-failed",
             "error",
             canary(&[Failed], "canary", "None"),
             canary(&[Succeeded, Failed], "canary", "None"),
         ),
-        row("cluster-failed", "warning", tolerant(&[Failed], "1m"), one(&[Failed])),
-        row("failed-holds-slot", "error", tolerant(&[Failed], "None"), tolerant(&[Failed], "1m")),
+        row(
+            "cluster-failed",
+            "warning",
+            tolerant(&[Failed], "1m"),
+            one(&[Failed]),
+        ),
+        row(
+            "failed-holds-slot",
+            "error",
+            tolerant(&[Failed], "None"),
+            tolerant(&[Failed], "1m"),
+        ),
         row(
             "timeout-halts-rollout",
             "error",
-            canary(&[Succeeded, Progressing], "canary", "1m").build().set(
-                SET,
-                &format!("{STRATEGY}/progressive/maxFailures"),
-                2,
-            ),
+            canary(&[Succeeded, Progressing], "canary", "1m")
+                .build()
+                .set(SET, &format!("{STRATEGY}/progressive/maxFailures"), 2),
             tolerant(&[Succeeded, Progressing], "1m"),
         ),
-        row("degraded-counts-as-success", "warning", one(&[Degraded]), one(&[Succeeded])),
-        row("decision-shuffle", "warning", unlabel("ManagedCluster/c1"), unlabel("ManagedCluster/c4")),
+        row(
+            "degraded-counts-as-success",
+            "warning",
+            one(&[Degraded]),
+            one(&[Succeeded]),
+        ),
+        row(
+            "decision-shuffle",
+            "warning",
+            unlabel("ManagedCluster/c1"),
+            unlabel("ManagedCluster/c4"),
+        ),
         row("soak-skipped", "warning", soak("1h"), soak("0")),
-        row("no-unreachable-toleration", "warning", base().set("Placement", "spec/tolerations", Value::Null), base()),
+        row(
+            "no-unreachable-toleration",
+            "warning",
+            base().set("Placement", "spec/tolerations", Value::Null),
+            base(),
+        ),
         row(
             "config-matches-nothing",
             "warning",
             base().set(SET, &format!("{identifier}/resource"), "ConfigMap"),
             base().set(SET, &format!("{identifier}/name"), "w*"),
         ),
-        row("invalid-manifests", "error", data("x".repeat(512_000).into()), data("x".repeat(500_000).into())),
+        row(
+            "invalid-manifests",
+            "error",
+            data("x".repeat(512_000).into()),
+            data("x".repeat(500_000).into()),
+        ),
         row(
             "invalid-manifests",
             "error",
@@ -211,17 +366,32 @@ fn ocm_rows() -> Vec<Row> {
             base(),
         ),
         row("dotted-name", "warning", named("web.v2"), named("web-v2")),
-        row("name-collision", "error", on("--ocm-version 1.2", namesake()), namesake()),
-        row("hub-behind", "warning", one(&[Succeeded]).long_ago(), one(&[Succeeded])),
+        row(
+            "name-collision",
+            "error",
+            on("--ocm-version 1.2", namesake()),
+            namesake(),
+        ),
+        row(
+            "hub-behind",
+            "warning",
+            one(&[Succeeded]).long_ago(),
+            one(&[Succeeded]),
+        ),
     ]
 }
 
 fn fleet_rows() -> Vec<Row> {
     let case = |name: &str| Objects::case(&format!("fleet/{name}"));
-    let (done, placement, binding) = (|| case("all-up-to-date"), "ClusterResourcePlacement", "ClusterResourceBinding");
+    let (done, placement, binding) = (
+        || case("all-up-to-date"),
+        "ClusterResourcePlacement",
+        "ClusterResourceBinding",
+    );
     let surge = || case("eviction-frees-surge-slot").without("ClusterResourcePlacementEviction");
     let to_zero = |hub: Objects| {
-        hub.set(placement, "spec/policy", json!({"placementType": "PickN"})).set(binding, "spec/state", "Unscheduled")
+        hub.set(placement, "spec/policy", json!({"placementType": "PickN"}))
+            .set(binding, "spec/state", "Unscheduled")
     };
     let overrides = || case("override-changes-matching-clusters");
     vec![
@@ -231,37 +401,102 @@ fn fleet_rows() -> Vec<Row> {
             case("failed-update-halts-rollout"),
             case("second-wave-after-first-is-ready"),
         ),
-        row("max-unavailable-zero", "error", case("max-unavailable-zero-is-stuck"), case("defaults-round-up")),
-        row("too-few-clusters", "error", case("pickn-shortfall-is-stuck"), done()),
+        row(
+            "max-unavailable-zero",
+            "error",
+            case("max-unavailable-zero-is-stuck"),
+            case("defaults-round-up"),
+        ),
+        row(
+            "too-few-clusters",
+            "error",
+            case("pickn-shortfall-is-stuck"),
+            done(),
+        ),
         row(
             "surge-slots-held",
             "error",
             surge().set("ClusterResourceBinding/north", "status", Value::Null),
             case("move-surges-before-removing"),
         ),
-        row("scale-to-zero-stuck", "error", to_zero(done()).set(binding, "status", Value::Null), to_zero(done())),
-        row("deleting-binding-blocks", "warning", case("deleting-twin-pauses-placement"), done()),
-        row("duplicate-bindings", "error", done().set(binding, "spec/targetCluster", "east"), done()),
-        row("waiting-period", "note", case("untrackable-exactly-at-period"), case("untrackable-period-elapsed")),
+        row(
+            "scale-to-zero-stuck",
+            "error",
+            to_zero(done()).set(binding, "status", Value::Null),
+            to_zero(done()),
+        ),
+        row(
+            "deleting-binding-blocks",
+            "warning",
+            case("deleting-twin-pauses-placement"),
+            done(),
+        ),
+        row(
+            "duplicate-bindings",
+            "error",
+            done().set(binding, "spec/targetCluster", "east"),
+            done(),
+        ),
+        row(
+            "waiting-period",
+            "note",
+            case("untrackable-exactly-at-period"),
+            case("untrackable-period-elapsed"),
+        ),
         row(
             "no-resource-snapshot",
             "error",
-            done().set("ClusterResourceSnapshot", "metadata/annotations", Value::Null),
+            done().set(
+                "ClusterResourceSnapshot",
+                "metadata/annotations",
+                Value::Null,
+            ),
             done(),
         ),
-        row("overrides-unresolved", "error", overrides().without("MemberCluster/north"), overrides()),
-        row("overrides-not-loaded", "warning", overrides().without("ClusterResourceOverrideSnapshot"), overrides()),
-        row("apply-strategy-changed", "warning", case("apply-strategy-change-voids-readiness"), done()),
-        row("eviction-allowed", "note", case("eviction-allowed-by-budget"), case("eviction-blocked-by-budget")),
-        row("eviction-refused", "warning", case("eviction-blocked-by-budget"), case("eviction-allowed-by-budget")),
-        row("eviction-invalid", "warning", case("eviction-invalid-for-pickfixed"), case("eviction-allowed-by-budget")),
+        row(
+            "overrides-unresolved",
+            "error",
+            overrides().without("MemberCluster/north"),
+            overrides(),
+        ),
+        row(
+            "overrides-not-loaded",
+            "warning",
+            overrides().without("ClusterResourceOverrideSnapshot"),
+            overrides(),
+        ),
+        row(
+            "apply-strategy-changed",
+            "warning",
+            case("apply-strategy-change-voids-readiness"),
+            done(),
+        ),
+        row(
+            "eviction-allowed",
+            "note",
+            case("eviction-allowed-by-budget"),
+            case("eviction-blocked-by-budget"),
+        ),
+        row(
+            "eviction-refused",
+            "warning",
+            case("eviction-blocked-by-budget"),
+            case("eviction-allowed-by-budget"),
+        ),
+        row(
+            "eviction-invalid",
+            "warning",
+            case("eviction-invalid-for-pickfixed"),
+            case("eviction-allowed-by-budget"),
+        ),
     ]
 }
 
 fn karmada_rows() -> Vec<Row> {
     let case = |name: &str| Objects::case(&format!("karmada/{name}"));
     let steady = || case("steady-state");
-    let owner = |uid: &str| json!([{"kind": "Service", "name": "web", "uid": uid, "controller": true}]);
+    let owner =
+        |uid: &str| json!([{"kind": "Service", "name": "web", "uid": uid, "controller": true}]);
     let uid = steady().only("Service").0[0]["metadata"]["uid"].clone();
     let dispatched = |status: &str| {
         let conditions = json!([{"type": "EndpointSliceDispatched", "status": status}]);
@@ -275,12 +510,42 @@ fn karmada_rows() -> Vec<Row> {
             unseen().set("MultiClusterService", "metadata/finalizers", Value::Null),
             unseen(),
         ),
-        row("endpoints-not-dispatched", "warning", dispatched("False"), dispatched("True")),
-        row("service-missing", "error", case("service-missing"), steady()),
-        row("cluster-not-registered", "error", case("unknown-cluster-names"), steady()),
-        row("cluster-not-ready", "error", case("provider-not-ready-is-skipped"), steady()),
-        row("cluster-unschedulable", "error", case("tainted-provider-gets-marker-only"), steady()),
-        row("no-endpointslice-api", "error", case("provider-lacks-endpointslice"), steady()),
+        row(
+            "endpoints-not-dispatched",
+            "warning",
+            dispatched("False"),
+            dispatched("True"),
+        ),
+        row(
+            "service-missing",
+            "error",
+            case("service-missing"),
+            steady(),
+        ),
+        row(
+            "cluster-not-registered",
+            "error",
+            case("unknown-cluster-names"),
+            steady(),
+        ),
+        row(
+            "cluster-not-ready",
+            "error",
+            case("provider-not-ready-is-skipped"),
+            steady(),
+        ),
+        row(
+            "cluster-unschedulable",
+            "error",
+            case("tainted-provider-gets-marker-only"),
+            steady(),
+        ),
+        row(
+            "no-endpointslice-api",
+            "error",
+            case("provider-lacks-endpointslice"),
+            steady(),
+        ),
         row(
             "marker-terminating",
             "error",
@@ -291,21 +556,44 @@ fn karmada_rows() -> Vec<Row> {
             "binding-owned-by-other",
             "error",
             steady().set("ResourceBinding", "metadata/ownerReferences", owner("old")),
-            steady().set("ResourceBinding", "metadata/ownerReferences", owner(text(&uid))),
+            steady().set(
+                "ResourceBinding",
+                "metadata/ownerReferences",
+                owner(text(&uid)),
+            ),
         ),
-        row("service-apply-failed", "error", case("mixed-member-reports"), steady()),
+        row(
+            "service-apply-failed",
+            "error",
+            case("mixed-member-reports"),
+            steady(),
+        ),
         row(
             "deprecated-cluster-fields",
             "warning",
             case("deprecated-fields-are-ignored"),
             case("empty-lists-mean-all-clusters"),
         ),
-        row("service-left-running", "warning", case("deletion-leaves-service-works"), steady()),
-        row("not-cross-cluster", "note", case("load-balancer-type-does-nothing"), steady()),
+        row(
+            "service-left-running",
+            "warning",
+            case("deletion-leaves-service-works"),
+            steady(),
+        ),
+        row(
+            "not-cross-cluster",
+            "note",
+            case("load-balancer-type-does-nothing"),
+            steady(),
+        ),
         row(
             "work-overridden",
             "warning",
-            steady().set("Work/b97f76f44", "metadata/annotations/policy.karmada.io~applied-overrides", "{}"),
+            steady().set(
+                "Work/b97f76f44",
+                "metadata/annotations/policy.karmada.io~applied-overrides",
+                "{}",
+            ),
             steady(),
         ),
     ]
@@ -314,60 +602,158 @@ fn karmada_rows() -> Vec<Row> {
 fn cluster_api_rows() -> Vec<Row> {
     let case = |name: &str| Objects::case(&format!("cluster-api/{name}"));
     let (done, first) = (|| case("up-to-date"), || case("control-plane-goes-first"));
-    let scaled = |hub: Objects| hub.set("Cluster", "spec/topology/workers/machineDeployments/0/replicas", 9);
-    let (extension, pools) = (|| case("extension-plan-read-from-status"), || case("pools-have-their-own-slots"));
+    let scaled = |hub: Objects| {
+        hub.set(
+            "Cluster",
+            "spec/topology/workers/machineDeployments/0/replicas",
+            9,
+        )
+    };
+    let (extension, pools) = (
+        || case("extension-plan-read-from-status"),
+        || case("pools-have-their-own-slots"),
+    );
     vec![
         row("paused", "error", case("paused"), first()),
-        row("upgrade-deferred", "error", case("hold-sequence-stops-the-rest"), case("first-worker-in-list-order")),
-        row("hook-blocks", "error", case("before-upgrade-annotation-blocks"), first()),
-        row("control-plane-stalled", "warning", case("workers-wait-for-upgrading-control-plane"), first()),
-        row("worker-stalled", "warning", case("old-kubelet-keeps-the-slot"), done()),
-        row("worker-stalled", "error", done().set("Machine", "status/nodeInfo/kubeletVersion", "v1.33.4+k3s1"), done()),
+        row(
+            "upgrade-deferred",
+            "error",
+            case("hold-sequence-stops-the-rest"),
+            case("first-worker-in-list-order"),
+        ),
+        row(
+            "hook-blocks",
+            "error",
+            case("before-upgrade-annotation-blocks"),
+            first(),
+        ),
+        row(
+            "control-plane-stalled",
+            "warning",
+            case("workers-wait-for-upgrading-control-plane"),
+            first(),
+        ),
+        row(
+            "worker-stalled",
+            "warning",
+            case("old-kubelet-keeps-the-slot"),
+            done(),
+        ),
+        row(
+            "worker-stalled",
+            "error",
+            done().set("Machine", "status/nodeInfo/kubeletVersion", "v1.33.4+k3s1"),
+            done(),
+        ),
         row("change-held", "warning", scaled(first()), scaled(done())),
-        row("no-upgrade-plan", "error", case("minor-skipped-without-version-list"), case("chained-first-step")),
-        row("upgrade-plan-unknown", "warning", extension().set("Cluster", "status/workers", Value::Null), extension()),
+        row(
+            "no-upgrade-plan",
+            "error",
+            case("minor-skipped-without-version-list"),
+            case("chained-first-step"),
+        ),
+        row(
+            "upgrade-plan-unknown",
+            "warning",
+            extension().set("Cluster", "status/workers", Value::Null),
+            extension(),
+        ),
         row(
             "unsupported-version-skew",
             "error",
             done().set("MachineDeployment", "spec/template/spec/version", "v1.29.0"),
             done(),
         ),
-        row("class-not-ready", "error", done().set("ClusterClass", "metadata/generation", 9), done()),
-        row("node-missing", "error", pools().without("Node/mp-1"), pools()),
-        row("topology-broken", "error", done().set("Machine", "spec/version", Value::Null), done()),
+        row(
+            "class-not-ready",
+            "error",
+            done().set("ClusterClass", "metadata/generation", 9),
+            done(),
+        ),
+        row(
+            "node-missing",
+            "error",
+            pools().without("Node/mp-1"),
+            pools(),
+        ),
+        row(
+            "topology-broken",
+            "error",
+            done().set("Machine", "spec/version", Value::Null),
+            done(),
+        ),
     ]
 }
 
 fn gardener_rows() -> Vec<Row> {
     let case = |name: &str| Objects::case(&format!("gardener/{name}"));
     let draining = |since: &str| {
-        case("draining-machine-uses-the-budget").set("Node/0-11", "status/conditions/1/lastTransitionTime", since)
+        case("draining-machine-uses-the-budget").set(
+            "Node/0-11",
+            "status/conditions/1/lastTransitionTime",
+            since,
+        )
     };
     let grown = || case("rollout-complete").set("MachineDeployment", "spec/replicas", 9);
     let going = || case("transfer-then-next-selection");
     vec![
-        row("update-failed", "error", case("failed-update-blocks-and-is-not-replaced"), going()),
+        row(
+            "update-failed",
+            "error",
+            case("failed-update-blocks-and-is-not-replaced"),
+            going(),
+        ),
         row(
             "machines-unavailable",
             "error",
-            Input(vec![case("unhealthy-machine-uses-the-budget")], "--now 2026-09-14T10:00:00Z"),
+            Input(
+                vec![case("unhealthy-machine-uses-the-budget")],
+                "--now 2026-09-14T10:00:00Z",
+            ),
             going(),
         ),
-        row("drain-stalled", "warning", draining("2026-09-14T11:00:00Z"), draining("2026-09-14T11:59:00Z")),
-        row("manual-selection-needed", "error", case("manual-selects-nothing"), going()),
+        row(
+            "drain-stalled",
+            "warning",
+            draining("2026-09-14T11:00:00Z"),
+            draining("2026-09-14T11:59:00Z"),
+        ),
+        row(
+            "manual-selection-needed",
+            "error",
+            case("manual-selects-nothing"),
+            going(),
+        ),
         row("paused", "error", case("paused"), going()),
-        row("replicas-changed-mid-rollout", "error", case("replicas-changed-mid-rollout"), grown()),
+        row(
+            "replicas-changed-mid-rollout",
+            "error",
+            case("replicas-changed-mid-rollout"),
+            grown(),
+        ),
         row(
             "machine-without-node",
             "warning",
-            Input(vec![case("new-machine-without-node-halts-the-pass")], "--now 2026-09-14T10:00:00Z"),
+            Input(
+                vec![case("new-machine-without-node-halts-the-pass")],
+                "--now 2026-09-14T10:00:00Z",
+            ),
             case("surge-machine-is-created-first"),
         ),
-        row("invalid-strategy", "error", case("missing-max-surge-is-invalid"), case("zero-budget-becomes-one")),
+        row(
+            "invalid-strategy",
+            "error",
+            case("missing-max-surge-is-invalid"),
+            case("zero-budget-becomes-one"),
+        ),
         row(
             "scale-up-disabled",
             "error",
-            grown().set("MachineSet", "metadata/labels/node.machine.sapcloud.io~scale-up-disabled", "true"),
+            grown().set(
+                "MachineSet",
+                "metadata/labels/node.machine.sapcloud.io~scale-up-disabled",
+                "true",
+            ),
             grown(),
         ),
     ]
@@ -401,12 +787,30 @@ fn gardener() {
 #[test]
 fn every_code_has_a_row_here_and_one_in_the_docs() {
     let schema: Value = serde_json::from_str(&read("docs/schema/report.json")).unwrap();
-    let codes: BTreeSet<&str> = items(&schema["$defs"]["Code"]["enum"]).iter().map(text).collect();
-    let tables = [ocm_rows(), fleet_rows(), karmada_rows(), cluster_api_rows(), gardener_rows()];
-    assert_eq!(tables.iter().flatten().map(|row| row.0).collect::<BTreeSet<_>>(), codes);
+    let codes: BTreeSet<&str> = items(&schema["$defs"]["Code"]["enum"])
+        .iter()
+        .map(text)
+        .collect();
+    let tables = [
+        ocm_rows(),
+        fleet_rows(),
+        karmada_rows(),
+        cluster_api_rows(),
+        gardener_rows(),
+    ];
+    assert_eq!(
+        tables
+            .iter()
+            .flatten()
+            .map(|row| row.0)
+            .collect::<BTreeSet<_>>(),
+        codes
+    );
     let page = read("docs/findings.md");
     assert_eq!(
-        page.lines().filter_map(|line| line.strip_prefix("| `")?.split('`').next()).collect::<BTreeSet<_>>(),
+        page.lines()
+            .filter_map(|line| line.strip_prefix("| `")?.split('`').next())
+            .collect::<BTreeSet<_>>(),
         codes
     );
 }

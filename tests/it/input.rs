@@ -11,8 +11,14 @@ const SERVICE: &str = "apiVersion: v1\nkind: Service\nmetadata: {name: web, name
 /// One that is parsed whole, and one that is large enough to be read item by item.
 fn hubs() -> [Objects; 2] {
     [4, 150].map(|size| {
-        let works: Vec<_> = [Succeeded, Outdated, Progressing].into_iter().cycle().take(size - 1).collect();
-        Hub::new(size, &works).progressive(json!({"maxConcurrency": "50%"})).build()
+        let works: Vec<_> = [Succeeded, Outdated, Progressing]
+            .into_iter()
+            .cycle()
+            .take(size - 1)
+            .collect();
+        Hub::new(size, &works)
+            .progressive(json!({"maxConcurrency": "50%"}))
+            .build()
     })
 }
 
@@ -21,11 +27,17 @@ fn answer(bytes: impl AsRef<[u8]>) -> Value {
 }
 
 fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
-    format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect()
+    format!("\u{feff}{text}")
+        .encode_utf16()
+        .flat_map(bytes)
+        .collect()
 }
 
 fn documents(objects: &[Value], separator: &str) -> String {
-    objects.iter().map(|object| yaml_serde::to_string(object).unwrap() + separator).collect()
+    objects
+        .iter()
+        .map(|object| yaml_serde::to_string(object).unwrap() + separator)
+        .collect()
 }
 
 #[test]
@@ -42,9 +54,14 @@ fn encodings_and_line_ends() {
                 crlf.into(),
                 text.replace('\n', "\r").into(),
             ];
-            forms.iter().for_each(|bytes| assert_eq!(answer(bytes), clean));
+            forms
+                .iter()
+                .for_each(|bytes| assert_eq!(answer(bytes), clean));
         }
-        assert_eq!(answer(format!("# a dump\n{}", documents(&hub.0, "---\n")).replace('\n', "\r")), clean);
+        assert_eq!(
+            answer(format!("# a dump\n{}", documents(&hub.0, "---\n")).replace('\n', "\r")),
+            clean
+        );
     }
 }
 
@@ -54,13 +71,23 @@ fn layouts() {
         let (clean, yaml) = (answer(hub.json()), hub.yaml());
         let indented: String = yaml
             .lines()
-            .map(|line| format!("{}{line}\n", if line.starts_with(['-', ' ']) { "    " } else { "" }))
+            .map(|line| {
+                format!(
+                    "{}{line}\n",
+                    if line.starts_with(['-', ' ']) {
+                        "    "
+                    } else {
+                        ""
+                    }
+                )
+            })
             .collect();
         let forms = [
             indented,
             format!(
                 "# a dump\n\n---\n{}",
-                yaml.replace("\n- ", "\n\n# the next\n- ").replace("items:", "items:  # all")
+                yaml.replace("\n- ", "\n\n# the next\n- ")
+                    .replace("items:", "items:  # all")
             ),
             format!("kind: List\n{}", yaml.replace("kind: List\n", "")),
             yaml.replace("\n- ", "\n-\n  "),
@@ -68,27 +95,43 @@ fn layouts() {
             documents(&hub.0, "...\n---\n"),
             hub.list().to_string(),
             hub.0.iter().map(Value::to_string).collect(),
-            hub.0.iter().map(|object| format!("{object:#}\n---\n")).collect(),
-            format!("{}\n---\n{}", Objects(hub.0[..3].to_vec()).json(), Objects(hub.0[3..].to_vec()).yaml()),
+            hub.0
+                .iter()
+                .map(|object| format!("{object:#}\n---\n"))
+                .collect(),
+            format!(
+                "{}\n---\n{}",
+                Objects(hub.0[..3].to_vec()).json(),
+                Objects(hub.0[3..].to_vec()).yaml()
+            ),
             format!("{yaml}---\n{yaml}"),
             json!({"apiVersion": "v1", "kind": "List", "items": [hub.list()]}).to_string(),
         ];
-        forms.iter().enumerate().for_each(|(index, text)| assert_eq!(answer(text), clean, "form {index}"));
+        forms
+            .iter()
+            .enumerate()
+            .for_each(|(index, text)| assert_eq!(answer(text), clean, "form {index}"));
     }
 }
 
 #[test]
 fn typed_lists_whose_items_lack_a_kind() {
     for hub in hubs() {
-        let bare = hub.clone().only("ManifestWork").set("ManifestWork", "apiVersion", Value::Null).set(
-            "ManifestWork",
-            "kind",
-            Value::Null,
-        );
+        let bare = hub
+            .clone()
+            .only("ManifestWork")
+            .set("ManifestWork", "apiVersion", Value::Null)
+            .set("ManifestWork", "kind", Value::Null);
         let list = json!({"apiVersion": format!("{WORK_GROUP}/v1"), "items": bare.0, "kind": "ManifestWorkList", "metadata": {"continue": ""}});
         let rest = hub.clone().without("ManifestWork");
-        assert_eq!(answer(format!("{list:#}{}", rest.json())), answer(hub.json()));
-        assert_eq!(answer(documents(&[list, rest.list()], "---\n")), answer(hub.json()));
+        assert_eq!(
+            answer(format!("{list:#}{}", rest.json())),
+            answer(hub.json())
+        );
+        assert_eq!(
+            answer(documents(&[list, rest.list()], "---\n")),
+            answer(hub.json())
+        );
     }
 }
 
@@ -97,7 +140,10 @@ fn anchors_across_items() {
     for hub in hubs() {
         let aliased = hub.clone().set("ManagedCluster", "status", "ALIAS").yaml();
         let status = "&up {conditions: [{type: ManagedClusterConditionAvailable, status: 'True'}]}";
-        assert_eq!(answer(aliased.replacen("ALIAS", status, 1).replace("ALIAS", "*up")), answer(hub.json()));
+        assert_eq!(
+            answer(aliased.replacen("ALIAS", status, 1).replace("ALIAS", "*up")),
+            answer(hub.json())
+        );
     }
 }
 
@@ -105,24 +151,45 @@ fn anchors_across_items() {
 fn bookkeeping_nulls_and_offsets() {
     let [hub, _] = hubs();
     let managed = json!([{"manager": "hub", "operation": "Update", "time": "2026-09-14T11:58:00Z", "fieldsV1": {"f:spec": {".": {}}}}]);
-    let mut noisy = hub.clone().set("ManifestWork", "metadata/managedFields", managed);
+    let mut noisy = hub
+        .clone()
+        .set("ManifestWork", "metadata/managedFields", managed);
     for object in &mut noisy.0 {
-        (object["metadata"]["annotations"], object["metadata"]["deletionTimestamp"], object["spec"]["unset"]) =
-            (Value::Null, Value::Null, Value::Null);
+        (
+            object["metadata"]["annotations"],
+            object["metadata"]["deletionTimestamp"],
+            object["spec"]["unset"],
+        ) = (Value::Null, Value::Null, Value::Null);
     }
-    assert_eq!(answer(noisy.yaml().replace("11:58:00Z", "13:58:00.000+02:00")), answer(hub.json()));
+    assert_eq!(
+        answer(noisy.yaml().replace("11:58:00Z", "13:58:00.000+02:00")),
+        answer(hub.json())
+    );
 }
 
 #[test]
 fn a_final_block_keeps_its_newline() {
     let hub = Hub::new(1, &[Succeeded]).without_rules().build();
-    let hub = hub.set("ManifestWork", "spec/workload/manifests/0/data/release", "two\n").without(SET);
+    let hub = hub
+        .set(
+            "ManifestWork",
+            "spec/workload/manifests/0/data/release",
+            "two\n",
+        )
+        .without(SET);
     let set = format!(
         "apiVersion: {WORK_GROUP}/v1alpha1\nkind: {SET}\nmetadata: {{name: web}}\nspec:\n  placementRefs: [{{name: fleet}}]\n  manifestWorkTemplate:\n    \
          workload:\n      manifests:\n      - apiVersion: v1\n        kind: ConfigMap\n        metadata: {{name: web, namespace: shop}}\n        \
          data:\n          release: |\n            two"
     );
-    assert_eq!(pipe("plan -n shop -f - -o json", format!("{}---\n{set}", hub.yaml())).rollout()["phase"], "Complete");
+    assert_eq!(
+        pipe(
+            "plan -n shop -f - -o json",
+            format!("{}---\n{set}", hub.yaml())
+        )
+        .rollout()["phase"],
+        "Complete"
+    );
 }
 
 #[test]
@@ -143,19 +210,33 @@ fn a_repository_with_other_things_in_it() {
     );
     folder.write("tsconfig.json", "{\"a\": 1, // comment\n]");
     folder.write("data.json", "{\"items\": [1, 2]}");
-    folder.write("chart/extra-values.yaml", "items:\n- {apiVersion: v1, kind: ConfigMap}\n");
+    folder.write(
+        "chart/extra-values.yaml",
+        "items:\n- {apiVersion: v1, kind: ConfigMap}\n",
+    );
     for (overlay, port) in [("base", "80"), ("prod", "443"), ("dev", "'${PORT}'")] {
-        folder.write(&format!("{overlay}/service.yaml"), format!("{SERVICE}spec: {{ports: [{{port: {port}}}]}}\n"));
+        folder.write(
+            &format!("{overlay}/service.yaml"),
+            format!("{SERVICE}spec: {{ports: [{{port: {port}}}]}}\n"),
+        );
     }
     folder.write("empty.yaml", "");
     folder.write("README.md", "- [");
-    for (target, link) in [("..", "apps/loop"), ("hub", "again"), ("itself", "itself"), ("nowhere", "dangling")] {
+    for (target, link) in [
+        ("..", "apps/loop"),
+        ("hub", "again"),
+        ("itself", "itself"),
+        ("nowhere", "dangling"),
+    ] {
         std::os::unix::fs::symlink(target, folder.path(link)).unwrap();
     }
-    let run = mwrs(&format!("plan -o json -f {}", folder.path(""))).exits(0).warns("service.yaml:4");
+    let run = mwrs(&format!("plan -o json -f {}", folder.path("")))
+        .exits(0)
+        .warns("service.yaml:4");
     assert_eq!(placeless(run.json()), answer(hub.json()));
     // The Services that differ matter once there is a rollout that reads them.
-    mwrs(&format!("plan -f {} -f testdata/karmada", folder.path(""))).refuses("Service shop/web is also at");
+    mwrs(&format!("plan -f {} -f testdata/karmada", folder.path("")))
+        .refuses("Service shop/web is also at");
     folder.write(
         "chart/templates/web.yaml",
         read("testdata/ocm/web-1.5.yaml").replace("name: fleet", "name: {{ .Values.placement }}"),
@@ -165,9 +246,15 @@ fn a_repository_with_other_things_in_it() {
 
 #[test]
 fn two_different_objects_with_one_identity_name_both_places() {
-    let text = format!("{}---\n{}", read("testdata/ocm/web-1.5.yaml"), read("testdata/ocm/mistakes.yaml"));
+    let text = format!(
+        "{}---\n{}",
+        read("testdata/ocm/web-1.5.yaml"),
+        read("testdata/ocm/mistakes.yaml")
+    );
     let second = read("testdata/ocm/web-1.5.yaml").lines().count() + 3;
-    pipe("plan -f -", text).refuses(&format!("<stdin>:{second}: ManifestWorkReplicaSet shop/web is also at <stdin>:2"));
+    pipe("plan -f -", text).refuses(&format!(
+        "<stdin>:{second}: ManifestWorkReplicaSet shop/web is also at <stdin>:2"
+    ));
 }
 
 #[test]
@@ -186,7 +273,14 @@ fn a_later_file_is_laid_over_as_kubectl_apply_would() {
             "metadata",
             json!({"name": "c1", "labels": labels}),
         );
-        actions(&change.run(&format!("plan -o json -f {}", folder.write("hub.json", hub.json()))).rollout())
+        actions(
+            &change
+                .run(&format!(
+                    "plan -o json -f {}",
+                    folder.write("hub.json", hub.json())
+                ))
+                .rollout(),
+        )
     };
     // Others' labels stay; one that was applied before goes when it is left out; null removes.
     assert!(plan(&hub, json!({"team": "a"})).is_empty());
@@ -198,11 +292,21 @@ fn a_later_file_is_laid_over_as_kubectl_apply_would() {
 fn dumps_of_different_kinds_add_up_in_any_order() {
     let folder = Folder::new();
     let [hub, _] = hubs();
-    let kinds = ["ManagedCluster", "ManifestWork", "PlacementDecision", SET, "Placement"];
-    let mut flags = kinds.map(|kind| format!("-f {}", folder.write(kind, hub.clone().only(kind).yaml())));
+    let kinds = [
+        "ManagedCluster",
+        "ManifestWork",
+        "PlacementDecision",
+        SET,
+        "Placement",
+    ];
+    let mut flags =
+        kinds.map(|kind| format!("-f {}", folder.write(kind, hub.clone().only(kind).yaml())));
     for _ in 0..2 {
         flags.reverse();
         let report = mwrs(&format!("plan -o json {}", flags.join(" "))).json();
-        assert_eq!((items(&report["rollouts"]).len(), placeless(report.clone())), (1, answer(hub.json())));
+        assert_eq!(
+            (items(&report["rollouts"]).len(), placeless(report.clone())),
+            (1, answer(hub.json()))
+        );
     }
 }

@@ -14,21 +14,50 @@ pub fn start() -> Option<ApiServer> {
 }
 
 fn run(server: &ApiServer, line: &str, stdin: &str) -> Run {
-    pipe(&format!("{line} --kubeconfig {}", server.file("kubeconfig")), stdin)
+    pipe(
+        &format!("{line} --kubeconfig {}", server.file("kubeconfig")),
+        stdin,
+    )
 }
 
 /// The live plan, which must be that of a dump and of a snapshot too.
 fn plan_every_way(server: &ApiServer, objects: &Objects, flags: &str) -> Value {
     let essence = |run: Run| {
         let rollout = run.exits(0).rollout();
-        ["phase", "summary", "targets", "actions", "hubStatus", "model"].map(|key| placeless(rollout[key].clone()))
+        [
+            "phase",
+            "summary",
+            "targets",
+            "actions",
+            "hubStatus",
+            "model",
+        ]
+        .map(|key| placeless(rollout[key].clone()))
     };
     let live = run(server, &format!("plan -o json {flags}"), "");
     let rollout = live.rollout();
     let live = essence(live);
-    assert_eq!(essence(Objects(server.dump(&objects.0)).run("plan -o json")), live);
-    assert_eq!(essence(pipe("plan -o json -f -", run(server, &format!("snapshot {flags}"), "").exits(0).stdout)), live);
-    assert!(server.requests().iter().all(|(verb, _)| verb == "get" || verb == "list"), "{:?}", server.requests());
+    assert_eq!(
+        essence(Objects(server.dump(&objects.0)).run("plan -o json")),
+        live
+    );
+    assert_eq!(
+        essence(pipe(
+            "plan -o json -f -",
+            run(server, &format!("snapshot {flags}"), "")
+                .exits(0)
+                .stdout
+        )),
+        live
+    );
+    assert!(
+        server
+            .requests()
+            .iter()
+            .all(|(verb, _)| verb == "get" || verb == "list"),
+        "{:?}",
+        server.requests()
+    );
     rollout
 }
 
@@ -41,7 +70,9 @@ fn ocm() {
         .warns("feature gate");
     server.install_ocm();
     let works = [vec![Succeeded; 505], vec![Outdated; 5]].concat();
-    let hub = Hub::new(510, &works).progressive(json!({"maxConcurrency": 2})).build();
+    let hub = Hub::new(510, &works)
+        .progressive(json!({"maxConcurrency": 2}))
+        .build();
     server.create(&hub.0);
     server.bind("reader", "mwrs-ocm", WORKS);
 
@@ -50,16 +81,32 @@ fn ocm() {
     let requests = server.requests().split_off(before);
     let pages: Vec<_> = requests
         .iter()
-        .filter(|(_, uri)| uri.contains("/manifestworks?labelSelector=") && uri.contains("shop.web"))
+        .filter(|(_, uri)| {
+            uri.contains("/manifestworks?labelSelector=") && uri.contains("shop.web")
+        })
         .collect();
-    assert!(pages.len() == 2 && pages[1].1.contains("continue=") && requests.len() <= 12, "{requests:#?}");
-    assert_eq!(actions(&plan_every_way(&server, &hub, "")), ["update c506", "update c507"]);
-    assert_eq!(run(&server, "plan -A -o json", "").rollout()["summary"]["succeeded"], 505);
+    assert!(
+        pages.len() == 2 && pages[1].1.contains("continue=") && requests.len() <= 12,
+        "{requests:#?}"
+    );
+    assert_eq!(
+        actions(&plan_every_way(&server, &hub, "")),
+        ["update c506", "update c507"]
+    );
+    assert_eq!(
+        run(&server, "plan -A -o json", "").rollout()["summary"]["succeeded"],
+        505
+    );
     run(&server, "plan -n other", "").refuses("no rollout in namespace other");
 
     changes(&server, &hub);
     rights(&server);
-    assert!(server.requests().iter().all(|(verb, _)| verb == "get" || verb == "list"));
+    assert!(
+        server
+            .requests()
+            .iter()
+            .all(|(verb, _)| verb == "get" || verb == "list")
+    );
 }
 
 fn changes(server: &ApiServer, hub: &Objects) {
@@ -69,26 +116,53 @@ fn changes(server: &ApiServer, hub: &Objects) {
         .manifests()
         .set("ManagedCluster", "metadata/labels", json!({"env": "qa"}))
         .json();
-    let live = run(server, "diff -f - -o json --fail-on deletes", &unlabel).exits(1).rollout();
-    assert_eq!(actions(&live), ["delete c001", "update c506", "update c507"]);
+    let live = run(server, "diff -f - -o json --fail-on deletes", &unlabel)
+        .exits(1)
+        .rollout();
+    assert_eq!(
+        actions(&live),
+        ["delete c001", "update c506", "update c507"]
+    );
     let folder = Folder::new();
     let snapshot = folder.path("hub.yaml");
     run(server, &format!("snapshot --output-file {snapshot}"), "").exits(0);
-    assert_eq!(pipe(&format!("diff --base {snapshot} -f - -o json"), &unlabel).rollout()["actions"], live["actions"]);
+    assert_eq!(
+        pipe(&format!("diff --base {snapshot} -f - -o json"), &unlabel).rollout()["actions"],
+        live["actions"]
+    );
 
-    let release = hub.clone().only(SET).manifests().set(SET, &format!("{MANIFESTS}/0/data/release"), "3").json();
-    assert_eq!(actions(&run(server, "plan -f - --live -o json", &release).rollout()), ["update c001", "update c002"]);
-    run(server, "diff -f -", &release).prints("Updates 510 clusters in 255 waves, first 2; deletes none.");
-    run(server, "placement", "").prints("selects 510 of 510 clusters").prints("The stored decisions agree.");
+    let release = hub
+        .clone()
+        .only(SET)
+        .manifests()
+        .set(SET, &format!("{MANIFESTS}/0/data/release"), "3")
+        .json();
+    assert_eq!(
+        actions(&run(server, "plan -f - --live -o json", &release).rollout()),
+        ["update c001", "update c002"]
+    );
+    run(server, "diff -f -", &release)
+        .prints("Updates 510 clusters in 255 waves, first 2; deletes none.");
+    run(server, "placement", "")
+        .prints("selects 510 of 510 clusters")
+        .prints("The stored decisions agree.");
 }
 
 fn rights(server: &ApiServer) {
-    let refused = run(server, "plan --context nobody", "").refuses("forbidden (403)").warns("docs/rbac.yaml");
-    for resource in ["manifestworkreplicasets.", "manifestworks.", "placements.", "placementdecisions."] {
+    let refused = run(server, "plan --context nobody", "")
+        .refuses("forbidden (403)")
+        .warns("docs/rbac.yaml");
+    for resource in [
+        "manifestworkreplicasets.",
+        "manifestworks.",
+        "placements.",
+        "placementdecisions.",
+    ] {
         assert!(refused.stderr.contains(resource), "{}", refused.stderr);
     }
     let mut role = Objects::parse(&read("docs/rbac.yaml")).0.remove(0);
-    (role["metadata"]["name"], role["rules"]) = ("required".into(), items(&role["rules"])[..2].into());
+    (role["metadata"]["name"], role["rules"]) =
+        ("required".into(), items(&role["rules"])[..2].into());
     server.create(&[role]);
     server.bind("partial", "required", WORKS);
     let partial = run(server, "plan --context partial -o json", "")
@@ -96,9 +170,13 @@ fn rights(server: &ApiServer) {
         .warns("without managedclusters.")
         .warns("without clustermanagers.");
     assert_eq!(actions(&partial.rollout()), ["update c506", "update c507"]);
-    run(server, "diff --context partial -f testdata/ocm/eu-only.yaml --fail-on deletes", "")
-        .exits(1)
-        .prints("could not be read (forbidden (403))");
+    run(
+        server,
+        "diff --context partial -f testdata/ocm/eu-only.yaml --fail-on deletes",
+        "",
+    )
+    .exits(1)
+    .prints("could not be read (forbidden (403))");
 }
 
 #[test]
@@ -109,9 +187,26 @@ fn fleet() {
     server.install("placement.kubernetes-fleet.io/v1beta1", kinds);
     let hub = Objects::example("fleet/hub");
     server.create(&hub.0);
-    server.bind("reader", "mwrs-fleet", "/apis/placement.kubernetes-fleet.io/v1beta1/clusterresourcebindings");
-    assert_eq!(actions(&plan_every_way(&server, &hub, "")), ["update north"]);
-    assert_eq!(actions(&run(&server, "diff -f testdata/fleet/evict-west.yaml -o json", "").rollout()), ["delete west"]);
+    server.bind(
+        "reader",
+        "mwrs-fleet",
+        "/apis/placement.kubernetes-fleet.io/v1beta1/clusterresourcebindings",
+    );
+    assert_eq!(
+        actions(&plan_every_way(&server, &hub, "")),
+        ["update north"]
+    );
+    assert_eq!(
+        actions(
+            &run(
+                &server,
+                "diff -f testdata/fleet/evict-west.yaml -o json",
+                ""
+            )
+            .rollout()
+        ),
+        ["delete west"]
+    );
     run(&server, "wait", "").refuses("wait does not work for ClusterResourcePlacement web");
 }
 
@@ -123,42 +218,85 @@ fn karmada() {
     server.install("work.karmada.io/v1alpha1", "Work");
     server.install("work.karmada.io/v1alpha2", "ResourceBinding");
     let mut hub = Objects::case("karmada/provider-removed");
-    hub.0.iter_mut().for_each(|object| object["metadata"]["resourceVersion"] = Value::Null);
+    hub.0
+        .iter_mut()
+        .for_each(|object| object["metadata"]["resourceVersion"] = Value::Null);
     server.create(&hub.0);
-    server.bind("reader", "mwrs-karmada", "/apis/work.karmada.io/v1alpha1/works");
+    server.bind(
+        "reader",
+        "mwrs-karmada",
+        "/apis/work.karmada.io/v1alpha1/works",
+    );
     // The server gives the Service a new uid, so its Works are due as well as the recorded writes.
     assert_eq!(
         actions(&plan_every_way(&server, &hub, "")),
-        ["delete north", "delete north", "update east", "update east", "update west"]
+        [
+            "delete north",
+            "delete north",
+            "update east",
+            "update east",
+            "update west"
+        ]
     );
 }
 
 #[test]
 fn cluster_api() {
     let Some(server) = start() else { return };
-    server.install("cluster.x-k8s.io/v1beta2", "Cluster ClusterClass MachineDeployment Machine");
-    server.install("controlplane.cluster.x-k8s.io/v1beta2", "KubeadmControlPlane");
+    server.install(
+        "cluster.x-k8s.io/v1beta2",
+        "Cluster ClusterClass MachineDeployment Machine",
+    );
+    server.install(
+        "controlplane.cluster.x-k8s.io/v1beta2",
+        "KubeadmControlPlane",
+    );
     let hub = Objects::example("cluster-api/hub");
     server.create(&hub.0);
-    server.bind("reader", "mwrs-cluster-api", "/apis/cluster.x-k8s.io/v1beta2/machines");
-    assert_eq!(plan_every_way(&server, &hub, "-n infra")["phase"], "Complete");
+    server.bind(
+        "reader",
+        "mwrs-cluster-api",
+        "/apis/cluster.x-k8s.io/v1beta2/machines",
+    );
+    assert_eq!(
+        plan_every_way(&server, &hub, "-n infra")["phase"],
+        "Complete"
+    );
     let line = "diff -f testdata/cluster-api/upgrade.yaml -o json";
     let upgrade = run(&server, line, "").rollout();
     assert_eq!(upgrade["actions"][0]["version"], "v1.32.8");
-    assert_eq!(upgrade["actions"], mwrs(&format!("{line} --base testdata/cluster-api/hub.yaml")).rollout()["actions"]);
+    assert_eq!(
+        upgrade["actions"],
+        mwrs(&format!("{line} --base testdata/cluster-api/hub.yaml")).rollout()["actions"]
+    );
 }
 
 #[test]
 fn gardener() {
     let Some(server) = start() else { return };
-    server.install("machine.sapcloud.io/v1alpha1", "MachineDeployment MachineSet Machine");
+    server.install(
+        "machine.sapcloud.io/v1alpha1",
+        "MachineDeployment MachineSet Machine",
+    );
     let hub = Objects::example("gardener/hub").and(Objects::example("gardener/nodes"));
     server.create(&hub.0);
     // Two users stand in for the two clusters: neither may read what the other does.
-    server.bind("reader", "mwrs-gardener", "/apis/machine.sapcloud.io/v1alpha1/machines");
+    server.bind(
+        "reader",
+        "mwrs-gardener",
+        "/apis/machine.sapcloud.io/v1alpha1/machines",
+    );
     server.bind("partial", "mwrs-nodes", "/api/v1/nodes");
     let rollout = plan_every_way(&server, &hub, "-A --workload-context partial");
-    assert_eq!((actions(&rollout).len(), items(&rollout["actions"][0]["anyOf"]).len()), (2, 5));
-    run(&server, "plan -A", "").prints("Unknown").prints("--workload-context");
+    assert_eq!(
+        (
+            actions(&rollout).len(),
+            items(&rollout["actions"][0]["anyOf"]).len()
+        ),
+        (2, 5)
+    );
+    run(&server, "plan -A", "")
+        .prints("Unknown")
+        .prints("--workload-context");
     run(&server, "plan -A --workload-context nobody", "").refuses("cannot list nodes");
 }

@@ -9,23 +9,42 @@ use crate::support::hub::{MANIFESTS, SET};
 use crate::support::{Hub, NOW, Objects, Run, command, diff, finish, mwrs};
 
 fn large() -> Objects {
-    let works: Vec<_> = [(Succeeded, 90), (ApplyFailed, 7), (Progressing, 3), (Outdated, 312)]
-        .iter()
-        .flat_map(|(work, n)| vec![*work; *n])
-        .collect();
-    Hub::new(412, &works).per_group(json!({"progressDeadline": "30m"}), 10).build()
+    let works: Vec<_> = [
+        (Succeeded, 90),
+        (ApplyFailed, 7),
+        (Progressing, 3),
+        (Outdated, 312),
+    ]
+    .iter()
+    .flat_map(|(work, n)| vec![*work; *n])
+    .collect();
+    Hub::new(412, &works)
+        .per_group(json!({"progressDeadline": "30m"}), 10)
+        .build()
 }
 
 #[test]
 fn a_large_fleet_is_grouped_by_reason() {
     insta::assert_snapshot!(large().run("plan --ocm-version 1.3").stdout);
-    assert_eq!(large().run("plan -o wide").stdout.lines().filter(|line| line.starts_with('c')).count(), 412);
+    assert_eq!(
+        large()
+            .run("plan -o wide")
+            .stdout
+            .lines()
+            .filter(|line| line.starts_with('c'))
+            .count(),
+        412
+    );
 }
 
 #[test]
 fn many_rollouts_get_a_row_each() {
     let hub = Objects::example("ocm/stuck");
-    let others = (1..5).map(|n| hub.clone().only(SET).set(SET, "metadata/name", format!("app{n}")));
+    let others = (1..5).map(|n| {
+        hub.clone()
+            .only(SET)
+            .set(SET, "metadata/name", format!("app{n}"))
+    });
     insta::assert_snapshot!(others.fold(hub.clone(), Objects::and).run("plan").stdout);
 }
 
@@ -46,7 +65,10 @@ fn markdown() {
         "diff",
         mwrs("diff --base testdata/ocm/hub.yaml -f testdata/ocm/web-1.5.yaml -o markdown").stdout
     );
-    insta::assert_snapshot!("explain", mwrs("explain -f testdata/ocm/stuck.yaml -o markdown").stdout);
+    insta::assert_snapshot!(
+        "explain",
+        mwrs("explain -f testdata/ocm/stuck.yaml -o markdown").stdout
+    );
     insta::assert_snapshot!(
         "plan",
         mwrs("plan -f testdata/ocm/hub.yaml -f testdata/ocm/eu-only.yaml -o markdown").stdout
@@ -55,7 +77,12 @@ fn markdown() {
 
 #[test]
 fn json_keys() {
-    insta::assert_snapshot!(Hub::new(2, &[Failed]).build().run("plan -o json --fail-on stuck").stdout);
+    insta::assert_snapshot!(
+        Hub::new(2, &[Failed])
+            .build()
+            .run("plan -o json --fail-on stuck")
+            .stdout
+    );
 }
 
 #[test]
@@ -74,36 +101,60 @@ fn colour_only_where_it_is_wanted() {
         command.envs(variables.iter().map(|name| (name, "1")));
         finish(command, "").exits(0).stdout.contains("\x1b[")
     };
-    assert_eq!([&[][..], &["CLICOLOR_FORCE"], &["CLICOLOR_FORCE", "NO_COLOR"]].map(has_colour), [false, true, false]);
+    assert_eq!(
+        [
+            &[][..],
+            &["CLICOLOR_FORCE"],
+            &["CLICOLOR_FORCE", "NO_COLOR"]
+        ]
+        .map(has_colour),
+        [false, true, false]
+    );
 }
 
 #[test]
 fn a_closed_pipe_ends_it_quietly_and_keeps_the_gates_verdict() {
-    for (line, code) in [("plan -o json", 0), ("plan -o wide --fail-on failed", 1), ("snapshot", 0)] {
+    for (line, code) in [
+        ("plan -o json", 0),
+        ("plan -o wide --fail-on failed", 1),
+        ("snapshot", 0),
+    ] {
         let mut child = command(&format!("{line} -f -")).spawn().unwrap();
         drop(child.stdout.take());
-        std::io::copy(&mut large().json().as_bytes(), &mut child.stdin.take().unwrap()).unwrap();
+        std::io::copy(
+            &mut large().json().as_bytes(),
+            &mut child.stdin.take().unwrap(),
+        )
+        .unwrap();
         let mut stderr = String::new();
-        child.stderr.take().unwrap().read_to_string(&mut stderr).unwrap();
-        assert_eq!((child.wait().unwrap().code(), stderr.as_str()), (Some(code), ""));
+        child
+            .stderr
+            .take()
+            .unwrap()
+            .read_to_string(&mut stderr)
+            .unwrap();
+        assert_eq!(
+            (child.wait().unwrap().code(), stderr.as_str()),
+            (Some(code), "")
+        );
     }
 }
 
 #[test]
 fn text_from_objects_stays_text() {
-    let nasty =
-        "\x1b[31m\u{9b}2J\u{202e}\r\n::error::x\n# H <img src=x> [a](https://example.com) `c` ``` **b** | @team";
-    let hub = Hub::new(2, &[ApplyFailed]).progressive(json!({"maxConcurrency": 1})).build();
-    let hub = hub.set("ManifestWork", "status/conditions/0/message", nasty).set(
-        "PlacementDecision",
-        "status/decisions/1/clusterName",
-        nasty,
-    );
-    let change = hub.clone().only(SET).manifests().set(SET, &format!("{MANIFESTS}/0/metadata/name"), nasty).set(
-        SET,
-        &format!("spec/{nasty}").replace("//", "~~"),
-        1,
-    );
+    let nasty = "\x1b[31m\u{9b}2J\u{202e}\r\n::error::x\n# H <img src=x> [a](https://example.com) `c` ``` **b** | @team";
+    let hub = Hub::new(2, &[ApplyFailed])
+        .progressive(json!({"maxConcurrency": 1}))
+        .build();
+    let hub = hub
+        .set("ManifestWork", "status/conditions/0/message", nasty)
+        .set("PlacementDecision", "status/decisions/1/clusterName", nasty);
+    let change = hub
+        .clone()
+        .only(SET)
+        .manifests()
+        .set(SET, &format!("{MANIFESTS}/0/metadata/name"), nasty)
+        .set(SET, &format!("spec/{nasty}").replace("//", "~~"), 1);
     for format in ["table", "wide", "json", "yaml", "markdown", "github"] {
         let mut runs: Vec<Run> = ["plan", "explain", "check", "simulate", "placement"]
             .map(|verb| hub.run(&format!("{verb} -o {format}")))
@@ -122,8 +173,13 @@ fn text_from_objects_stays_text() {
                 "{all}"
             );
             let prose: String = run.stdout.split("````").step_by(2).collect();
-            let live = ["<img", "[a](", "https://", " `c`", "**b**", "@team", "\n# H"];
-            assert!(format != "markdown" || !live.iter().any(|markup| prose.contains(markup)), "{prose}");
+            let live = [
+                "<img", "[a](", "https://", " `c`", "**b**", "@team", "\n# H",
+            ];
+            assert!(
+                format != "markdown" || !live.iter().any(|markup| prose.contains(markup)),
+                "{prose}"
+            );
         }
     }
 }

@@ -11,12 +11,33 @@ use crate::support::Work::{self, *};
 use crate::support::hub::{CLUSTER_GROUP, JUST_NOW, LONG_AGO, SET};
 use crate::support::{Hub, NOW, Objects, actions, items, placeless, text};
 
-const ANY_WORK: [Work; 9] = [None, Outdated, Silent, Applied, ApplyFailed, Progressing, Failed, Succeeded, Degraded];
+const ANY_WORK: [Work; 9] = [
+    None,
+    Outdated,
+    Silent,
+    Applied,
+    ApplyFailed,
+    Progressing,
+    Failed,
+    Succeeded,
+    Degraded,
+];
 
 fn hubs(states: &[Work], deadlines: &[&'static str]) -> impl Strategy<Value = Hub> + use<> {
     let size = || select(vec![json!(0), json!(1), json!(2), json!(20), json!("30%")]);
-    let settings = (size(), size(), select(vec!["0", "10m"]), select(deadlines.to_vec()), any::<bool>());
-    let shape = (0..3_u8, 0..3_usize, 1..5_usize, select(vec![JUST_NOW, LONG_AGO]));
+    let settings = (
+        size(),
+        size(),
+        select(vec!["0", "10m"]),
+        select(deadlines.to_vec()),
+        any::<bool>(),
+    );
+    let shape = (
+        0..3_u8,
+        0..3_usize,
+        1..5_usize,
+        select(vec![JUST_NOW, LONG_AGO]),
+    );
     (prop::collection::vec(select(states.to_vec()), 2..9), settings, shape).prop_map(|(works, settings, (style, canaries, group_size, at))| {
         let (concurrency, failures, soak, deadline, is_mandatory) = settings;
         let mandatory = if is_mandatory { json!([{"groupName": "canary"}]) } else { json!([]) };
@@ -34,7 +55,10 @@ fn hubs(states: &[Work], deadlines: &[&'static str]) -> impl Strategy<Value = Hu
 }
 
 fn any_hub() -> impl Strategy<Value = Hub> {
-    (hubs(&ANY_WORK, &["None", "1m", "30m"]), prop::bool::weighted(0.8))
+    (
+        hubs(&ANY_WORK, &["None", "1m", "30m"]),
+        prop::bool::weighted(0.8),
+    )
         .prop_map(|(hub, has_rules)| Hub { has_rules, ..hub })
 }
 
@@ -44,7 +68,8 @@ fn release() -> impl Strategy<Value = String> {
 
 /// With one more work, on a cluster that has left the Placement.
 fn with_departed(hub: &Hub, work: Work) -> Objects {
-    hub.build().and(Objects(hub.work(8, work).into_iter().collect()))
+    hub.build()
+        .and(Objects(hub.work(8, work).into_iter().collect()))
 }
 
 /// Does to the objects what the API server would do for each action.
@@ -61,8 +86,16 @@ fn apply(mut objects: Objects, hub: &Hub, rollout: &Value) -> Objects {
                 );
                 objects.and(work.set(&which, "metadata/creationTimestamp", NOW))
             }
-            "update" => objects.set(&which, "spec", template.clone()).set(&which, "metadata/generation", 2),
-            _ => objects.set(&which, "metadata/deletionTimestamp", NOW).set(&which, "metadata/generation", 2),
+            "update" => {
+                objects
+                    .set(&which, "spec", template.clone())
+                    .set(&which, "metadata/generation", 2)
+            }
+            _ => objects.set(&which, "metadata/deletionTimestamp", NOW).set(
+                &which,
+                "metadata/generation",
+                2,
+            ),
         };
     }
     objects

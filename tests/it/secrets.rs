@@ -24,30 +24,54 @@ fn manifests(version: &str) -> Value {
 
 fn hub() -> Objects {
     let hub = Hub::new(2, &[ApplyFailed, Applied]).without_rules().build();
-    let hub =
-        hub.set(SET, MANIFESTS, manifests("old")).set("ManifestWork", "spec/workload/manifests", manifests("old"));
+    let hub = hub.set(SET, MANIFESTS, manifests("old")).set(
+        "ManifestWork",
+        "spec/workload/manifests",
+        manifests("old"),
+    );
     let applied = hub.clone().only(SET).manifests().0[0].to_string();
     let hub = hub.set(SET, "metadata/annotations", json!({LAST_APPLIED: applied}));
-    hub.set("ManifestWork/c1", "status/conditions/0/message", format!("invalid value hunter2-data ({ENCODED})"))
+    hub.set(
+        "ManifestWork/c1",
+        "status/conditions/0/message",
+        format!("invalid value hunter2-data ({ENCODED})"),
+    )
 }
 
 fn change(version: &str) -> Objects {
-    hub().only(SET).manifests().set(SET, "metadata/annotations", Value::Null).set(SET, MANIFESTS, manifests(version))
+    hub()
+        .only(SET)
+        .manifests()
+        .set(SET, "metadata/annotations", Value::Null)
+        .set(SET, MANIFESTS, manifests(version))
 }
 
 #[track_caller]
 fn assert_clean(run: &Run) {
     let all = format!("{}{}", run.stdout, run.stderr);
-    assert!(!all.is_empty() && !all.contains("hunter2") && !all.contains(ENCODED), "{all}");
+    assert!(
+        !all.is_empty() && !all.contains("hunter2") && !all.contains(ENCODED),
+        "{all}"
+    );
 }
 
 #[test]
 fn no_output_holds_one() {
     let live = StandIn::new(hub(), |_, page| Answer::Body(page));
-    let emptied =
-        change("old").set(SET, MANIFESTS, json!([{"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "db"}}]));
+    let emptied = change("old").set(
+        SET,
+        MANIFESTS,
+        json!([{"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "db"}}]),
+    );
     for format in ["table", "wide", "json", "yaml", "markdown", "github"] {
-        for verb in ["plan", "explain", "explain --cluster c1", "check", "simulate", "placement"] {
+        for verb in [
+            "plan",
+            "explain",
+            "explain --cluster c1",
+            "check",
+            "simulate",
+            "placement",
+        ] {
             assert_clean(&hub().run(&format!("{verb} -o {format}")));
         }
         assert_clean(&live.run(&format!("wait --grace 0 -o {format}")).exits(1));
@@ -74,13 +98,22 @@ fn no_error_holds_one() {
         yaml.replace(ENCODED, "{{ hunter2 }}"),
         change("new").json().replace(ENCODED, "hunter2\" x"),
         change("new").set(SET, MANIFESTS, json!(["hunter2"])).yaml(),
-        change("new").set(SET, "metadata/annotations", "hunter2").yaml(),
+        change("new")
+            .set(SET, "metadata/annotations", "hunter2")
+            .yaml(),
         format!("{yaml}---\n{}", change("old").yaml()),
     ];
-    broken.iter().for_each(|input| assert_clean(&pipe("plan -f -", input).exits(2)));
-    let garbled = StandIn::new(hub(), |_, page| Answer::Body(json!({"items": page.to_string()})));
+    broken
+        .iter()
+        .for_each(|input| assert_clean(&pipe("plan -f -", input).exits(2)));
+    let garbled = StandIn::new(hub(), |_, page| {
+        Answer::Body(json!({"items": page.to_string()}))
+    });
     assert_clean(&garbled.run("plan --controller ocm").exits(2));
-    garbled.folder.write("kubeconfig", "users: [{name: me, user: {token: hunter2}}]\nclusters: hunter2\n");
+    garbled.folder.write(
+        "kubeconfig",
+        "users: [{name: me, user: {token: hunter2}}]\nclusters: hunter2\n",
+    );
     assert_clean(&garbled.run("plan").exits(2));
 }
 
@@ -89,9 +122,12 @@ fn a_changed_secret_still_shows_as_changed_also_against_a_snapshot() {
     let folder = Folder::new();
     let snapshot = folder.write("hub.yaml", hub().run("snapshot").stdout);
     for base in [snapshot, folder.write("hub.json", hub().json())] {
-        let against = |version| change(version).run(&format!("diff --base {base} --fail-on changes"));
+        let against =
+            |version| change(version).run(&format!("diff --base {base} --fail-on changes"));
         against("old").exits(0);
-        let changed = against("new").exits(1).prints("stringData.b: changed (value hidden)");
+        let changed = against("new")
+            .exits(1)
+            .prints("stringData.b: changed (value hidden)");
         assert!(!changed.stdout.contains(" data.a"));
         assert_clean(&changed);
     }
@@ -99,7 +135,15 @@ fn a_changed_secret_still_shows_as_changed_also_against_a_snapshot() {
 
 #[test]
 fn two_snapshots_of_one_secret_share_no_digest() {
-    let digest = || hub().run("snapshot").stdout.lines().find(|line| line.contains("mwrs-sha256:")).unwrap().to_owned();
+    let digest = || {
+        hub()
+            .run("snapshot")
+            .stdout
+            .lines()
+            .find(|line| line.contains("mwrs-sha256:"))
+            .unwrap()
+            .to_owned()
+    };
     assert_ne!(digest(), digest());
     let folder = Folder::new();
     let [a, b] = ["a", "b"].map(|name| folder.write(name, hub().run("snapshot").stdout));
@@ -116,17 +160,24 @@ fn the_flag_shows_them() {
 fn other_controllers_keep_theirs_too() {
     let fleet = Objects::case("fleet/override-changes-matching-clusters");
     let patch = "spec/overrideSpec/policy/overrideRules/0/jsonPatchOverrides/0/value";
-    let fleet = fleet.set("ClusterResourceSnapshot", "spec/selectedResources/1", manifests("old")[0].clone()).set(
-        "ClusterResourceOverrideSnapshot",
-        patch,
-        "hunter2",
+    let fleet = fleet
+        .set(
+            "ClusterResourceSnapshot",
+            "spec/selectedResources/1",
+            manifests("old")[0].clone(),
+        )
+        .set("ClusterResourceOverrideSnapshot", patch, "hunter2");
+    let karmada = Objects::case("karmada/provider-removed").set(
+        "Work/x7k2p",
+        "spec/workload/manifests",
+        manifests("old"),
     );
-    let karmada =
-        Objects::case("karmada/provider-removed").set("Work/x7k2p", "spec/workload/manifests", manifests("old"));
     let cluster_api = Objects::example("cluster-api/hub").set(
         "KubeadmControlPlane",
         "spec/kubeadmConfigSpec/files",
         json!([{"content": "hunter2"}]),
     );
-    [fleet, karmada, cluster_api].iter().for_each(|hub| assert_clean(&hub.run("snapshot").exits(0)));
+    [fleet, karmada, cluster_api]
+        .iter()
+        .for_each(|hub| assert_clean(&hub.run("snapshot").exits(0)));
 }

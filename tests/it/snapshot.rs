@@ -23,9 +23,16 @@ fn replayed_it_gives_the_same_plan() {
         "-f testdata/gardener",
     ] {
         let snapshot = mwrs(&format!("snapshot {input}")).exits(0).stdout;
-        let replayed = replay(&snapshot, "plan -o json").exits(0).warns("the snapshot is ").json();
+        let replayed = replay(&snapshot, "plan -o json")
+            .exits(0)
+            .warns("the snapshot is ")
+            .json();
         assert_eq!(replayed["capturedAt"], crate::support::NOW);
-        assert_eq!(placeless(replayed), placeless(mwrs(&format!("plan -o json {input}")).json()), "{input}");
+        assert_eq!(
+            placeless(replayed),
+            placeless(mwrs(&format!("plan -o json {input}")).json()),
+            "{input}"
+        );
     }
 }
 
@@ -39,8 +46,16 @@ fn format_version_1_still_opens() {
         (&Value::from("Stuck"), &Value::from("apply-failed"))
     );
     assert_eq!(replay(&sample, "snapshot").stdout, sample);
-    let hub = Objects::case("ocm-incident/missing-crd-on-cluster").only("ManifestWorkReplicaSet").manifests();
-    assert!(actions(&hub.run("diff --base testdata/snapshots/v1.yaml -o json").rollout()).is_empty());
+    let hub = Objects::case("ocm-incident/missing-crd-on-cluster")
+        .only("ManifestWorkReplicaSet")
+        .manifests();
+    assert!(
+        actions(
+            &hub.run("diff --base testdata/snapshots/v1.yaml -o json")
+                .rollout()
+        )
+        .is_empty()
+    );
 }
 
 #[test]
@@ -48,17 +63,32 @@ fn one_that_is_not_whole_too_new_or_too_old_is_refused() {
     let sample = read("testdata/snapshots/v1.yaml");
     let documents: Vec<&str> = sample.split("---\n").collect();
     replay(&documents[..documents.len() - 1].join("---\n"), "plan").refuses("it was cut short");
-    replay(&[&documents[..1], &documents[2..]].concat().join("---\n"), "plan").refuses("is not whole: it holds");
-    replay(&sample.replace("formatVersion: 1", "formatVersion: 2"), "plan").refuses("Upgrade mwrs");
+    replay(
+        &[&documents[..1], &documents[2..]].concat().join("---\n"),
+        "plan",
+    )
+    .refuses("is not whole: it holds");
+    replay(
+        &sample.replace("formatVersion: 1", "formatVersion: 2"),
+        "plan",
+    )
+    .refuses("Upgrade mwrs");
     let old = mwrs("snapshot -f testdata/ocm/hub.yaml --now 2001-01-01T00:00:00Z").stdout;
     replay(&old, "plan --max-age 7d").refuses("over --max-age");
-    replay(&finish(command("snapshot -f testdata/ocm/hub.yaml"), "").stdout, "plan --max-age 7d").exits(0);
+    replay(
+        &finish(command("snapshot -f testdata/ocm/hub.yaml"), "").stdout,
+        "plan --max-age 7d",
+    )
+    .exits(0);
 }
 
 #[test]
 fn one_of_a_namespace_refuses_a_change_to_another() {
     let folder = Folder::new();
-    let base = folder.write("shop.yaml", mwrs("snapshot -f testdata/ocm/hub.yaml -n shop").stdout);
+    let base = folder.write(
+        "shop.yaml",
+        mwrs("snapshot -f testdata/ocm/hub.yaml -n shop").stdout,
+    );
     let elsewhere = read("testdata/ocm/eu-only.yaml").replace("namespace: shop", "namespace: bank");
     pipe(&format!("diff --base {base} -f -"), elsewhere)
         .refuses("does not cover the namespace of Placement bank/fleet");
@@ -70,9 +100,15 @@ fn a_file_is_written_whole_or_not_at_all() {
     let path = folder.write("hub.yaml", "earlier");
     pipe(&format!("snapshot -f - --output-file {path}"), "a: [").exits(2);
     assert_eq!(std::fs::read_to_string(&path).unwrap(), "earlier");
-    mwrs(&format!("snapshot -f testdata/ocm/hub.yaml --output-file {path}")).exits(0);
+    mwrs(&format!(
+        "snapshot -f testdata/ocm/hub.yaml --output-file {path}"
+    ))
+    .exits(0);
     mwrs(&format!("plan -f {path}")).prints("Complete");
-    mwrs(&format!("snapshot -f testdata/ocm/hub.yaml --output-file {}", folder.path("no/hub.yaml")))
-        .refuses("cannot write");
+    mwrs(&format!(
+        "snapshot -f testdata/ocm/hub.yaml --output-file {}",
+        folder.path("no/hub.yaml")
+    ))
+    .refuses("cannot write");
     assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 1);
 }

@@ -18,7 +18,11 @@ pub enum Sort {
 
 impl Sort {
     pub fn kind(self) -> &'static Kind {
-        if self == Self::Pool { &kinds::POOL } else { &kinds::DEPLOYMENT }
+        if self == Self::Pool {
+            &kinds::POOL
+        } else {
+            &kinds::DEPLOYMENT
+        }
     }
 }
 
@@ -89,17 +93,23 @@ pub struct Wave {
 
 impl ControlPlane {
     pub fn is_busy(&self) -> bool {
-        self.reported.is_empty() || self.reported.iter().any(|reported| self.version.is_newer_than(reported))
+        self.reported.is_empty()
+            || self
+                .reported
+                .iter()
+                .any(|reported| self.version.is_newer_than(reported))
     }
 }
 
 impl Worker {
     /// Its Machines or Nodes that are at another version.
     pub fn laggards(&self) -> impl Iterator<Item = &Member> {
-        self.members
-            .iter()
-            .flatten()
-            .filter(|member| member.versions.iter().any(|version| *version != self.version.text))
+        self.members.iter().flatten().filter(|member| {
+            member
+                .versions
+                .iter()
+                .any(|version| *version != self.version.text)
+        })
     }
 
     pub fn is_upgrading(&self) -> bool {
@@ -109,11 +119,15 @@ impl Worker {
 
 impl State {
     pub fn worker(&self, entry: &Entry) -> Option<&Worker> {
-        self.workers.iter().find(|worker| worker.sort == entry.sort && worker.name == entry.name)
+        self.workers
+            .iter()
+            .find(|worker| worker.sort == entry.sort && worker.name == entry.name)
     }
 
     pub fn is_listed(&self, worker: &Worker) -> bool {
-        self.entries.iter().any(|entry| entry.sort == worker.sort && entry.name == worker.name)
+        self.entries
+            .iter()
+            .any(|entry| entry.sort == worker.sort && entry.name == worker.name)
     }
 
     /// Every write starts another pass.
@@ -121,14 +135,20 @@ impl State {
         let mut wave = Wave::default();
         // Each pass that writes moves some target on by a step, so this bound is never reached.
         for pass in 0..1000 {
-            let versions: Vec<&Version> = self.workers.iter().map(|worker| &worker.version).collect();
+            let versions: Vec<&Version> =
+                self.workers.iter().map(|worker| &worker.version).collect();
             let planned = self
                 .control_plane
                 .as_ref()
                 .map(|plane| steps::plan(&self.source, &plane.version, &versions, &self.target));
             let steps = match planned.transpose() {
                 Ok(steps) => steps.unwrap_or_default(),
-                Err(fault) => return Wave { fault: Some(fault), ..wave },
+                Err(fault) => {
+                    return Wave {
+                        fault: Some(fault),
+                        ..wave
+                    };
+                }
             };
             let written = wave.actions.len();
             wave.holds.clear();
@@ -146,7 +166,10 @@ impl State {
     fn pass(&mut self, steps: &Steps, wave: &mut Wave) {
         let mut write = |verb, name: &str, version: &Version| {
             let version = (verb == Verb::Create || !steps.is_guess).then(|| version.text.clone());
-            wave.actions.push(Action { version, ..Action::new(verb, name) });
+            wave.actions.push(Action {
+                version,
+                ..Action::new(verb, name)
+            });
         };
         let hook = self.hooks.before_workers;
         let (is_stable, awaits_workers) = match &mut self.control_plane {
@@ -162,11 +185,14 @@ impl State {
             }
             Some(plane) => {
                 let is_stable = plane.version == self.target && !plane.is_busy();
-                let awaits_workers =
-                    !plane.is_busy() && hook.is_none() && steps.workers.first() == Some(&plane.version);
+                let awaits_workers = !plane.is_busy()
+                    && hook.is_none()
+                    && steps.workers.first() == Some(&plane.version);
                 let hold = if plane.is_busy() {
                     Some(Hold::Busy)
-                } else if awaits_workers || (hook.is_none() && self.workers.iter().any(Worker::is_upgrading)) {
+                } else if awaits_workers
+                    || (hook.is_none() && self.workers.iter().any(Worker::is_upgrading))
+                {
                     Some(Hold::ForWorkers)
                 } else {
                     hook.or(self.hooks.before_control_plane).map(Hold::Hook)
@@ -183,9 +209,16 @@ impl State {
             }
         };
         for sort in [Sort::Deployment, Sort::Pool] {
-            let mut used = self.workers.iter().filter(|worker| worker.sort == sort && worker.is_upgrading()).count();
+            let mut used = self
+                .workers
+                .iter()
+                .filter(|worker| worker.sort == sort && worker.is_upgrading())
+                .count();
             for entry in self.entries.iter().filter(|entry| entry.sort == sort) {
-                let worker = self.workers.iter_mut().find(|worker| worker.sort == sort && worker.name == entry.name);
+                let worker = self
+                    .workers
+                    .iter_mut()
+                    .find(|worker| worker.sort == sort && worker.name == entry.name);
                 let hold = match (worker, hook, steps.workers.first()) {
                     (Some(worker), ..) if worker.version == self.target => continue,
                     (Some(_), ..) if entry.deferred_by.is_some() => {
@@ -197,7 +230,9 @@ impl State {
                         self.workers.push(Worker::created(entry, &self.target));
                         continue;
                     }
-                    (Some(worker), _, Some(step)) if (is_stable || awaits_workers) && worker.version != *step => {
+                    (Some(worker), _, Some(step))
+                        if (is_stable || awaits_workers) && worker.version != *step =>
+                    {
                         if used >= self.concurrency {
                             Hold::NoSlot
                         } else {

@@ -18,7 +18,10 @@ pub fn findings(
     let mut findings = Vec::new();
     let is_still = rollout.actions.is_empty() && rollout.summary.progressing == 0;
     if observer.is_paused() {
-        let has_work = rollout.targets.iter().any(|target| target.status != Status::Succeeded);
+        let has_work = rollout
+            .targets
+            .iter()
+            .any(|target| target.status != Status::Succeeded);
         let fix = "Clear spec.paused, and remove the annotation cluster.x-k8s.io/paused.";
         findings.push(Finding::new(
             Code::Paused,
@@ -48,16 +51,26 @@ pub fn findings(
         ));
     }
     let held = |wanted: fn(&Hold) -> bool| -> Vec<&String> {
-        wave.holds.iter().filter(|(.., hold)| wanted(hold)).map(|(_, name, _)| name).collect()
+        wave.holds
+            .iter()
+            .filter(|(.., hold)| wanted(hold))
+            .map(|(_, name, _)| name)
+            .collect()
     };
-    if let Some(hook) =
-        wave.holds.iter().find_map(|(.., hold)| if let Hold::Hook(hook) = hold { Some(hook) } else { None })
-    {
+    if let Some(hook) = wave.holds.iter().find_map(|(.., hold)| {
+        if let Hold::Hook(hook) = hold {
+            Some(hook)
+        } else {
+            None
+        }
+    }) {
         let fix = state
             .hooks
             .annotation
             .as_ref()
-            .map_or("Satisfy the extension.".into(), |key| format!("Remove the annotation {key}."));
+            .map_or("Satisfy the extension.".into(), |key| {
+                format!("Remove the annotation {key}.")
+            });
         let targets = held(|hold| matches!(hold, Hold::Hook(_)));
         let finding = Finding::new(
             Code::HookBlocks,
@@ -65,19 +78,37 @@ pub fn findings(
             format!("The hook {hook} blocks {}.", words::few(&targets)),
             fix,
         );
-        findings.push(finding.targets(targets).evidence(state.hooks.message.clone()));
+        findings.push(
+            finding
+                .targets(targets)
+                .evidence(state.hooks.message.clone()),
+        );
     }
     let deferred = held(|hold| matches!(hold, Hold::Deferred(_)));
     if !deferred.is_empty() {
-        let stops_plane = wave.holds.iter().any(|(sort, _, hold)| sort.is_none() && *hold == Hold::ForWorkers);
-        let also = if stops_plane { " In a chained upgrade that stops the control plane too." } else { "" };
+        let stops_plane = wave
+            .holds
+            .iter()
+            .any(|(sort, _, hold)| sort.is_none() && *hold == Hold::ForWorkers);
+        let also = if stops_plane {
+            " In a chained upgrade that stops the control plane too."
+        } else {
+            ""
+        };
         let message = format!(
             "The upgrade of {} is deferred, so it is held with all its other changes.{also}",
             words::few(&deferred)
         );
         let fix = "Remove defer-upgrade or hold-upgrade-sequence from the entry in spec.topology.workers.";
-        findings
-            .push(Finding::new(Code::UpgradeDeferred, Severity::error_if(is_still), message, fix).targets(deferred));
+        findings.push(
+            Finding::new(
+                Code::UpgradeDeferred,
+                Severity::error_if(is_still),
+                message,
+                fix,
+            )
+            .targets(deferred),
+        );
     }
     findings.extend(stalls(cx, observer, state));
     findings
@@ -85,7 +116,9 @@ pub fn findings(
 
 /// Upstream has no timeout, so slowness is a warning; only what can never end is an error.
 fn stalls(cx: &Context<'_>, observer: &Observer<'_>, state: &State) -> Vec<Finding> {
-    let began = observer.reconciled().and_then(|condition| condition.last_transition_time);
+    let began = observer
+        .reconciled()
+        .and_then(|condition| condition.last_transition_time);
     let mut findings = Vec::new();
     if let Some(plane) = state
         .control_plane
@@ -95,7 +128,10 @@ fn stalls(cx: &Context<'_>, observer: &Observer<'_>, state: &State) -> Vec<Findi
         let message = match &plane.failure {
             Some(failure) => format!("The control plane has failed: {failure}"),
             None => {
-                format!("The control plane does not report {} yet, and everything else waits for it.", plane.version)
+                format!(
+                    "The control plane does not report {} yet, and everything else waits for it.",
+                    plane.version
+                )
             }
         };
         let finding = Finding::new(
@@ -106,18 +142,35 @@ fn stalls(cx: &Context<'_>, observer: &Observer<'_>, state: &State) -> Vec<Findi
         );
         findings.push(finding.targets([CONTROL_PLANE]).since(began));
     }
-    for worker in state.workers.iter().filter(|worker| worker.failure.is_some() || worker.laggards().next().is_some()) {
+    for worker in state
+        .workers
+        .iter()
+        .filter(|worker| worker.failure.is_some() || worker.laggards().next().is_some())
+    {
         let has_suffix = |version: &String| {
-            version.strip_prefix(&worker.version.text).is_some_and(|suffix| suffix.starts_with(['+', '-']))
+            version
+                .strip_prefix(&worker.version.text)
+                .is_some_and(|suffix| suffix.starts_with(['+', '-']))
         };
-        let never_matches = worker.laggards().any(|member| member.versions.last().is_some_and(has_suffix));
-        let since = worker.members.iter().flatten().filter_map(|member| member.changed).chain(began).max();
+        let never_matches = worker
+            .laggards()
+            .any(|member| member.versions.last().is_some_and(has_suffix));
+        let since = worker
+            .members
+            .iter()
+            .flatten()
+            .filter_map(|member| member.changed)
+            .chain(began)
+            .max();
         let laggards: Vec<String> = worker
             .laggards()
             .map(|member| format!("{} ({})", member.name, member.versions.join(", kubelet ")))
             .collect();
         let (message, fix) = match &worker.failure {
-            Some(failure) => (format!("{} has failed: {failure}", worker.name), "Inspect it and its Machines."),
+            Some(failure) => (
+                format!("{} has failed: {failure}", worker.name),
+                "Inspect it and its Machines.",
+            ),
             None if never_matches => (
                 format!(
                     "A kubelet of {} adds a suffix to {}, so it never matches, and keeps its slot for ever.",
@@ -127,7 +180,10 @@ fn stalls(cx: &Context<'_>, observer: &Observer<'_>, state: &State) -> Vec<Findi
             ),
             None if cx.is_recent(since) => continue,
             None => (
-                format!("{} still has a machine that is not at {}, which keeps its slot.", worker.name, worker.version),
+                format!(
+                    "{} still has a machine that is not at {}, which keeps its slot.",
+                    worker.name, worker.version
+                ),
                 "Unblock that machine's drain or deletion, or raise the upgrade concurrency.",
             ),
         };
@@ -138,7 +194,10 @@ fn stalls(cx: &Context<'_>, observer: &Observer<'_>, state: &State) -> Vec<Findi
             fix,
         );
         findings.push(
-            finding.targets([&worker.name]).since(since).evidence(laggards.into_iter().take(Finding::MOST_EVIDENCE)),
+            finding
+                .targets([&worker.name])
+                .since(since)
+                .evidence(laggards.into_iter().take(Finding::MOST_EVIDENCE)),
         );
     }
     findings

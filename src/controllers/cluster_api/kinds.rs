@@ -17,23 +17,44 @@ pub const CONCURRENCY: &str = "topology.cluster.x-k8s.io/upgrade-concurrency";
 pub const DEFER: &str = "topology.cluster.x-k8s.io/defer-upgrade";
 pub const HOLD_SEQUENCE: &str = "topology.cluster.x-k8s.io/hold-upgrade-sequence";
 
-pub const CLUSTER: Kind = Kind { role: Role::Rollout, ..Kind::new(GROUP, VERSIONS, "Cluster", "clusters") };
+pub const CLUSTER: Kind = Kind {
+    role: Role::Rollout,
+    ..Kind::new(GROUP, VERSIONS, "Cluster", "clusters")
+};
 pub const CLASS: Kind = Kind::new(GROUP, VERSIONS, "ClusterClass", "clusterclasses");
 pub const DEPLOYMENT: Kind = Kind::new(GROUP, VERSIONS, "MachineDeployment", "machinedeployments");
 pub const POOL: Kind = Kind::new(GROUP, VERSIONS, "MachinePool", "machinepools");
-pub const MACHINE: Kind = Kind { slim: slim_machine, ..Kind::new(GROUP, VERSIONS, "Machine", "machines") };
+pub const MACHINE: Kind = Kind {
+    slim: slim_machine,
+    ..Kind::new(GROUP, VERSIONS, "Machine", "machines")
+};
 /// Any provider's kind. A Cluster names its own.
 pub const CONTROL_PLANE: Kind = Kind {
     family: Some(|group, kind| {
-        (group.starts_with("controlplane.") && !kind.ends_with("Template") && !kind.ends_with("List"))
+        (group.starts_with("controlplane.")
+            && !kind.ends_with("Template")
+            && !kind.ends_with("List"))
             || kind.ends_with("ControlPlane")
     }),
     // The rest of its spec can hold the contents of files, keys among them.
     slim: |plane| retain(plane, "/spec", &["version", "replicas"]),
-    ..Kind::new("controlplane.cluster.x-k8s.io", VERSIONS, "ControlPlane", "controlplanes")
+    ..Kind::new(
+        "controlplane.cluster.x-k8s.io",
+        VERSIONS,
+        "ControlPlane",
+        "controlplanes",
+    )
 };
 
-pub const ALL: &[&Kind] = &[&CLUSTER, &CLASS, &DEPLOYMENT, &POOL, &MACHINE, &CONTROL_PLANE, &NODE];
+pub const ALL: &[&Kind] = &[
+    &CLUSTER,
+    &CLASS,
+    &DEPLOYMENT,
+    &POOL,
+    &MACHINE,
+    &CONTROL_PLANE,
+    &NODE,
+];
 
 fn slim_machine(machine: &mut Value) {
     retain(machine, "/spec", &["version"]);

@@ -22,7 +22,10 @@ pub struct ClusterApi;
 
 /// The Cluster, if it has a topology. One without is not a rollout.
 fn with_topology(object: &Object) -> Option<Value> {
-    object.decode::<Value>().ok().filter(|cluster| cluster["spec"].get("topology").is_some())
+    object
+        .decode::<Value>()
+        .ok()
+        .filter(|cluster| cluster["spec"].get("topology").is_some())
 }
 
 impl Controller for ClusterApi {
@@ -35,7 +38,10 @@ impl Controller for ClusterApi {
     }
 
     fn vocabulary(&self) -> Vocabulary {
-        Vocabulary { codes: vocabulary::Code::ALL, reasons: vocabulary::Reason::ALL }
+        Vocabulary {
+            codes: vocabulary::Code::ALL,
+            reasons: vocabulary::Reason::ALL,
+        }
     }
 
     fn model(&self, _: &Context<'_>) -> Model {
@@ -44,24 +50,48 @@ impl Controller for ClusterApi {
 
     fn queries(&self, fetch: &Fetch<'_>) -> Vec<Query> {
         fetch.staged(&CLUSTER, |clusters| {
-            let clusters: Vec<_> =
-                clusters.iter().filter_map(|object| Some((object, with_topology(object)?))).collect();
-            let names: Vec<String> = clusters.iter().map(|(object, _)| object.name.clone()).collect();
-            let own = Query::new(&DEPLOYMENT, Need::Required).labelled_in(kinds::CLUSTER_NAME, names);
+            let clusters: Vec<_> = clusters
+                .iter()
+                .filter_map(|object| Some((object, with_topology(object)?)))
+                .collect();
+            let names: Vec<String> = clusters
+                .iter()
+                .map(|(object, _)| object.name.clone())
+                .collect();
+            let own =
+                Query::new(&DEPLOYMENT, Need::Required).labelled_in(kinds::CLUSTER_NAME, names);
             let mut queries = Vec::new();
             for (object, cluster) in &clusters {
                 // MachinePools are a feature that can be off, and their CRD with it.
-                let pools = if cluster.pointer("/spec/topology/workers/machinePools/0").is_some() {
+                let pools = if cluster
+                    .pointer("/spec/topology/workers/machinePools/0")
+                    .is_some()
+                {
                     Need::Required
                 } else {
                     Need::Optional
                 };
-                for (kind, need) in [(&DEPLOYMENT, Need::Required), (&MACHINE, Need::Required), (&POOL, pools)] {
-                    queries.extend(fetch.scoped(&Query { kind, need, ..own.clone() }));
+                for (kind, need) in [
+                    (&DEPLOYMENT, Need::Required),
+                    (&MACHINE, Need::Required),
+                    (&POOL, pools),
+                ] {
+                    queries.extend(fetch.scoped(&Query {
+                        kind,
+                        need,
+                        ..own.clone()
+                    }));
                 }
                 let (namespace, _) = observe::class_of(cluster, &object.namespace);
-                let namespace = fetch.scope.namespaces.as_ref().map(|_| namespace.to_owned());
-                queries.push(Query { namespace, ..Query::new(&CLASS, Need::Required) });
+                let namespace = fetch
+                    .scope
+                    .namespaces
+                    .as_ref()
+                    .map(|_| namespace.to_owned());
+                queries.push(Query {
+                    namespace,
+                    ..Query::new(&CLASS, Need::Required)
+                });
                 if let Some((group, kind, _)) = observe::control_plane_of(cluster) {
                     queries.extend(fetch.scoped(&Query {
                         member: Some((group.into(), kind.into())),
@@ -82,8 +112,9 @@ impl Controller for ClusterApi {
     }
 
     fn concerns(&self, cluster: &Object, object: &Object) -> bool {
-        let is_class =
-            |value: Value| observe::class_of(&value, &cluster.namespace) == (&*object.namespace, &*object.name);
+        let is_class = |value: Value| {
+            observe::class_of(&value, &cluster.namespace) == (&*object.namespace, &*object.name)
+        };
         let is_part = kinds::ALL.contains(&object.kind)
             && object.namespace == cluster.namespace
             && object.label(kinds::CLUSTER_NAME) == Some(&cluster.name);

@@ -30,34 +30,58 @@ pub struct Observer<'a> {
 }
 
 pub fn text<'v>(value: &'v Value, pointer: &str) -> Option<&'v str> {
-    value.pointer(pointer).and_then(Value::as_str).filter(|text| !text.is_empty())
+    value
+        .pointer(pointer)
+        .and_then(Value::as_str)
+        .filter(|text| !text.is_empty())
 }
 
 fn list<'v>(value: &'v Value, pointer: &str) -> impl Iterator<Item = &'v Value> + use<'v> {
-    value.pointer(pointer).and_then(Value::as_array).into_iter().flatten()
+    value
+        .pointer(pointer)
+        .and_then(Value::as_array)
+        .into_iter()
+        .flatten()
 }
 
 /// In whichever of the two versions' places it stands.
 fn condition(object: &Value, kinds: &[&str]) -> Option<Condition> {
-    let places = ["/status/v1beta2/conditions", "/status/conditions", "/status/deprecated/v1beta1/conditions"];
-    let all: Vec<Conditions> =
-        places.iter().filter_map(|place| Conditions::deserialize(object.pointer(place)?).ok()).collect();
-    kinds.iter().find_map(|kind| all.iter().find_map(|conditions| conditions.get(kind))).cloned()
+    let places = [
+        "/status/v1beta2/conditions",
+        "/status/conditions",
+        "/status/deprecated/v1beta1/conditions",
+    ];
+    let all: Vec<Conditions> = places
+        .iter()
+        .filter_map(|place| Conditions::deserialize(object.pointer(place)?).ok())
+        .collect();
+    kinds
+        .iter()
+        .find_map(|kind| all.iter().find_map(|conditions| conditions.get(kind)))
+        .cloned()
 }
 
 fn failure(object: &Value) -> Option<String> {
     let places = ["/status", "/status/deprecated/v1beta1"];
-    let pointers =
-        places.iter().flat_map(|place| ["failureMessage", "failureReason"].map(|key| format!("{place}/{key}")));
-    let said = pointers.into_iter().find_map(|pointer| text(object, &pointer));
-    said.or(text(object, "/status/phase").filter(|phase| *phase == "Failed")).map(str::to_owned)
+    let pointers = places
+        .iter()
+        .flat_map(|place| ["failureMessage", "failureReason"].map(|key| format!("{place}/{key}")));
+    let said = pointers
+        .into_iter()
+        .find_map(|pointer| text(object, &pointer));
+    said.or(text(object, "/status/phase").filter(|phase| *phase == "Failed"))
+        .map(str::to_owned)
 }
 
 /// The namespace and name of a Cluster's class.
 pub fn class_of<'v>(cluster: &'v Value, namespace: &'v str) -> (&'v str, &'v str) {
     let either = |new: &str, old: &str| text(cluster, new).or(text(cluster, old));
     (
-        either("/spec/topology/classRef/namespace", "/spec/topology/classNamespace").unwrap_or(namespace),
+        either(
+            "/spec/topology/classRef/namespace",
+            "/spec/topology/classNamespace",
+        )
+        .unwrap_or(namespace),
         either("/spec/topology/classRef/name", "/spec/topology/class").unwrap_or_default(),
     )
 }
@@ -65,8 +89,13 @@ pub fn class_of<'v>(cluster: &'v Value, namespace: &'v str) -> (&'v str, &'v str
 /// The group, kind and name of a Cluster's control plane.
 pub fn control_plane_of(cluster: &Value) -> Option<(&str, &str, &str)> {
     let reference = cluster.pointer("/spec/controlPlaneRef")?;
-    let group = text(reference, "/apiGroup").or_else(|| text(reference, "/apiVersion")?.split('/').next());
-    Some((group.unwrap_or_default(), text(reference, "/kind")?, text(reference, "/name")?))
+    let group =
+        text(reference, "/apiGroup").or_else(|| text(reference, "/apiVersion")?.split('/').next());
+    Some((
+        group.unwrap_or_default(),
+        text(reference, "/kind")?,
+        text(reference, "/name")?,
+    ))
 }
 
 impl<'a> Observer<'a> {
@@ -105,35 +134,64 @@ impl<'a> Observer<'a> {
     fn version(&mut self, object: &Object, value: &Value, pointer: &str) -> Option<Version> {
         let version = text(value, pointer).and_then(Version::parse);
         if version.is_none() {
-            self.malformed(format!("{} has no valid {}", object.title(), pointer[1..].replace('/', ".")));
+            self.malformed(format!(
+                "{} has no valid {}",
+                object.title(),
+                pointer[1..].replace('/', ".")
+            ));
         }
         version
     }
 
     pub fn state(&mut self) -> Result<Option<State>, Problem> {
         let cluster = self.cluster.clone();
-        let Some(target) = self.version(self.object, &cluster, "/spec/topology/version") else { return Ok(None) };
+        let Some(target) = self.version(self.object, &cluster, "/spec/topology/version") else {
+            return Ok(None);
+        };
         let (source, control_plane) = (self.source()?, self.control_plane()?);
         let mut workers = self.workers(Sort::Deployment)?;
         workers.extend(self.workers(Sort::Pool)?);
-        let entries = [(Sort::Deployment, "machineDeployments"), (Sort::Pool, "machinePools")];
-        let entries: Vec<Entry> = entries.into_iter().flat_map(|(sort, key)| self.entries(sort, key)).collect();
-        let has_run = self.reconciled().is_some_and(|condition| condition.is_true());
-        for sort in
-            [Sort::Deployment, Sort::Pool].into_iter().filter(|sort| entries.iter().any(|entry| entry.sort == *sort))
+        let entries = [
+            (Sort::Deployment, "machineDeployments"),
+            (Sort::Pool, "machinePools"),
+        ];
+        let entries: Vec<Entry> = entries
+            .into_iter()
+            .flat_map(|(sort, key)| self.entries(sort, key))
+            .collect();
+        let has_run = self
+            .reconciled()
+            .is_some_and(|condition| condition.is_true());
+        for sort in [Sort::Deployment, Sort::Pool]
+            .into_iter()
+            .filter(|sort| entries.iter().any(|entry| entry.sort == *sort))
         {
             // With no worker of either sort, more likely they were left out than that none exists.
-            if control_plane.is_some() && (workers.is_empty() || (has_run && self.cx.store.edits.is_empty())) {
-                self.findings.extend(self.cx.lacks(sort.kind(), "it is not known which workers exist"));
+            if control_plane.is_some()
+                && (workers.is_empty() || (has_run && self.cx.store.edits.is_empty()))
+            {
+                self.findings.extend(
+                    self.cx
+                        .lacks(sort.kind(), "it is not known which workers exist"),
+                );
             }
         }
-        let concurrency =
-            self.meta.annotations.get(kinds::CONCURRENCY).and_then(|slots| slots.parse().ok()).unwrap_or(1);
+        let concurrency = self
+            .meta
+            .annotations
+            .get(kinds::CONCURRENCY)
+            .and_then(|slots| slots.parse().ok())
+            .unwrap_or(1);
         let hooks = Hooks::new(
             &self.meta.annotations,
-            &self.reconciled().map(|condition| condition.message).unwrap_or_default(),
+            &self
+                .reconciled()
+                .map(|condition| condition.message)
+                .unwrap_or_default(),
         );
-        let replicas = cluster.pointer("/spec/topology/controlPlane/replicas").and_then(Value::as_i64);
+        let replicas = cluster
+            .pointer("/spec/topology/controlPlane/replicas")
+            .and_then(Value::as_i64);
         Ok(Some(State {
             target,
             source,
@@ -154,18 +212,31 @@ impl<'a> Observer<'a> {
             if has(kinds::HOLD_SEQUENCE) && held_from.is_none() {
                 held_from = Some(format!("hold-upgrade-sequence on {name}"));
             }
-            let deferred_by =
-                has(kinds::DEFER).then(|| format!("defer-upgrade on {name}")).or_else(|| held_from.clone());
-            Entry { sort, name, deferred_by, replicas: entry["replicas"].as_i64() }
+            let deferred_by = has(kinds::DEFER)
+                .then(|| format!("defer-upgrade on {name}"))
+                .or_else(|| held_from.clone());
+            Entry {
+                sort,
+                name,
+                deferred_by,
+                replicas: entry["replicas"].as_i64(),
+            }
         };
-        list(&self.cluster, &format!("/spec/topology/workers/{key}")).map(entry).collect()
+        list(&self.cluster, &format!("/spec/topology/workers/{key}"))
+            .map(entry)
+            .collect()
     }
 
     fn source(&mut self) -> Result<Source, Problem> {
         let (namespace, name) = class_of(&self.cluster, &self.object.namespace);
         let object = self.cx.store.get(&CLASS, namespace, name);
-        let class: Value = object.map(|object| object.decode()).transpose()?.unwrap_or_default();
-        let is_edited = |object: &Object| !object.stored || self.cx.store.edits.iter().any(|edit| edit.is_of(object));
+        let class: Value = object
+            .map(|object| object.decode())
+            .transpose()?
+            .unwrap_or_default();
+        let is_edited = |object: &Object| {
+            !object.stored || self.cx.store.edits.iter().any(|edit| edit.is_of(object))
+        };
         let fault = match object {
             None => Some("does not exist"),
             // The class controller catches up with an edit at once.
@@ -178,31 +249,50 @@ impl<'a> Observer<'a> {
                 .then_some("does not have its variables ready"),
         };
         if let Some(fault) = fault {
-            let message = format!("ClusterClass {namespace}/{name} {fault}, so every pass ends in an error.");
+            let message =
+                format!("ClusterClass {namespace}/{name} {fault}, so every pass ends in an error.");
             let lack = self.cx.lacks(&CLASS, "its upgrade plan is not known");
             self.cancel(lack.unwrap_or_else(|| {
-                Finding::error(Code::ClassNotReady, message, "Repair the class; its conditions say how.")
+                Finding::error(
+                    Code::ClassNotReady,
+                    message,
+                    "Repair the class; its conditions say how.",
+                )
             }));
         }
-        let planned =
-            |pointer| list(&self.cluster, pointer).filter_map(|step| Version::parse(text(step, "/version")?)).collect();
-        Ok(match text(&class, "/spec/upgrade/external/generateUpgradePlanExtension") {
-            Some(_) => Source::Extension {
-                control_plane: planned("/status/controlPlane/upgradePlan"),
-                workers: planned("/status/workers/upgradePlan"),
+        let planned = |pointer| {
+            list(&self.cluster, pointer)
+                .filter_map(|step| Version::parse(text(step, "/version")?))
+                .collect()
+        };
+        Ok(
+            match text(
+                &class,
+                "/spec/upgrade/external/generateUpgradePlanExtension",
+            ) {
+                Some(_) => Source::Extension {
+                    control_plane: planned("/status/controlPlane/upgradePlan"),
+                    workers: planned("/status/workers/upgradePlan"),
+                },
+                None => Source::Listed(
+                    list(&class, "/spec/kubernetesVersions")
+                        .filter_map(|version| Version::parse(version.as_str()?))
+                        .collect(),
+                ),
             },
-            None => Source::Listed(
-                list(&class, "/spec/kubernetesVersions")
-                    .filter_map(|version| Version::parse(version.as_str()?))
-                    .collect(),
-            ),
-        })
+        )
     }
 
     fn control_plane(&mut self) -> Result<Option<ControlPlane>, Problem> {
-        let Some((_, kind, name)) = control_plane_of(&self.cluster) else { return Ok(None) };
-        let mut planes = self.cx.store.in_namespace(&CONTROL_PLANE, &self.object.namespace);
-        let Some(object) = planes.find(|plane| plane.kind_name == kind && plane.name == name) else {
+        let Some((_, kind, name)) = control_plane_of(&self.cluster) else {
+            return Ok(None);
+        };
+        let mut planes = self
+            .cx
+            .store
+            .in_namespace(&CONTROL_PLANE, &self.object.namespace);
+        let Some(object) = planes.find(|plane| plane.kind_name == kind && plane.name == name)
+        else {
             let what = format!("The control plane, {kind} {name},");
             match self.cx.store.is_loaded(&CONTROL_PLANE) {
                 true => self.malformed(format!("{what} does not exist")),
@@ -214,11 +304,16 @@ impl<'a> Observer<'a> {
             return Ok(None);
         };
         if object.label(kinds::OWNED).is_none() {
-            self.malformed(format!("{} lacks the label {}", object.title(), kinds::OWNED));
+            self.malformed(format!(
+                "{} lacks the label {}",
+                object.title(),
+                kinds::OWNED
+            ));
         }
         let plane: Value = object.decode()?;
-        let mut reported: Vec<&str> =
-            list(&plane, "/status/versions").filter_map(|entry| text(entry, "/version")).collect();
+        let mut reported: Vec<&str> = list(&plane, "/status/versions")
+            .filter_map(|entry| text(entry, "/version"))
+            .collect();
         reported.extend(text(&plane, "/status/version").filter(|_| reported.is_empty()));
         let reported = reported.into_iter().filter_map(Version::parse).collect();
         let version = self.version(object, &plane, "/spec/version");
@@ -231,20 +326,40 @@ impl<'a> Observer<'a> {
     }
 
     fn workers(&mut self, sort: Sort) -> Result<Vec<Worker>, Problem> {
-        let all = self.cx.store.in_namespace(sort.kind(), &self.object.namespace);
-        let (cluster, mut names, mut workers) = (self.object.name.as_str(), BTreeSet::new(), Vec::new());
-        for object in all
-            .filter(|worker| worker.label(kinds::CLUSTER_NAME) == Some(cluster) && worker.label(kinds::OWNED).is_some())
-        {
-            let label = if *object.kind == DEPLOYMENT { kinds::DEPLOYMENT_NAME } else { kinds::POOL_NAME };
-            let Some(name) = object.label(label).filter(|name| !name.is_empty() && names.insert(*name)) else {
-                self.malformed(format!("{} has no topology name of its own in the label {label}", object.title()));
+        let all = self
+            .cx
+            .store
+            .in_namespace(sort.kind(), &self.object.namespace);
+        let (cluster, mut names, mut workers) =
+            (self.object.name.as_str(), BTreeSet::new(), Vec::new());
+        for object in all.filter(|worker| {
+            worker.label(kinds::CLUSTER_NAME) == Some(cluster)
+                && worker.label(kinds::OWNED).is_some()
+        }) {
+            let label = if *object.kind == DEPLOYMENT {
+                kinds::DEPLOYMENT_NAME
+            } else {
+                kinds::POOL_NAME
+            };
+            let Some(name) = object
+                .label(label)
+                .filter(|name| !name.is_empty() && names.insert(*name))
+            else {
+                self.malformed(format!(
+                    "{} has no topology name of its own in the label {label}",
+                    object.title()
+                ));
                 continue;
             };
             let (value, meta): (Value, _) = (object.decode()?, object.meta()?);
-            let Some(version) = self.version(object, &value, "/spec/template/spec/version") else { continue };
-            let members =
-                if *object.kind == POOL { self.nodes(object, &value)? } else { self.machines(object, &value)? };
+            let Some(version) = self.version(object, &value, "/spec/template/spec/version") else {
+                continue;
+            };
+            let members = if *object.kind == POOL {
+                self.nodes(object, &value)?
+            } else {
+                self.machines(object, &value)?
+            };
             workers.push(Worker {
                 sort,
                 name: name.to_owned(),
@@ -259,15 +374,28 @@ impl<'a> Observer<'a> {
         Ok(workers)
     }
 
-    fn machines(&mut self, deployment: &Object, value: &Value) -> Result<Option<Vec<Member>>, Problem> {
-        if value["status"]["replicas"].as_i64().is_some_and(|replicas| replicas > 0)
-            && let Some(lack) = self.cx.lacks(&MACHINE, "it is not known which workers are upgrading")
+    fn machines(
+        &mut self,
+        deployment: &Object,
+        value: &Value,
+    ) -> Result<Option<Vec<Member>>, Problem> {
+        if value["status"]["replicas"]
+            .as_i64()
+            .is_some_and(|replicas| replicas > 0)
+            && let Some(lack) = self
+                .cx
+                .lacks(&MACHINE, "it is not known which workers are upgrading")
         {
-            self.findings.extend(self.findings.iter().all(|other| other.message != lack.message).then_some(lack));
+            self.findings.extend(
+                self.findings
+                    .iter()
+                    .all(|other| other.message != lack.message)
+                    .then_some(lack),
+            );
             return Ok(None);
         }
-        let selector =
-            LabelSelector::deserialize(&value["spec"]["selector"]).unwrap_or_else(|_| own_selector(deployment));
+        let selector = LabelSelector::deserialize(&value["spec"]["selector"])
+            .unwrap_or_else(|_| own_selector(deployment));
         let mut members = Vec::new();
         for object in self
             .cx
@@ -280,20 +408,29 @@ impl<'a> Observer<'a> {
                 self.malformed(format!("{} has no spec.version", object.title()));
                 continue;
             };
-            let versions = [Some(version), text(&machine, "/status/nodeInfo/kubeletVersion")]
-                .into_iter()
-                .flatten()
-                .map(str::to_owned)
-                .collect();
+            let versions = [
+                Some(version),
+                text(&machine, "/status/nodeInfo/kubeletVersion"),
+            ]
+            .into_iter()
+            .flatten()
+            .map(str::to_owned)
+            .collect();
             members.push(Member::new(object, versions)?);
         }
         Ok(Some(members))
     }
 
     fn nodes(&mut self, pool: &Object, value: &Value) -> Result<Option<Vec<Member>>, Problem> {
-        let names = || list(value, "/status/nodeRefs").filter_map(|reference| text(reference, "/name"));
-        if names().next().is_some() && !nodes::are_known(self.cx, self.cx.in_scope(&kinds::CLUSTER).count(), names()) {
-            self.findings.push(nodes::unknown(&format!("it is not known whether {} is upgrading", pool.title())));
+        let names =
+            || list(value, "/status/nodeRefs").filter_map(|reference| text(reference, "/name"));
+        if names().next().is_some()
+            && !nodes::are_known(self.cx, self.cx.in_scope(&kinds::CLUSTER).count(), names())
+        {
+            self.findings.push(nodes::unknown(&format!(
+                "it is not known whether {} is upgrading",
+                pool.title()
+            )));
             return Ok(None);
         }
         let mut members = Vec::new();
@@ -305,8 +442,10 @@ impl<'a> Observer<'a> {
                     changed: node.meta.creation_timestamp,
                 }),
                 None => {
-                    let message =
-                        format!("Node {name} of {} does not exist, so every pass ends in an error.", pool.title());
+                    let message = format!(
+                        "Node {name} of {} does not exist, so every pass ends in an error.",
+                        pool.title()
+                    );
                     self.cancel(Finding::error(
                         Code::NodeMissing,
                         message,
@@ -326,7 +465,9 @@ fn own_selector(deployment: &Object) -> LabelSelector {
         .iter()
         .filter(|(key, _)| [kinds::CLUSTER_NAME, kinds::DEPLOYMENT_NAME].contains(&key.as_str()));
     LabelSelector {
-        match_labels: labels.map(|(key, value)| (key.clone(), value.clone())).collect::<Labels>(),
+        match_labels: labels
+            .map(|(key, value)| (key.clone(), value.clone()))
+            .collect::<Labels>(),
         ..LabelSelector::default()
     }
 }
@@ -343,6 +484,10 @@ pub struct Member {
 impl Member {
     fn new(machine: &Arc<Object>, versions: Vec<String>) -> Result<Self, Problem> {
         let meta = machine.meta()?;
-        Ok(Self { name: machine.name.clone(), versions, changed: meta.deletion_timestamp.or(meta.creation_timestamp) })
+        Ok(Self {
+            name: machine.name.clone(),
+            versions,
+            changed: meta.deletion_timestamp.or(meta.creation_timestamp),
+        })
     }
 }

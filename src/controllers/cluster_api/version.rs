@@ -24,7 +24,12 @@ impl PartialEq for Version {
 }
 
 fn parts(text: &str) -> Vec<Part> {
-    text.split_terminator('.').map(|part| part.parse().map_or_else(|_| Part::Word(part.into()), Part::Number)).collect()
+    text.split_terminator('.')
+        .map(|part| {
+            part.parse()
+                .map_or_else(|_| Part::Word(part.into()), Part::Number)
+        })
+        .collect()
 }
 
 impl Version {
@@ -32,9 +37,20 @@ impl Version {
         let rest = text.trim().trim_start_matches('v');
         let (rest, build) = rest.split_once('+').unwrap_or((rest, ""));
         let (core, pre_release) = rest.split_once('-').unwrap_or((rest, ""));
-        let mut numbers = core.splitn(3, '.').map(|number| number.parse::<u32>().ok().map(u64::from));
-        let core = [numbers.next()??, numbers.next().unwrap_or(Some(0))?, numbers.next().unwrap_or(Some(0))?];
-        Some(Self { text: text.to_owned(), core, pre_release: parts(pre_release), build: parts(build) })
+        let mut numbers = core
+            .splitn(3, '.')
+            .map(|number| number.parse::<u32>().ok().map(u64::from));
+        let core = [
+            numbers.next()??,
+            numbers.next().unwrap_or(Some(0))?,
+            numbers.next().unwrap_or(Some(0))?,
+        ];
+        Some(Self {
+            text: text.to_owned(),
+            core,
+            pre_release: parts(pre_release),
+            build: parts(build),
+        })
     }
 
     pub fn minor(&self) -> u64 {
@@ -42,13 +58,25 @@ impl Version {
     }
 
     pub fn order_without_build(&self, other: &Self) -> Ordering {
-        let key = |version: &'_ Self| (version.core, version.pre_release.is_empty(), version.pre_release.clone());
+        let key = |version: &'_ Self| {
+            (
+                version.core,
+                version.pre_release.is_empty(),
+                version.pre_release.clone(),
+            )
+        };
         key(self).cmp(&key(other))
     }
 
     /// `None` if they differ only in a word of the build, as `+rke2r1` and `+rke2r2` do.
     pub fn order(&self, other: &Self) -> Option<Ordering> {
-        match (self.order_without_build(other), self.build.iter().zip(&other.build).find(|(own, other)| own != other)) {
+        match (
+            self.order_without_build(other),
+            self.build
+                .iter()
+                .zip(&other.build)
+                .find(|(own, other)| own != other),
+        ) {
             (Ordering::Equal, Some((Part::Word(_), Part::Word(_)))) => None,
             (Ordering::Equal, _) => Some(self.build.cmp(&other.build)),
             (order, _) => Some(order),
@@ -74,9 +102,24 @@ mod tests {
     #[test]
     fn builds_order_by_number_then_length_and_words_not_at_all() {
         let version = |text| Version::parse(text).unwrap();
-        let rising =
-            ["1.9", "v1.10.0-rc.1", "v1.10.0", "v1.10.0+2", "v1.10.0+10", "v1.10.0+10.1", "v1.10.0+k3s"].map(version);
-        assert!(rising.windows(2).all(|pair| pair[1].is_newer_than(&pair[0]) && !pair[0].is_newer_than(&pair[1])));
-        assert_eq!(version("v1.30.1+rke2r1").order(&version("v1.30.1+rke2r2")), None);
+        let rising = [
+            "1.9",
+            "v1.10.0-rc.1",
+            "v1.10.0",
+            "v1.10.0+2",
+            "v1.10.0+10",
+            "v1.10.0+10.1",
+            "v1.10.0+k3s",
+        ]
+        .map(version);
+        assert!(
+            rising
+                .windows(2)
+                .all(|pair| pair[1].is_newer_than(&pair[0]) && !pair[0].is_newer_than(&pair[1]))
+        );
+        assert_eq!(
+            version("v1.30.1+rke2r1").order(&version("v1.30.1+rke2r2")),
+            None
+        );
     }
 }

@@ -11,8 +11,12 @@ use crate::problem::Problem;
 
 const PREVIOUS_STATE: &str = "kubernetes-fleet.io/previous-binding-state";
 /// Any other reason on a False condition makes a binding "broken", even a healthy one in mid-update.
-const PENDING_REASONS: [&str; 4] =
-    ["OverriddenPending", "WorkNotSynchronizedYet", "ApplyPending", "ResourceNotAvailableYet"];
+const PENDING_REASONS: [&str; 4] = [
+    "OverriddenPending",
+    "WorkNotSynchronizedYet",
+    "ApplyPending",
+    "ResourceNotAvailableYet",
+];
 const UNTRACKABLE_REASONS: [&str; 2] = ["NotAllWorkAreAvailabilityTrackable", "WorkNotTrackable"];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -70,20 +74,41 @@ struct FailedPlacement {
 
 impl Binding {
     pub fn new(object: &Object) -> Result<Self, Problem> {
-        let View::<Spec, Status> { metadata: meta, spec, mut status } = object.decode()?;
-        let transitions = status.conditions.0.iter().filter_map(|condition| condition.last_transition_time);
-        let last_event = transitions.chain(meta.creation_timestamp).chain(meta.spec_written()).max();
-        status.conditions.0.retain(|condition| condition.observed_generation == meta.generation);
+        let View::<Spec, Status> {
+            metadata: meta,
+            spec,
+            mut status,
+        } = object.decode()?;
+        let transitions = status
+            .conditions
+            .0
+            .iter()
+            .filter_map(|condition| condition.last_transition_time);
+        let last_event = transitions
+            .chain(meta.creation_timestamp)
+            .chain(meta.spec_written())
+            .max();
+        status
+            .conditions
+            .0
+            .retain(|condition| condition.observed_generation == meta.generation);
         let failure = status.failed_placements.first().map(|failed| {
             // The member may quote a value, and mwrs never sees the Secret to recognise it.
-            let message = if failed.kind == "Secret" { &failed.condition.reason } else { &failed.condition.message };
+            let message = if failed.kind == "Secret" {
+                &failed.condition.reason
+            } else {
+                &failed.condition.message
+            };
             format!("{} {}: {message}", failed.kind, failed.name)
         });
         Ok(Self {
             name: object.name.clone(),
             cluster: spec.target_cluster,
             state: spec.state,
-            was_bound: meta.annotations.get(PREVIOUS_STATE).is_some_and(|state| state == "Bound"),
+            was_bound: meta
+                .annotations
+                .get(PREVIOUS_STATE)
+                .is_some_and(|state| state == "Bound"),
             deleted: meta.deletion_timestamp,
             has_finalizer: !meta.finalizers.is_empty(),
             snapshot: spec.resource_snapshot_name,
@@ -112,17 +137,20 @@ impl Binding {
 
     pub fn is_ready(&self, period: SignedDuration, now: Timestamp) -> bool {
         self.conditions.is_true("DiffReported")
-            || (self.conditions.is_true("Available") && self.waits_until(period).is_none_or(|end| now > end))
+            || (self.conditions.is_true("Available")
+                && self.waits_until(period).is_none_or(|end| now > end))
     }
 
     fn fault(&self, kind: &str) -> Option<&Condition> {
-        self.conditions
-            .get(kind)
-            .filter(|condition| condition.is_false() && !PENDING_REASONS.contains(&condition.reason.as_str()))
+        self.conditions.get(kind).filter(|condition| {
+            condition.is_false() && !PENDING_REASONS.contains(&condition.reason.as_str())
+        })
     }
 
     pub fn is_broken(&self) -> bool {
-        ["Overridden", "WorkSynchronized", "Applied", "Available"].iter().any(|kind| self.fault(kind).is_some())
+        ["Overridden", "WorkSynchronized", "Applied", "Available"]
+            .iter()
+            .any(|kind| self.fault(kind).is_some())
     }
 
     pub fn is_diff_only(&self) -> bool {
@@ -131,8 +159,13 @@ impl Binding {
 
     /// The condition that shows a real failure, as opposed to work under way.
     pub fn failed(&self) -> Option<&Condition> {
-        let not_applied = self.conditions.get("Applied").filter(|applied| applied.is_false() && self.failure.is_some());
-        self.fault("Overridden").or_else(|| self.fault("WorkSynchronized")).or(not_applied)
+        let not_applied = self
+            .conditions
+            .get("Applied")
+            .filter(|applied| applied.is_false() && self.failure.is_some());
+        self.fault("Overridden")
+            .or_else(|| self.fault("WorkSynchronized"))
+            .or(not_applied)
     }
 
     /// Any write raises the generation, which voids the conditions.

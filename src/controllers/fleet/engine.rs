@@ -41,35 +41,60 @@ impl Engine<'_> {
     }
 
     pub fn budget(&self) -> Budget {
-        let count =
-            |wanted: &dyn Fn(&Binding) -> bool| self.bindings.iter().filter(|binding| wanted(binding)).count() as i64;
+        let count = |wanted: &dyn Fn(&Binding) -> bool| {
+            self.bindings
+                .iter()
+                .filter(|binding| wanted(binding))
+                .count() as i64
+        };
         let policy = &self.placement.policy;
         let wanted = match policy.placement_type {
             Pick::N => i64::from(policy.number_of_clusters),
             Pick::Fixed => policy.cluster_names.len() as i64,
             Pick::All => count(&|binding| binding.state != State::Unscheduled),
         };
-        let up =
-            count(&|binding| binding.state != State::Scheduled && binding.deleted.is_none() && self.is_ready(binding));
-        let occupied =
-            count(&|binding| binding.state != State::Scheduled && !binding.is_broken() && !binding.is_diff_only());
-        let (max_unavailable, max_surge) =
-            (scale(&self.placement.max_unavailable, wanted), scale(&self.placement.max_surge, wanted));
-        let (take_down, bring_up) = ((up - (wanted - max_unavailable)).max(0), (wanted + max_surge - occupied).max(0));
-        Budget { wanted, up, occupied, max_unavailable, max_surge, take_down, bring_up }
+        let up = count(&|binding| {
+            binding.state != State::Scheduled && binding.deleted.is_none() && self.is_ready(binding)
+        });
+        let occupied = count(&|binding| {
+            binding.state != State::Scheduled && !binding.is_broken() && !binding.is_diff_only()
+        });
+        let (max_unavailable, max_surge) = (
+            scale(&self.placement.max_unavailable, wanted),
+            scale(&self.placement.max_surge, wanted),
+        );
+        let (take_down, bring_up) = (
+            (up - (wanted - max_unavailable)).max(0),
+            (wanted + max_surge - occupied).max(0),
+        );
+        Budget {
+            wanted,
+            up,
+            occupied,
+            max_unavailable,
+            max_surge,
+            take_down,
+            bring_up,
+        }
     }
 
     pub fn clash(&self) -> Option<Clash> {
         let mut clusters: BTreeMap<&String, (usize, usize)> = BTreeMap::new();
         for binding in &self.bindings {
             let (live, deleting) = clusters.entry(&binding.cluster).or_default();
-            *if binding.deleted.is_some() { deleting } else { live } += 1;
+            *if binding.deleted.is_some() {
+                deleting
+            } else {
+                live
+            } += 1;
         }
-        clusters.into_iter().find_map(|(cluster, counts)| match counts {
-            (2.., _) => Some(Clash::BothLive(cluster.clone())),
-            (1, 1..) => Some(Clash::OneDeleting(cluster.clone())),
-            _ => None,
-        })
+        clusters
+            .into_iter()
+            .find_map(|(cluster, counts)| match counts {
+                (2.., _) => Some(Clash::BothLive(cluster.clone())),
+                (1, 1..) => Some(Clash::OneDeleting(cluster.clone())),
+                _ => None,
+            })
     }
 
     pub fn runs(&self) -> bool {
@@ -79,10 +104,9 @@ impl Engine<'_> {
     /// Patches the apply strategy into every binding at once, outside any budget. Returns their clusters.
     pub fn align_apply_strategy(&mut self) -> Vec<String> {
         let (wanted, runs) = (&self.placement.apply_strategy, self.runs());
-        let stale = self
-            .bindings
-            .iter_mut()
-            .filter(|binding| runs && binding.deleted.is_none() && binding.apply_strategy != *wanted);
+        let stale = self.bindings.iter_mut().filter(|binding| {
+            runs && binding.deleted.is_none() && binding.apply_strategy != *wanted
+        });
         stale
             .map(|binding| {
                 binding.apply_strategy.clone_from(wanted);
@@ -106,13 +130,22 @@ impl Engine<'_> {
     }
 
     fn pass(&mut self) -> Vec<Action> {
-        let Budget { mut take_down, mut bring_up, .. } = self.budget();
+        let Budget {
+            mut take_down,
+            mut bring_up,
+            ..
+        } = self.budget();
         let spend = |left: &mut i64| (*left > 0).then(|| *left -= 1).is_some();
         let mut actions = Vec::new();
         let (mut doomed, mut now_bound) = (Vec::new(), Vec::new());
         for (index, binding) in self.bindings.iter().enumerate() {
-            if binding.state == State::Unscheduled && binding.deleted.is_none() && spend(&mut take_down) {
-                actions.push(Action::new(Verb::Delete, &binding.cluster).because("no longer scheduled"));
+            if binding.state == State::Unscheduled
+                && binding.deleted.is_none()
+                && spend(&mut take_down)
+            {
+                actions.push(
+                    Action::new(Verb::Delete, &binding.cluster).because("no longer scheduled"),
+                );
                 doomed.push(index);
             }
         }
@@ -120,7 +153,9 @@ impl Engine<'_> {
             // A broken binding costs nothing to update.
             let verb = match binding.state {
                 State::Bound
-                    if binding.is_live() && binding.is_outdated && (binding.is_broken() || spend(&mut take_down)) =>
+                    if binding.is_live()
+                        && binding.is_outdated
+                        && (binding.is_broken() || spend(&mut take_down)) =>
                 {
                     Verb::Update
                 }
@@ -135,7 +170,10 @@ impl Engine<'_> {
             (binding.state, binding.is_outdated) = (State::Bound, false);
             binding.touch();
         }
-        doomed.into_iter().rev().for_each(|index| self.delete(index));
+        doomed
+            .into_iter()
+            .rev()
+            .for_each(|index| self.delete(index));
         actions
     }
 

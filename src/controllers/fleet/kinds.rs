@@ -15,7 +15,10 @@ const fn namespaced(name: &'static str, plural: &'static str) -> Kind {
 }
 
 const fn cluster(name: &'static str, plural: &'static str) -> Kind {
-    Kind { namespaced: false, ..namespaced(name, plural) }
+    Kind {
+        namespaced: false,
+        ..namespaced(name, plural)
+    }
 }
 
 pub const CLUSTER_PLACEMENT: Kind = Kind {
@@ -33,21 +36,39 @@ pub const PLACEMENT: Kind = Kind {
     namespaced: true,
     ..CLUSTER_PLACEMENT
 };
-pub const CLUSTER_BINDING: Kind =
-    Kind { slim: slim_binding, ..cluster("ClusterResourceBinding", "clusterresourcebindings") };
-pub const BINDING: Kind = Kind { slim: slim_binding, ..namespaced("ResourceBinding", "resourcebindings") };
-pub const CLUSTER_SNAPSHOT: Kind =
-    Kind { slim: slim_snapshot, ..cluster("ClusterResourceSnapshot", "clusterresourcesnapshots") };
-pub const SNAPSHOT: Kind = Kind { slim: slim_snapshot, ..namespaced("ResourceSnapshot", "resourcesnapshots") };
-pub const CLUSTER_OVERRIDE_SNAPSHOT: Kind =
-    cluster("ClusterResourceOverrideSnapshot", "clusterresourceoverridesnapshots");
-pub const OVERRIDE_SNAPSHOT: Kind = namespaced("ResourceOverrideSnapshot", "resourceoverridesnapshots");
+pub const CLUSTER_BINDING: Kind = Kind {
+    slim: slim_binding,
+    ..cluster("ClusterResourceBinding", "clusterresourcebindings")
+};
+pub const BINDING: Kind = Kind {
+    slim: slim_binding,
+    ..namespaced("ResourceBinding", "resourcebindings")
+};
+pub const CLUSTER_SNAPSHOT: Kind = Kind {
+    slim: slim_snapshot,
+    ..cluster("ClusterResourceSnapshot", "clusterresourcesnapshots")
+};
+pub const SNAPSHOT: Kind = Kind {
+    slim: slim_snapshot,
+    ..namespaced("ResourceSnapshot", "resourcesnapshots")
+};
+pub const CLUSTER_OVERRIDE_SNAPSHOT: Kind = cluster(
+    "ClusterResourceOverrideSnapshot",
+    "clusterresourceoverridesnapshots",
+);
+pub const OVERRIDE_SNAPSHOT: Kind =
+    namespaced("ResourceOverrideSnapshot", "resourceoverridesnapshots");
 /// Read only to notice that a merge edits one.
 pub const CLUSTER_OVERRIDE: Kind = cluster("ClusterResourceOverride", "clusterresourceoverrides");
 pub const OVERRIDE: Kind = namespaced("ResourceOverride", "resourceoverrides");
-pub const EVICTION: Kind = cluster("ClusterResourcePlacementEviction", "clusterresourceplacementevictions");
-pub const BUDGET: Kind =
-    cluster("ClusterResourcePlacementDisruptionBudget", "clusterresourceplacementdisruptionbudgets");
+pub const EVICTION: Kind = cluster(
+    "ClusterResourcePlacementEviction",
+    "clusterresourceplacementevictions",
+);
+pub const BUDGET: Kind = cluster(
+    "ClusterResourcePlacementDisruptionBudget",
+    "clusterresourceplacementdisruptionbudgets",
+);
 pub const MEMBER: Kind = Kind {
     group: "cluster.kubernetes-fleet.io",
     slim: |member| retain(member, "", &["apiVersion", "kind", "metadata", "spec"]),
@@ -72,7 +93,11 @@ pub const ALL: &[&Kind] = &[
 
 /// The kinds of a placement's bindings and of its resource snapshots.
 pub fn children(placement: &Kind) -> (&'static Kind, &'static Kind) {
-    if placement.namespaced { (&BINDING, &SNAPSHOT) } else { (&CLUSTER_BINDING, &CLUSTER_SNAPSHOT) }
+    if placement.namespaced {
+        (&BINDING, &SNAPSHOT)
+    } else {
+        (&CLUSTER_BINDING, &CLUSTER_SNAPSHOT)
+    }
 }
 
 /// The status can quote values that have drifted on a member, a Secret's among them.

@@ -111,17 +111,36 @@ pub fn are_loaded(store: &Store) -> bool {
 }
 
 impl<'a> Overrides<'a> {
-    pub fn new(store: &'a Store, placement: &Object, snapshot: &Object) -> Result<Result<Self, Unresolved>, Problem> {
-        let all = store.all(&CLUSTER_OVERRIDE_SNAPSHOT).chain(store.all(&OVERRIDE_SNAPSHOT));
-        let latest: Vec<_> = all.filter(|object| object.label(kinds::IS_LATEST) == Some("true")).collect();
+    pub fn new(
+        store: &'a Store,
+        placement: &Object,
+        snapshot: &Object,
+    ) -> Result<Result<Self, Unresolved>, Problem> {
+        let all = store
+            .all(&CLUSTER_OVERRIDE_SNAPSHOT)
+            .chain(store.all(&OVERRIDE_SNAPSHOT));
+        let latest: Vec<_> = all
+            .filter(|object| object.label(kinds::IS_LATEST) == Some("true"))
+            .collect();
         if latest.is_empty() {
             return Ok(Ok(Self(Vec::new())));
         }
         let is_part = |other: &&Arc<Object>| {
-            [kinds::PARENT, RESOURCE_INDEX].iter().all(|key| other.label(key) == snapshot.label(key))
+            [kinds::PARENT, RESOURCE_INDEX]
+                .iter()
+                .all(|key| other.label(key) == snapshot.label(key))
         };
-        let parts: Vec<_> = store.in_namespace(snapshot.kind, &snapshot.namespace).filter(is_part).collect();
-        if snapshot.meta()?.annotations.get(PART_COUNT).and_then(|count| count.parse().ok()) != Some(parts.len()) {
+        let parts: Vec<_> = store
+            .in_namespace(snapshot.kind, &snapshot.namespace)
+            .filter(is_part)
+            .collect();
+        if snapshot
+            .meta()?
+            .annotations
+            .get(PART_COUNT)
+            .and_then(|count| count.parse().ok())
+            != Some(parts.len())
+        {
             return Ok(Err(Unresolved::MissingParts { found: parts.len() }));
         }
         let selected = selected(&parts)?;
@@ -129,10 +148,16 @@ impl<'a> Overrides<'a> {
         for object in latest {
             let spec = object.decode_spec::<Spec>()?.override_spec;
             let is_for_placement = spec.placement.as_ref().is_none_or(|named| {
-                let namespace = if named.scope == Scope::Namespaced { object.namespace.as_str() } else { "" };
+                let namespace = if named.scope == Scope::Namespaced {
+                    object.namespace.as_str()
+                } else {
+                    ""
+                };
                 named.name == placement.name && namespace == placement.namespace
             });
-            let touches = |resource: &Resource| selected.contains(&(object.namespace.clone(), resource.clone()));
+            let touches = |resource: &Resource| {
+                selected.contains(&(object.namespace.clone(), resource.clone()))
+            };
             if is_for_placement && spec.resource_selectors.iter().any(touches) {
                 kept.push((object, spec));
             }
@@ -143,22 +168,28 @@ impl<'a> Overrides<'a> {
     pub fn wanted(&self, store: &Store, cluster: &str) -> Result<Lists, Unresolved> {
         let mut lists = Lists::default();
         for (object, spec) in &self.0 {
-            let member =
-                store.get(&MEMBER, "", cluster).ok_or_else(|| Unresolved::MissingMember(cluster.to_owned()))?;
+            let member = store
+                .get(&MEMBER, "", cluster)
+                .ok_or_else(|| Unresolved::MissingMember(cluster.to_owned()))?;
             let mut terms = spec
                 .policy
                 .override_rules
                 .iter()
                 .filter_map(|rule| rule.cluster_selector.as_ref())
                 .map(|s| &s.cluster_selector_terms);
-            let matches =
-                |term: &Term| term.label_selector.as_ref().is_some_and(|selector| selector.matches(&member.labels));
+            let matches = |term: &Term| {
+                term.label_selector
+                    .as_ref()
+                    .is_some_and(|selector| selector.matches(&member.labels))
+            };
             if !terms.any(|terms| terms.is_empty() || terms.iter().any(matches)) {
                 continue;
             }
             let (namespace, name) = (object.namespace.clone(), object.name.clone());
             match object.kind.namespaced {
-                true => lists.resource_override_snapshots.push(NamespacedName { namespace, name }),
+                true => lists
+                    .resource_override_snapshots
+                    .push(NamespacedName { namespace, name }),
                 false => lists.cluster_resource_override_snapshots.push(name),
             }
         }
@@ -172,7 +203,13 @@ fn selected(parts: &[&Arc<Object>]) -> Result<BTreeSet<(String, Resource)>, Prob
     for part in parts {
         let spec: Value = part.decode_spec()?;
         for object in spec["selectedResources"].as_array().into_iter().flatten() {
-            let text = |pointer: &str| object.pointer(pointer).and_then(Value::as_str).unwrap_or_default().to_owned();
+            let text = |pointer: &str| {
+                object
+                    .pointer(pointer)
+                    .and_then(Value::as_str)
+                    .unwrap_or_default()
+                    .to_owned()
+            };
             let api_version = text("/apiVersion");
             let (group, version) = api_version.rsplit_once('/').unwrap_or(("", &api_version));
             let resource = Resource {
@@ -186,7 +223,12 @@ fn selected(parts: &[&Arc<Object>]) -> Result<BTreeSet<(String, Resource)>, Prob
                 let name = namespace.clone();
                 selected.insert((
                     String::new(),
-                    Resource { group: String::new(), version: "v1".into(), kind: "Namespace".into(), name },
+                    Resource {
+                        group: String::new(),
+                        version: "v1".into(),
+                        kind: "Namespace".into(),
+                        name,
+                    },
                 ));
             }
             selected.insert((namespace, resource));

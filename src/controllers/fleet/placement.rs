@@ -88,13 +88,17 @@ pub fn fill_defaults(spec: &mut Value) {
             },
         }),
     );
-    if let Some(strategy) =
-        spec.pointer_mut("/strategy/applyStrategy").filter(|strategy| strategy["type"] == "ServerSideApply")
+    if let Some(strategy) = spec
+        .pointer_mut("/strategy/applyStrategy")
+        .filter(|strategy| strategy["type"] == "ServerSideApply")
     {
         apply::fill(strategy, json!({"serverSideApplyConfig": {}}));
     }
     for selector in each(spec, "/resourceSelectors") {
-        apply::fill(selector, json!({"selectionScope": "NamespaceWithResources"}));
+        apply::fill(
+            selector,
+            json!({"selectionScope": "NamespaceWithResources"}),
+        );
     }
 }
 
@@ -102,7 +106,9 @@ pub fn fill_defaults(spec: &mut Value) {
 pub fn without_false(mut strategy: Value) -> Value {
     if let Value::Object(fields) = &mut strategy {
         fields.retain(|_, value| *value != false);
-        fields.values_mut().for_each(|value| *value = without_false(value.take()));
+        fields
+            .values_mut()
+            .for_each(|value| *value = without_false(value.take()));
     }
     strategy
 }
@@ -122,7 +128,9 @@ impl Placement {
             is_external: strategy.r#type == StrategyType::External,
             max_unavailable: strategy.rolling_update.max_unavailable,
             max_surge: strategy.rolling_update.max_surge,
-            waiting_period: SignedDuration::from_secs(strategy.rolling_update.unavailable_period_seconds),
+            waiting_period: SignedDuration::from_secs(
+                strategy.rolling_update.unavailable_period_seconds,
+            ),
             apply_strategy: without_false(strategy.apply_strategy),
         })
     }

@@ -11,65 +11,132 @@ use crate::words;
 const RESTORE_AGENT: &str = "Restore the member agent there, so that its clean-up ends.";
 
 /// `is_still` says that nothing is in flight, so that what holds the rollout will go on holding it.
-pub fn findings(cx: &Context<'_>, engine: &Engine<'_>, rollout: &Rollout, is_still: bool) -> Vec<Finding> {
+pub fn findings(
+    cx: &Context<'_>,
+    engine: &Engine<'_>,
+    rollout: &Rollout,
+    is_still: bool,
+) -> Vec<Finding> {
     let severity = Severity::error_if(is_still);
     let mut findings = Vec::new();
-    let unready: Vec<&Target> =
-        [Reason::Failed, Reason::NotReady].into_iter().flat_map(|reason| rollout.targets_with(reason)).collect();
+    let unready: Vec<&Target> = [Reason::Failed, Reason::NotReady]
+        .into_iter()
+        .flat_map(|reason| rollout.targets_with(reason))
+        .collect();
     match engine.clash() {
         Some(Clash::BothLive(cluster)) => {
             let message = format!("Two bindings name {cluster}, so every pass ends in an error.");
             findings.push(
-                Finding::error(Code::DuplicateBindings, message, "Delete the surplus binding.").targets([cluster]),
+                Finding::error(
+                    Code::DuplicateBindings,
+                    message,
+                    "Delete the surplus binding.",
+                )
+                .targets([cluster]),
             );
         }
         Some(Clash::OneDeleting(cluster)) => {
             let message = format!(
                 "{cluster} has a binding that is being deleted beside a live one. The whole placement waits until it is gone."
             );
-            findings
-                .push(Finding::new(Code::DeletingBindingBlocks, severity, message, RESTORE_AGENT).targets([cluster]));
+            findings.push(
+                Finding::new(
+                    Code::DeletingBindingBlocks,
+                    severity,
+                    message,
+                    RESTORE_AGENT,
+                )
+                .targets([cluster]),
+            );
         }
         None if rollout.actions.is_empty() && engine.has_target => {
             findings.extend(exhausted(engine, rollout, &unready, severity))
         }
         None => {}
     }
-    if !unready.is_empty() && findings.iter().all(|finding| finding.code != Code::ClustersNotReady.into()) {
+    if !unready.is_empty()
+        && findings
+            .iter()
+            .all(|finding| finding.code != Code::ClustersNotReady.into())
+    {
         let message = format!(
             "{} has the newest resources, but is not ready. Fleet has no deadline, so it stays so.",
             Target::few(&unready)
         );
         findings.push(
-            Finding::new(Code::ClustersNotReady, severity, message, "Correct the resources, or mend the cluster.")
-                .about(&unready),
+            Finding::new(
+                Code::ClustersNotReady,
+                severity,
+                message,
+                "Correct the resources, or mend the cluster.",
+            )
+            .about(&unready),
         );
     }
     let terminating = rollout.targets_with(Reason::Terminating);
-    let late: Vec<&Target> = terminating.into_iter().filter(|target| !cx.is_recent(target.since)).collect();
-    if !late.is_empty() && findings.iter().all(|finding| finding.code != Code::DeletingBindingBlocks.into()) {
-        let message = format!("The binding of {} has not gone, and holds a slot until it does.", Target::few(&late));
-        findings.push(Finding::new(Code::DeletingBindingBlocks, severity, message, RESTORE_AGENT).about(&late));
+    let late: Vec<&Target> = terminating
+        .into_iter()
+        .filter(|target| !cx.is_recent(target.since))
+        .collect();
+    if !late.is_empty()
+        && findings
+            .iter()
+            .all(|finding| finding.code != Code::DeletingBindingBlocks.into())
+    {
+        let message = format!(
+            "The binding of {} has not gone, and holds a slot until it does.",
+            Target::few(&late)
+        );
+        findings.push(
+            Finding::new(
+                Code::DeletingBindingBlocks,
+                severity,
+                message,
+                RESTORE_AGENT,
+            )
+            .about(&late),
+        );
     }
     let waiting = rollout.targets_with(Reason::WaitingPeriod);
     if !waiting.is_empty() {
-        let ends =
-            engine.bindings.iter().filter_map(|binding| binding.waits_until(engine.placement.waiting_period)).max();
+        let ends = engine
+            .bindings
+            .iter()
+            .filter_map(|binding| binding.waits_until(engine.placement.waiting_period))
+            .max();
         let period = words::span(engine.placement.waiting_period);
         let message = format!(
             "{} holds resources whose availability cannot be tracked, and counts as ready {period} after they are applied.",
             Target::few(&waiting)
         );
-        findings.push(Finding::note(Code::WaitingPeriod, message, "None is needed.").about(&waiting).clears_at(ends));
+        findings.push(
+            Finding::note(Code::WaitingPeriod, message, "None is needed.")
+                .about(&waiting)
+                .clears_at(ends),
+        );
     }
-    findings.into_iter().map(|finding| finding.at(&engine.placement.object, "spec.strategy")).collect()
+    findings
+        .into_iter()
+        .map(|finding| finding.at(&engine.placement.object, "spec.strategy"))
+        .collect()
 }
 
 /// Which budget has run out, and what spent it.
-fn exhausted(engine: &Engine<'_>, rollout: &Rollout, unready: &[&Target], severity: Severity) -> Option<Finding> {
-    let Budget { wanted, up, max_unavailable, max_surge, .. } = engine.budget();
-    let [outdated, leaving, queued] =
-        [Reason::Outdated, Reason::AwaitingRemoval, Reason::Queued].map(|reason| rollout.targets_with(reason));
+fn exhausted(
+    engine: &Engine<'_>,
+    rollout: &Rollout,
+    unready: &[&Target],
+    severity: Severity,
+) -> Option<Finding> {
+    let Budget {
+        wanted,
+        up,
+        max_unavailable,
+        max_surge,
+        ..
+    } = engine.budget();
+    let [outdated, leaving, queued] = [Reason::Outdated, Reason::AwaitingRemoval, Reason::Queued]
+        .map(|reason| rollout.targets_with(reason));
     let clusters = |wanted: &dyn Fn(&super::binding::Binding) -> bool| -> Vec<&String> {
         engine
             .bindings
@@ -79,12 +146,14 @@ fn exhausted(engine: &Engine<'_>, rollout: &Rollout, unready: &[&Target], severi
             .collect()
     };
     let shortfall = wanted - clusters(&|binding| binding.state != State::Unscheduled).len() as i64;
-    let idle = clusters(&|binding| binding.state == State::Unscheduled && !engine.is_ready(binding));
+    let idle =
+        clusters(&|binding| binding.state == State::Unscheduled && !engine.is_ready(binding));
     let not_ready = clusters(&|binding| binding.state == State::Bound && !engine.is_ready(binding));
     let is_waiting = !(outdated.is_empty() && leaving.is_empty() && queued.is_empty());
     let is_picked = engine.placement.policy.placement_type != Pick::All;
     let finding = if wanted == 0 && up == 0 && !leaving.is_empty() {
-        let message = "The placement scales to zero, and no cluster is ready, so nothing may be removed.";
+        let message =
+            "The placement scales to zero, and no cluster is ready, so nothing may be removed.";
         Finding::error(
             Code::ScaleToZeroStuck,
             message,
@@ -97,7 +166,13 @@ fn exhausted(engine: &Engine<'_>, rollout: &Rollout, unready: &[&Target], severi
             words::few(&idle),
             Target::few(&queued)
         );
-        Finding::new(Code::SurgeSlotsHeld, severity, message, "Evict it, or raise maxSurge.").targets(idle)
+        Finding::new(
+            Code::SurgeSlotsHeld,
+            severity,
+            message,
+            "Evict it, or raise maxSurge.",
+        )
+        .targets(idle)
     } else if max_unavailable <= 0
         && (!outdated.is_empty() || (max_surge <= 0 && !queued.is_empty() && !leaving.is_empty()))
     {
@@ -107,14 +182,25 @@ fn exhausted(engine: &Engine<'_>, rollout: &Rollout, unready: &[&Target], severi
         );
         Finding::new(
             Code::MaxUnavailableZero,
-            if leaving.is_empty() { Severity::Error } else { severity },
+            if leaving.is_empty() {
+                Severity::Error
+            } else {
+                severity
+            },
             message,
             "Set maxUnavailable to 1 or more.",
         )
         .about(&[outdated, leaving].concat())
     } else if is_picked && shortfall > 0 && (!is_waiting || shortfall >= max_unavailable) {
-        let effect = if is_waiting { ", and the shortfall uses up maxUnavailable" } else { "" };
-        let message = format!("The placement wants {wanted} clusters, but has {}{effect}.", wanted - shortfall);
+        let effect = if is_waiting {
+            ", and the shortfall uses up maxUnavailable"
+        } else {
+            ""
+        };
+        let message = format!(
+            "The placement wants {wanted} clusters, but has {}{effect}.",
+            wanted - shortfall
+        );
         let is_fatal = is_waiting || engine.bindings.is_empty();
         Finding::new(
             Code::TooFewClusters,
@@ -128,7 +214,10 @@ fn exhausted(engine: &Engine<'_>, rollout: &Rollout, unready: &[&Target], severi
             "The scheduler has picked no cluster.",
             "Check the policy against the MemberClusters' labels and taints.",
         )
-    } else if is_waiting && !not_ready.is_empty() && (severity == Severity::Error || !unready.is_empty()) {
+    } else if is_waiting
+        && !not_ready.is_empty()
+        && (severity == Severity::Error || !unready.is_empty())
+    {
         let message = format!(
             "{} is not ready, which uses up maxUnavailable ({max_unavailable}), so no other cluster is touched.",
             words::few(&not_ready)
@@ -141,13 +230,23 @@ fn exhausted(engine: &Engine<'_>, rollout: &Rollout, unready: &[&Target], severi
         )
         .about(unready)
         .targets(not_ready)
-        .way_out("Raise maxUnavailable.", "The same resources then reach more clusters.")
-    } else if is_waiting && severity == Severity::Error && rollout.targets_with(Reason::Terminating).is_empty() {
+        .way_out(
+            "Raise maxUnavailable.",
+            "The same resources then reach more clusters.",
+        )
+    } else if is_waiting
+        && severity == Severity::Error
+        && rollout.targets_with(Reason::Terminating).is_empty()
+    {
         let message = format!(
             "Only {up} of {wanted} clusters are ready, which leaves no room under maxUnavailable ({max_unavailable}) or maxSurge ({max_surge})."
         );
-        Finding::error(Code::ClustersNotReady, message, "Raise one of the two, or evict a cluster that is not ready.")
-            .targets(idle)
+        Finding::error(
+            Code::ClustersNotReady,
+            message,
+            "Raise one of the two, or evict a cluster that is not ready.",
+        )
+        .targets(idle)
     } else {
         return None;
     };

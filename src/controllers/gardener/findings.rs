@@ -8,13 +8,24 @@ use crate::controllers::Context;
 use crate::report::{Finding, Rollout, Severity, Status, Target};
 
 /// `is_still` says that nothing is in flight, so that what holds the rollout will go on holding it.
-pub fn findings(cx: &Context<'_>, engine: &Engine, rollout: &Rollout, is_still: bool) -> Vec<Finding> {
-    let has_work = rollout.targets.iter().any(|target| target.status != Status::Succeeded)
+pub fn findings(
+    cx: &Context<'_>,
+    engine: &Engine,
+    rollout: &Rollout,
+    is_still: bool,
+) -> Vec<Finding> {
+    let has_work = rollout
+        .targets
+        .iter()
+        .any(|target| target.status != Status::Succeeded)
         || engine.tally().new != engine.limits.replicas;
     let severity = Severity::error_if(is_still && has_work);
     let mut findings: Vec<Finding> = end(engine, rollout, severity).into_iter().collect();
     let with = |reasons: &[Reason]| -> Vec<&Target> {
-        reasons.iter().flat_map(|reason| rollout.targets_with(*reason)).collect()
+        reasons
+            .iter()
+            .flat_map(|reason| rollout.targets_with(*reason))
+            .collect()
     };
 
     let failed = with(&[Reason::UpdateFailed, Reason::TimedOut]);
@@ -31,7 +42,10 @@ pub fn findings(cx: &Context<'_>, engine: &Engine, rollout: &Rollout, is_still: 
             "Repair the node, so that its updater reports success.",
         )
         .way_out("Delete the Machine.", "It is replaced by a new VM.")
-        .way_out("Raise maxUnavailable by 2 for each failed machine.", "The update that failed reaches more machines.");
+        .way_out(
+            "Raise maxUnavailable by 2 for each failed machine.",
+            "The update that failed reaches more machines.",
+        );
         findings.push(finding.about(&failed));
     }
     let unavailable = with(&[Reason::Unavailable, Reason::Failed]);
@@ -42,30 +56,53 @@ pub fn findings(cx: &Context<'_>, engine: &Engine, rollout: &Rollout, is_still: 
             engine.limits.unavailable
         );
         findings.push(
-            Finding::new(Code::MachinesUnavailable, severity, message, "Repair the machine, or delete it.")
-                .about(&unavailable),
+            Finding::new(
+                Code::MachinesUnavailable,
+                severity,
+                message,
+                "Repair the machine, or delete it.",
+            )
+            .about(&unavailable),
         );
     }
-    let draining: Vec<&Target> =
-        with(&[Reason::Draining]).into_iter().filter(|target| !cx.is_recent(target.since)).collect();
+    let draining: Vec<&Target> = with(&[Reason::Draining])
+        .into_iter()
+        .filter(|target| !cx.is_recent(target.since))
+        .collect();
     if !draining.is_empty() {
-        let machines = engine
-            .machines
-            .iter()
-            .filter(|machine| draining.iter().any(|target| Some(&target.name) == machine.name.as_ref()));
-        let forced = machines.filter_map(|machine| machine.drain_deadline).max().filter(|time| *time > cx.now);
+        let machines = engine.machines.iter().filter(|machine| {
+            draining
+                .iter()
+                .any(|target| Some(&target.name) == machine.name.as_ref())
+        });
+        let forced = machines
+            .filter_map(|machine| machine.drain_deadline)
+            .max()
+            .filter(|time| *time > cx.now);
         let finding = Finding::warning(
             Code::DrainStalled,
             format!("The drain of {} has not finished.", Target::few(&draining)),
             "Relax the PodDisruptionBudget that holds it, or wait for drainTimeout.",
         )
-        .way_out("Label the Machine force-drain=True.", "Its pods are deleted, whatever their disruption budgets say.");
+        .way_out(
+            "Label the Machine force-drain=True.",
+            "Its pods are deleted, whatever their disruption budgets say.",
+        );
         findings.push(finding.about(&draining).clears_at(forced));
     }
     let new = engine.new_set().map(|index| {
-        (&engine.sets[index], engine.machines.iter().filter(|machine| machine.set == index).count() as i64)
+        (
+            &engine.sets[index],
+            engine
+                .machines
+                .iter()
+                .filter(|machine| machine.set == index)
+                .count() as i64,
+        )
     });
-    if let Some((set, _)) = new.filter(|(set, members)| set.is_scale_up_disabled && *members < set.replicas) {
+    if let Some((set, _)) =
+        new.filter(|(set, members)| set.is_scale_up_disabled && *members < set.replicas)
+    {
         let message = format!(
             "The template is back at that of {}, which still has the label that keeps an old set from growing.",
             set.name
@@ -73,10 +110,17 @@ pub fn findings(cx: &Context<'_>, engine: &Engine, rollout: &Rollout, is_still: 
         findings.push(Finding::error(
             Code::ScaleUpDisabled,
             message,
-            format!("Remove the label {} from the MachineSet.", kinds::SCALE_UP_DISABLED),
+            format!(
+                "Remove the label {} from the MachineSet.",
+                kinds::SCALE_UP_DISABLED
+            ),
         ));
     }
-    if severity == Severity::Error && findings.iter().all(|finding| finding.severity != Severity::Error) {
+    if severity == Severity::Error
+        && findings
+            .iter()
+            .all(|finding| finding.severity != Severity::Error)
+    {
         let tally = engine.tally();
         let message = format!(
             "{} of {} machines are available, which leaves no room under maxUnavailable ({}).",
@@ -118,9 +162,14 @@ fn end(engine: &Engine, rollout: &Rollout, severity: Severity) -> Option<Finding
             };
             let message = format!("Machine {name} {what}, so every pass ends in an error.");
             Some(
-                Finding::new(Code::MachineWithoutNode, severity, message, "Wait for it to join, or delete it.")
-                    .targets([name])
-                    .since(machine.phase_since),
+                Finding::new(
+                    Code::MachineWithoutNode,
+                    severity,
+                    message,
+                    "Wait for it to join, or delete it.",
+                )
+                .targets([name])
+                .since(machine.phase_since),
             )
         }
         End::Manual if engine.tally().updating == 0 => {

@@ -22,7 +22,10 @@ pub const DEPLOYMENT: Kind = Kind {
     ..Kind::new(GROUP, VERSIONS, "MachineDeployment", "machinedeployments")
 };
 pub const SET: Kind = Kind::new(GROUP, VERSIONS, "MachineSet", "machinesets");
-pub const MACHINE: Kind = Kind { slim: slim_machine, ..Kind::new(GROUP, VERSIONS, "Machine", "machines") };
+pub const MACHINE: Kind = Kind {
+    slim: slim_machine,
+    ..Kind::new(GROUP, VERSIONS, "Machine", "machines")
+};
 
 pub const ALL: &[&Kind] = &[&DEPLOYMENT, &SET, &MACHINE, &NODE];
 

@@ -127,18 +127,37 @@ impl Stage {
 
 impl Machine {
     /// Without Nodes, the Machine's copy of the condition stands in for their labels.
-    pub fn new(cx: &Context<'_>, object: &Object, set: usize, knows_nodes: bool) -> Result<Self, Problem> {
-        let View::<Spec, Status> { metadata: meta, spec, status } = object.decode()?;
-        let CurrentStatus { phase, last_update_time: phase_since, preserve_expiry_time } = status.current_status;
+    pub fn new(
+        cx: &Context<'_>,
+        object: &Object,
+        set: usize,
+        knows_nodes: bool,
+    ) -> Result<Self, Problem> {
+        let View::<Spec, Status> {
+            metadata: meta,
+            spec,
+            status,
+        } = object.decode()?;
+        let CurrentStatus {
+            phase,
+            last_update_time: phase_since,
+            preserve_expiry_time,
+        } = status.current_status;
         let node_name = object.label("node").unwrap_or_default();
-        let real = if knows_nodes { nodes::get(cx, node_name)? } else { None };
+        let real = if knows_nodes {
+            nodes::get(cx, node_name)?
+        } else {
+            None
+        };
         // The health check copies the Node's conditions to the Machine.
         let condition = real
             .as_ref()
             .and_then(|node| node.status.conditions.get("InPlaceUpdate"))
             .or(status.conditions.get("InPlaceUpdate"));
-        let (stage, stage_since) =
-            (Stage::of(condition), condition.and_then(|condition| condition.last_transition_time));
+        let (stage, stage_since) = (
+            Stage::of(condition),
+            condition.and_then(|condition| condition.last_transition_time),
+        );
         let node = match &real {
             _ if node_name.is_empty() => Node::Unassigned,
             Some(node) => Node::Present {
@@ -165,7 +184,9 @@ impl Machine {
         };
         let deadline = match phase {
             Phase::InPlaceUpdating => after(phase_since, &spec.in_place_update_timeout, 20),
-            Phase::Unknown if !spec.disable_health_timeout => after(phase_since, &spec.health_timeout, 10),
+            Phase::Unknown if !spec.disable_health_timeout => {
+                after(phase_since, &spec.health_timeout, 10)
+            }
             Phase::Pending => after(meta.creation_timestamp, &spec.creation_timeout, 20),
             _ => None,
         };
@@ -173,7 +194,10 @@ impl Machine {
             .as_ref()
             .and_then(|node| node.meta.annotations.get(kinds::PRESERVE))
             .or(meta.annotations.get(kinds::PRESERVE));
-        let reason = real.as_ref().and_then(|node| node.meta.annotations.get(kinds::FAILED_REASON)).cloned();
+        let reason = real
+            .as_ref()
+            .and_then(|node| node.meta.annotations.get(kinds::FAILED_REASON))
+            .cloned();
         Ok(Self {
             name: Some(object.name.clone()),
             set,
@@ -186,7 +210,9 @@ impl Machine {
             stage_since,
             is_in_transfer: object.label(kinds::RESULT) == Some("successful"),
             is_preserved: preserve_expiry_time
-                .map_or(preserve.is_some_and(|value| value != "false"), |expiry| expiry > cx.now),
+                .map_or(preserve.is_some_and(|value| value != "false"), |expiry| {
+                    expiry > cx.now
+                }),
             priority: meta
                 .annotations
                 .get(kinds::PRIORITY)
@@ -195,7 +221,9 @@ impl Machine {
             created: meta.creation_timestamp,
             deadline,
             drain_deadline: after(stage_since, &spec.drain_timeout, 120),
-            message: reason.or(Some(status.last_operation.description)).filter(|text| !text.is_empty()),
+            message: reason
+                .or(Some(status.last_operation.description))
+                .filter(|text| !text.is_empty()),
         })
     }
 
@@ -225,11 +253,21 @@ impl Machine {
     }
 
     pub fn is_selected(&self) -> bool {
-        matches!(self.node, Node::Present { is_selected: true, .. })
+        matches!(
+            self.node,
+            Node::Present {
+                is_selected: true,
+                ..
+            }
+        )
     }
 
     pub fn result(&self) -> Option<UpdateResult> {
-        if let Node::Present { result, .. } = self.node { result } else { None }
+        if let Node::Present { result, .. } = self.node {
+            result
+        } else {
+            None
+        }
     }
 
     pub fn is_overdue(&self, now: Timestamp) -> bool {
@@ -238,8 +276,17 @@ impl Machine {
 
     /// Lower goes first.
     pub fn deletion_order(&self) -> (i64, bool, Phase, Option<Timestamp>) {
-        let phase = if self.phase == Phase::Unknown { Phase::CrashLoopBackOff } else { self.phase };
-        (self.priority, phase > Phase::Creating, phase.max(Phase::Creating), self.created)
+        let phase = if self.phase == Phase::Unknown {
+            Phase::CrashLoopBackOff
+        } else {
+            self.phase
+        };
+        (
+            self.priority,
+            phase > Phase::Creating,
+            phase.max(Phase::Creating),
+            self.created,
+        )
     }
 
     /// The phase that the health check moves it to. `may_replace` is whether its siblings allow that.
@@ -251,15 +298,24 @@ impl Machine {
         };
         match (self.phase, self.result()) {
             _ if self.is_deleting => None,
-            (Phase::InPlaceUpdating | Phase::InPlaceUpdateFailed, Some(UpdateResult::Successful)) => {
-                Some(Phase::InPlaceUpdateSuccessful)
+            (
+                Phase::InPlaceUpdating | Phase::InPlaceUpdateFailed,
+                Some(UpdateResult::Successful),
+            ) => Some(Phase::InPlaceUpdateSuccessful),
+            (Phase::InPlaceUpdating, Some(UpdateResult::Failed)) => {
+                Some(Phase::InPlaceUpdateFailed)
             }
-            (Phase::InPlaceUpdating, Some(UpdateResult::Failed)) => Some(Phase::InPlaceUpdateFailed),
-            (Phase::InPlaceUpdating, None) if self.is_overdue(now) => Some(Phase::InPlaceUpdateFailed),
-            (Phase::InPlaceUpdateSuccessful | Phase::Unknown, _) if is_ready == Some(true) => Some(Phase::Running),
+            (Phase::InPlaceUpdating, None) if self.is_overdue(now) => {
+                Some(Phase::InPlaceUpdateFailed)
+            }
+            (Phase::InPlaceUpdateSuccessful | Phase::Unknown, _) if is_ready == Some(true) => {
+                Some(Phase::Running)
+            }
             (Phase::Running, _) if is_ready == Some(false) => Some(Phase::Unknown),
             (Phase::Unknown, _) if self.is_overdue(now) && may_replace => Some(Phase::Failed),
-            (Phase::Pending, _) if self.is_overdue(now) && is_ready != Some(true) => Some(Phase::Failed),
+            (Phase::Pending, _) if self.is_overdue(now) && is_ready != Some(true) => {
+                Some(Phase::Failed)
+            }
             _ => None,
         }
     }

@@ -28,7 +28,10 @@ impl Controller for Gardener {
     }
 
     fn vocabulary(&self) -> Vocabulary {
-        Vocabulary { codes: vocabulary::Code::ALL, reasons: vocabulary::Reason::ALL }
+        Vocabulary {
+            codes: vocabulary::Code::ALL,
+            reasons: vocabulary::Reason::ALL,
+        }
     }
 
     fn model(&self, _: &Context<'_>) -> Model {
@@ -37,7 +40,10 @@ impl Controller for Gardener {
 
     fn queries(&self, fetch: &Fetch<'_>) -> Vec<Query> {
         fetch.staged(&DEPLOYMENT, |deployments| {
-            match deployments.iter().any(|object| deployment::is_in_place(object)) {
+            match deployments
+                .iter()
+                .any(|object| deployment::is_in_place(object))
+            {
                 true => [fetch.required(&[&SET, &MACHINE]), vec![nodes::query()]].concat(),
                 false => Vec::new(),
             }
@@ -45,12 +51,19 @@ impl Controller for Gardener {
     }
 
     fn plan(&self, cx: &Context<'_>) -> Result<Outcome, Problem> {
-        let (in_place, others): (Vec<_>, Vec<_>) =
-            cx.in_scope(&DEPLOYMENT).partition(|object| deployment::is_in_place(object));
+        let (in_place, others): (Vec<_>, Vec<_>) = cx
+            .in_scope(&DEPLOYMENT)
+            .partition(|object| deployment::is_in_place(object));
         // One namespace of the seed is one shoot cluster.
-        let shoots = in_place.iter().map(|object| &object.namespace).collect::<BTreeSet<_>>().len();
-        let mut outcome =
-            in_place.into_iter().map(|object| plan::plan(cx, object, shoots)).collect::<Result<Outcome, _>>()?;
+        let shoots = in_place
+            .iter()
+            .map(|object| &object.namespace)
+            .collect::<BTreeSet<_>>()
+            .len();
+        let mut outcome = in_place
+            .into_iter()
+            .map(|object| plan::plan(cx, object, shoots))
+            .collect::<Result<Outcome, _>>()?;
         if !others.is_empty() {
             let names: Vec<String> = others.iter().map(|object| object.id()).collect();
             outcome.notes.push(format!(

@@ -41,7 +41,11 @@ pub struct Pass<'a> {
 }
 
 impl<'a> Pass<'a> {
-    pub fn run(store: &'a Store, object: &'a Object, clusters: &'a BTreeMap<String, Cluster>) -> Result<Self, Problem> {
+    pub fn run(
+        store: &'a Store,
+        object: &'a Object,
+        clusters: &'a BTreeMap<String, Cluster>,
+    ) -> Result<Self, Problem> {
         let service: MultiClusterService = object.decode()?;
         let names = |named: &[Named]| match named {
             [] => clusters.keys().cloned().collect(),
@@ -75,7 +79,11 @@ impl<'a> Pass<'a> {
     }
 
     pub fn is_cross_cluster(&self) -> bool {
-        self.service.spec.types.iter().any(|kind| kind == "CrossCluster")
+        self.service
+            .spec
+            .types
+            .iter()
+            .any(|kind| kind == "CrossCluster")
     }
 
     pub fn is_active(&self) -> bool {
@@ -91,7 +99,9 @@ impl<'a> Pass<'a> {
     }
 
     fn gets_marker(&self, provider: &str) -> bool {
-        self.clusters.get(provider).is_some_and(|cluster| cluster.is_ready() && !cluster.lacks_endpoint_slice)
+        self.clusters
+            .get(provider)
+            .is_some_and(|cluster| cluster.is_ready() && !cluster.lacks_endpoint_slice)
     }
 
     /// Why the scheduler leaves a cluster out, if it does. Readiness counts only through taints.
@@ -100,19 +110,33 @@ impl<'a> Pass<'a> {
         match self.clusters.get(name) {
             None => Some(Reason::NotRegistered),
             Some(cluster) if cluster.is_deleting => Some(Reason::NotRegistered),
-            _ if spec.is_some_and(|spec| spec.graceful_eviction_tasks.iter().any(|task| task.from_cluster == name)) => {
+            _ if spec.is_some_and(|spec| {
+                spec.graceful_eviction_tasks
+                    .iter()
+                    .any(|task| task.from_cluster == name)
+            }) =>
+            {
                 Some(Reason::Evicted)
             }
-            _ if spec.is_some_and(|spec| spec.clusters.iter().any(|cluster| cluster.name == name)) => None,
-            Some(cluster) if cluster.taint.is_some() => {
-                Some(if cluster.is_ready() { Reason::Unschedulable } else { Reason::NotReady })
+            _ if spec
+                .is_some_and(|spec| spec.clusters.iter().any(|cluster| cluster.name == name)) =>
+            {
+                None
             }
+            Some(cluster) if cluster.taint.is_some() => Some(if cluster.is_ready() {
+                Reason::Unschedulable
+            } else {
+                Reason::NotReady
+            }),
             Some(cluster) => (!cluster.has_service_api).then_some(Reason::Unschedulable),
         }
     }
 
     fn write(&mut self, verb: Verb, cluster: &str, object: &'static str) {
-        self.actions.push(Action { object: Some(object), ..Action::new(verb, cluster) });
+        self.actions.push(Action {
+            object: Some(object),
+            ..Action::new(verb, cluster)
+        });
     }
 
     fn propagate(&mut self) -> Result<Option<Failure>, Problem> {
@@ -121,11 +145,17 @@ impl<'a> Pass<'a> {
             return Ok(Some(Failure::MarkerTerminating(terminating)));
         }
         self.delete_markers()?;
-        let Some(service) = self.store.get(&kinds::SERVICE, &self.object.namespace, &self.object.name) else {
+        let Some(service) =
+            self.store
+                .get(&kinds::SERVICE, &self.object.namespace, &self.object.name)
+        else {
             return Ok(Some(Failure::ServiceMissing));
         };
         let uid = service.meta()?.uid;
-        let mut owners = self.binding.iter().flat_map(|binding| &binding.metadata.owner_references);
+        let mut owners = self
+            .binding
+            .iter()
+            .flat_map(|binding| &binding.metadata.owner_references);
         if owners.any(|owner| owner.controller && owner.uid != uid) {
             return Ok(Some(Failure::BindingOwnedByOther));
         }
@@ -142,13 +172,20 @@ impl<'a> Pass<'a> {
             (kinds::NAMESPACE, Some(&*self.object.namespace)),
         ];
         let mut terminating = Vec::new();
-        for name in self.providers.iter().filter(|name| self.gets_marker(name)).cloned().collect::<Vec<_>>() {
+        for name in self
+            .providers
+            .iter()
+            .filter(|name| self.gets_marker(name))
+            .cloned()
+            .collect::<Vec<_>>()
+        {
             match Work::find(self.store, &name, self.object, MARKER)? {
                 None => self.write(Verb::Create, &name, MARKER),
                 Some(marker) if marker.meta.is_deleting() => terminating.push(name),
                 Some(marker) => {
-                    let is_labelled =
-                        labels.iter().all(|(key, value)| value.is_some() && marker.object.label(key) == *value);
+                    let is_labelled = labels
+                        .iter()
+                        .all(|(key, value)| value.is_some() && marker.object.label(key) == *value);
                     if wanted.differs_from(&marker) || !marker.is_suspended || !is_labelled {
                         self.write(Verb::Update, &name, MARKER);
                     }
@@ -165,42 +202,73 @@ impl<'a> Pass<'a> {
                 && !work.meta.is_deleting()
                 && (is_deleting || !self.providers.contains(work.cluster()))
             {
-                let cause = if is_deleting { "the MultiClusterService is deleted" } else { "no longer a provider" };
-                self.actions
-                    .push(Action { object: Some(MARKER), ..Action::new(Verb::Delete, work.cluster()).because(cause) });
+                let cause = if is_deleting {
+                    "the MultiClusterService is deleted"
+                } else {
+                    "no longer a provider"
+                };
+                self.actions.push(Action {
+                    object: Some(MARKER),
+                    ..Action::new(Verb::Delete, work.cluster()).because(cause)
+                });
             }
         }
         Ok(())
     }
 
     fn write_service_works(&mut self, wanted: &Wanted) -> Result<(), Problem> {
-        let mut placed: BTreeSet<String> =
-            self.targets().filter(|name| self.unscheduled(name).is_none()).cloned().collect();
+        let mut placed: BTreeSet<String> = self
+            .targets()
+            .filter(|name| self.unscheduled(name).is_none())
+            .cloned()
+            .collect();
         let mut spared = BTreeSet::new();
         if let Some(spec) = self.binding.as_ref().map(|binding| &binding.spec) {
-            if spec.suspension.get("scheduling").is_some_and(|suspended| *suspended == true) {
-                placed = spec.clusters.iter().map(|cluster| cluster.name.clone()).collect();
+            if spec
+                .suspension
+                .get("scheduling")
+                .is_some_and(|suspended| *suspended == true)
+            {
+                placed = spec
+                    .clusters
+                    .iter()
+                    .map(|cluster| cluster.name.clone())
+                    .collect();
             }
-            placed
-                .extend(spec.required_by.iter().flat_map(|other| &other.clusters).map(|cluster| cluster.name.clone()));
+            placed.extend(
+                spec.required_by
+                    .iter()
+                    .flat_map(|other| &other.clusters)
+                    .map(|cluster| cluster.name.clone()),
+            );
             for task in &spec.graceful_eviction_tasks {
                 match task.purge_mode {
                     PurgeMode::Directly => {
-                        self.awaits_purge |= self.works.iter().any(|work| work.cluster() == task.from_cluster)
+                        self.awaits_purge |= self
+                            .works
+                            .iter()
+                            .any(|work| work.cluster() == task.from_cluster)
                     }
                     PurgeMode::Gracefully => drop(spared.insert(task.from_cluster.as_str())),
                 }
             }
         }
         let is_orphan = |work: &&Work| {
-            !work.meta.is_deleting() && !placed.contains(work.cluster()) && !spared.contains(work.cluster())
+            !work.meta.is_deleting()
+                && !placed.contains(work.cluster())
+                && !spared.contains(work.cluster())
         };
-        self.actions.extend(self.works.iter().filter(is_orphan).map(|work| Action {
-            object: Some(SERVICE),
-            workload: Some(Workload::Deleted),
-            ..Action::new(Verb::Delete, work.cluster()).because("no longer scheduled")
-        }));
-        for name in placed.iter().filter(|_| !self.awaits_purge).collect::<Vec<_>>() {
+        self.actions
+            .extend(self.works.iter().filter(is_orphan).map(|work| Action {
+                object: Some(SERVICE),
+                workload: Some(Workload::Deleted),
+                ..Action::new(Verb::Delete, work.cluster()).because("no longer scheduled")
+            }));
+        for name in placed
+            .iter()
+            .filter(|_| !self.awaits_purge)
+            .collect::<Vec<_>>()
+        {
             match self.service_work(name)? {
                 None => self.write(Verb::Create, name, SERVICE),
                 Some(work) if work.meta.is_deleting() => {}

@@ -14,22 +14,43 @@ pub const MULTI_CLUSTER_SERVICE: Kind = Kind {
     aliases: &["mcs"],
     is_whole: |spec| spec.get("types").is_some(),
     defaults: |spec| apply::fill(spec, json!({"range": {}})),
-    ..Kind::new("networking.karmada.io", &["v1alpha1"], "MultiClusterService", "multiclusterservices")
+    ..Kind::new(
+        "networking.karmada.io",
+        &["v1alpha1"],
+        "MultiClusterService",
+        "multiclusterservices",
+    )
 };
 pub const CLUSTER: Kind = Kind {
     namespaced: false,
     slim: slim_cluster,
     ..Kind::new("cluster.karmada.io", &["v1alpha1"], "Cluster", "clusters")
 };
-pub const WORK: Kind = Kind { slim: slim_work, ..Kind::new("work.karmada.io", &["v1alpha1"], "Work", "works") };
-pub const BINDING: Kind =
-    Kind { slim: slim_binding, ..Kind::new("work.karmada.io", &["v1alpha2"], "ResourceBinding", "resourcebindings") };
-pub const SERVICE: Kind = Kind { defaults: service_defaults, ..Kind::new("", &["v1"], "Service", "services") };
+pub const WORK: Kind = Kind {
+    slim: slim_work,
+    ..Kind::new("work.karmada.io", &["v1alpha1"], "Work", "works")
+};
+pub const BINDING: Kind = Kind {
+    slim: slim_binding,
+    ..Kind::new(
+        "work.karmada.io",
+        &["v1alpha2"],
+        "ResourceBinding",
+        "resourcebindings",
+    )
+};
+pub const SERVICE: Kind = Kind {
+    defaults: service_defaults,
+    ..Kind::new("", &["v1"], "Service", "services")
+};
 
 pub const ALL: &[&Kind] = &[&MULTI_CLUSTER_SERVICE, &CLUSTER, &WORK, &BINDING, &SERVICE];
 
 pub fn service_defaults(spec: &mut Value) {
-    apply::fill(spec, json!({"type": "ClusterIP", "sessionAffinity": "None"}));
+    apply::fill(
+        spec,
+        json!({"type": "ClusterIP", "sessionAffinity": "None"}),
+    );
     for port in each(spec, "/ports") {
         let defaults = json!({"protocol": "TCP", "targetPort": port["port"]});
         apply::fill(port, defaults);
@@ -42,7 +63,9 @@ fn slim_cluster(cluster: &mut Value) {
     retain(cluster, "/status", &["conditions", "apiEnablements"]);
     for group in each(cluster, "/status/apiEnablements") {
         if let Some(Value::Array(resources)) = group.get_mut("resources") {
-            resources.retain(|resource| resource["kind"] == "Service" || resource["kind"] == "EndpointSlice");
+            resources.retain(|resource| {
+                resource["kind"] == "Service" || resource["kind"] == "EndpointSlice"
+            });
         }
     }
     if let Some(Value::Array(groups)) = cluster.pointer_mut("/status/apiEnablements") {
@@ -52,14 +75,19 @@ fn slim_cluster(cluster: &mut Value) {
 
 /// Works of other resources are of no interest here, and may hold Secrets.
 fn slim_work(work: &mut Value) {
-    for manifest in
-        each(work, "/spec/workload/manifests").filter(|m| m["kind"] != "Service" && m["kind"] != "MultiClusterService")
+    for manifest in each(work, "/spec/workload/manifests")
+        .filter(|m| m["kind"] != "Service" && m["kind"] != "MultiClusterService")
     {
         retain(manifest, "", &["apiVersion", "kind"]);
     }
     each(work, "/status/manifestStatuses").for_each(|status| retain(status, "", &["health"]));
     // The record of applied overrides quotes their values.
-    for (key, value) in work.pointer_mut("/metadata/annotations").and_then(Value::as_object_mut).into_iter().flatten() {
+    for (key, value) in work
+        .pointer_mut("/metadata/annotations")
+        .and_then(Value::as_object_mut)
+        .into_iter()
+        .flatten()
+    {
         if key.starts_with("policy.karmada.io/applied-") {
             *value = "".into();
         }
@@ -67,6 +95,11 @@ fn slim_work(work: &mut Value) {
 }
 
 fn slim_binding(binding: &mut Value) {
-    each(binding, "/status/aggregatedStatus")
-        .for_each(|status| retain(status, "", &["clusterName", "applied", "appliedMessage", "health"]));
+    each(binding, "/status/aggregatedStatus").for_each(|status| {
+        retain(
+            status,
+            "",
+            &["clusterName", "applied", "appliedMessage", "health"],
+        )
+    });
 }

@@ -8,8 +8,15 @@ use crate::k8s::Object;
 use crate::k8s::secret::LAST_APPLIED;
 use crate::problem::Problem;
 
-const BOOKKEEPING: [&str; 3] = ["work.karmada.io/", "resourcetemplate.karmada.io/", "resourcebinding.karmada.io/"];
-const POLICY_CLAIMS: [&str; 2] = ["propagationpolicy.karmada.io/", "clusterpropagationpolicy.karmada.io/"];
+const BOOKKEEPING: [&str; 3] = [
+    "work.karmada.io/",
+    "resourcetemplate.karmada.io/",
+    "resourcebinding.karmada.io/",
+];
+const POLICY_CLAIMS: [&str; 2] = [
+    "propagationpolicy.karmada.io/",
+    "clusterpropagationpolicy.karmada.io/",
+];
 
 /// The parts of a source object that its Works must hold.
 pub struct Wanted {
@@ -19,18 +26,29 @@ pub struct Wanted {
 
 impl Wanted {
     pub fn marker(service: &Object) -> Result<Self, Problem> {
-        Ok(Self { essence: essence(&service.decode()?), uid: service.meta()?.uid })
+        Ok(Self {
+            essence: essence(&service.decode()?),
+            uid: service.meta()?.uid,
+        })
     }
 
     /// The Service as it is once the MultiClusterService has claimed it.
     pub fn service(service: &Object, owner: &Object) -> Result<Self, Problem> {
         let mut wanted = Self::marker(service)?;
         let claims = [
-            ("labels", json!({kinds::ID: owner.label(kinds::ID).unwrap_or("(not assigned yet)")})),
-            ("annotations", json!({kinds::NAME: owner.name, kinds::NAMESPACE: owner.namespace})),
+            (
+                "labels",
+                json!({kinds::ID: owner.label(kinds::ID).unwrap_or("(not assigned yet)")}),
+            ),
+            (
+                "annotations",
+                json!({kinds::NAME: owner.name, kinds::NAMESPACE: owner.namespace}),
+            ),
         ];
         for (part, claim) in claims {
-            if let (Some(Value::Object(fields)), Value::Object(claim)) = (wanted.essence.get_mut(part), claim) {
+            if let (Some(Value::Object(fields)), Value::Object(claim)) =
+                (wanted.essence.get_mut(part), claim)
+            {
                 fields.retain(|key, _| !POLICY_CLAIMS.iter().any(|prefix| key.starts_with(prefix)));
                 fields.extend(claim);
             }
@@ -39,8 +57,9 @@ impl Wanted {
     }
 
     pub fn differs_from(&self, work: &Work) -> bool {
-        let uid =
-            work.manifest["metadata"]["annotations"]["resourcetemplate.karmada.io/uid"].as_str().unwrap_or_default();
+        let uid = work.manifest["metadata"]["annotations"]["resourcetemplate.karmada.io/uid"]
+            .as_str()
+            .unwrap_or_default();
         uid != self.uid || essence(&work.manifest) != self.essence
     }
 }
@@ -54,7 +73,12 @@ fn essence(object: &Value) -> Value {
                 && !BOOKKEEPING.iter().any(|prefix| key.starts_with(prefix))
         };
         let fields = object["metadata"][part].as_object().into_iter().flatten();
-        Value::Object(fields.filter(|(key, _)| is_own(key)).map(|(key, value)| (key.clone(), value.clone())).collect())
+        Value::Object(
+            fields
+                .filter(|(key, _)| is_own(key))
+                .map(|(key, value)| (key.clone(), value.clone()))
+                .collect(),
+        )
     };
     let mut spec = object["spec"].clone();
     if object["kind"] == "Service" {

@@ -26,7 +26,10 @@ impl Controller for Karmada {
     }
 
     fn vocabulary(&self) -> Vocabulary {
-        Vocabulary { codes: vocabulary::Code::ALL, reasons: vocabulary::Reason::ALL }
+        Vocabulary {
+            codes: vocabulary::Code::ALL,
+            reasons: vocabulary::Reason::ALL,
+        }
     }
 
     fn model(&self, _: &Context<'_>) -> Model {
@@ -37,12 +40,25 @@ impl Controller for Karmada {
         fetch.staged(&MULTI_CLUSTER_SERVICE, |services| {
             let mut queries = fetch.required(&[&CLUSTER, &SERVICE, &BINDING]);
             let works = |key, values| Query::new(&WORK, Need::Required).labelled_in(key, values);
-            queries.push(works(kinds::NAME, services.iter().map(|service| service.name.clone()).collect()));
+            queries.push(works(
+                kinds::NAME,
+                services
+                    .iter()
+                    .map(|service| service.name.clone())
+                    .collect(),
+            ));
             // Service Works carry only their binding's ID.
-            let bindings = services.iter().filter_map(|own| objects::binding_of(fetch.store, own));
-            let ids: Vec<String> =
-                bindings.filter_map(|binding| binding.label(kinds::BINDING_ID)).map(str::to_owned).collect();
-            queries.extend(((fetch.is_done)(&BINDING) && !ids.is_empty()).then(|| works(kinds::BINDING_ID, ids)));
+            let bindings = services
+                .iter()
+                .filter_map(|own| objects::binding_of(fetch.store, own));
+            let ids: Vec<String> = bindings
+                .filter_map(|binding| binding.label(kinds::BINDING_ID))
+                .map(str::to_owned)
+                .collect();
+            queries.extend(
+                ((fetch.is_done)(&BINDING) && !ids.is_empty())
+                    .then(|| works(kinds::BINDING_ID, ids)),
+            );
             queries
         })
     }
@@ -52,7 +68,9 @@ impl Controller for Karmada {
             return Ok(Outcome::default());
         }
         let clusters = objects::Cluster::all(cx.store)?;
-        cx.in_scope(&MULTI_CLUSTER_SERVICE).map(|object| plan::plan(cx, object, &clusters)).collect()
+        cx.in_scope(&MULTI_CLUSTER_SERVICE)
+            .map(|object| plan::plan(cx, object, &clusters))
+            .collect()
     }
 
     fn concerns(&self, service: &Object, object: &Object) -> bool {

@@ -30,11 +30,20 @@ impl Spec {
     /// Those that are set, though the controller no longer reads them.
     pub fn deprecated_fields(&self) -> Vec<&'static str> {
         let fields = [
-            ("serviceProvisionClusters", !self.service_provision_clusters.is_empty()),
-            ("serviceConsumptionClusters", !self.service_consumption_clusters.is_empty()),
+            (
+                "serviceProvisionClusters",
+                !self.service_provision_clusters.is_empty(),
+            ),
+            (
+                "serviceConsumptionClusters",
+                !self.service_consumption_clusters.is_empty(),
+            ),
             ("range", !self.range.is_empty()),
         ];
-        fields.into_iter().filter_map(|(name, is_set)| is_set.then_some(name)).collect()
+        fields
+            .into_iter()
+            .filter_map(|(name, is_set)| is_set.then_some(name))
+            .collect()
     }
 }
 
@@ -99,7 +108,11 @@ pub enum Health {
 
 /// The binding of the Service that a MultiClusterService is named after.
 pub fn binding_of<'a>(store: &'a Store, service: &Object) -> Option<&'a Arc<Object>> {
-    store.get(&kinds::BINDING, &service.namespace, &format!("{}-service", service.name))
+    store.get(
+        &kinds::BINDING,
+        &service.namespace,
+        &format!("{}-service", service.name),
+    )
 }
 
 pub struct Cluster {
@@ -112,7 +125,10 @@ pub struct Cluster {
 
 impl Cluster {
     pub fn all(store: &Store) -> Result<BTreeMap<String, Self>, Problem> {
-        store.all(&kinds::CLUSTER).map(|object| Ok((object.name.clone(), Self::new(object)?))).collect()
+        store
+            .all(&kinds::CLUSTER)
+            .map(|object| Ok((object.name.clone(), Self::new(object)?)))
+            .collect()
     }
 
     fn new(object: &Object) -> Result<Self, Problem> {
@@ -122,13 +138,24 @@ impl Cluster {
             conditions: Conditions,
             api_enablements: Vec<Value>,
         }
-        let View::<Value, Status> { metadata, spec, status } = object.decode()?;
+        let View::<Value, Status> {
+            metadata,
+            spec,
+            status,
+        } = object.decode()?;
         let serves = |version: &str, kind: &str| {
-            let groups = status.api_enablements.iter().filter(|group| group["groupVersion"] == version);
-            groups.filter_map(|group| group["resources"].as_array()).flatten().any(|resource| resource["kind"] == kind)
+            let groups = status
+                .api_enablements
+                .iter()
+                .filter(|group| group["groupVersion"] == version);
+            groups
+                .filter_map(|group| group["resources"].as_array())
+                .flatten()
+                .any(|resource| resource["kind"] == kind)
         };
         let mut taints = spec["taints"].as_array().into_iter().flatten();
-        let taint = taints.find(|taint| taint["effect"] == "NoSchedule" || taint["effect"] == "NoExecute");
+        let taint =
+            taints.find(|taint| taint["effect"] == "NoSchedule" || taint["effect"] == "NoExecute");
         Ok(Self {
             is_deleting: metadata.is_deleting(),
             ready: status.conditions.get("Ready").cloned(),
@@ -161,31 +188,54 @@ impl Work {
             conditions: Conditions,
             manifest_statuses: Vec<Aggregated>,
         }
-        let View::<Value, Status> { metadata, spec, status } = object.decode()?;
+        let View::<Value, Status> {
+            metadata,
+            spec,
+            status,
+        } = object.decode()?;
         Ok(Self {
             object: object.clone(),
             meta: metadata,
             manifest: spec["workload"]["manifests"][0].clone(),
             is_suspended: spec["suspendDispatching"] == true,
             conditions: status.conditions,
-            is_unhealthy: status.manifest_statuses.iter().any(|manifest| manifest.health == Health::Unhealthy),
+            is_unhealthy: status
+                .manifest_statuses
+                .iter()
+                .any(|manifest| manifest.health == Health::Unhealthy),
         })
     }
 
     /// The Work that holds `source`'s namesake of this kind on a cluster.
-    pub fn find(store: &Store, cluster: &str, source: &Object, kind: &str) -> Result<Option<Self>, Problem> {
+    pub fn find(
+        store: &Store,
+        cluster: &str,
+        source: &Object,
+        kind: &str,
+    ) -> Result<Option<Self>, Problem> {
         store
-            .get(&kinds::WORK, &format!("{EXECUTION_NAMESPACE}{cluster}"), &name(source, kind))
+            .get(
+                &kinds::WORK,
+                &format!("{EXECUTION_NAMESPACE}{cluster}"),
+                &name(source, kind),
+            )
             .map(Self::new)
             .transpose()
     }
 
     pub fn labelled(store: &Store, key: &str, value: Option<&str>) -> Result<Vec<Self>, Problem> {
-        store.all(&kinds::WORK).filter(|work| value.is_some() && work.label(key) == value).map(Self::new).collect()
+        store
+            .all(&kinds::WORK)
+            .filter(|work| value.is_some() && work.label(key) == value)
+            .map(Self::new)
+            .collect()
     }
 
     pub fn cluster(&self) -> &str {
-        self.object.namespace.strip_prefix(EXECUTION_NAMESPACE).unwrap_or(&self.object.namespace)
+        self.object
+            .namespace
+            .strip_prefix(EXECUTION_NAMESPACE)
+            .unwrap_or(&self.object.namespace)
     }
 
     pub fn is_overridden(&self) -> bool {
@@ -199,9 +249,13 @@ impl Work {
 /// The name, then a 32-bit FNV-1a hash in decimal, written with other characters.
 fn name(source: &Object, kind: &str) -> String {
     let text = format!("{}-{}-{kind}", source.namespace, source.name).to_lowercase();
-    let hash = text.bytes().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    let hash = text.bytes().fold(0x811c_9dc5_u32, |hash, byte| {
+        (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
+    });
     let digits = hash.to_string();
-    let suffix: String =
-        digits.chars().filter_map(|digit| "456789bcdf".chars().nth(digit.to_digit(10)? as usize)).collect();
+    let suffix: String = digits
+        .chars()
+        .filter_map(|digit| "456789bcdf".chars().nth(digit.to_digit(10)? as usize))
+        .collect();
     format!("{}-{suffix}", source.name)
 }

@@ -32,26 +32,57 @@ pub struct Rules {
 
 impl Rules {
     pub fn of(template: &Template) -> Self {
-        Self { progressing: template.reports("Progressing"), degraded: template.reports("Degraded") }
+        Self {
+            progressing: template.reports("Progressing"),
+            degraded: template.reports("Degraded"),
+        }
     }
 
     /// On picking a work up: it is applied, and under way. From here a deadline can run.
     pub fn start(self, work: &mut Work, now: Timestamp) {
         work.has_finalizer = true;
         set(&mut work.reports.applied, Some(true), work.generation, now);
-        set(&mut work.reports.progressing, self.progressing.then_some(true), work.generation, now);
-        set(&mut work.reports.degraded, self.degraded.then_some(false), work.generation, now);
+        set(
+            &mut work.reports.progressing,
+            self.progressing.then_some(true),
+            work.generation,
+            now,
+        );
+        set(
+            &mut work.reports.degraded,
+            self.degraded.then_some(false),
+            work.generation,
+            now,
+        );
     }
 
     /// When its time is up: terminating works go, and the others show how they fare.
     pub fn finish(self, slot: &mut Slot, health: Health, has_news: bool, now: Timestamp) {
         slot.retain(|work| work.deleted.is_none());
         let is_ill = health != Health::Healthy;
-        for work in slot.iter_mut().filter(|work| has_news && work.is_up_to_date && !work.is_foreign) {
+        for work in slot
+            .iter_mut()
+            .filter(|work| has_news && work.is_up_to_date && !work.is_foreign)
+        {
             set(&mut work.reports.applied, Some(true), work.generation, now);
-            set(&mut work.reports.available, Some(health != Health::Failing), work.generation, now);
-            set(&mut work.reports.progressing, self.progressing.then_some(is_ill), work.generation, now);
-            set(&mut work.reports.degraded, self.degraded.then_some(is_ill), work.generation, now);
+            set(
+                &mut work.reports.available,
+                Some(health != Health::Failing),
+                work.generation,
+                now,
+            );
+            set(
+                &mut work.reports.progressing,
+                self.progressing.then_some(is_ill),
+                work.generation,
+                now,
+            );
+            set(
+                &mut work.reports.degraded,
+                self.degraded.then_some(is_ill),
+                work.generation,
+                now,
+            );
         }
     }
 }
@@ -60,6 +91,12 @@ impl Rules {
 fn set(report: &mut Option<Report>, value: Option<bool>, generation: i64, now: Timestamp) {
     *report = value.map(|value| {
         let status = if value { Truth::True } else { Truth::False };
-        Report { status, generation, since: report.filter(|old| old.status == status).map_or(now, |old| old.since) }
+        Report {
+            status,
+            generation,
+            since: report
+                .filter(|old| old.status == status)
+                .map_or(now, |old| old.since),
+        }
     });
 }

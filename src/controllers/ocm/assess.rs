@@ -42,7 +42,10 @@ impl Row<'_> {
     }
 
     pub fn is_in_flight(&self) -> bool {
-        matches!(self.reason, Reason::Progressing | Reason::WaitingForAgent | Reason::Terminating)
+        matches!(
+            self.reason,
+            Reason::Progressing | Reason::WaitingForAgent | Reason::Terminating
+        )
     }
 
     pub fn is_failure(&self) -> bool {
@@ -68,11 +71,28 @@ impl<'a> Assessment<'a> {
     pub fn new(engine: &'a Engine, outlook: &'a Outlook) -> Self {
         let mut after = engine.clone();
         let wave = after.settle(outlook.now);
-        let past_timers = engine.timers(outlook.now).map(|(time, _)| time).filter(|time| *time <= outlook.now);
-        let last_event =
-            engine.works.iter().flatten().map(Work::last_event).chain(past_timers).chain(outlook.set_changed).max();
-        let mut this =
-            Self { engine, outlook, rows: Vec::new(), wave, after, phase: Phase::Stuck, wake: None, last_event };
+        let past_timers = engine
+            .timers(outlook.now)
+            .map(|(time, _)| time)
+            .filter(|time| *time <= outlook.now);
+        let last_event = engine
+            .works
+            .iter()
+            .flatten()
+            .map(Work::last_event)
+            .chain(past_timers)
+            .chain(outlook.set_changed)
+            .max();
+        let mut this = Self {
+            engine,
+            outlook,
+            rows: Vec::new(),
+            wave,
+            after,
+            phase: Phase::Stuck,
+            wake: None,
+            last_event,
+        };
         this.rows = this.rows_at(outlook.now);
         this.phase = if engine.setup.mode == Mode::Deleting {
             Phase::Deleting
@@ -84,8 +104,13 @@ impl<'a> Assessment<'a> {
             end
         } else {
             this.wake = this.first_useful_timer();
-            let is_moving = this.wake.is_some() || (this.is_running() && this.has_flight(&this.rows));
-            if is_moving { Phase::Progressing } else { Phase::Stuck }
+            let is_moving =
+                this.wake.is_some() || (this.is_running() && this.has_flight(&this.rows));
+            if is_moving {
+                Phase::Progressing
+            } else {
+                Phase::Stuck
+            }
         };
         this
     }
@@ -96,7 +121,12 @@ impl<'a> Assessment<'a> {
 
     /// Whether the controller gets to every ref.
     fn is_running(&self) -> bool {
-        !self.wave.turns.is_empty() && self.wave.turns.iter().all(|turn| matches!(turn, Turn::Ran(_)))
+        !self.wave.turns.is_empty()
+            && self
+                .wave
+                .turns
+                .iter()
+                .all(|turn| matches!(turn, Turn::Ran(_)))
     }
 
     fn has_flight(&self, rows: &[Row<'_>]) -> bool {
@@ -107,9 +137,18 @@ impl<'a> Assessment<'a> {
     fn end(&self, rows: &[Row<'_>]) -> Option<Phase> {
         let selected = || rows.iter().filter(|row| row.status != Status::Removing);
         let all = |reasons: &[Reason]| selected().all(|row| reasons.contains(&row.reason));
-        let has_failed =
-            |row: &Row<'_>| row.is_failure() || (row.reason == Reason::ApplyFailed && row.status == Status::Succeeded);
-        if selected().next().is_none() || self.engine.setup.refs.iter().any(|reference| reference.selection.is_none()) {
+        let has_failed = |row: &Row<'_>| {
+            row.is_failure()
+                || (row.reason == Reason::ApplyFailed && row.status == Status::Succeeded)
+        };
+        if selected().next().is_none()
+            || self
+                .engine
+                .setup
+                .refs
+                .iter()
+                .any(|reference| reference.selection.is_none())
+        {
             None
         } else if all(&[Reason::Healthy, Reason::Degraded]) {
             Some(Phase::Complete)
@@ -123,13 +162,22 @@ impl<'a> Assessment<'a> {
 
     /// Runs the clock forward with nobody reporting, to find a timer that leads somewhere.
     fn first_useful_timer(&self) -> Option<Timestamp> {
-        let timers: BTreeSet<Timestamp> =
-            self.engine.timers(self.outlook.now).map(|(time, _)| time).filter(|t| *t > self.outlook.now).collect();
+        let timers: BTreeSet<Timestamp> = self
+            .engine
+            .timers(self.outlook.now)
+            .map(|(time, _)| time)
+            .filter(|t| *t > self.outlook.now)
+            .collect();
         if !self.rows.iter().any(Row::is_queued) {
-            return timers.last().copied().filter(|time| self.end(&self.rows_at(*time)).is_some());
+            return timers
+                .last()
+                .copied()
+                .filter(|time| self.end(&self.rows_at(*time)).is_some());
         }
         let mut future = self.engine.clone();
-        timers.into_iter().find(|time| !future.settle_up_to(*time, 0).writes.is_empty())
+        timers
+            .into_iter()
+            .find(|time| !future.settle_up_to(*time, 0).writes.is_empty())
     }
 
     fn rows_at(&self, now: Timestamp) -> Vec<Row<'a>> {
@@ -147,17 +195,24 @@ impl<'a> Assessment<'a> {
                 timer: None,
             };
             for work in own() {
-                rows.extend(
-                    self.removal(cluster, work)
-                        .map(|why| row(work.reference, Some(work), Status::Removing, why, work.deleted)),
-                );
+                rows.extend(self.removal(cluster, work).map(|why| {
+                    row(
+                        work.reference,
+                        Some(work),
+                        Status::Removing,
+                        why,
+                        work.deleted,
+                    )
+                }));
             }
             for (index, reference) in setup.refs.iter().enumerate() {
-                let work =
-                    own().filter(|work| work.reference == Some(reference.label)).max_by_key(|work| work.is_up_to_date);
+                let work = own()
+                    .filter(|work| work.reference == Some(reference.label))
+                    .max_by_key(|work| work.is_up_to_date);
                 // Where the selection is not known, a work is the only sign of a target.
                 let is_target = reference.group_of[cluster].is_some()
-                    || (!reference.is_known() && work.is_some_and(|work| self.removal(cluster, work).is_none()));
+                    || (!reference.is_known()
+                        && work.is_some_and(|work| self.removal(cluster, work).is_none()));
                 if !is_target || reference.label != index || setup.mode == Mode::Deleting {
                     continue;
                 }
@@ -175,14 +230,20 @@ impl<'a> Assessment<'a> {
     fn removal(&self, cluster: usize, work: &Work) -> Option<Reason> {
         let setup = &self.engine.setup;
         let is_same = |later: &&Work| {
-            later.object.as_ref().map(std::sync::Arc::as_ptr) == work.object.as_ref().map(std::sync::Arc::as_ptr)
+            later.object.as_ref().map(std::sync::Arc::as_ptr)
+                == work.object.as_ref().map(std::sync::Arc::as_ptr)
         };
-        let survives = self.after.works[cluster].iter().filter(is_same).any(|later| later.deleted.is_none());
+        let survives = self.after.works[cluster]
+            .iter()
+            .filter(is_same)
+            .any(|later| later.deleted.is_none());
         match work.reference {
             _ if setup.mode == Mode::Deleting => Some(Reason::RolloutDeleted),
             _ if survives => None,
             None => Some(Reason::RefRemoved),
-            Some(index) => setup.refs[index].group_of[cluster].is_none().then_some(Reason::LeftPlacement),
+            Some(index) => setup.refs[index].group_of[cluster]
+                .is_none()
+                .then_some(Reason::LeftPlacement),
         }
     }
 
@@ -193,10 +254,17 @@ impl<'a> Assessment<'a> {
         let reports = work.reports;
         let is_down = self.outlook.outages[cluster].is_some();
         // Without managedFields the time of an update is not known, only that it came no later.
-        let written = work.deleted.or(work.written).or(self.last_event).filter(|time| *time > Timestamp::UNIX_EPOCH);
+        let written = work
+            .deleted
+            .or(work.written)
+            .or(self.last_event)
+            .filter(|time| *time > Timestamp::UNIX_EPOCH);
         let waiting = |reason| match written {
             _ if is_down => (Reason::ClusterUnavailable, written),
-            Some(time) if !self.outlook.is_final && now.duration_since(time) < self.outlook.stuck_after => {
+            Some(time)
+                if !self.outlook.is_final
+                    && now.duration_since(time) < self.outlook.stuck_after =>
+            {
                 (reason, written)
             }
             _ => (Reason::AgentSilent, written),
@@ -204,11 +272,20 @@ impl<'a> Assessment<'a> {
         let applied_since = reports.applied.map(|report| report.since);
         let (reason, since) = match entry.status {
             _ if work.deleted.is_some() => waiting(Reason::Terminating),
-            _ if work.is_reported() && is(reports.applied, Truth::False) => (Reason::ApplyFailed, applied_since),
-            Status::TimeOut => (Reason::TimedOut, strategy.deadline.map(|deadline| duration::after(clock, deadline))),
+            _ if work.is_reported() && is(reports.applied, Truth::False) => {
+                (Reason::ApplyFailed, applied_since)
+            }
+            Status::TimeOut => (
+                Reason::TimedOut,
+                strategy
+                    .deadline
+                    .map(|deadline| duration::after(clock, deadline)),
+            ),
             _ if !work.is_reported() => waiting(Reason::WaitingForAgent),
             Status::Failed => (Reason::Failed, Some(clock)),
-            Status::Succeeded if entry.is_active && strategy.soak.is_positive() => (Reason::Soaking, Some(clock)),
+            Status::Succeeded if entry.is_active && strategy.soak.is_positive() => {
+                (Reason::Soaking, Some(clock))
+            }
             Status::Succeeded if is(reports.degraded, Truth::True) => {
                 (Reason::Degraded, reports.degraded.map(|r| r.since))
             }
@@ -227,24 +304,38 @@ impl<'a> Assessment<'a> {
         };
         let timer = wait.map(|wait| duration::after(clock, wait));
         let since = since.filter(|time| *time > Timestamp::UNIX_EPOCH);
-        Row { cluster, reference: Some(index), work: Some(work), status: entry.status, reason, since, timer }
+        Row {
+            cluster,
+            reference: Some(index),
+            work: Some(work),
+            status: entry.status,
+            reason,
+            since,
+            timer,
+        }
     }
 
     /// The rows of one ref's selected clusters.
     pub fn rows_of(&self, reference: usize) -> impl Iterator<Item = &Row<'a>> {
-        self.rows.iter().filter(move |row| row.reference == Some(reference) && row.status != Status::Removing)
+        self.rows
+            .iter()
+            .filter(move |row| row.reference == Some(reference) && row.status != Status::Removing)
     }
 
     /// The agent's message, or what else the reason alone does not tell.
     pub fn detail(&self, row: &Row<'_>) -> Option<String> {
         match row.reason {
-            Reason::ApplyFailed | Reason::Failed | Reason::TimedOut | Reason::Degraded => row.work?.agent_message(),
-            Reason::ClusterUnavailable => {
-                self.outlook.outages[row.cluster].as_ref().map(|c| c.message.clone()).filter(|text| !text.is_empty())
+            Reason::ApplyFailed | Reason::Failed | Reason::TimedOut | Reason::Degraded => {
+                row.work?.agent_message()
             }
-            Reason::Soaking => {
-                Some(format!("{} to go", crate::words::span(row.timer?.duration_since(self.outlook.now))))
-            }
+            Reason::ClusterUnavailable => self.outlook.outages[row.cluster]
+                .as_ref()
+                .map(|c| c.message.clone())
+                .filter(|text| !text.is_empty()),
+            Reason::Soaking => Some(format!(
+                "{} to go",
+                crate::words::span(row.timer?.duration_since(self.outlook.now))
+            )),
             _ => None,
         }
     }

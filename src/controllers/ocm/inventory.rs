@@ -32,38 +32,67 @@ impl<'a> Inventory<'a> {
         let (release, model) = release::choose(&cx);
         let mut works: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for work in cx.store.all(&kinds::WORK) {
-            works.entry(work.label(kinds::OWNER).unwrap_or_default()).or_default().push(work);
+            works
+                .entry(work.label(kinds::OWNER).unwrap_or_default())
+                .or_default()
+                .push(work);
         }
         // `check` blames the one file that has the value, not every rollout beside it.
-        let mut candidates =
-            cx.store.all(&kinds::REPLICA_SET).filter(|object| object.stored || cx.purpose != Purpose::Check);
+        let mut candidates = cx
+            .store
+            .all(&kinds::REPLICA_SET)
+            .filter(|object| object.stored || cx.purpose != Purpose::Check);
         let poisoned_by = candidates.find(|object| has_unreadable_soak(object));
-        Self { cx, release, model, poisoned_by, works, fleet: OnceCell::new(), selections: RefCell::default() }
+        Self {
+            cx,
+            release,
+            model,
+            poisoned_by,
+            works,
+            fleet: OnceCell::new(),
+            selections: RefCell::default(),
+        }
     }
 
     pub fn works_of(&self, replica_set: &Object) -> &[&'a Arc<Object>] {
-        self.works.get(kinds::owner(replica_set).as_str()).map_or(&[], Vec::as_slice)
+        self.works
+            .get(kinds::owner(replica_set).as_str())
+            .map_or(&[], Vec::as_slice)
     }
 
     /// Works of others that have the name which this rollout gives its own.
     pub fn namesakes(&self, replica_set: &Object) -> Vec<&'a Arc<Object>> {
         let own = kinds::owner(replica_set);
-        let others = self.works.iter().filter(|(owner, _)| **owner != own).flat_map(|(_, works)| works);
-        others.copied().filter(|work| work.name == replica_set.name).collect()
+        let others = self
+            .works
+            .iter()
+            .filter(|(owner, _)| **owner != own)
+            .flat_map(|(_, works)| works);
+        others
+            .copied()
+            .filter(|work| work.name == replica_set.name)
+            .collect()
     }
 
     pub fn fleet(&self) -> Result<&Fleet, Problem> {
-        self.fleet.get_or_init(|| Fleet::new(&self.cx)).as_ref().map_err(Clone::clone)
+        self.fleet
+            .get_or_init(|| Fleet::new(&self.cx))
+            .as_ref()
+            .map_err(Clone::clone)
     }
 
     /// `None` if there is no such Placement.
     pub fn selection(&self, namespace: &str, name: &str) -> Result<Option<Rc<Selection>>, Problem> {
-        let Some(placement) = self.cx.store.get(&kinds::PLACEMENT, namespace, name) else { return Ok(None) };
+        let Some(placement) = self.cx.store.get(&kinds::PLACEMENT, namespace, name) else {
+            return Ok(None);
+        };
         if let Some(selection) = self.selections.borrow().get(&placement.id()) {
             return Ok(Some(selection.clone()));
         }
         let selection = Rc::new(selection::select(self, placement)?);
-        self.selections.borrow_mut().insert(placement.id(), selection.clone());
+        self.selections
+            .borrow_mut()
+            .insert(placement.id(), selection.clone());
         Ok(Some(selection))
     }
 
@@ -75,15 +104,29 @@ impl<'a> Inventory<'a> {
             .get(&kinds::CLUSTER, "", cluster)
             .map(|object| object.decode_head::<View<Ignored, OnlyConditions>>())
             .transpose()?;
-        Ok(head.and_then(|head| head.status.conditions.get("ManagedClusterConditionAvailable").cloned()))
+        Ok(head.and_then(|head| {
+            head.status
+                .conditions
+                .get("ManagedClusterConditionAvailable")
+                .cloned()
+        }))
     }
 }
 
 /// The controller's informer cannot decode such an object, and so never starts.
 fn has_unreadable_soak(replica_set: &Object) -> bool {
     let spec: Value = replica_set.decode_spec().unwrap_or_default();
-    spec["placementRefs"].as_array().into_iter().flatten().any(|reference| {
-        let soak = |style: Style| reference["rolloutStrategy"][style.block()]["minSuccessTime"].as_str();
-        Style::ALL.into_iter().filter_map(soak).any(|soak| duration::parse(soak).is_none())
-    })
+    spec["placementRefs"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .any(|reference| {
+            let soak = |style: Style| {
+                reference["rolloutStrategy"][style.block()]["minSuccessTime"].as_str()
+            };
+            Style::ALL
+                .into_iter()
+                .filter_map(soak)
+                .any(|soak| duration::parse(soak).is_none())
+        })
 }

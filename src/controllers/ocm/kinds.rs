@@ -14,45 +14,92 @@ pub const PLACEMENT_LABEL: &str = "cluster.open-cluster-management.io/placement"
 pub const GROUP_INDEX: &str = "cluster.open-cluster-management.io/decision-group-index";
 pub const GROUP_NAME: &str = "cluster.open-cluster-management.io/decision-group-name";
 pub const CLUSTER_SET_LABEL: &str = "cluster.open-cluster-management.io/clusterset";
-pub const SCHEDULING_DISABLED: &str = "cluster.open-cluster-management.io/experimental-scheduling-disable";
+pub const SCHEDULING_DISABLED: &str =
+    "cluster.open-cluster-management.io/experimental-scheduling-disable";
 
 pub const REPLICA_SET: Kind = Kind {
     role: Role::Rollout,
     aliases: &["mwrs"],
-    is_whole: |spec| spec.get("placementRefs").is_some() && spec["manifestWorkTemplate"].get("workload").is_some(),
+    is_whole: |spec| {
+        spec.get("placementRefs").is_some()
+            && spec["manifestWorkTemplate"].get("workload").is_some()
+    },
     defaults: |spec| schema::fill_defaults(&schema::REPLICA_SET, spec),
-    ..Kind::new(WORK_GROUP, &["v1alpha1"], "ManifestWorkReplicaSet", "manifestworkreplicasets")
+    ..Kind::new(
+        WORK_GROUP,
+        &["v1alpha1"],
+        "ManifestWorkReplicaSet",
+        "manifestworkreplicasets",
+    )
 };
-pub const WORK: Kind =
-    Kind { role: Role::Replica, slim: slim_work, ..Kind::new(WORK_GROUP, &["v1"], "ManifestWork", "manifestworks") };
+pub const WORK: Kind = Kind {
+    role: Role::Replica,
+    slim: slim_work,
+    ..Kind::new(WORK_GROUP, &["v1"], "ManifestWork", "manifestworks")
+};
 pub const PLACEMENT: Kind = Kind {
     role: Role::Authored,
     is_whole: |_| true,
     defaults: |spec| schema::fill_defaults(&schema::PLACEMENT, spec),
     ..Kind::new(CLUSTER_GROUP, &["v1beta1"], "Placement", "placements")
 };
-pub const DECISION: Kind = Kind::new(CLUSTER_GROUP, &["v1beta1"], "PlacementDecision", "placementdecisions");
+pub const DECISION: Kind = Kind::new(
+    CLUSTER_GROUP,
+    &["v1beta1"],
+    "PlacementDecision",
+    "placementdecisions",
+);
 pub const CLUSTER: Kind = Kind {
     namespaced: false,
     slim: slim_cluster,
     ..Kind::new(CLUSTER_GROUP, &["v1"], "ManagedCluster", "managedclusters")
 };
-pub const CLUSTER_SET: Kind =
-    Kind { namespaced: false, ..Kind::new(CLUSTER_GROUP, &["v1beta2"], "ManagedClusterSet", "managedclustersets") };
-pub const BINDING: Kind =
-    Kind::new(CLUSTER_GROUP, &["v1beta2"], "ManagedClusterSetBinding", "managedclustersetbindings");
-pub const SCORE: Kind = Kind::new(CLUSTER_GROUP, &["v1alpha1"], "AddOnPlacementScore", "addonplacementscores");
+pub const CLUSTER_SET: Kind = Kind {
+    namespaced: false,
+    ..Kind::new(
+        CLUSTER_GROUP,
+        &["v1beta2"],
+        "ManagedClusterSet",
+        "managedclustersets",
+    )
+};
+pub const BINDING: Kind = Kind::new(
+    CLUSTER_GROUP,
+    &["v1beta2"],
+    "ManagedClusterSetBinding",
+    "managedclustersetbindings",
+);
+pub const SCORE: Kind = Kind::new(
+    CLUSTER_GROUP,
+    &["v1alpha1"],
+    "AddOnPlacementScore",
+    "addonplacementscores",
+);
 pub const CLUSTER_MANAGER: Kind = Kind {
     namespaced: false,
     slim: |manager| {
         retain(manager, "", &["apiVersion", "kind", "metadata", "spec"]);
         retain(manager, "/spec", &["workImagePullSpec"]);
     },
-    ..Kind::new("operator.open-cluster-management.io", &["v1"], "ClusterManager", "clustermanagers")
+    ..Kind::new(
+        "operator.open-cluster-management.io",
+        &["v1"],
+        "ClusterManager",
+        "clustermanagers",
+    )
 };
 
-pub const ALL: &[&Kind] =
-    &[&REPLICA_SET, &WORK, &PLACEMENT, &DECISION, &CLUSTER, &CLUSTER_SET, &BINDING, &SCORE, &CLUSTER_MANAGER];
+pub const ALL: &[&Kind] = &[
+    &REPLICA_SET,
+    &WORK,
+    &PLACEMENT,
+    &DECISION,
+    &CLUSTER,
+    &CLUSTER_SET,
+    &BINDING,
+    &SCORE,
+    &CLUSTER_MANAGER,
+];
 
 /// The value of the `OWNER` label on a ManifestWorkReplicaSet's works.
 pub fn owner(replica_set: &Object) -> String {
@@ -62,10 +109,14 @@ pub fn owner(replica_set: &Object) -> String {
 /// Of the manifests' statuses, only those that tell of trouble are kept.
 fn slim_work(work: &mut Value) {
     retain(work, "/status", &["conditions", "resourceStatus"]);
-    let Some(Value::Array(manifests)) = work.pointer_mut("/status/resourceStatus/manifests") else { return };
+    let Some(Value::Array(manifests)) = work.pointer_mut("/status/resourceStatus/manifests") else {
+        return;
+    };
     manifests.retain_mut(|manifest| {
         retain(manifest, "", &["conditions", "resourceMeta"]);
-        let Some(Value::Array(conditions)) = manifest.get_mut("conditions") else { return false };
+        let Some(Value::Array(conditions)) = manifest.get_mut("conditions") else {
+            return false;
+        };
         conditions.retain(|condition| match condition["type"].as_str() {
             Some("Applied" | "Available") => condition["status"] != "True",
             Some("Degraded" | "Progressing") => condition["status"] == "True",
@@ -80,5 +131,6 @@ fn slim_work(work: &mut Value) {
 
 /// A CEL selector can read any field, so only the certificates go.
 fn slim_cluster(cluster: &mut Value) {
-    each(cluster, "/spec/managedClusterClientConfigs").for_each(|config| retain(config, "", &["url"]));
+    each(cluster, "/spec/managedClusterClientConfigs")
+        .for_each(|config| retain(config, "", &["url"]));
 }

@@ -47,7 +47,10 @@ impl Controller for Ocm {
     }
 
     fn vocabulary(&self) -> Vocabulary {
-        Vocabulary { codes: vocabulary::Code::ALL, reasons: vocabulary::Reason::ALL }
+        Vocabulary {
+            codes: vocabulary::Code::ALL,
+            reasons: vocabulary::Reason::ALL,
+        }
     }
 
     fn queries(&self, fetch: &Fetch<'_>) -> Vec<Query> {
@@ -56,7 +59,9 @@ impl Controller for Ocm {
 
     fn plan(&self, cx: &Context<'_>) -> Result<Outcome, Problem> {
         let inventory = Inventory::new(*cx);
-        let rollouts = cx.in_scope(&kinds::REPLICA_SET).map(|object| Ok(Plan::new(&inventory, object)?.rollout));
+        let rollouts = cx
+            .in_scope(&kinds::REPLICA_SET)
+            .map(|object| Ok(Plan::new(&inventory, object)?.rollout));
         Ok(Outcome {
             rollouts: rollouts.collect::<Result<_, _>>()?,
             findings: findings::of_placements(&inventory)?,
@@ -68,7 +73,12 @@ impl Controller for Ocm {
         release::choose(cx).1
     }
 
-    fn diff(&self, before: &Context<'_>, after: &Context<'_>, incoming: &Store) -> Result<Outcome, Problem> {
+    fn diff(
+        &self,
+        before: &Context<'_>,
+        after: &Context<'_>,
+        incoming: &Store,
+    ) -> Result<Outcome, Problem> {
         diff::diff(before, after, incoming)
     }
 
@@ -82,9 +92,14 @@ impl Controller for Ocm {
 
     fn keeps(&self, cx: &Context<'_>, object: &Object) -> bool {
         // A namesake in another namespace can fight over the same works.
-        let is_namesake = || cx.in_scope(&kinds::REPLICA_SET).any(|own| own.name == object.name);
-        let is_own_work =
-            || cx.in_scope(&kinds::REPLICA_SET).any(|own| object.label(kinds::OWNER) == Some(&kinds::owner(own)));
+        let is_namesake = || {
+            cx.in_scope(&kinds::REPLICA_SET)
+                .any(|own| own.name == object.name)
+        };
+        let is_own_work = || {
+            cx.in_scope(&kinds::REPLICA_SET)
+                .any(|own| object.label(kinds::OWNER) == Some(&kinds::owner(own)))
+        };
         match object.kind {
             kind if *kind == kinds::REPLICA_SET => is_namesake(),
             kind if *kind == kinds::WORK => is_namesake() || is_own_work(),

@@ -1,7 +1,8 @@
 //! What is listed on a live hub. Nothing here grows with the number of clusters.
 
 use super::kinds::{
-    self, BINDING, CLUSTER, CLUSTER_MANAGER, CLUSTER_SET, DECISION, PLACEMENT, REPLICA_SET, SCORE, WORK,
+    self, BINDING, CLUSTER, CLUSTER_MANAGER, CLUSTER_SET, DECISION, PLACEMENT, REPLICA_SET, SCORE,
+    WORK,
 };
 use super::selection;
 use crate::controllers::{Fetch, Need, Purpose, Query};
@@ -14,14 +15,32 @@ pub fn queries(fetch: &Fetch<'_>) -> Vec<Query> {
     if fetch.purpose != Purpose::Placement {
         queries.extend(rollouts(fetch));
     }
-    let is_undecided = |placement| selection::decisions_of(fetch.store, placement).next().is_none();
+    let is_undecided = |placement| {
+        selection::decisions_of(fetch.store, placement)
+            .next()
+            .is_none()
+    };
     let must_evaluate = matches!(fetch.purpose, Purpose::Change | Purpose::Placement)
-        || ((fetch.is_done)(&DECISION) && fetch.store.all(&PLACEMENT).map(AsRef::as_ref).any(is_undecided));
+        || ((fetch.is_done)(&DECISION)
+            && fetch
+                .store
+                .all(&PLACEMENT)
+                .map(AsRef::as_ref)
+                .any(is_undecided));
     if must_evaluate {
-        queries.extend([Query::new(&CLUSTER_SET, Need::Optional), Query::new(&SCORE, Need::Optional)]);
+        queries.extend([
+            Query::new(&CLUSTER_SET, Need::Optional),
+            Query::new(&SCORE, Need::Optional),
+        ]);
         queries.extend(fetch.scoped(&Query::new(&BINDING, Need::Optional)));
         // The Balance prioritizer counts the decisions of the whole hub.
-        queries.extend(fetch.scope.namespaces.as_ref().map(|_| decisions(Need::Extra)));
+        queries.extend(
+            fetch
+                .scope
+                .namespaces
+                .as_ref()
+                .map(|_| decisions(Need::Extra)),
+        );
     }
     queries
 }
@@ -30,11 +49,25 @@ fn rollouts(fetch: &Fetch<'_>) -> Vec<Query> {
     let mut queries = fetch.scoped(&Query::new(&REPLICA_SET, Need::Required));
     queries.push(Query::new(&CLUSTER_MANAGER, Need::Optional));
     // Those of other namespaces show the release, name collisions and values that stop the hub.
-    queries.extend(fetch.scope.namespaces.as_ref().map(|_| Query::new(&REPLICA_SET, Need::Extra)));
+    queries.extend(
+        fetch
+            .scope
+            .namespaces
+            .as_ref()
+            .map(|_| Query::new(&REPLICA_SET, Need::Extra)),
+    );
     if (fetch.is_done)(&REPLICA_SET) {
         let own = fetch.in_scope(&REPLICA_SET);
-        let namesakes = fetch.store.all(&REPLICA_SET).filter(|other| own.iter().any(|own| own.name == other.name));
-        let owners: Vec<String> = own.iter().copied().chain(namesakes).map(|object| kinds::owner(object)).collect();
+        let namesakes = fetch
+            .store
+            .all(&REPLICA_SET)
+            .filter(|other| own.iter().any(|own| own.name == other.name));
+        let owners: Vec<String> = own
+            .iter()
+            .copied()
+            .chain(namesakes)
+            .map(|object| kinds::owner(object))
+            .collect();
         // Where rollouts could not be listed, works are tried too, so that one error names both.
         if !owners.is_empty() || !fetch.store.is_listed(&REPLICA_SET) {
             queries.push(Query::new(&WORK, Need::Required).labelled_in(kinds::OWNER, owners));

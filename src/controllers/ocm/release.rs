@@ -54,7 +54,12 @@ impl Release {
     }
 
     fn model(self, source: ModelSource, reason: String) -> Model {
-        Model { controller: "OCM".into(), version: self.to_string(), source, reason }
+        Model {
+            controller: "OCM".into(),
+            version: self.to_string(),
+            source,
+            reason,
+        }
     }
 
     fn of(major: u32, minor: u32) -> Option<Self> {
@@ -91,8 +96,13 @@ impl fmt::Display for Release {
 
 /// What a flag or a snapshot says, else the newest sign on the hub, else the newest release.
 pub fn choose(cx: &Context<'_>) -> (Release, Model) {
-    let given = cx.releases.get(super::NAME).filter(|model| model.source != ModelSource::Assumed);
-    if let Some((release, model)) = given.and_then(|model| Some((model.version.parse().ok()?, model))) {
+    let given = cx
+        .releases
+        .get(super::NAME)
+        .filter(|model| model.source != ModelSource::Assumed);
+    if let Some((release, model)) =
+        given.and_then(|model| Some((model.version.parse().ok()?, model)))
+    {
         return (release, model.clone());
     }
     // Objects written before an upgrade lag behind the running release.
@@ -100,7 +110,10 @@ pub fn choose(cx: &Context<'_>) -> (Release, Model) {
         Some((release, reason)) => (release, release.model(ModelSource::Detected, reason)),
         None => {
             let reason = "nothing in the input tells the release, so the newest is taken; --ocm-version sets it";
-            (Release::NEWEST, Release::NEWEST.model(ModelSource::Assumed, reason.into()))
+            (
+                Release::NEWEST,
+                Release::NEWEST.model(ModelSource::Assumed, reason.into()),
+            )
         }
     }
 }
@@ -114,25 +127,42 @@ fn signs(store: &Store) -> impl Iterator<Item = (Release, String)> {
             ("applied", Release::V1_1, " but no desiredTotal"),
             ("Applied", Release::V1_0, ""),
         ];
-        let (key, release, more) = keys.into_iter().find(|(key, ..)| summary.contains_key(*key))?;
-        Some((release, format!("the status of {} has the key {key}{more}", object.id())))
+        let (key, release, more) = keys
+            .into_iter()
+            .find(|(key, ..)| summary.contains_key(*key))?;
+        Some((
+            release,
+            format!("the status of {} has the key {key}{more}", object.id()),
+        ))
     });
     let generated = store.all(&kinds::WORK).find(|work| {
         work.label(kinds::OWNER).is_some()
             && work.head.contains("\"generateName\"")
             && work.meta().is_ok_and(|meta| !meta.generate_name.is_empty())
     });
-    let generated = generated.map(|work| (Release::V1_3, format!("the work {} has a generated name", work.id())));
+    let generated = generated.map(|work| {
+        (
+            Release::V1_3,
+            format!("the work {} has a generated name", work.id()),
+        )
+    });
     let images = store.all(&kinds::CLUSTER_MANAGER).filter_map(|manager| {
         let spec: Value = manager.decode_spec().ok()?;
-        let (_, tag) = spec["workImagePullSpec"].as_str()?.split('@').next()?.rsplit_once(':')?;
+        let (_, tag) = spec["workImagePullSpec"]
+            .as_str()?
+            .split('@')
+            .next()?
+            .rsplit_once(':')?;
         let (major, minor) = numbers(tag)?;
         let reason = format!("the ClusterManager's work image has the tag {tag}");
         match Release::of(major, minor) {
             Some(release) => Some((release, reason)),
-            None => {
-                (major == 1).then(|| (Release::NEWEST, format!("{reason}, which is newer than any release modelled")))
-            }
+            None => (major == 1).then(|| {
+                (
+                    Release::NEWEST,
+                    format!("{reason}, which is newer than any release modelled"),
+                )
+            }),
         }
     });
     statuses.chain(generated).chain(images)

@@ -58,7 +58,10 @@ impl Run {
         while settles && run.advance() {
             let before = run.waves.len();
             settles = run.wave();
-            let written: usize = run.waves[before..].iter().map(|wave| wave.actions.len()).sum();
+            let written: usize = run.waves[before..]
+                .iter()
+                .map(|wave| wave.actions.len())
+                .sum();
             settles &= written <= allowance;
             allowance = allowance.saturating_sub(written);
         }
@@ -75,8 +78,11 @@ impl Run {
             return true;
         }
         let setup = self.engine.setup.clone();
-        let ends: Vec<Option<Timestamp>> =
-            wave.writes.iter().map(|write| self.deliver(write, wave.never_settles)).collect();
+        let ends: Vec<Option<Timestamp>> = wave
+            .writes
+            .iter()
+            .map(|write| self.deliver(write, wave.never_settles))
+            .collect();
         let group = |write: &Write| {
             let reference = &setup.refs[write.reference?];
             Some(&reference.groups[reference.group_of[write.cluster]?].key)
@@ -85,11 +91,25 @@ impl Run {
         self.waves.push(Wave {
             actions: plan::actions(&setup, &wave.writes),
             start: self.now,
-            end: ends.into_iter().try_fold(self.now, |last, end| Some(last.max(end?))),
-            groups: wave.writes.iter().filter_map(group).collect::<BTreeSet<_>>().into_iter().cloned().collect(),
+            end: ends
+                .into_iter()
+                .try_fold(self.now, |last, end| Some(last.max(end?))),
+            groups: wave
+                .writes
+                .iter()
+                .filter_map(group)
+                .collect::<BTreeSet<_>>()
+                .into_iter()
+                .cloned()
+                .collect(),
         });
         // A cluster that was already Progressing keeps its old clock, and so can time out at once.
-        if !wave.writes.is_empty() && setup.refs.iter().any(|reference| reference.strategy.deadline.is_some()) {
+        if !wave.writes.is_empty()
+            && setup
+                .refs
+                .iter()
+                .any(|reference| reference.strategy.deadline.is_some())
+        {
             self.reports.entry(self.now).or_default();
         }
         !wave.never_settles
@@ -101,14 +121,16 @@ impl Run {
             return Some(self.now);
         }
         self.reached[write.cluster] |= write.verb != Verb::Delete;
-        self.expect(write.cluster).filter(|_| !is_futile).inspect(|_| {
-            let works = self.engine.works[write.cluster].iter_mut();
-            for work in
-                works.filter(|work| work.is_up_to_date && work.deleted.is_none() && work.written == Some(self.now))
-            {
-                self.rules.start(work, self.now);
-            }
-        })
+        self.expect(write.cluster)
+            .filter(|_| !is_futile)
+            .inspect(|_| {
+                let works = self.engine.works[write.cluster].iter_mut();
+                for work in works.filter(|work| {
+                    work.is_up_to_date && work.deleted.is_none() && work.written == Some(self.now)
+                }) {
+                    self.rules.start(work, self.now);
+                }
+            })
     }
 
     fn expect(&mut self, cluster: usize) -> Option<Timestamp> {
@@ -121,10 +143,20 @@ impl Run {
     /// Moves to the next report or timer, if there is one.
     fn advance(&mut self) -> bool {
         // A failure that turns into a timeout matters only if a wave follows.
-        let timers = self.engine.timers(self.now).filter(|(time, _)| *time > self.now);
-        let timer = timers.map(|(time, status)| (time, status == Status::Failed)).min();
-        let report = self.reports.first_key_value().map(|(time, clusters)| (*time, clusters.is_empty()));
-        let Some((time, is_idle)) = timer.into_iter().chain(report).min() else { return false };
+        let timers = self
+            .engine
+            .timers(self.now)
+            .filter(|(time, _)| *time > self.now);
+        let timer = timers
+            .map(|(time, status)| (time, status == Status::Failed))
+            .min();
+        let report = self
+            .reports
+            .first_key_value()
+            .map(|(time, clusters)| (*time, clusters.is_empty()));
+        let Some((time, is_idle)) = timer.into_iter().chain(report).min() else {
+            return false;
+        };
         self.now = time;
         if !is_idle {
             self.end = time;

@@ -66,7 +66,10 @@ pub fn fits_deadline_pattern(text: &str) -> bool {
 pub fn deadline(text: &str) -> Result<Option<SignedDuration>, InvalidDeadline> {
     match text {
         "" | "None" => Ok(None),
-        _ => duration::parse(text).filter(|_| fits_deadline_pattern(text)).map(Some).ok_or(InvalidDeadline),
+        _ => duration::parse(text)
+            .filter(|_| fits_deadline_pattern(text))
+            .map(Some)
+            .ok_or(InvalidDeadline),
     }
 }
 
@@ -81,19 +84,30 @@ pub fn asked(value: &IntOrString, total: usize) -> Option<i64> {
 
 /// What the hub makes of a setting: anything outside `1..=total` becomes `default`.
 pub fn size(value: &IntOrString, total: usize, default: usize) -> Option<usize> {
-    Some(usize::try_from(asked(value, total)?).ok().filter(|size| (1..=total).contains(size)).unwrap_or(default))
+    Some(
+        usize::try_from(asked(value, total)?)
+            .ok()
+            .filter(|size| (1..=total).contains(size))
+            .unwrap_or(default),
+    )
 }
 
 impl Strategy {
     /// `value` has been through the schema.
     pub fn new(value: &Value) -> Self {
-        let style = Style::ALL.into_iter().find(|style| value["type"] == style.name());
+        let style = Style::ALL
+            .into_iter()
+            .find(|style| value["type"] == style.name());
         let block = &value[style.unwrap_or(Style::All).block()];
         let number = |key: &str| IntOrString::from_value(&block[key]).unwrap_or_default();
         let deadline = deadline(block["progressDeadline"].as_str().unwrap_or_default());
         let is_staged = matches!(style, Some(Style::Progressive | Style::ProgressivePerGroup));
-        let soak = block["minSuccessTime"].as_str().and_then(duration::parse).filter(|_| is_staged);
-        let key = |group: &Value| match group["groupName"].as_str().filter(|name| !name.is_empty()) {
+        let soak = block["minSuccessTime"]
+            .as_str()
+            .and_then(duration::parse)
+            .filter(|_| is_staged);
+        let key = |group: &Value| match group["groupName"].as_str().filter(|name| !name.is_empty())
+        {
             Some(name) => GroupKey::Name(name.to_owned()),
             None => GroupKey::Index(group["groupIndex"].as_i64().unwrap_or(0)),
         };
@@ -108,7 +122,12 @@ impl Strategy {
             is_usable: style.is_some()
                 && deadline.is_ok()
                 && (!is_staged || asked(&number("maxFailures"), 0).is_some()),
-            mandatory: block["mandatoryDecisionGroups"].as_array().into_iter().flatten().map(key).collect(),
+            mandatory: block["mandatoryDecisionGroups"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .map(key)
+                .collect(),
             max_concurrency: number("maxConcurrency"),
             max_failures: number("maxFailures"),
             deadline: deadline.ok().flatten(),
@@ -148,20 +167,31 @@ impl Strategy {
             (Style::All, _) => parts.push("every cluster at once".into()),
             (Style::ProgressivePerGroup, _) => parts.push("a group at a time".into()),
             (Style::Progressive, Some(..=0)) => parts.push("no limit on concurrency".into()),
-            (Style::Progressive, _) => {
-                parts.push(format!("{} at a time", number(&self.max_concurrency, counts.map(|c| c.1), None)))
-            }
+            (Style::Progressive, _) => parts.push(format!(
+                "{} at a time",
+                number(&self.max_concurrency, counts.map(|c| c.1), None)
+            )),
         }
         match (self.style, asked(&self.max_failures, 100)) {
             (Style::All, _) => {}
             (_, Some(..=0)) => parts.push("no failures allowed".into()),
-            (Style::Progressive, _) => {
-                parts.push(format!("{} may fail", number(&self.max_failures, counts.map(|c| c.0), Some(0))))
+            (Style::Progressive, _) => parts.push(format!(
+                "{} may fail",
+                number(&self.max_failures, counts.map(|c| c.0), Some(0))
+            )),
+            (Style::ProgressivePerGroup, _) => {
+                parts.push(format!("{} may fail in each", self.max_failures))
             }
-            (Style::ProgressivePerGroup, _) => parts.push(format!("{} may fail in each", self.max_failures)),
         }
-        parts.extend(self.soak.is_positive().then(|| format!("{} soak", words::span(self.soak))));
-        parts.extend(self.deadline.map(|deadline| format!("{} deadline", words::span(deadline))));
+        parts.extend(
+            self.soak
+                .is_positive()
+                .then(|| format!("{} soak", words::span(self.soak))),
+        );
+        parts.extend(
+            self.deadline
+                .map(|deadline| format!("{} deadline", words::span(deadline))),
+        );
         parts.join(", ")
     }
 }

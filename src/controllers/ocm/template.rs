@@ -7,8 +7,14 @@ use super::schema::{self, Conform};
 use crate::report::Workload;
 
 /// An identifier may name these with or without the namespace that their manifest carries.
-const CLUSTER_SCOPED: [&str; 6] =
-    ["Namespace", "ClusterRole", "ClusterRoleBinding", "CustomResourceDefinition", "StorageClass", "PersistentVolume"];
+const CLUSTER_SCOPED: [&str; 6] = [
+    "Namespace",
+    "ClusterRole",
+    "ClusterRoleBinding",
+    "CustomResourceDefinition",
+    "StorageClass",
+    "PersistentVolume",
+];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Template(pub Value);
@@ -29,12 +35,26 @@ pub struct Manifest<'a>(pub &'a Value);
 impl Template {
     pub fn new(mut spec: Value, conform: &Conform) -> Self {
         conform.apply(&schema::TEMPLATE, &mut spec, "");
-        let mut manifests = spec.pointer_mut("/workload/manifests").map(Value::take).unwrap_or_default();
-        manifests.as_array_mut().into_iter().flatten().for_each(settle_manifest);
+        let mut manifests = spec
+            .pointer_mut("/workload/manifests")
+            .map(Value::take)
+            .unwrap_or_default();
+        manifests
+            .as_array_mut()
+            .into_iter()
+            .flatten()
+            .for_each(settle_manifest);
         drop_zero_values(&mut spec);
         if let Value::Object(fields) = &mut spec {
-            let manifests = if manifests.is_array() { manifests } else { Value::Array(Vec::new()) };
-            fields.insert("workload".into(), serde_json::json!({ "manifests": manifests }));
+            let manifests = if manifests.is_array() {
+                manifests
+            } else {
+                Value::Array(Vec::new())
+            };
+            fields.insert(
+                "workload".into(),
+                serde_json::json!({ "manifests": manifests }),
+            );
         }
         Self(spec)
     }
@@ -44,7 +64,8 @@ impl Template {
     }
 
     pub fn configs(&self) -> impl Iterator<Item = (Identifier, &Value)> {
-        list(&self.0["manifestConfigs"]).map(|config| (Identifier::new(&config["resourceIdentifier"]), config))
+        list(&self.0["manifestConfigs"])
+            .map(|config| (Identifier::new(&config["resourceIdentifier"]), config))
     }
 
     pub fn orphaning_rules(&self) -> impl Iterator<Item = Identifier> {
@@ -54,24 +75,38 @@ impl Template {
     /// Whether the agent will report the condition. No well-known rule gives Progressing or Degraded.
     pub fn reports(&self, condition: &str) -> bool {
         self.configs().any(|(identifier, config)| {
-            list(&config["conditionRules"]).any(|rule| rule["condition"] == condition && rule["type"] == "CEL")
-                && self.manifests().any(|manifest| identifier.matches(manifest))
+            list(&config["conditionRules"])
+                .any(|rule| rule["condition"] == condition && rule["type"] == "CEL")
+                && self
+                    .manifests()
+                    .any(|manifest| identifier.matches(manifest))
         })
     }
 
     /// Whether a Progressing rule looks at generations, and so turns true with every update.
     pub fn notices_updates(&self) -> bool {
-        let rules = self.configs().flat_map(|(_, config)| list(&config["conditionRules"]));
-        let mut sources =
-            rules.filter(|rule| rule["condition"] == "Progressing").flat_map(|rule| list(&rule["celExpressions"]));
-        sources.any(|source| source.as_str().is_some_and(|source| source.contains("observedGeneration")))
+        let rules = self
+            .configs()
+            .flat_map(|(_, config)| list(&config["conditionRules"]));
+        let mut sources = rules
+            .filter(|rule| rule["condition"] == "Progressing")
+            .flat_map(|rule| list(&rule["celExpressions"]));
+        sources.any(|source| {
+            source
+                .as_str()
+                .is_some_and(|source| source.contains("observedGeneration"))
+        })
     }
 
     /// What becomes of one manifest when it leaves the work, or the work is deleted.
     pub fn fate_of(&self, manifest: Manifest<'_>) -> Workload {
         match self.0["deleteOption"]["propagationPolicy"].as_str() {
             Some("Orphan") => Workload::Orphaned,
-            Some("SelectivelyOrphan") if self.orphaning_rules().any(|rule| rule.names(manifest)) => Workload::Orphaned,
+            Some("SelectivelyOrphan")
+                if self.orphaning_rules().any(|rule| rule.names(manifest)) =>
+            {
+                Workload::Orphaned
+            }
             _ => Workload::Deleted,
         }
     }
@@ -79,7 +114,11 @@ impl Template {
     pub fn fate(&self) -> Workload {
         let mut fates = self.manifests().map(|manifest| self.fate_of(manifest));
         let first = fates.next().unwrap_or(Workload::Deleted);
-        if fates.all(|fate| fate == first) { first } else { Workload::PartlyOrphaned }
+        if fates.all(|fate| fate == first) {
+            first
+        } else {
+            Workload::PartlyOrphaned
+        }
     }
 
     /// The path of the first `key: null`, below `workload.manifests`.
@@ -87,11 +126,19 @@ impl Template {
         fn find(value: &Value) -> Option<String> {
             match value {
                 Value::Object(fields) => fields.iter().find_map(|(key, child)| {
-                    Some(format!(".{key}{}", if child.is_null() { String::new() } else { find(child)? }))
+                    Some(format!(
+                        ".{key}{}",
+                        if child.is_null() {
+                            String::new()
+                        } else {
+                            find(child)?
+                        }
+                    ))
                 }),
-                Value::Array(items) => {
-                    items.iter().enumerate().find_map(|(at, item)| Some(format!("[{at}]{}", find(item)?)))
-                }
+                Value::Array(items) => items
+                    .iter()
+                    .enumerate()
+                    .find_map(|(at, item)| Some(format!("[{at}]{}", find(item)?))),
                 _ => None,
             }
         }
@@ -104,7 +151,10 @@ fn list(value: &Value) -> impl Iterator<Item = &Value> {
 }
 
 fn is_zero(value: &Value) -> bool {
-    value.is_null() || *value == "" || *value == false || value.as_array().is_some_and(Vec::is_empty)
+    value.is_null()
+        || *value == ""
+        || *value == false
+        || value.as_array().is_some_and(Vec::is_empty)
 }
 
 /// Go cannot tell these from absent fields. It can tell `{}` and 0, which stand behind pointers.
@@ -127,13 +177,18 @@ fn settle_manifest(manifest: &mut Value) {
     }
     // The API server reads an embedded object's metadata into a Go struct, and writes it back.
     if let Some(Value::Object(metadata)) = manifest.get_mut("metadata") {
-        metadata.retain(|_, value| !is_zero(value) && !value.as_object().is_some_and(|map| map.is_empty()));
+        metadata.retain(|_, value| {
+            !is_zero(value) && !value.as_object().is_some_and(|map| map.is_empty())
+        });
     }
 }
 
 impl<'a> Manifest<'a> {
     fn text(self, pointer: &str) -> &'a str {
-        self.0.pointer(pointer).and_then(Value::as_str).unwrap_or_default()
+        self.0
+            .pointer(pointer)
+            .and_then(Value::as_str)
+            .unwrap_or_default()
     }
 
     pub fn api_version(self) -> &'a str {
@@ -141,7 +196,9 @@ impl<'a> Manifest<'a> {
     }
 
     pub fn group(self) -> &'a str {
-        self.api_version().rsplit_once('/').map_or("", |(group, _)| group)
+        self.api_version()
+            .rsplit_once('/')
+            .map_or("", |(group, _)| group)
     }
 
     pub fn kind(self) -> &'a str {
@@ -168,17 +225,26 @@ impl<'a> Manifest<'a> {
     /// The usual plural. The real one is known only to the managed cluster.
     pub fn resource(self) -> String {
         let kind = self.kind().to_lowercase();
-        match kind.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
+        match kind
+            .strip_suffix('y')
+            .filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u']))
+        {
             Some(stem) => format!("{stem}ies"),
             None if kind == "endpoints" => kind,
-            None if kind.ends_with(['s', 'x']) || kind.ends_with("ch") || kind.ends_with("sh") => kind + "es",
+            None if kind.ends_with(['s', 'x']) || kind.ends_with("ch") || kind.ends_with("sh") => {
+                kind + "es"
+            }
             None => kind + "s",
         }
     }
 }
 
 pub fn title(kind: &str, namespace: &str, name: &str) -> String {
-    if namespace.is_empty() { format!("{kind} {name}") } else { format!("{kind} {namespace}/{name}") }
+    if namespace.is_empty() {
+        format!("{kind} {name}")
+    } else {
+        format!("{kind} {namespace}/{name}")
+    }
 }
 
 impl Identifier {
@@ -203,7 +269,8 @@ impl Identifier {
             && !manifest.group().ends_with(".k8s.io")
             && self.resource.starts_with(&kind)
             && (self.resource != kind || kind.ends_with('s'));
-        let is_cluster_scoped = self.namespace.is_empty() && CLUSTER_SCOPED.contains(&manifest.kind());
+        let is_cluster_scoped =
+            self.namespace.is_empty() && CLUSTER_SCOPED.contains(&manifest.kind());
         self.group == manifest.group()
             && (self.resource == manifest.resource() || is_irregular)
             && fits(&self.name, manifest.name())
@@ -212,8 +279,18 @@ impl Identifier {
 }
 
 fn wildcard(pattern: &str, text: &str) -> bool {
-    let Some((first, rest)) = pattern.split_once('*') else { return pattern == text };
+    let Some((first, rest)) = pattern.split_once('*') else {
+        return pattern == text;
+    };
     let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let inner = text.strip_prefix(first).and_then(|text| text.strip_suffix(last));
-    inner.and_then(|inner| middle.split('*').try_fold(inner, |text, part| Some(text.split_once(part)?.1))).is_some()
+    let inner = text
+        .strip_prefix(first)
+        .and_then(|text| text.strip_suffix(last));
+    inner
+        .and_then(|inner| {
+            middle
+                .split('*')
+                .try_fold(inner, |text, part| Some(text.split_once(part)?.1))
+        })
+        .is_some()
 }

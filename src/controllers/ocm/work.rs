@@ -75,7 +75,16 @@ impl Reports {
     }
 
     pub fn last_transition(&self) -> Option<Timestamp> {
-        [self.applied, self.available, self.progressing, self.degraded].into_iter().flatten().map(|r| r.since).max()
+        [
+            self.applied,
+            self.available,
+            self.progressing,
+            self.degraded,
+        ]
+        .into_iter()
+        .flatten()
+        .map(|r| r.since)
+        .max()
     }
 }
 
@@ -83,16 +92,25 @@ impl Work {
     /// The status before any deadline, and the clock that deadline and soak run from.
     #[inline]
     pub fn status(&self, release: Release) -> (Status, Timestamp) {
-        let Reports { applied, available, progressing, degraded } = self.reports;
+        let Reports {
+            applied,
+            available,
+            progressing,
+            degraded,
+        } = self.reports;
         if !release.reads_progressing() {
             return match applied {
                 None => (Status::ToApply, self.created),
-                Some(applied) if applied.status == Truth::False && !is(progressing, Truth::True) => {
+                Some(applied)
+                    if applied.status == Truth::False && !is(progressing, Truth::True) =>
+                {
                     (Status::Failed, applied.since)
                 }
                 _ if is(available, Truth::True) => (Status::Succeeded, self.created),
                 Some(applied) if is(degraded, Truth::True) => (Status::Failed, applied.since),
-                _ if is(applied, Truth::True) || is(progressing, Truth::True) => (Status::Progressing, self.created),
+                _ if is(applied, Truth::True) || is(progressing, Truth::True) => {
+                    (Status::Progressing, self.created)
+                }
                 _ => (Status::ToApply, self.created),
             };
         }
@@ -100,10 +118,25 @@ impl Work {
             && degraded.is_none_or(|degraded| degraded.generation == self.generation);
         match (self.current(progressing).filter(|_| is_ready), degraded) {
             (None, _) => (Status::ToApply, self.created),
-            (Some(Report { status: Truth::True, .. }), Some(Report { status: Truth::True, since, .. })) => {
-                (Status::Failed, since)
-            }
-            (Some(Report { status: Truth::False, since, .. }), _) => (Status::Succeeded, since),
+            (
+                Some(Report {
+                    status: Truth::True,
+                    ..
+                }),
+                Some(Report {
+                    status: Truth::True,
+                    since,
+                    ..
+                }),
+            ) => (Status::Failed, since),
+            (
+                Some(Report {
+                    status: Truth::False,
+                    since,
+                    ..
+                }),
+                _,
+            ) => (Status::Succeeded, since),
             (Some(Report { since, .. }), _) => (Status::Progressing, since),
         }
     }
@@ -130,19 +163,38 @@ impl Work {
     pub fn agent_message(&self) -> Option<String> {
         let status = self.object.as_ref()?.decode_head::<Head>().ok()?.status;
         let manifests = &status.resource_status.manifests;
-        [("Applied", false), ("Degraded", true), ("Available", false), ("Progressing", true)].into_iter().find_map(
-            |(kind, bad)| {
-                let words = |conditions: &Conditions| {
-                    let condition = conditions.get(kind).filter(|condition| condition.is_true() == bad)?;
-                    [&condition.message, &condition.reason].into_iter().find(|text| !text.is_empty()).cloned()
-                };
-                let overall = words(&status.conditions)?;
-                let of_manifest = manifests.iter().find_map(|ManifestStatus { resource_meta: at, conditions }| {
-                    Some(format!("{}: {}", template::title(&at.kind, &at.namespace, &at.name), words(conditions)?))
-                });
-                of_manifest.or(Some(overall).filter(|text| text != "ConditionRulesAggregated"))
-            },
-        )
+        [
+            ("Applied", false),
+            ("Degraded", true),
+            ("Available", false),
+            ("Progressing", true),
+        ]
+        .into_iter()
+        .find_map(|(kind, bad)| {
+            let words = |conditions: &Conditions| {
+                let condition = conditions
+                    .get(kind)
+                    .filter(|condition| condition.is_true() == bad)?;
+                [&condition.message, &condition.reason]
+                    .into_iter()
+                    .find(|text| !text.is_empty())
+                    .cloned()
+            };
+            let overall = words(&status.conditions)?;
+            let of_manifest = manifests.iter().find_map(
+                |ManifestStatus {
+                     resource_meta: at,
+                     conditions,
+                 }| {
+                    Some(format!(
+                        "{}: {}",
+                        template::title(&at.kind, &at.namespace, &at.name),
+                        words(conditions)?
+                    ))
+                },
+            );
+            of_manifest.or(Some(overall).filter(|text| text != "ConditionRulesAggregated"))
+        })
     }
 
     pub fn conditions(&self) -> Vec<Condition> {

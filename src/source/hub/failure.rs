@@ -82,7 +82,10 @@ pub fn describe(error: &kube::Error) -> String {
 }
 
 pub fn resource(query: &Query) -> String {
-    let name = query.member.as_ref().map_or_else(|| query.kind.resource(), |(group, kind)| format!("{kind}.{group}"));
+    let name = query.member.as_ref().map_or_else(
+        || query.kind.resource(),
+        |(group, kind)| format!("{kind}.{group}"),
+    );
     match &query.namespace {
         Some(namespace) => format!("{name} in namespace {namespace}"),
         None if query.kind.namespaced => format!("{name} in all namespaces"),
@@ -102,7 +105,10 @@ pub fn problems(server: &str, failures: &[(Query, Failure)]) -> Vec<Problem> {
     let problem = |(failure, mut resources): (&Failure, Vec<String>)| {
         resources.sort();
         resources.dedup();
-        Problem::new(format!("{server}: {failure}; cannot list {}", resources.join(", ")), failure.remedy())
+        Problem::new(
+            format!("{server}: {failure}; cannot list {}", resources.join(", ")),
+            failure.remedy(),
+        )
     };
     groups.into_iter().map(problem).collect()
 }

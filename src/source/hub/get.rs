@@ -9,8 +9,11 @@ use kube::client::Body;
 
 use super::failure::{self, Failure};
 
-const RETRY_PAUSES: [Duration; 3] =
-    [Duration::from_millis(200), Duration::from_millis(600), Duration::from_millis(1500)];
+const RETRY_PAUSES: [Duration; 3] = [
+    Duration::from_millis(200),
+    Duration::from_millis(600),
+    Duration::from_millis(1500),
+];
 const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(30);
 /// A page of the largest objects that etcd holds stays under this.
 const MOST_BODY_BYTES: usize = 800 << 20;
@@ -28,13 +31,20 @@ impl Api {
     pub async fn send(&self, path: &str) -> Result<Response<Body>, Failure> {
         let request = Request::get(path)
             .header(header::ACCEPT, "application/json")
-            .header(header::USER_AGENT, concat!("mwrs/", env!("CARGO_PKG_VERSION")))
+            .header(
+                header::USER_AGENT,
+                concat!("mwrs/", env!("CARGO_PKG_VERSION")),
+            )
             .body(Body::empty())
             .map_err(|_| Failure::Malformed("a name cannot be part of a URL".into()))?;
         self.client.send(request).await.map_err(|error| {
             let why = failure::describe(&error);
             let was_connected = why.contains("connection closed") || why.contains("reset by peer");
-            if was_connected { Failure::CutOff } else { Failure::Unreachable(why) }
+            if was_connected {
+                Failure::CutOff
+            } else {
+                Failure::Unreachable(why)
+            }
         })
     }
 
@@ -45,7 +55,9 @@ impl Api {
             let mut retry_after = None;
             let attempt = self.attempt(path, &mut retry_after);
             let result = match self.timeout {
-                Some(limit) => tokio::time::timeout(limit, attempt).await.unwrap_or(Err(Failure::TimedOut(limit))),
+                Some(limit) => tokio::time::timeout(limit, attempt)
+                    .await
+                    .unwrap_or(Err(Failure::TimedOut(limit))),
                 None => attempt.await,
             };
             match (&result, pauses.next()) {
@@ -57,18 +69,32 @@ impl Api {
         }
     }
 
-    async fn attempt(&self, path: &str, retry_after: &mut Option<Duration>) -> Result<Vec<u8>, Failure> {
+    async fn attempt(
+        &self,
+        path: &str,
+        retry_after: &mut Option<Duration>,
+    ) -> Result<Vec<u8>, Failure> {
         let response = self.send(path).await?;
         if !response.status().is_success() {
-            let seconds = response.headers().get(header::RETRY_AFTER).and_then(|v| v.to_str().ok()?.parse().ok());
+            let seconds = response
+                .headers()
+                .get(header::RETRY_AFTER)
+                .and_then(|v| v.to_str().ok()?.parse().ok());
             *retry_after = seconds.map(Duration::from_secs);
             return Err(Failure::of_status(response.status().as_u16()));
         }
         let (mut body, mut bytes) = (response.into_body(), Vec::new());
         while let Some(frame) = body.frame().await {
-            bytes.extend_from_slice(frame.map_err(|_| Failure::CutOff)?.data_ref().map_or(&[], |data| data));
+            bytes.extend_from_slice(
+                frame
+                    .map_err(|_| Failure::CutOff)?
+                    .data_ref()
+                    .map_or(&[], |data| data),
+            );
             if bytes.len() > MOST_BODY_BYTES {
-                return Err(Failure::Malformed("one page is larger than any real one".into()));
+                return Err(Failure::Malformed(
+                    "one page is larger than any real one".into(),
+                ));
             }
         }
         Ok(bytes)

@@ -50,17 +50,31 @@ pub struct Reading {
 }
 
 impl Hub {
-    pub fn connect(hub: &Address, workload: Option<&Address>, timeout: Option<Duration>) -> Result<Self, Problem> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(|error| {
-            Problem::new(
-                format!("cannot start the network runtime: {error}"),
-                "Check the limits on open files and threads.",
-            )
-        })?;
+    pub fn connect(
+        hub: &Address,
+        workload: Option<&Address>,
+        timeout: Option<Duration>,
+    ) -> Result<Self, Problem> {
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()
+            .map_err(|error| {
+                Problem::new(
+                    format!("cannot start the network runtime: {error}"),
+                    "Check the limits on open files and threads.",
+                )
+            })?;
         let api = runtime.block_on(connect::connect(hub, timeout))?;
-        let workload = workload.map(|address| runtime.block_on(connect::connect(address, timeout))).transpose()?;
+        let workload = workload
+            .map(|address| runtime.block_on(connect::connect(address, timeout)))
+            .transpose()?;
         let recorder = Arc::new(Recorder::new(controllers::kinds(), ""));
-        Ok(Self { runtime, api, workload, recorder })
+        Ok(Self {
+            runtime,
+            api,
+            workload,
+            recorder,
+        })
     }
 
     /// The namespace of the kubeconfig's context, or of the pod.
@@ -76,7 +90,11 @@ impl Hub {
     async fn read_settled(&self, request: Request<'_>) -> Result<Reading, Problems> {
         let mut reading = read::read(self, request).await?;
         for pause in REREADS {
-            if !request.controllers.iter().any(|controller| controller.is_torn(&reading.store)) {
+            if !request
+                .controllers
+                .iter()
+                .any(|controller| controller.is_torn(&reading.store))
+            {
                 break;
             }
             tokio::time::sleep(pause).await;

@@ -71,13 +71,20 @@ impl<'a> Follower<'a> {
 
     fn follow(&mut self, reading: Reading) {
         let (sender, events) = mpsc::channel(1024);
-        (self.store, self.events, self.relist_at, self.watches) = (reading.store, events, None, JoinSet::new());
+        (self.store, self.events, self.relist_at, self.watches) =
+            (reading.store, events, None, JoinSet::new());
         for (query, path, version) in reading.lists {
             let path = format!("{path}watch=true&resourceVersion={}", escape(&version));
-            let (api, recorder, sender) = (self.hub.api.clone(), self.hub.recorder.clone(), sender.clone());
+            let (api, recorder, sender) = (
+                self.hub.api.clone(),
+                self.hub.recorder.clone(),
+                sender.clone(),
+            );
             let task = async move {
-                let failure =
-                    timeout(WATCH_LIFE, watch(&api, &path, &recorder, &sender)).await.ok().and_then(Result::err);
+                let failure = timeout(WATCH_LIFE, watch(&api, &path, &recorder, &sender))
+                    .await
+                    .ok()
+                    .and_then(Result::err);
                 // What is optional can wait for the next list, if it may not be watched.
                 if query.need == Need::Required || failure != Some(Failure::Forbidden) {
                     sender.send(Event::Ended(failure)).await.ok();
@@ -95,7 +102,10 @@ impl<'a> Follower<'a> {
                 self.follow(reading);
                 return News::Current;
             }
-            Ok(Err(Problems(problems))) => problems.first().map(ToString::to_string).unwrap_or_default(),
+            Ok(Err(Problems(problems))) => problems
+                .first()
+                .map(ToString::to_string)
+                .unwrap_or_default(),
             Err(_) => "it did not answer in time".into(),
         };
         self.relist_at = Some(Instant::now() + RECONNECT_PAUSE);
@@ -106,10 +116,14 @@ impl<'a> Follower<'a> {
     pub fn advance(&mut self, pause: Duration, limit: Duration) -> News {
         let hub = self.hub;
         if self.relist_at.is_none() {
-            hub.runtime.block_on(self.take_events(Instant::now() + pause));
+            hub.runtime
+                .block_on(self.take_events(Instant::now() + pause));
         }
-        let Some(time) = self.relist_at else { return News::Current };
-        hub.runtime.block_on(async { sleep_until(time.min(Instant::now() + limit)).await });
+        let Some(time) = self.relist_at else {
+            return News::Current;
+        };
+        hub.runtime
+            .block_on(async { sleep_until(time.min(Instant::now() + limit)).await });
         self.refresh(limit)
     }
 
@@ -121,7 +135,14 @@ impl<'a> Follower<'a> {
                 Event::Delete(object) => drop(self.store.remove(&object)),
                 Event::Ended(failure) => {
                     self.is_polling = failure == Some(Failure::Forbidden);
-                    self.relist_at = Some(Instant::now() + if self.is_polling { POLL_PAUSE } else { RECONNECT_PAUSE });
+                    self.relist_at = Some(
+                        Instant::now()
+                            + if self.is_polling {
+                                POLL_PAUSE
+                            } else {
+                                RECONNECT_PAUSE
+                            },
+                    );
                     return;
                 }
             }
@@ -146,7 +167,12 @@ enum Change {
     Error,
 }
 
-async fn watch(api: &Api, path: &str, recorder: &Recorder, events: &Sender<Event>) -> Result<(), Failure> {
+async fn watch(
+    api: &Api,
+    path: &str,
+    recorder: &Recorder,
+    events: &Sender<Event>,
+) -> Result<(), Failure> {
     let response = api.send(path).await?;
     if !response.status().is_success() {
         return Err(Failure::of_status(response.status().as_u16()));
@@ -154,7 +180,12 @@ async fn watch(api: &Api, path: &str, recorder: &Recorder, events: &Sender<Event
     let (mut body, mut buffer) = (response.into_body(), Vec::new());
     let mut decoder = Decoder::new(recorder, true);
     while let Some(frame) = body.frame().await {
-        buffer.extend_from_slice(frame.map_err(|_| Failure::CutOff)?.data_ref().map_or(&[], |data| data));
+        buffer.extend_from_slice(
+            frame
+                .map_err(|_| Failure::CutOff)?
+                .data_ref()
+                .map_or(&[], |data| data),
+        );
         while let Some(end) = memchr::memchr(b'\n', &buffer) {
             let bytes: Vec<u8> = buffer.drain(..=end).collect();
             let line: Line<'_> = serde_json::from_slice(&bytes).map_err(|_| Failure::CutOff)?;
@@ -165,7 +196,10 @@ async fn watch(api: &Api, path: &str, recorder: &Recorder, events: &Sender<Event
                 Change::Error => return Err(Failure::Expired),
             };
             let object = list::item(&mut decoder, line.object.get(), &Value::Null)?;
-            events.send(event(object)).await.map_err(|_| Failure::CutOff)?;
+            events
+                .send(event(object))
+                .await
+                .map_err(|_| Failure::CutOff)?;
         }
     }
     Ok(())

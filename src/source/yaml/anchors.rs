@@ -29,7 +29,10 @@ fn names(text: &str, sigil: u8) -> impl Iterator<Item = &str> {
 
 impl Anchors {
     pub fn new(header: &str) -> Self {
-        Self { header: header.to_owned(), ..Self::default() }
+        Self {
+            header: header.to_owned(),
+            ..Self::default()
+        }
     }
 
     /// Keeps the item if it may define an anchor.
@@ -39,7 +42,10 @@ impl Anchors {
             return;
         }
         for name in defined {
-            self.definers.entry(name.to_owned()).or_default().push(self.items.len());
+            self.definers
+                .entry(name.to_owned())
+                .or_default()
+                .push(self.items.len());
         }
         self.spent += item.text.len();
         self.items.push(item.clone());
@@ -64,10 +70,19 @@ impl Anchors {
         text.push_str(&item.text);
         self.spent += text.len();
         if self.spent > limits::ANCHOR_BYTES || text.len() > limits::OBJECT_BYTES {
-            return Err(Fault { line: 1, message: "too many aliases cross the items of this List".into() });
+            return Err(Fault {
+                line: 1,
+                message: "too many aliases cross the items of this List".into(),
+            });
         }
-        let mut list =
-            parse(&text).map_err(|fault| Fault { line: fault.line.saturating_sub(lines_before).max(1), ..fault })?;
-        Ok(list.get_mut("items").and_then(Value::as_array_mut).and_then(Vec::pop).unwrap_or_default())
+        let mut list = parse(&text).map_err(|fault| Fault {
+            line: fault.line.saturating_sub(lines_before).max(1),
+            ..fault
+        })?;
+        Ok(list
+            .get_mut("items")
+            .and_then(Value::as_array_mut)
+            .and_then(Vec::pop)
+            .unwrap_or_default())
     }
 }

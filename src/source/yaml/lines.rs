@@ -10,10 +10,14 @@ use crate::k8s::Lines;
 /// Only for text that has already parsed, so that its aliases are known to be bounded.
 pub fn lines(text: &str, first_line: usize) -> Lines {
     let breaks: Vec<usize> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
-    Node { text, breaks: &breaks, first_line }
-        .deserialize(yaml_serde::Deserializer::from_str(text))
-        .map(|(lines, _)| lines)
-        .unwrap_or_default()
+    Node {
+        text,
+        breaks: &breaks,
+        first_line,
+    }
+    .deserialize(yaml_serde::Deserializer::from_str(text))
+    .map(|(lines, _)| lines)
+    .unwrap_or_default()
 }
 
 #[derive(Clone, Copy)]
@@ -29,7 +33,10 @@ type Found<'de> = (Lines, &'de str);
 impl<'de> DeserializeSeed<'de> for Node<'_> {
     type Value = Found<'de>;
 
-    fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<Found<'de>, D::Error> {
+    fn deserialize<D: de::Deserializer<'de>>(
+        self,
+        deserializer: D,
+    ) -> Result<Found<'de>, D::Error> {
         deserializer.deserialize_any(self)
     }
 }
@@ -49,18 +56,34 @@ impl<'de> Visitor<'de> for Node<'_> {
         f.write_str("any YAML value")
     }
 
-    no_line!(visit_unit(), visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64), visit_str(&str));
+    no_line!(
+        visit_unit(),
+        visit_bool(bool),
+        visit_i64(i64),
+        visit_u64(u64),
+        visit_f64(f64),
+        visit_str(&str)
+    );
 
     fn visit_borrowed_str<E>(self, text: &'de str) -> Result<Found<'de>, E> {
-        let line =
-            offset(self.text, text).map_or(0, |at| self.first_line + self.breaks.partition_point(|end| *end < at));
-        Ok((Lines { line, ..Lines::default() }, text))
+        let line = offset(self.text, text).map_or(0, |at| {
+            self.first_line + self.breaks.partition_point(|end| *end < at)
+        });
+        Ok((
+            Lines {
+                line,
+                ..Lines::default()
+            },
+            text,
+        ))
     }
 
     fn visit_seq<A: de::SeqAccess<'de>>(self, mut seq: A) -> Result<Found<'de>, A::Error> {
         let mut lines = Lines::default();
         while let Some((item, _)) = seq.next_element_seed(self)? {
-            lines.children.insert(lines.children.len().to_string(), item);
+            lines
+                .children
+                .insert(lines.children.len().to_string(), item);
         }
         Ok((lines, ""))
     }
@@ -72,7 +95,9 @@ impl<'de> Visitor<'de> for Node<'_> {
             if lines.line == 0 {
                 lines.line = line;
             }
-            lines.children.insert(key.to_owned(), Lines { line, children });
+            lines
+                .children
+                .insert(key.to_owned(), Lines { line, children });
         }
         Ok((lines, ""))
     }

@@ -5,8 +5,12 @@ use serde_json::{Number, Value};
 /// `None` if it is a string.
 pub fn resolve(text: &str) -> Option<Value> {
     match text {
-        "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => Some(true.into()),
-        "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => Some(false.into()),
+        "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => {
+            Some(true.into())
+        }
+        "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => {
+            Some(false.into())
+        }
         "" | "~" | "null" | "Null" | "NULL" => Some(Value::Null),
         _ if text.starts_with(|c: char| c.is_ascii_digit() || c == '+' || c == '-') => {
             let digits = text.replace('_', "");
@@ -30,11 +34,18 @@ fn integer(text: &str) -> Option<Value> {
         return None;
     }
     let magnitude = i128::from(u64::from_str_radix(digits, radix).ok()?);
-    Number::from_i128(if text.starts_with('-') { -magnitude } else { magnitude }).map(Value::Number)
+    Number::from_i128(if text.starts_with('-') {
+        -magnitude
+    } else {
+        magnitude
+    })
+    .map(Value::Number)
 }
 
 fn float(text: &str) -> Option<Value> {
-    let numeric = text.bytes().all(|b| b.is_ascii_digit() || b"+-.eE".contains(&b));
+    let numeric = text
+        .bytes()
+        .all(|b| b.is_ascii_digit() || b"+-.eE".contains(&b));
     number(text.parse().ok().filter(|_| numeric)?)
 }
 

@@ -14,7 +14,13 @@ pub struct SpecCut<'a> {
 
 impl SpecCut<'_> {
     pub fn rest(&self) -> String {
-        format!("{}{:indent$}spec: {MARK}\n{}", self.before, "", self.after, indent = self.indent)
+        format!(
+            "{}{:indent$}spec: {MARK}\n{}",
+            self.before,
+            "",
+            self.after,
+            indent = self.indent
+        )
     }
 
     pub fn is_mark(value: &serde_json::Value) -> bool {
@@ -45,5 +51,11 @@ pub fn cut_spec(text: &str) -> Option<SpecCut<'_>> {
     let (before, spec, after) = (&text[..start?], &text[start?..end], &text[end..]);
     // An alias after the spec could name an anchor inside it.
     let is_unsound = (after.contains('*') && spec.contains('&')) || after.contains(MARK);
-    (!is_unsound).then_some(SpecCut { kind: kind?, spec, before, after, indent })
+    (!is_unsound).then_some(SpecCut {
+        kind: kind?,
+        spec,
+        before,
+        after,
+        indent,
+    })
 }

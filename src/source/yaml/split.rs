@@ -36,8 +36,14 @@ pub fn split(
     sink: &mut dyn Sink,
 ) -> Result<(), Stop> {
     let document = Cut::at(first_line);
-    let mut splitter =
-        Splitter { sink, state: State::Document, document, item: Cut::default(), whole_list_bytes, is_large: false };
+    let mut splitter = Splitter {
+        sink,
+        state: State::Document,
+        document,
+        item: Cut::default(),
+        whole_list_bytes,
+        is_large: false,
+    };
     let mut bytes = Vec::new();
     let mut number = first_line;
     loop {
@@ -49,7 +55,10 @@ pub fn split(
         if bytes.len() > limits::OBJECT_BYTES {
             return Err(Stop::TooLarge(number));
         }
-        let text = str::from_utf8(&bytes).ok().filter(|text| !text.contains('\0')).ok_or(Stop::NotText(number))?;
+        let text = str::from_utf8(&bytes)
+            .ok()
+            .filter(|text| !text.contains('\0'))
+            .ok_or(Stop::NotText(number))?;
         let text = text.strip_suffix('\n').unwrap_or(text);
         // To YAML a carriage return ends a line by itself, and so a comment too.
         for line in text.strip_suffix('\r').unwrap_or(text).split('\r') {
@@ -107,10 +116,15 @@ impl Splitter<'_> {
                 None => self.document.push_line(line),
             },
             State::Items { indent } if dash(line) == Some(indent) => {
-                self.sink.piece(Part::YamlItem, mem::replace(&mut self.item, Cut::at(number)))?;
+                self.sink.piece(
+                    Part::YamlItem,
+                    mem::replace(&mut self.item, Cut::at(number)),
+                )?;
                 self.item.push_line(line)
             }
-            State::Items { .. } if line.starts_with([' ', '\t']) || is_blank(line) => self.item.push_line(line),
+            State::Items { .. } if line.starts_with([' ', '\t']) || is_blank(line) => {
+                self.item.push_line(line)
+            }
             State::Items { .. } => {
                 self.sink.piece(Part::YamlItem, mem::take(&mut self.item))?;
                 self.state = State::Trailer;
@@ -122,10 +136,16 @@ impl Splitter<'_> {
     }
 
     fn follows_items_key(&self) -> bool {
-        let last = self.document.text.lines().rev().find(|line| !is_blank(line));
-        ["items:", "\"items\":", "'items':"]
-            .iter()
-            .any(|key| last.and_then(|line| line.strip_prefix(key)).is_some_and(is_blank))
+        let last = self
+            .document
+            .text
+            .lines()
+            .rev()
+            .find(|line| !is_blank(line));
+        ["items:", "\"items\":", "'items':"].iter().any(|key| {
+            last.and_then(|line| line.strip_prefix(key))
+                .is_some_and(is_blank)
+        })
     }
 
     fn end_document(&mut self, next_line: usize) -> Result<(), Stop> {

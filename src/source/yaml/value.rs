@@ -29,7 +29,10 @@ pub struct Fault {
 impl Fault {
     /// For a text that is too costly to parse.
     pub fn of_size(text: &str) -> Option<Self> {
-        limits::has_too_many_values(text).then(|| Self { line: 1, message: "it is made of too many values".into() })
+        limits::has_too_many_values(text).then(|| Self {
+            line: 1,
+            message: "it is made of too many values".into(),
+        })
     }
 
     pub fn is_unknown_anchor(&self) -> bool {
@@ -39,17 +42,29 @@ impl Fault {
 
 pub fn parse(text: &str) -> Result<Value, Fault> {
     if let Some(line) = too_deep(text) {
-        return Err(Fault { line, message: TOO_DEEP.into() });
+        return Err(Fault {
+            line,
+            message: TOO_DEEP.into(),
+        });
     }
     if let Some(fault) = Fault::of_size(text) {
         return Err(fault);
     }
     let room = text.len().saturating_mul(1000).saturating_add(256 << 10);
-    let reader = Reader { text, room: Cell::new(room.min(limits::EXPANDED_BYTES)), refusal: Cell::new(None) };
-    Node(&reader).deserialize(yaml_serde::Deserializer::from_str(text)).map_err(|error| Fault {
-        line: error.location().map_or(1, |location| location.line()),
-        message: reader.refusal.get().map_or_else(|| describe(&error.to_string()), str::to_owned),
-    })
+    let reader = Reader {
+        text,
+        room: Cell::new(room.min(limits::EXPANDED_BYTES)),
+        refusal: Cell::new(None),
+    };
+    Node(&reader)
+        .deserialize(yaml_serde::Deserializer::from_str(text))
+        .map_err(|error| Fault {
+            line: error.location().map_or(1, |location| location.line()),
+            message: reader
+                .refusal
+                .get()
+                .map_or_else(|| describe(&error.to_string()), str::to_owned),
+        })
 }
 
 /// Keeps the parser's own words, and drops those of serde's messages, which quote values.
@@ -63,7 +78,13 @@ fn describe(error: &str) -> String {
     } else if error.contains("more than one document") {
         "text follows the end of the document (`...`)".into()
     } else {
-        error.split(" at line ").next().unwrap_or(error).split(" at position ").take(1).collect()
+        error
+            .split(" at line ")
+            .next()
+            .unwrap_or(error)
+            .split(" at position ")
+            .take(1)
+            .collect()
     }
 }
 
@@ -91,7 +112,11 @@ fn too_deep(text: &str) -> Option<usize> {
 
 /// Where `slice` starts in `text`, if it was lent from it.
 pub(super) fn offset(text: &str, slice: &str) -> Option<usize> {
-    slice.as_ptr().addr().checked_sub(text.as_ptr().addr()).filter(|at| *at <= text.len())
+    slice
+        .as_ptr()
+        .addr()
+        .checked_sub(text.as_ptr().addr())
+        .filter(|at| *at <= text.len())
 }
 
 struct Reader<'a> {
@@ -113,12 +138,19 @@ impl Reader<'_> {
     }
 
     fn spend<E: de::Error>(&self, bytes: usize) -> Result<(), E> {
-        self.room.set(self.room.get().checked_sub(bytes).ok_or_else(|| self.refuse(TOO_LARGE))?);
+        self.room.set(
+            self.room
+                .get()
+                .checked_sub(bytes)
+                .ok_or_else(|| self.refuse(TOO_LARGE))?,
+        );
         Ok(())
     }
 
     fn style(&self, slice: &str) -> Style {
-        let Some((before, rest)) = offset(self.text, slice).and_then(|at| self.text.split_at_checked(at)) else {
+        let Some((before, rest)) =
+            offset(self.text, slice).and_then(|at| self.text.split_at_checked(at))
+        else {
             return Style::Text;
         };
         let quoted = matches!(rest.as_bytes().get(slice.len()), Some(b'"' | b'\''));
@@ -232,7 +264,11 @@ impl<'de> Visitor<'de> for Node<'_> {
                 continue;
             }
             // kubectl merges in document order, and the first of several maps wins.
-            let sources = if let Value::Array(sources) = value { sources } else { vec![value] };
+            let sources = if let Value::Array(sources) = value {
+                sources
+            } else {
+                vec![value]
+            };
             for source in sources.into_iter().rev() {
                 let Value::Object(source) = source else {
                     return Err(self.0.refuse("`<<` takes a map or a list of maps"));
@@ -254,7 +290,11 @@ impl<'de> Visitor<'de> for Node<'_> {
 }
 
 fn not_a_key(value: Value) -> Value {
-    if value == MERGE_KEY { "<<".into() } else { value }
+    if value == MERGE_KEY {
+        "<<".into()
+    } else {
+        value
+    }
 }
 
 #[cfg(test)]
@@ -266,13 +306,31 @@ mod tests {
     #[test]
     fn scalars_mean_what_they_mean_to_kubectl() {
         for (yaml, want) in [
-            ("[yes, No, ON, off, y, N, yEs]", json!([true, false, true, false, true, false, "yEs"])),
-            ("['yes', \"no\", !!str on, '0644']", json!(["yes", "no", "on", "0644"])),
-            ("[0644, 1_000, 0x1F, 0b11, 089, -0o7]", json!([420, 1000, 31, 3, 89, -7])),
+            (
+                "[yes, No, ON, off, y, N, yEs]",
+                json!([true, false, true, false, true, false, "yEs"]),
+            ),
+            (
+                "['yes', \"no\", !!str on, '0644']",
+                json!(["yes", "no", "on", "0644"]),
+            ),
+            (
+                "[0644, 1_000, 0x1F, 0b11, 089, -0o7]",
+                json!([420, 1000, 31, 3, 89, -7]),
+            ),
             ("[1.0, 1e3, .5, 1_0.5]", json!([1, 1000, 0.5, 10.5])),
-            ("[123e4567, 2026-01-02, 12:30, 1.2.3]", json!(["123e4567", "2026-01-02", "12:30", "1.2.3"])),
-            ("[!!binary aGk=, !vault yes, !v 12, <<, ._5]", json!(["hi", "yes", "12", "<<", "._5"])),
-            ("{on: 1, 2: 2, 'y': 3, a: 1, a: 2}", json!({"true": 1, "2": 2, "y": 3, "a": 2})),
+            (
+                "[123e4567, 2026-01-02, 12:30, 1.2.3]",
+                json!(["123e4567", "2026-01-02", "12:30", "1.2.3"]),
+            ),
+            (
+                "[!!binary aGk=, !vault yes, !v 12, <<, ._5]",
+                json!(["hi", "yes", "12", "<<", "._5"]),
+            ),
+            (
+                "{on: 1, 2: 2, 'y': 3, a: 1, a: 2}",
+                json!({"true": 1, "2": 2, "y": 3, "a": 2}),
+            ),
             ("- |-\n  yes\n- 'it''s y'\n", json!(["yes", "it's y"])),
         ] {
             assert_eq!(parse(yaml).unwrap(), want, "{yaml}");
@@ -283,12 +341,19 @@ mod tests {
     fn merge_keys_apply_in_document_order() {
         let yaml = "a: &a {k: 1}\nb: &b {k: 2}\nc: {k: 0, <<: *a}\nd: {<<: [*a, *b]}\ne: {'<<': 1}";
         let value = parse(yaml).unwrap();
-        assert_eq!([&value["c"], &value["d"], &value["e"]], [&json!({"k": 1}), &json!({"k": 1}), &json!({"<<": 1})]);
+        assert_eq!(
+            [&value["c"], &value["d"], &value["e"]],
+            [&json!({"k": 1}), &json!({"k": 1}), &json!({"<<": 1})]
+        );
     }
 
     #[test]
     fn faults_give_the_line_and_never_the_value() {
-        for yaml in ["a: 1\nb: !!int hunter2\n", "a: 1\nb: hunter2: x\n", "a: 1\nb: *hunter2\n"] {
+        for yaml in [
+            "a: 1\nb: !!int hunter2\n",
+            "a: 1\nb: hunter2: x\n",
+            "a: 1\nb: *hunter2\n",
+        ] {
             let fault = parse(yaml).unwrap_err();
             assert_eq!(fault.line, 2, "{yaml}");
             assert!(!fault.message.contains("hunter2"), "{}", fault.message);

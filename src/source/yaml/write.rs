@@ -63,7 +63,9 @@ fn block(out: &mut String, value: &Value, indent: usize) {
 fn string(out: &mut String, text: &str) {
     let plain = text.starts_with(|c: char| c.is_ascii_alphabetic())
         && !text.ends_with(' ')
-        && text.chars().all(|c| c.is_ascii_alphanumeric() || " -_./".contains(c))
+        && text
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || " -_./".contains(c))
         && scalar::resolve(text).is_none();
     if plain {
         return out.push_str(text);

@@ -34,7 +34,9 @@ pub struct ApiServer {
 }
 
 pub fn program(name: &str) -> Option<PathBuf> {
-    let folders = ["KUBEBUILDER_ASSETS", "PATH"].into_iter().filter_map(std::env::var_os);
+    let folders = ["KUBEBUILDER_ASSETS", "PATH"]
+        .into_iter()
+        .filter_map(std::env::var_os);
     folders
         .flat_map(|paths| std::env::split_paths(&paths).collect::<Vec<_>>())
         .map(|folder| folder.join(name))
@@ -43,10 +45,20 @@ pub fn program(name: &str) -> Option<PathBuf> {
 
 /// Whether the programs are there. If not, it says that the test is skipped, or fails it in CI.
 pub fn has(programs: &[&str]) -> bool {
-    let Some(missing) = programs.iter().find(|name| program(name).is_none()) else { return true };
-    assert!(std::env::var_os("CI").is_none(), "{missing} is neither on PATH nor in KUBEBUILDER_ASSETS");
+    let Some(missing) = programs.iter().find(|name| program(name).is_none()) else {
+        return true;
+    };
+    assert!(
+        std::env::var_os("CI").is_none(),
+        "{missing} is neither on PATH nor in KUBEBUILDER_ASSETS"
+    );
     // Not eprintln, which the test harness would hide.
-    writeln!(std::io::stderr(), "skipped {}: no {missing}", std::thread::current().name().unwrap_or("a test")).ok();
+    writeln!(
+        std::io::stderr(),
+        "skipped {}: no {missing}",
+        std::thread::current().name().unwrap_or("a test")
+    )
+    .ok();
     false
 }
 
@@ -54,17 +66,30 @@ fn spawn(name: &str, args: &str, folder: &Path) -> Process {
     let log = std::fs::File::create(folder.join(format!("{name}.log"))).unwrap();
     let mut command = Command::new(program(name).unwrap());
     Process(
-        command.args(args.split_whitespace()).current_dir(folder).stdout(Stdio::null()).stderr(log).spawn().unwrap(),
+        command
+            .args(args.split_whitespace())
+            .current_dir(folder)
+            .stdout(Stdio::null())
+            .stderr(log)
+            .spawn()
+            .unwrap(),
     )
 }
 
 fn plural(kind: &str) -> String {
-    format!("{}{}", kind.to_lowercase(), if kind.ends_with('s') { "es" } else { "s" })
+    format!(
+        "{}{}",
+        kind.to_lowercase(),
+        if kind.ends_with('s') { "es" } else { "s" }
+    )
 }
 
 fn collection(object: &Value) -> String {
     let api_version = object["apiVersion"].as_str().unwrap();
-    let namespace = object["metadata"]["namespace"].as_str().map(|ns| format!("/namespaces/{ns}")).unwrap_or_default();
+    let namespace = object["metadata"]["namespace"]
+        .as_str()
+        .map(|ns| format!("/namespaces/{ns}"))
+        .unwrap_or_default();
     format!(
         "/{}/{api_version}{namespace}/{}",
         if api_version == "v1" { "api" } else { "apis" },
@@ -73,7 +98,11 @@ fn collection(object: &Value) -> String {
 }
 
 fn path(object: &Value) -> String {
-    format!("{}/{}", collection(object), object["metadata"]["name"].as_str().unwrap())
+    format!(
+        "{}/{}",
+        collection(object),
+        object["metadata"]["name"].as_str().unwrap()
+    )
 }
 
 impl ApiServer {
@@ -84,39 +113,64 @@ impl ApiServer {
         let ports = [(); 3]
             .map(|()| TcpListener::bind("127.0.0.1:0").unwrap())
             .map(|socket| socket.local_addr().unwrap().port());
-        let write = |name: &str, text: String| std::fs::write(folder.path().join(name), text).unwrap();
+        let write =
+            |name: &str, text: String| std::fs::write(folder.path().join(name), text).unwrap();
         assert!(
-            spawn("openssl", "ecparam -name prime256v1 -genkey -noout -out sa.key", folder.path())
-                .0
-                .wait()
-                .unwrap()
-                .success()
+            spawn(
+                "openssl",
+                "ecparam -name prime256v1 -genkey -noout -out sa.key",
+                folder.path()
+            )
+            .0
+            .wait()
+            .unwrap()
+            .success()
         );
         write(
             "tokens.csv",
             USERS
                 .map(|user| {
-                    format!("{user}-token,{user},{user},{}\n", if user == "admin" { "system:masters" } else { "users" })
+                    format!(
+                        "{user}-token,{user},{user},{}\n",
+                        if user == "admin" {
+                            "system:masters"
+                        } else {
+                            "users"
+                        }
+                    )
                 })
                 .concat(),
         );
         let rules = json!([{"level": "Metadata", "userGroups": ["users"], "omitStages": ["ResponseStarted", "ResponseComplete"]}]);
-        write("audit.json", json!({"apiVersion": "audit.k8s.io/v1", "kind": "Policy", "rules": rules}).to_string());
+        write(
+            "audit.json",
+            json!({"apiVersion": "audit.k8s.io/v1", "kind": "Policy", "rules": rules}).to_string(),
+        );
         let [_, client, peer] = ports.map(|port| format!("http://127.0.0.1:{port}"));
         let args = format!(
             "--data-dir=etcd --unsafe-no-fsync --listen-client-urls={client} --advertise-client-urls={client} \
              --listen-peer-urls={peer} --initial-advertise-peer-urls={peer} --initial-cluster=default={peer}"
         );
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-        let mut this =
-            Self { server: None, _etcd: spawn("etcd", &args, folder.path()), folder, ports, runtime, _turn: turn };
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()
+            .unwrap();
+        let mut this = Self {
+            server: None,
+            _etcd: spawn("etcd", &args, folder.path()),
+            folder,
+            ports,
+            runtime,
+            _turn: turn,
+        };
         this.write_kubeconfig();
         this.serve();
         Some(this)
     }
 
     fn write_kubeconfig(&self) {
-        let cluster = json!({"server": self.url(), "certificate-authority": self.file("apiserver.crt")});
+        let cluster =
+            json!({"server": self.url(), "certificate-authority": self.file("apiserver.crt")});
         let kubeconfig = json!({
             "apiVersion": "v1", "kind": "Config", "current-context": "reader",
             "clusters": [{"name": "hub", "cluster": cluster}],
@@ -152,20 +206,32 @@ impl ApiServer {
         for _ in 0..1200 {
             if self
                 .runtime
-                .block_on(async { send(&self.client(user).await?, "GET", path, &Value::Null).await.ok() })
+                .block_on(async {
+                    send(&self.client(user).await?, "GET", path, &Value::Null)
+                        .await
+                        .ok()
+                })
                 .is_some()
             {
                 return;
             }
             std::thread::sleep(Duration::from_millis(100));
         }
-        panic!("{path} is not served:\n{}", std::fs::read_to_string(self.file("kube-apiserver.log")).unwrap());
+        panic!(
+            "{path} is not served:\n{}",
+            std::fs::read_to_string(self.file("kube-apiserver.log")).unwrap()
+        );
     }
 
     async fn client(&self, user: &str) -> Option<kube::Client> {
-        let options = kube::config::KubeConfigOptions { context: Some(user.into()), ..Default::default() };
+        let options = kube::config::KubeConfigOptions {
+            context: Some(user.into()),
+            ..Default::default()
+        };
         let kubeconfig = kube::config::Kubeconfig::read_from(self.file("kubeconfig")).ok()?;
-        let mut config = kube::Config::from_custom_kubeconfig(kubeconfig, &options).await.ok()?;
+        let mut config = kube::Config::from_custom_kubeconfig(kubeconfig, &options)
+            .await
+            .ok()?;
         config.default_retry = false;
         config.try_into().ok()
     }
@@ -175,8 +241,9 @@ impl ApiServer {
     }
 
     pub fn request(&self, method: &str, path: &str, body: &Value) -> Value {
-        let answer =
-            self.runtime.block_on(async { send(&self.client("admin").await.unwrap(), method, path, body).await });
+        let answer = self.runtime.block_on(async {
+            send(&self.client("admin").await.unwrap(), method, path, body).await
+        });
         answer.unwrap_or_else(|error| panic!("{method} {path}: {error}"))
     }
 
@@ -197,18 +264,33 @@ impl ApiServer {
             })]);
         }
         kinds.split_whitespace().for_each(|kind| {
-            self.until_served(&format!("/apis/{api_version}/{}", plural(kind.trim_end_matches('*'))), "admin")
+            self.until_served(
+                &format!("/apis/{api_version}/{}", plural(kind.trim_end_matches('*'))),
+                "admin",
+            )
         });
         self.until_served(&format!("/apis/{api_version}"), "admin");
     }
 
     pub fn install_ocm(&self) {
-        self.install("work.open-cluster-management.io/v1alpha1", "ManifestWorkReplicaSet");
+        self.install(
+            "work.open-cluster-management.io/v1alpha1",
+            "ManifestWorkReplicaSet",
+        );
         self.install("work.open-cluster-management.io/v1", "ManifestWork");
         self.install("cluster.open-cluster-management.io/v1", "ManagedCluster*");
-        self.install("cluster.open-cluster-management.io/v1alpha1", "AddOnPlacementScore");
-        self.install("cluster.open-cluster-management.io/v1beta1", "Placement PlacementDecision");
-        self.install("cluster.open-cluster-management.io/v1beta2", "ManagedClusterSet* ManagedClusterSetBinding");
+        self.install(
+            "cluster.open-cluster-management.io/v1alpha1",
+            "AddOnPlacementScore",
+        );
+        self.install(
+            "cluster.open-cluster-management.io/v1beta1",
+            "Placement PlacementDecision",
+        );
+        self.install(
+            "cluster.open-cluster-management.io/v1beta2",
+            "ManagedClusterSet* ManagedClusterSetBinding",
+        );
         self.install("operator.open-cluster-management.io/v1", "ClusterManager*");
     }
 
@@ -217,14 +299,23 @@ impl ApiServer {
         self.runtime.block_on(async {
             let client = &self.client("admin").await.unwrap();
             let create = |object| async move {
-                send(client, "POST", &collection(object), object).await.unwrap();
+                send(client, "POST", &collection(object), object)
+                    .await
+                    .unwrap();
                 if let Some(status) = object.get("status") {
-                    send(client, "PATCH", &format!("{}/status", path(object)), &json!({"status": status}))
-                        .await
-                        .unwrap();
+                    send(
+                        client,
+                        "PATCH",
+                        &format!("{}/status", path(object)),
+                        &json!({"status": status}),
+                    )
+                    .await
+                    .unwrap();
                 }
             };
-            futures::stream::iter(objects).for_each_concurrent(8, create).await;
+            futures::stream::iter(objects)
+                .for_each_concurrent(8, create)
+                .await;
         });
     }
 
@@ -232,7 +323,11 @@ impl ApiServer {
     pub fn update(&self, object: &Value, part: &str) {
         self.request(
             "PATCH",
-            &format!("{}{}", path(object), if part == "status" { "/status" } else { "" }),
+            &format!(
+                "{}{}",
+                path(object),
+                if part == "status" { "/status" } else { "" }
+            ),
             &json!({part: object[part]}),
         );
     }
@@ -252,25 +347,54 @@ impl ApiServer {
     pub fn dump(&self, objects: &[Value]) -> Vec<Value> {
         let lists: std::collections::BTreeSet<String> = objects
             .iter()
-            .map(|object| collection(&json!({"apiVersion": object["apiVersion"], "kind": object["kind"]})))
+            .map(|object| {
+                collection(&json!({"apiVersion": object["apiVersion"], "kind": object["kind"]}))
+            })
             .collect();
-        lists.iter().map(|list| self.request("GET", list, &Value::Null)).collect()
+        lists
+            .iter()
+            .map(|list| self.request("GET", list, &Value::Null))
+            .collect()
     }
 
     /// The verb and URI of every request that a user other than the admin has sent.
     pub fn requests(&self) -> Vec<(String, String)> {
         let log = std::fs::read_to_string(self.file("audit.log")).unwrap();
-        let events = log.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
+        let events = log
+            .lines()
+            .filter_map(|line| serde_json::from_str::<Value>(line).ok());
         events
-            .map(|event| (event["verb"].as_str().unwrap().into(), event["requestURI"].as_str().unwrap().into()))
+            .map(|event| {
+                (
+                    event["verb"].as_str().unwrap().into(),
+                    event["requestURI"].as_str().unwrap().into(),
+                )
+            })
             .collect()
     }
 }
 
-async fn send(client: &kube::Client, method: &str, path: &str, body: &Value) -> Result<Value, kube::Error> {
-    let content_type = if method == "PATCH" { "application/merge-patch+json" } else { "application/json" };
-    let body = if body.is_null() { Vec::new() } else { body.to_string().into_bytes() };
-    let request =
-        http::Request::builder().method(method).uri(path).header("content-type", content_type).body(body).unwrap();
+async fn send(
+    client: &kube::Client,
+    method: &str,
+    path: &str,
+    body: &Value,
+) -> Result<Value, kube::Error> {
+    let content_type = if method == "PATCH" {
+        "application/merge-patch+json"
+    } else {
+        "application/json"
+    };
+    let body = if body.is_null() {
+        Vec::new()
+    } else {
+        body.to_string().into_bytes()
+    };
+    let request = http::Request::builder()
+        .method(method)
+        .uri(path)
+        .header("content-type", content_type)
+        .body(body)
+        .unwrap();
     Ok(serde_json::from_str(&client.request_text(request).await?).unwrap_or_default())
 }

@@ -45,14 +45,20 @@ pub fn template(release: &str, has_rules: bool) -> Value {
     ]}});
     if has_rules {
         let identifier = json!({"resource": "configmaps", "namespace": "shop", "name": "web"});
-        template["manifestConfigs"] =
-            json!([{"resourceIdentifier": identifier, "conditionRules": [rule("Progressing"), rule("Degraded")]}]);
+        template["manifestConfigs"] = json!([{"resourceIdentifier": identifier, "conditionRules": [rule("Progressing"), rule("Degraded")]}]);
     }
     template
 }
 
-pub fn object(api_version: &str, kind: &str, namespace: &str, name: &str, mut rest: Value) -> Value {
-    (rest["apiVersion"], rest["kind"], rest["metadata"]["name"]) = (api_version.into(), kind.into(), name.into());
+pub fn object(
+    api_version: &str,
+    kind: &str,
+    namespace: &str,
+    name: &str,
+    mut rest: Value,
+) -> Value {
+    (rest["apiVersion"], rest["kind"], rest["metadata"]["name"]) =
+        (api_version.into(), kind.into(), name.into());
     rest["metadata"]["creationTimestamp"] = LONG_AGO.into();
     if !namespace.is_empty() {
         rest["metadata"]["namespace"] = namespace.into();
@@ -63,7 +69,9 @@ pub fn object(api_version: &str, kind: &str, namespace: &str, name: &str, mut re
 impl Hub {
     /// `works` is padded with `Work::None` to `clusters`.
     pub fn new(clusters: usize, works: &[Work]) -> Self {
-        let works = (0..clusters).map(|index| works.get(index).copied().unwrap_or(Work::None)).collect();
+        let works = (0..clusters)
+            .map(|index| works.get(index).copied().unwrap_or(Work::None))
+            .collect();
         Self {
             works,
             strategy: json!({"type": "All"}),
@@ -75,11 +83,18 @@ impl Hub {
     }
 
     pub fn progressive(self, settings: Value) -> Self {
-        Self { strategy: json!({"type": "Progressive", "progressive": settings}), ..self }
+        Self {
+            strategy: json!({"type": "Progressive", "progressive": settings}),
+            ..self
+        }
     }
 
     pub fn per_group(self, settings: Value, group_size: usize) -> Self {
-        Self { strategy: json!({"type": "ProgressivePerGroup", "progressivePerGroup": settings}), group_size, ..self }
+        Self {
+            strategy: json!({"type": "ProgressivePerGroup", "progressivePerGroup": settings}),
+            group_size,
+            ..self
+        }
     }
 
     pub fn canaries(self, canaries: usize) -> Self {
@@ -87,11 +102,17 @@ impl Hub {
     }
 
     pub fn without_rules(self) -> Self {
-        Self { has_rules: false, ..self }
+        Self {
+            has_rules: false,
+            ..self
+        }
     }
 
     pub fn long_ago(self) -> Self {
-        Self { at: LONG_AGO, ..self }
+        Self {
+            at: LONG_AGO,
+            ..self
+        }
     }
 
     /// Padded, so that the order of names is that of numbers.
@@ -111,24 +132,41 @@ impl Hub {
             Work::Degraded => &["True", "True", "False", "True"],
         };
         let condition = |(kind, status)| json!({"type": kind, "status": status, "observedGeneration": 1, "lastTransitionTime": self.at, "message": format!("{kind} is {status}")});
-        let conditions: Vec<Value> =
-            ["Applied", "Available", "Progressing", "Degraded"].iter().zip(statuses).map(condition).collect();
+        let conditions: Vec<Value> = ["Applied", "Available", "Progressing", "Degraded"]
+            .iter()
+            .zip(statuses)
+            .map(condition)
+            .collect();
         let labels = json!({format!("{WORK_GROUP}/manifestworkreplicaset"): "shop.web", format!("{WORK_GROUP}/placementname"): "fleet"});
         let rest = json!({
             "metadata": {"generation": 1, "labels": labels, "finalizers": [format!("{CLUSTER_GROUP}/manifest-work-cleanup")]},
             "spec": template(if work == Work::Outdated { "1" } else { "2" }, self.has_rules),
             "status": {"conditions": conditions},
         });
-        let mut work = object(&format!("{WORK_GROUP}/v1"), "ManifestWork", &self.name(index), "web", rest);
+        let mut work = object(
+            &format!("{WORK_GROUP}/v1"),
+            "ManifestWork",
+            &self.name(index),
+            "web",
+            rest,
+        );
         work["metadata"]["creationTimestamp"] = self.at.into();
         Some(work)
     }
 
     pub fn build(&self) -> Objects {
         let beta = |version: u8, kind, namespace, name: &str, rest| {
-            object(&format!("{CLUSTER_GROUP}/v1beta{version}"), kind, namespace, name, rest)
+            object(
+                &format!("{CLUSTER_GROUP}/v1beta{version}"),
+                kind,
+                namespace,
+                name,
+                rest,
+            )
         };
-        let names: Vec<String> = (0..self.works.len()).map(|index| self.name(index)).collect();
+        let names: Vec<String> = (0..self.works.len())
+            .map(|index| self.name(index))
+            .collect();
         let canary = json!({"groupName": "canary", "groupClusterSelector": {"labelSelector": {"matchLabels": {"ring": "canary"}}}});
         let placement = json!({
             "spec": {
@@ -140,7 +178,13 @@ impl Hub {
         });
         let spec = json!({"placementRefs": [{"name": "fleet", "rolloutStrategy": self.strategy}], "manifestWorkTemplate": template("2", self.has_rules)});
         let mut objects = vec![
-            object(&format!("{WORK_GROUP}/v1alpha1"), SET, "shop", "web", json!({"spec": spec})),
+            object(
+                &format!("{WORK_GROUP}/v1alpha1"),
+                SET,
+                "shop",
+                "web",
+                json!({"spec": spec}),
+            ),
             beta(1, "Placement", "shop", "fleet", placement),
             beta(
                 2,
@@ -149,28 +193,51 @@ impl Hub {
                 "all",
                 json!({"spec": {"clusterSelector": {"selectorType": "LabelSelector", "labelSelector": {}}}}),
             ),
-            beta(2, "ManagedClusterSetBinding", "shop", "all", json!({"spec": {"clusterSet": "all"}})),
+            beta(
+                2,
+                "ManagedClusterSetBinding",
+                "shop",
+                "all",
+                json!({"spec": {"clusterSet": "all"}}),
+            ),
         ];
         let (canaries, rest) = names.split_at(self.canaries);
         let groups = [("canary", canaries), ("", rest)]
             .into_iter()
             .flat_map(|(name, lot)| lot.chunks(self.group_size).map(move |group| (name, group)));
-        let decisions = groups
-            .enumerate()
-            .flat_map(|(index, (name, group))| group.chunks(100).map(move |clusters| (index, name, clusters)));
+        let decisions = groups.enumerate().flat_map(|(index, (name, group))| {
+            group
+                .chunks(100)
+                .map(move |clusters| (index, name, clusters))
+        });
         for ((index, name, clusters), number) in decisions.zip(1..) {
             let label = |key: &str| format!("{CLUSTER_GROUP}/{key}");
             let labels = json!({label("placement"): "fleet", label("decision-group-index"): index.to_string(), label("decision-group-name"): name});
-            let decisions: Vec<Value> = clusters.iter().map(|cluster| json!({"clusterName": cluster})).collect();
+            let decisions: Vec<Value> = clusters
+                .iter()
+                .map(|cluster| json!({"clusterName": cluster}))
+                .collect();
             let rest = json!({"metadata": {"labels": labels}, "status": {"decisions": decisions}});
-            objects.push(beta(1, "PlacementDecision", "shop", &format!("fleet-decision-{number}"), rest));
+            objects.push(beta(
+                1,
+                "PlacementDecision",
+                "shop",
+                &format!("fleet-decision-{number}"),
+                rest,
+            ));
         }
         for (index, name) in names.iter().enumerate() {
             let rest = json!({
                 "metadata": {"labels": {"env": "prod", "ring": if index < self.canaries { "canary" } else { "main" }}},
                 "status": {"conditions": [{"type": "ManagedClusterConditionAvailable", "status": "True"}]},
             });
-            objects.push(object(&format!("{CLUSTER_GROUP}/v1"), "ManagedCluster", "", name, rest));
+            objects.push(object(
+                &format!("{CLUSTER_GROUP}/v1"),
+                "ManagedCluster",
+                "",
+                name,
+                rest,
+            ));
             objects.extend(self.work(index, self.works[index]));
         }
         Objects(objects)

@@ -29,8 +29,15 @@ pub fn read(path: &str) -> String {
 /// With no environment, and so no way to a real cluster.
 pub fn command(line: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_mwrs"));
-    command.args(shlex::split(line).unwrap()).current_dir(root()).env_clear().env("KUBECONFIG", "/dev/null");
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+        .args(shlex::split(line).unwrap())
+        .current_dir(root())
+        .env_clear()
+        .env("KUBECONFIG", "/dev/null");
+    command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
     command
 }
 
@@ -46,7 +53,14 @@ pub fn finish(mut command: Command, stdin: impl AsRef<[u8]>) -> Run {
 
 /// At the fixed time `NOW`, unless the line sets another.
 pub fn pipe(line: &str, stdin: impl AsRef<[u8]>) -> Run {
-    finish(command(&if line.contains("--now") { line.into() } else { format!("{line} --now {NOW}") }), stdin)
+    finish(
+        command(&if line.contains("--now") {
+            line.into()
+        } else {
+            format!("{line} --now {NOW}")
+        }),
+        stdin,
+    )
 }
 
 pub fn mwrs(line: &str) -> Run {
@@ -63,7 +77,11 @@ pub struct Run {
 impl From<std::process::Output> for Run {
     fn from(output: std::process::Output) -> Self {
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Self {
+            code: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 }
 
@@ -80,13 +98,22 @@ impl Run {
 
     #[track_caller]
     pub fn prints(self, text: &str) -> Self {
-        assert!(self.stdout.contains(text), "no {text:?} in:\n{}{}", self.stdout, self.stderr);
+        assert!(
+            self.stdout.contains(text),
+            "no {text:?} in:\n{}{}",
+            self.stdout,
+            self.stderr
+        );
         self
     }
 
     #[track_caller]
     pub fn warns(self, text: &str) -> Self {
-        assert!(self.stderr.contains(text), "no {text:?} in:\n{}", self.stderr);
+        assert!(
+            self.stderr.contains(text),
+            "no {text:?} in:\n{}",
+            self.stderr
+        );
         self
     }
 
@@ -101,11 +128,20 @@ impl Run {
     /// The report, which must fit the published schema.
     #[track_caller]
     pub fn json(&self) -> Value {
-        static REPORT: LazyLock<jsonschema::Validator> = LazyLock::new(|| validator("docs/schema/report.json"));
-        static PLACEMENT: LazyLock<jsonschema::Validator> = LazyLock::new(|| validator("docs/schema/placement.json"));
-        let report: Value = serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("no JSON: {self:?}"));
-        let schema = if report.get("placements").is_some() { &PLACEMENT } else { &REPORT };
-        schema.validate(&report).unwrap_or_else(|error| panic!("{error} at {}", error.instance_path()));
+        static REPORT: LazyLock<jsonschema::Validator> =
+            LazyLock::new(|| validator("docs/schema/report.json"));
+        static PLACEMENT: LazyLock<jsonschema::Validator> =
+            LazyLock::new(|| validator("docs/schema/placement.json"));
+        let report: Value =
+            serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("no JSON: {self:?}"));
+        let schema = if report.get("placements").is_some() {
+            &PLACEMENT
+        } else {
+            &REPORT
+        };
+        schema
+            .validate(&report)
+            .unwrap_or_else(|error| panic!("{error} at {}", error.instance_path()));
         report
     }
 
@@ -127,14 +163,21 @@ pub fn text(value: &Value) -> &str {
 
 /// `["delete c3", "update c1"]`.
 pub fn actions(holder: &Value) -> Vec<String> {
-    let describe =
-        |action: &Value| format!("{} {}", text(&action["action"]), text(&action["target"])).trim().to_owned();
+    let describe = |action: &Value| {
+        format!("{} {}", text(&action["action"]), text(&action["target"]))
+            .trim()
+            .to_owned()
+    };
     items(&holder["actions"]).iter().map(describe).collect()
 }
 
 /// The report's findings, of all rollouts and of none.
 pub fn findings(report: &Value) -> Vec<&Value> {
-    items(&report["rollouts"]).iter().chain([report]).flat_map(|holder| items(&holder["findings"])).collect()
+    items(&report["rollouts"])
+        .iter()
+        .chain([report])
+        .flat_map(|holder| items(&holder["findings"]))
+        .collect()
 }
 
 /// A report without what tells where its input was read.
@@ -142,9 +185,13 @@ pub fn placeless(mut report: Value) -> Value {
     match &mut report {
         Value::Object(fields) => {
             fields.retain(|key, _| !["file", "line", "capturedAt"].contains(&key.as_str()));
-            fields.values_mut().for_each(|value| *value = placeless(value.take()));
+            fields
+                .values_mut()
+                .for_each(|value| *value = placeless(value.take()));
         }
-        Value::Array(values) => values.iter_mut().for_each(|value| *value = placeless(value.take())),
+        Value::Array(values) => values
+            .iter_mut()
+            .for_each(|value| *value = placeless(value.take())),
         _ => {}
     }
     report
@@ -177,5 +224,11 @@ pub fn edit(hub: &Objects, which: &str, path: &str, value: impl Into<Value>) -> 
 /// `mwrs diff`, with the base from a file and the change from stdin.
 pub fn diff(base: &Objects, change: &Objects, flags: &str) -> Run {
     let folder = Folder::new();
-    pipe(&format!("diff --base {} -f - {flags}", folder.write("base.json", base.json())), change.json())
+    pipe(
+        &format!(
+            "diff --base {} -f - {flags}",
+            folder.write("base.json", base.json())
+        ),
+        change.json(),
+    )
 }

@@ -10,7 +10,9 @@ pub struct Objects(pub Vec<Value>);
 
 /// Sets the field at a path such as `spec/strategy/type`, or removes it for null. `~` is a slash in a key.
 pub fn set(object: &mut Value, path: &str, value: Value) {
-    let (step, rest) = path.split_once('/').map_or((path, None), |(step, rest)| (step, Some(rest)));
+    let (step, rest) = path
+        .split_once('/')
+        .map_or((path, None), |(step, rest)| (step, Some(rest)));
     let key = step.replace('~', "/");
     if rest.is_none() && value.is_null() {
         object.as_object_mut().map(|fields| fields.remove(&key));
@@ -30,7 +32,11 @@ pub fn set(object: &mut Value, path: &str, value: Value) {
 fn is(object: &Value, which: &str) -> bool {
     let (kind, part) = which.split_once('/').unwrap_or((which, ""));
     object["kind"] == kind
-        && format!("{}{}", object["metadata"]["namespace"], object["metadata"]["name"]).contains(part)
+        && format!(
+            "{}{}",
+            object["metadata"]["namespace"], object["metadata"]["name"]
+        )
+        .contains(part)
 }
 
 impl Objects {
@@ -42,9 +48,13 @@ impl Objects {
         });
         Self(
             documents
-                .flat_map(
-                    |value| if value.get("items").is_some() { items(&value["items"]).to_vec() } else { vec![value] },
-                )
+                .flat_map(|value| {
+                    if value.get("items").is_some() {
+                        items(&value["items"]).to_vec()
+                    } else {
+                        vec![value]
+                    }
+                })
                 .collect(),
         )
     }
@@ -61,7 +71,10 @@ impl Objects {
     pub fn set(mut self, which: &str, path: &str, value: impl Into<Value>) -> Self {
         assert!(self.0.iter().any(|object| is(object, which)), "no {which}");
         let value = value.into();
-        self.0.iter_mut().filter(|object| is(object, which)).for_each(|object| set(object, path, value.clone()));
+        self.0
+            .iter_mut()
+            .filter(|object| is(object, which))
+            .for_each(|object| set(object, path, value.clone()));
         self
     }
 
@@ -82,10 +95,16 @@ impl Objects {
 
     /// As they would stand in git.
     pub fn manifests(mut self) -> Self {
-        for path in
-            ["status", "metadata/uid", "metadata/creationTimestamp", "metadata/generation", "metadata/resourceVersion"]
-        {
-            self.0.iter_mut().for_each(|object| set(object, path, Value::Null));
+        for path in [
+            "status",
+            "metadata/uid",
+            "metadata/creationTimestamp",
+            "metadata/generation",
+            "metadata/resourceVersion",
+        ] {
+            self.0
+                .iter_mut()
+                .for_each(|object| set(object, path, Value::Null));
         }
         self
     }

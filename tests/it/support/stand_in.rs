@@ -35,7 +35,10 @@ pub struct StandIn {
 
 impl StandIn {
     /// `answer` is given each request, and the page that a sound hub would send.
-    pub fn new(objects: Objects, answer: impl Fn(&Request<'_>, Value) -> Answer + Send + Sync + 'static) -> Self {
+    pub fn new(
+        objects: Objects,
+        answer: impl Fn(&Request<'_>, Value) -> Answer + Send + Sync + 'static,
+    ) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let this = Self {
             folder: Folder::new(),
@@ -64,7 +67,10 @@ impl StandIn {
     }
 
     pub fn run(&self, line: &str) -> Run {
-        mwrs(&format!("{line} --kubeconfig {}", self.folder.path("kubeconfig")))
+        mwrs(&format!(
+            "{line} --kubeconfig {}",
+            self.folder.path("kubeconfig")
+        ))
     }
 
     pub fn uris(&self) -> Vec<String> {
@@ -76,9 +82,16 @@ fn page(objects: &Objects, resource: &str, from: usize) -> Value {
     if resource == "apis" {
         return json!({"groups": objects.0.iter().map(|object| json!({"name": text(&object["apiVersion"]).split('/').next()})).collect::<Vec<_>>()});
     }
-    let all: Vec<&Value> =
-        objects.0.iter().filter(|object| format!("{}s", text(&object["kind"]).to_lowercase()) == resource).collect();
-    let token = if from + PAGE_SIZE < all.len() { (from + PAGE_SIZE).to_string() } else { String::new() };
+    let all: Vec<&Value> = objects
+        .0
+        .iter()
+        .filter(|object| format!("{}s", text(&object["kind"]).to_lowercase()) == resource)
+        .collect();
+    let token = if from + PAGE_SIZE < all.len() {
+        (from + PAGE_SIZE).to_string()
+    } else {
+        String::new()
+    };
     json!({"items": all.iter().skip(from).take(PAGE_SIZE).collect::<Vec<_>>(), "metadata": {"continue": token, "resourceVersion": "1"}})
 }
 
@@ -88,17 +101,32 @@ fn serve(
     answer: &dyn Fn(&Request<'_>, Value) -> Answer,
     uris: &Mutex<Vec<String>>,
 ) {
-    let lines = BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty());
+    let lines = BufReader::new(&stream)
+        .lines()
+        .map_while(Result::ok)
+        .take_while(|line| !line.is_empty());
     let headers = lines.collect::<Vec<_>>().join("\n");
-    let Some(uri) = headers.strip_prefix("GET ").and_then(|rest| rest.split(' ').next()) else { return };
+    let Some(uri) = headers
+        .strip_prefix("GET ")
+        .and_then(|rest| rest.split(' ').next())
+    else {
+        return;
+    };
     let attempt = {
         let mut uris = uris.lock().unwrap();
         uris.push(uri.to_owned());
         uris.iter().filter(|earlier| *earlier == uri).count() - 1
     };
     let resource = uri.split('?').next().unwrap().rsplit('/').next().unwrap();
-    let from = uri.split_once("continue=").map_or(0, |(_, token)| token.parse().unwrap());
-    let request = Request { resource, is_continued: from > 0, attempt, headers: &headers };
+    let from = uri
+        .split_once("continue=")
+        .map_or(0, |(_, token)| token.parse().unwrap());
+    let request = Request {
+        resource,
+        is_continued: from > 0,
+        attempt,
+        headers: &headers,
+    };
     let (status, extra, body, share) = match answer(&request, page(objects, resource, from)) {
         Answer::Body(body) => (200, "", body.to_string(), 1),
         Answer::Cut(body) => (200, "", body.to_string(), 2),
@@ -106,6 +134,11 @@ fn serve(
         // Until the client gives up.
         Answer::Stall => return drop(stream.read(&mut [0])),
     };
-    let head = format!("HTTP/1.1 {status} X\r\n{extra}Connection: close\r\nContent-Length: {}\r\n\r\n", body.len());
-    stream.write_all(&[head.as_bytes(), &body.as_bytes()[..body.len() / share]].concat()).ok();
+    let head = format!(
+        "HTTP/1.1 {status} X\r\n{extra}Connection: close\r\nContent-Length: {}\r\n\r\n",
+        body.len()
+    );
+    stream
+        .write_all(&[head.as_bytes(), &body.as_bytes()[..body.len() / share]].concat())
+        .ok();
 }

@@ -20,7 +20,11 @@ pub struct Entry {
 
 impl Entry {
     fn new(cluster: usize) -> Self {
-        Self { cluster, status: Status::ToApply, is_active: true }
+        Self {
+            cluster,
+            status: Status::ToApply,
+            is_active: true,
+        }
     }
 
     pub fn is_failure(self) -> bool {
@@ -47,12 +51,18 @@ impl Timers {
     pub fn entry(self, cluster: usize, (status, clock): (Status, Timestamp)) -> Entry {
         let (status, is_active) = match status {
             Status::Succeeded => (status, clock > self.soaking_after),
-            Status::Progressing | Status::Failed if self.timed_out_by.is_some_and(|time| clock <= time) => {
+            Status::Progressing | Status::Failed
+                if self.timed_out_by.is_some_and(|time| clock <= time) =>
+            {
                 (Status::TimeOut, false)
             }
             _ => (status, true),
         };
-        Entry { cluster, status, is_active }
+        Entry {
+            cluster,
+            status,
+            is_active,
+        }
     }
 }
 
@@ -94,8 +104,16 @@ pub fn choose(reference: &Ref, current: &Current) -> Option<Choice> {
         return None;
     }
     if !reference.mandatory.is_empty() {
-        let mut turn = by_group(reference, &reference.mandatory, &IntOrString::Int(0), current)?;
-        let has_timeout = current.entries.iter().any(|entry| entry.status == Status::TimeOut);
+        let mut turn = by_group(
+            reference,
+            &reference.mandatory,
+            &IntOrString::Int(0),
+            current,
+        )?;
+        let has_timeout = current
+            .entries
+            .iter()
+            .any(|entry| entry.status == Status::TimeOut);
         if !turn.list.is_empty() || has_timeout {
             turn.is_mandatory_turn = true;
             if turn.halt.is_some() {
@@ -118,9 +136,19 @@ fn the_rest(reference: &Ref, current: &Current) -> Option<Choice> {
         Style::All => Some(window(clusters, clusters.len(), clusters.len(), current)),
         Style::Progressive => {
             let slots = strategy::size(&strategy.max_concurrency, clusters.len(), clusters.len())?;
-            Some(window(clusters, slots, strategy::size(&strategy.max_failures, reference.selected, 0)?, current))
+            Some(window(
+                clusters,
+                slots,
+                strategy::size(&strategy.max_failures, reference.selected, 0)?,
+                current,
+            ))
         }
-        Style::ProgressivePerGroup => by_group(reference, &reference.others, &strategy.max_failures, current),
+        Style::ProgressivePerGroup => by_group(
+            reference,
+            &reference.others,
+            &strategy.max_failures,
+            current,
+        ),
     }
 }
 
@@ -136,19 +164,47 @@ fn window(clusters: &[usize], slots: usize, budget: usize, current: &Current) ->
         }
         seen_failures += usize::from(entry.is_failure());
     }
-    let failures = current.entries.iter().filter(|entry| entry.is_failure()).count();
+    let failures = current
+        .entries
+        .iter()
+        .filter(|entry| entry.is_failure())
+        .count();
     if failures <= budget {
-        let vacant = clusters.iter().filter(|cluster| current.statuses[**cluster].is_none());
-        list.extend(vacant.take(slots.saturating_sub(list.len())).map(|cluster| Entry::new(*cluster)));
+        let vacant = clusters
+            .iter()
+            .filter(|cluster| current.statuses[**cluster].is_none());
+        list.extend(
+            vacant
+                .take(slots.saturating_sub(list.len()))
+                .map(|cluster| Entry::new(*cluster)),
+        );
     }
     let halt = (failures > budget).then_some(Halt::BudgetBreached);
-    Choice { list, slots: Some(slots), failures, budget, halt, ..Choice::default() }
+    Choice {
+        list,
+        slots: Some(slots),
+        failures,
+        budget,
+        halt,
+        ..Choice::default()
+    }
 }
 
-fn by_group(reference: &Ref, groups: &[usize], budget: &IntOrString, current: &Current) -> Option<Choice> {
+fn by_group(
+    reference: &Ref,
+    groups: &[usize],
+    budget: &IntOrString,
+    current: &Current,
+) -> Option<Choice> {
     // Works under way count from any group, not only the given ones.
-    let under_way = current.entries.iter().filter(|entry| entry.is_active && entry.status != Status::ToApply);
-    let mut choice = Choice { list: under_way.copied().collect(), ..Choice::default() };
+    let under_way = current
+        .entries
+        .iter()
+        .filter(|entry| entry.is_active && entry.status != Status::ToApply);
+    let mut choice = Choice {
+        list: under_way.copied().collect(),
+        ..Choice::default()
+    };
     let mut tolerated = 0;
     for &index in groups {
         let clusters = &reference.groups[index].clusters;

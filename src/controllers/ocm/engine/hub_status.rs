@@ -8,16 +8,38 @@ use crate::report::{HubStatus, HubSummary, Status};
 impl Engine {
     /// `self` is the state after `wave`; `status` is what was stored before.
     pub fn hub_status(&self, wave: &Wave, mut status: HubStatus) -> HubStatus {
-        let mut set = |condition: &str, reason: &str| drop(status.conditions.insert(condition.into(), reason.into()));
+        let mut set = |condition: &str, reason: &str| {
+            drop(status.conditions.insert(condition.into(), reason.into()))
+        };
         match self.setup.mode {
             Mode::Running if matches!(wave.turns.last(), Some(Turn::Missing)) => {
                 set("PlacementVerified", "PlacementDecisionNotFound")
             }
             Mode::Running => {
                 let (summary, is_complete) = self.count(wave);
-                let HubSummary { total, available, progressing, degraded, .. } = summary;
-                set("PlacementVerified", if total == 0 { "PlacementDecisionEmpty" } else { "AsExpected" });
-                set("PlacementRolledOut", if is_complete { "Complete" } else { "Progressing" });
+                let HubSummary {
+                    total,
+                    available,
+                    progressing,
+                    degraded,
+                    ..
+                } = summary;
+                set(
+                    "PlacementVerified",
+                    if total == 0 {
+                        "PlacementDecisionEmpty"
+                    } else {
+                        "AsExpected"
+                    },
+                );
+                set(
+                    "PlacementRolledOut",
+                    if is_complete {
+                        "Complete"
+                    } else {
+                        "Progressing"
+                    },
+                );
                 let applied = match (progressing, degraded) {
                     _ if total == 0 => "PlacementDecisionEmpty",
                     (0, 0) if available == total => "AsExpected",
@@ -37,15 +59,28 @@ impl Engine {
         let mut summary = HubSummary::default();
         let (mut selected, mut succeeded) = (0_usize, 0);
         for (index, reference) in self.setup.refs.iter().enumerate() {
-            let Some(choice) = wave.choice(index) else { continue };
-            selected = selected.saturating_add(reference.selection.as_ref().map_or(0, |selection| selection.reported));
+            let Some(choice) = wave.choice(index) else {
+                continue;
+            };
+            selected = selected.saturating_add(
+                reference
+                    .selection
+                    .as_ref()
+                    .map_or(0, |selection| selection.reported),
+            );
             // A cluster that the pass wrote to counts, even if the write did not hold.
             let mut is_counted = vec![false; self.works.len()];
-            choice.list.iter().for_each(|entry| is_counted[entry.cluster] = true);
+            choice
+                .list
+                .iter()
+                .for_each(|entry| is_counted[entry.cluster] = true);
             for (cluster, slot) in self.works.iter().enumerate() {
                 let works = || slot.iter().filter(|work| reference.sees(work));
-                is_counted[cluster] |= reference.group_of[cluster].is_some() && works().next().is_some();
-                succeeded += usize::from(works().any(|work| work.status(self.release).0 == Status::Succeeded));
+                is_counted[cluster] |=
+                    reference.group_of[cluster].is_some() && works().next().is_some();
+                succeeded += usize::from(
+                    works().any(|work| work.status(self.release).0 == Status::Succeeded),
+                );
                 for Work { reports, .. } in works().filter(|work| work.deleted.is_none()) {
                     summary.applied += usize::from(is(reports.applied, Truth::True));
                     summary.available += usize::from(is(reports.available, Truth::True));
@@ -55,7 +90,18 @@ impl Engine {
             }
             summary.total += is_counted.iter().filter(|counted| **counted).count();
         }
-        let done = if self.release.completes_on_success() { succeeded } else { summary.total };
-        (if summary.total == 0 { HubSummary::default() } else { summary }, done == selected)
+        let done = if self.release.completes_on_success() {
+            succeeded
+        } else {
+            summary.total
+        };
+        (
+            if summary.total == 0 {
+                HubSummary::default()
+            } else {
+                summary
+            },
+            done == selected,
+        )
     }
 }

@@ -110,9 +110,17 @@ impl Engine {
         loop {
             let (count, distinct) = (log.count, log.writes.len());
             let turns = self.pass(now, &mut log);
-            idle = if log.writes.len() == distinct { idle + 1 } else { 0 };
+            idle = if log.writes.len() == distinct {
+                idle + 1
+            } else {
+                0
+            };
             if log.count == count || idle == IDLE_PASSES || log.writes.len() > most {
-                return Wave { never_settles: log.count != count, writes: log.writes, turns };
+                return Wave {
+                    never_settles: log.count != count,
+                    writes: log.writes,
+                    turns,
+                };
             }
         }
     }
@@ -124,12 +132,20 @@ impl Engine {
         match setup.mode {
             Mode::Poisoned | Mode::OwnerLabelTooLong => return turns,
             Mode::Deleting => {
-                everywhere.for_each(|cluster| self.delete(cluster, |_| true, Cause::RolloutDeleted, now, log));
+                everywhere.for_each(|cluster| {
+                    self.delete(cluster, |_| true, Cause::RolloutDeleted, now, log)
+                });
                 return turns;
             }
             Mode::Running if setup.has_strays && self.release.deletes_works_of_removed_refs() => {
                 everywhere.for_each(|cluster| {
-                    self.delete(cluster, |work| work.reference.is_none(), Cause::RefRemoved, now, log)
+                    self.delete(
+                        cluster,
+                        |work| work.reference.is_none(),
+                        Cause::RefRemoved,
+                        now,
+                        log,
+                    )
                 });
             }
             Mode::Running => {}
@@ -140,15 +156,27 @@ impl Engine {
                 break;
             };
             let (current, departed) = self.current(reference, now);
-            let Some(choice) = choose::choose(reference, &current).filter(|_| selection.bad_index.is_none()) else {
+            let Some(choice) =
+                choose::choose(reference, &current).filter(|_| selection.bad_index.is_none())
+            else {
                 turns.push(Turn::Skipped);
                 continue;
             };
-            for entry in choice.list.iter().filter(|entry| entry.status == Status::ToApply) {
+            for entry in choice
+                .list
+                .iter()
+                .filter(|entry| entry.status == Status::ToApply)
+            {
                 self.apply(entry.cluster, index, now, log);
             }
             for cluster in departed {
-                self.delete(cluster, |work| work.reference == Some(reference.label), Cause::LeftPlacement, now, log);
+                self.delete(
+                    cluster,
+                    |work| work.reference == Some(reference.label),
+                    Cause::LeftPlacement,
+                    now,
+                    log,
+                );
             }
             turns.push(Turn::Ran(choice));
         }
@@ -158,7 +186,10 @@ impl Engine {
     /// The ref's up-to-date works, and the clusters that have one without being selected.
     fn current(&self, reference: &Ref, now: Timestamp) -> (Current, Vec<usize>) {
         let timers = Timers::new(&reference.strategy, now);
-        let mut current = Current { entries: Vec::new(), statuses: vec![None; self.works.len()] };
+        let mut current = Current {
+            entries: Vec::new(),
+            statuses: vec![None; self.works.len()],
+        };
         let mut departed = Vec::new();
         for (cluster, slot) in self.works.iter().enumerate() {
             for work in slot.iter().filter(|work| reference.sees(work)) {
@@ -181,22 +212,39 @@ impl Engine {
     fn apply(&mut self, cluster: usize, index: usize, now: Timestamp, log: &mut Log) {
         let (setup, release) = (&self.setup, self.release);
         let label = Some(setup.refs[index].label);
-        let write = |verb, cause| Write { verb, cluster, reference: Some(index), cause, fate: setup.fate };
+        let write = |verb, cause| Write {
+            verb,
+            cluster,
+            reference: Some(index),
+            cause,
+            fate: setup.fate,
+        };
         let extras = Extras {
             none: !(release.copies_labels() && setup.has_labels),
             same_as_replica_set: release.copies_labels() || !setup.has_labels,
         };
         let slot = &mut self.works[cluster];
         let is_target = |work: &Work| {
-            if release.generates_names() { !work.is_foreign && work.reference == label } else { work.has_set_name }
+            if release.generates_names() {
+                !work.is_foreign && work.reference == label
+            } else {
+                work.has_set_name
+            }
         };
         // With generated names the hub remembers one work a cluster. Where that is another ref's,
         // it creates yet another, pass after pass.
         let is_rival = |work: &Work| {
-            !work.is_foreign && work.deleted.is_none() && work.reference.is_some() && work.reference != label
+            !work.is_foreign
+                && work.deleted.is_none()
+                && work.reference.is_some()
+                && work.reference != label
         };
         let is_contested = release.generates_names() && slot.iter().any(is_rival);
-        let Some(work) = slot.iter_mut().filter(|work| is_target(work)).max_by_key(|work| work.is_up_to_date) else {
+        let Some(work) = slot
+            .iter_mut()
+            .filter(|work| is_target(work))
+            .max_by_key(|work| work.is_up_to_date)
+        else {
             slot.push(Work {
                 object: None,
                 is_foreign: false,
@@ -217,15 +265,19 @@ impl Engine {
         if is_contested {
             log.add(write(Verb::Create, Cause::Template));
         }
-        let has_wanted_extras =
-            if release.copies_labels() { work.extras.same_as_replica_set } else { work.extras.none };
+        let has_wanted_extras = if release.copies_labels() {
+            work.extras.same_as_replica_set
+        } else {
+            work.extras.none
+        };
         let cause = match work.is_up_to_date {
             true if has_wanted_extras && !work.is_foreign && work.reference == label => return,
             true => Cause::Labels,
             false => Cause::Template,
         };
         if cause == Cause::Template {
-            (work.is_up_to_date, work.fate, work.written) = (!setup.has_null, setup.fate, Some(now));
+            (work.is_up_to_date, work.fate, work.written) =
+                (!setup.has_null, setup.fate, Some(now));
             work.generation = work.generation.saturating_add(1);
         }
         (work.is_foreign, work.reference, work.extras) = (false, label, extras);
@@ -248,7 +300,13 @@ impl Engine {
             if work.is_foreign || work.deleted.is_some() || !is_doomed(work) {
                 return true;
             }
-            log.add(Write { verb: Verb::Delete, cluster, reference: work.reference, cause, fate: work.fate });
+            log.add(Write {
+                verb: Verb::Delete,
+                cluster,
+                reference: work.reference,
+                cause,
+                fate: work.fate,
+            });
             (work.deleted, work.generation) = (Some(now), work.generation.saturating_add(1));
             work.has_finalizer
         });
@@ -258,28 +316,37 @@ impl Engine {
     pub fn timers(&self, now: Timestamp) -> impl Iterator<Item = (Timestamp, Status)> {
         // A success that an agent's fast clock dates in the future holds its slot until then.
         let is_skewed = self.setup.last_report > Some(now);
-        let timed = self
-            .setup
-            .refs
-            .iter()
-            .filter(move |r| is_skewed || r.strategy.soak.is_positive() || r.strategy.deadline.is_some());
+        let timed = self.setup.refs.iter().filter(move |r| {
+            is_skewed || r.strategy.soak.is_positive() || r.strategy.deadline.is_some()
+        });
         timed.flat_map(move |reference| {
-            let selected = self.works.iter().zip(&reference.group_of).filter(|(_, group)| group.is_some());
-            selected.flat_map(|(slot, _)| slot).filter(|work| reference.sees(work)).filter_map(|work| {
-                let (status, clock) = work.status(self.release);
-                let wait = match status {
-                    Status::Succeeded => Some(reference.strategy.soak),
-                    Status::Progressing | Status::Failed => reference.strategy.deadline,
-                    _ => None,
-                };
-                Some((duration::after(clock, wait?), status))
-            })
+            let selected = self
+                .works
+                .iter()
+                .zip(&reference.group_of)
+                .filter(|(_, group)| group.is_some());
+            selected
+                .flat_map(|(slot, _)| slot)
+                .filter(|work| reference.sees(work))
+                .filter_map(|work| {
+                    let (status, clock) = work.status(self.release);
+                    let wait = match status {
+                        Status::Succeeded => Some(reference.strategy.soak),
+                        Status::Progressing | Status::Failed => reference.strategy.deadline,
+                        _ => None,
+                    };
+                    Some((duration::after(clock, wait?), status))
+                })
         })
     }
 
     /// The same rollout, before it has any work.
     pub fn fresh(&self) -> Self {
-        Self { works: vec![Slot::new(); self.works.len()], setup: self.setup.clone(), release: self.release }
+        Self {
+            works: vec![Slot::new(); self.works.len()],
+            setup: self.setup.clone(),
+            release: self.release,
+        }
     }
 }
 

@@ -80,18 +80,38 @@ impl Group {
 }
 
 impl Ref {
-    fn new(name: &str, label: usize, strategy: &Strategy, selection: Option<Rc<Selection>>, names: &[String]) -> Self {
-        let decided = selection.as_ref().map_or(&[][..], |selection| &selection.groups);
-        let distinct = decided.iter().map(|group| group.index).collect::<BTreeSet<_>>().len() as i64;
+    fn new(
+        name: &str,
+        label: usize,
+        strategy: &Strategy,
+        selection: Option<Rc<Selection>>,
+        names: &[String],
+    ) -> Self {
+        let decided = selection
+            .as_ref()
+            .map_or(&[][..], |selection| &selection.groups);
+        let distinct = decided
+            .iter()
+            .map(|group| group.index)
+            .collect::<BTreeSet<_>>()
+            .len() as i64;
         let groups: Vec<Group> = decided
             .iter()
             .map(|group| Group {
-                key: report::Group { index: group.index, name: group.name.clone() },
-                clusters: group.clusters.iter().filter_map(|cluster| names.binary_search(cluster).ok()).collect(),
+                key: report::Group {
+                    index: group.index,
+                    name: group.name.clone(),
+                },
+                clusters: group
+                    .clusters
+                    .iter()
+                    .filter_map(|cluster| names.binary_search(cluster).ok())
+                    .collect(),
                 is_visible: (0..distinct).contains(&group.index),
             })
             .collect();
-        let (mut mandatory, mut others, mut group_of) = (Vec::new(), Vec::new(), vec![None; names.len()]);
+        let (mut mandatory, mut others, mut group_of) =
+            (Vec::new(), Vec::new(), vec![None; names.len()]);
         for (index, group) in groups.iter().enumerate() {
             if strategy.mandatory.iter().any(|key| group.is(key)) {
                 mandatory.push(index);
@@ -102,8 +122,11 @@ impl Ref {
                 group_of[cluster].get_or_insert(index);
             }
         }
-        let other_clusters: BTreeSet<usize> =
-            others.iter().flat_map(|&index| &groups[index].clusters).copied().collect();
+        let other_clusters: BTreeSet<usize> = others
+            .iter()
+            .flat_map(|&index| &groups[index].clusters)
+            .copied()
+            .collect();
         Self {
             name: name.to_owned(),
             label,
@@ -120,31 +143,68 @@ impl Ref {
 
     /// Whether it is certain which clusters are selected.
     pub fn is_known(&self) -> bool {
-        self.selection.as_ref().is_some_and(|selection| selection.unknown.is_empty() && selection.bad_index.is_none())
+        self.selection
+            .as_ref()
+            .is_some_and(|selection| selection.unknown.is_empty() && selection.bad_index.is_none())
     }
 }
 
 pub fn build(inventory: &Inventory<'_>, set: &ReplicaSet) -> Result<Engine, Problem> {
-    let selections = set.refs.iter().map(|reference| inventory.selection(&set.object.namespace, &reference.name));
+    let selections = set
+        .refs
+        .iter()
+        .map(|reference| inventory.selection(&set.object.namespace, &reference.name));
     let selections = selections.collect::<Result<Vec<_>, _>>()?;
-    let (own, foreign) = (inventory.works_of(&set.object), inventory.namesakes(&set.object));
-    let decided = selections.iter().flatten().flat_map(|selection| &selection.groups).flat_map(|group| &group.clusters);
-    let mut clusters: Vec<&String> = decided.chain(own.iter().map(|work| &work.namespace)).collect();
+    let (own, foreign) = (
+        inventory.works_of(&set.object),
+        inventory.namesakes(&set.object),
+    );
+    let decided = selections
+        .iter()
+        .flatten()
+        .flat_map(|selection| &selection.groups)
+        .flat_map(|group| &group.clusters);
+    let mut clusters: Vec<&String> = decided
+        .chain(own.iter().map(|work| &work.namespace))
+        .collect();
     clusters.sort();
     clusters.dedup();
     let clusters: Vec<String> = clusters.into_iter().cloned().collect();
 
-    let mut reader = WorkReader { inventory, set, specs: HashMap::new() };
+    let mut reader = WorkReader {
+        inventory,
+        set,
+        specs: HashMap::new(),
+    };
     let mut works = vec![Slot::new(); clusters.len()];
-    for (object, is_foreign) in own.iter().map(|work| (work, false)).chain(foreign.iter().map(|work| (work, true))) {
+    for (object, is_foreign) in own
+        .iter()
+        .map(|work| (work, false))
+        .chain(foreign.iter().map(|work| (work, true)))
+    {
         if let Ok(cluster) = clusters.binary_search(&object.namespace) {
             works[cluster].push(reader.read(object, is_foreign)?);
         }
     }
-    let refs = set.refs.iter().zip(selections).enumerate().map(|(index, (reference, selection))| {
-        let label = set.refs.iter().position(|other| other.name == reference.name).unwrap_or(index);
-        Ref::new(&reference.name, label, &reference.strategy, selection, &clusters)
-    });
+    let refs =
+        set.refs
+            .iter()
+            .zip(selections)
+            .enumerate()
+            .map(|(index, (reference, selection))| {
+                let label = set
+                    .refs
+                    .iter()
+                    .position(|other| other.name == reference.name)
+                    .unwrap_or(index);
+                Ref::new(
+                    &reference.name,
+                    label,
+                    &reference.strategy,
+                    selection,
+                    &clusters,
+                )
+            });
     let mode = if set.meta.is_deleting() {
         Mode::Deleting
     } else if inventory.poisoned_by.is_some() {
@@ -164,11 +224,18 @@ pub fn build(inventory: &Inventory<'_>, set: &ReplicaSet) -> Result<Engine, Prob
         fate: set.template.fate(),
         last_report: works.iter().flatten().map(Work::last_event).max(),
     };
-    Ok(Engine { setup: Rc::new(setup), release: inventory.release, works })
+    Ok(Engine {
+        setup: Rc::new(setup),
+        release: inventory.release,
+        works,
+    })
 }
 
 fn extra_labels(object: &Object) -> impl Iterator<Item = (&String, &String)> {
-    object.labels.iter().filter(|(key, _)| *key != kinds::OWNER && *key != kinds::PLACEMENT_REF)
+    object
+        .labels
+        .iter()
+        .filter(|(key, _)| *key != kinds::OWNER && *key != kinds::PLACEMENT_REF)
 }
 
 struct WorkReader<'a> {
@@ -180,13 +247,23 @@ struct WorkReader<'a> {
 
 impl WorkReader<'_> {
     fn read(&mut self, object: &Arc<Object>, is_foreign: bool) -> Result<Work, Problem> {
-        let Head { metadata: meta, status, .. } = object.decode_head()?;
+        let Head {
+            metadata: meta,
+            status,
+            ..
+        } = object.decode_head()?;
         let address = object.spec.as_ref().map(|spec| spec.as_ptr());
         let (is_up_to_date, fate) = match self.specs.get(&address) {
             Some(known) => *known,
             None => {
-                let spec = Template::new(object.decode_spec()?, &self.set.spec.conform(self.inventory.release));
-                *self.specs.entry(address).or_insert((spec == self.set.template, spec.fate()))
+                let spec = Template::new(
+                    object.decode_spec()?,
+                    &self.set.spec.conform(self.inventory.release),
+                );
+                *self
+                    .specs
+                    .entry(address)
+                    .or_insert((spec == self.set.template, spec.fate()))
             }
         };
         // The hub wants no annotations and no owner on a work, and patches away any that it finds.
@@ -205,12 +282,17 @@ impl WorkReader<'_> {
             is_up_to_date,
             extras: Extras {
                 none: is_bare && extra_labels(object).next().is_none(),
-                same_as_replica_set: is_bare && extra_labels(object).eq(extra_labels(&self.set.object)),
+                same_as_replica_set: is_bare
+                    && extra_labels(object).eq(extra_labels(&self.set.object)),
             },
             fate,
             generation: meta.generation,
             created,
-            written: if meta.generation <= 1 { meta.creation_timestamp } else { meta.spec_written() },
+            written: if meta.generation <= 1 {
+                meta.creation_timestamp
+            } else {
+                meta.spec_written()
+            },
             deleted: meta.deletion_timestamp,
             has_finalizer: !meta.finalizers.is_empty(),
             reports,

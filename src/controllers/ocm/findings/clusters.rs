@@ -18,17 +18,21 @@ pub fn examine(case: &mut Case<'_>) {
 
 /// Whether any of the rows keeps a queued cluster waiting.
 fn holds_others(case: &Case<'_>, rows: &[&Row<'_>]) -> bool {
-    let is_held = |index: usize| rows.iter().any(|row| row.reference == Some(index) && row.status == Status::ToApply);
+    let is_held = |index: usize| {
+        rows.iter()
+            .any(|row| row.reference == Some(index) && row.status == Status::ToApply)
+    };
     case.refs().any(|(index, reference)| {
-        reference.strategy.is_staged() && is_held(index) && case.state.rows_of(index).any(Row::is_queued)
+        reference.strategy.is_staged()
+            && is_held(index)
+            && case.state.rows_of(index).any(Row::is_queued)
     })
 }
 
 /// Adds the finding, with the ways past a cluster that sits in ToApply.
 fn add_blocker(case: &mut Case<'_>, mut finding: Finding, rows: &[&Row<'_>]) {
     if holds_others(case, rows) {
-        finding.message +=
-            " Such a cluster stays ToApply: it holds its slot, never times out and never counts as a failure.";
+        finding.message += " Such a cluster stays ToApply: it holds its slot, never times out and never counts as a failure.";
         let has_window = rows
             .iter()
             .filter_map(|row| case.state.wave.choice(row.reference?))
@@ -41,15 +45,20 @@ fn add_blocker(case: &mut Case<'_>, mut finding: Finding, rows: &[&Row<'_>]) {
         }
     }
     let index = rows.first().and_then(|row| row.reference).unwrap_or(0);
-    case.add(case.or_unlabel(case.about(finding, rows)), &format!("spec.placementRefs[{index}]"));
+    case.add(
+        case.or_unlabel(case.about(finding, rows)),
+        &format!("spec.placementRefs[{index}]"),
+    );
 }
 
 fn apply_failed(case: &mut Case<'_>) {
     let rows = case.rows(|row| row.reason == Reason::ApplyFailed);
     if !rows.is_empty() {
-        let message = format!("The agent cannot apply the template on {}.", case.names(&rows));
-        let fix =
-            "Mend what the agent's message names, on the cluster or in the template; the agent retries by itself.";
+        let message = format!(
+            "The agent cannot apply the template on {}.",
+            case.names(&rows)
+        );
+        let fix = "Mend what the agent's message names, on the cluster or in the template; the agent retries by itself.";
         add_blocker(case, Finding::error(Code::ApplyFailed, message, fix), &rows);
     }
 }
@@ -57,11 +66,26 @@ fn apply_failed(case: &mut Case<'_>) {
 fn unavailable(case: &mut Case<'_>) {
     let rows = case.rows(|row| row.reason == Reason::ClusterUnavailable);
     if !rows.is_empty() {
-        let message = format!("The hub has lost touch with {}, so no report comes from there.", case.names(&rows));
-        let deadline =
-            rows.iter().map(|row| row.timer).collect::<Option<Vec<_>>>().and_then(|timers| timers.into_iter().max());
-        let finding = Finding::new(Code::ClusterUnavailable, Severity::error_if(case.is_stuck()), message, RESTORE);
-        add_blocker(case, finding.clears_at(deadline.filter(|_| !case.is_stuck())), &rows);
+        let message = format!(
+            "The hub has lost touch with {}, so no report comes from there.",
+            case.names(&rows)
+        );
+        let deadline = rows
+            .iter()
+            .map(|row| row.timer)
+            .collect::<Option<Vec<_>>>()
+            .and_then(|timers| timers.into_iter().max());
+        let finding = Finding::new(
+            Code::ClusterUnavailable,
+            Severity::error_if(case.is_stuck()),
+            message,
+            RESTORE,
+        );
+        add_blocker(
+            case,
+            finding.clears_at(deadline.filter(|_| !case.is_stuck())),
+            &rows,
+        );
     }
 }
 
@@ -71,10 +95,17 @@ fn silent(case: &mut Case<'_>) {
         return;
     }
     let outlook = case.state.outlook;
-    let period =
-        if outlook.is_final { String::new() } else { format!(" for over {}", words::span(outlook.stuck_after)) };
-    let message = format!("The work agent on {} has not reported on the current template{period}.", case.names(&rows));
-    let fix = "Look at the work agent's pod and logs there (namespace open-cluster-management-agent).";
+    let period = if outlook.is_final {
+        String::new()
+    } else {
+        format!(" for over {}", words::span(outlook.stuck_after))
+    };
+    let message = format!(
+        "The work agent on {} has not reported on the current template{period}.",
+        case.names(&rows)
+    );
+    let fix =
+        "Look at the work agent's pod and logs there (namespace open-cluster-management-agent).";
     let works = || rows.iter().filter_map(|row| row.work);
     let evidence = [
         (
@@ -90,22 +121,37 @@ fn silent(case: &mut Case<'_>) {
             "The agent has applied the work, but has not evaluated its Progressing rule for this generation.",
         ),
     ];
-    let evidence = evidence.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text.to_owned());
+    let evidence = evidence
+        .into_iter()
+        .filter(|(applies, _)| *applies)
+        .map(|(_, text)| text.to_owned());
     add_blocker(
         case,
-        Finding::new(Code::AgentSilent, Severity::error_if(case.is_stuck()), message, fix).evidence(evidence),
+        Finding::new(
+            Code::AgentSilent,
+            Severity::error_if(case.is_stuck()),
+            message,
+            fix,
+        )
+        .evidence(evidence),
         &rows,
     );
 }
 
 fn degraded(case: &mut Case<'_>) {
     let is_degraded = |row: &Row<'_>| {
-        row.work.is_some_and(|work| crate::controllers::ocm::work::is(work.reports.degraded, crate::k8s::Truth::True))
+        row.work.is_some_and(|work| {
+            crate::controllers::ocm::work::is(work.reports.degraded, crate::k8s::Truth::True)
+        })
     };
-    let rows = case.rows(|row| matches!(row.reason, Reason::Degraded | Reason::Soaking) && is_degraded(row));
+    let rows = case
+        .rows(|row| matches!(row.reason, Reason::Degraded | Reason::Soaking) && is_degraded(row));
     if !rows.is_empty() {
         let (why, fix) = match case.inventory.release.reads_progressing() {
-            true => ("Progressing is False", "Keep the Progressing rule true until the workload is healthy."),
+            true => (
+                "Progressing is False",
+                "Keep the Progressing rule true until the workload is healthy.",
+            ),
             false => ("the objects exist", "Upgrade the hub to OCM 1.2 or later."),
         };
         let message = format!(
@@ -113,7 +159,10 @@ fn degraded(case: &mut Case<'_>) {
             case.names(&rows)
         );
         case.add(
-            case.about(Finding::warning(Code::DegradedCountsAsSuccess, message, fix), &rows),
+            case.about(
+                Finding::warning(Code::DegradedCountsAsSuccess, message, fix),
+                &rows,
+            ),
             "spec.manifestWorkTemplate.manifestConfigs",
         );
     }
@@ -123,10 +172,16 @@ fn degraded(case: &mut Case<'_>) {
 pub fn blocked_removals(case: &mut Case<'_>) {
     let outlook = case.state.outlook;
     let is_late = |row: &Row<'_>| {
-        row.since.is_some_and(|since| outlook.is_final || outlook.now.duration_since(since) >= outlook.stuck_after)
+        row.since.is_some_and(|since| {
+            outlook.is_final || outlook.now.duration_since(since) >= outlook.stuck_after
+        })
     };
     for (code, is_down, what) in [
-        (Code::ClusterUnavailable, true, "the cluster is not available"),
+        (
+            Code::ClusterUnavailable,
+            true,
+            "the cluster is not available",
+        ),
         (Code::AgentSilent, false, "the agent has not cleaned up"),
     ] {
         let rows = case.rows(|row| {
@@ -137,10 +192,16 @@ pub fn blocked_removals(case: &mut Case<'_>) {
         if !rows.is_empty() {
             let finding = Finding::warning(
                 code,
-                format!("The work on {} cannot go, because {what}.", case.names(&rows)),
+                format!(
+                    "The work on {} cannot go, because {what}.",
+                    case.names(&rows)
+                ),
                 RESTORE,
             )
-            .way_out("Remove the work's finalizer.", "The workload stays on the cluster until its agent returns.");
+            .way_out(
+                "Remove the work's finalizer.",
+                "The workload stays on the cluster until its agent returns.",
+            );
             case.add(case.about(finding, &rows), "spec.placementRefs");
         }
     }

@@ -33,16 +33,29 @@ pub fn findings(object: &Object, spec: &Checked, release: Release) -> Vec<Findin
     let outside = outside_spec(object);
     let issues = outside.iter().chain(&spec.issues);
     let is_unknown = |issue: &Issue| matches!(issue.fault, Fault::Unknown(_));
-    let misnamed: BTreeSet<&str> = spec.issues.iter().filter(|i| is_unknown(i)).map(|i| i.path.as_str()).collect();
+    let misnamed: BTreeSet<&str> = spec
+        .issues
+        .iter()
+        .filter(|i| is_unknown(i))
+        .map(|i| i.path.as_str())
+        .collect();
     // A misnamed field is checked as the one that was meant, so that one run shows everything.
     let is_latent = |issue: &Issue| {
-        let outer = issue.path.match_indices(['.', '[']).map(|(at, _)| &issue.path[..at]);
-        !is_unknown(issue) && outer.chain([issue.path.as_str()]).any(|path| misnamed.contains(path))
+        let outer = issue
+            .path
+            .match_indices(['.', '['])
+            .map(|(at, _)| &issue.path[..at]);
+        !is_unknown(issue)
+            && outer
+                .chain([issue.path.as_str()])
+                .any(|path| misnamed.contains(path))
     };
     let located = |issue: &Issue| {
         let mut finding = finding(issue, spec.is_stored, release)?.at(object, &issue.path);
         if is_latent(issue) {
-            finding.message.insert_str(0, "Once the name is mended, this remains: ");
+            finding
+                .message
+                .insert_str(0, "Once the name is mended, this remains: ");
         }
         Some(finding)
     };
@@ -52,32 +65,57 @@ pub fn findings(object: &Object, spec: &Checked, release: Release) -> Vec<Findin
 /// The hub never sees such an object, so a plan for it would be of a state that cannot arise.
 pub fn refusal(object: &Object, spec: &Checked) -> Option<Finding> {
     let path = spec.refused_field()?;
-    let message = format!("The API server refuses {} as written, so its rollout is not predicted.", object.title());
+    let message = format!(
+        "The API server refuses {} as written, so its rollout is not predicted.",
+        object.title()
+    );
     Some(
-        Finding::incomplete(message, format!("Correct {path}. Until then the hub keeps what it has.")).at(object, path),
+        Finding::incomplete(
+            message,
+            format!("Correct {path}. Until then the hub keeps what it has."),
+        )
+        .at(object, path),
     )
 }
 
 fn outside_spec(object: &Object) -> Vec<Issue> {
     let head: Value = object.decode_head().unwrap_or_default();
     let mut issues = Vec::new();
-    for (prefix, fields, known) in [("", &head, &TOP_LEVEL[..]), ("metadata.", &head["metadata"], &METADATA[..])] {
-        let unknown =
-            fields.as_object().into_iter().flatten().map(|(key, _)| key).filter(|key| !known.contains(&key.as_str()));
+    for (prefix, fields, known) in [
+        ("", &head, &TOP_LEVEL[..]),
+        ("metadata.", &head["metadata"], &METADATA[..]),
+    ] {
+        let unknown = fields
+            .as_object()
+            .into_iter()
+            .flatten()
+            .map(|(key, _)| key)
+            .filter(|key| !known.contains(&key.as_str()));
         issues.extend(unknown.map(|key| Issue {
             path: format!("{prefix}{key}"),
             fault: Fault::Unknown(words::closest(key, known.iter().copied()).map(str::to_owned)),
         }));
     }
-    let versions: Vec<String> =
-        object.kind.versions.iter().map(|version| format!("{}/{version}", object.kind.group)).collect();
-    if !object.stored && !versions.iter().any(|version| head["apiVersion"] == **version) {
+    let versions: Vec<String> = object
+        .kind
+        .versions
+        .iter()
+        .map(|version| format!("{}/{version}", object.kind.group))
+        .collect();
+    if !object.stored
+        && !versions
+            .iter()
+            .any(|version| head["apiVersion"] == **version)
+    {
         let fault = Fault::Invalid {
             value: head["apiVersion"].to_string(),
             wanted: versions.join(" or "),
             effect: Effect::Refused,
         };
-        issues.push(Issue { path: "apiVersion".into(), fault });
+        issues.push(Issue {
+            path: "apiVersion".into(),
+            fault,
+        });
     }
     issues
 }
@@ -96,24 +134,32 @@ fn finding(Issue { path, fault }: &Issue, is_stored: bool, release: Release) -> 
         // The hub has accepted it, so unless it looks like a slip of the hand, the hub is newer.
         Fault::Unknown(None) if is_stored => Finding::note(
             Code::UnknownField,
-            format!("The hub stores {path}, which mwrs does not know. The plan takes no account of it."),
+            format!(
+                "The hub stores {path}, which mwrs does not know. The plan takes no account of it."
+            ),
             "Upgrade mwrs.",
         ),
         Fault::Unknown(Some(meant)) if is_stored => Finding::note(
             Code::UnknownField,
-            format!("{path} is not a field that mwrs knows. Did you mean {meant}? The plan takes no account of it."),
+            format!(
+                "{path} is not a field that mwrs knows. Did you mean {meant}? The plan takes no account of it."
+            ),
             format!("If it was edited in by hand, write {meant}."),
         ),
         Fault::Unknown(meant) => Finding::error(
             Code::UnknownField,
             format!(
                 "{path} is not a field.{} kubectl refuses the object; lenient clients drop the field, {}.",
-                meant.as_ref().map(|meant| format!(" Did you mean {meant}?")).unwrap_or_default(),
+                meant
+                    .as_ref()
+                    .map(|meant| format!(" Did you mean {meant}?"))
+                    .unwrap_or_default(),
                 if_dropped(meant.as_deref().unwrap_or_default(), path)
             ),
-            meant
-                .as_ref()
-                .map_or_else(|| format!("Remove {name}."), |meant| format!("Write {meant} instead of {name}.")),
+            meant.as_ref().map_or_else(
+                || format!("Remove {name}."),
+                |meant| format!("Write {meant} instead of {name}."),
+            ),
         ),
         Fault::Missing => Finding::error(
             Code::InvalidValue,
@@ -132,9 +178,17 @@ fn finding(Issue { path, fault }: &Issue, is_stored: bool, release: Release) -> 
                 ""
             };
             let message = format!("{path} has the wrong type: the API server refuses the object.");
-            Finding::error(Code::InvalidValue, message, format!("Make it {wanted}.{quote}"))
+            Finding::error(
+                Code::InvalidValue,
+                message,
+                format!("Make it {wanted}.{quote}"),
+            )
         }
-        Fault::Invalid { value, wanted, effect } => Finding::error(
+        Fault::Invalid {
+            value,
+            wanted,
+            effect,
+        } => Finding::error(
             Code::InvalidValue,
             format!("{path} is {value}. {}", consequence(*effect)),
             format!("Write {wanted}."),
@@ -159,9 +213,15 @@ pub fn consequence(effect: Effect) -> &'static str {
 
 /// What the object means without the field that was meant.
 fn if_dropped(meant: &str, path: &str) -> &'static str {
-    let field = meant.split(' ').next().and_then(|path| path.rsplit('.').next()).unwrap_or_default();
+    let field = meant
+        .split(' ')
+        .next()
+        .and_then(|path| path.rsplit('.').next())
+        .unwrap_or_default();
     match field {
-        "type" if path.contains("rolloutStrategy") => "which leaves type All: every cluster at once",
+        "type" if path.contains("rolloutStrategy") => {
+            "which leaves type All: every cluster at once"
+        }
         "rolloutStrategy" => "which leaves type All: every cluster at once",
         "maxConcurrency" | "progressive" => "which leaves no limit on concurrency",
         "maxFailures" => "which leaves no failure allowed",

@@ -12,11 +12,19 @@ const MEND: &str = "Mend the workload on those clusters, or push a corrected tem
 const SPREADS: &str = "The same template then reaches more clusters.";
 
 pub fn examine(case: &mut Case<'_>) {
-    for (index, reference) in case.refs().filter(|(index, reference)| reference.label == *index) {
+    for (index, reference) in case
+        .refs()
+        .filter(|(index, reference)| reference.label == *index)
+    {
         let failed = case.rows(|row| row.reference == Some(index) && row.is_failure());
         let has_queue = case.state.rows_of(index).any(Row::is_queued);
         let before = case.findings.len();
-        if let Some(choice) = case.state.wave.choice(index).filter(|_| has_queue && !failed.is_empty()) {
+        if let Some(choice) = case
+            .state
+            .wave
+            .choice(index)
+            .filter(|_| has_queue && !failed.is_empty())
+        {
             halt(case, index, reference, choice, &failed);
         }
         if case.findings.len() == before {
@@ -31,9 +39,15 @@ fn halt(case: &mut Case<'_>, index: usize, reference: &Ref, choice: &Choice, fai
     let those = |wanted: &dyn Fn(&Row<'_>) -> bool| -> Vec<&Row<'_>> {
         failed.iter().copied().filter(|row| wanted(row)).collect()
     };
-    let in_group =
-        those(&|row| choice.group.is_some_and(|group| reference.groups[group].clusters.contains(&row.cluster)));
-    let group = choice.group.map(|group| reference.groups[group].key.to_string()).unwrap_or_default();
+    let in_group = those(&|row| {
+        choice
+            .group
+            .is_some_and(|group| reference.groups[group].clusters.contains(&row.cluster))
+    });
+    let group = choice
+        .group
+        .map(|group| reference.groups[group].key.to_string())
+        .unwrap_or_default();
     let (finding, rows, setting) = match choice.halt {
         Some(Halt::MandatoryGroupFailed) => {
             let message = format!(
@@ -48,7 +62,9 @@ fn halt(case: &mut Case<'_>, index: usize, reference: &Ref, choice: &Choice, fai
         }
         Some(Halt::BudgetBreached) => {
             let (rows, place) = match reference.strategy.style {
-                Style::ProgressivePerGroup if !in_group.is_empty() => (in_group, format!(" in group {group}")),
+                Style::ProgressivePerGroup if !in_group.is_empty() => {
+                    (in_group, format!(" in group {group}"))
+                }
                 _ => (failed.to_vec(), String::new()),
             };
             let message = format!(
@@ -57,14 +73,26 @@ fn halt(case: &mut Case<'_>, index: usize, reference: &Ref, choice: &Choice, fai
                 case.names(&rows),
                 choice.budget
             );
-            let caveat = match (reference.strategy.style, reference.mandatory.is_empty(), reference.strategy.deadline) {
-                (_, false, _) => " With mandatory groups that is not enough: any failure still holds the rollout.",
-                (Style::Progressive, _, None) => " A failed cluster keeps its slot, as there is no progressDeadline.",
-                (Style::Progressive, _, Some(_)) => " A failed cluster keeps its slot until its deadline.",
+            let caveat = match (
+                reference.strategy.style,
+                reference.mandatory.is_empty(),
+                reference.strategy.deadline,
+            ) {
+                (_, false, _) => {
+                    " With mandatory groups that is not enough: any failure still holds the rollout."
+                }
+                (Style::Progressive, _, None) => {
+                    " A failed cluster keeps its slot, as there is no progressDeadline."
+                }
+                (Style::Progressive, _, Some(_)) => {
+                    " A failed cluster keeps its slot until its deadline."
+                }
                 _ => "",
             };
-            let finding = Finding::error(Code::MaxFailuresBreached, message, MEND)
-                .way_out(format!("Raise maxFailures to {}.", choice.failures), format!("{SPREADS}{caveat}"));
+            let finding = Finding::error(Code::MaxFailuresBreached, message, MEND).way_out(
+                format!("Raise maxFailures to {}.", choice.failures),
+                format!("{SPREADS}{caveat}"),
+            );
             (finding, rows, "maxFailures")
         }
         Some(Halt::TimedOut) => {
@@ -73,29 +101,46 @@ fn halt(case: &mut Case<'_>, index: usize, reference: &Ref, choice: &Choice, fai
                 "{} timed out. With mandatory groups, one timeout anywhere halts the rollout, whatever maxFailures says.",
                 case.names(&rows)
             );
-            let finding = Finding::error(Code::TimeoutHaltsRollout, message, MEND)
-                .way_out("Remove mandatoryDecisionGroups.", "Later releases no longer go to the canaries first.");
+            let finding = Finding::error(Code::TimeoutHaltsRollout, message, MEND).way_out(
+                "Remove mandatoryDecisionGroups.",
+                "Later releases no longer go to the canaries first.",
+            );
             (finding, rows, "progressDeadline")
         }
         None => {
             let holders = those(&|row| {
-                row.status == Status::Failed && choice.list.iter().any(|entry| entry.cluster == row.cluster)
+                row.status == Status::Failed
+                    && choice.list.iter().any(|entry| entry.cluster == row.cluster)
             });
-            let is_per_group = reference.strategy.style == Style::ProgressivePerGroup && !choice.is_mandatory_turn;
+            let is_per_group =
+                reference.strategy.style == Style::ProgressivePerGroup && !choice.is_mandatory_turn;
             if holders.is_empty() || (is_per_group && !case.is_stuck()) {
                 return;
             }
-            (holds_slot(case, reference, choice, &holders), holders, "progressDeadline")
+            (
+                holds_slot(case, reference, choice, &holders),
+                holders,
+                "progressDeadline",
+            )
         }
     };
-    case.add(case.or_unlabel(case.about(finding, &rows)), &case.set.setting(index, setting));
+    case.add(
+        case.or_unlabel(case.about(finding, &rows)),
+        &case.set.setting(index, setting),
+    );
 }
 
 fn holds_slot(case: &Case<'_>, reference: &Ref, choice: &Choice, holders: &[&Row<'_>]) -> Finding {
     // With mandatory groups the deadline frees nothing: the timeout halts the rollout instead.
-    let frees = holders.iter().filter_map(|row| row.timer).max().filter(|_| !choice.is_mandatory_turn);
+    let frees = holders
+        .iter()
+        .filter_map(|row| row.timer)
+        .max()
+        .filter(|_| !choice.is_mandatory_turn);
     let until = match (frees, choice.is_mandatory_turn) {
-        (_, true) => "With mandatory groups nothing else starts meanwhile, and a timeout would halt the rollout too",
+        (_, true) => {
+            "With mandatory groups nothing else starts meanwhile, and a timeout would halt the rollout too"
+        }
         (Some(_), _) => "It is freed at the progressDeadline",
         (None, _) => "With no progressDeadline, that is for ever",
     };
@@ -103,14 +148,21 @@ fn holds_slot(case: &Case<'_>, reference: &Ref, choice: &Choice, holders: &[&Row
         "{} failed. That is within maxFailures, but a failed cluster keeps its slot. {until}.",
         case.names(holders)
     );
-    let finding =
-        Finding::new(Code::FailedHoldsSlot, Severity::error_if(case.is_stuck()), message, MEND).clears_at(frees);
+    let finding = Finding::new(
+        Code::FailedHoldsSlot,
+        Severity::error_if(case.is_stuck()),
+        message,
+        MEND,
+    )
+    .clears_at(frees);
     match (choice.is_mandatory_turn, reference.strategy.deadline) {
         (true, _) => finding.way_out(
             "Remove mandatoryDecisionGroups, and set a progressDeadline.",
             "Later releases no longer go to the canaries first.",
         ),
-        (false, None) => finding.way_out("Set a progressDeadline.", SPREADS).way_out("Raise maxConcurrency.", SPREADS),
+        (false, None) => finding
+            .way_out("Set a progressDeadline.", SPREADS)
+            .way_out("Raise maxConcurrency.", SPREADS),
         (false, Some(_)) => finding.way_out("Raise maxConcurrency.", SPREADS),
     }
 }
@@ -127,7 +179,10 @@ fn tolerated(case: &mut Case<'_>, index: usize, failed: &[&Row<'_>]) {
             format!("{} failed or timed out. {outcome}.", case.names(failed)),
             MEND,
         );
-        case.add(case.about(finding, failed), &format!("spec.placementRefs[{index}]"));
+        case.add(
+            case.about(finding, failed),
+            &format!("spec.placementRefs[{index}]"),
+        );
     }
 }
 
@@ -171,6 +226,9 @@ fn endless(case: &mut Case<'_>, index: usize) {
             message,
             "Add a Degraded rule or a progressDeadline.",
         );
-        case.add(case.about(finding, &rows), &case.set.setting(index, "progressDeadline"));
+        case.add(
+            case.about(finding, &rows),
+            &case.set.setting(index, "progressDeadline"),
+        );
     }
 }

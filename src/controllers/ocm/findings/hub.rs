@@ -31,19 +31,31 @@ fn name(case: &mut Case<'_>) {
             owner.len()
         );
         case.add(
-            Finding::error(Code::OwnerLabelTooLong, message, "Create it again under a shorter name."),
+            Finding::error(
+                Code::OwnerLabelTooLong,
+                message,
+                "Create it again under a shorter name.",
+            ),
             "metadata.name",
         );
     }
     if case.set.object.name.contains('.') {
-        let is_staged = case.refs().any(|(_, reference)| reference.strategy.is_staged());
-        let (severity, effect) =
-            if is_staged { (Severity::Warning, "each wave waits") } else { (Severity::Note, "its status waits") };
+        let is_staged = case
+            .refs()
+            .any(|(_, reference)| reference.strategy.is_staged());
+        let (severity, effect) = if is_staged {
+            (Severity::Warning, "each wave waits")
+        } else {
+            (Severity::Note, "its status waits")
+        };
         let message = format!(
             "The dot in its name keeps work events from waking the controller, so {effect} for the 30-minute resync."
         );
         let fix = "Use a name without dots. Deleting the old one deletes its works, unless they are orphaned.";
-        case.add(Finding::new(Code::DottedName, severity, message, fix), "metadata.name");
+        case.add(
+            Finding::new(Code::DottedName, severity, message, fix),
+            "metadata.name",
+        );
     }
 }
 
@@ -53,9 +65,15 @@ fn collision(case: &mut Case<'_>) {
         return;
     }
     let sets = case.inventory.cx.store.all(&kinds::REPLICA_SET);
-    let namesakes: Vec<String> =
-        sets.filter(|set| set.name == own.name && set.namespace != own.namespace).map(|set| set.id()).collect();
-    let rows = case.rows(|row| state.engine.works[row.cluster].iter().any(|work| work.is_foreign));
+    let namesakes: Vec<String> = sets
+        .filter(|set| set.name == own.name && set.namespace != own.namespace)
+        .map(|set| set.id())
+        .collect();
+    let rows = case.rows(|row| {
+        state.engine.works[row.cluster]
+            .iter()
+            .any(|work| work.is_foreign)
+    });
     let message = match (rows.as_slice(), namesakes.as_slice()) {
         ([], []) => return,
         ([], _) => format!(
@@ -74,17 +92,29 @@ fn collision(case: &mut Case<'_>) {
         message,
         "Rename one of them, or upgrade the hub to OCM 1.3.",
     );
-    case.add(finding.targets(rows.iter().map(|row| state.name(row.cluster))), "metadata.name");
+    case.add(
+        finding.targets(rows.iter().map(|row| state.name(row.cluster))),
+        "metadata.name",
+    );
 }
 
 fn poisoned(case: &mut Case<'_>) {
-    if let Some(culprit) = case.inventory.poisoned_by.filter(|culprit| culprit.id() != case.set.object.id()) {
+    if let Some(culprit) = case
+        .inventory
+        .poisoned_by
+        .filter(|culprit| culprit.id() != case.set.object.id())
+    {
         let message = format!(
             "{} has a minSuccessTime that is no duration, which stops the controller for every rollout on the hub.",
             culprit.title()
         );
-        let finding = Finding::error(Code::InvalidValue, message, "Correct it there: the units are h, m and s.");
-        case.findings.push(finding.at(culprit, "spec.placementRefs"));
+        let finding = Finding::error(
+            Code::InvalidValue,
+            message,
+            "Correct it there: the units are h, m and s.",
+        );
+        case.findings
+            .push(finding.at(culprit, "spec.placementRefs"));
     }
 }
 
@@ -92,11 +122,18 @@ fn behind(case: &mut Case<'_>) {
     let (cx, state) = (&case.inventory.cx, case.state);
     let is_as_on_hub = case.set.spec.is_stored
         && cx.store.edits.is_empty()
-        && case
-            .refs()
-            .all(|(_, reference)| reference.selection.as_ref().is_some_and(|selection| selection.computed.is_none()));
-    let quiet_since = state.last_event.filter(|time| is_as_on_hub && cx.now.duration_since(*time) >= PATIENCE);
-    let Some(since) = quiet_since.filter(|_| !state.wave.never_settles) else { return };
+        && case.refs().all(|(_, reference)| {
+            reference
+                .selection
+                .as_ref()
+                .is_some_and(|selection| selection.computed.is_none())
+        });
+    let quiet_since = state
+        .last_event
+        .filter(|time| is_as_on_hub && cx.now.duration_since(*time) >= PATIENCE);
+    let Some(since) = quiet_since.filter(|_| !state.wave.never_settles) else {
+        return;
+    };
     let stored = case.set.stored_status();
     let sign = if !state.wave.writes.is_empty() {
         "A wave is due"
@@ -121,21 +158,47 @@ fn release_assumed(case: &mut Case<'_>) {
         return;
     }
     let writes = |wave: &Wave| {
-        let mut writes: Vec<_> = wave.writes.iter().map(|write| (write.verb, write.cluster)).collect();
+        let mut writes: Vec<_> = wave
+            .writes
+            .iter()
+            .map(|write| (write.verb, write.cluster))
+            .collect();
         writes.sort_unstable();
         writes
     };
     let differs = |release: &Release| {
-        let other = Engine { release: *release, ..state.engine.clone() };
-        writes(&other.clone().settle_up_to(state.outlook.now, state.wave.writes.len())) != writes(&state.wave)
+        let other = Engine {
+            release: *release,
+            ..state.engine.clone()
+        };
+        writes(
+            &other
+                .clone()
+                .settle_up_to(state.outlook.now, state.wave.writes.len()),
+        ) != writes(&state.wave)
             || (state.wave.writes.is_empty() && !same_outcome(state, &other))
     };
-    let others = Release::NEWEST_FIRST.into_iter().filter(|release| *release != case.inventory.release);
-    let differing: Vec<String> = others.filter(differs).map(|release| release.to_string()).collect();
+    let others = Release::NEWEST_FIRST
+        .into_iter()
+        .filter(|release| *release != case.inventory.release);
+    let differing: Vec<String> = others
+        .filter(differs)
+        .map(|release| release.to_string())
+        .collect();
     if !differing.is_empty() {
-        let message =
-            format!("OCM {} is assumed, and {} would act differently.", case.inventory.release, differing.join(", "));
-        case.add(Finding::warning(Code::ReleaseAssumed, message, "Name the hub's release with --ocm-version."), "");
+        let message = format!(
+            "OCM {} is assumed, and {} would act differently.",
+            case.inventory.release,
+            differing.join(", ")
+        );
+        case.add(
+            Finding::warning(
+                Code::ReleaseAssumed,
+                message,
+                "Name the hub's release with --ocm-version.",
+            ),
+            "",
+        );
     }
 }
 

@@ -35,7 +35,12 @@ pub fn of_rollout(
     set: &ReplicaSet,
     state: &Assessment<'_>,
 ) -> Result<Vec<Finding>, Problem> {
-    let mut case = Case { inventory, set, state, findings: Vec::new() };
+    let mut case = Case {
+        inventory,
+        set,
+        state,
+        findings: Vec::new(),
+    };
     if state.phase == Phase::Deleting {
         clusters::blocked_removals(&mut case);
         refs::missing_works(&mut case);
@@ -51,14 +56,18 @@ pub fn of_rollout(
     halts::examine(&mut case);
     clusters::examine(&mut case);
     hub::examine(&mut case);
-    case.findings.sort_by_key(|finding| Code::ALL.iter().position(|code| *code == finding.code));
+    case.findings
+        .sort_by_key(|finding| Code::ALL.iter().position(|code| *code == finding.code));
     Ok(case.findings)
 }
 
 /// Of the ManifestWorkReplicaSet, and of its Placements.
 fn refusals(case: &Case<'_>) -> Result<Vec<Finding>, Problem> {
     let mut found = Vec::from_iter(fields::refusal(&case.set.object, &case.set.spec));
-    for selection in case.refs().filter_map(|(_, reference)| reference.selection.as_ref()) {
+    for selection in case
+        .refs()
+        .filter_map(|(_, reference)| reference.selection.as_ref())
+    {
         let (_, spec) = placement::read(case.inventory, &selection.placement)?;
         found.extend(fields::refusal(&selection.placement, &spec));
     }
@@ -85,7 +94,10 @@ impl<'a> Case<'a> {
 
     /// `edge-1, edge-2, edge-3 and 4 more`.
     fn names(&self, rows: &[&Row<'_>]) -> String {
-        let mut names: Vec<&str> = rows.iter().map(|row| self.state.name(row.cluster)).collect();
+        let mut names: Vec<&str> = rows
+            .iter()
+            .map(|row| self.state.name(row.cluster))
+            .collect();
         names.dedup();
         words::few(&names)
     }
@@ -93,7 +105,10 @@ impl<'a> Case<'a> {
     /// Gives the finding its clusters, since when they are so, and what their agents say.
     fn about(&self, finding: Finding, rows: &[&Row<'_>]) -> Finding {
         let mut said: Vec<(String, Vec<&str>)> = Vec::new();
-        for (row, detail) in rows.iter().filter_map(|row| Some((row, self.state.detail(row)?))) {
+        for (row, detail) in rows
+            .iter()
+            .filter_map(|row| Some((row, self.state.detail(row)?)))
+        {
             let name = self.state.name(row.cluster);
             match said.iter().position(|(other, _)| *other == detail) {
                 Some(index) => said[index].1.push(name),
@@ -104,7 +119,10 @@ impl<'a> Case<'a> {
         finding
             .targets(rows.iter().map(|row| self.state.name(row.cluster)))
             .since(rows.iter().filter_map(|row| row.since).min())
-            .evidence(said.into_iter().map(|(detail, names)| format!("{}: {detail}", words::few(&names))))
+            .evidence(
+                said.into_iter()
+                    .map(|(detail, names)| format!("{}: {detail}", words::few(&names))),
+            )
     }
 
     /// The way out that every blocked cluster has.
@@ -115,6 +133,9 @@ impl<'a> Case<'a> {
             }
             _ => "The hub deletes its work, and with it the workload on that cluster.",
         };
-        finding.way_out("Take the cluster out of the Placement, say by removing a label.", cost)
+        finding.way_out(
+            "Take the cluster out of the Placement, say by removing a label.",
+            cost,
+        )
     }
 }

@@ -41,16 +41,24 @@ fn has_stages(case: &Case<'_>, index: usize, reference: &Ref) -> bool {
         }
     }
     let limit = strategy::size(&strategy.max_concurrency, 1_000_000, 1_000_000);
-    strategy.style == Style::ProgressivePerGroup || !strategy.mandatory.is_empty() || limit != Some(1_000_000)
+    strategy.style == Style::ProgressivePerGroup
+        || !strategy.mandatory.is_empty()
+        || limit != Some(1_000_000)
 }
 
 fn ignored_blocks(case: &mut Case<'_>, index: usize, reference: &Ref) {
     let strategy = &reference.strategy;
     for ignored in &strategy.ignored {
-        let effect = if strategy.is_staged() { "" } else { ": every cluster gets the template at once" };
+        let effect = if strategy.is_staged() {
+            ""
+        } else {
+            ": every cluster gets the template at once"
+        };
         let finding = Finding::new(
             Code::IgnoredStrategyBlock,
-            Severity::error_if(*ignored != Style::All && !(strategy.is_staged() && strategy.has_own_block)),
+            Severity::error_if(
+                *ignored != Style::All && !(strategy.is_staged() && strategy.has_own_block),
+            ),
             format!(
                 "The block `{}` of placementRef {} is ignored, because its type is {}{effect}.",
                 ignored.block(),
@@ -59,7 +67,13 @@ fn ignored_blocks(case: &mut Case<'_>, index: usize, reference: &Ref) {
             ),
             format!("Set `type: {}`, or remove the block.", ignored.name()),
         );
-        case.add(finding, &format!("spec.placementRefs[{index}].rolloutStrategy.{}", ignored.block()));
+        case.add(
+            finding,
+            &format!(
+                "spec.placementRefs[{index}].rolloutStrategy.{}",
+                ignored.block()
+            ),
+        );
     }
 }
 
@@ -71,7 +85,10 @@ fn concurrency(case: &mut Case<'_>, index: usize, reference: &Ref) {
         // "Canaries first, then everyone" is a strategy that someone may mean.
         let (severity, who) = match strategy.mandatory.is_empty() {
             true => (Severity::Error, "every cluster"),
-            false => (Severity::Warning, "every cluster outside the mandatory groups"),
+            false => (
+                Severity::Warning,
+                "every cluster outside the mandatory groups",
+            ),
         };
         let message = format!(
             "placementRef {} is Progressive with no maxConcurrency, so {who} gets the template at once.",
@@ -88,28 +105,47 @@ fn concurrency(case: &mut Case<'_>, index: usize, reference: &Ref) {
 }
 
 fn mandatory_groups(case: &mut Case<'_>, index: usize, reference: &Ref) -> Result<(), Problem> {
-    let Some(selection) = reference.selection.as_ref().filter(|_| !reference.strategy.mandatory.is_empty()) else {
+    let Some(selection) = reference
+        .selection
+        .as_ref()
+        .filter(|_| !reference.strategy.mandatory.is_empty())
+    else {
         return Ok(());
     };
     let (spec, _) = placement::read(case.inventory, &selection.placement)?;
-    let declared: Vec<&str> = spec.groups().decision_groups.iter().map(|group| group.group_name.as_str()).collect();
+    let declared: Vec<&str> = spec
+        .groups()
+        .decision_groups
+        .iter()
+        .map(|group| group.group_name.as_str())
+        .collect();
     let is_external = crate::controllers::ocm::selection::is_unscheduled(&selection.placement)?;
     for (position, key) in reference.strategy.mandatory.iter().enumerate() {
         let is_declared = matches!(key, GroupKey::Name(name) if declared.contains(&name.as_str()));
         let exists = match reference.is_known() {
-            true => reference.groups.iter().any(|group| group.is(key) && !group.clusters.is_empty()),
+            true => reference
+                .groups
+                .iter()
+                .any(|group| group.is(key) && !group.clusters.is_empty()),
             false => is_declared || is_external || matches!(key, GroupKey::Index(_)),
         };
         if exists {
             continue;
         }
-        let names = declared.iter().copied().chain(reference.groups.iter().map(|group| group.key.name.as_str()));
+        let names = declared
+            .iter()
+            .copied()
+            .chain(reference.groups.iter().map(|group| group.key.name.as_str()));
         let (fault, fix) = match words::closest(&key.to_string(), names) {
-            _ if is_declared => ("has no cluster in", "Label a cluster into the group.".into()),
+            _ if is_declared => (
+                "has no cluster in",
+                "Label a cluster into the group.".into(),
+            ),
             Some(near) => ("is not a group of", format!("Did you mean {near}?")),
             None => (
                 "is not a group of",
-                "Define it under the Placement's decisionStrategy.groupStrategy.decisionGroups.".into(),
+                "Define it under the Placement's decisionStrategy.groupStrategy.decisionGroups."
+                    .into(),
             ),
         };
         let message = format!(
@@ -118,7 +154,9 @@ fn mandatory_groups(case: &mut Case<'_>, index: usize, reference: &Ref) -> Resul
         );
         case.add(
             Finding::error(Code::UnknownMandatoryGroup, message, fix),
-            &case.set.setting(index, &format!("mandatoryDecisionGroups[{position}]")),
+            &case
+                .set
+                .setting(index, &format!("mandatoryDecisionGroups[{position}]")),
         );
     }
     Ok(())
@@ -129,14 +167,27 @@ fn failures_reset(case: &mut Case<'_>, index: usize, reference: &Ref) {
     let (sizes, what): (Vec<usize>, _) = match strategy.style {
         Style::Progressive => (vec![reference.selected], "the number of clusters"),
         _ => (
-            reference.others.iter().map(|group| reference.groups[*group].clusters.len()).collect(),
+            reference
+                .others
+                .iter()
+                .map(|group| reference.groups[*group].clusters.len())
+                .collect(),
             "the size of a group",
         ),
     };
     let is_reset = |size: &usize| {
-        *size > 0 && strategy::asked(&strategy.max_failures, *size).is_some_and(|asked| asked > *size as i64)
+        *size > 0
+            && strategy::asked(&strategy.max_failures, *size)
+                .is_some_and(|asked| asked > *size as i64)
     };
-    let Some(smallest) = sizes.into_iter().filter(is_reset).min().filter(|_| reference.is_known()) else { return };
+    let Some(smallest) = sizes
+        .into_iter()
+        .filter(is_reset)
+        .min()
+        .filter(|_| reference.is_known())
+    else {
+        return;
+    };
     let halts = case
         .state
         .wave
@@ -160,12 +211,15 @@ fn soak(case: &mut Case<'_>, index: usize, reference: &Ref) {
         row.reference == Some(index)
             && row.work.is_some_and(|work| match row.reason {
                 Reason::Outdated => {
-                    !release.reads_progressing() || (!notices_updates && is(work.reports.progressing, Truth::False))
+                    !release.reads_progressing()
+                        || (!notices_updates && is(work.reports.progressing, Truth::False))
                 }
                 _ => {
                     row.status == Status::Succeeded
                         && work.generation > 1
-                        && work.written.is_some_and(|time| work.status(release).1 < time)
+                        && work
+                            .written
+                            .is_some_and(|time| work.status(release).1 < time)
                 }
             })
     });
@@ -180,7 +234,11 @@ fn soak(case: &mut Case<'_>, index: usize, reference: &Ref) {
                 "Upgrade the hub to OCM 1.2 or later.",
             ),
         };
-        let finding = Finding::warning(Code::SoakSkipped, format!("minSuccessTime can be skipped: {why}."), fix);
+        let finding = Finding::warning(
+            Code::SoakSkipped,
+            format!("minSuccessTime can be skipped: {why}."),
+            fix,
+        );
         case.add(
             finding.targets(rows.iter().map(|row| case.state.name(row.cluster))),
             &case.set.setting(index, "minSuccessTime"),
@@ -197,15 +255,26 @@ fn health_rule(case: &mut Case<'_>, staged: &[usize]) {
     let holders = case.rows(|row| row.reason == Reason::NoHealthRule);
     let finding = if !staged.is_empty() {
         let message = "The template has no Progressing rule, so no cluster ever counts as succeeded: the rollout stops after its first wave, even if the app is healthy.";
-        case.about(Finding::error(Code::NoProgressingRule, message, fix), &holders)
-            .way_out("Set `type: All`.", "Every remaining cluster gets the template at once, with no health check.")
+        case.about(
+            Finding::error(Code::NoProgressingRule, message, fix),
+            &holders,
+        )
+        .way_out(
+            "Set `type: All`.",
+            "Every remaining cluster gets the template at once, with no health check.",
+        )
     } else {
-        let asks_for_stages =
-            case.refs().any(|(_, reference)| reference.strategy.is_staged() || !reference.strategy.ignored.is_empty());
+        let asks_for_stages = case.refs().any(|(_, reference)| {
+            reference.strategy.is_staged() || !reference.strategy.ignored.is_empty()
+        });
         let message = "The template has no Progressing rule, so the hub cannot tell a healthy cluster from a broken one. That is harmless only while all clusters are in one wave.";
         Finding::new(
             Code::NoProgressingRule,
-            if asks_for_stages { Severity::Warning } else { Severity::Note },
+            if asks_for_stages {
+                Severity::Warning
+            } else {
+                Severity::Note
+            },
             message,
             fix,
         )
@@ -215,8 +284,12 @@ fn health_rule(case: &mut Case<'_>, staged: &[usize]) {
 
 fn updates(case: &mut Case<'_>, staged: &[usize]) {
     let Some(&first) = staged.first() else { return };
-    let writes =
-        case.state.wave.writes.iter().filter(|write| write.verb == Verb::Update && write.cause == Cause::Template);
+    let writes = case
+        .state
+        .wave
+        .writes
+        .iter()
+        .filter(|write| write.verb == Verb::Update && write.cause == Cause::Template);
     let targets: Vec<&str> = writes
         .filter(|w| w.reference.is_some_and(|r| staged.contains(&r)))
         .map(|w| case.state.name(w.cluster))
@@ -227,5 +300,8 @@ fn updates(case: &mut Case<'_>, staged: &[usize]) {
         "On OCM 1.0 an updated work keeps its Available condition, so a new template reaches every cluster at once, whatever the strategy.",
         "Upgrade the hub to OCM 1.2 or later, or use one ManifestWorkReplicaSet for each stage.",
     );
-    case.add(finding.targets(targets), &format!("spec.placementRefs[{first}].rolloutStrategy"));
+    case.add(
+        finding.targets(targets),
+        &format!("spec.placementRefs[{first}].rolloutStrategy"),
+    );
 }

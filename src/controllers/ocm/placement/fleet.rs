@@ -91,7 +91,10 @@ pub fn set_selector(set: &Object) -> Result<Option<LabelSelector>, Problem> {
         SetType::LabelSelector => selector.label_selector,
         SetType::ExclusiveClusterSetLabel => {
             let match_labels = Labels::from([(kinds::CLUSTER_SET_LABEL.into(), set.name.clone())]);
-            Some(LabelSelector { match_labels, ..LabelSelector::default() })
+            Some(LabelSelector {
+                match_labels,
+                ..LabelSelector::default()
+            })
         }
     })
 }
@@ -103,18 +106,34 @@ impl Fleet {
             Ok(((object.namespace.clone(), object.name.clone()), view.status))
         };
         Ok(Self {
-            clusters: cx.store.all(&kinds::CLUSTER).map(Cluster::new).collect::<Result<_, _>>()?,
-            scores: Arc::new(cx.store.all(&kinds::SCORE).map(scores).collect::<Result<_, Problem>>()?),
+            clusters: cx
+                .store
+                .all(&kinds::CLUSTER)
+                .map(Cluster::new)
+                .collect::<Result<_, _>>()?,
+            scores: Arc::new(
+                cx.store
+                    .all(&kinds::SCORE)
+                    .map(scores)
+                    .collect::<Result<_, Problem>>()?,
+            ),
         })
     }
 }
 
 impl Cluster {
     fn new(object: &Arc<Object>) -> Result<Self, Problem> {
-        let View::<ClusterSpec, ClusterStatus> { metadata, spec, status } = object.decode()?;
+        let View::<ClusterSpec, ClusterStatus> {
+            metadata,
+            spec,
+            status,
+        } = object.decode()?;
         // The scheduler scores a resource only where the cluster gives its capacity too.
         let allocatable = |resource: &str| {
-            let amount = status.allocatable.get(resource).filter(|_| status.capacity.contains_key(resource))?;
+            let amount = status
+                .allocatable
+                .get(resource)
+                .filter(|_| status.capacity.contains_key(resource))?;
             amount.as_str().map_or(amount.as_f64(), quantity::parse)
         };
         Ok(Self {
@@ -123,7 +142,11 @@ impl Cluster {
             taints: spec.taints,
             cpu: allocatable("cpu"),
             memory: allocatable("memory"),
-            claims: status.cluster_claims.into_iter().map(|claim| (claim.name, claim.value)).collect(),
+            claims: status
+                .cluster_claims
+                .into_iter()
+                .map(|claim| (claim.name, claim.value))
+                .collect(),
         })
     }
 
@@ -142,7 +165,12 @@ impl Cluster {
 }
 
 impl Taint {
-    pub fn is_tolerated(&self, tolerations: &[Toleration], is_decided: bool, now: Timestamp) -> bool {
+    pub fn is_tolerated(
+        &self,
+        tolerations: &[Toleration],
+        is_decided: bool,
+        now: Timestamp,
+    ) -> bool {
         let tolerates = |toleration: &Toleration| {
             // The hub's webhook dates a taint as it is added.
             let added = self.time_added.unwrap_or(now);
@@ -153,9 +181,9 @@ impl Taint {
                     Operator::Exists => true,
                     Operator::Other => false,
                 }
-                && toleration
-                    .toleration_seconds
-                    .is_none_or(|seconds| now < duration::after(added, SignedDuration::from_secs(seconds)))
+                && toleration.toleration_seconds.is_none_or(|seconds| {
+                    now < duration::after(added, SignedDuration::from_secs(seconds))
+                })
         };
         match self.effect {
             Effect::PreferNoSelect => true,

@@ -15,9 +15,18 @@ pub fn placements(cx: &Context<'_>) -> Result<(Vec<Placement>, Vec<Finding>), Pr
         let stored = selection::stored(cx.store, object)?.map(|stored| stored.groups);
         let mut notes = Vec::new();
         let evaluation = if selection::is_unscheduled(object)? {
-            notes.push("The hub does not schedule this Placement, so these are its stored decisions.".into());
-            let unknown = stored.is_none().then(|| "it has no stored decisions".into());
-            super::Evaluation { groups: stored.clone(), dropped: Vec::new(), unknown: unknown.into_iter().collect() }
+            notes.push(
+                "The hub does not schedule this Placement, so these are its stored decisions."
+                    .into(),
+            );
+            let unknown = stored
+                .is_none()
+                .then(|| "it has no stored decisions".into());
+            super::Evaluation {
+                groups: stored.clone(),
+                dropped: Vec::new(),
+                unknown: unknown.into_iter().collect(),
+            }
         } else {
             super::evaluate(&inventory, object)?
         };
@@ -43,14 +52,33 @@ pub fn placements(cx: &Context<'_>) -> Result<(Vec<Placement>, Vec<Finding>), Pr
 
 fn drift(stored: &[PlacementGroup], computed: &[PlacementGroup]) -> Vec<String> {
     fn homes(groups: &[PlacementGroup]) -> BTreeMap<&String, Group> {
-        let key = |group: &PlacementGroup| Group { index: group.index, name: group.name.clone() };
-        groups.iter().flat_map(|group| group.clusters.iter().map(move |cluster| (cluster, key(group)))).collect()
+        let key = |group: &PlacementGroup| Group {
+            index: group.index,
+            name: group.name.clone(),
+        };
+        groups
+            .iter()
+            .flat_map(|group| {
+                group
+                    .clusters
+                    .iter()
+                    .map(move |cluster| (cluster, key(group)))
+            })
+            .collect()
     }
     let (stored, computed) = (homes(stored), homes(computed));
     let line = |name: &&String| match (stored.get(name), computed.get(name)) {
-        (Some(from), Some(to)) => (from != to).then(|| format!("{name} moves from group {from} to {to}")),
+        (Some(from), Some(to)) => {
+            (from != to).then(|| format!("{name} moves from group {from} to {to}"))
+        }
         (Some(_), None) => Some(format!("{name} leaves")),
         (None, _) => Some(format!("{name} joins")),
     };
-    stored.keys().chain(computed.keys()).collect::<BTreeSet<_>>().into_iter().filter_map(line).collect()
+    stored
+        .keys()
+        .chain(computed.keys())
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .filter_map(line)
+        .collect()
 }

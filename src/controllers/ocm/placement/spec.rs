@@ -152,8 +152,12 @@ impl Spec {
 
     /// The field and the reason, for each thing but CEL that makes the scheduler select nobody.
     pub fn faults(&self) -> Vec<(String, String)> {
-        let selector =
-            |selector: &Selector| selector.label_selector.fault().or_else(|| selector.claim_selector.fault());
+        let selector = |selector: &Selector| {
+            selector
+                .label_selector
+                .fault()
+                .or_else(|| selector.claim_selector.fault())
+        };
         let toleration = |toleration: &Toleration| match toleration.operator {
             Operator::Exists if !toleration.value.is_empty() => {
                 Some("with operator Exists, the value must be empty".into())
@@ -163,33 +167,65 @@ impl Spec {
             }
             _ => None,
         };
-        let prioritizer =
-            |Configuration { score_coordinate: coordinate, weight }: &Configuration| match coordinate.r#type {
+        let prioritizer = |Configuration {
+                               score_coordinate: coordinate,
+                               weight,
+                           }: &Configuration| {
+            match coordinate.r#type {
                 _ if *weight == 0 => None,
                 Source::BuiltIn if coordinate.built_in == BuiltIn::Other => {
                     Some("builtIn must be Steady, Balance, ResourceAllocatableCPU or ResourceAllocatableMemory".into())
                 }
                 Source::AddOn if coordinate.add_on.is_none() => Some("type AddOn needs addOn".into()),
                 _ => None,
-            };
+            }
+        };
         let mut faults = Vec::new();
         let mut each = |path: &str, found: Vec<Option<String>>| {
             faults.extend(
-                found.into_iter().enumerate().filter_map(|(index, why)| Some((format!("spec.{path}[{index}]"), why?))),
+                found
+                    .into_iter()
+                    .enumerate()
+                    .filter_map(|(index, why)| Some((format!("spec.{path}[{index}]"), why?))),
             );
         };
-        each("predicates", self.predicates.iter().map(|p| selector(&p.required_cluster_selector)).collect());
-        each("tolerations", self.tolerations.iter().map(toleration).collect());
+        each(
+            "predicates",
+            self.predicates
+                .iter()
+                .map(|p| selector(&p.required_cluster_selector))
+                .collect(),
+        );
+        each(
+            "tolerations",
+            self.tolerations.iter().map(toleration).collect(),
+        );
         each(
             "prioritizerPolicy.configurations",
-            self.prioritizer_policy.configurations.iter().map(prioritizer).collect(),
+            self.prioritizer_policy
+                .configurations
+                .iter()
+                .map(prioritizer)
+                .collect(),
         );
-        let groups = self.groups().decision_groups.iter().map(|group| selector(&group.group_cluster_selector));
-        each("decisionStrategy.groupStrategy.decisionGroups", groups.collect());
+        let groups = self
+            .groups()
+            .decision_groups
+            .iter()
+            .map(|group| selector(&group.group_cluster_selector));
+        each(
+            "decisionStrategy.groupStrategy.decisionGroups",
+            groups.collect(),
+        );
         if self.prioritizer_policy.mode == Mode::Other {
-            faults.push(("spec.prioritizerPolicy.mode".into(), "the mode must be Additive or Exact".into()));
+            faults.push((
+                "spec.prioritizerPolicy.mode".into(),
+                "the mode must be Additive or Exact".into(),
+            ));
         }
-        if crate::controllers::ocm::strategy::asked(&self.groups().clusters_per_decision_group, 1).is_none() {
+        if crate::controllers::ocm::strategy::asked(&self.groups().clusters_per_decision_group, 1)
+            .is_none()
+        {
             let path = "spec.decisionStrategy.groupStrategy.clustersPerDecisionGroup";
             faults.push((path.into(), "a string must be a percentage".into()));
         }

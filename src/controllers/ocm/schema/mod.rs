@@ -60,8 +60,11 @@ pub enum Fault {
 }
 
 /// Names from older docs and proposals, which are too unlike the real ones to be guessed.
-const RENAMED: [(&str, &str); 3] =
-    [("rolloutType", "type"), ("timeout", "progressDeadline"), ("clusterSelector", "groupClusterSelector")];
+const RENAMED: [(&str, &str); 3] = [
+    ("rolloutType", "type"),
+    ("timeout", "progressDeadline"),
+    ("clusterSelector", "groupClusterSelector"),
+];
 
 pub struct Conform {
     pub release: Release,
@@ -80,27 +83,58 @@ impl Conform {
     }
 
     /// Whether the value is of the right type.
-    fn walk(&self, of: &Type, value: &mut Value, path: &str, outer: &[Field], issues: &mut Vec<Issue>) -> bool {
-        let mut report = |fault| issues.push(Issue { path: path.to_owned(), fault });
+    fn walk(
+        &self,
+        of: &Type,
+        value: &mut Value,
+        path: &str,
+        outer: &[Field],
+        issues: &mut Vec<Issue>,
+    ) -> bool {
+        let mut report = |fault| {
+            issues.push(Issue {
+                path: path.to_owned(),
+                fault,
+            })
+        };
         match (of, value) {
             (Type::Map(fields), Value::Object(map)) => self.map(fields, map, path, outer, issues),
             (Type::List(item), Value::Array(items)) => {
                 let mut indexes = 0..;
                 items.retain_mut(|value| {
-                    self.walk(item, value, &format!("{path}[{}]", indexes.next().unwrap_or(0)), outer, issues)
+                    self.walk(
+                        item,
+                        value,
+                        &format!("{path}[{}]", indexes.next().unwrap_or(0)),
+                        outer,
+                        issues,
+                    )
                 });
             }
             (Type::Labels, Value::Object(map)) => {
                 map.retain(|key, value| {
-                    self.walk(&Type::Text(Rule::Any), value, &format!("{path}.{key}"), outer, issues)
+                    self.walk(
+                        &Type::Text(Rule::Any),
+                        value,
+                        &format!("{path}.{key}"),
+                        outer,
+                        issues,
+                    )
                 });
             }
-            (Type::Text(rule) | Type::Size(rule), Value::String(text)) => rule.fault(text).into_iter().for_each(report),
-            (Type::Size(_), Value::Number(number)) if number.as_i64().is_some_and(|n| i32::try_from(n).is_ok()) => {}
+            (Type::Text(rule) | Type::Size(rule), Value::String(text)) => {
+                rule.fault(text).into_iter().for_each(report)
+            }
+            (Type::Size(_), Value::Number(number))
+                if number.as_i64().is_some_and(|n| i32::try_from(n).is_ok()) => {}
             (Type::Int(least, most), Value::Number(number)) if number.is_i64() => {
                 if number.as_i64().is_some_and(|n| n < *least || n > *most) {
                     let wanted = format!("between {least} and {most}");
-                    report(Fault::Invalid { value: number.to_string(), wanted, effect: Effect::Refused });
+                    report(Fault::Invalid {
+                        value: number.to_string(),
+                        wanted,
+                        effect: Effect::Refused,
+                    });
                 }
             }
             (Type::Bool, Value::Bool(_)) | (Type::Manifest, Value::Object(_)) => {}
@@ -126,14 +160,22 @@ impl Conform {
             if let Some(field) = fields.iter().find(|field| field.name == key) {
                 accounted.push(field.name);
                 if field.since > self.release {
-                    issues.push(Issue { path, fault: Fault::TooNew(field.since) });
+                    issues.push(Issue {
+                        path,
+                        fault: Fault::TooNew(field.since),
+                    });
                     return false;
                 }
                 return self.walk(&field.of, value, &path, fields, issues);
             }
             let meant = sibling(fields, key);
-            let suggestion = meant.map(|field| field.name.to_owned()).or_else(|| misplaced(fields, outer, key));
-            issues.push(Issue { path: path.clone(), fault: Fault::Unknown(suggestion) });
+            let suggestion = meant
+                .map(|field| field.name.to_owned())
+                .or_else(|| misplaced(fields, outer, key));
+            issues.push(Issue {
+                path: path.clone(),
+                fault: Fault::Unknown(suggestion),
+            });
             // Mending the name should not uncover a new round of errors.
             if let Some(field) = meant {
                 accounted.push(field.name);
@@ -142,10 +184,16 @@ impl Conform {
             self.keep_unknown
         });
         for field in fields.iter().filter(|field| field.since <= self.release) {
-            if let Some(default) = field.default_value().filter(|_| !map.contains_key(field.name)) {
+            if let Some(default) = field
+                .default_value()
+                .filter(|_| !map.contains_key(field.name))
+            {
                 map.insert(field.name.to_owned(), default);
             } else if field.required && !accounted.contains(&field.name) {
-                issues.push(Issue { path: format!("{path}.{}", field.name), fault: Fault::Missing });
+                issues.push(Issue {
+                    path: format!("{path}.{}", field.name),
+                    fault: Fault::Missing,
+                });
             }
         }
     }
@@ -153,15 +201,26 @@ impl Conform {
 
 fn sibling<'a>(fields: &'a [Field], key: &str) -> Option<&'a Field> {
     let find = |name: &str| fields.iter().find(|field| field.name == name);
-    let renamed = RENAMED.iter().find(|(old, _)| old.eq_ignore_ascii_case(key)).and_then(|(_, new)| find(new));
+    let renamed = RENAMED
+        .iter()
+        .find(|(old, _)| old.eq_ignore_ascii_case(key))
+        .and_then(|(_, new)| find(new));
     renamed.or_else(|| find(words::closest(key, fields.iter().map(|field| field.name))?))
 }
 
 /// A right name at the wrong depth.
 fn misplaced(fields: &[Field], outer: &[Field], key: &str) -> Option<String> {
     let holds = |field: &&Field| matches!(field.of, Type::Map(inner) if inner.iter().any(|f| f.name == key));
-    let deeper = fields.iter().find(holds).map(|field| format!("{}.{key}", field.name));
-    deeper.or_else(|| outer.iter().any(|field| field.name == key).then(|| format!("{key} one level further out")))
+    let deeper = fields
+        .iter()
+        .find(holds)
+        .map(|field| format!("{}.{key}", field.name));
+    deeper.or_else(|| {
+        outer
+            .iter()
+            .any(|field| field.name == key)
+            .then(|| format!("{key} one level further out"))
+    })
 }
 
 impl Field {
@@ -196,11 +255,17 @@ pub fn fill_defaults(of: &Type, value: &mut Value) {
             for field in *fields {
                 match map.get_mut(field.name) {
                     Some(child) => fill_defaults(&field.of, child),
-                    None => map.extend(field.default_value().map(|default| (field.name.to_owned(), default))),
+                    None => map.extend(
+                        field
+                            .default_value()
+                            .map(|default| (field.name.to_owned(), default)),
+                    ),
                 }
             }
         }
-        (Type::List(item), Value::Array(items)) => items.iter_mut().for_each(|value| fill_defaults(item, value)),
+        (Type::List(item), Value::Array(items)) => items
+            .iter_mut()
+            .for_each(|value| fill_defaults(item, value)),
         _ => {}
     }
 }

@@ -6,19 +6,34 @@ use super::{Field, Type};
 use crate::controllers::ocm::Release;
 
 const fn field(name: &'static str, of: Type) -> Field {
-    Field { name, of, required: false, default: None, since: Release::V1_0 }
+    Field {
+        name,
+        of,
+        required: false,
+        default: None,
+        since: Release::V1_0,
+    }
 }
 
 const fn required(name: &'static str, of: Type) -> Field {
-    Field { required: true, ..field(name, of) }
+    Field {
+        required: true,
+        ..field(name, of)
+    }
 }
 
 const fn defaulted(name: &'static str, of: Type, json: &'static str) -> Field {
-    Field { default: Some(json), ..field(name, of) }
+    Field {
+        default: Some(json),
+        ..field(name, of)
+    }
 }
 
 const fn since(release: Release, field: Field) -> Field {
-    Field { since: release, ..field }
+    Field {
+        since: release,
+        ..field
+    }
 }
 
 const fn one_of(choices: &'static [&'static str]) -> Type {
@@ -36,8 +51,12 @@ const TEXTS: Type = List(&TEXT);
 const INT32: Type = Int(i32::MIN as i64, i32::MAX as i64);
 const INT64: Type = Int(i64::MIN, i64::MAX);
 
-const RESOURCE: Type =
-    Map(&[field("group", TEXT), required("resource", TEXT), field("namespace", TEXT), required("name", TEXT)]);
+const RESOURCE: Type = Map(&[
+    field("group", TEXT),
+    required("resource", TEXT),
+    field("namespace", TEXT),
+    required("name", TEXT),
+]);
 
 const CONDITION_RULE: Type = Map(&[
     required("condition", TEXT),
@@ -49,11 +68,22 @@ const CONDITION_RULE: Type = Map(&[
 
 const FEEDBACK_RULE: Type = Map(&[
     required("type", one_of(&["WellKnownStatus", "JSONPaths"])),
-    field("jsonPaths", List(&Map(&[required("name", TEXT), required("path", TEXT), field("version", TEXT)]))),
+    field(
+        "jsonPaths",
+        List(&Map(&[
+            required("name", TEXT),
+            required("path", TEXT),
+            field("version", TEXT),
+        ])),
+    ),
 ]);
 
 const IGNORE_FIELD: Type = Map(&[
-    defaulted("condition", one_of(&["OnSpokePresent", "OnSpokeChange"]), r#""OnSpokePresent""#),
+    defaulted(
+        "condition",
+        one_of(&["OnSpokePresent", "OnSpokeChange"]),
+        r#""OnSpokePresent""#,
+    ),
     field("jsonPaths", TEXTS),
     since(Release::V1_3, field("jsonPointers", TEXTS)),
     since(Release::V1_3, field("jqPathExpressions", TEXTS)),
@@ -61,12 +91,20 @@ const IGNORE_FIELD: Type = Map(&[
 
 const SERVER_SIDE_APPLY: Type = Map(&[
     field("force", Bool),
-    defaulted("fieldManager", Text(Rule::StartsWith("work-agent")), r#""work-agent""#),
+    defaulted(
+        "fieldManager",
+        Text(Rule::StartsWith("work-agent")),
+        r#""work-agent""#,
+    ),
     field("ignoreFields", List(&IGNORE_FIELD)),
 ]);
 
 const UPDATE_STRATEGY: Type = Map(&[
-    defaulted("type", one_of(&["Update", "CreateOnly", "ServerSideApply", "ReadOnly"]), r#""Update""#),
+    defaulted(
+        "type",
+        one_of(&["Update", "CreateOnly", "ServerSideApply", "ReadOnly"]),
+        r#""Update""#,
+    ),
     field("serverSideApply", SERVER_SIDE_APPLY),
 ]);
 
@@ -74,19 +112,36 @@ const MANIFEST_CONFIG: Type = Map(&[
     required("resourceIdentifier", RESOURCE),
     field("conditionRules", List(&CONDITION_RULE)),
     field("feedbackRules", List(&FEEDBACK_RULE)),
-    since(Release::V1_2, defaulted("feedbackScrapeType", one_of(&["Poll", "Watch"]), r#""Poll""#)),
+    since(
+        Release::V1_2,
+        defaulted(
+            "feedbackScrapeType",
+            one_of(&["Poll", "Watch"]),
+            r#""Poll""#,
+        ),
+    ),
     field("updateStrategy", UPDATE_STRATEGY),
 ]);
 
 const DELETE_OPTION: Type = Map(&[
-    defaulted("propagationPolicy", one_of(&["Foreground", "Orphan", "SelectivelyOrphan"]), r#""Foreground""#),
-    field("selectivelyOrphans", Map(&[field("orphaningRules", List(&RESOURCE))])),
+    defaulted(
+        "propagationPolicy",
+        one_of(&["Foreground", "Orphan", "SelectivelyOrphan"]),
+        r#""Foreground""#,
+    ),
+    field(
+        "selectivelyOrphans",
+        Map(&[field("orphaningRules", List(&RESOURCE))]),
+    ),
     field("ttlSecondsAfterFinished", INT64),
 ]);
 
 const EXECUTOR_SUBJECT: Type = Map(&[
     required("type", one_of(&["ServiceAccount"])),
-    field("serviceAccount", Map(&[required("namespace", NAME), required("name", NAME)])),
+    field(
+        "serviceAccount",
+        Map(&[required("namespace", NAME), required("name", NAME)]),
+    ),
 ]);
 
 pub const TEMPLATE: Type = Map(&[
@@ -100,58 +155,108 @@ const ROLLOUT_SIZE: Type = Size(Rule::Percent(0, Effect::SkipsRef));
 const MAX_FAILURES: Field = defaulted("maxFailures", ROLLOUT_SIZE, "0");
 const SOAK: Field = defaulted("minSuccessTime", Text(Rule::Soak), r#""0""#);
 const DEADLINE: Field = defaulted("progressDeadline", Text(Rule::Deadline), r#""None""#);
-const MANDATORY: Field =
-    field("mandatoryDecisionGroups", List(&Map(&[field("groupName", TEXT), field("groupIndex", INT32)])));
+const MANDATORY: Field = field(
+    "mandatoryDecisionGroups",
+    List(&Map(&[
+        field("groupName", TEXT),
+        field("groupIndex", INT32),
+    ])),
+);
 
 const STRATEGY: Type = Map(&[
-    defaulted("type", one_of(&["All", "Progressive", "ProgressivePerGroup"]), r#""All""#),
-    field("progressive", Map(&[MAX_FAILURES, SOAK, DEADLINE, MANDATORY, field("maxConcurrency", ROLLOUT_SIZE)])),
-    field("progressivePerGroup", Map(&[MAX_FAILURES, SOAK, DEADLINE, MANDATORY])),
+    defaulted(
+        "type",
+        one_of(&["All", "Progressive", "ProgressivePerGroup"]),
+        r#""All""#,
+    ),
+    field(
+        "progressive",
+        Map(&[
+            MAX_FAILURES,
+            SOAK,
+            DEADLINE,
+            MANDATORY,
+            field("maxConcurrency", ROLLOUT_SIZE),
+        ]),
+    ),
+    field(
+        "progressivePerGroup",
+        Map(&[MAX_FAILURES, SOAK, DEADLINE, MANDATORY]),
+    ),
     field("all", Map(&[MAX_FAILURES, SOAK, DEADLINE])),
 ]);
 
-const PLACEMENT_REF: Type =
-    Map(&[required("name", NAME), defaulted("rolloutStrategy", STRATEGY, r#"{"type":"All","all":{}}"#)]);
+const PLACEMENT_REF: Type = Map(&[
+    required("name", NAME),
+    defaulted("rolloutStrategy", STRATEGY, r#"{"type":"All","all":{}}"#),
+]);
 
 pub const REPLICA_SET: Type = Map(&[
     field("manifestWorkTemplate", TEMPLATE),
     required("placementRefs", List(&PLACEMENT_REF)),
-    defaulted("cascadeDeletionPolicy", one_of(&["Background", "Foreground"]), r#""Background""#),
+    defaulted(
+        "cascadeDeletionPolicy",
+        one_of(&["Background", "Foreground"]),
+        r#""Background""#,
+    ),
 ]);
 
 const REQUIREMENTS: Field = field(
     "matchExpressions",
     List(&Map(&[
         required("key", TEXT),
-        required("operator", known_to_scheduler(&["In", "NotIn", "Exists", "DoesNotExist"])),
+        required(
+            "operator",
+            known_to_scheduler(&["In", "NotIn", "Exists", "DoesNotExist"]),
+        ),
         field("values", TEXTS),
     ])),
 );
-const LABEL_SELECTOR: Field = field("labelSelector", Map(&[field("matchLabels", Labels), REQUIREMENTS]));
+const LABEL_SELECTOR: Field = field(
+    "labelSelector",
+    Map(&[field("matchLabels", Labels), REQUIREMENTS]),
+);
 const CLAIM_SELECTOR: Field = field("claimSelector", Map(&[REQUIREMENTS]));
 const CEL_SELECTOR: Field = field("celSelector", Map(&[field("celExpressions", TEXTS)]));
 
 const DECISION_GROUP: Type = Map(&[
     required("groupName", Text(Rule::GroupName)),
-    required("groupClusterSelector", Map(&[LABEL_SELECTOR, CLAIM_SELECTOR])),
+    required(
+        "groupClusterSelector",
+        Map(&[LABEL_SELECTOR, CLAIM_SELECTOR]),
+    ),
 ]);
 
 const GROUP_STRATEGY: Type = Map(&[
     field("decisionGroups", List(&DECISION_GROUP)),
-    defaulted("clustersPerDecisionGroup", Size(Rule::Percent(1, Effect::SelectsNobody)), r#""100%""#),
+    defaulted(
+        "clustersPerDecisionGroup",
+        Size(Rule::Percent(1, Effect::SelectsNobody)),
+        r#""100%""#,
+    ),
 ]);
 
 const SCORE_COORDINATE: Type = Map(&[
     defaulted("type", one_of(&["BuiltIn", "AddOn"]), r#""BuiltIn""#),
     field("builtIn", TEXT),
-    field("addOn", Map(&[required("resourceName", TEXT), required("scoreName", TEXT)])),
+    field(
+        "addOn",
+        Map(&[required("resourceName", TEXT), required("scoreName", TEXT)]),
+    ),
 ]);
 
 const PRIORITIZER_POLICY: Type = Map(&[
-    defaulted("mode", known_to_scheduler(&["Additive", "Exact", ""]), r#""Additive""#),
+    defaulted(
+        "mode",
+        known_to_scheduler(&["Additive", "Exact", ""]),
+        r#""Additive""#,
+    ),
     field(
         "configurations",
-        List(&Map(&[required("scoreCoordinate", SCORE_COORDINATE), defaulted("weight", Int(-10, 10), "1")])),
+        List(&Map(&[
+            required("scoreCoordinate", SCORE_COORDINATE),
+            defaulted("weight", Int(-10, 10), "1"),
+        ])),
     ),
 ]);
 
@@ -159,14 +264,21 @@ const SPREAD_CONSTRAINT: Type = Map(&[
     required("topologyKey", NAME),
     required("topologyKeyType", one_of(&["Label", "Claim"])),
     defaulted("maxSkew", Int(1, i32::MAX as i64), "1"),
-    defaulted("whenUnsatisfiable", one_of(&["DoNotSchedule", "ScheduleAnyway"]), r#""ScheduleAnyway""#),
+    defaulted(
+        "whenUnsatisfiable",
+        one_of(&["DoNotSchedule", "ScheduleAnyway"]),
+        r#""ScheduleAnyway""#,
+    ),
 ]);
 
 const TOLERATION: Type = Map(&[
     field("key", TEXT),
     defaulted("operator", TEXT, r#""Equal""#),
     field("value", TEXT),
-    field("effect", one_of(&["NoSelect", "PreferNoSelect", "NoSelectIfNew"])),
+    field(
+        "effect",
+        one_of(&["NoSelect", "PreferNoSelect", "NoSelectIfNew"]),
+    ),
     field("tolerationSeconds", INT64),
 ]);
 
@@ -175,12 +287,28 @@ pub const PLACEMENT: Type = Map(&[
     field("numberOfClusters", Int(0, i32::MAX as i64)),
     field(
         "predicates",
-        List(&Map(&[field("requiredClusterSelector", Map(&[LABEL_SELECTOR, CLAIM_SELECTOR, CEL_SELECTOR]))])),
+        List(&Map(&[field(
+            "requiredClusterSelector",
+            Map(&[LABEL_SELECTOR, CLAIM_SELECTOR, CEL_SELECTOR]),
+        )])),
     ),
     field("prioritizerPolicy", PRIORITIZER_POLICY),
-    field("spreadPolicy", Map(&[field("spreadConstraints", List(&SPREAD_CONSTRAINT))])),
+    field(
+        "spreadPolicy",
+        Map(&[field("spreadConstraints", List(&SPREAD_CONSTRAINT))]),
+    ),
     field("tolerations", List(&TOLERATION)),
-    field("decisionStrategy", Map(&[field("groupStrategy", GROUP_STRATEGY)])),
-    since(Release::V1_3, defaulted("sortBy", one_of(&["ClusterName", "Score"]), r#""ClusterName""#)),
+    field(
+        "decisionStrategy",
+        Map(&[field("groupStrategy", GROUP_STRATEGY)]),
+    ),
+    since(
+        Release::V1_3,
+        defaulted(
+            "sortBy",
+            one_of(&["ClusterName", "Score"]),
+            r#""ClusterName""#,
+        ),
+    ),
     since(Release::V1_3, defaulted("scoreRateLimit", TEXT, r#""1m""#)),
 ]);

@@ -24,10 +24,40 @@ const SUPPORTED: &str = "bytes contains double duration endsWith int matches siz
     format.qualifiedName format.uri format.uuid validate \
     isSemver major minor patch semver parseJSON scores";
 /// Common elsewhere in Kubernetes, but not among the hub's libraries.
-const NOT_ON_HUB: [&str; 9] =
-    ["sets.", "math.", "base64.", "lists.", "jsonpatch.", "distinct", "flatten", "slice", "sort"];
-const NAMESPACES: [&str; 9] = ["optional", "strings", "ip", "format", "sets", "math", "base64", "lists", "jsonpatch"];
-const TYPES: [&str; 10] = ["bool", "bytes", "double", "int", "list", "map", "null_type", "string", "type", "uint"];
+const NOT_ON_HUB: [&str; 9] = [
+    "sets.",
+    "math.",
+    "base64.",
+    "lists.",
+    "jsonpatch.",
+    "distinct",
+    "flatten",
+    "slice",
+    "sort",
+];
+const NAMESPACES: [&str; 9] = [
+    "optional",
+    "strings",
+    "ip",
+    "format",
+    "sets",
+    "math",
+    "base64",
+    "lists",
+    "jsonpatch",
+];
+const TYPES: [&str; 10] = [
+    "bool",
+    "bytes",
+    "double",
+    "int",
+    "list",
+    "map",
+    "null_type",
+    "string",
+    "type",
+    "uint",
+];
 /// These can make a value grow, so their results are measured.
 const GROWING: [&str; 5] = ["_+_", "replace", "join", "split", "findAll"];
 
@@ -43,16 +73,24 @@ pub enum Refusal {
 /// The expression, with calls woven in that bound its cost.
 pub fn compile(source: &str) -> Result<IdedExpr, Refusal> {
     if source.len() > MOST_BYTES {
-        return Err(Refusal::OverLimit(format!("is longer than {MOST_BYTES} bytes")));
+        return Err(Refusal::OverLimit(format!(
+            "is longer than {MOST_BYTES} bytes"
+        )));
     }
-    let parser = Parser::new().enable_optional_syntax(true).max_recursion_depth(MOST_NESTING);
-    let mut expression = parser.parse(source).map_err(|errors| match errors.errors.first() {
-        _ if errors.to_string().contains("ecursion") => {
-            Refusal::OverLimit(format!("is nested more than {MOST_NESTING} deep"))
-        }
-        Some(error) => Refusal::Invalid(format!("has a syntax error at column {}", error.pos.1)),
-        None => Refusal::Invalid("has a syntax error".into()),
-    })?;
+    let parser = Parser::new()
+        .enable_optional_syntax(true)
+        .max_recursion_depth(MOST_NESTING);
+    let mut expression = parser
+        .parse(source)
+        .map_err(|errors| match errors.errors.first() {
+            _ if errors.to_string().contains("ecursion") => {
+                Refusal::OverLimit(format!("is nested more than {MOST_NESTING} deep"))
+            }
+            Some(error) => {
+                Refusal::Invalid(format!("has a syntax error at column {}", error.pos.1))
+            }
+            None => Refusal::Invalid("has a syntax error".into()),
+        })?;
     visit(&mut expression, &mut vec!["managedCluster".to_owned()])?;
     Ok(expression)
 }
@@ -70,12 +108,16 @@ fn visit(expression: &mut IdedExpr, variables: &mut Vec<String>) -> Result<(), R
             return Err(Refusal::Unsupported(format!("uses the type {name}")));
         }
         Expr::Ident(name) => {
-            return Err(Refusal::Invalid(format!("names {name}, but only managedCluster is declared")));
+            return Err(Refusal::Invalid(format!(
+                "names {name}, but only managedCluster is declared"
+            )));
         }
         Expr::Select(select) => visit(&mut select.operand, variables)?,
         Expr::List(list) => {
             grows = true;
-            list.elements.iter_mut().try_for_each(|element| visit(element, variables))?;
+            list.elements
+                .iter_mut()
+                .try_for_each(|element| visit(element, variables))?;
         }
         Expr::Map(map) => {
             grows = true;
@@ -90,7 +132,12 @@ fn visit(expression: &mut IdedExpr, variables: &mut Vec<String>) -> Result<(), R
             visit(&mut each.iter_range, variables)?;
             let outer = variables.len();
             variables.extend([each.iter_var.clone(), each.accu_var.clone()]);
-            for part in [&mut each.accu_init, &mut each.loop_cond, &mut each.loop_step, &mut each.result] {
+            for part in [
+                &mut each.accu_init,
+                &mut each.loop_cond,
+                &mut each.loop_step,
+                &mut each.result,
+            ] {
                 visit(part, variables)?;
             }
             variables.truncate(outer);
@@ -101,7 +148,9 @@ fn visit(expression: &mut IdedExpr, variables: &mut Vec<String>) -> Result<(), R
             grows = GROWING.contains(&call.func_name.as_str());
             visit_call(call, variables)?;
         }
-        Expr::Struct(_) | Expr::Unspecified => return Err(Refusal::Unsupported("builds a message".into())),
+        Expr::Struct(_) | Expr::Unspecified => {
+            return Err(Refusal::Unsupported("builds a message".into()));
+        }
     }
     repair::selection(&mut expression.expr);
     if grows {
@@ -112,24 +161,41 @@ fn visit(expression: &mut IdedExpr, variables: &mut Vec<String>) -> Result<(), R
 
 fn visit_call(call: &mut CallExpr, variables: &mut Vec<String>) -> Result<(), Refusal> {
     let namespace = match call.target.as_ref().map(|target| &target.expr) {
-        Some(Expr::Ident(name)) if NAMESPACES.contains(&name.as_str()) && !variables.contains(name) => {
+        Some(Expr::Ident(name))
+            if NAMESPACES.contains(&name.as_str()) && !variables.contains(name) =>
+        {
             Some(name.clone())
         }
         _ => None,
     };
-    let name = namespace.as_ref().map_or_else(|| call.func_name.clone(), |space| format!("{space}.{}", call.func_name));
+    let name = namespace.as_ref().map_or_else(
+        || call.func_name.clone(),
+        |space| format!("{space}.{}", call.func_name),
+    );
     let is_operator = !name.starts_with(|c: char| c.is_ascii_alphabetic());
-    if NOT_ON_HUB.iter().any(|absent| name == *absent || (absent.ends_with('.') && name.starts_with(absent))) {
-        return Err(Refusal::Invalid(format!("calls {name}, which the hub does not have")));
+    if NOT_ON_HUB
+        .iter()
+        .any(|absent| name == *absent || (absent.ends_with('.') && name.starts_with(absent)))
+    {
+        return Err(Refusal::Invalid(format!(
+            "calls {name}, which the hub does not have"
+        )));
     } else if matches!(name.as_str(), "semver" | "isSemver") && call.args.len() > 1 {
         return Err(Refusal::Invalid(format!(
             "calls {name} with two arguments, and the hub has only the form with one"
         )));
-    } else if !is_operator && !SUPPORTED.split_whitespace().any(|supported| supported == name) {
+    } else if !is_operator
+        && !SUPPORTED
+            .split_whitespace()
+            .any(|supported| supported == name)
+    {
         return Err(Refusal::Unsupported(format!("calls {name}")));
     }
     let target = call.target.as_deref_mut().filter(|_| namespace.is_none());
-    target.into_iter().chain(&mut call.args).try_for_each(|part| visit(part, variables))?;
+    target
+        .into_iter()
+        .chain(&mut call.args)
+        .try_for_each(|part| visit(part, variables))?;
     // What is inserted many times in one step must be short, as the result is measured only after.
     let inserted = match name.as_str() {
         "replace" => call.args.get_mut(1),
