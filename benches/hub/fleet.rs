@@ -150,7 +150,7 @@ impl Fleet {
         let mut out = BufWriter::new(File::create(path).unwrap());
         out.write_all(b"apiVersion: v1\nitems:\n").unwrap();
         self.objects()
-            .for_each(|object| yaml_serde::to_writer(&mut out, &[object]).unwrap());
+            .for_each(|object| serde_yaml::to_writer(&mut out, &[object]).unwrap());
         out.write_all(b"kind: List\n").unwrap();
     }
 

@@ -386,14 +386,12 @@ fn changes(page: &mut Page, rollout: &Rollout, view: &View) {
             ChangeKind::Removed => (Tone::Bad, '-'),
             ChangeKind::Changed | ChangeKind::Reordered => (Tone::Warn, '~'),
         };
-        lines.push(
-            tone.on(format!(
+        lines.push(tone.on(format!(
                 "{sign} {subject}{}",
                 note.as_ref()
                     .map(|note| format!(": {note}"))
                     .unwrap_or_default()
-            )),
-        );
+            )));
         fields
             .iter()
             .for_each(|change| field(&mut lines, change, view));

@@ -133,7 +133,7 @@ mod tests {
         fn cutting_a_yaml_list_changes_nothing(list in list()) {
             let items = list["items"].as_array().unwrap();
             let documents: String = items.iter().map(|item| format!("---\n{}", yaml::to_string(item))).collect();
-            for text in [yaml::to_string(&list), yaml_serde::to_string(&list).unwrap().replace("<<", "x"), documents] {
+            for text in [yaml::to_string(&list), serde_yaml::to_string(&list).unwrap().replace("<<", "x"), documents] {
                 prop_assert_eq!(count(&text), Some(items.len()), "{}", text);
             }
         }

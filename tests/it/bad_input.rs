@@ -49,7 +49,7 @@ fn files_joined_with_no_separator() {
         "a second object starts here with no `---`",
     );
     refused(dump(200).repeat(2), "the key `items` stands twice");
-    let set = yaml_serde::to_string(&Hub::new(1, &[]).build().only(SET).0[0]).unwrap();
+    let set = serde_yaml::to_string(&Hub::new(1, &[]).build().only(SET).0[0]).unwrap();
     refused(
         format!("{set}apiVersion: v1\nkind: Service\n"),
         &format!("<stdin>:{}: a second", set.lines().count() + 1),

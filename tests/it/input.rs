@@ -36,7 +36,7 @@ fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
 fn documents(objects: &[Value], separator: &str) -> String {
     objects
         .iter()
-        .map(|object| yaml_serde::to_string(object).unwrap() + separator)
+        .map(|object| serde_yaml::to_string(object).unwrap() + separator)
         .collect()
 }
 

@@ -89,7 +89,7 @@ fn json_keys() {
 fn yaml_holds_the_same_as_json() {
     let line = "simulate -f testdata/ocm/rolling.yaml -o";
     assert_eq!(
-        yaml_serde::from_str::<Value>(&mwrs(&format!("{line} yaml")).stdout).unwrap(),
+        serde_yaml::from_str::<Value>(&mwrs(&format!("{line} yaml")).stdout).unwrap(),
         mwrs(&format!("{line} json")).json()
     );
 }

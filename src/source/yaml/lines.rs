@@ -15,7 +15,7 @@ pub fn lines(text: &str, first_line: usize) -> Lines {
         breaks: &breaks,
         first_line,
     }
-    .deserialize(yaml_serde::Deserializer::from_str(text))
+    .deserialize(serde_yaml::Deserializer::from_str(text))
     .map(|(lines, _)| lines)
     .unwrap_or_default()
 }

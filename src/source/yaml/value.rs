@@ -57,7 +57,7 @@ pub fn parse(text: &str) -> Result<Value, Fault> {
         refusal: Cell::new(None),
     };
     Node(&reader)
-        .deserialize(yaml_serde::Deserializer::from_str(text))
+        .deserialize(serde_yaml::Deserializer::from_str(text))
         .map_err(|error| Fault {
             line: error.location().map_or(1, |location| location.line()),
             message: reader

@@ -1,6 +1,6 @@
 //! Writes YAML that kubectl reads back as the same value.
 //!
-//! yaml_serde's writer leaves `yes` and `1_000` unquoted, which changes their type.
+//! serde_yaml's writer leaves `yes` and `1_000` unquoted, which changes their type.
 
 use std::fmt::Write as _;
 

@@ -41,8 +41,8 @@ fn is(object: &Value, which: &str) -> bool {
 
 impl Objects {
     pub fn parse(yaml: &str) -> Self {
-        let documents = yaml_serde::Deserializer::from_str(yaml).map(|document| {
-            let mut value = yaml_serde::Value::deserialize(document).unwrap();
+        let documents = serde_yaml::Deserializer::from_str(yaml).map(|document| {
+            let mut value = serde_yaml::Value::deserialize(document).unwrap();
             value.apply_merge().unwrap();
             serde_json::to_value(value).unwrap()
         });
@@ -118,7 +118,7 @@ impl Objects {
     }
 
     pub fn yaml(&self) -> String {
-        yaml_serde::to_string(&self.list()).unwrap()
+        serde_yaml::to_string(&self.list()).unwrap()
     }
 
     pub fn run(&self, line: &str) -> Run {
