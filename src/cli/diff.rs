@@ -61,9 +61,9 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let mut notes = Vec::new();
     for object in previous
         .objects()
-        .filter(|object| incoming.twin(object).is_none())
+        .filter(|object| incoming.version_of(object).is_none())
     {
-        if before.twin(object).is_none() && object.kind.is_authored() {
+        if before.version_of(object).is_none() && object.kind.is_authored() {
             notes.push(format!(
                 "{} was removed, but is not in the base, so what that deletes is not known.",
                 object.title()
@@ -95,7 +95,8 @@ fn limits(args: &Args, input: &Input<'_>, before: &Store, after: &Store) -> Vec<
         notes.push("Removed objects were not looked for: that needs --previous.".into());
     }
     let mut edits = after
-        .edits_since(before)
+        .edits
+        .after(&before.edits)
         .iter()
         .map(|edit| edit.object().kind);
     if let Some(namespaces) = input

@@ -30,7 +30,8 @@ pub fn by_replanning(
         };
         let edits = after
             .store
-            .edits_since(before.store)
+            .edits
+            .after(&before.store.edits)
             .iter()
             .filter(|edit| edit.is_of(object) || controller.concerns(object, edit.object()));
         if controller.deletes_targets_with_rollout()
@@ -68,7 +69,7 @@ pub fn by_replanning(
         let edit = Edited {
             changes,
             rewrites_targets: false,
-            is_named: incoming.twin(object).is_some(),
+            is_named: incoming.version_of(object).is_some(),
         };
         rollouts.extend(compare(earlier, rollout, edit));
     }

@@ -34,7 +34,7 @@ pub fn overlay(store: &mut Store, layer: &Store, previous: &Store) -> Result<(),
     first_seen.dedup();
     first_seen.retain(|kind| is_dump && !store.is_loaded(kind));
     for new in layer.objects() {
-        match store.twin(new).cloned() {
+        match store.version_of(new).cloned() {
             None => {
                 store.insert(new.clone());
                 if !first_seen.contains(&new.kind) {
@@ -43,7 +43,8 @@ pub fn overlay(store: &mut Store, layer: &Store, previous: &Store) -> Result<(),
             }
             Some(before) if before.same_content(new) => {}
             Some(before) => {
-                let (after, changed) = merge(&before, new, previous.twin(new).map(Arc::as_ref))?;
+                let (after, changed) =
+                    merge(&before, new, previous.version_of(new).map(Arc::as_ref))?;
                 let after = Arc::new(after);
                 store.insert(after.clone());
                 if changed {

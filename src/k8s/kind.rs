@@ -37,6 +37,9 @@ pub struct Kind {
     pub family: Option<fn(&str, &str) -> bool>,
 }
 
+/// The API group and the kind's name.
+pub type KindKey = (&'static str, &'static str);
+
 impl Kind {
     /// A namespaced `State` kind; override the rest with struct update syntax.
     pub const fn new(
@@ -58,6 +61,10 @@ impl Kind {
             is_whole: |_| false,
             family: None,
         }
+    }
+
+    pub fn key(&self) -> KindKey {
+        (self.group, self.name)
     }
 
     /// Whether it turns up in repositories that have nothing to do with its controller.
@@ -90,7 +97,7 @@ impl Kind {
 // Kind names collide across projects, so identity is always group and name.
 impl PartialEq for Kind {
     fn eq(&self, other: &Self) -> bool {
-        self.name == other.name && self.group == other.group
+        self.key() == other.key()
     }
 }
 

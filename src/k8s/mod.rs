@@ -2,18 +2,23 @@
 
 pub mod apply;
 pub mod duration;
+mod edits;
+mod expected;
 mod intstr;
 mod kind;
 mod meta;
 mod object;
+mod path;
 pub mod quantity;
 pub mod secret;
 mod selector;
 mod store;
 
+pub use edits::{Edit, Edits};
 pub use intstr::IntOrString;
-pub use kind::{Kind, Role, each, retain};
+pub use kind::{Kind, KindKey, Role, each, retain};
 pub use meta::{Condition, Conditions, Labels, Meta, Truth};
-pub use object::{Authored, Ignored, Lines, Object, OnlyConditions, View};
+pub use object::{Authored, Ignored, Lines, Object, ObjectKey, OnlyConditions, View};
+pub use path::{FieldPath, Segment};
 pub use selector::{LabelSelector, is_label_value};
-pub use store::{Coverage, Edit, Store};
+pub use store::{Coverage, Manifests, Store};

@@ -8,7 +8,8 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Conditions, Kind, Labels, Meta};
+use super::expected::Expected;
+use super::{Conditions, FieldPath, Kind, Labels, Meta, Segment};
 use crate::problem::{Origin, Problem};
 
 #[derive(Clone, Debug)]
@@ -28,6 +29,25 @@ pub struct Object {
     /// Equal specs share one allocation.
     pub spec: Option<Arc<str>>,
     pub authored: Option<Arc<Authored>>,
+}
+
+/// What tells an object from the others of its kind.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ObjectKey {
+    namespace: Box<str>,
+    name: Box<str>,
+    /// In a family of kinds, the kind's name.
+    member: Box<str>,
+}
+
+impl ObjectKey {
+    pub fn new(namespace: &str, name: &str) -> Self {
+        Self {
+            namespace: namespace.into(),
+            name: name.into(),
+            member: Box::default(),
+        }
+    }
 }
 
 /// A typed view of an object. A missing spec or status is an empty one.
@@ -83,6 +103,14 @@ impl Object {
         }
     }
 
+    pub fn key(&self) -> ObjectKey {
+        let member = self.kind.family.map_or("", |_| &self.kind_name);
+        ObjectKey {
+            member: member.into(),
+            ..ObjectKey::new(&self.namespace, &self.name)
+        }
+    }
+
     pub fn label(&self, key: &str) -> Option<&str> {
         self.labels.get(key).map(String::as_str)
     }
@@ -105,7 +133,7 @@ impl Object {
     }
 
     pub fn decode_spec<T: DeserializeOwned>(&self) -> Result<T, Problem> {
-        self.parse(self.spec.as_deref().unwrap_or("{}"), "spec.")
+        self.parse(self.spec.as_deref().unwrap_or("{}"), "spec")
     }
 
     /// The same object, with the schema's defaults in its spec.
@@ -122,17 +150,19 @@ impl Object {
         Ok(self.decode_head::<View<Ignored, Ignored>>()?.metadata)
     }
 
-    /// Where the field at `spec.placementRefs[0].name` was read, or the nearest place known.
-    pub fn origin_of(&self, path: &str) -> Origin {
+    /// Where the field was read, or the nearest place known.
+    pub fn origin_at(&self, path: &FieldPath) -> Origin {
         let Some(authored) = &self.authored else {
             return self.origin.clone();
         };
         let mut node = &authored.lines;
         let mut line = self.origin.line();
-        for step in path.split(['.', '[', ']']).filter(|step| !step.is_empty()) {
-            let Some(child) = node.children.get(step) else {
-                break;
+        for segment in path.segments() {
+            let child = match segment {
+                Segment::Key(key) => node.children.get(key),
+                Segment::Index(index) => node.children.get(&index.to_string()),
             };
+            let Some(child) = child else { break };
             node = child;
             if node.line > 0 {
                 line = node.line;
@@ -141,40 +171,35 @@ impl Object {
         self.origin.at_line(line)
     }
 
+    pub fn origin_of(&self, path: &str) -> Origin {
+        let steps = path.split(['.', '[', ']']).filter(|step| !step.is_empty());
+        self.origin_at(&steps.map(|step| Segment::Key(step.into())).collect())
+    }
+
     pub fn same_content(&self, other: &Self) -> bool {
         self.head == other.head && self.spec == other.spec
     }
 
-    fn parse<T: DeserializeOwned>(&self, json: &str, prefix: &str) -> Result<T, Problem> {
+    fn parse<T: DeserializeOwned>(&self, json: &str, within: &'static str) -> Result<T, Problem> {
         // Tracking the path is slow, so it is done only once something is known to be wrong.
         serde_json::from_str(json).or_else(|_| {
             let mut reader = serde_json::Deserializer::from_str(json);
             serde_path_to_error::deserialize(&mut reader).map_err(|error| {
-                let path = format!("{prefix}{}", error.path());
-                let path = path.trim_end_matches('.');
-                let wanted = expectation(error.inner());
-                let hint = match wanted.ends_with("string") {
-                    true => "Quote it, if YAML reads it as a number or a boolean.",
-                    false => "Correct the field. If this is a dump, take it again.",
-                };
-                Problem::new(format!("{}: {path} {wanted}", self.title()), hint)
-                    .at(self.origin_of(path))
+                let path = FieldPath::from(within).join(field_path(error.path()));
+                let expected = Expected::of(error.inner());
+                let message = format!("{}: {path} {expected}", self.title());
+                Problem::new(message, expected.hint()).at(self.origin_at(&path))
             })
         })
     }
 }
 
-/// serde's message without the value that it quotes.
-fn expectation(error: &serde_json::Error) -> String {
-    let text = error.to_string();
-    let text = text
-        .rsplit_once(" at line ")
-        .map_or(&*text, |(text, _)| text);
-    match text.rsplit_once(", expected ") {
-        Some((_, wanted)) if wanted.starts_with("struct") => "must be a map".into(),
-        Some((_, "i32" | "i64" | "u32" | "u64" | "usize")) => "must be an integer in range".into(),
-        Some((_, wanted)) => format!("must be {wanted}"),
-        None if text.starts_with("missing field") => format!("has a {text}"),
-        None => "has a value that cannot be read".into(),
-    }
+fn field_path(path: &serde_path_to_error::Path) -> FieldPath {
+    use serde_path_to_error::Segment::{Enum, Map, Seq, Unknown};
+    let segments = path.iter().filter_map(|segment| match segment {
+        Seq { index } => Some(Segment::Index(*index)),
+        Map { key } | Enum { variant: key } => Some(Segment::Key(key.clone())),
+        Unknown => None,
+    });
+    segments.collect()
 }

@@ -1,15 +1,12 @@
 //! Everything that was loaded, and what is known to be missing from it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Kind, Object};
-
-type KindKey = (&'static str, &'static str);
-/// Namespace, name and, in a family of kinds, the kind's name.
-type ObjectKey = (String, String, String);
+use super::{Edits, Kind, KindKey, LabelSelector, Object, ObjectKey};
 
 /// Whether "no such object" can be believed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,89 +20,100 @@ pub enum Coverage {
     Unreadable(String),
 }
 
-/// What a later layer did to one object.
-#[derive(Clone, Debug)]
-pub enum Edit {
-    Added(Arc<Object>),
-    Changed {
-        before: Arc<Object>,
-        after: Arc<Object>,
-    },
-    Removed(Arc<Object>),
-}
-
-impl Edit {
-    pub fn is_of(&self, object: &Object) -> bool {
-        let own = self.object();
-        own.kind == object.kind && own.namespace == object.namespace && own.name == object.name
-    }
-
-    /// The newest form of the object.
-    pub fn object(&self) -> &Arc<Object> {
-        match self {
-            Self::Added(object) | Self::Changed { after: object, .. } | Self::Removed(object) => {
-                object
-            }
-        }
-    }
+/// What the manifests stand for: those objects that no API server has stored.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Manifests {
+    /// A hub that has them all.
+    #[default]
+    Applied,
+    /// Files of a repository. They need not be applied together, nor be all that the hub has.
+    Unapplied,
 }
 
 /// Iteration is by namespace and name, so the order of the input never shows.
 #[derive(Clone, Debug, Default)]
 pub struct Store {
-    objects: BTreeMap<KindKey, BTreeMap<ObjectKey, Arc<Object>>>,
+    tables: BTreeMap<KindKey, Table>,
     coverage: BTreeMap<KindKey, Coverage>,
-    pub edits: Vec<Edit>,
+    pub edits: Edits,
+    pub manifests: Manifests,
     /// The namespaces whose rollouts a hub listed, unless it listed them all.
     pub namespaces: Option<BTreeSet<String>>,
 }
 
-fn kind_key(kind: &Kind) -> KindKey {
-    (kind.group, kind.name)
+/// By the label's key, then its value.
+type LabelIndex = HashMap<String, HashMap<String, Vec<Arc<Object>>>>;
+
+/// The objects of one kind.
+#[derive(Clone, Debug, Default)]
+struct Table {
+    objects: BTreeMap<ObjectKey, Arc<Object>>,
+    /// Built by the first lookup, and dropped by any change.
+    by_label: OnceCell<LabelIndex>,
 }
 
-fn object_key(object: &Object) -> ObjectKey {
-    let member = object.kind.family.map(|_| object.kind_name.to_string());
-    (
-        object.namespace.clone(),
-        object.name.clone(),
-        member.unwrap_or_default(),
-    )
+impl Table {
+    fn objects_mut(&mut self) -> &mut BTreeMap<ObjectKey, Arc<Object>> {
+        self.by_label.take();
+        &mut self.objects
+    }
+
+    fn by_label(&self) -> &LabelIndex {
+        self.by_label.get_or_init(|| {
+            let mut index = LabelIndex::new();
+            for object in self.objects.values() {
+                for (key, value) in object.labels.iter() {
+                    let values = index.entry(key.clone()).or_default();
+                    let objects = values.entry(value.clone()).or_default();
+                    objects.push(object.clone());
+                }
+            }
+            index
+        })
+    }
 }
 
 impl Store {
     /// Returns the object that it replaces.
     pub fn insert(&mut self, object: Arc<Object>) -> Option<Arc<Object>> {
-        self.objects
-            .entry(kind_key(object.kind))
-            .or_default()
-            .insert(object_key(&object), object)
+        let table = self.tables.entry(object.kind.key()).or_default();
+        table.objects_mut().insert(object.key(), object)
     }
 
     pub fn remove(&mut self, object: &Object) -> Option<Arc<Object>> {
-        self.objects
-            .get_mut(&kind_key(object.kind))?
-            .remove(&object_key(object))
+        let table = self.tables.get_mut(&object.kind.key())?;
+        table.objects_mut().remove(&object.key())
     }
 
-    /// The object with the same identity.
-    pub fn twin(&self, object: &Object) -> Option<&Arc<Object>> {
-        self.objects
-            .get(&kind_key(object.kind))?
-            .get(&object_key(object))
+    /// Replaces each object for which `change` gives a new one of the same identity.
+    pub fn rewrite(&mut self, mut change: impl FnMut(&Object) -> Option<Object>) {
+        let tables = self.tables.values_mut();
+        for object in tables.flat_map(|table| table.objects_mut().values_mut()) {
+            if let Some(changed) = change(object) {
+                *object = Arc::new(changed);
+            }
+        }
+    }
+
+    /// This store's object of the same kind, namespace and name.
+    pub fn version_of(&self, object: &Object) -> Option<&Arc<Object>> {
+        let table = self.tables.get(&object.kind.key())?;
+        table.objects.get(&object.key())
     }
 
     pub fn get(&self, kind: &Kind, namespace: &str, name: &str) -> Option<&Arc<Object>> {
-        let key = (namespace.to_owned(), name.to_owned(), String::new());
-        let (_, object) = self.objects.get(&kind_key(kind))?.range(key..).next()?;
-        (object.namespace == namespace && object.name == name).then_some(object)
+        self.named(kind, namespace, name).next()
     }
 
-    pub fn all<'a>(&'a self, kind: &Kind) -> impl Iterator<Item = &'a Arc<Object>> + use<'a> {
-        self.objects
-            .get(&kind_key(kind))
-            .into_iter()
-            .flat_map(BTreeMap::values)
+    /// One object at most, except in a family of kinds.
+    pub fn named<'a>(
+        &'a self,
+        kind: &Kind,
+        namespace: &str,
+        name: &str,
+    ) -> impl Iterator<Item = &'a Arc<Object>> + use<'a> {
+        let past = ObjectKey::new(namespace, &format!("{name}\0"));
+        self.between(kind, ObjectKey::new(namespace, name), past)
     }
 
     pub fn in_namespace<'a>(
@@ -113,34 +121,84 @@ impl Store {
         kind: &Kind,
         namespace: &str,
     ) -> impl Iterator<Item = &'a Arc<Object>> + use<'a> {
-        let first = (namespace.to_owned(), String::new(), String::new());
-        let past = (format!("{namespace}\0"), String::new(), String::new());
-        let range = self
-            .objects
-            .get(&kind_key(kind))
-            .map(|objects| objects.range(first..past));
+        let past = ObjectKey::new(&format!("{namespace}\0"), "");
+        self.between(kind, ObjectKey::new(namespace, ""), past)
+    }
+
+    fn between<'a>(
+        &'a self,
+        kind: &Kind,
+        first: ObjectKey,
+        past: ObjectKey,
+    ) -> impl Iterator<Item = &'a Arc<Object>> + use<'a> {
+        let table = self.tables.get(&kind.key());
+        let range = table.map(|table| table.objects.range(first..past));
         range.into_iter().flatten().map(|(_, object)| object)
     }
 
-    pub fn objects(&self) -> impl Iterator<Item = &Arc<Object>> {
-        self.objects.values().flat_map(BTreeMap::values)
+    pub fn all<'a>(&'a self, kind: &Kind) -> impl Iterator<Item = &'a Arc<Object>> + use<'a> {
+        let table = self.tables.get(&kind.key());
+        table.into_iter().flat_map(|table| table.objects.values())
     }
 
-    /// Replaces each object for which `change` gives a new one of the same identity.
-    pub fn rewrite(&mut self, mut change: impl FnMut(&Object) -> Option<Object>) {
-        for object in self.objects.values_mut().flat_map(BTreeMap::values_mut) {
-            if let Some(changed) = change(object) {
-                *object = Arc::new(changed);
-            }
-        }
+    pub fn count(&self, kind: &Kind) -> usize {
+        let table = self.tables.get(&kind.key());
+        table.map_or(0, |table| table.objects.len())
+    }
+
+    pub fn objects(&self) -> impl Iterator<Item = &Arc<Object>> {
+        let tables = self.tables.values();
+        tables.flat_map(|table| table.objects.values())
+    }
+
+    /// Those that have the label, in any namespace.
+    pub fn labelled(&self, kind: &Kind, key: &str, value: &str) -> &[Arc<Object>] {
+        let table = self.tables.get(&kind.key());
+        let found = table.and_then(|table| table.by_label().get(key)?.get(value));
+        found.map_or(&[], Vec::as_slice)
+    }
+
+    pub fn labelled_in(
+        &self,
+        kind: &Kind,
+        namespace: &str,
+        (key, value): (&str, &str),
+    ) -> &[Arc<Object>] {
+        let objects = self.labelled(kind, key, value);
+        let start = objects.partition_point(|object| *object.namespace < *namespace);
+        let end = objects.partition_point(|object| *object.namespace <= *namespace);
+        &objects[start..end]
+    }
+
+    /// Looks only at the objects that have the rarest of the selector's labels.
+    pub fn matching(
+        &self,
+        kind: &Kind,
+        namespace: &str,
+        selector: &LabelSelector,
+    ) -> Vec<&Arc<Object>> {
+        let rarest = (selector.match_labels.iter())
+            .map(|(key, value)| self.labelled_in(kind, namespace, (key, value)))
+            .min_by_key(|objects| objects.len());
+        let mut candidates: Vec<_> = match rarest {
+            Some(objects) => objects.iter().collect(),
+            None => self.in_namespace(kind, namespace).collect(),
+        };
+        candidates.retain(|object| selector.matches(&object.labels));
+        candidates
+    }
+
+    /// Whether the hub has the object, or is taken to.
+    pub fn is_on_hub(&self, object: &Object) -> bool {
+        object.stored || self.manifests == Manifests::Applied
     }
 
     pub fn coverage(&self, kind: &Kind) -> Option<&Coverage> {
-        self.coverage.get(&kind_key(kind))
+        self.coverage.get(&kind.key())
     }
 
     pub fn set_coverage(&mut self, kind: &Kind, coverage: Coverage) {
-        self.coverage.insert(kind_key(kind), coverage);
+        self.coverage.insert(kind.key(), coverage);
     }
 
     pub fn is_listed(&self, kind: &Kind) -> bool {
@@ -159,7 +217,7 @@ impl Store {
     pub fn is_loaded(&self, kind: &Kind) -> bool {
         match self.coverage(kind) {
             Some(_) => self.is_listed(kind),
-            None => self.all(kind).next().is_some(),
+            None => self.count(kind) > 0,
         }
     }
 
@@ -169,16 +227,5 @@ impl Store {
             Some(Coverage::Unreadable(why)) => format!("could not be read ({why})"),
             _ => "are not among the input".into(),
         }
-    }
-
-    /// The edits that made this store out of `earlier`.
-    pub fn edits_since(&self, earlier: &Self) -> &[Edit] {
-        self.edits.get(earlier.edits.len()..).unwrap_or_default()
-    }
-
-    pub fn edits_of<'a>(&'a self, kind: &'a Kind) -> impl Iterator<Item = &'a Edit> {
-        self.edits
-            .iter()
-            .filter(move |edit| edit.object().kind == kind)
     }
 }

@@ -168,16 +168,16 @@ impl Layer {
     }
 
     fn insert(&mut self, object: Object) {
-        let Some(twin) = self.store.twin(&object) else {
+        let Some(earlier) = self.store.version_of(&object) else {
             return drop(self.store.insert(Arc::new(object)));
         };
-        if twin.same_content(&object) || self.problems.len() >= limits::PROBLEMS {
+        if earlier.same_content(&object) || self.problems.len() >= limits::PROBLEMS {
             return;
         }
         let message = format!(
             "{} is also at {}, and the two differ",
             object.title(),
-            twin.origin
+            earlier.origin
         );
         let hint = "Remove one, or give each its own -f: a later -f is laid over the earlier ones.";
         let problem = Problem::new(message, hint).at(object.origin);

@@ -105,7 +105,9 @@ impl Header {
             .iter()
             .filter_map(|edit| edit.restore(store, kinds))
             .collect();
-        store.edits.extend(edits);
+        for edit in edits {
+            store.edits.push(edit);
+        }
         for kind in kinds {
             if let Some(coverage) = self.coverage.get(&kind.resource()) {
                 store.set_coverage(kind, coverage.clone());

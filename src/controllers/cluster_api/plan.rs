@@ -270,7 +270,7 @@ fn unpredictable_edit(
 ) -> Result<Option<Finding>, Problem> {
     let class = observe::class_of(cluster, &object.namespace);
     let mut whys = Vec::new();
-    for edit in &cx.store.edits {
+    for edit in cx.store.edits.iter() {
         let Edit::Changed { before, after } = edit else {
             continue;
         };

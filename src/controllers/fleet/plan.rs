@@ -156,7 +156,7 @@ fn children<'a>(
 /// An overlay whose effect runs through the scheduler, or through a snapshot that does not exist yet.
 fn unpredictable_edit(cx: &Context<'_>, placement: &Object) -> Result<Option<Finding>, Problem> {
     let mut whys = Vec::new();
-    for edit in &cx.store.edits {
+    for edit in cx.store.edits.iter() {
         let object = edit.object();
         match edit {
             Edit::Added(_)

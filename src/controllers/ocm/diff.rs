@@ -21,7 +21,7 @@ pub fn diff(
     incoming: &Store,
 ) -> Result<Outcome, Problem> {
     let (old_hub, new_hub) = (Inventory::new(*before), Inventory::new(*after));
-    let edits = after.store.edits_since(before.store);
+    let edits = after.store.edits.after(&before.store.edits);
     let mut rollouts = Vec::new();
     for object in after.in_scope(&kinds::REPLICA_SET) {
         let own: Vec<&Edit> = edits
@@ -32,7 +32,7 @@ pub fn diff(
             .iter()
             .filter(|edit| is_shared(object, edit.object()))
             .collect();
-        let is_named = incoming.twin(object).is_some();
+        let is_named = incoming.version_of(object).is_some();
         if own.is_empty()
             && shared.is_empty()
             && !is_named
@@ -42,7 +42,7 @@ pub fn diff(
         }
         let mut old = before
             .store
-            .twin(object)
+            .version_of(object)
             .map(|object| Plan::new(&old_hub, object))
             .transpose()?;
         let mut new = Plan::new(&new_hub, object)?;

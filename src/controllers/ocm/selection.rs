@@ -194,23 +194,23 @@ fn outdated_by(store: &Store, placement: &Object) -> Option<&'static str> {
         .is_some_and(|spec| spec.contains("addOn") || spec.contains("scores"));
     [
         (
-            store.edits_of(&kinds::PLACEMENT).any(is_own),
+            store.edits.of_kind(&kinds::PLACEMENT).any(is_own),
             "it is edited",
         ),
         (
-            store.edits_of(&kinds::CLUSTER).next().is_some(),
+            store.edits.of_kind(&kinds::CLUSTER).next().is_some(),
             "a ManagedCluster is edited",
         ),
         (
-            store.edits_of(&kinds::CLUSTER_SET).next().is_some(),
+            store.edits.of_kind(&kinds::CLUSTER_SET).next().is_some(),
             "a ManagedClusterSet is edited",
         ),
         (
-            store.edits_of(&kinds::BINDING).any(is_bound_here),
+            store.edits.of_kind(&kinds::BINDING).any(is_bound_here),
             "a ManagedClusterSetBinding is edited",
         ),
         (
-            uses_scores && store.edits_of(&kinds::SCORE).next().is_some(),
+            uses_scores && store.edits.of_kind(&kinds::SCORE).next().is_some(),
             "an AddOnPlacementScore is edited",
         ),
     ]

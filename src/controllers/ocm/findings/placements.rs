@@ -24,7 +24,8 @@ pub fn of_placements(inventory: &Inventory<'_>) -> Result<Vec<Finding>, Problem>
     let cx = &inventory.cx;
     let mut wanted: BTreeSet<String> = cx
         .store
-        .edits_of(&kinds::PLACEMENT)
+        .edits
+        .of_kind(&kinds::PLACEMENT)
         .map(|edit| edit.object().id())
         .collect();
     for set in cx.in_scope(&kinds::REPLICA_SET) {

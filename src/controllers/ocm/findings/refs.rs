@@ -82,7 +82,7 @@ fn missing(case: &mut Case<'_>, index: usize, reference: &Ref) {
     let (cx, name) = (&case.inventory.cx, &reference.name);
     let path = format!("spec.placementRefs[{index}].name");
     let is_certain = cx.store.is_listed(&kinds::PLACEMENT)
-        || cx.store.edits_of(&kinds::PLACEMENT).any(|edit| {
+        || cx.store.edits.of_kind(&kinds::PLACEMENT).any(|edit| {
             edit.object().name == *name && edit.object().namespace == case.set.object.namespace
         });
     let neighbours = cx

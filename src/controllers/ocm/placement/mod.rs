@@ -153,14 +153,16 @@ impl Scheduler<'_> {
         let store = self.inventory.cx.store;
         // Objects that a merge adds do not show what else the hub has.
         let added = store
-            .edits_of(kind)
+            .edits
+            .of_kind(kind)
             .filter(|edit| matches!(edit, crate::k8s::Edit::Added(_)))
             .count();
         let is_only_added = !store.is_listed(kind)
             && added > 0
             && store.all(kind).count() == added
             && self.placement.stored;
-        let was_emptied = store.coverage(kind).is_none() && store.edits_of(kind).count() > added;
+        let was_emptied =
+            store.coverage(kind).is_none() && store.edits.of_kind(kind).count() > added;
         if !(store.is_loaded(kind) || was_emptied) || is_only_added {
             self.result
                 .unknown
