@@ -5,6 +5,7 @@
 
 mod cli;
 mod controllers;
+mod engine;
 mod k8s;
 mod problem;
 mod render;

@@ -2,27 +2,11 @@
 
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
-use std::fmt;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Verb {
-    Delete,
-    Create,
-    Update,
-}
-
-/// What becomes of the workload when its target is deleted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Workload {
-    Deleted,
-    PartlyOrphaned,
-    Orphaned,
-}
+use crate::engine::{Verb, Workload};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -87,10 +71,4 @@ pub fn reach<'a>(actions: impl IntoIterator<Item = &'a Action>) -> usize {
         .map(|a| &a.target)
         .partition(|t| t.is_some());
     named.into_iter().collect::<BTreeSet<_>>().len() + unnamed.len()
-}
-
-impl fmt::Display for Verb {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&format!("{self:?}").to_lowercase())
-    }
 }

@@ -14,14 +14,15 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-pub use action::{Action, Verb, Workload, reach};
+pub use crate::engine::{TargetStatus as Status, Verb, Workload};
+pub use action::{Action, reach};
 pub use change::{Change, ChangeKind, FieldChange, Merge, Regrouped};
 pub use finding::{Finding, Severity};
 pub use gate::{FailOn, GateResult, Gates, Limit};
 pub use placement::{Dropped, Placement, PlacementGroup, Placements, Step};
 pub use rollout::{Fact, HubStatus, HubSummary, Model, ModelSource, Phase, Rollout};
 pub use simulation::{BlastRadius, Simulation, Wave};
-pub use target::{Group, Status, Summary, Target};
+pub use target::{Group, Summary, Target};
 pub use term::{Code, Concern, Reason, Vocabulary};
 pub(crate) use term::{codes, reasons};
 

@@ -6,18 +6,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Concern, Fact, Reason};
-
-/// In order of urgency.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
-pub enum Status {
-    Failed,
-    TimeOut,
-    Progressing,
-    Removing,
-    Succeeded,
-    ToApply,
-}
+use super::{Concern, Fact, Reason, Status};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -97,12 +86,6 @@ impl Target {
     pub fn has_failed(&self) -> bool {
         matches!(self.status, Status::Failed | Status::TimeOut)
             || self.reason.concern == Concern::Failure
-    }
-}
-
-impl fmt::Display for Status {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Debug::fmt(self, f)
     }
 }
 

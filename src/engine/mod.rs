@@ -1,0 +1,133 @@
+//! The contract between a kind of rollout and `analysis`.
+//!
+//! An engine is one controller's passes over one rollout, as a state machine. It has no `Store`,
+//! no I/O, no clock and no English: targets are indexes, and every call is told the time.
+
+mod index;
+mod stall;
+mod target;
+mod write;
+
+use jiff::Timestamp;
+
+pub(crate) use index::index;
+pub use stall::{Effect, Stall};
+pub use target::{Progress, RowId, TargetId, TargetStatus};
+pub use write::{Revision, Subject, Verb, Wave, Workload, Write};
+
+/// One target of an engine.
+pub type TargetState<E> = target::State<<E as Engine>::Reason, <E as Engine>::Detail>;
+
+pub trait Engine: Clone {
+    /// Why a write is made.
+    type Cause;
+    /// Why a target has its status.
+    type Reason: Copy + PartialEq;
+    /// What else the engine knows of a target.
+    type Detail;
+    /// What holds the rollout, with its numbers.
+    type Stall;
+
+    const HORIZON: Horizon = Horizon::NextWave;
+    const DELETION: Deletion;
+
+    /// Runs passes until they stop writing, with no target reporting back. Time never goes back.
+    fn reconcile(&mut self, now: Timestamp) -> Wave<Self::Cause>;
+
+    /// Each target as the controller sees it before the wave.
+    fn targets(step: &Step<'_, Self>) -> Vec<TargetState<Self>>;
+
+    /// From root causes to symptoms: the first that holds the rollout is taken for the cause.
+    fn stalls(step: &Step<'_, Self>, targets: &[TargetState<Self>]) -> Vec<Stall<Self::Stall>>;
+
+    /// The first time after the last reconcile at which another could differ, with no news.
+    fn next_timer(&self) -> Option<Timer> {
+        None
+    }
+
+    /// Takes in what a target does. Only an engine whose horizon is the whole run is told.
+    fn observe(&mut self, _target: TargetId, _event: Event, _now: Timestamp) {}
+
+    /// The reason of a target that was awaited with this one, once it has been silent too long.
+    fn when_silent(reason: Self::Reason) -> Self::Reason {
+        reason
+    }
+
+    /// What it rolls out, if a change of that starts the waves again.
+    fn revision(&self) -> Option<Revision>;
+
+    fn is_deleting(&self) -> bool;
+}
+
+/// How far ahead an engine can be run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Horizon {
+    /// How its targets answer is not modelled.
+    NextWave,
+    WholeRun,
+}
+
+/// What becomes of the targets of a rollout that is deleted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Deletion {
+    /// What `reconcile` writes, and no more.
+    Reconciled,
+    /// They all go with it, though this controller writes nothing.
+    Cascades,
+}
+
+/// One reconcile: the engine before it, what it wrote, and the engine after it.
+pub struct Step<'e, E: Engine> {
+    pub before: &'e E,
+    pub after: E,
+    pub wave: Wave<E::Cause>,
+    pub now: Timestamp,
+}
+
+impl<'e, E: Engine> Step<'e, E> {
+    pub fn take(before: &'e E, now: Timestamp) -> Self {
+        let mut after = before.clone();
+        let wave = after.reconcile(now);
+        Self {
+            before,
+            after,
+            wave,
+            now,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Timer {
+    pub at: Timestamp,
+    pub kind: TimerKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum TimerKind {
+    /// A target's outcome is open until then, so a run lasts at least that long.
+    Decides,
+    /// The outcome is known already, as when a failure becomes a timeout.
+    Relabels,
+}
+
+/// What a target does, in a simulation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    /// It is in touch with the hub again.
+    Reconnected,
+    /// It has started on what was just written.
+    PickedUp,
+    /// What was being deleted there is gone.
+    CleanedUp,
+    Reported(Health),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Health {
+    Healthy,
+    /// Applied, but not available.
+    Failing,
+    /// The objects exist, and the workload in them is broken.
+    Broken,
+}
