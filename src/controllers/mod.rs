@@ -9,6 +9,7 @@ mod nodes;
 mod phase;
 mod query;
 mod scenario;
+mod strategy;
 
 mod cluster_api;
 mod fleet;
