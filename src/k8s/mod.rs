@@ -10,6 +10,7 @@ mod meta;
 mod object;
 mod path;
 pub mod quantity;
+pub mod schema;
 pub mod secret;
 mod selector;
 mod store;

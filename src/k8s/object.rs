@@ -136,6 +136,11 @@ impl Object {
         self.parse(self.spec.as_deref().unwrap_or("{}"), "spec")
     }
 
+    /// The spec as its file has it, where laying it over another object changed it.
+    pub fn written_spec(&self) -> Option<Value> {
+        serde_json::from_str(self.authored.as_ref()?.written_spec.as_ref()?).ok()
+    }
+
     /// The same object, with the schema's defaults in its spec.
     pub fn with_defaults(&self) -> Result<Self, Problem> {
         let mut spec: Value = self.decode_spec()?;
