@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::controllers::{self, Context, Purpose, Scenario, Scope};
+use crate::analysis::{Scenario, Settings};
+use crate::catalog;
+use crate::controllers::{Context, Scope};
 use crate::k8s::{Store, duration, quantity};
 
 /// Reads the bytes both ways, which must agree, then plans and simulates what was read.
@@ -26,17 +28,16 @@ pub fn reader(bytes: &[u8]) {
         store: &store,
         now: "2026-09-14T12:00:00Z".parse().unwrap_or_default(),
         scope: &Scope::default(),
-        purpose: Purpose::Plan,
-        stuck_after: jiff::SignedDuration::from_mins(10),
         releases: &BTreeMap::new(),
+    };
+    let settings = Settings {
+        stuck_after: jiff::SignedDuration::from_mins(10),
         focus: None,
         show_secrets: false,
     };
-    for controller in controllers::ALL {
-        controller.plan(&cx).ok();
-        controller
-            .simulator()
-            .map(|simulator| simulator.simulate(&cx, &Scenario::default()));
+    for controller in catalog::ALL {
+        controller.plan(cx, settings).ok();
+        controller.rehearse(cx, settings, &Scenario::default()).ok();
     }
 }
 

@@ -1,8 +1,10 @@
 //! Plans and dry-runs multi-cluster Kubernetes rollouts.
 //!
 //! The interface is the command line and its JSON. Data flows one way:
-//! `cli` → `source` → `controllers` → `report` → `render`.
+//! `cli` → `source` → `controllers` → `analysis` → `report` → `render`.
 
+mod analysis;
+mod catalog;
 mod cli;
 mod controllers;
 mod engine;

@@ -6,8 +6,9 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum, ValueHint};
 use jiff::{SignedDuration, Timestamp};
 
-use crate::controllers::ocm::Release;
-use crate::controllers::{self, Scope};
+use super::releases::ReleaseArgs;
+use crate::catalog;
+use crate::controllers::Scope;
 use crate::k8s::duration;
 use crate::report::{Code, FailOn, Gates, Limit};
 use crate::words;
@@ -33,9 +34,8 @@ pub struct InputArgs {
     /// The clock, in RFC 3339 [default: a snapshot's capture time, else the real time]
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     pub now: Option<Timestamp>,
-    /// The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]
-    #[arg(long, value_name = "VERSION")]
-    pub ocm_version: Option<Release>,
+    #[command(flatten)]
+    pub releases: ReleaseArgs,
     /// How long a silent target still counts as in flight
     #[arg(long, value_name = "DURATION", default_value = "10m", value_parser = parse_duration)]
     pub stuck_after: SignedDuration,
@@ -50,6 +50,12 @@ pub struct InputArgs {
     pub show_secrets: bool,
     #[command(flatten)]
     pub hub: HubArgs,
+}
+
+impl InputArgs {
+    pub fn reads_hub(&self) -> bool {
+        self.live || self.files.is_empty()
+    }
 }
 
 #[derive(Args)]
@@ -137,7 +143,7 @@ fn parse_name(text: &str) -> Result<Scope, String> {
     let (kind, name) = text
         .split_once('/')
         .map_or((None, text), |(kind, name)| (Some(kind), name));
-    let kinds: Vec<_> = controllers::kinds()
+    let kinds: Vec<_> = catalog::kinds()
         .into_iter()
         .filter(|kind| kind.is_authored())
         .collect();
@@ -159,7 +165,7 @@ fn parse_name(text: &str) -> Result<Scope, String> {
 }
 
 fn controller_names() -> impl TypedValueParser<Value = String> {
-    PossibleValuesParser::new(controllers::ALL.iter().map(|controller| controller.name()))
+    PossibleValuesParser::new(catalog::ALL.iter().map(|controller| controller.name()))
 }
 
 fn parse_time(text: &str) -> Result<Timestamp, &'static str> {
@@ -185,7 +191,7 @@ pub fn parse_duration(text: &str) -> Result<SignedDuration, &'static str> {
 }
 
 fn parse_code(text: &str) -> Result<Code, String> {
-    let codes = controllers::codes();
+    let codes = catalog::codes();
     codes
         .iter()
         .copied()

@@ -3,10 +3,10 @@
 use super::args::{Format, InputArgs, OutputArgs};
 use super::input::Input;
 use super::{Exit, ui};
-use crate::controllers::{Purpose, Scope};
-use crate::k8s::Role;
+use crate::controllers::{Purpose, Scope, kinds_with_role};
+use crate::k8s::{Manifests, Role};
 use crate::render;
-use crate::report::{Code, FailOn, Gates, Outcome};
+use crate::report::{FailOn, Gates, Outcome};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -17,28 +17,31 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    let (input, store) = Input::load(&args.input, Scope::default(), Purpose::Check)?;
+    let mut input = Input::new(
+        &args.input,
+        Scope::default(),
+        Purpose::Plan,
+        args.input.reads_hub(),
+    )?;
+    input.source.options.collects_problems = true;
+    let mut store = input
+        .source
+        .load(&args.input.files, args.input.allow_empty)?;
+    store.manifests = Manifests::Unapplied;
     let cx = input.context(&store);
-    let mut problems = input.problems.clone();
+    let mut problems = input.source.problems.clone();
     let mut outcome = Outcome::default();
     for controller in &input.controllers {
-        controller.plan(&cx).map_or_else(
-            |problem| problems.push(problem),
-            |more| outcome.extend(more),
-        );
-    }
-    for rollout in &mut outcome.rollouts {
-        rollout
-            .findings
-            .retain(|finding| finding.code != Code::INPUT_INCOMPLETE);
+        match controller.check(cx, input.settings()) {
+            Ok(more) => outcome.extend(more),
+            Err(problem) => problems.push(problem),
+        }
     }
     let kinds = input
         .controllers
         .iter()
-        .flat_map(|controller| controller.kinds());
-    let others = kinds
-        .filter(|kind| kind.role == Role::Authored)
-        .flat_map(|kind| cx.in_scope(kind));
+        .flat_map(|controller| kinds_with_role(*controller, Role::Authored));
+    let others = kinds.flat_map(|kind| cx.in_scope(kind));
     let checked = outcome.rollouts.len() + others.count();
 
     problems.iter().for_each(ui::problem);

@@ -6,12 +6,13 @@ use clap::ValueHint;
 
 use super::Exit;
 use super::args::{InputArgs, OutputArgs};
-use super::input::{Input, union};
+use super::input::Input;
+use crate::analysis::Sides;
 use crate::controllers::{Purpose, Scope};
-use crate::k8s::{Role, Store, apply};
 use crate::problem::Problem;
 use crate::render;
 use crate::report::{Gates, Limit};
+use crate::source::{Merge, MergePaths};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,45 +41,21 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         Purpose::Change,
         args.base.is_empty(),
     )?;
-    let mut base = input.read(&args.base, args.input.allow_empty)?;
-    let mut new = input.read(
-        &args.input.files,
-        args.input.allow_empty || !args.previous.is_empty(),
-    )?;
-    // A first commit has no previous manifests.
-    let previous = union(&input.read(&args.previous, true)?);
-    if input.hub.is_some() {
-        base.push(input.read_hub(&union(new.iter().chain([&previous])))?);
-    }
-    input.protect(base.iter_mut().chain(&mut new))?;
-    let before = input.stack(base)?;
-    let incoming = union(&new);
-    let mut after = before.clone();
-    for layer in &new {
-        input.overlay(&mut after, layer, &previous)?;
-    }
-    input.refuse_flaws(&after)?;
-    let mut notes = Vec::new();
-    for object in previous
-        .objects()
-        .filter(|object| incoming.version_of(object).is_none())
-    {
-        if before.version_of(object).is_none() && object.kind.is_authored() {
-            notes.push(format!(
-                "{} was removed, but is not in the base, so what that deletes is not known.",
-                object.title()
-            ));
-        }
-        apply::delete(&mut after, object, input.now())?;
-    }
-    notes.extend(limits(args, &input, &before, &after));
-
-    let (old, new) = (input.context(&before), input.context(&after));
-    let mut report = input.report(
-        input.gather(|controller| controller.diff(&old, &new, &incoming))?,
-        &args.output,
-    );
-    report.notes.extend(notes);
+    let paths = MergePaths {
+        base: &args.base,
+        new: &args.input.files,
+        previous: &args.previous,
+        may_be_empty: args.input.allow_empty,
+    };
+    let merge = Merge::load(&mut input.source, &paths)?;
+    let sides = Sides {
+        before: input.context(&merge.before),
+        after: input.context(&merge.after),
+        incoming: &merge.incoming,
+    };
+    let mut outcome = input.gather(|controller| controller.diff(sides, input.settings()))?;
+    outcome.notes.extend(merge.notes);
+    let report = input.report(outcome, &args.output);
     let gates = Gates {
         max_blast: args.max_blast,
         ..args.output.gates()
@@ -86,30 +63,4 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     input
         .printer("diff", &args.output)
         .report(report, &gates, render::diff::page)
-}
-
-/// What this run did not look at.
-fn limits(args: &Args, input: &Input<'_>, before: &Store, after: &Store) -> Vec<String> {
-    let mut notes = Vec::new();
-    if args.previous.is_empty() {
-        notes.push("Removed objects were not looked for: that needs --previous.".into());
-    }
-    let mut edits = after
-        .edits
-        .after(&before.edits)
-        .iter()
-        .map(|edit| edit.object().kind);
-    if let Some(namespaces) = input
-        .scope
-        .namespaces
-        .as_ref()
-        .or(before.namespaces.as_ref())
-        && edits.any(|kind| !kind.namespaced && kind.role != Role::Rollout)
-    {
-        let namespaces = namespaces.iter().cloned().collect::<Vec<_>>().join(", ");
-        notes.push(format!(
-            "Cluster-scoped objects change, but only rollouts in {namespaces} were looked at."
-        ));
-    }
-    notes
 }

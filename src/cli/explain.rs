@@ -3,7 +3,8 @@
 use super::Exit;
 use super::args::{InputArgs, NameArg, OutputArgs};
 use super::input::Input;
-use crate::controllers::{Context, Purpose};
+use crate::analysis::Settings;
+use crate::controllers::Purpose;
 use crate::problem::Problem;
 use crate::report::Rollout;
 use crate::{render, words};
@@ -24,12 +25,12 @@ pub struct Args {
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let focus = args.cluster.as_deref();
     let (input, store) = Input::load(&args.input, args.name.scope(), Purpose::Plan)?;
-    let mut outcome = input.gather(|controller| {
-        controller.plan(&Context {
-            focus,
-            ..input.context(&store)
-        })
-    })?;
+    let settings = Settings {
+        focus,
+        ..input.settings()
+    };
+    let mut outcome =
+        input.gather(|controller| controller.plan(input.context(&store), settings))?;
     input.require(&store, outcome.rollouts.len(), "rollout")?;
     if let Some(name) = focus.filter(|name| {
         !outcome
@@ -42,7 +43,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         let near = near
             .map(|near| format!("Did you mean {near}? "))
             .unwrap_or_default();
-        let hint = format!("{near}For OCM, `mwrs placement` shows why a cluster is left out.");
+        let hint = format!("{near}`mwrs placement` shows why a Placement leaves a cluster out.");
         return Err(Problem::new(format!("no rollout in scope selects {name}"), hint).into());
     }
     outcome.rollouts.sort_by_key(|rollout| rollout.phase);

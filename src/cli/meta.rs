@@ -4,7 +4,7 @@ use clap::{CommandFactory as _, ValueEnum};
 use clap_complete::Shell;
 
 use super::{Cli, Exit, ui};
-use crate::controllers;
+use crate::catalog;
 use crate::render::data;
 use crate::report::{Placements, Report};
 
@@ -35,8 +35,8 @@ pub fn completions(args: &CompletionsArgs) -> anyhow::Result<Exit> {
 }
 
 pub fn schema(args: &SchemaArgs) -> anyhow::Result<Exit> {
-    let codes = controllers::codes();
-    let reasons: Vec<_> = controllers::ALL
+    let codes = catalog::codes();
+    let reasons: Vec<_> = catalog::ALL
         .iter()
         .flat_map(|controller| controller.vocabulary().reasons)
         .copied()

@@ -8,6 +8,7 @@ mod input;
 mod meta;
 mod placement;
 mod plan;
+mod releases;
 mod simulate;
 mod snapshot;
 mod ui;

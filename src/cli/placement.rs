@@ -3,7 +3,7 @@
 use super::Exit;
 use super::args::{InputArgs, NameArg, OutputArgs};
 use super::input::Input;
-use crate::controllers::{Purpose, ocm};
+use crate::controllers::Purpose;
 use crate::render;
 use crate::report::{FORMAT_VERSION, GateResult, Outcome, Placements};
 
@@ -19,11 +19,17 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    let is_live = args.input.live || args.input.files.is_empty();
-    let mut input = Input::new(&args.input, args.name.scope(), Purpose::Placement, is_live)?;
-    input.controllers = vec![&ocm::Ocm];
-    let store = input.load_store()?;
-    let (placements, findings) = ocm::placements(&input.context(&store))?;
+    let (input, store) = Input::load(&args.input, args.name.scope(), Purpose::Placement)?;
+    let (mut placements, mut findings) = (Vec::new(), Vec::new());
+    for scheduler in input
+        .controllers
+        .iter()
+        .filter_map(|controller| controller.scheduler())
+    {
+        let (own, faults) = scheduler.placements(&input.context(&store))?;
+        placements.extend(own);
+        findings.extend(faults);
+    }
     input.require(&store, placements.len(), "Placement")?;
 
     let report = input.report(

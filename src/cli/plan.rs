@@ -18,7 +18,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let (input, store) = Input::load(&args.input, args.name.scope(), Purpose::Plan)?;
-    let outcome = input.gather(|controller| controller.plan(&input.context(&store)))?;
+    let outcome =
+        input.gather(|controller| controller.plan(input.context(&store), input.settings()))?;
     input.require(&store, outcome.rollouts.len(), "rollout")?;
     let report = input.report(outcome, &args.output);
     input

@@ -5,10 +5,10 @@ use jiff::SignedDuration;
 use super::Exit;
 use super::args::{InputArgs, NameArg, OutputArgs, parse_duration};
 use super::input::Input;
-use crate::controllers::{Context, Controller, Pattern, Purpose, Scenario};
-use crate::problem::Problem;
+use crate::analysis::{self, Pattern, Scenario};
+use crate::controllers::Purpose;
 use crate::render;
-use crate::report::{Gates, Limit, Outcome};
+use crate::report::{Gates, Limit};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -65,10 +65,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     };
     let (input, store) = Input::load(&args.input, args.name.scope(), Purpose::Plan)?;
     let cx = input.context(&store);
-    let outcome = input.gather(|controller| match controller.simulator() {
-        Some(simulator) => simulator.simulate(&cx, &scenario),
-        None => refuse(controller, &cx, "simulate"),
-    })?;
+    let outcome = analysis::simulate(&input.controllers, cx, input.settings(), &scenario)?;
     input.require(&store, outcome.rollouts.len(), "rollout")?;
     let gates = Gates {
         max_blast: args.max_blast,
@@ -79,24 +76,4 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         &gates,
         render::simulate::page,
     )
-}
-
-/// An error if the controller, which is modelled only to its next wave, has a rollout in scope.
-pub fn refuse(
-    controller: &dyn Controller,
-    cx: &Context<'_>,
-    command: &str,
-) -> Result<Outcome, Problem> {
-    match controller.plan(cx)?.rollouts.first() {
-        None => Ok(Outcome::default()),
-        Some(rollout) => Err(Problem::new(
-            format!(
-                "{command} does not work for {} {}: only the next wave of a {} rollout is modelled",
-                rollout.kind,
-                rollout.id(),
-                rollout.model.controller
-            ),
-            "Use `mwrs plan` or `mwrs explain` for it, and leave it out here with NAME or --controller.",
-        )),
-    }
 }

@@ -3,16 +3,17 @@
 use std::io::{BufWriter, Write as _};
 use std::path::{Path, PathBuf};
 
-use anyhow::Context as _;
 use clap::ValueHint;
 
 use super::args::InputArgs;
 use super::input::Input;
 use super::{Exit, ui};
-use crate::controllers::{self, Purpose, Scope};
-use crate::k8s::{Object, secret};
+use crate::catalog;
+use crate::controllers::{Purpose, Scope};
+use crate::k8s::Object;
 use crate::problem::Problem;
 use crate::report::ModelSource;
+use crate::source::redact;
 use crate::source::snapshot::{self, Header};
 use crate::words;
 
@@ -27,30 +28,27 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let (input, mut store) = Input::load(&args.input, Scope::default(), Purpose::Change)?;
-    let mut header = Header::new(&store, &controllers::kinds(), input.now());
-    header.namespaces = input.scope.namespaces.clone().or(header.namespaces);
+    let mut header = Header::new(&store, &catalog::kinds(), input.source.now());
+    header.namespaces = input.source.scope.namespaces.clone().or(header.namespaces);
     header.salt = input
+        .source
         .snapshot
         .as_ref()
         .and_then(|earlier| earlier.salt.clone());
     if header.salt.is_none() && !args.input.show_secrets {
-        secret::seal(&mut store, header.salt.insert(salt()?));
+        header.salt = Some(redact::seal(&mut store)?);
     }
     let cx = input.context(&store);
     let mut objects: Vec<&Object> = Vec::new();
     let mut rollouts = 0;
     for controller in &input.controllers {
-        let own = controller.plan(&cx)?.rollouts.len();
+        let own = controller.plan(cx, input.settings())?.rollouts.len();
         let model = controller.model(&cx);
         if own > 0 || model.source != ModelSource::Assumed {
             header.releases.insert(controller.name().into(), model);
         }
         rollouts += own;
-        let all = controller.kinds().iter().flat_map(|kind| store.all(kind));
-        objects.extend(
-            all.map(AsRef::as_ref)
-                .filter(|object| controller.keeps(&cx, object)),
-        );
+        objects.extend(controller.needed(&cx).into_iter().map(AsRef::as_ref));
     }
     objects.sort_by_key(|object| {
         (
@@ -80,14 +78,6 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         }
     }
     Ok(Exit::Done)
-}
-
-fn salt() -> anyhow::Result<String> {
-    let mut bytes = [0; 16];
-    getrandom::fill(&mut bytes)
-        .ok()
-        .context("the system gives no random numbers for the salt")?;
-    Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
 }
 
 fn write_file(path: &Path, header: &Header, objects: &[&Object]) -> anyhow::Result<()> {

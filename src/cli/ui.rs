@@ -13,6 +13,7 @@ use super::args::{Format, OutputArgs};
 use crate::problem::{Problem, Problems};
 use crate::render::{self, Page, View, plain};
 use crate::report::{Finding, Gates, Report};
+use crate::source::Observer;
 
 fn say(label: &str, style: Style, text: &str) {
     // If stderr is gone there is nobody to tell.
@@ -34,6 +35,23 @@ pub fn note(text: &str) {
 
 pub fn warn(text: &str) {
     say("warning", AnsiColor::Yellow.on_default().bold(), text);
+}
+
+/// Passes on what happens while the input is loaded.
+pub struct Stderr;
+
+impl Observer for Stderr {
+    fn note(&self, text: &str) {
+        note(text);
+    }
+
+    fn warn(&self, text: &str) {
+        warn(text);
+    }
+
+    fn hub_progress(&self) -> ProgressBar {
+        progress("{spinner} reading the hub: {pos} objects")
+    }
 }
 
 pub fn problem(problem: &Problem) {

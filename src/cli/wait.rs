@@ -6,14 +6,15 @@ use indicatif::ProgressBar;
 use jiff::{SignedDuration, Timestamp};
 
 use super::args::{InputArgs, NameArg, OutputArgs, parse_duration};
-use super::input::{Input, union};
-use super::{Exit, simulate, ui};
+use super::input::Input;
+use super::{Exit, ui};
 use crate::controllers::{Context, Purpose};
 use crate::k8s::{Store, apply, duration};
 use crate::problem::Problem;
 use crate::render::{self, plain};
 use crate::report::{GateResult, Outcome, Phase, Rollout};
 use crate::source::hub::{Follower, News};
+use crate::source::layers::union;
 use crate::words;
 
 /// Silence turns into Stuck with no event, so the plan is made again at least this often.
@@ -58,13 +59,13 @@ struct Waiter<'a> {
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let mut input = Input::new(&args.input, args.name.scope(), Purpose::Plan, true)?;
-    let wanted = union(&input.read(&args.input.files, false)?);
-    input.scope_hub(&wanted);
-    let Some(hub) = &input.hub else {
+    let wanted = union(&input.source.read(&args.input.files, false)?);
+    input.source.scope_hub(&wanted);
+    let Some(hub) = &input.source.hub else {
         return Ok(Exit::Error);
     };
     let silent = ProgressBar::hidden();
-    let request = input.request(&wanted, &silent);
+    let request = input.source.request(&wanted, &silent);
     let reading = hub.read(request)?;
     reading
         .warnings
@@ -183,24 +184,22 @@ impl Waiter<'_> {
 
     fn look(&self, store: &Store) -> Result<(State, Outcome), Problem> {
         let mut store = store.clone();
-        self.input.protect([&mut store])?;
+        self.input.source.protect([&mut store])?;
         let cx = Context {
             now: self.now(),
             ..self.input.context(&store)
         };
-        let outcome = self
-            .input
-            .gather(|controller| match controller.simulator() {
-                Some(_) => controller.plan(&cx),
-                None => simulate::refuse(controller, &cx, "wait"),
-            })?;
+        let outcome = self.input.gather(|controller| {
+            controller.require_whole_run(cx, "wait")?;
+            controller.plan(cx, self.input.settings())
+        })?;
         let mut merged = store.clone();
         apply::overlay(&mut merged, self.wanted, &Store::default())?;
         let pending = merged
             .edits
             .iter()
             .map(|edit| edit.object())
-            .find(|object| self.input.scope.covers_namespace(object));
+            .find(|object| self.input.source.scope.covers_namespace(object));
         let is_halted =
             |rollout: &&Rollout| !rollout.phase.is_done() && rollout.phase != Phase::Progressing;
         let state = match (pending, outcome.rollouts.iter().find(is_halted)) {

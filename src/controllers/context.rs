@@ -3,20 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 
 use crate::k8s::{Kind, Object, Store};
-use crate::report::{Finding, Model};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
-    Plan,
-    /// Files are judged as they are: what is merely not among them is no fault.
-    Check,
-    /// Everything that a later change could need is loaded.
-    Change,
-    Placement,
-}
+use crate::report::Model;
 
 /// Which rollouts a command is about.
 #[derive(Clone, Debug, Default)]
@@ -50,42 +40,14 @@ impl Scope {
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
     pub store: &'a Store,
+    /// The moment that is planned for, which is not read off any clock here.
     pub now: Timestamp,
     pub scope: &'a Scope,
-    pub purpose: Purpose,
-    /// How long a target that says nothing still counts as in flight.
-    pub stuck_after: SignedDuration,
     /// By controller, the release that a flag or a snapshot names.
     pub releases: &'a BTreeMap<String, Model>,
-    /// The target whose story is wanted.
-    pub focus: Option<&'a str>,
-    pub show_secrets: bool,
 }
 
 impl<'a> Context<'a> {
-    /// Whether something that happened at `since` is recent enough to count as in flight.
-    pub fn is_recent(&self, since: Option<Timestamp>) -> bool {
-        since.is_none_or(|since| self.now.duration_since(since) < self.stuck_after)
-    }
-
-    /// The finding that makes a rollout Unknown, if the kind was not loaded.
-    pub fn lacks(&self, kind: &Kind, so: &str) -> Option<Finding> {
-        (!self.store.is_loaded(kind)).then(|| {
-            let message = format!(
-                "{}s {}, so {so}.",
-                kind.name,
-                self.store.why_not_loaded(kind)
-            );
-            Finding::incomplete(
-                message,
-                format!(
-                    "Add them (kubectl get {} -o yaml), or read the live cluster.",
-                    kind.resource()
-                ),
-            )
-        })
-    }
-
     pub fn in_scope(&self, kind: &Kind) -> impl Iterator<Item = &'a Arc<Object>> + use<'a> {
         let scope = self.scope;
         self.store

@@ -1,7 +1,6 @@
 //! Field-by-field differences between two values, with Secret values hidden.
 
 use std::collections::BTreeSet;
-use std::time::Duration;
 
 use serde_json::Value;
 use similar::TextDiff;
@@ -9,8 +8,6 @@ use similar::TextDiff;
 use crate::k8s::secret;
 use crate::report::FieldChange;
 
-/// Past this, the diff of two texts is still right but no longer minimal.
-const TEXT_DIFF_TIME: Duration = Duration::from_secs(2);
 /// Wraps a secret value while two sides are compared, so that a change still shows.
 const MASK: &str = "\0secret:";
 
@@ -24,6 +21,13 @@ pub fn compare(before: &Value, after: &Value, show_secrets: bool) -> Vec<FieldCh
     let mut changes = Vec::new();
     walk("", Some(&before), Some(&after), &mut changes);
     changes
+}
+
+/// A map less some of its keys. Anything else gives an empty map.
+pub fn without(value: &Value, keys: &[&str]) -> Value {
+    let mut fields = value.as_object().cloned().unwrap_or_default();
+    fields.retain(|key, _| !keys.contains(&key.as_str()));
+    Value::Object(fields)
 }
 
 fn is_masked(value: &Value) -> bool {
@@ -101,9 +105,7 @@ fn walk(path: &str, before: Option<&Value>, after: Option<&Value>, out: &mut Vec
         (Some(Value::String(old)), Some(Value::String(new)))
             if old.contains('\n') || new.contains('\n') =>
         {
-            let diff = TextDiff::configure()
-                .timeout(TEXT_DIFF_TIME)
-                .diff_lines(old, new);
+            let diff = TextDiff::from_lines(old, new);
             out.push(change(
                 None,
                 None,

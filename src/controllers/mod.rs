@@ -1,39 +1,38 @@
 //! The controllers whose behaviour is predicted.
 //!
-//! Each is a pure function of loaded objects and a time: no I/O, no clock, no async.
+//! Each knows its project's objects and rules, and nothing of commands, phases or gates. It loads
+//! an engine for each rollout (`load.rs`), and words what that engine reports (`wording.rs`).
 
+mod assessment;
 mod context;
-mod fields;
-mod merge;
+pub mod fields;
+pub mod legacy;
+mod load;
 mod nodes;
 mod phase;
 mod query;
-mod scenario;
 mod strategy;
+mod wording;
 
-mod cluster_api;
-mod fleet;
-mod gardener;
-mod karmada;
+pub mod cluster_api;
+pub mod fleet;
+pub mod gardener;
+pub mod karmada;
 pub mod ocm;
 
-pub use context::{Context, Purpose, Scope};
-pub use query::{Fetch, Need, Query, Server};
-pub use scenario::{Pattern, Scenario};
+use std::sync::Arc;
+
+pub use assessment::{Assessment, Patience};
+pub use context::{Context, Scope};
+pub use load::{Inputs, Load, LoadedRollout, Loader, Pool, Refusal, Review};
+pub use query::{Fetch, Need, Purpose, Query, Server};
+pub use wording::Wording;
 
 use crate::k8s::{Kind, Object, Role, Store};
 use crate::problem::Problem;
-use crate::report::{Code, Model, Outcome, Vocabulary};
+use crate::report::{Finding, Model, Placement, Vocabulary};
 
-/// The first is the one to expect where a hub will not say what it serves.
-pub const ALL: &[&dyn Controller] = &[
-    &ocm::Ocm,
-    &fleet::Fleet,
-    &karmada::Karmada,
-    &cluster_api::ClusterApi,
-    &gardener::Gardener,
-];
-
+/// What `source` and `cli` need to know of a controller.
 pub trait Controller: Sync {
     /// Its name for `--controller`.
     fn name(&self) -> &'static str;
@@ -45,33 +44,16 @@ pub trait Controller: Sync {
     /// What to list on a live hub. Asked again after each answer, until it wants nothing new.
     fn queries(&self, fetch: &Fetch<'_>) -> Vec<Query>;
 
-    fn plan(&self, cx: &Context<'_>) -> Result<Outcome, Problem>;
-
     /// The release that it models for these objects.
     fn model(&self, cx: &Context<'_>) -> Model;
 
-    /// `incoming` holds the files of the merge, which are laid over `before` in `after`.
-    fn diff(
-        &self,
-        before: &Context<'_>,
-        after: &Context<'_>,
-        incoming: &Store,
-    ) -> Result<Outcome, Problem> {
-        merge::by_replanning(self, before, after, incoming)
+    /// `None` if only one release is modelled.
+    fn release_flag(&self) -> Option<ReleaseFlag> {
+        None
     }
 
-    /// Whether an edit of another object can change what happens to `rollout`. For the default `diff`.
-    fn concerns(&self, _rollout: &Object, _object: &Object) -> bool {
-        false
-    }
-
-    /// Whether all of its targets go when a rollout is deleted, though `plan` shows no wave for it.
-    fn deletes_targets_with_rollout(&self) -> bool {
-        true
-    }
-
-    /// `None` if only the next wave is modelled. `wait` then refuses it too.
-    fn simulator(&self) -> Option<&dyn Simulator> {
+    /// `None` if it has nothing to show for `mwrs placement`.
+    fn scheduler(&self) -> Option<&dyn Scheduler> {
         None
     }
 
@@ -80,44 +62,60 @@ pub trait Controller: Sync {
         false
     }
 
-    /// Whether a snapshot needs this object, of one of its kinds.
-    fn keeps(&self, cx: &Context<'_>, object: &Object) -> bool {
-        cx.scope.covers_namespace(object) && has_rollouts(self, cx)
+    /// The objects that a snapshot must keep for the rollouts in scope.
+    fn needed<'a>(&self, cx: &Context<'a>) -> Vec<&'a Arc<Object>> {
+        in_scope_or_of(self, cx, &[])
     }
 }
 
-pub trait Simulator {
-    fn simulate(&self, cx: &Context<'_>, scenario: &Scenario) -> Result<Outcome, Problem>;
+/// The flag that names a controller's release.
+#[derive(Clone, Copy)]
+pub struct ReleaseFlag {
+    /// Without its dashes.
+    pub name: &'static str,
+    pub help: &'static str,
+    pub parse: fn(&str) -> Result<Model, &'static str>,
 }
 
-pub fn rollout_kinds(
+pub trait Scheduler {
+    /// Each Placement in scope evaluated afresh, and what is wrong with them.
+    fn placements(&self, cx: &Context<'_>) -> Result<(Vec<Placement>, Vec<Finding>), Problem>;
+}
+
+pub fn kinds_with_role(
     controller: &(impl Controller + ?Sized),
+    role: Role,
 ) -> impl Iterator<Item = &'static Kind> {
     controller
         .kinds()
         .iter()
         .copied()
-        .filter(|kind| kind.role == Role::Rollout)
+        .filter(move |kind| kind.role == role)
+}
+
+pub fn rollout_kinds(
+    controller: &(impl Controller + ?Sized),
+) -> impl Iterator<Item = &'static Kind> {
+    kinds_with_role(controller, Role::Rollout)
 }
 
 pub fn has_rollouts(controller: &(impl Controller + ?Sized), cx: &Context<'_>) -> bool {
     rollout_kinds(controller).any(|kind| cx.in_scope(kind).next().is_some())
 }
 
-pub fn kinds() -> Vec<&'static Kind> {
-    ALL.iter()
-        .flat_map(|controller| controller.kinds())
-        .copied()
-        .collect()
-}
-
-pub fn codes() -> Vec<Code> {
-    let own = ALL
+/// Its objects in the namespaces in scope, and those of `everywhere` in any. None, if it has no rollout.
+fn in_scope_or_of<'a>(
+    controller: &(impl Controller + ?Sized),
+    cx: &Context<'a>,
+    everywhere: &[&Kind],
+) -> Vec<&'a Arc<Object>> {
+    if !has_rollouts(controller, cx) {
+        return Vec::new();
+    }
+    let all = controller
+        .kinds()
         .iter()
-        .flat_map(|controller| controller.vocabulary().codes)
-        .copied();
-    let mut codes: Vec<Code> = own.chain([Code::INPUT_INCOMPLETE]).collect();
-    codes.sort();
-    codes.dedup();
-    codes
+        .flat_map(|kind| cx.store.all(kind));
+    all.filter(|object| everywhere.contains(&object.kind) || cx.scope.covers_namespace(object))
+        .collect()
 }

@@ -2,11 +2,20 @@
 
 use std::sync::Arc;
 
-use super::{Purpose, Scope};
+use super::Scope;
 use crate::k8s::{Kind, Object, Store};
 
 /// Above this many values, a selector asks for every object that has the label.
 const MOST_SELECTOR_VALUES: usize = 50;
+
+/// What a hub is read for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Plan,
+    /// Everything that a later change could need is loaded.
+    Change,
+    Placement,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Need {

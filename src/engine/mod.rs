@@ -12,11 +12,11 @@ use jiff::Timestamp;
 
 pub(crate) use index::index;
 pub use stall::{Effect, Stall};
-pub use target::{Progress, RowId, TargetId, TargetStatus};
+pub use target::{Progress, RowId, State, TargetId, TargetStatus};
 pub use write::{Revision, Subject, Verb, Wave, Workload, Write};
 
 /// One target of an engine.
-pub type TargetState<E> = target::State<<E as Engine>::Reason, <E as Engine>::Detail>;
+pub type TargetState<E> = State<<E as Engine>::Reason, <E as Engine>::Detail>;
 
 pub trait Engine: Clone {
     /// Why a write is made.
@@ -94,6 +94,13 @@ impl<'e, E: Engine> Step<'e, E> {
             wave,
             now,
         }
+    }
+
+    /// Whether nothing is written, in flight or timed, so that what holds a target will go on doing so.
+    pub fn is_still(&self, targets: &[TargetState<E>]) -> bool {
+        self.wave.is_empty()
+            && !targets.iter().any(|target| target.is_in_flight())
+            && self.after.next_timer().is_none()
     }
 }
 

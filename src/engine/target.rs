@@ -114,6 +114,18 @@ impl<Reason, Detail> State<Reason, Detail> {
         )
     }
 
+    pub fn has_failed(&self) -> bool {
+        self.status.is_failure() || self.progress == Progress::Failed
+    }
+
+    /// As the controller sees it, whether or not anything still happens there.
+    pub fn is_under_way(&self) -> bool {
+        matches!(
+            self.status,
+            TargetStatus::Progressing | TargetStatus::Removing
+        )
+    }
+
     pub fn is_selected(&self) -> bool {
         self.status != TargetStatus::Removing
     }

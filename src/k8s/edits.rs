@@ -88,10 +88,17 @@ impl Edits {
         self.at(self.by_object.get(&key))
     }
 
-    /// The edits of any of the objects, each once and in the order in which they were made.
-    pub fn of_objects<'o>(&self, objects: impl IntoIterator<Item = &'o Object>) -> Vec<&Edit> {
-        let positions = |object: &Object| self.by_object.get(&(object.kind.key(), object.key()));
-        let found = objects.into_iter().filter_map(positions);
+    /// The edits of any of the objects or kinds, each once and in the order in which they were made.
+    pub fn of_any<'o>(
+        &self,
+        objects: impl IntoIterator<Item = &'o Object>,
+        kinds: &[&Kind],
+    ) -> Vec<&Edit> {
+        let of_object = |object: &Object| self.by_object.get(&(object.kind.key(), object.key()));
+        let of_kinds = kinds
+            .iter()
+            .filter_map(|kind| self.by_kind.get(&kind.key()));
+        let found = objects.into_iter().filter_map(of_object).chain(of_kinds);
         let mut positions: Vec<usize> = found.flatten().copied().collect();
         positions.sort_unstable();
         positions.dedup();

@@ -193,6 +193,11 @@ impl Store {
         object.stored || self.manifests == Manifests::Applied
     }
 
+    /// Whether the objects of a kind stand for a hub's. A repository often holds only some.
+    pub fn shows_hub(&self, kind: &Kind) -> bool {
+        self.manifests == Manifests::Applied || self.all(kind).any(|object| object.stored)
+    }
+
     pub fn coverage(&self, kind: &Kind) -> Option<&Coverage> {
         self.coverage.get(&kind.key())
     }

@@ -19,7 +19,7 @@ pub fn page(report: &Report, focus: Option<&str>, view: &View) -> Page {
     parts::fleet_verdict(&mut page, report);
     let (done, open): (Vec<_>, Vec<_>) =
         parts::by_urgency(report).into_iter().partition(|rollout| {
-            report.rollouts.len() > 1 && rollout.phase.is_done() && rollout.cause().is_none()
+            report.rollouts.len() > 1 && rollout.phase.is_done() && rollout.worst().is_none()
         });
     for rollout in open {
         page.gap();
@@ -42,7 +42,7 @@ pub fn page(report: &Report, focus: Option<&str>, view: &View) -> Page {
 
 fn explain(page: &mut Page, rollout: &Rollout, now: Timestamp, view: &View) {
     let is_halted = matches!(rollout.phase, Phase::Stuck | Phase::Unknown);
-    let cause = rollout.cause().filter(|_| is_halted);
+    let cause = rollout.worst().filter(|_| is_halted);
     page.essential(|page| {
         parts::verdict(page, rollout);
         if let Some(cause) = cause {
@@ -206,7 +206,7 @@ fn story(page: &mut Page, rollout: &Rollout, name: &str, now: Timestamp, view: &
         );
     }
     let holds_all = rollout
-        .cause()
+        .worst()
         .filter(|cause| rollout.phase <= Phase::Unknown && !about(cause));
     for finding in findings.into_iter().chain(holds_all) {
         page.gap();

@@ -21,7 +21,7 @@ pub fn finding(finding: &Finding) -> String {
         place,
         finding.code.0,
         &format!("{object}{}", finding.message),
-        &finding.fix,
+        &finding.fix.to_string(),
     )
 }
 

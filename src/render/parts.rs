@@ -126,6 +126,7 @@ pub fn actions<'a>(
             any_of,
             caused_by_merge,
             target,
+            ..
         } = action;
         let is_pending = *caused_by_merge == Some(false);
         lots.entry((
@@ -197,7 +198,7 @@ pub fn actions<'a>(
 pub fn next_wave(page: &mut Page, rollout: &Rollout, now: Timestamp, view: &View) {
     page.gap();
     if !rollout.actions.is_empty() {
-        let caveat = if rollout.is_incomplete() {
+        let caveat = if rollout.has_gaps {
             ", if the input were all there is"
         } else {
             ""
@@ -211,7 +212,7 @@ pub fn next_wave(page: &mut Page, rollout: &Rollout, now: Timestamp, view: &View
         });
         return actions(page, &rollout.actions, rollout.noun, view);
     }
-    let mut line = String::from(if rollout.is_incomplete() {
+    let mut line = String::from(if rollout.has_gaps {
         "unknown."
     } else {
         "none."

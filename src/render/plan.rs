@@ -85,13 +85,13 @@ fn in_short(page: &mut Page, rollout: &Rollout, view: &View) {
         .iter()
         .filter(|action| action.action == Verb::Delete)
         .collect();
-    if deletes.is_empty() && rollout.cause().is_none() {
+    if deletes.is_empty() && rollout.worst().is_none() {
         return;
     }
     page.essential(|page| parts::verdict(page, rollout));
     parts::actions(page, deletes, rollout.noun, view);
     rollout
-        .cause()
+        .worst()
         .into_iter()
         .for_each(|cause| parts::brief(page, cause));
 }
@@ -124,7 +124,7 @@ fn in_full(page: &mut Page, rollout: &Rollout, report: &Report, view: &View) {
         .findings
         .iter()
         .for_each(|finding| parts::brief(page, finding));
-    match (rollout.phase, rollout.cause()) {
+    match (rollout.phase, rollout.worst()) {
         (Phase::Unknown, Some(cause)) => page.field(0, "Fix", &cause.fix),
         (Phase::Stuck, _) => {
             page.line(

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 
 use super::page::{Bar, Block, Page, Span, Tone, header, text};
 use super::{View, parts};
-use crate::report::{Rollout, Wave, reach};
+use crate::report::{Rollout, TimedWave, reach};
 use crate::words;
 
 pub const TITLE: &str = "TIMELINE";
@@ -14,7 +14,7 @@ const MOST_ROWS: usize = 20;
 const OWN_ROWS: usize = 5;
 
 pub fn add(page: &mut Page, rollout: &Rollout, now: Timestamp, view: &View) {
-    let waves: Vec<&Wave> = rollout
+    let waves: Vec<&TimedWave> = rollout
         .waves
         .iter()
         .flatten()
@@ -55,7 +55,7 @@ pub fn add(page: &mut Page, rollout: &Rollout, now: Timestamp, view: &View) {
     page.gap();
 }
 
-fn bar(waves: &[&Wave], number: usize, now: Timestamp, view: &View) -> Option<Bar> {
+fn bar(waves: &[&TimedWave], number: usize, now: Timestamp, view: &View) -> Option<Bar> {
     let label = if waves.len() == 1 {
         number.to_string()
     } else {

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::engine::{Verb, Workload};
+use crate::engine::{Revision, Verb, Workload};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -30,6 +30,8 @@ pub struct Action {
     /// In `diff`: false if it was pending anyway.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub caused_by_merge: Option<bool>,
+    #[serde(skip)]
+    pub revision: Option<Revision>,
 }
 
 impl Action {
@@ -50,6 +52,7 @@ impl Action {
             cause: None,
             workload: None,
             caused_by_merge: None,
+            revision: None,
         }
     }
 

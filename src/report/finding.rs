@@ -1,11 +1,14 @@
 //! A finding: something that is wrong or risky, with its evidence and the ways out.
 
+use std::hash::Hash;
+
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Code, Target};
-use crate::k8s::Object;
+use super::{Code, Fix, Target};
+use crate::engine::Revision;
+use crate::k8s::{FieldPath, Object};
 use crate::problem::Origin;
 
 /// Holds finding codes, separated by commas.
@@ -39,7 +42,8 @@ pub struct Finding {
     pub code: Code,
     pub severity: Severity,
     pub message: String,
-    pub fix: String,
+    #[schemars(with = "String")]
+    pub fix: Fix,
     pub targets: Vec<String>,
     /// The object to look at, such as `Placement shop/fleet`.
     pub object: Option<String>,
@@ -52,6 +56,16 @@ pub struct Finding {
     pub ways_out: Vec<WayOut>,
     #[serde(skip)]
     waivers: Vec<String>,
+    /// Whether it is why the rollout is stuck or unknown.
+    #[serde(skip)]
+    pub is_cause: bool,
+    /// Whether it rests on an object not being in the input, where it may only have been left out.
+    #[serde(skip)]
+    pub is_presumed: bool,
+    #[serde(skip)]
+    field: FieldPath,
+    #[serde(skip)]
+    particulars: Revision,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -80,7 +94,7 @@ impl Finding {
         code: impl Into<Code>,
         severity: Severity,
         message: impl Into<String>,
-        fix: impl Into<String>,
+        fix: impl Into<Fix>,
     ) -> Self {
         Self {
             code: code.into(),
@@ -96,41 +110,48 @@ impl Finding {
             clears_at: None,
             ways_out: Vec::new(),
             waivers: Vec::new(),
+            is_cause: false,
+            is_presumed: false,
+            field: FieldPath::default(),
+            particulars: Revision::default(),
         }
     }
 
-    pub fn error(
-        code: impl Into<Code>,
-        message: impl Into<String>,
-        fix: impl Into<String>,
-    ) -> Self {
+    pub fn error(code: impl Into<Code>, message: impl Into<String>, fix: impl Into<Fix>) -> Self {
         Self::new(code, Severity::Error, message, fix)
     }
 
-    pub fn warning(
-        code: impl Into<Code>,
-        message: impl Into<String>,
-        fix: impl Into<String>,
-    ) -> Self {
+    pub fn warning(code: impl Into<Code>, message: impl Into<String>, fix: impl Into<Fix>) -> Self {
         Self::new(code, Severity::Warning, message, fix)
     }
 
-    pub fn note(code: impl Into<Code>, message: impl Into<String>, fix: impl Into<String>) -> Self {
+    pub fn note(code: impl Into<Code>, message: impl Into<String>, fix: impl Into<Fix>) -> Self {
         Self::new(code, Severity::Note, message, fix)
     }
 
     /// What makes a rollout's phase Unknown.
-    pub fn incomplete(message: impl Into<String>, fix: impl Into<String>) -> Self {
+    pub fn incomplete(message: impl Into<String>, fix: impl Into<Fix>) -> Self {
         Self::error(Code::INPUT_INCOMPLETE, message, fix)
     }
 
-    /// Points at a field, such as `spec.placementRefs[0].name`.
-    pub fn at(mut self, object: &Object, path: &str) -> Self {
-        if let Origin::File { path, line } = object.origin_of(path) {
+    pub fn at(mut self, object: &Object, field: impl Into<FieldPath>) -> Self {
+        self.field = field.into();
+        if let Origin::File { path, line } = object.origin_at(&self.field) {
             (self.file, self.line) = (Some(path.to_string()), Some(line));
         }
         self.object = Some(object.title());
         self.waivers = waivers(object);
+        self
+    }
+
+    /// The values that tell it from another finding of its code at the same field.
+    pub fn particular_to(mut self, values: impl Hash) -> Self {
+        self.particulars = Revision::of(&values);
+        self
+    }
+
+    pub fn presumed_if(mut self, is_presumed: bool) -> Self {
+        self.is_presumed = is_presumed;
         self
     }
 
@@ -142,7 +163,8 @@ impl Finding {
     }
 
     /// Takes its targets, their details and the earliest of their times from report rows.
-    pub fn about(self, targets: &[&Target]) -> Self {
+    pub fn about(self, targets: &[impl std::borrow::Borrow<Target>]) -> Self {
+        let targets: Vec<&Target> = targets.iter().map(|target| target.borrow()).collect();
         let details = targets
             .iter()
             .filter_map(|target| Some(format!("{}: {}", target.name, target.detail.as_ref()?)));
@@ -179,17 +201,19 @@ impl Finding {
         Some(format!("{}:{}", self.file.as_ref()?, self.line?))
     }
 
-    /// Whether `earlier` already said this.
+    /// Whether `earlier` already said this, of these targets or more. A gap in the input never
+    /// repeats, as it hides something else each time.
     pub fn repeats(&self, earlier: &Self) -> bool {
-        let same_targets = !self.targets.is_empty()
-            && self
-                .targets
-                .iter()
-                .all(|name| earlier.targets.binary_search(name).is_ok());
+        let is_same_fault = if self.targets.is_empty() {
+            self.field == earlier.field && self.particulars == earlier.particulars
+        } else {
+            let was_named = |name| earlier.targets.binary_search(name).is_ok();
+            self.targets.iter().all(was_named)
+        };
         (self.code, self.severity, &self.object)
             == (earlier.code, earlier.severity, &earlier.object)
             && self.code != Code::INPUT_INCOMPLETE
-            && (self.message == earlier.message || same_targets)
+            && is_same_fault
     }
 }
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Action, BlastRadius, Change, Code, Finding, Merge, Reason, Severity, Simulation, Status,
-    Summary, Target, Wave,
+    Summary, Target, TimedWave,
 };
 use crate::k8s::{Condition, Object};
 
@@ -42,7 +42,7 @@ pub struct Rollout {
     pub hub_status: Option<HubStatus>,
     /// In `simulate` and `diff`. The first is `actions`, and so may be empty.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub waves: Option<Vec<Wave>>,
+    pub waves: Option<Vec<TimedWave>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub simulation: Option<Simulation>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -55,6 +55,9 @@ pub struct Rollout {
     /// What its targets are: `cluster`, `machine`.
     #[serde(skip)]
     pub noun: &'static str,
+    /// Whether the input lacks something that the plan needs.
+    #[serde(skip)]
+    pub has_gaps: bool,
     #[serde(skip)]
     pub(super) waivers: Vec<String>,
 }
@@ -144,6 +147,7 @@ impl Rollout {
             changes: None,
             merge: None,
             noun,
+            has_gaps: false,
             waivers: super::finding::waivers(object),
         }
     }
@@ -186,8 +190,17 @@ impl Rollout {
 
     /// The finding that says why it is stuck or unknown, waived or not.
     pub fn cause(&self) -> Option<&Finding> {
-        let mut findings = self.findings.iter().chain(&self.waived);
-        findings.find(|finding| finding.severity == Severity::Error)
+        self.all_findings().find(|finding| finding.is_cause)
+    }
+
+    /// What a reader should see first, where there is room for one finding.
+    pub fn worst(&self) -> Option<&Finding> {
+        let is_error = |finding: &&Finding| finding.severity == Severity::Error;
+        self.cause().or_else(|| self.all_findings().find(is_error))
+    }
+
+    fn all_findings(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().chain(&self.waived)
     }
 
     /// How many different targets it selects.
@@ -219,6 +232,15 @@ impl Model {
             version: version.into(),
             source: ModelSource::Assumed,
             reason: "the only release that is modelled".into(),
+        }
+    }
+}
+
+impl Next {
+    pub fn new(message: impl Into<String>, at: Option<Timestamp>) -> Self {
+        Self {
+            message: message.into(),
+            at,
         }
     }
 }

@@ -8,7 +8,8 @@ use super::{Action, Group, Phase, Summary};
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Wave {
+#[schemars(rename = "Wave")]
+pub struct TimedWave {
     pub actions: Vec<Action>,
     pub start: Timestamp,
     /// When its last target reports back; null if one never does, or if that is not modelled.

@@ -61,11 +61,11 @@ impl Summary {
 
 impl Target {
     /// A few of their names, to stand in a sentence.
-    pub fn few(targets: &[&Self]) -> String {
+    pub fn few(targets: &[impl std::borrow::Borrow<Self>]) -> String {
         crate::words::few(
             &targets
                 .iter()
-                .map(|target| &target.name)
+                .map(|target| &target.borrow().name)
                 .collect::<Vec<_>>(),
         )
     }

@@ -11,8 +11,10 @@ use serde::{Serialize, Serializer};
 pub struct Code(pub &'static str);
 
 impl Code {
-    /// Every controller can raise this one.
     pub const INPUT_INCOMPLETE: Self = Self("input-incomplete");
+    pub const RELEASE_ASSUMED: Self = Self("release-assumed");
+    /// Those that any controller's rollout can get.
+    pub const SHARED: [Self; 2] = [Self::INPUT_INCOMPLETE, Self::RELEASE_ASSUMED];
 }
 
 /// How much a target's reason should worry the reader.

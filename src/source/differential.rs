@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Recorder;
 use super::stream::{self, Strategy};
-use crate::controllers;
+use crate::catalog;
 use crate::k8s::Object;
 use crate::problem::Origin;
 
@@ -17,7 +17,7 @@ fn read(bytes: &[u8], strategy: Strategy) -> Option<Vec<Object>> {
     let mut contents = stream::read(
         bytes,
         &file,
-        &Recorder::new(controllers::kinds(), "default"),
+        &Recorder::new(catalog::kinds(), "default"),
         strategy,
     );
     contents

@@ -3,15 +3,21 @@
 mod decode;
 #[cfg(any(test, fuzzing))]
 pub mod differential;
-pub mod files;
+mod files;
 pub mod hub;
 mod json;
+pub mod layers;
 mod limits;
+mod load;
+mod merge;
 mod piece;
 mod record;
+pub mod redact;
 pub mod snapshot;
 mod stream;
 mod unrendered;
 pub mod yaml;
 
-pub use record::Recorder;
+pub use load::{Namespaces, Observer, Options, Source};
+pub use merge::{Merge, MergePaths};
+use record::Recorder;

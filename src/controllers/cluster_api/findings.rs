@@ -4,7 +4,7 @@ use super::engine::{CONTROL_PLANE, Hold, State, Wave};
 use super::observe::Observer;
 use super::steps::Fault;
 use super::vocabulary::Code;
-use crate::controllers::Context;
+use crate::controllers::legacy::Context;
 use crate::report::{Finding, Rollout, Severity, Status};
 use crate::words;
 

@@ -13,7 +13,7 @@ mod vocabulary;
 use serde_json::Value;
 
 use self::kinds::{CLASS, CLUSTER, CONTROL_PLANE, DEPLOYMENT, MACHINE, POOL};
-use super::{Context, Controller, Fetch, Need, Query, has_rollouts, nodes};
+use super::{Context, Controller, Fetch, Need, Query, nodes};
 use crate::k8s::{Kind, Object};
 use crate::problem::Problem;
 use crate::report::{Model, Outcome, Vocabulary};
@@ -104,7 +104,14 @@ impl Controller for ClusterApi {
         })
     }
 
-    fn plan(&self, cx: &Context<'_>) -> Result<Outcome, Problem> {
+    /// A class may lie in another namespace.
+    fn needed<'a>(&self, cx: &Context<'a>) -> Vec<&'a std::sync::Arc<Object>> {
+        super::in_scope_or_of(self, cx, &[&CLASS])
+    }
+}
+
+impl super::legacy::Plans for ClusterApi {
+    fn plan(&self, cx: &super::legacy::Context<'_>) -> Result<Outcome, Problem> {
         cx.in_scope(&CLUSTER)
             .filter(|object| with_topology(object).is_some())
             .map(|object| plan::plan(cx, object))
@@ -119,10 +126,5 @@ impl Controller for ClusterApi {
             && object.namespace == cluster.namespace
             && object.label(kinds::CLUSTER_NAME) == Some(&cluster.name);
         is_part || (*object.kind == CLASS && with_topology(cluster).is_some_and(is_class))
-    }
-
-    /// A class may lie in another namespace.
-    fn keeps(&self, cx: &Context<'_>, object: &Object) -> bool {
-        has_rollouts(self, cx) && (*object.kind == CLASS || cx.scope.covers_namespace(object))
     }
 }

@@ -13,7 +13,7 @@ use super::kinds::{self, CLASS, CONTROL_PLANE, DEPLOYMENT, MACHINE, POOL};
 use super::steps::Source;
 use super::version::Version;
 use super::vocabulary::Code;
-use crate::controllers::{Context, nodes};
+use crate::controllers::{legacy::Context, nodes};
 use crate::k8s::{Condition, Conditions, LabelSelector, Labels, Meta, Object};
 use crate::problem::Problem;
 use crate::report::Finding;

@@ -9,7 +9,7 @@ use super::version::Version;
 use super::vocabulary::{Code, Reason};
 use super::{ClusterApi, kinds};
 use crate::controllers::phase::{self, Motion};
-use crate::controllers::{Context, Controller as _};
+use crate::controllers::{Controller as _, legacy::Context};
 use crate::k8s::{Edit, Object};
 use crate::problem::Problem;
 use crate::report::{Action, Fact, Finding, Rollout, Severity, Status, Target, Verb};

@@ -1,12 +1,14 @@
 //! One binding of a placement to a cluster, and what its conditions mean.
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::engine::{Binding, BindingId, BindingState, Report};
 use super::overrides::Lists;
-use super::placement::without_false;
-use crate::k8s::{Condition, Conditions, Object, View, duration};
+use super::placement::{Placement, without_false};
+use crate::engine::{Revision, TargetId};
+use crate::k8s::{Condition, Conditions, Meta, Object, View, duration};
 use crate::problem::Problem;
 
 const PREVIOUS_STATE: &str = "kubernetes-fleet.io/previous-binding-state";
@@ -19,37 +21,24 @@ const PENDING_REASONS: [&str; 4] = [
 ];
 const UNTRACKABLE_REASONS: [&str; 2] = ["NotAllWorkAreAvailabilityTrackable", "WorkNotTrackable"];
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-pub enum State {
-    #[default]
-    Scheduled,
-    Bound,
-    Unscheduled,
-}
-
-#[derive(Clone)]
-pub struct Binding {
+pub struct StoredBinding {
     pub name: String,
     pub cluster: String,
-    pub state: State,
-    pub was_bound: bool,
-    pub deleted: Option<Timestamp>,
-    pub has_finalizer: bool,
+    pub state: BindingState,
     pub snapshot: String,
     pub overrides: Lists,
-    pub apply_strategy: Value,
-    pub is_outdated: bool,
     /// Only those of its present generation.
     pub conditions: Conditions,
-    /// The first object that did not apply or is not available, with the member's message.
-    pub failure: Option<String>,
-    pub last_event: Option<Timestamp>,
+    meta: Meta,
+    apply_strategy: Value,
+    failed_placement: Option<FailedPlacement>,
+    last_event: Option<Timestamp>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Spec {
-    state: State,
+    state: BindingState,
     target_cluster: String,
     resource_snapshot_name: String,
     apply_strategy: Value,
@@ -59,7 +48,7 @@ struct Spec {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Status {
+struct BindingStatus {
     conditions: Conditions,
     failed_placements: Vec<FailedPlacement>,
 }
@@ -72,15 +61,15 @@ struct FailedPlacement {
     condition: Condition,
 }
 
-impl Binding {
+impl StoredBinding {
     pub fn new(object: &Object) -> Result<Self, Problem> {
-        let View::<Spec, Status> {
+        let View::<Spec, BindingStatus> {
             metadata: meta,
             spec,
-            mut status,
+            status,
         } = object.decode()?;
-        let transitions = status
-            .conditions
+        let mut conditions = status.conditions;
+        let transitions = conditions
             .0
             .iter()
             .filter_map(|condition| condition.last_transition_time);
@@ -88,88 +77,102 @@ impl Binding {
             .chain(meta.creation_timestamp)
             .chain(meta.spec_written())
             .max();
-        status
-            .conditions
+        conditions
             .0
             .retain(|condition| condition.observed_generation == meta.generation);
-        let failure = status.failed_placements.first().map(|failed| {
-            // The member may quote a value, and mwrs never sees the Secret to recognise it.
-            let message = if failed.kind == "Secret" {
-                &failed.condition.reason
-            } else {
-                &failed.condition.message
-            };
-            format!("{} {}: {message}", failed.kind, failed.name)
-        });
         Ok(Self {
             name: object.name.clone(),
             cluster: spec.target_cluster,
             state: spec.state,
-            was_bound: meta
-                .annotations
-                .get(PREVIOUS_STATE)
-                .is_some_and(|state| state == "Bound"),
-            deleted: meta.deletion_timestamp,
-            has_finalizer: !meta.finalizers.is_empty(),
             snapshot: spec.resource_snapshot_name,
             overrides: spec.overrides,
+            conditions,
+            meta,
             apply_strategy: without_false(spec.apply_strategy),
-            is_outdated: false,
-            conditions: status.conditions,
-            failure,
+            failed_placement: status.failed_placements.into_iter().next(),
             last_event,
         })
     }
 
-    /// Bound, and not being deleted.
-    pub fn is_live(&self) -> bool {
-        self.state == State::Bound && self.deleted.is_none()
+    /// As the engine reads it, before it is compared with a snapshot.
+    pub fn slim(&self, id: BindingId, cluster: TargetId, placement: &Placement) -> Binding {
+        Binding {
+            id,
+            cluster,
+            state: self.state,
+            was_bound: self
+                .meta
+                .annotations
+                .get(PREVIOUS_STATE)
+                .is_some_and(|state| state == "Bound"),
+            deleted: self.meta.deletion_timestamp,
+            has_finalizer: !self.meta.finalizers.is_empty(),
+            is_outdated: false,
+            wanted: Revision::default(),
+            has_apply_strategy: self.apply_strategy == placement.apply_strategy,
+            report: self.report(placement),
+            last_event: self.last_event,
+        }
     }
 
-    /// When the waiting period for resources whose availability cannot be tracked ends.
-    pub fn waits_until(&self, period: SignedDuration) -> Option<Timestamp> {
-        let available = self
-            .conditions
-            .get("Available")
-            .filter(|c| c.is_true() && UNTRACKABLE_REASONS.contains(&c.reason.as_str()))?;
-        Some(duration::after(available.last_transition_time?, period))
-    }
-
-    pub fn is_ready(&self, period: SignedDuration, now: Timestamp) -> bool {
-        self.conditions.is_true("DiffReported")
-            || (self.conditions.is_true("Available")
-                && self.waits_until(period).is_none_or(|end| now > end))
-    }
-
-    fn fault(&self, kind: &str) -> Option<&Condition> {
-        self.conditions.get(kind).filter(|condition| {
-            condition.is_false() && !PENDING_REASONS.contains(&condition.reason.as_str())
-        })
-    }
-
-    pub fn is_broken(&self) -> bool {
-        ["Overridden", "WorkSynchronized", "Applied", "Available"]
-            .iter()
-            .any(|kind| self.fault(kind).is_some())
-    }
-
-    pub fn is_diff_only(&self) -> bool {
-        self.conditions.get("DiffReported").is_some()
-    }
-
-    /// The condition that shows a real failure, as opposed to work under way.
-    pub fn failed(&self) -> Option<&Condition> {
+    fn report(&self, placement: &Placement) -> Report {
+        let available = self.conditions.get("Available");
+        let available_since = available.and_then(|available| available.last_transition_time);
+        let is_untrackable = available.is_some_and(|available| {
+            available.is_true() && UNTRACKABLE_REASONS.contains(&available.reason.as_str())
+        });
         let not_applied = self
             .conditions
             .get("Applied")
-            .filter(|applied| applied.is_false() && self.failure.is_some());
-        self.fault("Overridden")
-            .or_else(|| self.fault("WorkSynchronized"))
-            .or(not_applied)
+            .filter(|applied| applied.is_false() && self.failed_placement.is_some());
+        let failure = self
+            .fault("Overridden")
+            .or(self.fault("WorkSynchronized"))
+            .or(not_applied);
+        Report {
+            is_available: available.is_some_and(Condition::is_true),
+            available_since,
+            waits_until: available_since
+                .filter(|_| is_untrackable)
+                .map(|since| duration::after(since, placement.waiting_period)),
+            diff_reported: self.conditions.get("DiffReported").map(Condition::is_true),
+            is_broken: ["Overridden", "WorkSynchronized", "Applied", "Available"]
+                .iter()
+                .any(|kind| self.fault(kind).is_some()),
+            has_failed: failure.is_some(),
+            failed_since: failure.and_then(|failure| failure.last_transition_time),
+        }
     }
 
-    /// Any write raises the generation, which voids the conditions.
-    pub fn touch(&mut self) {
-        self.conditions.0.clear();
+    fn fault(&self, kind: &str) -> Option<&Condition> {
+        let is_fault = |condition: &&Condition| {
+            condition.is_false() && !PENDING_REASONS.contains(&condition.reason.as_str())
+        };
+        self.conditions.get(kind).filter(is_fault)
+    }
+
+    /// The member's own words: on the first object that failed, or else on the whole binding.
+    pub fn trouble(&self) -> Option<String> {
+        let Some(FailedPlacement {
+            kind,
+            name,
+            condition,
+        }) = &self.failed_placement
+        else {
+            let mut conditions = self.conditions.0.iter();
+            return Some(
+                conditions
+                    .find(|condition| condition.is_false() && !condition.message.is_empty())?
+                    .message
+                    .clone(),
+            );
+        };
+        // The member may quote a value, and mwrs never sees the Secret to recognise it.
+        let message = if kind == "Secret" {
+            &condition.reason
+        } else {
+            &condition.message
+        };
+        Some(format!("{kind} {name}: {message}"))
     }
 }

@@ -1,4 +1,4 @@
-//! Fleet's kinds. Most have a cluster-scoped form and a namespaced twin.
+//! Fleet's kinds. Most have a cluster-scoped form and a namespaced one.
 
 use serde_json::Value;
 

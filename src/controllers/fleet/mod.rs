@@ -1,23 +1,27 @@
 //! KubeFleet's rolling update and evictions.
 
 mod binding;
+mod by_placement;
 mod engine;
 mod eviction;
 mod kinds;
+mod load;
 mod overrides;
 mod placement;
-mod plan;
-mod stalls;
+mod rollout;
 mod vocabulary;
+mod wording;
+
+use std::sync::Arc;
 
 use self::kinds::{
     BUDGET, CLUSTER_OVERRIDE, CLUSTER_OVERRIDE_SNAPSHOT, CLUSTER_PLACEMENT, EVICTION, MEMBER,
     OVERRIDE, OVERRIDE_SNAPSHOT, PLACEMENT,
 };
-use super::{Context, Controller, Fetch, Need, Purpose, Query, has_rollouts};
+use super::{Context, Controller, Fetch, Load, Loader, Need, Purpose, Query};
 use crate::k8s::{Kind, Object};
 use crate::problem::Problem;
-use crate::report::{Model, Outcome, Vocabulary};
+use crate::report::{Model, Vocabulary};
 
 pub struct Fleet;
 
@@ -77,45 +81,14 @@ impl Controller for Fleet {
         [of_kind(&CLUSTER_PLACEMENT), of_kind(&PLACEMENT)].concat()
     }
 
-    fn plan(&self, cx: &Context<'_>) -> Result<Outcome, Problem> {
-        let evictions = eviction::read(cx.store)?;
-        let placements = cx
-            .in_scope(&CLUSTER_PLACEMENT)
-            .chain(cx.in_scope(&PLACEMENT));
-        let mut outcome = placements
-            .map(|object| plan::plan(cx, object, &evictions))
-            .collect::<Result<Outcome, _>>()?;
-        outcome.findings = eviction::orphans(cx.store, &evictions);
-        if cx.purpose == Purpose::Change && !outcome.rollouts.is_empty() {
-            outcome.notes.push(
-                "Fleet: an edit to the resources that a placement selects is not looked for."
-                    .into(),
-            );
-        }
-        Ok(outcome)
-    }
-
-    fn concerns(&self, placement: &Object, object: &Object) -> bool {
-        let spec: serde_json::Value = object.decode_spec().unwrap_or_default();
-        match object.kind {
-            kind if *kind == EVICTION => {
-                !placement.kind.namespaced && spec["placementName"] == *placement.name
-            }
-            kind if *kind == BUDGET => !placement.kind.namespaced && object.name == placement.name,
-            kind if [&CLUSTER_OVERRIDE, &OVERRIDE].contains(&kind) => spec["placement"]
-                .get("name")
-                .is_none_or(|name| *name == *placement.name),
-            kind if *kind == MEMBER => true,
-            kind => {
-                kinds::ALL.contains(&kind) && object.label(kinds::PARENT) == Some(&placement.name)
-            }
-        }
-    }
-
     /// A cluster-scoped placement can use the overrides of any namespace.
-    fn keeps(&self, cx: &Context<'_>, object: &Object) -> bool {
-        (cx.scope.covers_namespace(object)
-            || [&OVERRIDE, &OVERRIDE_SNAPSHOT].contains(&object.kind))
-            && has_rollouts(self, cx)
+    fn needed<'a>(&self, cx: &Context<'a>) -> Vec<&'a Arc<Object>> {
+        super::in_scope_or_of(self, cx, &[&OVERRIDE, &OVERRIDE_SNAPSHOT])
+    }
+}
+
+impl Load for Fleet {
+    fn loader<'a>(&self, cx: Context<'a>) -> Result<impl Loader<'a>, Problem> {
+        load::FleetLoader::new(cx)
     }
 }

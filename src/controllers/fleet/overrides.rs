@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::by_placement::ByPlacement;
 use super::kinds::{self, CLUSTER_OVERRIDE_SNAPSHOT, MEMBER, OVERRIDE_SNAPSHOT};
 use crate::k8s::{LabelSelector, Object, Store};
 use crate::problem::Problem;
@@ -14,14 +15,14 @@ const RESOURCE_INDEX: &str = "kubernetes-fleet.io/resource-index";
 const PART_COUNT: &str = "kubernetes-fleet.io/number-of-resource-snapshots";
 
 /// Order counts.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Lists {
     cluster_resource_override_snapshots: Vec<String>,
     resource_override_snapshots: Vec<NamespacedName>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
 #[serde(default)]
 struct NamespacedName {
     namespace: String,
@@ -91,14 +92,16 @@ struct Term {
     label_selector: Option<LabelSelector>,
 }
 
-/// Why the pass stops.
-pub enum Unresolved {
-    MissingParts { found: usize },
-    MissingMember(String),
+/// A resource snapshot has not as many parts as it says, which stops the pass.
+pub struct MissingParts {
+    pub found: usize,
 }
 
-/// The overrides that touch a placement's resources, by namespace and name.
-pub struct Overrides<'a>(Vec<(&'a Arc<Object>, Override)>);
+/// The latest snapshot of each override, by namespace and name.
+pub struct OverrideSnapshots<'a>(ByPlacement<(&'a Object, Override)>);
+
+/// Those that touch one placement's resources.
+pub struct Overrides<'o>(Vec<(&'o Object, &'o Override)>);
 
 impl Lists {
     pub fn is_empty(&self) -> bool {
@@ -110,79 +113,74 @@ pub fn are_loaded(store: &Store) -> bool {
     store.is_loaded(&CLUSTER_OVERRIDE_SNAPSHOT) || store.is_loaded(&OVERRIDE_SNAPSHOT)
 }
 
-impl<'a> Overrides<'a> {
-    pub fn new(
-        store: &'a Store,
+impl<'a> OverrideSnapshots<'a> {
+    pub fn new(store: &'a Store) -> Result<Self, Problem> {
+        let kinds = [&CLUSTER_OVERRIDE_SNAPSHOT, &OVERRIDE_SNAPSHOT];
+        let latest = kinds
+            .iter()
+            .flat_map(|kind| store.labelled(kind, kinds::IS_LATEST, "true"));
+        let decoded =
+            latest.map(|object| Ok((&**object, object.decode_spec::<Spec>()?.override_spec)));
+        let placement = |(_, spec): &(_, Override)| Some(spec.placement.as_ref()?.name.clone());
+        Ok(Self(ByPlacement::new(
+            decoded.collect::<Result<_, Problem>>()?,
+            placement,
+        )))
+    }
+
+    pub fn touching(
+        &self,
+        store: &Store,
         placement: &Object,
         snapshot: &Object,
-    ) -> Result<Result<Self, Unresolved>, Problem> {
-        let all = store
-            .all(&CLUSTER_OVERRIDE_SNAPSHOT)
-            .chain(store.all(&OVERRIDE_SNAPSHOT));
-        let latest: Vec<_> = all
-            .filter(|object| object.label(kinds::IS_LATEST) == Some("true"))
-            .collect();
-        if latest.is_empty() {
-            return Ok(Ok(Self(Vec::new())));
+    ) -> Result<Result<Overrides<'_>, MissingParts>, Problem> {
+        if self.0.all().is_empty() {
+            return Ok(Ok(Overrides(Vec::new())));
         }
-        let is_part = |other: &&Arc<Object>| {
-            [kinds::PARENT, RESOURCE_INDEX]
-                .iter()
-                .all(|key| other.label(key) == snapshot.label(key))
-        };
-        let parts: Vec<_> = store
-            .in_namespace(snapshot.kind, &snapshot.namespace)
-            .filter(is_part)
+        let siblings = store.labelled_in(
+            snapshot.kind,
+            &snapshot.namespace,
+            (kinds::PARENT, &placement.name),
+        );
+        let parts: Vec<_> = siblings
+            .iter()
+            .filter(|other| other.label(RESOURCE_INDEX) == snapshot.label(RESOURCE_INDEX))
             .collect();
-        if snapshot
+        let expected = snapshot
             .meta()?
             .annotations
             .get(PART_COUNT)
-            .and_then(|count| count.parse().ok())
-            != Some(parts.len())
-        {
-            return Ok(Err(Unresolved::MissingParts { found: parts.len() }));
+            .and_then(|count| count.parse().ok());
+        if expected != Some(parts.len()) {
+            return Ok(Err(MissingParts { found: parts.len() }));
         }
         let selected = selected(&parts)?;
         let mut kept = Vec::new();
-        for object in latest {
-            let spec = object.decode_spec::<Spec>()?.override_spec;
-            let is_for_placement = spec.placement.as_ref().is_none_or(|named| {
-                let namespace = if named.scope == Scope::Namespaced {
-                    object.namespace.as_str()
-                } else {
-                    ""
-                };
-                named.name == placement.name && namespace == placement.namespace
-            });
-            let touches = |resource: &Resource| {
+        for (object, spec) in self.0.of(&placement.name) {
+            let is_for_placement = spec
+                .placement
+                .as_ref()
+                .is_none_or(|named| match named.scope {
+                    Scope::Namespaced => placement.namespace == object.namespace,
+                    Scope::Cluster => placement.namespace.is_empty(),
+                });
+            let is_selected = |resource: &Resource| {
                 selected.contains(&(object.namespace.clone(), resource.clone()))
             };
-            if is_for_placement && spec.resource_selectors.iter().any(touches) {
-                kept.push((object, spec));
+            if is_for_placement && spec.resource_selectors.iter().any(is_selected) {
+                kept.push((*object, spec));
             }
         }
-        Ok(Ok(Self(kept)))
+        Ok(Ok(Overrides(kept)))
     }
+}
 
-    pub fn wanted(&self, store: &Store, cluster: &str) -> Result<Lists, Unresolved> {
+impl Overrides<'_> {
+    /// `None` if that depends on the labels of a MemberCluster that is not there.
+    pub fn wanted(&self, store: &Store, cluster: &str) -> Option<Lists> {
         let mut lists = Lists::default();
         for (object, spec) in &self.0 {
-            let member = store
-                .get(&MEMBER, "", cluster)
-                .ok_or_else(|| Unresolved::MissingMember(cluster.to_owned()))?;
-            let mut terms = spec
-                .policy
-                .override_rules
-                .iter()
-                .filter_map(|rule| rule.cluster_selector.as_ref())
-                .map(|s| &s.cluster_selector_terms);
-            let matches = |term: &Term| {
-                term.label_selector
-                    .as_ref()
-                    .is_some_and(|selector| selector.matches(&member.labels))
-            };
-            if !terms.any(|terms| terms.is_empty() || terms.iter().any(matches)) {
+            if !spec.policy.applies_to(store.get(&MEMBER, "", cluster)?) {
                 continue;
             }
             let (namespace, name) = (object.namespace.clone(), object.name.clone());
@@ -193,7 +191,24 @@ impl<'a> Overrides<'a> {
                 false => lists.cluster_resource_override_snapshots.push(name),
             }
         }
-        Ok(lists)
+        Some(lists)
+    }
+}
+
+impl Policy {
+    fn applies_to(&self, member: &Object) -> bool {
+        let matches = |term: &Term| {
+            term.label_selector
+                .as_ref()
+                .is_some_and(|selector| selector.matches(&member.labels))
+        };
+        let selectors = self
+            .override_rules
+            .iter()
+            .filter_map(|rule| rule.cluster_selector.as_ref());
+        selectors
+            .map(|selector| &selector.cluster_selector_terms)
+            .any(|terms| terms.is_empty() || terms.iter().any(matches))
     }
 }
 

@@ -6,37 +6,27 @@ use jiff::SignedDuration;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::engine::{Mode, Pick, Resources, Setup};
 use crate::k8s::{IntOrString, Meta, Object, apply, each};
 use crate::problem::Problem;
 
 pub struct Placement {
     pub object: Arc<Object>,
-    pub meta: Meta,
-    pub policy: Policy,
+    meta: Meta,
+    policy: Policy,
     pub is_external: bool,
-    pub max_unavailable: IntOrString,
-    pub max_surge: IntOrString,
+    max_unavailable: IntOrString,
+    max_surge: IntOrString,
     pub waiting_period: SignedDuration,
     pub apply_strategy: Value,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub struct Policy {
-    pub placement_type: Pick,
-    pub number_of_clusters: u32,
-    pub cluster_names: Vec<String>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-pub enum Pick {
-    #[default]
-    #[serde(rename = "PickAll", alias = "")]
-    All,
-    #[serde(rename = "PickN")]
-    N,
-    #[serde(rename = "PickFixed")]
-    Fixed,
+struct Policy {
+    placement_type: Pick,
+    number_of_clusters: u32,
+    cluster_names: Vec<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -113,11 +103,6 @@ pub fn without_false(mut strategy: Value) -> Value {
     strategy
 }
 
-/// Percentages round up, and a number in quotes comes to 0.
-pub fn scale(value: &IntOrString, total: i64) -> i64 {
-    value.scaled(total, f64::ceil).unwrap_or(0)
-}
-
 impl Placement {
     pub fn new(object: &Arc<Object>) -> Result<Self, Problem> {
         let Spec { policy, strategy } = object.with_defaults()?.decode_spec()?;
@@ -135,20 +120,24 @@ impl Placement {
         })
     }
 
-    pub fn describe(&self, wanted: i64) -> String {
-        let pick = match self.policy.placement_type {
-            Pick::All => "PickAll".to_owned(),
-            Pick::N => format!("PickN {wanted}"),
-            Pick::Fixed => format!("PickFixed {wanted}"),
+    pub fn setup(&self, resources: Resources, is_uncertain: bool) -> Setup {
+        let mode = match self.is_external {
+            _ if self.meta.is_deleting() => Mode::Deleting,
+            true => Mode::External,
+            false => Mode::RollingUpdate,
         };
-        if self.is_external {
-            return format!("{pick}, External");
+        Setup {
+            mode,
+            pick: self.policy.placement_type,
+            picks: match self.policy.placement_type {
+                Pick::Fixed => self.policy.cluster_names.len() as i64,
+                Pick::N | Pick::All => self.policy.number_of_clusters.into(),
+            },
+            max_unavailable: self.max_unavailable.clone(),
+            max_surge: self.max_surge.clone(),
+            waiting_period: self.waiting_period,
+            resources,
+            is_uncertain,
         }
-        let number = |value: &IntOrString| value.describe(scale(value, wanted));
-        format!(
-            "{pick}, RollingUpdate, maxUnavailable {}, maxSurge {}",
-            number(&self.max_unavailable),
-            number(&self.max_surge)
-        )
     }
 }

@@ -4,7 +4,7 @@ use super::engine::{End, Engine};
 use super::kinds;
 use super::machine::Node;
 use super::vocabulary::{Code, Reason};
-use crate::controllers::Context;
+use crate::controllers::legacy::Context;
 use crate::report::{Finding, Rollout, Severity, Status, Target};
 
 /// `is_still` says that nothing is in flight, so that what holds the rollout will go on holding it.

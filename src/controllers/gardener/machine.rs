@@ -4,7 +4,7 @@ use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 
 use super::kinds;
-use crate::controllers::{Context, nodes};
+use crate::controllers::{legacy::Context, nodes};
 use crate::k8s::{Condition, Conditions, Object, View, duration};
 use crate::problem::Problem;
 

@@ -49,8 +49,10 @@ impl Controller for Gardener {
             }
         })
     }
+}
 
-    fn plan(&self, cx: &Context<'_>) -> Result<Outcome, Problem> {
+impl super::legacy::Plans for Gardener {
+    fn plan(&self, cx: &super::legacy::Context<'_>) -> Result<Outcome, Problem> {
         let (in_place, others): (Vec<_>, Vec<_>) = cx
             .in_scope(&DEPLOYMENT)
             .partition(|object| deployment::is_in_place(object));

@@ -6,7 +6,7 @@ use super::machine::{Machine, Phase, Stage, UpdateResult};
 use super::vocabulary::{Code, Reason};
 use super::{Gardener, findings, kinds};
 use crate::controllers::phase::{self, Motion};
-use crate::controllers::{Context, Controller as _, nodes};
+use crate::controllers::{Controller as _, legacy::Context, nodes};
 use crate::k8s::{Object, View};
 use crate::problem::Problem;
 use crate::report::{Fact, Finding, Rollout, Status, Target};

@@ -3,7 +3,7 @@
 use super::engine::{Failure, Pass};
 use super::kinds;
 use super::vocabulary::{Code, Reason};
-use crate::controllers::{Context, Purpose};
+use crate::controllers::legacy::Context;
 use crate::report::{Finding, Rollout, Severity, Status, Target};
 use crate::words;
 
@@ -58,9 +58,7 @@ fn failure(cx: &Context<'_>, pass: &Pass<'_>) -> Option<Finding> {
             )
             .targets(clusters)
         }
-        Failure::ServiceMissing
-            if cx.purpose == Purpose::Check && !cx.store.is_listed(&kinds::SERVICE) =>
-        {
+        Failure::ServiceMissing if cx.is_check && !cx.store.is_listed(&kinds::SERVICE) => {
             return None;
         }
         Failure::ServiceMissing => {

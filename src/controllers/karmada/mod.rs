@@ -63,7 +63,14 @@ impl Controller for Karmada {
         })
     }
 
-    fn plan(&self, cx: &Context<'_>) -> Result<Outcome, Problem> {
+    /// Works lie in the clusters' namespaces, outside the scope.
+    fn needed<'a>(&self, cx: &Context<'a>) -> Vec<&'a std::sync::Arc<Object>> {
+        super::in_scope_or_of(self, cx, &[&WORK])
+    }
+}
+
+impl super::legacy::Plans for Karmada {
+    fn plan(&self, cx: &super::legacy::Context<'_>) -> Result<Outcome, Problem> {
         if !has_rollouts(self, cx) {
             return Ok(Outcome::default());
         }
@@ -80,10 +87,5 @@ impl Controller for Karmada {
     /// Only its markers go, and `plan` shows that.
     fn deletes_targets_with_rollout(&self) -> bool {
         false
-    }
-
-    /// Works lie in the clusters' namespaces, outside the scope.
-    fn keeps(&self, cx: &Context<'_>, object: &Object) -> bool {
-        has_rollouts(self, cx) && (*object.kind == WORK || cx.scope.covers_namespace(object))
     }
 }

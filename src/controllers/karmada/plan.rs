@@ -7,7 +7,7 @@ use super::objects::{Cluster, Health};
 use super::vocabulary::Reason;
 use super::{findings, kinds};
 use crate::controllers::phase::{self, Motion};
-use crate::controllers::{Context, Controller as _};
+use crate::controllers::{Controller as _, legacy::Context};
 use crate::k8s::Object;
 use crate::problem::Problem;
 use crate::report::{Fact, Rollout, Status, Target, Verb};

@@ -1,132 +1,128 @@
-//! Indexes of the hub's objects that all rollouts share, each built when first needed.
+//! What all ManifestWorkReplicaSets of a hub share, each part read when it is first needed.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use serde_json::Value;
-
-use super::placement::Fleet;
-use super::selection::{self, Selection};
-use super::strategy::Style;
-use super::{Release, kinds, release};
-use crate::controllers::{Context, Purpose};
-use crate::k8s::{Condition, Ignored, Object, OnlyConditions, View, duration};
+use super::placement::{Placement, Scheduler, Selection};
+use super::release::{self, Release};
+use super::{kinds, replica_set};
+use crate::controllers::Context;
+use crate::k8s::{Condition, Ignored, Object, ObjectKey, OnlyConditions, View};
 use crate::problem::Problem;
-use crate::report::Model;
 
 pub struct Inventory<'a> {
     pub cx: Context<'a>,
     pub release: Release,
-    pub model: Model,
     /// A ManifestWorkReplicaSet whose `minSuccessTime` stops the controller for all of them.
-    pub poisoned_by: Option<&'a Arc<Object>>,
-    works: BTreeMap<&'a str, Vec<&'a Arc<Object>>>,
-    fleet: OnceCell<Result<Fleet, Problem>>,
-    selections: RefCell<BTreeMap<String, Rc<Selection>>>,
+    pub stopped_by: Option<&'a Arc<Object>>,
+    pub scheduler: Scheduler<'a>,
+    placements: RefCell<HashMap<ObjectKey, Rc<Placement>>>,
+    selections: RefCell<HashMap<ObjectKey, Rc<Selection>>>,
+    sets_by_name: OnceCell<HashMap<&'a str, Vec<&'a Object>>>,
+    used_placements: OnceCell<HashSet<ObjectKey>>,
 }
 
 impl<'a> Inventory<'a> {
     pub fn new(cx: Context<'a>) -> Self {
-        let (release, model) = release::choose(&cx);
-        let mut works: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for work in cx.store.all(&kinds::WORK) {
-            works
-                .entry(work.label(kinds::OWNER).unwrap_or_default())
-                .or_default()
-                .push(work);
-        }
-        // `check` blames the one file that has the value, not every rollout beside it.
-        let mut candidates = cx
+        let mut on_hub = cx
             .store
             .all(&kinds::REPLICA_SET)
-            .filter(|object| object.stored || cx.purpose != Purpose::Check);
-        let poisoned_by = candidates.find(|object| has_unreadable_soak(object));
+            .filter(|set| cx.store.is_on_hub(set));
         Self {
             cx,
-            release,
-            model,
-            poisoned_by,
-            works,
-            fleet: OnceCell::new(),
+            release: release::choose(&cx).0,
+            stopped_by: on_hub.find(|set| replica_set::has_unreadable_soak(set)),
+            scheduler: Scheduler::new(cx),
+            placements: RefCell::default(),
             selections: RefCell::default(),
+            sets_by_name: OnceCell::new(),
+            used_placements: OnceCell::new(),
         }
     }
 
-    pub fn works_of(&self, replica_set: &Object) -> &[&'a Arc<Object>] {
-        self.works
-            .get(kinds::owner(replica_set).as_str())
-            .map_or(&[], Vec::as_slice)
+    pub fn works_of(&self, replica_set: &Object) -> &'a [Arc<Object>] {
+        self.cx
+            .store
+            .labelled(&kinds::WORK, kinds::OWNER, &kinds::owner(replica_set))
     }
 
-    /// Works of others that have the name which this rollout gives its own.
-    pub fn namesakes(&self, replica_set: &Object) -> Vec<&'a Arc<Object>> {
-        let own = kinds::owner(replica_set);
-        let others = self
-            .works
-            .iter()
-            .filter(|(owner, _)| **owner != own)
-            .flat_map(|(_, works)| works);
-        others
-            .copied()
-            .filter(|work| work.name == replica_set.name)
+    /// The ManifestWorkReplicaSets of the same name in other namespaces.
+    pub fn namesakes(&self, replica_set: &Object) -> Vec<&'a Object> {
+        let by_name = self.sets_by_name.get_or_init(|| {
+            let mut by_name: HashMap<_, Vec<&Object>> = HashMap::new();
+            for set in self.cx.store.all(&kinds::REPLICA_SET) {
+                by_name.entry(set.name.as_str()).or_default().push(set);
+            }
+            by_name
+        });
+        let same_name = by_name
+            .get(replica_set.name.as_str())
+            .into_iter()
+            .flatten()
+            .copied();
+        same_name
+            .filter(|other| other.namespace != replica_set.namespace)
             .collect()
     }
 
-    pub fn fleet(&self) -> Result<&Fleet, Problem> {
-        self.fleet
-            .get_or_init(|| Fleet::new(&self.cx))
-            .as_ref()
-            .map_err(Clone::clone)
+    /// Whether any ManifestWorkReplicaSet refers to the Placement.
+    pub fn is_used(&self, placement: &Object) -> bool {
+        let used = self.used_placements.get_or_init(|| {
+            let keys = |set: &'a Arc<Object>| {
+                let names = replica_set::placement_names(set).into_iter();
+                names.map(|name| ObjectKey::new(&set.namespace, &name))
+            };
+            self.cx
+                .store
+                .all(&kinds::REPLICA_SET)
+                .flat_map(keys)
+                .collect()
+        });
+        used.contains(&placement.key())
+    }
+
+    pub fn placement(&self, object: &Arc<Object>) -> Result<Rc<Placement>, Problem> {
+        cached(&self.placements, object, || {
+            Placement::new(object, self.release)
+        })
     }
 
     /// `None` if there is no such Placement.
     pub fn selection(&self, namespace: &str, name: &str) -> Result<Option<Rc<Selection>>, Problem> {
-        let Some(placement) = self.cx.store.get(&kinds::PLACEMENT, namespace, name) else {
+        let Some(object) = self.cx.store.get(&kinds::PLACEMENT, namespace, name) else {
             return Ok(None);
         };
-        if let Some(selection) = self.selections.borrow().get(&placement.id()) {
-            return Ok(Some(selection.clone()));
-        }
-        let selection = Rc::new(selection::select(self, placement)?);
-        self.selections
-            .borrow_mut()
-            .insert(placement.id(), selection.clone());
-        Ok(Some(selection))
+        cached(&self.selections, object, || {
+            Selection::new(&self.scheduler, self.placement(object)?)
+        })
+        .map(Some)
     }
 
     /// The cluster's availability condition, if it is loaded and has one.
     pub fn availability(&self, cluster: &str) -> Result<Option<Condition>, Problem> {
-        let head = self
-            .cx
-            .store
-            .get(&kinds::CLUSTER, "", cluster)
-            .map(|object| object.decode_head::<View<Ignored, OnlyConditions>>())
-            .transpose()?;
-        Ok(head.and_then(|head| {
-            head.status
-                .conditions
-                .get("ManagedClusterConditionAvailable")
-                .cloned()
-        }))
+        let Some(object) = self.cx.store.get(&kinds::CLUSTER, "", cluster) else {
+            return Ok(None);
+        };
+        let head: View<Ignored, OnlyConditions> = object.decode_head()?;
+        Ok(head
+            .status
+            .conditions
+            .get("ManagedClusterConditionAvailable")
+            .cloned())
     }
 }
 
-/// The controller's informer cannot decode such an object, and so never starts.
-fn has_unreadable_soak(replica_set: &Object) -> bool {
-    let spec: Value = replica_set.decode_spec().unwrap_or_default();
-    spec["placementRefs"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .any(|reference| {
-            let soak = |style: Style| {
-                reference["rolloutStrategy"][style.block()]["minSuccessTime"].as_str()
-            };
-            Style::ALL
-                .into_iter()
-                .filter_map(soak)
-                .any(|soak| duration::parse(soak).is_none())
-        })
+fn cached<T>(
+    cache: &RefCell<HashMap<ObjectKey, Rc<T>>>,
+    object: &Object,
+    read: impl FnOnce() -> Result<T, Problem>,
+) -> Result<Rc<T>, Problem> {
+    if let Some(known) = cache.borrow().get(&object.key()) {
+        return Ok(known.clone());
+    }
+    let value = Rc::new(read()?);
+    cache.borrow_mut().insert(object.key(), value.clone());
+    Ok(value)
 }

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::schema;
+use crate::k8s::schema::fill_defaults;
 use crate::k8s::{Kind, Object, Role, each, retain};
 
 const WORK_GROUP: &str = "work.open-cluster-management.io";
@@ -24,7 +25,7 @@ pub const REPLICA_SET: Kind = Kind {
         spec.get("placementRefs").is_some()
             && spec["manifestWorkTemplate"].get("workload").is_some()
     },
-    defaults: |spec| schema::fill_defaults(&schema::REPLICA_SET, spec),
+    defaults: |spec| fill_defaults(&schema::REPLICA_SET, spec),
     ..Kind::new(
         WORK_GROUP,
         &["v1alpha1"],
@@ -40,7 +41,7 @@ pub const WORK: Kind = Kind {
 pub const PLACEMENT: Kind = Kind {
     role: Role::Authored,
     is_whole: |_| true,
-    defaults: |spec| schema::fill_defaults(&schema::PLACEMENT, spec),
+    defaults: |spec| fill_defaults(&schema::PLACEMENT, spec),
     ..Kind::new(CLUSTER_GROUP, &["v1beta1"], "Placement", "placements")
 };
 pub const DECISION: Kind = Kind::new(

@@ -1,45 +1,44 @@
 //! Open Cluster Management's ManifestWorkReplicaSet, releases 1.0 to 1.3.
 
-mod agents;
-mod assess;
-mod diff;
 mod engine;
-mod findings;
+mod hub_status;
 mod inventory;
 mod kinds;
+mod load;
+mod overview;
 mod placement;
-mod plan;
 mod queries;
 mod release;
 mod replica_set;
-mod run;
+mod rollout;
 mod schema;
-mod selection;
-mod simulate;
-mod story;
-mod strategy;
 mod template;
 mod vocabulary;
-mod work;
+mod wording;
+mod work_status;
+
+use std::collections::HashSet;
+use std::rc::Rc;
+use std::sync::Arc;
 
 pub use placement::cel::THREAD as CEL_THREAD;
-pub use placement::placements;
-pub use release::Release;
 
 use self::inventory::Inventory;
-use self::plan::Plan;
-use super::{Context, Controller, Fetch, Query, Scenario, Simulator};
-use crate::k8s::{Kind, Object, Store};
+use self::kinds::{BINDING, CLUSTER, CLUSTER_SET, DECISION, PLACEMENT, REPLICA_SET, SCORE, WORK};
+use self::rollout::Rollout;
+use super::{
+    Context, Controller, Fetch, Inputs, Load, Loader, Pool, Query, ReleaseFlag, Review, Scheduler,
+};
+use crate::k8s::Kind;
+use crate::k8s::{Object, Store};
 use crate::problem::Problem;
-use crate::report::{Model, Outcome, Vocabulary};
-
-const NAME: &str = "ocm";
+use crate::report::{Finding, Model, Placement, Vocabulary};
 
 pub struct Ocm;
 
 impl Controller for Ocm {
     fn name(&self) -> &'static str {
-        NAME
+        release::CONTROLLER
     }
 
     fn kinds(&self) -> &'static [&'static Kind] {
@@ -57,59 +56,95 @@ impl Controller for Ocm {
         queries::queries(fetch)
     }
 
-    fn plan(&self, cx: &Context<'_>) -> Result<Outcome, Problem> {
-        let inventory = Inventory::new(*cx);
-        let rollouts = cx
-            .in_scope(&kinds::REPLICA_SET)
-            .map(|object| Ok(Plan::new(&inventory, object)?.rollout));
-        Ok(Outcome {
-            rollouts: rollouts.collect::<Result<_, _>>()?,
-            findings: findings::of_placements(&inventory)?,
-            notes: Vec::new(),
-        })
-    }
-
     fn model(&self, cx: &Context<'_>) -> Model {
         release::choose(cx).1
     }
 
-    fn diff(
-        &self,
-        before: &Context<'_>,
-        after: &Context<'_>,
-        incoming: &Store,
-    ) -> Result<Outcome, Problem> {
-        diff::diff(before, after, incoming)
+    fn release_flag(&self) -> Option<ReleaseFlag> {
+        Some(release::FLAG)
     }
 
-    fn simulator(&self) -> Option<&dyn Simulator> {
+    fn scheduler(&self) -> Option<&dyn Scheduler> {
         Some(self)
     }
 
     fn is_torn(&self, store: &Store) -> bool {
-        selection::any_torn(store)
+        placement::any_torn(store)
     }
 
-    fn keeps(&self, cx: &Context<'_>, object: &Object) -> bool {
-        // A namesake in another namespace can fight over the same works.
-        let is_namesake = || {
-            cx.in_scope(&kinds::REPLICA_SET)
-                .any(|own| own.name == object.name)
+    /// A namesake in another namespace can fight over the same works.
+    fn needed<'a>(&self, cx: &Context<'a>) -> Vec<&'a Arc<Object>> {
+        let names: HashSet<&str> = cx
+            .in_scope(&REPLICA_SET)
+            .map(|set| set.name.as_str())
+            .collect();
+        let owners: HashSet<String> = cx
+            .in_scope(&REPLICA_SET)
+            .map(|set| kinds::owner(set))
+            .collect();
+        let is_needed = |object: &&Arc<Object>| {
+            let is_own_work = || {
+                *object.kind == WORK
+                    && object
+                        .label(kinds::OWNER)
+                        .is_some_and(|owner| owners.contains(owner))
+            };
+            ![&REPLICA_SET, &WORK].contains(&object.kind)
+                || names.contains(object.name.as_str())
+                || is_own_work()
         };
-        let is_own_work = || {
-            cx.in_scope(&kinds::REPLICA_SET)
-                .any(|own| object.label(kinds::OWNER) == Some(&kinds::owner(own)))
-        };
-        match object.kind {
-            kind if *kind == kinds::REPLICA_SET => is_namesake(),
-            kind if *kind == kinds::WORK => is_namesake() || is_own_work(),
-            _ => true,
-        }
+        kinds::ALL
+            .iter()
+            .flat_map(|kind| cx.store.all(kind))
+            .filter(is_needed)
+            .collect()
     }
 }
 
-impl Simulator for Ocm {
-    fn simulate(&self, cx: &Context<'_>, scenario: &Scenario) -> Result<Outcome, Problem> {
-        simulate::simulate(cx, scenario)
+impl Scheduler for Ocm {
+    fn placements(&self, cx: &Context<'_>) -> Result<(Vec<Placement>, Vec<Finding>), Problem> {
+        overview::placements(&Inventory::new(*cx))
+    }
+}
+
+impl Load for Ocm {
+    fn loader<'a>(&self, cx: Context<'a>) -> Result<impl Loader<'a>, Problem> {
+        Ok(Rc::new(Inventory::new(cx)))
+    }
+}
+
+impl<'a> Loader<'a> for Rc<Inventory<'a>> {
+    type Rollout = Rollout<'a>;
+
+    fn rollouts(&self) -> Vec<&'a Arc<Object>> {
+        self.cx.in_scope(&REPLICA_SET).collect()
+    }
+
+    fn load(&self, rollout: &'a Arc<Object>) -> Result<Rollout<'a>, Problem> {
+        load::rollout(self, rollout)
+    }
+
+    fn inputs(&self, rollout: &'a Object) -> Inputs<'a> {
+        let names = replica_set::placement_names(rollout);
+        let placements = names
+            .iter()
+            .filter_map(|name| self.cx.store.get(&PLACEMENT, &rollout.namespace, name));
+        let anywhere = [&CLUSTER, &CLUSTER_SET, &SCORE, &WORK].map(|kind| Pool {
+            kind,
+            namespace: None,
+        });
+        let here = [&BINDING, &DECISION].map(|kind| Pool {
+            kind,
+            namespace: Some(&rollout.namespace),
+        });
+        Inputs {
+            objects: placements.chain(self.stopped_by).collect(),
+            kinds: Vec::new(),
+            pools: anywhere.into_iter().chain(here).collect(),
+        }
+    }
+
+    fn review(&self, object: &'a Arc<Object>) -> Result<Review, Problem> {
+        wording::review(self, object)
     }
 }

@@ -1,10 +1,12 @@
 //! What is listed on a live hub. Nothing here grows with the number of clusters.
 
+use std::collections::HashSet;
+
 use super::kinds::{
     self, BINDING, CLUSTER, CLUSTER_MANAGER, CLUSTER_SET, DECISION, PLACEMENT, REPLICA_SET, SCORE,
     WORK,
 };
-use super::selection;
+use super::placement;
 use crate::controllers::{Fetch, Need, Purpose, Query};
 
 pub fn queries(fetch: &Fetch<'_>) -> Vec<Query> {
@@ -15,11 +17,7 @@ pub fn queries(fetch: &Fetch<'_>) -> Vec<Query> {
     if fetch.purpose != Purpose::Placement {
         queries.extend(rollouts(fetch));
     }
-    let is_undecided = |placement| {
-        selection::decisions_of(fetch.store, placement)
-            .next()
-            .is_none()
-    };
+    let is_undecided = |object| placement::decisions_of(fetch.store, object).is_empty();
     let must_evaluate = matches!(fetch.purpose, Purpose::Change | Purpose::Placement)
         || ((fetch.is_done)(&DECISION)
             && fetch
@@ -58,10 +56,11 @@ fn rollouts(fetch: &Fetch<'_>) -> Vec<Query> {
     );
     if (fetch.is_done)(&REPLICA_SET) {
         let own = fetch.in_scope(&REPLICA_SET);
+        let names: HashSet<&String> = own.iter().map(|set| &set.name).collect();
         let namesakes = fetch
             .store
             .all(&REPLICA_SET)
-            .filter(|other| own.iter().any(|own| own.name == other.name));
+            .filter(|other| names.contains(&other.name));
         let owners: Vec<String> = own
             .iter()
             .copied()

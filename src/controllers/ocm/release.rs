@@ -6,9 +6,30 @@ use std::str::FromStr;
 use serde_json::Value;
 
 use super::kinds;
-use crate::controllers::Context;
+use crate::controllers::{Context, ReleaseFlag};
 use crate::k8s::Store;
+use crate::k8s::schema::Version;
 use crate::report::{Model, ModelSource};
+
+/// The name for `--controller`, under which a snapshot records the release too.
+pub const CONTROLLER: &str = "ocm";
+
+pub const FLAG: ReleaseFlag = ReleaseFlag {
+    name: "ocm-version",
+    help: "The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]",
+    parse: |text| {
+        Ok(text
+            .parse::<Release>()?
+            .model(ModelSource::Flag, "--ocm-version says so".into()))
+    },
+};
+
+/// Brought `feedbackScrapeType`.
+pub const FEEDBACK_WATCH: Version = Release::V1_2.version();
+/// Brought `jsonPointers` and `jqPathExpressions` under `ignoreFields`.
+pub const IGNORE_BY_POINTER: Version = Release::V1_3.version();
+/// Brought a Placement's `sortBy` and `scoreRateLimit`.
+pub const SORT_BY_SCORE: Version = Release::V1_3.version();
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Release {
@@ -49,8 +70,11 @@ impl Release {
         self >= Self::V1_3
     }
 
-    pub fn by_flag(self) -> Model {
-        self.model(ModelSource::Flag, "--ocm-version says so".into())
+    pub const fn version(self) -> Version {
+        Version {
+            major: 1,
+            minor: self as u32,
+        }
     }
 
     fn model(self, source: ModelSource, reason: String) -> Model {
@@ -90,7 +114,7 @@ impl FromStr for Release {
 
 impl fmt::Display for Release {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "1.{}", *self as u8)
+        self.version().fmt(f)
     }
 }
 
@@ -98,7 +122,7 @@ impl fmt::Display for Release {
 pub fn choose(cx: &Context<'_>) -> (Release, Model) {
     let given = cx
         .releases
-        .get(super::NAME)
+        .get(CONTROLLER)
         .filter(|model| model.source != ModelSource::Assumed);
     if let Some((release, model)) =
         given.and_then(|model| Some((model.version.parse().ok()?, model)))

@@ -1,144 +1,56 @@
 //! A ManifestWorkReplicaSet, read through the schema.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
+use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::Release;
-use super::schema::{self, Conform, Effect, Fault, Issue, Type};
-use super::strategy::Strategy;
+use super::release::Release;
+use super::schema;
 use super::template::Template;
-use crate::controllers::{Context, Purpose};
-use crate::k8s::{Conditions, Ignored, Meta, Object, View};
+use crate::controllers::strategy::{RolloutStrategy, StrategyType};
+use crate::k8s::schema::ConformedSpec;
+use crate::k8s::{Conditions, Ignored, Meta, Object, View, duration};
 use crate::problem::Problem;
 use crate::report::{HubStatus, HubSummary};
 
 pub struct ReplicaSet {
     pub object: Arc<Object>,
     pub meta: Meta,
-    pub status: Status,
+    pub status: ReplicaSetStatus,
     pub template: Template,
     pub refs: Vec<PlacementRef>,
-    pub spec: Checked,
+    pub spec: ConformedSpec,
 }
 
 pub struct PlacementRef {
     pub name: String,
-    pub strategy: Strategy,
+    pub strategy: Rc<RolloutStrategy>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Status {
+pub struct ReplicaSetStatus {
     pub summary: HubSummary,
     pub conditions: Conditions,
 }
 
-/// A spec as the API server would store it, and what is wrong with it as it was written.
-pub struct Checked {
-    pub value: Value,
-    pub issues: Vec<Issue>,
-    /// Whether it comes straight from a hub, which has thus accepted it.
-    pub is_stored: bool,
-}
-
-impl Checked {
-    pub fn new(
-        cx: &Context<'_>,
-        release: Release,
-        object: &Object,
-        of: &Type,
-    ) -> Result<Self, Problem> {
-        let written = object
-            .authored
-            .as_ref()
-            .and_then(|authored| authored.written_spec.as_deref());
-        let is_stored = object.stored && written.is_none();
-        let conform = Conform {
-            release,
-            keep_unknown: is_stored,
-        };
-        let mut value: Value = object.decode_spec()?;
-        let mut issues = conform.apply(of, &mut value, "spec");
-        if let Some(mut written) = written.and_then(|spec| serde_json::from_str(spec).ok()) {
-            // A file that is laid over an object need not repeat what is required.
-            let own = conform.apply(of, &mut written, "spec");
-            issues.retain(|issue| matches!(issue.fault, Fault::Missing));
-            issues.extend(
-                own.into_iter()
-                    .filter(|issue| !matches!(issue.fault, Fault::Missing)),
-            );
-        }
-        let unreadable = issues.iter().find_map(|issue| match &issue.fault {
-            Fault::WrongType(wanted) => Some((&issue.path, wanted.as_str())),
-            Fault::Overflow(_) => Some((&issue.path, "under 292 years")),
-            _ => None,
-        });
-        match unreadable.filter(|_| cx.purpose != Purpose::Check) {
-            Some((path, wanted)) => Err(Problem::new(
-                format!("{}: {path} must be {wanted}", object.title()),
-                "Correct it. `mwrs check` lists every fault, and what the hub makes of it.",
-            )
-            .at(object.origin_of(path))),
-            None => Ok(Self {
-                value,
-                issues,
-                is_stored,
-            }),
-        }
-    }
-
-    /// The first field for which the API server would refuse it. A lenient client does not help there.
-    pub fn refused_field(&self) -> Option<&str> {
-        let refuses = |issue: &&Issue| {
-            matches!(
-                issue.fault,
-                Fault::Missing
-                    | Fault::Invalid {
-                        effect: Effect::Refused,
-                        ..
-                    }
-            )
-        };
-        self.issues
-            .iter()
-            .find(refuses)
-            .filter(|_| !self.is_stored)
-            .map(|issue| issue.path.as_str())
-    }
-
-    pub fn conform(&self, release: Release) -> Conform {
-        Conform {
-            release,
-            keep_unknown: self.is_stored,
-        }
-    }
-}
-
 impl ReplicaSet {
-    pub fn new(cx: &Context<'_>, release: Release, object: &Arc<Object>) -> Result<Self, Problem> {
-        let View::<Ignored, Status> {
-            metadata, status, ..
-        } = object.decode_head()?;
-        let spec = Checked::new(cx, release, object, &schema::REPLICA_SET)?;
-        let refs = spec.value["placementRefs"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .map(|reference| PlacementRef {
-                name: reference["name"].as_str().unwrap_or_default().to_owned(),
-                strategy: Strategy::new(&reference["rolloutStrategy"]),
-            });
+    pub fn new(object: &Arc<Object>, release: Release) -> Result<Self, Problem> {
+        let head: View<Ignored, ReplicaSetStatus> = object.decode_head()?;
+        let spec = ConformedSpec::new(object, &schema::REPLICA_SET, release.version())?;
+        let reference = |entry: &Value| PlacementRef {
+            name: entry["name"].as_str().unwrap_or_default().to_owned(),
+            strategy: Rc::new(RolloutStrategy::new(&entry["rolloutStrategy"])),
+        };
         Ok(Self {
             object: object.clone(),
-            meta: metadata,
-            status,
-            template: Template::new(
-                spec.value["manifestWorkTemplate"].clone(),
-                &spec.conform(release),
-            ),
-            refs: refs.collect(),
+            meta: head.metadata,
+            status: head.status,
+            template: Template::new(spec.value["manifestWorkTemplate"].clone(), spec.conform),
+            refs: placement_refs(&spec.value).map(reference).collect(),
             spec,
         })
     }
@@ -155,26 +67,53 @@ impl ReplicaSet {
         HubStatus {
             summary: self.status.summary,
             conditions: conditions
-                .map(|c| (c.kind.clone(), c.reason.clone()))
+                .map(|condition| (condition.kind.clone(), condition.reason.clone()))
                 .collect(),
         }
     }
 
-    /// The path of a setting in the block that a ref's `type` names.
-    pub fn setting(&self, reference: usize, key: &str) -> String {
-        let block = self
-            .refs
-            .get(reference)
-            .map_or("all", |reference| reference.strategy.style.block());
-        format!("spec.placementRefs[{reference}].rolloutStrategy.{block}.{key}")
+    /// The last time that it is known to have changed.
+    pub fn last_change(&self) -> Option<Timestamp> {
+        let transitions = self
+            .status
+            .conditions
+            .0
+            .iter()
+            .filter_map(|condition| condition.last_transition_time);
+        transitions
+            .chain(self.meta.spec_written())
+            .chain(self.meta.creation_timestamp)
+            .max()
     }
+
+    /// The template as its file has it, where applying the file changed it.
+    pub fn written_template(&self) -> Option<Template> {
+        let template = self
+            .object
+            .written_spec()?
+            .get_mut("manifestWorkTemplate")?
+            .take();
+        Some(Template::new(template, self.spec.conform))
+    }
+}
+
+fn placement_refs(spec: &Value) -> impl Iterator<Item = &Value> {
+    spec["placementRefs"].as_array().into_iter().flatten()
 }
 
 /// The names of the Placements that an object refers to, however malformed it is otherwise.
 pub fn placement_names(object: &Object) -> Vec<String> {
     let spec: Value = object.decode_spec().unwrap_or_default();
-    let refs = spec["placementRefs"].as_array().into_iter().flatten();
-    refs.filter_map(|reference| reference["name"].as_str())
-        .map(str::to_owned)
-        .collect()
+    let names = placement_refs(&spec).filter_map(|reference| reference["name"].as_str());
+    names.map(str::to_owned).collect()
+}
+
+/// The controller's informer cannot decode such an object, and so never starts.
+pub fn has_unreadable_soak(object: &Object) -> bool {
+    let spec: Value = object.decode_spec().unwrap_or_default();
+    let blocks = placement_refs(&spec).flat_map(|reference| {
+        StrategyType::ALL.map(|kind| &reference["rolloutStrategy"][kind.block()])
+    });
+    let mut soaks = blocks.filter_map(|block| block["minSuccessTime"].as_str());
+    soaks.any(|soak| duration::parse(soak).is_none())
 }

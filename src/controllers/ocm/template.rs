@@ -3,8 +3,10 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::schema::{self, Conform};
-use crate::report::Workload;
+use super::schema;
+use crate::engine::Workload;
+use crate::k8s::schema::Conform;
+use crate::k8s::{FieldPath, Segment};
 
 /// An identifier may name these with or without the namespace that their manifest carries.
 const CLUSTER_SCOPED: [&str; 6] = [
@@ -20,7 +22,7 @@ const CLUSTER_SCOPED: [&str; 6] = [
 pub struct Template(pub Value);
 
 /// What a `manifestConfigs` entry or an orphaning rule points at.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Hash, Deserialize)]
 #[serde(default)]
 pub struct Identifier {
     pub group: String,
@@ -33,8 +35,8 @@ pub struct Identifier {
 pub struct Manifest<'a>(pub &'a Value);
 
 impl Template {
-    pub fn new(mut spec: Value, conform: &Conform) -> Self {
-        conform.apply(&schema::TEMPLATE, &mut spec, "");
+    pub fn new(mut spec: Value, conform: Conform) -> Self {
+        conform.apply(&schema::TEMPLATE, &mut spec, &FieldPath::default());
         let mut manifests = spec
             .pointer_mut("/workload/manifests")
             .map(Value::take)
@@ -121,29 +123,35 @@ impl Template {
         }
     }
 
-    /// The path of the first `key: null`, below `workload.manifests`.
-    pub fn first_null(&self) -> Option<String> {
-        fn find(value: &Value) -> Option<String> {
-            match value {
-                Value::Object(fields) => fields.iter().find_map(|(key, child)| {
-                    Some(format!(
-                        ".{key}{}",
-                        if child.is_null() {
-                            String::new()
-                        } else {
-                            find(child)?
-                        }
-                    ))
-                }),
-                Value::Array(items) => items
-                    .iter()
-                    .enumerate()
-                    .find_map(|(at, item)| Some(format!("[{at}]{}", find(item)?))),
-                _ => None,
-            }
-        }
-        find(&self.0["workload"]["manifests"])
+    /// The path of the first `key: null`, from `manifests` on.
+    pub fn first_null(&self) -> Option<FieldPath> {
+        let mut inside_out = path_to_null(&self.0["workload"]["manifests"])?;
+        inside_out.push(Segment::Key("manifests".into()));
+        Some(inside_out.into_iter().rev().collect())
     }
+}
+
+/// From the null outwards.
+fn path_to_null(value: &Value) -> Option<Vec<Segment>> {
+    let (segment, mut path) = match value {
+        Value::Object(fields) => fields.iter().find_map(|(key, child)| {
+            let path = if child.is_null() {
+                Vec::new()
+            } else {
+                path_to_null(child)?
+            };
+            Some((Segment::Key(key.clone()), path))
+        })?,
+        Value::Array(items) => {
+            let mut items = items.iter().enumerate();
+            items.find_map(|(index, item)| {
+                path_to_null(item).map(|path| (Segment::Index(index), path))
+            })?
+        }
+        _ => return None,
+    };
+    path.push(segment);
+    Some(path)
 }
 
 fn list(value: &Value) -> impl Iterator<Item = &Value> {

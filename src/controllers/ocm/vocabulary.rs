@@ -2,7 +2,6 @@
 
 use crate::report::{codes, reasons};
 
-// In the order in which they are taken for the cause of a stuck rollout.
 codes! {
     OwnerLabelTooLong = "owner-label-too-long",
     InvalidValue = "invalid-value",
@@ -36,7 +35,6 @@ codes! {
     NoUnreachableToleration = "no-unreachable-toleration",
     DottedName = "dotted-name",
     HubBehind = "hub-behind",
-    ReleaseAssumed = "release-assumed",
 }
 
 reasons! {

@@ -14,7 +14,7 @@ mod wording;
 pub use decision::{Decision, Halt, Listed};
 pub use groups::{DecisionGroup, DecisionGroups, GroupId};
 pub use spec::{
-    GroupKey, Observed, RolloutStrategy, Standing, StrategyType, asked, fits_deadline_pattern,
+    GroupKey, Observed, RolloutStrategy, StrategyType, asked, fits_deadline_pattern,
     parse_deadline, size,
 };
 pub use tracker::Tracker;

@@ -1,5 +1,7 @@
 //! A whole object against its kind's table.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 
 use super::conform::{Conform, Issue};
@@ -33,6 +35,7 @@ pub struct ConformedSpec {
     pub is_stored: bool,
     /// How it was conformed, for values that are compared with it.
     pub conform: Conform,
+    unknown_fields: HashSet<FieldPath>,
 }
 
 impl ConformedSpec {
@@ -53,12 +56,23 @@ impl ConformedSpec {
             issues.retain(is_missing);
             issues.extend(own.into_iter().filter(|issue| !is_missing(issue)));
         }
+        let unknown = issues
+            .iter()
+            .filter(|issue| matches!(issue.fault, Fault::Unknown(_)));
         Ok(Self {
+            unknown_fields: unknown.map(|issue| issue.path.clone()).collect(),
             value,
             issues,
             is_stored,
             conform,
         })
+    }
+
+    /// Whether the path is that of an unknown field, or lies inside one.
+    pub fn is_in_unknown_field(&self, path: &FieldPath) -> bool {
+        let mut outer = (1..=path.segments().len())
+            .map(|length| path.segments()[..length].iter().cloned().collect());
+        outer.any(|outer: FieldPath| self.unknown_fields.contains(&outer))
     }
 
     /// A value that cannot be read at all, so that any plan would rest on a guess.

@@ -18,8 +18,8 @@ pub use watch::{Follower, News};
 
 use self::get::Api;
 use super::Recorder;
-use crate::controllers::{self, Controller, Purpose, Query, Scope};
-use crate::k8s::Store;
+use crate::controllers::{Controller, Purpose, Query, Scope};
+use crate::k8s::{Kind, Store};
 use crate::problem::{Problem, Problems};
 
 /// How often, and after how long, a hub whose objects disagree is read again.
@@ -54,6 +54,7 @@ impl Hub {
         hub: &Address,
         workload: Option<&Address>,
         timeout: Option<Duration>,
+        kinds: Vec<&'static Kind>,
     ) -> Result<Self, Problem> {
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
@@ -68,7 +69,7 @@ impl Hub {
         let workload = workload
             .map(|address| runtime.block_on(connect::connect(address, timeout)))
             .transpose()?;
-        let recorder = Arc::new(Recorder::new(controllers::kinds(), ""));
+        let recorder = Arc::new(Recorder::new(kinds, ""));
         Ok(Self {
             runtime,
             api,

@@ -1,19 +1,22 @@
 //! The prioritizers, which decide who stays when `numberOfClusters` is set.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashMap};
 
-use super::fleet::{Cluster, Fleet};
+use jiff::Timestamp;
+
+use super::clusters::{Cluster, ManagedClusters};
 use super::spec::{AddOn, BuiltIn, Mode, PrioritizerPolicy, Source};
-use crate::controllers::Context;
-use crate::controllers::ocm::{kinds, selection};
-use crate::k8s::Object;
-use crate::problem::Problem;
+
+/// How many PlacementDecisions list each cluster.
+pub type Listings = HashMap<String, usize>;
 
 pub struct Scorer<'a> {
-    pub cx: &'a Context<'a>,
-    pub fleet: &'a Fleet,
-    pub placement: &'a Object,
-    pub decided: &'a BTreeSet<String>,
+    pub clusters: &'a ManagedClusters,
+    /// By the Placement that is being scheduled.
+    pub own: &'a Listings,
+    /// By all Placements. Only Balance needs it.
+    pub all: &'a Listings,
+    pub now: Timestamp,
 }
 
 /// The built-in prioritizers that count, with their weights.
@@ -42,94 +45,62 @@ pub fn add_ons(policy: &PrioritizerPolicy) -> impl Iterator<Item = (&AddOn, i64)
 
 impl Scorer<'_> {
     /// For each candidate, the sum of weight × score.
-    pub fn totals(
-        &self,
-        policy: &PrioritizerPolicy,
-        candidates: &[&Cluster],
-    ) -> Result<Vec<i64>, Problem> {
+    pub fn totals(&self, policy: &PrioritizerPolicy, candidates: &[&Cluster]) -> Vec<i64> {
         let mut totals = vec![0_i64; candidates.len()];
         let mut add = |weight: i64, scores: Vec<i64>| {
-            totals.iter_mut().zip(scores).for_each(|(total, score)| {
-                *total = total.saturating_add(weight.saturating_mul(score))
-            });
+            for (total, score) in totals.iter_mut().zip(scores) {
+                *total = total.saturating_add(weight.saturating_mul(score));
+            }
         };
         for (built_in, weight) in built_ins(policy) {
-            let scores = match built_in {
-                BuiltIn::Steady => candidates
-                    .iter()
-                    .map(|c| {
-                        if self.decided.contains(c.name()) {
-                            100
-                        } else {
-                            0
-                        }
-                    })
-                    .collect(),
-                BuiltIn::Balance => self.balance(candidates)?,
-                BuiltIn::Cpu => allocatable(
-                    &candidates
-                        .iter()
-                        .map(|cluster| cluster.cpu)
-                        .collect::<Vec<_>>(),
-                ),
-                BuiltIn::Memory => allocatable(
-                    &candidates
-                        .iter()
-                        .map(|cluster| cluster.memory)
-                        .collect::<Vec<_>>(),
-                ),
-                BuiltIn::Other => Vec::new(),
-            };
-            add(weight, scores);
+            add(weight, self.built_in(built_in, candidates));
         }
         for (add_on, weight) in add_ons(policy) {
-            add(
-                weight,
-                candidates
-                    .iter()
-                    .map(|cluster| self.add_on(add_on, cluster).unwrap_or(0))
-                    .collect(),
-            );
+            let scores = candidates
+                .iter()
+                .map(|cluster| self.add_on(add_on, cluster).unwrap_or(0));
+            add(weight, scores.collect());
         }
-        Ok(totals)
+        totals
     }
 
-    fn balance(&self, candidates: &[&Cluster]) -> Result<Vec<i64>, Problem> {
-        let is_own = |decision: &Object| {
-            decision.namespace == self.placement.namespace
-                && decision.label(kinds::PLACEMENT_LABEL) == Some(&self.placement.name)
-        };
-        let mut counts: BTreeMap<String, f64> = BTreeMap::new();
-        for decision in self
-            .cx
-            .store
-            .all(&kinds::DECISION)
-            .filter(|decision| !is_own(decision))
-        {
-            selection::clusters_in(decision)?
-                .into_iter()
-                .for_each(|cluster| *counts.entry(cluster).or_default() += 1.0);
+    fn built_in(&self, prioritizer: BuiltIn, candidates: &[&Cluster]) -> Vec<i64> {
+        let each = candidates.iter();
+        match prioritizer {
+            BuiltIn::Steady => each
+                .map(|cluster| 100 * i64::from(self.own.contains_key(cluster.name())))
+                .collect(),
+            BuiltIn::Balance => self.balance(candidates),
+            BuiltIn::Cpu => allocatable(&each.map(|cluster| cluster.cpu).collect::<Vec<_>>()),
+            BuiltIn::Memory => allocatable(&each.map(|cluster| cluster.memory).collect::<Vec<_>>()),
+            BuiltIn::Other => Vec::new(),
         }
-        let highest = counts.values().copied().fold(1.0, f64::max);
-        let score = |cluster: &&Cluster| {
-            counts
-                .get(cluster.name())
-                .map_or(100, |count| 2 * (100.0 * (0.5 - count / highest)) as i64)
+    }
+
+    fn balance(&self, candidates: &[&Cluster]) -> Vec<i64> {
+        let count = |listings: &Listings, name: &str| listings.get(name).copied().unwrap_or(0);
+        let by_others = |name: &str| count(self.all, name).saturating_sub(count(self.own, name));
+        let highest = self
+            .all
+            .keys()
+            .map(|name| by_others(name))
+            .fold(1, usize::max);
+        let score = |cluster: &&Cluster| match by_others(cluster.name()) {
+            0 => 100,
+            listed => 2 * (100.0 * (0.5 - listed as f64 / highest as f64)) as i64,
         };
-        Ok(candidates.iter().map(score).collect())
+        candidates.iter().map(score).collect()
     }
 
     fn add_on(&self, add_on: &AddOn, cluster: &Cluster) -> Option<i64> {
-        let scores = self
-            .fleet
-            .scores
-            .get(&(cluster.name().to_owned(), add_on.resource_name.clone()))?;
-        let is_valid = scores.valid_until.is_none_or(|until| self.cx.now <= until);
-        scores
+        let key = (cluster.name().to_owned(), add_on.resource_name.clone());
+        let status = self.clusters.scores.get(&key)?;
+        let is_valid = status.valid_until.is_none_or(|until| self.now <= until);
+        let score = status
             .scores
             .iter()
-            .rfind(|score| is_valid && score.name == add_on.score_name)
-            .map(|score| score.value)
+            .rfind(|score| score.name == add_on.score_name)?;
+        is_valid.then_some(score.value)
     }
 }
 

@@ -1,8 +1,24 @@
 //! A Placement's spec, and the ways in which the scheduler finds one misconfigured.
 
+use std::sync::Arc;
+
 use serde::Deserialize;
 
-use crate::k8s::{IntOrString, LabelSelector};
+use super::decisions;
+use crate::controllers::ocm::release::Release;
+use crate::controllers::ocm::schema;
+use crate::controllers::strategy;
+use crate::k8s::schema::ConformedSpec;
+use crate::k8s::{FieldPath, IntOrString, LabelSelector, Object};
+use crate::problem::Problem;
+
+pub struct Placement {
+    pub object: Arc<Object>,
+    pub spec: Spec,
+    pub conformed: ConformedSpec,
+    /// Whether the hub leaves its decisions alone.
+    pub is_unscheduled: bool,
+}
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -41,7 +57,7 @@ pub struct Toleration {
     pub key: String,
     pub operator: Operator,
     pub value: String,
-    pub effect: Option<Effect>,
+    pub effect: Option<TaintEffect>,
     pub toleration_seconds: Option<i64>,
 }
 
@@ -57,7 +73,7 @@ pub enum Operator {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-pub enum Effect {
+pub enum TaintEffect {
     PreferNoSelect,
     NoSelectIfNew,
     #[default]
@@ -145,90 +161,139 @@ pub struct DecisionGroup {
     pub group_cluster_selector: Selector,
 }
 
+impl Placement {
+    pub fn new(object: &Arc<Object>, release: Release) -> Result<Self, Problem> {
+        let conformed = ConformedSpec::new(object, &schema::PLACEMENT, release.version())?;
+        let spec = Spec::deserialize(&conformed.value).map_err(|_| {
+            let message = format!("the spec of {} cannot be read", object.title());
+            Problem::new(message, "Run `mwrs check` on it.").at(object.origin.clone())
+        })?;
+        Ok(Self {
+            object: object.clone(),
+            spec,
+            conformed,
+            is_unscheduled: decisions::is_unscheduled(object)?,
+        })
+    }
+
+    pub fn unreadable(&self) -> Option<Problem> {
+        self.conformed.unreadable(&self.object)
+    }
+
+    /// For a CEL expression that is beyond what mwrs evaluates.
+    pub fn over_limit(&self, path: &FieldPath, why: &str) -> Problem {
+        let message = format!("{}: a CEL expression {why}", self.object.title());
+        Problem::new(message, "Simplify it. docs/input.md gives the limits.")
+            .at(self.object.origin_at(path))
+    }
+}
+
 impl Spec {
     pub fn groups(&self) -> &GroupStrategy {
         &self.decision_strategy.group_strategy
     }
 
-    /// The field and the reason, for each thing but CEL that makes the scheduler select nobody.
-    pub fn faults(&self) -> Vec<(String, String)> {
-        let selector = |selector: &Selector| {
-            selector
-                .label_selector
-                .fault()
-                .or_else(|| selector.claim_selector.fault())
-        };
-        let toleration = |toleration: &Toleration| match toleration.operator {
-            Operator::Exists if !toleration.value.is_empty() => {
-                Some("with operator Exists, the value must be empty".into())
-            }
-            Operator::Equal | Operator::Other if toleration.key.is_empty() => {
-                Some("with no key, the operator must be Exists".into())
-            }
-            _ => None,
-        };
-        let prioritizer = |Configuration {
-                               score_coordinate: coordinate,
-                               weight,
-                           }: &Configuration| {
-            match coordinate.r#type {
-                _ if *weight == 0 => None,
-                Source::BuiltIn if coordinate.built_in == BuiltIn::Other => {
-                    Some("builtIn must be Steady, Balance, ResourceAllocatableCPU or ResourceAllocatableMemory".into())
-                }
-                Source::AddOn if coordinate.add_on.is_none() => Some("type AddOn needs addOn".into()),
-                _ => None,
-            }
-        };
-        let mut faults = Vec::new();
-        let mut each = |path: &str, found: Vec<Option<String>>| {
-            faults.extend(
-                found
-                    .into_iter()
-                    .enumerate()
-                    .filter_map(|(index, why)| Some((format!("spec.{path}[{index}]"), why?))),
-            );
-        };
-        each(
-            "predicates",
-            self.predicates
-                .iter()
-                .map(|p| selector(&p.required_cluster_selector))
-                .collect(),
-        );
-        each(
-            "tolerations",
-            self.tolerations.iter().map(toleration).collect(),
-        );
-        each(
-            "prioritizerPolicy.configurations",
-            self.prioritizer_policy
-                .configurations
-                .iter()
-                .map(prioritizer)
-                .collect(),
-        );
-        let groups = self
-            .groups()
-            .decision_groups
+    /// Each CEL expression, with its path.
+    pub fn expressions(&self) -> impl Iterator<Item = (FieldPath, &str)> {
+        self.predicates
             .iter()
-            .map(|group| selector(&group.group_cluster_selector));
-        each(
-            "decisionStrategy.groupStrategy.decisionGroups",
-            groups.collect(),
-        );
-        if self.prioritizer_policy.mode == Mode::Other {
+            .enumerate()
+            .flat_map(|(index, predicate)| predicate.expressions(index))
+    }
+
+    /// The field and the reason, for each thing but CEL that makes the scheduler select nobody.
+    pub fn faults(&self) -> Vec<(FieldPath, String)> {
+        let (policy, groups) = (&self.prioritizer_policy, self.groups());
+        let mut faults = [
+            faults_in("spec.predicates", &self.predicates, |predicate| {
+                predicate.required_cluster_selector.fault()
+            }),
+            faults_in("spec.tolerations", &self.tolerations, Toleration::fault),
+            faults_in(
+                "spec.prioritizerPolicy.configurations",
+                &policy.configurations,
+                Configuration::fault,
+            ),
+            faults_in(
+                "spec.decisionStrategy.groupStrategy.decisionGroups",
+                &groups.decision_groups,
+                |group| group.group_cluster_selector.fault(),
+            ),
+        ]
+        .concat();
+        if policy.mode == Mode::Other {
             faults.push((
                 "spec.prioritizerPolicy.mode".into(),
                 "the mode must be Additive or Exact".into(),
             ));
         }
-        if crate::controllers::ocm::strategy::asked(&self.groups().clusters_per_decision_group, 1)
-            .is_none()
-        {
+        if strategy::asked(&groups.clusters_per_decision_group, 1).is_none() {
             let path = "spec.decisionStrategy.groupStrategy.clustersPerDecisionGroup";
             faults.push((path.into(), "a string must be a percentage".into()));
         }
         faults
+    }
+}
+
+fn faults_in<T>(
+    list: &'static str,
+    items: &[T],
+    fault: fn(&T) -> Option<String>,
+) -> Vec<(FieldPath, String)> {
+    let located = |(index, item)| fault(item).map(|why| (FieldPath::from(list).index(index), why));
+    items.iter().enumerate().filter_map(located).collect()
+}
+
+impl Predicate {
+    /// `index` is its place among the predicates.
+    pub fn expressions(&self, index: usize) -> impl Iterator<Item = (FieldPath, &str)> {
+        let list = FieldPath::from("spec.predicates")
+            .index(index)
+            .join("requiredClusterSelector.celSelector.celExpressions");
+        let sources = self
+            .required_cluster_selector
+            .cel_selector
+            .cel_expressions
+            .iter();
+        sources
+            .enumerate()
+            .map(move |(position, source)| (list.index(position), source.as_str()))
+    }
+}
+
+impl Selector {
+    fn fault(&self) -> Option<String> {
+        self.label_selector
+            .fault()
+            .or_else(|| self.claim_selector.fault())
+    }
+}
+
+impl Toleration {
+    fn fault(&self) -> Option<String> {
+        match self.operator {
+            Operator::Exists if !self.value.is_empty() => {
+                Some("with operator Exists, the value must be empty".into())
+            }
+            Operator::Equal | Operator::Other if self.key.is_empty() => {
+                Some("with no key, the operator must be Exists".into())
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Configuration {
+    fn fault(&self) -> Option<String> {
+        let coordinate = &self.score_coordinate;
+        let why = match coordinate.r#type {
+            _ if self.weight == 0 => return None,
+            Source::BuiltIn if coordinate.built_in == BuiltIn::Other => {
+                "builtIn must be Steady, Balance, ResourceAllocatableCPU or ResourceAllocatableMemory"
+            }
+            Source::AddOn if coordinate.add_on.is_none() => "type AddOn needs addOn",
+            _ => return None,
+        };
+        Some(why.into())
     }
 }

@@ -16,7 +16,7 @@ use serde_json::{Value as Json, json};
 
 pub use compile::Refusal;
 
-use super::fleet::Scores;
+use super::clusters::Scores;
 use crate::k8s::Object;
 
 /// The interpreter panics on some input. On a thread of this name, that is caught and not printed.

@@ -1,0 +1,159 @@
+//! Compares a rollout with and without a merge.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use crate::engine::{Revision, TargetStatus, Verb};
+use crate::report::{Action, Change, Finding, Group, Merge, Phase, Regrouped, Rollout};
+
+/// What a merge does to the objects behind one rollout.
+pub struct Edited {
+    pub changes: Vec<Change>,
+    pub has_new_revision: bool,
+    /// The merge's files name the rollout, so it is reported even if nothing changes.
+    pub is_named: bool,
+}
+
+/// `None` if the merge does not affect the rollout.
+pub fn compare(before: Option<&Rollout>, mut after: Rollout, edited: Edited) -> Option<Rollout> {
+    let causes_writes = mark_caused(before, &mut after);
+    let phase_before = before.map(|before| before.phase);
+    let old_findings = before.map_or(&[][..], |before| &before.findings);
+    let (findings, existing_findings) =
+        split_findings(std::mem::take(&mut after.findings), old_findings);
+    let mut merge = Merge {
+        phase_before,
+        strategy_before: before.map(|before| before.strategy.clone()),
+        restarts: edited.has_new_revision
+            && matches!(phase_before, Some(Phase::Progressing | Phase::Stuck)),
+        existing_findings,
+        ..Merge::default()
+    };
+    if after.phase != Phase::Unknown && phase_before != Some(Phase::Unknown) {
+        compare_targets(before, &after, &mut merge);
+    }
+    let moves_targets =
+        !(merge.added.is_empty() && merge.removed.is_empty() && merge.regrouped.is_empty());
+    let is_affected = phase_before != Some(after.phase)
+        || !edited.changes.is_empty()
+        || causes_writes
+        || moves_targets;
+    (after.findings, after.changes, after.merge) = (findings, Some(edited.changes), Some(merge));
+    (is_affected || (edited.is_named && after.phase != Phase::Unknown)).then_some(after)
+}
+
+/// Marks each action that was not pending anyway, and tells whether there is one.
+fn mark_caused(before: Option<&Rollout>, after: &mut Rollout) -> bool {
+    let old_waves = before.map(Rollout::all_waves).unwrap_or_default();
+    // A write that the merge brings forward into the next wave is its doing.
+    let mut due_now = Pending::of(old_waves.iter().take(1).copied().flatten());
+    let mut due_ever = Pending::of(old_waves.iter().copied().flatten());
+    let mut causes_any = false;
+    for (index, wave) in after.waves.iter_mut().flatten().enumerate() {
+        let pending = if index == 0 {
+            &mut due_now
+        } else {
+            &mut due_ever
+        };
+        wave.actions.sort_by(Action::order);
+        for action in &mut wave.actions {
+            let is_caused = !pending.take(action);
+            action.caused_by_merge = Some(is_caused);
+            causes_any |= is_caused;
+        }
+        if index == 0 {
+            after.actions.clone_from(&wave.actions);
+        }
+    }
+    causes_any
+}
+
+/// The verb, the target, the kind of object there, and what is written.
+type WriteKey = (Verb, Option<String>, Option<&'static str>, Option<Revision>);
+
+/// Counted, because actions without a target can repeat.
+struct Pending(HashMap<WriteKey, usize>);
+
+impl Pending {
+    fn key(action: &Action) -> WriteKey {
+        (
+            action.action,
+            action.target.clone(),
+            action.object,
+            action.revision,
+        )
+    }
+
+    fn of<'a>(actions: impl Iterator<Item = &'a Action>) -> Self {
+        let mut counts = HashMap::new();
+        actions.for_each(|action| *counts.entry(Self::key(action)).or_default() += 1);
+        Self(counts)
+    }
+
+    /// Whether the same write was pending, which it then no longer is.
+    fn take(&mut self, action: &Action) -> bool {
+        match self.0.get_mut(&Self::key(action)) {
+            Some(left @ 1..) => *left -= 1,
+            _ => return false,
+        }
+        true
+    }
+}
+
+/// Those that the merge brings in, and those that were there before.
+pub fn split_findings(after: Vec<Finding>, before: &[Finding]) -> (Vec<Finding>, Vec<Finding>) {
+    let mut earlier: BTreeMap<_, Vec<&Finding>> = BTreeMap::new();
+    for finding in before {
+        earlier
+            .entry((finding.code, finding.object.clone()))
+            .or_default()
+            .push(finding);
+    }
+    let is_new = |finding: &Finding| {
+        let alike = earlier.get(&(finding.code, finding.object.clone()));
+        !alike
+            .into_iter()
+            .flatten()
+            .any(|earlier| finding.repeats(earlier))
+    };
+    after.into_iter().partition(is_new)
+}
+
+/// The targets that join, leave or change a group.
+pub fn moved_targets(before: &Rollout, after: &Rollout) -> BTreeSet<String> {
+    fn homes(rollout: &Rollout) -> BTreeSet<(&String, &Group)> {
+        let targets = rollout.targets.iter();
+        targets
+            .filter_map(|target| Some((&target.name, target.group.as_ref()?)))
+            .collect()
+    }
+    let (before, after) = (homes(before), homes(after));
+    before
+        .symmetric_difference(&after)
+        .map(|(name, _)| (*name).clone())
+        .collect()
+}
+
+fn compare_targets(before: Option<&Rollout>, after: &Rollout, merge: &mut Merge) {
+    fn selected(rollout: &Rollout) -> BTreeMap<&String, Option<&Group>> {
+        let targets = rollout
+            .targets
+            .iter()
+            .filter(|target| target.status != TargetStatus::Removing);
+        targets
+            .map(|target| (&target.name, target.group.as_ref()))
+            .collect()
+    }
+    let (old, new) = (before.map(selected).unwrap_or_default(), selected(after));
+    for name in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
+        match (old.get(name), new.get(name)) {
+            (None, _) => merge.added.push(name.to_string()),
+            (_, None) => merge.removed.push(name.to_string()),
+            (Some(Some(from)), Some(Some(to))) if from != to => merge.regrouped.push(Regrouped {
+                target: name.to_string(),
+                from: Group::clone(from),
+                to: Group::clone(to),
+            }),
+            _ => {}
+        }
+    }
+}

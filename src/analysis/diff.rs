@@ -1,0 +1,148 @@
+//! `diff`: each rollout is run with and without the merge.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::changes::Touched;
+use super::compare::{self, Edited};
+use super::plan::Planner;
+use super::{Scenario, blast, simulate};
+use crate::controllers::{LoadedRollout, Loader};
+use crate::engine::{Deletion, Engine, Verb};
+use crate::k8s::{Object, Store};
+use crate::problem::Problem;
+use crate::report::{Action, Outcome, Phase, Rollout, TimedWave};
+
+pub fn outcome<'a, L: Loader<'a>>(
+    before: &Planner<'a, L>,
+    after: &Planner<'a, L>,
+    incoming: &Store,
+) -> Result<Outcome, Problem> {
+    let edits = after.cx.store.edits.since(&before.cx.store.edits);
+    let kinds = after.controller.kinds().iter();
+    // Only of what people write does a rollout list every object that can affect it.
+    let may_affect_all = kinds
+        .filter(|kind| !kind.is_authored())
+        .any(|kind| edits.of_kind(kind).next().is_some());
+    let identity = |object: &Object| (object.kind.key(), object.key());
+    let existed: BTreeSet<_> = before
+        .loader
+        .rollouts()
+        .into_iter()
+        .map(|object| identity(object))
+        .collect();
+    let objects = after.loader.rollouts();
+    let mut rollouts = Vec::new();
+    for &object in &objects {
+        let earlier = before
+            .cx
+            .store
+            .version_of(object)
+            .filter(|earlier| existed.contains(&identity(earlier)));
+        let touched = Touched::new(
+            &edits,
+            object,
+            after.loader.inputs(object),
+            earlier.map(|earlier| before.loader.inputs(earlier)),
+        );
+        let is_named = incoming.version_of(object).is_some();
+        if is_named || may_affect_all || touched.is_any {
+            rollouts.extend(one(before, after, (earlier, object), &touched, is_named)?);
+        }
+    }
+    let mut notes = after.loader.notes();
+    notes.extend(
+        L::UNSEEN_EDITS
+            .filter(|_| !objects.is_empty())
+            .map(str::to_owned),
+    );
+    let (findings, _) = compare::split_findings(after.other_findings()?, &before.other_findings()?);
+    Ok(Outcome {
+        rollouts,
+        findings,
+        notes,
+    })
+}
+
+/// `None` if the merge does not affect the rollout.
+fn one<'a, L: Loader<'a>>(
+    before: &Planner<'a, L>,
+    after: &Planner<'a, L>,
+    (earlier, object): (Option<&'a Arc<Object>>, &'a Arc<Object>),
+    touched: &Touched<'_>,
+    is_named: bool,
+) -> Result<Option<Rollout>, Problem> {
+    let old = earlier.map(|earlier| before.load(earlier)).transpose()?;
+    let new = after.load(object)?;
+    let without_merge = old.as_ref().map(|old| without_merge(before, old));
+    let with_merge = with_merge(after, &new, touched.is_removed());
+    let has_new_revision = old.as_ref().is_some_and(|old| {
+        let revisions = old.engine().revision().zip(new.engine().revision());
+        revisions.is_some_and(|(old, new)| old != new)
+    });
+    let moved = without_merge
+        .as_ref()
+        .map(|old| compare::moved_targets(old, &with_merge));
+    let mut changes = touched.own_changes(old.as_ref(), &new, after.settings.show_secrets)?;
+    let is_unknown = with_merge.phase == Phase::Unknown;
+    changes.extend(touched.shared_changes::<L::Rollout>(
+        &moved.unwrap_or_default(),
+        is_unknown,
+        after.settings.show_secrets,
+    )?);
+    Ok(compare::compare(
+        without_merge.as_ref(),
+        with_merge,
+        Edited {
+            changes,
+            has_new_revision,
+            is_named,
+        },
+    ))
+}
+
+fn without_merge<'a, L: Loader<'a>>(planner: &Planner<'a, L>, loaded: &L::Rollout) -> Rollout {
+    let (mut rollout, start) = planner.plan(loaded);
+    if simulate::is_whole_run::<L::Rollout>() {
+        let run = simulate::run(planner.cx.store, loaded, &start, &Scenario::default());
+        rollout.waves = Some(simulate::waves(loaded, &run));
+    }
+    rollout
+}
+
+fn with_merge<'a, L: Loader<'a>>(
+    planner: &Planner<'a, L>,
+    loaded: &L::Rollout,
+    is_removed: bool,
+) -> Rollout {
+    let (mut rollout, start) = planner.plan(loaded);
+    if is_removed && <L::Rollout as LoadedRollout>::Engine::DELETION == Deletion::Cascades {
+        let targets = rollout.targets.iter();
+        rollout.actions = targets
+            .map(|target| Action::new(Verb::Delete, &target.name).because("the rollout is deleted"))
+            .collect();
+    }
+    if !simulate::is_whole_run::<L::Rollout>() {
+        let wave = TimedWave {
+            actions: rollout.actions.clone(),
+            start: planner.cx.now,
+            end: None,
+            groups: Vec::new(),
+        };
+        rollout.waves = Some(Vec::from_iter((!wave.actions.is_empty()).then_some(wave)));
+        rollout
+            .assumptions
+            .push("Only the next wave is predicted for this controller.".into());
+        return rollout;
+    }
+    simulate::rehearse(planner, loaded, &start, &Scenario::default(), &mut rollout);
+    if rollout.phase != Phase::Unknown {
+        let bad_release = Scenario {
+            bad_release: true,
+            ..Scenario::default()
+        };
+        let run = simulate::run(planner.cx.store, loaded, &start, &bad_release);
+        rollout.blast_radius = Some(blast::radius(loaded, &run, rollout.selected()));
+    }
+    rollout
+}

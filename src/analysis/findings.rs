@@ -1,0 +1,114 @@
+//! Gaps and stalls as findings: how severe each is, and which is the cause.
+
+use super::phase;
+use super::plan::{Planner, Stance};
+use crate::controllers::{Assessment, LoadedRollout, Loader, Patience, Refusal, Wording};
+use crate::engine::{Engine, Stall, TargetId, Verb, Wave};
+use crate::report::{Code, Finding, Fix, ModelSource, Phase, Severity, Target};
+
+/// Any of these makes the phase Unknown, and the first is then the cause.
+pub fn of_gaps<R: Wording>(
+    loaded: &R,
+    state: &Assessment<'_, R::Engine>,
+    stance: Stance,
+) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    // `check` reports the refused field itself, and a deletion needs no valid spec.
+    if stance == Stance::Predict && state.phase != Phase::Deleting {
+        findings.extend(loaded.refusals().iter().map(refusal));
+    }
+    let gaps = loaded.gaps(&state.step, &state.targets);
+    findings.extend(gaps.iter().map(|gap| loaded.gap(gap).presumed_if(true)));
+    if let Some(first) = findings.first_mut() {
+        first.is_cause = true;
+    }
+    findings
+}
+
+/// The hub never sees such an object, so a plan for it would be of a state that cannot arise.
+fn refusal(&Refusal { object, field }: &Refusal<'_>) -> Finding {
+    let message = format!(
+        "The API server refuses {} as written, so its rollout is not predicted.",
+        object.title()
+    );
+    let fix = format!("Correct {field}. Until then the hub keeps what it has.");
+    Finding::incomplete(message, fix).at(object, field)
+}
+
+/// A stall that holds the rollout is an error.
+pub fn of_stalls<R: Wording>(loaded: &R, state: &Assessment<'_, R::Engine>) -> Vec<Finding> {
+    let cause = state.cause().filter(|_| !state.has_gaps);
+    let finding = |stall: &Stall<_>| {
+        let rows = stall
+            .rows
+            .iter()
+            .map(|row| loaded.row(&state.targets[*row], state));
+        let mut finding = loaded.stall(stall, &rows.collect::<Vec<Target>>(), state);
+        if state.is_held_by(stall) {
+            finding.severity = Severity::Error;
+        }
+        finding.is_cause = cause.is_some_and(|cause| std::ptr::eq(cause, stall));
+        finding
+    };
+    state.stalls.iter().map(finding).collect()
+}
+
+/// For `check`. A missing object whose name is nearly that of another is still worth a note.
+pub fn holds_for_files(finding: &mut Finding) -> bool {
+    if finding.is_presumed && matches!(finding.fix, Fix::Respell { .. }) {
+        (finding.severity, finding.is_cause) = (Severity::Note, false);
+        return true;
+    }
+    !finding.is_presumed
+}
+
+/// Says so where the release was a guess, and another guess would give another answer.
+pub fn release_assumed<'a, L: Loader<'a>>(
+    planner: &Planner<'a, L>,
+    loaded: &L::Rollout,
+    state: &Assessment<'_, <L::Rollout as LoadedRollout>::Engine>,
+) -> Option<Finding> {
+    let (model, flag) = (&planner.model, planner.controller.release_flag()?);
+    if model.source != ModelSource::Assumed
+        || state.patience == Patience::RunEnded
+        || state.phase == Phase::Deleting
+    {
+        return None;
+    }
+    let others = loaded.other_releases();
+    let differing: Vec<String> = others
+        .filter_map(|(release, engine)| acts_differently(state, engine).then_some(release))
+        .collect();
+    if differing.is_empty() {
+        return None;
+    }
+    let message = format!(
+        "{} {} is assumed, and {} would act differently.",
+        model.controller,
+        model.version,
+        differing.join(", ")
+    );
+    let fix = format!("Name the hub's release with --{}.", flag.name);
+    let finding = Finding::warning(Code::RELEASE_ASSUMED, message, fix);
+    Some(finding.particular_to(differing).at(loaded.object(), ""))
+}
+
+fn acts_differently<E: Engine>(state: &Assessment<'_, E>, mut other: E) -> bool {
+    let (wave, now) = (&state.step.wave, state.step.now);
+    if !wave.writes.is_empty() {
+        return writes(&other.reconcile(now)) != writes(wave);
+    }
+    let other = phase::assess(&other, now, state.patience);
+    let ends_alike = other.phase == state.phase || (other.phase.is_done() && state.phase.is_done());
+    !(other.step.wave.writes.is_empty() && ends_alike)
+}
+
+fn writes<Cause>(wave: &Wave<Cause>) -> Vec<(Verb, Option<TargetId>)> {
+    let mut writes: Vec<_> = wave
+        .writes
+        .iter()
+        .map(|write| (write.verb, write.target()))
+        .collect();
+    writes.sort_unstable();
+    writes
+}

@@ -1,0 +1,99 @@
+//! What every command concludes from an engine, written once for all controllers.
+//!
+//! Causes run one way: an engine's state gives its stalls, those give the phase, and both give
+//! the findings. Nothing here reads a message or a severity back.
+
+mod blast;
+mod changes;
+mod clock;
+mod compare;
+mod diff;
+mod findings;
+mod legacy;
+mod phase;
+mod plan;
+mod scenario;
+mod simulate;
+
+use jiff::SignedDuration;
+
+pub use legacy::Legacy;
+pub use scenario::{Pattern, Scenario};
+pub use simulate::{Rehearsal, simulate};
+
+use self::plan::{Planner, Stance};
+use crate::controllers::{Context, Controller, Load};
+use crate::k8s::Store;
+use crate::problem::Problem;
+use crate::report::Outcome;
+
+/// The flags that bear on an answer, and that no controller is told.
+#[derive(Clone, Copy)]
+pub struct Settings<'a> {
+    /// How long a target that says nothing still counts as in flight.
+    pub stuck_after: SignedDuration,
+    /// The target whose story is wanted.
+    pub focus: Option<&'a str>,
+    pub show_secrets: bool,
+}
+
+/// The two sides of a merge.
+#[derive(Clone, Copy)]
+pub struct Sides<'a> {
+    pub before: Context<'a>,
+    pub after: Context<'a>,
+    /// The merge's files, which are laid over `before` in `after`.
+    pub incoming: &'a Store,
+}
+
+/// The commands, for a controller whose types are no longer known.
+pub trait Analyse: Controller {
+    fn plan(&self, cx: Context<'_>, settings: Settings<'_>) -> Result<Outcome, Problem>;
+
+    /// Judges files as they are: what is merely not among them is no fault.
+    fn check(&self, cx: Context<'_>, settings: Settings<'_>) -> Result<Outcome, Problem>;
+
+    fn diff(&self, sides: Sides<'_>, settings: Settings<'_>) -> Result<Outcome, Problem>;
+
+    /// An error if it has a rollout in scope, and only the next wave of that is modelled.
+    fn require_whole_run(&self, cx: Context<'_>, command: &str) -> Result<(), Problem>;
+
+    /// Its part of [`simulate()`].
+    fn rehearse(
+        &self,
+        cx: Context<'_>,
+        settings: Settings<'_>,
+        scenario: &Scenario,
+    ) -> Result<Rehearsal, Problem>;
+}
+
+impl<C: Load> Analyse for C {
+    fn plan(&self, cx: Context<'_>, settings: Settings<'_>) -> Result<Outcome, Problem> {
+        Planner::new(self, self.loader(cx)?, cx, settings, Stance::Predict).outcome()
+    }
+
+    fn check(&self, cx: Context<'_>, settings: Settings<'_>) -> Result<Outcome, Problem> {
+        Planner::new(self, self.loader(cx)?, cx, settings, Stance::Check).outcome()
+    }
+
+    fn diff(&self, sides: Sides<'_>, settings: Settings<'_>) -> Result<Outcome, Problem> {
+        let (before, after) = (self.loader(sides.before)?, self.loader(sides.after)?);
+        let before = Planner::new(self, before, sides.before, settings, Stance::Predict);
+        let after = Planner::new(self, after, sides.after, settings, Stance::Predict);
+        diff::outcome(&before, &after, sides.incoming)
+    }
+
+    fn require_whole_run(&self, cx: Context<'_>, command: &str) -> Result<(), Problem> {
+        simulate::require_whole_run(&self.loader(cx)?, || self.model(&cx), command)
+    }
+
+    fn rehearse(
+        &self,
+        cx: Context<'_>,
+        settings: Settings<'_>,
+        scenario: &Scenario,
+    ) -> Result<Rehearsal, Problem> {
+        let planner = Planner::new(self, self.loader(cx)?, cx, settings, Stance::Predict);
+        simulate::rehearse_all(&planner, scenario)
+    }
+}

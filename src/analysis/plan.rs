@@ -1,0 +1,224 @@
+//! `plan`, `explain` and `check`: each rollout as it stands, and its next wave.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use jiff::Timestamp;
+
+use super::{Settings, findings, phase};
+use crate::controllers::{
+    Assessment, Context, Controller, LoadedRollout, Loader, Patience, Wording, kinds_with_role,
+};
+use crate::engine::{Engine, Subject, Write};
+use crate::k8s::{Kind, Object, Role};
+use crate::problem::Problem;
+use crate::report::{Action, Finding, Model, Outcome, Phase, Rollout, Target};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stance {
+    /// The answer is about a hub, so whatever is missing or unreadable stands in its way.
+    Predict,
+    /// The answer is about the files, and lists every fault in them.
+    Check,
+}
+
+/// One controller over one store.
+pub struct Planner<'a, L> {
+    pub controller: &'a dyn Controller,
+    pub loader: L,
+    pub cx: Context<'a>,
+    pub settings: Settings<'a>,
+    pub stance: Stance,
+    pub model: Model,
+}
+
+/// One rollout at one moment.
+pub struct Judged<'r, R: LoadedRollout> {
+    pub state: Assessment<'r, R::Engine>,
+    pub findings: Vec<Finding>,
+}
+
+impl<'a, L: Loader<'a>> Planner<'a, L> {
+    pub fn new(
+        controller: &'a dyn Controller,
+        loader: L,
+        cx: Context<'a>,
+        settings: Settings<'a>,
+        stance: Stance,
+    ) -> Self {
+        Self {
+            model: controller.model(&cx),
+            controller,
+            loader,
+            cx,
+            settings,
+            stance,
+        }
+    }
+
+    pub fn outcome(&self) -> Result<Outcome, Problem> {
+        let mut rollouts = Vec::new();
+        for object in self.loader.rollouts() {
+            let loaded = self.load(object)?;
+            rollouts.push(self.plan(&loaded).0);
+        }
+        self.outcome_with(rollouts)
+    }
+
+    pub fn outcome_with(&self, rollouts: Vec<Rollout>) -> Result<Outcome, Problem> {
+        Ok(Outcome {
+            rollouts,
+            findings: self.other_findings()?,
+            notes: self.loader.notes(),
+        })
+    }
+
+    pub fn load(&self, object: &'a Arc<Object>) -> Result<L::Rollout, Problem> {
+        let loaded = self.loader.load(object)?;
+        self.refuse(loaded.unreadable())?;
+        Ok(loaded)
+    }
+
+    fn refuse(&self, unreadable: Option<Problem>) -> Result<(), Problem> {
+        unreadable
+            .filter(|_| self.stance == Stance::Predict)
+            .map_or(Ok(()), Err)
+    }
+
+    /// Those that belong to no one rollout.
+    pub fn other_findings(&self) -> Result<Vec<Finding>, Problem> {
+        let mut findings = Vec::new();
+        for kind in kinds_with_role(self.controller, Role::Authored) {
+            for object in self.to_review(kind) {
+                let review = self.loader.review(object)?;
+                self.refuse(review.unreadable)?;
+                findings.extend(review.findings);
+            }
+        }
+        findings.extend(self.loader.findings());
+        Ok(findings)
+    }
+
+    /// Those that a rollout in scope uses or a file edits; in `check`, all.
+    fn to_review(&self, kind: &Kind) -> Vec<&'a Arc<Object>> {
+        let Context { store, scope, .. } = self.cx;
+        let mut objects: Vec<_> = store
+            .all(kind)
+            .filter(|object| scope.covers_namespace(object))
+            .collect();
+        if self.stance == Stance::Predict {
+            let rollouts = self.loader.rollouts().into_iter();
+            let used = rollouts.flat_map(|rollout| self.loader.inputs(rollout).objects);
+            let edited = store.edits.of_kind(kind).map(|edit| edit.object());
+            let wanted: BTreeSet<_> = used
+                .chain(edited)
+                .filter(|object| object.kind == kind)
+                .map(|object| object.key())
+                .collect();
+            objects.retain(|object| wanted.contains(&object.key()));
+        }
+        objects
+    }
+
+    pub fn judge<'r>(
+        &self,
+        loaded: &L::Rollout,
+        engine: &'r <L::Rollout as LoadedRollout>::Engine,
+        now: Timestamp,
+        patience: Patience,
+    ) -> Judged<'r, L::Rollout> {
+        let mut state = phase::assess(engine, now, patience);
+        let mut findings = findings::of_gaps(loaded, &state, self.stance);
+        state.has_gaps = !findings.is_empty();
+        findings.extend(loaded.invalid_values(&state));
+        findings.extend(findings::of_stalls(loaded, &state));
+        findings.extend(loaded.hazards(&state));
+        findings.extend(findings::release_assumed(self, loaded, &state));
+        Judged { state, findings }
+    }
+
+    /// The rollout's part of the report, and the assessment that it was written from.
+    pub fn plan<'r>(
+        &self,
+        loaded: &'r L::Rollout,
+    ) -> (
+        Rollout,
+        Assessment<'r, <L::Rollout as LoadedRollout>::Engine>,
+    ) {
+        let patience = Patience::StuckAfter(self.settings.stuck_after);
+        let Judged { state, findings } = self.judge(loaded, loaded.engine(), self.cx.now, patience);
+        let mut rollout = Rollout::new(
+            loaded.object(),
+            self.model.clone(),
+            <L::Rollout as Wording>::NOUN,
+        );
+        rollout.phase = state.reported_phase();
+        rollout.has_gaps = state.has_gaps;
+        rollout.findings = findings;
+        rollout.strategy = loaded.strategy();
+        rollout.set_targets(self.targets(loaded, &state));
+        rollout.actions = actions(loaded, &state.step.wave.writes);
+        if rollout.actions.is_empty() {
+            rollout.next = loaded.waiting(&state);
+        }
+        rollout.facts = loaded.facts(&state);
+        rollout.assumptions = loaded.assumptions(&state);
+        rollout.hub_status = loaded.hub_status(&state);
+        if self.stance == Stance::Check {
+            keep_to_the_files(&mut rollout);
+        }
+        (rollout, state)
+    }
+
+    fn targets(
+        &self,
+        loaded: &L::Rollout,
+        state: &Assessment<'_, <L::Rollout as LoadedRollout>::Engine>,
+    ) -> Vec<Target> {
+        let with_story = |target| {
+            let mut row = loaded.row(target, state);
+            if self.settings.focus == Some(&row.name) {
+                row.story = loaded.story(target, state);
+            }
+            row
+        };
+        state.targets.iter().map(with_story).collect()
+    }
+}
+
+/// Drops what only says that the files are not a whole hub.
+fn keep_to_the_files(rollout: &mut Rollout) {
+    if rollout.phase == Phase::Stuck && rollout.cause().is_some_and(|cause| cause.is_presumed) {
+        (rollout.phase, rollout.next) = (Phase::Unknown, None);
+    }
+    rollout.findings.retain_mut(findings::holds_for_files);
+}
+
+pub fn actions<R: Wording>(
+    loaded: &R,
+    writes: &[Write<<R::Engine as Engine>::Cause>],
+) -> Vec<Action> {
+    let names = loaded.target_names();
+    let action = |write: &Write<_>| {
+        let mut action = Action {
+            revision: write.revision,
+            ..Action::unnamed(write.verb)
+        };
+        match &write.subject {
+            Subject::One(target) => action.target = Some(names[*target].clone()),
+            Subject::AnyOf(targets) => {
+                action.any_of = Some(
+                    targets
+                        .iter()
+                        .map(|target| names[*target].clone())
+                        .collect(),
+                )
+            }
+            Subject::Unnamed => {}
+        }
+        loaded.action(write, action)
+    };
+    let mut actions: Vec<Action> = writes.iter().map(action).collect();
+    actions.sort_by(Action::order);
+    actions
+}

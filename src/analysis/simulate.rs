@@ -1,0 +1,259 @@
+//! `simulate`: every wave of a rollout, and what the run comes to.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::clock::{Run, StandIn, Tick};
+use super::plan::{self, Judged, Planner};
+use super::{Analyse, Pattern, Scenario, Settings, blast};
+use crate::controllers::{Assessment, Context, LoadedRollout, Loader, Patience, Wording};
+use crate::engine::{Engine, Horizon, Progress};
+use crate::k8s::{Kind, Labels, Store};
+use crate::problem::Problem;
+use crate::report::{
+    Concern, Finding, Model, Outcome, Phase, Reason, Rollout, Simulation, Summary, TimedWave,
+};
+use crate::words;
+
+/// One controller's simulated rollouts, with what a pattern could match in them.
+#[derive(Default)]
+pub struct Rehearsal {
+    outcome: Outcome,
+    targets: Vec<(String, Option<Arc<Labels>>)>,
+    /// The kind that holds its targets' labels, if that was not loaded.
+    lacks_labels: Option<&'static Kind>,
+}
+
+pub fn simulate(
+    controllers: &[&dyn Analyse],
+    cx: Context<'_>,
+    settings: Settings<'_>,
+    scenario: &Scenario,
+) -> Result<Outcome, Problem> {
+    let mut all = Rehearsal::default();
+    for controller in controllers {
+        controller.require_whole_run(cx, "simulate")?;
+        let own = controller.rehearse(cx, settings, scenario)?;
+        all.outcome.extend(own.outcome);
+        all.targets.extend(own.targets);
+        all.lacks_labels = all.lacks_labels.or(own.lacks_labels);
+    }
+    let mut patterns = scenario.patterns().flat_map(Pattern::parts);
+    match patterns.find(|pattern| !all.has_match(pattern)) {
+        Some(idle) if !all.outcome.rollouts.is_empty() => Err(all.matches_nothing(&idle)),
+        _ => Ok(all.outcome),
+    }
+}
+
+impl Rehearsal {
+    fn has_match(&self, pattern: &Pattern) -> bool {
+        self.targets
+            .iter()
+            .any(|(name, labels)| pattern.matches(name, labels.as_deref()))
+    }
+
+    fn matches_nothing(&self, pattern: &Pattern) -> Problem {
+        let names = self.targets.iter().map(|(name, _)| name.as_str());
+        let hint = match (
+            pattern,
+            self.lacks_labels,
+            words::closest(&pattern.to_string(), names),
+        ) {
+            (Pattern::Labels(_), Some(kind), _) => {
+                format!("A label selector needs the {}s.", kind.name)
+            }
+            (.., Some(near)) => format!("Did you mean {near}?"),
+            _ => "`mwrs plan -o wide` lists the clusters.".into(),
+        };
+        Problem::new(
+            format!("{pattern} matches no cluster of the rollouts in scope"),
+            hint,
+        )
+    }
+}
+
+pub fn is_whole_run<R: LoadedRollout>() -> bool {
+    R::Engine::HORIZON == Horizon::WholeRun
+}
+
+pub fn require_whole_run<'a, L: Loader<'a>>(
+    loader: &L,
+    model: impl FnOnce() -> Model,
+    command: &str,
+) -> Result<(), Problem> {
+    match loader.rollouts().first() {
+        Some(rollout) if !is_whole_run::<L::Rollout>() => Err(Problem::new(
+            format!(
+                "{command} does not work for {}: only the next wave of a {} rollout is modelled",
+                rollout.title(),
+                model().controller
+            ),
+            "Use `mwrs plan` or `mwrs explain` for it, and leave it out here with NAME or --controller.",
+        )),
+        _ => Ok(()),
+    }
+}
+
+pub fn rehearse_all<'a, L: Loader<'a>>(
+    planner: &Planner<'a, L>,
+    scenario: &Scenario,
+) -> Result<Rehearsal, Problem> {
+    if !is_whole_run::<L::Rollout>() {
+        return Ok(Rehearsal::default());
+    }
+    let store = planner.cx.store;
+    let (mut rollouts, mut targets) = (Vec::new(), Vec::new());
+    for object in planner.loader.rollouts() {
+        let loaded = planner.load(object)?;
+        let (mut rollout, start) = planner.plan(&loaded);
+        let at_end = rehearse(planner, &loaded, &start, scenario, &mut rollout);
+        show_the_end(&mut rollout, at_end);
+        rollouts.push(rollout);
+        if scenario.patterns().next().is_some() {
+            let with_labels =
+                |name: &String| (name.clone(), labels::<L::Rollout>(store, name).cloned());
+            targets.extend(loaded.target_names().iter().map(with_labels));
+        }
+    }
+    Ok(Rehearsal {
+        outcome: planner.outcome_with(rollouts)?,
+        targets,
+        lacks_labels: L::Rollout::TARGET_KIND.filter(|kind| !store.is_loaded(kind)),
+    })
+}
+
+fn show_the_end(rollout: &mut Rollout, at_end: Vec<Finding>) {
+    if let Some(simulation) = &rollout.simulation {
+        rollout.phase = simulation.final_phase;
+    }
+    // What the start showed stays, unless the end says it anew or it has passed.
+    let said_anew: BTreeSet<_> = at_end.iter().map(|finding| finding.code).collect();
+    rollout
+        .findings
+        .retain(|early| early.since.is_none() && !said_anew.contains(&early.code));
+    rollout
+        .findings
+        .iter_mut()
+        .for_each(|early| early.is_cause = false);
+    rollout.findings.splice(..0, at_end);
+}
+
+/// Adds the waves and their outcome to the rollout, and returns the findings at the end.
+pub fn rehearse<'a, L: Loader<'a>>(
+    planner: &Planner<'a, L>,
+    loaded: &L::Rollout,
+    start: &Assessment<'_, <L::Rollout as LoadedRollout>::Engine>,
+    scenario: &Scenario,
+    rollout: &mut Rollout,
+) -> Vec<Finding> {
+    let run = run(planner.cx.store, loaded, start, scenario);
+    let Judged {
+        state: end,
+        findings,
+    } = planner.judge(loaded, &run.engine, run.now, Patience::RunEnded);
+    let final_phase = if rollout.phase == Phase::Unknown {
+        Phase::Unknown
+    } else {
+        end.phase
+    };
+    let cause = findings
+        .iter()
+        .find(|finding| finding.is_cause && final_phase == Phase::Stuck);
+    let failed = end
+        .targets
+        .iter()
+        .filter(|target| target.status.is_failure() || concern(target.reason) == Concern::Failure);
+    rollout.simulation = Some(Simulation {
+        start_phase: rollout.phase,
+        final_phase,
+        end: run.end,
+        total_seconds: run.end.duration_since(start.step.now).as_secs(),
+        summary: Summary::of(end.targets.iter().map(|target| target.status)),
+        failed: failed
+            .map(|target| loaded.target_names()[target.id].clone())
+            .collect(),
+        stall: cause.map(|cause| format!("{} [{}]", cause.message, cause.code)),
+    });
+    rollout
+        .assumptions
+        .splice(..0, assumptions(loaded, start, scenario));
+    rollout.waves = Some(waves(loaded, &run));
+    if scenario.bad_release {
+        rollout.blast_radius = Some(blast::radius(loaded, &run, rollout.selected()));
+    }
+    findings
+}
+
+pub fn run<R: Wording>(
+    store: &Store,
+    loaded: &R,
+    start: &Assessment<'_, R::Engine>,
+    scenario: &Scenario,
+) -> Run<R::Engine> {
+    let names = loaded.target_names();
+    let mut is_lost = vec![false; names.len()];
+    for target in &start.targets {
+        is_lost[target.id] |= target.is_unreachable || target.progress == Progress::Silent;
+    }
+    let stand_in = |(name, is_lost): (&String, bool)| -> StandIn {
+        let matches =
+            |pattern: &Pattern| pattern.matches(name, labels::<R>(store, name).map(Arc::as_ref));
+        scenario.stand_in(matches, is_lost)
+    };
+    Run::new(
+        start,
+        names.iter().zip(is_lost).map(stand_in).collect(),
+        scenario.recover,
+    )
+}
+
+fn labels<'s, R: LoadedRollout>(store: &'s Store, target: &str) -> Option<&'s Arc<Labels>> {
+    Some(&store.get(R::TARGET_KIND?, "", target)?.labels)
+}
+
+fn concern(reason: impl Into<Reason>) -> Concern {
+    reason.into().concern
+}
+
+pub fn waves<R: Wording>(loaded: &R, run: &Run<R::Engine>) -> Vec<TimedWave> {
+    let wave = |tick: &Tick<_>| {
+        let groups: BTreeSet<_> = tick
+            .writes
+            .iter()
+            .filter_map(|write| loaded.group(write))
+            .collect();
+        TimedWave {
+            actions: plan::actions(loaded, &tick.writes),
+            start: tick.start,
+            end: tick.end,
+            groups: groups.into_iter().cloned().collect(),
+        }
+    };
+    run.ticks.iter().map(wave).collect()
+}
+
+fn assumptions<R: Wording>(
+    loaded: &R,
+    start: &Assessment<'_, R::Engine>,
+    scenario: &Scenario,
+) -> Vec<String> {
+    let mut lines = scenario.describe(R::NOUN);
+    let selected = start.targets.iter().filter(|target| target.is_selected());
+    let troubled = selected
+        .filter(|target| target.is_unreachable || concern(target.reason) != Concern::Routine);
+    let troubled: Vec<&String> = troubled
+        .map(|target| &loaded.target_names()[target.id])
+        .collect();
+    if !troubled.is_empty() {
+        let fate = if scenario.recover {
+            "recovers"
+        } else {
+            "stays so; `simulate --recover` lets it succeed"
+        };
+        lines.push(format!(
+            "What is failing, silent or unavailable today ({}) {fate}.",
+            words::few(&troubled)
+        ));
+    }
+    lines
+}

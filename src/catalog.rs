@@ -1,0 +1,32 @@
+//! The list of controllers. Nothing else outside their own folders names one.
+
+use crate::analysis::{Analyse, Legacy};
+use crate::controllers::{cluster_api, fleet, gardener, karmada, ocm};
+use crate::k8s::Kind;
+use crate::report::Code;
+
+/// The first is the one to expect where a hub will not say what it serves.
+pub const ALL: &[&dyn Analyse] = &[
+    &ocm::Ocm,
+    &fleet::Fleet,
+    &Legacy(karmada::Karmada),
+    &Legacy(cluster_api::ClusterApi),
+    &Legacy(gardener::Gardener),
+];
+
+pub fn kinds() -> Vec<&'static Kind> {
+    ALL.iter()
+        .flat_map(|controller| controller.kinds())
+        .copied()
+        .collect()
+}
+
+pub fn codes() -> Vec<Code> {
+    let own = ALL
+        .iter()
+        .flat_map(|controller| controller.vocabulary().codes);
+    let mut codes: Vec<Code> = own.copied().chain(Code::SHARED).collect();
+    codes.sort();
+    codes.dedup();
+    codes
+}

@@ -1,0 +1,76 @@
+//! What the rollout controller reads of one binding.
+
+use jiff::Timestamp;
+use serde::Deserialize;
+
+use crate::engine::{Revision, TargetId, index};
+
+index!(
+    /// One of the bindings that were loaded.
+    BindingId
+);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+pub enum BindingState {
+    #[default]
+    Scheduled,
+    Bound,
+    Unscheduled,
+}
+
+#[derive(Clone, Copy)]
+pub struct Binding {
+    pub id: BindingId,
+    pub cluster: TargetId,
+    pub state: BindingState,
+    pub was_bound: bool,
+    pub deleted: Option<Timestamp>,
+    pub has_finalizer: bool,
+    pub is_outdated: bool,
+    /// The snapshot and the overrides that it should have.
+    pub wanted: Revision,
+    pub has_apply_strategy: bool,
+    pub report: Report,
+    pub last_event: Option<Timestamp>,
+}
+
+/// What the conditions of its present generation say.
+#[derive(Clone, Copy, Default)]
+pub struct Report {
+    pub is_available: bool,
+    pub available_since: Option<Timestamp>,
+    /// When the waiting period for resources whose availability cannot be tracked ends.
+    pub waits_until: Option<Timestamp>,
+    /// `DiffReported`, where the binding only reports differences.
+    pub diff_reported: Option<bool>,
+    /// To the controller, which takes even some steps of a healthy update for that.
+    pub is_broken: bool,
+    /// A real failure, as opposed to work under way.
+    pub has_failed: bool,
+    pub failed_since: Option<Timestamp>,
+}
+
+impl Binding {
+    /// Bound, and not being deleted.
+    pub fn is_live(&self) -> bool {
+        self.state == BindingState::Bound && self.deleted.is_none()
+    }
+
+    pub fn is_waiting(&self, now: Timestamp) -> bool {
+        self.report.waits_until.is_some_and(|end| now <= end)
+    }
+
+    pub fn is_ready(&self, now: Timestamp) -> bool {
+        self.report.diff_reported == Some(true)
+            || (self.report.is_available && !self.is_waiting(now))
+    }
+
+    pub fn is_serving(&self) -> bool {
+        !self.report.is_broken && self.report.diff_reported.is_none()
+    }
+
+    /// Any write raises the generation, which voids the conditions.
+    pub fn touch(&mut self) {
+        self.report = Report::default();
+    }
+}

@@ -1,0 +1,166 @@
+//! Fleet's rollout and eviction controllers as a state machine. It follows Azure/fleet v0.18.9:
+//! <https://github.com/Azure/fleet/blob/942238f38d35a80a710cfabf9ca3e91233eceda6/pkg/controllers/rollout/controller.go>
+
+mod binding;
+mod eviction;
+mod rollout;
+mod stalls;
+#[cfg(test)]
+mod tests;
+
+use jiff::Timestamp;
+
+pub use binding::{Binding, BindingId, BindingState, Report};
+pub use eviction::{Consequences, DisruptionBudget, Eviction, Ruling, Verdict};
+pub use rollout::{Bindings, Cause, EvictionId, Mode, Pick, Resources, Setup, scale};
+pub use stalls::Obstacle;
+
+use super::vocabulary::Reason;
+use crate::engine::{
+    Deletion, Engine, Progress, Revision, Stall, State, Step, TargetId, TargetStatus, Wave, Write,
+};
+
+pub type ClusterState = State<Reason, BindingId>;
+
+#[derive(Clone)]
+pub struct PlacementEngine {
+    pub bindings: Bindings,
+    /// Those still to be judged, the oldest first.
+    pub evictions: Vec<Eviction>,
+    pub disruption_budget: Option<DisruptionBudget>,
+    /// Of the last reconcile.
+    pub rulings: Vec<Ruling>,
+    /// The clusters whose binding the last reconcile gave a new apply strategy.
+    pub patched: Vec<TargetId>,
+}
+
+impl PlacementEngine {
+    pub fn new(
+        bindings: Bindings,
+        evictions: Vec<Eviction>,
+        disruption_budget: Option<DisruptionBudget>,
+    ) -> Self {
+        Self {
+            bindings,
+            evictions,
+            disruption_budget,
+            rulings: Vec::new(),
+            patched: Vec::new(),
+        }
+    }
+}
+
+impl Engine for PlacementEngine {
+    type Cause = Cause;
+    type Reason = Reason;
+    type Detail = BindingId;
+    type Stall = Obstacle;
+
+    const DELETION: Deletion = Deletion::Cascades;
+
+    fn reconcile(&mut self, now: Timestamp) -> Wave<Cause> {
+        self.bindings.now = now;
+        let execute = |eviction| {
+            eviction::execute(
+                &mut self.bindings,
+                eviction,
+                self.disruption_budget.as_ref(),
+            )
+        };
+        self.rulings = self.evictions.drain(..).filter_map(execute).collect();
+        let evicted = self
+            .rulings
+            .iter()
+            .filter(|ruling| ruling.follows.is_some())
+            .map(|ruling| ruling.eviction);
+        let mut writes: Vec<_> = evicted
+            .map(|eviction| Write::delete(eviction.cluster, Cause::Eviction(eviction.id)))
+            .collect();
+        self.patched = self.bindings.align_apply_strategy();
+        writes.extend(self.bindings.settle());
+        Wave {
+            has_bookkeeping: !self.patched.is_empty(),
+            ..Wave::of(writes)
+        }
+    }
+
+    fn targets(step: &Step<'_, Self>) -> Vec<ClusterState> {
+        let mut targets: Vec<_> = step
+            .before
+            .bindings
+            .all
+            .iter()
+            .map(|binding| target(binding, step.now))
+            .collect();
+        targets.sort_by_key(|target| (target.id, target.is_selected()));
+        targets
+    }
+
+    fn stalls(step: &Step<'_, Self>, targets: &[ClusterState]) -> Vec<Stall<Obstacle>> {
+        stalls::stalls(step, targets)
+    }
+
+    fn when_silent(reason: Reason) -> Reason {
+        if reason == Reason::Progressing {
+            Reason::NotReady
+        } else {
+            reason
+        }
+    }
+
+    fn revision(&self) -> Option<Revision> {
+        self.bindings.setup.resources.revision()
+    }
+
+    fn is_deleting(&self) -> bool {
+        self.bindings.setup.mode == Mode::Deleting
+    }
+}
+
+fn target(binding: &Binding, now: Timestamp) -> ClusterState {
+    use TargetStatus::{Failed, Progressing, Removing, Succeeded, ToApply};
+    let (report, deleted, since) = (binding.report, binding.deleted, binding.last_event);
+    let (status, reason, mut progress, since) = match binding.state {
+        _ if deleted.is_some() => (
+            Removing,
+            Reason::Terminating,
+            Progress::Leaving { since: deleted },
+            deleted,
+        ),
+        BindingState::Unscheduled => (Removing, Reason::AwaitingRemoval, Progress::Queued, None),
+        BindingState::Scheduled => (ToApply, Reason::Queued, Progress::Queued, None),
+        _ if binding.is_outdated => (ToApply, Reason::Outdated, Progress::Queued, None),
+        _ if binding.is_ready(now) => (
+            Succeeded,
+            Reason::Healthy,
+            Progress::Succeeded,
+            report.available_since,
+        ),
+        _ if report.has_failed => (
+            Failed,
+            Reason::Failed,
+            Progress::Failed,
+            report.failed_since,
+        ),
+        _ if report.is_available => (
+            Progressing,
+            Reason::WaitingPeriod,
+            Progress::Soaking,
+            report.available_since,
+        ),
+        _ => (
+            Progressing,
+            Reason::Progressing,
+            Progress::Awaited { since },
+            since,
+        ),
+    };
+    // Whatever else holds of it, it becomes ready by itself, and that can make room.
+    if binding.is_waiting(now) {
+        progress = Progress::Working { since: None };
+    }
+    State {
+        since,
+        ..State::new(binding.cluster, (status, reason, progress), binding.id)
+    }
+}

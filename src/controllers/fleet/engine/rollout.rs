@@ -1,0 +1,249 @@
+//! The rollout controller's budgets and passes.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use jiff::{SignedDuration, Timestamp};
+use serde::Deserialize;
+
+use super::binding::{Binding, BindingId, BindingState};
+use crate::engine::{Revision, TargetId, Verb, Write, index};
+use crate::k8s::IntOrString;
+
+index!(
+    /// One of the placement's evictions, the oldest first.
+    EvictionId
+);
+
+/// What no pass changes.
+pub struct Setup {
+    pub mode: Mode,
+    pub pick: Pick,
+    /// How many clusters the policy asks for, unless it picks all.
+    pub picks: i64,
+    pub max_unavailable: IntOrString,
+    pub max_surge: IntOrString,
+    pub waiting_period: SignedDuration,
+    pub resources: Resources,
+    /// Whether the input has gaps, so that a stall would be a guess.
+    pub is_uncertain: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    RollingUpdate,
+    /// Staged update runs drive it.
+    External,
+    Deleting,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+pub enum Pick {
+    #[default]
+    #[serde(rename = "PickAll", alias = "")]
+    All,
+    #[serde(rename = "PickN")]
+    N,
+    #[serde(rename = "PickFixed")]
+    Fixed,
+}
+
+/// What there is to roll out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Resources {
+    Resolved(Revision),
+    /// Bindings list overrides, but only resource snapshots can be compared.
+    WithoutOverrides(Revision),
+    NoSnapshot,
+    /// How many parts of the snapshot there are, which is not what it says.
+    MissingParts(usize),
+    MissingMember(TargetId),
+    /// There is none, and that is no fault of the placement: it is not loaded, or not needed.
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    Rollout,
+    Unscheduled,
+    Eviction(EvictionId),
+}
+
+/// A placement's bindings at one moment.
+#[derive(Clone)]
+pub struct Bindings {
+    pub setup: Rc<Setup>,
+    /// By name.
+    pub all: Vec<Binding>,
+    pub now: Timestamp,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Budget {
+    pub wanted: i64,
+    pub up: i64,
+    pub occupied: i64,
+    pub max_unavailable: i64,
+    pub max_surge: i64,
+    pub take_down: i64,
+    pub bring_up: i64,
+}
+
+/// Two bindings for one cluster, which stop every pass.
+pub enum Clash {
+    BothLive(TargetId),
+    OneDeleting(TargetId),
+}
+
+/// Percentages round up, and a number in quotes comes to 0.
+pub fn scale(value: &IntOrString, total: i64) -> i64 {
+    value.scaled(total, f64::ceil).unwrap_or(0)
+}
+
+/// Takes one from a budget, if it has any left.
+fn spend(left: &mut i64) -> bool {
+    let has_any = *left > 0;
+    *left -= i64::from(has_any);
+    has_any
+}
+
+impl Resources {
+    pub fn revision(self) -> Option<Revision> {
+        match self {
+            Self::Resolved(revision) | Self::WithoutOverrides(revision) => Some(revision),
+            _ => None,
+        }
+    }
+}
+
+impl Bindings {
+    pub fn count(&self, wanted: impl Fn(&Binding) -> bool) -> i64 {
+        self.all.iter().filter(|binding| wanted(binding)).count() as i64
+    }
+
+    pub fn budget(&self) -> Budget {
+        let setup = &self.setup;
+        let wanted = match setup.pick {
+            Pick::N | Pick::Fixed => setup.picks,
+            Pick::All => self.count(|binding| binding.state != BindingState::Unscheduled),
+        };
+        let is_placed = |binding: &Binding| binding.state != BindingState::Scheduled;
+        let up = self.count(|binding| {
+            is_placed(binding) && binding.deleted.is_none() && binding.is_ready(self.now)
+        });
+        let occupied = self.count(|binding| is_placed(binding) && binding.is_serving());
+        let max_unavailable = scale(&setup.max_unavailable, wanted);
+        let max_surge = scale(&setup.max_surge, wanted);
+        Budget {
+            wanted,
+            up,
+            occupied,
+            max_unavailable,
+            max_surge,
+            take_down: (up - (wanted - max_unavailable)).max(0),
+            bring_up: (wanted + max_surge - occupied).max(0),
+        }
+    }
+
+    pub fn clash(&self) -> Option<Clash> {
+        let mut clusters: BTreeMap<TargetId, (usize, usize)> = BTreeMap::new();
+        for binding in &self.all {
+            let (live, deleting) = clusters.entry(binding.cluster).or_default();
+            *live += usize::from(binding.deleted.is_none());
+            *deleting += usize::from(binding.deleted.is_some());
+        }
+        clusters
+            .into_iter()
+            .find_map(|(cluster, counts)| match counts {
+                (2.., _) => Some(Clash::BothLive(cluster)),
+                (1, 1..) => Some(Clash::OneDeleting(cluster)),
+                _ => None,
+            })
+    }
+
+    /// Patches the apply strategy into every binding at once, outside any budget. Returns their clusters.
+    pub fn align_apply_strategy(&mut self) -> Vec<TargetId> {
+        let mut patched = Vec::new();
+        for binding in &mut self.all {
+            if self.setup.mode == Mode::RollingUpdate
+                && binding.deleted.is_none()
+                && !binding.has_apply_strategy
+            {
+                binding.has_apply_strategy = true;
+                binding.touch();
+                patched.push(binding.cluster);
+            }
+        }
+        patched
+    }
+
+    /// Passes follow each other at once, so the wave is all that they write.
+    pub fn settle(&mut self) -> Vec<Write<Cause>> {
+        let runs =
+            self.setup.mode == Mode::RollingUpdate && self.setup.resources.revision().is_some();
+        let mut writes = Vec::new();
+        while runs && self.clash().is_none() {
+            let written = self.pass();
+            if written.is_empty() {
+                break;
+            }
+            writes.extend(written);
+        }
+        writes
+    }
+
+    fn pass(&mut self) -> Vec<Write<Cause>> {
+        let mut budget = self.budget();
+        let mut writes = Vec::new();
+        self.delete(|binding| {
+            let goes = binding.state == BindingState::Unscheduled && spend(&mut budget.take_down);
+            writes.extend(goes.then(|| Write::delete(binding.cluster, Cause::Unscheduled)));
+            goes
+        });
+        for binding in &mut self.all {
+            let is_due = binding.is_live() && binding.is_outdated;
+            // A broken binding costs nothing to update.
+            let verb = if is_due && (binding.report.is_broken || spend(&mut budget.take_down)) {
+                Verb::Update
+            } else if binding.state == BindingState::Scheduled && spend(&mut budget.bring_up) {
+                Verb::Create
+            } else {
+                continue;
+            };
+            writes.push(Write::put(
+                verb,
+                binding.cluster,
+                Cause::Rollout,
+                binding.wanted,
+            ));
+            (binding.state, binding.is_outdated) = (BindingState::Bound, false);
+            binding.touch();
+        }
+        writes
+    }
+
+    pub fn evict(&mut self, id: BindingId) {
+        self.delete(|binding| binding.id == id);
+    }
+
+    /// `is_doomed` is asked in order, about each binding that is not being deleted already.
+    fn delete(&mut self, mut is_doomed: impl FnMut(&Binding) -> bool) {
+        self.all.retain_mut(|binding| {
+            if binding.deleted.is_some() || !is_doomed(binding) {
+                return true;
+            }
+            binding.deleted = Some(self.now);
+            binding.touch();
+            binding.has_finalizer
+        });
+    }
+
+    /// All that the rollout does before any cluster reports, if deletions go through.
+    pub fn writes_after_removals(&self) -> Vec<Write<Cause>> {
+        let mut later = self.clone();
+        let mut writes = later.settle();
+        later.all.retain(|binding| binding.deleted.is_none());
+        writes.extend(later.settle());
+        writes
+    }
+}

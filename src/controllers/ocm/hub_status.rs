@@ -1,0 +1,104 @@
+//! The status that the controller writes once a wave is out.
+
+use super::engine::{Mode, RefId, RefOutcome, ReplicaSetEngine, is};
+use crate::engine::TargetStatus;
+use crate::k8s::Truth;
+use crate::report::{HubStatus, HubSummary};
+
+/// `engine` is the state after the wave; `status` is what was stored before.
+pub fn hub_status(engine: &ReplicaSetEngine, mut status: HubStatus) -> HubStatus {
+    let mut set = |condition: &str, reason: &str| {
+        drop(status.conditions.insert(condition.into(), reason.into()))
+    };
+    match engine.setup.mode {
+        Mode::Running if matches!(engine.last_pass.last(), Some(RefOutcome::PlacementMissing)) => {
+            set("PlacementVerified", "PlacementDecisionNotFound");
+        }
+        Mode::Running => {
+            let tally = Tally::of(engine);
+            let summary = tally.summary;
+            let (verified, applied) = match (summary.total, summary.progressing, summary.degraded) {
+                (0, ..) => ("PlacementDecisionEmpty", "PlacementDecisionEmpty"),
+                (total, 0, 0) if summary.available == total => ("AsExpected", "AsExpected"),
+                (_, 1.., 0) => ("AsExpected", "Processing"),
+                _ => ("AsExpected", "NotAsExpected"),
+            };
+            let done = if engine.release.completes_on_success() {
+                tally.succeeded
+            } else {
+                summary.total
+            };
+            set("PlacementVerified", verified);
+            set(
+                "PlacementRolledOut",
+                if done == tally.selected {
+                    "Complete"
+                } else {
+                    "Progressing"
+                },
+            );
+            set("ManifestworkApplied", applied);
+            status.summary = if summary.total == 0 {
+                HubSummary::default()
+            } else {
+                summary
+            };
+        }
+        Mode::OwnerLabelTooLong => set("ManifestworkApplied", "NotAsExpected"),
+        Mode::Deleting | Mode::ControllerDown => {}
+    }
+    status
+}
+
+/// Over the refs that the last pass got through.
+#[derive(Default)]
+struct Tally {
+    summary: HubSummary,
+    selected: usize,
+    succeeded: usize,
+}
+
+impl Tally {
+    fn of(engine: &ReplicaSetEngine) -> Self {
+        let mut tally = Self::default();
+        for (id, _) in engine
+            .setup
+            .each_ref()
+            .filter(|(id, _)| engine.decision(*id).is_some())
+        {
+            tally.add(engine, id);
+        }
+        tally
+    }
+
+    fn add(&mut self, engine: &ReplicaSetEngine, id: RefId) {
+        let (reference, summary) = (&engine.setup.refs[id], &mut self.summary);
+        let reported = reference
+            .placement
+            .map_or(0, |placement| placement.reported);
+        self.selected = self.selected.saturating_add(reported);
+        // A cluster that the pass wrote to counts, even if the write did not hold.
+        let mut is_listed = vec![false; engine.works.len()];
+        engine
+            .list(id)
+            .iter()
+            .for_each(|listed| is_listed[listed.cluster] = true);
+        for cluster in engine.clusters() {
+            let works = || engine.seen_by(id, cluster);
+            let has_work = reference.groups.selects(cluster) && works().next().is_some();
+            let has_succeeded =
+                works().any(|work| work.observed(engine.release).status == TargetStatus::Succeeded);
+            summary.total += usize::from(has_work || is_listed[cluster]);
+            self.succeeded += usize::from(has_succeeded);
+            for reports in works()
+                .filter(|work| work.is_live())
+                .map(|work| work.reports)
+            {
+                summary.applied += usize::from(is(reports.applied, Truth::True));
+                summary.available += usize::from(is(reports.available, Truth::True));
+                summary.progressing += usize::from(is(reports.progressing, Truth::True));
+                summary.degraded += usize::from(is(reports.degraded, Truth::True));
+            }
+        }
+    }
+}

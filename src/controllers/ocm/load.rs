@@ -1,0 +1,261 @@
+//! Builds the engine from loaded objects. Clusters become indexes, in bytewise order of name.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::engine::{
+    ExtraLabels, Mode, Null, PlacementState, RefId, RefSetup, ReplicaSetEngine, Reports, Rules,
+    Setup, Work, WorkId, Works,
+};
+use super::inventory::Inventory;
+use super::kinds;
+use super::placement::Selection;
+use super::replica_set::{PlacementRef, ReplicaSet};
+use super::rollout::Rollout;
+use super::template::Template;
+use super::work_status::WorkStatus;
+use crate::controllers::strategy::{DecisionGroup, DecisionGroups};
+use crate::engine::{Revision, TargetId, Workload};
+use crate::k8s::{Ignored, Object, View};
+use crate::problem::Problem;
+use crate::report::{Group, PlacementGroup};
+
+const LABEL_VALUE_LENGTH: usize = 63;
+
+pub fn rollout<'a>(
+    inventory: &Rc<Inventory<'a>>,
+    object: &'a Arc<Object>,
+) -> Result<Rollout<'a>, Problem> {
+    let set = ReplicaSet::new(object, inventory.release)?;
+    let selections = set
+        .refs
+        .iter()
+        .map(|reference| inventory.selection(&object.namespace, &reference.name));
+    let selections = selections.collect::<Result<Vec<_>, _>>()?;
+    let own_works = inventory.works_of(object);
+    let clusters = cluster_names(&selections, own_works);
+
+    let mut reader = WorkReader {
+        set: &set,
+        owner: kinds::owner(object),
+        objects: Vec::new(),
+        specs: HashMap::new(),
+    };
+    let (mut works, mut outages) = (Vec::new(), Vec::new());
+    let mut own_works = own_works.iter().peekable();
+    for cluster in &clusters {
+        let own = std::iter::from_fn(|| own_works.next_if(|work| work.namespace == *cluster));
+        let namesake = inventory
+            .cx
+            .store
+            .get(&kinds::WORK, cluster, &object.name)
+            .filter(|work| reader.is_foreign(work));
+        works.push(
+            own.chain(namesake)
+                .map(|work| reader.read(work))
+                .collect::<Result<Works, _>>()?,
+        );
+        outages.push(
+            inventory
+                .availability(cluster)?
+                .filter(|condition| !condition.is_true())
+                .map(Box::new),
+        );
+    }
+    let work_objects = reader.objects;
+
+    let setup = Rc::new(setup(inventory, &set, &selections, &clusters));
+    let unreachable = outages.iter().map(Option::is_some).collect();
+    let key = |group: &PlacementGroup| Group {
+        index: group.index,
+        name: group.name.clone(),
+    };
+    Ok(Rollout {
+        inventory: inventory.clone(),
+        engine: ReplicaSetEngine::new(
+            setup,
+            inventory.release,
+            works,
+            unreachable,
+            inventory.cx.now,
+        ),
+        groups: selections
+            .iter()
+            .map(|selection| decided(selection).iter().map(key).collect())
+            .collect(),
+        set,
+        clusters,
+        outages,
+        selections,
+        works: work_objects,
+    })
+}
+
+fn decided(selection: &Option<Rc<Selection>>) -> &[PlacementGroup] {
+    selection
+        .as_ref()
+        .map_or(&[], |selection| &selection.decisions.groups)
+}
+
+/// Those that are selected, and those that have a work.
+fn cluster_names(selections: &[Option<Rc<Selection>>], works: &[Arc<Object>]) -> Vec<String> {
+    let selected = selections
+        .iter()
+        .flat_map(decided)
+        .flat_map(|group| &group.clusters);
+    let mut names: Vec<&String> = selected
+        .chain(works.iter().map(|work| &work.namespace))
+        .collect();
+    names.sort();
+    names.dedup();
+    names.into_iter().cloned().collect()
+}
+
+fn setup(
+    inventory: &Inventory<'_>,
+    set: &ReplicaSet,
+    selections: &[Option<Rc<Selection>>],
+    clusters: &[String],
+) -> Setup {
+    let mode = if set.meta.is_deleting() {
+        Mode::Deleting
+    } else if inventory.stopped_by.is_some() {
+        Mode::ControllerDown
+    } else if kinds::owner(&set.object).len() > LABEL_VALUE_LENGTH {
+        Mode::OwnerLabelTooLong
+    } else {
+        Mode::Running
+    };
+    let reference =
+        |((id, reference), selection): ((RefId, &PlacementRef), &Option<Rc<Selection>>)| RefSetup {
+            first: first_ref_named(set, &reference.name).unwrap_or(id),
+            strategy: reference.strategy.clone(),
+            groups: Rc::new(groups(reference, decided(selection), clusters)),
+            placement: selection.as_ref().map(|selection| PlacementState {
+                reported: selection.decisions.reported,
+                has_bad_index: selection.decisions.bad_index.is_some(),
+                is_doubtful: !selection.unknown.is_empty(),
+            }),
+        };
+    let template = &set.template;
+    let null_in_file = || {
+        set.written_template()?
+            .first_null()
+            .map(|_| Null::OnlyInFile)
+    };
+    Setup {
+        mode,
+        refs: RefId::each(&set.refs)
+            .zip(selections)
+            .map(reference)
+            .collect(),
+        revision: Revision::of(&template.0),
+        fate: template.fate(),
+        null: template
+            .first_null()
+            .map(|_| Null::Stored)
+            .or_else(null_in_file),
+        rules: Rules {
+            progressing: template.reports("Progressing"),
+            degraded: template.reports("Degraded"),
+        },
+        has_labels: extra_labels(&set.object).next().is_some(),
+        last_change: set.last_change(),
+    }
+}
+
+fn first_ref_named(set: &ReplicaSet, name: &str) -> Option<RefId> {
+    set.refs
+        .iter()
+        .position(|reference| reference.name == name)
+        .map(RefId)
+}
+
+fn groups(
+    reference: &PlacementRef,
+    decided: &[PlacementGroup],
+    clusters: &[String],
+) -> DecisionGroups {
+    let id = |name| clusters.binary_search(name).ok().map(TargetId);
+    let groups = decided.iter().map(|group| DecisionGroup {
+        index: group.index,
+        clusters: group.clusters.iter().filter_map(id).collect(),
+        is_mandatory: reference
+            .strategy
+            .mandatory
+            .iter()
+            .any(|key| key.names(group.index, &group.name)),
+    });
+    DecisionGroups::new(groups.collect(), clusters.len())
+}
+
+fn extra_labels(object: &Object) -> impl Iterator<Item = (&String, &String)> {
+    object
+        .labels
+        .iter()
+        .filter(|(key, _)| *key != kinds::OWNER && *key != kinds::PLACEMENT_REF)
+}
+
+struct WorkReader<'s, 'a> {
+    set: &'s ReplicaSet,
+    owner: String,
+    /// By `WorkId`.
+    objects: Vec<&'a Object>,
+    /// Thousands of works share a few specs, so each is compared once, by its address.
+    specs: HashMap<Option<*const u8>, (bool, Workload)>,
+}
+
+impl<'a> WorkReader<'_, 'a> {
+    fn is_foreign(&self, work: &Object) -> bool {
+        work.label(kinds::OWNER) != Some(&self.owner)
+    }
+
+    /// Whether the work has the template, and what its deletion does to its workload.
+    fn compare_spec(&mut self, work: &Object) -> Result<(bool, Workload), Problem> {
+        let address = work.spec.as_ref().map(|spec| spec.as_ptr());
+        if let Some(known) = self.specs.get(&address) {
+            return Ok(*known);
+        }
+        let spec = Template::new(work.decode_spec()?, self.set.spec.conform);
+        Ok(*self
+            .specs
+            .entry(address)
+            .or_insert((spec == self.set.template, spec.fate())))
+    }
+
+    fn read(&mut self, object: &'a Object) -> Result<Work, Problem> {
+        let head: View<Ignored, WorkStatus> = object.decode_head()?;
+        let meta = head.metadata;
+        let (is_up_to_date, fate) = self.compare_spec(object)?;
+        // The hub wants no annotations and no owner on a work, and patches away any that it finds.
+        let is_bare = meta.annotations.is_empty() && meta.owner_references.is_empty();
+        let id = WorkId(self.objects.len());
+        self.objects.push(object);
+        Ok(Work {
+            id: Some(id),
+            is_foreign: self.is_foreign(object),
+            has_set_name: object.name == self.set.object.name,
+            reference: object
+                .label(kinds::PLACEMENT_REF)
+                .and_then(|name| first_ref_named(self.set, name)),
+            is_up_to_date,
+            extra_labels: ExtraLabels {
+                none: is_bare && extra_labels(object).next().is_none(),
+                same_as_replica_set: is_bare
+                    && extra_labels(object).eq(extra_labels(&self.set.object)),
+            },
+            fate,
+            generation: meta.generation,
+            created: meta.creation_timestamp.unwrap_or_default(),
+            written: if meta.generation <= 1 {
+                meta.creation_timestamp
+            } else {
+                meta.spec_written()
+            },
+            deleted: meta.deletion_timestamp,
+            has_finalizer: !meta.finalizers.is_empty(),
+            reports: Reports::new(&head.status.conditions),
+        })
+    }
+}

@@ -1,0 +1,83 @@
+//! `mwrs placement`: each Placement evaluated afresh, beside its stored decisions.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::inventory::Inventory;
+use super::placement::{Decisions, Evaluation};
+use super::{kinds, wording};
+use crate::problem::Problem;
+use crate::report::{Finding, Group, Placement, PlacementGroup};
+
+pub fn placements(inventory: &Inventory<'_>) -> Result<(Vec<Placement>, Vec<Finding>), Problem> {
+    let (mut placements, mut findings) = (Vec::new(), Vec::new());
+    for object in inventory.cx.in_scope(&kinds::PLACEMENT) {
+        let placement = inventory.placement(object)?;
+        placement.unreadable().map_or(Ok(()), Err)?;
+        let stored = Decisions::stored(inventory.cx.store, object)?.map(|stored| stored.groups);
+        let mut notes = Vec::new();
+        let evaluation = if placement.is_unscheduled {
+            notes.push(
+                "The hub does not schedule this Placement, so these are its stored decisions."
+                    .into(),
+            );
+            let unknown = stored
+                .is_none()
+                .then(|| "it has no stored decisions".into());
+            Evaluation {
+                groups: stored.clone(),
+                dropped: Vec::new(),
+                unknown: Vec::from_iter(unknown),
+            }
+        } else {
+            inventory.scheduler.evaluate(&placement)?
+        };
+        if !evaluation.unknown.is_empty() {
+            findings.push(wording::unknown_selection(object, &evaluation.unknown));
+        }
+        findings.extend(wording::review(inventory, object)?.findings);
+        let both = stored.as_deref().zip(evaluation.groups.as_deref());
+        placements.push(Placement {
+            namespace: object.namespace.clone(),
+            name: object.name.clone(),
+            drift: both.map(|(stored, computed)| drift(stored, computed)),
+            unknown: evaluation.unknown,
+            groups: evaluation.groups.unwrap_or_default(),
+            dropped: evaluation.dropped,
+            notes,
+        });
+    }
+    Ok((placements, findings))
+}
+
+fn drift(stored: &[PlacementGroup], computed: &[PlacementGroup]) -> Vec<String> {
+    fn homes(groups: &[PlacementGroup]) -> BTreeMap<&String, Group> {
+        let key = |group: &PlacementGroup| Group {
+            index: group.index,
+            name: group.name.clone(),
+        };
+        groups
+            .iter()
+            .flat_map(|group| {
+                group
+                    .clusters
+                    .iter()
+                    .map(move |cluster| (cluster, key(group)))
+            })
+            .collect()
+    }
+    let (stored, computed) = (homes(stored), homes(computed));
+    let line = |name: &&String| match (stored.get(name), computed.get(name)) {
+        (Some(from), Some(to)) => {
+            (from != to).then(|| format!("{name} moves from group {from} to {to}"))
+        }
+        (Some(_), None) => Some(format!("{name} leaves")),
+        (None, _) => Some(format!("{name} joins")),
+    };
+    stored
+        .keys()
+        .chain(computed.keys())
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .filter_map(line)
+        .collect()
+}

@@ -1,0 +1,136 @@
+//! The clusters of one Placement: its stored decisions, or computed ones where those will not do.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::decisions::{self, Decisions};
+use super::scheduler::Scheduler;
+use super::spec::Placement;
+use crate::controllers::ocm::kinds;
+use crate::k8s::{Edit, Kind, Object, Store};
+use crate::problem::Problem;
+use crate::report::PlacementGroup;
+
+const DECISION_SIZE: usize = 100;
+
+pub struct Selection {
+    pub placement: Rc<Placement>,
+    pub decisions: Decisions,
+    /// Why the decisions were computed, if they were.
+    pub computed: Option<&'static str>,
+    /// What keeps them from being trusted.
+    pub unknown: Vec<String>,
+    /// Clusters that stay selected, but move from one PlacementDecision to another.
+    pub moved: Vec<String>,
+}
+
+impl Selection {
+    pub fn new(scheduler: &Scheduler<'_>, placement: Rc<Placement>) -> Result<Self, Problem> {
+        let store = scheduler.cx.store;
+        let stored = Decisions::stored(store, &placement.object)?;
+        let has_decisions = stored.is_some();
+        let mut selection = Self::as_stored(placement.clone(), stored.unwrap_or_default());
+        if placement.is_unscheduled {
+            if !has_decisions && !store.is_listed(&kinds::DECISION) {
+                selection.unknown.push(
+                    "the hub does not schedule it, and its decisions are not among the input"
+                        .into(),
+                );
+            }
+        } else if !has_decisions {
+            selection.compute(scheduler, "it has no stored decisions")?;
+        } else if let Some(why) = outdated_by(store, &placement.object) {
+            selection.compute(scheduler, why)?;
+        }
+        Ok(selection)
+    }
+
+    fn as_stored(placement: Rc<Placement>, decisions: Decisions) -> Self {
+        let torn = decisions.torn_at.map(|listed| {
+            format!(
+                "its status counts {} clusters, but its decisions list {listed}: some are missing, or they were being rewritten",
+                decisions.reported
+            )
+        });
+        Self {
+            placement,
+            decisions,
+            computed: None,
+            unknown: Vec::from_iter(torn),
+            moved: Vec::new(),
+        }
+    }
+
+    fn compute(&mut self, scheduler: &Scheduler<'_>, why: &'static str) -> Result<(), Problem> {
+        let evaluation = scheduler.evaluate(&self.placement)?;
+        self.unknown = match evaluation.unknown.as_slice() {
+            [] => Vec::new(),
+            unknown => vec![format!("{why}, and {}", unknown.join("; "))],
+        };
+        if let Some(groups) = evaluation.groups {
+            let reported = groups.iter().map(|group| group.clusters.len()).sum();
+            self.computed = Some(why);
+            self.moved = moved(scheduler.cx.store, &self.placement.object, &groups)?;
+            self.decisions = Decisions {
+                groups,
+                reported,
+                ..Decisions::default()
+            };
+        }
+        Ok(())
+    }
+}
+
+/// Which overlay, if any, has made the stored decisions out of date.
+fn outdated_by(store: &Store, placement: &Object) -> Option<&'static str> {
+    let edits = &store.edits;
+    let is_edited = |kind: &Kind| edits.of_kind(kind).next().is_some();
+    let uses_scores = || {
+        placement
+            .spec
+            .as_ref()
+            .is_some_and(|spec| spec.contains("addOn") || spec.contains("scores"))
+    };
+    if edits
+        .of_object(placement)
+        .any(|edit| matches!(edit, Edit::Changed { .. }))
+    {
+        Some("it is edited")
+    } else if is_edited(&kinds::CLUSTER) {
+        Some("a ManagedCluster is edited")
+    } else if is_edited(&kinds::CLUSTER_SET) {
+        Some("a ManagedClusterSet is edited")
+    } else if edits
+        .of_kind(&kinds::BINDING)
+        .any(|edit| edit.object().namespace == placement.namespace)
+    {
+        Some("a ManagedClusterSetBinding is edited")
+    } else if is_edited(&kinds::SCORE) && uses_scores() {
+        Some("an AddOnPlacementScore is edited")
+    } else {
+        None
+    }
+}
+
+/// The scheduler numbers decisions from 1, across the groups.
+fn moved(
+    store: &Store,
+    placement: &Object,
+    groups: &[PlacementGroup],
+) -> Result<Vec<String>, Problem> {
+    let mut homes = BTreeMap::new();
+    for decision in decisions::decisions_of(store, placement) {
+        let clusters = decisions::clusters_in(decision)?.into_iter();
+        homes.extend(clusters.map(|cluster| (cluster, &decision.name)));
+    }
+    let mut moved = Vec::new();
+    let chunks = groups
+        .iter()
+        .flat_map(|group| group.clusters.chunks(DECISION_SIZE));
+    for (clusters, number) in chunks.zip(1..) {
+        let name = format!("{}-decision-{number}", placement.name);
+        let moves = |cluster: &&String| homes.get(*cluster).is_some_and(|home| **home != name);
+        moved.extend(clusters.iter().filter(moves).cloned());
+    }
+    Ok(moved)
+}

@@ -1,0 +1,163 @@
+//! One ManifestWorkReplicaSet's engine, with the objects that its indexes stand for.
+
+use std::rc::Rc;
+
+use super::engine::{ClusterState, Mode, RefId, ReplicaSetEngine, Work};
+use super::inventory::Inventory;
+use super::kinds;
+use super::placement::{Placement, Selection};
+use super::release::Release;
+use super::replica_set::ReplicaSet;
+use crate::controllers::{LoadedRollout, Refusal};
+use crate::engine::{Step, TargetId};
+use crate::k8s::{Condition, Kind, Object};
+use crate::problem::Problem;
+use crate::report::Group;
+
+pub struct Rollout<'a> {
+    pub inventory: Rc<Inventory<'a>>,
+    pub set: ReplicaSet,
+    pub engine: ReplicaSetEngine,
+    /// By `TargetId`.
+    pub clusters: Vec<String>,
+    /// By `TargetId`: the condition of each cluster that is not available.
+    pub outages: Vec<Option<Box<Condition>>>,
+    /// By `RefId`. `None` if the Placement is missing.
+    pub selections: Vec<Option<Rc<Selection>>>,
+    /// By `RefId`, then `GroupId`.
+    pub groups: Vec<Vec<Group>>,
+    /// By `WorkId`.
+    pub works: Vec<&'a Object>,
+}
+
+pub enum Gap {
+    /// The status counts more works than the input holds.
+    Works {
+        counted: usize,
+        loaded: usize,
+    },
+    /// The ref's Placement is not in the input, and nor is anything else of a hub.
+    HubState(RefId),
+    Selection(Rc<Selection>),
+}
+
+impl Rollout<'_> {
+    pub fn work_object(&self, work: &Work) -> Option<&Object> {
+        Some(self.works[work.id?])
+    }
+
+    pub fn group_of(&self, reference: RefId, cluster: TargetId) -> Option<&Group> {
+        let group = self.engine.setup.refs[reference].groups.group_of(cluster)?;
+        Some(&self.groups[reference][group])
+    }
+
+    /// Whether a Placement that is not in the store really does not exist.
+    pub fn is_surely_missing(&self, reference: RefId) -> bool {
+        let (store, name) = (self.inventory.cx.store, &self.set.refs[reference].name);
+        let mut edits = store
+            .edits
+            .of_name(&kinds::PLACEMENT, &self.set.object.namespace, name);
+        store.is_listed(&kinds::PLACEMENT) || edits.next().is_some()
+    }
+
+    fn placements(&self) -> impl Iterator<Item = &Placement> {
+        self.selections
+            .iter()
+            .flatten()
+            .map(|selection| &*selection.placement)
+    }
+
+    fn missing_works(&self) -> Option<Gap> {
+        let (loaded, counted) = (
+            self.inventory.works_of(&self.set.object).len(),
+            self.set.status.summary.total,
+        );
+        // The status counts a cluster once for each ref that selects it.
+        let is_short = loaded < counted
+            && (self.engine.overlap().is_empty() || loaded * self.set.refs.len() < counted);
+        // A manifest alone, with no hub state at all, says nothing of what its deletion removes.
+        let is_blind =
+            self.engine.setup.mode == Mode::Deleting && !self.set.object.stored && loaded == 0;
+        let is_listed = self.inventory.cx.store.is_listed(&kinds::WORK);
+        ((is_short || is_blind) && !is_listed).then_some(Gap::Works { counted, loaded })
+    }
+
+    fn unknown_clusters(&self, reference: RefId) -> Option<Gap> {
+        let store = self.inventory.cx.store;
+        let has_hub_state = store.is_loaded(&kinds::DECISION) || store.is_loaded(&kinds::CLUSTER);
+        match &self.selections[reference] {
+            Some(selection) => {
+                (!selection.unknown.is_empty()).then(|| Gap::Selection(selection.clone()))
+            }
+            None => (!has_hub_state && !self.is_surely_missing(reference))
+                .then_some(Gap::HubState(reference)),
+        }
+    }
+}
+
+impl LoadedRollout for Rollout<'_> {
+    type Engine = ReplicaSetEngine;
+    type Gap = Gap;
+
+    const TARGET_KIND: Option<&'static Kind> = Some(&kinds::CLUSTER);
+
+    fn object(&self) -> &Object {
+        &self.set.object
+    }
+
+    fn engine(&self) -> &ReplicaSetEngine {
+        &self.engine
+    }
+
+    fn target_names(&self) -> &[String] {
+        &self.clusters
+    }
+
+    fn gaps(&self, _: &Step<'_, ReplicaSetEngine>, _: &[ClusterState]) -> Vec<Gap> {
+        let setup = &self.engine.setup;
+        let mut gaps = Vec::from_iter(self.missing_works());
+        if setup.mode != Mode::Deleting {
+            gaps.extend(
+                setup
+                    .distinct_refs()
+                    .filter_map(|(id, _)| self.unknown_clusters(id)),
+            );
+        }
+        gaps
+    }
+
+    fn unreadable(&self) -> Option<Problem> {
+        let own = self.set.spec.unreadable(&self.set.object);
+        own.or_else(|| self.placements().find_map(Placement::unreadable))
+    }
+
+    fn refusals(&self) -> Vec<Refusal<'_>> {
+        let placements = self
+            .placements()
+            .map(|placement| (&*placement.object, &placement.conformed));
+        let specs = [(&*self.set.object, &self.set.spec)]
+            .into_iter()
+            .chain(placements);
+        specs
+            .filter_map(|(object, spec)| {
+                Some(Refusal {
+                    object,
+                    field: spec.refused_field()?,
+                })
+            })
+            .collect()
+    }
+
+    fn other_releases(&self) -> impl Iterator<Item = (String, ReplicaSetEngine)> {
+        let is_comparable = self.engine.setup.is_known();
+        let others = Release::NEWEST_FIRST
+            .into_iter()
+            .filter(move |release| is_comparable && *release != self.engine.release);
+        others.map(|release| {
+            (
+                release.to_string(),
+                self.engine.under(release, self.inventory.cx.now),
+            )
+        })
+    }
+}

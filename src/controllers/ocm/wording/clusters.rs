@@ -1,0 +1,183 @@
+//! Trouble on single clusters that the hub's own status does not show.
+
+use super::{Assessment, few, ref_path, with_evidence};
+use crate::controllers::ocm::engine::{ClusterState, RefId, Work, is};
+use crate::controllers::ocm::rollout::Rollout;
+use crate::controllers::ocm::vocabulary::{Code, Reason};
+use crate::controllers::{Patience, Wording as _};
+use crate::engine::TargetStatus;
+use crate::k8s::Truth;
+use crate::report::{Finding, Phase, Target};
+use crate::words;
+
+const RESTORE: &str = "Restore the cluster or its klusterlet; the rollout then goes on by itself.";
+
+/// Whether any of the rows keeps a queued cluster waiting.
+fn holds_others(rollout: &Rollout<'_>, state: &Assessment<'_>, rows: &[&ClusterState]) -> bool {
+    rollout.engine.setup.each_ref().any(|(id, reference)| {
+        let is_own = |row: &ClusterState| row.detail.reference == Some(id);
+        reference.strategy.is_staged()
+            && rows
+                .iter()
+                .any(|row| is_own(row) && row.status == TargetStatus::ToApply)
+            && state
+                .targets
+                .iter()
+                .any(|row| is_own(row) && row.is_queued())
+    })
+}
+
+/// Adds the ways past a cluster that sits in ToApply.
+fn blocker(
+    rollout: &Rollout<'_>,
+    state: &Assessment<'_>,
+    mut finding: Finding,
+    about: &[Target],
+    rows: &[&ClusterState],
+) -> Finding {
+    const NO_SLOT: &str = "Raising maxFailures does not help: it frees no ToApply slot.";
+    if holds_others(rollout, state, rows) {
+        finding.message += " Such a cluster stays ToApply: it holds its slot, never times out and never counts as a failure.";
+        let mut decisions = rows
+            .iter()
+            .filter_map(|row| state.step.after.decision(row.detail.reference?));
+        if decisions.any(|decision| decision.slots.is_some() && !decision.is_mandatory_turn) {
+            let cost =
+                format!("More clusters change at once, and this one stays behind. {NO_SLOT}");
+            finding = finding.way_out("Raise maxConcurrency.", cost);
+        } else {
+            finding.fix = format!("{} {NO_SLOT}", finding.fix).into();
+        }
+    }
+    let reference = rows
+        .first()
+        .and_then(|row| row.detail.reference)
+        .unwrap_or(RefId(0));
+    rollout.at(
+        rollout.or_unlabel(with_evidence(finding, about)),
+        ref_path(reference),
+    )
+}
+
+pub fn apply_failed(
+    rollout: &Rollout<'_>,
+    state: &Assessment<'_>,
+    about: &[Target],
+    rows: &[&ClusterState],
+) -> Finding {
+    let message = format!("The agent cannot apply the template on {}.", few(about));
+    let fix = "Mend what the agent's message names, on the cluster or in the template; the agent retries by itself.";
+    blocker(
+        rollout,
+        state,
+        Finding::error(Code::ApplyFailed, message, fix),
+        about,
+        rows,
+    )
+}
+
+pub fn unreachable(
+    rollout: &Rollout<'_>,
+    state: &Assessment<'_>,
+    about: &[Target],
+    rows: &[&ClusterState],
+) -> Finding {
+    let message = format!(
+        "The hub has lost touch with {}, so no report comes from there.",
+        few(about)
+    );
+    let deadlines: Option<Vec<_>> = rows.iter().map(|row| row.detail.timer).collect();
+    let last_deadline = deadlines
+        .into_iter()
+        .flatten()
+        .max()
+        .filter(|_| state.phase != Phase::Stuck);
+    let finding =
+        Finding::warning(Code::ClusterUnavailable, message, RESTORE).clears_at(last_deadline);
+    blocker(rollout, state, finding, about, rows)
+}
+
+pub fn silent(
+    rollout: &Rollout<'_>,
+    state: &Assessment<'_>,
+    about: &[Target],
+    rows: &[&ClusterState],
+) -> Finding {
+    let period = match state.patience {
+        Patience::StuckAfter(limit) => format!(" for over {}", words::span(limit)),
+        Patience::RunEnded => String::new(),
+    };
+    let message = format!(
+        "The work agent on {} has not reported on the current template{period}.",
+        few(about)
+    );
+    let fix =
+        "Look at the work agent's pod and logs there (namespace open-cluster-management-agent).";
+    let mut finding = Finding::warning(Code::AgentSilent, message, fix);
+    let any_work = |wanted: fn(&Work) -> bool| {
+        rows.iter()
+            .any(|row| row.detail.work.as_ref().is_some_and(wanted))
+    };
+    if any_work(|work| work.written.is_none()) {
+        finding.evidence.push("The input does not tell when the work was last updated, so this counts from the last change seen anywhere in the rollout. A dump with --show-managed-fields tells.".into());
+    }
+    if any_work(|work| work.deleted.is_some()) {
+        finding.evidence.push(
+            "A work is terminating: the hub creates it again only once the agent has let it go."
+                .into(),
+        );
+    }
+    if any_work(Work::is_reported) {
+        finding.evidence.push("The agent has applied the work, but has not evaluated its Progressing rule for this generation.".into());
+    }
+    blocker(rollout, state, finding, about, rows)
+}
+
+/// Terminating works that their agents are not letting go.
+pub fn cannot_go(rollout: &Rollout<'_>, about: &[Target], is_unreachable: bool) -> Finding {
+    let (code, why) = match is_unreachable {
+        true => (Code::ClusterUnavailable, "the cluster is not available"),
+        false => (Code::AgentSilent, "the agent has not cleaned up"),
+    };
+    let message = format!("The work on {} cannot go, because {why}.", few(about));
+    let finding = Finding::warning(code, message, RESTORE).way_out(
+        "Remove the work's finalizer.",
+        "The workload stays on the cluster until its agent returns.",
+    );
+    rollout.at(with_evidence(finding, about), "spec.placementRefs")
+}
+
+pub fn degraded(rollout: &Rollout<'_>, state: &Assessment<'_>) -> Option<Finding> {
+    let is_degraded = |target: &&ClusterState| {
+        matches!(target.reason, Reason::Degraded | Reason::Soaking)
+            && target
+                .detail
+                .work
+                .is_some_and(|work| is(work.reports.degraded, Truth::True))
+    };
+    let about: Vec<Target> = state
+        .targets
+        .iter()
+        .filter(is_degraded)
+        .map(|target| rollout.row(target, state))
+        .collect();
+    if about.is_empty() {
+        return None;
+    }
+    let (why, fix) = match rollout.engine.release.reads_progressing() {
+        true => (
+            "Progressing is False",
+            "Keep the Progressing rule true until the workload is healthy.",
+        ),
+        false => ("the objects exist", "Upgrade the hub to OCM 1.2 or later."),
+    };
+    let message = format!(
+        "The workload on {} is Degraded, but {why}, so the hub counts a success and goes on.",
+        few(&about)
+    );
+    let finding = with_evidence(
+        Finding::warning(Code::DegradedCountsAsSuccess, message, fix),
+        &about,
+    );
+    Some(rollout.at(finding, "spec.manifestWorkTemplate.manifestConfigs"))
+}

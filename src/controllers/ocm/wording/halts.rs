@@ -1,0 +1,208 @@
+//! Failures, and what they do to the rollout.
+
+use super::{Assessment, few, ref_path, with_evidence};
+use crate::controllers::ocm::engine::{ClusterState, RefId};
+use crate::controllers::ocm::rollout::Rollout;
+use crate::controllers::ocm::vocabulary::Code;
+use crate::controllers::strategy::StrategyType;
+use crate::report::{Finding, Phase, Target};
+use crate::words;
+
+const MEND: &str = "Mend the workload on those clusters, or push a corrected template, which starts the rollout again.";
+const SPREADS: &str = "The same template then reaches more clusters.";
+const NO_CANARY: &str = "Later releases no longer go to the canaries first.";
+
+/// Adds the failed clusters, and points at the setting that makes their failure a halt.
+fn halted_by(
+    rollout: &Rollout<'_>,
+    finding: Finding,
+    about: &[Target],
+    id: RefId,
+    setting: &str,
+) -> Finding {
+    rollout.at(
+        rollout.or_unlabel(with_evidence(finding, about)),
+        rollout.setting(id, setting),
+    )
+}
+
+/// The group at which the ref's walk stopped.
+fn last_group(rollout: &Rollout<'_>, state: &Assessment<'_>, id: RefId) -> String {
+    let group = state
+        .step
+        .after
+        .decision(id)
+        .and_then(|decision| decision.group);
+    group
+        .map(|group| rollout.groups[id][group].to_string())
+        .unwrap_or_default()
+}
+
+pub fn mandatory_group_failed(
+    rollout: &Rollout<'_>,
+    state: &Assessment<'_>,
+    id: RefId,
+    about: &[Target],
+) -> Finding {
+    let message = format!(
+        "{} failed in the mandatory group {}, which halts the rollout whatever maxFailures says.",
+        few(about),
+        last_group(rollout, state, id)
+    );
+    let finding = Finding::error(Code::MandatoryGroupFailed, message, MEND).way_out(
+        "Remove the group from mandatoryDecisionGroups.",
+        "The failure then counts against maxFailures, and the template that failed on the canary can spread.",
+    );
+    halted_by(rollout, finding, about, id, "mandatoryDecisionGroups")
+}
+
+pub fn budget_breached(
+    rollout: &Rollout<'_>,
+    state: &Assessment<'_>,
+    (id, is_of_group): (RefId, bool),
+    about: &[Target],
+) -> Finding {
+    let (failures, budget) = state
+        .step
+        .after
+        .decision(id)
+        .map_or((0, 0), |decision| (decision.failures, decision.budget));
+    let place = if is_of_group {
+        format!(" in group {}", last_group(rollout, state, id))
+    } else {
+        String::new()
+    };
+    let message = format!(
+        "The rollout is halted by {}{place} ({}), where maxFailures allows {budget}.",
+        words::count(failures, "failure"),
+        few(about),
+    );
+    let strategy = &rollout.set.refs[id].strategy;
+    let caveat = match (strategy.kind, strategy.deadline) {
+        _ if !rollout.engine.setup.refs[id].groups.mandatory.is_empty() => {
+            " With mandatory groups that is not enough: any failure still holds the rollout."
+        }
+        (StrategyType::Progressive, None) => {
+            " A failed cluster keeps its slot, as there is no progressDeadline."
+        }
+        (StrategyType::Progressive, Some(_)) => {
+            " A failed cluster keeps its slot until its deadline."
+        }
+        _ => "",
+    };
+    let finding = Finding::error(Code::MaxFailuresBreached, message, MEND).way_out(
+        format!("Raise maxFailures to {failures}."),
+        format!("{SPREADS}{caveat}"),
+    );
+    halted_by(rollout, finding, about, id, "maxFailures")
+}
+
+pub fn timeout(rollout: &Rollout<'_>, id: RefId, about: &[Target]) -> Finding {
+    let message = format!(
+        "{} timed out. With mandatory groups, one timeout anywhere halts the rollout, whatever maxFailures says.",
+        few(about)
+    );
+    let finding = Finding::error(Code::TimeoutHaltsRollout, message, MEND)
+        .way_out("Remove mandatoryDecisionGroups.", NO_CANARY);
+    halted_by(rollout, finding, about, id, "progressDeadline")
+}
+
+pub fn holds_slot(
+    rollout: &Rollout<'_>,
+    state: &Assessment<'_>,
+    id: RefId,
+    (about, rows): (&[Target], &[&ClusterState]),
+) -> Finding {
+    let is_mandatory_turn = state
+        .step
+        .after
+        .decision(id)
+        .is_some_and(|decision| decision.is_mandatory_turn);
+    let deadline = rows.iter().filter_map(|row| row.detail.timer).max();
+    let warning = |until: &str| {
+        let message = format!(
+            "{} failed. That is within maxFailures, but a failed cluster keeps its slot. {until}.",
+            few(about)
+        );
+        Finding::warning(Code::FailedHoldsSlot, message, MEND)
+    };
+    let finding = match deadline {
+        _ if is_mandatory_turn => warning("With mandatory groups nothing else starts meanwhile, and a timeout would halt the rollout too")
+            .way_out("Remove mandatoryDecisionGroups, and set a progressDeadline.", NO_CANARY),
+        Some(_) => warning("It is freed at the progressDeadline").clears_at(deadline).way_out("Raise maxConcurrency.", SPREADS),
+        None => warning("With no progressDeadline, that is for ever")
+            .way_out("Set a progressDeadline.", SPREADS)
+            .way_out("Raise maxConcurrency.", SPREADS),
+    };
+    halted_by(rollout, finding, about, id, "progressDeadline")
+}
+
+pub fn tolerated(
+    rollout: &Rollout<'_>,
+    state: &Assessment<'_>,
+    id: RefId,
+    about: &[Target],
+) -> Finding {
+    let outcome = if state.phase == Phase::Progressing {
+        "The rollout goes on"
+    } else {
+        "That holds no other cluster back"
+    };
+    let finding = Finding::warning(
+        Code::ClusterFailed,
+        format!("{} failed or timed out. {outcome}.", few(about)),
+        MEND,
+    );
+    rollout.at(with_evidence(finding, about), ref_path(id))
+}
+
+/// What a failure would do, in a strategy that seems to allow for some.
+pub fn cannot_tolerate(rollout: &Rollout<'_>, id: RefId) -> Finding {
+    const EITHER: &str = "Use either mandatory groups or maxFailures; the hub cannot do both.";
+    let strategy = &rollout.set.refs[id].strategy;
+    let has_mandatory = !strategy.mandatory.is_empty();
+    let (code, effect, fix) = match (has_mandatory, strategy.deadline) {
+        (true, Some(_)) => (
+            Code::TimeoutHaltsRollout,
+            "with mandatory groups one timeout anywhere halts the rollout",
+            EITHER,
+        ),
+        (true, None) => (
+            Code::FailedHoldsSlot,
+            "with mandatory groups one failed cluster anywhere holds the rollout for ever",
+            EITHER,
+        ),
+        (false, _) => (
+            Code::FailedHoldsSlot,
+            "with no progressDeadline each failed cluster keeps its slot for ever",
+            "Set progressive.progressDeadline.",
+        ),
+    };
+    let finding = Finding::warning(
+        code,
+        format!("maxFailures allows failures, but {effect}."),
+        fix,
+    );
+    rollout.at(
+        finding.particular_to(has_mandatory),
+        rollout.setting(id, "maxFailures"),
+    )
+}
+
+/// At the end of a simulation: clusters that will be Progressing for ever.
+pub fn never_healthy(rollout: &Rollout<'_>, id: RefId, about: &[Target]) -> Finding {
+    let message = format!(
+        "{} never became healthy. With no Degraded rule and no progressDeadline, the hub shows {} as Progressing for ever.",
+        few(about),
+        words::count(about.len(), "cluster")
+    );
+    let finding = Finding::warning(
+        Code::ClusterFailed,
+        message,
+        "Add a Degraded rule or a progressDeadline.",
+    );
+    rollout.at(
+        with_evidence(finding, about),
+        rollout.setting(id, "progressDeadline"),
+    )
+}

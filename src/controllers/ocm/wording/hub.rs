@@ -1,0 +1,141 @@
+//! Faults in the rollout's name, and in the hub as a whole.
+
+use jiff::SignedDuration;
+
+use super::Assessment;
+use crate::controllers::Patience;
+use crate::controllers::ocm::hub_status::hub_status;
+use crate::controllers::ocm::kinds;
+use crate::controllers::ocm::rollout::Rollout;
+use crate::controllers::ocm::vocabulary::Code;
+use crate::report::{Finding, Severity};
+use crate::words;
+
+/// A working controller acts within seconds.
+const LONGEST_LAG: SignedDuration = SignedDuration::from_mins(5);
+
+pub fn owner_label_too_long(rollout: &Rollout<'_>) -> Finding {
+    let owner = kinds::owner(&rollout.set.object);
+    let message = format!(
+        "The works' owner label, {owner}, would have {} characters, and a label holds 63. Nothing is deployed.",
+        owner.len()
+    );
+    rollout.at(
+        Finding::error(
+            Code::OwnerLabelTooLong,
+            message,
+            "Create it again under a shorter name.",
+        ),
+        "metadata.name",
+    )
+}
+
+pub fn controller_down(rollout: &Rollout<'_>) -> Finding {
+    let culprit = rollout.inventory.stopped_by.unwrap_or(&rollout.set.object);
+    let message = format!(
+        "{} has a minSuccessTime that is no duration, which stops the controller for every rollout on the hub.",
+        culprit.title()
+    );
+    Finding::error(
+        Code::InvalidValue,
+        message,
+        "Correct it there: the units are h, m and s.",
+    )
+    .at(culprit, "spec.placementRefs")
+}
+
+pub fn dotted_name(rollout: &Rollout<'_>) -> Option<Finding> {
+    if !rollout.set.object.name.contains('.') {
+        return None;
+    }
+    let (severity, effect) = match rollout
+        .set
+        .refs
+        .iter()
+        .any(|reference| reference.strategy.is_staged())
+    {
+        true => (Severity::Warning, "each wave waits"),
+        false => (Severity::Note, "its status waits"),
+    };
+    let message = format!(
+        "The dot in its name keeps work events from waking the controller, so {effect} for the 30-minute resync."
+    );
+    let fix = "Use a name without dots. Deleting the old one deletes its works, unless they are orphaned.";
+    Some(rollout.at(
+        Finding::new(Code::DottedName, severity, message, fix),
+        "metadata.name",
+    ))
+}
+
+pub fn collision(rollout: &Rollout<'_>, state: &Assessment<'_>) -> Option<Finding> {
+    let (own, engine) = (&rollout.set.object, state.step.before);
+    if engine.release.generates_names() {
+        return None;
+    }
+    let clusters = state.targets.iter().map(|target| target.id);
+    let mut contested = rollout.names(
+        clusters.filter(|cluster| engine.works[*cluster].iter().any(|work| work.is_foreign)),
+    );
+    contested.dedup();
+    let fix = "Rename one of them, or upgrade the hub to OCM 1.3.";
+    let finding = if contested.is_empty() {
+        let namesakes: Vec<String> = rollout
+            .inventory
+            .namesakes(own)
+            .iter()
+            .map(|set| set.id())
+            .collect();
+        namesakes.first()?;
+        let message = format!(
+            "{} has the same name. On this release, the two fight over one work on any cluster that both select.",
+            words::few(&namesakes)
+        );
+        Finding::warning(Code::NameCollision, message, fix).particular_to(namesakes)
+    } else {
+        let message = format!(
+            "A work named {} on {} belongs to someone else. On this release, this rollout overwrites it.",
+            own.name,
+            words::few(&contested)
+        );
+        Finding::error(Code::NameCollision, message, fix).targets(contested)
+    };
+    Some(rollout.at(finding, "metadata.name"))
+}
+
+/// Whether the objects are as a hub has them, so that what is due could have been done.
+fn is_as_on_hub(rollout: &Rollout<'_>) -> bool {
+    rollout.set.spec.is_stored
+        && rollout.inventory.cx.store.edits.is_empty()
+        && rollout.engine.setup.is_known()
+        && rollout
+            .selections
+            .iter()
+            .flatten()
+            .all(|selection| selection.computed.is_none())
+}
+
+pub fn behind(rollout: &Rollout<'_>, state: &Assessment<'_>) -> Option<Finding> {
+    let step = &state.step;
+    if state.patience == Patience::RunEnded || step.wave.never_settles || !is_as_on_hub(rollout) {
+        return None;
+    }
+    let quiet = step.now.duration_since(step.before.last_event(step.now)?);
+    let stored = rollout.set.stored_status();
+    let sign = if quiet < LONGEST_LAG {
+        return None;
+    } else if !step.wave.writes.is_empty() {
+        "A wave is due"
+    } else if !stored.conditions.is_empty()
+        && stored.summary != hub_status(&step.after, stored.clone()).summary
+    {
+        "The stored status disagrees with the works"
+    } else {
+        return None;
+    };
+    let message = format!(
+        "{sign}, and the last change seen is {} old. Unless something has only just changed, the hub's controller is not acting.",
+        words::span(quiet)
+    );
+    let fix = "Check that the hub's work controller runs, and that the ClusterManager enables the ManifestWorkReplicaSet feature gate.";
+    Some(rollout.at(Finding::warning(Code::HubBehind, message, fix), "status"))
+}

@@ -1,0 +1,330 @@
+//! A ManifestWorkReplicaSet in English.
+
+mod changes;
+mod clusters;
+mod fields;
+mod halts;
+mod hub;
+mod manifests;
+mod placements;
+mod refs;
+mod story;
+mod strategy;
+
+pub use placements::{review, unknown_selection};
+
+use super::engine::{Cause, ClusterState, Obstacle, RefId, ReplicaSetEngine, Why};
+use super::hub_status::hub_status;
+use super::kinds;
+use super::rollout::{Gap, Rollout};
+use super::vocabulary::Reason;
+use super::work_status::WorkStatus;
+use crate::controllers::{self, Wording};
+use crate::engine::{Stall, TargetId, Verb, Workload, Write};
+use crate::k8s::{FieldPath, Ignored, View};
+use crate::report::{Action, Change, Fact, Finding, Group, HubStatus, Next, Phase, Target};
+use crate::words;
+
+type Assessment<'e> = controllers::Assessment<'e, ReplicaSetEngine>;
+
+impl Wording for Rollout<'_> {
+    const NOUN: &'static str = "cluster";
+
+    fn strategy(&self) -> String {
+        let describe = |(id, reference): (RefId, &super::engine::RefSetup)| {
+            let text = reference
+                .strategy
+                .describe(reference.is_known().then_some(&reference.groups));
+            if self.set.refs.len() == 1 {
+                text
+            } else {
+                format!("{}: {text}", self.ref_name(id))
+            }
+        };
+        self.engine
+            .setup
+            .each_ref()
+            .map(describe)
+            .collect::<Vec<_>>()
+            .join("; ")
+    }
+
+    fn gap(&self, gap: &Gap) -> Finding {
+        refs::gap(self, gap)
+    }
+
+    fn invalid_values(&self, state: &Assessment<'_>) -> Vec<Finding> {
+        if state.phase == Phase::Deleting {
+            return Vec::new();
+        }
+        fields::invalid_values(self, state)
+    }
+
+    fn stall(&self, stall: &Stall<Obstacle>, about: &[Target], state: &Assessment<'_>) -> Finding {
+        let rows: Vec<&ClusterState> = stall.rows.iter().map(|row| &state.targets[*row]).collect();
+        if let Some(issue) = fields::behind(self, &stall.kind) {
+            return fields::of_issue(self, issue);
+        }
+        match &stall.kind {
+            Obstacle::OwnerLabelTooLong => hub::owner_label_too_long(self),
+            Obstacle::ControllerDown => hub::controller_down(self),
+            Obstacle::NoRefs => refs::none(self),
+            Obstacle::BadGroupIndex(id) | Obstacle::RefSkipped(id) => refs::skipped(self, *id),
+            Obstacle::PlacementMissing { reference, deleted } => {
+                refs::missing(self, *reference, deleted)
+            }
+            Obstacle::PlacementEmpty { reference, deleted } => {
+                refs::empty(self, *reference, deleted)
+            }
+            Obstacle::Overlap { repeated, shared } => refs::overlap(self, *repeated, shared),
+            Obstacle::GroupIndexGap { reference, hidden } => {
+                refs::index_gap(self, *reference, hidden)
+            }
+            Obstacle::Null { null, looping } => manifests::null(self, *null, looping),
+            Obstacle::MandatoryGroupFailed(id) => {
+                halts::mandatory_group_failed(self, state, *id, about)
+            }
+            Obstacle::BudgetBreached {
+                reference,
+                is_of_group,
+            } => halts::budget_breached(self, state, (*reference, *is_of_group), about),
+            Obstacle::TimeoutHalts(id) => halts::timeout(self, *id, about),
+            Obstacle::FailedHoldsSlot(id) => halts::holds_slot(self, state, *id, (about, &rows)),
+            Obstacle::CannotTolerate(id) => halts::cannot_tolerate(self, *id),
+            Obstacle::Tolerated(id) => halts::tolerated(self, state, *id, about),
+            Obstacle::NeverHealthy(id) => halts::never_healthy(self, *id, about),
+            Obstacle::ApplyFailed => clusters::apply_failed(self, state, about, &rows),
+            Obstacle::Unreachable => clusters::unreachable(self, state, about, &rows),
+            Obstacle::Silent => clusters::silent(self, state, about, &rows),
+            Obstacle::RemovalUnreachable => clusters::cannot_go(self, about, true),
+            Obstacle::RemovalSilent => clusters::cannot_go(self, about, false),
+            Obstacle::NoProgressingRule { has_stages } => {
+                strategy::no_progressing_rule(self, *has_stages, about)
+            }
+        }
+    }
+
+    fn hazards(&self, state: &Assessment<'_>) -> Vec<Finding> {
+        if state.phase == Phase::Deleting {
+            return Vec::new();
+        }
+        let mut found = strategy::failures_reset(self, state);
+        found.extend(hub::collision(self, state));
+        found.extend(fields::unknown_fields(self));
+        found.extend(manifests::refused(self));
+        found.extend(strategy::ignored_blocks(self));
+        found.extend(strategy::unknown_mandatory_groups(self));
+        found.extend(strategy::unbounded(self));
+        found.extend(strategy::updates_not_staged(self, state));
+        found.extend(refs::shuffles(self, state));
+        found.extend(clusters::degraded(self, state));
+        found.extend(refs::left_behind(self, state));
+        found.extend(strategy::soak_skipped(self, state));
+        found.extend(manifests::unmatched(self));
+        found.extend(hub::dotted_name(self));
+        found.extend(hub::behind(self, state));
+        found
+    }
+
+    fn action(&self, write: &Write<Cause>, action: Action) -> Action {
+        let Cause {
+            why,
+            reference,
+            fate,
+        } = write.cause;
+        let cause = match why {
+            Why::RolloutDeleted => Some("the rollout is deleted".into()),
+            Why::RefRemoved => Some("their placementRef is gone".into()),
+            Why::LeftPlacement => reference
+                .map(|id| format!("Placement {} no longer selects them", self.ref_name(id))),
+            Why::Labels => Some("only the work's labels change".into()),
+            Why::Template => None,
+        };
+        Action {
+            cause,
+            workload: (write.verb == Verb::Delete).then_some(fate),
+            ..action
+        }
+    }
+
+    fn target(&self, target: &ClusterState, row: Target, state: &Assessment<'_>) -> Target {
+        let reference = target.detail.reference;
+        let labelled = || {
+            self.work_object(&target.detail.work?)?
+                .label(kinds::PLACEMENT_REF)
+        };
+        Target {
+            placement: reference
+                .map(|id| self.ref_name(id))
+                .or_else(labelled)
+                .map(str::to_owned),
+            group: reference
+                .and_then(|id| self.group_of(id, target.id))
+                .cloned(),
+            detail: self.detail(target, state),
+            ..row
+        }
+    }
+
+    fn story(&self, target: &ClusterState, state: &Assessment<'_>) -> Vec<Fact> {
+        story::of_cluster(self, state, target)
+    }
+
+    fn facts(&self, state: &Assessment<'_>) -> Vec<Fact> {
+        story::facts(self, state)
+    }
+
+    fn assumptions(&self, _: &Assessment<'_>) -> Vec<String> {
+        let mut lines = Vec::new();
+        for selection in self.selections.iter().flatten() {
+            let name = &selection.placement.object.name;
+            lines.extend(selection.computed.map(|why| format!("The decisions of Placement {name} are computed from the ManagedClusters, because {why}.")));
+        }
+        let store = self.inventory.cx.store;
+        if !store.is_loaded(&kinds::CLUSTER) {
+            let why = store.why_not_loaded(&kinds::CLUSTER);
+            lines.push(format!(
+                "ManagedClusters {why}, so an unavailable cluster looks like a silent agent."
+            ));
+        }
+        lines
+    }
+
+    fn waiting(&self, state: &Assessment<'_>) -> Option<Next> {
+        story::waiting(self, state)
+    }
+
+    fn hub_status(&self, state: &Assessment<'_>) -> Option<HubStatus> {
+        Some(hub_status(&state.step.after, self.set.stored_status()))
+    }
+
+    fn group(&self, write: &Write<Cause>) -> Option<&Group> {
+        self.group_of(write.cause.reference?, write.target()?)
+    }
+
+    fn changes(&self, before: Option<&Self>, show_secrets: bool) -> Option<Vec<Change>> {
+        Some(match before {
+            Some(before) => changes::between(&before.set, &self.set, show_secrets),
+            None => changes::of_new(&self.set),
+        })
+    }
+
+    fn blind_spot(&self) -> Option<&'static str> {
+        let setup = &self.engine.setup;
+        let lacks_deadline = setup
+            .refs
+            .iter()
+            .any(|reference| reference.strategy.deadline.is_none());
+        if !self.engine.release.reads_progressing() {
+            Some("on OCM 1.0, an unhealthy workload whose objects exist counts as a success")
+        } else if !setup.rules.progressing {
+            Some("the template has no Progressing rule")
+        } else if !setup.rules.degraded && lacks_deadline {
+            Some(
+                "with no Degraded rule and no progressDeadline, a broken cluster shows as Progressing for ever",
+            )
+        } else {
+            None
+        }
+    }
+}
+
+impl Rollout<'_> {
+    fn ref_name(&self, reference: RefId) -> &str {
+        &self.set.refs[reference].name
+    }
+
+    fn names(&self, clusters: impl IntoIterator<Item = TargetId>) -> Vec<&str> {
+        clusters
+            .into_iter()
+            .map(|cluster| self.clusters[cluster].as_str())
+            .collect()
+    }
+
+    /// Points a finding at a field of the ManifestWorkReplicaSet.
+    fn at(&self, finding: Finding, field: impl Into<FieldPath>) -> Finding {
+        finding.at(&self.set.object, field)
+    }
+
+    /// The path of a setting in the block that a ref's `type` names.
+    fn setting(&self, reference: RefId, key: &str) -> FieldPath {
+        let block = self.set.refs[reference].strategy.kind.block();
+        ref_path(reference)
+            .key("rolloutStrategy")
+            .key(block)
+            .key(key)
+    }
+
+    /// The way out that every blocked cluster has.
+    fn or_unlabel(&self, finding: Finding) -> Finding {
+        let cost = match self.engine.setup.fate {
+            Workload::Orphaned => {
+                "The hub deletes its work; the workload is orphaned there, and gets no more updates."
+            }
+            Workload::Deleted | Workload::PartlyOrphaned => {
+                "The hub deletes its work, and with it the workload on that cluster."
+            }
+        };
+        finding.way_out(
+            "Take the cluster out of the Placement, say by removing a label.",
+            cost,
+        )
+    }
+
+    fn work_status(&self, target: &ClusterState) -> Option<WorkStatus> {
+        let object = self.work_object(&target.detail.work?)?;
+        Some(
+            object
+                .decode_head::<View<Ignored, WorkStatus>>()
+                .ok()?
+                .status,
+        )
+    }
+
+    /// The agent's message, or what else the reason alone does not tell.
+    fn detail(&self, target: &ClusterState, state: &Assessment<'_>) -> Option<String> {
+        match target.reason {
+            Reason::ApplyFailed | Reason::Failed | Reason::TimedOut | Reason::Degraded => {
+                self.work_status(target)?.message()
+            }
+            Reason::ClusterUnavailable => Some(self.outages[target.id].as_ref()?.message.clone())
+                .filter(|text| !text.is_empty()),
+            Reason::Soaking => Some(format!(
+                "{} to go",
+                words::span(target.detail.timer?.duration_since(state.step.now))
+            )),
+            _ => None,
+        }
+    }
+}
+
+fn ref_path(reference: RefId) -> FieldPath {
+    FieldPath::from("spec.placementRefs").index(reference.0)
+}
+
+/// `edge-1, edge-2, edge-3 and 4 more`. A cluster that has two rows is named once.
+fn few(rows: &[Target]) -> String {
+    let mut names: Vec<&String> = rows.iter().map(|row| &row.name).collect();
+    names.dedup();
+    words::few(&names)
+}
+
+/// Gives the finding its clusters, since when they are so, and what their agents say.
+fn with_evidence(finding: Finding, rows: &[Target]) -> Finding {
+    let mut said: Vec<(&String, Vec<&String>)> = Vec::new();
+    for row in rows {
+        let Some(detail) = &row.detail else { continue };
+        match said.iter().position(|(other, _)| *other == detail) {
+            Some(index) => said[index].1.push(&row.name),
+            None if said.len() < Finding::MOST_EVIDENCE => said.push((detail, vec![&row.name])),
+            None => {}
+        }
+    }
+    finding
+        .targets(rows.iter().map(|row| &row.name))
+        .since(rows.iter().filter_map(|row| row.since).min())
+        .evidence(
+            said.into_iter()
+                .map(|(detail, names)| format!("{}: {detail}", words::few(&names))),
+        )
+}

@@ -1,0 +1,250 @@
+//! Faults in how placementRefs, Placements and works fit together.
+
+use super::{Assessment, placements, ref_path};
+use crate::controllers::ocm::engine::{Mode, RefId, Work};
+use crate::controllers::ocm::kinds;
+use crate::controllers::ocm::rollout::{Gap, Rollout};
+use crate::controllers::ocm::vocabulary::Code;
+use crate::engine::TargetId;
+use crate::report::{Finding, Fix, Severity};
+use crate::words;
+
+pub fn gap(rollout: &Rollout<'_>, gap: &Gap) -> Finding {
+    match gap {
+        Gap::Works { counted, loaded } => {
+            let message = format!(
+                "Its status counts {}, but the input holds {loaded} of its ManifestWorks.",
+                words::count(*counted, "work")
+            );
+            let fix = format!(
+                "Add them: kubectl get manifestworks -A -l {} -o yaml",
+                owner_selector(rollout)
+            );
+            rollout.at(Finding::incomplete(message, fix), "status.summary")
+        }
+        Gap::HubState(id) => {
+            let name = rollout.ref_name(*id);
+            let message = format!(
+                "The input holds neither PlacementDecisions nor ManagedClusters, so the clusters of {name} are not known."
+            );
+            let fix = "Add the hub's state: --live, or a file from `mwrs snapshot`.";
+            rollout.at(Finding::incomplete(message, fix), ref_path(*id).key("name"))
+        }
+        Gap::Selection(selection) => {
+            placements::unknown_selection(&selection.placement.object, &selection.unknown)
+        }
+    }
+}
+
+fn owner_selector(rollout: &Rollout<'_>) -> String {
+    format!("{}={}", kinds::OWNER, kinds::owner(&rollout.set.object))
+}
+
+/// Points a finding at the ref's Placement.
+fn at_placement(rollout: &Rollout<'_>, finding: Finding, id: RefId) -> Finding {
+    match &rollout.selections[id] {
+        Some(selection) => finding.at(&selection.placement.object, "spec"),
+        None => rollout.at(finding, ref_path(id)),
+    }
+}
+
+pub fn none(rollout: &Rollout<'_>) -> Finding {
+    let message = "spec.placementRefs is empty: the API server refuses the object.";
+    rollout.at(
+        Finding::error(Code::InvalidValue, message, "Name a Placement."),
+        "spec.placementRefs",
+    )
+}
+
+pub fn skipped(rollout: &Rollout<'_>, id: RefId) -> Finding {
+    let name = rollout.ref_name(id);
+    let selection = rollout.selections[id].as_ref();
+    let Some(decision) = selection.and_then(|selection| selection.decisions.bad_index.as_ref())
+    else {
+        let message = format!(
+            "The controller cannot read the rolloutStrategy of placementRef {name}, and skips it."
+        );
+        let finding = Finding::error(
+            Code::InvalidValue,
+            message,
+            "Correct its type, maxConcurrency, maxFailures or progressDeadline.",
+        );
+        return rollout.at(finding, ref_path(id).key("rolloutStrategy"));
+    };
+    let message = format!(
+        "{} has no numeric group index, so the controller skips placementRef {name}.",
+        decision.title()
+    );
+    let fix = format!("Set its label {} to a number.", kinds::GROUP_INDEX);
+    Finding::error(Code::InvalidValue, message, fix).at(decision, "metadata.labels")
+}
+
+pub fn missing(rollout: &Rollout<'_>, id: RefId, deleted: &[TargetId]) -> Finding {
+    let (name, namespace) = (rollout.ref_name(id), &rollout.set.object.namespace);
+    let is_certain = rollout.is_surely_missing(id);
+    let mut message = match is_certain {
+        true => format!("Placement {name} does not exist, so the controller stops at this ref."),
+        false => format!(
+            "Placement {name} is not in the input. It may only have been left out; if it does not exist, the controller stops at this ref."
+        ),
+    };
+    if !deleted.is_empty() {
+        message += &format!(
+            " Before that, it deletes the works of the old ref on {}.",
+            words::count(deleted.len(), "cluster")
+        );
+    }
+    let neighbours = rollout
+        .inventory
+        .cx
+        .store
+        .in_namespace(&kinds::PLACEMENT, namespace)
+        .map(|placement| placement.name.as_str());
+    let unused = neighbours.filter(|other| rollout.set.refs.iter().all(|own| own.name != *other));
+    let advice = format!("Correct the name, or create the Placement in namespace {namespace}.");
+    let fix = match words::closest(name, unused) {
+        Some(near) => Fix::Respell {
+            near: near.into(),
+            otherwise: Some(advice),
+        },
+        None => Fix::Advice(advice),
+    };
+    let finding = Finding::error(Code::PlacementMissing, message, fix)
+        .targets(rollout.names(deleted.iter().copied()))
+        .particular_to((name, is_certain))
+        .presumed_if(!is_certain && deleted.is_empty());
+    rollout.at(finding, ref_path(id).key("name"))
+}
+
+pub fn empty(rollout: &Rollout<'_>, id: RefId, deleted: &[TargetId]) -> Finding {
+    let (name, namespace) = (rollout.ref_name(id), &rollout.set.object.namespace);
+    let effect = match deleted.len() {
+        0 => "nothing is deployed for it".into(),
+        count => format!(
+            "its works on {} are deleted",
+            words::count(count, "cluster")
+        ),
+    };
+    let finding = Finding::new(
+        Code::PlacementEmpty,
+        Severity::error_if(!deleted.is_empty()),
+        format!("Placement {name} selects no cluster, so {effect}."),
+        format!("See why each cluster is left out: mwrs placement {name} -n {namespace}"),
+    );
+    at_placement(
+        rollout,
+        finding.targets(rollout.names(deleted.iter().copied())),
+        id,
+    )
+}
+
+pub fn index_gap(rollout: &Rollout<'_>, id: RefId, hidden: &[TargetId]) -> Finding {
+    let indexes: Vec<String> = rollout.groups[id]
+        .iter()
+        .map(|group| group.index.to_string())
+        .collect();
+    let hidden = rollout.names(hidden.iter().copied());
+    let message = format!(
+        "The group indexes of Placement {} ({}) have a gap, so the controller does not see {}, and deletes any work there.",
+        rollout.ref_name(id),
+        words::list(&indexes, 8),
+        words::few(&hidden)
+    );
+    let fix = "Number the PlacementDecisions' groups from 0 with no gap, or restore the missing decision.";
+    at_placement(
+        rollout,
+        Finding::error(Code::GroupIndexGap, message, fix).targets(hidden),
+        id,
+    )
+}
+
+pub fn overlap(rollout: &Rollout<'_>, repeated: Option<RefId>, shared: &[TargetId]) -> Finding {
+    let shared = rollout.names(shared.iter().copied());
+    let (message, path) = match repeated {
+        Some(id) => (
+            format!(
+                "Placement {} is named twice, so two strategies act on the same works, and the status counts them twice.",
+                rollout.ref_name(id)
+            ),
+            ref_path(id).key("name"),
+        ),
+        None => {
+            let effect = match rollout.engine.release.generates_names() {
+                true => "keeps creating works there for as long as they are ToApply",
+                false => "flips the work's ref label for ever",
+            };
+            let message = format!(
+                "More than one placementRef selects {}. The controller {effect}, and counts the cluster twice.",
+                words::few(&shared)
+            );
+            (message, "spec.placementRefs".into())
+        }
+    };
+    let fix = "Make the Placements disjoint, or use one Placement with decision groups.";
+    rollout.at(
+        Finding::error(Code::OverlappingPlacements, message, fix).targets(shared),
+        path,
+    )
+}
+
+/// Clusters with a work that move from one PlacementDecision to another.
+pub fn shuffles(rollout: &Rollout<'_>, state: &Assessment<'_>) -> Vec<Finding> {
+    let engine = state.step.before;
+    let shuffle = |id: RefId| {
+        let has_work = |name: &&String| {
+            let cluster = rollout.clusters.binary_search(name).map(TargetId);
+            cluster.is_ok_and(|cluster| engine.seen_by(id, cluster).next().is_some())
+        };
+        let at_risk: Vec<&String> = rollout.selections[id]
+            .as_ref()?
+            .moved
+            .iter()
+            .filter(has_work)
+            .collect();
+        at_risk.first()?;
+        let message = format!(
+            "{} will move between the PlacementDecisions of {}, which are rewritten one by one. A cluster that is in none for a moment has its work deleted and created again.",
+            words::few(&at_risk),
+            rollout.ref_name(id)
+        );
+        let fix = "Define groups by label instead of by size, or set deleteOption.propagationPolicy: Orphan before the change.";
+        Some(at_placement(
+            rollout,
+            Finding::warning(Code::DecisionShuffle, message, fix).targets(at_risk),
+            id,
+        ))
+    };
+    let known = engine
+        .setup
+        .distinct_refs()
+        .filter(|(_, reference)| reference.is_known());
+    known.filter_map(|(id, _)| shuffle(id)).collect()
+}
+
+pub fn left_behind(rollout: &Rollout<'_>, state: &Assessment<'_>) -> Option<Finding> {
+    let after = &state.step.after;
+    if after.setup.mode != Mode::Running || !after.setup.is_known() {
+        return None;
+    }
+    let mut is_selected = vec![false; after.works.len()];
+    for target in state.targets.iter().filter(|target| target.is_selected()) {
+        is_selected[target.id] = true;
+    }
+    let is_stranded = |cluster: &TargetId| {
+        !is_selected[*cluster] && after.works[*cluster].iter().any(Work::is_live)
+    };
+    let names = rollout.names(after.clusters().filter(is_stranded));
+    let fix = format!(
+        "Delete each by hand, which removes its workload: kubectl delete manifestwork -n {} -l {}",
+        names.first()?,
+        owner_selector(rollout)
+    );
+    let message = format!(
+        "The work on {} is no longer selected, but the hub will never delete it: it sees only up-to-date works of its present refs.",
+        words::few(&names)
+    );
+    Some(rollout.at(
+        Finding::warning(Code::LeftBehind, message, fix).targets(names),
+        "spec.placementRefs",
+    ))
+}

@@ -1,0 +1,288 @@
+//! The engine's decisions in words: slots and budgets, what it waits for, one cluster's story.
+
+use super::Assessment;
+use crate::controllers::Wording as _;
+use crate::controllers::ocm::engine::{ClusterState, RefId};
+use crate::controllers::ocm::kinds;
+use crate::controllers::ocm::rollout::Rollout;
+use crate::controllers::ocm::vocabulary::Reason;
+use crate::controllers::strategy::{Decision, Halt, StrategyType};
+use crate::engine::{TargetId, TargetStatus, Verb};
+use crate::report::{Concern, Fact, Finding, Next, Phase};
+use crate::words;
+
+pub fn facts(rollout: &Rollout<'_>, state: &Assessment<'_>) -> Vec<Fact> {
+    let mut facts = Vec::new();
+    let troubled = state
+        .targets
+        .iter()
+        .filter(|target| target.reason.term().concern != Concern::Routine);
+    for target in troubled.take(Finding::MOST_EVIDENCE) {
+        facts.push(Fact::new(
+            format!("Cluster {}", rollout.clusters[target.id]),
+            availability(rollout, target.id),
+        ));
+    }
+    let refs = rollout.engine.setup.each_ref();
+    for (id, _) in
+        refs.filter(|(_, reference)| reference.strategy.is_staged() && reference.is_known())
+    {
+        let Some(decision) = state.step.after.decision(id) else {
+            continue;
+        };
+        let place = if rollout.set.refs.len() == 1 {
+            String::new()
+        } else {
+            format!(" in {}", rollout.ref_name(id))
+        };
+        facts.push(Fact::new(
+            format!("Slots{place}"),
+            slots(rollout, state, id, decision),
+        ));
+        facts.push(Fact::new(
+            format!("Failure budget{place}"),
+            budget(rollout, id, decision),
+        ));
+    }
+    let status = rollout.hub_status(state).unwrap_or_default();
+    if let Some(reason) = status.conditions.get("PlacementRolledOut") {
+        let misleads = reason == "Complete" && !state.reported_phase().is_done();
+        let caveat = if misleads { ", which misleads" } else { "" };
+        facts.push(Fact::new(
+            "The hub will say",
+            format!("PlacementRolledOut: {reason}{caveat}"),
+        ));
+    }
+    facts
+}
+
+fn availability(rollout: &Rollout<'_>, cluster: TargetId) -> String {
+    let cx = rollout.inventory.cx;
+    if let Some(outage) = &rollout.outages[cluster] {
+        let since = outage
+            .last_transition_time
+            .map(|time| format!(" since {}", words::moment(time, cx.now)));
+        format!(
+            "not available{}. {}",
+            since.unwrap_or_default(),
+            outage.message
+        )
+    } else if matches!(
+        rollout.inventory.availability(&rollout.clusters[cluster]),
+        Ok(Some(_))
+    ) {
+        "available".into()
+    } else if cx.store.is_loaded(&kinds::CLUSTER) {
+        "availability unknown: no ManagedCluster reports it".into()
+    } else {
+        format!(
+            "availability unknown: ManagedClusters {}",
+            cx.store.why_not_loaded(&kinds::CLUSTER)
+        )
+    }
+}
+
+fn slots(rollout: &Rollout<'_>, state: &Assessment<'_>, id: RefId, decision: &Decision) -> String {
+    let when = if state.step.wave.writes.is_empty() {
+        ""
+    } else {
+        " once the wave is out"
+    };
+    let listed = || {
+        state
+            .step
+            .after
+            .list(id)
+            .iter()
+            .map(|listed| listed.cluster)
+    };
+    let (taken, holders) = (listed().count(), words::few(&rollout.names(listed())));
+    let groups = &rollout.engine.setup.refs[id].groups;
+    match decision.slots {
+        Some(slots) if taken == 0 => format!("0 of {slots} in use"),
+        None if taken == 0 => "no cluster is under way".into(),
+        _ if decision.is_mandatory_turn && listed().any(|cluster| groups.is_mandatory(cluster)) => {
+            format!("the mandatory groups go first; the rest wait for {holders}")
+        }
+        Some(slots) if decision.is_mandatory_turn => {
+            format!(
+                "{taken} of {slots} in use{when}; with mandatory groups no slot is refilled until {holders} are all through"
+            )
+        }
+        Some(slots) => format!("{taken} of {slots} in use{when}, by {holders}"),
+        None => format!("the next group waits for {holders}"),
+    }
+}
+
+fn budget(rollout: &Rollout<'_>, id: RefId, decision: &Decision) -> String {
+    let group = decision
+        .group
+        .map(|group| format!("group {}", rollout.groups[id][group]))
+        .unwrap_or_default();
+    let place = match (decision.halt, rollout.set.refs[id].strategy.kind) {
+        (Some(Halt::MandatoryGroupFailed), _) => format!(" in mandatory {group}"),
+        (halt, StrategyType::ProgressivePerGroup)
+            if halt.is_some() || !decision.is_mandatory_turn =>
+        {
+            format!(" in {group}")
+        }
+        _ => String::new(),
+    };
+    format!(
+        "{} failed or timed out{place}, {} allowed",
+        decision.failures, decision.budget
+    )
+}
+
+pub fn waiting(rollout: &Rollout<'_>, state: &Assessment<'_>) -> Option<Next> {
+    let names = |wanted: fn(&ClusterState) -> bool| {
+        rollout.names(
+            state
+                .targets
+                .iter()
+                .filter(|target| wanted(target))
+                .map(|target| target.id),
+        )
+    };
+    let (in_flight, queued) = (
+        names(ClusterState::is_in_flight),
+        names(ClusterState::is_queued),
+    );
+    let soaking = names(|target| target.reason == Reason::Soaking);
+    let mut message = match state.reported_phase() {
+        Phase::Unknown => return None,
+        Phase::Complete => "Every cluster has succeeded.".into(),
+        Phase::Delivered => "Every cluster has applied the template; with no Progressing rule the hub cannot call that success.".into(),
+        Phase::CompleteWithFailures => "Every cluster has the template, but not all have succeeded.".into(),
+        Phase::Deleting if state.targets.is_empty() => "No work is left.".into(),
+        Phase::Deleting => format!("Waiting for the agents of {} to clean up.", words::few(&names(|_| true))),
+        Phase::Progressing if !in_flight.is_empty() => format!("Waiting for {} to report.", words::few(&in_flight)),
+        Phase::Progressing if !soaking.is_empty() => format!("Waiting for {} to finish soaking.", words::few(&soaking)),
+        Phase::Progressing => "Waiting for a progress deadline to pass.".into(),
+        Phase::Stuck if queued.is_empty() => "It will not finish unless someone acts.".into(),
+        Phase::Stuck => format!("Until someone acts, {} will not get the template.", words::count(queued.len(), "cluster")),
+    };
+    let is_held_by_cluster = state.cause().is_some_and(|cause| {
+        cause
+            .rows
+            .iter()
+            .any(|row| state.targets[*row].since.is_some())
+    });
+    if state.phase == Phase::Progressing && is_held_by_cluster {
+        message += " That will not be enough to finish it: see the error.";
+    }
+    Some(Next::new(message, state.wake))
+}
+
+pub fn of_cluster(
+    rollout: &Rollout<'_>,
+    state: &Assessment<'_>,
+    target: &ClusterState,
+) -> Vec<Fact> {
+    let reference = target.detail.reference;
+    let mut facts = Vec::from_iter(
+        reference.map(|id| Fact::new("Placement", placement(rollout, id, target.id))),
+    );
+    facts.push(Fact::new("Cluster", availability(rollout, target.id)));
+    facts.extend(work(rollout, state, target));
+    if let Some(time) = target.detail.timer {
+        let label = if target.status == TargetStatus::Succeeded {
+            "Soak ends"
+        } else {
+            "Deadline"
+        };
+        facts.push(Fact::new(label, words::moment(time, state.step.now)));
+    }
+    if let Some(id) = reference {
+        let is_listed = state
+            .step
+            .after
+            .list(id)
+            .iter()
+            .any(|listed| listed.cluster == target.id);
+        if target.is_queued() {
+            facts.push(Fact::new("Queue", place_in_queue(state, id, target.id)));
+        } else if is_listed && rollout.set.refs[id].strategy.is_staged() {
+            facts.push(Fact::new("Queue", "it holds a slot"));
+        }
+    }
+    facts
+}
+
+fn placement(rollout: &Rollout<'_>, id: RefId, cluster: TargetId) -> String {
+    let name = rollout.ref_name(id);
+    match rollout.group_of(id, cluster) {
+        Some(group) if rollout.engine.setup.refs[id].groups.is_mandatory(cluster) => {
+            format!("{name}, group {group} (mandatory)")
+        }
+        Some(group) => format!("{name}, group {group}"),
+        None => name.to_owned(),
+    }
+}
+
+fn work(rollout: &Rollout<'_>, state: &Assessment<'_>, target: &ClusterState) -> Vec<Fact> {
+    let Some((work, object)) = target
+        .detail
+        .work
+        .and_then(|work| Some((work, rollout.work_object(&work)?)))
+    else {
+        return vec![Fact::new("Work", "none yet")];
+    };
+    let template = if work.is_up_to_date {
+        "the current"
+    } else {
+        "an older"
+    };
+    let mut facts = vec![Fact::new(
+        "Work",
+        format!(
+            "{}, generation {}, with {template} template",
+            object.id(),
+            work.generation
+        ),
+    )];
+    for condition in rollout.work_status(target).unwrap_or_default().conditions.0 {
+        let mut fact = Fact::of_condition(&condition, state.step.now);
+        if condition.observed_generation != work.generation {
+            fact.label += &format!(" (of generation {})", condition.observed_generation);
+        }
+        facts.push(fact);
+    }
+    facts
+}
+
+fn place_in_queue(state: &Assessment<'_>, id: RefId, cluster: TargetId) -> String {
+    let reference = &state.step.before.setup.refs[id];
+    // Progressive takes the mandatory groups in turn, then everything else by name alone.
+    let rank = |cluster: TargetId| {
+        let is_mandatory = reference.groups.is_mandatory(cluster);
+        let goes_by_group =
+            is_mandatory || reference.strategy.kind == StrategyType::ProgressivePerGroup;
+        (
+            !is_mandatory,
+            reference.groups.group_of(cluster).filter(|_| goes_by_group),
+            cluster,
+        )
+    };
+    let queue = || {
+        state
+            .targets
+            .iter()
+            .filter(|target| target.detail.reference == Some(id) && target.is_queued())
+    };
+    let ahead = queue()
+        .filter(|other| rank(other.id) < rank(cluster))
+        .count();
+    let is_next = state
+        .step
+        .wave
+        .writes
+        .iter()
+        .any(|write| write.target() == Some(cluster) && write.verb != Verb::Delete);
+    let next = if is_next {
+        ", and in the next wave"
+    } else {
+        ""
+    };
+    format!("number {} of {} waiting{next}", ahead + 1, queue().count())
+}

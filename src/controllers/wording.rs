@@ -1,0 +1,122 @@
+//! A controller's English. It is written last, and nothing is decided by it.
+
+use super::{Assessment, LoadedRollout};
+use crate::engine::{Engine, Stall, TargetState, Write};
+use crate::k8s::{Kind, Store};
+use crate::report::{Action, Change, Fact, Finding, Group, HubStatus, Next, Phase, Reason, Target};
+use crate::words;
+
+pub trait Wording: LoadedRollout<Engine: Engine<Reason: Into<Reason>>> {
+    /// What its targets are: `cluster`, `machine`.
+    const NOUN: &'static str;
+
+    fn strategy(&self) -> String;
+
+    fn gap(&self, gap: &Self::Gap) -> Finding;
+
+    /// The values in its spec that are refused or cannot be used, and that no stall tells of.
+    fn invalid_values(&self, _state: &Assessment<'_, Self::Engine>) -> Vec<Finding> {
+        Vec::new()
+    }
+
+    /// With the severity that it has while it holds nothing. `about` are the stall's rows.
+    fn stall(
+        &self,
+        stall: &Stall<<Self::Engine as Engine>::Stall>,
+        about: &[Target],
+        state: &Assessment<'_, Self::Engine>,
+    ) -> Finding;
+
+    /// What is wrong or risky, but has no bearing on the phase.
+    fn hazards(&self, _state: &Assessment<'_, Self::Engine>) -> Vec<Finding> {
+        Vec::new()
+    }
+
+    /// Adds to `action` what only this controller can say of the write.
+    fn action(&self, write: &Write<<Self::Engine as Engine>::Cause>, action: Action) -> Action;
+
+    /// Adds to `row` what only this controller can say of the target.
+    fn target(
+        &self,
+        target: &TargetState<Self::Engine>,
+        row: Target,
+        state: &Assessment<'_, Self::Engine>,
+    ) -> Target;
+
+    /// A target's row in the report.
+    fn row(
+        &self,
+        target: &TargetState<Self::Engine>,
+        state: &Assessment<'_, Self::Engine>,
+    ) -> Target {
+        let name = &self.target_names()[target.id];
+        let row = Target {
+            since: target.since,
+            ..Target::new(name, target.status, target.reason)
+        };
+        self.target(target, row, state)
+    }
+
+    /// All that is known of one target.
+    fn story(
+        &self,
+        target: &TargetState<Self::Engine>,
+        state: &Assessment<'_, Self::Engine>,
+    ) -> Vec<Fact>;
+
+    /// The numbers that the controller decides by.
+    fn facts(&self, state: &Assessment<'_, Self::Engine>) -> Vec<Fact>;
+
+    fn assumptions(&self, state: &Assessment<'_, Self::Engine>) -> Vec<String>;
+
+    /// Why there is no wave.
+    fn waiting(&self, state: &Assessment<'_, Self::Engine>) -> Option<Next> {
+        waiting(self.target_names(), state)
+    }
+
+    fn hub_status(&self, _state: &Assessment<'_, Self::Engine>) -> Option<HubStatus> {
+        None
+    }
+
+    /// The group that a write is for.
+    fn group(&self, _write: &Write<<Self::Engine as Engine>::Cause>) -> Option<&Group> {
+        None
+    }
+
+    /// What a merge changes inside the rollout's own object. `None` compares it field by field.
+    fn changes(&self, _before: Option<&Self>, _show_secrets: bool) -> Option<Vec<Change>> {
+        None
+    }
+
+    /// Why the controller would not notice that a release is bad, if it would not.
+    fn blind_spot(&self) -> Option<&'static str> {
+        None
+    }
+}
+
+pub fn waiting<E: Engine>(names: &[String], state: &Assessment<'_, E>) -> Option<Next> {
+    let under_way = state.targets.iter().filter(|target| target.is_under_way());
+    let under_way: Vec<&String> = under_way.map(|target| &names[target.id]).collect();
+    let message = match state.reported_phase() {
+        Phase::Complete | Phase::Delivered => "Nothing is left to do.".into(),
+        Phase::Progressing if !under_way.is_empty() => {
+            format!("Waiting for {}.", words::few(&under_way))
+        }
+        Phase::Stuck | Phase::CompleteWithFailures => {
+            "It will not finish unless someone acts.".into()
+        }
+        Phase::Progressing | Phase::Deleting | Phase::Unknown => return None,
+    };
+    Some(Next::new(message, state.wake))
+}
+
+/// The gap that a kind leaves when it was not loaded. `so` says what cannot be known without it.
+pub fn not_loaded(store: &Store, kind: &Kind, so: &str) -> Finding {
+    Finding::incomplete(
+        format!("{}s {}, so {so}.", kind.name, store.why_not_loaded(kind)),
+        format!(
+            "Add them (kubectl get {} -o yaml), or read the live cluster.",
+            kind.resource()
+        ),
+    )
+}

@@ -1,0 +1,269 @@
+//! Loads one run's input: files, snapshots and the live hub.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use indicatif::ProgressBar;
+use jiff::{SignedDuration, Timestamp};
+
+use super::hub::{Hub, Request};
+use super::snapshot::Header;
+use super::{Recorder, files, layers, redact};
+use crate::controllers::{Context, Controller, Purpose, Scope, has_rollouts};
+use crate::k8s::{Kind, Role, Store};
+use crate::problem::{Problem, Problems};
+use crate::report::Model;
+use crate::words;
+
+/// What the flags ask for.
+pub struct Options {
+    pub controllers: Vec<&'static dyn Controller>,
+    /// Those of every controller, wanted or not.
+    pub kinds: Vec<&'static Kind>,
+    pub purpose: Purpose,
+    pub namespaces: Namespaces,
+    /// By controller.
+    pub releases: BTreeMap<String, Model>,
+    pub now: Option<Timestamp>,
+    pub max_age: Option<SignedDuration>,
+    pub show_secrets: bool,
+    /// Whether to go on past faults in files, and keep them in `Source::problems`.
+    pub collects_problems: bool,
+    pub observer: &'static dyn Observer,
+}
+
+pub enum Namespaces {
+    One(String),
+    All,
+    /// All of the files; on a hub, those that the files touch, or else the context's.
+    Implied,
+}
+
+/// Is told what happens while loading.
+pub trait Observer {
+    fn note(&self, text: &str);
+    fn warn(&self, text: &str);
+    /// Counts the objects that arrive from a hub.
+    fn hub_progress(&self) -> ProgressBar;
+}
+
+pub struct Source {
+    pub options: Options,
+    pub scope: Scope,
+    pub hub: Option<Hub>,
+    /// The header of the first snapshot that was read.
+    pub snapshot: Option<Header>,
+    pub problems: Vec<Problem>,
+    /// Objects that could not be read, of kinds that turn up in any repository.
+    malformed: Vec<(&'static Kind, Problem)>,
+    recorder: Recorder,
+    started: Timestamp,
+    has_read_stdin: bool,
+}
+
+impl Source {
+    pub fn new(options: Options, mut scope: Scope, hub: Option<Hub>) -> Self {
+        let named = if let Namespaces::One(name) = &options.namespaces {
+            Some(name.as_str())
+        } else {
+            None
+        };
+        let default_namespace = named
+            .or(hub.as_ref().map(Hub::default_namespace))
+            .unwrap_or("default");
+        scope.namespaces = named.map(|name| BTreeSet::from([name.to_owned()]));
+        Self {
+            recorder: Recorder::new(options.kinds.clone(), default_namespace),
+            options,
+            scope,
+            hub,
+            snapshot: None,
+            problems: Vec::new(),
+            malformed: Vec::new(),
+            started: Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default(),
+            has_read_stdin: false,
+        }
+    }
+
+    /// The hub or the first path, with the other paths laid over it.
+    pub fn load(&mut self, paths: &[PathBuf], may_be_empty: bool) -> Result<Store, Problems> {
+        let mut stores = self.read(paths, may_be_empty)?;
+        if self.hub.is_some() {
+            let base = self.read_hub(&layers::union(&stores))?;
+            stores.insert(0, base);
+        }
+        self.protect(&mut stores)?;
+        self.stack(stores)
+    }
+
+    /// One store for each path.
+    pub fn read(&mut self, paths: &[PathBuf], may_be_empty: bool) -> Result<Vec<Store>, Problems> {
+        let stores = paths
+            .iter()
+            .map(|path| self.read_one(path, may_be_empty))
+            .collect::<Result<_, _>>()?;
+        if !self.options.collects_problems {
+            Problems::check(std::mem::take(&mut self.problems))?;
+        }
+        Ok(stores)
+    }
+
+    fn read_one(&mut self, path: &Path, may_be_empty: bool) -> Result<Store, Problem> {
+        let is_stdin = path == Path::new("-");
+        if is_stdin && std::mem::replace(&mut self.has_read_stdin, true) {
+            return Err(Problem::new(
+                "stdin is named twice",
+                "Save one of the two inputs to a file.",
+            ));
+        }
+        let mut layer = files::read(path, &self.recorder);
+        layer
+            .warnings
+            .iter()
+            .for_each(|warning| self.options.observer.warn(warning));
+        if !layer.has_objects && layer.problems.is_empty() && !may_be_empty {
+            let name = if is_stdin {
+                "stdin".into()
+            } else {
+                path.display().to_string()
+            };
+            let hint = "Check the path, or the command that wrote it. --allow-empty accepts this.";
+            layer.problems.push(Problem::new(
+                format!("{name} holds no Kubernetes object"),
+                hint,
+            ));
+        }
+        self.problems.append(&mut layer.problems);
+        self.malformed.append(&mut layer.flaws);
+        if let Some(header) = layer.snapshot {
+            self.adopt(header, &mut layer.store)?;
+        }
+        Ok(layer.store)
+    }
+
+    fn adopt(&mut self, header: Header, store: &mut Store) -> Result<(), Problem> {
+        let age = self.started.duration_since(header.captured_at);
+        let taken = format!(
+            "the snapshot is {} old (taken at {:.0})",
+            words::span(age),
+            header.captured_at
+        );
+        if self.options.max_age.is_some_and(|most| age > most) {
+            return Err(Problem::new(
+                format!("{taken}, which is over --max-age"),
+                "Take a new one with `mwrs snapshot`.",
+            ));
+        }
+        self.options.observer.note(&taken);
+        header.restore(store, &self.recorder.kinds);
+        if let Some(first) = &self.snapshot {
+            return redact::require_same_salt(first, &header, store);
+        }
+        for (controller, model) in &header.releases {
+            self.options
+                .releases
+                .entry(controller.clone())
+                .or_insert_with(|| model.clone());
+        }
+        self.snapshot = Some(header);
+        Ok(())
+    }
+
+    /// Settles which namespaces of the hub are read, where no flag says.
+    pub fn scope_hub(&mut self, incoming: &Store) {
+        let (Some(hub), Namespaces::Implied) = (&self.hub, &self.options.namespaces) else {
+            return;
+        };
+        let touches_all = incoming
+            .objects()
+            .any(|object| !object.kind.namespaced && object.kind.role != Role::Rollout);
+        let namespaced = incoming.objects().filter(|object| object.kind.namespaced);
+        let mut namespaces: BTreeSet<String> =
+            namespaced.map(|object| object.namespace.clone()).collect();
+        if namespaces.is_empty() {
+            namespaces.insert(hub.default_namespace().to_owned());
+        }
+        self.scope.namespaces = (!touches_all).then_some(namespaces);
+    }
+
+    pub fn request<'r>(&'r self, incoming: &'r Store, progress: &'r ProgressBar) -> Request<'r> {
+        let has_files = incoming.objects().next().is_some();
+        Request {
+            controllers: &self.options.controllers,
+            scope: &self.scope,
+            purpose: if has_files {
+                Purpose::Change
+            } else {
+                self.options.purpose
+            },
+            incoming,
+            progress,
+        }
+    }
+
+    pub(super) fn read_hub(&mut self, incoming: &Store) -> Result<Store, Problems> {
+        self.scope_hub(incoming);
+        let Some(hub) = &self.hub else {
+            return Ok(Store::default());
+        };
+        let observer = self.options.observer;
+        let reading = hub.read(self.request(incoming, &observer.hub_progress()))?;
+        reading
+            .warnings
+            .iter()
+            .for_each(|warning| observer.warn(warning));
+        Ok(reading.store)
+    }
+
+    pub fn protect<'s>(
+        &self,
+        stores: impl IntoIterator<Item = &'s mut Store>,
+    ) -> Result<(), Problem> {
+        stores.into_iter().try_for_each(|store| {
+            redact::protect(store, self.snapshot.as_ref(), self.options.show_secrets)
+        })
+    }
+
+    pub(super) fn stack(&self, stores: Vec<Store>) -> Result<Store, Problems> {
+        let store = layers::stack(stores, &self.scope)?;
+        self.refuse_malformed(&store)?;
+        Ok(store)
+    }
+
+    /// A broken Service, say, stops only a controller that reads Services and has a rollout.
+    pub(super) fn refuse_malformed(&self, store: &Store) -> Result<(), Problems> {
+        let cx = self.context(store);
+        let active = self
+            .options
+            .controllers
+            .iter()
+            .filter(|controller| has_rollouts(**controller, &cx));
+        let needed: Vec<&Kind> = active
+            .flat_map(|controller| controller.kinds())
+            .copied()
+            .collect();
+        let fatal = self
+            .malformed
+            .iter()
+            .filter(|(kind, _)| needed.contains(kind));
+        Problems::check(fatal.map(|(_, problem)| problem.clone()).collect())
+    }
+
+    /// `--now`, else when a snapshot that stands for the hub was taken, else when this run began.
+    pub fn now(&self) -> Timestamp {
+        let snapshot = self.snapshot.as_ref().filter(|_| self.hub.is_none());
+        self.options
+            .now
+            .or(snapshot.map(|header| header.captured_at))
+            .unwrap_or(self.started)
+    }
+
+    pub fn context<'c>(&'c self, store: &'c Store) -> Context<'c> {
+        Context {
+            store,
+            now: self.now(),
+            scope: &self.scope,
+            releases: &self.options.releases,
+        }
+    }
+}

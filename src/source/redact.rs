@@ -1,0 +1,55 @@
+//! Keeps Secrets out of what is printed, and comparable between a snapshot and other layers.
+
+use super::snapshot::Header;
+use crate::k8s::{Store, secret};
+use crate::problem::Problem;
+
+/// Hides Secrets in messages, and digests them as the snapshot did, so that all layers compare.
+pub fn protect(
+    store: &mut Store,
+    snapshot: Option<&Header>,
+    show_secrets: bool,
+) -> Result<(), Problem> {
+    if !show_secrets {
+        secret::scrub_messages(store);
+    }
+    match snapshot {
+        Some(Header {
+            salt: Some(salt), ..
+        }) => secret::seal(store, salt),
+        None if secret::has_digests(store) => {
+            let message =
+                "the input holds digests of Secrets, but not the snapshot header with their salt";
+            return Err(Problem::new(message, "Give the whole snapshot."));
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+/// For a second snapshot, whose objects are in `store`.
+pub fn require_same_salt(first: &Header, second: &Header, store: &Store) -> Result<(), Problem> {
+    if first.salt != second.salt && secret::has_digests(store) {
+        let message =
+            "two snapshots digest their Secrets with different salts, so they cannot be compared";
+        return Err(Problem::new(
+            message,
+            "Give one snapshot, and plain manifests for the rest.",
+        ));
+    }
+    Ok(())
+}
+
+/// Digests the Secrets of a new snapshot, and returns the salt.
+pub fn seal(store: &mut Store) -> Result<String, Problem> {
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes).map_err(|_| {
+        Problem::new(
+            "the system gives no random numbers for the salt",
+            "Run it again on another machine.",
+        )
+    })?;
+    let salt = format!("{:032x}", u128::from_le_bytes(bytes));
+    secret::seal(store, &salt);
+    Ok(salt)
+}
