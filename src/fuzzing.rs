@@ -17,13 +17,6 @@ pub fn reader(bytes: &[u8]) {
     {
         store.insert(Arc::new(object));
     }
-    // The CEL interpreter's own panics are caught in the program, but not under the fuzzer.
-    if store
-        .objects()
-        .any(|object| object.json().contains("celSelector"))
-    {
-        return;
-    }
     let cx = Context {
         store: &store,
         now: "2026-09-14T12:00:00Z".parse().unwrap_or_default(),

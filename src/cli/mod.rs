@@ -67,12 +67,6 @@ impl Exit {
 
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
-    let report_panic = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| {
-        if std::thread::current().name() != Some(crate::controllers::ocm::CEL_THREAD) {
-            report_panic(panic);
-        }
-    }));
     let result = match Cli::parse().command {
         Command::Plan(args) => plan::run(&args),
         Command::Explain(args) => explain::run(&args),

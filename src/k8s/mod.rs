@@ -1,6 +1,7 @@
 //! Kubernetes' own nouns, with no I/O: what `source` fills and `controllers` read.
 
 pub mod apply;
+pub mod cel;
 pub mod duration;
 mod edits;
 mod expected;

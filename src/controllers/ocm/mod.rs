@@ -21,16 +21,13 @@ use std::collections::HashSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
-pub use placement::cel::THREAD as CEL_THREAD;
-
 use self::inventory::Inventory;
 use self::kinds::{BINDING, CLUSTER, CLUSTER_SET, DECISION, PLACEMENT, REPLICA_SET, SCORE, WORK};
 use self::rollout::Rollout;
 use super::{
     Context, Controller, Fetch, Inputs, Load, Loader, Pool, Query, ReleaseFlag, Review, Scheduler,
 };
-use crate::k8s::Kind;
-use crate::k8s::{Object, Store};
+use crate::k8s::{Kind, Object, Store};
 use crate::problem::Problem;
 use crate::report::{Finding, Model, Placement, Vocabulary};
 

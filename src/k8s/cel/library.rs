@@ -1,0 +1,130 @@
+//! The functions that an expression may call.
+
+use std::sync::Arc;
+
+use kube_cel::KubeCelExt as _;
+use kube_cel::cel::objects::Key;
+use kube_cel::cel::{Context, ExecutionError, FunctionContext, ResolveResult, Value};
+use serde_json::Value as Json;
+
+use super::value;
+
+const STANDARD: &str = "bytes contains double duration endsWith int matches size startsWith \
+    string timestamp uint getDate getDayOfMonth getDayOfWeek getDayOfYear getFullYear getHours \
+    getMilliseconds getMinutes getMonth getSeconds";
+const OPTIONALS: &str =
+    "optional.none optional.of optional.ofNonZeroValue hasValue or orValue value";
+const STRINGS: &str = "charAt indexOf join lastIndexOf lowerAscii replace reverse split \
+    strings.quote substring trim upperAscii";
+const LISTS: &str = "isSorted max min sum";
+const REGEX: &str = "find findAll";
+const URLS: &str = "getEscapedPath getHost getHostname getPort getQuery getScheme isURL url";
+const QUANTITY: &str = "add asApproximateFloat asInteger compareTo isGreaterThan isInteger \
+    isLessThan isQuantity quantity sign sub";
+const IP: &str = "family ip ip.isCanonical isGlobalUnicast isIP isLinkLocalMulticast \
+    isLinkLocalUnicast isLoopback isUnspecified";
+const CIDR: &str = "cidr containsCIDR containsIP isCIDR masked prefixLength";
+const FORMAT: &str = "format.byte format.date format.datetime format.dns1035Label \
+    format.dns1035LabelPrefix format.dns1123Label format.dns1123LabelPrefix \
+    format.dns1123Subdomain format.dns1123SubdomainPrefix format.labelValue format.named \
+    format.qualifiedName format.uri format.uuid validate";
+const SEMVER: &str = "isSemver major minor patch semver";
+
+/// The interpreter has more. Before adding one, have `cost` meter what it can make grow.
+const LIBRARIES: [&str; 11] = [
+    STANDARD, OPTIONALS, STRINGS, LISTS, REGEX, URLS, QUANTITY, IP, CIDR, FORMAT, SEMVER,
+];
+/// Those of absent libraries too, so that `sets.contains(…)` is not taken for a variable's method.
+const NAMESPACES: &str = "base64 format ip jsonpatch lists math optional sets strings";
+const TYPES: &str = "bool bytes double int list map null_type string type uint";
+
+fn lists(words: &str, name: &str) -> bool {
+    words.split(' ').any(|word| word == name)
+}
+
+pub fn has_function(name: &str) -> bool {
+    LIBRARIES.iter().any(|library| lists(library, name))
+}
+
+pub fn is_namespace(name: &str) -> bool {
+    lists(NAMESPACES, name)
+}
+
+pub fn is_type(name: &str) -> bool {
+    lists(TYPES, name)
+}
+
+/// The libraries, and the environment's own functions.
+pub fn context(functions: &[Function]) -> Context<'static> {
+    let mut root = Context::default().with_all();
+    for function in functions.iter().cloned() {
+        root.add_function(function.name, move |call: &FunctionContext<'_, '_>| {
+            function.call(call)
+        });
+    }
+    root
+}
+
+type Body = dyn Fn(&[Argument]) -> Result<Json, CallError> + Send + Sync;
+
+/// A function that an environment adds. In `x.f(y)` its arguments are `x` and `y`.
+#[derive(Clone)]
+pub struct Function {
+    name: &'static str,
+    body: Arc<Body>,
+}
+
+pub enum CallError {
+    /// The arguments are of the wrong types, or too many or too few.
+    NoSuchOverload,
+    Failed,
+}
+
+pub struct Argument(Value);
+
+impl Function {
+    pub fn new(
+        name: &'static str,
+        body: impl Fn(&[Argument]) -> Result<Json, CallError> + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            name,
+            body: Arc::new(body),
+        }
+    }
+
+    pub(super) fn name(&self) -> &str {
+        self.name
+    }
+
+    fn call(&self, call: &FunctionContext<'_, '_>) -> ResolveResult {
+        let mut arguments = Vec::from_iter(call.this.clone().map(Argument));
+        for argument in call.args {
+            arguments.push(Argument(call.ptx.resolve(argument)?));
+        }
+        match (self.body)(&arguments) {
+            Ok(json) => Ok(value::of_json(json)),
+            Err(CallError::NoSuchOverload) => Err(ExecutionError::NoSuchOverload),
+            Err(CallError::Failed) => Err(ExecutionError::function_error(self.name, "failed")),
+        }
+    }
+}
+
+impl Argument {
+    pub fn text(&self) -> Option<&str> {
+        self.text_at(&[])
+    }
+
+    /// The string under these keys of nested maps.
+    pub fn text_at(&self, path: &[&str]) -> Option<&str> {
+        let mut value = &self.0;
+        for key in path {
+            let Value::Map(map) = value else { return None };
+            value = map.map.get(&Key::from(*key))?;
+        }
+        match value {
+            Value::String(text) => Some(text),
+            _ => None,
+        }
+    }
+}

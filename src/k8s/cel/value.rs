@@ -1,0 +1,41 @@
+//! Turns JSON into the interpreter's values.
+
+use std::collections::HashMap;
+
+use kube_cel::cel::Value;
+use serde_json::{Value as Json, json};
+
+use super::Variable;
+
+pub fn of_variable(variable: &Variable, json: &str) -> Value {
+    let mut json = serde_json::from_str(json).unwrap_or_default();
+    for path in variable.always_present {
+        add_empty_maps(&mut json, path);
+    }
+    of_json(json)
+}
+
+fn add_empty_maps(mut json: &mut Json, path: &[&str]) {
+    for key in path {
+        let Json::Object(fields) = json else { return };
+        json = fields.entry(*key).or_insert_with(|| json!({}));
+    }
+}
+
+/// A number is an `int` if it is written as one and fits, and else a `double`.
+pub fn of_json(json: Json) -> Value {
+    match json {
+        Json::Null => Value::Null,
+        Json::Bool(flag) => Value::Bool(flag),
+        Json::Number(number) => match number.as_i64() {
+            Some(whole) => Value::Int(whole),
+            None => Value::Float(number.as_f64().unwrap_or_default()),
+        },
+        Json::String(text) => text.into(),
+        Json::Array(items) => Vec::from_iter(items.into_iter().map(of_json)).into(),
+        Json::Object(fields) => {
+            let entries = fields.into_iter().map(|(key, value)| (key, of_json(value)));
+            entries.collect::<HashMap<_, _>>().into()
+        }
+    }
+}
