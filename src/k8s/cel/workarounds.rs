@@ -86,7 +86,8 @@ fn step(call: &FunctionContext<'_, '_>) -> ResolveResult {
     Ok(match call.ptx.resolve(test) {
         Ok(answer) if answer == call.ptx.resolve(decisive)? => answer,
         Ok(Value::Bool(_)) => so_far,
-        Err(error) if Failure::of(&error).is_some() => FAILED,
+        // Doubt outlasts a failure, or the random order of a map's keys would choose between them.
+        Err(error) if Failure::of(&error).is_some() && so_far != DOUBTFUL => FAILED,
         _ => DOUBTFUL,
     })
 }
@@ -159,6 +160,13 @@ mod tests {
         for source in ["[0, 1].exists(n, 1 / n == 2)", "[1, 0].all(n, 1 / n == 1)"] {
             let fails = Outcome::Fails(Failure::Element);
             assert_eq!(outcome(source), Ok(fails), "{source}");
+        }
+    }
+
+    #[test]
+    fn doubt_about_an_element_stands_in_either_order() {
+        for source in ["[0, 'x'].all(n, 1 / n == 1)", "['x', 0].all(n, 1 / n == 1)"] {
+            assert_eq!(outcome(source), Ok(Outcome::Doubtful), "{source}");
         }
     }
 
