@@ -4,6 +4,7 @@ use kube_cel::cel::common::ast::{CallExpr, ComprehensionExpr, Expr};
 use kube_cel::cel::parser::Parser;
 use kube_cel::cel::{IdedExpr, ParseErrors};
 
+use super::reads::Reads;
 use super::{Error, Function, Limit, Variable, cost, library, tree, workarounds};
 
 pub const MOST_BYTES: usize = 8 << 10;
@@ -11,6 +12,7 @@ const MOST_LEVELS: u16 = 48;
 
 pub struct Program {
     pub expression: IdedExpr,
+    pub reads: Reads,
 }
 
 pub fn program(
@@ -19,10 +21,11 @@ pub fn program(
     functions: &[Function],
 ) -> Result<Program, Error> {
     let mut expression = parse(source, variables, functions)?;
+    let reads = Reads::of(&mut expression);
     tree::rewrite(&mut expression, workarounds::rewrite);
     // Last, as the workarounds replace the loop conditions that are metered.
     tree::rewrite(&mut expression, cost::meter);
-    Ok(Program { expression })
+    Ok(Program { expression, reads })
 }
 
 /// The expression as it is written, if it names only what is declared.

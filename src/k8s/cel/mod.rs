@@ -4,6 +4,7 @@ mod compile;
 mod cost;
 mod guard;
 mod library;
+mod reads;
 mod tree;
 mod value;
 mod workarounds;
@@ -105,7 +106,7 @@ impl<const VARIABLES: usize> Environment<VARIABLES> {
             for input in inputs {
                 let mut scope = root.new_inner_scope();
                 for (variable, json) in self.variables.iter().zip(input) {
-                    let value = value::of_variable(variable, &json);
+                    let value = value::of_variable(variable, &json, &program.reads);
                     scope.add_variable_from_value(variable.name, value);
                 }
                 let result = scope.resolve(&program.expression);

@@ -6,9 +6,14 @@ use kube_cel::cel::Value;
 use serde_json::{Value as Json, json};
 
 use super::Variable;
+use super::reads::Reads;
 
-pub fn of_variable(variable: &Variable, json: &str) -> Value {
-    let mut json = serde_json::from_str(json).unwrap_or_default();
+/// As much of the variable as the expression reads.
+pub fn of_variable(variable: &Variable, json: &str, reads: &Reads) -> Value {
+    let Some(reads) = reads.field(variable.name) else {
+        return Value::Null;
+    };
+    let mut json = reads.decode(json);
     for path in variable.always_present {
         add_empty_maps(&mut json, path);
     }

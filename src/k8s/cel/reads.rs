@@ -1,0 +1,172 @@
+//! Finds the fields that an expression can see, so that no others are decoded for each input.
+
+use std::collections::BTreeMap;
+
+use kube_cel::cel::IdedExpr;
+use kube_cel::cel::common::ast::operators::{INDEX, OPT_INDEX, OPT_SELECT};
+use kube_cel::cel::common::ast::{Expr, LiteralValue};
+use serde_json::Value as Json;
+use serde_json::value::RawValue;
+
+use super::tree;
+
+/// The part of a value that is read. At the top, the fields are the variables.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Reads {
+    Whole,
+    Fields(BTreeMap<String, Reads>),
+}
+
+impl Reads {
+    /// A loop's variable counts like any other, which can only add to what is decoded.
+    pub fn of(expression: &mut IdedExpr) -> Self {
+        let mut reads = Self::nothing();
+        reads.collect(expression);
+        reads
+    }
+
+    fn nothing() -> Self {
+        Self::Fields(BTreeMap::new())
+    }
+
+    fn collect(&mut self, expression: &mut IdedExpr) {
+        match constant_path(expression) {
+            Some(path) => self.add(&path),
+            None => {
+                for child in tree::children(expression) {
+                    self.collect(child);
+                }
+            }
+        }
+    }
+
+    fn add(&mut self, path: &[&str]) {
+        let mut reads = self;
+        for key in path {
+            let Self::Fields(fields) = reads else { return };
+            reads = fields.entry((*key).into()).or_insert_with(Self::nothing);
+        }
+        *reads = Self::Whole;
+    }
+
+    /// `None` if nothing of the field is read.
+    pub fn field(&self, key: &str) -> Option<&Self> {
+        match self {
+            Self::Whole => Some(self),
+            Self::Fields(fields) => fields.get(key),
+        }
+    }
+
+    /// The JSON, less the fields that are not read. What is not JSON is null.
+    pub fn decode(&self, json: &str) -> Json {
+        if let Self::Fields(wanted) = self
+            && let Ok(present) = serde_json::from_str::<BTreeMap<String, &RawValue>>(json)
+        {
+            let decode_field = |(key, raw): (String, &RawValue)| {
+                let value = wanted.get(&key)?.decode(raw.get());
+                Some((key, value))
+            };
+            return Json::Object(present.into_iter().filter_map(decode_field).collect());
+        }
+        serde_json::from_str(json).unwrap_or_default()
+    }
+}
+
+/// `["a", "b", "c"]` for `a.b['c']`, for its optional forms, and for `has(a.b.c)`.
+fn constant_path(mut expression: &IdedExpr) -> Option<Vec<&str>> {
+    let mut path = Vec::new();
+    loop {
+        if let Expr::Ident(variable) = &expression.expr {
+            path.push(variable.as_str());
+            path.reverse();
+            return Some(path);
+        }
+        let (operand, key) = constant_step(expression)?;
+        path.push(key);
+        expression = operand;
+    }
+}
+
+fn constant_step(expression: &IdedExpr) -> Option<(&IdedExpr, &str)> {
+    match &expression.expr {
+        Expr::Select(select) => Some((&select.operand, &select.field)),
+        Expr::Call(call) if [INDEX, OPT_INDEX, OPT_SELECT].contains(&call.func_name.as_str()) => {
+            let [operand, key] = call.args.as_slice() else {
+                return None;
+            };
+            match &key.expr {
+                Expr::Literal(LiteralValue::String(key)) => Some((operand, key.inner())),
+                _ => None,
+            }
+        }
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::super::tests::{VARIABLE, outcome_on};
+    use super::super::{compile, guard};
+    use super::*;
+
+    fn object() -> Json {
+        json!({"a": {"b": 1, "c": [{"d": 2}], "k\"": "b"}, "e": "text"})
+    }
+
+    fn decoded(source: &str) -> Option<Json> {
+        let program = || Ok(compile::program(source, &[VARIABLE], &[])?.reads);
+        let reads = guard::run(source, program).unwrap();
+        Some(reads.field("object")?.decode(&object().to_string()))
+    }
+
+    #[test]
+    fn only_what_is_read_is_decoded() {
+        let only_b = json!({"a": {"b": 1}});
+        let all_of_a = json!({"a": object()["a"]});
+        for (source, expected) in [
+            ("object.a.b", &only_b),
+            ("object['a'][?'b']", &only_b),
+            ("object.?a.?b", &only_b),
+            ("has(object.a.b)", &only_b),
+            ("object.a.missing", &json!({"a": {}})),
+            ("object.e.missing", &json!({"e": "text"})),
+            ("object.a.b == size(object.a)", &all_of_a),
+            ("size(object.a) == object.a.b", &all_of_a),
+            ("object.a[object.a['k\"']]", &all_of_a),
+            ("[object][0].a", &object()),
+        ] {
+            assert_eq!(decoded(source).as_ref(), Some(expected), "{source}");
+        }
+        assert_eq!(decoded("true"), None);
+    }
+
+    #[test]
+    fn the_outcome_is_that_of_the_whole_object() {
+        let steps = [".a", ".?a", "['b']", "[?'c']", "[0]", ".e", ".x", "['k\"']"];
+        let uses = [
+            "# == 1",
+            "has(#.b)",
+            "#.hasValue()",
+            "size(#) == 3",
+            "#.all(x, x != 'b')",
+        ];
+        let mut paths = vec![String::new()];
+        paths.extend(steps.map(String::from));
+        for first in steps {
+            paths.extend(steps.map(|second| format!("{first}{second}")));
+        }
+        for path in paths {
+            for usage in uses {
+                let source = usage.replace('#', &format!("object{path}"));
+                let reading_all = format!("size(object) < 0 ? false : {source}");
+                assert_eq!(
+                    outcome_on(&source, &object()),
+                    outcome_on(&reading_all, &object()),
+                    "{source}"
+                );
+            }
+        }
+    }
+}
