@@ -4,6 +4,7 @@ mod compile;
 mod cost;
 mod guard;
 mod library;
+mod matches;
 mod reads;
 mod tree;
 mod value;
@@ -99,6 +100,7 @@ impl<const VARIABLES: usize> Environment<VARIABLES> {
             let program = compile::program(source, &self.variables, &self.functions)?;
             let budget = Budget::for_inputs(inputs.len());
             let mut root = library::context(&self.functions);
+            matches::register(&mut root);
             workarounds::register(&mut root);
             budget.register(&mut root);
 
