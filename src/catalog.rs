@@ -9,7 +9,7 @@ use crate::report::Code;
 pub const ALL: &[&dyn Analyse] = &[
     &ocm::Ocm,
     &fleet::Fleet,
-    &Legacy(karmada::Karmada),
+    &karmada::Karmada,
     &Legacy(cluster_api::ClusterApi),
     &Legacy(gardener::Gardener),
 ];

@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::kinds;
-use super::objects::Work;
+use super::objects::StoredWork;
+use crate::engine::Revision;
 use crate::k8s::Object;
 use crate::k8s::secret::LAST_APPLIED;
 use crate::problem::Problem;
@@ -56,7 +57,15 @@ impl Wanted {
         Ok(wanted)
     }
 
-    pub fn differs_from(&self, work: &Work) -> bool {
+    pub fn uid(&self) -> &str {
+        &self.uid
+    }
+
+    pub fn revision(&self) -> Revision {
+        Revision::of(&(&self.essence, &self.uid))
+    }
+
+    pub fn differs_from(&self, work: &StoredWork) -> bool {
         let uid = work.manifest["metadata"]["annotations"]["resourcetemplate.karmada.io/uid"]
             .as_str()
             .unwrap_or_default();

@@ -1,18 +1,21 @@
 //! Karmada's MultiClusterService.
 
 mod engine;
-mod findings;
 mod kinds;
+mod load;
 mod manifest;
 mod objects;
-mod plan;
+mod rollout;
 mod vocabulary;
+mod wording;
+
+use std::sync::Arc;
 
 use self::kinds::{BINDING, CLUSTER, MULTI_CLUSTER_SERVICE, SERVICE, WORK};
-use super::{Context, Controller, Fetch, Need, Query, has_rollouts};
+use super::{Context, Controller, Fetch, Load, Loader, Need, Query};
 use crate::k8s::{Kind, Object};
 use crate::problem::Problem;
-use crate::report::{Model, Outcome, Vocabulary};
+use crate::report::{Model, Vocabulary};
 
 pub struct Karmada;
 
@@ -64,28 +67,13 @@ impl Controller for Karmada {
     }
 
     /// Works lie in the clusters' namespaces, outside the scope.
-    fn needed<'a>(&self, cx: &Context<'a>) -> Vec<&'a std::sync::Arc<Object>> {
+    fn needed<'a>(&self, cx: &Context<'a>) -> Vec<&'a Arc<Object>> {
         super::in_scope_or_of(self, cx, &[&WORK])
     }
 }
 
-impl super::legacy::Plans for Karmada {
-    fn plan(&self, cx: &super::legacy::Context<'_>) -> Result<Outcome, Problem> {
-        if !has_rollouts(self, cx) {
-            return Ok(Outcome::default());
-        }
-        let clusters = objects::Cluster::all(cx.store)?;
-        cx.in_scope(&MULTI_CLUSTER_SERVICE)
-            .map(|object| plan::plan(cx, object, &clusters))
-            .collect()
-    }
-
-    fn concerns(&self, service: &Object, object: &Object) -> bool {
-        *object.kind == CLUSTER || (*object.kind == SERVICE && object.id() == service.id())
-    }
-
-    /// Only its markers go, and `plan` shows that.
-    fn deletes_targets_with_rollout(&self) -> bool {
-        false
+impl Load for Karmada {
+    fn loader<'a>(&self, cx: Context<'a>) -> Result<impl Loader<'a>, Problem> {
+        Ok(load::KarmadaLoader::new(cx))
     }
 }

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::engine::{Applied, ClusterHealth, Content, Freshness, Mode, Work};
 use super::kinds;
-use crate::k8s::{Condition, Conditions, Meta, Object, OnlyConditions, Store, View};
+use crate::k8s::{Condition, Conditions, Meta, Object, OnlyConditions, Store, Truth, View};
 use crate::problem::Problem;
 
 const EXECUTION_NAMESPACE: &str = "karmada-es-";
@@ -18,7 +19,7 @@ pub type Binding = View<BindingSpec, BindingStatus>;
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Spec {
-    pub types: Vec<String>,
+    types: Vec<String>,
     pub provider_clusters: Vec<Named>,
     pub consumer_clusters: Vec<Named>,
     service_provision_clusters: Vec<String>,
@@ -26,7 +27,21 @@ pub struct Spec {
     range: BTreeMap<String, Value>,
 }
 
+impl MultiClusterService {
+    pub fn mode(&self) -> Mode {
+        match self.spec.is_cross_cluster() {
+            _ if self.metadata.is_deleting() => Mode::Deleting,
+            true => Mode::CrossCluster,
+            false => Mode::OtherType,
+        }
+    }
+}
+
 impl Spec {
+    pub fn is_cross_cluster(&self) -> bool {
+        self.types.iter().any(|kind| kind == "CrossCluster")
+    }
+
     /// Those that are set, though the controller no longer reads them.
     pub fn deprecated_fields(&self) -> Vec<&'static str> {
         let fields = [
@@ -59,7 +74,15 @@ pub struct BindingSpec {
     pub clusters: Vec<Named>,
     pub required_by: Vec<RequiredBy>,
     pub graceful_eviction_tasks: Vec<EvictionTask>,
-    pub suspension: BTreeMap<String, Value>,
+    suspension: BTreeMap<String, Value>,
+}
+
+impl BindingSpec {
+    pub fn is_scheduling_suspended(&self) -> bool {
+        self.suspension
+            .get("scheduling")
+            .is_some_and(|suspended| *suspended == true)
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -93,13 +116,24 @@ pub struct BindingStatus {
 #[serde(default, rename_all = "camelCase")]
 pub struct Aggregated {
     pub cluster_name: String,
-    pub applied: bool,
+    applied: bool,
     pub applied_message: String,
-    pub health: Health,
+    health: Health,
+}
+
+impl Aggregated {
+    pub fn state(&self) -> Applied {
+        match (self.applied, self.health) {
+            (false, _) if self.applied_message.is_empty() => Applied::NotYet,
+            (false, _) => Applied::Failed,
+            (true, Health::Unhealthy) => Applied::Unhealthy,
+            (true, Health::Other) => Applied::Healthy,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
-pub enum Health {
+enum Health {
     Unhealthy,
     #[default]
     #[serde(other)]
@@ -116,11 +150,9 @@ pub fn binding_of<'a>(store: &'a Store, service: &Object) -> Option<&'a Arc<Obje
 }
 
 pub struct Cluster {
-    pub is_deleting: bool,
+    pub health: ClusterHealth,
     pub ready: Option<Condition>,
     pub taint: Option<String>,
-    pub has_service_api: bool,
-    pub lacks_endpoint_slice: bool,
 }
 
 impl Cluster {
@@ -134,11 +166,11 @@ impl Cluster {
     fn new(object: &Object) -> Result<Self, Problem> {
         #[derive(Default, Deserialize)]
         #[serde(default, rename_all = "camelCase")]
-        struct Status {
+        struct ClusterStatus {
             conditions: Conditions,
             api_enablements: Vec<Value>,
         }
-        let View::<Value, Status> {
+        let View::<Value, ClusterStatus> {
             metadata,
             spec,
             status,
@@ -156,39 +188,42 @@ impl Cluster {
         let mut taints = spec["taints"].as_array().into_iter().flatten();
         let taint =
             taints.find(|taint| taint["effect"] == "NoSchedule" || taint["effect"] == "NoExecute");
-        Ok(Self {
+        let ready = status.conditions.get("Ready");
+        let health = ClusterHealth {
             is_deleting: metadata.is_deleting(),
-            ready: status.conditions.get("Ready").cloned(),
-            taint: taint.map(|taint| taint["key"].as_str().unwrap_or_default().to_owned()),
+            is_ready: ready.is_some_and(Condition::is_true),
+            ready_since: ready.and_then(|ready| ready.last_transition_time),
+            is_tainted: taint.is_some(),
             has_service_api: serves("v1", "Service"),
             lacks_endpoint_slice: !serves("discovery.k8s.io/v1", "EndpointSlice")
                 && status.conditions.is_true("CompleteAPIEnablements"),
+        };
+        Ok(Self {
+            health,
+            ready: ready.cloned(),
+            taint: taint.map(|taint| taint["key"].as_str().unwrap_or_default().to_owned()),
         })
-    }
-
-    pub fn is_ready(&self) -> bool {
-        self.ready.as_ref().is_some_and(Condition::is_true)
     }
 }
 
-pub struct Work {
+pub struct StoredWork {
     pub object: Arc<Object>,
-    pub meta: Meta,
+    meta: Meta,
     pub manifest: Value,
     pub is_suspended: bool,
     pub conditions: Conditions,
-    pub is_unhealthy: bool,
+    is_unhealthy: bool,
 }
 
-impl Work {
+impl StoredWork {
     pub fn new(object: &Arc<Object>) -> Result<Self, Problem> {
         #[derive(Default, Deserialize)]
         #[serde(default, rename_all = "camelCase")]
-        struct Status {
+        struct WorkStatus {
             conditions: Conditions,
             manifest_statuses: Vec<Aggregated>,
         }
-        let View::<Value, Status> {
+        let View::<Value, WorkStatus> {
             metadata,
             spec,
             status,
@@ -211,24 +246,47 @@ impl Work {
         store: &Store,
         cluster: &str,
         source: &Object,
-        kind: &str,
+        content: Content,
     ) -> Result<Option<Self>, Problem> {
         store
             .get(
                 &kinds::WORK,
                 &format!("{EXECUTION_NAMESPACE}{cluster}"),
-                &name(source, kind),
+                &name(source, content),
             )
             .map(Self::new)
             .transpose()
     }
 
-    pub fn labelled(store: &Store, key: &str, value: Option<&str>) -> Result<Vec<Self>, Problem> {
-        store
-            .all(&kinds::WORK)
-            .filter(|work| value.is_some() && work.label(key) == value)
-            .map(Self::new)
-            .collect()
+    /// Whether it is the one that `find` finds.
+    pub fn is_named(&self, source: &Object, content: Content) -> bool {
+        self.object.namespace.starts_with(EXECUTION_NAMESPACE)
+            && self.object.name == name(source, content)
+    }
+
+    pub fn slim(
+        &self,
+        content: Content,
+        freshness: Freshness,
+        (is_named, is_labelled): (bool, bool),
+    ) -> Work {
+        let condition = self.conditions.get("Applied");
+        let applied = match condition.map(|condition| condition.status) {
+            None | Some(Truth::Unknown) => Applied::NotYet,
+            Some(Truth::False) => Applied::Failed,
+            Some(Truth::True) if self.is_unhealthy => Applied::Unhealthy,
+            Some(Truth::True) => Applied::Healthy,
+        };
+        Work {
+            content,
+            is_named,
+            is_labelled,
+            freshness,
+            applied,
+            applied_since: condition.and_then(|condition| condition.last_transition_time),
+            written: self.meta.creation_timestamp.max(self.meta.spec_written()),
+            deleted: self.meta.deletion_timestamp,
+        }
     }
 
     pub fn cluster(&self) -> &str {
@@ -247,7 +305,8 @@ impl Work {
 }
 
 /// The name, then a 32-bit FNV-1a hash in decimal, written with other characters.
-fn name(source: &Object, kind: &str) -> String {
+fn name(source: &Object, content: Content) -> String {
+    let kind = kinds::held_by(content).name;
     let text = format!("{}-{}-{kind}", source.namespace, source.name).to_lowercase();
     let hash = text.bytes().fold(0x811c_9dc5_u32, |hash, byte| {
         (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)

@@ -1,0 +1,125 @@
+//! The true state of each cluster, which the MultiClusterService's own status does not show.
+
+use super::member::{Applied, Content, Member, Work};
+use super::{ClusterState, End, Mode, ServiceEngine};
+use crate::controllers::karmada::vocabulary::Reason;
+use crate::engine::{Progress, State, Step, TargetId, TargetStatus, Verb};
+
+/// Those that stay, then a row for each Service Work that goes.
+pub fn targets(step: &Step<'_, ServiceEngine>) -> Vec<ClusterState> {
+    let members = &step.before.members;
+    if step.before.setup.mode != Mode::CrossCluster {
+        return Vec::new();
+    }
+    let (mut is_due, mut loses_service) = (vec![false; members.len()], vec![false; members.len()]);
+    for (write, id) in step
+        .wave
+        .writes
+        .iter()
+        .filter_map(|write| Some((write, write.target()?)))
+    {
+        is_due[id] |= write.verb != Verb::Delete;
+        loses_service[id] |= write.verb == Verb::Delete && write.cause == Content::Service;
+    }
+    let (mut rows, mut leaving_rows) = (Vec::new(), Vec::new());
+    for (id, member) in TargetId::each(members) {
+        let holds_purge = step.after.end == End::AwaitsPurge && member.holds_purge();
+        let stays = member.is_target() && !loses_service[id];
+        if stays {
+            let mut row = staying(id, member, is_due[id], step.after.end != End::Done);
+            if holds_purge {
+                let since = member
+                    .labelled(Content::Service)
+                    .filter_map(|work| work.deleted)
+                    .max();
+                row.progress = Progress::Leaving { since };
+            }
+            rows.push(row);
+        } else {
+            let goes = |work: &&Work| loses_service[id] || holds_purge || work.deleted.is_some();
+            leaving_rows.extend(
+                member
+                    .labelled(Content::Service)
+                    .filter(goes)
+                    .map(|work| leaving(id, work)),
+            );
+        }
+    }
+    rows.append(&mut leaving_rows);
+    for row in &mut rows {
+        row.is_unreachable = members[row.id].is_down();
+    }
+    rows
+}
+
+fn leaving(id: TargetId, work: &Work) -> ClusterState {
+    State::new(
+        id,
+        (
+            TargetStatus::Removing,
+            Reason::Leaving,
+            Progress::Leaving {
+                since: work.deleted,
+            },
+        ),
+        (),
+    )
+}
+
+/// `is_blocked` says that the pass does not get as far as writing Service Works.
+fn staying(id: TargetId, member: &Member, is_due: bool, is_blocked: bool) -> ClusterState {
+    let work = member.named(Content::Service);
+    let (status, reason, progress) = match (member.in_binding.applied, work) {
+        (Some(applied), _) => by_report(applied, None),
+        (None, Some(_)) if is_due => (TargetStatus::ToApply, Reason::Outdated, Progress::Queued),
+        (None, Some(work)) => by_report(work.applied, Some(work)),
+        (None, None) => match member.unscheduled() {
+            // The eviction's own timer ends it.
+            Some(Reason::Evicted) => (
+                TargetStatus::ToApply,
+                Reason::Evicted,
+                Progress::Working { since: None },
+            ),
+            Some(reason) => (TargetStatus::ToApply, reason, Progress::Queued),
+            None if is_blocked => (TargetStatus::ToApply, Reason::Blocked, Progress::Queued),
+            None => (TargetStatus::ToApply, Reason::Queued, Progress::Queued),
+        },
+    };
+    let mut row = State::new(id, (status, reason, progress), ());
+    row.since = work
+        .filter(|_| status != TargetStatus::ToApply)
+        .and_then(|work| work.applied_since);
+    // Nothing reaches a cluster that is not ready, so its conditions may be old.
+    if member.is_down() {
+        row.since = member.cluster.and_then(|cluster| cluster.ready_since);
+        if reason != Reason::ApplyFailed {
+            row.reason = Reason::NotReady;
+        }
+        if row.is_in_flight() {
+            row.progress = Progress::Stopped;
+        }
+    }
+    row
+}
+
+fn by_report(applied: Applied, work: Option<&Work>) -> (TargetStatus, Reason, Progress) {
+    let since = work.and_then(|work| work.written);
+    match applied {
+        Applied::NotYet => (
+            TargetStatus::Progressing,
+            Reason::Progressing,
+            Progress::Awaited { since },
+        ),
+        Applied::Unhealthy => (
+            TargetStatus::Progressing,
+            Reason::Progressing,
+            Progress::Working { since },
+        ),
+        Applied::Failed => (TargetStatus::Failed, Reason::ApplyFailed, Progress::Failed),
+        Applied::Healthy => (
+            TargetStatus::Succeeded,
+            Reason::Healthy,
+            Progress::Succeeded,
+        ),
+    }
+}

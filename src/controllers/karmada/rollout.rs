@@ -1,0 +1,54 @@
+//! One MultiClusterService's engine, with the objects that its indexes stand for.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::engine::{ClusterState, ServiceEngine};
+use super::objects::{Cluster, MultiClusterService, StoredWork};
+use crate::controllers::{Context, LoadedRollout};
+use crate::engine::Step;
+use crate::k8s::Object;
+
+pub struct Rollout<'a> {
+    pub cx: Context<'a>,
+    pub object: &'a Object,
+    pub service: MultiClusterService,
+    pub engine: ServiceEngine,
+    pub clusters: Rc<BTreeMap<String, Cluster>>,
+    /// By `TargetId`.
+    pub names: Vec<String>,
+    /// By `TargetId`.
+    pub service_works: Vec<Option<StoredWork>>,
+    /// By `TargetId`: why the Service could not be applied, as the binding repeats it.
+    pub binding_messages: Vec<Option<String>>,
+    pub gaps: Vec<Gap>,
+}
+
+/// A kind that was not loaded.
+#[derive(Clone, Copy)]
+pub enum Gap {
+    Clusters,
+    Works,
+    Bindings,
+}
+
+impl LoadedRollout for Rollout<'_> {
+    type Engine = ServiceEngine;
+    type Gap = Gap;
+
+    fn object(&self) -> &Object {
+        self.object
+    }
+
+    fn engine(&self) -> &ServiceEngine {
+        &self.engine
+    }
+
+    fn target_names(&self) -> &[String] {
+        &self.names
+    }
+
+    fn gaps(&self, _: &Step<'_, ServiceEngine>, _: &[ClusterState]) -> Vec<Gap> {
+        self.gaps.clone()
+    }
+}

@@ -1,0 +1,326 @@
+//! A MultiClusterService in English.
+
+use super::engine::{ClusterState, Content, Member, Mode, Obstacle, ServiceEngine};
+use super::kinds;
+use super::objects::Named;
+use super::rollout::{Gap, Rollout};
+use super::vocabulary::{Code, Reason};
+use crate::controllers::wording::not_loaded;
+use crate::controllers::{self, Wording};
+use crate::engine::{Stall, TargetId, Verb, Workload, Write};
+use crate::k8s::Condition;
+use crate::report::{Action, Fact, Finding, Target};
+use crate::words;
+
+type Assessment<'e> = controllers::Assessment<'e, ServiceEngine>;
+
+const LOOK_AT_AGENT: &str =
+    "Look at karmada-agent there (pull mode), or at the execution controller (push mode).";
+
+impl Wording for Rollout<'_> {
+    const NOUN: &'static str = "cluster";
+
+    fn strategy(&self) -> String {
+        let count = |named: &[Named], role: &str, has_role: fn(&&Member) -> bool| match named {
+            [] => format!("every cluster a {role}"),
+            _ => words::count(self.engine.members.iter().filter(has_role).count(), role),
+        };
+        let providers = count(&self.service.spec.provider_clusters, "provider", |member| {
+            member.is_provider
+        });
+        let consumers = count(&self.service.spec.consumer_clusters, "consumer", |member| {
+            member.is_consumer
+        });
+        format!("{providers}, {consumers}, all at once")
+    }
+
+    fn gap(&self, gap: &Gap) -> Finding {
+        let (kind, so) = match gap {
+            Gap::Clusters => (&kinds::CLUSTER, "its providers and consumers are not known"),
+            Gap::Works => (&kinds::WORK, "it is not known which are due for a write"),
+            Gap::Bindings => (&kinds::BINDING, "it is not known which Works are its own"),
+        };
+        not_loaded(self.cx.store, kind, so).at(self.object, "spec")
+    }
+
+    fn stall(&self, stall: &Stall<Obstacle>, about: &[Target], _: &Assessment<'_>) -> Finding {
+        let on_clusters = |code, text: &str, fix: &str| {
+            Finding::warning(code, format!("{text} {}.", Target::few(about)), fix).about(about)
+        };
+        let finding = match &stall.kind {
+            Obstacle::MarkerTerminating(providers) => self.marker_terminating(providers),
+            Obstacle::ServiceMissing => self.service_missing(),
+            Obstacle::BindingOwnedByOther => Finding::error(
+                Code::BindingOwnedByOther,
+                format!("The binding {}-service is controlled by an earlier Service of the same name, so the pass fails.", self.object.name),
+                "Wait for garbage collection, or delete the binding.",
+            ),
+            Obstacle::ApplyFailed => on_clusters(Code::ServiceApplyFailed, "The Service cannot be applied on", "Mend what the message names; it is retried without limit."),
+            Obstacle::NotRegistered => on_clusters(Code::ClusterNotRegistered, "Karmada has no cluster named", "Correct the name, or join the cluster."),
+            Obstacle::NotReady => on_clusters(
+                Code::ClusterNotReady,
+                "Nothing is applied or removed, and the state shown may be old, as long as this is not ready:",
+                "Restore it; that starts a new pass.",
+            ),
+            Obstacle::Unschedulable => on_clusters(
+                Code::ClusterUnschedulable,
+                "A taint, or a missing Service API, keeps the Service from",
+                "Remove the taint, which a MultiClusterService cannot tolerate, or mend the cluster's API discovery.",
+            ),
+            Obstacle::NoEndpointSliceApi => on_clusters(
+                Code::NoEndpointSliceApi,
+                "No endpoints are collected or dispatched, for lack of EndpointSlice v1, on",
+                "Upgrade it to Kubernetes 1.21 or later.",
+            ),
+            Obstacle::Silent { since } => on_clusters(Code::AgentSilent, "The Service Work has still not been applied on", LOOK_AT_AGENT).since(*since),
+            Obstacle::RemovalOverdue { since, is_ready: true } => {
+                on_clusters(Code::AgentSilent, "The Service Work is being deleted, but has still not been removed from", LOOK_AT_AGENT).since(*since)
+            }
+            Obstacle::RemovalOverdue { since, is_ready: false } => on_clusters(
+                Code::ClusterNotReady,
+                "The Service Work is being deleted, but cannot be removed as long as this is not ready:",
+                "Restore the cluster, or unjoin it.",
+            )
+            .since(*since),
+            Obstacle::Overridden(clusters) => {
+                let names = self.names_of(clusters);
+                let message = format!("An OverridePolicy has changed the Service Work on {}, so it is not known whether an update is due there.", words::few(&names));
+                Finding::warning(Code::WorkOverridden, message, "Compare the Work with the Service by hand.").targets(names)
+            }
+        };
+        finding.at(self.object, "spec")
+    }
+
+    fn hazards(&self, state: &Assessment<'_>) -> Vec<Finding> {
+        let findings = [
+            self.endpoints_not_dispatched(),
+            self.deprecated_fields(),
+            self.left_running().or_else(|| self.not_handled(state)),
+        ];
+        findings
+            .into_iter()
+            .flatten()
+            .map(|finding| finding.at(self.object, "spec"))
+            .collect()
+    }
+
+    fn action(&self, write: &Write<Content>, action: Action) -> Action {
+        let action = Action {
+            object: Some(kinds::held_by(write.cause).name),
+            ..action
+        };
+        match (write.verb, write.cause) {
+            (Verb::Delete, Content::Service) => Action {
+                workload: Some(Workload::Deleted),
+                ..action.because("no longer scheduled")
+            },
+            (Verb::Delete, Content::Marker) if self.engine.setup.mode == Mode::Deleting => {
+                action.because("the MultiClusterService is deleted")
+            }
+            (Verb::Delete, Content::Marker) => action.because("no longer a provider"),
+            (Verb::Create | Verb::Update, _) => action,
+        }
+    }
+
+    fn target(&self, target: &ClusterState, row: Target, _: &Assessment<'_>) -> Target {
+        let of_work = || Some(self.applied(target.id)?.message.clone());
+        let taint = || {
+            Some(format!(
+                "taint {}",
+                self.clusters.get(&row.name)?.taint.as_ref()?
+            ))
+        };
+        let detail = match target.reason {
+            Reason::ApplyFailed => self.binding_messages[target.id].clone().or_else(of_work),
+            Reason::Unschedulable => taint(),
+            _ => None,
+        };
+        Target {
+            placement: target.is_selected().then(|| self.role(target.id).into()),
+            detail,
+            ..row
+        }
+    }
+
+    fn story(&self, target: &ClusterState, state: &Assessment<'_>) -> Vec<Fact> {
+        if !target.is_selected() {
+            return Vec::new();
+        }
+        let work = self.service_works[target.id]
+            .as_ref()
+            .map_or("none".into(), |work| work.object.id());
+        let ready = self
+            .clusters
+            .get(&self.names[target.id])
+            .and_then(|cluster| cluster.ready.as_ref());
+        let conditions = ready.into_iter().chain(self.applied(target.id));
+        let mut facts = vec![
+            Fact::new("Role", self.role(target.id)),
+            Fact::new("Service Work", work),
+        ];
+        facts.extend(conditions.map(|condition| Fact::of_condition(condition, state.step.now)));
+        facts
+    }
+
+    fn facts(&self, _: &Assessment<'_>) -> Vec<Fact> {
+        let fact = |applied: &Condition| {
+            let text = format!(
+                "ServiceApplied: {:?}, which tells only whether its last pass ended without error",
+                applied.status
+            );
+            Fact::new("The hub says", text)
+        };
+        Vec::from_iter(
+            self.service
+                .status
+                .conditions
+                .get("ServiceApplied")
+                .map(fact),
+        )
+    }
+
+    fn assumptions(&self, _: &Assessment<'_>) -> Vec<String> {
+        vec![
+            "Karmada has no waves: every eligible cluster is handled at once.".into(),
+            "The feature gate is on, the scheduler has its default plugins, and Applied describes a Work's newest content. Endpoints and traffic are not seen.".into(),
+        ]
+    }
+}
+
+impl Rollout<'_> {
+    fn names_of(&self, clusters: &[TargetId]) -> Vec<&String> {
+        clusters
+            .iter()
+            .map(|cluster| &self.names[*cluster])
+            .collect()
+    }
+
+    fn role(&self, cluster: TargetId) -> &'static str {
+        let member = &self.engine.members[cluster];
+        match (member.is_provider, member.is_consumer) {
+            (true, true) => "provider and consumer",
+            (true, false) => "provider",
+            (false, _) => "consumer",
+        }
+    }
+
+    fn applied(&self, cluster: TargetId) -> Option<&Condition> {
+        self.service_works[cluster]
+            .as_ref()?
+            .conditions
+            .get("Applied")
+    }
+
+    fn marker_terminating(&self, providers: &[TargetId]) -> Finding {
+        let names = self.names_of(providers);
+        let message = format!(
+            "The marker Work on provider {} is being deleted, so every pass fails there, after writing some or all of the other markers.",
+            words::few(&names)
+        );
+        Finding::error(
+            Code::MarkerTerminating,
+            message,
+            "Clear the finalizer that holds it.",
+        )
+        .targets(names)
+    }
+
+    fn service_missing(&self) -> Finding {
+        let is_certain = self.cx.store.is_listed(&kinds::SERVICE);
+        let doubt = if is_certain {
+            ""
+        } else {
+            " It may only have been left out of the input."
+        };
+        let message = format!(
+            "There is no Service {}, so the pass fails once the markers are written.{doubt}",
+            self.object.id()
+        );
+        let fix = "Create a Service of that namespace and name on the Karmada control plane.";
+        Finding::error(Code::ServiceMissing, message, fix).presumed_if(!is_certain)
+    }
+
+    /// Slices come from the members, so they can be reported but not planned.
+    fn endpoints_not_dispatched(&self) -> Option<Finding> {
+        let (setup, condition) = (
+            self.engine.setup,
+            self.service
+                .status
+                .conditions
+                .get("EndpointSliceDispatched")?,
+        );
+        if !condition.is_false() || setup.mode != Mode::CrossCluster || setup.is_uncertain {
+            return None;
+        }
+        let finding = Finding::warning(
+            Code::EndpointsNotDispatched,
+            "The providers' EndpointSlices did not reach every consumer, so the Service may have no endpoints there.",
+            "Mend what the hub's message names; it is retried without limit.",
+        );
+        let evidence = Some(condition.message.clone()).filter(|message| !message.is_empty());
+        Some(
+            finding
+                .since(condition.last_transition_time)
+                .evidence(evidence),
+        )
+    }
+
+    fn deprecated_fields(&self) -> Option<Finding> {
+        let fields = self.service.spec.deprecated_fields();
+        fields.first()?;
+        let message = format!(
+            "The controller ignores {}. An empty providerClusters or consumerClusters means every cluster.",
+            fields.join(" and ")
+        );
+        let fix = "Move the names to providerClusters and consumerClusters.";
+        Some(Finding::warning(Code::DeprecatedClusterFields, message, fix).particular_to(fields))
+    }
+
+    fn left_running(&self) -> Option<Finding> {
+        let runs = |member: &Member| {
+            member
+                .labelled(Content::Service)
+                .any(|work| work.deleted.is_none())
+        };
+        let members = self.names.iter().zip(&self.engine.members);
+        let running: Vec<&String> = members
+            .filter(|(_, member)| runs(member))
+            .map(|(name, _)| name)
+            .collect();
+        if self.engine.setup.mode != Mode::Deleting || running.is_empty() {
+            return None;
+        }
+        let message = format!(
+            "Deletion removes only the markers: the Service keeps running on {}.",
+            words::few(&running)
+        );
+        Some(
+            Finding::warning(
+                Code::ServiceLeftRunning,
+                message,
+                "Delete the Service too, if it should go.",
+            )
+            .targets(running),
+        )
+    }
+
+    /// Signs that the controller does not act on it at all.
+    fn not_handled(&self, state: &Assessment<'_>) -> Option<Finding> {
+        if !self.service.spec.is_cross_cluster() {
+            let message =
+                "spec.types lacks CrossCluster, so this controller creates nothing for it.";
+            let fix =
+                "Create it with type CrossCluster, if that is meant; the type cannot be changed.";
+            return Some(Finding::note(Code::NotCrossCluster, message, fix));
+        }
+        let meta = &self.service.metadata;
+        let is_untouched = meta.finalizers.is_empty()
+            && self.service.status.conditions.0.is_empty()
+            && !meta.is_deleting();
+        (is_untouched && state.patience.has_run_out(meta.creation_timestamp, state.step.now)).then(|| {
+            let message = "It has no finalizer and no condition, so the controller has never seen it, and this wave may never come.";
+            let fix = "Turn on the MultiClusterService feature gate of karmada-controller-manager.";
+            Finding::warning(Code::FeatureGateOff, message, fix).since(meta.creation_timestamp)
+        })
+    }
+}
