@@ -10,7 +10,7 @@ pub const ALL: &[&dyn Analyse] = &[
     &ocm::Ocm,
     &fleet::Fleet,
     &karmada::Karmada,
-    &Legacy(cluster_api::ClusterApi),
+    &cluster_api::ClusterApi,
     &Legacy(gardener::Gardener),
 ];
 

@@ -27,7 +27,7 @@ fn slim(node: &mut Value) {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub struct Status {
+pub struct NodeStatus {
     pub conditions: Conditions,
     pub node_info: NodeInfo,
 }
@@ -41,7 +41,7 @@ pub struct NodeInfo {
 pub struct Node<'a> {
     pub object: &'a Object,
     pub meta: Meta,
-    pub status: Status,
+    pub status: NodeStatus,
 }
 
 /// Sent only if a flag names the workload cluster. Its kubeconfig is never taken from a Secret.
@@ -54,7 +54,7 @@ pub fn query() -> Query {
 
 pub fn get<'a>(cx: &Context<'a>, name: &str) -> Result<Option<Node<'a>>, Problem> {
     let read = |object: &'a std::sync::Arc<Object>| {
-        let View::<Ignored, Status> {
+        let View::<Ignored, NodeStatus> {
             metadata, status, ..
         } = object.decode()?;
         Ok(Node {

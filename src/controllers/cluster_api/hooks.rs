@@ -1,69 +1,100 @@
 //! Which lifecycle hooks block, as far as the Cluster shows it.
 
+use std::fmt;
+
 use crate::k8s::Labels;
 
 const BEFORE_UPGRADE: &str = "before-upgrade.hook.cluster.cluster.x-k8s.io";
 const PENDING: &str = "runtime.cluster.x-k8s.io/pending-hooks";
 
-/// The name of the hook that blocks at each point, if one does.
-#[derive(Clone, Default)]
-pub struct Hooks {
-    /// Holds the control plane, and all workers with it.
-    pub before_workers: Option<&'static str>,
-    /// Holds only the control plane's next step.
-    pub before_control_plane: Option<&'static str>,
-    pub annotation: Option<String>,
-    /// What the extension said.
-    pub message: Option<String>,
+/// Named as upstream names them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(clippy::enum_variant_names)]
+pub enum Hook {
+    BeforeClusterUpgrade,
+    BeforeControlPlaneUpgrade,
+    AfterControlPlaneUpgrade,
+    BeforeWorkersUpgrade,
+    AfterWorkersUpgrade,
+    AfterClusterUpgrade,
 }
 
-impl Hooks {
-    /// A hook that `TopologyReconciled`'s message names is taken to block still, and all others to pass.
-    pub fn new(annotations: &Labels, message: &str) -> Self {
-        let is_owed = |hook: &str| {
-            annotations
-                .get(PENDING)
-                .is_some_and(|hooks| hooks.split(',').any(|owed| owed.trim() == hook))
-        };
-        let list = message
+/// The hook that blocks at each point, if one does.
+#[derive(Clone, Copy, Default)]
+pub struct Hooks {
+    /// Holds the control plane, and all workers with it.
+    pub before_workers: Option<Hook>,
+    /// Holds only the control plane's next step.
+    pub before_control_plane: Option<Hook>,
+}
+
+/// Where a Cluster shows its hooks. Upstream gives their answers only as text.
+#[derive(Default)]
+pub struct HookSigns {
+    pub annotations: Labels,
+    /// Of `TopologyReconciled`.
+    pub message: String,
+}
+
+impl HookSigns {
+    /// A hook that the message names is taken to block still, and all others to pass.
+    pub fn hooks(&self) -> Hooks {
+        let is_named = |hook: &Hook| self.said_by(*hook).is_some();
+        let blocks_while_owed = |hook: &Hook| self.is_owed(*hook) && is_named(hook);
+        let is_refused = self
+            .said_by(Hook::BeforeClusterUpgrade)
+            .is_some_and(|said| !said.contains(BEFORE_UPGRADE));
+        let cannot_begin = self.annotation().is_some() || (is_refused && !self.has_begun());
+        Hooks {
+            before_workers: [Hook::AfterControlPlaneUpgrade, Hook::BeforeWorkersUpgrade]
+                .into_iter()
+                .find(blocks_while_owed),
+            before_control_plane: Some(Hook::AfterWorkersUpgrade)
+                .filter(blocks_while_owed)
+                .or(cannot_begin.then_some(Hook::BeforeClusterUpgrade))
+                .or(Some(Hook::BeforeControlPlaneUpgrade).filter(is_named)),
+        }
+    }
+
+    /// The annotation that keeps an upgrade from beginning.
+    pub fn annotation(&self) -> Option<&String> {
+        self.annotations
+            .keys()
+            .find(|key| key.starts_with(BEFORE_UPGRADE) && !self.has_begun())
+    }
+
+    /// What the extension said.
+    pub fn said_by(&self, hook: Hook) -> Option<&str> {
+        let name = hook.to_string();
+        let list = self
+            .message
             .lines()
             .find_map(|line| Some(line.split_once("Following hooks are blocking upgrade: ")?.1));
-        let entry = |hook: &str| {
-            let listed = list.and_then(|list| {
-                list.split("; ")
-                    .find(|entry| entry.split(':').next().map(str::trim) == Some(hook))
-            });
-            listed.or_else(|| {
-                message
-                    .contains(&format!("hook \"{hook}\" is blocking"))
-                    .then_some(message)
-            })
-        };
-        let has_begun = is_owed("AfterClusterUpgrade");
-        let annotation = annotations
-            .keys()
-            .find(|key| key.starts_with(BEFORE_UPGRADE) && !has_begun)
-            .cloned();
-        let is_refused = entry("BeforeClusterUpgrade")
-            .is_some_and(|entry| !entry.contains(BEFORE_UPGRADE))
-            && !has_begun;
-        let while_owed = |hook: &&str| is_owed(hook) && entry(hook).is_some();
-        let before_workers = ["AfterControlPlaneUpgrade", "BeforeWorkersUpgrade"]
+        let is_own = |entry: &&str| entry.split(':').next().map(str::trim) == Some(&name);
+        let listed = list.and_then(|list| list.split("; ").find(is_own));
+        listed.or_else(|| {
+            self.message
+                .contains(&format!("hook \"{name}\" is blocking"))
+                .then_some(&self.message)
+        })
+    }
+
+    fn is_owed(&self, hook: Hook) -> bool {
+        let mut owed = self
+            .annotations
+            .get(PENDING)
             .into_iter()
-            .find(while_owed);
-        let before_control_plane = Some("AfterWorkersUpgrade")
-            .filter(while_owed)
-            .or((annotation.is_some() || is_refused).then_some("BeforeClusterUpgrade"))
-            .or(Some("BeforeControlPlaneUpgrade").filter(|hook| entry(hook).is_some()));
-        let message = before_workers
-            .or(before_control_plane)
-            .and_then(entry)
-            .map(str::to_owned);
-        Self {
-            before_workers,
-            before_control_plane,
-            annotation,
-            message,
-        }
+            .flat_map(|hooks| hooks.split(','));
+        owed.any(|name| name.trim() == hook.to_string())
+    }
+
+    fn has_begun(&self) -> bool {
+        self.is_owed(Hook::AfterClusterUpgrade)
+    }
+}
+
+impl fmt::Display for Hook {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self, f)
     }
 }

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::engine::WorkerKind;
 use crate::controllers::nodes::NODE;
 use crate::k8s::{Kind, Role, retain};
 
@@ -55,6 +56,13 @@ pub const ALL: &[&Kind] = &[
     &CONTROL_PLANE,
     &NODE,
 ];
+
+pub fn of_worker(kind: WorkerKind) -> &'static Kind {
+    match kind {
+        WorkerKind::Deployment => &DEPLOYMENT,
+        WorkerKind::Pool => &POOL,
+    }
+}
 
 fn slim_machine(machine: &mut Value) {
     retain(machine, "/spec", &["version"]);

@@ -1,32 +1,27 @@
 //! Cluster API's topology controller, and how it sequences an upgrade.
 
+mod edits;
 mod engine;
-mod findings;
+mod fields;
 mod hooks;
 mod kinds;
-mod observe;
-mod plan;
-mod steps;
+mod load;
+mod reader;
+mod rollout;
 mod version;
 mod vocabulary;
+mod wording;
 
-use serde_json::Value;
+use std::sync::Arc;
 
+use self::fields::with_topology;
 use self::kinds::{CLASS, CLUSTER, CONTROL_PLANE, DEPLOYMENT, MACHINE, POOL};
-use super::{Context, Controller, Fetch, Need, Query, nodes};
+use super::{Context, Controller, Fetch, Load, Loader, Need, Query, nodes};
 use crate::k8s::{Kind, Object};
 use crate::problem::Problem;
-use crate::report::{Model, Outcome, Vocabulary};
+use crate::report::{Model, Vocabulary};
 
 pub struct ClusterApi;
-
-/// The Cluster, if it has a topology. One without is not a rollout.
-fn with_topology(object: &Object) -> Option<Value> {
-    object
-        .decode::<Value>()
-        .ok()
-        .filter(|cluster| cluster["spec"].get("topology").is_some())
-}
 
 impl Controller for ClusterApi {
     fn name(&self) -> &'static str {
@@ -82,7 +77,7 @@ impl Controller for ClusterApi {
                         ..own.clone()
                     }));
                 }
-                let (namespace, _) = observe::class_of(cluster, &object.namespace);
+                let (namespace, _) = fields::class_of(cluster, &object.namespace);
                 let namespace = fetch
                     .scope
                     .namespaces
@@ -92,7 +87,7 @@ impl Controller for ClusterApi {
                     namespace,
                     ..Query::new(&CLASS, Need::Required)
                 });
-                if let Some((group, kind, _)) = observe::control_plane_of(cluster) {
+                if let Some((group, kind, _)) = fields::control_plane_of(cluster) {
                     queries.extend(fetch.scoped(&Query {
                         member: Some((group.into(), kind.into())),
                         ..Query::new(&CONTROL_PLANE, Need::Required)
@@ -105,26 +100,13 @@ impl Controller for ClusterApi {
     }
 
     /// A class may lie in another namespace.
-    fn needed<'a>(&self, cx: &Context<'a>) -> Vec<&'a std::sync::Arc<Object>> {
+    fn needed<'a>(&self, cx: &Context<'a>) -> Vec<&'a Arc<Object>> {
         super::in_scope_or_of(self, cx, &[&CLASS])
     }
 }
 
-impl super::legacy::Plans for ClusterApi {
-    fn plan(&self, cx: &super::legacy::Context<'_>) -> Result<Outcome, Problem> {
-        cx.in_scope(&CLUSTER)
-            .filter(|object| with_topology(object).is_some())
-            .map(|object| plan::plan(cx, object))
-            .collect()
-    }
-
-    fn concerns(&self, cluster: &Object, object: &Object) -> bool {
-        let is_class = |value: Value| {
-            observe::class_of(&value, &cluster.namespace) == (&*object.namespace, &*object.name)
-        };
-        let is_part = kinds::ALL.contains(&object.kind)
-            && object.namespace == cluster.namespace
-            && object.label(kinds::CLUSTER_NAME) == Some(&cluster.name);
-        is_part || (*object.kind == CLASS && with_topology(cluster).is_some_and(is_class))
+impl Load for ClusterApi {
+    fn loader<'a>(&self, cx: Context<'a>) -> Result<impl Loader<'a>, Problem> {
+        Ok(load::ClusterApiLoader::new(cx))
     }
 }

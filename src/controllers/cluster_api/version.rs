@@ -2,25 +2,19 @@
 
 use std::cmp::Ordering;
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Part {
     Number(u64),
     Word(String),
 }
 
-#[derive(Clone, Debug)]
+/// Versions are equal when their strings are: the other fields follow from that.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Version {
     pub text: String,
     core: [u64; 3],
     pre_release: Vec<Part>,
     build: Vec<Part>,
-}
-
-/// Versions are equal when their strings are.
-impl PartialEq for Version {
-    fn eq(&self, other: &Self) -> bool {
-        self.text == other.text
-    }
 }
 
 fn parts(text: &str) -> Vec<Part> {

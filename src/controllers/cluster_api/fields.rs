@@ -1,0 +1,81 @@
+//! The fields of Cluster API's objects, wherever v1beta1 and v1beta2 put them.
+
+use serde::Deserialize as _;
+use serde_json::Value;
+
+use crate::k8s::{Condition, Conditions, Object};
+
+/// The Cluster, if it has a topology. One without is not a rollout.
+pub fn with_topology(object: &Object) -> Option<Value> {
+    let cluster: Value = object.decode().ok()?;
+    cluster["spec"].get("topology").is_some().then_some(cluster)
+}
+
+pub fn text<'v>(value: &'v Value, pointer: &str) -> Option<&'v str> {
+    value
+        .pointer(pointer)
+        .and_then(Value::as_str)
+        .filter(|text| !text.is_empty())
+}
+
+pub fn list<'v>(value: &'v Value, pointer: &str) -> impl Iterator<Item = &'v Value> + use<'v> {
+    value
+        .pointer(pointer)
+        .and_then(Value::as_array)
+        .into_iter()
+        .flatten()
+}
+
+/// In whichever of the two versions' places it stands.
+pub fn condition(object: &Value, kinds: &[&str]) -> Option<Condition> {
+    let places = [
+        "/status/v1beta2/conditions",
+        "/status/conditions",
+        "/status/deprecated/v1beta1/conditions",
+    ];
+    let all: Vec<Conditions> = places
+        .iter()
+        .filter_map(|place| Conditions::deserialize(object.pointer(place)?).ok())
+        .collect();
+    kinds
+        .iter()
+        .find_map(|kind| all.iter().find_map(|conditions| conditions.get(kind)))
+        .cloned()
+}
+
+pub fn failure(object: &Value) -> Option<String> {
+    let places = ["/status", "/status/deprecated/v1beta1"];
+    let pointers = places
+        .iter()
+        .flat_map(|place| ["failureMessage", "failureReason"].map(|key| format!("{place}/{key}")));
+    let said = pointers
+        .into_iter()
+        .find_map(|pointer| text(object, &pointer));
+    said.or(text(object, "/status/phase").filter(|phase| *phase == "Failed"))
+        .map(str::to_owned)
+}
+
+/// The namespace and name of a Cluster's class.
+pub fn class_of<'v>(cluster: &'v Value, namespace: &'v str) -> (&'v str, &'v str) {
+    let either = |new: &str, old: &str| text(cluster, new).or(text(cluster, old));
+    (
+        either(
+            "/spec/topology/classRef/namespace",
+            "/spec/topology/classNamespace",
+        )
+        .unwrap_or(namespace),
+        either("/spec/topology/classRef/name", "/spec/topology/class").unwrap_or_default(),
+    )
+}
+
+/// The group, kind and name of a Cluster's control plane.
+pub fn control_plane_of(cluster: &Value) -> Option<(&str, &str, &str)> {
+    let reference = cluster.pointer("/spec/controlPlaneRef")?;
+    let group =
+        text(reference, "/apiGroup").or_else(|| text(reference, "/apiVersion")?.split('/').next());
+    Some((
+        group.unwrap_or_default(),
+        text(reference, "/kind")?,
+        text(reference, "/name")?,
+    ))
+}

@@ -1,0 +1,397 @@
+//! Reads a Cluster's objects into a `Topology`, and keeps what is broken or missing on the way.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use serde::Deserialize as _;
+use serde_json::Value;
+
+use super::engine::{
+    CONTROL_PLANE, ControlPlane, Deferral, Entry, Life, Member, StepSource, Topology, Worker,
+    WorkerId, WorkerKind,
+};
+use super::fields::{class_of, condition, control_plane_of, failure, list, text};
+use super::hooks::Hooks;
+use super::kinds::{self, CLASS, MACHINE};
+use super::rollout::{Breakage, ClassFault, Gap, Part};
+use super::version::Version;
+use crate::controllers::{Context, nodes};
+use crate::engine::TargetId;
+use crate::k8s::{Condition, LabelSelector, Meta, Object};
+use crate::problem::Problem;
+
+pub struct Reader<'a, 'c> {
+    cx: Context<'a>,
+    object: &'a Object,
+    cluster: &'c Value,
+    clusters_in_scope: usize,
+    ids: HashMap<(WorkerKind, String), TargetId>,
+    pub names: Vec<String>,
+    pub parts: Vec<Part>,
+    pub breakages: Vec<Breakage<'a>>,
+    pub gaps: Vec<Gap<'a>>,
+}
+
+impl<'a, 'c> Reader<'a, 'c> {
+    pub fn new(
+        cx: Context<'a>,
+        object: &'a Object,
+        cluster: &'c Value,
+        clusters_in_scope: usize,
+    ) -> Self {
+        Self {
+            cx,
+            object,
+            cluster,
+            clusters_in_scope,
+            ids: HashMap::new(),
+            names: vec!["control-plane".into()],
+            parts: vec![Part::default()],
+            breakages: Vec::new(),
+            gaps: Vec::new(),
+        }
+    }
+
+    /// Whether the input lacks something without which no pass can be predicted.
+    pub fn is_blind(&self) -> bool {
+        self.gaps
+            .iter()
+            .any(|gap| matches!(gap, Gap::Class | Gap::ControlPlane { .. }))
+    }
+
+    pub fn topology(
+        &mut self,
+        meta: &Meta,
+        reconciled: &Condition,
+        hooks: Hooks,
+    ) -> Result<Option<Topology>, Problem> {
+        let Some(target) = self.version(self.object, self.cluster, "spec.topology.version") else {
+            return Ok(None);
+        };
+        let (source, control_plane) = (self.source()?, self.control_plane()?);
+        let mut entries = WorkerKind::ALL.map(|kind| self.entries(kind)).concat();
+        let mut workers = Vec::new();
+        for kind in WorkerKind::ALL {
+            workers.extend(self.workers(kind)?);
+        }
+        link(&mut entries, &mut workers);
+        // With no worker of either kind, more likely they were left out than that none exists.
+        let should_have_all = reconciled.is_true() && self.cx.store.edits.is_empty();
+        if control_plane.is_some() && (workers.is_empty() || should_have_all) {
+            let is_left_out = |kind: &WorkerKind| {
+                entries.iter().any(|entry| entry.kind == *kind)
+                    && !self.cx.store.is_loaded(kinds::of_worker(*kind))
+            };
+            self.gaps.extend(
+                WorkerKind::ALL
+                    .into_iter()
+                    .filter(is_left_out)
+                    .map(Gap::Workers),
+            );
+        }
+        let concurrency = meta
+            .annotations
+            .get(kinds::CONCURRENCY)
+            .and_then(|slots| slots.parse::<usize>().ok());
+        Ok(Some(Topology {
+            target,
+            source,
+            control_plane,
+            replicas: self.cluster["spec"]["topology"]["controlPlane"]["replicas"].as_i64(),
+            workers,
+            entries,
+            concurrency: concurrency.unwrap_or(1).max(1),
+            hooks,
+            began: reconciled.last_transition_time,
+        }))
+    }
+
+    fn version(
+        &mut self,
+        object: &'a Object,
+        value: &Value,
+        field: &'static str,
+    ) -> Option<Version> {
+        let found = field.split('.').fold(value, |value, key| &value[key]);
+        let version = found.as_str().and_then(Version::parse);
+        if version.is_none() {
+            self.breakages
+                .push(Breakage::BadVersion(object, field.into()));
+        }
+        version
+    }
+
+    /// The same for the same kind and name.
+    fn id(&mut self, kind: WorkerKind, name: &str) -> TargetId {
+        *self.ids.entry((kind, name.to_owned())).or_insert_with(|| {
+            self.names.push(name.to_owned());
+            self.parts.push(Part {
+                kind: Some(kind),
+                failure: None,
+            });
+            TargetId(self.names.len() - 1)
+        })
+    }
+
+    fn entries(&mut self, kind: WorkerKind) -> Vec<Entry> {
+        let pointer = match kind {
+            WorkerKind::Deployment => "/spec/topology/workers/machineDeployments",
+            WorkerKind::Pool => "/spec/topology/workers/machinePools",
+        };
+        let (mut entries, mut sequence_hold) = (Vec::<Entry>::new(), None);
+        for entry in list(self.cluster, pointer) {
+            let id = self.id(kind, text(entry, "/name").unwrap_or_default());
+            // The API server refuses a name that stands twice.
+            if entries.last().is_some_and(|last| id <= last.id) {
+                continue;
+            }
+            let has = |annotation: &str| entry["metadata"]["annotations"].get(annotation).is_some();
+            sequence_hold =
+                sequence_hold.or(has(kinds::HOLD_SEQUENCE).then_some(Deferral::HoldSequence(id)));
+            let deferral = has(kinds::DEFER)
+                .then_some(Deferral::DeferUpgrade(id))
+                .or(sequence_hold);
+            entries.push(Entry {
+                id,
+                kind,
+                worker: None,
+                deferral,
+                replicas: entry["replicas"].as_i64(),
+            });
+        }
+        entries
+    }
+
+    fn source(&mut self) -> Result<StepSource, Problem> {
+        let (store, cluster) = (self.cx.store, self.cluster);
+        let (namespace, name) = class_of(cluster, &self.object.namespace);
+        let object = store.get(&CLASS, namespace, name);
+        let class: Value = object
+            .map(|object| object.decode())
+            .transpose()?
+            .unwrap_or_default();
+        let variables = condition(&class, &["VariablesReady", "VariablesReconciled"]);
+        let fault = match object {
+            None => Some(ClassFault::Missing),
+            // The class controller catches up with an edit at once.
+            Some(object) if !object.stored || store.edits.of_object(object).next().is_some() => {
+                None
+            }
+            _ if class["metadata"]["generation"] != class["status"]["observedGeneration"] => {
+                Some(ClassFault::NotReconciled)
+            }
+            _ => variables
+                .is_none_or(|ready| ready.is_false())
+                .then_some(ClassFault::VariablesNotReady),
+        };
+        match fault {
+            Some(_) if !store.is_loaded(&CLASS) => self.gaps.push(Gap::Class),
+            Some(fault) => self.breakages.push(Breakage::Class {
+                id: format!("{namespace}/{name}"),
+                fault,
+            }),
+            None => {}
+        }
+        if text(
+            &class,
+            "/spec/upgrade/external/generateUpgradePlanExtension",
+        )
+        .is_none()
+        {
+            let listed = list(&class, "/spec/kubernetesVersions").filter_map(Value::as_str);
+            return Ok(StepSource::Listed(
+                listed.filter_map(Version::parse).collect(),
+            ));
+        }
+        let planned = |pointer| {
+            list(cluster, pointer)
+                .filter_map(|step| Version::parse(text(step, "/version")?))
+                .collect()
+        };
+        Ok(StepSource::Extension {
+            control_plane: planned("/status/controlPlane/upgradePlan"),
+            workers: planned("/status/workers/upgradePlan"),
+        })
+    }
+
+    fn control_plane(&mut self) -> Result<Option<ControlPlane>, Problem> {
+        let Some((_, kind, name)) = control_plane_of(self.cluster) else {
+            return Ok(None);
+        };
+        let mut namesakes =
+            self.cx
+                .store
+                .named(&kinds::CONTROL_PLANE, &self.object.namespace, name);
+        let Some(object) = namesakes.find(|plane| plane.kind_name == kind) else {
+            let (kind, name) = (kind.to_owned(), name.to_owned());
+            match self.cx.store.is_loaded(&kinds::CONTROL_PLANE) {
+                true => self.breakages.push(Breakage::NoControlPlane { kind, name }),
+                false => self.gaps.push(Gap::ControlPlane { kind, name }),
+            }
+            return Ok(None);
+        };
+        if object.label(kinds::OWNED).is_none() {
+            self.breakages.push(Breakage::NotOwned(object));
+        }
+        let plane: Value = object.decode()?;
+        let Some(version) = self.version(object, &plane, "spec.version") else {
+            return Ok(None);
+        };
+        let mut reported: Vec<&str> = list(&plane, "/status/versions")
+            .filter_map(|entry| text(entry, "/version"))
+            .collect();
+        reported.extend(text(&plane, "/status/version").filter(|_| reported.is_empty()));
+        self.parts[CONTROL_PLANE].failure = failure(&plane);
+        Ok(Some(ControlPlane {
+            version,
+            reported: reported.into_iter().filter_map(Version::parse).collect(),
+            replicas: plane["spec"]["replicas"].as_i64(),
+            has_failed: self.parts[CONTROL_PLANE].failure.is_some(),
+        }))
+    }
+
+    fn workers(&mut self, kind: WorkerKind) -> Result<Vec<Worker>, Problem> {
+        let label = match kind {
+            WorkerKind::Deployment => kinds::DEPLOYMENT_NAME,
+            WorkerKind::Pool => kinds::POOL_NAME,
+        };
+        let own = self.cx.store.labelled_in(
+            kinds::of_worker(kind),
+            &self.object.namespace,
+            (kinds::CLUSTER_NAME, &self.object.name),
+        );
+        let (mut seen, mut workers) = (std::collections::HashSet::new(), Vec::new());
+        for object in own
+            .iter()
+            .filter(|worker| worker.label(kinds::OWNED).is_some())
+        {
+            match object
+                .label(label)
+                .filter(|name| !name.is_empty() && seen.insert(*name))
+            {
+                Some(name) => workers.extend(self.worker(object, kind, name)?),
+                None => self.breakages.push(Breakage::NoTopologyName(object, label)),
+            }
+        }
+        Ok(workers)
+    }
+
+    fn worker(
+        &mut self,
+        object: &'a Object,
+        kind: WorkerKind,
+        name: &str,
+    ) -> Result<Option<Worker>, Problem> {
+        let (value, meta): (Value, _) = (object.decode()?, object.meta()?);
+        let Some(version) = self.version(object, &value, "spec.template.spec.version") else {
+            return Ok(None);
+        };
+        let members = match kind {
+            WorkerKind::Deployment => self.machines(object, &value)?,
+            WorkerKind::Pool => self.nodes(object, &value)?,
+        };
+        let id = self.id(kind, name);
+        self.parts[id].failure = failure(&value);
+        Ok(Some(Worker {
+            id,
+            kind,
+            version,
+            replicas: value["spec"]["replicas"].as_i64(),
+            members: members.map(Rc::from),
+            is_listed: false,
+            life: if meta.is_deleting() {
+                Life::Deleting
+            } else {
+                Life::Live
+            },
+            has_finalizer: !meta.finalizers.is_empty(),
+            has_failed: self.parts[id].failure.is_some(),
+        }))
+    }
+
+    fn machines(
+        &mut self,
+        deployment: &Object,
+        value: &Value,
+    ) -> Result<Option<Vec<Member>>, Problem> {
+        let has_machines = value["status"]["replicas"]
+            .as_i64()
+            .is_some_and(|replicas| replicas > 0);
+        if has_machines && !self.cx.store.is_loaded(&MACHINE) {
+            if !self.gaps.iter().any(|gap| matches!(gap, Gap::Machines)) {
+                self.gaps.push(Gap::Machines);
+            }
+            return Ok(None);
+        }
+        let selector = LabelSelector::deserialize(&value["spec"]["selector"])
+            .unwrap_or_else(|_| own_selector(deployment));
+        let mut members = Vec::new();
+        for object in self
+            .cx
+            .store
+            .matching(&MACHINE, &deployment.namespace, &selector)
+        {
+            let (machine, meta): (Value, _) = (object.decode()?, object.meta()?);
+            let Some(version) = text(&machine, "/spec/version") else {
+                self.breakages.push(Breakage::NoMachineVersion(object));
+                continue;
+            };
+            let kubelet = text(&machine, "/status/nodeInfo/kubeletVersion");
+            members.push(Member {
+                name: object.name.clone(),
+                versions: [version]
+                    .into_iter()
+                    .chain(kubelet)
+                    .map(str::to_owned)
+                    .collect(),
+                changed: meta.deletion_timestamp.or(meta.creation_timestamp),
+            });
+        }
+        Ok(Some(members))
+    }
+
+    fn nodes(&mut self, pool: &'a Object, value: &Value) -> Result<Option<Vec<Member>>, Problem> {
+        let names =
+            || list(value, "/status/nodeRefs").filter_map(|reference| text(reference, "/name"));
+        if names().next().is_some() && !nodes::are_known(&self.cx, self.clusters_in_scope, names())
+        {
+            self.gaps.push(Gap::Nodes { pool });
+            return Ok(None);
+        }
+        let mut members = Vec::new();
+        for name in names().map(str::to_owned) {
+            match nodes::get(&self.cx, &name)? {
+                Some(node) => members.push(Member {
+                    name,
+                    versions: vec![node.status.node_info.kubelet_version],
+                    changed: node.meta.creation_timestamp,
+                }),
+                None => self.breakages.push(Breakage::NoNode { pool, name }),
+            }
+        }
+        Ok(Some(members))
+    }
+}
+
+/// Tells each entry its worker, and each worker whether it has an entry.
+fn link(entries: &mut [Entry], workers: &mut [Worker]) {
+    let by_target: HashMap<TargetId, WorkerId> = WorkerId::each(workers)
+        .map(|(id, worker)| (worker.id, id))
+        .collect();
+    for entry in entries {
+        entry.worker = by_target.get(&entry.id).copied();
+        if let Some(id) = entry.worker {
+            workers[id].is_listed = true;
+        }
+    }
+}
+
+/// What the topology controller would have set.
+fn own_selector(deployment: &Object) -> LabelSelector {
+    let mut match_labels = (*deployment.labels).clone();
+    match_labels.retain(|key, _| key == kinds::CLUSTER_NAME || key == kinds::DEPLOYMENT_NAME);
+    LabelSelector {
+        match_labels,
+        ..LabelSelector::default()
+    }
+}

@@ -1,0 +1,119 @@
+//! One Cluster's engine, with the objects that its indexes stand for.
+
+use std::hash::Hash;
+
+use super::engine::{Fault, PartState, TopologyEngine, WorkerKind};
+use super::hooks::HookSigns;
+use crate::controllers::{Context, LoadedRollout};
+use crate::engine::Step;
+use crate::k8s::{FieldPath, Object};
+
+pub struct Rollout<'a> {
+    pub cx: Context<'a>,
+    pub object: &'a Object,
+    pub engine: TopologyEngine,
+    /// By `TargetId`.
+    pub names: Vec<String>,
+    /// By `TargetId`.
+    pub parts: Vec<Part>,
+    /// By `BreakageId`.
+    pub breakages: Vec<Breakage<'a>>,
+    pub hook_signs: HookSigns,
+    pub gaps: Vec<Gap<'a>>,
+    pub edit: Option<TemplateEdit>,
+}
+
+#[derive(Default)]
+pub struct Part {
+    /// `None` for the control plane.
+    pub kind: Option<WorkerKind>,
+    /// What its status says of a terminal failure.
+    pub failure: Option<String>,
+}
+
+/// What ends every pass in an error.
+pub enum Breakage<'a> {
+    BadVersion(&'a Object, FieldPath),
+    Class { id: String, fault: ClassFault },
+    NoControlPlane { kind: String, name: String },
+    NotOwned(&'a Object),
+    NoTopologyName(&'a Object, &'static str),
+    NoMachineVersion(&'a Object),
+    NoNode { pool: &'a Object, name: String },
+}
+
+impl Breakage<'_> {
+    /// What tells it from the Cluster's other breakages.
+    pub fn identity(&self) -> impl Hash {
+        let (subject, fault) = match self {
+            Self::BadVersion(object, _)
+            | Self::NotOwned(object)
+            | Self::NoTopologyName(object, _)
+            | Self::NoMachineVersion(object) => (object.title(), None),
+            Self::Class { id, fault } => (id.clone(), Some(*fault)),
+            Self::NoControlPlane { name, .. } | Self::NoNode { name, .. } => (name.clone(), None),
+        };
+        (std::mem::discriminant(self), subject, fault)
+    }
+}
+
+#[derive(Clone, Copy, Hash)]
+pub enum ClassFault {
+    Missing,
+    NotReconciled,
+    VariablesNotReady,
+}
+
+#[derive(Clone)]
+pub enum Gap<'a> {
+    Class,
+    ControlPlane { kind: String, name: String },
+    Workers(WorkerKind),
+    Machines,
+    Nodes { pool: &'a Object },
+    Skew(Fault),
+    Edit(TemplateEdit),
+}
+
+/// An overlay that acts through the class's templates and patches, some of which are external.
+#[derive(Clone, Copy)]
+pub enum TemplateEdit {
+    Cluster,
+    Class,
+}
+
+impl<'a> LoadedRollout for Rollout<'a> {
+    type Engine = TopologyEngine;
+    type Gap = Gap<'a>;
+
+    fn object(&self) -> &Object {
+        self.object
+    }
+
+    fn engine(&self) -> &TopologyEngine {
+        &self.engine
+    }
+
+    fn target_names(&self) -> &[String] {
+        &self.names
+    }
+
+    fn gaps(&self, step: &Step<'_, TopologyEngine>, _: &[PartState]) -> Vec<Gap<'a>> {
+        if self.engine.setup.is_deleting {
+            return Vec::new();
+        }
+        let skew = step
+            .after
+            .settled
+            .fault
+            .clone()
+            .filter(Fault::is_unsupported)
+            .map(Gap::Skew);
+        self.gaps
+            .iter()
+            .cloned()
+            .chain(skew)
+            .chain(self.edit.map(Gap::Edit))
+            .collect()
+    }
+}

@@ -1,0 +1,308 @@
+//! Why an upgrade does not move, or cannot be predicted, in words.
+
+use super::{replicas, versions};
+use crate::controllers::cluster_api::engine::{
+    CONTROL_PLANE, Fault, Obstacle, Settled, Worker, WorkerId,
+};
+use crate::controllers::cluster_api::hooks::Hook;
+use crate::controllers::cluster_api::kinds;
+use crate::controllers::cluster_api::rollout::{Breakage, ClassFault, Gap, Rollout, TemplateEdit};
+use crate::controllers::cluster_api::vocabulary::Code;
+use crate::controllers::nodes;
+use crate::controllers::wording::not_loaded;
+use crate::report::{Finding, Target};
+use crate::words;
+
+pub fn gap(rollout: &Rollout<'_>, gap: &Gap<'_>) -> Finding {
+    let store = rollout.cx.store;
+    let finding = match gap {
+        Gap::Workers(kind) => {
+            return not_loaded(
+                store,
+                kinds::of_worker(*kind),
+                "it is not known which workers exist",
+            );
+        }
+        Gap::Machines => {
+            return not_loaded(
+                store,
+                &kinds::MACHINE,
+                "it is not known which workers are upgrading",
+            );
+        }
+        Gap::Nodes { pool } => {
+            return nodes::unknown(&format!(
+                "it is not known whether {} is upgrading",
+                pool.title()
+            ));
+        }
+        Gap::Class => not_loaded(store, &kinds::CLASS, "its upgrade plan is not known"),
+        Gap::ControlPlane { kind, name } => Finding::incomplete(
+            format!("The control plane, {kind} {name}, is not among the input."),
+            "Add it, or read the live cluster.",
+        ),
+        Gap::Skew(skew) => Finding::incomplete(
+            format!(
+                "Nothing is predicted outside the supported version skew: {}.",
+                fault(skew)
+            ),
+            "Bring the worker back into range.",
+        ),
+        Gap::Edit(edit) => {
+            let what = match edit {
+                TemplateEdit::Cluster => "Its class, variables or worker settings are edited",
+                TemplateEdit::Class => "Its ClusterClass is edited",
+            };
+            Finding::incomplete(
+                format!(
+                    "{what}. Which machines that rolls depends on the class's patches, and is not predicted."
+                ),
+                "Only versions, replicas and the list of workers are planned; review the rest by hand.",
+            )
+        }
+    };
+    finding.at(rollout.object, "spec.topology")
+}
+
+pub fn stall(
+    rollout: &Rollout<'_>,
+    obstacle: &Obstacle,
+    about: &[Target],
+    settled: &Settled,
+) -> Finding {
+    let names = || about.iter().map(|row| &row.name);
+    match obstacle {
+        Obstacle::Broken(id) => breakage(&rollout.breakages[*id]),
+        Obstacle::ScalesHeld => scales_held(rollout, settled),
+        Obstacle::Paused => Finding::warning(
+            Code::Paused,
+            "The Cluster is paused, so nothing is written.",
+            "Clear spec.paused, and remove the annotation cluster.x-k8s.io/paused.",
+        ),
+        Obstacle::NoPlan(why) => no_plan(why).particular_to(why),
+        Obstacle::PlanUnknown => Finding::warning(
+            Code::UpgradePlanUnknown,
+            "An extension decides the upgrade plan, and the Cluster's status does not show one that ends at the version. The order of targets is known, but not the version of each step.",
+            "Plan again once status.controlPlane.upgradePlan is there.",
+        ),
+        Obstacle::Hook(hook) => hook_blocks(rollout, *hook, about).targets(names()),
+        Obstacle::Deferred {
+            stops_control_plane,
+        } => {
+            let also = if *stops_control_plane {
+                " In a chained upgrade that stops the control plane too."
+            } else {
+                ""
+            };
+            let message = format!(
+                "The upgrade of {} is deferred, so it is held with all its other changes.{also}",
+                Target::few(about)
+            );
+            let fix = "Remove defer-upgrade or hold-upgrade-sequence from the entry in spec.topology.workers.";
+            Finding::warning(Code::UpgradeDeferred, message, fix).targets(names())
+        }
+        Obstacle::ControlPlaneFailed | Obstacle::ControlPlaneSlow => {
+            control_plane(rollout).targets(names())
+        }
+        Obstacle::WorkerFailed(id) => worker(
+            rollout,
+            *id,
+            "Inspect it and its Machines.",
+            |name, worker| {
+                format!(
+                    "{name} has failed: {}",
+                    rollout.parts[worker.id]
+                        .failure
+                        .as_deref()
+                        .unwrap_or_default()
+                )
+            },
+        ),
+        Obstacle::WorkerNeverMatches(id) => worker(
+            rollout,
+            *id,
+            "Write the version with its suffix, or raise the upgrade concurrency.",
+            |name, worker| {
+                format!(
+                    "A kubelet of {name} adds a suffix to {}, so it never matches, and keeps its slot for ever.",
+                    worker.version
+                )
+            },
+        ),
+        Obstacle::WorkerSlow(id) => worker(
+            rollout,
+            *id,
+            "Unblock that machine's drain or deletion, or raise the upgrade concurrency.",
+            |name, worker| {
+                format!(
+                    "{name} still has a machine that is not at {}, which keeps its slot.",
+                    worker.version
+                )
+            },
+        ),
+    }
+}
+
+fn breakage(breakage: &Breakage<'_>) -> Finding {
+    let malformed = |what: String| (Code::TopologyBroken, what, "Repair the object.");
+    let (code, what, fix) = match breakage {
+        Breakage::BadVersion(object, field) => {
+            malformed(format!("{} has no valid {field}", object.title()))
+        }
+        Breakage::NoControlPlane { kind, name } => {
+            malformed(format!("The control plane, {kind} {name}, does not exist"))
+        }
+        Breakage::NotOwned(object) => malformed(format!(
+            "{} lacks the label {}",
+            object.title(),
+            kinds::OWNED
+        )),
+        Breakage::NoTopologyName(object, label) => malformed(format!(
+            "{} has no topology name of its own in the label {label}",
+            object.title()
+        )),
+        Breakage::NoMachineVersion(object) => {
+            malformed(format!("{} has no spec.version", object.title()))
+        }
+        Breakage::Class { id, fault } => {
+            let fault = match fault {
+                ClassFault::Missing => "does not exist",
+                ClassFault::NotReconciled => "has not been reconciled since its last edit",
+                ClassFault::VariablesNotReady => "does not have its variables ready",
+            };
+            (
+                Code::ClassNotReady,
+                format!("ClusterClass {id} {fault}"),
+                "Repair the class; its conditions say how.",
+            )
+        }
+        Breakage::NoNode { pool, name } => (
+            Code::NodeMissing,
+            format!("Node {name} of {} does not exist", pool.title()),
+            "Restore access to the workload cluster, or wait for the pool to drop the Node.",
+        ),
+    };
+    Finding::error(
+        code,
+        format!("{what}, so every pass ends in an error."),
+        fix,
+    )
+    .particular_to(breakage.identity())
+}
+
+fn fault(fault: &Fault) -> String {
+    match fault {
+        Fault::WorkerAhead { worker, target } => {
+            format!("a worker is at {worker}, newer than {target}")
+        }
+        Fault::WorkerFarBehind {
+            worker,
+            control_plane,
+        } => {
+            format!(
+                "a worker is at {worker}, over three minors behind the control plane at {control_plane}"
+            )
+        }
+        Fault::NoOrder { workers } => format!(
+            "the workers' {workers} and the next step differ only in a build word, which has no order"
+        ),
+        Fault::NotNewer { from, step } => format!("{step} is not newer than {from}"),
+        Fault::SkipsMinor { from, step } => format!("going from {from} to {step} skips a minor"),
+        Fault::NoWay { from, target } => {
+            format!("the class's kubernetesVersions do not lead from {from} to {target}")
+        }
+    }
+}
+
+fn no_plan(why: &Fault) -> Finding {
+    if why.is_unsupported() {
+        return Finding::error(
+            Code::UnsupportedSkew,
+            words::capitalise(&fault(why)) + ".",
+            "Bring the worker back into range by hand.",
+        );
+    }
+    Finding::error(
+        Code::NoUpgradePlan,
+        format!(
+            "There is no valid upgrade plan, which cancels every pass: {}.",
+            fault(why)
+        ),
+        "Go one minor at a time, or list the steps in the class's kubernetesVersions. Change the patch number along with a build word.",
+    )
+}
+
+fn scales_held(rollout: &Rollout<'_>, settled: &Settled) -> Finding {
+    let held = || {
+        settled
+            .held_scales
+            .iter()
+            .map(|(id, scale)| (&rollout.names[*id], *scale))
+    };
+    let changes: Vec<String> = held()
+        .map(|(name, scale)| format!("{name} ({})", replicas(scale)))
+        .collect();
+    let message = format!(
+        "Held until the upgrade gets there: {}. It all lands with the version, so that machines roll once.",
+        words::list(&changes, 8)
+    );
+    Finding::warning(
+        Code::ChangeHeld,
+        message,
+        "Let the upgrade reach it, or make the other change first.",
+    )
+    .targets(held().map(|(name, _)| name))
+}
+
+fn hook_blocks(rollout: &Rollout<'_>, hook: Hook, about: &[Target]) -> Finding {
+    let signs = &rollout.hook_signs;
+    let fix = signs
+        .annotation()
+        .map_or("Satisfy the extension.".into(), |key| {
+            format!("Remove the annotation {key}.")
+        });
+    let message = format!("The hook {hook} blocks {}.", Target::few(about));
+    Finding::warning(Code::HookBlocks, message, fix)
+        .evidence(signs.said_by(hook).map(str::to_owned))
+}
+
+fn control_plane(rollout: &Rollout<'_>) -> Finding {
+    let topology = rollout.engine.topology.as_ref();
+    let version = topology
+        .and_then(|topology| topology.control_plane.as_ref())
+        .map_or("", |plane| &plane.version.text);
+    let message = match &rollout.parts[CONTROL_PLANE].failure {
+        Some(failure) => format!("The control plane has failed: {failure}"),
+        None => format!(
+            "The control plane does not report {version} yet, and everything else waits for it."
+        ),
+    };
+    let finding = Finding::warning(
+        Code::ControlPlaneStalled,
+        message,
+        "Inspect the control plane object and its Machines.",
+    );
+    finding.since(topology.and_then(|topology| topology.began))
+}
+
+fn worker(
+    rollout: &Rollout<'_>,
+    id: WorkerId,
+    fix: &str,
+    message: impl Fn(&str, &Worker) -> String,
+) -> Finding {
+    let mut finding = Finding::warning(Code::WorkerStalled, "", fix);
+    if let Some(topology) = &rollout.engine.topology {
+        let worker = &topology.workers[id];
+        let name = &rollout.names[worker.id];
+        let laggards = worker
+            .laggards()
+            .map(|member| format!("{} ({})", member.name, versions(member)));
+        finding.message = message(name, worker);
+        finding = finding
+            .targets([name])
+            .since(topology.last_change(worker))
+            .evidence(laggards.take(Finding::MOST_EVIDENCE));
+    }
+    finding
+}
