@@ -1,6 +1,6 @@
 //! The list of controllers. Nothing else outside their own folders names one.
 
-use crate::analysis::{Analyse, Legacy};
+use crate::analysis::Analyse;
 use crate::controllers::{cluster_api, fleet, gardener, karmada, ocm};
 use crate::k8s::Kind;
 use crate::report::Code;
@@ -11,7 +11,7 @@ pub const ALL: &[&dyn Analyse] = &[
     &fleet::Fleet,
     &karmada::Karmada,
     &cluster_api::ClusterApi,
-    &Legacy(gardener::Gardener),
+    &gardener::Gardener,
 ];
 
 pub fn kinds() -> Vec<&'static Kind> {

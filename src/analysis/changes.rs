@@ -112,7 +112,7 @@ fn is_removed(edits: &Edits, object: &Object) -> bool {
         .any(|edit| matches!(edit, Edit::Removed(_)))
 }
 
-pub fn object_change(edit: &Edit, show_secrets: bool) -> Result<Change, Problem> {
+fn object_change(edit: &Edit, show_secrets: bool) -> Result<Change, Problem> {
     let (kind, fields) = match edit {
         Edit::Added(_) => (ChangeKind::Added, Vec::new()),
         Edit::Removed(_) => (ChangeKind::Removed, Vec::new()),

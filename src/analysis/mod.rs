@@ -9,7 +9,6 @@ mod clock;
 mod compare;
 mod diff;
 mod findings;
-mod legacy;
 mod phase;
 mod plan;
 mod scenario;
@@ -17,7 +16,6 @@ mod simulate;
 
 use jiff::SignedDuration;
 
-pub use legacy::Legacy;
 pub use scenario::{Pattern, Scenario};
 pub use simulate::{Rehearsal, simulate};
 

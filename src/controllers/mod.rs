@@ -6,10 +6,8 @@
 mod assessment;
 mod context;
 pub mod fields;
-pub mod legacy;
 mod load;
 mod nodes;
-mod phase;
 mod query;
 mod strategy;
 mod wording;

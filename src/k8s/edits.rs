@@ -16,10 +16,6 @@ pub enum Edit {
 }
 
 impl Edit {
-    pub fn is_of(&self, object: &Object) -> bool {
-        self.object().kind == object.kind && self.object().key() == object.key()
-    }
-
     /// The newest form of the object.
     pub fn object(&self) -> &Arc<Object> {
         match self {
@@ -63,10 +59,6 @@ impl Edits {
             later.push(edit.clone());
         }
         later
-    }
-
-    pub fn after(&self, earlier: &Self) -> &[Edit] {
-        self.all.get(earlier.all.len()..).unwrap_or_default()
     }
 
     pub fn of_kind<'a>(&'a self, kind: &Kind) -> impl Iterator<Item = &'a Edit> + use<'a> {

@@ -163,8 +163,7 @@ impl Finding {
     }
 
     /// Takes its targets, their details and the earliest of their times from report rows.
-    pub fn about(self, targets: &[impl std::borrow::Borrow<Target>]) -> Self {
-        let targets: Vec<&Target> = targets.iter().map(|target| target.borrow()).collect();
+    pub fn about(self, targets: &[Target]) -> Self {
         let details = targets
             .iter()
             .filter_map(|target| Some(format!("{}: {}", target.name, target.detail.as_ref()?)));

@@ -8,8 +8,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Action, BlastRadius, Change, Code, Finding, Merge, Reason, Severity, Simulation, Status,
-    Summary, Target, TimedWave,
+    Action, BlastRadius, Change, Finding, Merge, Severity, Simulation, Status, Summary, Target,
+    TimedWave,
 };
 use crate::k8s::{Condition, Object};
 
@@ -161,31 +161,6 @@ impl Rollout {
     pub fn set_targets(&mut self, targets: Vec<Target>) {
         self.summary = Summary::of(targets.iter().map(|target| target.status));
         self.targets = targets;
-    }
-
-    pub fn fact(&mut self, label: impl Into<String>, text: impl Into<String>) {
-        self.facts.push(Fact::new(label, text));
-    }
-
-    pub fn waits(&mut self, message: impl Into<String>, at: Option<Timestamp>) {
-        self.next = Some(Next {
-            message: message.into(),
-            at,
-        });
-    }
-
-    pub fn targets_with(&self, reason: impl Into<Reason>) -> Vec<&Target> {
-        let reason = reason.into();
-        self.targets
-            .iter()
-            .filter(|target| target.reason == reason)
-            .collect()
-    }
-
-    pub fn is_incomplete(&self) -> bool {
-        self.findings
-            .iter()
-            .any(|finding| finding.code == Code::INPUT_INCOMPLETE)
     }
 
     /// The finding that says why it is stuck or unknown, waived or not.

@@ -61,13 +61,9 @@ impl Summary {
 
 impl Target {
     /// A few of their names, to stand in a sentence.
-    pub fn few(targets: &[impl std::borrow::Borrow<Self>]) -> String {
-        crate::words::few(
-            &targets
-                .iter()
-                .map(|target| &target.borrow().name)
-                .collect::<Vec<_>>(),
-        )
+    pub fn few(targets: &[Self]) -> String {
+        let names: Vec<&String> = targets.iter().map(|target| &target.name).collect();
+        crate::words::few(&names)
     }
 
     pub fn new(name: impl Into<String>, status: Status, reason: impl Into<Reason>) -> Self {

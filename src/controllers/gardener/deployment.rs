@@ -1,12 +1,11 @@
-//! A MachineDeployment with the InPlaceUpdate strategy, and its MachineSets.
+//! The spec of a MachineDeployment with the InPlaceUpdate strategy, or of one of its MachineSets.
 
-use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::kinds;
-use crate::k8s::{Ignored, IntOrString, LabelSelector, Labels, Meta, Object, Store, View};
-use crate::problem::Problem;
+use super::engine::{InvalidSpec, Limits, Orchestration};
+use crate::engine::Revision;
+use crate::k8s::{Ignored, IntOrString, LabelSelector, Labels, Object};
 
 /// An edit of these starts no rollout.
 const MACHINE_SETTINGS: [&str; 9] = [
@@ -27,7 +26,7 @@ pub struct Spec {
     pub replicas: u16,
     pub paused: bool,
     pub rollback_to: Option<Ignored>,
-    selector: LabelSelector,
+    pub selector: LabelSelector,
     template: Value,
     strategy: Strategy,
 }
@@ -46,43 +45,6 @@ struct InPlaceUpdate {
     max_unavailable: Option<IntOrString>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-pub enum Orchestration {
-    Auto,
-    Manual,
-    #[default]
-    #[serde(other)]
-    Invalid,
-}
-
-#[derive(Clone, Copy)]
-pub struct Limits {
-    pub orchestration: Orchestration,
-    pub replicas: i64,
-    pub surge: i64,
-    pub unavailable: i64,
-}
-
-#[derive(Clone)]
-pub struct Set {
-    pub name: String,
-    pub replicas: i64,
-    /// `status.replicas`.
-    pub observed: i64,
-    /// The deployment's replicas when the set was last resized.
-    pub desired: Option<i64>,
-    pub is_new: bool,
-    pub is_scale_up_disabled: bool,
-    pub is_frozen: bool,
-    pub match_labels: Labels,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct SetStatus {
-    replicas: u16,
-}
-
 pub fn is_in_place(deployment: &Object) -> bool {
     deployment
         .decode_spec::<Value>()
@@ -91,37 +53,18 @@ pub fn is_in_place(deployment: &Object) -> bool {
 
 impl Spec {
     /// The numbers, or why the controller skips the deployment. There are no defaults.
-    pub fn limits(&self) -> Result<Limits, &'static str> {
-        let InPlaceUpdate {
-            orchestration_type: orchestration,
-            max_surge,
-            max_unavailable,
-        } = &self.strategy.in_place_update;
-        let replicas = i64::from(self.replicas);
-        let scaled = |value: &Option<IntOrString>, round| value.as_ref()?.scaled(replicas, round);
-        let labels = Labels::deserialize(&self.template["metadata"]["labels"]).unwrap_or_default();
-        let has = |key: &str| {
-            self.template["spec"]["class"][key]
-                .as_str()
-                .is_some_and(|text| !text.is_empty())
-        };
-        if *orchestration == Orchestration::Invalid {
-            return Err("orchestrationType must be Auto or Manual");
-        } else if !self
-            .selector
-            .match_labels
-            .iter()
-            .all(|(key, value)| labels.get(key) == Some(value))
-        {
-            return Err("the template must carry the selector's labels");
-        } else if !has("name") || !has("kind") {
-            return Err("the template's class needs a name and a kind");
+    pub fn limits(&self) -> Result<Limits, InvalidSpec> {
+        let (settings, replicas) = (&self.strategy.in_place_update, i64::from(self.replicas));
+        let orchestration = settings.orchestration_type;
+        if orchestration == Orchestration::Invalid {
+            return Err(InvalidSpec::Orchestration);
         }
-        let surge =
-            scaled(max_surge, f64::ceil).ok_or("maxSurge must be an integer or a percentage")?;
-        let unavailable = scaled(max_unavailable, f64::floor)
-            .ok_or("maxUnavailable must be an integer or a percentage")?;
-        let surge = if *orchestration == Orchestration::Manual {
+        self.validate_template()?;
+        let scaled = |value: &Option<IntOrString>, round| value.as_ref()?.scaled(replicas, round);
+        let surge = scaled(&settings.max_surge, f64::ceil).ok_or(InvalidSpec::MaxSurge)?;
+        let unavailable =
+            scaled(&settings.max_unavailable, f64::floor).ok_or(InvalidSpec::MaxUnavailable)?;
+        let surge = if orchestration == Orchestration::Manual {
             0
         } else {
             surge
@@ -132,62 +75,36 @@ impl Spec {
             unavailable
         };
         Ok(Limits {
-            orchestration: *orchestration,
+            orchestration,
             replicas,
             surge,
             unavailable: unavailable.min(replicas),
         })
     }
 
-    /// The deployment's sets, oldest first.
-    pub fn sets(
-        &self,
-        store: &Store,
-        deployment: &Object,
-        meta: &Meta,
-    ) -> Result<Vec<Set>, Problem> {
-        let mut sets: Vec<(Option<Timestamp>, Set)> = Vec::new();
-        for object in store.in_namespace(&kinds::SET, &deployment.namespace) {
-            let View::<Self, SetStatus> {
-                metadata,
-                spec,
-                status,
-            } = object.decode()?;
-            let is_own = match metadata
-                .owner_references
-                .iter()
-                .find(|owner| owner.controller)
-            {
-                Some(owner) => {
-                    owner.name == deployment.name && (meta.uid.is_empty() || owner.uid == meta.uid)
-                }
-                None => {
-                    self.selector != LabelSelector::default()
-                        && self.selector.matches(&object.labels)
-                }
-            };
-            let set = Set {
-                name: object.name.clone(),
-                replicas: spec.replicas.into(),
-                observed: status.replicas.into(),
-                desired: metadata
-                    .annotations
-                    .get(kinds::DESIRED_REPLICAS)
-                    .and_then(|replicas| replicas.parse().ok()),
-                is_new: essence(&spec.template) == essence(&self.template),
-                is_scale_up_disabled: object.label(kinds::SCALE_UP_DISABLED).is_some(),
-                is_frozen: object.label("freeze") == Some("True"),
-                match_labels: spec.selector.match_labels,
-            };
-            sets.extend(is_own.then_some((metadata.creation_timestamp, set)));
-        }
-        sets.sort_by_key(|(created, _)| *created);
-        let mut has_new = false;
-        let first_only = |(_, set): (_, Set)| Set {
-            is_new: set.is_new && !std::mem::replace(&mut has_new, true),
-            ..set
+    fn validate_template(&self) -> Result<(), InvalidSpec> {
+        let labels = Labels::deserialize(&self.template["metadata"]["labels"]).unwrap_or_default();
+        let has = |key: &str| {
+            self.template["spec"]["class"][key]
+                .as_str()
+                .is_some_and(|text| !text.is_empty())
         };
-        Ok(sets.into_iter().map(first_only).collect())
+        if !self
+            .selector
+            .match_labels
+            .iter()
+            .all(|(key, value)| labels.get(key) == Some(value))
+        {
+            Err(InvalidSpec::TemplateLabels)
+        } else if !has("name") || !has("kind") {
+            Err(InvalidSpec::Class)
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn revision(&self) -> Revision {
+        Revision::of(&essence(&self.template))
     }
 }
 

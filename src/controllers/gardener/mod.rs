@@ -2,19 +2,19 @@
 
 mod deployment;
 mod engine;
-mod findings;
 mod kinds;
+mod load;
 mod machine;
-mod plan;
+mod rollout;
+mod sets;
 mod vocabulary;
-
-use std::collections::BTreeSet;
+mod wording;
 
 use self::kinds::{DEPLOYMENT, MACHINE, SET};
-use super::{Context, Controller, Fetch, Query, nodes};
+use super::{Context, Controller, Fetch, Load, Loader, Query, nodes};
 use crate::k8s::Kind;
 use crate::problem::Problem;
-use crate::report::{Model, Outcome, Vocabulary};
+use crate::report::{Model, Vocabulary};
 
 pub struct Gardener;
 
@@ -51,28 +51,8 @@ impl Controller for Gardener {
     }
 }
 
-impl super::legacy::Plans for Gardener {
-    fn plan(&self, cx: &super::legacy::Context<'_>) -> Result<Outcome, Problem> {
-        let (in_place, others): (Vec<_>, Vec<_>) = cx
-            .in_scope(&DEPLOYMENT)
-            .partition(|object| deployment::is_in_place(object));
-        // One namespace of the seed is one shoot cluster.
-        let shoots = in_place
-            .iter()
-            .map(|object| &object.namespace)
-            .collect::<BTreeSet<_>>()
-            .len();
-        let mut outcome = in_place
-            .into_iter()
-            .map(|object| plan::plan(cx, object, shoots))
-            .collect::<Result<Outcome, _>>()?;
-        if !others.is_empty() {
-            let names: Vec<String> = others.iter().map(|object| object.id()).collect();
-            outcome.notes.push(format!(
-                "Gardener: only InPlaceUpdate is modelled, so {} is left out.",
-                crate::words::few(&names)
-            ));
-        }
-        Ok(outcome)
+impl Load for Gardener {
+    fn loader<'a>(&self, cx: Context<'a>) -> Result<impl Loader<'a>, Problem> {
+        load::GardenerLoader::new(cx)
     }
 }

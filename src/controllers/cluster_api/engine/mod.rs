@@ -83,8 +83,9 @@ impl Engine for TopologyEngine {
         stalls::stalls(step, targets)
     }
 
+    /// A new version is planned from where each target is, so nothing starts again.
     fn revision(&self) -> Option<Revision> {
-        Some(Revision::of(&self.topology.as_ref()?.target.text))
+        None
     }
 
     fn is_deleting(&self) -> bool {
