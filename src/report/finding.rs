@@ -65,7 +65,7 @@ pub struct Finding {
     #[serde(skip)]
     field: FieldPath,
     #[serde(skip)]
-    particulars: Revision,
+    particulars: Option<Revision>,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -113,7 +113,7 @@ impl Finding {
             is_cause: false,
             is_presumed: false,
             field: FieldPath::default(),
-            particulars: Revision::default(),
+            particulars: None,
         }
     }
 
@@ -144,9 +144,10 @@ impl Finding {
         self
     }
 
-    /// The values that tell it from another finding of its code at the same field.
+    /// The values that tell it from another finding of its code at the same field. It is then
+    /// about that field, and stays the same finding when it comes to bear on more targets.
     pub fn particular_to(mut self, values: impl Hash) -> Self {
-        self.particulars = Revision::of(&values);
+        self.particulars = Some(Revision::of(&values));
         self
     }
 
@@ -203,12 +204,11 @@ impl Finding {
     /// Whether `earlier` already said this, of these targets or more. A gap in the input never
     /// repeats, as it hides something else each time.
     pub fn repeats(&self, earlier: &Self) -> bool {
-        let is_same_fault = if self.targets.is_empty() {
-            self.field == earlier.field && self.particulars == earlier.particulars
-        } else {
-            let was_named = |name| earlier.targets.binary_search(name).is_ok();
-            self.targets.iter().all(was_named)
-        };
+        let is_about_field = self.targets.is_empty() || self.particulars.is_some();
+        let is_same_field = self.field == earlier.field && self.particulars == earlier.particulars;
+        let was_named = |name| earlier.targets.binary_search(name).is_ok();
+        let has_no_new_target = !self.targets.is_empty() && self.targets.iter().all(was_named);
+        let is_same_fault = (is_about_field && is_same_field) || has_no_new_target;
         (self.code, self.severity, &self.object)
             == (earlier.code, earlier.severity, &earlier.object)
             && self.code != Code::INPUT_INCOMPLETE

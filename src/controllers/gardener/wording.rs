@@ -74,6 +74,7 @@ impl Wording for Rollout<'_> {
                     fix,
                 )
                 .about(about)
+                .particular_to(())
             }
             Obstacle::UpdateFailed => update_failed(about, unavailable),
             Obstacle::Unavailable => {

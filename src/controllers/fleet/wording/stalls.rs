@@ -66,6 +66,7 @@ pub fn finding(rollout: &Rollout<'_>, obstacle: &Obstacle, about: &[Target]) -> 
                 "Set maxUnavailable to an integer above 0, or evict the clusters.",
             )
             .about(about)
+            .particular_to(())
         }
         Obstacle::SurgeSlotsHeld { holders, queued } => {
             let holders = rollout.names(holders);
@@ -92,6 +93,7 @@ pub fn finding(rollout: &Rollout<'_>, obstacle: &Obstacle, about: &[Target]) -> 
                 "Set maxUnavailable to 1 or more.",
             )
             .about(about)
+            .particular_to(setup.max_unavailable.to_string())
         }
         Obstacle::TooFewClusters {
             wanted,

@@ -111,7 +111,7 @@ pub fn missing(rollout: &Rollout<'_>, id: RefId, deleted: &[TargetId]) -> Findin
     };
     let finding = Finding::error(Code::PlacementMissing, message, fix)
         .targets(rollout.names(deleted.iter().copied()))
-        .particular_to((name, is_certain))
+        .particular_to((name, is_certain, deleted.len()))
         .presumed_if(!is_certain && deleted.is_empty());
     rollout.at(finding, ref_path(id).key("name"))
 }

@@ -239,10 +239,14 @@ pub fn soak_skipped(rollout: &Rollout<'_>, state: &Assessment<'_>) -> Vec<Findin
                 format!("minSuccessTime can be skipped: {why}."),
                 fix,
             );
-            findings.push(rollout.at(
-                finding.targets(names),
-                rollout.setting(id, "minSuccessTime"),
-            ));
+            findings.push(
+                rollout.at(
+                    finding
+                        .targets(names)
+                        .particular_to(release.reads_progressing()),
+                    rollout.setting(id, "minSuccessTime"),
+                ),
+            );
         }
     }
     findings
@@ -272,7 +276,10 @@ pub fn no_progressing_rule(rollout: &Rollout<'_>, has_stages: bool, holders: &[T
         let message = "The template has no Progressing rule, so the hub cannot tell a healthy cluster from a broken one. That is harmless only while all clusters are in one wave.";
         Finding::new(Code::NoProgressingRule, severity, message, fix)
     };
-    rollout.at(finding, "spec.manifestWorkTemplate.manifestConfigs")
+    rollout.at(
+        finding.particular_to(has_stages),
+        "spec.manifestWorkTemplate.manifestConfigs",
+    )
 }
 
 pub fn updates_not_staged(rollout: &Rollout<'_>, state: &Assessment<'_>) -> Option<Finding> {
@@ -298,5 +305,5 @@ pub fn updates_not_staged(rollout: &Rollout<'_>, state: &Assessment<'_>) -> Opti
         "On OCM 1.0 an updated work keeps its Available condition, so a new template reaches every cluster at once, whatever the strategy.",
         "Upgrade the hub to OCM 1.2 or later, or use one ManifestWorkReplicaSet for each stage.",
     );
-    Some(rollout.at(finding.targets(targets), path))
+    Some(rollout.at(finding.targets(targets).particular_to(()), path))
 }
