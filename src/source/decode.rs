@@ -174,7 +174,12 @@ impl<'a> Decoder<'a> {
         };
         let of_group = |version| kinds().filter(move |kind| kind.group == group_of(version));
         let (message, hint) = match (api_version, name) {
-            (Some(snapshot::API_VERSION), _) => return Some(snapshot::marker(value, origin)),
+            (Some(snapshot::API_VERSION), _) => {
+                return Some(match Marker::read(value) {
+                    Ok(marker) => Decoded::Snapshot(marker, origin),
+                    Err(problem) => Decoded::Problem(problem.at(origin)),
+                });
+            }
             (Some(version), Some(name)) => match of_group(version).find(|kind| kind.name.eq_ignore_ascii_case(name)) {
                 Some(kind) => (format!("there is no kind {name}"), format!("Did you mean {}?", kind.name)),
                 None => return Some(Decoded::Skipped),

@@ -149,7 +149,8 @@ impl Layer {
         self.has_objects |=
             contents.skipped + contents.flaws.len() > 0 || !contents.objects.is_empty();
         if contents.problems.is_empty() {
-            match snapshot::verify(&contents) {
+            let found = contents.objects.len() + contents.skipped;
+            match snapshot::verify(&contents.markers, found) {
                 Ok(None) => {}
                 Ok(Some(header)) if self.snapshot.is_none() => {
                     self.has_objects = true;

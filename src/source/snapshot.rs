@@ -7,9 +7,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::decode::Decoded;
 use super::record::APPLIED_FIELDS;
-use super::stream::Contents;
 use super::yaml;
 use crate::k8s::{Coverage, Edit, Kind, Object, Store};
 use crate::problem::{Origin, Problem};
@@ -116,26 +114,25 @@ impl Header {
     }
 }
 
-pub fn marker(value: &Value, origin: Origin) -> Decoded {
-    let marker = match (value["kind"].as_str(), value["formatVersion"].as_u64()) {
-        (Some("Snapshot"), Some(FORMAT_VERSION)) => Header::deserialize(value)
-            .ok()
-            .map(Box::new)
-            .map(Marker::Start),
-        (Some("Snapshot"), Some(version)) => {
-            let message = format!(
-                "this snapshot has format version {version}, and this mwrs reads {FORMAT_VERSION}"
-            );
-            return Decoded::Problem(Problem::new(message, "Upgrade mwrs.").at(origin));
-        }
-        (Some("SnapshotEnd"), _) => usize::deserialize(&value["objects"])
-            .ok()
-            .map(|objects| Marker::End { objects }),
-        _ => None,
-    };
-    match marker {
-        Some(marker) => Decoded::Snapshot(marker, origin),
-        None => Decoded::Problem(damaged("its header or end marker cannot be read").at(origin)),
+impl Marker {
+    /// Reads a document whose `apiVersion` is [`API_VERSION`].
+    pub fn read(value: &Value) -> Result<Self, Problem> {
+        let marker = match (value["kind"].as_str(), value["formatVersion"].as_u64()) {
+            (Some("Snapshot"), Some(FORMAT_VERSION)) => Header::deserialize(value)
+                .ok()
+                .map(|header| Self::Start(Box::new(header))),
+            (Some("Snapshot"), Some(version)) => {
+                let message = format!(
+                    "this snapshot has format version {version}, and this mwrs reads {FORMAT_VERSION}"
+                );
+                return Err(Problem::new(message, "Upgrade mwrs."));
+            }
+            (Some("SnapshotEnd"), _) => usize::deserialize(&value["objects"])
+                .ok()
+                .map(|objects| Self::End { objects }),
+            _ => None,
+        };
+        marker.ok_or_else(|| damaged("its header or end marker cannot be read"))
     }
 }
 
@@ -153,10 +150,9 @@ pub fn second_snapshot() -> Problem {
     )
 }
 
-/// The header, if the file is a whole snapshot.
-pub fn verify(contents: &Contents) -> Result<Option<Header>, Problem> {
-    let found = contents.objects.len() + contents.skipped;
-    match contents.markers.as_slice() {
+/// The header, if a file with these markers and `found` objects is a whole snapshot.
+pub fn verify(markers: &[(Marker, Origin)], found: usize) -> Result<Option<Header>, Problem> {
+    match markers {
         [] => Ok(None),
         [
             (Marker::Start(header), _),

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde_json::Value;
 
-use super::{Fault, parse};
+use super::value::{Fault, parse};
 use crate::source::limits;
 use crate::source::piece::Cut;
 
