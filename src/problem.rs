@@ -42,9 +42,20 @@ impl fmt::Display for Origin {
     }
 }
 
+/// What code may ask of a problem, so that it never has to read the message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ProblemKind {
+    /// The input is a template that has not been rendered.
+    Unrendered,
+    /// The input is beyond a limit in `docs/input.md`.
+    OverLimit,
+    Other,
+}
+
 /// Never holds a value from a manifest, which could be a Secret's.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
+    pub kind: ProblemKind,
     pub origin: Option<Origin>,
     pub message: String,
     pub hint: String,
@@ -53,10 +64,16 @@ pub struct Problem {
 impl Problem {
     pub fn new(message: impl Into<String>, hint: impl Into<String>) -> Self {
         Self {
+            kind: ProblemKind::Other,
             origin: None,
             message: message.into(),
             hint: hint.into(),
         }
+    }
+
+    pub fn of_kind(mut self, kind: ProblemKind) -> Self {
+        self.kind = kind;
+        self
     }
 
     pub fn at(mut self, origin: Origin) -> Self {

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::limits;
 use super::piece::{Cut, ITEMS_MARK, Part};
 use super::record::{Recorder, group_of};
 use super::snapshot::{self, Marker};
-use super::yaml::{self, Fault, SpecCut};
-use super::{limits, unrendered};
+use super::syntax::{SyntaxError, SyntaxErrorKind};
+use super::yaml::{self, SpecCut};
 use crate::k8s::{Kind, Lines, Object, Role};
 use crate::problem::{Origin, Problem};
 
@@ -47,8 +48,8 @@ impl<'a> Decoder<'a> {
 
     pub fn piece(&mut self, part: Part, cut: Cut, file: &Origin, out: &mut Vec<Decoded>) {
         let origin = file.at_line(cut.line);
-        if let Some(fault) = Fault::of_size(&cut.text) {
-            return out.push(Decoded::Problem(syntax_problem(part, &cut, &fault, file)));
+        if let Err(error) = SyntaxError::check_size(&cut.text) {
+            return out.push(Decoded::Problem(error.problem(part, &cut, file)));
         }
         if let Some(line) =
             second_object(part, &cut.text).filter(|_| self.recorder.is_relevant(&cut.text))
@@ -61,16 +62,15 @@ impl<'a> Decoder<'a> {
         if let Some(decoded) = self.replica(part, &cut, &origin) {
             return out.push(decoded);
         }
-        let is_item = matches!(part, Part::YamlItem | Part::JsonItem);
         match parse(part, &cut.text) {
-            Err(fault) if is_item && fault.is_unknown_anchor() => {
+            Err(error) if part.is_item() && error.kind == SyntaxErrorKind::UnknownAnchor => {
                 out.push(Decoded::Deferred(part, cut))
             }
-            Err(fault) => out.push(Decoded::Problem(syntax_problem(part, &cut, &fault, file))),
-            Ok(value) if matches!(part, Part::YamlEnvelope | Part::JsonEnvelope) => {
+            Err(error) => out.push(Decoded::Problem(error.problem(part, &cut, file))),
+            Ok(value) if part.is_envelope() => {
                 out.push(self.envelope(value, file.at_line(cut.file_line(usize::MAX))));
             }
-            Ok(value) if is_item && value.get("kind").is_none() => {
+            Ok(value) if part.is_item() && value.get("kind").is_none() => {
                 out.push(Decoded::Deferred(part, cut))
             }
             Ok(value) => self.value(value, part, &cut, file, out),
@@ -284,48 +284,18 @@ fn is_object(value: &Value) -> bool {
     value.get("apiVersion").is_some() && value.get("kind").is_some()
 }
 
-pub fn parse(part: Part, text: &str) -> Result<Value, Fault> {
-    match part {
-        Part::YamlDocument | Part::YamlEnvelope => yaml::parse(text),
-        Part::YamlItem => Ok(yaml::parse(text)?
-            .get_mut(0)
-            .map(Value::take)
-            .unwrap_or_default()),
-        // Into a `Value`, serde_json's messages describe syntax and quote nothing.
-        Part::JsonDocument | Part::JsonItem | Part::JsonEnvelope => serde_json::from_str(text)
-            .map_err(|error| Fault {
-                line: error.line(),
-                message: error.to_string().split(" at line ").take(1).collect(),
-            }),
+pub fn parse(part: Part, text: &str) -> Result<Value, SyntaxError> {
+    if part.is_json() {
+        return serde_json::from_str(text).map_err(|error| SyntaxError {
+            line: error.line(),
+            kind: SyntaxErrorKind::classify(&error),
+        });
     }
-}
-
-pub fn syntax_problem(part: Part, cut: &Cut, fault: &Fault, file: &Origin) -> Problem {
-    let is_json = matches!(
-        part,
-        Part::JsonDocument | Part::JsonItem | Part::JsonEnvelope
-    );
-    if let Some(line) = unrendered::in_text(&cut.text).filter(|_| !is_json) {
-        return unrendered::problem(file.at_line(cut.file_line(line)));
+    let mut value = yaml::parse(text)?;
+    if part == Part::YamlItem {
+        return Ok(value.get_mut(0).map(Value::take).unwrap_or_default());
     }
-    let mut near = cut.text.lines().skip(fault.line.saturating_sub(2)).take(2);
-    let hint = if fault.message.starts_with("it is") || fault.message.starts_with("too many") {
-        "No real object comes near the limits in docs/input.md. Check that this is the right file."
-    } else if near.clone().any(|line| line.trim() == "...") {
-        "A line holds only `...`: this looks like a shortened example. Fill in what was left out."
-    } else if near.clone().any(|line| line.starts_with("```")) {
-        "Remove the Markdown fence around it."
-    } else if near.any(|line| line.contains('\u{a0}')) {
-        "That line or the one before has a no-break space, as text copied from a web page often does. Retype it."
-    } else {
-        "Check the indentation and quoting there. If this is a dump, it may have been cut short."
-    };
-    let language = if is_json { "JSON" } else { "YAML" };
-    Problem::new(
-        format!("cannot read this {language}: {}", fault.message),
-        hint,
-    )
-    .at(file.at_line(cut.file_line(fault.line)))
+    Ok(value)
 }
 
 /// Items of a typed list, such as a `ManifestWorkList`, may leave their kind out.

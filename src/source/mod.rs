@@ -15,6 +15,7 @@ mod record;
 pub mod redact;
 pub mod snapshot;
 mod stream;
+mod syntax;
 mod unrendered;
 pub mod yaml;
 

@@ -19,6 +19,23 @@ pub enum Part {
     JsonEnvelope,
 }
 
+impl Part {
+    pub fn is_json(self) -> bool {
+        matches!(
+            self,
+            Self::JsonDocument | Self::JsonItem | Self::JsonEnvelope
+        )
+    }
+
+    pub fn is_item(self) -> bool {
+        matches!(self, Self::YamlItem | Self::JsonItem)
+    }
+
+    pub fn is_envelope(self) -> bool {
+        matches!(self, Self::YamlEnvelope | Self::JsonEnvelope)
+    }
+}
+
 /// Text cut from a file, with the line that it starts on.
 #[derive(Clone, Debug, Default)]
 pub struct Cut {

@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 
 use super::{unrendered, yaml};
 use crate::k8s::secret::LAST_APPLIED;
-use crate::k8s::{Authored, Kind, Labels, Lines, Object, apply};
+use crate::k8s::{Authored, FieldPath, Kind, Labels, Lines, Object, apply};
 use crate::problem::{Origin, Problem};
 
 /// In a snapshot, the keys of the last-applied annotation, without its values.
@@ -92,15 +92,7 @@ impl Recorder {
             lines,
             ..Authored::default()
         };
-        let stored = [
-            "/metadata/uid",
-            "/metadata/creationTimestamp",
-            "/metadata/resourceVersion",
-            "/status",
-        ]
-        .iter()
-        .filter_map(|pointer| value.pointer(pointer))
-        .any(|field| !field.is_null() && *field != json!({}));
+        let stored = is_stored(&value);
         if !stored {
             find_nulls(&value, &mut Vec::new(), &mut authored.cleared);
         }
@@ -131,7 +123,10 @@ impl Recorder {
             metadata.insert("namespace".into(), namespace.clone());
         }
         let name = metadata.get("name").cloned().unwrap_or_default();
-        let labels = labels(&metadata);
+        let (labels, bad_label) = match labels(&metadata) {
+            Ok(labels) => (labels, None),
+            Err(field) => (Labels::new(), Some(field)),
+        };
         if let Value::Object(fields) = &mut value {
             fields.insert("metadata".into(), metadata.into());
         }
@@ -147,7 +142,7 @@ impl Recorder {
             kind_name,
             namespace: namespace.as_str().unwrap_or_default().to_owned(),
             name: name.as_str().unwrap_or_default().to_owned(),
-            labels: share(&self.labels, Arc::new(labels.clone().unwrap_or_default())),
+            labels: share(&self.labels, Arc::new(labels)),
             origin,
             stored,
             head: value.to_string().into(),
@@ -155,36 +150,69 @@ impl Recorder {
             authored: is_known.then(|| Arc::new(authored)),
         };
         if let Some(path) = placeholder.flatten() {
-            return Err(unrendered::problem(object.origin_of(&path)));
+            return Err(unrendered::problem(object.origin_at(&path)));
         }
-        let fault = match labels {
-            _ if object.name.is_empty() => "name".to_owned(),
-            _ if kind.namespaced && object.namespace.is_empty() => "namespace".to_owned(),
-            Err(path) => path,
-            Ok(_) => return Ok(object),
-        };
-        let path = format!("metadata.{fault}");
-        let hint = "Set it, and quote a value that YAML would read as a number or a boolean.";
-        Err(Problem::new(
-            format!("a {}'s {path} must be a string", object.kind_name),
-            hint,
-        )
-        .at(object.origin_of(&path)))
+        match missing_identity(&object).or(bad_label) {
+            Some(field) => Err(field.problem(&object)),
+            None => Ok(object),
+        }
     }
 }
 
-/// The labels, or the path of one that is not a string.
-fn labels(metadata: &Map<String, Value>) -> Result<Labels, String> {
+/// Whether an API server has held the object.
+pub fn is_stored(value: &Value) -> bool {
+    let metadata = &value["metadata"];
+    let set_by_server = [
+        &metadata["uid"],
+        &metadata["creationTimestamp"],
+        &metadata["resourceVersion"],
+        &value["status"],
+    ];
+    let is_empty = |field: &Value| field.is_null() || field.as_object().is_some_and(Map::is_empty);
+    !set_by_server.into_iter().all(is_empty)
+}
+
+/// Metadata that must be a string, and is not.
+enum NotAString {
+    Field(FieldPath),
+    /// `labels` is not even a map.
+    Labels,
+}
+
+impl NotAString {
+    fn problem(self, object: &Object) -> Problem {
+        let (path, each) = match self {
+            Self::Field(path) => (path, ""),
+            Self::Labels => ("metadata.labels".into(), ", each of them,"),
+        };
+        let message = format!("a {}'s {path}{each} must be a string", object.kind_name);
+        let hint = "Set it, and quote a value that YAML would read as a number or a boolean.";
+        Problem::new(message, hint).at(object.origin_at(&path))
+    }
+}
+
+fn missing_identity(object: &Object) -> Option<NotAString> {
+    if object.name.is_empty() {
+        Some(NotAString::Field("metadata.name".into()))
+    } else if object.kind.namespaced && object.namespace.is_empty() {
+        Some(NotAString::Field("metadata.namespace".into()))
+    } else {
+        None
+    }
+}
+
+fn labels(metadata: &Map<String, Value>) -> Result<Labels, NotAString> {
     let Some(labels) = metadata.get("labels") else {
         return Ok(Labels::new());
     };
-    let labels = labels.as_object().ok_or("labels, each of them,")?.iter();
-    labels
-        .map(|(key, value)| match value {
-            Value::String(value) => Ok((key.clone(), value.clone())),
-            _ => Err(format!("labels.{key}")),
-        })
-        .collect()
+    let label = |(key, value): (&String, &Value)| match value {
+        Value::String(value) => Ok((key.clone(), value.clone())),
+        _ => Err(NotAString::Field(
+            FieldPath::from("metadata.labels").key(key),
+        )),
+    };
+    let labels = labels.as_object().ok_or(NotAString::Labels)?;
+    labels.iter().map(label).collect()
 }
 
 /// Drops bookkeeping, and returns the shape of what was last applied.

@@ -12,10 +12,11 @@ use super::decode::{self, Decoded, Decoder};
 use super::piece::{Cut, Part, Sink, Stop};
 use super::record::Recorder;
 use super::snapshot::Marker;
+use super::syntax::SyntaxErrorKind;
 use super::yaml::{self, Anchors};
-use super::{json, limits, unrendered};
+use super::{json, limits};
 use crate::k8s::{Kind, Object};
-use crate::problem::{Origin, Problem};
+use crate::problem::{Origin, Problem, ProblemKind};
 
 const BATCH_BYTES: usize = 128 << 10;
 const MOST_WORKERS: usize = 8;
@@ -165,11 +166,8 @@ impl Reader<'_> {
             .problems
             .extend(stop.and_then(|stop| stop_problem(stop, self.file)));
         // Once a file is known to be a template, its other faults are likely to follow from that.
-        if let Some(first) = contents
-            .problems
-            .iter()
-            .find(|problem| problem.message == unrendered::MESSAGE)
-        {
+        let is_unrendered = |problem: &&Problem| problem.kind == ProblemKind::Unrendered;
+        if let Some(first) = contents.problems.iter().find(is_unrendered) {
             contents.problems = vec![first.clone()];
         }
         contents.problems.truncate(limits::PROBLEMS);
@@ -250,22 +248,17 @@ impl Reader<'_> {
         anchors: &mut Anchors,
     ) -> Vec<Decoded> {
         let mut decoded = Vec::new();
-        let parsed = decode::parse(part, &cut.text).or_else(|fault| {
-            if fault.is_unknown_anchor() {
-                anchors.resolve(cut)
-            } else {
-                Err(fault)
-            }
-        });
+        let parsed = match decode::parse(part, &cut.text) {
+            Err(error) if error.kind == SyntaxErrorKind::UnknownAnchor => anchors.resolve(cut),
+            parsed => parsed,
+        };
         match parsed {
             Ok(mut item) => {
                 decode::inherit_kind(&mut item, list);
                 self.decoder()
                     .value(item, part, cut, self.file, &mut decoded);
             }
-            Err(fault) => decoded.push(Decoded::Problem(decode::syntax_problem(
-                part, cut, &fault, self.file,
-            ))),
+            Err(error) => decoded.push(Decoded::Problem(error.problem(part, cut, self.file))),
         }
         decoded
     }
@@ -349,6 +342,10 @@ impl Sink for Feeder<'_> {
 }
 
 fn stop_problem(stop: Stop, file: &Origin) -> Option<Problem> {
+    let kind = match stop {
+        Stop::TooLarge(_) => ProblemKind::OverLimit,
+        _ => ProblemKind::Other,
+    };
     let (line, message, hint) = match stop {
         Stop::Enough => return None,
         Stop::Io(error) => (
@@ -380,5 +377,9 @@ fn stop_problem(stop: Stop, file: &Origin) -> Option<Problem> {
             "Correct it; kubectl would refuse the file too.",
         ),
     };
-    Some(Problem::new(message, hint).at(file.at_line(line)))
+    Some(
+        Problem::new(message, hint)
+            .of_kind(kind)
+            .at(file.at_line(line)),
+    )
 }

@@ -2,15 +2,15 @@
 
 use serde_json::Value;
 
-use crate::problem::{Origin, Problem};
-
-pub const MESSAGE: &str = "this is a template: render this first";
+use crate::k8s::{FieldPath, Segment};
+use crate::problem::{Origin, Problem, ProblemKind};
 
 pub fn problem(origin: Origin) -> Problem {
     Problem::new(
-        MESSAGE,
+        "this is a template: render this first",
         "Pipe the result in, as in `helm template . | mwrs check -f -` or `envsubst < FILE | mwrs check -f -`.",
     )
+    .of_kind(ProblemKind::Unrendered)
     .at(origin)
 }
 
@@ -45,11 +45,21 @@ fn is_placeholder(text: &str) -> bool {
 /// The path of a placeholder in a field that names or selects something.
 ///
 /// Free text, such as a script in a ConfigMap, is left alone: `${VAR}` is at home there.
-pub fn in_object(value: &Value) -> Option<String> {
-    find(value, "", false).map(|path| path.trim_start_matches('.').to_owned())
+pub fn in_object(value: &Value) -> Option<FieldPath> {
+    let innermost_first = find(value, "", false)?;
+    Some(innermost_first.into_iter().rev().collect())
 }
 
-fn find(value: &Value, key: &str, in_manifest: bool) -> Option<String> {
+/// Inside a manifest, only its name and namespace are looked at.
+fn identifies_manifest(parent: &str, key: &str) -> bool {
+    matches!(
+        (parent, key),
+        ("", "metadata") | ("metadata", "name" | "namespace")
+    )
+}
+
+/// The steps from a placeholder out to `value`, which stands under `key`.
+fn find(value: &Value, key: &str, in_manifest: bool) -> Option<Vec<Segment>> {
     const FREE_TEXT: [&str; 7] = [
         "annotations",
         "celExpressions",
@@ -61,23 +71,20 @@ fn find(value: &Value, key: &str, in_manifest: bool) -> Option<String> {
     ];
     match value {
         _ if FREE_TEXT.contains(&key) => None,
-        Value::String(text) => is_placeholder(text).then(String::new),
+        Value::String(text) => is_placeholder(text).then(Vec::new),
         Value::Array(items) => items.iter().enumerate().find_map(|(index, item)| {
-            Some(format!(
-                "[{index}]{}",
-                find(item, "", in_manifest || key == "manifests")?
-            ))
+            let mut steps = find(item, "", in_manifest || key == "manifests")?;
+            steps.push(Segment::Index(index));
+            Some(steps)
         }),
         Value::Object(fields) => fields
             .iter()
-            .filter(|(name, _)| {
-                !in_manifest
-                    || matches!(
-                        (key, name.as_str()),
-                        ("", "metadata") | ("metadata", "name" | "namespace")
-                    )
-            })
-            .find_map(|(name, child)| Some(format!(".{name}{}", find(child, name, in_manifest)?))),
+            .filter(|(name, _)| !in_manifest || identifies_manifest(key, name))
+            .find_map(|(name, child)| {
+                let mut steps = find(child, name, in_manifest)?;
+                steps.push(Segment::Key(name.clone()));
+                Some(steps)
+            }),
         _ => None,
     }
 }

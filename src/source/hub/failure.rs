@@ -1,8 +1,8 @@
 //! Why a list failed, and what the user can do about it.
 
 use std::error::Error;
-use std::fmt;
 use std::time::Duration;
+use std::{fmt, io};
 
 use crate::controllers::Query;
 use crate::problem::Problem;
@@ -29,6 +29,15 @@ impl Failure {
             404 => Self::NotServed,
             410 => Self::Expired,
             other => Self::Status(other),
+        }
+    }
+
+    /// For a request that got no answer.
+    pub fn of_transport(error: &kube::Error) -> Self {
+        if !matches!(error, kube::Error::Auth(_)) && was_cut(root_cause(error)) {
+            Self::CutOff
+        } else {
+            Self::Unreachable(describe(error))
         }
     }
 
@@ -74,11 +83,27 @@ pub fn describe(error: &kube::Error) -> String {
     if let kube::Error::Auth(_) = error {
         return "the credential plugin or token in the kubeconfig failed".into();
     }
-    let mut cause: &dyn Error = error;
+    root_cause(error).to_string()
+}
+
+fn root_cause(error: &kube::Error) -> &(dyn Error + 'static) {
+    let mut cause: &(dyn Error + 'static) = error;
     while let Some(deeper) = cause.source() {
         cause = deeper;
     }
-    cause.to_string()
+    cause
+}
+
+/// Whether a connection was made and then lost, so that another try may work.
+fn was_cut(cause: &(dyn Error + 'static)) -> bool {
+    if let Some(error) = cause.downcast_ref::<io::Error>()
+        && error.kind() == io::ErrorKind::ConnectionReset
+    {
+        return true;
+    }
+    // hyper gives some closed connections no public type: one is a bare string.
+    let text = cause.to_string();
+    text.contains("connection closed") || text.contains("reset by peer")
 }
 
 pub fn resource(query: &Query) -> String {

@@ -7,7 +7,7 @@ use http_body_util::BodyExt as _;
 use kube::Client;
 use kube::client::Body;
 
-use super::failure::{self, Failure};
+use super::failure::Failure;
 
 const RETRY_PAUSES: [Duration; 3] = [
     Duration::from_millis(200),
@@ -37,15 +37,8 @@ impl Api {
             )
             .body(Body::empty())
             .map_err(|_| Failure::Malformed("a name cannot be part of a URL".into()))?;
-        self.client.send(request).await.map_err(|error| {
-            let why = failure::describe(&error);
-            let was_connected = why.contains("connection closed") || why.contains("reset by peer");
-            if was_connected {
-                Failure::CutOff
-            } else {
-                Failure::Unreachable(why)
-            }
-        })
+        let response = self.client.send(request).await;
+        response.map_err(|error| Failure::of_transport(&error))
     }
 
     /// Tries again after 429, 5xx and a cut connection.

@@ -4,9 +4,10 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde_json::Value;
 
-use super::value::{Fault, parse};
+use super::value::parse;
 use crate::source::limits;
 use crate::source::piece::Cut;
+use crate::source::syntax::{Limit, SyntaxError};
 
 #[derive(Default)]
 pub struct Anchors {
@@ -52,7 +53,7 @@ impl Anchors {
     }
 
     /// Parses `item` again, behind the earlier items that it needs.
-    pub fn resolve(&mut self, item: &Cut) -> Result<Value, Fault> {
+    pub fn resolve(&mut self, item: &Cut) -> Result<Value, SyntaxError> {
         let mut needed = BTreeSet::new();
         let mut seen = BTreeSet::new();
         let mut wanted: Vec<&str> = names(&item.text, b'*').collect();
@@ -70,19 +71,13 @@ impl Anchors {
         text.push_str(&item.text);
         self.spent += text.len();
         if self.spent > limits::ANCHOR_BYTES || text.len() > limits::OBJECT_BYTES {
-            return Err(Fault {
-                line: 1,
-                message: "too many aliases cross the items of this List".into(),
-            });
+            return Err(SyntaxError::over_limit(Limit::AliasesAcrossItems, 1));
         }
-        let mut list = parse(&text).map_err(|fault| Fault {
-            line: fault.line.saturating_sub(lines_before).max(1),
-            ..fault
+        let mut list = parse(&text).map_err(|error| SyntaxError {
+            line: error.line.saturating_sub(lines_before).max(1),
+            ..error
         })?;
-        Ok(list
-            .get_mut("items")
-            .and_then(Value::as_array_mut)
-            .and_then(Vec::pop)
-            .unwrap_or_default())
+        let items = list.get_mut("items").and_then(Value::as_array_mut);
+        Ok(items.and_then(Vec::pop).unwrap_or_default())
     }
 }

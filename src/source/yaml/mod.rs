@@ -13,5 +13,5 @@ pub use lines::lines;
 pub use scalar::number;
 pub use shared_spec::{SpecCut, cut_spec};
 pub use split::split;
-pub use value::{Fault, parse};
+pub use value::parse;
 pub use write::to_string;

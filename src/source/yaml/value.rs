@@ -12,80 +12,30 @@ use serde_json::{Map, Value};
 
 use super::scalar;
 use crate::source::limits;
+use crate::source::syntax::{Limit, SyntaxError, SyntaxErrorKind};
 
 const NODE_COST: usize = 32;
 const MAP_COST: usize = 640;
-const TOO_LARGE: &str = "it is too large once its aliases are expanded";
-const TOO_DEEP: &str = "it is nested too deeply";
 
-/// A syntax error. The message never quotes the input.
-#[derive(Clone, Debug)]
-pub struct Fault {
-    /// Counted from 1 within the text.
-    pub line: usize,
-    pub message: String,
-}
-
-impl Fault {
-    /// For a text that is too costly to parse.
-    pub fn of_size(text: &str) -> Option<Self> {
-        limits::has_too_many_values(text).then(|| Self {
-            line: 1,
-            message: "it is made of too many values".into(),
-        })
-    }
-
-    pub fn is_unknown_anchor(&self) -> bool {
-        self.message.contains("unknown anchor")
-    }
-}
-
-pub fn parse(text: &str) -> Result<Value, Fault> {
+pub fn parse(text: &str) -> Result<Value, SyntaxError> {
     if let Some(line) = too_deep(text) {
-        return Err(Fault {
-            line,
-            message: TOO_DEEP.into(),
-        });
+        return Err(SyntaxError::over_limit(Limit::Depth, line));
     }
-    if let Some(fault) = Fault::of_size(text) {
-        return Err(fault);
-    }
+    SyntaxError::check_size(text)?;
     let room = text.len().saturating_mul(1000).saturating_add(256 << 10);
     let reader = Reader {
         text,
         room: Cell::new(room.min(limits::EXPANDED_BYTES)),
         refusal: Cell::new(None),
     };
-    Node(&reader)
-        .deserialize(serde_yaml::Deserializer::from_str(text))
-        .map_err(|error| Fault {
+    let parsed = Node(&reader).deserialize(serde_yaml::Deserializer::from_str(text));
+    parsed.map_err(|error| {
+        let refusal = reader.refusal.take();
+        SyntaxError {
             line: error.location().map_or(1, |location| location.line()),
-            message: reader
-                .refusal
-                .get()
-                .map_or_else(|| describe(&error.to_string()), str::to_owned),
-        })
-}
-
-/// Keeps the parser's own words, and drops those of serde's messages, which quote values.
-fn describe(error: &str) -> String {
-    if error.contains("invalid value") || error.contains("invalid type") {
-        "a value does not fit its tag".into()
-    } else if error.contains("recursion limit") {
-        TOO_DEEP.into()
-    } else if error.contains("repetition limit") {
-        TOO_LARGE.into()
-    } else if error.contains("more than one document") {
-        "text follows the end of the document (`...`)".into()
-    } else {
-        error
-            .split(" at line ")
-            .next()
-            .unwrap_or(error)
-            .split(" at position ")
-            .take(1)
-            .collect()
-    }
+            kind: refusal.unwrap_or_else(|| SyntaxErrorKind::classify(&error)),
+        }
+    })
 }
 
 /// The line at which too many brackets are open. Quotes count only inside brackets.
@@ -122,7 +72,8 @@ pub(super) fn offset(text: &str, slice: &str) -> Option<usize> {
 struct Reader<'a> {
     text: &'a str,
     room: Cell<usize>,
-    refusal: Cell<Option<&'static str>>,
+    /// Why the visitor gave up, since serde's errors carry only text.
+    refusal: Cell<Option<SyntaxErrorKind>>,
 }
 
 enum Style {
@@ -132,18 +83,17 @@ enum Style {
 }
 
 impl Reader<'_> {
-    fn refuse<E: de::Error>(&self, why: &'static str) -> E {
+    fn refuse<E: de::Error>(&self, why: SyntaxErrorKind) -> E {
+        let error = E::custom(&why);
         self.refusal.set(Some(why));
-        E::custom(why)
+        error
     }
 
     fn spend<E: de::Error>(&self, bytes: usize) -> Result<(), E> {
-        self.room.set(
-            self.room
-                .get()
-                .checked_sub(bytes)
-                .ok_or_else(|| self.refuse(TOO_LARGE))?,
-        );
+        let Some(left) = self.room.get().checked_sub(bytes) else {
+            return Err(self.refuse(SyntaxErrorKind::OverLimit(Limit::Expansion)));
+        };
+        self.room.set(left);
         Ok(())
     }
 
@@ -220,7 +170,7 @@ impl<'de> Visitor<'de> for Node<'_> {
     }
 
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<Value, E> {
-        scalar::number(value).ok_or_else(|| self.0.refuse("JSON has no .inf or .nan"))
+        scalar::number(value).ok_or_else(|| self.0.refuse(SyntaxErrorKind::NotFinite))
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Value, E> {
@@ -236,7 +186,7 @@ impl<'de> Visitor<'de> for Node<'_> {
             Style::Plain => Ok(scalar::resolve(text).unwrap_or_else(|| text.into())),
             Style::Binary => match base64::engine::general_purpose::STANDARD.decode(text) {
                 Ok(bytes) => Ok(String::from_utf8_lossy(&bytes).into()),
-                Err(_) => Err(self.0.refuse("a !!binary value is not base64")),
+                Err(_) => Err(self.0.refuse(SyntaxErrorKind::NotBase64)),
             },
         }
     }
@@ -256,7 +206,7 @@ impl<'de> Visitor<'de> for Node<'_> {
             let key = match key {
                 Value::String(key) => key,
                 Value::Bool(_) | Value::Number(_) => key.to_string(),
-                _ => return Err(self.0.refuse("a key is null, a list or a map")),
+                _ => return Err(self.0.refuse(SyntaxErrorKind::KeyNotScalar)),
             };
             let value = not_a_key(entries.next_value_seed(self)?);
             if key != MERGE_KEY {
@@ -271,7 +221,7 @@ impl<'de> Visitor<'de> for Node<'_> {
             };
             for source in sources.into_iter().rev() {
                 let Value::Object(source) = source else {
-                    return Err(self.0.refuse("`<<` takes a map or a list of maps"));
+                    return Err(self.0.refuse(SyntaxErrorKind::MergeOfNoMap));
                 };
                 map.extend(source);
             }
@@ -301,7 +251,8 @@ fn not_a_key(value: Value) -> Value {
 mod tests {
     use serde_json::json;
 
-    use super::parse;
+    use super::SyntaxErrorKind::*;
+    use super::{Limit, parse};
 
     #[test]
     fn scalars_mean_what_they_mean_to_kubectl() {
@@ -348,15 +299,22 @@ mod tests {
     }
 
     #[test]
-    fn faults_give_the_line_and_never_the_value() {
-        for yaml in [
-            "a: 1\nb: !!int hunter2\n",
-            "a: 1\nb: hunter2: x\n",
-            "a: 1\nb: *hunter2\n",
+    fn errors_give_the_line_and_the_kind_and_never_the_value() {
+        let grammar = Grammar("mapping values are not allowed in this context".into());
+        for (line, kind) in [
+            ("b: !!int hunter2", TagMismatch),
+            ("b: hunter2: x", grammar),
+            ("b: *hunter2", UnknownAnchor),
+            ("b: .inf", NotFinite),
+            ("b: !!binary hunter2", NotBase64),
+            (
+                &format!("b: {}{}", "[".repeat(200), "]".repeat(200)),
+                OverLimit(Limit::Depth),
+            ),
         ] {
-            let fault = parse(yaml).unwrap_err();
-            assert_eq!(fault.line, 2, "{yaml}");
-            assert!(!fault.message.contains("hunter2"), "{}", fault.message);
+            let error = parse(&format!("a: 1\n{line}\n")).unwrap_err();
+            assert_eq!((error.line, error.kind), (2, kind), "{line}");
         }
+        assert_eq!(parse("a: 1\n...\nb: 2\n").unwrap_err().kind, TextAfterEnd);
     }
 }
