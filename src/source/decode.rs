@@ -26,8 +26,8 @@ pub enum Decoded {
     Deferred(Part, Cut),
     Envelope(Value, Origin),
     Problem(Problem),
-    /// A fault in an object of a commonplace kind.
-    Flaw(&'static Kind, Problem),
+    /// In an object of a commonplace kind, such as Service: it matters only if a rollout needs that kind.
+    ProblemIfNeeded(&'static Kind, Problem),
 }
 
 pub struct Decoder<'a> {
@@ -139,7 +139,7 @@ impl<'a> Decoder<'a> {
                     );
                 }
             }
-            _ => out.extend(self.stranger(&value, origin)),
+            _ => out.extend(self.other_kind(&value, origin)),
         }
     }
 
@@ -158,13 +158,13 @@ impl<'a> Decoder<'a> {
         };
         match self.recorder.record(kind, value, spec, origin, lines) {
             Ok(object) => Decoded::Object(object),
-            Err(problem) if kind.is_commonplace() => Decoded::Flaw(kind, problem),
+            Err(problem) if kind.is_commonplace() => Decoded::ProblemIfNeeded(kind, problem),
             Err(problem) => Decoded::Problem(problem),
         }
     }
 
     /// Something that is not of a kind that is read, though it may have been meant to be.
-    fn stranger(&self, value: &Value, origin: Origin) -> Option<Decoded> {
+    fn other_kind(&self, value: &Value, origin: Origin) -> Option<Decoded> {
         let (api_version, name) = (value["apiVersion"].as_str(), value["kind"].as_str());
         let kinds = || {
             self.recorder
@@ -202,34 +202,9 @@ impl<'a> Decoder<'a> {
     /// The fast path for a `Replica`. Anything unusual gives `None`, and takes the plain path.
     fn replica(&mut self, part: Part, cut: &Cut, origin: &Origin) -> Option<Decoded> {
         self.specs.as_ref()?;
-        let kinds = &self.recorder.kinds;
-        let is_replica = |name: &str| {
-            kinds
-                .iter()
-                .any(|k| k.role == Role::Replica && k.name == name)
-        };
         let (value, spec) = match part {
-            Part::YamlDocument | Part::YamlItem => {
-                let pieces = yaml::cut_spec(&cut.text).filter(|pieces| is_replica(pieces.kind))?;
-                let mut value = parse(part, &pieces.rest()).ok()?;
-                value
-                    .as_object_mut()?
-                    .remove("spec")
-                    .filter(SpecCut::is_mark)?;
-                let parse = |text: &str| Some(yaml::parse(text).ok()?.get_mut("spec")?.take());
-                (value, self.spec(pieces.spec, parse)?)
-            }
-            Part::JsonDocument | Part::JsonItem => {
-                let mut fields: BTreeMap<&str, &RawValue> = serde_json::from_str(&cut.text).ok()?;
-                is_replica(fields.get("kind")?.get().trim_matches('"')).then_some(())?;
-                let spec = self.spec(fields.remove("spec")?.get(), |text| {
-                    serde_json::from_str(text).ok()
-                })?;
-                let fields = fields.into_iter().map(|(key, raw)| {
-                    Some((key.to_owned(), serde_json::from_str(raw.get()).ok()?))
-                });
-                (Value::Object(fields.collect::<Option<_>>()?), spec)
-            }
+            Part::YamlDocument | Part::YamlItem => self.yaml_without_spec(part, &cut.text)?,
+            Part::JsonDocument | Part::JsonItem => self.json_without_spec(&cut.text)?,
             Part::YamlEnvelope | Part::JsonEnvelope => return None,
         };
         let kind = self
@@ -243,6 +218,36 @@ impl<'a> Decoder<'a> {
             origin.at_line(first_line(cut)),
             Lines::default(),
         ))
+    }
+
+    fn is_replica(&self, kind_name: &str) -> bool {
+        let mut kinds = self.recorder.kinds.iter();
+        kinds.any(|kind| kind.role == Role::Replica && kind.name == kind_name)
+    }
+
+    fn yaml_without_spec(&mut self, part: Part, text: &str) -> Option<(Value, Arc<str>)> {
+        let pieces = yaml::cut_spec(text).filter(|pieces| self.is_replica(pieces.kind))?;
+        let mut value = parse(part, &pieces.rest()).ok()?;
+        let stand_in = value.as_object_mut()?.remove("spec")?;
+        if !SpecCut::is_mark(&stand_in) {
+            return None;
+        }
+        let parse_spec = |text: &str| Some(yaml::parse(text).ok()?.get_mut("spec")?.take());
+        Some((value, self.spec(pieces.spec, parse_spec)?))
+    }
+
+    fn json_without_spec(&mut self, text: &str) -> Option<(Value, Arc<str>)> {
+        let mut fields: BTreeMap<&str, &RawValue> = serde_json::from_str(text).ok()?;
+        if !self.is_replica(fields.get("kind")?.get().trim_matches('"')) {
+            return None;
+        }
+        let parse = |text: &str| serde_json::from_str(text).ok();
+        let spec = self.spec(fields.remove("spec")?.get(), parse)?;
+        let mut rest = serde_json::Map::new();
+        for (key, raw) in fields {
+            rest.insert(key.to_owned(), parse(raw.get())?);
+        }
+        Some((rest.into(), spec))
     }
 
     fn spec(&mut self, text: &str, parse: impl Fn(&str) -> Option<Value>) -> Option<Arc<str>> {
@@ -263,14 +268,15 @@ impl<'a> Decoder<'a> {
 
 /// The line of a second `apiVersion` or `kind`, if both stand twice, as after `cat a.yaml b.yaml`.
 fn second_object(part: Part, text: &str) -> Option<usize> {
-    let second = |key: &str| {
-        text.lines()
-            .zip(1..)
-            .filter(|(line, _)| line.starts_with(key))
-            .map(|(_, at)| at)
-            .nth(1)
+    if part != Part::YamlDocument {
+        return None;
+    }
+    let second_line_with = |key: &str| {
+        let numbered = text.lines().zip(1..);
+        let (_, number) = numbered.filter(|(line, _)| line.starts_with(key)).nth(1)?;
+        Some(number)
     };
-    (part == Part::YamlDocument).then(|| Some(second("kind:")?.min(second("apiVersion:")?)))?
+    Some(second_line_with("kind:")?.min(second_line_with("apiVersion:")?))
 }
 
 /// Where the content starts, after any comments.

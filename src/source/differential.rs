@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use super::Recorder;
-use super::stream::{self, Strategy};
+use super::stream::{self, ReadMode};
 use crate::catalog;
 use crate::k8s::Object;
 use crate::problem::Origin;
 
 /// `None` if the input is refused.
-fn read(bytes: &[u8], strategy: Strategy) -> Option<Vec<Object>> {
+fn read(bytes: &[u8], mode: ReadMode) -> Option<Vec<Object>> {
     let file = Origin::File {
         path: Arc::from("input"),
         line: 1,
@@ -18,12 +18,13 @@ fn read(bytes: &[u8], strategy: Strategy) -> Option<Vec<Object>> {
         bytes,
         &file,
         &Recorder::new(catalog::kinds(), "default"),
-        strategy,
+        mode,
     );
     contents
         .objects
         .sort_by_key(|object| object.json().into_owned());
-    (contents.problems.is_empty() && contents.flaws.is_empty()).then_some(contents.objects)
+    (contents.problems.is_empty() && contents.problems_if_needed.is_empty())
+        .then_some(contents.objects)
 }
 
 /// Returns the objects, if both ways accept the input. They must then have read the same.
@@ -31,11 +32,11 @@ pub fn assert_agreement(bytes: &[u8]) -> Option<Vec<Object>> {
     let (fast, plain) = (
         read(
             bytes,
-            Strategy::Fast {
+            ReadMode::Fast {
                 whole_list_bytes: 0,
             },
         ),
-        read(bytes, Strategy::Plain),
+        read(bytes, ReadMode::Plain),
     );
     let (fast, plain) = (fast?, plain?);
     let json = |objects: &[Object]| {
@@ -150,8 +151,8 @@ mod tests {
         fn a_list_that_is_cut_short_never_gives_part_of_its_items(list in list(), share in 0.0..1.0) {
             for text in [yaml::to_string(&list), list.to_string()] {
                 let kept = &text.as_bytes()[..((text.len() - 2) as f64 * share) as usize];
-                for strategy in [super::Strategy::DEFAULT, super::Strategy::Fast { whole_list_bytes: 0 }] {
-                    prop_assert!(super::read(kept, strategy).is_none_or(|objects| objects.is_empty()));
+                for mode in [super::ReadMode::DEFAULT, super::ReadMode::Fast { whole_list_bytes: 0 }] {
+                    prop_assert!(super::read(kept, mode).is_none_or(|objects| objects.is_empty()));
                 }
             }
         }

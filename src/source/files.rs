@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 
 use super::record::Recorder;
 use super::snapshot::{self, Header};
-use super::stream::{self, Contents, Strategy};
+use super::stream::{self, Contents, ReadMode};
 use super::{limits, unrendered};
 use crate::k8s::{Kind, Object, Store};
 use crate::problem::{Origin, Problem};
@@ -34,13 +34,13 @@ pub fn read(path: &Path, recorder: &Recorder) -> Layer {
             io::stdin().lock(),
             &origin("<stdin>"),
             recorder,
-            Strategy::DEFAULT,
+            ReadMode::DEFAULT,
         ));
     } else if path.is_dir() {
         for file in walk(path, &mut layer.problems) {
             let contents = read_file(&file, recorder);
             match contents.problems.first() {
-                Some(problem) if is_bystander(&file, recorder) => {
+                Some(problem) if is_unrelated(&file, recorder) => {
                     layer.warnings.push(format!(
                         "skipped a file that names no kind of rollout: {problem}"
                     ));
@@ -74,7 +74,7 @@ fn read_file(path: &Path, recorder: &Recorder) -> Contents {
             file,
             &origin(&path.to_string_lossy()),
             recorder,
-            Strategy::DEFAULT,
+            ReadMode::DEFAULT,
         ),
         Err(error) => Contents {
             problems: vec![unreadable(path, &error)],
@@ -124,7 +124,7 @@ fn walk(folder: &Path, problems: &mut Vec<Problem>) -> Vec<PathBuf> {
 
 /// A repository also holds Helm templates and JSON with comments. Those that cannot hold
 /// anything of ours need not parse.
-fn is_bystander(path: &Path, recorder: &Recorder) -> bool {
+fn is_unrelated(path: &Path, recorder: &Recorder) -> bool {
     let mut bytes = Vec::new();
     let most = 4 * limits::OBJECT_BYTES;
     if File::open(path)
@@ -146,8 +146,8 @@ fn is_bystander(path: &Path, recorder: &Recorder) -> bool {
 
 impl Layer {
     fn add(&mut self, mut contents: Contents) {
-        self.has_objects |=
-            contents.skipped + contents.flaws.len() > 0 || !contents.objects.is_empty();
+        self.has_objects |= contents.skipped + contents.problems_if_needed.len() > 0
+            || !contents.objects.is_empty();
         if contents.problems.is_empty() {
             let found = contents.objects.len() + contents.skipped;
             match snapshot::verify(&contents.markers, found) {
@@ -161,7 +161,7 @@ impl Layer {
             }
         }
         self.problems.append(&mut contents.problems);
-        self.flaws.append(&mut contents.flaws);
+        self.flaws.append(&mut contents.problems_if_needed);
         contents
             .objects
             .into_iter()

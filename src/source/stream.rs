@@ -25,7 +25,7 @@ const WORKER_STACK: usize = 16 << 20;
 
 /// Tests read each input both ways, so that a shortcut cannot change an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Strategy {
+pub enum ReadMode {
     /// Lists above this size are cut into items, and equal specs are parsed once.
     Fast { whole_list_bytes: usize },
     /// Every document is parsed whole, as YAML.
@@ -33,7 +33,7 @@ pub enum Strategy {
     Plain,
 }
 
-impl Strategy {
+impl ReadMode {
     pub const DEFAULT: Self = Self::Fast {
         whole_list_bytes: limits::WHOLE_LIST_BYTES,
     };
@@ -58,10 +58,10 @@ pub struct Contents {
     pub skipped: usize,
     pub markers: Vec<(Marker, Origin)>,
     pub problems: Vec<Problem>,
-    pub flaws: Vec<(&'static Kind, Problem)>,
+    pub problems_if_needed: Vec<(&'static Kind, Problem)>,
 }
 
-pub fn read(input: impl Read, file: &Origin, recorder: &Recorder, strategy: Strategy) -> Contents {
+pub fn read(input: impl Read, file: &Origin, recorder: &Recorder, mode: ReadMode) -> Contents {
     // Transcodes UTF-16 that has a byte order mark, and passes anything else through.
     let mut input = encoding_rs_io::DecodeReaderBytesBuilder::new()
         .utf8_passthru(true)
@@ -80,32 +80,31 @@ pub fn read(input: impl Read, file: &Origin, recorder: &Recorder, strategy: Stra
             };
         }
     };
-    let reader = Reader {
+    let reader = FileReader {
         file,
         recorder,
-        strategy,
+        mode,
         workers: if is_whole { 0 } else { workers() },
     };
     let as_yaml = |input: &mut dyn BufRead| {
-        reader.run(|sink| yaml::split(input, 1, strategy.whole_list_bytes(), sink))
+        reader.run(|sink| yaml::split(input, 1, mode.whole_list_bytes(), sink))
     };
     let mut input = BufReader::with_capacity(1 << 16, io::Cursor::new(&start).chain(input));
     let mut signs = start.iter().filter(|byte| !byte.is_ascii_whitespace());
-    if !(strategy.is_fast()
-        && signs.next() == Some(&b'{')
-        && matches!(signs.next(), Some(b'"' | b'}')))
+    if !(mode.is_fast() && signs.next() == Some(&b'{') && matches!(signs.next(), Some(b'"' | b'}')))
     {
         return as_yaml(&mut input);
     }
     let contents = reader.run(|sink| match json::split(&mut input, sink)? {
-        Some(line) => yaml::split(&mut input, line, strategy.whole_list_bytes(), sink),
+        Some(line) => yaml::split(&mut input, line, mode.whole_list_bytes(), sink),
         None => Ok(()),
     });
     if is_whole && !contents.problems.is_empty() {
         // Like kubectl, try YAML before giving up: it may be flow style, or have comments.
-        return Some(as_yaml(&mut start.as_slice()))
-            .filter(|c| c.problems.is_empty())
-            .unwrap_or(contents);
+        let second_try = as_yaml(&mut start.as_slice());
+        if second_try.problems.is_empty() {
+            return second_try;
+        }
     }
     contents
 }
@@ -116,20 +115,20 @@ fn workers() -> usize {
         .min(MOST_WORKERS)
 }
 
-struct Reader<'a> {
+struct FileReader<'a> {
     file: &'a Origin,
     recorder: &'a Recorder,
-    strategy: Strategy,
+    mode: ReadMode,
     workers: usize,
 }
 
 /// Numbered, so that results can be put back in the file's order.
 type Batch = (usize, Vec<(Part, Cut)>);
 
-impl Reader<'_> {
+impl FileReader<'_> {
     fn run(&self, split: impl FnOnce(&mut dyn Sink) -> Result<(), Stop>) -> Contents {
         let (sender, receiver) = mpsc::sync_channel(self.workers);
-        let shared = Shared {
+        let queue = WorkQueue {
             batches: Mutex::new(receiver),
             results: Mutex::default(),
             large: Mutex::new(()),
@@ -138,12 +137,12 @@ impl Reader<'_> {
         let (stop, anchors) = thread::scope(|scope| {
             let spawn = |_: &usize| {
                 let builder = thread::Builder::new().stack_size(WORKER_STACK);
-                builder.spawn_scoped(scope, || self.work(&shared)).is_ok()
+                builder.spawn_scoped(scope, || self.work(&queue)).is_ok()
             };
             let has_workers = (0..self.workers).filter(spawn).count() > 0;
             let mut feeder = Feeder {
                 reader: self,
-                shared: &shared,
+                queue: &queue,
                 sender: has_workers.then_some(sender),
                 batch: (0, Vec::new()),
                 bytes: 0,
@@ -153,7 +152,7 @@ impl Reader<'_> {
             feeder.flush();
             (stop, feeder.anchors)
         });
-        let mut results = shared
+        let mut results = queue
             .results
             .into_inner()
             .unwrap_or_else(PoisonError::into_inner);
@@ -175,35 +174,30 @@ impl Reader<'_> {
     }
 
     fn decoder(&self) -> Decoder<'_> {
-        Decoder::new(self.recorder, self.strategy.is_fast())
+        Decoder::new(self.recorder, self.mode.is_fast())
     }
 
-    fn work(&self, shared: &Shared) {
+    fn work(&self, queue: &WorkQueue) {
         let mut decoder = self.decoder();
-        while let Some(batch) = shared
-            .batches
-            .lock()
-            .ok()
-            .and_then(|batches| batches.recv().ok())
-        {
-            self.decode(&mut decoder, batch, shared);
+        while let Some(batch) = queue.next_batch() {
+            self.decode(&mut decoder, batch, queue);
         }
     }
 
-    fn decode(&self, decoder: &mut Decoder<'_>, (number, pieces): Batch, shared: &Shared) {
+    fn decode(&self, decoder: &mut Decoder<'_>, (number, pieces): Batch, queue: &WorkQueue) {
         let mut decoded = Vec::new();
         for (part, cut) in pieces {
-            if shared.has_enough_problems() {
+            if queue.has_enough_problems() {
                 break;
             }
             let _alone =
-                (cut.text.len() > limits::PARALLEL_OBJECT_BYTES).then(|| shared.large.lock());
+                (cut.text.len() > limits::PARALLEL_OBJECT_BYTES).then(|| queue.large.lock());
             decoder.piece(part, cut, self.file, &mut decoded);
             if matches!(decoded.last(), Some(Decoded::Problem(_))) {
-                shared.problems.fetch_add(1, Ordering::Relaxed);
+                queue.problems.fetch_add(1, Ordering::Relaxed);
             }
         }
-        shared
+        queue
             .results
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
@@ -270,14 +264,16 @@ impl Contents {
             Decoded::Object(object) => self.objects.push(object),
             Decoded::Snapshot(marker, origin) => self.markers.push((marker, origin)),
             Decoded::Problem(problem) => self.problems.push(problem),
-            Decoded::Flaw(kind, problem) => self.flaws.push((kind, problem)),
+            Decoded::ProblemIfNeeded(kind, problem) => {
+                self.problems_if_needed.push((kind, problem))
+            }
             Decoded::Skipped => self.skipped += 1,
             Decoded::Deferred(..) | Decoded::Envelope(..) => {}
         }
     }
 }
 
-struct Shared {
+struct WorkQueue {
     batches: Mutex<Receiver<Batch>>,
     results: Mutex<Vec<(usize, Vec<Decoded>)>>,
     /// Held while a large object is parsed, which bounds memory on any number of cores.
@@ -285,15 +281,20 @@ struct Shared {
     problems: AtomicUsize,
 }
 
-impl Shared {
+impl WorkQueue {
+    /// `None` once the file has ended.
+    fn next_batch(&self) -> Option<Batch> {
+        self.batches.lock().ok()?.recv().ok()
+    }
+
     fn has_enough_problems(&self) -> bool {
         self.problems.load(Ordering::Relaxed) >= limits::PROBLEMS
     }
 }
 
 struct Feeder<'a> {
-    reader: &'a Reader<'a>,
-    shared: &'a Shared,
+    reader: &'a FileReader<'a>,
+    queue: &'a WorkQueue,
     /// `None` where this thread parses too.
     sender: Option<SyncSender<Batch>>,
     batch: Batch,
@@ -313,7 +314,7 @@ impl Feeder<'_> {
         };
         if let Some(batch) = unsent {
             self.reader
-                .decode(&mut self.reader.decoder(), batch, self.shared);
+                .decode(&mut self.reader.decoder(), batch, self.queue);
         }
     }
 }
@@ -333,7 +334,7 @@ impl Sink for Feeder<'_> {
         if self.bytes >= BATCH_BYTES {
             self.flush();
         }
-        if self.shared.has_enough_problems() {
+        if self.queue.has_enough_problems() {
             Err(Stop::Enough)
         } else {
             Ok(())

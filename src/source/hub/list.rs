@@ -30,20 +30,20 @@ pub struct Listed {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Page<'a> {
+struct ListPage<'a> {
     #[serde(default)]
     api_version: String,
     #[serde(default)]
     kind: String,
     #[serde(default)]
-    metadata: PageMeta,
+    metadata: ListMeta,
     #[serde(borrow, deserialize_with = "Option::deserialize")]
     items: Option<Vec<&'a RawValue>>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct PageMeta {
+struct ListMeta {
     r#continue: Option<String>,
     resource_version: String,
 }
@@ -185,8 +185,8 @@ async fn pages(
 }
 
 /// The list's kind, its metadata and where each item lies.
-fn outline(text: &str) -> Result<(Value, PageMeta, Vec<Range<usize>>), Failure> {
-    let page: Page<'_> = serde_json::from_str(text).map_err(|error| {
+fn outline(text: &str) -> Result<(Value, ListMeta, Vec<Range<usize>>), Failure> {
+    let page: ListPage<'_> = serde_json::from_str(text).map_err(|error| {
         if error.is_eof() {
             Failure::CutOff
         } else {
@@ -226,7 +226,7 @@ pub fn item(decoder: &mut Decoder<'_>, text: &str, envelope: &Value) -> Result<O
             stored: true,
             ..object
         }),
-        Some(Decoded::Problem(problem) | Decoded::Flaw(_, problem)) => {
+        Some(Decoded::Problem(problem) | Decoded::ProblemIfNeeded(_, problem)) => {
             Err(Failure::Malformed(problem.message))
         }
         _ => Err(Failure::Malformed(

@@ -28,7 +28,7 @@ const RECONNECT_PAUSE: Duration = Duration::from_secs(1);
 /// For users who may list but not watch.
 const POLL_PAUSE: Duration = Duration::from_secs(5);
 
-enum Event {
+enum Update {
     Put(Object),
     Delete(Object),
     Ended(Option<Failure>),
@@ -47,7 +47,7 @@ pub struct Follower<'a> {
     pub store: Store,
     /// Whether the hub refused a watch.
     pub is_polling: bool,
-    events: Receiver<Event>,
+    events: Receiver<Update>,
     watches: JoinSet<()>,
     /// Set while the store is not being kept current.
     relist_at: Option<Instant>,
@@ -87,7 +87,7 @@ impl<'a> Follower<'a> {
                     .and_then(Result::err);
                 // What is optional can wait for the next list, if it may not be watched.
                 if query.need == Need::Required || failure != Some(Failure::Forbidden) {
-                    sender.send(Event::Ended(failure)).await.ok();
+                    sender.send(Update::Ended(failure)).await.ok();
                 }
             };
             self.watches.spawn_on(task, self.hub.runtime.handle());
@@ -130,19 +130,17 @@ impl<'a> Follower<'a> {
     async fn take_events(&mut self, mut deadline: Instant) {
         while let Ok(event) = timeout_at(deadline, self.events.recv()).await {
             deadline = deadline.min(Instant::now() + QUIET);
-            match event.unwrap_or(Event::Ended(None)) {
-                Event::Put(object) => drop(self.store.insert(Arc::new(object))),
-                Event::Delete(object) => drop(self.store.remove(&object)),
-                Event::Ended(failure) => {
+            match event.unwrap_or(Update::Ended(None)) {
+                Update::Put(object) => drop(self.store.insert(Arc::new(object))),
+                Update::Delete(object) => drop(self.store.remove(&object)),
+                Update::Ended(failure) => {
                     self.is_polling = failure == Some(Failure::Forbidden);
-                    self.relist_at = Some(
-                        Instant::now()
-                            + if self.is_polling {
-                                POLL_PAUSE
-                            } else {
-                                RECONNECT_PAUSE
-                            },
-                    );
+                    let pause = if self.is_polling {
+                        POLL_PAUSE
+                    } else {
+                        RECONNECT_PAUSE
+                    };
+                    self.relist_at = Some(Instant::now() + pause);
                     return;
                 }
             }
@@ -151,15 +149,15 @@ impl<'a> Follower<'a> {
 }
 
 #[derive(Deserialize)]
-struct Line<'a> {
-    r#type: Change,
+struct WatchEvent<'a> {
+    r#type: EventType,
     #[serde(borrow)]
     object: &'a RawValue,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
-enum Change {
+enum EventType {
     Added,
     Modified,
     Deleted,
@@ -171,7 +169,7 @@ async fn watch(
     api: &Api,
     path: &str,
     recorder: &Recorder,
-    events: &Sender<Event>,
+    events: &Sender<Update>,
 ) -> Result<(), Failure> {
     let response = api.send(path).await?;
     if !response.status().is_success() {
@@ -188,12 +186,13 @@ async fn watch(
         );
         while let Some(end) = memchr::memchr(b'\n', &buffer) {
             let bytes: Vec<u8> = buffer.drain(..=end).collect();
-            let line: Line<'_> = serde_json::from_slice(&bytes).map_err(|_| Failure::CutOff)?;
+            let line: WatchEvent<'_> =
+                serde_json::from_slice(&bytes).map_err(|_| Failure::CutOff)?;
             let event = match line.r#type {
-                Change::Added | Change::Modified => Event::Put,
-                Change::Deleted => Event::Delete,
-                Change::Bookmark => continue,
-                Change::Error => return Err(Failure::Expired),
+                EventType::Added | EventType::Modified => Update::Put,
+                EventType::Deleted => Update::Delete,
+                EventType::Bookmark => continue,
+                EventType::Error => return Err(Failure::Expired),
             };
             let object = list::item(&mut decoder, line.object.get(), &Value::Null)?;
             events

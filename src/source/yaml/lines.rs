@@ -10,7 +10,7 @@ use crate::k8s::Lines;
 /// Only for text that has already parsed, so that its aliases are known to be bounded.
 pub fn lines(text: &str, first_line: usize) -> Lines {
     let breaks: Vec<usize> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
-    Node {
+    LineVisitor {
         text,
         breaks: &breaks,
         first_line,
@@ -21,7 +21,7 @@ pub fn lines(text: &str, first_line: usize) -> Lines {
 }
 
 #[derive(Clone, Copy)]
-struct Node<'a> {
+struct LineVisitor<'a> {
     text: &'a str,
     breaks: &'a [usize],
     first_line: usize,
@@ -30,7 +30,7 @@ struct Node<'a> {
 /// A node's lines, and its text if it is a string and so may be a key.
 type Found<'de> = (Lines, &'de str);
 
-impl<'de> DeserializeSeed<'de> for Node<'_> {
+impl<'de> DeserializeSeed<'de> for LineVisitor<'_> {
     type Value = Found<'de>;
 
     fn deserialize<D: de::Deserializer<'de>>(
@@ -49,7 +49,7 @@ macro_rules! no_line {
     };
 }
 
-impl<'de> Visitor<'de> for Node<'_> {
+impl<'de> Visitor<'de> for LineVisitor<'_> {
     type Value = Found<'de>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

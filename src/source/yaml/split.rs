@@ -8,7 +8,7 @@ use crate::source::piece::{Cut, ITEMS_MARK, Part, Sink, Stop};
 
 const BOM: &str = "\u{feff}";
 
-enum State {
+enum Section {
     /// Collecting a document, or the part of a List that stands before its items.
     Document,
     /// Inside `items`, whose dashes stand at this column.
@@ -19,7 +19,7 @@ enum State {
 
 struct Splitter<'a> {
     sink: &'a mut dyn Sink,
-    state: State,
+    section: Section,
     /// The document, less any items that were cut out.
     document: Cut,
     item: Cut,
@@ -38,7 +38,7 @@ pub fn split(
     let document = Cut::at(first_line);
     let mut splitter = Splitter {
         sink,
-        state: State::Document,
+        section: Section::Document,
         document,
         item: Cut::default(),
         whole_list_bytes,
@@ -104,34 +104,34 @@ impl Splitter<'_> {
     }
 
     fn feed(&mut self, line: &str, number: usize) -> Result<(), Stop> {
-        match self.state {
-            State::Document => match dash(line).filter(|_| self.follows_items_key()) {
+        match self.section {
+            Section::Document => match dash(line).filter(|_| self.follows_items_key()) {
                 Some(indent) => {
                     self.sink.begin_list(&self.document)?;
                     self.document.push_line(&format!(" {ITEMS_MARK}"))?;
-                    self.state = State::Items { indent };
+                    self.section = Section::Items { indent };
                     self.item = Cut::at(number);
                     self.item.push_line(line)
                 }
                 None => self.document.push_line(line),
             },
-            State::Items { indent } if dash(line) == Some(indent) => {
+            Section::Items { indent } if dash(line) == Some(indent) => {
                 self.sink.piece(
                     Part::YamlItem,
                     mem::replace(&mut self.item, Cut::at(number)),
                 )?;
                 self.item.push_line(line)
             }
-            State::Items { .. } if line.starts_with([' ', '\t']) || is_blank(line) => {
+            Section::Items { .. } if line.starts_with([' ', '\t']) || is_blank(line) => {
                 self.item.push_line(line)
             }
-            State::Items { .. } => {
+            Section::Items { .. } => {
                 self.sink.piece(Part::YamlItem, mem::take(&mut self.item))?;
-                self.state = State::Trailer;
+                self.section = Section::Trailer;
                 self.document.resume_at(number);
                 self.document.push_line(line)
             }
-            State::Trailer => self.document.push_line(line),
+            Section::Trailer => self.document.push_line(line),
         }
     }
 
@@ -150,14 +150,14 @@ impl Splitter<'_> {
 
     fn end_document(&mut self, next_line: usize) -> Result<(), Stop> {
         let document = mem::replace(&mut self.document, Cut::at(next_line));
-        match mem::replace(&mut self.state, State::Document) {
-            State::Document if document.text.lines().all(is_blank) => Ok(()),
-            State::Document => self.sink.piece(Part::YamlDocument, document),
-            State::Items { .. } => {
+        match mem::replace(&mut self.section, Section::Document) {
+            Section::Document if document.text.lines().all(is_blank) => Ok(()),
+            Section::Document => self.sink.piece(Part::YamlDocument, document),
+            Section::Items { .. } => {
                 self.sink.piece(Part::YamlItem, mem::take(&mut self.item))?;
                 self.sink.piece(Part::YamlEnvelope, document)
             }
-            State::Trailer => self.sink.piece(Part::YamlEnvelope, document),
+            Section::Trailer => self.sink.piece(Part::YamlEnvelope, document),
         }
     }
 }

@@ -23,14 +23,14 @@ pub fn parse(text: &str) -> Result<Value, SyntaxError> {
     }
     SyntaxError::check_size(text)?;
     let room = text.len().saturating_mul(1000).saturating_add(256 << 10);
-    let reader = Reader {
+    let document = Document {
         text,
         room: Cell::new(room.min(limits::EXPANDED_BYTES)),
         refusal: Cell::new(None),
     };
-    let parsed = Node(&reader).deserialize(serde_yaml::Deserializer::from_str(text));
+    let parsed = ValueVisitor(&document).deserialize(serde_yaml::Deserializer::from_str(text));
     parsed.map_err(|error| {
-        let refusal = reader.refusal.take();
+        let refusal = document.refusal.take();
         SyntaxError {
             line: error.location().map_or(1, |location| location.line()),
             kind: refusal.unwrap_or_else(|| SyntaxErrorKind::classify(&error)),
@@ -69,20 +69,20 @@ pub(super) fn offset(text: &str, slice: &str) -> Option<usize> {
         .filter(|at| *at <= text.len())
 }
 
-struct Reader<'a> {
+struct Document<'a> {
     text: &'a str,
     room: Cell<usize>,
     /// Why the visitor gave up, since serde's errors carry only text.
     refusal: Cell<Option<SyntaxErrorKind>>,
 }
 
-enum Style {
+enum ScalarStyle {
     Plain,
     Text,
     Binary,
 }
 
-impl Reader<'_> {
+impl Document<'_> {
     fn refuse<E: de::Error>(&self, why: SyntaxErrorKind) -> E {
         let error = E::custom(&why);
         self.refusal.set(Some(why));
@@ -97,11 +97,11 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn style(&self, slice: &str) -> Style {
+    fn style(&self, slice: &str) -> ScalarStyle {
         let Some((before, rest)) =
             offset(self.text, slice).and_then(|at| self.text.split_at_checked(at))
         else {
-            return Style::Text;
+            return ScalarStyle::Text;
         };
         let quoted = matches!(rest.as_bytes().get(slice.len()), Some(b'"' | b'\''));
         let before = before.trim_end_matches([' ', '"', '\'']);
@@ -110,22 +110,22 @@ impl Reader<'_> {
             .next()
             .filter(|word| word.starts_with('!') && !word.ends_with(':'));
         if tag == Some("!!binary") {
-            Style::Binary
+            ScalarStyle::Binary
         } else if quoted || tag.is_some() {
-            Style::Text
+            ScalarStyle::Text
         } else {
-            Style::Plain
+            ScalarStyle::Plain
         }
     }
 }
 
 #[derive(Clone, Copy)]
-struct Node<'a>(&'a Reader<'a>);
+struct ValueVisitor<'a>(&'a Document<'a>);
 
 /// Stands for an unquoted `<<` until it is known to be a key.
 const MERGE_KEY: &str = "\0<<";
 
-impl<'de> DeserializeSeed<'de> for Node<'_> {
+impl<'de> DeserializeSeed<'de> for ValueVisitor<'_> {
     type Value = Value;
 
     fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
@@ -134,7 +134,7 @@ impl<'de> DeserializeSeed<'de> for Node<'_> {
     }
 }
 
-impl<'de> Visitor<'de> for Node<'_> {
+impl<'de> Visitor<'de> for ValueVisitor<'_> {
     type Value = Value;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -181,10 +181,10 @@ impl<'de> Visitor<'de> for Node<'_> {
     fn visit_borrowed_str<E: de::Error>(self, text: &'de str) -> Result<Value, E> {
         self.0.spend(text.len())?;
         match self.0.style(text) {
-            Style::Text => Ok(text.into()),
-            Style::Plain if text == "<<" => Ok(MERGE_KEY.into()),
-            Style::Plain => Ok(scalar::resolve(text).unwrap_or_else(|| text.into())),
-            Style::Binary => match base64::engine::general_purpose::STANDARD.decode(text) {
+            ScalarStyle::Text => Ok(text.into()),
+            ScalarStyle::Plain if text == "<<" => Ok(MERGE_KEY.into()),
+            ScalarStyle::Plain => Ok(scalar::resolve(text).unwrap_or_else(|| text.into())),
+            ScalarStyle::Binary => match base64::engine::general_purpose::STANDARD.decode(text) {
                 Ok(bytes) => Ok(String::from_utf8_lossy(&bytes).into()),
                 Err(_) => Err(self.0.refuse(SyntaxErrorKind::NotBase64)),
             },
