@@ -8,21 +8,21 @@ use serde_json::value::RawValue;
 
 use super::limits;
 use super::piece::{Cut, ITEMS_MARK, Part};
-use super::record::{Recorder, group_of};
+use super::record::{Recorder, group_of, is_stored};
 use super::snapshot::{self, Marker};
 use super::syntax::{SyntaxError, SyntaxErrorKind};
 use super::yaml::{self, SpecCut};
 use crate::k8s::{Kind, Lines, Object, Role};
 use crate::problem::{Origin, Problem};
 
-const JOINED: &str = "Put `---` between objects and Lists that were joined into one file.";
+pub const JOINED: &str = "Put `---` between objects and Lists that were joined into one file.";
 
 pub enum Decoded {
     Object(Object),
     /// A Kubernetes object of a kind that no controller reads.
     Skipped,
     Snapshot(Marker, Origin),
-    /// An item that needs the rest of its List: an anchor, or the kind.
+    /// An item that needs the rest of its List: an anchor, or the kind and version.
     Deferred(Part, Cut),
     Envelope(Value, Origin),
     Problem(Problem),
@@ -51,13 +51,11 @@ impl<'a> Decoder<'a> {
         if let Err(error) = SyntaxError::check_size(&cut.text) {
             return out.push(Decoded::Problem(error.problem(part, &cut, file)));
         }
-        if let Some(line) =
-            second_object(part, &cut.text).filter(|_| self.recorder.is_relevant(&cut.text))
+        if part == Part::YamlDocument
+            && let Some(problem) = second_object(&cut, file)
+            && self.recorder.is_relevant(&cut.text)
         {
-            let message = "a second object starts here with no `---` before it, so kubectl would lose the first";
-            return out.push(Decoded::Problem(
-                Problem::new(message, JOINED).at(file.at_line(cut.file_line(line))),
-            ));
+            return out.push(Decoded::Problem(problem));
         }
         if let Some(decoded) = self.replica(part, &cut, &origin) {
             return out.push(decoded);
@@ -67,21 +65,24 @@ impl<'a> Decoder<'a> {
                 out.push(Decoded::Deferred(part, cut))
             }
             Err(error) => out.push(Decoded::Problem(error.problem(part, &cut, file))),
-            Ok(value) if part.is_envelope() => {
-                out.push(self.envelope(value, file.at_line(cut.file_line(usize::MAX))));
-            }
-            Ok(value) if part.is_item() && value.get("kind").is_none() => {
+            Ok(value) if part.is_envelope() => out.push(self.envelope(value, part, &cut, file)),
+            Ok(value) if part.is_item() && !is_object(&value) => {
                 out.push(Decoded::Deferred(part, cut))
             }
             Ok(value) => self.value(value, part, &cut, file, out),
         }
     }
 
-    fn envelope(&self, list: Value, origin: Origin) -> Decoded {
+    fn envelope(&self, list: Value, part: Part, cut: &Cut, file: &Origin) -> Decoded {
+        let origin = file.at_line(cut.file_line(usize::MAX));
         let message: String = if list["items"] != ITEMS_MARK {
             "the key `items` stands twice in the List that ends here".into()
         } else if let Some(kind) = self.recorder.kind_of(&list) {
             format!("a {} has no field `items`", kind.name)
+        } else if part == Part::YamlEnvelope
+            && let Some(problem) = second_object(cut, file)
+        {
+            return Decoded::Problem(problem);
         } else {
             return Decoded::Envelope(list, origin);
         };
@@ -207,6 +208,10 @@ impl<'a> Decoder<'a> {
             Part::JsonDocument | Part::JsonItem => self.json_without_spec(&cut.text)?,
             Part::YamlEnvelope | Part::JsonEnvelope => return None,
         };
+        // A manifest's spec has to be searched for placeholders and nulls.
+        if !is_stored(&value) {
+            return None;
+        }
         let kind = self
             .recorder
             .kind_of(&value)
@@ -232,7 +237,11 @@ impl<'a> Decoder<'a> {
         if !SpecCut::is_mark(&stand_in) {
             return None;
         }
-        let parse_spec = |text: &str| Some(yaml::parse(text).ok()?.get_mut("spec")?.take());
+        let parse_spec = |text: &str| {
+            let mut document = yaml::parse(text).ok()?;
+            let fields = document.as_object_mut()?;
+            fields.remove("spec").filter(|_| fields.is_empty())
+        };
         Some((value, self.spec(pieces.spec, parse_spec)?))
     }
 
@@ -266,17 +275,17 @@ impl<'a> Decoder<'a> {
     }
 }
 
-/// The line of a second `apiVersion` or `kind`, if both stand twice, as after `cat a.yaml b.yaml`.
-fn second_object(part: Part, text: &str) -> Option<usize> {
-    if part != Part::YamlDocument {
-        return None;
-    }
+/// Finds `apiVersion` and `kind` both standing twice in YAML, as after `cat a.yaml b.yaml`.
+fn second_object(cut: &Cut, file: &Origin) -> Option<Problem> {
     let second_line_with = |key: &str| {
-        let numbered = text.lines().zip(1..);
+        let numbered = cut.text.lines().zip(1..);
         let (_, number) = numbered.filter(|(line, _)| line.starts_with(key)).nth(1)?;
         Some(number)
     };
-    Some(second_line_with("kind:")?.min(second_line_with("apiVersion:")?))
+    let line = second_line_with("kind:")?.min(second_line_with("apiVersion:")?);
+    let message =
+        "a second object starts here with no `---` before it, so kubectl would lose the first";
+    Some(Problem::new(message, JOINED).at(file.at_line(cut.file_line(line))))
 }
 
 /// Where the content starts, after any comments.
@@ -286,7 +295,7 @@ fn first_line(cut: &Cut) -> usize {
     cut.line + cut.text.lines().take_while(is_filler).count()
 }
 
-fn is_object(value: &Value) -> bool {
+pub fn is_object(value: &Value) -> bool {
     value.get("apiVersion").is_some() && value.get("kind").is_some()
 }
 
@@ -297,9 +306,9 @@ pub fn parse(part: Part, text: &str) -> Result<Value, SyntaxError> {
             kind: SyntaxErrorKind::classify(&error),
         });
     }
-    let mut value = yaml::parse(text)?;
+    let value = yaml::parse(text)?;
     if part == Part::YamlItem {
-        return Ok(value.get_mut(0).map(Value::take).unwrap_or_default());
+        return yaml::last_item(value, 1);
     }
     Ok(value)
 }

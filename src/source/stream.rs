@@ -12,7 +12,7 @@ use super::decode::{self, Decoded, Decoder};
 use super::piece::{Cut, Part, Sink, Stop};
 use super::record::Recorder;
 use super::snapshot::Marker;
-use super::syntax::SyntaxErrorKind;
+use super::syntax::{SyntaxError, SyntaxErrorKind};
 use super::yaml::{self, Anchors};
 use super::{json, limits};
 use crate::k8s::{Kind, Object};
@@ -26,7 +26,8 @@ const WORKER_STACK: usize = 16 << 20;
 /// Tests read each input both ways, so that a shortcut cannot change an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ReadMode {
-    /// Lists above this size are cut into items, and equal specs are parsed once.
+    /// Equal specs are parsed once. Above this size a YAML List is cut into items, and a file
+    /// that fails as JSON is not tried as YAML.
     Fast { whole_list_bytes: usize },
     /// Every document is parsed whole, as YAML.
     #[cfg(any(test, fuzzing))]
@@ -38,7 +39,7 @@ impl ReadMode {
         whole_list_bytes: limits::WHOLE_LIST_BYTES,
     };
 
-    fn whole_list_bytes(self) -> usize {
+    pub fn whole_list_bytes(self) -> usize {
         match self {
             Self::Fast { whole_list_bytes } => whole_list_bytes,
             #[cfg(any(test, fuzzing))]
@@ -61,12 +62,21 @@ pub struct Contents {
     pub problems_if_needed: Vec<(&'static Kind, Problem)>,
 }
 
-pub fn read(input: impl Read, file: &Origin, recorder: &Recorder, mode: ReadMode) -> Contents {
-    // Transcodes UTF-16 that has a byte order mark, and passes anything else through.
-    let mut input = encoding_rs_io::DecodeReaderBytesBuilder::new()
+/// Transcodes UTF-16 that has a byte order mark, and passes anything else through.
+pub fn transcode(input: impl Read) -> impl Read {
+    encoding_rs_io::DecodeReaderBytesBuilder::new()
         .utf8_passthru(true)
         .strip_bom(true)
-        .build(input);
+        .build(input)
+}
+
+pub fn starts_as_json(start: &[u8]) -> bool {
+    let mut signs = start.iter().filter(|byte| !byte.is_ascii_whitespace());
+    signs.next() == Some(&b'{') && matches!(signs.next(), Some(b'"' | b'}'))
+}
+
+pub fn read(input: impl Read, file: &Origin, recorder: &Recorder, mode: ReadMode) -> Contents {
+    let mut input = transcode(input);
     let mut start = Vec::new();
     let is_whole = match (&mut input)
         .take(limits::WHOLE_LIST_BYTES as u64)
@@ -90,16 +100,14 @@ pub fn read(input: impl Read, file: &Origin, recorder: &Recorder, mode: ReadMode
         reader.run(|sink| yaml::split(input, 1, mode.whole_list_bytes(), sink))
     };
     let mut input = BufReader::with_capacity(1 << 16, io::Cursor::new(&start).chain(input));
-    let mut signs = start.iter().filter(|byte| !byte.is_ascii_whitespace());
-    if !(mode.is_fast() && signs.next() == Some(&b'{') && matches!(signs.next(), Some(b'"' | b'}')))
-    {
+    if !(mode.is_fast() && starts_as_json(&start)) {
         return as_yaml(&mut input);
     }
     let contents = reader.run(|sink| match json::split(&mut input, sink)? {
         Some(line) => yaml::split(&mut input, line, mode.whole_list_bytes(), sink),
         None => Ok(()),
     });
-    if is_whole && !contents.problems.is_empty() {
+    if is_whole && start.len() < mode.whole_list_bytes() && !contents.problems.is_empty() {
         // Like kubectl, try YAML before giving up: it may be flow style, or have comments.
         let second_try = as_yaml(&mut start.as_slice());
         if second_try.problems.is_empty() {
@@ -134,7 +142,7 @@ impl FileReader<'_> {
             large: Mutex::new(()),
             problems: AtomicUsize::new(0),
         };
-        let (stop, anchors) = thread::scope(|scope| {
+        let (stop, lists) = thread::scope(|scope| {
             let spawn = |_: &usize| {
                 let builder = thread::Builder::new().stack_size(WORKER_STACK);
                 builder.spawn_scoped(scope, || self.work(&queue)).is_ok()
@@ -146,21 +154,18 @@ impl FileReader<'_> {
                 sender: has_workers.then_some(sender),
                 batch: (0, Vec::new()),
                 bytes: 0,
-                anchors: Vec::new(),
+                lists: Vec::new(),
             };
             let stop = split(&mut feeder).err();
             feeder.flush();
-            (stop, feeder.anchors)
+            (stop, feeder.lists)
         });
         let mut results = queue
             .results
             .into_inner()
             .unwrap_or_else(PoisonError::into_inner);
         results.sort_by_key(|(number, _)| *number);
-        let mut contents = self.gather(
-            results.into_iter().flat_map(|(_, decoded)| decoded),
-            anchors,
-        );
+        let mut contents = self.gather(results.into_iter().flat_map(|(_, decoded)| decoded), lists);
         contents
             .problems
             .extend(stop.and_then(|stop| stop_problem(stop, self.file)));
@@ -204,29 +209,29 @@ impl FileReader<'_> {
             .push((number, decoded));
     }
 
-    fn gather(&self, results: impl Iterator<Item = Decoded>, anchors: Vec<Anchors>) -> Contents {
+    fn gather(&self, results: impl Iterator<Item = Decoded>, lists: Vec<CutList>) -> Contents {
         let mut contents = Contents::default();
-        let mut anchors = anchors.into_iter();
+        let mut lists = lists.into_iter();
         let mut deferred = Vec::new();
         for decoded in results {
             match decoded {
                 Decoded::Deferred(part, cut) => deferred.push((part, cut)),
-                Decoded::Envelope(list, origin) => {
-                    let mut anchors = anchors.next().unwrap_or_default();
+                Decoded::Envelope(envelope, origin) => {
+                    let mut list = lists.next().unwrap_or_default();
+                    let mut holds_objects = list.items > deferred.len();
                     for (part, cut) in deferred.drain(..) {
-                        if contents.problems.len() < limits::PROBLEMS {
-                            self.finish_item(part, &cut, &list, &mut anchors)
-                                .into_iter()
-                                .for_each(|d| contents.add(d));
+                        if contents.problems.len() >= limits::PROBLEMS {
+                            break;
                         }
+                        let item = list.parse_item(part, &cut);
+                        holds_objects |= item.as_ref().is_ok_and(decode::is_object);
+                        let decoded = self.finish_item(item, part, &cut, &envelope);
+                        decoded.into_iter().for_each(|one| contents.add(one));
                     }
-                    let holds_objects = !contents.objects.is_empty() || contents.skipped > 0;
-                    contents.skipped += usize::from(!holds_objects && list.get("kind").is_some());
-                    contents.problems.extend(decode::envelope_problem(
-                        &list,
-                        holds_objects,
-                        &origin,
-                    ));
+                    contents.skipped +=
+                        usize::from(list.items == 0 && decode::is_object(&envelope));
+                    let problem = decode::envelope_problem(&envelope, holds_objects, &origin);
+                    contents.problems.extend(problem);
                 }
                 other => contents.add(other),
             }
@@ -236,25 +241,37 @@ impl FileReader<'_> {
 
     fn finish_item(
         &self,
+        item: Result<Value, SyntaxError>,
         part: Part,
         cut: &Cut,
-        list: &Value,
-        anchors: &mut Anchors,
+        envelope: &Value,
     ) -> Vec<Decoded> {
         let mut decoded = Vec::new();
-        let parsed = match decode::parse(part, &cut.text) {
-            Err(error) if error.kind == SyntaxErrorKind::UnknownAnchor => anchors.resolve(cut),
-            parsed => parsed,
-        };
-        match parsed {
+        match item {
             Ok(mut item) => {
-                decode::inherit_kind(&mut item, list);
+                decode::inherit_kind(&mut item, envelope);
                 self.decoder()
                     .value(item, part, cut, self.file, &mut decoded);
             }
             Err(error) => decoded.push(Decoded::Problem(error.problem(part, cut, self.file))),
         }
         decoded
+    }
+}
+
+/// What is remembered of a List that was cut into items.
+#[derive(Default)]
+struct CutList {
+    items: usize,
+    anchors: Anchors,
+}
+
+impl CutList {
+    fn parse_item(&mut self, part: Part, cut: &Cut) -> Result<Value, SyntaxError> {
+        match decode::parse(part, &cut.text) {
+            Err(error) if error.kind == SyntaxErrorKind::UnknownAnchor => self.anchors.resolve(cut),
+            parsed => parsed,
+        }
     }
 }
 
@@ -299,8 +316,7 @@ struct Feeder<'a> {
     sender: Option<SyncSender<Batch>>,
     batch: Batch,
     bytes: usize,
-    /// One for each List that was cut up.
-    anchors: Vec<Anchors>,
+    lists: Vec<CutList>,
 }
 
 impl Feeder<'_> {
@@ -321,13 +337,21 @@ impl Feeder<'_> {
 
 impl Sink for Feeder<'_> {
     fn begin_list(&mut self, header: &Cut) -> Result<(), Stop> {
-        self.anchors.push(Anchors::new(&header.text));
+        self.lists.push(CutList {
+            items: 0,
+            anchors: Anchors::new(&header.text),
+        });
         Ok(())
     }
 
     fn piece(&mut self, part: Part, cut: Cut) -> Result<(), Stop> {
-        if let (Part::YamlItem, Some(anchors)) = (part, self.anchors.last_mut()) {
-            anchors.note(&cut);
+        if part.is_item()
+            && let Some(list) = self.lists.last_mut()
+        {
+            list.items += 1;
+            if part == Part::YamlItem {
+                list.anchors.note(&cut);
+            }
         }
         self.bytes += cut.text.len();
         self.batch.1.push((part, cut));

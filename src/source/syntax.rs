@@ -24,6 +24,7 @@ pub enum SyntaxErrorKind {
     NotBase64,
     KeyNotScalar,
     MergeOfNoMap,
+    TwoItemsOnALine,
     /// In the parser's own words.
     Grammar(String),
 }
@@ -52,6 +53,7 @@ impl fmt::Display for SyntaxErrorKind {
             Self::NotBase64 => "a !!binary value is not base64",
             Self::KeyNotScalar => "a key is null, a list or a map",
             Self::MergeOfNoMap => "`<<` takes a map or a list of maps",
+            Self::TwoItemsOnALine => "only a Unicode line separator stands between two items",
             Self::Grammar(words) => words,
         })
     }

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde_json::Value;
 
+use super::split::last_item;
 use super::value::parse;
 use crate::source::limits;
 use crate::source::piece::Cut;
@@ -21,7 +22,7 @@ pub struct Anchors {
 
 fn names(text: &str, sigil: u8) -> impl Iterator<Item = &str> {
     memchr::memchr_iter(sigil, text.as_bytes()).filter_map(|at| {
-        let starts_token = text[..at].ends_with([' ', '\t', '\n', '[', '{', ',']);
+        let starts_token = text[..at].ends_with([' ', '\t', '\n', '[', '{', ',', ':', '?']);
         let rest = &text[at + 1..];
         let end = rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '-');
         Some(&rest[..end.unwrap_or(rest.len())]).filter(|name| starts_token && !name.is_empty())
@@ -77,7 +78,7 @@ impl Anchors {
             line: error.line.saturating_sub(lines_before).max(1),
             ..error
         })?;
-        let items = list.get_mut("items").and_then(Value::as_array_mut);
-        Ok(items.and_then(Vec::pop).unwrap_or_default())
+        let items = list.get_mut("items").map(Value::take);
+        last_item(items.unwrap_or_default(), needed.len() + 1)
     }
 }

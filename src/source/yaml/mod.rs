@@ -12,6 +12,6 @@ pub use anchors::Anchors;
 pub use lines::lines;
 pub use scalar::number;
 pub use shared_spec::{SpecCut, cut_spec};
-pub use split::split;
+pub use split::{last_item, split};
 pub use value::parse;
 pub use write::to_string;

@@ -3,8 +3,11 @@
 use std::io::{BufRead, Read as _};
 use std::mem;
 
+use serde_json::Value;
+
 use crate::source::limits;
 use crate::source::piece::{Cut, ITEMS_MARK, Part, Sink, Stop};
+use crate::source::syntax::{SyntaxError, SyntaxErrorKind};
 
 const BOM: &str = "\u{feff}";
 
@@ -66,6 +69,18 @@ pub fn split(
             splitter.line(line.strip_prefix(BOM).unwrap_or(line), number)?;
             number += 1;
         }
+    }
+}
+
+/// Takes the last of `count` items that were cut out of a List and then parsed.
+pub fn last_item(items: Value, count: usize) -> Result<Value, SyntaxError> {
+    match items {
+        Value::Array(mut items) if items.len() == count => Ok(items.pop().unwrap_or_default()),
+        // The parser also ends a line at NEL, LS and PS.
+        _ => Err(SyntaxError {
+            line: 1,
+            kind: SyntaxErrorKind::TwoItemsOnALine,
+        }),
     }
 }
 
