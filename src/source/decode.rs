@@ -1,17 +1,16 @@
 //! Parses one piece of a file into objects.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use serde_json::Value;
-use serde_json::value::RawValue;
 
-use super::limits;
 use super::piece::{Cut, ITEMS_MARK, Part};
 use super::record::{Recorder, group_of, is_stored};
 use super::snapshot::{self, Marker};
 use super::syntax::{SyntaxError, SyntaxErrorKind};
 use super::yaml::{self, SpecCut};
+use super::{json, limits};
 use crate::k8s::{Kind, Lines, Object, Role};
 use crate::problem::{Origin, Problem};
 
@@ -225,13 +224,16 @@ impl<'a> Decoder<'a> {
         ))
     }
 
-    fn is_replica(&self, kind_name: &str) -> bool {
-        let mut kinds = self.recorder.kinds.iter();
-        kinds.any(|kind| kind.role == Role::Replica && kind.name == kind_name)
+    fn replica_names(&self) -> impl Iterator<Item = &'static str> {
+        let kinds = self.recorder.kinds.iter();
+        kinds
+            .filter(|kind| kind.role == Role::Replica)
+            .map(|kind| kind.name)
     }
 
     fn yaml_without_spec(&mut self, part: Part, text: &str) -> Option<(Value, Arc<str>)> {
-        let pieces = yaml::cut_spec(text).filter(|pieces| self.is_replica(pieces.kind))?;
+        let pieces = yaml::cut_spec(text)?;
+        self.replica_names().find(|name| *name == pieces.kind)?;
         let mut value = parse(part, &pieces.rest()).ok()?;
         let stand_in = value.as_object_mut()?.remove("spec")?;
         if !SpecCut::is_mark(&stand_in) {
@@ -246,17 +248,12 @@ impl<'a> Decoder<'a> {
     }
 
     fn json_without_spec(&mut self, text: &str) -> Option<(Value, Arc<str>)> {
-        let mut fields: BTreeMap<&str, &RawValue> = serde_json::from_str(text).ok()?;
-        if !self.is_replica(fields.get("kind")?.get().trim_matches('"')) {
-            return None;
-        }
-        let parse = |text: &str| serde_json::from_str(text).ok();
-        let spec = self.spec(fields.remove("spec")?.get(), parse)?;
-        let mut rest = serde_json::Map::new();
-        for (key, raw) in fields {
-            rest.insert(key.to_owned(), parse(raw.get())?);
-        }
-        Some((rest.into(), spec))
+        // Only a guess, which spares other kinds being parsed twice.
+        self.replica_names().find(|name| text.contains(name))?;
+        let (value, spec) = json::parse_but_spec(text)?;
+        self.replica_names().find(|name| value["kind"] == *name)?;
+        let parse_spec = |text: &str| serde_json::from_str(text).ok();
+        Some((value, self.spec(spec, parse_spec)?))
     }
 
     fn spec(&mut self, text: &str, parse: impl Fn(&str) -> Option<Value>) -> Option<Arc<str>> {

@@ -258,12 +258,14 @@ fn find_nulls(value: &Value, path: &mut Vec<String>, found: &mut Vec<Vec<String>
 fn tidy(value: &mut Value, keep_nulls: bool) {
     match value {
         Value::Object(fields) => {
-            fields.retain(|_, child| keep_nulls || !child.is_null());
-            for (key, child) in fields {
-                tidy(
-                    child,
-                    keep_nulls || (child.is_array() && EMBEDDED.contains(&key.as_str())),
-                );
+            let mut has_null = false;
+            for (key, child) in fields.iter_mut() {
+                has_null |= child.is_null();
+                let embeds = child.is_array() && EMBEDDED.contains(&key.as_str());
+                tidy(child, keep_nulls || embeds);
+            }
+            if has_null && !keep_nulls {
+                fields.retain(|_, child| !child.is_null());
             }
         }
         Value::Array(items) => {

@@ -1,5 +1,7 @@
 //! Cuts the spec out of an object's text, so that thousands of equal specs are parsed once.
 
+use super::split::{column_within, lines_with_ends};
+
 /// Takes the place of the spec. If the rest parses with this as its `spec`, the cut was sound.
 const MARK: &str = "mwrs-spec-was-here";
 
@@ -33,10 +35,11 @@ pub fn cut_spec(text: &str) -> Option<SpecCut<'_>> {
     let indent = text.len() - text.trim_start_matches([' ', '-']).len();
     let (mut kind, mut start, mut end) = (None, None, text.len());
     let mut at = 0;
-    for line in text.split_inclusive('\n') {
-        let content = line.trim_start_matches(' ');
-        let column = line.len() - content.len();
-        if column <= indent && !content.starts_with(['\n', '#']) {
+    for line in lines_with_ends(text) {
+        if let Some(column) = column_within(line, indent)
+            && let content = &line[column..]
+            && !content.starts_with(['\n', '#'])
+        {
             if start.is_some() {
                 end = at;
                 break;

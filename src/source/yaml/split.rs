@@ -1,6 +1,6 @@
 //! Cuts a YAML stream into documents, and a large List into items, without parsing it.
 
-use std::io::{BufRead, Read as _};
+use std::io::BufRead;
 use std::mem;
 
 use serde_json::Value;
@@ -47,29 +47,66 @@ pub fn split(
         whole_list_bytes,
         is_large: false,
     };
-    let mut bytes = Vec::new();
     let mut number = first_line;
     loop {
-        bytes.clear();
-        let most = limits::OBJECT_BYTES as u64 + 1;
-        if (&mut input).take(most).read_until(b'\n', &mut bytes)? == 0 {
+        let block = ordinary_lines(input.fill_buf()?);
+        for line in lines_with_ends(block) {
+            splitter.line(&line[..line.len() - 1], number)?;
+            number += 1;
+        }
+        let taken = block.len();
+        input.consume(taken);
+        let Some(text) = read_line(&mut input, number)? else {
             return splitter.end_document(0);
-        }
-        if bytes.len() > limits::OBJECT_BYTES {
-            return Err(Stop::TooLarge(number));
-        }
-        let text = str::from_utf8(&bytes)
-            .ok()
-            .filter(|text| !text.contains('\0'))
-            .ok_or(Stop::NotText(number))?;
-        let text = text.strip_suffix('\n').unwrap_or(text);
+        };
+        let text = text.strip_suffix('\n').unwrap_or(&text);
         // To YAML a carriage return ends a line by itself, and so a comment too.
         for line in text.strip_suffix('\r').unwrap_or(text).split('\r') {
-            // Files joined with `cat` keep their byte order marks.
-            splitter.line(line.strip_prefix(BOM).unwrap_or(line), number)?;
+            splitter.line(line, number)?;
             number += 1;
         }
     }
+}
+
+/// The whole lines at the start of `bytes` that are text, with no carriage return. Checking them
+/// together costs far less than `read_line` on each.
+fn ordinary_lines(bytes: &[u8]) -> &str {
+    let unusual = memchr::memchr2(b'\0', b'\r', bytes).unwrap_or(bytes.len());
+    let end = memchr::memrchr(b'\n', &bytes[..unusual]).map_or(0, |at| at + 1);
+    str::from_utf8(&bytes[..end]).unwrap_or_default()
+}
+
+/// `None` at the end of the input.
+fn read_line(input: impl BufRead, number: usize) -> Result<Option<String>, Stop> {
+    let mut bytes = Vec::new();
+    let most = limits::OBJECT_BYTES as u64 + 1;
+    if input.take(most).read_until(b'\n', &mut bytes)? == 0 {
+        return Ok(None);
+    }
+    if bytes.len() > limits::OBJECT_BYTES {
+        return Err(Stop::TooLarge(number));
+    }
+    match String::from_utf8(bytes) {
+        Ok(text) if !text.contains('\0') => Ok(Some(text)),
+        _ => Err(Stop::NotText(number)),
+    }
+}
+
+/// As `split_inclusive('\n')`, at a fraction of its cost for each line.
+pub(super) fn lines_with_ends(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let end = memchr::memchr(b'\n', text.as_bytes()).map_or(text.len(), |at| at + 1);
+        let (line, rest) = text.split_at(end);
+        text = rest;
+        (!line.is_empty()).then_some(line)
+    })
+}
+
+/// The column of a line's content, unless that is beyond `most`.
+pub(super) fn column_within(line: &str, most: usize) -> Option<usize> {
+    line.bytes()
+        .take(most.saturating_add(1))
+        .position(|byte| byte != b' ')
 }
 
 /// Takes the last of `count` items that were cut out of a List and then parsed.
@@ -97,6 +134,8 @@ fn dash(line: &str) -> Option<usize> {
 
 impl Splitter<'_> {
     fn line(&mut self, line: &str, number: usize) -> Result<(), Stop> {
+        // Files joined with `cat` keep their byte order marks.
+        let line = line.strip_prefix(BOM).unwrap_or(line);
         if let Some(rest) = line.strip_prefix("---") {
             if !is_blank(rest) {
                 return Err(Stop::Syntax(number, "only a comment may follow `---`"));
@@ -130,7 +169,9 @@ impl Splitter<'_> {
                 }
                 None => self.document.push_line(line),
             },
-            Section::Items { indent } if dash(line) == Some(indent) => {
+            Section::Items { indent }
+                if column_within(line, indent).is_some() && dash(line) == Some(indent) =>
+            {
                 self.sink.piece(
                     Part::YamlItem,
                     mem::replace(&mut self.item, Cut::at(number)),

@@ -25,6 +25,7 @@ pub fn parse(text: &str) -> Result<Value, SyntaxError> {
     let room = text.len().saturating_mul(1000).saturating_add(256 << 10);
     let document = Document {
         text,
+        may_have_tags: text.contains('!'),
         room: Cell::new(room.min(limits::EXPANDED_BYTES)),
         refusal: Cell::new(None),
     };
@@ -71,6 +72,7 @@ pub(super) fn offset(text: &str, slice: &str) -> Option<usize> {
 
 struct Document<'a> {
     text: &'a str,
+    may_have_tags: bool,
     room: Cell<usize>,
     /// Why the visitor gave up, since serde's errors carry only text.
     refusal: Cell<Option<SyntaxErrorKind>>,
@@ -104,11 +106,7 @@ impl Document<'_> {
             return ScalarStyle::Text;
         };
         let quoted = matches!(rest.as_bytes().get(slice.len()), Some(b'"' | b'\''));
-        let before = before.trim_end_matches([' ', '"', '\'']);
-        let tag = before
-            .rsplit([' ', '\n', '[', '{', ','])
-            .next()
-            .filter(|word| word.starts_with('!') && !word.ends_with(':'));
+        let tag = self.may_have_tags.then(|| tag_at_end(before)).flatten();
         if tag == Some("!!binary") {
             ScalarStyle::Binary
         } else if quoted || tag.is_some() {
@@ -117,6 +115,13 @@ impl Document<'_> {
             ScalarStyle::Plain
         }
     }
+}
+
+/// The tag of a scalar, given the text before it.
+fn tag_at_end(before: &str) -> Option<&str> {
+    let before = before.trim_end_matches([' ', '"', '\'']);
+    let word = before.rsplit([' ', '\n', '[', '{', ',']).next()?;
+    (word.starts_with('!') && !word.ends_with(':')).then_some(word)
 }
 
 #[derive(Clone, Copy)]

@@ -3,8 +3,8 @@
 use std::io::BufRead;
 use std::mem;
 
-use super::limits;
-use super::piece::{Cut, ITEMS_MARK, Part, Sink, Stop};
+use crate::source::limits;
+use crate::source::piece::{Cut, ITEMS_MARK, Part, Sink, Stop};
 
 struct Scanner<R> {
     input: R,
@@ -163,16 +163,15 @@ impl Nesting {
     /// Indentation is left out: it is over half of a dump, and every later pass would skip it again.
     fn copy(&mut self, bytes: &[u8], out: &mut Vec<u8>, line: &mut usize) -> (usize, bool) {
         let (mut from, mut at, mut is_complete) = (0, 0, false);
-        while let Some(&byte) = bytes.get(at).filter(|_| !is_complete) {
+        while !is_complete && let Some(&byte) = bytes.get(at) {
+            if self.in_string {
+                at += self.skip_string(&bytes[at..]);
+                is_complete = self.depth == 0 && !self.in_string;
+                continue;
+            }
             at += 1;
             match byte {
-                _ if self.is_escaped => self.is_escaped = false,
-                b'"' => {
-                    self.in_string = !self.in_string;
-                    is_complete = self.depth == 0 && !self.in_string;
-                }
-                b'\\' => self.is_escaped = self.in_string,
-                _ if self.in_string => {}
+                b'"' => self.in_string = true,
                 b'{' | b'[' => self.depth += 1,
                 b'}' | b']' => {
                     self.depth = self.depth.saturating_sub(1);
@@ -181,18 +180,32 @@ impl Nesting {
                 b'\n' => {
                     *line += 1;
                     out.extend_from_slice(&bytes[from..at]);
-                    while bytes.get(at..at + 4) == Some(b"    ") {
-                        at += 4;
-                    }
+                    at += indentation(&bytes[at..]);
                     from = at;
                 }
                 _ => {}
-            }
-            if self.in_string && !self.is_escaped {
-                at += memchr::memchr2(b'"', b'\\', &bytes[at..]).unwrap_or(bytes.len() - at);
             }
         }
         out.extend_from_slice(&bytes[from..at]);
         (at, is_complete)
     }
+
+    /// Returns how many bytes it took: through the next quote or backslash, or one that is escaped.
+    fn skip_string(&mut self, bytes: &[u8]) -> usize {
+        if mem::take(&mut self.is_escaped) {
+            return 1;
+        }
+        let Some(at) = memchr::memchr2(b'"', b'\\', bytes) else {
+            return bytes.len();
+        };
+        self.is_escaped = bytes[at] == b'\\';
+        self.in_string = self.is_escaped;
+        at + 1
+    }
+}
+
+/// The leading spaces, counted in kubectl's steps of four.
+fn indentation(bytes: &[u8]) -> usize {
+    let (steps, _) = bytes.as_chunks::<4>();
+    4 * steps.iter().take_while(|step| *step == b"    ").count()
 }

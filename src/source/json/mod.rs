@@ -1,0 +1,7 @@
+//! JSON, cut up so that a large List is read item by item.
+
+mod shared_spec;
+mod split;
+
+pub use shared_spec::parse_but_spec;
+pub use split::split;
