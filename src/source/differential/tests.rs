@@ -107,6 +107,7 @@ fn sound_input() -> impl Strategy<Value = String> {
         format!("{}---\n{}", document(WORK), yaml_list(&indented.repeat(2))),
         format!("{}---\nitems:\n- a\n", document(WORK)),
         format!("{json}\n---\n{}", document(WORK)),
+        list.replace("  status:", "    last: |+\n      text\n\n  status:"),
         list,
         json,
     ])
