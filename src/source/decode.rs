@@ -31,16 +31,16 @@ pub enum Decoded {
 
 pub struct Decoder<'a> {
     recorder: &'a Recorder,
-    /// Spec text that has been parsed before. `None` turns this fast path off.
+    /// Spec text that has been parsed before. `None` turns the fast paths off.
     specs: Option<HashMap<Box<str>, Arc<str>>>,
     spec_bytes: usize,
 }
 
 impl<'a> Decoder<'a> {
-    pub fn new(recorder: &'a Recorder, share_specs: bool) -> Self {
+    pub fn new(recorder: &'a Recorder, is_fast: bool) -> Self {
         Self {
             recorder,
-            specs: share_specs.then(HashMap::new),
+            specs: is_fast.then(HashMap::new),
             spec_bytes: 0,
         }
     }
@@ -59,7 +59,7 @@ impl<'a> Decoder<'a> {
         if let Some(decoded) = self.replica(part, &cut, &origin) {
             return out.push(decoded);
         }
-        match parse(part, &cut.text) {
+        match self.parse(part, &cut.text) {
             Err(error) if part.is_item() && error.kind == SyntaxErrorKind::UnknownAnchor => {
                 out.push(Decoded::Deferred(part, cut))
             }
@@ -69,6 +69,15 @@ impl<'a> Decoder<'a> {
                 out.push(Decoded::Deferred(part, cut))
             }
             Ok(value) => self.value(value, part, &cut, file, out),
+        }
+    }
+
+    fn parse(&self, part: Part, text: &str) -> Result<Value, SyntaxError> {
+        let may_be_outline = self.specs.is_some() && !part.is_json();
+        match may_be_outline.then(|| yaml::parse_outline(text)).flatten() {
+            Some(items) if part.is_item() => yaml::last_item(items, 1),
+            Some(document) => Ok(document),
+            None => parse(part, text),
         }
     }
 
@@ -234,13 +243,13 @@ impl<'a> Decoder<'a> {
     fn yaml_without_spec(&mut self, part: Part, text: &str) -> Option<(Value, Arc<str>)> {
         let pieces = yaml::cut_spec(text)?;
         self.replica_names().find(|name| *name == pieces.kind)?;
-        let mut value = parse(part, &pieces.rest()).ok()?;
+        let mut value = self.parse(part, &pieces.rest()).ok()?;
         let stand_in = value.as_object_mut()?.remove("spec")?;
         if !SpecCut::is_mark(&stand_in) {
             return None;
         }
         let parse_spec = |text: &str| {
-            let mut document = yaml::parse(text).ok()?;
+            let mut document = yaml::parse_outline(text).or_else(|| yaml::parse(text).ok())?;
             let fields = document.as_object_mut()?;
             fields.remove("spec").filter(|_| fields.is_empty())
         };

@@ -2,6 +2,7 @@
 
 mod anchors;
 mod lines;
+mod outline;
 mod scalar;
 mod shared_spec;
 mod split;
@@ -10,6 +11,7 @@ mod write;
 
 pub use anchors::Anchors;
 pub use lines::lines;
+pub use outline::parse_outline;
 pub use scalar::number;
 pub use shared_spec::{SpecCut, cut_spec};
 pub use split::{last_item, split};
