@@ -169,9 +169,12 @@ impl Layer {
     }
 
     fn insert(&mut self, object: Object) {
-        let Some(earlier) = self.store.version_of(&object) else {
-            return drop(self.store.insert(Arc::new(object)));
+        // Nearly every object is new, so inserting first spares a search.
+        let object = Arc::new(object);
+        let Some(earlier) = self.store.insert(object.clone()) else {
+            return;
         };
+        self.store.insert(earlier.clone());
         if earlier.same_content(&object) || self.problems.len() >= limits::PROBLEMS {
             return;
         }
@@ -181,7 +184,7 @@ impl Layer {
             earlier.origin
         );
         let hint = "Remove one, or give each its own -f: a later -f is laid over the earlier ones.";
-        let problem = Problem::new(message, hint).at(object.origin);
+        let problem = Problem::new(message, hint).at(object.origin.clone());
         if object.kind.is_commonplace() {
             self.flaws.push((object.kind, problem));
         } else {
