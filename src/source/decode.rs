@@ -34,6 +34,7 @@ pub struct Decoder<'a> {
     /// Spec text that has been parsed before. `None` turns the fast paths off.
     specs: Option<HashMap<Box<str>, Arc<str>>>,
     spec_bytes: usize,
+    json_specs: json::SpecSkipper,
 }
 
 impl<'a> Decoder<'a> {
@@ -42,6 +43,7 @@ impl<'a> Decoder<'a> {
             recorder,
             specs: is_fast.then(HashMap::new),
             spec_bytes: 0,
+            json_specs: json::SpecSkipper::default(),
         }
     }
 
@@ -259,7 +261,7 @@ impl<'a> Decoder<'a> {
     fn json_without_spec(&mut self, text: &str) -> Option<(Value, Arc<str>)> {
         // Only a guess, which spares other kinds being parsed twice.
         self.replica_names().find(|name| text.contains(name))?;
-        let (value, spec) = json::parse_but_spec(text)?;
+        let (value, spec) = self.json_specs.parse(text)?;
         self.replica_names().find(|name| value["kind"] == *name)?;
         let parse_spec = |text: &str| serde_json::from_str(text).ok();
         Some((value, self.spec(spec, parse_spec)?))

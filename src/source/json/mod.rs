@@ -3,5 +3,5 @@
 mod shared_spec;
 mod split;
 
-pub use shared_spec::parse_but_spec;
+pub use shared_spec::SpecSkipper;
 pub use split::split;
