@@ -318,6 +318,15 @@ fn a_unicode_line_break_hides_nothing_in_a_spec() {
 }
 
 #[test]
+fn a_unicode_line_break_stays_in_the_block_scalar_before_it() {
+    let in_spec = WORK.replace("  status:", "    last: |+\n      a\n\u{85}\n  status:");
+    let in_status = format!("{WORK}    last: |+\n      a\n\u{85}\n");
+    for item in [in_spec, in_status] {
+        assert_eq!(count(&yaml_list(&item)), Some(1));
+    }
+}
+
+#[test]
 fn each_exception_is_needed() {
     let deep = format!("- {}{}\n", "[".repeat(127), "]".repeat(127));
     let two_on_a_line = format!("{}\u{85}{WORK}", WORK.trim_end());

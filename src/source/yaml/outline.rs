@@ -5,6 +5,7 @@
 
 use serde_json::{Map, Value};
 
+use super::split::UNICODE_BREAKS;
 use super::{scalar, value};
 use crate::source::limits;
 
@@ -150,7 +151,7 @@ impl<'a> Cursor<'a> {
 fn parse_alone(text: &str) -> Option<Value> {
     // What aliases may expand to is limited for the document as a whole.
     let may_expand = text.contains('&') && text.contains('*');
-    if may_expand || text.contains(['\r', '\u{85}', '\u{2028}', '\u{2029}']) {
+    if may_expand || text.contains('\r') || text.contains(UNICODE_BREAKS) {
         return None;
     }
     match value::parse(text).ok()? {

@@ -1,6 +1,6 @@
 //! Cuts the spec out of an object's text, so that thousands of equal specs are parsed once.
 
-use super::split::{column_within, lines_with_ends};
+use super::split::{UNICODE_BREAKS, column_within, lines_with_ends};
 
 /// Takes the place of the spec. If the rest parses with this as its `spec`, the cut was sound.
 const MARK: &str = "mwrs-spec-was-here";
@@ -32,6 +32,9 @@ impl SpecCut<'_> {
 
 /// `None` unless the text is laid out as kubectl prints it.
 pub fn cut_spec(text: &str) -> Option<SpecCut<'_>> {
+    if !text.is_ascii() && text.contains(UNICODE_BREAKS) {
+        return None;
+    }
     let indent = text.len() - text.trim_start_matches([' ', '-']).len();
     let (mut kind, mut start, mut end) = (None, None, text.len());
     let mut at = 0;

@@ -10,6 +10,8 @@ use crate::source::piece::{Cut, ITEMS_MARK, Part, Sink, Stop};
 use crate::source::syntax::{SyntaxError, SyntaxErrorKind};
 
 const BOM: &str = "\u{feff}";
+/// NEL, LS and PS, at which the parser ends a line too.
+pub const UNICODE_BREAKS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
 
 enum Section {
     /// Collecting a document, or the part of a List that stands before its items.
@@ -113,7 +115,6 @@ pub(super) fn column_within(line: &str, most: usize) -> Option<usize> {
 pub fn last_item(items: Value, count: usize) -> Result<Value, SyntaxError> {
     match items {
         Value::Array(mut items) if items.len() == count => Ok(items.pop().unwrap_or_default()),
-        // The parser also ends a line at NEL, LS and PS.
         _ => Err(SyntaxError {
             line: 1,
             kind: SyntaxErrorKind::TwoItemsOnALine,
@@ -124,6 +125,10 @@ pub fn last_item(items: Value, count: usize) -> Result<Value, SyntaxError> {
 fn is_blank(line: &str) -> bool {
     let line = line.trim_ascii_start();
     line.is_empty() || line.starts_with('#')
+}
+
+fn continues_item(line: &str) -> bool {
+    line.starts_with([' ', '\t']) || is_blank(line) || line.starts_with(UNICODE_BREAKS)
 }
 
 /// The column of the dash, if the line starts an item of a block sequence.
@@ -178,9 +183,7 @@ impl Splitter<'_> {
                 )?;
                 self.item.push_line(line)
             }
-            Section::Items { .. } if line.starts_with([' ', '\t']) || is_blank(line) => {
-                self.item.push_line(line)
-            }
+            Section::Items { .. } if continues_item(line) => self.item.push_line(line),
             Section::Items { .. } => {
                 self.sink.piece(Part::YamlItem, mem::take(&mut self.item))?;
                 self.section = Section::Trailer;
