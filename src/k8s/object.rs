@@ -34,18 +34,19 @@ pub struct Object {
 /// What tells an object from the others of its kind.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ObjectKey {
-    namespace: Box<str>,
+    /// `None` in place of "": glibc's AVX-512 `memcmp` is very slow on an empty string's pointer.
+    namespace: Option<Box<str>>,
     name: Box<str>,
     /// In a family of kinds, the kind's name.
-    member: Box<str>,
+    member: Option<Box<str>>,
 }
 
 impl ObjectKey {
     pub fn new(namespace: &str, name: &str) -> Self {
         Self {
-            namespace: namespace.into(),
+            namespace: (!namespace.is_empty()).then(|| namespace.into()),
             name: name.into(),
-            member: Box::default(),
+            member: None,
         }
     }
 }
@@ -104,9 +105,8 @@ impl Object {
     }
 
     pub fn key(&self) -> ObjectKey {
-        let member = self.kind.family.map_or("", |_| &self.kind_name);
         ObjectKey {
-            member: member.into(),
+            member: self.kind.family.map(|_| self.kind_name.as_ref().into()),
             ..ObjectKey::new(&self.namespace, &self.name)
         }
     }
@@ -174,11 +174,6 @@ impl Object {
             }
         }
         self.origin.at_line(line)
-    }
-
-    pub fn origin_of(&self, path: &str) -> Origin {
-        let steps = path.split(['.', '[', ']']).filter(|step| !step.is_empty());
-        self.origin_at(&steps.map(|step| Segment::Key(step.into())).collect())
     }
 
     pub fn same_content(&self, other: &Self) -> bool {
