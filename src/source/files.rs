@@ -23,7 +23,7 @@ pub struct Layer {
     pub has_objects: bool,
     pub problems: Vec<Problem>,
     /// Faults in objects of commonplace kinds, which matter only if a rollout needs that kind.
-    pub flaws: Vec<(&'static Kind, Problem)>,
+    pub problems_if_needed: Vec<(&'static Kind, Problem)>,
     pub warnings: Vec<String>,
 }
 
@@ -161,7 +161,8 @@ impl Layer {
             }
         }
         self.problems.append(&mut contents.problems);
-        self.flaws.append(&mut contents.problems_if_needed);
+        self.problems_if_needed
+            .append(&mut contents.problems_if_needed);
         contents
             .objects
             .into_iter()
@@ -186,7 +187,7 @@ impl Layer {
         let hint = "Remove one, or give each its own -f: a later -f is laid over the earlier ones.";
         let problem = Problem::new(message, hint).at(object.origin.clone());
         if object.kind.is_commonplace() {
-            self.flaws.push((object.kind, problem));
+            self.problems_if_needed.push((object.kind, problem));
         } else {
             self.problems.push(problem);
         }

@@ -55,7 +55,7 @@ pub struct Source {
     pub snapshot: Option<Header>,
     pub problems: Vec<Problem>,
     /// Objects that could not be read, of kinds that turn up in any repository.
-    malformed: Vec<(&'static Kind, Problem)>,
+    problems_if_needed: Vec<(&'static Kind, Problem)>,
     recorder: Recorder,
     started: Timestamp,
     has_read_stdin: bool,
@@ -79,7 +79,7 @@ impl Source {
             hub,
             snapshot: None,
             problems: Vec::new(),
-            malformed: Vec::new(),
+            problems_if_needed: Vec::new(),
             started: Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default(),
             has_read_stdin: false,
         }
@@ -134,7 +134,8 @@ impl Source {
             ));
         }
         self.problems.append(&mut layer.problems);
-        self.malformed.append(&mut layer.flaws);
+        self.problems_if_needed
+            .append(&mut layer.problems_if_needed);
         if let Some(header) = layer.snapshot {
             self.adopt(header, &mut layer.store)?;
         }
@@ -243,7 +244,7 @@ impl Source {
             .copied()
             .collect();
         let fatal = self
-            .malformed
+            .problems_if_needed
             .iter()
             .filter(|(kind, _)| needed.contains(kind));
         Problems::check(fatal.map(|(_, problem)| problem.clone()).collect())

@@ -63,7 +63,7 @@ fn deep_nesting() {
     refused("- ".repeat(100_000) + "a", "nested too deeply");
     refused(
         "{\"a\":".repeat(100_000) + "1" + &"}".repeat(100_000),
-        "recursion limit",
+        "nested too deeply",
     );
 }
 
