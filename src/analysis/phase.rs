@@ -145,3 +145,160 @@ fn has_ended_by<E: Engine>(state: &Assessment<'_, E>, future: &E, time: Timestam
     }
     ending(&survey(step, targets, state.patience)).is_some()
 }
+
+#[cfg(test)]
+mod tests {
+    use jiff::SignedDuration;
+
+    use super::*;
+    use crate::engine::testing::at;
+    use crate::engine::{
+        Deletion, Revision, RowId, State, TargetId, TargetStatus, Timer, TimerKind, Verb, Wave,
+        Write,
+    };
+    use Progress::{Delivered, Failed, Queued, Stopped, Succeeded};
+
+    /// Says what it is told to. Its one stall is about its last target.
+    #[derive(Clone, Default)]
+    struct Scripted {
+        targets: Vec<Progress>,
+        stall: Option<Effect>,
+        /// The minute of each timer, and whether a wave follows it.
+        timers: Vec<(i64, bool)>,
+    }
+
+    impl Engine for Scripted {
+        type Cause = ();
+        type Reason = ();
+        type Detail = ();
+        type Stall = ();
+
+        const DELETION: Deletion = Deletion::Reconciled;
+
+        fn reconcile(&mut self, now: Timestamp) -> Wave<()> {
+            let due = self.timers.extract_if(.., |(minute, _)| at(*minute) <= now);
+            let writes = due
+                .filter(|(_, writes)| *writes)
+                .map(|_| Write::put(Verb::Update, TargetId(0), (), Revision::default()));
+            Wave::of(writes.collect())
+        }
+
+        fn targets(step: &Step<'_, Self>) -> Vec<State<(), ()>> {
+            let targets = TargetId::each(&step.before.targets);
+            targets
+                .map(|(id, progress)| State::new(id, (TargetStatus::ToApply, (), *progress), ()))
+                .collect()
+        }
+
+        fn stalls(step: &Step<'_, Self>, targets: &[State<(), ()>]) -> Vec<Stall<()>> {
+            Vec::from_iter(
+                step.before
+                    .stall
+                    .map(|effect| Stall::new((), effect).about(vec![RowId(targets.len() - 1)])),
+            )
+        }
+
+        fn next_timer(&self) -> Option<Timer> {
+            self.timers.first().map(|(minute, _)| Timer {
+                at: at(*minute),
+                kind: TimerKind::Decides,
+            })
+        }
+
+        fn revision(&self) -> Option<Revision> {
+            None
+        }
+
+        fn is_deleting(&self) -> bool {
+            false
+        }
+    }
+
+    const TEN_MINUTES: Patience = Patience::StuckAfter(SignedDuration::from_mins(10));
+
+    fn phase_of(targets: &[Progress], stall: Option<Effect>) -> Phase {
+        assess(
+            &Scripted {
+                targets: targets.to_vec(),
+                stall,
+                timers: Vec::new(),
+            },
+            at(0),
+            TEN_MINUTES,
+        )
+        .phase
+    }
+
+    #[test]
+    fn good_news_needs_every_target_done_and_nothing_holding() {
+        assert_eq!(phase_of(&[Succeeded], Some(Effect::None)), Phase::Complete);
+        assert_eq!(phase_of(&[Succeeded, Delivered], None), Phase::Delivered);
+        assert_eq!(phase_of(&[Succeeded], Some(Effect::Delays)), Phase::Stuck);
+        assert_eq!(phase_of(&[Succeeded, Stopped], None), Phase::Stuck);
+    }
+
+    #[test]
+    fn failures_are_an_ending_only_if_nothing_else_is_left() {
+        assert_eq!(
+            phase_of(&[Succeeded, Failed], Some(Effect::Blocks)),
+            Phase::CompleteWithFailures
+        );
+        assert_eq!(
+            phase_of(&[Succeeded, Failed], Some(Effect::Halts)),
+            Phase::Stuck
+        );
+        assert_eq!(
+            phase_of(&[Failed, Stopped], Some(Effect::Delays)),
+            Phase::Stuck
+        );
+        assert_eq!(phase_of(&[Failed, Queued], None), Phase::Stuck);
+    }
+
+    #[test]
+    fn silence_ends_a_flight_but_work_under_way_does_not() {
+        let awaited = |since: Option<i64>| {
+            phase_of(
+                &[Progress::Awaited {
+                    since: since.map(at),
+                }],
+                None,
+            )
+        };
+        assert_eq!(
+            [Some(-9), Some(-10), None].map(awaited),
+            [Phase::Progressing, Phase::Stuck, Phase::Progressing]
+        );
+        assert_eq!(
+            phase_of(
+                &[Progress::Leaving {
+                    since: Some(at(-10))
+                }],
+                None
+            ),
+            Phase::Stuck
+        );
+        let working = [Progress::Working {
+            since: Some(at(-600)),
+        }];
+        assert_eq!(phase_of(&working, Some(Effect::Blocks)), Phase::Progressing);
+        assert_eq!(phase_of(&working, Some(Effect::Halts)), Phase::Stuck);
+    }
+
+    #[test]
+    fn only_a_timer_that_leads_to_a_wave_keeps_a_queue_alive() {
+        let with_timers = |timers: &[(i64, bool)]| {
+            let engine = Scripted {
+                targets: vec![Queued],
+                stall: None,
+                timers: timers.to_vec(),
+            };
+            let state = assess(&engine, at(0), TEN_MINUTES);
+            (state.phase, state.wake)
+        };
+        assert_eq!(
+            with_timers(&[(1, false), (2, true), (3, true)]),
+            (Phase::Progressing, Some(at(2)))
+        );
+        assert_eq!(with_timers(&[(1, false)]), (Phase::Stuck, None));
+    }
+}

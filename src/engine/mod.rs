@@ -6,6 +6,8 @@
 mod index;
 mod stall;
 mod target;
+#[cfg(test)]
+pub mod testing;
 mod write;
 
 use jiff::Timestamp;
