@@ -116,6 +116,7 @@ fn plain(actions: &Value) -> BTreeSet<String> {
 
 #[test]
 fn ocm_plan() {
+    let mut statuses = 0;
     for case in suite("ocm-plan") {
         for (release, want) in case.want["byVersion"].as_object().unwrap() {
             let rollout = case.plan(&format!("--ocm-version {release}"));
@@ -125,14 +126,13 @@ fn ocm_plan() {
                 "{} {release}",
                 case.folder
             );
-            assert_eq!(
-                &rollout["hubStatus"],
-                want.get("hubStatus").unwrap_or(&rollout["hubStatus"]),
-                "{} {release}",
-                case.folder
-            );
+            if let Some(status) = want.get("hubStatus") {
+                assert_eq!(&rollout["hubStatus"], status, "{} {release}", case.folder);
+                statuses += 1;
+            }
         }
     }
+    assert!(statuses > 0, "no case has a hubStatus");
 }
 
 #[test]
@@ -150,12 +150,14 @@ fn ocm_release() {
 fn ocm_incident() {
     for case in suite("ocm-incident") {
         let (rollout, want) = (case.plan(""), &case.want);
-        assert_eq!(
-            &rollout["phase"],
-            want.get("phase").unwrap_or(&rollout["phase"]),
-            "{}",
-            case.folder
-        );
+        match want.get("phase") {
+            Some(phase) => assert_eq!(&rollout["phase"], phase, "{}", case.folder),
+            None => assert!(
+                want["finding"].is_string(),
+                "{} expects nothing",
+                case.folder
+            ),
+        }
         let mut findings = items(&rollout["findings"]).iter();
         let is_right = match &want["finding"] {
             Value::Null => findings.all(|finding| finding["severity"] != "error"),
