@@ -257,3 +257,13 @@ fn nothing_to_check_is_an_error() {
     .refuses("no rollout or Placement to check");
     mwrs("check -f no/such/folder").refuses("cannot read no/such/folder");
 }
+
+#[test]
+fn a_manifest_whose_placement_is_elsewhere_is_unknown_and_not_stuck() {
+    let alone = Objects::example("ocm/web-1.5");
+    let rollout = alone.run("check -o json").exits(0).rollout();
+    assert_eq!(
+        (&rollout["phase"], &rollout["next"]),
+        (&json!("Unknown"), &Value::Null)
+    );
+}

@@ -150,6 +150,104 @@ fn karmada_a_direct_purge_goes_before_any_create() {
 }
 
 #[test]
+fn karmada_a_silent_member_is_in_flight_only_for_stuck_after() {
+    let written = "2026-09-14T11:45:00Z";
+    let silent = Objects::case("karmada/steady-state")
+        .set("Work/karmada-es-west", "status", Value::Null)
+        .set(
+            "Work/karmada-es-west",
+            "metadata/creationTimestamp",
+            written,
+        );
+    assert_eq!(silent.plan("--stuck-after 20m")["phase"], "Progressing");
+    let rollout = silent.plan("");
+    let finding = &rollout["findings"][0];
+    assert_eq!(rollout["phase"], "Stuck");
+    assert_eq!(
+        json!([
+            finding["code"],
+            finding["severity"],
+            finding["targets"],
+            finding["since"]
+        ]),
+        json!(["agent-silent", "error", ["west"], written])
+    );
+}
+
+#[test]
+fn karmada_a_removal_that_never_ends_is_stuck() {
+    let removing = Objects::case("karmada/consumer-swapped").set(
+        "Work/karmada-es-west",
+        "metadata/deletionTimestamp",
+        "2026-09-14T11:45:00Z",
+    );
+    let codes = |hub: &Objects, flags| {
+        let rollout = hub.plan(flags);
+        let about_west = items(&rollout["findings"])
+            .iter()
+            .filter(|finding| finding["targets"] == json!(["west"]));
+        about_west
+            .map(|finding| finding["code"].clone())
+            .collect::<Value>()
+    };
+    let down = removing.clone().set(
+        "Cluster/west",
+        "status/conditions",
+        json!([{"type": "Ready", "status": "False"}]),
+    );
+    assert_eq!(codes(&removing, ""), json!(["agent-silent"]));
+    assert_eq!(codes(&down, ""), json!(["cluster-not-ready"]));
+    assert_eq!(codes(&down, "--stuck-after 20m"), json!([]));
+}
+
+#[test]
+fn a_pending_write_whose_content_the_merge_changes_is_not_pending_anyway() {
+    let gardener = Objects::example("gardener/hub").and(Objects::example("gardener/nodes"));
+    let karmada = Objects::example("karmada/hub");
+    let cluster_api =
+        Objects::example("cluster-api/hub").set("Cluster", "spec/topology/version", "v1.32.8");
+    let changes = [
+        (
+            &gardener,
+            "MachineDeployment",
+            "spec/template/spec/class/name",
+            json!("cpu-v3"),
+        ),
+        (&karmada, "Service", "spec/ports/0/port", json!(81)),
+        (
+            &cluster_api,
+            "Cluster",
+            "spec/topology/controlPlane/replicas",
+            json!(5),
+        ),
+    ];
+    for (hub, kind, path, value) in changes {
+        diff(hub, &edit(hub, kind, path, value), "--fail-on changes").exits(1);
+        let harmless = edit(
+            hub,
+            kind,
+            "metadata/finalizers",
+            json!(["example.com/keep"]),
+        );
+        let run = diff(hub, &harmless, "--fail-on changes").exits(0);
+        assert!(
+            kind == "Service" || run.stdout.contains("pending anyway"),
+            "{kind}"
+        );
+    }
+    let new_class = edit(
+        &gardener,
+        "MachineDeployment",
+        "spec/template/spec/class/name",
+        "cpu-v3",
+    );
+    assert_eq!(
+        diff(&gardener, &new_class, "-o json").rollout()["merge"]["restarts"],
+        true
+    );
+}
+
+#[test]
 fn cluster_api_replicas_land_now_unless_their_target_is_held() {
     let hub = Objects::example("cluster-api/hub");
     let upgrade = Objects::example("cluster-api/upgrade").set(
