@@ -4,7 +4,7 @@ use jiff::Timestamp;
 
 use super::page::{Page, Tone, text};
 use super::{View, parts, targets};
-use crate::report::{Concern, Finding, Phase, Report, Rollout, Severity, Status, Target};
+use crate::report::{Concern, Finding, Phase, Report, Rollout, Severity, Target, TargetStatus};
 use crate::words;
 
 pub fn page(report: &Report, focus: Option<&str>, view: &View) -> Page {
@@ -72,7 +72,7 @@ fn explain(page: &mut Page, rollout: &Rollout, now: Timestamp, view: &View) {
             parts::next_wave(page, rollout, now, view);
             let is_busy = |t: &Target| {
                 t.reason.concern != Concern::Routine
-                    || (t.since.is_some() && t.status != Status::Succeeded)
+                    || (t.since.is_some() && t.status != TargetStatus::Succeeded)
             };
             page.fold("Under way", |page| {
                 targets::table(page, rollout, is_busy, now, view)

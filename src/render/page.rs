@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use crate::report::{Phase, Severity, Status};
+use crate::report::{Phase, Severity, TargetStatus};
 use crate::words;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,14 +67,14 @@ impl From<Phase> for Span {
     }
 }
 
-impl From<Status> for Span {
-    fn from(status: Status) -> Self {
+impl From<TargetStatus> for Span {
+    fn from(status: TargetStatus) -> Self {
         match status {
-            Status::Succeeded => Tone::Good,
-            Status::Progressing => Tone::Busy,
-            Status::Removing => Tone::Warn,
-            Status::Failed | Status::TimeOut => Tone::Bad,
-            Status::ToApply => Tone::Plain,
+            TargetStatus::Succeeded => Tone::Good,
+            TargetStatus::Progressing => Tone::Busy,
+            TargetStatus::Removing => Tone::Warn,
+            TargetStatus::Failed | TargetStatus::TimeOut => Tone::Bad,
+            TargetStatus::ToApply => Tone::Plain,
         }
         .on(status)
     }

@@ -15,13 +15,13 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-pub use crate::engine::{TargetStatus as Status, Verb, Workload};
+pub use crate::engine::{TargetStatus, Verb, Workload};
 pub use action::{Action, reach};
 pub use change::{Change, ChangeKind, FieldChange, Merge, Regrouped};
 pub use finding::{Finding, Severity};
 pub use fix::Fix;
 pub use gate::{FailOn, GateResult, Gates, Limit};
-pub use placement::{Dropped, Placement, PlacementGroup, Placements, Step};
+pub use placement::{Dropped, Placement, PlacementGroup, Placements, SchedulerStep};
 pub use rollout::{Fact, HubStatus, HubSummary, Model, ModelSource, Next, Phase, Rollout};
 pub use simulation::{BlastRadius, Simulation, TimedWave};
 pub use target::{Group, Summary, Target};

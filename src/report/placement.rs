@@ -42,13 +42,14 @@ pub struct PlacementGroup {
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Dropped {
     pub cluster: String,
-    pub step: Step,
+    pub step: SchedulerStep,
     pub reason: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub enum Step {
+#[schemars(rename = "Step")]
+pub enum SchedulerStep {
     ClusterSets,
     Predicates,
     Taints,
@@ -56,7 +57,7 @@ pub enum Step {
     Misconfigured,
 }
 
-impl fmt::Display for Step {
+impl fmt::Display for SchedulerStep {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::ClusterSets => "clusterSets",

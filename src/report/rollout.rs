@@ -8,8 +8,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Action, BlastRadius, Change, Finding, Merge, Severity, Simulation, Status, Summary, Target,
-    TimedWave,
+    Action, BlastRadius, Change, Finding, Merge, Severity, Simulation, Summary, Target,
+    TargetStatus, TimedWave,
 };
 use crate::k8s::{Condition, Object};
 
@@ -183,7 +183,7 @@ impl Rollout {
         let selected = self
             .targets
             .iter()
-            .filter(|target| target.status != Status::Removing);
+            .filter(|target| target.status != TargetStatus::Removing);
         selected
             .map(|target| &target.name)
             .collect::<BTreeSet<_>>()

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Concern, Fact, Reason, Status};
+use super::{Concern, Fact, Reason, TargetStatus};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -25,7 +25,7 @@ pub struct Target {
     pub placement: Option<String>,
     pub group: Option<Group>,
     /// The controller's own view, before the next wave.
-    pub status: Status,
+    pub status: TargetStatus,
     pub reason: Reason,
     pub since: Option<Timestamp>,
     /// What the reason alone does not tell, such as the agent's message.
@@ -43,16 +43,16 @@ pub struct Group {
 }
 
 impl Summary {
-    pub fn of(statuses: impl IntoIterator<Item = Status>) -> Self {
+    pub fn of(statuses: impl IntoIterator<Item = TargetStatus>) -> Self {
         let mut summary = Self::default();
         for status in statuses {
             *match status {
-                Status::ToApply => &mut summary.to_apply,
-                Status::Progressing => &mut summary.progressing,
-                Status::Succeeded => &mut summary.succeeded,
-                Status::Failed => &mut summary.failed,
-                Status::TimeOut => &mut summary.time_out,
-                Status::Removing => &mut summary.removing,
+                TargetStatus::ToApply => &mut summary.to_apply,
+                TargetStatus::Progressing => &mut summary.progressing,
+                TargetStatus::Succeeded => &mut summary.succeeded,
+                TargetStatus::Failed => &mut summary.failed,
+                TargetStatus::TimeOut => &mut summary.time_out,
+                TargetStatus::Removing => &mut summary.removing,
             } += 1;
         }
         summary
@@ -66,7 +66,7 @@ impl Target {
         crate::words::few(&names)
     }
 
-    pub fn new(name: impl Into<String>, status: Status, reason: impl Into<Reason>) -> Self {
+    pub fn new(name: impl Into<String>, status: TargetStatus, reason: impl Into<Reason>) -> Self {
         Self {
             name: name.into(),
             placement: None,
@@ -80,7 +80,7 @@ impl Target {
     }
 
     pub fn has_failed(&self) -> bool {
-        matches!(self.status, Status::Failed | Status::TimeOut)
+        matches!(self.status, TargetStatus::Failed | TargetStatus::TimeOut)
             || self.reason.concern == Concern::Failure
     }
 }

@@ -6,7 +6,7 @@ use super::engine::{Settled, Setup, TopologyEngine};
 use super::fields::{class_of, condition, with_topology};
 use super::hooks::HookSigns;
 use super::reader::Reader;
-use super::rollout::Rollout;
+use super::rollout::LoadedCluster;
 use super::{edits, kinds};
 use crate::controllers::{Context, Inputs, Loader};
 use crate::k8s::Object;
@@ -27,7 +27,7 @@ impl<'a> ClusterApiLoader<'a> {
 }
 
 impl<'a> Loader<'a> for ClusterApiLoader<'a> {
-    type Rollout = Rollout<'a>;
+    type Rollout = LoadedCluster<'a>;
 
     fn rollouts(&self) -> Vec<&'a Arc<Object>> {
         self.cx
@@ -36,7 +36,7 @@ impl<'a> Loader<'a> for ClusterApiLoader<'a> {
             .collect()
     }
 
-    fn load(&self, object: &'a Arc<Object>) -> Result<Rollout<'a>, Problem> {
+    fn load(&self, object: &'a Arc<Object>) -> Result<LoadedCluster<'a>, Problem> {
         let (meta, cluster, all_edits) = (object.meta()?, object.decode()?, &self.cx.store.edits);
         let reconciled = condition(&cluster, &["TopologyReconciled"]).unwrap_or_default();
         let hook_signs = HookSigns {
@@ -53,7 +53,7 @@ impl<'a> Loader<'a> for ClusterApiLoader<'a> {
             is_blind: reader.is_blind(),
             is_edited: all_edits.of_object(object).next().is_some(),
         };
-        Ok(Rollout {
+        Ok(LoadedCluster {
             cx: self.cx,
             object,
             engine: TopologyEngine {

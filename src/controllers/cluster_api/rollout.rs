@@ -8,7 +8,7 @@ use crate::controllers::{Context, LoadedRollout};
 use crate::engine::Step;
 use crate::k8s::{FieldPath, Object};
 
-pub struct Rollout<'a> {
+pub struct LoadedCluster<'a> {
     pub cx: Context<'a>,
     pub object: &'a Object,
     pub engine: TopologyEngine,
@@ -82,7 +82,7 @@ pub enum TemplateEdit {
     Class,
 }
 
-impl<'a> LoadedRollout for Rollout<'a> {
+impl<'a> LoadedRollout for LoadedCluster<'a> {
     type Engine = TopologyEngine;
     type Gap = Gap<'a>;
 

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::engine::{Binding, BindingId, BindingState, Report};
+use super::engine::{Binding, BindingId, BindingReport, BindingState};
 use super::overrides::Lists;
 use super::placement::{Placement, without_false};
 use crate::engine::{Revision, TargetId};
@@ -115,7 +115,7 @@ impl StoredBinding {
         }
     }
 
-    fn report(&self, placement: &Placement) -> Report {
+    fn report(&self, placement: &Placement) -> BindingReport {
         let available = self.conditions.get("Available");
         let available_since = available.and_then(|available| available.last_transition_time);
         let is_untrackable = available.is_some_and(|available| {
@@ -129,7 +129,7 @@ impl StoredBinding {
             .fault("Overridden")
             .or(self.fault("WorkSynchronized"))
             .or(not_applied);
-        Report {
+        BindingReport {
             is_available: available.is_some_and(Condition::is_true),
             available_since,
             waits_until: available_since

@@ -18,7 +18,7 @@ use super::kinds::{
 };
 use super::overrides::{self, OverrideSnapshots};
 use super::placement::Placement;
-use super::rollout::{Gap, Rollout, UnpredictableEdit};
+use super::rollout::{Gap, LoadedPlacement, UnpredictableEdit};
 use super::wording;
 use crate::controllers::{Context, Inputs, Loader};
 use crate::engine::{Revision, TargetId};
@@ -37,7 +37,7 @@ pub struct FleetLoader<'a> {
 }
 
 impl<'a> Loader<'a> for FleetLoader<'a> {
-    type Rollout = Rollout<'a>;
+    type Rollout = LoadedPlacement<'a>;
 
     const UNSEEN_EDITS: Option<&'static str> =
         Some("Fleet: an edit to the resources that a placement selects is not looked for.");
@@ -49,7 +49,7 @@ impl<'a> Loader<'a> for FleetLoader<'a> {
             .collect()
     }
 
-    fn load(&self, object: &'a Arc<Object>) -> Result<Rollout<'a>, Problem> {
+    fn load(&self, object: &'a Arc<Object>) -> Result<LoadedPlacement<'a>, Problem> {
         let placement = Placement::new(object)?;
         let (binding_kind, _) = kinds::children(object.kind);
         let stored = self
@@ -109,7 +109,7 @@ impl<'a> Loader<'a> for FleetLoader<'a> {
             EvictionId::each(&evictions).map(pending).collect(),
             budget.map(|budget| budget.decode_spec()).transpose()?,
         );
-        Ok(Rollout {
+        Ok(LoadedPlacement {
             cx: self.cx,
             placement,
             engine,

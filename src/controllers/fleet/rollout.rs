@@ -8,7 +8,7 @@ use crate::controllers::{Context, LoadedRollout};
 use crate::engine::{Step, TargetStatus};
 use crate::k8s::{Kind, Object};
 
-pub struct Rollout<'a> {
+pub struct LoadedPlacement<'a> {
     pub cx: Context<'a>,
     pub placement: Placement,
     pub engine: PlacementEngine,
@@ -40,7 +40,7 @@ pub enum UnpredictableEdit<'a> {
     Object(&'a Object),
 }
 
-impl<'a> LoadedRollout for Rollout<'a> {
+impl<'a> LoadedRollout for LoadedPlacement<'a> {
     type Engine = PlacementEngine;
     type Gap = Gap<'a>;
 

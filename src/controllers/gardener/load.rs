@@ -9,7 +9,7 @@ use super::deployment::{self, Spec};
 use super::engine::{DeploymentEngine, Mode, NodeState, Pool, SetId, Settled};
 use super::kinds::{DEPLOYMENT, MACHINE, SET};
 use super::machine;
-use super::rollout::{Gap, Rollout};
+use super::rollout::{Gap, LoadedDeployment};
 use super::sets::{SetIndex, StoredSet};
 use crate::controllers::{Context, Inputs, Loader, nodes};
 use crate::engine::TargetId;
@@ -63,13 +63,13 @@ impl<'a> GardenerLoader<'a> {
 }
 
 impl<'a> Loader<'a> for GardenerLoader<'a> {
-    type Rollout = Rollout<'a>;
+    type Rollout = LoadedDeployment<'a>;
 
     fn rollouts(&self) -> Vec<&'a Arc<Object>> {
         self.in_place.clone()
     }
 
-    fn load(&self, object: &'a Arc<Object>) -> Result<Rollout<'a>, Problem> {
+    fn load(&self, object: &'a Arc<Object>) -> Result<LoadedDeployment<'a>, Problem> {
         let View::<Spec, Value> {
             metadata: meta,
             spec,
@@ -122,7 +122,7 @@ impl<'a> Loader<'a> for GardenerLoader<'a> {
             sets: sets.iter().map(|stored| stored.set).collect(),
             machines,
         };
-        Ok(Rollout {
+        Ok(LoadedDeployment {
             cx: self.cx,
             object,
             engine: DeploymentEngine {

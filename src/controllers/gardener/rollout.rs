@@ -6,7 +6,7 @@ use crate::controllers::{Context, LoadedRollout};
 use crate::engine::Step;
 use crate::k8s::{Kind, Object};
 
-pub struct Rollout<'a> {
+pub struct LoadedDeployment<'a> {
     pub cx: Context<'a>,
     pub object: &'a Object,
     pub engine: DeploymentEngine,
@@ -27,7 +27,7 @@ pub enum Gap {
     Rollback,
 }
 
-impl LoadedRollout for Rollout<'_> {
+impl LoadedRollout for LoadedDeployment<'_> {
     type Engine = DeploymentEngine;
     type Gap = Gap;
 

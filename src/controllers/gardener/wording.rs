@@ -4,7 +4,7 @@ use super::engine::{
     Cause, DeploymentEngine, InvalidSpec, MachineState, Mode, NodeState, Obstacle,
 };
 use super::kinds;
-use super::rollout::{Gap, Rollout};
+use super::rollout::{Gap, LoadedDeployment};
 use super::vocabulary::{Code, Reason};
 use crate::controllers::wording::not_loaded;
 use crate::controllers::{self, Wording, nodes};
@@ -14,7 +14,7 @@ use crate::words;
 
 type Assessment<'e> = controllers::Assessment<'e, DeploymentEngine>;
 
-impl Wording for Rollout<'_> {
+impl Wording for LoadedDeployment<'_> {
     const NOUN: &'static str = "machine";
 
     fn strategy(&self) -> String {
@@ -195,7 +195,7 @@ impl Wording for Rollout<'_> {
     }
 }
 
-impl Rollout<'_> {
+impl LoadedDeployment<'_> {
     fn no_node(&self, id: TargetId) -> Finding {
         let (name, machine) = (&self.names[id], &self.engine.pool.machines[id]);
         let what = match machine.node {

@@ -11,7 +11,7 @@ use super::manifest::Wanted;
 use super::objects::{
     Binding, BindingSpec, Cluster, MultiClusterService, Named, PurgeMode, StoredWork, binding_of,
 };
-use super::rollout::{Gap, Rollout};
+use super::rollout::{Gap, LoadedService};
 use crate::controllers::{Context, Inputs, Loader};
 use crate::k8s::{Object, Store};
 use crate::problem::Problem;
@@ -35,13 +35,13 @@ impl<'a> KarmadaLoader<'a> {
 }
 
 impl<'a> Loader<'a> for KarmadaLoader<'a> {
-    type Rollout = Rollout<'a>;
+    type Rollout = LoadedService<'a>;
 
     fn rollouts(&self) -> Vec<&'a Arc<Object>> {
         self.cx.in_scope(&MULTI_CLUSTER_SERVICE).collect()
     }
 
-    fn load(&self, object: &'a Arc<Object>) -> Result<Rollout<'a>, Problem> {
+    fn load(&self, object: &'a Arc<Object>) -> Result<LoadedService<'a>, Problem> {
         let store = self.cx.store;
         let clusters = self
             .clusters
@@ -92,7 +92,7 @@ impl<'a> Loader<'a> for KarmadaLoader<'a> {
             members,
             end: End::Done,
         };
-        Ok(Rollout {
+        Ok(LoadedService {
             cx: self.cx,
             object,
             service,

@@ -9,7 +9,7 @@ use crate::controllers::{Context, LoadedRollout};
 use crate::engine::Step;
 use crate::k8s::Object;
 
-pub struct Rollout<'a> {
+pub struct LoadedService<'a> {
     pub cx: Context<'a>,
     pub object: &'a Object,
     pub service: MultiClusterService,
@@ -32,7 +32,7 @@ pub enum Gap {
     Bindings,
 }
 
-impl LoadedRollout for Rollout<'_> {
+impl LoadedRollout for LoadedService<'_> {
     type Engine = ServiceEngine;
     type Gap = Gap;
 

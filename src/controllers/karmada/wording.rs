@@ -3,7 +3,7 @@
 use super::engine::{ClusterState, Content, Member, Mode, Obstacle, ServiceEngine};
 use super::kinds;
 use super::objects::Named;
-use super::rollout::{Gap, Rollout};
+use super::rollout::{Gap, LoadedService};
 use super::vocabulary::{Code, Reason};
 use crate::controllers::wording::not_loaded;
 use crate::controllers::{self, Wording};
@@ -17,7 +17,7 @@ type Assessment<'e> = controllers::Assessment<'e, ServiceEngine>;
 const LOOK_AT_AGENT: &str =
     "Look at karmada-agent there (pull mode), or at the execution controller (push mode).";
 
-impl Wording for Rollout<'_> {
+impl Wording for LoadedService<'_> {
     const NOUN: &'static str = "cluster";
 
     fn strategy(&self) -> String {
@@ -187,7 +187,7 @@ impl Wording for Rollout<'_> {
     }
 }
 
-impl Rollout<'_> {
+impl LoadedService<'_> {
     fn names_of(&self, clusters: &[TargetId]) -> Vec<&String> {
         clusters
             .iter()

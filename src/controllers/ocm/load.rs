@@ -12,7 +12,7 @@ use super::inventory::Inventory;
 use super::kinds;
 use super::placement::Selection;
 use super::replica_set::{PlacementRef, ReplicaSet};
-use super::rollout::Rollout;
+use super::rollout::LoadedReplicaSet;
 use super::template::Template;
 use super::work_status::WorkStatus;
 use crate::controllers::strategy::{DecisionGroup, DecisionGroups};
@@ -26,7 +26,7 @@ const LABEL_VALUE_LENGTH: usize = 63;
 pub fn rollout<'a>(
     inventory: &Rc<Inventory<'a>>,
     object: &'a Arc<Object>,
-) -> Result<Rollout<'a>, Problem> {
+) -> Result<LoadedReplicaSet<'a>, Problem> {
     let set = ReplicaSet::new(object, inventory.release)?;
     let selections = set
         .refs
@@ -71,7 +71,7 @@ pub fn rollout<'a>(
         index: group.index,
         name: group.name.clone(),
     };
-    Ok(Rollout {
+    Ok(LoadedReplicaSet {
         inventory: inventory.clone(),
         engine: ReplicaSetEngine::new(
             setup,

@@ -23,7 +23,7 @@ use std::sync::Arc;
 
 use self::inventory::Inventory;
 use self::kinds::{BINDING, CLUSTER, CLUSTER_SET, DECISION, PLACEMENT, REPLICA_SET, SCORE, WORK};
-use self::rollout::Rollout;
+use self::rollout::LoadedReplicaSet;
 use super::{
     Context, Controller, Fetch, Inputs, Load, Loader, Pool, Query, ReleaseFlag, Review, Scheduler,
 };
@@ -111,13 +111,13 @@ impl Load for Ocm {
 }
 
 impl<'a> Loader<'a> for Rc<Inventory<'a>> {
-    type Rollout = Rollout<'a>;
+    type Rollout = LoadedReplicaSet<'a>;
 
     fn rollouts(&self) -> Vec<&'a Arc<Object>> {
         self.cx.in_scope(&REPLICA_SET).collect()
     }
 
-    fn load(&self, rollout: &'a Arc<Object>) -> Result<Rollout<'a>, Problem> {
+    fn load(&self, rollout: &'a Arc<Object>) -> Result<LoadedReplicaSet<'a>, Problem> {
         load::rollout(self, rollout)
     }
 

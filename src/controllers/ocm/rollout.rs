@@ -14,7 +14,7 @@ use crate::k8s::{Condition, Kind, Object};
 use crate::problem::Problem;
 use crate::report::Group;
 
-pub struct Rollout<'a> {
+pub struct LoadedReplicaSet<'a> {
     pub inventory: Rc<Inventory<'a>>,
     pub set: ReplicaSet,
     pub engine: ReplicaSetEngine,
@@ -41,7 +41,7 @@ pub enum Gap {
     Selection(Rc<Selection>),
 }
 
-impl Rollout<'_> {
+impl LoadedReplicaSet<'_> {
     pub fn work_object(&self, work: &Work) -> Option<&Object> {
         Some(self.works[work.id?])
     }
@@ -95,7 +95,7 @@ impl Rollout<'_> {
     }
 }
 
-impl LoadedRollout for Rollout<'_> {
+impl LoadedRollout for LoadedReplicaSet<'_> {
     type Engine = ReplicaSetEngine;
     type Gap = Gap;
 

@@ -6,14 +6,16 @@ use crate::controllers::cluster_api::engine::{
 };
 use crate::controllers::cluster_api::hooks::Hook;
 use crate::controllers::cluster_api::kinds;
-use crate::controllers::cluster_api::rollout::{Breakage, ClassFault, Gap, Rollout, TemplateEdit};
+use crate::controllers::cluster_api::rollout::{
+    Breakage, ClassFault, Gap, LoadedCluster, TemplateEdit,
+};
 use crate::controllers::cluster_api::vocabulary::Code;
 use crate::controllers::nodes;
 use crate::controllers::wording::not_loaded;
 use crate::report::{Finding, Target};
 use crate::words;
 
-pub fn gap(rollout: &Rollout<'_>, gap: &Gap<'_>) -> Finding {
+pub fn gap(rollout: &LoadedCluster<'_>, gap: &Gap<'_>) -> Finding {
     let store = rollout.cx.store;
     let finding = match gap {
         Gap::Workers(kind) => {
@@ -65,7 +67,7 @@ pub fn gap(rollout: &Rollout<'_>, gap: &Gap<'_>) -> Finding {
 }
 
 pub fn stall(
-    rollout: &Rollout<'_>,
+    rollout: &LoadedCluster<'_>,
     obstacle: &Obstacle,
     about: &[Target],
     settled: &Settled,
@@ -232,7 +234,7 @@ fn no_plan(why: &Fault) -> Finding {
     )
 }
 
-fn scales_held(rollout: &Rollout<'_>, settled: &Settled) -> Finding {
+fn scales_held(rollout: &LoadedCluster<'_>, settled: &Settled) -> Finding {
     let held = || {
         settled
             .held_scales
@@ -254,7 +256,7 @@ fn scales_held(rollout: &Rollout<'_>, settled: &Settled) -> Finding {
     .targets(held().map(|(name, _)| name))
 }
 
-fn hook_blocks(rollout: &Rollout<'_>, hook: Hook, about: &[Target]) -> Finding {
+fn hook_blocks(rollout: &LoadedCluster<'_>, hook: Hook, about: &[Target]) -> Finding {
     let signs = &rollout.hook_signs;
     let fix = signs
         .annotation()
@@ -266,7 +268,7 @@ fn hook_blocks(rollout: &Rollout<'_>, hook: Hook, about: &[Target]) -> Finding {
         .evidence(signs.said_by(hook).map(str::to_owned))
 }
 
-fn control_plane(rollout: &Rollout<'_>) -> Finding {
+fn control_plane(rollout: &LoadedCluster<'_>) -> Finding {
     let topology = rollout.engine.topology.as_ref();
     let version = topology
         .and_then(|topology| topology.control_plane.as_ref())
@@ -286,7 +288,7 @@ fn control_plane(rollout: &Rollout<'_>) -> Finding {
 }
 
 fn worker(
-    rollout: &Rollout<'_>,
+    rollout: &LoadedCluster<'_>,
     id: WorkerId,
     fix: &str,
     message: impl Fn(&str, &Worker) -> String,

@@ -6,7 +6,7 @@ use super::engine::{
     Cause, Deferral, Hold, Member, Obstacle, PartState, Scale, TopologyEngine, WorkerKind,
 };
 use super::kinds;
-use super::rollout::{Gap, Rollout};
+use super::rollout::{Gap, LoadedCluster};
 use super::version::Version;
 use crate::controllers::{self, Wording};
 use crate::engine::{Stall, Verb, Write};
@@ -15,7 +15,7 @@ use crate::words;
 
 type Assessment<'e> = controllers::Assessment<'e, TopologyEngine>;
 
-impl<'a> Wording for Rollout<'a> {
+impl<'a> Wording for LoadedCluster<'a> {
     const NOUN: &'static str = "target";
 
     fn strategy(&self) -> String {
@@ -147,7 +147,7 @@ impl<'a> Wording for Rollout<'a> {
     }
 }
 
-impl Rollout<'_> {
+impl LoadedCluster<'_> {
     fn hold(&self, hold: Hold) -> String {
         match hold {
             Hold::Busy => "further steps are held until it is through".into(),

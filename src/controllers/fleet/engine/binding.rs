@@ -30,13 +30,13 @@ pub struct Binding {
     /// The snapshot and the overrides that it should have.
     pub wanted: Revision,
     pub has_apply_strategy: bool,
-    pub report: Report,
+    pub report: BindingReport,
     pub last_event: Option<Timestamp>,
 }
 
 /// What the conditions of its present generation say.
 #[derive(Clone, Copy, Default)]
-pub struct Report {
+pub struct BindingReport {
     pub is_available: bool,
     pub available_since: Option<Timestamp>,
     /// When the waiting period for resources whose availability cannot be tracked ends.
@@ -71,6 +71,6 @@ impl Binding {
 
     /// Any write raises the generation, which voids the conditions.
     pub fn touch(&mut self) {
-        self.report = Report::default();
+        self.report = BindingReport::default();
     }
 }

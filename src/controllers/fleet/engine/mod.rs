@@ -10,7 +10,7 @@ mod tests;
 
 use jiff::Timestamp;
 
-pub use binding::{Binding, BindingId, BindingState, Report};
+pub use binding::{Binding, BindingId, BindingReport, BindingState};
 pub use eviction::{Consequences, DisruptionBudget, Eviction, Ruling, Verdict};
 pub use rollout::{Bindings, Cause, EvictionId, Mode, Pick, Resources, Setup, scale};
 pub use stalls::Obstacle;

@@ -20,9 +20,9 @@ fn ready(cluster: usize) -> Binding {
         is_outdated: false,
         wanted: Revision::default(),
         has_apply_strategy: true,
-        report: Report {
+        report: BindingReport {
             is_available: true,
-            ..Report::default()
+            ..BindingReport::default()
         },
         last_event: Some(at(0)),
     }
@@ -73,9 +73,9 @@ fn max_unavailable_limits_updates_and_surge_does_not_help() {
 #[test]
 fn a_broken_binding_is_updated_at_no_cost() {
     let broken = Binding {
-        report: Report {
+        report: BindingReport {
             is_broken: true,
-            ..Report::default()
+            ..BindingReport::default()
         },
         ..outdated(1)
     };
@@ -93,7 +93,7 @@ fn a_replacement_needs_a_surge_slot_or_waits_for_the_removal() {
     };
     let coming = Binding {
         state: BindingState::Scheduled,
-        report: Report::default(),
+        report: BindingReport::default(),
         ..ready(1)
     };
     assert_eq!(

@@ -3,7 +3,7 @@
 use crate::controllers::fleet::engine::{Consequences, DisruptionBudget, Ruling, Verdict};
 use crate::controllers::fleet::eviction::{Stage, StoredEviction};
 use crate::controllers::fleet::kinds::BUDGET;
-use crate::controllers::fleet::rollout::Rollout;
+use crate::controllers::fleet::rollout::LoadedPlacement;
 use crate::controllers::fleet::vocabulary::Code;
 use crate::engine::{TargetId, Verb};
 use crate::report::Finding;
@@ -13,7 +13,7 @@ pub fn orphan(eviction: &StoredEviction<'_>) -> Finding {
     invalid(eviction, "there is no such ClusterResourcePlacement")
 }
 
-pub fn finding(rollout: &Rollout<'_>, ruling: &Ruling) -> Finding {
+pub fn finding(rollout: &LoadedPlacement<'_>, ruling: &Ruling) -> Finding {
     let eviction = &rollout.evictions[ruling.eviction.id];
     let follows = ruling
         .follows
@@ -80,7 +80,10 @@ fn rule(budget: &DisruptionBudget) -> String {
     }
 }
 
-fn consequences(rollout: &Rollout<'_>, Consequences { gained, lost }: &Consequences) -> String {
+fn consequences(
+    rollout: &LoadedPlacement<'_>,
+    Consequences { gained, lost }: &Consequences,
+) -> String {
     let few = |writes: &[(Verb, TargetId)]| {
         let writes = writes
             .iter()

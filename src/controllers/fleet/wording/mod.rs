@@ -9,7 +9,7 @@ use super::engine::{
     Binding, BindingState, Cause, ClusterState, Obstacle, Pick, PlacementEngine, scale,
 };
 use super::kinds;
-use super::rollout::{Gap, Rollout, UnpredictableEdit};
+use super::rollout::{Gap, LoadedPlacement, UnpredictableEdit};
 use super::vocabulary::{Code, Reason};
 use crate::controllers::wording::{self, not_loaded};
 use crate::controllers::{self, Wording};
@@ -20,7 +20,7 @@ use crate::words;
 
 type Assessment<'e> = controllers::Assessment<'e, PlacementEngine>;
 
-impl<'a> Wording for Rollout<'a> {
+impl<'a> Wording for LoadedPlacement<'a> {
     const NOUN: &'static str = "cluster";
 
     fn strategy(&self) -> String {
@@ -196,7 +196,7 @@ impl<'a> Wording for Rollout<'a> {
     }
 }
 
-impl Rollout<'_> {
+impl LoadedPlacement<'_> {
     fn names(&self, clusters: &[TargetId]) -> Vec<&String> {
         clusters
             .iter()

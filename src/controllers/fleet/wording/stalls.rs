@@ -1,14 +1,14 @@
 //! Why a Fleet rollout has no wave, in words.
 
 use crate::controllers::fleet::engine::Obstacle;
-use crate::controllers::fleet::rollout::Rollout;
+use crate::controllers::fleet::rollout::LoadedPlacement;
 use crate::controllers::fleet::vocabulary::Code;
 use crate::report::{Finding, Target};
 use crate::words;
 
 const RESTORE_AGENT: &str = "Restore the member agent there, so that its clean-up ends.";
 
-pub fn finding(rollout: &Rollout<'_>, obstacle: &Obstacle, about: &[Target]) -> Finding {
+pub fn finding(rollout: &LoadedPlacement<'_>, obstacle: &Obstacle, about: &[Target]) -> Finding {
     let (object, setup) = (&rollout.placement.object, &rollout.engine.bindings.setup);
     let finding = match obstacle {
         Obstacle::NoSnapshot => {

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 
 use super::setup::Rules;
 use super::state::ReplicaSetEngine;
-use super::work::{Report, Work};
+use super::work::{AgentReport, Work};
 use crate::engine::{Event, Health, TargetId};
 use crate::k8s::Truth;
 
@@ -78,11 +78,11 @@ fn finish(work: &mut Work, rules: Rules, health: Health, now: Timestamp) {
 }
 
 /// As Kubernetes sets a condition: its time moves only when its status does.
-fn set(report: &mut Option<Report>, value: Option<bool>, generation: i64, now: Timestamp) {
+fn set(report: &mut Option<AgentReport>, value: Option<bool>, generation: i64, now: Timestamp) {
     *report = value.map(|value| {
         let status = if value { Truth::True } else { Truth::False };
         let unchanged = report.filter(|old| old.status == status);
-        Report {
+        AgentReport {
             status,
             generation,
             since: unchanged.map_or(now, |old| old.since),

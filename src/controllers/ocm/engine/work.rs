@@ -15,7 +15,7 @@ index!(
 
 /// A condition, without its words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Report {
+pub struct AgentReport {
     pub status: Truth,
     pub generation: i64,
     pub since: Timestamp,
@@ -23,10 +23,10 @@ pub struct Report {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Reports {
-    pub applied: Option<Report>,
-    pub available: Option<Report>,
-    pub progressing: Option<Report>,
-    pub degraded: Option<Report>,
+    pub applied: Option<AgentReport>,
+    pub available: Option<AgentReport>,
+    pub progressing: Option<AgentReport>,
+    pub degraded: Option<AgentReport>,
 }
 
 /// Which labels a work has besides the owner and the ref.
@@ -57,14 +57,14 @@ pub struct Work {
     pub reports: Reports,
 }
 
-pub fn is(report: Option<Report>, status: Truth) -> bool {
+pub fn is(report: Option<AgentReport>, status: Truth) -> bool {
     report.is_some_and(|report| report.status == status)
 }
 
 impl Reports {
     pub fn new(conditions: &Conditions) -> Self {
         let report = |kind| {
-            conditions.get(kind).map(|condition| Report {
+            conditions.get(kind).map(|condition| AgentReport {
                 status: condition.status,
                 generation: condition.observed_generation,
                 since: condition.last_transition_time.unwrap_or_default(),
@@ -143,7 +143,7 @@ impl Work {
         }
     }
 
-    fn current(&self, report: Option<Report>) -> Option<Report> {
+    fn current(&self, report: Option<AgentReport>) -> Option<AgentReport> {
         report.filter(|report| report.generation == self.generation)
     }
 

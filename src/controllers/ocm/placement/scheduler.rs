@@ -14,7 +14,7 @@ use crate::controllers::ocm::kinds;
 use crate::controllers::{Context, strategy};
 use crate::k8s::{Edit, FieldPath, Kind, Object};
 use crate::problem::Problem;
-use crate::report::{Dropped, PlacementGroup, Step};
+use crate::report::{Dropped, PlacementGroup, SchedulerStep};
 
 /// Holds what the evaluations of all Placements share.
 pub struct Scheduler<'a> {
@@ -78,7 +78,7 @@ impl<'a> Scheduler<'a> {
         }
         let decided = listings(decisions::decisions_of(store, &placement.object))?;
         cycle.by_sets()?;
-        cycle.drop(Step::Misconfigured, |_, _| misconfigured.clone());
+        cycle.drop(SchedulerStep::Misconfigured, |_, _| misconfigured.clone());
         cycle.by_predicates()?;
         cycle.by_taints(&decided);
         cycle.by_score(&decided)?;
@@ -148,7 +148,7 @@ impl Cycle<'_> {
     }
 
     /// Drops each candidate for which `why`, given its position, has a reason.
-    fn drop(&mut self, step: Step, why: impl Fn(usize, &Cluster) -> Option<String>) {
+    fn drop(&mut self, step: SchedulerStep, why: impl Fn(usize, &Cluster) -> Option<String>) {
         let mut positions = 0..;
         self.candidates.retain(|cluster| {
             let reason = why(positions.next().unwrap_or(0), cluster);
@@ -184,7 +184,7 @@ impl Cycle<'_> {
             [] => format!("no ManagedClusterSet that it may use is bound in {namespace}"),
             names => format!("not in {}", names.join(" or ")),
         };
-        self.drop(Step::ClusterSets, |_, cluster| {
+        self.drop(SchedulerStep::ClusterSets, |_, cluster| {
             if cluster.is_terminating {
                 return Some("the cluster is being deleted".into());
             }
@@ -211,7 +211,7 @@ impl Cycle<'_> {
             }
             mismatches.push(reasons);
         }
-        self.drop(Step::Predicates, |position, _| {
+        self.drop(SchedulerStep::Predicates, |position, _| {
             let reasons: Vec<String> = mismatches
                 .iter()
                 .map(|reasons| reasons[position].clone())
@@ -266,7 +266,7 @@ impl Cycle<'_> {
 
     fn by_taints(&mut self, decided: &Listings) {
         let (tolerations, now) = (&self.spec.tolerations, self.scheduler.cx.now);
-        self.drop(Step::Taints, |_, cluster| {
+        self.drop(SchedulerStep::Taints, |_, cluster| {
             let is_decided = decided.contains_key(cluster.name());
             let taint = cluster
                 .taints
@@ -310,7 +310,7 @@ impl Cycle<'_> {
         let mut ranking: Vec<usize> = (0..totals.len()).collect();
         ranking.sort_by_key(|position| std::cmp::Reverse(totals[*position]));
         let kept: BTreeSet<usize> = ranking.into_iter().take(most).collect();
-        self.drop(Step::NumberOfClusters, |position, _| {
+        self.drop(SchedulerStep::NumberOfClusters, |position, _| {
             (!kept.contains(&position))
                 .then(|| format!("not among the best {most}, with score {}", totals[position]))
         });

@@ -2,7 +2,7 @@
 
 use super::{Assessment, few, ref_path, with_evidence};
 use crate::controllers::ocm::engine::{ClusterState, RefId, Work, is};
-use crate::controllers::ocm::rollout::Rollout;
+use crate::controllers::ocm::rollout::LoadedReplicaSet;
 use crate::controllers::ocm::vocabulary::{Code, Reason};
 use crate::controllers::{Patience, Wording as _};
 use crate::engine::TargetStatus;
@@ -13,7 +13,11 @@ use crate::words;
 const RESTORE: &str = "Restore the cluster or its klusterlet; the rollout then goes on by itself.";
 
 /// Whether any of the rows keeps a queued cluster waiting.
-fn holds_others(rollout: &Rollout<'_>, state: &Assessment<'_>, rows: &[&ClusterState]) -> bool {
+fn holds_others(
+    rollout: &LoadedReplicaSet<'_>,
+    state: &Assessment<'_>,
+    rows: &[&ClusterState],
+) -> bool {
     rollout.engine.setup.each_ref().any(|(id, reference)| {
         let is_own = |row: &ClusterState| row.detail.reference == Some(id);
         reference.strategy.is_staged()
@@ -29,7 +33,7 @@ fn holds_others(rollout: &Rollout<'_>, state: &Assessment<'_>, rows: &[&ClusterS
 
 /// Adds the ways past a cluster that sits in ToApply.
 fn blocker(
-    rollout: &Rollout<'_>,
+    rollout: &LoadedReplicaSet<'_>,
     state: &Assessment<'_>,
     mut finding: Finding,
     about: &[Target],
@@ -60,7 +64,7 @@ fn blocker(
 }
 
 pub fn apply_failed(
-    rollout: &Rollout<'_>,
+    rollout: &LoadedReplicaSet<'_>,
     state: &Assessment<'_>,
     about: &[Target],
     rows: &[&ClusterState],
@@ -77,7 +81,7 @@ pub fn apply_failed(
 }
 
 pub fn unreachable(
-    rollout: &Rollout<'_>,
+    rollout: &LoadedReplicaSet<'_>,
     state: &Assessment<'_>,
     about: &[Target],
     rows: &[&ClusterState],
@@ -98,7 +102,7 @@ pub fn unreachable(
 }
 
 pub fn silent(
-    rollout: &Rollout<'_>,
+    rollout: &LoadedReplicaSet<'_>,
     state: &Assessment<'_>,
     about: &[Target],
     rows: &[&ClusterState],
@@ -134,7 +138,11 @@ pub fn silent(
 }
 
 /// Terminating works that their agents are not letting go.
-pub fn cannot_go(rollout: &Rollout<'_>, about: &[Target], is_unreachable: bool) -> Finding {
+pub fn cannot_go(
+    rollout: &LoadedReplicaSet<'_>,
+    about: &[Target],
+    is_unreachable: bool,
+) -> Finding {
     let (code, why) = match is_unreachable {
         true => (Code::ClusterUnavailable, "the cluster is not available"),
         false => (Code::AgentSilent, "the agent has not cleaned up"),
@@ -147,7 +155,7 @@ pub fn cannot_go(rollout: &Rollout<'_>, about: &[Target], is_unreachable: bool) 
     rollout.at(with_evidence(finding, about), "spec.placementRefs")
 }
 
-pub fn degraded(rollout: &Rollout<'_>, state: &Assessment<'_>) -> Option<Finding> {
+pub fn degraded(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Option<Finding> {
     let is_degraded = |target: &&ClusterState| {
         matches!(target.reason, Reason::Degraded | Reason::Soaking)
             && target

@@ -2,14 +2,14 @@
 
 use super::{Assessment, ref_path};
 use crate::controllers::ocm::engine::Obstacle;
-use crate::controllers::ocm::rollout::Rollout;
+use crate::controllers::ocm::rollout::LoadedReplicaSet;
 use crate::controllers::ocm::vocabulary::Code;
 use crate::k8s::schema::{self, ConformedSpec, Consequence, Fault, Issue, Meant, Type};
 use crate::k8s::{FieldPath, Object};
 use crate::report::{Finding, Fix};
 
 /// The bad value that an obstacle comes of, if the ManifestWorkReplicaSet has one.
-pub fn behind<'r>(rollout: &'r Rollout<'_>, obstacle: &Obstacle) -> Option<&'r Issue> {
+pub fn behind<'r>(rollout: &'r LoadedReplicaSet<'_>, obstacle: &Obstacle) -> Option<&'r Issue> {
     let spec = &rollout.set.spec;
     let mut bad_values = spec
         .issues
@@ -32,12 +32,12 @@ pub fn behind<'r>(rollout: &'r Rollout<'_>, obstacle: &Obstacle) -> Option<&'r I
     }
 }
 
-pub fn of_issue(rollout: &Rollout<'_>, issue: &Issue) -> Finding {
+pub fn of_issue(rollout: &LoadedReplicaSet<'_>, issue: &Issue) -> Finding {
     finding(&rollout.set.object, &rollout.set.spec, issue)
 }
 
 /// Those that no stall has told of.
-pub fn invalid_values(rollout: &Rollout<'_>, state: &Assessment<'_>) -> Vec<Finding> {
+pub fn invalid_values(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Vec<Finding> {
     let told: Vec<&Issue> = state
         .stalls
         .iter()
@@ -49,7 +49,7 @@ pub fn invalid_values(rollout: &Rollout<'_>, state: &Assessment<'_>) -> Vec<Find
     })
 }
 
-pub fn unknown_fields(rollout: &Rollout<'_>) -> Vec<Finding> {
+pub fn unknown_fields(rollout: &LoadedReplicaSet<'_>) -> Vec<Finding> {
     findings(&rollout.set.object, &rollout.set.spec, |issue| {
         issue.fault.consequence().is_none()
     })

@@ -2,7 +2,7 @@
 
 use super::{Assessment, few, ref_path, with_evidence};
 use crate::controllers::ocm::engine::{ClusterState, RefId};
-use crate::controllers::ocm::rollout::Rollout;
+use crate::controllers::ocm::rollout::LoadedReplicaSet;
 use crate::controllers::ocm::vocabulary::Code;
 use crate::controllers::strategy::StrategyType;
 use crate::report::{Finding, Phase, Target};
@@ -14,7 +14,7 @@ const NO_CANARY: &str = "Later releases no longer go to the canaries first.";
 
 /// Adds the failed clusters, and points at the setting that makes their failure a halt.
 fn halted_by(
-    rollout: &Rollout<'_>,
+    rollout: &LoadedReplicaSet<'_>,
     finding: Finding,
     about: &[Target],
     id: RefId,
@@ -27,7 +27,7 @@ fn halted_by(
 }
 
 /// The group at which the ref's walk stopped.
-fn last_group(rollout: &Rollout<'_>, state: &Assessment<'_>, id: RefId) -> String {
+fn last_group(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>, id: RefId) -> String {
     let group = state
         .step
         .after
@@ -39,7 +39,7 @@ fn last_group(rollout: &Rollout<'_>, state: &Assessment<'_>, id: RefId) -> Strin
 }
 
 pub fn mandatory_group_failed(
-    rollout: &Rollout<'_>,
+    rollout: &LoadedReplicaSet<'_>,
     state: &Assessment<'_>,
     id: RefId,
     about: &[Target],
@@ -57,7 +57,7 @@ pub fn mandatory_group_failed(
 }
 
 pub fn budget_breached(
-    rollout: &Rollout<'_>,
+    rollout: &LoadedReplicaSet<'_>,
     state: &Assessment<'_>,
     (id, is_of_group): (RefId, bool),
     about: &[Target],
@@ -97,7 +97,7 @@ pub fn budget_breached(
     halted_by(rollout, finding, about, id, "maxFailures")
 }
 
-pub fn timeout(rollout: &Rollout<'_>, id: RefId, about: &[Target]) -> Finding {
+pub fn timeout(rollout: &LoadedReplicaSet<'_>, id: RefId, about: &[Target]) -> Finding {
     let message = format!(
         "{} timed out. With mandatory groups, one timeout anywhere halts the rollout, whatever maxFailures says.",
         few(about)
@@ -108,7 +108,7 @@ pub fn timeout(rollout: &Rollout<'_>, id: RefId, about: &[Target]) -> Finding {
 }
 
 pub fn holds_slot(
-    rollout: &Rollout<'_>,
+    rollout: &LoadedReplicaSet<'_>,
     state: &Assessment<'_>,
     id: RefId,
     (about, rows): (&[Target], &[&ClusterState]),
@@ -138,7 +138,7 @@ pub fn holds_slot(
 }
 
 pub fn tolerated(
-    rollout: &Rollout<'_>,
+    rollout: &LoadedReplicaSet<'_>,
     state: &Assessment<'_>,
     id: RefId,
     about: &[Target],
@@ -157,7 +157,7 @@ pub fn tolerated(
 }
 
 /// What a failure would do, in a strategy that seems to allow for some.
-pub fn cannot_tolerate(rollout: &Rollout<'_>, id: RefId) -> Finding {
+pub fn cannot_tolerate(rollout: &LoadedReplicaSet<'_>, id: RefId) -> Finding {
     const EITHER: &str = "Use either mandatory groups or maxFailures; the hub cannot do both.";
     let strategy = &rollout.set.refs[id].strategy;
     let has_mandatory = !strategy.mandatory.is_empty();
@@ -190,7 +190,7 @@ pub fn cannot_tolerate(rollout: &Rollout<'_>, id: RefId) -> Finding {
 }
 
 /// At the end of a simulation: clusters that will be Progressing for ever.
-pub fn never_healthy(rollout: &Rollout<'_>, id: RefId, about: &[Target]) -> Finding {
+pub fn never_healthy(rollout: &LoadedReplicaSet<'_>, id: RefId, about: &[Target]) -> Finding {
     let message = format!(
         "{} never became healthy. With no Degraded rule and no progressDeadline, the hub shows {} as Progressing for ever.",
         few(about),

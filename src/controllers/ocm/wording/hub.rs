@@ -6,7 +6,7 @@ use super::Assessment;
 use crate::controllers::Patience;
 use crate::controllers::ocm::hub_status::hub_status;
 use crate::controllers::ocm::kinds;
-use crate::controllers::ocm::rollout::Rollout;
+use crate::controllers::ocm::rollout::LoadedReplicaSet;
 use crate::controllers::ocm::vocabulary::Code;
 use crate::report::{Finding, Severity};
 use crate::words;
@@ -14,7 +14,7 @@ use crate::words;
 /// A working controller acts within seconds.
 const LONGEST_LAG: SignedDuration = SignedDuration::from_mins(5);
 
-pub fn owner_label_too_long(rollout: &Rollout<'_>) -> Finding {
+pub fn owner_label_too_long(rollout: &LoadedReplicaSet<'_>) -> Finding {
     let owner = kinds::owner(&rollout.set.object);
     let message = format!(
         "The works' owner label, {owner}, would have {} characters, and a label holds 63. Nothing is deployed.",
@@ -30,7 +30,7 @@ pub fn owner_label_too_long(rollout: &Rollout<'_>) -> Finding {
     )
 }
 
-pub fn controller_down(rollout: &Rollout<'_>) -> Finding {
+pub fn controller_down(rollout: &LoadedReplicaSet<'_>) -> Finding {
     let culprit = rollout.inventory.stopped_by.unwrap_or(&rollout.set.object);
     let message = format!(
         "{} has a minSuccessTime that is no duration, which stops the controller for every rollout on the hub.",
@@ -44,7 +44,7 @@ pub fn controller_down(rollout: &Rollout<'_>) -> Finding {
     .at(culprit, "spec.placementRefs")
 }
 
-pub fn dotted_name(rollout: &Rollout<'_>) -> Option<Finding> {
+pub fn dotted_name(rollout: &LoadedReplicaSet<'_>) -> Option<Finding> {
     if !rollout.set.object.name.contains('.') {
         return None;
     }
@@ -67,7 +67,7 @@ pub fn dotted_name(rollout: &Rollout<'_>) -> Option<Finding> {
     ))
 }
 
-pub fn collision(rollout: &Rollout<'_>, state: &Assessment<'_>) -> Option<Finding> {
+pub fn collision(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Option<Finding> {
     let (own, engine) = (&rollout.set.object, state.step.before);
     if engine.release.generates_names() {
         return None;
@@ -103,7 +103,7 @@ pub fn collision(rollout: &Rollout<'_>, state: &Assessment<'_>) -> Option<Findin
 }
 
 /// Whether the objects are as a hub has them, so that what is due could have been done.
-fn is_as_on_hub(rollout: &Rollout<'_>) -> bool {
+fn is_as_on_hub(rollout: &LoadedReplicaSet<'_>) -> bool {
     rollout.set.spec.is_stored
         && rollout.inventory.cx.store.edits.is_empty()
         && rollout.engine.setup.is_known()
@@ -114,7 +114,7 @@ fn is_as_on_hub(rollout: &Rollout<'_>) -> bool {
             .all(|selection| selection.computed.is_none())
 }
 
-pub fn behind(rollout: &Rollout<'_>, state: &Assessment<'_>) -> Option<Finding> {
+pub fn behind(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Option<Finding> {
     let step = &state.step;
     if state.patience == Patience::RunEnded || step.wave.never_settles || !is_as_on_hub(rollout) {
         return None;

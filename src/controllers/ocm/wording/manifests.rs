@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::controllers::ocm::engine::Null;
-use crate::controllers::ocm::rollout::Rollout;
+use crate::controllers::ocm::rollout::LoadedReplicaSet;
 use crate::controllers::ocm::template::{self, Identifier, Template};
 use crate::controllers::ocm::vocabulary::Code;
 use crate::engine::TargetId;
@@ -15,7 +15,7 @@ const TEMPLATE: &str = "spec.manifestWorkTemplate";
 const MOST_BYTES: usize = 512_000;
 
 /// What the hub's webhook refuses in the manifests.
-pub fn refused(rollout: &Rollout<'_>) -> Vec<Finding> {
+pub fn refused(rollout: &LoadedReplicaSet<'_>) -> Vec<Finding> {
     let (template, list) = (
         &rollout.set.template,
         FieldPath::from(TEMPLATE).join("workload.manifests"),
@@ -76,7 +76,7 @@ pub fn refused(rollout: &Rollout<'_>) -> Vec<Finding> {
     findings
 }
 
-pub fn null(rollout: &Rollout<'_>, null: Null, looping: &[TargetId]) -> Finding {
+pub fn null(rollout: &LoadedReplicaSet<'_>, null: Null, looping: &[TargetId]) -> Finding {
     let (path, effect) = match null {
         Null::Stored => (
             rollout.set.template.first_null(),
@@ -105,7 +105,7 @@ pub fn null(rollout: &Rollout<'_>, null: Null, looping: &[TargetId]) -> Finding 
 }
 
 /// Configs and orphaning rules that point at no manifest.
-pub fn unmatched(rollout: &Rollout<'_>) -> Vec<Finding> {
+pub fn unmatched(rollout: &LoadedReplicaSet<'_>) -> Vec<Finding> {
     let template = &rollout.set.template;
     let mut findings = Vec::new();
     let mut add = |id: &Identifier, path: FieldPath, effect: &str| {

@@ -16,7 +16,7 @@ pub use placements::{review, unknown_selection};
 use super::engine::{Cause, ClusterState, Obstacle, RefId, ReplicaSetEngine, Why};
 use super::hub_status::hub_status;
 use super::kinds;
-use super::rollout::{Gap, Rollout};
+use super::rollout::{Gap, LoadedReplicaSet};
 use super::vocabulary::Reason;
 use super::work_status::WorkStatus;
 use crate::controllers::{self, Wording};
@@ -27,7 +27,7 @@ use crate::words;
 
 type Assessment<'e> = controllers::Assessment<'e, ReplicaSetEngine>;
 
-impl Wording for Rollout<'_> {
+impl Wording for LoadedReplicaSet<'_> {
     const NOUN: &'static str = "cluster";
 
     fn strategy(&self) -> String {
@@ -229,7 +229,7 @@ impl Wording for Rollout<'_> {
     }
 }
 
-impl Rollout<'_> {
+impl LoadedReplicaSet<'_> {
     fn ref_name(&self, reference: RefId) -> &str {
         &self.set.refs[reference].name
     }

@@ -3,13 +3,13 @@
 use super::{Assessment, placements, ref_path};
 use crate::controllers::ocm::engine::{Mode, RefId, Work};
 use crate::controllers::ocm::kinds;
-use crate::controllers::ocm::rollout::{Gap, Rollout};
+use crate::controllers::ocm::rollout::{Gap, LoadedReplicaSet};
 use crate::controllers::ocm::vocabulary::Code;
 use crate::engine::TargetId;
 use crate::report::{Finding, Fix, Severity};
 use crate::words;
 
-pub fn gap(rollout: &Rollout<'_>, gap: &Gap) -> Finding {
+pub fn gap(rollout: &LoadedReplicaSet<'_>, gap: &Gap) -> Finding {
     match gap {
         Gap::Works { counted, loaded } => {
             let message = format!(
@@ -36,19 +36,19 @@ pub fn gap(rollout: &Rollout<'_>, gap: &Gap) -> Finding {
     }
 }
 
-fn owner_selector(rollout: &Rollout<'_>) -> String {
+fn owner_selector(rollout: &LoadedReplicaSet<'_>) -> String {
     format!("{}={}", kinds::OWNER, kinds::owner(&rollout.set.object))
 }
 
 /// Points a finding at the ref's Placement.
-fn at_placement(rollout: &Rollout<'_>, finding: Finding, id: RefId) -> Finding {
+fn at_placement(rollout: &LoadedReplicaSet<'_>, finding: Finding, id: RefId) -> Finding {
     match &rollout.selections[id] {
         Some(selection) => finding.at(&selection.placement.object, "spec"),
         None => rollout.at(finding, ref_path(id)),
     }
 }
 
-pub fn none(rollout: &Rollout<'_>) -> Finding {
+pub fn none(rollout: &LoadedReplicaSet<'_>) -> Finding {
     let message = "spec.placementRefs is empty: the API server refuses the object.";
     rollout.at(
         Finding::error(Code::InvalidValue, message, "Name a Placement."),
@@ -56,7 +56,7 @@ pub fn none(rollout: &Rollout<'_>) -> Finding {
     )
 }
 
-pub fn skipped(rollout: &Rollout<'_>, id: RefId) -> Finding {
+pub fn skipped(rollout: &LoadedReplicaSet<'_>, id: RefId) -> Finding {
     let name = rollout.ref_name(id);
     let selection = rollout.selections[id].as_ref();
     let Some(decision) = selection.and_then(|selection| selection.decisions.bad_index.as_ref())
@@ -79,7 +79,7 @@ pub fn skipped(rollout: &Rollout<'_>, id: RefId) -> Finding {
     Finding::error(Code::InvalidValue, message, fix).at(decision, "metadata.labels")
 }
 
-pub fn missing(rollout: &Rollout<'_>, id: RefId, deleted: &[TargetId]) -> Finding {
+pub fn missing(rollout: &LoadedReplicaSet<'_>, id: RefId, deleted: &[TargetId]) -> Finding {
     let (name, namespace) = (rollout.ref_name(id), &rollout.set.object.namespace);
     let is_certain = rollout.is_surely_missing(id);
     let mut message = match is_certain {
@@ -116,7 +116,7 @@ pub fn missing(rollout: &Rollout<'_>, id: RefId, deleted: &[TargetId]) -> Findin
     rollout.at(finding, ref_path(id).key("name"))
 }
 
-pub fn empty(rollout: &Rollout<'_>, id: RefId, deleted: &[TargetId]) -> Finding {
+pub fn empty(rollout: &LoadedReplicaSet<'_>, id: RefId, deleted: &[TargetId]) -> Finding {
     let (name, namespace) = (rollout.ref_name(id), &rollout.set.object.namespace);
     let effect = match deleted.len() {
         0 => "nothing is deployed for it".into(),
@@ -138,7 +138,7 @@ pub fn empty(rollout: &Rollout<'_>, id: RefId, deleted: &[TargetId]) -> Finding 
     )
 }
 
-pub fn index_gap(rollout: &Rollout<'_>, id: RefId, hidden: &[TargetId]) -> Finding {
+pub fn index_gap(rollout: &LoadedReplicaSet<'_>, id: RefId, hidden: &[TargetId]) -> Finding {
     let indexes: Vec<String> = rollout.groups[id]
         .iter()
         .map(|group| group.index.to_string())
@@ -158,7 +158,11 @@ pub fn index_gap(rollout: &Rollout<'_>, id: RefId, hidden: &[TargetId]) -> Findi
     )
 }
 
-pub fn overlap(rollout: &Rollout<'_>, repeated: Option<RefId>, shared: &[TargetId]) -> Finding {
+pub fn overlap(
+    rollout: &LoadedReplicaSet<'_>,
+    repeated: Option<RefId>,
+    shared: &[TargetId],
+) -> Finding {
     let shared = rollout.names(shared.iter().copied());
     let (message, path) = match repeated {
         Some(id) => (
@@ -188,7 +192,7 @@ pub fn overlap(rollout: &Rollout<'_>, repeated: Option<RefId>, shared: &[TargetI
 }
 
 /// Clusters with a work that move from one PlacementDecision to another.
-pub fn shuffles(rollout: &Rollout<'_>, state: &Assessment<'_>) -> Vec<Finding> {
+pub fn shuffles(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Vec<Finding> {
     let engine = state.step.before;
     let shuffle = |id: RefId| {
         let has_work = |name: &&String| {
@@ -221,7 +225,7 @@ pub fn shuffles(rollout: &Rollout<'_>, state: &Assessment<'_>) -> Vec<Finding> {
     known.filter_map(|(id, _)| shuffle(id)).collect()
 }
 
-pub fn left_behind(rollout: &Rollout<'_>, state: &Assessment<'_>) -> Option<Finding> {
+pub fn left_behind(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Option<Finding> {
     let after = &state.step.after;
     if after.setup.mode != Mode::Running || !after.setup.is_known() {
         return None;

@@ -4,14 +4,14 @@ use super::Assessment;
 use crate::controllers::Wording as _;
 use crate::controllers::ocm::engine::{ClusterState, RefId};
 use crate::controllers::ocm::kinds;
-use crate::controllers::ocm::rollout::Rollout;
+use crate::controllers::ocm::rollout::LoadedReplicaSet;
 use crate::controllers::ocm::vocabulary::Reason;
 use crate::controllers::strategy::{Decision, Halt, StrategyType};
 use crate::engine::{TargetId, TargetStatus, Verb};
 use crate::report::{Concern, Fact, Finding, Next, Phase};
 use crate::words;
 
-pub fn facts(rollout: &Rollout<'_>, state: &Assessment<'_>) -> Vec<Fact> {
+pub fn facts(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Vec<Fact> {
     let mut facts = Vec::new();
     let troubled = state
         .targets
@@ -56,7 +56,7 @@ pub fn facts(rollout: &Rollout<'_>, state: &Assessment<'_>) -> Vec<Fact> {
     facts
 }
 
-fn availability(rollout: &Rollout<'_>, cluster: TargetId) -> String {
+fn availability(rollout: &LoadedReplicaSet<'_>, cluster: TargetId) -> String {
     let cx = rollout.inventory.cx;
     if let Some(outage) = &rollout.outages[cluster] {
         let since = outage
@@ -82,7 +82,12 @@ fn availability(rollout: &Rollout<'_>, cluster: TargetId) -> String {
     }
 }
 
-fn slots(rollout: &Rollout<'_>, state: &Assessment<'_>, id: RefId, decision: &Decision) -> String {
+fn slots(
+    rollout: &LoadedReplicaSet<'_>,
+    state: &Assessment<'_>,
+    id: RefId,
+    decision: &Decision,
+) -> String {
     let when = if state.step.wave.writes.is_empty() {
         ""
     } else {
@@ -114,7 +119,7 @@ fn slots(rollout: &Rollout<'_>, state: &Assessment<'_>, id: RefId, decision: &De
     }
 }
 
-fn budget(rollout: &Rollout<'_>, id: RefId, decision: &Decision) -> String {
+fn budget(rollout: &LoadedReplicaSet<'_>, id: RefId, decision: &Decision) -> String {
     let group = decision
         .group
         .map(|group| format!("group {}", rollout.groups[id][group]))
@@ -134,7 +139,7 @@ fn budget(rollout: &Rollout<'_>, id: RefId, decision: &Decision) -> String {
     )
 }
 
-pub fn waiting(rollout: &Rollout<'_>, state: &Assessment<'_>) -> Option<Next> {
+pub fn waiting(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Option<Next> {
     let names = |wanted: fn(&ClusterState) -> bool| {
         rollout.names(
             state
@@ -175,7 +180,7 @@ pub fn waiting(rollout: &Rollout<'_>, state: &Assessment<'_>) -> Option<Next> {
 }
 
 pub fn of_cluster(
-    rollout: &Rollout<'_>,
+    rollout: &LoadedReplicaSet<'_>,
     state: &Assessment<'_>,
     target: &ClusterState,
 ) -> Vec<Fact> {
@@ -209,7 +214,7 @@ pub fn of_cluster(
     facts
 }
 
-fn placement(rollout: &Rollout<'_>, id: RefId, cluster: TargetId) -> String {
+fn placement(rollout: &LoadedReplicaSet<'_>, id: RefId, cluster: TargetId) -> String {
     let name = rollout.ref_name(id);
     match rollout.group_of(id, cluster) {
         Some(group) if rollout.engine.setup.refs[id].groups.is_mandatory(cluster) => {
@@ -220,7 +225,11 @@ fn placement(rollout: &Rollout<'_>, id: RefId, cluster: TargetId) -> String {
     }
 }
 
-fn work(rollout: &Rollout<'_>, state: &Assessment<'_>, target: &ClusterState) -> Vec<Fact> {
+fn work(
+    rollout: &LoadedReplicaSet<'_>,
+    state: &Assessment<'_>,
+    target: &ClusterState,
+) -> Vec<Fact> {
     let Some((work, object)) = target
         .detail
         .work

@@ -3,7 +3,7 @@
 use super::{Assessment, ref_path, with_evidence};
 use crate::controllers::ocm::engine::{self, ClusterState, RefId, RefSetup, Why, is};
 use crate::controllers::ocm::placement::Selection;
-use crate::controllers::ocm::rollout::Rollout;
+use crate::controllers::ocm::rollout::LoadedReplicaSet;
 use crate::controllers::ocm::vocabulary::{Code, Reason};
 use crate::controllers::strategy::{self, GroupKey, Halt, StrategyType};
 use crate::engine::{TargetStatus, Verb};
@@ -11,7 +11,7 @@ use crate::k8s::Truth;
 use crate::report::{Finding, Fix, Severity, Target};
 use crate::words;
 
-fn staged<'r>(rollout: &'r Rollout<'_>) -> impl Iterator<Item = (RefId, &'r RefSetup)> {
+fn staged<'r>(rollout: &'r LoadedReplicaSet<'_>) -> impl Iterator<Item = (RefId, &'r RefSetup)> {
     rollout
         .engine
         .setup
@@ -19,7 +19,7 @@ fn staged<'r>(rollout: &'r Rollout<'_>) -> impl Iterator<Item = (RefId, &'r RefS
         .filter(|(_, reference)| reference.strategy.is_staged())
 }
 
-pub fn ignored_blocks(rollout: &Rollout<'_>) -> Vec<Finding> {
+pub fn ignored_blocks(rollout: &LoadedReplicaSet<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
     for (id, RefSetup { strategy, .. }) in rollout.engine.setup.each_ref() {
         let effect = if strategy.is_staged() {
@@ -48,7 +48,7 @@ pub fn ignored_blocks(rollout: &Rollout<'_>) -> Vec<Finding> {
     findings
 }
 
-pub fn unbounded(rollout: &Rollout<'_>) -> Vec<Finding> {
+pub fn unbounded(rollout: &LoadedReplicaSet<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
     for (id, RefSetup { strategy, .. }) in staged(rollout) {
         let has_no_limit =
@@ -82,7 +82,7 @@ pub fn unbounded(rollout: &Rollout<'_>) -> Vec<Finding> {
     findings
 }
 
-pub fn unknown_mandatory_groups(rollout: &Rollout<'_>) -> Vec<Finding> {
+pub fn unknown_mandatory_groups(rollout: &LoadedReplicaSet<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
     for (id, reference) in staged(rollout) {
         let Some(selection) = &rollout.selections[id] else {
@@ -152,7 +152,7 @@ fn unknown_group(reference: &RefSetup, selection: &Selection, key: &GroupKey) ->
     )
 }
 
-pub fn failures_reset(rollout: &Rollout<'_>, state: &Assessment<'_>) -> Vec<Finding> {
+pub fn failures_reset(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Vec<Finding> {
     let reset = |(
         id,
         RefSetup {
@@ -198,7 +198,7 @@ pub fn failures_reset(rollout: &Rollout<'_>, state: &Assessment<'_>) -> Vec<Find
         .collect()
 }
 
-pub fn soak_skipped(rollout: &Rollout<'_>, state: &Assessment<'_>) -> Vec<Finding> {
+pub fn soak_skipped(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Vec<Finding> {
     let (release, notices_updates) = (
         rollout.engine.release,
         rollout.set.template.notices_updates(),
@@ -252,7 +252,11 @@ pub fn soak_skipped(rollout: &Rollout<'_>, state: &Assessment<'_>) -> Vec<Findin
     findings
 }
 
-pub fn no_progressing_rule(rollout: &Rollout<'_>, has_stages: bool, holders: &[Target]) -> Finding {
+pub fn no_progressing_rule(
+    rollout: &LoadedReplicaSet<'_>,
+    has_stages: bool,
+    holders: &[Target],
+) -> Finding {
     let fix = "Add a CEL conditionRule for Progressing under manifestConfigs, with a resourceIdentifier that matches a manifest.";
     let finding = if has_stages {
         let message = "The template has no Progressing rule, so no cluster ever counts as succeeded: the rollout stops after its first wave, even if the app is healthy.";
@@ -282,7 +286,10 @@ pub fn no_progressing_rule(rollout: &Rollout<'_>, has_stages: bool, holders: &[T
     )
 }
 
-pub fn updates_not_staged(rollout: &Rollout<'_>, state: &Assessment<'_>) -> Option<Finding> {
+pub fn updates_not_staged(
+    rollout: &LoadedReplicaSet<'_>,
+    state: &Assessment<'_>,
+) -> Option<Finding> {
     if rollout.engine.release.reads_progressing() {
         return None;
     }
