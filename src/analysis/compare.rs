@@ -24,6 +24,7 @@ pub fn compare(before: Option<&Rollout>, mut after: Rollout, edited: Edited) -> 
         phase_before,
         strategy_before: before.map(|before| before.strategy.clone()),
         restarts: edited.has_new_revision
+            && !after.phase.is_done()
             && matches!(phase_before, Some(Phase::Progressing | Phase::Stuck)),
         existing_findings,
         ..Merge::default()

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 
 use crate::controllers::{Assessment, Patience};
-use crate::engine::{Effect, Engine, Progress, Stall, Step, TargetState};
+use crate::engine::{Effect, Engine, Progress, Step, TargetState};
 use crate::report::Phase;
 
 pub fn assess<E: Engine>(engine: &E, now: Timestamp, patience: Patience) -> Assessment<'_, E> {
@@ -107,14 +107,12 @@ fn ending<E: Engine>(state: &Assessment<'_, E>) -> Option<Phase> {
         };
         return holding.next().is_none().then_some(end);
     }
-    let is_about_failures =
-        |stall: &Stall<E::Stall>| stall.rows.iter().all(|row| targets[*row].has_failed());
     let has_ended = !targets
         .iter()
         .any(|target| target.is_queued() || target.is_in_flight())
         && targets.iter().any(|target| target.has_failed())
         && !is_halted(state)
-        && holding.all(is_about_failures);
+        && holding.all(|stall| state.is_about_failures(stall));
     has_ended.then_some(Phase::CompleteWithFailures)
 }
 
@@ -153,8 +151,8 @@ mod tests {
     use super::*;
     use crate::engine::testing::at;
     use crate::engine::{
-        Deletion, Revision, RowId, State, TargetId, TargetStatus, Timer, TimerKind, Verb, Wave,
-        Write,
+        Deletion, Revision, RowId, Stall, State, TargetId, TargetStatus, Timer, TimerKind, Verb,
+        Wave, Write,
     };
     use Progress::{Delivered, Failed, Queued, Stopped, Succeeded};
 

@@ -54,7 +54,18 @@ impl<E: Engine> Assessment<'_, E> {
         }
     }
 
+    /// Whether the stall says no more than that some targets have failed.
+    pub fn is_about_failures(&self, stall: &Stall<E::Stall>) -> bool {
+        stall.rows.iter().all(|row| self.targets[*row].has_failed())
+    }
+
     pub fn cause(&self) -> Option<&Stall<E::Stall>> {
-        self.stalls.iter().find(|stall| self.is_held_by(stall))
+        let holding = || self.stalls.iter().filter(|stall| self.is_held_by(stall));
+        // Failures that keep no target waiting would end the rollout, not make it stuck.
+        let has_queue = self.targets.iter().any(|target| target.is_queued());
+        let can_be_cause = |stall: &&Stall<E::Stall>| {
+            has_queue || stall.rows.is_empty() || !self.is_about_failures(stall)
+        };
+        holding().find(can_be_cause).or_else(|| holding().next())
     }
 }

@@ -209,8 +209,10 @@ impl Finding {
         let was_named = |name| earlier.targets.binary_search(name).is_ok();
         let has_no_new_target = !self.targets.is_empty() && self.targets.iter().all(was_named);
         let is_same_fault = (is_about_field && is_same_field) || has_no_new_target;
-        (self.code, self.severity, &self.object)
-            == (earlier.code, earlier.severity, &earlier.object)
+        // A wave that a merge starts makes a stall less pressing, but no newer.
+        let is_no_worse = self.severity >= earlier.severity;
+        (self.code, &self.object) == (earlier.code, &earlier.object)
+            && is_no_worse
             && self.code != Code::INPUT_INCOMPLETE
             && is_same_fault
     }

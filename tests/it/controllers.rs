@@ -172,6 +172,31 @@ fn karmada_a_silent_member_is_in_flight_only_for_stuck_after() {
         ]),
         json!(["agent-silent", "error", ["west"], written])
     );
+    let just_back =
+        json!([{"type": "Ready", "status": "True", "lastTransitionTime": "2026-09-14T11:59:00Z"}]);
+    let back = silent
+        .clone()
+        .set("Cluster/west", "status/conditions", just_back);
+    assert_eq!(back.plan("")["phase"], "Progressing");
+    // The merge starts a wave, so the stall is only a warning for now. It is not the merge's.
+    let east_only = edit(
+        &silent,
+        "MultiClusterService",
+        "metadata/annotations/team",
+        "shop",
+    );
+    diff(&silent, &east_only, "--fail-on warnings")
+        .exits(0)
+        .prints("With or without this merge: agent-silent");
+    let refused = json!([{"type": "Applied", "status": "False", "message": "no namespace"}]);
+    let explained = silent
+        .set("Work/karmada-es-east", "status/conditions", refused)
+        .run("explain")
+        .stdout;
+    assert!(
+        explained.find("agent-silent").unwrap() < explained.find("service-apply-failed").unwrap(),
+        "{explained}"
+    );
 }
 
 #[test]
@@ -198,6 +223,12 @@ fn karmada_a_removal_that_never_ends_is_stuck() {
     assert_eq!(codes(&removing, ""), json!(["agent-silent"]));
     assert_eq!(codes(&down, ""), json!(["cluster-not-ready"]));
     assert_eq!(codes(&down, "--stuck-after 20m"), json!([]));
+    let still_wanted = Objects::case("karmada/steady-state").set(
+        "Work/karmada-es-west",
+        "metadata/deletionTimestamp",
+        "2026-09-14T11:45:00Z",
+    );
+    assert_eq!(codes(&still_wanted, ""), json!(["agent-silent"]));
 }
 
 #[test]
@@ -373,4 +404,29 @@ fn gardener_a_new_class_starts_a_rollout() {
         .prints("Complete → Progressing")
         .prints("any 2 of these 5");
     mwrs("explain -f testdata/gardener --target cpu-nszkq-c").prints("any 2 of these 5");
+}
+
+#[test]
+fn gardener_a_revert_that_ends_the_rollout_restarts_nothing() {
+    let hub = Objects::example("gardener/hub").and(Objects::example("gardener/nodes"));
+    let revert = edit(
+        &hub,
+        "MachineDeployment",
+        "spec/template/spec/class/name",
+        "cpu-v1",
+    );
+    let rollout = diff(&hub, &revert, "-o json").rollout();
+    assert_eq!(
+        json!([rollout["phase"], rollout["merge"]["restarts"]]),
+        json!(["Complete", false])
+    );
+}
+
+#[test]
+fn karmada_a_manifest_without_the_webhooks_label_changes_no_pending_write() {
+    let hub = Objects::example("karmada/hub");
+    let same = edit(&hub, "MultiClusterService", "metadata/labels", Value::Null);
+    diff(&hub, &same, "--fail-on changes")
+        .exits(0)
+        .prints("pending anyway");
 }

@@ -67,7 +67,7 @@ fn ocm() {
     run(&server, "plan --context admin", "")
         .refuses("no such resource type")
         .warns("manifestworkreplicasets.")
-        .warns("feature gate");
+        .warns("the CRDs are installed");
     server.install_ocm();
     let works = [vec![Succeeded; 505], vec![Outdated; 5]].concat();
     let hub = Hub::new(510, &works)

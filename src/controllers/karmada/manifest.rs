@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::kinds;
 use super::objects::StoredWork;
+use crate::controllers::fields::without;
 use crate::engine::Revision;
 use crate::k8s::Object;
 use crate::k8s::secret::LAST_APPLIED;
@@ -62,7 +63,10 @@ impl Wanted {
     }
 
     pub fn revision(&self) -> Revision {
-        Revision::of(&(&self.essence, &self.uid))
+        // The hub's webhook owns the ID, so no merge changes it.
+        let mut essence = self.essence.clone();
+        essence["labels"] = without(&essence["labels"], &[kinds::ID]);
+        Revision::of(&(essence, &self.uid))
     }
 
     pub fn differs_from(&self, work: &StoredWork) -> bool {

@@ -282,6 +282,7 @@ impl StoredWork {
             is_named,
             is_labelled,
             freshness,
+            is_suspended: self.is_suspended,
             applied,
             applied_since: condition.and_then(|condition| condition.last_transition_time),
             written: self.meta.creation_timestamp.max(self.meta.spec_written()),

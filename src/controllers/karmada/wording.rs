@@ -72,6 +72,7 @@ impl Wording for LoadedService<'_> {
                 "No endpoints are collected or dispatched, for lack of EndpointSlice v1, on",
                 "Upgrade it to Kubernetes 1.21 or later.",
             ),
+            Obstacle::Suspended => on_clusters(Code::DispatchSuspended, "The Service Work is suspended, and so is not applied, on", "Clear spec.suspension in the Service's ResourceBinding."),
             Obstacle::Silent { since } => on_clusters(Code::AgentSilent, "The Service Work has still not been applied on", LOOK_AT_AGENT).since(*since),
             Obstacle::RemovalOverdue { since, is_ready: true } => {
                 on_clusters(Code::AgentSilent, "The Service Work is being deleted, but has still not been removed from", LOOK_AT_AGENT).since(*since)

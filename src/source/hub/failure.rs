@@ -49,8 +49,7 @@ impl Failure {
                  To leave out a controller that you do not use, name yours with --controller."
             }
             Self::NotServed => {
-                "Check that --context names the hub, and that the CRDs are installed. \
-                 OCM needs the ManifestWorkReplicaSet feature gate in its ClusterManager."
+                "Check that --context names the hub, and that the CRDs are installed."
             }
             Self::TimedOut(_) => "Check the connection, or raise --request-timeout.",
             Self::Unreachable(_) => "Check the kubeconfig's server, --context and your network.",

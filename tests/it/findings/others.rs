@@ -127,6 +127,7 @@ pub fn karmada_rows() -> Vec<Row> {
         let conditions = json!([{"type": "EndpointSliceDispatched", "status": status}]);
         steady().set("MultiClusterService", "status/conditions", conditions)
     };
+    let suspended = || steady().set("Work/karmada-es-west", "spec/suspendDispatching", true);
     let unseen = || steady().set("MultiClusterService", "status", Value::Null);
     vec![
         row(
@@ -134,6 +135,12 @@ pub fn karmada_rows() -> Vec<Row> {
             "warning",
             unseen().set("MultiClusterService", "metadata/finalizers", Value::Null),
             unseen(),
+        ),
+        row(
+            "dispatch-suspended",
+            "error",
+            suspended().set("Work/karmada-es-west", "status", Value::Null),
+            suspended(),
         ),
         row(
             "endpoints-not-dispatched",

@@ -53,6 +53,7 @@ pub struct Work {
     /// It has the label that the controller deletes by.
     pub is_labelled: bool,
     pub freshness: Freshness,
+    pub is_suspended: bool,
     pub applied: Applied,
     pub applied_since: Option<Timestamp>,
     pub written: Option<Timestamp>,
@@ -83,6 +84,7 @@ impl Work {
             is_named: true,
             is_labelled: true,
             freshness: Freshness::Current,
+            is_suspended: content == Content::Marker,
             applied: Applied::NotYet,
             applied_since: None,
             written: Some(now),
@@ -98,6 +100,20 @@ impl Member {
 
     pub fn is_down(&self) -> bool {
         self.cluster.is_some_and(|cluster| !cluster.is_ready)
+    }
+
+    pub fn is_ready(&self) -> bool {
+        self.cluster.is_some_and(|cluster| cluster.is_ready)
+    }
+
+    /// Since when it could have acted on the Work, which it cannot while it is not ready.
+    pub fn owes_since(&self, work: &Work) -> Option<Timestamp> {
+        let since = work.deleted.or(work.written.max(work.applied_since))?;
+        let came_back = self
+            .cluster
+            .filter(|cluster| cluster.is_ready)
+            .and_then(|cluster| cluster.ready_since);
+        came_back.max(Some(since))
     }
 
     pub fn gets_marker(&self) -> bool {

@@ -17,6 +17,7 @@ pub enum Obstacle {
     NotReady,
     Unschedulable,
     NoEndpointSliceApi,
+    Suspended,
     /// A ready cluster has not applied its Work.
     Silent {
         since: Option<Timestamp>,
@@ -73,6 +74,7 @@ pub fn stalls(step: &Step<'_, ServiceEngine>, targets: &[ClusterState]) -> Vec<S
             Obstacle::NoEndpointSliceApi,
             Effect::Blocks,
         ),
+        Stall::on(with(Reason::Suspended), Obstacle::Suspended, Effect::Blocks),
         removal_overdue(members, targets, false),
         silent(members, targets),
         removal_overdue(members, targets, true),
@@ -92,18 +94,22 @@ fn failed_pass(end: &End) -> Option<Obstacle> {
 
 /// Since when the cluster's Service Work has been in deletion.
 fn deleted(member: &Member) -> Option<Timestamp> {
-    member
-        .labelled(Content::Service)
-        .filter_map(|work| work.deleted)
-        .min()
+    let works = member
+        .works
+        .iter()
+        .filter(|work| work.content == Content::Service);
+    works.filter_map(|work| work.deleted).min()
 }
 
 fn silent(members: &[Member], targets: &[ClusterState]) -> Option<Stall<Obstacle>> {
     let rows = RowId::select(targets, |target| {
         target.reason == Reason::AgentSilent && deleted(&members[target.id]).is_none()
     });
-    let written = |row: &RowId| members[targets[*row].id].named(Content::Service)?.written;
-    let since = rows.iter().filter_map(written).min();
+    let owes_since = |member: &Member| member.owes_since(member.named(Content::Service)?);
+    let since = rows
+        .iter()
+        .filter_map(|row| owes_since(&members[targets[*row].id]))
+        .min();
     Stall::on(rows, Obstacle::Silent { since }, Effect::Delays)
 }
 
@@ -115,7 +121,7 @@ fn removal_overdue(
     let rows = RowId::select(targets, |target| {
         target.progress == Progress::Silent
             && deleted(&members[target.id]).is_some()
-            && target.is_unreachable != is_ready
+            && members[target.id].is_ready() == is_ready
     });
     let since = rows
         .iter()

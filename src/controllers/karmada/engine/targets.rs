@@ -1,5 +1,7 @@
 //! The true state of each cluster, which the MultiClusterService's own status does not show.
 
+use jiff::Timestamp;
+
 use super::member::{Applied, Content, Member, Work};
 use super::{ClusterState, End, Mode, ServiceEngine};
 use crate::controllers::karmada::vocabulary::Reason;
@@ -30,7 +32,8 @@ pub fn targets(step: &Step<'_, ServiceEngine>) -> Vec<ClusterState> {
             if holds_purge {
                 let since = member
                     .labelled(Content::Service)
-                    .filter_map(|work| work.deleted)
+                    .filter(|work| work.deleted.is_some())
+                    .filter_map(|work| member.owes_since(work))
                     .max();
                 row.progress = Progress::Leaving { since };
             }
@@ -41,7 +44,7 @@ pub fn targets(step: &Step<'_, ServiceEngine>) -> Vec<ClusterState> {
                 member
                     .labelled(Content::Service)
                     .filter(goes)
-                    .map(|work| leaving(id, work)),
+                    .map(|work| leaving(id, member, work)),
             );
         }
     }
@@ -52,15 +55,14 @@ pub fn targets(step: &Step<'_, ServiceEngine>) -> Vec<ClusterState> {
     rows
 }
 
-fn leaving(id: TargetId, work: &Work) -> ClusterState {
+fn leaving(id: TargetId, member: &Member, work: &Work) -> ClusterState {
+    let since = work.deleted.and(member.owes_since(work));
     State::new(
         id,
         (
             TargetStatus::Removing,
             Reason::Leaving,
-            Progress::Leaving {
-                since: work.deleted,
-            },
+            Progress::Leaving { since },
         ),
         (),
     )
@@ -72,7 +74,20 @@ fn staying(id: TargetId, member: &Member, is_due: bool, is_blocked: bool) -> Clu
     let (status, reason, progress) = match (member.in_binding.applied, work) {
         (Some(applied), _) => by_report(applied, None),
         (None, Some(_)) if is_due => (TargetStatus::ToApply, Reason::Outdated, Progress::Queued),
-        (None, Some(work)) => by_report(work.applied, Some(work)),
+        // It is created again once it has gone.
+        (None, Some(work)) if work.deleted.is_some() => (
+            TargetStatus::Progressing,
+            Reason::Progressing,
+            Progress::Leaving {
+                since: member.owes_since(work),
+            },
+        ),
+        (None, Some(work)) if work.is_suspended && work.applied == Applied::NotYet => (
+            TargetStatus::Progressing,
+            Reason::Suspended,
+            Progress::Stopped,
+        ),
+        (None, Some(work)) => by_report(work.applied, member.owes_since(work)),
         (None, None) => match member.unscheduled() {
             // The eviction's own timer ends it.
             Some(Reason::Evicted) => (
@@ -102,8 +117,7 @@ fn staying(id: TargetId, member: &Member, is_due: bool, is_blocked: bool) -> Clu
     row
 }
 
-fn by_report(applied: Applied, work: Option<&Work>) -> (TargetStatus, Reason, Progress) {
-    let since = work.and_then(|work| work.written);
+fn by_report(applied: Applied, since: Option<Timestamp>) -> (TargetStatus, Reason, Progress) {
     match applied {
         Applied::NotYet => (
             TargetStatus::Progressing,
