@@ -4,18 +4,24 @@ use super::phase;
 use super::plan::{Planner, Stance};
 use crate::controllers::{Assessment, LoadedRollout, Loader, Patience, Refusal, Wording};
 use crate::engine::{Engine, Stall, TargetId, Verb, Wave};
+use crate::k8s::FieldPath;
 use crate::report::{Code, Finding, Fix, ModelSource, Phase, Severity, Target};
 
 /// Any of these makes the phase Unknown, and the first is then the cause.
 pub fn of_gaps<R: Wording>(
     loaded: &R,
     state: &Assessment<'_, R::Engine>,
+    refused: Option<&FieldPath>,
     stance: Stance,
 ) -> Vec<Finding> {
     let mut findings = Vec::new();
     // `check` reports the refused field itself, and a deletion needs no valid spec.
     if stance == Stance::Predict && state.phase != Phase::Deleting {
-        findings.extend(loaded.refusals().iter().map(refusal));
+        let own = refused.map(|field| Refusal {
+            object: loaded.object(),
+            field,
+        });
+        findings.extend(own.iter().chain(&loaded.refusals()).map(refusal));
     }
     let gaps = loaded.gaps(&state.step, &state.targets);
     findings.extend(gaps.iter().map(|gap| loaded.gap(gap).presumed_if(true)));

@@ -57,12 +57,16 @@ impl<'a, L: Loader<'a>> Planner<'a, L> {
     }
 
     pub fn outcome(&self) -> Result<Outcome, Problem> {
-        let mut rollouts = Vec::new();
+        let (mut rollouts, mut faults) = (Vec::new(), Vec::new());
         for object in self.loader.rollouts() {
-            let loaded = self.load(object)?;
-            rollouts.push(self.plan(&loaded).0);
+            match self.load(object) {
+                Ok(loaded) => rollouts.push(self.plan(&loaded).0),
+                Err(problem) => faults.extend(self.explain_unloadable(object, problem)?),
+            }
         }
-        self.outcome_with(rollouts)
+        let mut outcome = self.outcome_with(rollouts)?;
+        outcome.findings.splice(..0, faults);
+        Ok(outcome)
     }
 
     pub fn outcome_with(&self, rollouts: Vec<Rollout>) -> Result<Outcome, Problem> {
@@ -77,6 +81,43 @@ impl<'a, L: Loader<'a>> Planner<'a, L> {
         let loaded = self.loader.load(object)?;
         self.refuse(loaded.unreadable())?;
         Ok(loaded)
+    }
+
+    /// `check` lists the faults of an object that is too malformed to plan.
+    fn explain_unloadable(
+        &self,
+        object: &Object,
+        problem: Problem,
+    ) -> Result<Vec<Finding>, Problem> {
+        let admission = self.controller.admit(&self.cx, object);
+        match self.stance {
+            Stance::Check if admission.refused.is_some() => Ok(admission.findings),
+            Stance::Check | Stance::Predict => Err(problem),
+        }
+    }
+
+    /// Of the objects that are no rollout of this controller, though `check` reads them.
+    fn other_admissions(&self) -> Vec<Finding> {
+        let identity = |object: &Object| (object.kind.key(), object.key());
+        let rollouts: BTreeSet<_> = self
+            .loader
+            .rollouts()
+            .into_iter()
+            .map(|object| identity(object))
+            .collect();
+        let kinds = [Role::Rollout, Role::Shared]
+            .into_iter()
+            .flat_map(|role| kinds_with_role(self.controller, role));
+        let objects = kinds
+            .flat_map(|kind| self.cx.in_scope(kind))
+            .filter(|object| !rollouts.contains(&identity(object)));
+        let is_wanted = |object: &&Arc<Object>| {
+            self.stance == Stance::Check || self.cx.store.edits.of_object(object).next().is_some()
+        };
+        objects
+            .filter(is_wanted)
+            .flat_map(|object| self.controller.admit(&self.cx, object).findings)
+            .collect()
     }
 
     fn refuse(&self, unreadable: Option<Problem>) -> Result<(), Problem> {
@@ -95,6 +136,7 @@ impl<'a, L: Loader<'a>> Planner<'a, L> {
                 findings.extend(review.findings);
             }
         }
+        findings.extend(self.other_admissions());
         findings.extend(self.loader.findings());
         Ok(findings)
     }
@@ -128,8 +170,11 @@ impl<'a, L: Loader<'a>> Planner<'a, L> {
         patience: Patience,
     ) -> Judged<'r, L::Rollout> {
         let mut state = phase::assess(engine, now, patience);
-        let mut findings = findings::of_gaps(loaded, &state, self.stance);
+        let admission = self.controller.admit(&self.cx, loaded.object());
+        let mut findings =
+            findings::of_gaps(loaded, &state, admission.refused.as_ref(), self.stance);
         state.has_gaps = !findings.is_empty();
+        findings.extend(admission.findings);
         findings.extend(loaded.invalid_values(&state));
         findings.extend(findings::of_stalls(loaded, &state));
         findings.extend(loaded.hazards(&state));

@@ -6,6 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum, ValueHint};
 use jiff::{SignedDuration, Timestamp};
 
+use super::hub::HubArgs;
 use super::releases::ReleaseArgs;
 use crate::catalog;
 use crate::controllers::Scope;
@@ -56,26 +57,6 @@ impl InputArgs {
     pub fn reads_hub(&self) -> bool {
         self.live || self.files.is_empty()
     }
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Live hub")]
-pub struct HubArgs {
-    /// The hub's kubeconfig [default: $KUBECONFIG, ~/.kube/config, or the pod's credentials]
-    #[arg(long, value_name = "PATH", value_hint = ValueHint::FilePath)]
-    pub kubeconfig: Option<PathBuf>,
-    /// The kubeconfig context of the hub
-    #[arg(long, value_name = "NAME")]
-    pub context: Option<String>,
-    /// How long one request may take; 0 waits for ever
-    #[arg(long, value_name = "DURATION", default_value = "1m", value_parser = parse_duration)]
-    pub request_timeout: SignedDuration,
-    /// The kubeconfig of the cluster that holds the Nodes (Cluster API, Gardener)
-    #[arg(long, value_name = "PATH", value_hint = ValueHint::FilePath)]
-    pub workload_kubeconfig: Option<PathBuf>,
-    /// The context of the cluster that holds the Nodes
-    #[arg(long, value_name = "NAME")]
-    pub workload_context: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]

@@ -3,8 +3,8 @@
 use super::args::{Format, InputArgs, OutputArgs};
 use super::input::Input;
 use super::{Exit, ui};
-use crate::controllers::{Purpose, Scope, kinds_with_role};
-use crate::k8s::{Manifests, Role};
+use crate::controllers::{Purpose, Scope};
+use crate::k8s::Manifests;
 use crate::render;
 use crate::report::{FailOn, Gates, Outcome};
 
@@ -40,9 +40,11 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let kinds = input
         .controllers
         .iter()
-        .flat_map(|controller| kinds_with_role(*controller, Role::Authored));
-    let others = kinds.flat_map(|kind| cx.in_scope(kind));
-    let checked = outcome.rollouts.len() + others.count();
+        .flat_map(|controller| controller.kinds());
+    let checked = kinds
+        .filter(|kind| kind.is_checked())
+        .flat_map(|kind| cx.in_scope(kind))
+        .count();
 
     problems.iter().for_each(ui::problem);
     if args.output.format == Format::Github {

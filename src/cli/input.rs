@@ -1,6 +1,7 @@
 //! Turns the input flags into a `Source`, and picks the controllers that a command runs.
 
 use super::args::{InputArgs, OutputArgs};
+use super::hub;
 use super::ui::{self, Printer, Stderr};
 use crate::analysis::{Analyse, Settings};
 use crate::catalog;
@@ -8,7 +9,6 @@ use crate::controllers::{Context, Controller, Purpose, Scope, rollout_kinds};
 use crate::k8s::Store;
 use crate::problem::Problem;
 use crate::report::{Outcome, Report};
-use crate::source::hub::{Address, Hub};
 use crate::source::{Namespaces, Options, Source};
 use crate::words;
 
@@ -25,13 +25,8 @@ impl<'a> Input<'a> {
         purpose: Purpose,
         is_live: bool,
     ) -> Result<Self, Problem> {
-        let hub = is_live.then(|| connect(args)).transpose()?;
-        let flags = &args.hub;
-        if !is_live
-            && (flags.context.is_some()
-                || flags.workload_context.is_some()
-                || flags.workload_kubeconfig.is_some())
-        {
+        let hub = is_live.then(|| hub::connect(&args.hub)).transpose()?;
+        if !is_live && args.hub.names_a_cluster() {
             ui::warn(
                 "only files are read, so the cluster that the flags name is not; --live reads it",
             );
@@ -172,16 +167,7 @@ impl<'a> Input<'a> {
             .map(|path| format!(" -f {}", path.display()))
             .collect();
         flags.extend((*live && !files.is_empty()).then_some(" --live"));
-        flags.extend(
-            hub.kubeconfig
-                .as_ref()
-                .map(|path| format!(" --kubeconfig {}", path.display())),
-        );
-        flags.extend(
-            hub.context
-                .as_ref()
-                .map(|context| format!(" --context {context}")),
-        );
+        flags += &hub.as_flags();
         flags += &releases.as_flags();
         flags.extend(now.map(|now| format!(" --now {now}")));
         Printer {
@@ -190,28 +176,4 @@ impl<'a> Input<'a> {
             source_flags: flags,
         }
     }
-}
-
-fn connect(args: &InputArgs) -> Result<Hub, Problem> {
-    let flags = &args.hub;
-    let hub = Address {
-        kubeconfig: flags.kubeconfig.clone(),
-        context: flags.context.clone(),
-    };
-    let workload =
-        (flags.workload_kubeconfig.is_some() || flags.workload_context.is_some()).then(|| {
-            Address {
-                kubeconfig: flags
-                    .workload_kubeconfig
-                    .clone()
-                    .or_else(|| flags.kubeconfig.clone()),
-                context: flags.workload_context.clone(),
-            }
-        });
-    Hub::connect(
-        &hub,
-        workload.as_ref(),
-        Some(flags.request_timeout.unsigned_abs()).filter(|limit| !limit.is_zero()),
-        catalog::kinds(),
-    )
 }

@@ -4,6 +4,7 @@ mod args;
 mod check;
 mod diff;
 mod explain;
+mod hub;
 mod input;
 mod meta;
 mod placement;

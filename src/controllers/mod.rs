@@ -3,6 +3,7 @@
 //! Each knows its project's objects and rules, and nothing of commands, phases or gates. It loads
 //! an engine for each rollout (`load.rs`), and words what that engine reports (`wording.rs`).
 
+mod admission;
 mod assessment;
 mod context;
 pub mod fields;
@@ -20,6 +21,7 @@ pub mod ocm;
 
 use std::sync::Arc;
 
+pub use admission::Admission;
 pub use assessment::{Assessment, Patience};
 pub use context::{Context, Scope};
 pub use load::{Inputs, Load, LoadedRollout, Loader, Pool, Refusal, Review};
@@ -44,6 +46,9 @@ pub trait Controller: Sync {
 
     /// The release that it models for these objects.
     fn model(&self, cx: &Context<'_>) -> Model;
+
+    /// What its API server and webhooks make of an object of a kind that `check` reads.
+    fn admit(&self, cx: &Context<'_>, object: &Object) -> Admission;
 
     /// `None` if only one release is modelled.
     fn release_flag(&self) -> Option<ReleaseFlag> {

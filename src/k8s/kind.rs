@@ -9,6 +9,8 @@ pub enum Role {
     Rollout,
     /// People write it, so the line of each field is kept.
     Authored,
+    /// People write it too, but rollouts do not name it: a set, a binding, a budget.
+    Shared,
     /// Controllers write it, or several parties share it.
     State,
     /// State that comes in thousands with the same spec, which is then parsed once.
@@ -74,6 +76,11 @@ impl Kind {
 
     pub fn is_authored(&self) -> bool {
         matches!(self.role, Role::Rollout | Role::Authored)
+    }
+
+    /// Whether `check` reads it, and so needs the line of each field.
+    pub fn is_checked(&self) -> bool {
+        self.is_authored() || self.role == Role::Shared
     }
 
     /// `manifestworks.work.open-cluster-management.io`, as RBAC and kubectl name it.

@@ -13,8 +13,17 @@ pub struct Code(pub &'static str);
 impl Code {
     pub const INPUT_INCOMPLETE: Self = Self("input-incomplete");
     pub const RELEASE_ASSUMED: Self = Self("release-assumed");
+    pub const NOT_JUDGED: Self = Self("not-judged");
+    pub const UNKNOWN_FIELD: Self = Self("unknown-field");
+    pub const INVALID_VALUE: Self = Self("invalid-value");
     /// Those that any controller's rollout can get.
-    pub const SHARED: [Self; 2] = [Self::INPUT_INCOMPLETE, Self::RELEASE_ASSUMED];
+    pub const SHARED: [Self; 5] = [
+        Self::INPUT_INCOMPLETE,
+        Self::RELEASE_ASSUMED,
+        Self::NOT_JUDGED,
+        Self::UNKNOWN_FIELD,
+        Self::INVALID_VALUE,
+    ];
 }
 
 /// How much a target's reason should worry the reader.

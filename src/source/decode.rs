@@ -109,7 +109,7 @@ impl<'a> Decoder<'a> {
         out: &mut Vec<Decoded>,
     ) {
         let wants_lines = value.get("items").is_some()
-            || self.recorder.kind_of(&value).is_some_and(Kind::is_authored);
+            || self.recorder.kind_of(&value).is_some_and(Kind::is_checked);
         let mut lines = Lines::default();
         if wants_lines && *file != Origin::Hub && cut.text.len() <= limits::PARALLEL_OBJECT_BYTES {
             lines = yaml::lines(&cut.text, cut.line);
@@ -162,7 +162,7 @@ impl<'a> Decoder<'a> {
         origin: Origin,
         lines: Lines,
     ) -> Decoded {
-        let lines = if kind.is_authored() {
+        let lines = if kind.is_checked() {
             lines
         } else {
             Lines::default()

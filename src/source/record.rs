@@ -136,7 +136,7 @@ impl Recorder {
             .and_then(|fields| fields.remove("spec"));
         tidy(&mut value, false);
         let is_known =
-            kind.is_authored() || authored.applied.is_some() || !authored.cleared.is_empty();
+            kind.is_checked() || authored.applied.is_some() || !authored.cleared.is_empty();
         let object = Object {
             kind,
             kind_name,

@@ -3,6 +3,7 @@
 // A test that cannot go on should stop there.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod admission;
 mod bad_input;
 mod cases;
 mod check;

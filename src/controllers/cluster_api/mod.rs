@@ -1,5 +1,6 @@
 //! Cluster API's topology controller, and how it sequences an upgrade.
 
+mod admission;
 mod edits;
 mod engine;
 mod fields;
@@ -16,7 +17,7 @@ use std::sync::Arc;
 
 use self::fields::with_topology;
 use self::kinds::{CLASS, CLUSTER, CONTROL_PLANE, DEPLOYMENT, MACHINE, POOL};
-use super::{Context, Controller, Fetch, Load, Loader, Need, Query, nodes};
+use super::{Admission, Context, Controller, Fetch, Load, Loader, Need, Query, nodes};
 use crate::k8s::{Kind, Object};
 use crate::problem::Problem;
 use crate::report::{Model, Vocabulary};
@@ -41,6 +42,10 @@ impl Controller for ClusterApi {
 
     fn model(&self, _: &Context<'_>) -> Model {
         Model::only("Cluster API", "1.14")
+    }
+
+    fn admit(&self, cx: &Context<'_>, object: &Object) -> Admission {
+        admission::admit(cx, object)
     }
 
     fn queries(&self, fetch: &Fetch<'_>) -> Vec<Query> {

@@ -61,14 +61,20 @@ pub const OVERRIDE_SNAPSHOT: Kind =
 /// Read only to notice that a merge edits one.
 pub const CLUSTER_OVERRIDE: Kind = cluster("ClusterResourceOverride", "clusterresourceoverrides");
 pub const OVERRIDE: Kind = namespaced("ResourceOverride", "resourceoverrides");
-pub const EVICTION: Kind = cluster(
-    "ClusterResourcePlacementEviction",
-    "clusterresourceplacementevictions",
-);
-pub const BUDGET: Kind = cluster(
-    "ClusterResourcePlacementDisruptionBudget",
-    "clusterresourceplacementdisruptionbudgets",
-);
+pub const EVICTION: Kind = Kind {
+    role: Role::Shared,
+    ..cluster(
+        "ClusterResourcePlacementEviction",
+        "clusterresourceplacementevictions",
+    )
+};
+pub const BUDGET: Kind = Kind {
+    role: Role::Shared,
+    ..cluster(
+        "ClusterResourcePlacementDisruptionBudget",
+        "clusterresourceplacementdisruptionbudgets",
+    )
+};
 pub const MEMBER: Kind = Kind {
     group: "cluster.kubernetes-fleet.io",
     slim: |member| retain(member, "", &["apiVersion", "kind", "metadata", "spec"]),

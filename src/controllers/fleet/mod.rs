@@ -1,5 +1,6 @@
 //! KubeFleet's rolling update and evictions.
 
+mod admission;
 mod binding;
 mod by_placement;
 mod engine;
@@ -18,7 +19,7 @@ use self::kinds::{
     BUDGET, CLUSTER_OVERRIDE, CLUSTER_OVERRIDE_SNAPSHOT, CLUSTER_PLACEMENT, EVICTION, MEMBER,
     OVERRIDE, OVERRIDE_SNAPSHOT, PLACEMENT,
 };
-use super::{Context, Controller, Fetch, Load, Loader, Need, Purpose, Query};
+use super::{Admission, Context, Controller, Fetch, Load, Loader, Need, Purpose, Query};
 use crate::k8s::{Kind, Object};
 use crate::problem::Problem;
 use crate::report::{Model, Vocabulary};
@@ -43,6 +44,10 @@ impl Controller for Fleet {
 
     fn model(&self, _: &Context<'_>) -> Model {
         Model::only("Fleet", "0.18")
+    }
+
+    fn admit(&self, cx: &Context<'_>, object: &Object) -> Admission {
+        admission::admit(cx, object)
     }
 
     fn queries(&self, fetch: &Fetch<'_>) -> Vec<Query> {

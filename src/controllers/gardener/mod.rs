@@ -1,5 +1,6 @@
 //! Gardener's machine-controller-manager, and its InPlaceUpdate strategy.
 
+mod admission;
 mod deployment;
 mod engine;
 mod kinds;
@@ -11,8 +12,8 @@ mod vocabulary;
 mod wording;
 
 use self::kinds::{DEPLOYMENT, MACHINE, SET};
-use super::{Context, Controller, Fetch, Load, Loader, Query, nodes};
-use crate::k8s::Kind;
+use super::{Admission, Context, Controller, Fetch, Load, Loader, Query, nodes};
+use crate::k8s::{Kind, Object};
 use crate::problem::Problem;
 use crate::report::{Model, Vocabulary};
 
@@ -36,6 +37,10 @@ impl Controller for Gardener {
 
     fn model(&self, _: &Context<'_>) -> Model {
         Model::only("Gardener MCM", "0.62")
+    }
+
+    fn admit(&self, cx: &Context<'_>, object: &Object) -> Admission {
+        admission::admit(cx, object)
     }
 
     fn queries(&self, fetch: &Fetch<'_>) -> Vec<Query> {

@@ -1,5 +1,6 @@
 //! Karmada's MultiClusterService.
 
+mod admission;
 mod engine;
 mod kinds;
 mod load;
@@ -12,7 +13,7 @@ mod wording;
 use std::sync::Arc;
 
 use self::kinds::{BINDING, CLUSTER, MULTI_CLUSTER_SERVICE, SERVICE, WORK};
-use super::{Context, Controller, Fetch, Load, Loader, Need, Query};
+use super::{Admission, Context, Controller, Fetch, Load, Loader, Need, Query};
 use crate::k8s::{Kind, Object};
 use crate::problem::Problem;
 use crate::report::{Model, Vocabulary};
@@ -37,6 +38,10 @@ impl Controller for Karmada {
 
     fn model(&self, _: &Context<'_>) -> Model {
         Model::only("Karmada", "1.19")
+    }
+
+    fn admit(&self, cx: &Context<'_>, object: &Object) -> Admission {
+        admission::admit(cx, object)
     }
 
     fn queries(&self, fetch: &Fetch<'_>) -> Vec<Query> {

@@ -56,6 +56,7 @@ pub const CLUSTER: Kind = Kind {
     ..Kind::new(CLUSTER_GROUP, &["v1"], "ManagedCluster", "managedclusters")
 };
 pub const CLUSTER_SET: Kind = Kind {
+    role: Role::Shared,
     namespaced: false,
     ..Kind::new(
         CLUSTER_GROUP,
@@ -64,12 +65,15 @@ pub const CLUSTER_SET: Kind = Kind {
         "managedclustersets",
     )
 };
-pub const BINDING: Kind = Kind::new(
-    CLUSTER_GROUP,
-    &["v1beta2"],
-    "ManagedClusterSetBinding",
-    "managedclustersetbindings",
-);
+pub const BINDING: Kind = Kind {
+    role: Role::Shared,
+    ..Kind::new(
+        CLUSTER_GROUP,
+        &["v1beta2"],
+        "ManagedClusterSetBinding",
+        "managedclustersetbindings",
+    )
+};
 pub const SCORE: Kind = Kind::new(
     CLUSTER_GROUP,
     &["v1alpha1"],

@@ -1,5 +1,6 @@
 //! Open Cluster Management's ManifestWorkReplicaSet, releases 1.0 to 1.3.
 
+mod admission;
 mod engine;
 mod hub_status;
 mod inventory;
@@ -25,7 +26,8 @@ use self::inventory::Inventory;
 use self::kinds::{BINDING, CLUSTER, CLUSTER_SET, DECISION, PLACEMENT, REPLICA_SET, SCORE, WORK};
 use self::rollout::LoadedReplicaSet;
 use super::{
-    Context, Controller, Fetch, Inputs, Load, Loader, Pool, Query, ReleaseFlag, Review, Scheduler,
+    Admission, Context, Controller, Fetch, Inputs, Load, Loader, Pool, Query, ReleaseFlag, Review,
+    Scheduler,
 };
 use crate::k8s::{Kind, Object, Store};
 use crate::problem::Problem;
@@ -47,6 +49,10 @@ impl Controller for Ocm {
             codes: vocabulary::Code::ALL,
             reasons: vocabulary::Reason::ALL,
         }
+    }
+
+    fn admit(&self, cx: &Context<'_>, object: &Object) -> Admission {
+        admission::admit(cx, object)
     }
 
     fn queries(&self, fetch: &Fetch<'_>) -> Vec<Query> {

@@ -1,0 +1,1 @@
+//! `mwrs check` against what a real API server refuses.
