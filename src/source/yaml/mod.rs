@@ -6,6 +6,7 @@ mod outline;
 mod scalar;
 mod shared_spec;
 mod split;
+mod tag;
 mod value;
 mod write;
 

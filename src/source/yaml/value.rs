@@ -10,7 +10,7 @@ use base64::Engine as _;
 use serde::de::{self, DeserializeSeed, VariantAccess as _, Visitor};
 use serde_json::{Map, Value};
 
-use super::scalar;
+use super::{scalar, tag};
 use crate::source::limits;
 use crate::source::syntax::{Limit, SyntaxError, SyntaxErrorKind};
 
@@ -106,8 +106,12 @@ impl Document<'_> {
             return ScalarStyle::Text;
         };
         let quoted = matches!(rest.as_bytes().get(slice.len()), Some(b'"' | b'\''));
-        let tag = self.may_have_tags.then(|| tag_at_end(before)).flatten();
-        if tag == Some("!!binary") {
+        let after = rest.get(slice.len()..).unwrap_or_default();
+        let tag = self
+            .may_have_tags
+            .then(|| tag::between(before, after))
+            .flatten();
+        if matches!(tag, Some("!!binary" | "!<tag:yaml.org,2002:binary>")) {
             ScalarStyle::Binary
         } else if quoted || tag.is_some() {
             ScalarStyle::Text
@@ -115,13 +119,6 @@ impl Document<'_> {
             ScalarStyle::Plain
         }
     }
-}
-
-/// The tag of a scalar, given the text before it.
-fn tag_at_end(before: &str) -> Option<&str> {
-    let before = before.trim_end_matches([' ', '"', '\'']);
-    let word = before.rsplit([' ', '\n', '[', '{', ',']).next()?;
-    (word.starts_with('!') && !word.ends_with(':')).then_some(word)
 }
 
 #[derive(Clone, Copy)]
@@ -288,6 +285,32 @@ mod tests {
                 json!({"true": 1, "2": 2, "y": 3, "a": 2}),
             ),
             ("- |-\n  yes\n- 'it''s y'\n", json!(["yes", "it's y"])),
+        ] {
+            assert_eq!(parse(yaml).unwrap(), want, "{yaml}");
+        }
+    }
+
+    #[test]
+    fn a_tag_holds_wherever_it_stands_before_its_scalar() {
+        for (yaml, want) in [
+            (
+                "[!!str &a yes, *a, &b !!str 1, *b]",
+                json!(["yes", "yes", "1", "1"]),
+            ),
+            (
+                "[!!binary &a aGk=, !v &b on, &c on]",
+                json!(["hi", "on", true]),
+            ),
+            ("- !!str\t&a\t0644", json!(["0644"])),
+            ("- !!str # why\n  &a\n\n  yes", json!(["yes"])),
+            ("- !!str\r\n  yes", json!(["yes"])),
+            ("- !<tag:yaml.org,2002:str> yes", json!(["yes"])),
+            ("- # not !this\n  yes", json!([true])),
+            (
+                "a: so !loud\nyes: no",
+                json!({"a": "so !loud", "true": false}),
+            ),
+            ("a: !!map\n  yes: no", json!({"a": {"true": false}})),
         ] {
             assert_eq!(parse(yaml).unwrap(), want, "{yaml}");
         }
