@@ -15,18 +15,23 @@ use crate::render::{self, Page, View, plain};
 use crate::report::{Finding, Gates, Report};
 use crate::source::Observer;
 
+/// A workflow's runner reads commands from stderr too, whatever the output's format.
+fn harmless(text: &str) -> String {
+    render::github::without_old_commands(&plain(text))
+}
+
 fn say(label: &str, style: Style, text: &str) {
     // If stderr is gone there is nobody to tell.
     writeln!(
         anstream::stderr(),
         "{style}{label}:{style:#} {}",
-        plain(text)
+        harmless(text)
     )
     .ok();
 }
 
 pub fn status(clock: &str, text: &str) {
-    writeln!(anstream::stderr(), "{clock}  {}", plain(text)).ok();
+    writeln!(anstream::stderr(), "{clock}  {}", harmless(text)).ok();
 }
 
 pub fn note(text: &str) {
@@ -152,7 +157,7 @@ impl Printer<'_> {
             Format::Table | Format::Wide => terminal_text(&page(&view)),
             Format::Github => {
                 findings.map(render::github::finding).collect::<String>()
-                    + &terminal_text(&page(&view))
+                    + &render::github::inert(&terminal_text(&page(&view)))
             }
             Format::Markdown => render::markdown::render(&page(&view), self.command, max_size),
         };

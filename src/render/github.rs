@@ -4,6 +4,23 @@ use super::plain;
 use crate::problem::{Origin, Problem};
 use crate::report::{Finding, Severity};
 
+/// Text that a runner takes for no command: `::` counts after blanks, and `##[` anywhere.
+pub fn inert(text: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    for line in text.split_inclusive('\n') {
+        // The runner's comparison passes over invisible characters as well as blanks.
+        let rest = line.trim_start_matches(|c: char| !c.is_ascii_graphic());
+        let escape = if rest.starts_with("::") { "\\" } else { "" };
+        out.extend([&line[..line.len() - rest.len()], escape, rest]);
+    }
+    without_old_commands(&out)
+}
+
+/// For text that does not start its line.
+pub fn without_old_commands(text: &str) -> String {
+    text.replace("##[", "##\\[")
+}
+
 pub fn finding(finding: &Finding) -> String {
     let level = match finding.severity {
         Severity::Error => "error",
@@ -46,7 +63,7 @@ fn annotation(
     message: &str,
     fix: &str,
 ) -> String {
-    let data = |text: &str| plain(text).replace('%', "%25");
+    let data = |text: &str| without_old_commands(&plain(text)).replace('%', "%25");
     let place = place
         .filter(|(file, _)| *file != "<stdin>")
         .map(|(file, line)| {

@@ -183,3 +183,23 @@ fn text_from_objects_stays_text() {
         }
     }
 }
+
+#[test]
+fn no_text_from_an_object_starts_a_workflow_command() {
+    let notes = |version: u8| {
+        let text = format!("::error::a\n\u{a0}::add-mask::b\nc ##[error]d\n{version}\n");
+        json!([{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "##[group]"}, "data": {"text": text}}])
+    };
+    let hub = Hub::new(1, &[ApplyFailed]).build();
+    let hub = hub.set(SET, MANIFESTS, notes(1));
+    let change = hub.clone().only(SET).manifests();
+    let change = change.set(SET, MANIFESTS, notes(2));
+    let page = diff(&hub, &change, "-o github").prints(r"\::add-mask::b");
+    let named = hub.set(SET, "metadata/name", "##[error]x");
+    for run in [page, named.run("plan other -o github").exits(2)] {
+        let all = run.stdout + &run.stderr;
+        assert!(all.contains(r"##\[error]") && !all.contains("##["), "{all}");
+        let mut commands = all.lines().filter(|line| line.trim().starts_with("::"));
+        assert!(commands.all(|line| line.contains("title=")), "{all}");
+    }
+}
