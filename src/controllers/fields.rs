@@ -8,16 +8,14 @@ use similar::TextDiff;
 use crate::k8s::secret;
 use crate::report::FieldChange;
 
-/// Wraps a secret value while two sides are compared, so that a change still shows.
-const MASK: &str = "\0secret:";
-
 pub fn compare(before: &Value, after: &Value, show_secrets: bool) -> Vec<FieldChange> {
-    let (mut before, mut after) = (before.clone(), after.clone());
-    if !show_secrets {
-        for side in [&mut before, &mut after] {
-            secret::visit(side, &mut |value| *value = format!("{MASK}{value}").into());
+    let [before, after] = [before, after].map(|side| {
+        if show_secrets {
+            side.clone()
+        } else {
+            secret::masked(side)
         }
-    }
+    });
     let mut changes = Vec::new();
     walk("", Some(&before), Some(&after), &mut changes);
     changes
@@ -31,7 +29,15 @@ pub fn without(value: &Value, keys: &[&str]) -> Value {
 }
 
 fn is_masked(value: &Value) -> bool {
-    value.as_str().is_some_and(|text| text.starts_with(MASK))
+    value.as_str().is_some_and(secret::is_digest)
+}
+
+fn shown_key(key: &str) -> &str {
+    if secret::is_digest(key) {
+        secret::HIDDEN
+    } else {
+        key
+    }
 }
 
 fn shown(value: &Value) -> Value {
@@ -39,7 +45,7 @@ fn shown(value: &Value) -> Value {
         Value::Object(fields) => Value::Object(
             fields
                 .iter()
-                .map(|(key, v)| (key.clone(), shown(v)))
+                .map(|(key, v)| (shown_key(key).to_owned(), shown(v)))
                 .collect(),
         ),
         Value::Array(items) => items.iter().map(shown).collect(),
@@ -76,7 +82,7 @@ fn walk(path: &str, before: Option<&Value>, after: Option<&Value>, out: &mut Vec
         _ if before == after => {}
         (Some(Value::Object(old)), Some(Value::Object(new))) => {
             for key in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
-                walk(&join(path, key), old.get(key), new.get(key), out);
+                walk(&join(path, shown_key(key)), old.get(key), new.get(key), out);
             }
         }
         (Some(Value::Array(old)), Some(Value::Array(new))) => match (names(old), names(new)) {

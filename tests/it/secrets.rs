@@ -1,6 +1,9 @@
 //! No command prints a Secret, in any format, errors included.
 
+use base64::Engine as _;
+use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
+use sha2::{Digest as _, Sha256};
 
 use crate::support::Work::*;
 use crate::support::hub::{MANIFESTS, SET};
@@ -180,4 +183,151 @@ fn other_controllers_keep_theirs_too() {
     [fleet, karmada, cluster_api]
         .iter()
         .for_each(|hub| assert_clean(&hub.run("snapshot").exits(0)));
+}
+
+fn holding(manifests: &Value) -> Objects {
+    let hub = Hub::new(2, &[ApplyFailed, Applied]).without_rules().build();
+    let hub = hub.set(SET, MANIFESTS, manifests.clone());
+    hub.set("ManifestWork", "spec/workload/manifests", manifests.clone())
+}
+
+fn merging(manifests: &Value) -> Objects {
+    holding(manifests).only(SET).manifests()
+}
+
+fn manifest(kind: &str, field: &str, content: Value) -> Value {
+    json!({"apiVersion": "v1", "kind": kind, "metadata": {"name": "db"}, field: content})
+}
+
+/// Manifests in which the first release saw no secret value.
+fn slips(password: &str) -> Vec<Value> {
+    let text = |text: String| manifest("ConfigMap", "data", json!({"file": text}));
+    let secret = |metadata| manifest("Secret", "metadata", metadata);
+    let data = json!({"password": password});
+    let encoded = STANDARD.encode(format!(
+        "apiVersion: v1\nmetadata: {{name: db}}\nkind: Secret\ndata:\n  a: {password}\n"
+    ));
+    let (first, second) = encoded.split_at(64);
+    vec![
+        manifest("Secert", "data", data.clone()),
+        manifest("", "data", data.clone()),
+        manifest("ConfigMap", "stringdata", data.clone()),
+        manifest(
+            "Secret",
+            "stringData",
+            json!({format!("a:{password}"): null}),
+        ),
+        secret(json!({"name": "db", "data": data})),
+        secret(json!({"name": "db", "labels": {"data": data}})),
+        secret(json!({"name": "db", "annotations": {"url": format!("db://me:{password}@db")}})),
+        text(format!(
+            "kind: !!str # why\n  Secret\ndata: {{a: {password}}}"
+        )),
+        text(format!("kind: >-\n  SECRET\ndata: {{a: {password}}}")),
+        text(format!("x: &k Secret\nkind: *k\ndata: {{a: {password}}}")),
+        text(format!("stringData:\n  a: {password}")),
+        text(format!("content: |\n  {first}\n  {second}\npath: /a")),
+        text(format!("data:;base64,{}", STANDARD.encode(&encoded))),
+    ]
+}
+
+#[test]
+fn a_slip_or_another_spelling_hides_it_no_less() {
+    for (old, new) in slips("hunter2-old").into_iter().zip(slips("hunter2-new")) {
+        let file = old["data"]["file"].as_str().unwrap_or("hunter2").to_owned();
+        let last_line = file.lines().max_by_key(|line| line.len()).unwrap().trim();
+        let (hub, change) = (holding(&json!([old])), merging(&json!([new])));
+        let changed = diff(&hub, &change, "-o json");
+        assert!(changed.stdout.contains("(hidden)"), "{}", changed.stdout);
+        for run in [changed, hub.run("snapshot").exits(0), change.run("check")] {
+            assert_clean(&run);
+            assert!(!run.stdout.contains(last_line), "{}", run.stdout);
+        }
+    }
+}
+
+#[test]
+fn a_snapshot_that_hid_less_still_compares() {
+    let manifests = |password: &str, own: &str| {
+        let mut all = slips(password);
+        // A null would keep the works from ever being up to date.
+        all.retain(|slip| !slip.to_string().contains("null"));
+        let secret = manifest("Secret", "stringData", json!({"a": own}));
+        all.push(manifest("Secrets", "data", json!({"inner": secret})));
+        all.push(secret);
+        all[5]["data"] = json!({"a": own});
+        Value::from(all)
+    };
+    let digest = format!("mwrs-sha256:{:x}", Sha256::digest("pepper\"hunter2-old\""));
+    let snapshot = holding(&manifests("hunter2-old", "DIGEST"))
+        .run("snapshot --show-secrets")
+        .stdout
+        .replace("DIGEST", &format!("{digest:?}"))
+        .replacen("\n---", "\nsalt: pepper\n---", 1);
+    let folder = Folder::new();
+    let base = folder.write("hub.yaml", snapshot);
+    let against = |password| {
+        merging(&manifests(password, "hunter2-old"))
+            .run(&format!("diff --base {base} --fail-on changes"))
+    };
+    against("hunter2-old").exits(0);
+    assert_clean(&against("hunter2-new").exits(1));
+}
+
+#[test]
+fn a_message_about_a_secret_loses_its_quotes_and_one_about_a_config_map_does_not() {
+    let embedded = json!({"raw": "kind: Secret\nstringData:\n  a: 'hunter2-inner' # why\n"});
+    let manifests = json!([
+        manifest("Secret", "data", json!({"a": ENCODED})),
+        manifest("Policy", "spec", embedded),
+        manifest("ConfigMap", "data", json!({"colour": "teal"})),
+    ]);
+    let explained = |resource: Value, message: &str| {
+        let conditions = json!([{"type": "Applied", "status": "False", "message": message}]);
+        let status = json!({"manifests": [{"resourceMeta": resource, "conditions": conditions}]});
+        let hub = holding(&manifests).set("ManifestWork/c1", "status/resourceStatus", status);
+        assert_clean(&hub.run("snapshot").exits(0));
+        hub.run("explain --cluster c1")
+    };
+    for resource in [
+        json!({"kind": "Secret", "name": "gone"}),
+        json!({"kind": "Policy", "name": "db"}),
+        json!({"ordinal": 1}),
+    ] {
+        explained(resource, r#"bad value "hunter2": too short"#)
+            .prints("bad value (hidden): too short");
+    }
+    explained(
+        json!({"kind": "ConfigMap", "name": "db"}),
+        r#""teal" is not hunter2-inner"#,
+    )
+    .prints(r#""teal" is not (hidden)"#);
+}
+
+#[test]
+fn other_controllers_withhold_quotes_too() {
+    let message = r#"Secret "db" is invalid: Invalid value: "hunter2": too short"#;
+    let conditions = json!([{"type": "Applied", "status": "False", "message": message}]);
+    let failed = json!([{"kind": "Secret", "condition": {"message": "bad 'hunter2': too short"}}]);
+    for hub in [
+        Objects::case("fleet/override-changes-matching-clusters").set(
+            "ClusterResourceBinding",
+            "status/failedPlacements",
+            failed,
+        ),
+        Objects::case("karmada/provider-removed").set(
+            "Work",
+            "status/conditions",
+            conditions.clone(),
+        ),
+        Objects::example("cluster-api/hub").set("Cluster", "status/conditions", conditions),
+        Objects::example("gardener/hub").set(
+            "Machine",
+            "status/lastOperation/description",
+            message,
+        ),
+    ] {
+        assert_clean(&hub.run("snapshot").exits(0).prints("(hidden): too short"));
+        assert_clean(&hub.run("explain -o json"));
+    }
 }

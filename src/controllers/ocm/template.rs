@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::schema;
 use crate::engine::Workload;
 use crate::k8s::schema::Conform;
-use crate::k8s::{FieldPath, Segment};
+use crate::k8s::{FieldPath, Segment, secret};
 
 /// An identifier may name these with or without the namespace that their manifest carries.
 const CLUSTER_SCOPED: [&str; 6] = [
@@ -125,9 +125,25 @@ impl Template {
 
     /// The path of the first `key: null`, from `manifests` on.
     pub fn first_null(&self) -> Option<FieldPath> {
-        let mut inside_out = path_to_null(&self.0["workload"]["manifests"])?;
-        inside_out.push(Segment::Key("manifests".into()));
-        Some(inside_out.into_iter().rev().collect())
+        let manifests = &self.0["workload"]["manifests"];
+        let inside_out = path_to_null(manifests)?;
+        let masked = secret::masked(manifests);
+        let mut node = &masked;
+        let mut path = vec![Segment::Key("manifests".into())];
+        for segment in inside_out.into_iter().rev() {
+            let child = match &segment {
+                Segment::Key(key) => node.get(key),
+                Segment::Index(index) => node.get(index),
+            };
+            // An unquoted password in braces is read as a key.
+            let Some(child) = child else {
+                path.push(Segment::Key(secret::HIDDEN.into()));
+                break;
+            };
+            node = child;
+            path.push(segment);
+        }
+        Some(path.into_iter().collect())
     }
 }
 

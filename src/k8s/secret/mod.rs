@@ -1,0 +1,20 @@
+//! Finding Secret values inside objects, in order to hide or digest them.
+
+mod digest;
+mod echo;
+mod find;
+mod messages;
+mod quotes;
+#[cfg(test)]
+mod tests;
+mod text;
+mod values;
+
+pub use digest::{has_digests, is_digest, masked, seal};
+pub use messages::scrub_messages;
+
+pub const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+pub const HIDDEN: &str = "(hidden)";
+/// Fleet's overrides can patch a Secret, and do not say so next to the value.
+const PATCHES: &str = "jsonPatchOverrides";
+const DIGEST: &str = "mwrs-sha256:";

@@ -1,0 +1,99 @@
+//! Signs of a Secret in text, which need not be valid YAML: policies hold templates.
+
+use std::sync::LazyLock;
+
+use base64::Engine as _;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use regex::bytes::{Regex, RegexBuilder};
+
+use super::{DIGEST, LAST_APPLIED, PATCHES};
+
+/// No manifest is shorter in base64, and no tool wraps it more narrowly.
+const SHORTEST_BASE64: usize = 32;
+
+/// One that does not compile matches everything, which hides more and not less.
+struct Pattern(Option<Regex>);
+
+impl Pattern {
+    fn any_of(choices: &[&str]) -> Self {
+        let mut builder = RegexBuilder::new(&choices.join("|"));
+        Self(builder.unicode(false).case_insensitive(true).build().ok())
+    }
+
+    fn is_in(&self, text: &str) -> bool {
+        let regex = self.0.as_ref();
+        regex.is_none_or(|regex| regex.is_match(text.as_bytes()))
+    }
+}
+
+/// Spares parsing most objects. It must hold wherever `find::visit` would find something.
+pub fn may_hold_secret(json: &str) -> bool {
+    static SIGNS: LazyLock<Pattern> = LazyLock::new(|| {
+        let base64 = format!("[a-z0-9+/]{{{SHORTEST_BASE64}}}");
+        let words = r#"secret|stringdata|"data"|opaque"#;
+        Pattern::any_of(&[words, LAST_APPLIED, PATCHES, DIGEST, &base64])
+    });
+    SIGNS.is_in(json)
+}
+
+/// Policies and bootstrap ConfigMaps carry whole manifests as text, or in base64.
+pub fn embeds_secret(text: &str) -> bool {
+    spells_out_secret(text) || decoded_blocks(text).any(|block| embeds_secret(&block))
+}
+
+pub fn spells_out_secret(text: &str) -> bool {
+    static MANIFEST: LazyLock<Pattern> = LazyLock::new(|| {
+        // Blanks, quotes, escapes, a tag, an anchor, a block scalar's header or a comment.
+        let gap = r#"(?:[\s"'\\]|\\[nrt]|[&!]\S*\s|[|>][-+]?|#.*\n)*"#;
+        Pattern::any_of(&[
+            r#"(?-i:kind["'\\ :]*Secret)"#,
+            &format!(r#"kind["'\\\s]*[:=]{gap}secret(?:s|list)?\b"#),
+            r#"&[\w-]+\s+["']?(?-i:Secret)\b"#,
+            r#"(?:^|[^.\w]|\\n)stringdata["'\\\s]*:"#,
+            r#"\btype["'\\\s]*:["'\\\s]*(?-i:Opaque)\b"#,
+        ])
+    });
+    (text.contains("data") || text.contains("Data")) && MANIFEST.is_in(text)
+}
+
+/// Whether a message speaks of a Secret in the words of an API server.
+pub fn names_secret(message: &str) -> bool {
+    static NAME: LazyLock<Pattern> = LazyLock::new(|| {
+        Pattern::any_of(&[
+            r#"\bsecrets? \\*""#,
+            r"\b(?:kind|resource)=secrets?\b",
+            r"(?-i:\bSecret(?: in version|\.(?:data|stringData)))",
+        ])
+    });
+    NAME.is_in(message)
+}
+
+/// What each long stretch of base64 in the text stands for.
+pub fn decoded_blocks(text: &str) -> impl Iterator<Item = String> {
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '+' && c != '/');
+    let mut words = words.filter(|word| !word.is_empty());
+    let blocks = std::iter::from_fn(move || {
+        let mut line = words.find(|word| word.len() >= SHORTEST_BASE64)?;
+        let mut block = line.to_owned();
+        while line.len() >= SHORTEST_BASE64 && line.len().is_multiple_of(4) {
+            line = words.next().unwrap_or_default();
+            block.push_str(line);
+        }
+        // A word after the last line may have left a character that encodes nothing.
+        block.truncate(block.len() - usize::from(block.len() % 4 == 1));
+        Some(block)
+    });
+    blocks.filter_map(|block| Some(String::from_utf8_lossy(&from_base64(&block)?).into_owned()))
+}
+
+/// With or without line breaks and padding.
+pub fn from_base64(text: &str) -> Option<Vec<u8>> {
+    const LENIENT: GeneralPurpose = GeneralPurpose::new(
+        &base64::alphabet::STANDARD,
+        GeneralPurposeConfig::new()
+            .with_decode_allow_trailing_bits(true)
+            .with_decode_padding_mode(DecodePaddingMode::Indifferent),
+    );
+    let unwrapped: String = text.split_ascii_whitespace().collect();
+    LENIENT.decode(unwrapped).ok()
+}
