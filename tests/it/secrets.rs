@@ -331,3 +331,16 @@ fn other_controllers_withhold_quotes_too() {
         assert_clean(&hub.run("explain -o json"));
     }
 }
+
+#[test]
+fn data_that_is_indented_too_little_is_hidden() {
+    let data = json!({"a": "hunter2"});
+    let beside = "spec/manifestWorkTemplate/workload/data";
+    for change in [
+        change("old").set(SET, beside, data.clone()),
+        merging(&json!([{"data": data}])),
+    ] {
+        assert_clean(&diff(&hub(), &change, "-o json"));
+        assert_clean(&change.run("snapshot").exits(0));
+    }
+}

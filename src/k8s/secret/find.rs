@@ -50,17 +50,35 @@ enum Secrecy {
     None,
 }
 
-/// Calls `found` on each secret value, however deeply its Secret is wrapped.
-pub fn visit(value: &mut Value, found: &mut dyn FnMut(&mut Value, Found)) {
-    visit_in(value, false, found);
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Place {
+    /// Where a whole manifest is expected.
+    Manifest,
+    SecretList,
+    Other,
 }
 
-fn visit_in(value: &mut Value, in_secret_list: bool, found: &mut dyn FnMut(&mut Value, Found)) {
+impl Secrecy {
+    fn hides(self, key: &str) -> bool {
+        match self {
+            Self::Declared => !NOT_SECRET.contains(&key),
+            Self::Likely => key != "metadata" && is_data_key(key),
+            Self::None => false,
+        }
+    }
+}
+
+/// Calls `found` on each secret value, however deeply its Secret is wrapped.
+pub fn visit(value: &mut Value, found: &mut dyn FnMut(&mut Value, Found)) {
+    visit_in(value, Place::Manifest, found);
+}
+
+fn visit_in(value: &mut Value, place: Place, found: &mut dyn FnMut(&mut Value, Found)) {
     match value {
-        Value::Object(fields) => visit_fields(fields, in_secret_list, found),
+        Value::Object(fields) => visit_fields(fields, place, found),
         Value::Array(items) => items
             .iter_mut()
-            .for_each(|item| visit_in(item, in_secret_list, found)),
+            .for_each(|item| visit_in(item, place, found)),
         Value::String(text) if is_digest(text) || text::embeds_secret(text) => {
             found(value, Found::Manifest);
         }
@@ -68,15 +86,11 @@ fn visit_in(value: &mut Value, in_secret_list: bool, found: &mut dyn FnMut(&mut 
     }
 }
 
-fn visit_fields(
-    fields: &mut Fields,
-    in_secret_list: bool,
-    found: &mut dyn FnMut(&mut Value, Found),
-) {
-    let secrecy = secrecy(fields, in_secret_list);
+fn visit_fields(fields: &mut Fields, place: Place, found: &mut dyn FnMut(&mut Value, Found)) {
+    let secrecy = secrecy(fields, place);
     let is_list = string(fields, "kind") == "SecretList";
     for (key, child) in fields {
-        let is_content = secrecy != Secrecy::None && !NOT_SECRET.contains(&key.as_str());
+        let is_content = secrecy.hides(key);
         if key == LAST_APPLIED {
             each_entry(child, Found::Annotation, found);
         } else if key == PATCHES {
@@ -84,7 +98,12 @@ fn visit_fields(
         } else if is_content && secrecy == Secrecy::Declared {
             each_entry(child, Found::Value, found);
         } else {
-            visit_in(child, is_list && key == "items", found);
+            let inner = match key.as_str() {
+                "items" if is_list => Place::SecretList,
+                "manifests" => Place::Manifest,
+                _ => Place::Other,
+            };
+            visit_in(child, inner, found);
             if is_content || key.eq_ignore_ascii_case("stringData") {
                 each_entry(child, Found::Value, found);
             } else if secrecy != Secrecy::None && key == "metadata" {
@@ -129,6 +148,10 @@ fn each_entry(value: &mut Value, why: Found, found: &mut dyn FnMut(&mut Value, F
     }
 }
 
+fn is_data_key(key: &str) -> bool {
+    key.ends_with("data") || key.ends_with("Data")
+}
+
 fn is_plain_word(key: &str) -> bool {
     key.chars()
         .all(|c| c.is_ascii_alphabetic() || "-._".contains(c))
@@ -138,16 +161,14 @@ fn string<'f>(fields: &'f Fields, key: &str) -> &'f str {
     fields.get(key).and_then(Value::as_str).unwrap_or_default()
 }
 
-fn secrecy(fields: &Fields, in_secret_list: bool) -> Secrecy {
+fn secrecy(fields: &Fields, place: Place) -> Secrecy {
     // A mere reference to a Secret has neither data nor metadata.
-    let is_object = fields
-        .keys()
-        .any(|key| key.ends_with("data") || key.ends_with("Data"));
+    let is_object = fields.keys().any(|key| is_data_key(key));
     let kind = string(fields, "kind");
     if !is_object {
         return Secrecy::None;
     }
-    if in_secret_list || kind.eq_ignore_ascii_case("Secret") {
+    if place == Place::SecretList || kind.eq_ignore_ascii_case("Secret") {
         return Secrecy::Declared;
     }
     let has_data = |fields: &Fields| {
@@ -155,7 +176,10 @@ fn secrecy(fields: &Fields, in_secret_list: bool) -> Secrecy {
         is_map("data") || is_map("stringData")
     };
     let metadata = fields.get("metadata").and_then(Value::as_object);
-    let lacks_kind = kind.is_empty() && (metadata.is_some() || fields.contains_key("apiVersion"));
+    // Data that is indented too little stands beside the list of manifests.
+    let neighbours = ["apiVersion", "metadata", "manifests"];
+    let has_neighbour = neighbours.iter().any(|key| fields.contains_key(*key));
+    let lacks_kind = kind.is_empty() && (has_neighbour || place == Place::Manifest);
     let kind_of_data = string(fields, "type");
     let has_secret_type = kind_of_data == "Opaque" || kind_of_data.starts_with("kubernetes.io/");
     if (has_data(fields) || metadata.is_some_and(has_data))
