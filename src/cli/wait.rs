@@ -13,13 +13,13 @@ use crate::k8s::{Store, apply, duration};
 use crate::problem::Problem;
 use crate::render::{self, plain};
 use crate::report::{GateResult, Outcome, Phase, Rollout};
-use crate::source::hub::{Follower, News};
+use crate::source::hub::{Follower, News, Polling};
 use crate::source::layers::union;
 use crate::words;
 
 /// Silence turns into Stuck with no event, so the plan is made again at least this often.
 const TICK: Duration = Duration::from_secs(2);
-/// The list that confirms a success may outlast the timeout by this much.
+/// A list may outlast the timeout by this much, or by twice as long as the first one took.
 const LEAST_LIST_TIME: Duration = Duration::from_secs(5);
 
 #[derive(clap::Args)]
@@ -53,11 +53,13 @@ struct Waiter<'a> {
     wanted: &'a Store,
     args: &'a Args,
     started: Instant,
+    least_list_time: Duration,
     bar: ProgressBar,
     lines: Vec<String>,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
+    let started = Instant::now();
     let mut input = Input::new(&args.input, args.name.scope(), Purpose::Plan, true)?;
     let wanted = union(&input.source.read(&args.input.files, false)?);
     input.source.scope_hub(&wanted);
@@ -66,7 +68,9 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     };
     let silent = ProgressBar::hidden();
     let request = input.source.request(&wanted, &silent);
-    let reading = hub.read(request)?;
+    let limit = args.time_left(started).max(LEAST_LIST_TIME);
+    let reading = hub.read_within(request, limit)?;
+    let reading = reading.ok_or_else(|| args.never_read())?;
     reading
         .warnings
         .iter()
@@ -77,7 +81,8 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         input: &input,
         wanted: &wanted,
         args,
-        started: Instant::now(),
+        started,
+        least_list_time: LEAST_LIST_TIME.max(2 * started.elapsed()),
         bar,
         lines: Vec::new(),
     };
@@ -105,6 +110,24 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     Ok(Exit::unless_failed(report.passed()))
 }
 
+impl Args {
+    fn time_left(&self, started: Instant) -> Duration {
+        if self.timeout.is_zero() {
+            return Duration::MAX;
+        }
+        let timeout = self.timeout.unsigned_abs();
+        timeout.saturating_sub(started.elapsed())
+    }
+
+    fn never_read(&self) -> Problem {
+        let timeout = words::span(self.timeout);
+        Problem::new(
+            format!("timed out after {timeout}, before the hub had been read once"),
+            "Check the connection and the login with `mwrs plan`, or raise --timeout.",
+        )
+    }
+}
+
 impl Waiter<'_> {
     fn now(&self) -> Timestamp {
         let elapsed = SignedDuration::try_from(self.started.elapsed()).unwrap_or_default();
@@ -115,12 +138,7 @@ impl Waiter<'_> {
     }
 
     fn time_left(&self) -> Duration {
-        let timeout = self.args.timeout.unsigned_abs();
-        if timeout.is_zero() {
-            Duration::from_secs(3600)
-        } else {
-            timeout.saturating_sub(self.started.elapsed())
-        }
+        self.args.time_left(self.started)
     }
 
     /// The last outcome, and why the wait failed, if it did.
@@ -132,54 +150,49 @@ impl Waiter<'_> {
         let mut news = News::Current;
         // Each kind has its own watch, and one can lag. So an end is believed only of a fresh list.
         let mut is_fresh = false;
+        let mut was_last_list = false;
         loop {
-            let (state, outcome) = self.look(&follower.store)?;
-            self.show(&state, &outcome, &news, follower.is_polling);
+            let (state, outcome) = self.look(follower.store())?;
+            self.show(&state, &outcome, &news, follower.polling);
             let is_online = matches!(news, News::Current);
             halted_since = halted_since
                 .or(Some(Instant::now()))
                 .filter(|_| matches!(state, State::Halted(_)));
             let is_over =
                 halted_since.is_some_and(|since| since.elapsed() >= self.args.grace.unsigned_abs());
-            let limit = self.time_left().max(LEAST_LIST_TIME);
+            let limit = self.time_left().max(self.least_list_time);
+            let seems_ended = is_online && (is_over || matches!(state, State::Done));
             match state {
                 State::Done if is_online && is_fresh => return Ok((outcome, None)),
                 State::Halted(why) if is_over && is_online && is_fresh => {
                     return Ok((outcome, Some(why)));
                 }
-                _ if is_online && (is_over || matches!(state, State::Done)) => {
+                _ if was_last_list => return Ok((outcome, Some(self.timed_out(news, state)))),
+                _ if seems_ended || self.time_left().is_zero() => {
                     (news, is_fresh) = (follower.refresh(limit), true);
+                    was_last_list = self.time_left().is_zero();
                 }
-                _ if self.time_left().is_zero() => {
-                    let why = match (news, state) {
-                        (News::Offline(why), _) => format!(", and the hub cannot be read: {why}"),
-                        (_, State::NotApplied(why) | State::Halted(why)) => format!(", and {why}"),
-                        _ => String::new(),
-                    };
-                    return Ok((
-                        outcome,
-                        Some(format!(
-                            "timed out after {}{why}",
-                            words::span(self.args.timeout)
-                        )),
-                    ));
-                }
-                _ => {
-                    let timers = outcome
-                        .rollouts
-                        .iter()
-                        .filter_map(|rollout| rollout.next.as_ref()?.at);
-                    let timer = timers
-                        .map(|at| at.duration_since(self.now()).unsigned_abs())
-                        .min();
-                    (news, is_fresh) = (
-                        follower
-                            .advance(timer.unwrap_or(TICK).min(TICK).min(self.time_left()), limit),
-                        false,
-                    );
-                }
+                _ => (news, is_fresh) = (follower.advance(self.pause(&outcome), limit), false),
             }
         }
+    }
+
+    /// Until the plan must be made again, if no event comes.
+    fn pause(&self, outcome: &Outcome) -> Duration {
+        let rollouts = outcome.rollouts.iter();
+        let timers = rollouts.filter_map(|rollout| rollout.next.as_ref()?.at);
+        timers
+            .map(|at| at.duration_since(self.now()).unsigned_abs())
+            .fold(TICK.min(self.time_left()), Duration::min)
+    }
+
+    fn timed_out(&self, news: News, state: State) -> String {
+        let why = match (news, state) {
+            (News::Offline(why), _) => format!(", and the hub cannot be read: {why}"),
+            (_, State::NotApplied(why) | State::Halted(why)) => format!(", and {why}"),
+            _ => String::new(),
+        };
+        format!("timed out after {}{why}", words::span(self.args.timeout))
     }
 
     fn look(&self, store: &Store) -> Result<(State, Outcome), Problem> {
@@ -224,7 +237,7 @@ impl Waiter<'_> {
     }
 
     /// A bar on a terminal; otherwise one line for each change.
-    fn show(&mut self, state: &State, outcome: &Outcome, news: &News, is_polling: bool) {
+    fn show(&mut self, state: &State, outcome: &Outcome, news: &News, polling: Option<Polling>) {
         let mut lines = Vec::new();
         if let News::Offline(why) = news {
             lines.push(format!("reconnecting: {why}"));
@@ -238,7 +251,10 @@ impl Waiter<'_> {
                 .iter()
                 .map(|rollout| format!("{}  {}  {}", rollout.id(), rollout.phase, rollout.summary)),
         );
-        lines.extend(is_polling.then(|| "polling, as the hub allows no watch".into()));
+        lines.extend(polling.map(|why| match why {
+            Polling::WatchRefused => "polling, as the hub allows no watch".into(),
+            Polling::TooManyLists => "polling, as there are too many namespaces to watch".into(),
+        }));
         if self.bar.is_hidden() {
             let clock = self.now().strftime("%H:%M:%SZ").to_string();
             lines

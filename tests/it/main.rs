@@ -23,3 +23,7 @@ mod simulate;
 mod snapshot;
 mod support;
 mod wait;
+mod watches;
+mod ways_in;
+mod within_bounds;
+mod without_discovery;

@@ -11,28 +11,29 @@ use crate::support::api_server::ApiServer;
 use crate::support::hub::{MANIFESTS, SET};
 use crate::support::{Folder, Hub, Objects, Run, command};
 
-struct Waiting(Child, Lines<BufReader<ChildStderr>>);
+pub struct Waiting(pub Child, Lines<BufReader<ChildStderr>>);
 
 impl Waiting {
     fn new(server: &ApiServer, flags: &str) -> Self {
+        Self::start(&server.file("kubeconfig"), &format!("web {flags}"))
+    }
+
+    pub fn start(kubeconfig: &str, flags: &str) -> Self {
         let timeout = if flags.contains("--timeout") {
             ""
         } else {
             "--timeout 2m"
         };
-        let mut child = command(&format!(
-            "wait web --kubeconfig {} {flags} {timeout}",
-            server.file("kubeconfig")
-        ))
-        .spawn()
-        .unwrap();
+        let mut child = command(&format!("wait --kubeconfig {kubeconfig} {flags} {timeout}"))
+            .spawn()
+            .unwrap();
         let lines = BufReader::new(child.stderr.take().unwrap()).lines();
         Self(child, lines)
     }
 
     /// Fails if it ends without printing such a line.
     #[track_caller]
-    fn sees(&mut self, text: &str) {
+    pub fn sees(&mut self, text: &str) {
         let mut seen = Vec::new();
         assert!(
             self.1.any(|line| line.map(|line| seen.push(line)).is_ok()
@@ -41,7 +42,7 @@ impl Waiting {
         );
     }
 
-    fn end(self) -> Run {
+    pub fn end(self) -> Run {
         let stderr = self.1.map(Result::unwrap).collect();
         Run {
             stderr,

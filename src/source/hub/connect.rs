@@ -1,87 +1,243 @@
-//! Finds a cluster as kubectl would: kubeconfig, context, or the pod's own credentials.
+//! Picks a cluster and a user as kubectl would: the context's, with the flags laid over them.
 
+use std::net::IpAddr;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
-use kube::config::{KubeConfigOptions, Kubeconfig, KubeconfigError};
-use kube::{Client, Config};
+use http::Uri;
+use kube::Config;
+use kube::config::{
+    AuthInfo, Cluster, Context, Kubeconfig, NamedAuthInfo, NamedCluster, NamedContext,
+};
 
 use super::get::Api;
+use super::kubeconfig::{self, Files, unusable};
+use super::login::Login;
 use crate::problem::Problem;
 
-#[derive(Clone, Debug, Default)]
+/// Not `Debug`, as it holds a token.
+#[derive(Default)]
 pub struct Address {
     pub kubeconfig: Option<PathBuf>,
     pub context: Option<String>,
+    pub server: Option<String>,
+    pub skips_tls_verify: bool,
+    pub user: Option<String>,
+    pub token: Option<String>,
+    pub as_user: Option<String>,
+    pub as_groups: Vec<String>,
 }
 
-pub async fn connect(address: &Address, timeout: Option<Duration>) -> Result<Api, Problem> {
-    let mut config = config(address).await?;
+/// Sends nothing, and runs no plugin yet.
+pub fn connect(address: &Address, timeout: Option<Duration>) -> Result<Api, Problem> {
+    let files = kubeconfig::read(address.kubeconfig.as_deref())?;
+    let pod = address.may_mean_pod(&files).then(kubeconfig::of_pod);
+    let mut config = match pod.flatten() {
+        // A pod's proxy is for the way out of its cluster.
+        Some(merged) => {
+            let mut config = address.resolve(&Files { merged, ..files })?;
+            config.proxy_url = None;
+            config
+        }
+        None => address.resolve(&files)?,
+    };
     // Retries and deadlines are ours, so that each failure can be reported.
     config.default_retry = false;
     config.read_timeout = None;
     // Compression only costs time where there is no network in between.
-    config.disable_compression |= matches!(
-        config.cluster_url.host(),
-        Some("localhost" | "127.0.0.1" | "[::1]")
-    );
-    let url = &config.cluster_url;
-    let server = format!(
-        "{}{}",
-        url.host().unwrap_or_default(),
-        url.port().map(|p| format!(":{p}")).unwrap_or_default()
-    );
-    let client = Client::try_from(config).map_err(|error| {
-        Problem::new(
-            format!(
-                "cannot set up the connection to {server}: {}",
-                super::failure::describe(&error)
-            ),
-            "Check that `kubectl version` works with the same kubeconfig and context.",
-        )
-    })?;
+    config.disable_compression |= is_loopback(&config.cluster_url);
     Ok(Api {
-        client,
-        server,
+        server: host_and_port(&config.cluster_url),
+        login: Arc::new(Login::new(config)),
         timeout,
     })
 }
 
-async fn config(address: &Address) -> Result<Config, Problem> {
-    let options = KubeConfigOptions {
-        context: address.context.clone(),
-        ..KubeConfigOptions::default()
+/// A server's URL without a password or a query, so that it can be printed.
+pub fn public_url(server: &str) -> Option<String> {
+    let url: Uri = if server.contains("://") {
+        server.parse().ok()?
+    } else {
+        format!("http://{server}").parse().ok()?
     };
-    let loaded = match address
-        .kubeconfig
-        .as_ref()
-        .map_or_else(Kubeconfig::read, Kubeconfig::read_from)
-    {
-        Ok(kubeconfig) => Config::from_custom_kubeconfig(kubeconfig, &options).await,
-        Err(error) => Err(error),
+    let scheme = url.scheme_str()?;
+    let authority = url.authority()?.as_str().rsplit('@').next()?;
+    // A port that is no number would be taken for the default one.
+    let has_bad_port = url.port().is_none() && Some(authority) != url.host();
+    let is_sound = ["http", "https"].contains(&scheme) && !url.host()?.is_empty() && !has_bad_port;
+    let path = url.path().trim_end_matches('/');
+    is_sound.then(|| format!("{scheme}://{authority}{path}"))
+}
+
+fn host_and_port(url: &Uri) -> String {
+    let port = url.port().map(|port| format!(":{port}"));
+    url.host().unwrap_or_default().to_owned() + &port.unwrap_or_default()
+}
+
+fn is_loopback(url: &Uri) -> bool {
+    let host = url.host().unwrap_or_default().trim_matches(['[', ']']);
+    host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
+}
+
+impl Address {
+    /// A kubeconfig that was named and is of no use must not lead to another cluster.
+    fn may_mean_pod(&self, files: &Files) -> bool {
+        !files.are_named
+            && files.merged.current_context.is_none()
+            && self.context.is_none()
+            && self.server.is_none()
+            && self.user.is_none()
+    }
+
+    fn resolve(&self, files: &Files) -> Result<Config, Problem> {
+        let context = self.context(files)?;
+        let cluster = self.cluster(&files.merged, &context)?;
+        let user = self.user(&files.merged, &context)?;
+        let chosen = sole_context(cluster, user, context.namespace);
+        let mut config = Config::try_from(chosen).map_err(unusable)?;
+        if config.cluster_url.scheme_str() == Some("http") && !is_loopback(&config.cluster_url) {
+            // As in kubectl, credentials do not cross a network in the clear.
+            let user = std::mem::take(&mut config.auth_info);
+            config.auth_info.impersonate = user.impersonate;
+            config.auth_info.impersonate_groups = user.impersonate_groups;
+        }
+        Ok(config)
+    }
+
+    fn context(&self, files: &Files) -> Result<Context, Problem> {
+        let kubeconfig = &files.merged;
+        match self
+            .context
+            .as_ref()
+            .or(kubeconfig.current_context.as_ref())
+        {
+            Some(name) => {
+                let named = kubeconfig.contexts.iter().find(|it| it.name == *name);
+                named
+                    .map(|named| named.context.clone().unwrap_or_default())
+                    .ok_or_else(|| lacks(files, &format!("context {name}")))
+            }
+            None if self.server.is_some() => Ok(Context::default()),
+            None => Err(lacks(files, "current context")),
+        }
+    }
+
+    fn cluster(&self, kubeconfig: &Kubeconfig, context: &Context) -> Result<Cluster, Problem> {
+        let name = &context.cluster;
+        let named = kubeconfig.clusters.iter().find(|it| it.name == *name);
+        let mut cluster = named.and_then(|it| it.cluster.clone()).unwrap_or_default();
+        if self.server.is_some() {
+            cluster.server.clone_from(&self.server);
+            cluster.tls_server_name = None;
+        }
+        if self.skips_tls_verify {
+            cluster.insecure_skip_tls_verify = Some(true);
+            (
+                cluster.certificate_authority,
+                cluster.certificate_authority_data,
+            ) = (None, None);
+        }
+        let Some(server) = &cluster.server else {
+            return Err(unusable(format!("it has no server for cluster {name}")));
+        };
+        let url = public_url(server).ok_or_else(|| {
+            Problem::new(
+                "the server's address is not an HTTP or HTTPS URL",
+                "Write it as https://HOST:PORT, in --server or in the kubeconfig.",
+            )
+        })?;
+        cluster.server = Some(url);
+        Ok(cluster)
+    }
+
+    fn user(&self, kubeconfig: &Kubeconfig, context: &Context) -> Result<AuthInfo, Problem> {
+        let name = self.user.as_ref().or(context.user.as_ref());
+        let mut users = kubeconfig.auth_infos.iter();
+        let named = users.find(|it| Some(&it.name) == name);
+        if let (Some(name), None) = (&self.user, named) {
+            return Err(Problem::new(
+                format!("the kubeconfig has no user {name}"),
+                "`kubectl config get-users` lists them. To act as someone else, use --as.",
+            ));
+        }
+        let mut user = named
+            .and_then(|it| it.auth_info.clone())
+            .unwrap_or_default();
+        if let Some(token) = &self.token {
+            user.token = Some(token.trim().into());
+            (user.token_file, user.auth_provider) = (None, None);
+            (user.username, user.password) = (None, None);
+        }
+        user.impersonate = self.as_user.clone().or(user.impersonate);
+        user.impersonate.take_if(|name| name.is_empty());
+        if !self.as_groups.is_empty() {
+            user.impersonate_groups = Some(self.as_groups.clone());
+            if user.impersonate.is_none() {
+                return Err(Problem::new(
+                    "--as-group needs a user to act as",
+                    "Name one with --as.",
+                ));
+            }
+        }
+        Ok(user)
+    }
+}
+
+fn lacks(files: &Files, what: &str) -> Problem {
+    let absent = |path: &PathBuf| format!(", and {} does not exist", path.display());
+    let missing: String = files.missing.iter().map(absent).collect();
+    unusable(format!("there is no {what}{missing}"))
+}
+
+fn sole_context(cluster: Cluster, user: AuthInfo, namespace: Option<String>) -> Kubeconfig {
+    // Every name is the empty one.
+    let context = Context {
+        user: Some(String::new()),
+        namespace: namespace.filter(|name| !name.is_empty()),
+        ..Context::default()
     };
-    loaded.or_else(|error| {
-        let is_absent = matches!(
-            error,
-            KubeconfigError::FindPath
-                | KubeconfigError::ReadConfig(..)
-                | KubeconfigError::CurrentContextNotSet
-        );
-        let may_be_in_cluster =
-            is_absent && address.kubeconfig.is_none() && address.context.is_none();
-        may_be_in_cluster
-            .then(Config::incluster)
-            .and_then(Result::ok)
-            .ok_or_else(|| {
-                // A parser's message would quote the file, tokens and all.
-                let why = match error {
-                    KubeconfigError::Parse(_) => "it is not a valid kubeconfig".into(),
-                    other => other.to_string(),
-                };
-                Problem::new(
-                    format!("cannot load the kubeconfig: {why}"),
-                    "Name a hub with --kubeconfig and --context, or read files with -f.",
-                )
-            })
-    })
+    Kubeconfig {
+        current_context: Some(String::new()),
+        contexts: vec![NamedContext {
+            context: Some(context),
+            ..NamedContext::default()
+        }],
+        clusters: vec![NamedCluster {
+            cluster: Some(cluster),
+            ..NamedCluster::default()
+        }],
+        auth_infos: vec![NamedAuthInfo {
+            auth_info: Some(user),
+            ..NamedAuthInfo::default()
+        }],
+        ..Kubeconfig::default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_token_does_not_cross_a_network_in_the_clear() {
+        let files = Files {
+            merged: Kubeconfig::default(),
+            are_named: true,
+            missing: Vec::new(),
+        };
+        let keeps_token = |server: &str| {
+            let address = Address {
+                server: Some(server.into()),
+                token: Some("t0ken".into()),
+                ..Address::default()
+            };
+            let config = address.resolve(&files);
+            config.ok().map(|config| config.auth_info.token.is_some())
+        };
+        assert_eq!(keeps_token("https://hub.invalid"), Some(true));
+        assert_eq!(keeps_token("http://[::1]:8001"), Some(true));
+        assert_eq!(keeps_token("http://hub.invalid"), Some(false));
+        assert_eq!(keeps_token("hub.invalid:6443"), Some(false));
+    }
 }

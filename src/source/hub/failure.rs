@@ -9,6 +9,8 @@ use crate::problem::Problem;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Failure {
+    /// No credentials could be had, or no client made with them.
+    NoLogin(String),
     Unauthorized,
     Forbidden,
     NotServed,
@@ -41,8 +43,16 @@ impl Failure {
         }
     }
 
-    fn remedy(&self) -> &'static str {
+    /// Whether other lists from the same server would only fail alike, and slowly.
+    pub fn is_outage(&self) -> bool {
+        matches!(self, Self::TimedOut(_) | Self::Unreachable(_))
+    }
+
+    pub fn remedy(&self) -> &'static str {
         match self {
+            Self::NoLogin(_) => {
+                "Check that `kubectl version` works with the same kubeconfig and flags."
+            }
             Self::Unauthorized => "Log in again, or renew the credentials in the kubeconfig.",
             Self::Forbidden => {
                 "Ask for `get` and `list` on them (docs/rbac.yaml is the least role). \
@@ -52,7 +62,9 @@ impl Failure {
                 "Check that --context names the hub, and that the CRDs are installed."
             }
             Self::TimedOut(_) => "Check the connection, or raise --request-timeout.",
-            Self::Unreachable(_) => "Check the kubeconfig's server, --context and your network.",
+            Self::Unreachable(_) => {
+                "Check the server's address and its https://, --context and your network."
+            }
             Self::Expired | Self::Status(_) | Self::CutOff => {
                 "Try again; the API server may be overloaded or restarting."
             }
@@ -64,6 +76,7 @@ impl Failure {
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::NoLogin(why) => write!(f, "cannot set up the connection: {why}"),
             Self::Unauthorized => f.write_str("the credentials were refused (401)"),
             Self::Forbidden => f.write_str("forbidden (403)"),
             Self::NotServed => f.write_str("no such resource type (404)"),
@@ -77,7 +90,7 @@ impl fmt::Display for Failure {
     }
 }
 
-/// The root cause. An exec plugin's output may hold a token, so it is left out.
+/// The root cause. An auth provider's output may hold a token, so it is left out.
 pub fn describe(error: &kube::Error) -> String {
     if let kube::Error::Auth(_) = error {
         return "the credential plugin or token in the kubeconfig failed".into();

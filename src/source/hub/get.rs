@@ -1,13 +1,16 @@
 //! The one place that sends a request. It can only GET.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use http::{Request, Response, header};
-use http_body_util::BodyExt as _;
+use http_body_util::{BodyExt as _, LengthLimitError, Limited};
 use kube::Client;
 use kube::client::Body;
+use serde_json::Value;
 
 use super::failure::Failure;
+use super::login::Login;
 
 const RETRY_PAUSES: [Duration; 3] = [
     Duration::from_millis(200),
@@ -15,44 +18,36 @@ const RETRY_PAUSES: [Duration; 3] = [
     Duration::from_millis(1500),
 ];
 const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(30);
-/// A page of the largest objects that etcd holds stays under this.
-const MOST_BODY_BYTES: usize = 800 << 20;
+const MOST_DISCOVERY_BYTES: usize = 32 << 20;
 
 #[derive(Clone)]
 pub struct Api {
-    pub client: Client,
+    pub login: Arc<Login>,
     /// Host and port, for messages.
     pub server: String,
     pub timeout: Option<Duration>,
 }
 
 impl Api {
-    /// kube's own helpers are avoided, as they log a body that they cannot decode.
-    pub async fn send(&self, path: &str) -> Result<Response<Body>, Failure> {
-        let request = Request::get(path)
-            .header(header::ACCEPT, "application/json")
-            .header(
-                header::USER_AGENT,
-                concat!("mwrs/", env!("CARGO_PKG_VERSION")),
-            )
-            .body(Body::empty())
-            .map_err(|_| Failure::Malformed("a name cannot be part of a URL".into()))?;
-        let response = self.client.send(request).await;
-        response.map_err(|error| Failure::of_transport(&error))
+    /// One try at a body that has no end in sight. The timeout covers only the wait for its start.
+    pub async fn open(&self, path: &str) -> Result<Body, Failure> {
+        let client = self.login.client().await?;
+        self.in_time(self.send(&client, path, &mut None)).await
     }
 
     /// Tries again after 429, 5xx and a cut connection.
-    pub async fn get(&self, path: &str) -> Result<Vec<u8>, Failure> {
+    pub async fn get<T>(
+        &self,
+        path: &str,
+        read: impl AsyncFn(Body) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
         let mut pauses = RETRY_PAUSES.into_iter();
         loop {
+            // Outside the timeout, as a plugin may be waiting for the user.
+            let client = self.login.client().await?;
             let mut retry_after = None;
-            let attempt = self.attempt(path, &mut retry_after);
-            let result = match self.timeout {
-                Some(limit) => tokio::time::timeout(limit, attempt)
-                    .await
-                    .unwrap_or(Err(Failure::TimedOut(limit))),
-                None => attempt.await,
-            };
+            let attempt = async { read(self.send(&client, path, &mut retry_after).await?).await };
+            let result = self.in_time(attempt).await;
             match (&result, pauses.next()) {
                 (Err(Failure::Status(429 | 500..) | Failure::CutOff), Some(pause)) => {
                     tokio::time::sleep(retry_after.unwrap_or(pause).min(LONGEST_RETRY_AFTER)).await;
@@ -62,35 +57,63 @@ impl Api {
         }
     }
 
-    async fn attempt(
+    /// For the small answers of discovery.
+    pub async fn get_json(&self, path: &str) -> Result<Value, Failure> {
+        self.get(path, read_json).await
+    }
+
+    async fn in_time<T>(
         &self,
+        attempt: impl Future<Output = Result<T, Failure>>,
+    ) -> Result<T, Failure> {
+        match self.timeout {
+            Some(limit) => tokio::time::timeout(limit, attempt)
+                .await
+                .unwrap_or(Err(Failure::TimedOut(limit))),
+            None => attempt.await,
+        }
+    }
+
+    /// kube's own helpers are avoided, as they log a body that they cannot decode.
+    async fn send(
+        &self,
+        client: &Client,
         path: &str,
         retry_after: &mut Option<Duration>,
-    ) -> Result<Vec<u8>, Failure> {
-        let response = self.send(path).await?;
-        if !response.status().is_success() {
-            let seconds = response
-                .headers()
-                .get(header::RETRY_AFTER)
-                .and_then(|v| v.to_str().ok()?.parse().ok());
-            *retry_after = seconds.map(Duration::from_secs);
-            return Err(Failure::of_status(response.status().as_u16()));
+    ) -> Result<Body, Failure> {
+        let request = Request::get(path)
+            .header(header::ACCEPT, "application/json")
+            .header(
+                header::USER_AGENT,
+                concat!("mwrs/", env!("CARGO_PKG_VERSION")),
+            )
+            .body(Body::empty())
+            .map_err(|_| Failure::Malformed("a name cannot be part of a URL".into()))?;
+        let response = client.send(request).await;
+        let response = response.map_err(|error| Failure::of_transport(&error))?;
+        if response.status().is_success() {
+            return Ok(response.into_body());
         }
-        let (mut body, mut bytes) = (response.into_body(), Vec::new());
-        while let Some(frame) = body.frame().await {
-            bytes.extend_from_slice(
-                frame
-                    .map_err(|_| Failure::CutOff)?
-                    .data_ref()
-                    .map_or(&[], |data| data),
-            );
-            if bytes.len() > MOST_BODY_BYTES {
-                return Err(Failure::Malformed(
-                    "one page is larger than any real one".into(),
-                ));
-            }
+        *retry_after = asked_pause(&response);
+        let failure = Failure::of_status(response.status().as_u16());
+        if failure == Failure::Unauthorized {
+            self.login.expire().await;
         }
-        Ok(bytes)
+        Err(failure)
+    }
+}
+
+fn asked_pause(response: &Response<Body>) -> Option<Duration> {
+    let seconds = response.headers().get(header::RETRY_AFTER)?.to_str().ok()?;
+    seconds.parse().ok().map(Duration::from_secs)
+}
+
+async fn read_json(body: Body) -> Result<Value, Failure> {
+    let not_json = || Failure::Malformed("it is not the JSON of an API server".into());
+    match Limited::new(body, MOST_DISCOVERY_BYTES).collect().await {
+        Ok(body) => serde_json::from_slice(&body.to_bytes()).map_err(|_| not_json()),
+        Err(error) if error.is::<LengthLimitError>() => Err(not_json()),
+        Err(_) => Err(Failure::CutOff),
     }
 }
 

@@ -1,9 +1,15 @@
 //! Reads a live hub. All async code lives here, and every request is a GET.
 
 mod connect;
+mod discover;
+mod events;
 mod failure;
 mod get;
+mod kubeconfig;
 mod list;
+mod login;
+mod page;
+mod plugin;
 mod read;
 mod watch;
 
@@ -13,12 +19,12 @@ use std::time::Duration;
 use indicatif::ProgressBar;
 use tokio::runtime::Runtime;
 
-pub use connect::Address;
-pub use watch::{Follower, News};
+pub use connect::{Address, public_url};
+pub use watch::{Follower, News, Polling};
 
 use self::get::Api;
 use super::Recorder;
-use crate::controllers::{Controller, Purpose, Query, Scope};
+use crate::controllers::{Controller, Purpose, Query, Scope, Server};
 use crate::k8s::{Kind, Store};
 use crate::problem::{Problem, Problems};
 
@@ -45,6 +51,8 @@ pub struct Request<'a> {
 pub struct Reading {
     pub store: Store,
     pub warnings: Vec<String>,
+    controllers: Vec<&'static dyn Controller>,
+    asked: Vec<Query>,
     /// The lists that succeeded: their path, and the resourceVersion to watch from.
     lists: Vec<(Query, String, String)>,
 }
@@ -65,9 +73,9 @@ impl Hub {
                     "Check the limits on open files and threads.",
                 )
             })?;
-        let api = runtime.block_on(connect::connect(hub, timeout))?;
+        let api = connect::connect(hub, timeout)?;
         let workload = workload
-            .map(|address| runtime.block_on(connect::connect(address, timeout)))
+            .map(|address| connect::connect(address, timeout))
             .transpose()?;
         let recorder = Arc::new(Recorder::new(kinds, ""));
         Ok(Self {
@@ -80,15 +88,46 @@ impl Hub {
 
     /// The namespace of the kubeconfig's context, or of the pod.
     pub fn default_namespace(&self) -> &str {
-        self.api.client.default_namespace()
+        self.api.login.default_namespace()
     }
 
     pub fn read(&self, request: Request<'_>) -> Result<Reading, Problems> {
+        // The bar would draw over a plugin's prompt.
+        let log_in = || self.runtime.block_on(self.log_in());
+        request.progress.suspend(log_in)?;
         self.runtime.block_on(self.read_settled(request))
+    }
+
+    /// `None` if it takes longer than `limit`.
+    pub fn read_within(
+        &self,
+        request: Request<'_>,
+        limit: Duration,
+    ) -> Result<Option<Reading>, Problems> {
+        let read = async { tokio::time::timeout(limit, self.read_settled(request)).await };
+        self.runtime.block_on(read).ok().transpose()
+    }
+
+    /// `None` for a workload cluster that no flag names.
+    fn api_for(&self, query: &Query) -> Option<&Api> {
+        match query.server {
+            Server::Hub => Some(&self.api),
+            Server::Workload => self.workload.as_ref(),
+        }
+    }
+
+    async fn log_in(&self) -> Result<(), Problem> {
+        for api in std::iter::once(&self.api).chain(&self.workload) {
+            api.login.client().await.map_err(|failure| {
+                Problem::new(format!("{}: {failure}", api.server), failure.remedy())
+            })?;
+        }
+        Ok(())
     }
 
     /// If the objects still disagree in the end, the controller reports it.
     async fn read_settled(&self, request: Request<'_>) -> Result<Reading, Problems> {
+        self.log_in().await?;
         let mut reading = read::read(self, request).await?;
         for pause in REREADS {
             if !request

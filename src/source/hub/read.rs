@@ -1,122 +1,112 @@
 //! Runs the controllers' queries side by side, until they want nothing more.
 
-use std::collections::BTreeSet;
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use futures::StreamExt as _;
 use futures::stream::FuturesUnordered;
 
+use super::discover::{Discovery, discover};
 use super::failure::{self, Failure};
 use super::list::{self, Listed};
 use super::{Hub, Reading, Request};
-use crate::controllers::{Controller, Fetch, Need, Query, Server, rollout_kinds};
+use crate::controllers::{Controller, Fetch, Need, Query, rollout_kinds};
 use crate::k8s::{Coverage, Kind, Role, Store};
 use crate::problem::Problems;
 
+/// Each takes a connection and a thread.
+const MOST_LISTS_AT_ONCE: usize = 16;
+
 pub async fn read(hub: &Hub, request: Request<'_>) -> Result<Reading, Problems> {
-    let (present, outage) = discover(hub, request.controllers).await;
-    let outage = &outage;
+    let (controllers, discovery) = discover(&hub.api, request.controllers).await;
     let mut reading = Reading {
         store: Store::default(),
         warnings: Vec::new(),
+        controllers,
+        asked: Vec::new(),
         lists: Vec::new(),
     };
     reading
         .store
         .namespaces
         .clone_from(&request.scope.namespaces);
-    let mut failures = Vec::new();
-    let (mut asked, mut pending): (Vec<Query>, Vec<Query>) = (Vec::new(), Vec::new());
-    let mut running = FuturesUnordered::new();
-    loop {
-        let is_done = |kind: &Kind| {
-            asked.iter().any(|query| query.kind == kind)
-                && pending.iter().all(|query| query.kind != kind)
-        };
-        let Request {
-            scope,
-            purpose,
-            incoming,
-            progress,
-            ..
-        } = request;
-        let fetch = Fetch {
-            store: &reading.store,
-            incoming,
-            scope,
-            purpose,
-            is_done: &is_done,
-        };
-        let wanted: Vec<Query> = present
-            .iter()
-            .flat_map(|controller| controller.queries(&fetch))
-            .collect();
-        for query in wanted {
-            let api = if query.server == Server::Hub {
-                Some(&hub.api)
-            } else {
-                hub.workload.as_ref()
-            };
-            if let Some(api) = api.filter(|_| !asked.contains(&query)) {
-                asked.push(query.clone());
-                pending.push(query.clone());
-                running.push(async move {
-                    let result = match outage {
-                        Some(failure) => Err(failure.clone()),
-                        None => list::list(api, &query, &hub.recorder, progress).await,
-                    };
-                    (query, result)
-                });
-            }
-        }
-        let Some((query, result)) = running.next().await else {
-            break;
-        };
-        pending.retain(|other| *other != query);
-        match result {
-            Ok(listed) => reading.add(query, listed),
-            Err(failure) => failures.push((query, failure)),
-        }
+    let mut failures = reading.run_queries(hub, request, &discovery).await;
+    if matches!(discovery, Discovery::Withheld) {
+        reading.excuse_closed(request.incoming, &mut failures);
     }
-    reading.conclude(hub, &present, failures)
-}
-
-/// The controllers whose API groups are served, and why nothing can be read, if that is so.
-async fn discover(
-    hub: &Hub,
-    wanted: &[&'static dyn Controller],
-) -> (Vec<&'static dyn Controller>, Option<Failure>) {
-    let expected = wanted.iter().copied().take(1).collect();
-    if wanted.len() == 1 {
-        return (expected, None);
-    }
-    match list::get_json(&hub.api, "/apis").await {
-        Ok(answer) => {
-            let groups: BTreeSet<&str> = answer["groups"]
-                .as_array()
-                .into_iter()
-                .flatten()
-                .filter_map(|group| group["name"].as_str())
-                .collect();
-            let is_served = |controller: &&dyn Controller| {
-                rollout_kinds(*controller).any(|kind| groups.contains(kind.group))
-            };
-            let present: Vec<_> = wanted.iter().copied().filter(is_served).collect();
-            (
-                if present.is_empty() {
-                    expected
-                } else {
-                    present
-                },
-                None,
-            )
-        }
-        Err(Failure::Forbidden | Failure::NotServed) => (expected, None),
-        Err(failure) => (expected, Some(failure)),
-    }
+    reading.conclude(hub, failures)
 }
 
 impl Reading {
+    /// Returns those that failed.
+    async fn run_queries(
+        &mut self,
+        hub: &Hub,
+        request: Request<'_>,
+        discovery: &Discovery,
+    ) -> Vec<(Query, Failure)> {
+        let run = async |query: Query, outage: Option<Failure>| {
+            let api = hub.api_for(&query).unwrap_or(&hub.api);
+            let result = match outage {
+                Some(failure) => Err(failure),
+                None => list::list(api, &query, &hub.recorder, request.progress).await,
+            };
+            (query, result)
+        };
+        let mut failures = Vec::new();
+        let mut pending: Vec<Query> = Vec::new();
+        let mut queue = VecDeque::new();
+        let mut running = FuturesUnordered::new();
+        let mut may_want_more = true;
+        loop {
+            if may_want_more {
+                let more = self.unasked(hub, request, &pending);
+                self.asked.extend_from_slice(&more);
+                pending.extend_from_slice(&more);
+                queue.extend(more);
+            }
+            while running.len() < MOST_LISTS_AT_ONCE
+                && let Some(query) = queue.pop_front()
+            {
+                let outage = known_outage(&query, discovery, &failures);
+                running.push(run(query, outage));
+            }
+            let Some((query, result)) = running.next().await else {
+                return failures;
+            };
+            pending.retain(|other| *other != query);
+            // Asking after each namespace's list would take cubic time.
+            may_want_more = pending.iter().all(|other| other.kind != query.kind);
+            match result {
+                Ok(listed) => self.add(query, listed),
+                Err(failure) => failures.push((query, failure)),
+            }
+        }
+    }
+
+    /// What the controllers want for the objects that are in the store, and have not been given.
+    pub(super) fn unasked(&self, hub: &Hub, request: Request<'_>, pending: &[Query]) -> Vec<Query> {
+        let is_done = |kind: &Kind| {
+            self.asked.iter().any(|query| query.kind == kind)
+                && pending.iter().all(|query| query.kind != kind)
+        };
+        let fetch = Fetch {
+            store: &self.store,
+            incoming: request.incoming,
+            scope: request.scope,
+            purpose: request.purpose,
+            is_done: &is_done,
+        };
+        let mut more = Vec::new();
+        for query in self.controllers.iter().flat_map(|it| it.queries(&fetch)) {
+            let is_new = !self.asked.contains(&query) && !more.contains(&query);
+            if is_new && hub.api_for(&query).is_some() {
+                more.push(query);
+            }
+        }
+        more
+    }
+
     fn add(&mut self, query: Query, listed: Listed) {
         for object in listed.objects {
             self.store.insert(Arc::new(object));
@@ -135,9 +125,9 @@ impl Reading {
     fn conclude(
         mut self,
         hub: &Hub,
-        present: &[&'static dyn Controller],
         mut failures: Vec<(Query, Failure)>,
     ) -> Result<Self, Problems> {
+        let present = &self.controllers;
         // A group can be served without its rollout kind. That is no fault if another is there.
         let is_installed = |controller: &&dyn Controller| {
             rollout_kinds(*controller).any(|kind| self.store.is_listed(kind))
@@ -151,12 +141,7 @@ impl Reading {
             });
         }
         failures.sort_by_key(|(query, _)| failure::resource(query));
-        let server = |query: &Query| {
-            hub.workload
-                .as_ref()
-                .filter(|_| query.server == Server::Workload)
-                .unwrap_or(&hub.api)
-        };
+        let server = |query: &Query| hub.api_for(query).unwrap_or(&hub.api);
         let mut problems = Vec::new();
         for api in [Some(&hub.api), hub.workload.as_ref()]
             .into_iter()
@@ -184,4 +169,19 @@ impl Reading {
         }
         Ok(self)
     }
+}
+
+/// Spares a long queue of lists from timing out one after another, when the read has failed anyway.
+fn known_outage(
+    query: &Query,
+    discovery: &Discovery,
+    failures: &[(Query, Failure)],
+) -> Option<Failure> {
+    if let Discovery::Outage(failure) = discovery {
+        return Some(failure.clone());
+    }
+    let outage = failures.iter().find(|(failed, failure)| {
+        failure.is_outage() && failed.need == Need::Required && failed.server == query.server
+    });
+    outage.map(|(_, failure)| failure.clone())
 }

@@ -1,39 +1,28 @@
-//! Keeps a store current with watches, and lists again whenever one of them ends.
+//! Keeps a store current: with a watch for each list, or else by polling.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use http_body_util::BodyExt as _;
-use serde::Deserialize;
-use serde_json::Value;
-use serde_json::value::RawValue;
-use tokio::sync::mpsc::{self, Receiver, Sender};
+use tokio::sync::mpsc::{self, Receiver};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep_until, timeout, timeout_at};
 
+use super::events::{RECONNECT_PAUSE, Update, Watch};
 use super::failure::Failure;
-use super::get::{Api, escape};
-use super::{Hub, Reading, Request, list};
-use crate::controllers::Need;
-use crate::k8s::{Object, Store};
+use super::{Hub, Reading, Request};
+use crate::k8s::Store;
 use crate::problem::Problems;
-use crate::source::Recorder;
-use crate::source::decode::Decoder;
 
-/// A connection can die without a word, so no watch is trusted for longer.
-const WATCH_LIFE: Duration = Duration::from_secs(120);
 /// Events that come together are planned together.
 const QUIET: Duration = Duration::from_millis(200);
-const RECONNECT_PAUSE: Duration = Duration::from_secs(1);
-/// For users who may list but not watch.
-const POLL_PAUSE: Duration = Duration::from_secs(5);
+/// Each takes a connection, and macOS allows 256 open files.
+const MOST_WATCHES: usize = 128;
+const LEAST_POLL_PAUSE: Duration = Duration::from_secs(5);
+/// Holds polling to 50 lists a second, on average.
+const POLL_PAUSE_PER_LIST: Duration = Duration::from_millis(20);
 
-enum Update {
-    Put(Object),
-    Delete(Object),
-    Ended(Option<Failure>),
-}
-
+#[derive(Clone)]
 pub enum News {
     /// The store is current, though perhaps unchanged.
     Current,
@@ -41,65 +30,96 @@ pub enum News {
     Offline(String),
 }
 
+/// Why the hub is polled.
+#[derive(Clone, Copy)]
+pub enum Polling {
+    WatchRefused,
+    TooManyLists,
+}
+
 pub struct Follower<'a> {
     hub: &'a Hub,
     request: Request<'a>,
-    pub store: Store,
-    /// Whether the hub refused a watch.
-    pub is_polling: bool,
-    events: Receiver<Update>,
-    watches: JoinSet<()>,
-    /// Set while the store is not being kept current.
-    relist_at: Option<Instant>,
+    reading: Reading,
+    pub polling: Option<Polling>,
+    mode: Mode,
+}
+
+enum Mode {
+    Watching(Watches),
+    /// Nothing keeps the store current until the next list.
+    ListAt(Instant, News),
+}
+
+struct Watches {
+    updates: Receiver<Update>,
+    /// By the watch's number.
+    lost: BTreeMap<usize, Failure>,
+    _tasks: JoinSet<()>,
 }
 
 impl<'a> Follower<'a> {
     pub fn new(hub: &'a Hub, request: Request<'a>, reading: Reading) -> Self {
-        let events = mpsc::channel(1).1;
         let mut follower = Self {
             hub,
             request,
-            store: Store::default(),
-            is_polling: false,
-            events,
-            watches: JoinSet::new(),
-            relist_at: None,
+            reading,
+            polling: None,
+            mode: Mode::ListAt(Instant::now(), News::Current),
         };
-        follower.follow(reading);
+        follower.watch();
         follower
     }
 
-    fn follow(&mut self, reading: Reading) {
-        let (sender, events) = mpsc::channel(1024);
-        (self.store, self.events, self.relist_at, self.watches) =
-            (reading.store, events, None, JoinSet::new());
-        for (query, path, version) in reading.lists {
-            let path = format!("{path}watch=true&resourceVersion={}", escape(&version));
-            let (api, recorder, sender) = (
-                self.hub.api.clone(),
-                self.hub.recorder.clone(),
-                sender.clone(),
-            );
-            let task = async move {
-                let failure = timeout(WATCH_LIFE, watch(&api, &path, &recorder, &sender))
-                    .await
-                    .ok()
-                    .and_then(Result::err);
-                // What is optional can wait for the next list, if it may not be watched.
-                if query.need == Need::Required || failure != Some(Failure::Forbidden) {
-                    sender.send(Update::Ended(failure)).await.ok();
-                }
-            };
-            self.watches.spawn_on(task, self.hub.runtime.handle());
+    pub fn store(&self) -> &Store {
+        &self.reading.store
+    }
+
+    fn watch(&mut self) {
+        if self.reading.lists.len() > MOST_WATCHES {
+            return self.poll(Polling::TooManyLists);
         }
+        let (sender, updates) = mpsc::channel(1024);
+        let mut tasks = JoinSet::new();
+        for (number, (query, path, version)) in self.reading.lists.iter().enumerate() {
+            let watch = Watch {
+                number,
+                api: self.hub.api_for(query).unwrap_or(&self.hub.api).clone(),
+                need: query.need,
+                path: path.clone(),
+                version: version.clone(),
+                recorder: self.hub.recorder.clone(),
+                updates: sender.clone(),
+            };
+            tasks.spawn_on(watch.run(), self.hub.runtime.handle());
+        }
+        self.polling = None;
+        self.mode = Mode::Watching(Watches {
+            updates,
+            lost: BTreeMap::new(),
+            _tasks: tasks,
+        });
+    }
+
+    fn poll(&mut self, why: Polling) {
+        let lists = u32::try_from(self.reading.lists.len()).unwrap_or(u32::MAX);
+        self.polling = Some(why);
+        self.list_after(LEAST_POLL_PAUSE.max(POLL_PAUSE_PER_LIST * lists));
+    }
+
+    fn list_after(&mut self, pause: Duration) {
+        self.mode = Mode::ListAt(Instant::now() + pause, News::Current);
     }
 
     /// Lists everything again, giving up after `limit`.
     pub fn refresh(&mut self, limit: Duration) -> News {
+        // Ends the watches, which frees their connections.
+        self.list_after(Duration::ZERO);
         let read = async { timeout(limit, self.hub.read_settled(self.request)).await };
         let why = match self.hub.runtime.block_on(read) {
             Ok(Ok(reading)) => {
-                self.follow(reading);
+                self.reading = reading;
+                self.watch();
                 return News::Current;
             }
             Ok(Err(Problems(problems))) => problems
@@ -108,98 +128,56 @@ impl<'a> Follower<'a> {
                 .unwrap_or_default(),
             Err(_) => "it did not answer in time".into(),
         };
-        self.relist_at = Some(Instant::now() + RECONNECT_PAUSE);
-        News::Offline(why)
+        self.mode = Mode::ListAt(Instant::now() + RECONNECT_PAUSE, News::Offline(why));
+        self.news()
     }
 
     /// Returns after a change, or after `pause`. A list that is due may take up to `limit`.
     pub fn advance(&mut self, pause: Duration, limit: Duration) -> News {
-        let hub = self.hub;
-        if self.relist_at.is_none() {
-            hub.runtime
-                .block_on(self.take_events(Instant::now() + pause));
-        }
-        let Some(time) = self.relist_at else {
-            return News::Current;
-        };
-        hub.runtime
-            .block_on(async { sleep_until(time.min(Instant::now() + limit)).await });
-        self.refresh(limit)
-    }
-
-    async fn take_events(&mut self, mut deadline: Instant) {
-        while let Ok(event) = timeout_at(deadline, self.events.recv()).await {
-            deadline = deadline.min(Instant::now() + QUIET);
-            match event.unwrap_or(Update::Ended(None)) {
-                Update::Put(object) => drop(self.store.insert(Arc::new(object))),
-                Update::Delete(object) => drop(self.store.remove(&object)),
-                Update::Ended(failure) => {
-                    self.is_polling = failure == Some(Failure::Forbidden);
-                    let pause = if self.is_polling {
-                        POLL_PAUSE
-                    } else {
-                        RECONNECT_PAUSE
-                    };
-                    self.relist_at = Some(Instant::now() + pause);
-                    return;
+        let (runtime, deadline) = (&self.hub.runtime, Instant::now() + pause);
+        match self.mode {
+            Mode::Watching(_) => {
+                runtime.block_on(self.take_updates(deadline));
+                // A rollout that has just appeared has works that no watch selects.
+                let is_watching = matches!(self.mode, Mode::Watching(_));
+                if is_watching && !self.reading.unasked(self.hub, self.request, &[]).is_empty() {
+                    return self.refresh(limit);
+                }
+            }
+            Mode::ListAt(time, _) => {
+                runtime.block_on(async { sleep_until(time.min(deadline)).await });
+                if time <= deadline {
+                    return self.refresh(limit);
                 }
             }
         }
+        self.news()
     }
-}
 
-#[derive(Deserialize)]
-struct WatchEvent<'a> {
-    r#type: EventType,
-    #[serde(borrow)]
-    object: &'a RawValue,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "UPPERCASE")]
-enum EventType {
-    Added,
-    Modified,
-    Deleted,
-    Bookmark,
-    Error,
-}
-
-async fn watch(
-    api: &Api,
-    path: &str,
-    recorder: &Recorder,
-    events: &Sender<Update>,
-) -> Result<(), Failure> {
-    let response = api.send(path).await?;
-    if !response.status().is_success() {
-        return Err(Failure::of_status(response.status().as_u16()));
-    }
-    let (mut body, mut buffer) = (response.into_body(), Vec::new());
-    let mut decoder = Decoder::new(recorder, true);
-    while let Some(frame) = body.frame().await {
-        buffer.extend_from_slice(
-            frame
-                .map_err(|_| Failure::CutOff)?
-                .data_ref()
-                .map_or(&[], |data| data),
-        );
-        while let Some(end) = memchr::memchr(b'\n', &buffer) {
-            let bytes: Vec<u8> = buffer.drain(..=end).collect();
-            let line: WatchEvent<'_> =
-                serde_json::from_slice(&bytes).map_err(|_| Failure::CutOff)?;
-            let event = match line.r#type {
-                EventType::Added | EventType::Modified => Update::Put,
-                EventType::Deleted => Update::Delete,
-                EventType::Bookmark => continue,
-                EventType::Error => return Err(Failure::Expired),
-            };
-            let object = list::item(&mut decoder, line.object.get(), &Value::Null)?;
-            events
-                .send(event(object))
-                .await
-                .map_err(|_| Failure::CutOff)?;
+    fn news(&self) -> News {
+        match &self.mode {
+            Mode::ListAt(_, news) => news.clone(),
+            Mode::Watching(watches) => match watches.lost.values().next() {
+                Some(failure) => News::Offline(format!("{}: {failure}", self.hub.api.server)),
+                None => News::Current,
+            },
         }
     }
-    Ok(())
+
+    async fn take_updates(&mut self, mut deadline: Instant) {
+        while let Mode::Watching(watches) = &mut self.mode
+            && let Ok(update) = timeout_at(deadline, watches.updates.recv()).await
+        {
+            deadline = deadline.min(Instant::now() + QUIET);
+            // There is no update to come once every watch has ended.
+            match update.unwrap_or(Update::Refused) {
+                Update::Put(object) => drop(self.reading.store.insert(Arc::new(object))),
+                Update::Delete(object) => drop(self.reading.store.remove(&object)),
+                Update::Lost(number, failure) => drop(watches.lost.insert(number, failure)),
+                Update::Resumed(number) => drop(watches.lost.remove(&number)),
+                Update::Gap => self.list_after(RECONNECT_PAUSE),
+                Update::Refused => self.poll(Polling::WatchRefused),
+            }
+        }
+    }
 }

@@ -115,17 +115,13 @@ impl ApiServer {
             .map(|socket| socket.local_addr().unwrap().port());
         let write =
             |name: &str, text: String| std::fs::write(folder.path().join(name), text).unwrap();
-        assert!(
-            spawn(
-                "openssl",
-                "ecparam -name prime256v1 -genkey -noout -out sa.key",
-                folder.path()
-            )
-            .0
-            .wait()
-            .unwrap()
-            .success()
-        );
+        for args in [
+            "ecparam -name prime256v1 -genkey -noout -out sa.key",
+            "req -x509 -key sa.key -subj /CN=reader -addext extendedKeyUsage=clientAuth -out reader.crt",
+        ] {
+            let status = spawn("openssl", args, folder.path()).0.wait().unwrap();
+            assert!(status.success());
+        }
         write(
             "tokens.csv",
             USERS
@@ -193,7 +189,7 @@ impl ApiServer {
         let args = format!(
             "--etcd-servers=http://127.0.0.1:{} --bind-address=127.0.0.1 --secure-port={} --cert-dir=. \
              --advertise-address=127.0.0.1 --endpoint-reconciler-type=none --service-cluster-ip-range=10.96.0.0/16 \
-             --token-auth-file=tokens.csv --authorization-mode=RBAC --service-account-issuer=test \
+             --token-auth-file=tokens.csv --client-ca-file=reader.crt --authorization-mode=RBAC --service-account-issuer=test \
              --service-account-key-file=sa.key --service-account-signing-key-file=sa.key \
              --disable-admission-plugins=NamespaceLifecycle --audit-policy-file=audit.json --audit-log-path=audit.log",
             self.ports[1], self.ports[0]

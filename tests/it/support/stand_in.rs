@@ -13,6 +13,7 @@ const PAGE_SIZE: usize = 2;
 
 pub enum Answer {
     Body(Value),
+    Text(String),
     /// With any further header lines.
     Status(u16, &'static str),
     Cut(Value),
@@ -20,11 +21,18 @@ pub enum Answer {
 }
 
 pub struct Request<'a> {
+    pub uri: &'a str,
     pub resource: &'a str,
     pub is_continued: bool,
     /// How many requests for the same URI came before.
     pub attempt: usize,
     pub headers: &'a str,
+}
+
+impl Request<'_> {
+    pub fn is_watch(&self) -> bool {
+        self.uri.contains("watch=true")
+    }
 }
 
 pub struct StandIn {
@@ -57,13 +65,17 @@ impl StandIn {
     }
 
     pub fn log_in(&self, user: &Value) {
-        let kubeconfig = json!({
+        self.folder
+            .write("kubeconfig", self.kubeconfig(user).to_string());
+    }
+
+    pub fn kubeconfig(&self, user: &Value) -> Value {
+        json!({
             "current-context": "hub",
             "clusters": [{"name": "hub", "cluster": {"server": self.server}}],
             "users": [{"name": "me", "user": user}],
             "contexts": [{"name": "hub", "context": {"cluster": "hub", "user": "me", "namespace": "shop"}}],
-        });
-        self.folder.write("kubeconfig", kubeconfig.to_string());
+        })
     }
 
     pub fn run(&self, line: &str) -> Run {
@@ -122,6 +134,7 @@ fn serve(
         .split_once("continue=")
         .map_or(0, |(_, token)| token.parse().unwrap());
     let request = Request {
+        uri,
         resource,
         is_continued: from > 0,
         attempt,
@@ -129,6 +142,7 @@ fn serve(
     };
     let (status, extra, body, share) = match answer(&request, page(objects, resource, from)) {
         Answer::Body(body) => (200, "", body.to_string(), 1),
+        Answer::Text(text) => (200, "", text, 1),
         Answer::Cut(body) => (200, "", body.to_string(), 2),
         Answer::Status(status, extra) => (status, extra, "{}".into(), 1),
         // Until the client gives up.
