@@ -105,6 +105,13 @@ impl HubArgs {
 }
 
 pub fn connect(flags: &HubArgs) -> Result<Hub, Problem> {
+    // `--token $UNSET --fail-on=deletes` must not swallow the gate.
+    if flags.token.as_ref().is_some_and(|it| it.starts_with("--")) {
+        return Err(Problem::new(
+            "--token is followed by a flag, and not by a token",
+            "Check that the variable which holds the token is set.",
+        ));
+    }
     let workload =
         (flags.workload_kubeconfig.is_some() || flags.workload_context.is_some()).then(|| {
             Address {

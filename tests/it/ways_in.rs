@@ -156,7 +156,9 @@ fn suggested_commands_keep_the_flags_and_hide_the_token() {
         &hub.run("plan --token 't0ken\nmore'").refuses("line break"),
         "t0ken",
     );
-    assert_hides(&hub.run("plan --token --t0ken").refuses("(401)"), "t0ken");
+    assert_hides(&hub.run("plan --token -t0ken").refuses("(401)"), "t0ken");
+    hub.run("plan --token --fail-on=deletes")
+        .refuses("followed by a flag");
 }
 
 #[test]
