@@ -6,6 +6,7 @@ use std::str::FromStr;
 use serde::Deserialize;
 
 use super::Labels;
+use super::schema::names::Name;
 
 /// An empty selector matches everything.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -68,8 +69,7 @@ pub fn is_label_value(text: &str) -> bool {
 }
 
 fn label_fault(key: &str, values: &[String]) -> Option<String> {
-    let name = key.split_once('/').map_or(key, |(_, name)| name);
-    if name.is_empty() || !is_label_value(name) {
+    if !Name::LabelKey.allows(key) {
         return Some(format!("{key:?} is not a valid label key"));
     }
     let value = values.iter().find(|value| !is_label_value(value))?;

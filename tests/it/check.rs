@@ -86,7 +86,7 @@ fn an_unknown_field_gets_a_suggestion() {
     for (path, suggestion) in [
         (
             "spec/placementRefs/0/rolloutStrategy/rolloutType",
-            "Did you mean type? kubectl refuses the object; lenient clients drop the field, which leaves type All",
+            "Merge rolloutType into type, which is there already.",
         ),
         (
             "spec/placementRefs/0/rolloutStrategy/maxConcurrency",
@@ -108,6 +108,10 @@ fn an_unknown_field_gets_a_suggestion() {
             .exits(1)
             .prints(suggestion);
     }
+    staged()
+        .set(SET, STRATEGY, json!({"rolloutType": "Progressive"}))
+        .run("check")
+        .prints("Did you mean type? kubectl refuses the object; lenient clients drop the field, which leaves type All");
     let scrape = staged().set(
         SET,
         "spec/manifestWorkTemplate/manifestConfigs/0/feedbackScrapeType",

@@ -1,16 +1,151 @@
-//! The fields of a ManifestWorkReplicaSet's and a Placement's spec, as of OCM v1.3.1.
+//! The tables of a ManifestWorkReplicaSet and a Placement, and what their CRDs cannot tell.
+
+use serde_json::Value;
 
 use super::release;
 use crate::controllers::strategy;
-use crate::k8s::schema::Type::{Bool, Int, Labels, List, Manifest, Map, Size, Text};
-use crate::k8s::schema::{
-    Consequence, Fault, Field, Rule, Type, defaulted, field, one_of, required,
+use crate::k8s::schema::Change::{
+    Check, Formerly, Likeliest, Mistaken, RequiredBefore, Rule, Since,
 };
-use crate::k8s::{duration, is_label_value};
+use crate::k8s::schema::{Consequence, Fault, Issue, Table, Version, choice};
+use crate::k8s::{FieldPath, duration, is_label_value};
+
+/// Brought `conditionRules`.
+const CONDITION_RULES: Version = Version { major: 1, minor: 0 };
+
+pub static REPLICA_SET: Table = Table::new(
+    include_str!("admission/manifestworkreplicaset.v1alpha1.txt"),
+    &[
+        ("conditionRules", Since(CONDITION_RULES)),
+        ("conditionRules[]", Rule(cel_rule_has_condition)),
+        ("feedbackScrapeType", Since(release::FEEDBACK_WATCH)),
+        ("jsonPointers", Since(release::IGNORE_BY_POINTER)),
+        ("jqPathExpressions", Since(release::IGNORE_BY_POINTER)),
+        (
+            "ignoreFields[].jsonPaths",
+            RequiredBefore(release::IGNORE_BY_POINTER),
+        ),
+        ("placementRefs[].name", Check(name)),
+        ("serviceAccount.name", Check(name)),
+        ("serviceAccount.namespace", Check(name)),
+        ("rolloutStrategy.type", Formerly("rolloutType")),
+        ("progressive", Likeliest),
+        ("progressDeadline", Formerly("timeout")),
+        ("progressDeadline", Check(deadline)),
+        ("minSuccessTime", Check(soak)),
+        ("maxFailures", Check(rollout_size)),
+        ("maxConcurrency", Check(concurrency)),
+        (
+            "progressivePerGroup",
+            Mistaken("maxConcurrency", GROUP_AT_ONCE),
+        ),
+        ("all", Mistaken("maxConcurrency", ALL_AT_ONCE)),
+        ("all", Mistaken("mandatoryDecisionGroups", ALL_AT_ONCE)),
+    ],
+);
+
+pub static TEMPLATE: Table = Table::part(&REPLICA_SET, "manifestWorkTemplate");
+
+pub static PLACEMENT: Table = Table::new(
+    include_str!("admission/placement.v1beta1.txt"),
+    &[
+        ("sortBy", Since(release::SORT_BY_SCORE)),
+        ("scoreRateLimit", Since(release::SORT_BY_SCORE)),
+        ("numberOfClusters", Check(number_of_clusters)),
+        ("matchExpressions[].operator", Check(operator)),
+        ("prioritizerPolicy.mode", Check(mode)),
+        ("topologyKey", Check(name)),
+        ("groupName", Check(group_name)),
+        ("clustersPerDecisionGroup", Check(group_size)),
+        ("groupClusterSelector", Formerly("clusterSelector")),
+        ("predicates", Likeliest),
+        ("labelSelector", Likeliest),
+        (
+            "claimSelector",
+            Mistaken("matchLabels", CLAIMS_BY_EXPRESSION),
+        ),
+        (
+            "groupClusterSelector",
+            Mistaken("celSelector", GROUPS_WITHOUT_CEL),
+        ),
+        // A PlacementRule's spellings.
+        ("numberOfClusters", Formerly("clusterReplicas")),
+        ("spec", Mistaken("clusterSelector", SELECTOR_IN_PREDICATES)),
+        ("spec", Mistaken("clusterLabels", SELECTOR_IN_PREDICATES)),
+        ("spec", Mistaken("clusters", CLUSTERS_BY_LABEL)),
+        ("spec", Mistaken("clusterNames", CLUSTERS_BY_LABEL)),
+        ("spec", Mistaken("clusterConditions", CONDITIONS_AS_TAINTS)),
+        (
+            "predicates[]",
+            Mistaken("clusterSelector", SELECTOR_IN_PREDICATE),
+        ),
+        (
+            "requiredClusterSelector",
+            Formerly("requiredClusterSelectors"),
+        ),
+        (
+            "requiredClusterSelector.labelSelector",
+            Formerly("clusterSelector"),
+        ),
+    ],
+);
+
+const GROUP_AT_ONCE: &str = "ProgressivePerGroup takes a whole group at once. Limit a group's size with the Placement's clustersPerDecisionGroup, or set type: Progressive and rename this block to progressive.";
+const ALL_AT_ONCE: &str =
+    "All takes every cluster at once. Set type: Progressive, and rename this block to progressive.";
+const CLAIMS_BY_EXPRESSION: &str =
+    "Write each claim under matchExpressions, with its key, operator In and its value.";
+const GROUPS_WITHOUT_CEL: &str = "Select the same clusters with labelSelector or claimSelector. With neither, the group takes every cluster that is left.";
+const SELECTOR_IN_PREDICATES: &str = "Move what it holds under predicates[].requiredClusterSelector.labelSelector, in each predicate that there is, or else in a first one.";
+const SELECTOR_IN_PREDICATE: &str =
+    "Move what it holds under requiredClusterSelector.labelSelector.";
+const CLUSTERS_BY_LABEL: &str = "Select these clusters by a label of theirs under predicates[].requiredClusterSelector.labelSelector, in each predicate that there is, or else in a first one.";
+const CONDITIONS_AS_TAINTS: &str = "A Placement leaves out unavailable clusters unless it tolerates their taints. For any other condition, write a celSelector under predicates[].requiredClusterSelector.";
+
+fn cel_rule_has_condition(rule: &Value, path: &FieldPath) -> Vec<Issue> {
+    let is_unnamed = rule["type"] == "CEL" && rule["condition"] == "";
+    let wanted = "the condition that the rule sets, such as Progressing";
+    let fault = is_unnamed.then(|| Fault::invalid_text("", wanted, Consequence::Refused));
+    Vec::from_iter(fault.map(|fault| Issue::new(path.key("condition"), fault)))
+}
+
+fn name(value: &Value) -> Option<Fault> {
+    (value == "").then(|| Fault::invalid(value, "a name", Consequence::Refused))
+}
+
+fn number_of_clusters(value: &Value) -> Option<Fault> {
+    let wanted = "how many clusters to select; 0 selects none, and deletes every work";
+    (value.as_i64()? < 0).then(|| Fault::invalid(value, wanted, Consequence::StopsScheduler))
+}
 
 /// The schema takes any string here, and the scheduler does not.
-const fn known_to_scheduler(choices: &'static [&'static str]) -> Type {
-    Text(Rule::OneOf(choices, Consequence::SelectsNothing))
+fn known_to_scheduler(value: &Value, choices: &[&str]) -> Option<Fault> {
+    let wanted = choice(value.as_str()?, choices)?;
+    Some(Fault::invalid(value, wanted, Consequence::SelectsNothing))
+}
+
+fn operator(value: &Value) -> Option<Fault> {
+    known_to_scheduler(value, &["In", "NotIn", "Exists", "DoesNotExist"])
+}
+
+fn mode(value: &Value) -> Option<Fault> {
+    known_to_scheduler(value, &["Additive", "Exact", ""])
+}
+
+fn rollout_size(value: &Value) -> Option<Fault> {
+    percentage(value.as_str()?, 0, Consequence::SkipsEntry)
+}
+
+fn concurrency(value: &Value) -> Option<Fault> {
+    if value == "0" {
+        let wanted = "1 or more, without quotes; 0 is no limit at all";
+        return Some(Fault::invalid(value, wanted, Consequence::SkipsEntry));
+    }
+    rollout_size(value)
+}
+
+fn group_size(value: &Value) -> Option<Fault> {
+    percentage(value.as_str()?, 1, Consequence::SelectsNothing)
 }
 
 /// A whole percentage from `least` on. `if_quoted` follows from a number in quotes.
@@ -33,7 +168,8 @@ fn percentage(text: &str, least: u8, if_quoted: Consequence) -> Option<Fault> {
         .then(|| Fault::invalid_text(text, wanted, Consequence::Refused))
 }
 
-fn deadline(text: &str) -> Option<Fault> {
+fn deadline(value: &Value) -> Option<Fault> {
+    let text = value.as_str()?;
     if duration::overflows(text) {
         return Some(Fault::Overflow(Consequence::SkipsEntry));
     }
@@ -47,7 +183,8 @@ fn deadline(text: &str) -> Option<Fault> {
         .then(|| Fault::invalid_text(text, wanted, consequence))
 }
 
-fn soak(text: &str) -> Option<Fault> {
+fn soak(value: &Value) -> Option<Fault> {
+    let text = value.as_str()?;
     if duration::overflows(text) {
         return Some(Fault::Overflow(Consequence::StopsController));
     }
@@ -57,283 +194,19 @@ fn soak(text: &str) -> Option<Fault> {
         .then(|| Fault::invalid_text(text, wanted, Consequence::StopsController))
 }
 
-fn group_name(text: &str) -> Option<Fault> {
+fn group_name(value: &Value) -> Option<Fault> {
+    let text = value.as_str()?;
     let wanted = "2 to 63 letters, digits, dashes, dots or underscores";
     (text.len() < 2 || !is_label_value(text))
         .then(|| Fault::invalid_text(text, wanted, Consequence::Refused))
 }
 
-const TEXT: Type = Text(Rule::Any);
-const NAME: Type = Text(Rule::NotEmpty);
-const TEXTS: Type = List(&TEXT);
-const INT32: Type = Int(i32::MIN as i64, i32::MAX as i64);
-const INT64: Type = Int(i64::MIN, i64::MAX);
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-const RESOURCE: Type = Map(&[
-    field("group", TEXT),
-    required("resource", TEXT),
-    field("namespace", TEXT),
-    required("name", TEXT),
-]);
-
-const CONDITION_RULE: Type = Map(&[
-    required("condition", TEXT),
-    required("type", one_of(&["WellKnownConditions", "CEL"])),
-    field("celExpressions", TEXTS),
-    field("message", TEXT),
-    field("messageExpression", TEXT),
-]);
-
-const FEEDBACK_RULE: Type = Map(&[
-    required("type", one_of(&["WellKnownStatus", "JSONPaths"])),
-    field(
-        "jsonPaths",
-        List(&Map(&[
-            required("name", TEXT),
-            required("path", TEXT),
-            field("version", TEXT),
-        ])),
-    ),
-]);
-
-const IGNORE_FIELD: Type = Map(&[
-    defaulted(
-        "condition",
-        one_of(&["OnSpokePresent", "OnSpokeChange"]),
-        r#""OnSpokePresent""#,
-    ),
-    field("jsonPaths", TEXTS),
-    field("jsonPointers", TEXTS).since(release::IGNORE_BY_POINTER),
-    field("jqPathExpressions", TEXTS).since(release::IGNORE_BY_POINTER),
-]);
-
-const SERVER_SIDE_APPLY: Type = Map(&[
-    field("force", Bool),
-    defaulted(
-        "fieldManager",
-        Text(Rule::StartsWith("work-agent")),
-        r#""work-agent""#,
-    ),
-    field("ignoreFields", List(&IGNORE_FIELD)),
-]);
-
-const UPDATE_STRATEGY: Type = Map(&[
-    defaulted(
-        "type",
-        one_of(&["Update", "CreateOnly", "ServerSideApply", "ReadOnly"]),
-        r#""Update""#,
-    ),
-    field("serverSideApply", SERVER_SIDE_APPLY),
-]);
-
-const MANIFEST_CONFIG: Type = Map(&[
-    required("resourceIdentifier", RESOURCE),
-    field("conditionRules", List(&CONDITION_RULE)),
-    field("feedbackRules", List(&FEEDBACK_RULE)),
-    defaulted(
-        "feedbackScrapeType",
-        one_of(&["Poll", "Watch"]),
-        r#""Poll""#,
-    )
-    .since(release::FEEDBACK_WATCH),
-    field("updateStrategy", UPDATE_STRATEGY),
-]);
-
-const DELETE_OPTION: Type = Map(&[
-    defaulted(
-        "propagationPolicy",
-        one_of(&["Foreground", "Orphan", "SelectivelyOrphan"]),
-        r#""Foreground""#,
-    ),
-    field(
-        "selectivelyOrphans",
-        Map(&[field("orphaningRules", List(&RESOURCE))]),
-    ),
-    field("ttlSecondsAfterFinished", INT64),
-]);
-
-const EXECUTOR_SUBJECT: Type = Map(&[
-    required("type", one_of(&["ServiceAccount"])),
-    field(
-        "serviceAccount",
-        Map(&[required("namespace", NAME), required("name", NAME)]),
-    ),
-]);
-
-pub const TEMPLATE: Type = Map(&[
-    field("workload", Map(&[field("manifests", List(&Manifest))])),
-    field("manifestConfigs", List(&MANIFEST_CONFIG)),
-    field("deleteOption", DELETE_OPTION),
-    field("executor", Map(&[field("subject", EXECUTOR_SUBJECT)])),
-]);
-
-const ROLLOUT_SIZE: Type = Size(Rule::Custom(|text| {
-    percentage(text, 0, Consequence::SkipsEntry)
-}));
-const MAX_FAILURES: Field = defaulted("maxFailures", ROLLOUT_SIZE, "0");
-const SOAK: Field = defaulted("minSuccessTime", Text(Rule::Custom(soak)), r#""0""#);
-const DEADLINE: Field = defaulted(
-    "progressDeadline",
-    Text(Rule::Custom(deadline)),
-    r#""None""#,
-)
-.formerly("timeout");
-const MANDATORY: Field = field(
-    "mandatoryDecisionGroups",
-    List(&Map(&[
-        field("groupName", TEXT),
-        field("groupIndex", INT32),
-    ])),
-);
-
-const STRATEGY: Type = Map(&[
-    defaulted(
-        "type",
-        one_of(&["All", "Progressive", "ProgressivePerGroup"]),
-        r#""All""#,
-    )
-    .formerly("rolloutType"),
-    field(
-        "progressive",
-        Map(&[
-            MAX_FAILURES,
-            SOAK,
-            DEADLINE,
-            MANDATORY,
-            field("maxConcurrency", ROLLOUT_SIZE),
-        ]),
-    ),
-    field(
-        "progressivePerGroup",
-        Map(&[MAX_FAILURES, SOAK, DEADLINE, MANDATORY]),
-    ),
-    field("all", Map(&[MAX_FAILURES, SOAK, DEADLINE])),
-]);
-
-const PLACEMENT_REF: Type = Map(&[
-    required("name", NAME),
-    defaulted("rolloutStrategy", STRATEGY, r#"{"type":"All","all":{}}"#),
-]);
-
-pub const REPLICA_SET: Type = Map(&[
-    field("manifestWorkTemplate", TEMPLATE),
-    required("placementRefs", List(&PLACEMENT_REF)),
-    defaulted(
-        "cascadeDeletionPolicy",
-        one_of(&["Background", "Foreground"]),
-        r#""Background""#,
-    ),
-]);
-
-const REQUIREMENTS: Field = field(
-    "matchExpressions",
-    List(&Map(&[
-        required("key", TEXT),
-        required(
-            "operator",
-            known_to_scheduler(&["In", "NotIn", "Exists", "DoesNotExist"]),
-        ),
-        field("values", TEXTS),
-    ])),
-);
-const LABEL_SELECTOR: Field = field(
-    "labelSelector",
-    Map(&[field("matchLabels", Labels), REQUIREMENTS]),
-);
-const CLAIM_SELECTOR: Field = field("claimSelector", Map(&[REQUIREMENTS]));
-const CEL_SELECTOR: Field = field("celSelector", Map(&[field("celExpressions", TEXTS)]));
-
-const DECISION_GROUP: Type = Map(&[
-    required("groupName", Text(Rule::Custom(group_name))),
-    required(
-        "groupClusterSelector",
-        Map(&[LABEL_SELECTOR, CLAIM_SELECTOR]),
-    )
-    .formerly("clusterSelector"),
-]);
-
-const GROUP_STRATEGY: Type = Map(&[
-    field("decisionGroups", List(&DECISION_GROUP)),
-    defaulted(
-        "clustersPerDecisionGroup",
-        Size(Rule::Custom(|text| {
-            percentage(text, 1, Consequence::SelectsNothing)
-        })),
-        r#""100%""#,
-    ),
-]);
-
-const SCORE_COORDINATE: Type = Map(&[
-    defaulted("type", one_of(&["BuiltIn", "AddOn"]), r#""BuiltIn""#),
-    field("builtIn", TEXT),
-    field(
-        "addOn",
-        Map(&[required("resourceName", TEXT), required("scoreName", TEXT)]),
-    ),
-]);
-
-const PRIORITIZER_POLICY: Type = Map(&[
-    defaulted(
-        "mode",
-        known_to_scheduler(&["Additive", "Exact", ""]),
-        r#""Additive""#,
-    ),
-    field(
-        "configurations",
-        List(&Map(&[
-            required("scoreCoordinate", SCORE_COORDINATE),
-            defaulted("weight", Int(-10, 10), "1"),
-        ])),
-    ),
-]);
-
-const SPREAD_CONSTRAINT: Type = Map(&[
-    required("topologyKey", NAME),
-    required("topologyKeyType", one_of(&["Label", "Claim"])),
-    defaulted("maxSkew", Int(1, i32::MAX as i64), "1"),
-    defaulted(
-        "whenUnsatisfiable",
-        one_of(&["DoNotSchedule", "ScheduleAnyway"]),
-        r#""ScheduleAnyway""#,
-    ),
-]);
-
-const TOLERATION: Type = Map(&[
-    field("key", TEXT),
-    defaulted("operator", TEXT, r#""Equal""#),
-    field("value", TEXT),
-    field(
-        "effect",
-        one_of(&["NoSelect", "PreferNoSelect", "NoSelectIfNew"]),
-    ),
-    field("tolerationSeconds", INT64),
-]);
-
-pub const PLACEMENT: Type = Map(&[
-    field("clusterSets", TEXTS),
-    field("numberOfClusters", Int(0, i32::MAX as i64)),
-    field(
-        "predicates",
-        List(&Map(&[field(
-            "requiredClusterSelector",
-            Map(&[LABEL_SELECTOR, CLAIM_SELECTOR, CEL_SELECTOR]),
-        )])),
-    ),
-    field("prioritizerPolicy", PRIORITIZER_POLICY),
-    field(
-        "spreadPolicy",
-        Map(&[field("spreadConstraints", List(&SPREAD_CONSTRAINT))]),
-    ),
-    field("tolerations", List(&TOLERATION)),
-    field(
-        "decisionStrategy",
-        Map(&[field("groupStrategy", GROUP_STRATEGY)]),
-    ),
-    defaulted(
-        "sortBy",
-        one_of(&["ClusterName", "Score"]),
-        r#""ClusterName""#,
-    )
-    .since(release::SORT_BY_SCORE),
-    defaulted("scoreRateLimit", TEXT, r#""1m""#).since(release::SORT_BY_SCORE),
-]);
+    #[test]
+    fn the_tables_are_sound() {
+        Table::assert_sound(&[&REPLICA_SET, &PLACEMENT]);
+    }
+}

@@ -2,32 +2,33 @@
 
 use serde_json::{Map, Value};
 
-use super::table::{Consequence, Fault, Field, Meant, Rule, Type, Version};
+use super::meant::{self, Meant, Scope};
+use super::table::{Change, Node, Shape, Table, Version};
+use super::{Fault, Issue, metadata};
 use crate::k8s::FieldPath;
-use crate::words;
 
-/// A field that does not fit its table.
-#[derive(Clone)]
-pub struct Issue {
-    pub path: FieldPath,
-    pub fault: Fault,
-}
+/// The search for a field's home is spared once an object has this many faults.
+const MOST_GUESSES: usize = 200;
 
 #[derive(Clone, Copy)]
 pub struct Conform {
     pub version: Version,
-    /// For objects that a hub has stored: it may know fields that the tables do not.
+    /// For objects that a hub has stored: it may know fields that the tables do not, and it has
+    /// applied its own patterns, sizes and rules.
     pub keeps_unknown: bool,
 }
 
 impl Conform {
     /// Leaves `value` as a lenient client would get it stored, less any field of the wrong type.
-    pub fn apply(self, of: &'static Type, value: &mut Value, path: &FieldPath) -> Vec<Issue> {
+    pub fn apply(self, table: &'static Table, value: &mut Value, path: &FieldPath) -> Vec<Issue> {
         let mut walk = Walk {
             conform: self,
+            scopes: Vec::new(),
             issues: Vec::new(),
         };
-        if !walk.value(of, value, path, &[]) {
+        if let Some(root) = table.root()
+            && !walk.value(&root.of, value, path)
+        {
             *value = Value::Object(Map::new());
         }
         walk.issues
@@ -36,165 +37,178 @@ impl Conform {
 
 struct Walk {
     conform: Conform,
+    scopes: Vec<Scope>,
     issues: Vec<Issue>,
 }
 
 impl Walk {
     fn report(&mut self, path: &FieldPath, fault: Fault) {
-        self.issues.push(Issue {
-            path: path.clone(),
-            fault,
-        });
+        self.issues.push(Issue::new(path, fault));
     }
 
-    /// Whether the value is of the right type. `outer` are the fields of the map around it.
-    fn value(
-        &mut self,
-        of: &'static Type,
-        value: &mut Value,
-        path: &FieldPath,
-        outer: &[Field],
-    ) -> bool {
-        match (of, value) {
-            (Type::Map(fields), Value::Object(map)) => self.map(fields, map, path, outer),
-            (Type::List(item), Value::Array(items)) => {
+    /// Whether the value is of the right type.
+    fn value(&mut self, node: &'static Node, value: &mut Value, path: &FieldPath) -> bool {
+        // Nulls are left only in a manifest's metadata, where they stand for an empty value.
+        if value.is_null() {
+            return true;
+        }
+        if !node.takes(value) {
+            self.report(path, Fault::WrongType(node));
+            return false;
+        }
+        let earlier = self.issues.len();
+        match (&node.shape, &mut *value) {
+            (Shape::Map(_), Value::Object(map)) => self.map(node, map, path),
+            (Shape::List(item), Value::Array(items)) => {
                 let mut indexes = 0..;
                 items.retain_mut(|value| {
-                    self.value(item, value, &path.index(indexes.next().unwrap_or(0)), outer)
+                    self.value(item, value, &path.index(indexes.next().unwrap_or(0)))
                 });
             }
-            (Type::Labels, Value::Object(map)) => {
-                map.retain(|key, value| {
-                    self.value(&Type::Text(Rule::Any), value, &path.key(key), outer)
-                });
+            (Shape::Dictionary(item), Value::Object(map)) => {
+                map.retain(|key, value| self.value(item, value, &path.key(key)));
             }
-            (Type::Text(rule) | Type::Size(rule), Value::String(text)) => {
-                if let Some(fault) = rule.fault(text) {
-                    self.report(path, fault);
-                }
+            (Shape::Manifest, manifest) if !self.conform.keeps_unknown => {
+                self.issues.extend(metadata::of_manifest(manifest, path));
             }
-            (Type::Size(_), Value::Number(number))
-                if number.as_i64().is_some_and(|n| i32::try_from(n).is_ok()) => {}
-            (Type::Int(least, most), Value::Number(number)) if number.is_i64() => {
-                if number.as_i64().is_some_and(|n| n < *least || n > *most) {
-                    let fault = Fault::Invalid {
-                        value: number.to_string(),
-                        wanted: format!("between {least} and {most}"),
-                        consequence: Consequence::Refused,
-                    };
-                    self.report(path, fault);
-                }
+            (Shape::Manifest | Shape::Open | Shape::Any, _) => {}
+            (_, scalar) => {
+                self.scalar(node, scalar, path);
+                return true;
             }
-            (Type::Bool, Value::Bool(_)) | (Type::Manifest, Value::Object(_)) => {}
-            _ => {
-                self.report(path, Fault::WrongType(of));
-                return false;
-            }
+        }
+        if !self.conform.keeps_unknown {
+            self.whole(node, value, path, earlier);
         }
         true
     }
 
-    fn map(
-        &mut self,
-        fields: &'static [Field],
-        map: &mut Map<String, Value>,
-        path: &FieldPath,
-        outer: &[Field],
-    ) {
-        let mut accounted: Vec<&str> = Vec::new();
+    fn scalar(&mut self, node: &Node, value: &Value, path: &FieldPath) {
+        let by_hand = node.changes.iter().find_map(|change| match change {
+            Change::Check(check) => check(value),
+            _ => None,
+        });
+        let by_crd = || {
+            let text = value.as_str().filter(|_| !self.conform.keeps_unknown);
+            let range = node.limits.range_fault(&node.shape, value);
+            range.or_else(|| node.limits.form_fault(&node.shape, text?))
+        };
+        let fault = match by_hand {
+            Some(fault) if fault.refuses() => Some(fault),
+            stored_anyway => by_crd().or(stored_anyway),
+        };
+        if let Some(fault) = fault {
+            self.report(path, fault);
+        }
+    }
+
+    /// The issues from `earlier` on lie inside the value. Rules would only echo them.
+    fn whole(&mut self, node: &Node, value: &Value, path: &FieldPath, earlier: usize) {
+        let is_refused = |issues: &[Issue]| issues[earlier..].iter().any(|i| i.fault.refuses());
+        if is_refused(&self.issues) {
+            return;
+        }
+        if self.issues.len() == earlier || value.is_array() {
+            self.issues.extend(node.limits.issues(value, path));
+        }
+        if is_refused(&self.issues) {
+            return;
+        }
+        for change in &node.changes {
+            if let Change::Rule(rule) = change {
+                self.issues.extend(rule(value, path));
+            }
+        }
+    }
+
+    fn map(&mut self, node: &'static Node, map: &mut Map<String, Value>, path: &FieldPath) {
+        let version = self.conform.version;
+        let names = node.fields().iter().map(|field| field.name);
+        let mut accounted: Vec<&str> = names.filter(|name| map.contains_key(*name)).collect();
+        self.scopes.push(Scope {
+            node,
+            path: path.clone(),
+            r#type: map.get("type").and_then(Value::as_str).map(str::to_owned),
+            keys: accounted.clone(),
+        });
         map.retain(|key, value| {
             let path = path.key(key);
-            if let Some(field) = named(fields, key) {
-                accounted.push(field.name);
-                if let Some(since) = self.too_new(field) {
-                    self.report(&path, Fault::TooNew(since));
-                    return false;
-                }
-                return self.value(&field.of, value, &path, fields);
+            let Some(field) = node.field(key) else {
+                accounted.extend(self.unknown(node, key, value, &path));
+                return self.conform.keeps_unknown;
+            };
+            if let Some(since) = field.too_new_for(version) {
+                self.report(&path, Fault::TooNew(since));
+                return false;
             }
-            let sibling = misspelt(fields, key);
-            let meant = sibling.map(|field| Meant::Sibling(field.name));
-            self.report(
-                &path,
-                Fault::Unknown(meant.or_else(|| misplaced(fields, outer, key))),
-            );
-            // Correcting the name should not uncover a new round of errors.
-            if let Some(field) = sibling {
-                accounted.push(field.name);
-                self.value(&field.of, &mut value.clone(), &path, fields);
-            }
-            self.conform.keeps_unknown
+            self.value(&field.of, value, &path)
         });
-        for field in fields {
-            if self.too_new(field).is_some() || map.contains_key(field.name) {
+        self.scopes.pop();
+        for field in node.fields() {
+            if field.too_new_for(version).is_some() || map.contains_key(field.name) {
                 continue;
             }
             if let Some(default) = field.default_value() {
                 map.insert(field.name.to_owned(), default);
-            } else if field.is_required && !accounted.contains(&field.name) {
+            } else if field.is_required_in(version) && !accounted.contains(&field.name) {
                 self.report(&path.key(field.name), Fault::Missing);
             }
         }
     }
 
-    fn too_new(&self, field: &Field) -> Option<Version> {
-        field.since.filter(|since| *since > self.conform.version)
+    /// Gives the field of `node` that it stands for, if it is only misspelt.
+    fn unknown(
+        &mut self,
+        node: &'static Node,
+        key: &str,
+        value: &Value,
+        path: &FieldPath,
+    ) -> Option<&'static str> {
+        let guesses = self.issues.len() < MOST_GUESSES;
+        let meant = guesses
+            .then(|| meant::find(&self.scopes, key, value))
+            .flatten();
+        let sibling = match meant {
+            Some(Meant::Sibling(name)) => node.field(name),
+            _ => None,
+        };
+        let known = node.fields().iter().map(|field| field.name).collect();
+        self.report(path, Fault::Unknown { meant, known });
+        // Correcting the name should not uncover a new round of errors.
+        let field = sibling?;
+        self.value(&field.of, &mut value.clone(), path);
+        Some(field.name)
     }
-}
-
-fn named<'f>(fields: &'f [Field], name: &str) -> Option<&'f Field> {
-    fields.iter().find(|field| field.name == name)
-}
-
-fn misspelt<'f>(fields: &'f [Field], key: &str) -> Option<&'f Field> {
-    let was_called_so = |field: &&Field| {
-        field
-            .former_name
-            .is_some_and(|name| name.eq_ignore_ascii_case(key))
-    };
-    let renamed = fields.iter().find(was_called_so);
-    renamed.or_else(|| {
-        named(
-            fields,
-            words::closest(key, fields.iter().map(|field| field.name))?,
-        )
-    })
-}
-
-/// A right name at the wrong depth.
-fn misplaced(fields: &[Field], outer: &[Field], key: &str) -> Option<Meant> {
-    let inside = |parent: &Field| match parent.of {
-        Type::Map(inner) => Some(Meant::Inside {
-            parent: parent.name,
-            name: named(inner, key)?.name,
-        }),
-        _ => None,
-    };
-    let outside = || Some(Meant::Outside(named(outer, key)?.name));
-    fields.iter().find_map(inside).or_else(outside)
 }
 
 #[cfg(test)]
 mod tests {
     use serde_json::json;
 
-    use super::super::table::{defaulted, field, required};
     use super::*;
 
-    const SETTINGS: Type = Type::Map(&[defaulted("retries", Type::Int(0, 9), "3")]);
-    const TABLE: Type = Type::Map(&[
-        required("name", Type::Text(Rule::NotEmpty)),
-        field("settings", SETTINGS),
-        field("fast", Type::Bool).since(Version { major: 1, minor: 2 }),
-    ]);
+    const TEXT: &str = r#"spec map
+  fast bool
+  name string {"required":true,"minLength":1}
+  ports list {"keys":["port"]}
+    - map
+      port int32
+      probe map
+        timeout string
+  settings map
+    retries int32 {"default":3,"minimum":0,"maximum":9}
+"#;
+    static TABLE: Table = Table::new(
+        TEXT,
+        &[("fast", Change::Since(Version { major: 1, minor: 2 }))],
+    );
 
     fn conform(mut value: Value, minor: u32) -> (Value, Vec<Issue>) {
-        let version = Version { major: 1, minor };
-        let issues = Conform {
-            version,
+        let conform = Conform {
+            version: Version { major: 1, minor },
             keeps_unknown: false,
-        }
-        .apply(&TABLE, &mut value, &"spec".into());
+        };
+        let issues = conform.apply(&TABLE, &mut value, &"spec".into());
         (value, issues)
     }
 
@@ -215,27 +229,33 @@ mod tests {
 
     #[test]
     fn an_unknown_field_says_which_was_meant() {
-        let (_, issues) = conform(
-            json!({"nmae": "a", "retries": 1, "settings": {"fast": true}}),
-            2,
-        );
+        let settings = json!({"fast": true, "timeout": "1s"});
+        let (_, issues) = conform(json!({"nmae": "a", "retries": 1, "settings": settings}), 2);
         let meant = |issue: &Issue| match &issue.fault {
-            Fault::Unknown(meant) => (issue.path.to_string(), meant.clone()),
-            _ => (issue.path.to_string(), None),
+            Fault::Unknown {
+                meant: Some(meant), ..
+            } => format!("{}: {meant}", issue.path),
+            _ => issue.path.to_string(),
         };
         assert_eq!(
             issues.iter().map(meant).collect::<Vec<_>>(),
             [
-                ("spec.nmae".into(), Some(Meant::Sibling("name"))),
-                (
-                    "spec.retries".into(),
-                    Some(Meant::Inside {
-                        parent: "settings",
-                        name: "retries"
-                    })
-                ),
-                ("spec.settings.fast".into(), Some(Meant::Outside("fast"))),
+                "spec.nmae: name",
+                "spec.retries: settings.retries",
+                "spec.settings.fast: fast one level further out",
+                "spec.settings.timeout: spec.ports[].probe.timeout",
             ]
         );
+    }
+
+    #[test]
+    fn only_an_exact_repeat_may_simply_go() {
+        let ports = json!([{"port": 1}, {"port": 1}, {"port": 1, "probe": {}}]);
+        let (_, issues) = conform(json!({"name": "a", "ports": ports}), 2);
+        let faults: Vec<&Fault> = issues.iter().map(|issue| &issue.fault).collect();
+        assert!(matches!(
+            faults.as_slice(),
+            [Fault::Repeated(_), Fault::Broken { .. }]
+        ));
     }
 }

@@ -4,30 +4,11 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::conform::{Conform, Issue};
-use super::table::{Consequence, Fault, Meant, Type, Version};
+use super::{Conform, Fault, Issue, Table, Version, metadata};
 use crate::k8s::{FieldPath, Object};
 use crate::problem::Problem;
-use crate::words;
 
-const TOP_LEVEL: [&str; 5] = ["apiVersion", "kind", "metadata", "spec", "status"];
-const METADATA: [&str; 13] = [
-    "name",
-    "namespace",
-    "labels",
-    "annotations",
-    "finalizers",
-    "ownerReferences",
-    "generateName",
-    "uid",
-    "generation",
-    "creationTimestamp",
-    "deletionTimestamp",
-    "deletionGracePeriodSeconds",
-    "managedFields",
-];
-
-/// A spec as the API server would store it, and what is wrong with it as it was written.
+/// A spec as the API server would store it, and what is wrong with its object as it was written.
 pub struct ConformedSpec {
     pub value: Value,
     pub issues: Vec<Issue>,
@@ -39,26 +20,46 @@ pub struct ConformedSpec {
 }
 
 impl ConformedSpec {
-    pub fn new(object: &Object, of: &'static Type, version: Version) -> Result<Self, Problem> {
+    pub fn new(object: &Object, table: &'static Table, version: Version) -> Result<Self, Problem> {
+        Self::served_as(object, table, version, object.kind.versions)
+    }
+
+    /// `served` are the API versions in which the kind may be written.
+    pub fn served_as(
+        object: &Object,
+        table: &'static Table,
+        version: Version,
+        served: &[&str],
+    ) -> Result<Self, Problem> {
         let written = object.written_spec();
         let is_stored = object.stored && written.is_none();
         let conform = Conform {
             version,
             keeps_unknown: is_stored,
         };
-        let path = FieldPath::from("spec");
-        let mut value: Value = object.decode_spec()?;
-        let mut issues = conform.apply(of, &mut value, &path);
-        if let Some(mut written) = written {
-            // A file that is laid over an object need not repeat what is required.
-            let is_missing = |issue: &Issue| matches!(issue.fault, Fault::Missing);
-            let own = conform.apply(of, &mut written, &path);
-            issues.retain(is_missing);
-            issues.extend(own.into_iter().filter(|issue| !is_missing(issue)));
+        let (path, root) = (FieldPath::from("spec"), table.root());
+        let mut issues = metadata::of_object(object, root.map(|root| &root.of), served);
+        if is_stored {
+            issues.retain(|issue| issue.fault.is_unknown());
         }
-        let unknown = issues
-            .iter()
-            .filter(|issue| matches!(issue.fault, Fault::Unknown(_)));
+        let mut value: Value = object.decode_spec()?;
+        let of_spec = conform.apply(table, &mut value, &path);
+        match written {
+            Some(mut written) => {
+                issues.extend(of_overlay(
+                    conform.apply(table, &mut written, &path),
+                    of_spec,
+                ));
+            }
+            None if object.spec.is_none()
+                && !is_stored
+                && root.is_some_and(|root| root.is_required) =>
+            {
+                issues.push(Issue::new(path, Fault::Missing));
+            }
+            None => issues.extend(of_spec),
+        }
+        let unknown = issues.iter().filter(|issue| issue.fault.is_unknown());
         Ok(Self {
             unknown_fields: unknown.map(|issue| issue.path.clone()).collect(),
             value,
@@ -91,46 +92,22 @@ impl ConformedSpec {
 
     /// The first field for which the API server would refuse it. A lenient client does not help there.
     pub fn refused_field(&self) -> Option<&FieldPath> {
-        let refuses = |issue: &&Issue| issue.fault.consequence() == Some(Consequence::Refused);
-        let refused = self.issues.iter().find(refuses);
+        let refused = self.issues.iter().find(|issue| issue.fault.refuses());
         refused.filter(|_| !self.is_stored).map(|issue| &issue.path)
     }
 }
 
-/// Unknown fields beside the spec and in the metadata, and a version that is not served.
-pub fn outside_spec(object: &Object) -> Vec<Issue> {
-    let head: Value = object.decode_head().unwrap_or_default();
-    let mut issues = unknown_keys(&head, "".into(), &TOP_LEVEL);
-    issues.extend(unknown_keys(
-        &head["metadata"],
-        "metadata".into(),
-        &METADATA,
-    ));
-    let (group, versions) = (object.kind.group, object.kind.versions.iter());
-    let served: Vec<String> = versions
-        .map(|version| format!("{group}/{version}"))
+/// A file that is laid over an object need not repeat what is required. Nor does it answer for
+/// what only the object under it has.
+fn of_overlay(mut of_file: Vec<Issue>, of_merged: Vec<Issue>) -> Vec<Issue> {
+    let doubted: HashSet<FieldPath> = of_file
+        .extract_if(.., |issue| issue.fault.is_of_the_whole())
+        .map(|issue| issue.path)
         .collect();
-    if !object.stored && !served.iter().any(|version| head["apiVersion"] == **version) {
-        let fault = Fault::Invalid {
-            value: head["apiVersion"].to_string(),
-            wanted: served.join(" or "),
-            consequence: Consequence::Refused,
-        };
-        issues.push(Issue {
-            path: "apiVersion".into(),
-            fault,
-        });
-    }
-    issues
-}
-
-fn unknown_keys(map: &Value, path: FieldPath, known: &[&'static str]) -> Vec<Issue> {
-    let keys = map.as_object().into_iter().flatten().map(|(key, _)| key);
-    let issue = |key: &String| Issue {
-        path: path.key(key),
-        fault: Fault::Unknown(words::closest(key, known.iter().copied()).map(Meant::Sibling)),
-    };
-    keys.filter(|key| !known.contains(&key.as_str()))
-        .map(issue)
+    let remains = |issue: &Issue| issue.fault.is_of_the_whole() && doubted.contains(&issue.path);
+    of_merged
+        .into_iter()
+        .filter(remains)
+        .chain(of_file)
         .collect()
 }

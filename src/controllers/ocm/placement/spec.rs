@@ -168,11 +168,13 @@ impl Placement {
             let message = format!("the spec of {} cannot be read", object.title());
             Problem::new(message, "Run `mwrs check` on it.").at(object.origin.clone())
         })?;
+        // The scheduler panics on it before it writes a decision.
+        let stops_scheduler = spec.number_of_clusters.is_some_and(|number| number < 0);
         Ok(Self {
             object: object.clone(),
             spec,
             conformed,
-            is_unscheduled: decisions::is_unscheduled(object)?,
+            is_unscheduled: decisions::is_unscheduled(object)? || stops_scheduler,
         })
     }
 

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use super::fields;
-use crate::controllers::Review;
 use crate::controllers::ocm::inventory::Inventory;
 use crate::controllers::ocm::placement::cel::{self, Refusal};
 use crate::controllers::ocm::placement::{Placement, Taint};
 use crate::controllers::ocm::vocabulary::Code;
+use crate::controllers::{Review, admission};
 use crate::k8s::Object;
 use crate::k8s::schema::Consequence;
 use crate::problem::Problem;
@@ -20,7 +19,7 @@ const LOST_CLUSTER_TAINTS: [&str; 2] = [
 
 pub fn review(inventory: &Inventory<'_>, object: &Arc<Object>) -> Result<Review, Problem> {
     let placement = inventory.placement(object)?;
-    let mut findings = fields::findings(object, &placement.conformed, |_| true);
+    let mut findings = admission::findings(object, &placement.conformed, |_| true);
     findings.extend(misconfigurations(&placement)?);
     findings.extend(drops_lost_clusters(inventory, &placement));
     Ok(Review {
@@ -37,7 +36,7 @@ fn misconfigurations(placement: &Placement) -> Result<Vec<Finding>, Problem> {
             .conformed
             .issues
             .iter()
-            .any(|issue| issue.path.is_within(path))
+            .any(|issue| issue.fault.consequence().is_some() && issue.path.is_within(path))
     });
     for (path, source) in placement.spec.expressions() {
         match cel::check(source) {
@@ -49,7 +48,7 @@ fn misconfigurations(placement: &Placement) -> Result<Vec<Finding>, Problem> {
     let findings = faults.into_iter().map(|(path, why)| {
         let message = format!(
             "In {path}, {why}. {}",
-            fields::consequence(Consequence::SelectsNothing)
+            admission::consequence(Consequence::SelectsNothing)
         );
         let fix = "Correct it; `mwrs placement` shows what it then selects.";
         Finding::error(Code::InvalidValue, message, fix)
