@@ -21,7 +21,6 @@ codes! {
     GroupIndexGap = "group-index-gap",
     MaxFailuresReset = "max-failures-reset",
     NameCollision = "name-collision",
-    UnknownField = "unknown-field",
     InvalidManifests = "invalid-manifests",
     IgnoredStrategyBlock = "ignored-strategy-block",
     UnknownMandatoryGroup = "unknown-mandatory-group",
