@@ -229,6 +229,12 @@ fn a_stray_field_is_moved_and_never_just_removed() {
             "whatever it was meant to rule out is selected",
         ),
         (
+            CRP,
+            "spec/strategy/rollingUpdate/minAvailable",
+            json!(9),
+            "with the fields that exist here",
+        ),
+        (
             "Placement",
             "tolerations",
             json!([]),
@@ -328,6 +334,17 @@ fn a_negative_number_of_clusters_leaves_the_decisions_as_they_are() {
     let stored = hub.set("Placement", "spec/numberOfClusters", -1);
     for rollout in [edited.rollout(), stored.plan("")] {
         assert_eq!(actions(&rollout), ["create c1", "create c2"]);
+    }
+}
+
+#[test]
+fn only_some_kinds_are_refused_without_a_spec() {
+    for (kind, effect) in [
+        ("Placement", "API server refuses"),
+        (SET, "nothing is rolled out"),
+    ] {
+        let run = sound(kind).set(kind, "spec", Value::Null).run("check");
+        run.exits(1).prints(effect);
     }
 }
 

@@ -105,7 +105,7 @@ impl<'r> Request<'r> {
 }
 
 /// The items of a list, each with its path. Anything else has none.
-pub fn items<'v>(list: &'v Value, path: FieldPath) -> impl Iterator<Item = (&'v Value, FieldPath)> {
+pub fn items(list: &Value, path: FieldPath) -> impl Iterator<Item = (&Value, FieldPath)> {
     let items = list.as_array().into_iter().flatten().enumerate();
     items.map(move |(index, item)| (item, path.index(index)))
 }

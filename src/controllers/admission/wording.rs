@@ -183,8 +183,28 @@ pub fn consequence(consequence: Consequence) -> &'static str {
         Consequence::SelectsNothing => {
             "The API server accepts that, but the Placement then selects no cluster, and its works are deleted."
         }
+        Consequence::Idle => "The API server accepts that, but nothing is rolled out.",
         Consequence::EmptiesSet => {
             "The API server accepts that, but no cluster can then be selected through this set."
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_release_before_the_first_is_not_given_a_number() {
+        let (since, release) = (
+            Version { major: 1, minor: 0 },
+            Version {
+                major: 0,
+                minor: 16,
+            },
+        );
+        let finding = too_new(&"spec.conditionRules".into(), since, release);
+        assert!(finding.message.contains("this hub's release") && !finding.message.contains("16"));
+        assert!(finding.fix.to_string().contains("no health rule"));
     }
 }

@@ -80,10 +80,6 @@ pub static PLACEMENT: Table = Table::new(
             Mistaken("clusterSelector", SELECTOR_IN_PREDICATE),
         ),
         (
-            "requiredClusterSelector",
-            Formerly("requiredClusterSelectors"),
-        ),
-        (
             "requiredClusterSelector.labelSelector",
             Formerly("clusterSelector"),
         ),

@@ -60,6 +60,8 @@ pub enum Consequence {
     StopsScheduler,
     /// The selector that holds it selects nothing.
     SelectsNothing,
+    /// The controller finds nothing to do.
+    Idle,
     /// The set that it defines has no members.
     EmptiesSet,
 }

@@ -76,8 +76,21 @@ fn misspelt<'f>(fields: &'f [Field], key: &str) -> Option<&'f Field> {
     let renamed = fields.iter().find(|field| was_called(field, key));
     renamed.or_else(|| {
         let near = words::closest(key, fields.iter().map(|field| field.name))?;
-        fields.iter().find(|field| field.name == near)
+        let field = fields.iter().find(|field| field.name == near);
+        field.filter(|_| !is_opposite(key, near))
     })
+}
+
+/// `minAvailable` is spelt much like `maxUnavailable`, but its number means the reverse.
+fn is_opposite(one: &str, other: &str) -> bool {
+    let sense = |name: &str| {
+        let name = name.to_lowercase();
+        let rest = name.strip_prefix("min").or(name.strip_prefix("max"))?;
+        Some((name.starts_with("min"), rest.starts_with("av")))
+    };
+    sense(one)
+        .zip(sense(other))
+        .is_some_and(|(one, other)| one != other)
 }
 
 /// A right name at the wrong depth. The search widens from its own map outwards.

@@ -168,7 +168,7 @@ fn api_version(text: &str) -> Option<Fault> {
 }
 
 fn kind(text: &str) -> Option<Fault> {
-    (!Name::ServiceName.allows(&text.to_lowercase()))
+    (!Name::Dns1035Label.allows(&text.to_lowercase()))
         .then(|| Fault::invalid_text(text, "a kind, such as Deployment", Consequence::Refused))
 }
 

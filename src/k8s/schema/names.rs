@@ -8,7 +8,7 @@ pub enum Name {
     /// RFC 1123.
     DnsLabel,
     /// RFC 1035, which also wants a letter first.
-    ServiceName,
+    Dns1035Label,
     Subdomain,
     LabelKey,
     LabelValue,
@@ -18,7 +18,7 @@ impl Name {
     pub fn allows(self, text: &str) -> bool {
         match self {
             Self::DnsLabel => text.len() <= 63 && is_dns_part(text),
-            Self::ServiceName => {
+            Self::Dns1035Label => {
                 Self::DnsLabel.allows(text) && text.starts_with(|c: char| c.is_ascii_lowercase())
             }
             Self::Subdomain => text.len() <= 253 && text.split('.').all(is_dns_part),
@@ -40,7 +40,7 @@ impl Name {
             Self::DnsLabel => {
                 "up to 63 lower-case letters, digits or dashes, with no dash at either end"
             }
-            Self::ServiceName => {
+            Self::Dns1035Label => {
                 "up to 63 lower-case letters, digits or dashes, with a letter first and no dash last"
             }
             Self::Subdomain => {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::{Conform, Fault, Issue, Table, Version, metadata};
+use super::{Conform, Consequence, Fault, Issue, Table, Version, metadata};
 use crate::k8s::{FieldPath, Object};
 use crate::problem::Problem;
 
@@ -51,13 +51,11 @@ impl ConformedSpec {
                     of_spec,
                 ));
             }
-            None if object.spec.is_none()
-                && !is_stored
-                && root.is_some_and(|root| root.is_required) =>
-            {
+            None if object.spec.is_some() || is_stored => issues.extend(of_spec),
+            None if root.is_some_and(|root| root.is_required) => {
                 issues.push(Issue::new(path, Fault::Missing));
             }
-            None => issues.extend(of_spec),
+            None => issues.extend(of_spec.into_iter().map(without_spec)),
         }
         let unknown = issues.iter().filter(|issue| issue.fault.is_unknown());
         Ok(Self {
@@ -110,4 +108,11 @@ fn of_overlay(mut of_file: Vec<Issue>, of_merged: Vec<Issue>) -> Vec<Issue> {
         .filter(remains)
         .chain(of_file)
         .collect()
+}
+
+/// What a spec requires, the API server does not ask of an object that has none.
+fn without_spec(issue: Issue) -> Issue {
+    let fix = format!("Write a spec, with {}.", issue.path.last_field());
+    let fault = Fault::broken("is missing, as there is no spec", fix, Consequence::Idle);
+    Issue { fault, ..issue }
 }

@@ -28,7 +28,7 @@ static SERVICE: [(&str, Table); 1] = [(
 
 pub fn admit(cx: &Context<'_>, object: &Object) -> Admission {
     Request::new(cx, object, &SERVICE).admit(|_| {
-        let fault = Name::ServiceName.fault(&object.name, RefusedByWebhook);
+        let fault = Name::Dns1035Label.fault(&object.name, RefusedByWebhook);
         Vec::from_iter(fault.map(|fault| Issue::new("metadata.name", fault)))
     })
 }
