@@ -103,7 +103,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__check)
-            opts="-f -n -A -o -h --filename --live --namespace --all-namespaces --controller --now --ocm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
+            opts="-f -n -A -l -o -h --filename --live --namespace --all-namespaces --selector --controller --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -125,6 +125,14 @@ _mwrs() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --selector)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -l)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --controller)
                     COMPREPLY=($(compgen -W "ocm fleet karmada cluster-api gardener" -- "${cur}"))
                     return 0
@@ -134,6 +142,10 @@ _mwrs() {
                     return 0
                     ;;
                 --ocm-version)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --acm-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -162,6 +174,30 @@ _mwrs() {
                     ;;
                 --context)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --server)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --user)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --token)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as-group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --insecure-skip-tls-verify)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
                     return 0
                     ;;
                 --request-timeout)
@@ -233,7 +269,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__diff)
-            opts="-f -n -A -o -h --base --previous --max-blast --filename --live --namespace --all-namespaces --controller --now --ocm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
+            opts="-f -n -A -l -o -h --base --previous --max-blast --filename --live --namespace --all-namespaces --selector --controller --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -267,6 +303,14 @@ _mwrs() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --selector)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -l)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --controller)
                     COMPREPLY=($(compgen -W "ocm fleet karmada cluster-api gardener" -- "${cur}"))
                     return 0
@@ -276,6 +320,10 @@ _mwrs() {
                     return 0
                     ;;
                 --ocm-version)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --acm-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -304,6 +352,30 @@ _mwrs() {
                     ;;
                 --context)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --server)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --user)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --token)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as-group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --insecure-skip-tls-verify)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
                     return 0
                     ;;
                 --request-timeout)
@@ -361,7 +433,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__explain)
-            opts="-f -n -A -o -h --target --cluster --filename --live --namespace --all-namespaces --controller --now --ocm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
+            opts="-f -n -A -l -o -h --target --cluster --filename --live --namespace --all-namespaces --selector --controller --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -391,6 +463,14 @@ _mwrs() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --selector)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -l)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --controller)
                     COMPREPLY=($(compgen -W "ocm fleet karmada cluster-api gardener" -- "${cur}"))
                     return 0
@@ -400,6 +480,10 @@ _mwrs() {
                     return 0
                     ;;
                 --ocm-version)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --acm-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -428,6 +512,30 @@ _mwrs() {
                     ;;
                 --context)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --server)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --user)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --token)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as-group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --insecure-skip-tls-verify)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
                     return 0
                     ;;
                 --request-timeout)
@@ -653,7 +761,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__placement)
-            opts="-f -n -A -o -h --filename --live --namespace --all-namespaces --controller --now --ocm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
+            opts="-f -n -A -l -o -h --filename --live --namespace --all-namespaces --selector --controller --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -675,6 +783,14 @@ _mwrs() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --selector)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -l)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --controller)
                     COMPREPLY=($(compgen -W "ocm fleet karmada cluster-api gardener" -- "${cur}"))
                     return 0
@@ -684,6 +800,10 @@ _mwrs() {
                     return 0
                     ;;
                 --ocm-version)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --acm-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -712,6 +832,30 @@ _mwrs() {
                     ;;
                 --context)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --server)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --user)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --token)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as-group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --insecure-skip-tls-verify)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
                     return 0
                     ;;
                 --request-timeout)
@@ -769,7 +913,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__plan)
-            opts="-f -n -A -o -h --filename --live --namespace --all-namespaces --controller --now --ocm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
+            opts="-f -n -A -l -o -h --filename --live --namespace --all-namespaces --selector --controller --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -791,6 +935,14 @@ _mwrs() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --selector)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -l)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --controller)
                     COMPREPLY=($(compgen -W "ocm fleet karmada cluster-api gardener" -- "${cur}"))
                     return 0
@@ -800,6 +952,10 @@ _mwrs() {
                     return 0
                     ;;
                 --ocm-version)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --acm-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -828,6 +984,30 @@ _mwrs() {
                     ;;
                 --context)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --server)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --user)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --token)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as-group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --insecure-skip-tls-verify)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
                     return 0
                     ;;
                 --request-timeout)
@@ -899,7 +1079,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__simulate)
-            opts="-f -n -A -o -h --duration --fail --offline --slow --bad-release --recover --max-blast --filename --live --namespace --all-namespaces --controller --now --ocm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
+            opts="-f -n -A -l -o -h --duration --fail --offline --slow --bad-release --recover --max-blast --filename --live --namespace --all-namespaces --selector --controller --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -941,6 +1121,14 @@ _mwrs() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --selector)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -l)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --controller)
                     COMPREPLY=($(compgen -W "ocm fleet karmada cluster-api gardener" -- "${cur}"))
                     return 0
@@ -950,6 +1138,10 @@ _mwrs() {
                     return 0
                     ;;
                 --ocm-version)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --acm-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -978,6 +1170,30 @@ _mwrs() {
                     ;;
                 --context)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --server)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --user)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --token)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as-group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --insecure-skip-tls-verify)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
                     return 0
                     ;;
                 --request-timeout)
@@ -1035,7 +1251,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__snapshot)
-            opts="-f -n -A -h --output-file --filename --live --namespace --all-namespaces --controller --now --ocm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --request-timeout --workload-kubeconfig --workload-context --help"
+            opts="-f -n -A -l -h --output-file --filename --live --namespace --all-namespaces --selector --controller --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1072,6 +1288,14 @@ _mwrs() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --selector)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -l)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --controller)
                     COMPREPLY=($(compgen -W "ocm fleet karmada cluster-api gardener" -- "${cur}"))
                     return 0
@@ -1081,6 +1305,10 @@ _mwrs() {
                     return 0
                     ;;
                 --ocm-version)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --acm-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1109,6 +1337,30 @@ _mwrs() {
                     ;;
                 --context)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --server)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --user)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --token)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as-group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --insecure-skip-tls-verify)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
                     return 0
                     ;;
                 --request-timeout)
@@ -1142,7 +1394,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__wait)
-            opts="-n -A -o -f -h --timeout --grace --live --namespace --all-namespaces --controller --now --ocm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --filename --help"
+            opts="-n -A -l -o -f -h --timeout --grace --live --namespace --all-namespaces --selector --controller --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --filename --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1164,6 +1416,14 @@ _mwrs() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --selector)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -l)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --controller)
                     COMPREPLY=($(compgen -W "ocm fleet karmada cluster-api gardener" -- "${cur}"))
                     return 0
@@ -1173,6 +1433,10 @@ _mwrs() {
                     return 0
                     ;;
                 --ocm-version)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --acm-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1201,6 +1465,30 @@ _mwrs() {
                     ;;
                 --context)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --server)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --user)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --token)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as-group)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --insecure-skip-tls-verify)
+                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
                     return 0
                     ;;
                 --request-timeout)

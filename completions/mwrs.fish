@@ -39,6 +39,7 @@ complete -c mwrs -n "__fish_mwrs_needs_command" -f -a "schema" -d 'Print the JSO
 complete -c mwrs -n "__fish_mwrs_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -s f -l filename -d 'A file, a folder or - for stdin; each is laid over the ones before [default: the live hub]' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -s n -l namespace -d 'Only this namespace; also that of objects which name none' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l controller -d 'Only these controllers\' rollouts' -r -f -a "ocm\t''
 fleet\t''
 karmada\t''
@@ -46,10 +47,18 @@ cluster-api\t''
 gardener\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l now -d 'The clock, in RFC 3339 [default: a snapshot\'s capture time, else the real time]' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l acm-version -d 'The same, by the number of Red Hat Advanced Cluster Management, such as 2.14' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l stuck-after -d 'How long a silent target still counts as in flight' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l max-age -d 'Refuse a snapshot that is older than this' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l kubeconfig -d 'The hub\'s kubeconfig [default: $KUBECONFIG, ~/.kube/config, or the pod\'s credentials]' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l context -d 'The kubeconfig context of the hub' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l server -d 'The hub\'s address, in place of the context\'s' -r -f
+complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l user -d 'The kubeconfig user, in place of the context\'s' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l token -d 'A bearer token for the hub' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l as -d 'Act as this user or service account on the hub' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l as-group -d 'Act as a member of this group; may be repeated' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l insecure-skip-tls-verify -d 'Do not check the hub\'s certificate' -r -f -a "true\t''
+false\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l request-timeout -d 'How long one request may take; 0 waits for ever' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l workload-kubeconfig -d 'The kubeconfig of the cluster that holds the Nodes (Cluster API, Gardener)' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l workload-context -d 'The context of the cluster that holds the Nodes' -r
@@ -60,7 +69,7 @@ yaml\t''
 markdown\t'For a pull-request comment'
 github\t'Findings as GitHub Actions annotations'"
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l max-size -d 'The most characters of Markdown; the verdict and deletions are never cut' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l fail-on -d 'Exit 1 on: changes, deletes, failed, stuck, unknown, errors, warnings, or a finding code' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l fail-on -d 'Exit 1 on: changes, deletes, prunes, failed, stuck, unknown, errors, warnings, or a finding code' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l max-wave -d 'Exit 1 if a wave is larger than N or N% of the selected targets' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l waive -d 'Set findings with this code aside; the annotation mwrs/waive does so for one object' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l live -d 'Lay the files over the live hub'
@@ -71,6 +80,7 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -s h -l help -d 'Print h
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l cluster -l target -d 'Tell the story of one cluster (or machine, or worker)' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -s f -l filename -d 'A file, a folder or - for stdin; each is laid over the ones before [default: the live hub]' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -s n -l namespace -d 'Only this namespace; also that of objects which name none' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l controller -d 'Only these controllers\' rollouts' -r -f -a "ocm\t''
 fleet\t''
 karmada\t''
@@ -78,10 +88,18 @@ cluster-api\t''
 gardener\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l now -d 'The clock, in RFC 3339 [default: a snapshot\'s capture time, else the real time]' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l acm-version -d 'The same, by the number of Red Hat Advanced Cluster Management, such as 2.14' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l stuck-after -d 'How long a silent target still counts as in flight' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l max-age -d 'Refuse a snapshot that is older than this' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l kubeconfig -d 'The hub\'s kubeconfig [default: $KUBECONFIG, ~/.kube/config, or the pod\'s credentials]' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l context -d 'The kubeconfig context of the hub' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l server -d 'The hub\'s address, in place of the context\'s' -r -f
+complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l user -d 'The kubeconfig user, in place of the context\'s' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l token -d 'A bearer token for the hub' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l as -d 'Act as this user or service account on the hub' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l as-group -d 'Act as a member of this group; may be repeated' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l insecure-skip-tls-verify -d 'Do not check the hub\'s certificate' -r -f -a "true\t''
+false\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l request-timeout -d 'How long one request may take; 0 waits for ever' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l workload-kubeconfig -d 'The kubeconfig of the cluster that holds the Nodes (Cluster API, Gardener)' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l workload-context -d 'The context of the cluster that holds the Nodes' -r
@@ -92,7 +110,7 @@ yaml\t''
 markdown\t'For a pull-request comment'
 github\t'Findings as GitHub Actions annotations'"
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l max-size -d 'The most characters of Markdown; the verdict and deletions are never cut' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l fail-on -d 'Exit 1 on: changes, deletes, failed, stuck, unknown, errors, warnings, or a finding code' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l fail-on -d 'Exit 1 on: changes, deletes, prunes, failed, stuck, unknown, errors, warnings, or a finding code' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l max-wave -d 'Exit 1 if a wave is larger than N or N% of the selected targets' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l waive -d 'Set findings with this code aside; the annotation mwrs/waive does so for one object' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l live -d 'Lay the files over the live hub'
@@ -102,6 +120,7 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l show-secrets -d 'P
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -s f -l filename -d 'A file, a folder or - for stdin; each is laid over the ones before [default: the live hub]' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -s n -l namespace -d 'Only this namespace; also that of objects which name none' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l controller -d 'Only these controllers\' rollouts' -r -f -a "ocm\t''
 fleet\t''
 karmada\t''
@@ -109,10 +128,18 @@ cluster-api\t''
 gardener\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l now -d 'The clock, in RFC 3339 [default: a snapshot\'s capture time, else the real time]' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l acm-version -d 'The same, by the number of Red Hat Advanced Cluster Management, such as 2.14' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l stuck-after -d 'How long a silent target still counts as in flight' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l max-age -d 'Refuse a snapshot that is older than this' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l kubeconfig -d 'The hub\'s kubeconfig [default: $KUBECONFIG, ~/.kube/config, or the pod\'s credentials]' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l context -d 'The kubeconfig context of the hub' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l server -d 'The hub\'s address, in place of the context\'s' -r -f
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l user -d 'The kubeconfig user, in place of the context\'s' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l token -d 'A bearer token for the hub' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l as -d 'Act as this user or service account on the hub' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l as-group -d 'Act as a member of this group; may be repeated' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l insecure-skip-tls-verify -d 'Do not check the hub\'s certificate' -r -f -a "true\t''
+false\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l request-timeout -d 'How long one request may take; 0 waits for ever' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l workload-kubeconfig -d 'The kubeconfig of the cluster that holds the Nodes (Cluster API, Gardener)' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l workload-context -d 'The context of the cluster that holds the Nodes' -r
@@ -123,7 +150,7 @@ yaml\t''
 markdown\t'For a pull-request comment'
 github\t'Findings as GitHub Actions annotations'"
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l max-size -d 'The most characters of Markdown; the verdict and deletions are never cut' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l fail-on -d 'Exit 1 on: changes, deletes, failed, stuck, unknown, errors, warnings, or a finding code' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l fail-on -d 'Exit 1 on: changes, deletes, prunes, failed, stuck, unknown, errors, warnings, or a finding code' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l max-wave -d 'Exit 1 if a wave is larger than N or N% of the selected targets' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l waive -d 'Set findings with this code aside; the annotation mwrs/waive does so for one object' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l live -d 'Lay the files over the live hub'
@@ -136,6 +163,7 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l previous -d 'The mani
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l max-blast -d 'Exit 1 if a bad release would reach more than N or N% of the selected clusters' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -s f -l filename -d 'A file, a folder or - for stdin; each is laid over the ones before [default: the live hub]' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -s n -l namespace -d 'Only this namespace; also that of objects which name none' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l controller -d 'Only these controllers\' rollouts' -r -f -a "ocm\t''
 fleet\t''
 karmada\t''
@@ -143,10 +171,18 @@ cluster-api\t''
 gardener\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l now -d 'The clock, in RFC 3339 [default: a snapshot\'s capture time, else the real time]' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l acm-version -d 'The same, by the number of Red Hat Advanced Cluster Management, such as 2.14' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l stuck-after -d 'How long a silent target still counts as in flight' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l max-age -d 'Refuse a snapshot that is older than this' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l kubeconfig -d 'The hub\'s kubeconfig [default: $KUBECONFIG, ~/.kube/config, or the pod\'s credentials]' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l context -d 'The kubeconfig context of the hub' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l server -d 'The hub\'s address, in place of the context\'s' -r -f
+complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l user -d 'The kubeconfig user, in place of the context\'s' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l token -d 'A bearer token for the hub' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l as -d 'Act as this user or service account on the hub' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l as-group -d 'Act as a member of this group; may be repeated' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l insecure-skip-tls-verify -d 'Do not check the hub\'s certificate' -r -f -a "true\t''
+false\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l request-timeout -d 'How long one request may take; 0 waits for ever' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l workload-kubeconfig -d 'The kubeconfig of the cluster that holds the Nodes (Cluster API, Gardener)' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l workload-context -d 'The context of the cluster that holds the Nodes' -r
@@ -157,7 +193,7 @@ yaml\t''
 markdown\t'For a pull-request comment'
 github\t'Findings as GitHub Actions annotations'"
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l max-size -d 'The most characters of Markdown; the verdict and deletions are never cut' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l fail-on -d 'Exit 1 on: changes, deletes, failed, stuck, unknown, errors, warnings, or a finding code' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l fail-on -d 'Exit 1 on: changes, deletes, prunes, failed, stuck, unknown, errors, warnings, or a finding code' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l max-wave -d 'Exit 1 if a wave is larger than N or N% of the selected targets' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l waive -d 'Set findings with this code aside; the annotation mwrs/waive does so for one object' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l live -d 'Lay the files over the live hub'
@@ -172,6 +208,7 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l slow -d 'These cl
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l max-blast -d 'Exit 1 if the bad release reaches more than N or N% of the selected clusters' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -s f -l filename -d 'A file, a folder or - for stdin; each is laid over the ones before [default: the live hub]' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -s n -l namespace -d 'Only this namespace; also that of objects which name none' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l controller -d 'Only these controllers\' rollouts' -r -f -a "ocm\t''
 fleet\t''
 karmada\t''
@@ -179,10 +216,18 @@ cluster-api\t''
 gardener\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l now -d 'The clock, in RFC 3339 [default: a snapshot\'s capture time, else the real time]' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l acm-version -d 'The same, by the number of Red Hat Advanced Cluster Management, such as 2.14' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l stuck-after -d 'How long a silent target still counts as in flight' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l max-age -d 'Refuse a snapshot that is older than this' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l kubeconfig -d 'The hub\'s kubeconfig [default: $KUBECONFIG, ~/.kube/config, or the pod\'s credentials]' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l context -d 'The kubeconfig context of the hub' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l server -d 'The hub\'s address, in place of the context\'s' -r -f
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l user -d 'The kubeconfig user, in place of the context\'s' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l token -d 'A bearer token for the hub' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l as -d 'Act as this user or service account on the hub' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l as-group -d 'Act as a member of this group; may be repeated' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l insecure-skip-tls-verify -d 'Do not check the hub\'s certificate' -r -f -a "true\t''
+false\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l request-timeout -d 'How long one request may take; 0 waits for ever' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l workload-kubeconfig -d 'The kubeconfig of the cluster that holds the Nodes (Cluster API, Gardener)' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l workload-context -d 'The context of the cluster that holds the Nodes' -r
@@ -193,7 +238,7 @@ yaml\t''
 markdown\t'For a pull-request comment'
 github\t'Findings as GitHub Actions annotations'"
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l max-size -d 'The most characters of Markdown; the verdict and deletions are never cut' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l fail-on -d 'Exit 1 on: changes, deletes, failed, stuck, unknown, errors, warnings, or a finding code' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l fail-on -d 'Exit 1 on: changes, deletes, prunes, failed, stuck, unknown, errors, warnings, or a finding code' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l max-wave -d 'Exit 1 if a wave is larger than N or N% of the selected targets' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l waive -d 'Set findings with this code aside; the annotation mwrs/waive does so for one object' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l bad-release -d 'Every cluster that gets the new template fails: how far does it spread?'
@@ -205,6 +250,7 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l show-secrets -d '
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -s f -l filename -d 'A file, a folder or - for stdin; each is laid over the ones before [default: the live hub]' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -s n -l namespace -d 'Only this namespace; also that of objects which name none' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l controller -d 'Only these controllers\' rollouts' -r -f -a "ocm\t''
 fleet\t''
 karmada\t''
@@ -212,10 +258,18 @@ cluster-api\t''
 gardener\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l now -d 'The clock, in RFC 3339 [default: a snapshot\'s capture time, else the real time]' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l acm-version -d 'The same, by the number of Red Hat Advanced Cluster Management, such as 2.14' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l stuck-after -d 'How long a silent target still counts as in flight' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l max-age -d 'Refuse a snapshot that is older than this' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l kubeconfig -d 'The hub\'s kubeconfig [default: $KUBECONFIG, ~/.kube/config, or the pod\'s credentials]' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l context -d 'The kubeconfig context of the hub' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l server -d 'The hub\'s address, in place of the context\'s' -r -f
+complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l user -d 'The kubeconfig user, in place of the context\'s' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l token -d 'A bearer token for the hub' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l as -d 'Act as this user or service account on the hub' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l as-group -d 'Act as a member of this group; may be repeated' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l insecure-skip-tls-verify -d 'Do not check the hub\'s certificate' -r -f -a "true\t''
+false\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l request-timeout -d 'How long one request may take; 0 waits for ever' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l workload-kubeconfig -d 'The kubeconfig of the cluster that holds the Nodes (Cluster API, Gardener)' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l workload-context -d 'The context of the cluster that holds the Nodes' -r
@@ -226,7 +280,7 @@ yaml\t''
 markdown\t'For a pull-request comment'
 github\t'Findings as GitHub Actions annotations'"
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l max-size -d 'The most characters of Markdown; the verdict and deletions are never cut' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l fail-on -d 'Exit 1 on: changes, deletes, failed, stuck, unknown, errors, warnings, or a finding code' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l fail-on -d 'Exit 1 on: changes, deletes, prunes, failed, stuck, unknown, errors, warnings, or a finding code' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l max-wave -d 'Exit 1 if a wave is larger than N or N% of the selected targets' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l waive -d 'Set findings with this code aside; the annotation mwrs/waive does so for one object' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l live -d 'Lay the files over the live hub'
@@ -237,6 +291,7 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -s h -l help -d 'Pr
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l timeout -d 'Give up after this long; 0 waits for ever' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l grace -d 'Give up once a rollout has been stuck for this long' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -s n -l namespace -d 'Only this namespace; also that of objects which name none' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l controller -d 'Only these controllers\' rollouts' -r -f -a "ocm\t''
 fleet\t''
 karmada\t''
@@ -244,10 +299,18 @@ cluster-api\t''
 gardener\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l now -d 'The clock, in RFC 3339 [default: a snapshot\'s capture time, else the real time]' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l acm-version -d 'The same, by the number of Red Hat Advanced Cluster Management, such as 2.14' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l stuck-after -d 'How long a silent target still counts as in flight' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l max-age -d 'Refuse a snapshot that is older than this' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l kubeconfig -d 'The hub\'s kubeconfig [default: $KUBECONFIG, ~/.kube/config, or the pod\'s credentials]' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l context -d 'The kubeconfig context of the hub' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l server -d 'The hub\'s address, in place of the context\'s' -r -f
+complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l user -d 'The kubeconfig user, in place of the context\'s' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l token -d 'A bearer token for the hub' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l as -d 'Act as this user or service account on the hub' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l as-group -d 'Act as a member of this group; may be repeated' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l insecure-skip-tls-verify -d 'Do not check the hub\'s certificate' -r -f -a "true\t''
+false\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l request-timeout -d 'How long one request may take; 0 waits for ever' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l workload-kubeconfig -d 'The kubeconfig of the cluster that holds the Nodes (Cluster API, Gardener)' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l workload-context -d 'The context of the cluster that holds the Nodes' -r
@@ -258,7 +321,7 @@ yaml\t''
 markdown\t'For a pull-request comment'
 github\t'Findings as GitHub Actions annotations'"
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l max-size -d 'The most characters of Markdown; the verdict and deletions are never cut' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l fail-on -d 'Exit 1 on: changes, deletes, failed, stuck, unknown, errors, warnings, or a finding code' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l fail-on -d 'Exit 1 on: changes, deletes, prunes, failed, stuck, unknown, errors, warnings, or a finding code' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l max-wave -d 'Exit 1 if a wave is larger than N or N% of the selected targets' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l waive -d 'Set findings with this code aside; the annotation mwrs/waive does so for one object' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -s f -l filename -d 'Also wait until the hub has these manifests, as after a push to GitOps' -r -F
@@ -270,6 +333,7 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -s h -l help -d 'Print h
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l output-file -d 'Write this file, whole or not at all [default: stdout]' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -s f -l filename -d 'A file, a folder or - for stdin; each is laid over the ones before [default: the live hub]' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -s n -l namespace -d 'Only this namespace; also that of objects which name none' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l controller -d 'Only these controllers\' rollouts' -r -f -a "ocm\t''
 fleet\t''
 karmada\t''
@@ -277,10 +341,18 @@ cluster-api\t''
 gardener\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l now -d 'The clock, in RFC 3339 [default: a snapshot\'s capture time, else the real time]' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l acm-version -d 'The same, by the number of Red Hat Advanced Cluster Management, such as 2.14' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l stuck-after -d 'How long a silent target still counts as in flight' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l max-age -d 'Refuse a snapshot that is older than this' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l kubeconfig -d 'The hub\'s kubeconfig [default: $KUBECONFIG, ~/.kube/config, or the pod\'s credentials]' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l context -d 'The kubeconfig context of the hub' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l server -d 'The hub\'s address, in place of the context\'s' -r -f
+complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l user -d 'The kubeconfig user, in place of the context\'s' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l token -d 'A bearer token for the hub' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l as -d 'Act as this user or service account on the hub' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l as-group -d 'Act as a member of this group; may be repeated' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l insecure-skip-tls-verify -d 'Do not check the hub\'s certificate' -r -f -a "true\t''
+false\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l request-timeout -d 'How long one request may take; 0 waits for ever' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l workload-kubeconfig -d 'The kubeconfig of the cluster that holds the Nodes (Cluster API, Gardener)' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l workload-context -d 'The context of the cluster that holds the Nodes' -r

@@ -15,9 +15,12 @@ rules:
   - apiGroups: [cluster.open-cluster-management.io]
     resources: [managedclusters, managedclustersets, managedclustersetbindings, addonplacementscores]
     verbs: [get, list]
-  # Optional. It tells the release.
+  # Optional. These tell the release, the feature gate and the work driver.
   - apiGroups: [operator.open-cluster-management.io]
     resources: [clustermanagers]
+    verbs: [get, list]
+  - apiGroups: [multicluster.openshift.io]
+    resources: [multiclusterengines]
     verbs: [get, list]
 ---
 # In addition, for `mwrs wait`. Without it, `wait` polls.

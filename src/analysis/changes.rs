@@ -86,13 +86,7 @@ impl<'a> Touched<'a> {
         if moved.is_empty() && !is_unknown {
             return Ok(Vec::new());
         }
-        let is_in_pool = |object: &Object| {
-            let mut pools = self.pools.iter().filter(|pool| pool.kind == object.kind);
-            pools.any(|pool| {
-                pool.namespace
-                    .is_none_or(|namespace| namespace == object.namespace)
-            })
-        };
+        let is_in_pool = |object: &Object| self.pools.iter().any(|pool| pool.has(object));
         let may_move = |object: &Object| {
             is_unknown || R::TARGET_KIND != Some(object.kind) || moved.contains(&object.name)
         };

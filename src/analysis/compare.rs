@@ -37,7 +37,8 @@ pub fn compare(before: Option<&Rollout>, mut after: Rollout, edited: Edited) -> 
     let is_affected = phase_before != Some(after.phase)
         || !edited.changes.is_empty()
         || causes_writes
-        || moves_targets;
+        || moves_targets
+        || findings.iter().any(|finding| finding.side_effect.is_some());
     (after.findings, after.changes, after.merge) = (findings, Some(edited.changes), Some(merge));
     (is_affected || (edited.is_named && after.phase != Phase::Unknown)).then_some(after)
 }

@@ -7,7 +7,7 @@ use super::changes::Touched;
 use super::compare::{self, Edited};
 use super::plan::Planner;
 use super::{Scenario, blast, simulate};
-use crate::controllers::{LoadedRollout, Loader};
+use crate::controllers::{LoadedRollout, Loader, Wording};
 use crate::engine::{Deletion, Engine, Verb};
 use crate::k8s::{Object, Store};
 use crate::problem::Problem;
@@ -50,17 +50,15 @@ pub fn outcome<'a, L: Loader<'a>>(
             rollouts.extend(one(before, after, (earlier, object), &touched, is_named)?);
         }
     }
-    let mut notes = after.loader.notes();
-    notes.extend(
-        L::UNSEEN_EDITS
-            .filter(|_| !objects.is_empty())
-            .map(str::to_owned),
-    );
-    let (findings, _) = compare::split_findings(after.other_findings()?, &before.other_findings()?);
+    let (mut findings, _) =
+        compare::split_findings(after.other_findings()?, &before.other_findings()?);
+    let (placements, unknown) = after.loader.placement_changes(&before.loader)?;
+    findings.extend(unknown);
     Ok(Outcome {
         rollouts,
         findings,
-        notes,
+        placements,
+        ..Outcome::default()
     })
 }
 
@@ -90,7 +88,7 @@ fn one<'a, L: Loader<'a>>(
         is_unknown,
         after.settings.show_secrets,
     )?);
-    Ok(compare::compare(
+    let mut rollout = compare::compare(
         without_merge.as_ref(),
         with_merge,
         Edited {
@@ -98,7 +96,23 @@ fn one<'a, L: Loader<'a>>(
             has_new_revision,
             is_named,
         },
-    ))
+    );
+    rollout
+        .iter_mut()
+        .for_each(|rollout| add_prunes(&new, rollout));
+    Ok(rollout)
+}
+
+/// A merge that only lets a rollout go on still deletes what an earlier one took out of the template.
+fn add_prunes(loaded: &impl Wording, rollout: &mut Rollout) {
+    let actions = rollout.all_waves().into_iter().flatten();
+    let updates =
+        actions.filter(|it| it.action == Verb::Update && it.caused_by_merge == Some(true));
+    let mut prunes = loaded.prunes(&updates.filter_map(|it| it.target.as_ref()).collect());
+    let changes = rollout.changes.get_or_insert_default();
+    let told: BTreeSet<&String> = changes.iter().map(|change| &change.subject).collect();
+    prunes.retain(|prune| !told.contains(&prune.subject));
+    changes.extend(prunes);
 }
 
 fn without_merge<'a, L: Loader<'a>>(planner: &Planner<'a, L>, loaded: &L::Rollout) -> Rollout {
@@ -122,6 +136,10 @@ fn with_merge<'a, L: Loader<'a>>(
             .map(|target| Action::new(Verb::Delete, &target.name).because("the rollout is deleted"))
             .collect();
     }
+    if start.is_refused {
+        rollout.waves = Some(Vec::new());
+        return rollout;
+    }
     if !simulate::is_whole_run::<L::Rollout>() {
         let wave = TimedWave {
             actions: rollout.actions.clone(),
@@ -142,7 +160,7 @@ fn with_merge<'a, L: Loader<'a>>(
             ..Scenario::default()
         };
         let run = simulate::run(planner.cx.store, loaded, &start, &bad_release);
-        rollout.blast_radius = Some(blast::radius(loaded, &run, rollout.selected()));
+        blast::add(planner, loaded, &run, &bad_release, &mut rollout);
     }
     rollout
 }

@@ -1,28 +1,18 @@
 //! Gaps and stalls as findings: how severe each is, and which is the cause.
 
 use super::phase;
-use super::plan::{Planner, Stance};
+use super::plan::Planner;
 use crate::controllers::{Assessment, LoadedRollout, Loader, Patience, Refusal, Wording};
 use crate::engine::{Engine, Stall, TargetId, Verb, Wave};
-use crate::k8s::FieldPath;
 use crate::report::{Code, Finding, Fix, ModelSource, Phase, Severity, Target};
 
 /// Any of these makes the phase Unknown, and the first is then the cause.
 pub fn of_gaps<R: Wording>(
     loaded: &R,
     state: &Assessment<'_, R::Engine>,
-    refused: Option<&FieldPath>,
-    stance: Stance,
+    refusals: &[Refusal<'_>],
 ) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    // `check` reports the refused field itself, and a deletion needs no valid spec.
-    if stance == Stance::Predict && state.phase != Phase::Deleting {
-        let own = refused.map(|field| Refusal {
-            object: loaded.object(),
-            field,
-        });
-        findings.extend(own.iter().chain(&loaded.refusals()).map(refusal));
-    }
+    let mut findings: Vec<Finding> = refusals.iter().map(refusal).collect();
     let gaps = loaded.gaps(&state.step, &state.targets);
     findings.extend(gaps.iter().map(|gap| loaded.gap(gap).presumed_if(true)));
     if let Some(first) = findings.first_mut() {
@@ -74,7 +64,7 @@ pub fn release_assumed<'a, L: Loader<'a>>(
     loaded: &L::Rollout,
     state: &Assessment<'_, <L::Rollout as LoadedRollout>::Engine>,
 ) -> Option<Finding> {
-    let (model, flag) = (&planner.model, planner.controller.release_flag()?);
+    let (model, flag) = (&planner.model, planner.controller.release_flags().first()?);
     if model.source != ModelSource::Assumed
         || state.patience == Patience::RunEnded
         || state.phase == Phase::Deleting
@@ -88,15 +78,25 @@ pub fn release_assumed<'a, L: Loader<'a>>(
     if differing.is_empty() {
         return None;
     }
+    Some(assumed(planner, loaded, flag.name, differing))
+}
+
+/// `differing` are the other releases that would give another answer.
+pub fn assumed<'a, L: Loader<'a>>(
+    planner: &Planner<'a, L>,
+    loaded: &L::Rollout,
+    flag: &str,
+    differing: Vec<String>,
+) -> Finding {
     let message = format!(
         "{} {} is assumed, and {} would act differently.",
-        model.controller,
-        model.version,
+        planner.model.controller,
+        planner.model.version,
         differing.join(", ")
     );
-    let fix = format!("Name the hub's release with --{}.", flag.name);
+    let fix = format!("Name the hub's release with --{flag}.");
     let finding = Finding::warning(Code::RELEASE_ASSUMED, message, fix);
-    Some(finding.particular_to(differing).at(loaded.object(), ""))
+    finding.particular_to(differing).at(loaded.object(), "")
 }
 
 fn acts_differently<E: Engine>(state: &Assessment<'_, E>, mut other: E) -> bool {

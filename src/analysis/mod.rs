@@ -3,6 +3,9 @@
 //! Causes run one way: an engine's state gives its stalls, those give the phase, and both give
 //! the findings. Nothing here reads a message or a severity back.
 
+mod accounting;
+mod agreement;
+mod base;
 mod blast;
 mod changes;
 mod clock;
@@ -13,9 +16,11 @@ mod phase;
 mod plan;
 mod scenario;
 mod simulate;
+mod unmodelled;
 
 use jiff::SignedDuration;
 
+pub use accounting::Accountant;
 pub use scenario::{Pattern, Scenario};
 pub use simulate::{Rehearsal, simulate};
 
@@ -42,6 +47,8 @@ pub struct Sides<'a> {
     pub after: Context<'a>,
     /// The merge's files, which are laid over `before` in `after`.
     pub incoming: &'a Store,
+    /// The same files before the merge. Empty if they were not given.
+    pub previous: &'a Store,
 }
 
 /// The commands, for a controller whose types are no longer known.

@@ -29,6 +29,8 @@ fn survey<E: Engine>(
         targets,
         phase: Phase::Unknown,
         has_gaps: false,
+        is_refused: false,
+        is_disputed: false,
         wake: None,
         patience,
     }

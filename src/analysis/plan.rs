@@ -5,14 +5,15 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use super::{Settings, findings, phase};
+use super::{Settings, accounting, agreement, findings, phase};
 use crate::controllers::{
-    Assessment, Context, Controller, LoadedRollout, Loader, Patience, Wording, kinds_with_role,
+    Assessment, Context, Controller, LoadedRollout, Loader, Patience, Refusal, Wording,
+    kinds_with_role,
 };
-use crate::engine::{Engine, Subject, Write};
-use crate::k8s::{Kind, Object, Role};
+use crate::engine::{Engine, Subject, Wave, Write};
+use crate::k8s::{FieldPath, Kind, Object, Role};
 use crate::problem::Problem;
-use crate::report::{Action, Finding, Model, Outcome, Phase, Rollout, Target};
+use crate::report::{Action, Finding, Model, Next, Outcome, Phase, Rollout, Severity, Target};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stance {
@@ -30,6 +31,8 @@ pub struct Planner<'a, L> {
     pub settings: Settings<'a>,
     pub stance: Stance,
     pub model: Model,
+    /// The edited sets, bindings and budgets that the API server would not store.
+    refused: Vec<(&'a Arc<Object>, FieldPath)>,
 }
 
 /// One rollout at one moment.
@@ -46,7 +49,14 @@ impl<'a, L: Loader<'a>> Planner<'a, L> {
         settings: Settings<'a>,
         stance: Stance,
     ) -> Self {
+        let shared: Vec<_> = kinds_with_role(controller, Role::Shared).collect();
+        let edits = cx.store.edits.of_any([], &shared).into_iter();
+        let refused = edits.filter_map(|edit| {
+            let object = cx.store.version_of(edit.object())?;
+            Some((object, controller.admit(&cx, object).refused?))
+        });
         Self {
+            refused: refused.collect(),
             model: controller.model(&cx),
             controller,
             loader,
@@ -70,10 +80,24 @@ impl<'a, L: Loader<'a>> Planner<'a, L> {
     }
 
     pub fn outcome_with(&self, rollouts: Vec<Rollout>) -> Result<Outcome, Problem> {
+        let mut findings = self.other_findings()?;
+        findings.extend(self.left_out());
         Ok(Outcome {
             rollouts,
-            findings: self.other_findings()?,
-            notes: self.loader.notes(),
+            findings,
+            ..Outcome::default()
+        })
+    }
+
+    /// Objects in scope that are of a kind of rollout, and yet are not modelled.
+    fn left_out(&self) -> impl Iterator<Item = Finding> {
+        let kinds = kinds_with_role(self.controller, Role::Rollout);
+        let objects = kinds.flat_map(|kind| self.cx.in_scope(kind));
+        objects.filter_map(|object| {
+            Some(accounting::not_judged(
+                object,
+                self.controller.leaves_out(object)?,
+            ))
         })
     }
 
@@ -89,9 +113,10 @@ impl<'a, L: Loader<'a>> Planner<'a, L> {
         object: &Object,
         problem: Problem,
     ) -> Result<Vec<Finding>, Problem> {
-        let admission = self.controller.admit(&self.cx, object);
+        let findings = self.controller.admit(&self.cx, object).findings;
+        let is_explained = findings.iter().any(|it| it.severity == Severity::Error);
         match self.stance {
-            Stance::Check if admission.refused.is_some() => Ok(admission.findings),
+            Stance::Check if is_explained => Ok(findings),
             Stance::Check | Stance::Predict => Err(problem),
         }
     }
@@ -171,15 +196,46 @@ impl<'a, L: Loader<'a>> Planner<'a, L> {
     ) -> Judged<'r, L::Rollout> {
         let mut state = phase::assess(engine, now, patience);
         let admission = self.controller.admit(&self.cx, loaded.object());
-        let mut findings =
-            findings::of_gaps(loaded, &state, admission.refused.as_ref(), self.stance);
+        // `check` reports the refused field itself, and a deletion needs no valid spec.
+        let refusals = match (self.stance, state.phase) {
+            (Stance::Check, _) | (_, Phase::Deleting) => Vec::new(),
+            _ => self.refusals(loaded, admission.refused.as_ref()),
+        };
+        let mut findings = findings::of_gaps(loaded, &state, &refusals);
         state.has_gaps = !findings.is_empty();
+        // Releases are compared by what their engines do, which no objection changes.
+        let assumed = findings::release_assumed(self, loaded, &state);
+        let objections = loaded.objections(&state);
+        let objections = agreement::weigh(&mut state, objections);
         findings.extend(admission.findings);
         findings.extend(loaded.invalid_values(&state));
         findings.extend(findings::of_stalls(loaded, &state));
         findings.extend(loaded.hazards(&state));
-        findings.extend(findings::release_assumed(self, loaded, &state));
+        findings.extend(assumed);
+        agreement::add(&mut findings, objections);
+        state.is_refused = !refusals.is_empty();
+        if state.is_refused {
+            state.step.wave = Wave::of(Vec::new());
+        }
         Judged { state, findings }
+    }
+
+    /// Of the rollout's own object, and of those that it is read from.
+    fn refusals<'r>(
+        &'r self,
+        loaded: &'r L::Rollout,
+        own: Option<&'r FieldPath>,
+    ) -> Vec<Refusal<'r>> {
+        let object = loaded.object();
+        let mut refusals = Vec::from_iter(own.map(|field| Refusal { object, field }));
+        refusals.extend(loaded.refusals());
+        let stored = self.cx.store.version_of(object);
+        if let Some(rollout) = stored.filter(|_| !self.refused.is_empty()) {
+            let inputs = self.loader.inputs(rollout);
+            let read = self.refused.iter().filter(|(other, _)| inputs.has(other));
+            refusals.extend(read.map(|(object, field)| Refusal { object, field }));
+        }
+        refusals
     }
 
     /// The rollout's part of the report, and the assessment that it was written from.
@@ -203,7 +259,13 @@ impl<'a, L: Loader<'a>> Planner<'a, L> {
         rollout.strategy = loaded.strategy();
         rollout.set_targets(self.targets(loaded, &state));
         rollout.actions = actions(loaded, &state.step.wave.writes);
-        if rollout.actions.is_empty() {
+        if state.is_disputed {
+            let message = format!(
+                "Every {} looks done, but the hub does not agree.",
+                rollout.noun
+            );
+            rollout.next = Some(Next::new(message, None));
+        } else if rollout.actions.is_empty() {
             rollout.next = loaded.waiting(&state);
         }
         rollout.facts = loaded.facts(&state);

@@ -108,6 +108,9 @@ pub fn rehearse_all<'a, L: Loader<'a>>(
         let (mut rollout, start) = planner.plan(&loaded);
         let at_end = rehearse(planner, &loaded, &start, scenario, &mut rollout);
         show_the_end(&mut rollout, at_end);
+        if start.is_refused {
+            rollout.waves = Some(Vec::new());
+        }
         rollouts.push(rollout);
         if scenario.patterns().next().is_some() {
             let with_labels =
@@ -179,7 +182,7 @@ pub fn rehearse<'a, L: Loader<'a>>(
         .splice(..0, assumptions(loaded, start, scenario));
     rollout.waves = Some(waves(loaded, &run));
     if scenario.bad_release {
-        rollout.blast_radius = Some(blast::radius(loaded, &run, rollout.selected()));
+        blast::add(planner, loaded, &run, scenario, rollout);
     }
     findings
 }

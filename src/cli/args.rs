@@ -10,7 +10,8 @@ use super::hub::HubArgs;
 use super::releases::ReleaseArgs;
 use crate::catalog;
 use crate::controllers::Scope;
-use crate::k8s::duration;
+use crate::k8s::{LabelSelector, duration};
+use crate::problem::Problem;
 use crate::report::{Code, FailOn, Gates, Limit};
 use crate::words;
 
@@ -29,6 +30,9 @@ pub struct InputArgs {
     /// Every namespace of the live hub
     #[arg(short = 'A', long)]
     pub all_namespaces: bool,
+    /// Only the rollouts with these labels, such as team=shop,tier!=test
+    #[arg(short = 'l', long, value_name = "SELECTOR")]
+    pub selector: Option<LabelSelector>,
     /// Only these controllers' rollouts
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = controller_names())]
     pub controller: Vec<String>,
@@ -86,7 +90,7 @@ pub struct OutputArgs {
     /// The most characters of Markdown; the verdict and deletions are never cut
     #[arg(long, value_name = "CHARACTERS", default_value_t = 65_536)]
     pub max_size: usize,
-    /// Exit 1 on: changes, deletes, failed, stuck, unknown, errors, warnings, or a finding code
+    /// Exit 1 on: changes, deletes, prunes, failed, stuck, unknown, errors, warnings, or a finding code
     #[arg(long, value_name = "GATE", value_delimiter = ',', value_parser = parse_gate)]
     pub fail_on: Vec<FailOn>,
     /// Exit 1 if a wave is larger than N or N% of the selected targets
@@ -98,13 +102,39 @@ pub struct OutputArgs {
 }
 
 impl OutputArgs {
-    pub fn gates(&self) -> Gates {
+    /// For `diff`, to which every gate applies.
+    pub fn merge_gates(&self) -> Gates {
         Gates {
             fail_on: self.fail_on.clone(),
             max_wave: self.max_wave,
             ..Gates::default()
         }
     }
+
+    /// For a command that compares no two templates.
+    pub fn gates(&self) -> Result<Gates, Problem> {
+        match self.fail_on.contains(&FailOn::Prunes) {
+            true => Err(cannot_apply("--fail-on prunes")),
+            false => Ok(self.merge_gates()),
+        }
+    }
+
+    /// For a command that plans no rollout.
+    pub fn finding_gates(&self) -> Result<Gates, Problem> {
+        let applies = |gate: &&FailOn| gate.is_about_findings() || **gate == FailOn::Unknown;
+        match self.fail_on.iter().find(|gate| !applies(gate)) {
+            Some(gate) => Err(cannot_apply(&format!("--fail-on {}", gate.name()))),
+            None if self.max_wave.is_some() => Err(cannot_apply("--max-wave")),
+            None => self.gates(),
+        }
+    }
+}
+
+fn cannot_apply(flag: &str) -> Problem {
+    Problem::new(
+        format!("{flag} cannot apply to this command, which does not compute what it asks about"),
+        "Give it to `mwrs diff`.",
+    )
 }
 
 #[derive(Args)]
@@ -139,9 +169,9 @@ fn parse_name(text: &str) -> Result<Scope, String> {
         ));
     }
     Ok(Scope {
-        namespaces: None,
         kind: kind.map(str::to_owned),
         name: Some(name.to_owned()).filter(|name| !name.is_empty()),
+        ..Scope::default()
     })
 }
 

@@ -6,7 +6,7 @@ use super::{Exit, ui};
 use crate::controllers::{Purpose, Scope};
 use crate::k8s::Manifests;
 use crate::render;
-use crate::report::{FailOn, Gates, Outcome};
+use crate::report::{FailOn, Gates};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -17,6 +17,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
+    let gates = args.output.gates()?;
     let mut input = Input::new(
         &args.input,
         Scope::default(),
@@ -30,7 +31,8 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     store.manifests = Manifests::Unapplied;
     let cx = input.context(&store);
     let mut problems = input.source.problems.clone();
-    let mut outcome = Outcome::default();
+    let mut outcome = input.accountant().of_files(&store, cx);
+    let unjudged = outcome.findings.len();
     for controller in &input.controllers {
         match controller.check(cx, input.settings()) {
             Ok(more) => outcome.extend(more),
@@ -57,10 +59,10 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     if checked == 0 && !problems.is_empty() {
         return Ok(Exit::Error);
     }
-    input.require(&store, checked, "rollout or Placement to check")?;
+    input.require(&store, checked + unjudged, "rollout or Placement to check")?;
     let mut gates = Gates {
         findings_suffice: true,
-        ..args.output.gates()
+        ..gates
     };
     gates.fail_on.insert(0, FailOn::Errors);
     let exit = input.printer("check", &args.output).report(

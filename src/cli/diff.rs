@@ -52,13 +52,15 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         before: input.context(&merge.before),
         after: input.context(&merge.after),
         incoming: &merge.incoming,
+        previous: &merge.previous,
     };
-    let mut outcome = input.gather(|controller| controller.diff(sides, input.settings()))?;
+    let mut outcome = input.accountant().of_merge(sides)?;
+    outcome.extend(input.gather(|controller| controller.diff(sides, input.settings()))?);
     outcome.notes.extend(merge.notes);
     let report = input.report(outcome, &args.output);
     let gates = Gates {
         max_blast: args.max_blast,
-        ..args.output.gates()
+        ..args.output.merge_gates()
     };
     input
         .printer("diff", &args.output)

@@ -23,6 +23,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
+    let gates = args.output.gates()?;
     let focus = args.cluster.as_deref();
     let (input, store) = Input::load(&args.input, args.name.scope(), Purpose::Plan)?;
     let settings = Settings {
@@ -50,7 +51,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let report = input.report(outcome, &args.output);
     input
         .printer("explain", &args.output)
-        .report(report, &args.output.gates(), |report, view| {
+        .report(report, &gates, |report, view| {
             render::explain::page(report, focus, view)
         })
 }

@@ -3,7 +3,7 @@
 use super::args::{InputArgs, OutputArgs};
 use super::hub;
 use super::ui::{self, Printer, Stderr};
-use crate::analysis::{Analyse, Settings};
+use crate::analysis::{Accountant, Analyse, Settings};
 use crate::catalog;
 use crate::controllers::{Context, Controller, Purpose, Scope, rollout_kinds};
 use crate::k8s::Store;
@@ -21,10 +21,11 @@ pub struct Input<'a> {
 impl<'a> Input<'a> {
     pub fn new(
         args: &'a InputArgs,
-        scope: Scope,
+        mut scope: Scope,
         purpose: Purpose,
         is_live: bool,
     ) -> Result<Self, Problem> {
+        scope.labels.clone_from(&args.selector);
         let hub = is_live.then(|| hub::connect(&args.hub)).transpose()?;
         if !is_live && args.hub.names_a_cluster() {
             ui::warn(
@@ -56,7 +57,7 @@ impl<'a> Input<'a> {
                 None if args.all_namespaces => Namespaces::All,
                 None => Namespaces::Implied,
             },
-            releases: args.releases.0.clone(),
+            releases: args.releases.models.clone(),
             now: args.now,
             max_age: args.max_age,
             show_secrets: args.show_secrets,
@@ -93,6 +94,15 @@ impl<'a> Input<'a> {
         }
     }
 
+    pub fn accountant(&self) -> Accountant<'_> {
+        Accountant {
+            all: catalog::ALL,
+            wanted: &self.controllers,
+            is_namespace_named: self.args.namespace.is_some(),
+            allows_empty: self.args.allow_empty,
+        }
+    }
+
     /// Asks each controller.
     pub fn gather(
         &self,
@@ -109,6 +119,9 @@ impl<'a> Input<'a> {
     pub fn require(&self, store: &Store, found: usize, what: &str) -> Result<(), Problem> {
         if found > 0 || self.args.allow_empty {
             return Ok(());
+        }
+        if let Some(problem) = self.only_left_out(store) {
+            return Err(problem);
         }
         let named = self
             .source
@@ -137,8 +150,25 @@ impl<'a> Input<'a> {
         } else {
             format!("The input has {}. ", words::list(&others, 5))
         };
-        let hint = format!("{found}Check the name, -f, -n and -A. --allow-empty accepts this.");
+        let hint = format!("{found}Check the name, -f, -l, -n and -A. --allow-empty accepts this.");
         Err(Problem::new(format!("no {what}{named} {place}"), hint))
+    }
+
+    /// Where the scope is right, and what it holds is not modelled.
+    fn only_left_out(&self, store: &Store) -> Option<Problem> {
+        let cx = self.context(store);
+        self.controllers.iter().find_map(|controller| {
+            let mut objects = rollout_kinds(*controller).flat_map(|kind| cx.in_scope(kind));
+            objects.find_map(|object| {
+                let why = controller.leaves_out(object)?;
+                let message = format!(
+                    "no rollout in scope is modelled. {} is not: {why}",
+                    object.title()
+                );
+                let hint = "Review it by hand. --allow-empty accepts this.";
+                Some(Problem::new(message, hint).at(object.origin.clone()))
+            })
+        })
     }
 
     pub fn report(&self, outcome: Outcome, output: &OutputArgs) -> Report {

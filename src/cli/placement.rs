@@ -19,6 +19,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
+    let gates = args.output.finding_gates()?;
     let (input, store) = Input::load(&args.input, args.name.scope(), Purpose::Placement)?;
     let (mut placements, mut findings) = (Vec::new(), Vec::new());
     for scheduler in input
@@ -55,13 +56,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let answer = Placements {
         format_version: FORMAT_VERSION,
         now: report.now,
-        gates: args
-            .output
-            .gates()
-            .judge(&report)
-            .into_iter()
-            .map(fail_closed)
-            .collect(),
+        gates: gates.judge(&report).into_iter().map(fail_closed).collect(),
         findings: report.findings,
         placements,
     };

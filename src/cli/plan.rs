@@ -17,6 +17,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
+    let gates = args.output.gates()?;
     let (input, store) = Input::load(&args.input, args.name.scope(), Purpose::Plan)?;
     let outcome =
         input.gather(|controller| controller.plan(input.context(&store), input.settings()))?;
@@ -24,5 +25,5 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let report = input.report(outcome, &args.output);
     input
         .printer("plan", &args.output)
-        .report(report, &args.output.gates(), render::plan::page)
+        .report(report, &gates, render::plan::page)
 }

@@ -5,39 +5,38 @@ use std::collections::BTreeMap;
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 
 use crate::catalog;
-use crate::controllers::ReleaseFlag;
 use crate::report::Model;
 
-/// By controller.
-pub struct ReleaseArgs(pub BTreeMap<String, Model>);
-
-/// Each with its controller's name.
-fn flags() -> impl Iterator<Item = (&'static str, ReleaseFlag)> {
-    catalog::ALL
-        .iter()
-        .filter_map(|controller| Some((controller.name(), controller.release_flag()?)))
+#[derive(Default)]
+pub struct ReleaseArgs {
+    /// By controller.
+    pub models: BTreeMap<String, Model>,
+    given: String,
 }
 
 impl ReleaseArgs {
     /// The flags that were given, each after a space, to go into a suggested command.
     pub fn as_flags(&self) -> String {
-        let given = flags().filter_map(|(controller, flag)| Some((flag, self.0.get(controller)?)));
-        given
-            .map(|(flag, model)| format!(" --{} {}", flag.name, model.version))
-            .collect()
+        self.given.clone()
     }
 }
 
 impl Args for ReleaseArgs {
-    fn augment_args(command: Command) -> Command {
-        let arg = |(_, flag): (_, ReleaseFlag)| {
-            Arg::new(flag.name)
-                .long(flag.name)
-                .value_name("VERSION")
-                .help(flag.help)
-                .value_parser(flag.parse)
-        };
-        command.args(flags().map(arg))
+    fn augment_args(mut command: Command) -> Command {
+        for flags in catalog::ALL
+            .iter()
+            .map(|controller| controller.release_flags())
+        {
+            command = command.args(flags.iter().enumerate().map(|(index, flag)| {
+                Arg::new(flag.name)
+                    .long(flag.name)
+                    .value_name("VERSION")
+                    .help(flag.help)
+                    .value_parser(flag.parse)
+                    .conflicts_with_all(flags.iter().take(index).map(|other| other.name))
+            }));
+        }
+        command
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -47,17 +46,22 @@ impl Args for ReleaseArgs {
 
 impl FromArgMatches for ReleaseArgs {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let given = |(controller, flag): (&str, ReleaseFlag)| {
-            Some((
-                controller.to_owned(),
-                matches.get_one::<Model>(flag.name)?.clone(),
-            ))
-        };
-        Ok(Self(flags().filter_map(given).collect()))
+        let mut args = Self::default();
+        args.update_from_arg_matches(matches)?;
+        Ok(args)
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        self.0.extend(Self::from_arg_matches(matches)?.0);
+        for controller in catalog::ALL {
+            for flag in controller.release_flags() {
+                let model = matches.get_one::<Model>(flag.name).cloned();
+                self.models
+                    .extend(model.map(|model| (controller.name().to_owned(), model)));
+                for text in matches.get_raw(flag.name).into_iter().flatten() {
+                    self.given += &format!(" --{} {}", flag.name, text.to_string_lossy());
+                }
+            }
+        }
         Ok(())
     }
 }

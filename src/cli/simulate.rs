@@ -49,6 +49,7 @@ fn parse_slow(text: &str) -> Result<(Pattern, SignedDuration), String> {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
+    let gates = args.output.gates()?;
     let Args {
         duration,
         bad_release,
@@ -69,7 +70,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     input.require(&store, outcome.rollouts.len(), "rollout")?;
     let gates = Gates {
         max_blast: args.max_blast,
-        ..args.output.gates()
+        ..gates
     };
     input.printer("simulate", &args.output).report(
         input.report(outcome, &args.output),

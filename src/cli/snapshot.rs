@@ -27,6 +27,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
+    if args.input.selector.is_some() {
+        let message = "-l cannot apply to a snapshot, which stands for whole namespaces";
+        return Err(
+            Problem::new(message, "Narrow it with -n, and give -l when you read it.").into(),
+        );
+    }
     let (input, mut store) = Input::load(&args.input, Scope::default(), Purpose::Change)?;
     let mut header = Header::new(&store, &catalog::kinds(), input.source.now());
     header.namespaces = input.source.scope.namespaces.clone().or(header.namespaces);

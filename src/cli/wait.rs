@@ -59,9 +59,13 @@ struct Waiter<'a> {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
+    let gates = args.output.gates()?;
     let started = Instant::now();
     let mut input = Input::new(&args.input, args.name.scope(), Purpose::Plan, true)?;
-    let wanted = union(&input.source.read(&args.input.files, false)?);
+    let files = union(&input.source.read(&args.input.files, false)?);
+    let (wanted, account) = input
+        .accountant()
+        .of_wanted(&files, input.context(&files))?;
     input.source.scope_hub(&wanted);
     let Some(hub) = &input.source.hub else {
         return Ok(Exit::Error);
@@ -89,16 +93,16 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     if let (State::Halted(_), outcome) = waiter.look(&reading.store)? {
         input.require(&reading.store, outcome.rollouts.len(), "rollout")?;
     }
-    let (outcome, breach) = waiter.follow(&mut Follower::new(hub, request, reading))?;
+    let (mut outcome, breach) = waiter.follow(&mut Follower::new(hub, request, reading))?;
     let now = waiter.now();
     drop(waiter);
 
+    outcome.extend(account);
     let mut report = input.report(outcome, &args.output);
     report.now = now;
-    report.gates = args.output.gates().judge(&report);
-    report
-        .gates
-        .insert(0, GateResult::new("wait", breach.as_slice()));
+    report.gates = gates.judge(&report);
+    let breaches: Vec<String> = breach.iter().cloned().chain(report.unjudged()).collect();
+    report.gates.insert(0, GateResult::new("wait", &breaches));
     input.printer("wait", &args.output).print(
         &report,
         report.all_findings(),
@@ -208,11 +212,7 @@ impl Waiter<'_> {
         })?;
         let mut merged = store.clone();
         apply::overlay(&mut merged, self.wanted, &Store::default())?;
-        let pending = merged
-            .edits
-            .iter()
-            .map(|edit| edit.object())
-            .find(|object| self.input.source.scope.covers_namespace(object));
+        let pending = merged.edits.iter().next().map(|edit| edit.object());
         let is_halted =
             |rollout: &&Rollout| !rollout.phase.is_done() && rollout.phase != Phase::Progressing;
         let state = match (pending, outcome.rollouts.iter().find(is_halted)) {

@@ -12,6 +12,10 @@ pub struct Assessment<'e, E: Engine> {
     /// Going by the objects that were loaded. A gap in them makes the reported phase Unknown.
     pub phase: Phase,
     pub has_gaps: bool,
+    /// Whether the API server would not store one of its objects, so that no wave follows.
+    pub is_refused: bool,
+    /// Whether the targets look done, and the hub does not agree.
+    pub is_disputed: bool,
     /// The first timer that moves it on.
     pub wake: Option<Timestamp>,
     pub patience: Patience,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use crate::k8s::{Kind, Object, Store};
+use crate::k8s::{Kind, LabelSelector, Object, Store};
 use crate::report::Model;
 
 /// Which rollouts a command is about.
@@ -15,9 +15,14 @@ pub struct Scope {
     pub namespaces: Option<BTreeSet<String>>,
     pub kind: Option<String>,
     pub name: Option<String>,
+    pub labels: Option<LabelSelector>,
 }
 
 impl Scope {
+    pub fn is_whole_hub(&self) -> bool {
+        self.namespaces.is_none() && self.name.is_none() && self.labels.is_none()
+    }
+
     pub fn covers_kind(&self, kind: &Kind) -> bool {
         self.kind.as_ref().is_none_or(|word| kind.answers_to(word))
     }
@@ -34,6 +39,7 @@ impl Scope {
         self.covers_kind(object.kind)
             && self.covers_namespace(object)
             && self.name.as_ref().is_none_or(|name| *name == object.name)
+            && (self.labels.as_ref()).is_none_or(|labels| labels.matches(&object.labels))
     }
 }
 

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Context, Controller, Wording};
+use super::{Assessment, Context, Controller, Objection, Wording};
 use crate::engine::{Engine, Step, TargetState};
 use crate::k8s::{FieldPath, Kind, Object};
 use crate::problem::Problem;
-use crate::report::Finding;
+use crate::report::{Finding, PlacementChange};
 
 /// A controller that implements this has every command.
 pub trait Load: Controller {
@@ -16,9 +16,6 @@ pub trait Load: Controller {
 /// Holds what a controller's rollouts share, so that it is read once.
 pub trait Loader<'a> {
     type Rollout: Wording;
-
-    /// A kind of edit that changes its rollouts, but that `diff` cannot see.
-    const UNSEEN_EDITS: Option<&'static str> = None;
 
     /// Those in scope that it models.
     fn rollouts(&self) -> Vec<&'a Arc<Object>>;
@@ -38,9 +35,12 @@ pub trait Loader<'a> {
         Vec::new()
     }
 
-    /// What it leaves out.
-    fn notes(&self) -> Vec<String> {
-        Vec::new()
+    /// How the clusters of each Placement differ from those in `before`, and where that is not known.
+    fn placement_changes(
+        &self,
+        _before: &Self,
+    ) -> Result<(Vec<PlacementChange>, Vec<Finding>), Problem> {
+        Ok(Default::default())
     }
 }
 
@@ -65,6 +65,9 @@ pub trait LoadedRollout {
         step: &Step<'_, Self::Engine>,
         targets: &[TargetState<Self::Engine>],
     ) -> Vec<Self::Gap>;
+
+    /// What its own status, or the hub around it, says against what its targets say.
+    fn objections(&self, state: &Assessment<'_, Self::Engine>) -> Vec<Objection>;
 
     /// A value in its objects that cannot be read at all, so that a plan would rest on a guess.
     fn unreadable(&self) -> Option<Problem> {
@@ -92,11 +95,26 @@ pub struct Inputs<'a> {
     pub pools: Vec<Pool<'a>>,
 }
 
+impl Inputs<'_> {
+    pub fn has(&self, object: &Object) -> bool {
+        let is_same = |own: &&Arc<Object>| own.kind == object.kind && own.key() == object.key();
+        self.objects.iter().any(is_same)
+            || self.kinds.contains(&object.kind)
+            || self.pools.iter().any(|pool| pool.has(object))
+    }
+}
+
 /// Objects that a rollout's targets are selected from or by.
 pub struct Pool<'a> {
     pub kind: &'static Kind,
     /// `None` is every namespace.
     pub namespace: Option<&'a str>,
+}
+
+impl Pool<'_> {
+    pub fn has(&self, object: &Object) -> bool {
+        self.kind == object.kind && self.namespace.is_none_or(|own| own == object.namespace)
+    }
 }
 
 pub struct Refusal<'a> {

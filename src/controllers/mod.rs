@@ -9,7 +9,9 @@ mod context;
 pub mod fields;
 mod load;
 mod nodes;
+mod objection;
 mod query;
+mod reach;
 mod strategy;
 mod wording;
 
@@ -25,7 +27,9 @@ pub use admission::Admission;
 pub use assessment::{Assessment, Patience};
 pub use context::{Context, Scope};
 pub use load::{Inputs, Load, LoadedRollout, Loader, Pool, Refusal, Review};
+pub use objection::{Objection, Weight};
 pub use query::{Fetch, Need, Purpose, Query, Server};
+pub use reach::{Reach, Surroundings};
 pub use wording::Wording;
 
 use crate::k8s::{Kind, Object, Role, Store};
@@ -33,7 +37,7 @@ use crate::problem::Problem;
 use crate::report::{Finding, Model, Placement, Vocabulary};
 
 /// What `source` and `cli` need to know of a controller.
-pub trait Controller: Sync {
+pub trait Controller: Reach + Sync {
     /// Its name for `--controller`.
     fn name(&self) -> &'static str;
 
@@ -50,9 +54,9 @@ pub trait Controller: Sync {
     /// What its API server and webhooks make of an object of a kind that `check` reads.
     fn admit(&self, cx: &Context<'_>, object: &Object) -> Admission;
 
-    /// `None` if only one release is modelled.
-    fn release_flag(&self) -> Option<ReleaseFlag> {
-        None
+    /// The ways to name its release, the usual one first. None if only one release is modelled.
+    fn release_flags(&self) -> &'static [ReleaseFlag] {
+        &[]
     }
 
     /// `None` if it has nothing to show for `mwrs placement`.
@@ -71,7 +75,7 @@ pub trait Controller: Sync {
     }
 }
 
-/// The flag that names a controller's release.
+/// A flag that names a controller's release.
 #[derive(Clone, Copy)]
 pub struct ReleaseFlag {
     /// Without its dashes.

@@ -1,5 +1,7 @@
 //! A controller's English. It is written last, and nothing is decided by it.
 
+use std::collections::BTreeSet;
+
 use super::{Assessment, LoadedRollout};
 use crate::engine::{Engine, Stall, TargetState, Write};
 use crate::k8s::{Kind, Store};
@@ -88,6 +90,11 @@ pub trait Wording: LoadedRollout<Engine: Engine<Reason: Into<Reason>>> {
         None
     }
 
+    /// What the targets still hold of an older template, and lose when they are updated.
+    fn prunes(&self, _updated: &BTreeSet<&String>) -> Vec<Change> {
+        Vec::new()
+    }
+
     /// Why the controller would not notice that a release is bad, if it would not.
     fn blind_spot(&self) -> Option<&'static str> {
         None
@@ -113,7 +120,11 @@ pub fn waiting<E: Engine>(names: &[String], state: &Assessment<'_, E>) -> Option
 /// The gap that a kind leaves when it was not loaded. `so` says what cannot be known without it.
 pub fn not_loaded(store: &Store, kind: &Kind, so: &str) -> Finding {
     Finding::incomplete(
-        format!("{}s {}, so {so}.", kind.name, store.why_not_loaded(kind)),
+        format!(
+            "{} {}, so {so}.",
+            kind.plural_name(),
+            store.why_not_loaded(kind)
+        ),
         format!(
             "Add them (kubectl get {} -o yaml), or read the live cluster.",
             kind.resource()

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use serde_json::{Map, Value, json};
 
+use super::ownership::ONLY_NAMED_KEYS;
 use super::{Authored, Edit, Kind, Object, Role, Store};
 use crate::problem::Problem;
 
@@ -33,6 +34,7 @@ pub fn overlay(store: &mut Store, layer: &Store, previous: &Store) -> Result<(),
     let mut first_seen: Vec<&Kind> = layer.objects().map(|object| object.kind).collect();
     first_seen.dedup();
     first_seen.retain(|kind| is_dump && !store.is_loaded(kind));
+    store.unmodelled.extend(layer.unmodelled.iter().cloned());
     for new in layer.objects() {
         match store.version_of(new).cloned() {
             None => {
@@ -181,6 +183,12 @@ fn remove_dropped(target: &mut Value, applied: &Value, sent: &Value) {
             (Some(still), Some(child)) => remove_dropped(child, was, still),
             // kubectl always sends annotations, so others' are never dropped with the map.
             (None, Some(child)) if key == "annotations" => remove_dropped(child, was, &Value::Null),
+            (None, Some(child)) if was.get(ONLY_NAMED_KEYS).is_some() => {
+                remove_dropped(child, was, &Value::Null);
+                if child.as_object().is_some_and(Map::is_empty) {
+                    target.remove(key);
+                }
+            }
             (None, Some(_)) => drop(target.remove(key)),
             (_, None) => {}
         }

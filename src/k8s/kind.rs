@@ -25,6 +25,8 @@ pub struct Kind {
     /// The versions that can be read, the preferred one first.
     pub versions: &'static [&'static str],
     pub namespaced: bool,
+    /// Whether its namespace is that of a target cluster, and so never in a rollout's scope.
+    pub is_per_cluster: bool,
     pub role: Role,
     /// Short names for `KIND/NAME`.
     pub aliases: &'static [&'static str],
@@ -56,6 +58,7 @@ impl Kind {
             plural,
             versions,
             namespaced: true,
+            is_per_cluster: false,
             role: Role::State,
             aliases: &[],
             slim: |_| {},
@@ -81,6 +84,12 @@ impl Kind {
     /// Whether `check` reads it, and so needs the line of each field.
     pub fn is_checked(&self) -> bool {
         self.is_authored() || self.role == Role::Shared
+    }
+
+    /// `Placements`, `ClusterClasses`.
+    pub fn plural_name(&self) -> String {
+        let ending = if self.name.ends_with('s') { "es" } else { "s" };
+        format!("{}{ending}", self.name)
     }
 
     /// `manifestworks.work.open-cluster-management.io`, as RBAC and kubectl name it.

@@ -42,7 +42,7 @@ impl Meta {
         self.deletion_timestamp.is_some()
     }
 
-    /// When the spec was last written. Only a live hub, or a dump with managedFields, tells.
+    /// When the spec, or a cluster's labels, were last written. Only a live hub, or a dump with managedFields, tells.
     pub fn spec_written(&self) -> Option<Timestamp> {
         self.managed_fields
             .iter()

@@ -9,12 +9,14 @@ mod intstr;
 mod kind;
 mod meta;
 mod object;
+pub mod ownership;
 mod path;
 pub mod quantity;
 pub mod schema;
 pub mod secret;
 mod selector;
 mod store;
+mod unmodelled;
 
 pub use edits::{Edit, Edits};
 pub use intstr::IntOrString;
@@ -24,3 +26,4 @@ pub use object::{Authored, Ignored, Lines, Object, ObjectKey, OnlyConditions, Vi
 pub use path::{FieldPath, Segment};
 pub use selector::{LabelSelector, is_label_value};
 pub use store::{Coverage, Manifests, Store};
+pub use unmodelled::{KUSTOMIZE_GROUP, Unmodelled, UnmodelledKey, group_of};

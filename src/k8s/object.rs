@@ -74,8 +74,10 @@ pub struct OnlyConditions {
 #[derive(Clone, Debug, Default)]
 pub struct Authored {
     pub lines: Lines,
-    /// The keys, without values, of what `kubectl apply` last sent.
+    /// The keys, without values, of what its applier last sent.
     pub applied: Option<Value>,
+    /// Whether its file names no namespace, so that it got the default one.
+    pub has_default_namespace: bool,
     /// Fields set to null, which `kubectl apply` deletes.
     pub cleared: Vec<Vec<String>>,
     /// The spec as the file has it, where laying it over another object changed it.
@@ -113,6 +115,11 @@ impl Object {
 
     pub fn label(&self, key: &str) -> Option<&str> {
         self.labels.get(key).map(String::as_str)
+    }
+
+    pub fn has_default_namespace(&self) -> bool {
+        let authored = self.authored.as_ref();
+        authored.is_some_and(|authored| authored.has_default_namespace)
     }
 
     /// The whole object as JSON.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Edits, Kind, KindKey, LabelSelector, Object, ObjectKey};
+use super::{Edit, Edits, Kind, KindKey, LabelSelector, Object, ObjectKey, Unmodelled};
 
 /// Whether "no such object" can be believed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,6 +35,8 @@ pub enum Manifests {
 pub struct Store {
     tables: BTreeMap<KindKey, Table>,
     coverage: BTreeMap<KindKey, Coverage>,
+    /// The objects of other kinds that files held, in the order in which they were read.
+    pub unmodelled: Vec<Arc<Unmodelled>>,
     pub edits: Edits,
     pub manifests: Manifests,
     /// The namespaces whose rollouts a hub listed, unless it listed them all.
@@ -158,6 +160,16 @@ impl Store {
         found.map_or(&[], Vec::as_slice)
     }
 
+    /// Each value of the label, with the objects that have it.
+    pub fn by_label(&self, kind: &Kind, key: &str) -> BTreeMap<&str, &[Arc<Object>]> {
+        let table = self.tables.get(&kind.key());
+        let values = table.and_then(|table| table.by_label().get(key));
+        let values = values.into_iter().flatten();
+        values
+            .map(|(value, objects)| (value.as_str(), objects.as_slice()))
+            .collect()
+    }
+
     pub fn labelled_in(
         &self,
         kind: &Kind,
@@ -186,6 +198,14 @@ impl Store {
         };
         candidates.retain(|object| selector.matches(&object.labels));
         candidates
+    }
+
+    /// The object as it was before any overlay changed it.
+    pub fn as_on_hub<'a>(&'a self, object: &'a Object) -> &'a Object {
+        match self.edits.of_object(object).next() {
+            Some(Edit::Changed { before, .. }) => before,
+            _ => object,
+        }
     }
 
     /// Whether the hub has the object, or is taken to.

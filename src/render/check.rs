@@ -20,9 +20,11 @@ pub fn verdict(report: &Report, checked: usize, unread: usize) -> String {
         0 => "Failed",
         _ => "Not all input could be read",
     };
+    let gaps = parts::gaps(report).map(|gaps| format!(" {gaps}"));
     format!(
-        "{result}: {errors}, {warnings} and {notes} in {}.",
-        words::count(checked, "object")
+        "{result}: {errors}, {warnings} and {notes} in {}.{}",
+        words::count(checked, "object"),
+        gaps.unwrap_or_default()
     )
 }
 

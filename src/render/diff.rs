@@ -2,11 +2,11 @@
 
 use serde_json::Value;
 
+use super::headline::{Evidence, caused, effect, verdict};
 use super::page::{Block, Page, Span, Tone, text};
-use super::{View, parts, simulate, timeline};
+use super::{View, headline, parts, simulate, timeline};
 use crate::report::{
-    Action, Change, ChangeKind, FieldChange, Merge, Phase, Report, Rollout, Severity, Verb,
-    Workload, reach,
+    Action, Change, ChangeKind, FieldChange, Merge, Phase, Report, Rollout, Verb, Workload,
 };
 use crate::words;
 
@@ -23,6 +23,7 @@ pub fn page(report: &Report, view: &View) -> Page {
     {
         deletions(&mut page, rollout, view);
     }
+    placements(&mut page, report, view);
     for rollout in &report.rollouts {
         if let Some(merge) = &rollout.merge {
             page.gap();
@@ -31,14 +32,6 @@ pub fn page(report: &Report, view: &View) -> Page {
     }
     parts::footer(&mut page, report, parts::with_fix);
     page
-}
-
-fn caused(rollout: &Rollout) -> impl Iterator<Item = &Action> {
-    rollout
-        .all_waves()
-        .into_iter()
-        .flatten()
-        .filter(|action| action.caused_by_merge == Some(true))
 }
 
 fn deletes(rollout: &Rollout) -> impl Iterator<Item = &Action> {
@@ -58,159 +51,24 @@ fn pruned(rollout: &Rollout) -> impl Iterator<Item = (&Change, Workload)> {
         .filter_map(|change| Some((change, change.workload?)))
 }
 
-pub fn verdict(report: &Report) -> String {
-    let known: Vec<&Rollout> = report
-        .rollouts
-        .iter()
-        .filter(|rollout| rollout.phase != Phase::Unknown)
-        .collect();
-    let unknown: Vec<String> = report
-        .rollouts
-        .iter()
-        .filter(|r| r.phase == Phase::Unknown)
-        .map(Rollout::id)
-        .collect();
-    let mut sentences = Vec::new();
-    if !unknown.is_empty() {
-        sentences.push(format!(
-            "Unknown: the input does not show what this does to {}.",
-            words::few(&unknown)
-        ));
-    }
-    match known.as_slice() {
-        [] if unknown.is_empty() => sentences.push("No rollout is affected.".into()),
-        [] => {}
-        rollouts => sentences.push(effect(rollouts)),
-    }
-    let stuck: Vec<String> = known
-        .iter()
-        .filter(|rollout| stalls(rollout))
-        .map(|rollout| rollout.id())
-        .collect();
-    if !stuck.is_empty() {
-        sentences.push(format!("Leaves {} stuck.", words::few(&stuck)));
-    }
-    let errors = report
-        .all_findings()
-        .filter(|finding| finding.severity == Severity::Error)
-        .count();
-    if errors > 0 && unknown.is_empty() {
-        sentences.push(format!("Brings in {}.", words::count(errors, "error")));
-    }
-    sentences.join(" ")
-}
-
-fn stalls(rollout: &Rollout) -> bool {
-    rollout
-        .simulation
-        .as_ref()
-        .map_or(rollout.phase, |run| run.final_phase)
-        == Phase::Stuck
-}
-
-fn effect(rollouts: &[&Rollout]) -> String {
-    let noun = rollouts
-        .first()
-        .map(|r| r.noun)
-        .filter(|noun| rollouts.iter().all(|r| r.noun == *noun))
-        .unwrap_or("target");
-    let count = |verb| {
-        reach(
-            rollouts
-                .iter()
-                .flat_map(|rollout| caused(rollout))
-                .filter(|action| action.action == verb),
-        )
-    };
-    let some = |verb, words: &str| {
-        Some(count(verb))
-            .filter(|n| *n > 0)
-            .map(|n| format!("{words} {}", words::count(n, noun)))
-    };
-    let writes = [
-        some(Verb::Update, "updates"),
-        some(Verb::Create, "deploys to"),
-    ];
-    let mut writes = writes
-        .into_iter()
-        .flatten()
-        .collect::<Vec<_>>()
-        .join(" and ");
-    match rollouts {
-        _ if writes.is_empty() => writes = format!("updates no {noun}"),
-        [rollout] => writes += &pace(rollout),
-        _ => {
-            writes += &format!(
-                " across {}",
-                words::count(
-                    rollouts
-                        .iter()
-                        .filter(|r| caused(r).next().is_some())
-                        .count(),
-                    "rollout"
-                )
-            )
+/// The clusters that join or leave a Placement, unless a rollout's own part shows them.
+fn placements(page: &mut Page, report: &Report, view: &View) {
+    for placement in &report.placements {
+        let left = headline::leaving(report, placement);
+        let joined = headline::joining(report, placement);
+        if left.is_empty() && joined.is_empty() {
+            continue;
         }
-    }
-    let mut clauses = match some(Verb::Delete, "deletes from") {
-        Some(deletes) => vec![deletes, writes],
-        None => vec![writes],
-    };
-    let manifests = rollouts
-        .iter()
-        .flat_map(|rollout| pruned(rollout))
-        .filter(|(_, fate)| *fate != Workload::Orphaned)
-        .count();
-    if manifests > 0 {
-        clauses.push(format!(
-            "deletes {} wherever it lands",
-            words::count(manifests, "manifest")
-        ));
-    } else if count(Verb::Delete) == 0 {
-        clauses.push("deletes none".into());
-    }
-    let pending = rollouts
-        .iter()
-        .flat_map(|rollout| &rollout.actions)
-        .filter(|a| a.caused_by_merge == Some(false));
-    let pending: Vec<Action> = pending.cloned().collect();
-    if !pending.is_empty() {
-        clauses.push(format!("pending anyway: {}", parts::tally(&pending)));
-    }
-    words::capitalise(&clauses.join("; ")) + "."
-}
-
-/// ` in 6 waves, first 4 (canary)`.
-fn pace(rollout: &Rollout) -> String {
-    let is_write =
-        |action: &&Action| action.caused_by_merge == Some(true) && action.action != Verb::Delete;
-    let waves: Vec<_> = rollout
-        .waves
-        .iter()
-        .flatten()
-        .filter(|wave| wave.actions.iter().any(|a| is_write(&a)))
-        .collect();
-    match waves.as_slice() {
-        _ if rollout.simulation.is_none() => " in the next wave".into(),
-        [first, _, ..] => {
-            let mut names: Vec<&str> = first
-                .groups
-                .iter()
-                .map(|group| group.name.as_str())
-                .collect();
-            names.dedup();
-            let names = if names.is_empty() || names.contains(&"") {
-                String::new()
-            } else {
-                format!(" ({})", words::few(&names))
-            };
-            format!(
-                " in {} waves, first {}{names}",
-                waves.len(),
-                reach(first.actions.iter().filter(is_write))
-            )
-        }
-        _ => " in 1 wave".into(),
+        page.gap();
+        page.essential(|page| {
+            page.heading([Tone::Strong.on(placement.title())]);
+            for (label, names) in [("Leaving", left), ("Joining", joined)] {
+                if !names.is_empty() {
+                    let label = format!("{label} ({})", names.len());
+                    page.field(1, &label, words::list(&names, view.most_names().max(100)));
+                }
+            }
+        });
     }
 }
 
@@ -262,8 +120,8 @@ fn effects(page: &mut Page, rollout: &Rollout, merge: &Merge, report: &Report, v
         text(" → "),
         rollout.phase.into(),
     ]);
-    if report.rollouts.len() > 1 && rollout.phase != Phase::Unknown {
-        page.line(0, [text(effect(&[rollout]))]);
+    if report.rollouts.len() > 1 && !rollout.is_unknown() {
+        page.line(0, [text(effect(&[rollout], Evidence::of(report)))]);
     }
     match strategy_before
         .as_ref()

@@ -5,6 +5,7 @@ pub mod data;
 pub mod diff;
 pub mod explain;
 pub mod github;
+mod headline;
 pub mod markdown;
 mod page;
 mod parts;

@@ -42,6 +42,13 @@ pub fn counts(page: &mut Page, rollout: &Rollout) {
     );
 }
 
+/// `2 objects were not judged.`
+pub fn gaps(report: &Report) -> Option<String> {
+    let count = report.gaps().count();
+    let verb = if count == 1 { "was" } else { "were" };
+    (count > 0).then(|| format!("{} {verb} not judged.", words::count(count, "object")))
+}
+
 /// `3 rollouts: 1 Stuck, 2 Complete`.
 pub fn fleet_verdict(page: &mut Page, report: &Report) {
     let mut phases = BTreeMap::new();
@@ -56,7 +63,9 @@ pub fn fleet_verdict(page: &mut Page, report: &Report) {
             phase.into(),
         ]);
     }
-    if report.rollouts.len() != 1 {
+    let gaps = gaps(report);
+    spans.extend(gaps.iter().map(|gaps| text(format!(". {gaps}"))));
+    if report.rollouts.len() != 1 || gaps.is_some() {
         page.essential(|page| page.heading(spans));
     }
 }
@@ -289,6 +298,17 @@ pub fn closing(page: &mut Page, report: &Report) {
         .collect();
     if !waived.is_empty() {
         page.line(0, [Tone::Dim.on(format!("Waived: {}.", waived.join(", ")))]);
+    }
+    if !report.passed_over.is_empty() {
+        let kinds = report.passed_over.iter();
+        let kinds: Vec<_> = kinds
+            .map(|lot| format!("{} {}", lot.count, lot.kind))
+            .collect();
+        let line = format!(
+            "Passed over, as no rollout reads them: {}.",
+            words::list(&kinds, 8)
+        );
+        page.line(0, [Tone::Dim.on(line)]);
     }
     report
         .notes

@@ -29,7 +29,7 @@ pub fn page(report: &Report, view: &View) -> Page {
         report
             .findings
             .iter()
-            .filter(|f| f.severity == Severity::Error)
+            .filter(|f| f.severity == Severity::Error || f.is_gap())
             .for_each(|f| parts::brief(&mut page, f));
         page.line(
             0,

@@ -63,9 +63,18 @@ pub struct Finding {
     #[serde(skip)]
     pub is_presumed: bool,
     #[serde(skip)]
+    pub side_effect: Option<SideEffect>,
+    #[serde(skip)]
     field: FieldPath,
     #[serde(skip)]
     particulars: Option<Revision>,
+}
+
+/// What happens on a finding's targets, and is no action of any wave.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SideEffect {
+    Changes,
+    MayDelete,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -112,6 +121,7 @@ impl Finding {
             waivers: Vec::new(),
             is_cause: false,
             is_presumed: false,
+            side_effect: None,
             field: FieldPath::default(),
             particulars: None,
         }
@@ -136,12 +146,31 @@ impl Finding {
 
     pub fn at(mut self, object: &Object, field: impl Into<FieldPath>) -> Self {
         self.field = field.into();
-        if let Origin::File { path, line } = object.origin_at(&self.field) {
-            (self.file, self.line) = (Some(path.to_string()), Some(line));
-        }
-        self.object = Some(object.title());
         self.waivers = waivers(object);
+        let origin = object.origin_at(&self.field);
+        self.at_origin(object.title(), &origin)
+    }
+
+    pub fn at_origin(mut self, title: String, origin: &Origin) -> Self {
+        if let Origin::File { path, line } = origin {
+            (self.file, self.line) = (Some(path.to_string()), Some(*line));
+        }
+        self.object = Some(title);
         self
+    }
+
+    pub fn with(mut self, side_effect: SideEffect) -> Self {
+        self.side_effect = Some(side_effect);
+        self
+    }
+
+    pub fn may_delete(&self) -> bool {
+        self.side_effect == Some(SideEffect::MayDelete)
+    }
+
+    /// Whether it says that something was not looked at.
+    pub fn is_gap(&self) -> bool {
+        [Code::INPUT_INCOMPLETE, Code::NOT_JUDGED].contains(&self.code)
     }
 
     /// The values that tell it from another finding of its code at the same field. It is then

@@ -6,13 +6,16 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Code, Finding, Phase, Report, Rollout, Severity, Target, Verb, reach};
+use super::{
+    Code, Finding, Phase, PlacementChange, Report, Rollout, Severity, Target, Verb, reach,
+};
 use crate::words;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FailOn {
     Changes,
     Deletes,
+    Prunes,
     Failed,
     Stuck,
     Unknown,
@@ -22,9 +25,10 @@ pub enum FailOn {
 }
 
 impl FailOn {
-    pub const NAMED: [Self; 7] = [
+    pub const NAMED: [Self; 8] = [
         Self::Changes,
         Self::Deletes,
+        Self::Prunes,
         Self::Failed,
         Self::Stuck,
         Self::Unknown,
@@ -36,6 +40,7 @@ impl FailOn {
         match self {
             Self::Changes => "changes",
             Self::Deletes => "deletes",
+            Self::Prunes => "prunes",
             Self::Failed => "failed",
             Self::Stuck => "stuck",
             Self::Unknown => "unknown",
@@ -45,7 +50,7 @@ impl FailOn {
         }
     }
 
-    fn is_about_findings(self) -> bool {
+    pub fn is_about_findings(self) -> bool {
         matches!(self, Self::Errors | Self::Warnings | Self::Code(_))
     }
 
@@ -56,6 +61,18 @@ impl FailOn {
             Self::Code(code) => finding.code == code,
             _ => false,
         }
+    }
+
+    fn breach_by(self, placement: &PlacementChange) -> Option<String> {
+        let (verb, clusters) = match self {
+            Self::Changes | Self::Deletes if !placement.left.is_empty() => {
+                ("loses", &placement.left)
+            }
+            Self::Changes if !placement.joined.is_empty() => ("gains", &placement.joined),
+            _ => return None,
+        };
+        let clusters = words::count(clusters.len(), "cluster");
+        Some(format!("{} {verb} {clusters}", placement.title()))
     }
 
     fn breach(self, rollout: &Rollout) -> Option<String> {
@@ -69,12 +86,22 @@ impl FailOn {
         let some = |n: usize, what: &str| {
             (n > 0).then(|| format!("{what} {}", words::count(n, rollout.noun)))
         };
+        let races = || some(rollout.at_risk().len(), "may delete from");
         match self {
-            Self::Changes => some(reach(writes()), "changes"),
+            Self::Changes => some(reach(writes()), "changes").or_else(|| {
+                let finding = rollout
+                    .findings
+                    .iter()
+                    .find(|it| it.side_effect.is_some())?;
+                Some(format!("has {}", finding.code))
+            }),
             Self::Deletes => some(
                 reach(writes().filter(|a| a.action == Verb::Delete)),
                 "deletes from",
-            ),
+            )
+            .or_else(races),
+            Self::Prunes => (rollout.prunes() > 0)
+                .then(|| format!("deletes {}", words::count(rollout.prunes(), "manifest"))),
             Self::Failed => {
                 let now = rollout
                     .targets
@@ -89,8 +116,9 @@ impl FailOn {
                     "fails on",
                 )
             }
-            Self::Stuck => (rollout.phase == Phase::Stuck).then(|| "is stuck".into()),
-            Self::Unknown => (rollout.phase == Phase::Unknown).then(|| "is unknown".into()),
+            Self::Stuck if rollout.phase == Phase::Stuck => Some("is stuck".into()),
+            Self::Stuck => (rollout.final_phase() == Phase::Stuck).then(|| "ends stuck".into()),
+            Self::Unknown => rollout.is_unknown().then(|| "is unknown".into()),
             Self::Errors | Self::Warnings | Self::Code(_) => rollout
                 .findings
                 .iter()
@@ -172,59 +200,73 @@ pub struct Gates {
 
 impl Gates {
     pub fn judge(&self, report: &Report) -> Vec<GateResult> {
-        let breaches =
-            |needs_phase: bool, breach: &dyn Fn(&Rollout) -> Option<String>| -> Vec<String> {
-                let unknown = |rollout: &Rollout| {
-                    (needs_phase && rollout.phase == Phase::Unknown)
-                        .then(|| "cannot be judged, as its phase is Unknown".to_owned())
-                };
-                let of = |rollout: &Rollout| {
-                    Some(format!(
-                        "{} {}",
-                        rollout.id(),
-                        breach(rollout).or_else(|| unknown(rollout))?
-                    ))
-                };
-                report.rollouts.iter().filter_map(of).collect()
-            };
         let mut results: Vec<GateResult> = Vec::new();
         for &gate in &self.fail_on {
             if results.iter().all(|result| result.gate != gate.name()) {
-                let mut found =
-                    breaches(!(self.findings_suffice && gate.is_about_findings()), &|r| {
-                        gate.breach(r)
-                    });
-                found.extend(
-                    report
-                        .findings
-                        .iter()
-                        .filter(|finding| gate.catches(finding))
-                        .map(|finding| {
-                            format!(
-                                "{} has {}",
-                                finding.object.as_deref().unwrap_or("the input"),
-                                finding.code
-                            )
-                        }),
-                );
-                found.dedup();
-                results.push(GateResult::new(gate.name(), &found));
+                results.push(GateResult::new(gate.name(), &self.breaches(gate, report)));
             }
         }
-        if let Some(limit) = self.max_wave {
-            results.push(GateResult::new(
-                "max-wave",
-                &breaches(true, &|rollout| wave_breach(limit, rollout)),
-            ));
-        }
-        if let Some(limit) = self.max_blast {
-            results.push(GateResult::new(
-                "max-blast",
-                &breaches(true, &|rollout| blast_breach(limit, rollout)),
-            ));
+        let limits: [(_, _, fn(_, &_) -> _); 2] = [
+            ("max-wave", self.max_wave, wave_breach),
+            ("max-blast", self.max_blast, blast_breach),
+        ];
+        for (name, limit, breach) in limits {
+            if let Some(limit) = limit {
+                let mut found = of_rollouts(report, |r| breach(limit, r).or_else(|| unknown(r)));
+                found.extend(report.unjudged());
+                results.push(GateResult::new(name, &found));
+            }
         }
         results
     }
+
+    fn breaches(&self, gate: FailOn, report: &Report) -> Vec<String> {
+        let needs_phase = !(self.findings_suffice && gate.is_about_findings());
+        let mut found = of_rollouts(report, |rollout| {
+            (gate.breach(rollout)).or_else(|| unknown(rollout).filter(|_| needs_phase))
+        });
+        // A rollout's own breach says more than that of its Placement.
+        if found.is_empty() {
+            let placements = report.placements.iter();
+            found.extend(placements.filter_map(|placement| gate.breach_by(placement)));
+        }
+        if gate.is_about_findings() {
+            let caught = report.findings.iter().filter(|f| gate.catches(f));
+            found
+                .extend(caught.map(|finding| format!("{} has {}", subject(finding), finding.code)));
+        } else {
+            found.extend(report.unjudged());
+        }
+        found.dedup();
+        found
+    }
+}
+
+fn of_rollouts(report: &Report, breach: impl Fn(&Rollout) -> Option<String>) -> Vec<String> {
+    let of = |rollout: &Rollout| Some(format!("{} {}", rollout.id(), breach(rollout)?));
+    report.rollouts.iter().filter_map(of).collect()
+}
+
+fn unknown(rollout: &Rollout) -> Option<String> {
+    let why = match rollout.phase {
+        Phase::Unknown => "its phase is Unknown",
+        _ => "the input is incomplete",
+    };
+    rollout
+        .is_unknown()
+        .then(|| format!("cannot be judged, as {why}"))
+}
+
+impl Report {
+    /// Why a gate fails closed, for each object that was not looked at.
+    pub fn unjudged(&self) -> impl Iterator<Item = String> {
+        let gaps = self.gaps();
+        gaps.map(|gap| format!("{} cannot be judged ({})", subject(gap), gap.code))
+    }
+}
+
+fn subject(finding: &Finding) -> &str {
+    finding.object.as_deref().unwrap_or("the input")
 }
 
 fn wave_breach(limit: Limit, rollout: &Rollout) -> Option<String> {

@@ -11,6 +11,8 @@ mod simulation;
 mod target;
 mod term;
 
+use std::collections::BTreeMap;
+
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -18,10 +20,12 @@ use serde::Serialize;
 pub use crate::engine::{TargetStatus, Verb, Workload};
 pub use action::{Action, reach};
 pub use change::{Change, ChangeKind, FieldChange, Merge, Regrouped};
-pub use finding::{Finding, Severity};
+pub use finding::{Finding, Severity, SideEffect};
 pub use fix::Fix;
 pub use gate::{FailOn, GateResult, Gates, Limit};
-pub use placement::{Dropped, Placement, PlacementGroup, Placements, SchedulerStep};
+pub use placement::{
+    Dropped, Placement, PlacementChange, PlacementGroup, Placements, SchedulerStep,
+};
 pub use rollout::{Fact, HubStatus, HubSummary, Model, ModelSource, Next, Phase, Rollout};
 pub use simulation::{BlastRadius, Simulation, TimedWave};
 pub use target::{Group, Summary, Target};
@@ -48,7 +52,22 @@ pub struct Report {
     /// Limits of this run that apply to every rollout.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+    /// The objects of the files that have no bearing on any rollout.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub passed_over: Vec<PassedOver>,
+    /// In `diff`: each Placement whose clusters the merge changes.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub placements: Vec<PlacementChange>,
     pub rollouts: Vec<Rollout>,
+    /// Whether the scope leaves out all that the files hold, which `--allow-empty` accepts.
+    #[serde(skip)]
+    pub is_out_of_scope: bool,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct PassedOver {
+    pub kind: String,
+    pub count: usize,
 }
 
 /// What one controller contributes to a report.
@@ -57,6 +76,10 @@ pub struct Outcome {
     pub rollouts: Vec<Rollout>,
     pub findings: Vec<Finding>,
     pub notes: Vec<String>,
+    /// By kind.
+    pub passed_over: BTreeMap<String, usize>,
+    pub placements: Vec<PlacementChange>,
+    pub is_out_of_scope: bool,
 }
 
 impl FromIterator<Rollout> for Outcome {
@@ -73,6 +96,15 @@ impl Outcome {
         self.rollouts.extend(other.rollouts);
         self.findings.extend(other.findings);
         self.notes.extend(other.notes);
+        self.is_out_of_scope |= other.is_out_of_scope;
+        self.placements.extend(other.placements);
+        for (kind, count) in other.passed_over {
+            *self.passed_over.entry(kind).or_default() += count;
+        }
+    }
+
+    pub fn pass_over(&mut self, kind: &str) {
+        *self.passed_over.entry(kind.to_owned()).or_default() += 1;
     }
 }
 
@@ -83,6 +115,9 @@ impl Report {
             mut rollouts,
             mut findings,
             notes,
+            passed_over,
+            placements,
+            is_out_of_scope,
         } = outcome;
         for rollout in &mut rollouts {
             rollout.waived = finding::settle(&mut rollout.findings, waive, &rollout.waivers);
@@ -96,6 +131,11 @@ impl Report {
             waived: finding::settle(&mut findings, waive, &[]),
             findings,
             notes,
+            passed_over: (passed_over.into_iter())
+                .map(|(kind, count)| PassedOver { kind, count })
+                .collect(),
+            placements,
+            is_out_of_scope,
             rollouts,
         }
     }
@@ -105,6 +145,11 @@ impl Report {
             .iter()
             .flat_map(|rollout| &rollout.findings)
             .chain(&self.findings)
+    }
+
+    /// The findings, not waived, that name an object which was not looked at.
+    pub fn gaps(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(|finding| finding.is_gap())
     }
 
     pub fn passed(&self) -> bool {

@@ -38,6 +38,23 @@ pub struct PlacementGroup {
     pub clusters: Vec<String>,
 }
 
+/// What a merge does to the clusters of one Placement, whoever uses it.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct PlacementChange {
+    pub namespace: String,
+    pub name: String,
+    pub joined: Vec<String>,
+    pub left: Vec<String>,
+    /// Those that move to another decision group.
+    pub regrouped: Vec<String>,
+}
+
+impl PlacementChange {
+    pub fn title(&self) -> String {
+        format!("Placement {}/{}", self.namespace, self.name)
+    }
+}
+
 /// A cluster that is left out.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Dropped {

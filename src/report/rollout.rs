@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Action, BlastRadius, Change, Finding, Merge, Severity, Simulation, Summary, Target,
-    TargetStatus, TimedWave,
+    TargetStatus, TimedWave, Workload,
 };
 use crate::k8s::{Condition, Object};
 
@@ -69,6 +69,9 @@ pub struct Model {
     pub version: String,
     pub source: ModelSource,
     pub reason: String,
+    /// The release of its CRDs, where those are older than `version`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub crds: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -190,6 +193,29 @@ impl Rollout {
             .len()
     }
 
+    /// Whether what happens to it cannot be told. One that is being deleted keeps that phase.
+    pub fn is_unknown(&self) -> bool {
+        self.phase == Phase::Unknown || self.has_gaps
+    }
+
+    /// The phase that it ends in, as far as that was computed.
+    pub fn final_phase(&self) -> Phase {
+        let run = self.simulation.as_ref();
+        run.map_or(self.phase, |run| run.final_phase)
+    }
+
+    /// The targets that may lose something outside any wave, as in a race. A waived finding does not count.
+    pub fn at_risk(&self) -> BTreeSet<&String> {
+        let races = self.findings.iter().filter(|finding| finding.may_delete());
+        races.flat_map(|race| &race.targets).collect()
+    }
+
+    /// How many manifests leave the template and are deleted from the targets.
+    pub fn prunes(&self) -> usize {
+        let fates = self.changes.iter().flatten().filter_map(|c| c.workload);
+        fates.filter(|fate| *fate != Workload::Orphaned).count()
+    }
+
     /// Every wave that was computed.
     pub fn all_waves(&self) -> Vec<&[Action]> {
         match &self.waves {
@@ -207,6 +233,7 @@ impl Model {
             version: version.into(),
             source: ModelSource::Assumed,
             reason: "the only release that is modelled".into(),
+            crds: None,
         }
     }
 }

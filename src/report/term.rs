@@ -16,13 +16,17 @@ impl Code {
     pub const NOT_JUDGED: Self = Self("not-judged");
     pub const UNKNOWN_FIELD: Self = Self("unknown-field");
     pub const INVALID_VALUE: Self = Self("invalid-value");
+    pub const HUB_REPORTS_FAILURE: Self = Self("hub-reports-failure");
+    pub const HUB_DISAGREES: Self = Self("hub-disagrees");
     /// Those that any controller's rollout can get.
-    pub const SHARED: [Self; 5] = [
+    pub const SHARED: [Self; 7] = [
         Self::INPUT_INCOMPLETE,
         Self::RELEASE_ASSUMED,
         Self::NOT_JUDGED,
         Self::UNKNOWN_FIELD,
         Self::INVALID_VALUE,
+        Self::HUB_REPORTS_FAILURE,
+        Self::HUB_DISAGREES,
     ];
 }
 

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::piece::{Cut, ITEMS_MARK, Part};
-use super::record::{Recorder, group_of, is_stored};
+use super::record::{Recorder, is_stored};
 use super::snapshot::{self, Marker};
 use super::syntax::{SyntaxError, SyntaxErrorKind};
 use super::yaml::{self, SpecCut};
 use super::{json, limits};
-use crate::k8s::{Kind, Lines, Object, Role};
+use crate::k8s::{Kind, Lines, Object, Role, Unmodelled, group_of};
 use crate::problem::{Origin, Problem};
 
 pub const JOINED: &str = "Put `---` between objects and Lists that were joined into one file.";
@@ -19,7 +19,9 @@ pub const JOINED: &str = "Put `---` between objects and Lists that were joined i
 pub enum Decoded {
     Object(Object),
     /// A Kubernetes object of a kind that no controller reads.
-    Skipped,
+    Unmodelled(Unmodelled),
+    /// A List with no items, which is what kubectl prints when it finds nothing.
+    EmptyList,
     Snapshot(Marker, Origin),
     /// An item that needs the rest of its List: an anchor, or the kind and version.
     Deferred(Part, Cut),
@@ -137,7 +139,7 @@ impl<'a> Decoder<'a> {
                     return out.push(Decoded::Problem(problem));
                 }
                 if items.is_empty() && is_object(&value) {
-                    out.push(Decoded::Skipped);
+                    out.push(Decoded::EmptyList);
                 }
                 let mut lines = lines.children.remove("items").unwrap_or_default().children;
                 for (index, mut item) in items.into_iter().enumerate() {
@@ -193,7 +195,7 @@ impl<'a> Decoder<'a> {
             }
             (Some(version), Some(name)) => match of_group(version).find(|kind| kind.name.eq_ignore_ascii_case(name)) {
                 Some(kind) => (format!("there is no kind {name}"), format!("Did you mean {}?", kind.name)),
-                None => return Some(Decoded::Skipped),
+                None => return Some(Decoded::Unmodelled(Unmodelled::new(value, origin, &self.recorder.namespace))),
             },
             (Some(version), None) if of_group(version).next().is_some() => {
                 ("an object has no kind".into(), "Add it. If this is a dump, it was cut short: take it again.".into())

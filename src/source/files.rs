@@ -6,13 +6,14 @@ use std::io::{self, Read as _};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use serde_json::json;
 use walkdir::WalkDir;
 
 use super::record::Recorder;
 use super::snapshot::{self, Header};
 use super::stream::{self, Contents, ReadMode};
 use super::{limits, unrendered};
-use crate::k8s::{Kind, Object, Store};
+use crate::k8s::{KUSTOMIZE_GROUP, Kind, Object, Store, Unmodelled};
 use crate::problem::{Origin, Problem};
 
 #[derive(Default)]
@@ -69,18 +70,24 @@ fn unreadable(path: &Path, error: &dyn std::error::Error) -> Problem {
 }
 
 fn read_file(path: &Path, recorder: &Recorder) -> Contents {
-    match File::open(path) {
-        Ok(file) => stream::read(
-            file,
-            &origin(&path.to_string_lossy()),
-            recorder,
-            ReadMode::DEFAULT,
-        ),
+    let origin = origin(&path.to_string_lossy());
+    let mut contents = match File::open(path) {
+        Ok(file) => stream::read(file, &origin, recorder, ReadMode::DEFAULT),
         Err(error) => Contents {
             problems: vec![unreadable(path, &error)],
             ..Contents::default()
         },
+    };
+    // A kustomization file needs no apiVersion or kind.
+    if path.file_stem().is_some_and(|stem| stem == "kustomization") && contents.skipped() == 0 {
+        let head =
+            json!({"apiVersion": format!("{KUSTOMIZE_GROUP}/v1beta1"), "kind": "Kustomization"});
+        let is_other = !contents.objects.is_empty();
+        contents
+            .unmodelled
+            .extend((!is_other).then(|| Unmodelled::new(&head, origin, "")));
     }
+    contents
 }
 
 fn has_manifest_extension(path: &Path) -> bool {
@@ -146,10 +153,10 @@ fn is_unrelated(path: &Path, recorder: &Recorder) -> bool {
 
 impl Layer {
     fn add(&mut self, mut contents: Contents) {
-        self.has_objects |= contents.skipped + contents.problems_if_needed.len() > 0
+        self.has_objects |= contents.skipped() + contents.problems_if_needed.len() > 0
             || !contents.objects.is_empty();
         if contents.problems.is_empty() {
-            let found = contents.objects.len() + contents.skipped;
+            let found = contents.objects.len() + contents.skipped();
             match snapshot::verify(&contents.markers, found) {
                 Ok(None) => {}
                 Ok(Some(header)) if self.snapshot.is_none() => {
@@ -160,6 +167,8 @@ impl Layer {
                 Err(problem) => self.problems.push(problem),
             }
         }
+        let unmodelled = contents.unmodelled.into_iter().map(Arc::new);
+        self.store.unmodelled.extend(unmodelled);
         self.problems.append(&mut contents.problems);
         self.problems_if_needed
             .append(&mut contents.problems_if_needed);

@@ -48,8 +48,11 @@ pub fn overlay(
 /// Every object of the layers, the last of each identity.
 pub fn union<'s>(layers: impl IntoIterator<Item = &'s Store>) -> Store {
     let mut all = Store::default();
-    for object in layers.into_iter().flat_map(Store::objects) {
-        all.insert(object.clone());
+    for layer in layers {
+        for object in layer.objects() {
+            all.insert(object.clone());
+        }
+        all.unmodelled.extend(layer.unmodelled.iter().cloned());
     }
     all
 }

@@ -226,6 +226,13 @@ impl Source {
     }
 
     pub(super) fn stack(&self, stores: Vec<Store>) -> Result<Store, Problems> {
+        if self.options.max_age.is_some() && self.hub.is_none() && self.snapshot.is_none() {
+            return Err(Problem::new(
+                "--max-age cannot apply, as these files do not say when they were taken",
+                "Read a file from `mwrs snapshot`, or leave the flag out.",
+            )
+            .into());
+        }
         let store = layers::stack(stores, &self.scope)?;
         self.refuse_malformed(&store)?;
         Ok(store)

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::{Source, layers};
-use crate::k8s::{Role, Store, apply};
-use crate::problem::Problems;
+use super::{Source, kept, layers};
+use crate::k8s::{Store, apply};
+use crate::problem::{Problem, Problems};
 
 pub struct MergePaths<'a> {
     /// Empty for the live hub.
@@ -20,6 +20,8 @@ pub struct Merge {
     pub after: Store,
     /// The merge's own files.
     pub incoming: Store,
+    /// The same before the merge, where they were given.
+    pub previous: Store,
     /// What this run did not look at.
     pub notes: Vec<String>,
 }
@@ -35,58 +37,37 @@ impl Merge {
         }
         source.protect(base.iter_mut().chain(&mut new))?;
         let before = source.stack(base)?;
+        let incoming = layers::union(&new);
+        let is_empty = incoming.objects().next().is_none() && incoming.unmodelled.is_empty();
+        if is_empty && !paths.may_be_empty && paths.previous.is_empty() {
+            return Err(Problem::new(
+                "the files of -f hold only an empty List",
+                "Check the command that wrote them. --allow-empty accepts this.",
+            )
+            .into());
+        }
+        let mut after = before.clone();
+        for layer in &new {
+            layers::overlay(&mut after, layer, &previous, &source.scope)?;
+        }
+        source.refuse_malformed(&after)?;
+        for object in previous.objects() {
+            if incoming.version_of(object).is_none() {
+                apply::delete(&mut after, object, source.now())?;
+            }
+        }
         let mut merge = Self {
-            after: before.clone(),
             before,
-            incoming: layers::union(&new),
+            after,
+            incoming,
+            previous,
             notes: Vec::new(),
         };
-        for layer in &new {
-            layers::overlay(&mut merge.after, layer, &previous, &source.scope)?;
-        }
-        source.refuse_malformed(&merge.after)?;
-        merge.delete_dropped(&previous, source)?;
         if paths.previous.is_empty() {
-            merge
-                .notes
-                .push("Removed objects were not looked for: that needs --previous.".into());
+            let note = "Removed objects were not looked for: that needs --previous.";
+            merge.notes.push(note.into());
         }
-        merge.notes.extend(merge.beyond_scope(source));
+        merge.notes.extend(kept::note(&merge));
         Ok(merge)
-    }
-
-    fn delete_dropped(&mut self, previous: &Store, source: &Source) -> Result<(), Problems> {
-        for object in previous
-            .objects()
-            .filter(|object| self.incoming.version_of(object).is_none())
-        {
-            if self.before.version_of(object).is_none() && object.kind.is_authored() {
-                self.notes.push(format!(
-                    "{} was removed, but is not in the base, so what that deletes is not known.",
-                    object.title()
-                ));
-            }
-            apply::delete(&mut self.after, object, source.now())?;
-        }
-        Ok(())
-    }
-
-    fn beyond_scope(&self, source: &Source) -> Option<String> {
-        let namespaces = source
-            .scope
-            .namespaces
-            .as_ref()
-            .or(self.before.namespaces.as_ref())?;
-        let edits = self.after.edits.since(&self.before.edits);
-        let reaches_all = edits
-            .iter()
-            .map(|edit| edit.object().kind)
-            .any(|kind| !kind.namespaced && kind.role != Role::Rollout);
-        let namespaces = namespaces.iter().cloned().collect::<Vec<_>>().join(", ");
-        reaches_all.then(|| {
-            format!(
-                "Cluster-scoped objects change, but only rollouts in {namespaces} were looked at."
-            )
-        })
     }
 }

@@ -6,6 +6,7 @@ pub mod differential;
 mod files;
 pub mod hub;
 mod json;
+mod kept;
 pub mod layers;
 mod limits;
 mod load;

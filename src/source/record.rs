@@ -9,7 +9,9 @@ use serde_json::{Map, Value, json};
 
 use super::{unrendered, yaml};
 use crate::k8s::secret::LAST_APPLIED;
-use crate::k8s::{Authored, FieldPath, Kind, Labels, Lines, Object, apply};
+use crate::k8s::{
+    Authored, FieldPath, Kind, Labels, Lines, Object, Role, apply, group_of, ownership,
+};
 use crate::problem::{Origin, Problem};
 
 /// In a snapshot, the keys of the last-applied annotation, without its values.
@@ -21,7 +23,7 @@ const EMBEDDED: [&str; 2] = ["manifests", "selectedResources"];
 pub struct Recorder {
     pub kinds: Vec<&'static Kind>,
     /// For objects that name none.
-    namespace: String,
+    pub namespace: String,
     specs: Mutex<HashSet<Arc<str>>>,
     labels: Mutex<HashSet<Arc<Labels>>>,
 }
@@ -32,10 +34,6 @@ fn share<T: Eq + Hash + ?Sized>(pool: &Mutex<HashSet<Arc<T>>>, value: Arc<T>) ->
         pool.insert(value.clone());
         value
     })
-}
-
-pub fn group_of(api_version: &str) -> &str {
-    api_version.rsplit_once('/').map_or("", |(group, _)| group)
 }
 
 impl Recorder {
@@ -105,7 +103,7 @@ impl Recorder {
             .get_mut("metadata")
             .map(Value::take)
             .unwrap_or_default();
-        authored.applied = slim_metadata(&mut metadata);
+        authored.applied = slim_metadata(kind, &mut metadata);
         tidy(&mut metadata, false);
         let Value::Object(mut metadata) = metadata else {
             let problem = Problem::new(
@@ -117,7 +115,10 @@ impl Recorder {
         let namespace = match metadata.remove("namespace") {
             _ if !kind.namespaced => Value::from(""),
             Some(namespace) if namespace != "" => namespace,
-            _ => self.namespace.as_str().into(),
+            _ => {
+                authored.has_default_namespace = true;
+                self.namespace.as_str().into()
+            }
         };
         if kind.namespaced {
             metadata.insert("namespace".into(), namespace.clone());
@@ -135,8 +136,10 @@ impl Recorder {
             .as_object_mut()
             .and_then(|fields| fields.remove("spec"));
         tidy(&mut value, false);
-        let is_known =
-            kind.is_checked() || authored.applied.is_some() || !authored.cleared.is_empty();
+        let is_known = kind.is_checked()
+            || authored.has_default_namespace
+            || authored.applied.is_some()
+            || !authored.cleared.is_empty();
         let object = Object {
             kind,
             kind_name,
@@ -162,14 +165,18 @@ impl Recorder {
 /// Whether an API server has held the object.
 pub fn is_stored(value: &Value) -> bool {
     let metadata = &value["metadata"];
-    let set_by_server = [
-        &metadata["uid"],
-        &metadata["creationTimestamp"],
-        &metadata["resourceVersion"],
-        &value["status"],
-    ];
-    let is_empty = |field: &Value| field.is_null() || field.as_object().is_some_and(Map::is_empty);
-    !set_by_server.into_iter().all(is_empty)
+    let set_by_server = ["uid", "creationTimestamp", "resourceVersion"];
+    set_by_server.iter().any(|key| !metadata[key].is_null()) || !is_stub(&value["status"])
+}
+
+/// Whether it holds only zero values, as the status of a manifest that a Go program printed does.
+fn is_stub(value: &Value) -> bool {
+    match value {
+        Value::Object(fields) => fields.values().all(is_stub),
+        Value::Array(items) => items.is_empty(),
+        Value::Null => true,
+        scalar => *scalar == 0 || *scalar == "" || *scalar == false,
+    }
 }
 
 /// Metadata that must be a string, and is not.
@@ -216,14 +223,22 @@ fn labels(metadata: &Map<String, Value>) -> Result<Labels, NotAString> {
 }
 
 /// Drops bookkeeping, and returns the shape of what was last applied.
-fn slim_metadata(metadata: &mut Value) -> Option<Value> {
+fn slim_metadata(kind: &Kind, metadata: &mut Value) -> Option<Value> {
     let metadata = metadata.as_object_mut()?;
     metadata.remove("resourceVersion");
     metadata.remove("selfLink");
+    let mut owned = None;
     if let Some(Value::Array(managers)) = metadata.remove("managedFields") {
-        let writers = managers
-            .iter()
-            .filter(|entry| entry["fieldsV1"].get("f:spec").is_some());
+        if kind.role != Role::Replica {
+            owned = ownership::of_applier(&managers);
+        }
+        // A cluster is selected by its labels, so those count as much as its spec.
+        let counts_labels = !kind.namespaced && kind.role == Role::State;
+        let writers = managers.iter().filter(|entry| {
+            let fields = &entry["fieldsV1"];
+            fields.get("f:spec").is_some()
+                || (counts_labels && fields["f:metadata"].get("f:labels").is_some())
+        });
         let times = writers.filter_map(|entry| entry["time"].as_str()?.parse().ok());
         if let Some(time) = times.max_by_key(|time: &jiff::Timestamp| *time) {
             metadata.insert(
@@ -240,7 +255,7 @@ fn slim_metadata(metadata: &mut Value) -> Option<Value> {
             serde_json::from_str(full.or(keys)?.as_str()?).ok()
         });
     metadata.retain(|_, value| !value.as_object().is_some_and(Map::is_empty));
-    applied.as_ref().map(apply::shape)
+    applied.as_ref().map(apply::shape).or(owned)
 }
 
 fn find_nulls(value: &Value, path: &mut Vec<String>, found: &mut Vec<Vec<String>>) {

@@ -15,7 +15,7 @@ use super::snapshot::Marker;
 use super::syntax::{SyntaxError, SyntaxErrorKind};
 use super::yaml::{self, Anchors};
 use super::{json, limits};
-use crate::k8s::{Kind, Object};
+use crate::k8s::{Kind, Object, Unmodelled};
 use crate::problem::{Origin, Problem, ProblemKind};
 
 const BATCH_BYTES: usize = 128 << 10;
@@ -55,8 +55,8 @@ impl ReadMode {
 #[derive(Default)]
 pub struct Contents {
     pub objects: Vec<Object>,
-    /// Kubernetes objects of other kinds.
-    pub skipped: usize,
+    pub unmodelled: Vec<Unmodelled>,
+    pub empty_lists: usize,
     pub markers: Vec<(Marker, Origin)>,
     pub problems: Vec<Problem>,
     pub problems_if_needed: Vec<(&'static Kind, Problem)>,
@@ -228,7 +228,7 @@ impl FileReader<'_> {
                         let decoded = self.finish_item(item, part, &cut, &envelope);
                         decoded.into_iter().for_each(|one| contents.add(one));
                     }
-                    contents.skipped +=
+                    contents.empty_lists +=
                         usize::from(list.items == 0 && decode::is_object(&envelope));
                     let problem = decode::envelope_problem(&envelope, holds_objects, &origin);
                     contents.problems.extend(problem);
@@ -276,6 +276,11 @@ impl CutList {
 }
 
 impl Contents {
+    /// How many Kubernetes objects are not among `objects`.
+    pub fn skipped(&self) -> usize {
+        self.unmodelled.len() + self.empty_lists
+    }
+
     fn add(&mut self, decoded: Decoded) {
         match decoded {
             Decoded::Object(object) => self.objects.push(object),
@@ -284,7 +289,8 @@ impl Contents {
             Decoded::ProblemIfNeeded(kind, problem) => {
                 self.problems_if_needed.push((kind, problem))
             }
-            Decoded::Skipped => self.skipped += 1,
+            Decoded::Unmodelled(other) => self.unmodelled.push(other),
+            Decoded::EmptyList => self.empty_lists += 1,
             Decoded::Deferred(..) | Decoded::Envelope(..) => {}
         }
     }

@@ -83,7 +83,7 @@ fn every_flag_is_in_the_command_reference() {
     ] {
         let help = finish(command(&format!("{verb} -h")), "").exits(0).stdout;
         let mut flags = help
-            .split([' ', ',', ']', '\n', ';'])
+            .split([' ', ',', '[', ']', '\n', ';'])
             .filter(|word| word.starts_with("--") && *word != "--help");
         assert_eq!(flags.find(|flag| !page.contains(flag)), None, "{verb}");
     }

@@ -135,9 +135,9 @@ fn an_ocm_hub_is_asked_for_nothing_of_the_others_and_files_open_no_connection() 
     assert!(hub.uris().is_empty());
     assert_right(&hub);
     assert!(
-        hub.uris()
-            .iter()
-            .all(|uri| uri == "/apis" || uri.contains(".open-cluster-management.io/")),
+        hub.uris().iter().all(|uri| uri == "/apis"
+            || uri.contains(".open-cluster-management.io/")
+            || uri.contains("/multiclusterengines")),
         "{:?}",
         hub.uris()
     );

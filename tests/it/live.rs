@@ -86,7 +86,7 @@ fn ocm() {
         })
         .collect();
     assert!(
-        pages.len() == 2 && pages[1].1.contains("continue=") && requests.len() <= 12,
+        pages.len() == 2 && pages[1].1.contains("continue=") && requests.len() <= 13,
         "{requests:#?}"
     );
     assert_eq!(

@@ -266,12 +266,11 @@ fn a_snapshot_that_hid_less_still_compares() {
         .replacen("\n---", "\nsalt: pepper\n---", 1);
     let folder = Folder::new();
     let base = folder.write("hub.yaml", snapshot);
-    let against = |password| {
-        merging(&manifests(password, "hunter2-old"))
-            .run(&format!("diff --base {base} --fail-on changes"))
-    };
-    against("hunter2-old").exits(0);
-    assert_clean(&against("hunter2-new").exits(1));
+    let against =
+        |password| merging(&manifests(password, "hunter2-old")).run(&format!("diff --base {base}"));
+    let change = "changed (value hidden)";
+    assert!(!against("hunter2-old").exits(0).stdout.contains(change));
+    assert_clean(&against("hunter2-new").prints(change));
 }
 
 #[test]

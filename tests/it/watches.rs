@@ -120,7 +120,9 @@ fn the_works_of_a_new_rollout_are_asked_for() {
         }
         Answer::Body(page)
     });
-    hub.run("wait -A --timeout 2m").exits(0).prints("shop/api");
+    hub.run("wait -n shop --timeout 2m")
+        .exits(0)
+        .prints("shop/api");
     // One for the new rollout and one to confirm; the last list alone would make it two in all.
     assert_eq!(
         history(&hub).iter().filter(|step| *step == "list").count(),

@@ -55,6 +55,30 @@ pub fn failure(object: &Value) -> Option<String> {
         .map(str::to_owned)
 }
 
+/// Why a control plane or a worker is not at rest, worded to follow its name.
+pub fn unsettled(object: &Value) -> Option<String> {
+    if let Some(rolling) = condition(object, &["RollingOut"]).filter(Condition::is_true) {
+        let said = rolling.message.trim().trim_end_matches('.');
+        return Some(
+            format!("is rolling out: {said}")
+                .trim_end_matches([':', ' '])
+                .into(),
+        );
+    }
+    let wanted = object["spec"]["replicas"].as_i64()?;
+    let counts = [
+        ("replicas", "machines"),
+        ("upToDateReplicas", "machines up to date"),
+        ("updatedReplicas", "machines up to date"),
+        ("readyReplicas", "machines ready"),
+        ("availableReplicas", "machines available"),
+    ];
+    counts.into_iter().find_map(|(key, what)| {
+        let count = object["status"][key].as_i64()?;
+        (count < wanted).then(|| format!("has {count} of {wanted} {what}"))
+    })
+}
+
 /// The namespace and name of a Cluster's class.
 pub fn class_of<'v>(cluster: &'v Value, namespace: &'v str) -> (&'v str, &'v str) {
     let either = |new: &str, old: &str| text(cluster, new).or(text(cluster, old));

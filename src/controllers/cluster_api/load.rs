@@ -38,7 +38,8 @@ impl<'a> Loader<'a> for ClusterApiLoader<'a> {
 
     fn load(&self, object: &'a Arc<Object>) -> Result<LoadedCluster<'a>, Problem> {
         let (meta, cluster, all_edits) = (object.meta()?, object.decode()?, &self.cx.store.edits);
-        let reconciled = condition(&cluster, &["TopologyReconciled"]).unwrap_or_default();
+        let stored = condition(&cluster, &["TopologyReconciled"]);
+        let reconciled = stored.clone().unwrap_or_default();
         let hook_signs = HookSigns {
             annotations: meta.annotations.clone(),
             message: reconciled.message.clone(),
@@ -66,6 +67,7 @@ impl<'a> Loader<'a> for ClusterApiLoader<'a> {
             breakages: reader.breakages,
             gaps: reader.gaps,
             hook_signs,
+            reconciled: stored,
             edit: edits::of_templates(all_edits, object, class_of(&cluster, &object.namespace))?,
         })
     }

@@ -7,6 +7,7 @@ mod fields;
 mod hooks;
 mod kinds;
 mod load;
+mod reach;
 mod reader;
 mod rollout;
 mod version;

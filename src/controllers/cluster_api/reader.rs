@@ -1,6 +1,6 @@
 //! Reads a Cluster's objects into a `Topology`, and keeps what is broken or missing on the way.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use serde::Deserialize as _;
@@ -10,11 +10,12 @@ use super::engine::{
     CONTROL_PLANE, ControlPlane, Deferral, Entry, Life, Member, StepSource, Topology, Worker,
     WorkerId, WorkerKind,
 };
-use super::fields::{class_of, condition, control_plane_of, failure, list, text};
+use super::fields::{class_of, condition, control_plane_of, failure, list, text, unsettled};
 use super::hooks::Hooks;
 use super::kinds::{self, CLASS, MACHINE};
 use super::rollout::{Breakage, ClassFault, Gap, Part};
 use super::version::Version;
+use crate::controllers::objection::is_outdated;
 use crate::controllers::{Context, nodes};
 use crate::engine::TargetId;
 use crate::k8s::{Condition, LabelSelector, Meta, Object};
@@ -89,6 +90,10 @@ impl<'a, 'c> Reader<'a, 'c> {
                     .map(Gap::Workers),
             );
         }
+        if self.gaps.is_empty() && reconciled.is_true() {
+            self.gaps
+                .extend(self.left_out_workers(reconciled, &workers)?);
+        }
         let concurrency = meta
             .annotations
             .get(kinds::CONCURRENCY)
@@ -103,6 +108,33 @@ impl<'a, 'c> Reader<'a, 'c> {
             concurrency: concurrency.unwrap_or(1).max(1),
             hooks,
             began: reconciled.last_transition_time,
+        }))
+    }
+
+    /// A topology that the hub has reconciled has an object for each of its entries.
+    fn left_out_workers(
+        &self,
+        reconciled: &Condition,
+        workers: &[Worker],
+    ) -> Result<Option<Gap<'a>>, Problem> {
+        let store = self.cx.store;
+        let on_hub = store.as_on_hub(self.object);
+        if !on_hub.stored
+            || is_outdated(store, self.object, reconciled)
+            || !self.breakages.is_empty()
+        {
+            return Ok(None);
+        }
+        let cluster: Value = on_hub.decode()?;
+        let loaded: HashSet<TargetId> = workers.iter().map(|worker| worker.id).collect();
+        let mut kinds = WorkerKind::ALL.into_iter();
+        Ok(kinds.find_map(|kind| {
+            let mut names =
+                list(&cluster, entries_at(kind)).filter_map(|entry| text(entry, "/name"));
+            let id = |name: &str| self.ids.get(&(kind, name.to_owned()));
+            let name = names.find(|name| !id(name).is_some_and(|id| loaded.contains(id)))?;
+            let name = name.to_owned();
+            (!store.is_listed(kinds::of_worker(kind))).then_some(Gap::Worker { kind, name })
         }))
     }
 
@@ -127,19 +159,15 @@ impl<'a, 'c> Reader<'a, 'c> {
             self.names.push(name.to_owned());
             self.parts.push(Part {
                 kind: Some(kind),
-                failure: None,
+                ..Part::default()
             });
             TargetId(self.names.len() - 1)
         })
     }
 
     fn entries(&mut self, kind: WorkerKind) -> Vec<Entry> {
-        let pointer = match kind {
-            WorkerKind::Deployment => "/spec/topology/workers/machineDeployments",
-            WorkerKind::Pool => "/spec/topology/workers/machinePools",
-        };
         let (mut entries, mut sequence_hold) = (Vec::<Entry>::new(), None);
-        for entry in list(self.cluster, pointer) {
+        for entry in list(self.cluster, entries_at(kind)) {
             let id = self.id(kind, text(entry, "/name").unwrap_or_default());
             // The API server refuses a name that stands twice.
             if entries.last().is_some_and(|last| id <= last.id) {
@@ -242,6 +270,7 @@ impl<'a, 'c> Reader<'a, 'c> {
             .collect();
         reported.extend(text(&plane, "/status/version").filter(|_| reported.is_empty()));
         self.parts[CONTROL_PLANE].failure = failure(&plane);
+        self.parts[CONTROL_PLANE].unsettled = unsettled(&plane);
         Ok(Some(ControlPlane {
             version,
             reported: reported.into_iter().filter_map(Version::parse).collect(),
@@ -260,7 +289,7 @@ impl<'a, 'c> Reader<'a, 'c> {
             &self.object.namespace,
             (kinds::CLUSTER_NAME, &self.object.name),
         );
-        let (mut seen, mut workers) = (std::collections::HashSet::new(), Vec::new());
+        let (mut seen, mut workers) = (HashSet::new(), Vec::new());
         for object in own
             .iter()
             .filter(|worker| worker.label(kinds::OWNED).is_some())
@@ -292,6 +321,7 @@ impl<'a, 'c> Reader<'a, 'c> {
         };
         let id = self.id(kind, name);
         self.parts[id].failure = failure(&value);
+        self.parts[id].unsettled = unsettled(&value);
         Ok(Some(Worker {
             id,
             kind,
@@ -311,7 +341,7 @@ impl<'a, 'c> Reader<'a, 'c> {
 
     fn machines(
         &mut self,
-        deployment: &Object,
+        deployment: &'a Object,
         value: &Value,
     ) -> Result<Option<Vec<Member>>, Problem> {
         let has_machines = value["status"]["replicas"]
@@ -347,6 +377,17 @@ impl<'a, 'c> Reader<'a, 'c> {
                 changed: meta.deletion_timestamp.or(meta.creation_timestamp),
             });
         }
+        let counted = value["status"]["replicas"].as_u64().unwrap_or(0);
+        if (members.len() as u64) < counted
+            && !self.cx.store.is_listed(&MACHINE)
+            && self.breakages.is_empty()
+        {
+            self.gaps.push(Gap::SomeMachines {
+                deployment,
+                counted,
+                loaded: members.len(),
+            });
+        }
         Ok(Some(members))
     }
 
@@ -370,6 +411,13 @@ impl<'a, 'c> Reader<'a, 'c> {
             }
         }
         Ok(Some(members))
+    }
+}
+
+fn entries_at(kind: WorkerKind) -> &'static str {
+    match kind {
+        WorkerKind::Deployment => "/spec/topology/workers/machineDeployments",
+        WorkerKind::Pool => "/spec/topology/workers/machinePools",
     }
 }
 

@@ -4,9 +4,10 @@ use std::hash::Hash;
 
 use super::engine::{Fault, PartState, TopologyEngine, WorkerKind};
 use super::hooks::HookSigns;
-use crate::controllers::{Context, LoadedRollout};
+use crate::controllers::objection::is_outdated;
+use crate::controllers::{Assessment, Context, LoadedRollout, Objection, Weight};
 use crate::engine::Step;
-use crate::k8s::{FieldPath, Object};
+use crate::k8s::{Condition, FieldPath, Object};
 
 pub struct LoadedCluster<'a> {
     pub cx: Context<'a>,
@@ -19,6 +20,8 @@ pub struct LoadedCluster<'a> {
     /// By `BreakageId`.
     pub breakages: Vec<Breakage<'a>>,
     pub hook_signs: HookSigns,
+    /// The condition `TopologyReconciled`.
+    pub reconciled: Option<Condition>,
     pub gaps: Vec<Gap<'a>>,
     pub edit: Option<TemplateEdit>,
 }
@@ -29,6 +32,8 @@ pub struct Part {
     pub kind: Option<WorkerKind>,
     /// What its status says of a terminal failure.
     pub failure: Option<String>,
+    /// What its status says is still under way, whatever its version.
+    pub unsettled: Option<String>,
 }
 
 /// What ends every pass in an error.
@@ -67,10 +72,24 @@ pub enum ClassFault {
 #[derive(Clone)]
 pub enum Gap<'a> {
     Class,
-    ControlPlane { kind: String, name: String },
+    ControlPlane {
+        kind: String,
+        name: String,
+    },
     Workers(WorkerKind),
+    Worker {
+        kind: WorkerKind,
+        name: String,
+    },
     Machines,
-    Nodes { pool: &'a Object },
+    SomeMachines {
+        deployment: &'a Object,
+        counted: u64,
+        loaded: usize,
+    },
+    Nodes {
+        pool: &'a Object,
+    },
     Skew(Fault),
     Edit(TemplateEdit),
 }
@@ -96,6 +115,26 @@ impl<'a> LoadedRollout for LoadedCluster<'a> {
 
     fn target_names(&self) -> &[String] {
         &self.names
+    }
+
+    fn objections(&self, _: &Assessment<'_, TopologyEngine>) -> Vec<Objection> {
+        let (store, object) = (self.cx.store, self.object);
+        let of_cluster = self.reconciled.as_ref().and_then(|it| {
+            if it.is_false()
+                && it.reason.ends_with("ReconcileFailed")
+                && !is_outdated(store, object, it)
+            {
+                return Some(Objection::failure(Weight::Halts, object, it));
+            }
+            Objection::unless_met(store, object, it)
+        });
+        let of_part = || {
+            self.parts.iter().zip(&self.names).find_map(|(part, name)| {
+                let but = format!("{name} {}.", part.unsettled.as_ref()?);
+                Some(Objection::pending(object, &but, None))
+            })
+        };
+        Vec::from_iter(of_cluster.or_else(of_part))
     }
 
     fn gaps(&self, step: &Step<'_, TopologyEngine>, _: &[PartState]) -> Vec<Gap<'a>> {

@@ -3,6 +3,7 @@
 use crate::report::{codes, reasons};
 
 codes! {
+    MachinesRemoved = "machines-removed",
     Paused = "paused",
     UpgradeDeferred = "upgrade-deferred",
     HookBlocks = "hook-blocks",

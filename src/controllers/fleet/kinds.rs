@@ -108,7 +108,8 @@ pub fn children(placement: &Kind) -> (&'static Kind, &'static Kind) {
 
 /// The status can quote values that have drifted on a member, a Secret's among them.
 fn slim_placement(placement: &mut Value) {
-    retain(placement, "/status", &["conditions"]);
+    retain(placement, "/status", &["conditions", "placementStatuses"]);
+    each(placement, "/status/placementStatuses").for_each(|one| retain(one, "", &["clusterName"]));
 }
 
 fn slim_binding(binding: &mut Value) {

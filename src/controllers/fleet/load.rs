@@ -39,9 +39,6 @@ pub struct FleetLoader<'a> {
 impl<'a> Loader<'a> for FleetLoader<'a> {
     type Rollout = LoadedPlacement<'a>;
 
-    const UNSEEN_EDITS: Option<&'static str> =
-        Some("Fleet: an edit to the resources that a placement selects is not looked for.");
-
     fn rollouts(&self) -> Vec<&'a Arc<Object>> {
         self.cx
             .in_scope(&CLUSTER_PLACEMENT)
@@ -80,6 +77,15 @@ impl<'a> Loader<'a> for FleetLoader<'a> {
         let mut gaps = Vec::from_iter(
             (!self.cx.store.is_loaded(binding_kind)).then_some(Gap::Bindings(binding_kind)),
         );
+        if gaps.is_empty() && !self.cx.store.is_listed(binding_kind) {
+            let bound: BTreeSet<_> = stored.iter().map(|binding| &binding.cluster).collect();
+            let unbound = placement
+                .status
+                .clusters()
+                .filter(|name| !bound.contains(name));
+            let unbound: Vec<String> = unbound.cloned().collect();
+            gaps.extend((!unbound.is_empty()).then_some(Gap::BindingsOf(unbound)));
+        }
         let edits = self.unpredictable_edits(object, !stored.is_empty())?;
         gaps.extend((!edits.is_empty()).then_some(Gap::Edits(edits)));
         let snapshot = self.newest_snapshot(object);

@@ -9,6 +9,7 @@ mod kinds;
 mod load;
 mod overrides;
 mod placement;
+mod reach;
 mod rollout;
 mod vocabulary;
 mod wording;

@@ -7,18 +7,40 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::engine::{Mode, Pick, Resources, Setup};
-use crate::k8s::{IntOrString, Meta, Object, apply, each};
+use crate::k8s::{Conditions, Ignored, IntOrString, Meta, Object, View, apply, each};
 use crate::problem::Problem;
 
 pub struct Placement {
     pub object: Arc<Object>,
     meta: Meta,
+    pub status: Status,
     policy: Policy,
     pub is_external: bool,
     max_unavailable: IntOrString,
     max_surge: IntOrString,
     pub waiting_period: SignedDuration,
     pub apply_strategy: Value,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Status {
+    pub conditions: Conditions,
+    placement_statuses: Vec<ClusterStatus>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct ClusterStatus {
+    /// Empty where the scheduler has found none.
+    cluster_name: String,
+}
+
+impl Status {
+    pub fn clusters(&self) -> impl Iterator<Item = &String> {
+        let names = self.placement_statuses.iter().map(|one| &one.cluster_name);
+        names.filter(|name| !name.is_empty())
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -106,9 +128,11 @@ pub fn without_false(mut strategy: Value) -> Value {
 impl Placement {
     pub fn new(object: &Arc<Object>) -> Result<Self, Problem> {
         let Spec { policy, strategy } = object.with_defaults()?.decode_spec()?;
+        let head: View<Ignored, Status> = object.decode_head()?;
         Ok(Self {
             object: object.clone(),
-            meta: object.meta()?,
+            meta: head.metadata,
+            status: head.status,
             policy,
             is_external: strategy.r#type == StrategyType::External,
             max_unavailable: strategy.rolling_update.max_unavailable,
@@ -118,6 +142,11 @@ impl Placement {
             ),
             apply_strategy: without_false(strategy.apply_strategy),
         })
+    }
+
+    /// Those that PickFixed names.
+    pub fn cluster_names(&self) -> &[String] {
+        &self.policy.cluster_names
     }
 
     pub fn setup(&self, resources: Resources, is_uncertain: bool) -> Setup {

@@ -4,7 +4,8 @@ use super::binding::StoredBinding;
 use super::engine::{ClusterState, PlacementEngine};
 use super::eviction::StoredEviction;
 use super::placement::Placement;
-use crate::controllers::{Context, LoadedRollout};
+use super::wording;
+use crate::controllers::{Assessment, Context, LoadedRollout, Objection};
 use crate::engine::{Step, TargetStatus};
 use crate::k8s::{Kind, Object};
 
@@ -26,6 +27,8 @@ pub struct LoadedPlacement<'a> {
 #[derive(Clone)]
 pub enum Gap<'a> {
     Bindings(&'static Kind),
+    /// The status lists these clusters, and the input has no binding for them.
+    BindingsOf(Vec<String>),
     Snapshots(&'static Kind),
     Members,
     /// Their effect runs through the scheduler, or through a snapshot that does not exist yet.
@@ -54,6 +57,10 @@ impl<'a> LoadedRollout for LoadedPlacement<'a> {
 
     fn target_names(&self) -> &[String] {
         &self.clusters
+    }
+
+    fn objections(&self, state: &Assessment<'_, PlacementEngine>) -> Vec<Objection> {
+        wording::objections(self, state.phase.is_done())
     }
 
     fn gaps(&self, _: &Step<'_, PlacementEngine>, targets: &[ClusterState]) -> Vec<Gap<'a>> {

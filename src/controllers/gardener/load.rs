@@ -15,12 +15,10 @@ use crate::controllers::{Context, Inputs, Loader, nodes};
 use crate::engine::TargetId;
 use crate::k8s::{Object, View};
 use crate::problem::Problem;
-use crate::words;
 
 pub struct GardenerLoader<'a> {
     cx: Context<'a>,
     in_place: Vec<&'a Arc<Object>>,
-    others: Vec<&'a Arc<Object>>,
     /// How many shoot clusters have a rollout in scope.
     shoots: usize,
     sets: SetIndex<'a>,
@@ -28,9 +26,10 @@ pub struct GardenerLoader<'a> {
 
 impl<'a> GardenerLoader<'a> {
     pub fn new(cx: Context<'a>) -> Result<Self, Problem> {
-        let (in_place, others): (Vec<_>, Vec<_>) = cx
+        let in_place: Vec<_> = cx
             .in_scope(&DEPLOYMENT)
-            .partition(|object| deployment::is_in_place(object));
+            .filter(|object| deployment::is_in_place(object))
+            .collect();
         // One namespace of the seed is one shoot cluster.
         let namespaces: BTreeSet<&str> = in_place
             .iter()
@@ -41,7 +40,6 @@ impl<'a> GardenerLoader<'a> {
             sets: SetIndex::new(cx.store, &namespaces)?,
             shoots: namespaces.len(),
             in_place,
-            others,
         })
     }
 
@@ -99,7 +97,14 @@ impl<'a> Loader<'a> for GardenerLoader<'a> {
         let needs_nodes = machines
             .iter()
             .any(|machine| !sets[machine.set].set.is_new && machine.node != NodeState::Unassigned);
+        let counted = status["replicas"].as_i64().unwrap_or(0);
+        let loaded = machines.len() as i64;
+        let is_short = loaded < counted
+            && self.cx.store.is_loaded(&SET)
+            && self.cx.store.is_loaded(&MACHINE)
+            && !self.cx.store.is_listed(&MACHINE);
         let gaps = [
+            (Gap::Machines { counted, loaded }, is_short),
             (
                 Gap::NotLoaded(&SET),
                 has_sets && !self.cx.store.is_loaded(&SET),
@@ -144,14 +149,5 @@ impl<'a> Loader<'a> for GardenerLoader<'a> {
     /// Sets, Machines and Nodes are the controller's own to write.
     fn inputs(&self, _: &'a Object) -> Inputs<'a> {
         Inputs::default()
-    }
-
-    fn notes(&self) -> Vec<String> {
-        let names: Vec<String> = self.others.iter().map(|object| object.id()).collect();
-        let note = format!(
-            "Gardener: only InPlaceUpdate is modelled, so {} is left out.",
-            words::few(&names)
-        );
-        Vec::from_iter((!names.is_empty()).then_some(note))
     }
 }

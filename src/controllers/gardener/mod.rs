@@ -6,6 +6,7 @@ mod engine;
 mod kinds;
 mod load;
 mod machine;
+mod reach;
 mod rollout;
 mod sets;
 mod vocabulary;

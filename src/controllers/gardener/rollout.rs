@@ -2,9 +2,9 @@
 
 use super::engine::{DeploymentEngine, MachineState};
 use super::machine::MachineText;
-use crate::controllers::{Context, LoadedRollout};
+use crate::controllers::{Assessment, Context, LoadedRollout, Objection, Weight};
 use crate::engine::Step;
-use crate::k8s::{Kind, Object};
+use crate::k8s::{Ignored, Kind, Object, OnlyConditions, View};
 
 pub struct LoadedDeployment<'a> {
     pub cx: Context<'a>,
@@ -23,6 +23,11 @@ pub struct LoadedDeployment<'a> {
 pub enum Gap {
     /// The sets or the machines.
     NotLoaded(&'static Kind),
+    /// A status counts more machines than the input shows.
+    Machines {
+        counted: i64,
+        loaded: i64,
+    },
     Nodes,
     Rollback,
 }
@@ -41,6 +46,13 @@ impl LoadedRollout for LoadedDeployment<'_> {
 
     fn target_names(&self) -> &[String] {
         &self.names
+    }
+
+    fn objections(&self, _: &Assessment<'_, DeploymentEngine>) -> Vec<Objection> {
+        let head: View<Ignored, OnlyConditions> = self.object.decode_head().unwrap_or_default();
+        let failure = head.status.conditions.get("ReplicaFailure");
+        let failure = failure.filter(|failure| failure.is_true());
+        Vec::from_iter(failure.map(|it| Objection::failure(Weight::Fails, self.object, it)))
     }
 
     fn gaps(&self, _: &Step<'_, DeploymentEngine>, _: &[MachineState]) -> Vec<Gap> {

@@ -34,6 +34,11 @@ impl Wording for LoadedDeployment<'_> {
             Gap::NotLoaded(kind) => {
                 not_loaded(self.cx.store, kind, "it is not known which machines it has")
             }
+            Gap::Machines { counted, loaded } => Finding::incomplete(
+                format!("Its status counts {counted} machines, but the input shows {loaded}."),
+                "Add all of its MachineSets and Machines, or read the live cluster.",
+            )
+            .at(self.object, "status.replicas"),
             Gap::Nodes => nodes::unknown(
                 "which machines are selected or finished is only estimated, from conditions that lag",
             ),
@@ -85,7 +90,7 @@ impl Wording for LoadedDeployment<'_> {
                 Finding::warning(
                     Code::MachinesUnavailable,
                     message,
-                    "Repair the machine, or delete it.",
+                    "Repair the machine; or delete it, which drains it and replaces its VM.",
                 )
                 .about(about)
             }
@@ -239,7 +244,10 @@ fn update_failed(about: &[Target], max_unavailable: i64) -> Finding {
         message,
         "Repair the node, so that its updater reports success.",
     )
-    .way_out("Delete the Machine.", "It is replaced by a new VM.")
+    .way_out(
+        "Delete the Machine.",
+        "It is replaced by a new VM, and its local data is lost.",
+    )
     .way_out(
         "Raise maxUnavailable by 2 for each failed machine.",
         "The update that failed reaches more machines.",

@@ -28,6 +28,7 @@ pub const CLUSTER: Kind = Kind {
     ..Kind::new("cluster.karmada.io", &["v1alpha1"], "Cluster", "clusters")
 };
 pub const WORK: Kind = Kind {
+    is_per_cluster: true,
     slim: slim_work,
     ..Kind::new("work.karmada.io", &["v1alpha1"], "Work", "works")
 };

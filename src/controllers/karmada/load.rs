@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::engine::{Content, End, Freshness, Member, Mode, ServiceEngine, Setup};
-use super::kinds::{self, BINDING, CLUSTER, MULTI_CLUSTER_SERVICE, SERVICE, WORK};
+use super::engine::{Content, End, Freshness, Member, ServiceEngine, Setup};
+use super::gaps;
+use super::kinds::{self, CLUSTER, MULTI_CLUSTER_SERVICE, SERVICE, WORK};
 use super::manifest::Wanted;
 use super::objects::{
     Binding, BindingSpec, Cluster, MultiClusterService, Named, PurgeMode, StoredWork, binding_of,
 };
-use super::rollout::{Gap, LoadedService};
+use super::rollout::LoadedService;
 use crate::controllers::{Context, Inputs, Loader};
 use crate::k8s::{Object, Store};
 use crate::problem::Problem;
@@ -66,11 +67,15 @@ impl<'a> Loader<'a> for KarmadaLoader<'a> {
         }
 
         let mode = service.mode();
-        let gaps = if mode == Mode::CrossCluster {
-            gaps(store, &service, binding.as_ref())
-        } else {
-            Vec::new()
+        let loaded = gaps::Loaded {
+            store,
+            object,
+            service: &service,
+            binding: binding.as_ref(),
+            members: &members.0,
+            service_works: &service_works,
         };
+        let gaps = loaded.gaps();
         let mut owners = binding
             .iter()
             .flat_map(|binding| &binding.metadata.owner_references);
@@ -116,20 +121,6 @@ impl<'a> Loader<'a> for KarmadaLoader<'a> {
             pools: Vec::new(),
         }
     }
-}
-
-fn gaps(store: &Store, service: &MultiClusterService, binding: Option<&Binding>) -> Vec<Gap> {
-    let is_scheduled = binding.is_some_and(|binding| !binding.spec.clusters.is_empty());
-    let has_works = service.status.conditions.is_true("ServiceApplied") && store.is_loaded(&WORK);
-    let needs = [
-        (Gap::Clusters, &CLUSTER, true),
-        (Gap::Works, &WORK, is_scheduled),
-        (Gap::Bindings, &BINDING, has_works),
-    ];
-    needs
-        .into_iter()
-        .filter_map(|(gap, kind, is_needed)| (is_needed && !store.is_loaded(kind)).then_some(gap))
-        .collect()
 }
 
 impl Members {

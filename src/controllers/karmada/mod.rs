@@ -2,10 +2,12 @@
 
 mod admission;
 mod engine;
+mod gaps;
 mod kinds;
 mod load;
 mod manifest;
 mod objects;
+mod reach;
 mod rollout;
 mod vocabulary;
 mod wording;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::engine::{ClusterState, ServiceEngine};
 use super::objects::{Cluster, MultiClusterService, StoredWork};
-use crate::controllers::{Context, LoadedRollout};
+use crate::controllers::{Assessment, Context, LoadedRollout, Objection, Weight};
 use crate::engine::Step;
 use crate::k8s::Object;
 
@@ -24,12 +24,13 @@ pub struct LoadedService<'a> {
     pub gaps: Vec<Gap>,
 }
 
-/// A kind that was not loaded.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub enum Gap {
     Clusters,
     Works,
     Bindings,
+    /// Its status and its binding imply that the hub has this object, and the input lacks it.
+    Implied(String),
 }
 
 impl LoadedRollout for LoadedService<'_> {
@@ -46,6 +47,12 @@ impl LoadedRollout for LoadedService<'_> {
 
     fn target_names(&self) -> &[String] {
         &self.names
+    }
+
+    fn objections(&self, _: &Assessment<'_, ServiceEngine>) -> Vec<Objection> {
+        let applied = self.service.status.conditions.get("ServiceApplied");
+        let failure = applied.filter(|applied| applied.is_false());
+        Vec::from_iter(failure.map(|it| Objection::failure(Weight::Fails, self.object, it)))
     }
 
     fn gaps(&self, _: &Step<'_, ServiceEngine>, _: &[ClusterState]) -> Vec<Gap> {

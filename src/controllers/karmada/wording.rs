@@ -36,6 +36,13 @@ impl Wording for LoadedService<'_> {
 
     fn gap(&self, gap: &Gap) -> Finding {
         let (kind, so) = match gap {
+            Gap::Implied(what) => {
+                let message = format!(
+                    "Its status and its binding imply that the hub has {what}, which is not among the input."
+                );
+                return Finding::incomplete(message, "Add it, or read the live cluster.")
+                    .at(self.object, "spec");
+            }
             Gap::Clusters => (&kinds::CLUSTER, "its providers and consumers are not known"),
             Gap::Works => (&kinds::WORK, "it is not known which are due for a write"),
             Gap::Bindings => (&kinds::BINDING, "it is not known which Works are its own"),
@@ -53,7 +60,7 @@ impl Wording for LoadedService<'_> {
             Obstacle::BindingOwnedByOther => Finding::error(
                 Code::BindingOwnedByOther,
                 format!("The binding {}-service is controlled by an earlier Service of the same name, so the pass fails.", self.object.name),
-                "Wait for garbage collection, or delete the binding.",
+                "Wait for garbage collection. Deleting the binding is quicker, and removes the Service from the members until it is written again.",
             ),
             Obstacle::ApplyFailed => on_clusters(Code::ServiceApplyFailed, "The Service cannot be applied on", "Mend what the message names; it is retried without limit."),
             Obstacle::NotRegistered => on_clusters(Code::ClusterNotRegistered, "Karmada has no cluster named", "Correct the name, or join the cluster."),
@@ -65,7 +72,7 @@ impl Wording for LoadedService<'_> {
             Obstacle::Unschedulable => on_clusters(
                 Code::ClusterUnschedulable,
                 "A taint, or a missing Service API, keeps the Service from",
-                "Remove the taint, which a MultiClusterService cannot tolerate, or mend the cluster's API discovery.",
+                "Mend the cluster's API discovery, or the cause of the taint, which a MultiClusterService cannot tolerate. Removing the taint opens the cluster to every other workload too.",
             ),
             Obstacle::NoEndpointSliceApi => on_clusters(
                 Code::NoEndpointSliceApi,
@@ -80,7 +87,7 @@ impl Wording for LoadedService<'_> {
             Obstacle::RemovalOverdue { since, is_ready: false } => on_clusters(
                 Code::ClusterNotReady,
                 "The Service Work is being deleted, but cannot be removed as long as this is not ready:",
-                "Restore the cluster, or unjoin it.",
+                "Restore the cluster. Unjoining it ends the wait too, and takes it out of every propagation.",
             )
             .since(*since),
             Obstacle::Overridden(clusters) => {
@@ -221,7 +228,7 @@ impl LoadedService<'_> {
         Finding::error(
             Code::MarkerTerminating,
             message,
-            "Clear the finalizer that holds it.",
+            "Find out why its finalizer is not cleared. Clearing it by hand can leave EndpointSlices of that provider behind.",
         )
         .targets(names)
     }

@@ -45,9 +45,21 @@ pub fn hub_status(engine: &ReplicaSetEngine, mut status: HubStatus) -> HubStatus
             };
         }
         Mode::OwnerLabelTooLong => set("ManifestworkApplied", "NotAsExpected"),
-        Mode::Deleting | Mode::ControllerDown => {}
+        Mode::Deleting | Mode::ControllerDown | Mode::GateOff => {}
     }
     status
+}
+
+/// Whether the controller wrote `stored` for the works as they are, and saw that some are missing.
+pub fn is_current(engine: &ReplicaSetEngine, stored: &HubStatus) -> bool {
+    let mut tally = Tally::default();
+    for (id, _) in engine.setup.each_ref() {
+        tally.add(engine, id);
+    }
+    let rolled_out = stored.conditions.get("PlacementRolledOut");
+    !stored.conditions.is_empty()
+        && tally.summary == stored.summary
+        && rolled_out.is_none_or(|reason| reason != "Complete")
 }
 
 /// Over the refs that the last pass got through.

@@ -5,18 +5,22 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::cluster_manager::WorkSettings;
 use super::placement::{Placement, Scheduler, Selection};
 use super::release::{self, Release};
 use super::{kinds, replica_set};
 use crate::controllers::Context;
+use crate::k8s::schema::Version;
 use crate::k8s::{Condition, Ignored, Object, ObjectKey, OnlyConditions, View};
 use crate::problem::Problem;
 
 pub struct Inventory<'a> {
     pub cx: Context<'a>,
     pub release: Release,
+    pub crds: Version,
     /// A ManifestWorkReplicaSet whose `minSuccessTime` stops the controller for all of them.
     pub stopped_by: Option<&'a Arc<Object>>,
+    pub settings: WorkSettings<'a>,
     pub scheduler: Scheduler<'a>,
     placements: RefCell<HashMap<ObjectKey, Rc<Placement>>>,
     selections: RefCell<HashMap<ObjectKey, Rc<Selection>>>,
@@ -33,7 +37,9 @@ impl<'a> Inventory<'a> {
         Self {
             cx,
             release: release::choose(&cx).0,
+            crds: release::crds(&cx),
             stopped_by: on_hub.find(|set| replica_set::has_unreadable_soak(set)),
+            settings: WorkSettings::new(cx.store),
             scheduler: Scheduler::new(cx),
             placements: RefCell::default(),
             selections: RefCell::default(),
@@ -112,6 +118,20 @@ impl<'a> Inventory<'a> {
             .get("ManagedClusterConditionAvailable")
             .cloned())
     }
+}
+
+/// By the value of their owner label, the works in scope whose ManifestWorkReplicaSet is not there.
+pub fn ownerless<'a>(cx: &Context<'a>) -> impl Iterator<Item = (&'a str, &'a [Arc<Object>])> {
+    let Context { store, scope, .. } = *cx;
+    let is_gone = move |owner: &str| {
+        let (namespace, name) = owner.split_once('.').unwrap_or_default();
+        let mut limits = scope.namespaces.iter().chain(&store.namespaces);
+        scope.name.is_none()
+            && limits.all(|namespaces| namespaces.contains(namespace))
+            && store.get(&kinds::REPLICA_SET, namespace, name).is_none()
+    };
+    let all = store.by_label(&kinds::WORK, kinds::OWNER).into_iter();
+    all.filter(move |(owner, _)| is_gone(owner))
 }
 
 fn cached<T>(

@@ -35,6 +35,7 @@ pub const REPLICA_SET: Kind = Kind {
 };
 pub const WORK: Kind = Kind {
     role: Role::Replica,
+    is_per_cluster: true,
     slim: slim_work,
     ..Kind::new(WORK_GROUP, &["v1"], "ManifestWork", "manifestworks")
 };
@@ -74,23 +75,44 @@ pub const BINDING: Kind = Kind {
         "managedclustersetbindings",
     )
 };
-pub const SCORE: Kind = Kind::new(
-    CLUSTER_GROUP,
-    &["v1alpha1"],
-    "AddOnPlacementScore",
-    "addonplacementscores",
-);
+pub const SCORE: Kind = Kind {
+    is_per_cluster: true,
+    ..Kind::new(
+        CLUSTER_GROUP,
+        &["v1alpha1"],
+        "AddOnPlacementScore",
+        "addonplacementscores",
+    )
+};
 pub const CLUSTER_MANAGER: Kind = Kind {
     namespaced: false,
     slim: |manager| {
         retain(manager, "", &["apiVersion", "kind", "metadata", "spec"]);
-        retain(manager, "/spec", &["workImagePullSpec"]);
+        retain(
+            manager,
+            "/spec",
+            &["workImagePullSpec", "workConfiguration"],
+        );
     },
     ..Kind::new(
         "operator.open-cluster-management.io",
         &["v1"],
         "ClusterManager",
         "clustermanagers",
+    )
+};
+/// Red Hat's operator, which tells the release where images are digests.
+pub const ENGINE: Kind = Kind {
+    namespaced: false,
+    slim: |engine| {
+        retain(engine, "", &["apiVersion", "kind", "metadata", "status"]);
+        retain(engine, "/status", &["currentVersion"]);
+    },
+    ..Kind::new(
+        "multicluster.openshift.io",
+        &["v1"],
+        "MultiClusterEngine",
+        "multiclusterengines",
     )
 };
 
@@ -104,6 +126,7 @@ pub const ALL: &[&Kind] = &[
     &BINDING,
     &SCORE,
     &CLUSTER_MANAGER,
+    &ENGINE,
 ];
 
 /// The value of the `OWNER` label on a ManifestWorkReplicaSet's works.
@@ -123,7 +146,7 @@ fn slim_work(work: &mut Value) {
             return false;
         };
         conditions.retain(|condition| match condition["type"].as_str() {
-            Some("Applied" | "Available") => condition["status"] != "True",
+            Some("Applied" | "Available" | "StatusFeedbackSynced") => condition["status"] != "True",
             Some("Degraded" | "Progressing") => condition["status"] == "True",
             _ => false,
         });

@@ -14,6 +14,7 @@ use super::placement::Selection;
 use super::replica_set::{PlacementRef, ReplicaSet};
 use super::rollout::LoadedReplicaSet;
 use super::template::Template;
+use super::webhook;
 use super::work_status::WorkStatus;
 use crate::controllers::strategy::{DecisionGroup, DecisionGroups};
 use crate::engine::{Revision, TargetId, Workload};
@@ -27,7 +28,7 @@ pub fn rollout<'a>(
     inventory: &Rc<Inventory<'a>>,
     object: &'a Arc<Object>,
 ) -> Result<LoadedReplicaSet<'a>, Problem> {
-    let set = ReplicaSet::new(object, inventory.release)?;
+    let set = ReplicaSet::new(object, inventory.crds)?;
     let selections = set
         .refs
         .iter()
@@ -65,7 +66,12 @@ pub fn rollout<'a>(
     }
     let work_objects = reader.objects;
 
-    let setup = Rc::new(setup(inventory, &set, &selections, &clusters));
+    let setup = Rc::new(Setup {
+        // Where the hub has stored a work with this template, no webhook stands in its way.
+        is_refused: !webhook::refusals(&set.template, inventory.release).is_empty()
+            && !works.iter().flatten().any(|work| work.is_up_to_date),
+        ..setup(inventory, &set, &selections, &clusters)
+    });
     let unreachable = outages.iter().map(Option::is_some).collect();
     let key = |group: &PlacementGroup| Group {
         index: group.index,
@@ -120,6 +126,8 @@ fn setup(
 ) -> Setup {
     let mode = if set.meta.is_deleting() {
         Mode::Deleting
+    } else if inventory.settings.gate_off.is_some() {
+        Mode::GateOff
     } else if inventory.stopped_by.is_some() {
         Mode::ControllerDown
     } else if kinds::owner(&set.object).len() > LABEL_VALUE_LENGTH {
@@ -161,6 +169,7 @@ fn setup(
             degraded: template.reports("Degraded"),
         },
         has_labels: extra_labels(&set.object).next().is_some(),
+        is_refused: false,
         last_change: set.last_change(),
     }
 }

@@ -1,6 +1,7 @@
 //! Open Cluster Management's ManifestWorkReplicaSet, releases 1.0 to 1.3.
 
 mod admission;
+mod cluster_manager;
 mod engine;
 mod hub_status;
 mod inventory;
@@ -8,13 +9,16 @@ mod kinds;
 mod load;
 mod overview;
 mod placement;
+mod placement_changes;
 mod queries;
+mod reach;
 mod release;
 mod replica_set;
 mod rollout;
 mod schema;
 mod template;
 mod vocabulary;
+mod webhook;
 mod wording;
 mod work_status;
 
@@ -31,7 +35,7 @@ use super::{
 };
 use crate::k8s::{Kind, Object, Store};
 use crate::problem::Problem;
-use crate::report::{Finding, Model, Placement, Vocabulary};
+use crate::report::{Finding, Model, Placement, PlacementChange, Vocabulary};
 
 pub struct Ocm;
 
@@ -63,8 +67,8 @@ impl Controller for Ocm {
         release::choose(cx).1
     }
 
-    fn release_flag(&self) -> Option<ReleaseFlag> {
-        Some(release::FLAG)
+    fn release_flags(&self) -> &'static [ReleaseFlag] {
+        &release::FLAGS
     }
 
     fn scheduler(&self) -> Option<&dyn Scheduler> {
@@ -81,10 +85,11 @@ impl Controller for Ocm {
             .in_scope(&REPLICA_SET)
             .map(|set| set.name.as_str())
             .collect();
-        let owners: HashSet<String> = cx
+        let mut owners: HashSet<String> = cx
             .in_scope(&REPLICA_SET)
             .map(|set| kinds::owner(set))
             .collect();
+        owners.extend(inventory::ownerless(cx).map(|(owner, _)| owner.to_owned()));
         let is_needed = |object: &&Arc<Object>| {
             let is_own_work = || {
                 *object.kind == WORK
@@ -149,5 +154,16 @@ impl<'a> Loader<'a> for Rc<Inventory<'a>> {
 
     fn review(&self, object: &'a Arc<Object>) -> Result<Review, Problem> {
         wording::review(self, object)
+    }
+
+    fn findings(&self) -> Vec<Finding> {
+        wording::ownerless_works(self)
+    }
+
+    fn placement_changes(
+        &self,
+        before: &Self,
+    ) -> Result<(Vec<PlacementChange>, Vec<Finding>), Problem> {
+        placement_changes::between(before, self)
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::kinds::{
-    self, BINDING, CLUSTER, CLUSTER_MANAGER, CLUSTER_SET, DECISION, PLACEMENT, REPLICA_SET, SCORE,
-    WORK,
+    self, BINDING, CLUSTER, CLUSTER_MANAGER, CLUSTER_SET, DECISION, ENGINE, PLACEMENT, REPLICA_SET,
+    SCORE, WORK,
 };
 use super::placement;
 use crate::controllers::{Fetch, Need, Purpose, Query};
@@ -39,6 +39,10 @@ pub fn queries(fetch: &Fetch<'_>) -> Vec<Query> {
                 .as_ref()
                 .map(|_| decisions(Need::Extra)),
         );
+    } else if (fetch.is_done)(&DECISION) && fetch.store.count(&PLACEMENT) > 0 {
+        // These tell whether the stored decisions are stale.
+        queries.push(Query::new(&CLUSTER_SET, Need::Extra));
+        queries.extend(fetch.scoped(&Query::new(&BINDING, Need::Extra)));
     }
     queries
 }
@@ -46,6 +50,7 @@ pub fn queries(fetch: &Fetch<'_>) -> Vec<Query> {
 fn rollouts(fetch: &Fetch<'_>) -> Vec<Query> {
     let mut queries = fetch.scoped(&Query::new(&REPLICA_SET, Need::Required));
     queries.push(Query::new(&CLUSTER_MANAGER, Need::Optional));
+    queries.push(Query::new(&ENGINE, Need::Extra));
     // Those of other namespaces show the release, name collisions and values that stop the hub.
     queries.extend(
         fetch
@@ -68,7 +73,10 @@ fn rollouts(fetch: &Fetch<'_>) -> Vec<Query> {
             .map(|object| kinds::owner(object))
             .collect();
         // Where rollouts could not be listed, works are tried too, so that one error names both.
-        if !owners.is_empty() || !fetch.store.is_listed(&REPLICA_SET) {
+        if fetch.scope.is_whole_hub() {
+            // Those of a rollout that is gone, too.
+            queries.push(Query::new(&WORK, Need::Required).labelled(kinds::OWNER));
+        } else if !owners.is_empty() || !fetch.store.is_listed(&REPLICA_SET) {
             queries.push(Query::new(&WORK, Need::Required).labelled_in(kinds::OWNER, owners));
         }
     }

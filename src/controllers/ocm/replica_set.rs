@@ -7,11 +7,10 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::release::Release;
 use super::schema;
 use super::template::Template;
 use crate::controllers::strategy::{RolloutStrategy, StrategyType};
-use crate::k8s::schema::ConformedSpec;
+use crate::k8s::schema::{ConformedSpec, Version};
 use crate::k8s::{Conditions, Ignored, Meta, Object, View, duration};
 use crate::problem::Problem;
 use crate::report::{HubStatus, HubSummary};
@@ -38,9 +37,9 @@ pub struct ReplicaSetStatus {
 }
 
 impl ReplicaSet {
-    pub fn new(object: &Arc<Object>, release: Release) -> Result<Self, Problem> {
+    pub fn new(object: &Arc<Object>, crds: Version) -> Result<Self, Problem> {
         let head: View<Ignored, ReplicaSetStatus> = object.decode_head()?;
-        let spec = ConformedSpec::new(object, &schema::REPLICA_SET, release.version())?;
+        let spec = ConformedSpec::new(object, &schema::REPLICA_SET, crds)?;
         let reference = |entry: &Value| PlacementRef {
             name: entry["name"].as_str().unwrap_or_default().to_owned(),
             strategy: Rc::new(RolloutStrategy::new(&entry["rolloutStrategy"])),

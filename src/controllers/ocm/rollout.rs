@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use super::engine::{ClusterState, Mode, RefId, ReplicaSetEngine, Work};
 use super::inventory::Inventory;
-use super::kinds;
 use super::placement::{Placement, Selection};
 use super::release::Release;
 use super::replica_set::ReplicaSet;
-use crate::controllers::{LoadedRollout, Refusal};
+use super::{kinds, wording};
+use crate::controllers::{Assessment, LoadedRollout, Objection, Refusal};
 use crate::engine::{Step, TargetId};
 use crate::k8s::{Condition, Kind, Object};
 use crate::problem::Problem;
@@ -36,6 +36,8 @@ pub enum Gap {
         counted: usize,
         loaded: usize,
     },
+    /// The works go through this driver, and are not in the API server.
+    Broker(String),
     /// The ref's Placement is not in the input, and nor is anything else of a hub.
     HubState(RefId),
     Selection(Rc<Selection>),
@@ -115,7 +117,8 @@ impl LoadedRollout for LoadedReplicaSet<'_> {
 
     fn gaps(&self, _: &Step<'_, ReplicaSetEngine>, _: &[ClusterState]) -> Vec<Gap> {
         let setup = &self.engine.setup;
-        let mut gaps = Vec::from_iter(self.missing_works());
+        let broker = self.inventory.settings.broker.clone().map(Gap::Broker);
+        let mut gaps = Vec::from_iter(broker.or_else(|| self.missing_works()));
         if setup.mode != Mode::Deleting {
             gaps.extend(
                 setup
@@ -124,6 +127,10 @@ impl LoadedRollout for LoadedReplicaSet<'_> {
             );
         }
         gaps
+    }
+
+    fn objections(&self, state: &Assessment<'_, ReplicaSetEngine>) -> Vec<Objection> {
+        wording::objections(self, state)
     }
 
     fn unreadable(&self) -> Option<Problem> {

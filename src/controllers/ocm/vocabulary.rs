@@ -33,6 +33,10 @@ codes! {
     ConfigMatchesNothing = "config-matches-nothing",
     NoUnreachableToleration = "no-unreachable-toleration",
     DottedName = "dotted-name",
+    PlacementRecreated = "placement-recreated",
+    DuplicateWorks = "duplicate-works",
+    DecisionsStale = "decisions-stale",
+    OwnerlessWorks = "ownerless-works",
     HubBehind = "hub-behind",
 }
 

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::template;
-use crate::k8s::Conditions;
+use crate::k8s::{Condition, Conditions};
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -41,22 +41,29 @@ const TROUBLES: [(&str, bool); 4] = [
     ("Progressing", true),
 ];
 
+impl ManifestStatus {
+    fn title(&self) -> String {
+        let meta = &self.resource_meta;
+        template::title(&meta.kind, &meta.namespace, &meta.name)
+    }
+}
+
 impl WorkStatus {
+    /// The conditions of single manifests, each with its manifest's title. Only troubles are loaded.
+    pub fn of_manifests(&self) -> impl Iterator<Item = (String, &Condition)> {
+        self.resource_status.manifests.iter().flat_map(|manifest| {
+            let conditions = manifest.conditions.0.iter();
+            conditions.map(|condition| (manifest.title(), condition))
+        })
+    }
+
     /// The agent's own words on what is wrong or under way, the failing manifest first.
     pub fn message(&self) -> Option<String> {
         TROUBLES.into_iter().find_map(|trouble| {
             let overall = words(&self.conditions, trouble)?;
             let of_manifest = self.resource_status.manifests.iter().find_map(|manifest| {
-                let ResourceMeta {
-                    kind,
-                    namespace,
-                    name,
-                } = &manifest.resource_meta;
                 let words = words(&manifest.conditions, trouble)?;
-                Some(format!(
-                    "{}: {words}",
-                    template::title(kind, namespace, name)
-                ))
+                Some(format!("{}: {words}", manifest.title()))
             });
             of_manifest.or_else(|| (overall != "ConditionRulesAggregated").then(|| overall.clone()))
         })

@@ -106,8 +106,8 @@ fn read(bytes: &[u8], mode: ReadMode) -> Outcome {
     let mut faulty: Vec<_> = faults.map(|(kind, _)| kind.name).collect();
     faulty.sort_unstable();
     Ok(Reading {
+        skipped: contents.skipped(),
         objects: contents.objects.into_iter().map(Record).collect(),
-        skipped: contents.skipped,
         snapshot_markers: contents.markers.len(),
         faulty,
     })

@@ -134,7 +134,7 @@ impl Run {
             LazyLock::new(|| validator("docs/schema/placement.json"));
         let report: Value =
             serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("no JSON: {self:?}"));
-        let schema = if report.get("placements").is_some() {
+        let schema = if report.get("rollouts").is_none() {
             &PLACEMENT
         } else {
             &REPORT

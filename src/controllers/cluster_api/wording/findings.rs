@@ -38,6 +38,24 @@ pub fn gap(rollout: &LoadedCluster<'_>, gap: &Gap<'_>) -> Finding {
                 pool.title()
             ));
         }
+        Gap::Worker { kind, name } => Finding::incomplete(
+            format!(
+                "Its topology is reconciled, but the {} of {name} is not among the input.",
+                kinds::of_worker(*kind).name
+            ),
+            "Add it, or read the live cluster.",
+        ),
+        Gap::SomeMachines {
+            deployment,
+            counted,
+            loaded,
+        } => Finding::incomplete(
+            format!(
+                "{} counts {counted} Machines, but the input holds {loaded}.",
+                deployment.title()
+            ),
+            "Add them, or read the live cluster.",
+        ),
         Gap::Class => not_loaded(store, &kinds::CLASS, "its upgrade plan is not known"),
         Gap::ControlPlane { kind, name } => Finding::incomplete(
             format!("The control plane, {kind} {name}, is not among the input."),
@@ -79,7 +97,7 @@ pub fn stall(
         Obstacle::Paused => Finding::warning(
             Code::Paused,
             "The Cluster is paused, so nothing is written.",
-            "Clear spec.paused, and remove the annotation cluster.x-k8s.io/paused.",
+            "Clear spec.paused, and remove the annotation cluster.x-k8s.io/paused. All that is pending then happens, deletions included.",
         ),
         Obstacle::NoPlan(why) => no_plan(why).particular_to(why),
         Obstacle::PlanUnknown => Finding::warning(

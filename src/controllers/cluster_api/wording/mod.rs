@@ -1,6 +1,7 @@
 //! A Cluster's upgrade in English.
 
 mod findings;
+mod machines;
 
 use super::engine::{
     Cause, Deferral, Hold, Member, Obstacle, PartState, Scale, TopologyEngine, WorkerKind,
@@ -10,7 +11,7 @@ use super::rollout::{Gap, LoadedCluster};
 use super::version::Version;
 use crate::controllers::{self, Wording};
 use crate::engine::{Stall, Verb, Write};
-use crate::report::{Action, Fact, Finding, Target};
+use crate::report::{Action, Fact, Finding, Phase, Target};
 use crate::words;
 
 type Assessment<'e> = controllers::Assessment<'e, TopologyEngine>;
@@ -36,6 +37,11 @@ impl<'a> Wording for LoadedCluster<'a> {
     fn stall(&self, stall: &Stall<Obstacle>, about: &[Target], state: &Assessment<'_>) -> Finding {
         findings::stall(self, &stall.kind, about, &state.step.after.settled)
             .at(self.object, "spec.topology")
+    }
+
+    fn hazards(&self, state: &Assessment<'_>) -> Vec<Finding> {
+        let is_running = state.phase != Phase::Deleting;
+        Vec::from_iter(machines::removed(self).filter(|_| is_running))
     }
 
     fn action(&self, write: &Write<Cause>, action: Action) -> Action {

@@ -1,9 +1,11 @@
 //! A Fleet placement in English.
 
 mod evictions;
+mod objections;
 mod stalls;
 
 pub use evictions::orphan;
+pub use objections::all as objections;
 
 use super::engine::{
     Binding, BindingState, Cause, ClusterState, Obstacle, Pick, PlacementEngine, scale,
@@ -15,7 +17,7 @@ use crate::controllers::wording::{self, not_loaded};
 use crate::controllers::{self, Wording};
 use crate::engine::{Stall, TargetId, Write};
 use crate::k8s::IntOrString;
-use crate::report::{Action, Fact, Finding, Next, Target};
+use crate::report::{Action, Fact, Finding, Next, SideEffect, Target};
 use crate::words;
 
 type Assessment<'e> = controllers::Assessment<'e, PlacementEngine>;
@@ -48,6 +50,19 @@ impl<'a> Wording for LoadedPlacement<'a> {
         let (store, object) = (self.cx.store, &self.placement.object);
         match gap {
             Gap::Bindings(kind) => not_loaded(store, kind, "its clusters are not known"),
+            Gap::BindingsOf(clusters) => {
+                let message = format!(
+                    "Its status lists {}, but the input holds no binding for that.",
+                    words::few(clusters)
+                );
+                let fix = format!(
+                    "Add them all: kubectl get {} -l {}={} -o yaml",
+                    kinds::children(object.kind).0.resource(),
+                    kinds::PARENT,
+                    object.name
+                );
+                Finding::incomplete(message, fix).at(object, "status")
+            }
             Gap::Snapshots(kind) => {
                 not_loaded(store, kind, "it is not known which clusters are outdated")
             }
@@ -97,6 +112,7 @@ impl<'a> Wording for LoadedPlacement<'a> {
             );
             findings.push(
                 finding
+                    .with(SideEffect::Changes)
                     .targets(patched)
                     .at(&self.placement.object, "spec.strategy.applyStrategy"),
             );

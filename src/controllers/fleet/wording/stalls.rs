@@ -46,7 +46,7 @@ pub fn finding(rollout: &LoadedPlacement<'_>, obstacle: &Obstacle, about: &[Targ
             Finding::error(
                 Code::DuplicateBindings,
                 message,
-                "Delete the surplus binding.",
+                "Delete the surplus binding. That can remove its resources from the cluster until the other applies them again.",
             )
             .targets([name])
         }
@@ -78,7 +78,7 @@ pub fn finding(rollout: &LoadedPlacement<'_>, obstacle: &Obstacle, about: &[Targ
             Finding::warning(
                 Code::SurgeSlotsHeld,
                 message,
-                "Evict it, or raise maxSurge.",
+                "Raise maxSurge; or evict it, which removes the resources there.",
             )
             .targets(holders)
         }
@@ -107,7 +107,7 @@ pub fn finding(rollout: &LoadedPlacement<'_>, obstacle: &Obstacle, about: &[Targ
             };
             let message =
                 format!("The placement wants {wanted} clusters, but has {scheduled}{effect}.");
-            let fix = "Lower the number, add clusters, or raise maxUnavailable.";
+            let fix = "Add clusters, raise maxUnavailable, or lower the number to what is scheduled. Any lower removes the resources from a cluster.";
             Finding::warning(Code::TooFewClusters, message, fix).particular_to((wanted, scheduled))
         }
         Obstacle::NoClusterPicked => Finding::error(
@@ -144,7 +144,7 @@ pub fn finding(rollout: &LoadedPlacement<'_>, obstacle: &Obstacle, about: &[Targ
             Finding::error(
                 Code::ClustersNotReady,
                 message,
-                "Raise one of the two, or evict a cluster that is not ready.",
+                "Raise one of the two; or evict a cluster that is not ready, which removes the resources there.",
             )
             .targets(rollout.names(idle))
             .particular_to((

@@ -31,15 +31,13 @@ pub fn admit(cx: &Context<'_>, object: &Object) -> Admission {
         is_too_large = spec["replicas"].as_i64() > Some(MOST_REPLICAS.into());
         Vec::new()
     });
-    // The API server takes it and the loader does not. `check` then shows findings only if a
-    // field is named as refused.
+    // The API server takes it and the loader does not.
     if is_too_large && admission.refused.is_none() {
         let finding = Finding::incomplete(
             format!("spec.replicas is over {MOST_REPLICAS}, the most that mwrs plans for."),
             "Check the number: the API server accepts it.",
         );
         admission.findings.push(finding.at(object, "spec.replicas"));
-        admission.refused = Some("spec.replicas".into());
     }
     admission
 }

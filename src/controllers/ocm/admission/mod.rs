@@ -42,7 +42,7 @@ pub fn admit(cx: &Context<'_>, object: &Object) -> Admission {
             .as_ref()
             .is_some_and(|spec| spec.contains(MANAGED_NAMESPACES))
         {
-            request.release = release::choose(cx).0.version();
+            request.release = release::crds(cx);
         }
         request.admit(|_| Vec::new())
     } else {

@@ -80,7 +80,7 @@ impl Passes<'_> {
     fn pass(&mut self) -> Vec<RefOutcome> {
         let setup = self.engine.setup.clone();
         match setup.mode {
-            Mode::ControllerDown | Mode::OwnerLabelTooLong => return Vec::new(),
+            Mode::ControllerDown | Mode::GateOff | Mode::OwnerLabelTooLong => return Vec::new(),
             Mode::Deleting => {
                 self.delete_everywhere(|_| true, Why::RolloutDeleted);
                 return Vec::new();
@@ -123,8 +123,10 @@ impl Passes<'_> {
                 .collect()
         };
         let (departed, first) = (state.departed.clone(), self.engine.setup.refs[id].first);
-        for cluster in to_apply {
-            self.apply(id, cluster);
+        if !self.engine.setup.is_refused {
+            for cluster in to_apply {
+                self.apply(id, cluster);
+            }
         }
         for cluster in departed {
             self.delete(

@@ -22,6 +22,8 @@ pub struct Setup {
     pub rules: Rules,
     /// Whether the ManifestWorkReplicaSet has labels to copy to its works.
     pub has_labels: bool,
+    /// Whether the webhook refuses every work that has the template.
+    pub is_refused: bool,
     /// The last time that the ManifestWorkReplicaSet itself is known to have changed.
     pub last_change: Option<Timestamp>,
 }
@@ -33,6 +35,8 @@ pub enum Mode {
     /// The controller cannot list works by an invalid label.
     OwnerLabelTooLong,
     ControllerDown,
+    /// The feature gate is off, so there is no controller.
+    GateOff,
 }
 
 /// A `key: null` in the template's manifests.

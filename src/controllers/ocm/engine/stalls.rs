@@ -14,6 +14,8 @@ use crate::engine::{Effect, Progress, RowId, Stall, Step, TargetId, TargetStatus
 pub enum Obstacle {
     OwnerLabelTooLong,
     ControllerDown,
+    GateOff,
+    WorksRefused,
     NoRefs,
     BadGroupIndex(RefId),
     RefSkipped(RefId),
@@ -79,13 +81,16 @@ pub fn stalls(step: &Step<'_, ReplicaSetEngine>, targets: &[ClusterState]) -> Ve
     }
     search.controller();
     search.placements();
+    if step.before.setup.is_refused {
+        search.add(Obstacle::WorksRefused, Effect::Halts);
+    }
     search.endless_writes();
     let unhalted = search.halts();
     search.clusters();
     search.health_rule();
     search.failures(&unhalted);
     search.hidden_groups();
-    if has_had_every_turn(step, targets) {
+    if step.before.setup.mode != Mode::GateOff && has_had_every_turn(step, targets) {
         search
             .found
             .iter_mut()
@@ -167,6 +172,7 @@ impl Search<'_> {
         match setup.mode {
             Mode::OwnerLabelTooLong => self.add(Obstacle::OwnerLabelTooLong, Effect::Halts),
             Mode::ControllerDown => self.add(Obstacle::ControllerDown, Effect::Halts),
+            Mode::GateOff => self.add(Obstacle::GateOff, Effect::Halts),
             Mode::Running | Mode::Deleting => {}
         }
         if setup.refs.is_empty() {

@@ -44,6 +44,7 @@ fn setup(refs: Vec<RefSetup>) -> Setup {
             degraded: true,
         },
         has_labels: false,
+        is_refused: false,
         last_change: None,
     }
 }

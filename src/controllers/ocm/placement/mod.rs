@@ -3,6 +3,7 @@
 pub mod cel;
 mod clusters;
 mod decisions;
+pub mod drift;
 mod scheduler;
 mod score;
 mod selection;

@@ -5,6 +5,8 @@ use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use jiff::Timestamp;
+
 use super::cel::{self, Refusal, Verdict};
 use super::clusters::{self, Cluster, ManagedClusters};
 use super::decisions;
@@ -21,6 +23,7 @@ pub struct Scheduler<'a> {
     pub cx: Context<'a>,
     clusters: OnceCell<Result<ManagedClusters, Problem>>,
     listings: OnceCell<Result<Listings, Problem>>,
+    clusters_edited: OnceCell<Option<Timestamp>>,
 }
 
 #[derive(Default)]
@@ -38,7 +41,20 @@ impl<'a> Scheduler<'a> {
             cx,
             clusters: OnceCell::new(),
             listings: OnceCell::new(),
+            clusters_edited: OnceCell::new(),
         }
+    }
+
+    /// The last edit of any cluster, set or binding that `managedFields` date.
+    pub fn clusters_edited(&self) -> Option<Timestamp> {
+        *self.clusters_edited.get_or_init(|| {
+            let kinds = [&kinds::CLUSTER, &kinds::CLUSTER_SET, &kinds::BINDING].into_iter();
+            let objects = kinds.flat_map(|kind| self.cx.store.all(kind));
+            let dated = objects.filter(|object| object.head.contains("\"managedFields\""));
+            dated
+                .filter_map(|object| object.meta().ok()?.spec_written())
+                .max()
+        })
     }
 
     fn clusters(&self) -> Result<&ManagedClusters, Problem> {
@@ -310,9 +326,18 @@ impl Cycle<'_> {
         let mut ranking: Vec<usize> = (0..totals.len()).collect();
         ranking.sort_by_key(|position| std::cmp::Reverse(totals[*position]));
         let kept: BTreeSet<usize> = ranking.into_iter().take(most).collect();
-        self.drop(SchedulerStep::NumberOfClusters, |position, _| {
-            (!kept.contains(&position))
-                .then(|| format!("not among the best {most}, with score {}", totals[position]))
+        self.drop(SchedulerStep::NumberOfClusters, |position, cluster| {
+            (!kept.contains(&position)).then(|| {
+                let expired = scorer.expired(policy, cluster).map(|(name, value, until)| {
+                    let until = crate::words::moment(until, cx.now);
+                    format!("; its score {name} of {value} expired at {until}, and counts as 0")
+                });
+                let expired: String = expired.collect();
+                format!(
+                    "not among the best {most}, with score {}{expired}",
+                    totals[position]
+                )
+            })
         });
         Ok(())
     }

@@ -92,15 +92,31 @@ impl Scorer<'_> {
         candidates.iter().map(score).collect()
     }
 
+    /// The name, value and end of each score that would count if it were still valid.
+    pub fn expired<'s>(
+        &'s self,
+        policy: &'s PrioritizerPolicy,
+        cluster: &'s Cluster,
+    ) -> impl Iterator<Item = (&'s str, i64, Timestamp)> {
+        add_ons(policy).filter_map(|(add_on, _)| {
+            let (value, until) = self.reported(add_on, cluster)?;
+            let until = until.filter(|until| self.now > *until)?;
+            Some((add_on.score_name.as_str(), value, until))
+        })
+    }
+
     fn add_on(&self, add_on: &AddOn, cluster: &Cluster) -> Option<i64> {
+        let (value, until) = self.reported(add_on, cluster)?;
+        until.is_none_or(|until| self.now <= until).then_some(value)
+    }
+
+    /// With the time until which it is valid.
+    fn reported(&self, add_on: &AddOn, cluster: &Cluster) -> Option<(i64, Option<Timestamp>)> {
         let key = (cluster.name().to_owned(), add_on.resource_name.clone());
         let status = self.clusters.scores.get(&key)?;
-        let is_valid = status.valid_until.is_none_or(|until| self.now <= until);
-        let score = status
-            .scores
-            .iter()
-            .rfind(|score| score.name == add_on.score_name)?;
-        is_valid.then_some(score.value)
+        let mut scores = status.scores.iter();
+        let score = scores.rfind(|score| score.name == add_on.score_name)?;
+        Some((score.value, status.valid_until))
     }
 }
 

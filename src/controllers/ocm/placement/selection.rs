@@ -1,9 +1,11 @@
 //! The clusters of one Placement: its stored decisions, or computed ones where those will not do.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::decisions::{self, Decisions};
+use super::drift::{self, Stale};
 use super::scheduler::Scheduler;
 use super::spec::Placement;
 use crate::controllers::ocm::kinds;
@@ -22,6 +24,9 @@ pub struct Selection {
     pub unknown: Vec<String>,
     /// Clusters that stay selected, but move from one PlacementDecision to another.
     pub moved: Vec<String>,
+    /// Whether a file brings the Placement to a hub that has neither it nor decisions of it.
+    pub is_created: bool,
+    stale: OnceCell<Option<Stale>>,
 }
 
 impl Selection {
@@ -30,6 +35,8 @@ impl Selection {
         let stored = Decisions::stored(store, &placement.object)?;
         let has_decisions = stored.is_some();
         let mut selection = Self::as_stored(placement.clone(), stored.unwrap_or_default());
+        let mut edits = store.edits.of_object(&placement.object);
+        selection.is_created = !has_decisions && edits.any(is_new_manifest);
         if placement.is_unscheduled {
             if !has_decisions && !store.is_listed(&kinds::DECISION) {
                 selection.unknown.push(
@@ -45,6 +52,11 @@ impl Selection {
         Ok(selection)
     }
 
+    pub fn stale(&self, scheduler: &Scheduler<'_>) -> Option<&Stale> {
+        let stale = self.stale.get_or_init(|| drift::stale(scheduler, self));
+        stale.as_ref()
+    }
+
     fn as_stored(placement: Rc<Placement>, decisions: Decisions) -> Self {
         let torn = decisions.torn_at.map(|listed| {
             format!(
@@ -58,6 +70,8 @@ impl Selection {
             computed: None,
             unknown: Vec::from_iter(torn),
             moved: Vec::new(),
+            is_created: false,
+            stale: OnceCell::new(),
         }
     }
 
@@ -81,6 +95,10 @@ impl Selection {
     }
 }
 
+fn is_new_manifest(edit: &Edit) -> bool {
+    matches!(edit, Edit::Added(object) if !object.stored)
+}
+
 /// Which overlay, if any, has made the stored decisions out of date.
 fn outdated_by(store: &Store, placement: &Object) -> Option<&'static str> {
     let edits = &store.edits;
@@ -96,6 +114,8 @@ fn outdated_by(store: &Store, placement: &Object) -> Option<&'static str> {
         .any(|edit| matches!(edit, Edit::Changed { .. }))
     {
         Some("it is edited")
+    } else if edits.of_object(placement).any(is_new_manifest) {
+        Some("its stored decisions may be those of another spec")
     } else if is_edited(&kinds::CLUSTER) {
         Some("a ManagedCluster is edited")
     } else if is_edited(&kinds::CLUSTER_SET) {

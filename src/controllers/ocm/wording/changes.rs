@@ -1,11 +1,12 @@
 //! What a merge changes inside a ManifestWorkReplicaSet.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
 use crate::controllers::fields::{self, without};
 use crate::controllers::ocm::replica_set::ReplicaSet;
+use crate::controllers::ocm::rollout::LoadedReplicaSet;
 use crate::controllers::ocm::template::{Manifest, Template};
 use crate::report::{Change, ChangeKind};
 
@@ -36,6 +37,38 @@ pub fn between(old: &ReplicaSet, new: &ReplicaSet, show_secrets: bool) -> Vec<Ch
         json!({"metadata": metadata, "spec": without(&set.spec.value, &["manifestWorkTemplate"])})
     });
     changes
+}
+
+pub fn of_outdated_works(
+    rollout: &LoadedReplicaSet<'_>,
+    updated: &BTreeSet<&String>,
+) -> Vec<Change> {
+    let (template, conform) = (&rollout.set.template, rollout.set.spec.conform);
+    let wanted: BTreeSet<_> = template.manifests().map(Manifest::identity).collect();
+    let works = rollout
+        .works
+        .iter()
+        .filter(|work| updated.contains(&work.namespace));
+    // Equal specs share an address, so each is read once.
+    let by_spec: BTreeMap<_, _> = works
+        .map(|work| (work.spec.as_ref().map(|it| it.as_ptr()), work))
+        .collect();
+    let mut pruned = BTreeMap::new();
+    for work in by_spec.values() {
+        let held = Template::new(work.decode_spec().unwrap_or_default(), conform);
+        for manifest in held
+            .manifests()
+            .filter(|it| !wanted.contains(&it.identity()))
+        {
+            pruned.insert(manifest.title(), template.fate_of(manifest));
+        }
+    }
+    let change = |(title, fate)| Change {
+        workload: Some(fate),
+        note: Some("it left an earlier template, and some clusters still have it".into()),
+        ..Change::new(title, ChangeKind::Removed, Vec::new())
+    };
+    pruned.into_iter().map(change).collect()
 }
 
 fn keyed(template: &Template) -> Vec<(ManifestKey<'_>, Manifest<'_>)> {

@@ -1,18 +1,23 @@
 //! Faults in the rollout's name, and in the hub as a whole.
 
+use std::sync::Arc;
+
 use jiff::SignedDuration;
 
 use super::Assessment;
 use crate::controllers::Patience;
-use crate::controllers::ocm::hub_status::hub_status;
+use crate::controllers::ocm::engine::Mode;
+use crate::controllers::ocm::hub_status::{hub_status, is_current};
+use crate::controllers::ocm::inventory::{self, Inventory};
 use crate::controllers::ocm::kinds;
 use crate::controllers::ocm::rollout::LoadedReplicaSet;
 use crate::controllers::ocm::vocabulary::Code;
+use crate::k8s::{Manifests, Object};
 use crate::report::{Finding, Severity};
 use crate::words;
 
 /// A working controller acts within seconds.
-const LONGEST_LAG: SignedDuration = SignedDuration::from_mins(5);
+pub const LONGEST_LAG: SignedDuration = SignedDuration::from_mins(5);
 
 pub fn owner_label_too_long(rollout: &LoadedReplicaSet<'_>) -> Finding {
     let owner = kinds::owner(&rollout.set.object);
@@ -24,7 +29,7 @@ pub fn owner_label_too_long(rollout: &LoadedReplicaSet<'_>) -> Finding {
         Finding::error(
             Code::OwnerLabelTooLong,
             message,
-            "Create it again under a shorter name.",
+            "Create it again under a shorter name. It has no works to lose.",
         ),
         "metadata.name",
     )
@@ -42,6 +47,46 @@ pub fn controller_down(rollout: &LoadedReplicaSet<'_>) -> Finding {
         "Correct it there: the units are h, m and s.",
     )
     .at(culprit, "spec.placementRefs")
+}
+
+pub fn gate_off(rollout: &LoadedReplicaSet<'_>) -> Finding {
+    let message = "The ClusterManager does not enable the feature gate ManifestWorkReplicaSet, so no controller acts on this rollout.";
+    let fix = "Add {feature: ManifestWorkReplicaSet, mode: Enable} to its spec.workConfiguration.featureGates. That starts every ManifestWorkReplicaSet on the hub.";
+    let manager = rollout.inventory.settings.gate_off;
+    Finding::error(Code::HubBehind, message, fix).at(
+        manager.unwrap_or(&rollout.set.object),
+        "spec.workConfiguration",
+    )
+}
+
+pub fn ownerless_works(inventory: &Inventory<'_>) -> Vec<Finding> {
+    let store = inventory.cx.store;
+    if store.manifests == Manifests::Unapplied || !store.is_loaded(&kinds::REPLICA_SET) {
+        return Vec::new();
+    }
+    let absent = match store.is_listed(&kinds::REPLICA_SET) {
+        true => "does not exist. Nothing",
+        false => "is not in the input. If it is gone, nothing",
+    };
+    let finding = |(owner, works): (&str, &[Arc<Object>])| {
+        let is_live = |work: &&Arc<Object>| work.meta().is_ok_and(|meta| !meta.is_deleting());
+        let works: Vec<_> = works.iter().filter(is_live).collect();
+        let clusters: Vec<&String> = works.iter().map(|work| &work.namespace).collect();
+        let message = format!(
+            "The works on {} belong to ManifestWorkReplicaSet {}, which {absent} will update or delete them.",
+            words::few(&clusters),
+            owner.replacen('.', "/", 1)
+        );
+        let fix = format!(
+            "Create it again to take them over. Deleting them removes their workloads. To list them: kubectl get manifestworks -A -l {}={owner}",
+            kinds::OWNER
+        );
+        let finding = Finding::warning(Code::OwnerlessWorks, message, fix).targets(clusters);
+        Some(finding.at(works.first()?, "metadata.labels"))
+    };
+    inventory::ownerless(&inventory.cx)
+        .filter_map(finding)
+        .collect()
 }
 
 pub fn dotted_name(rollout: &LoadedReplicaSet<'_>) -> Option<Finding> {
@@ -77,7 +122,7 @@ pub fn collision(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Opti
         clusters.filter(|cluster| engine.works[*cluster].iter().any(|work| work.is_foreign)),
     );
     contested.dedup();
-    let fix = "Rename one of them, or upgrade the hub to OCM 1.3.";
+    let fix = "Upgrade the hub to OCM 1.3, or give one of them another name. Deleting the old one deletes its works, unless they are orphaned.";
     let finding = if contested.is_empty() {
         let namesakes: Vec<String> = rollout
             .inventory
@@ -116,13 +161,20 @@ fn is_as_on_hub(rollout: &LoadedReplicaSet<'_>) -> bool {
 
 pub fn behind(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Option<Finding> {
     let step = &state.step;
-    if state.patience == Patience::RunEnded || step.wave.never_settles || !is_as_on_hub(rollout) {
+    let is_running = rollout.engine.setup.mode != Mode::GateOff;
+    if !is_running
+        || state.patience == Patience::RunEnded
+        || step.wave.never_settles
+        || !is_as_on_hub(rollout)
+    {
         return None;
     }
     let quiet = step.now.duration_since(step.before.last_event(step.now)?);
     let stored = rollout.set.stored_status();
     let sign = if quiet < LONGEST_LAG {
         return None;
+    } else if !step.wave.writes.is_empty() && is_current(step.before, &stored) {
+        return Some(writes_refused(rollout, quiet));
     } else if !step.wave.writes.is_empty() {
         "A wave is due"
     } else if !stored.conditions.is_empty()
@@ -138,4 +190,18 @@ pub fn behind(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Option<
     );
     let fix = "Check that the hub's work controller runs, and that the ClusterManager enables the ManifestWorkReplicaSet feature gate.";
     Some(rollout.at(Finding::warning(Code::HubBehind, message, fix), "status"))
+}
+
+fn writes_refused(rollout: &LoadedReplicaSet<'_>, quiet: SignedDuration) -> Finding {
+    let conditions = rollout.set.stored_status().conditions.into_iter();
+    let said: Vec<String> = conditions
+        .map(|(kind, reason)| format!("{kind} {reason}"))
+        .collect();
+    let message = format!(
+        "A wave has been due for {}. The stored status ({}) fits the works, so the controller has run, and most likely its writes are refused.",
+        words::span(quiet),
+        said.join(", ")
+    );
+    let fix = "Read the log of the hub's work controller: a webhook, a quota or a missing cluster namespace can refuse a work.";
+    rollout.at(Finding::warning(Code::HubBehind, message, fix), "status")
 }

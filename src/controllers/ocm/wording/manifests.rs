@@ -1,79 +1,65 @@
 //! Hazards in the template.
 
-use std::collections::BTreeSet;
-
 use crate::controllers::ocm::engine::Null;
 use crate::controllers::ocm::rollout::LoadedReplicaSet;
 use crate::controllers::ocm::template::{self, Identifier, Template};
 use crate::controllers::ocm::vocabulary::Code;
+use crate::controllers::ocm::webhook::{self, MOST_BYTES, ManifestFault, Refused};
 use crate::engine::TargetId;
 use crate::k8s::FieldPath;
-use crate::k8s::schema::{Fault, Issue};
 use crate::report::Finding;
 
 const TEMPLATE: &str = "spec.manifestWorkTemplate";
-const MOST_BYTES: usize = 512_000;
 
-/// What the hub's webhook refuses in the manifests.
-pub fn refused(rollout: &LoadedReplicaSet<'_>) -> Vec<Finding> {
-    let (template, list) = (
-        &rollout.set.template,
-        FieldPath::from(TEMPLATE).join("workload.manifests"),
-    );
-    let refusal = |fault: String, fix: &str, path: &FieldPath| {
-        let finding = Finding::error(
-            Code::InvalidManifests,
-            format!("{fault}, which the hub's webhook refuses."),
-            fix,
-        );
-        rollout.at(finding, path)
-    };
-    let mut findings = Vec::new();
-    let mut seen = BTreeSet::new();
-    for (index, manifest) in template.manifests().enumerate() {
-        let (fault, fix) = if manifest.api_version().is_empty() || manifest.kind().is_empty() {
-            ("lacks its apiVersion or kind".into(), "Set both.")
-        } else if manifest.0["metadata"].get("generateName").is_some() {
-            ("has generateName".into(), "Give it a fixed metadata.name.")
-        } else if manifest.name().is_empty() {
-            ("has no name".into(), "Set metadata.name.")
-        } else if !seen.insert((manifest.api_version(), manifest.identity())) {
-            (
-                format!("repeats {}", manifest.title()),
-                "Remove one of the two.",
-            )
-        } else {
-            continue;
-        };
-        findings.push(
-            refusal(format!("Manifest {index} {fault}"), fix, &list.index(index))
-                .particular_to(manifest.identity()),
-        );
-    }
-    let bytes: usize = template
-        .manifests()
-        .map(|manifest| manifest.0.to_string().len())
-        .sum();
-    let is_malformed =
-        |issue: &Issue| matches!(issue.fault, Fault::WrongType(_)) && list.is_within(&issue.path);
-    if bytes == 0 && !rollout.set.spec.issues.iter().any(is_malformed) {
-        findings.push(refusal(
+/// For the stall that a refused template is.
+pub fn first_refusal(rollout: &LoadedReplicaSet<'_>) -> Finding {
+    let all = webhook::refusals(&rollout.set.template, rollout.inventory.release);
+    refusal(rollout, all.first().unwrap_or(&Refused::NoManifests))
+}
+
+/// Those that no stall tells of.
+pub fn further_refusals(rollout: &LoadedReplicaSet<'_>) -> Vec<Finding> {
+    let all = webhook::refusals(&rollout.set.template, rollout.inventory.release);
+    let further = all.iter().skip(rollout.engine.setup.is_refused.into());
+    further.map(|refused| refusal(rollout, refused)).collect()
+}
+
+fn refusal(rollout: &LoadedReplicaSet<'_>, refused: &Refused<'_>) -> Finding {
+    let list = FieldPath::from(TEMPLATE).join("workload.manifests");
+    let (fault, fix, path) = match refused {
+        Refused::Manifest(index, manifest, fault) => {
+            let (fault, fix) = match fault {
+                ManifestFault::GeneratedName => (
+                    "has generateName".into(),
+                    "Give it a fixed metadata.name in its place.",
+                ),
+                ManifestFault::NoName => ("has no name".into(), "Set metadata.name."),
+                ManifestFault::Repeated => (
+                    format!("repeats {}", manifest.title()),
+                    "Merge the two into one.",
+                ),
+            };
+            (format!("Manifest {index} {fault}"), fix, list.index(*index))
+        }
+        Refused::NoManifests => (
             "The template has no manifests".into(),
-            "Add some under workload.manifests.",
-            &list,
-        ));
-    } else if bytes > MOST_BYTES {
-        let fault = format!("The manifests take {bytes} bytes, over the limit of {MOST_BYTES}");
-        findings.push(
-            refusal(
-                fault,
-                "Split them over several ManifestWorkReplicaSets.",
-                &list,
-            )
-            .particular_to(bytes),
-        );
-    }
-    findings
+            "List them under workload.manifests.",
+            list,
+        ),
+        Refused::TooLarge { bytes } => (
+            format!("The manifests take {bytes} bytes, over the limit of {MOST_BYTES}"),
+            "Put new manifests into another ManifestWorkReplicaSet. One that leaves this template is deleted from the clusters, unless it was orphaned first.",
+            list,
+        ),
+        Refused::NoServiceAccount => (
+            "The executor is of type ServiceAccount and names none".into(),
+            "Set executor.subject.serviceAccount, with its namespace and name.",
+            FieldPath::from(TEMPLATE).join("executor.subject"),
+        ),
+    };
+    let message = format!("{fault}, so the hub's webhook refuses every work.");
+    let finding = Finding::error(Code::InvalidManifests, message, fix);
+    rollout.at(finding.particular_to(fault), path)
 }
 
 pub fn null(rollout: &LoadedReplicaSet<'_>, null: Null, looping: &[TargetId]) -> Finding {
@@ -94,7 +80,7 @@ pub fn null(rollout: &LoadedReplicaSet<'_>, null: Null, looping: &[TargetId]) ->
     let finding = Finding::warning(
         Code::NullInManifest,
         format!("{path} is null. {effect}"),
-        "Remove the key, or give it a value.",
+        "Give the key a value, or leave it out. Either is a new template, which is rolled out.",
     )
     .targets(rollout.names(looping.iter().copied()))
     .particular_to(null == Null::Stored);

@@ -6,12 +6,18 @@ mod fields;
 mod halts;
 mod hub;
 mod manifests;
+mod objections;
 mod placements;
+mod races;
 mod refs;
 mod story;
 mod strategy;
 
+pub use hub::ownerless_works;
+pub use objections::all as objections;
 pub use placements::{review, unknown_selection};
+
+use std::collections::BTreeSet;
 
 use super::engine::{Cause, ClusterState, Obstacle, RefId, ReplicaSetEngine, Why};
 use super::hub_status::hub_status;
@@ -68,6 +74,8 @@ impl Wording for LoadedReplicaSet<'_> {
         match &stall.kind {
             Obstacle::OwnerLabelTooLong => hub::owner_label_too_long(self),
             Obstacle::ControllerDown => hub::controller_down(self),
+            Obstacle::GateOff => hub::gate_off(self),
+            Obstacle::WorksRefused => manifests::first_refusal(self),
             Obstacle::NoRefs => refs::none(self),
             Obstacle::BadGroupIndex(id) | Obstacle::RefSkipped(id) => refs::skipped(self, *id),
             Obstacle::PlacementMissing { reference, deleted } => {
@@ -111,12 +119,12 @@ impl Wording for LoadedReplicaSet<'_> {
         let mut found = strategy::failures_reset(self, state);
         found.extend(hub::collision(self, state));
         found.extend(fields::unknown_fields(self));
-        found.extend(manifests::refused(self));
+        found.extend(manifests::further_refusals(self));
         found.extend(strategy::ignored_blocks(self));
         found.extend(strategy::unknown_mandatory_groups(self));
         found.extend(strategy::unbounded(self));
         found.extend(strategy::updates_not_staged(self, state));
-        found.extend(refs::shuffles(self, state));
+        found.extend(races::all(self, state));
         found.extend(clusters::degraded(self, state));
         found.extend(refs::left_behind(self, state));
         found.extend(strategy::soak_skipped(self, state));
@@ -209,6 +217,10 @@ impl Wording for LoadedReplicaSet<'_> {
         })
     }
 
+    fn prunes(&self, updated: &BTreeSet<&String>) -> Vec<Change> {
+        changes::of_outdated_works(self, updated)
+    }
+
     fn blind_spot(&self) -> Option<&'static str> {
         let setup = &self.engine.setup;
         let lacks_deadline = setup
@@ -267,7 +279,7 @@ impl LoadedReplicaSet<'_> {
         };
         finding.way_out(
             "Take the cluster out of the Placement, say by removing a label.",
-            cost,
+            format!("{cost} Any clusters that it holds back then get the same template."),
         )
     }
 

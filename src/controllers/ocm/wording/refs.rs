@@ -22,6 +22,13 @@ pub fn gap(rollout: &LoadedReplicaSet<'_>, gap: &Gap) -> Finding {
             );
             rollout.at(Finding::incomplete(message, fix), "status.summary")
         }
+        Gap::Broker(driver) => {
+            let message = format!(
+                "The hub sends works through its {driver} driver, so they are not in the API server and cannot be read."
+            );
+            let fix = "Look at the rollout's own status, and review changes to it by hand.";
+            rollout.at(Finding::incomplete(message, fix), "status.summary")
+        }
         Gap::HubState(id) => {
             let name = rollout.ref_name(*id);
             let message = format!(
@@ -41,7 +48,7 @@ fn owner_selector(rollout: &LoadedReplicaSet<'_>) -> String {
 }
 
 /// Points a finding at the ref's Placement.
-fn at_placement(rollout: &LoadedReplicaSet<'_>, finding: Finding, id: RefId) -> Finding {
+pub fn at_placement(rollout: &LoadedReplicaSet<'_>, finding: Finding, id: RefId) -> Finding {
     match &rollout.selections[id] {
         Some(selection) => finding.at(&selection.placement.object, "spec"),
         None => rollout.at(finding, ref_path(id)),
@@ -82,7 +89,15 @@ pub fn skipped(rollout: &LoadedReplicaSet<'_>, id: RefId) -> Finding {
 pub fn missing(rollout: &LoadedReplicaSet<'_>, id: RefId, deleted: &[TargetId]) -> Finding {
     let (name, namespace) = (rollout.ref_name(id), &rollout.set.object.namespace);
     let is_certain = rollout.is_surely_missing(id);
+    let all = rollout.inventory.cx.store.all(&kinds::PLACEMENT);
+    let elsewhere: Vec<&String> = (all.filter(|placement| placement.name == name))
+        .map(|placement| &placement.namespace)
+        .collect();
     let mut message = match is_certain {
+        _ if !elsewhere.is_empty() => format!(
+            "There is a Placement {name} in {}, but none in {namespace}, and a ref does not cross namespaces. The controller stops at this ref.",
+            words::few(&elsewhere)
+        ),
         true => format!("Placement {name} does not exist, so the controller stops at this ref."),
         false => format!(
             "Placement {name} is not in the input. It may only have been left out; if it does not exist, the controller stops at this ref."
@@ -101,7 +116,14 @@ pub fn missing(rollout: &LoadedReplicaSet<'_>, id: RefId, deleted: &[TargetId]) 
         .in_namespace(&kinds::PLACEMENT, namespace)
         .map(|placement| placement.name.as_str());
     let unused = neighbours.filter(|other| rollout.set.refs.iter().all(|own| own.name != *other));
-    let advice = format!("Correct the name, or create the Placement in namespace {namespace}.");
+    let mut works = rollout.engine.works.iter().flatten();
+    let advice = match works.any(|work| work.is_live() && work.reference == Some(id)) {
+        true => format!(
+            "Creating the Placement again in namespace {namespace}, or naming another, makes the hub delete the works that exist. To keep their workloads, first patch deleteOption.propagationPolicy: Orphan into each (kubectl get manifestworks -A -l {}).",
+            owner_selector(rollout)
+        ),
+        false => format!("Correct the name, or create the Placement in namespace {namespace}."),
+    };
     let fix = match words::closest(name, unused) {
         Some(near) => Fix::Respell {
             near: near.into(),
@@ -184,45 +206,11 @@ pub fn overlap(
             (message, "spec.placementRefs".into())
         }
     };
-    let fix = "Make the Placements disjoint, or use one Placement with decision groups.";
+    let fix = "Make the Placements disjoint, or use one Placement with decision groups. A cluster that leaves a Placement loses that work, so see `mwrs diff` first.";
     rollout.at(
         Finding::error(Code::OverlappingPlacements, message, fix).targets(shared),
         path,
     )
-}
-
-/// Clusters with a work that move from one PlacementDecision to another.
-pub fn shuffles(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Vec<Finding> {
-    let engine = state.step.before;
-    let shuffle = |id: RefId| {
-        let has_work = |name: &&String| {
-            let cluster = rollout.clusters.binary_search(name).map(TargetId);
-            cluster.is_ok_and(|cluster| engine.seen_by(id, cluster).next().is_some())
-        };
-        let at_risk: Vec<&String> = rollout.selections[id]
-            .as_ref()?
-            .moved
-            .iter()
-            .filter(has_work)
-            .collect();
-        at_risk.first()?;
-        let message = format!(
-            "{} will move between the PlacementDecisions of {}, which are rewritten one by one. A cluster that is in none for a moment has its work deleted and created again.",
-            words::few(&at_risk),
-            rollout.ref_name(id)
-        );
-        let fix = "Define groups by label instead of by size, or set deleteOption.propagationPolicy: Orphan before the change.";
-        Some(at_placement(
-            rollout,
-            Finding::warning(Code::DecisionShuffle, message, fix).targets(at_risk),
-            id,
-        ))
-    };
-    let known = engine
-        .setup
-        .distinct_refs()
-        .filter(|(_, reference)| reference.is_known());
-    known.filter_map(|(id, _)| shuffle(id)).collect()
 }
 
 pub fn left_behind(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Option<Finding> {

@@ -1,13 +1,16 @@
 //! The engine's decisions in words: slots and budgets, what it waits for, one cluster's story.
 
+use jiff::Timestamp;
+
 use super::Assessment;
 use crate::controllers::Wording as _;
-use crate::controllers::ocm::engine::{ClusterState, RefId};
+use crate::controllers::ocm::engine::{ClusterState, RefId, Work};
 use crate::controllers::ocm::kinds;
 use crate::controllers::ocm::rollout::LoadedReplicaSet;
 use crate::controllers::ocm::vocabulary::Reason;
 use crate::controllers::strategy::{Decision, Halt, StrategyType};
 use crate::engine::{TargetId, TargetStatus, Verb};
+use crate::k8s::Object;
 use crate::report::{Concern, Fact, Finding, Next, Phase};
 use crate::words;
 
@@ -237,25 +240,42 @@ fn work(
     else {
         return vec![Fact::new("Work", "none yet")];
     };
-    let template = if work.is_up_to_date {
-        "the current"
-    } else {
-        "an older"
-    };
-    let mut facts = vec![Fact::new(
-        "Work",
+    let describe = |work: &Work, object: &Object| {
+        let template = if work.is_up_to_date {
+            "the current"
+        } else {
+            "an older"
+        };
+        let written = work.written.filter(|time| *time > Timestamp::UNIX_EPOCH);
+        let written =
+            written.map(|time| format!(", written at {}", words::moment(time, state.step.now)));
         format!(
-            "{}, generation {}, with {template} template",
+            "{}, generation {}, with {template} template{}",
             object.id(),
-            work.generation
-        ),
-    )];
-    for condition in rollout.work_status(target).unwrap_or_default().conditions.0 {
-        let mut fact = Fact::of_condition(&condition, state.step.now);
+            work.generation,
+            written.unwrap_or_default()
+        )
+    };
+    let mut facts = vec![Fact::new("Work", describe(&work, object))];
+    let others = state.step.before.works[target.id].iter();
+    for other in others.filter(|other| other.id != work.id && other.reference == work.reference) {
+        let object = rollout.work_object(other);
+        facts.extend(object.map(|object| Fact::new("Another work", describe(other, object))));
+    }
+    let status = rollout.work_status(target).unwrap_or_default();
+    for condition in &status.conditions.0 {
+        let mut fact = Fact::of_condition(condition, state.step.now);
         if condition.observed_generation != work.generation {
             fact.label += &format!(" (of generation {})", condition.observed_generation);
         }
         facts.push(fact);
+    }
+    for (manifest, condition) in status.of_manifests() {
+        let fact = Fact::of_condition(condition, state.step.now);
+        facts.push(Fact::new(
+            format!("{} of {manifest}", fact.label),
+            fact.text,
+        ));
     }
     facts
 }

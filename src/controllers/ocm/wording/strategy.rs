@@ -37,7 +37,10 @@ pub fn ignored_blocks(rollout: &LoadedReplicaSet<'_>) -> Vec<Finding> {
                     "The block `{block}` of placementRef {} is ignored, because its type is {kind}{effect}.",
                     rollout.ref_name(id)
                 ),
-                format!("Set `type: {}`, or remove the block.", ignored.name()),
+                format!(
+                    "Set `type: {}`. Removing the block instead keeps the type {kind}.",
+                    ignored.name()
+                ),
             );
             findings.push(rollout.at(
                 finding.particular_to((rollout.ref_name(id), kind)),

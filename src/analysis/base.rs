@@ -1,0 +1,106 @@
+//! What the base of a merge cannot show.
+
+use std::collections::HashMap;
+
+use super::{Analyse, Sides};
+use crate::controllers::{Context, has_rollouts, rollout_kinds};
+use crate::k8s::{KindKey, Object, Role};
+use crate::report::Finding;
+use crate::words;
+
+pub fn gap_in_base(object: &Object, why: &str, fix: &str) -> Finding {
+    let message = format!("The effect on {} is not known: {why}.", object.title());
+    let fix = format!("{fix} --waive input-incomplete lets the gates pass without it.");
+    Finding::incomplete(message, fix).at(object, "")
+}
+
+pub struct Base<'a> {
+    pub sides: Sides<'a>,
+    /// By kind, as a merge can edit thousands of objects of one kind.
+    lacking: HashMap<KindKey, Option<String>>,
+}
+
+impl<'a> Base<'a> {
+    pub fn new(sides: Sides<'a>) -> Self {
+        Self {
+            sides,
+            lacking: HashMap::new(),
+        }
+    }
+
+    fn covers(&self, object: &Object) -> bool {
+        let namespaces = self.sides.before.store.namespaces.as_ref();
+        !object.kind.namespaced
+            || object.kind.is_per_cluster
+            || namespaces.is_none_or(|all| all.contains(&object.namespace))
+    }
+
+    pub fn lacks_removed(&self, object: &Object) -> Option<Finding> {
+        let is_surely_absent = self.sides.before.store.is_listed(object.kind)
+            && self.covers(object)
+            && self.sides.before.scope.covers_namespace(object);
+        let why = "the merge removes it, and the base does not have it";
+        (!is_surely_absent).then(|| gap_in_base(object, why, "Use a base that covers it."))
+    }
+
+    /// Whether the tool that applies a manifest with no namespace likely gives it another.
+    pub fn may_be_elsewhere(&self, object: &Object) -> bool {
+        let store = self.sides.before.store;
+        let has_namesake = || {
+            store
+                .all(object.kind)
+                .any(|other| other.name == object.name)
+        };
+        let is_inhabited = || {
+            store
+                .objects()
+                .any(|other| other.namespace == object.namespace)
+        };
+        object.has_default_namespace() && (has_namesake() || !is_inhabited())
+    }
+
+    pub fn lacks_namespaces(&self, controller: &dyn Analyse, object: &Object) -> Option<Finding> {
+        let Context { store, scope, .. } = self.sides.before;
+        let seen = if !self.covers(object) {
+            store.namespaces.as_ref()?
+        } else if controller.is_hub_wide(object.kind) {
+            let mut rollouts = rollout_kinds(controller).flat_map(|kind| store.all(kind));
+            let is_narrowed = rollouts.any(|rollout| !scope.covers_namespace(rollout));
+            let narrowed = scope.namespaces.as_ref().filter(|_| is_narrowed);
+            narrowed.or(store.namespaces.as_ref())?
+        } else {
+            return None;
+        };
+        let why = format!(
+            "it bears on more than the namespaces that were looked at ({})",
+            words::few(&Vec::from_iter(seen))
+        );
+        Some(gap_in_base(
+            object,
+            &why,
+            "Leave out -n, and take any snapshot with -A.",
+        ))
+    }
+
+    pub fn lacks_objects(&mut self, controller: &dyn Analyse, object: &Object) -> Option<Finding> {
+        let cx = self.sides.after;
+        let ask = || controller.lacks(cx.store, object);
+        let lacking = match object.kind.role {
+            Role::Rollout => None,
+            _ if controller.is_hub_wide(object.kind) => {
+                let known = self.lacking.entry(object.kind.key());
+                known.or_insert_with(ask).clone()
+            }
+            _ => ask(),
+        };
+        let fix = match has_rollouts(controller, &cx) {
+            true => "Add that to the base, or use `mwrs snapshot`.",
+            false => "Check that the base is the hub that it is applied to.",
+        };
+        Some(gap_in_base(
+            object,
+            &format!("the base lacks {}", lacking?),
+            fix,
+        ))
+    }
+}

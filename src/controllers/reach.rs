@@ -1,0 +1,59 @@
+//! Where a controller's model ends, so that what lies beyond is named and not passed in silence.
+
+use crate::k8s::{Edit, Kind, Object, Role, Store, Unmodelled};
+
+/// What an edited object lies among.
+#[derive(Clone, Copy)]
+pub struct Surroundings<'a> {
+    pub store: &'a Store,
+    /// The unmodelled objects that select others.
+    pub policies: &'a [&'a Unmodelled],
+}
+
+/// Each answer is the reason, worded to follow the object's title.
+pub trait Reach {
+    /// Whether a kind that is not read decides where or how things land.
+    fn decides(&self, other: &Unmodelled) -> bool;
+
+    /// Why an edit of an object that decides nothing by itself still reaches targets.
+    fn carries(&self, _: Surroundings<'_>, _other: &Unmodelled) -> Option<String> {
+        None
+    }
+
+    /// Why an object is not modelled, though its kind is read.
+    fn leaves_out(&self, _object: &Object) -> Option<&'static str> {
+        None
+    }
+
+    /// The kind of cluster that an unmodelled object picks its own targets from.
+    fn selects_from(&self, _other: &Unmodelled) -> Option<&'static Kind> {
+        None
+    }
+
+    /// What follows from an edit that the engine does not predict.
+    fn unforeseen(&self, _store: &Store, edit: &Edit) -> Option<&'static str> {
+        removes_state(self, edit)
+    }
+
+    /// What the store lacks to show the effect of editing an object that is no rollout.
+    fn lacks(&self, store: &Store, object: &Object) -> Option<String>;
+
+    /// Whether an edit of the kind can affect the rollouts of any namespace.
+    fn is_hub_wide(&self, kind: &Kind) -> bool {
+        !kind.namespaced && kind.role != Role::Rollout
+    }
+}
+
+/// For [`Reach::unforeseen`]. The engine would take a removed Machine for one that is missing.
+pub fn removes_state(reach: &(impl Reach + ?Sized), edit: &Edit) -> Option<&'static str> {
+    let Edit::Removed(object) = edit else {
+        return None;
+    };
+    (!object.kind.is_checked() && !reach.is_hub_wide(object.kind))
+        .then_some("the merge deletes it, and what goes with it is not modelled")
+}
+
+/// For [`Reach::lacks`]: the kind's name, if not one object of it was loaded.
+pub fn unless_loaded(store: &Store, kind: &Kind) -> Option<String> {
+    (!store.is_loaded(kind)).then(|| format!("the {}", kind.plural_name()))
+}

@@ -1,0 +1,228 @@
+//! The first line of `mwrs diff`. It gives good news only where nothing was left unseen.
+
+use std::collections::HashSet;
+
+use super::parts;
+use crate::report::{
+    Action, Finding, Phase, PlacementChange, Report, Rollout, Severity, Verb, reach,
+};
+use crate::words;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Evidence {
+    /// Every object was judged, and no cluster leaves a Placement unnoticed.
+    Whole,
+    Partial,
+}
+
+impl Evidence {
+    pub fn of(report: &Report) -> Self {
+        let mut findings = report.findings.iter().chain(&report.waived);
+        let is_partial = findings.any(|finding| finding.is_gap())
+            || report.rollouts.iter().any(|r| r.is_unknown())
+            || (report.rollouts.iter().flat_map(|r| &r.waived)).any(Finding::may_delete)
+            || report.placements.iter().any(|p| !p.left.is_empty());
+        if is_partial {
+            Self::Partial
+        } else {
+            Self::Whole
+        }
+    }
+}
+
+pub fn caused(rollout: &Rollout) -> impl Iterator<Item = &Action> {
+    rollout
+        .all_waves()
+        .into_iter()
+        .flatten()
+        .filter(|action| action.caused_by_merge == Some(true))
+}
+
+/// The clusters that leave the Placement, and that no rollout shows as removed.
+pub fn leaving<'r>(report: &Report, placement: &'r PlacementChange) -> Vec<&'r String> {
+    let merges = users(report, placement).flat_map(|rollout| &rollout.merge);
+    let told: HashSet<&String> = merges.flat_map(|merge| &merge.removed).collect();
+    placement
+        .left
+        .iter()
+        .filter(|name| !told.contains(name))
+        .collect()
+}
+
+/// The clusters that join the Placement, unless a rollout that uses it shows them.
+pub fn joining<'r>(report: &Report, placement: &'r PlacementChange) -> Vec<&'r String> {
+    let is_told = users(report, placement).next().is_some();
+    placement.joined.iter().filter(|_| !is_told).collect()
+}
+
+fn users<'r>(report: &'r Report, placement: &PlacementChange) -> impl Iterator<Item = &'r Rollout> {
+    report.rollouts.iter().filter(|rollout| {
+        let uses = |name: &Option<String>| name.as_ref() == Some(&placement.name);
+        rollout.namespace.as_ref() == Some(&placement.namespace)
+            && rollout.targets.iter().any(|target| uses(&target.placement))
+    })
+}
+
+/// `2 clusters leave Placement shop/edge.`
+fn of_placements(report: &Report) -> Option<String> {
+    let sentence = |verb: &str, moved: &dyn Fn(&PlacementChange) -> Vec<&String>| {
+        let all = report.placements.iter().map(|p| (p.title(), moved(p)));
+        let (titles, clusters): (Vec<_>, Vec<_>) =
+            all.filter(|(_, names)| !names.is_empty()).unzip();
+        let count = clusters.into_iter().flatten().collect::<HashSet<_>>().len();
+        let ending = if count == 1 { "s" } else { "" };
+        let subject = words::count(count, "cluster");
+        (count > 0).then(|| format!("{subject} {verb}{ending} {}.", words::few(&titles)))
+    };
+    sentence("leave", &|placement| leaving(report, placement))
+        .or_else(|| sentence("join", &|placement| joining(report, placement)))
+}
+
+pub fn verdict(report: &Report) -> String {
+    let known: Vec<&Rollout> = report
+        .rollouts
+        .iter()
+        .filter(|rollout| !rollout.is_unknown())
+        .collect();
+    let unknown: Vec<String> = report
+        .rollouts
+        .iter()
+        .filter(|r| r.is_unknown())
+        .map(Rollout::id)
+        .collect();
+    let (mut sentences, evidence) = (Vec::from_iter(parts::gaps(report)), Evidence::of(report));
+    if !unknown.is_empty() {
+        sentences.push(format!(
+            "Unknown: the input does not show what this does to {}.",
+            words::few(&unknown)
+        ));
+    }
+    let placements = of_placements(report);
+    match known.as_slice() {
+        [] if !sentences.is_empty() || placements.is_some() => {}
+        [] if report.is_out_of_scope => sentences.push("Nothing in the files is in scope.".into()),
+        [] if evidence == Evidence::Whole => sentences.push("No rollout is affected.".into()),
+        [] => sentences.push("What was judged changes no rollout.".into()),
+        rollouts => sentences.push(effect(rollouts, evidence)),
+    }
+    sentences.extend(placements);
+    let stuck: Vec<String> = known
+        .iter()
+        .filter(|rollout| rollout.final_phase() == Phase::Stuck)
+        .map(|rollout| rollout.id())
+        .collect();
+    if !stuck.is_empty() {
+        sentences.push(format!("Leaves {} stuck.", words::few(&stuck)));
+    }
+    let errors = report
+        .all_findings()
+        .filter(|finding| finding.severity == Severity::Error && !finding.is_gap())
+        .count();
+    if errors > 0 && unknown.is_empty() {
+        sentences.push(format!("Brings in {}.", words::count(errors, "error")));
+    }
+    sentences.join(" ")
+}
+
+pub fn effect(rollouts: &[&Rollout], evidence: Evidence) -> String {
+    let noun = rollouts
+        .first()
+        .map(|r| r.noun)
+        .filter(|noun| rollouts.iter().all(|r| r.noun == *noun))
+        .unwrap_or("target");
+    let count = |verb| {
+        reach(
+            rollouts
+                .iter()
+                .flat_map(|rollout| caused(rollout))
+                .filter(|action| action.action == verb),
+        )
+    };
+    let some = |verb, words: &str| {
+        Some(count(verb))
+            .filter(|n| *n > 0)
+            .map(|n| format!("{words} {}", words::count(n, noun)))
+    };
+    let writes = [
+        some(Verb::Update, "updates"),
+        some(Verb::Create, "deploys to"),
+    ];
+    let mut writes = writes
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>()
+        .join(" and ");
+    match rollouts {
+        _ if writes.is_empty() => writes = format!("updates no {noun}"),
+        [rollout] => writes += &pace(rollout),
+        _ => {
+            writes += &format!(
+                " across {}",
+                words::count(
+                    rollouts
+                        .iter()
+                        .filter(|r| caused(r).next().is_some())
+                        .count(),
+                    "rollout"
+                )
+            )
+        }
+    }
+    let at_risk: HashSet<_> = rollouts.iter().flat_map(|r| r.at_risk()).collect();
+    let races = (!at_risk.is_empty())
+        .then(|| format!("may delete from {}", words::count(at_risk.len(), noun)));
+    let deletes = some(Verb::Delete, "deletes from");
+    let mut clauses: Vec<String> = deletes.into_iter().chain(races).collect();
+    let deletes_none = clauses.is_empty() && evidence == Evidence::Whole;
+    clauses.push(writes);
+    match rollouts.iter().map(|rollout| rollout.prunes()).sum() {
+        0 => clauses.extend(deletes_none.then(|| "deletes none".into())),
+        manifests => clauses.push(format!(
+            "deletes {} wherever it lands",
+            words::count(manifests, "manifest")
+        )),
+    }
+    let pending = rollouts
+        .iter()
+        .flat_map(|rollout| &rollout.actions)
+        .filter(|a| a.caused_by_merge == Some(false));
+    let pending: Vec<Action> = pending.cloned().collect();
+    if !pending.is_empty() {
+        clauses.push(format!("pending anyway: {}", parts::tally(&pending)));
+    }
+    words::capitalise(&clauses.join("; ")) + "."
+}
+
+/// ` in 6 waves, first 4 (canary)`.
+fn pace(rollout: &Rollout) -> String {
+    let is_write =
+        |action: &&Action| action.caused_by_merge == Some(true) && action.action != Verb::Delete;
+    let waves: Vec<_> = rollout
+        .waves
+        .iter()
+        .flatten()
+        .filter(|wave| wave.actions.iter().any(|a| is_write(&a)))
+        .collect();
+    match waves.as_slice() {
+        _ if rollout.simulation.is_none() => " in the next wave".into(),
+        [first, _, ..] => {
+            let mut names: Vec<&str> = first
+                .groups
+                .iter()
+                .map(|group| group.name.as_str())
+                .collect();
+            names.dedup();
+            let names = if names.is_empty() || names.contains(&"") {
+                String::new()
+            } else {
+                format!(" ({})", words::few(&names))
+            };
+            format!(
+                " in {} waves, first {}{names}",
+                waves.len(),
+                reach(first.actions.iter().filter(is_write))
+            )
+        }
+        _ => " in 1 wave".into(),
+    }
+}
