@@ -3,7 +3,9 @@
 // A test that cannot go on should stop there.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod accounting;
 mod admission;
+mod agreement;
 mod bad_input;
 mod cases;
 mod check;
@@ -11,10 +13,12 @@ mod controllers;
 mod diff;
 mod docs;
 mod faulty_hub;
+mod field;
 mod findings;
 mod input;
 mod live;
 mod output;
+mod partial_base;
 mod placement;
 mod plan;
 mod properties;

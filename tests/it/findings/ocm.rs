@@ -3,8 +3,9 @@
 use serde_json::{Value, json};
 
 use super::{Input, Row, row};
+use crate::agreement::with_undecided_cluster;
 use crate::support::Work::{self, *};
-use crate::support::hub::{MANIFESTS, SET, STRATEGY};
+use crate::support::hub::{JUST_NOW, LONG_AGO, MANIFESTS, SET, STRATEGY};
 use crate::support::{Hub, Objects};
 
 fn staged(works: &[Work], settings: Value) -> Hub {
@@ -66,12 +67,25 @@ pub fn ocm_rows() -> Vec<Row> {
             "",
         )
     };
-    let namesake = || {
-        one(&[Succeeded]).build().set(
-            "ManifestWork",
-            "metadata/labels/work.open-cluster-management.io~manifestworkreplicaset",
-            "other.web",
+    let recreated = |hub: Objects| {
+        let placement = hub.clone().only("Placement").manifests();
+        Input(
+            vec![
+                hub.without("Placement").without("PlacementDecision"),
+                placement,
+            ],
+            "",
         )
+    };
+    let second_work = || {
+        let work = one(&[Succeeded]).build().only("ManifestWork");
+        work.set("ManifestWork", "metadata/name", "webx")
+    };
+    let owner = "metadata/labels/work.open-cluster-management.io~manifestworkreplicaset";
+    let namesake = || {
+        one(&[Succeeded])
+            .build()
+            .set("ManifestWork", owner, "other.web")
     };
     let soak = |time: &str| {
         staged(
@@ -295,6 +309,36 @@ pub fn ocm_rows() -> Vec<Row> {
             "error",
             base().set(SET, &format!("{MANIFESTS}/0/metadata/name"), Value::Null),
             base(),
+        ),
+        row(
+            "placement-recreated",
+            "warning",
+            recreated(one(&[Succeeded]).build()),
+            recreated(base()),
+        ),
+        row(
+            "duplicate-works",
+            "error",
+            one(&[Succeeded]).build().and(second_work()),
+            one(&[Succeeded]),
+        ),
+        row(
+            "ownerless-works",
+            "warning",
+            base().and(second_work().set("ManifestWork", owner, "shop.gone")),
+            base().and(second_work()),
+        ),
+        row(
+            "decisions-stale",
+            "error",
+            with_undecided_cluster(LONG_AGO),
+            with_undecided_cluster(JUST_NOW),
+        ),
+        row(
+            "hub-disagrees",
+            "note",
+            with_undecided_cluster(JUST_NOW),
+            Hub::new(3, &[Succeeded; 3]),
         ),
         row("dotted-name", "warning", named("web.v2"), named("web-v2")),
         row(

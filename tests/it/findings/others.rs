@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Input, Row, row};
+use crate::agreement::condition;
 use crate::support::hub::LONG_AGO;
 use crate::support::{Objects, text};
 
@@ -245,7 +246,20 @@ pub fn cluster_api_rows() -> Vec<Row> {
         || case("extension-plan-read-from-status"),
         || case("pools-have-their-own-slots"),
     );
+    let with_replicas = |replicas: u8| {
+        Objects::case("cluster-api/up-to-date").set(
+            "Cluster",
+            "spec/topology/controlPlane/replicas",
+            replicas,
+        )
+    };
     vec![
+        row(
+            "machines-removed",
+            "note",
+            with_replicas(1),
+            with_replicas(5),
+        ),
         row("paused", "error", case("paused"), first()),
         row(
             "upgrade-deferred",
@@ -328,7 +342,20 @@ pub fn gardener_rows() -> Vec<Row> {
     };
     let grown = || case("rollout-complete").set("MachineDeployment", "spec/replicas", 9);
     let going = || case("transfer-then-next-selection");
+    let complete = || Objects::case("gardener/rollout-complete");
+    let rolling = complete()
+        .only("MachineDeployment")
+        .set("MachineDeployment", "metadata/name", "rolling")
+        .set("MachineDeployment", "spec/strategy/type", "RollingUpdate");
+    let failure = condition("ReplicaFailure", "True", "FailedCreate");
     vec![
+        row("not-judged", "warning", complete().and(rolling), complete()),
+        row(
+            "hub-reports-failure",
+            "error",
+            complete().set("MachineDeployment", "status/conditions", failure),
+            complete(),
+        ),
         row(
             "update-failed",
             "error",
