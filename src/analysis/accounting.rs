@@ -111,6 +111,9 @@ impl Accountant<'_> {
             let gap = match edits.of_object(object).last() {
                 Some(edit) if !is_as_before(sides, edit) => self.of_edit(edit, &mut base),
                 None if sides.incoming.version_of(object).is_none() => base.lacks_removed(object),
+                None if may_hide_edit(sides, object) => {
+                    self.left_out(object).map(|why| not_judged(object, why))
+                }
                 _ => None,
             };
             outcome.findings.extend(gap);
@@ -126,7 +129,6 @@ impl Accountant<'_> {
             return Some(gap_in_base(object, why, "Widen the scope."));
         }
         let earlier = base.sides.before.store.version_of(object);
-        let is_modelled_before = earlier.is_some_and(|old| self.left_out(old).is_none());
         if let Some(why) = self.left_out(object) {
             return Some(not_judged(object, why));
         } else if let Some(why) = earlier.and_then(|old| self.left_out(old)) {
@@ -136,14 +138,11 @@ impl Accountant<'_> {
         if let Some(why) = controller.unforeseen(cx.store, edit) {
             return Some(not_judged(object, why));
         }
-        if !is_modelled_before && !self.is_namespace_named && base.may_be_elsewhere(object) {
-            let why = format!(
-                "its file names no namespace, and {} is only a guess",
-                object.namespace
-            );
-            return Some(gap_in_base(object, &why, "Name the namespace with -n."));
-        }
-        base.lacks_namespaces(controller, object)
+        let is_new = earlier.is_none();
+        is_new
+            .then(|| base.doubts_namespace(object, self.is_namespace_named))
+            .flatten()
+            .or_else(|| base.lacks_namespaces(controller, object))
             .or_else(|| base.lacks_objects(controller, object))
     }
 
@@ -200,6 +199,13 @@ fn out_of_scope<'o>(objects: impl Iterator<Item = &'o Object>) -> Problem {
 fn removed<'a>(sides: Sides<'a>) -> impl Iterator<Item = &'a Arc<Object>> {
     let previous = sides.previous.objects();
     previous.filter(move |object| sides.incoming.version_of(object).is_none())
+}
+
+/// Whether part of a manifest's spec was dropped as it was read, and may be what the merge edits.
+fn may_hide_edit(sides: Sides<'_>, object: &Object) -> bool {
+    let whole_spec = |object: &Object| object.authored.as_ref()?.whole_spec;
+    let previous = sides.previous.version_of(object);
+    whole_spec(object).is_some_and(|spec| previous.and_then(|it| whole_spec(it)) != Some(spec))
 }
 
 /// An object that only seems new, as the base does not cover it, while its file is untouched.

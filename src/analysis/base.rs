@@ -43,20 +43,36 @@ impl<'a> Base<'a> {
         (!is_surely_absent).then(|| gap_in_base(object, why, "Use a base that covers it."))
     }
 
-    /// Whether the tool that applies a manifest with no namespace likely gives it another.
-    pub fn may_be_elsewhere(&self, object: &Object) -> bool {
-        let store = self.sides.before.store;
-        let has_namesake = || {
-            store
-                .all(object.kind)
-                .any(|other| other.name == object.name)
+    /// For a new object whose file names no namespace, where the one that it got looks wrong.
+    pub fn doubts_namespace(&self, object: &Object, is_named: bool) -> Option<Finding> {
+        if !object.has_default_namespace() {
+            return None;
+        }
+        let (store, namespace) = (self.sides.before.store, &object.namespace);
+        let has_namesake = store.all(object.kind).any(|it| it.name == object.name);
+        let is_inhabited = || store.objects().any(|it| it.namespace == *namespace);
+        let (why, fix) = if is_named {
+            // Files that bring the Namespace or its binding do mean a new one.
+            let files = self.sides.incoming;
+            let is_founded = || {
+                let mut others = files.unmodelled.iter();
+                others.any(|it| it.kind == "Namespace" && it.name == *namespace)
+                    || (files.objects())
+                        .any(|it| it.kind.namespaced && it.kind.role == Role::Shared)
+            };
+            if !has_namesake || is_inhabited() || is_founded() {
+                return None;
+            }
+            let why =
+                format!("the base has one of that name elsewhere, and nothing in {namespace}");
+            (why, "Check -n.")
+        } else if has_namesake || !is_inhabited() {
+            let why = format!("its file names no namespace, and {namespace} is only a guess");
+            (why, "Name the namespace with -n.")
+        } else {
+            return None;
         };
-        let is_inhabited = || {
-            store
-                .objects()
-                .any(|other| other.namespace == object.namespace)
-        };
-        object.has_default_namespace() && (has_namesake() || !is_inhabited())
+        Some(gap_in_base(object, &why, fix))
     }
 
     pub fn lacks_namespaces(&self, controller: &dyn Analyse, object: &Object) -> Option<Finding> {

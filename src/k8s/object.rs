@@ -78,6 +78,8 @@ pub struct Authored {
     pub applied: Option<Value>,
     /// Whether its file names no namespace, so that it got the default one.
     pub has_default_namespace: bool,
+    /// A digest of a manifest's spec, where only part of that is kept.
+    pub whole_spec: Option<u64>,
     /// Fields set to null, which `kubectl apply` deletes.
     pub cleared: Vec<Vec<String>>,
     /// The spec as the file has it, where laying it over another object changed it.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::HashSet;
-use std::hash::Hash;
+use std::hash::{BuildHasher as _, BuildHasherDefault, DefaultHasher, Hash};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use serde_json::{Map, Value, json};
@@ -131,13 +131,18 @@ impl Recorder {
         if let Value::Object(fields) = &mut value {
             fields.insert("metadata".into(), metadata.into());
         }
+        let digest =
+            |value: &Value| BuildHasherDefault::<DefaultHasher>::default().hash_one(&value["spec"]);
+        let whole_spec = (!stored).then(|| digest(&value));
         (kind.slim)(&mut value);
+        authored.whole_spec = whole_spec.filter(|whole| *whole != digest(&value));
         let spec = value
             .as_object_mut()
             .and_then(|fields| fields.remove("spec"));
         tidy(&mut value, false);
         let is_known = kind.is_checked()
             || authored.has_default_namespace
+            || authored.whole_spec.is_some()
             || authored.applied.is_some()
             || !authored.cleared.is_empty();
         let object = Object {

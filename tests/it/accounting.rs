@@ -386,3 +386,30 @@ fn a_snapshot_of_another_namespace_cannot_tell_what_fleet_selects() {
     let run = files.run(&format!("diff --base {base} --fail-on changes"));
     run.exits(1).prints("does not cover its namespace");
 }
+
+#[test]
+fn a_mistyped_namespace_does_not_make_an_edit_a_new_object() {
+    let homeless = |which| edit(&hub(), which, "metadata/namespace", Value::Null);
+    let (placement, flags) = (homeless("Placement"), "-n shpo --fail-on deletes");
+    diff(&hub(), &placement, flags)
+        .exits(1)
+        .prints("nothing in shpo");
+    let founding = placement.and(homeless("ManagedClusterSetBinding"));
+    diff(&hub(), &founding, flags).exits(0);
+}
+
+#[test]
+fn an_edit_of_a_control_plane_with_no_topology_is_seen_in_any_field() {
+    let plane = |user: &str| {
+        let spec = json!({"version": "v1.33.4", "kubeadmConfigSpec": {"users": [user]}});
+        object(
+            "controlplane.cluster.x-k8s.io/v1beta2",
+            "KubeadmControlPlane",
+            spec,
+        )
+    };
+    let (base, gate) = (hub().and(plane("a")), "--fail-on changes");
+    merge(&base, &plane("a"), &plane("a"), gate).exits(0);
+    merge(&base, &plane("a"), &plane("b"), gate).exits(1);
+    diff(&base, &plane("b"), gate).exits(1);
+}
