@@ -89,9 +89,11 @@ impl Accountant<'_> {
             let is_kept = sides.incoming.version_of(object).is_some();
             let mut own = edits.of_object(object);
             let is_changed = !is_kept || own.any(|edit| !is_as_before(sides, edit));
-            let mut other = Unmodelled::new(&object.decode_head()?, object.origin.clone(), "");
-            other.is_anywhere = object.has_default_namespace() && !self.is_namespace_named;
-            match others.of_edit(&other).filter(|_| is_changed) {
+            let why = match is_changed {
+                true => others.of_edit(&self.as_unmodelled(object)?),
+                false => None,
+            };
+            match why {
                 Some(why) => outcome.findings.push(not_judged(object, &why)),
                 None => outcome.pass_over(&object.kind_name),
             }
@@ -119,6 +121,13 @@ impl Accountant<'_> {
             outcome.findings.extend(gap);
         }
         Ok(outcome)
+    }
+
+    /// A Service that no rollout reads is judged as any other manifest is.
+    fn as_unmodelled(&self, object: &Object) -> Result<Unmodelled, Problem> {
+        let mut other = Unmodelled::new(&object.decode_head()?, object.origin.clone(), "");
+        other.is_anywhere = object.has_default_namespace() && !self.is_namespace_named;
+        Ok(other)
     }
 
     fn of_edit(&self, edit: &Edit, base: &mut Base<'_>) -> Option<Finding> {

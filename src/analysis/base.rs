@@ -29,10 +29,9 @@ impl<'a> Base<'a> {
     }
 
     fn covers(&self, object: &Object) -> bool {
-        let namespaces = self.sides.before.store.namespaces.as_ref();
         !object.kind.namespaced
             || object.kind.is_per_cluster
-            || namespaces.is_none_or(|all| all.contains(&object.namespace))
+            || self.sides.before.store.covers(&object.namespace)
     }
 
     pub fn lacks_removed(&self, object: &Object) -> Option<Finding> {
@@ -81,8 +80,8 @@ impl<'a> Base<'a> {
             store.namespaces.as_ref()?
         } else if controller.is_hub_wide(object.kind) {
             let mut rollouts = rollout_kinds(controller).flat_map(|kind| store.all(kind));
-            let is_narrowed = rollouts.any(|rollout| !scope.covers_namespace(rollout));
-            let narrowed = scope.namespaces.as_ref().filter(|_| is_narrowed);
+            let narrowed = (scope.namespaces.as_ref())
+                .filter(|_| rollouts.any(|rollout| !scope.covers_namespace(rollout)));
             narrowed.or(store.namespaces.as_ref())?
         } else {
             return None;

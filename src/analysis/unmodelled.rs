@@ -106,10 +106,8 @@ impl<'a> InMerge<'a> {
             .flat_map(|controller| controller.kinds());
         let held = match (other.group.as_str(), other.kind.as_str()) {
             ("", "Namespace") => {
-                let is_covered =
-                    (store.namespaces.as_ref()).is_none_or(|all| all.contains(&other.name));
                 let mut held = kinds.flat_map(|kind| store.in_namespace(kind, &other.name));
-                let unseen = || (!is_covered).then(|| "whatever it holds".into());
+                let unseen = || (!store.covers(&other.name)).then(|| "whatever it holds".into());
                 held.find(|object| !object.kind.is_commonplace())
                     .map(|object| object.title())
                     .or_else(unseen)

@@ -218,6 +218,11 @@ impl Store {
         self.manifests == Manifests::Applied || self.all(kind).any(|object| object.stored)
     }
 
+    /// Whether the rollouts of the namespace were looked for. Files are taken to cover any.
+    pub fn covers(&self, namespace: &str) -> bool {
+        (self.namespaces.as_ref()).is_none_or(|all| all.contains(namespace))
+    }
+
     pub fn coverage(&self, kind: &Kind) -> Option<&Coverage> {
         self.coverage.get(&kind.key())
     }

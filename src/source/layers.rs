@@ -1,7 +1,7 @@
 //! Lays stores over each other, as applying them in turn would.
 
 use crate::controllers::Scope;
-use crate::k8s::{Object, Store, apply};
+use crate::k8s::{Store, apply};
 use crate::problem::Problem;
 
 /// Each layer over the ones before it.
@@ -21,17 +21,11 @@ pub fn overlay(
     previous: &Store,
     scope: &Scope,
 ) -> Result<(), Problem> {
-    let is_covered = |object: &Object| {
-        store
-            .namespaces
-            .as_ref()
-            .is_none_or(|all| all.contains(&object.namespace))
-    };
     let mut authored = layer
         .objects()
         .filter(|object| object.kind.is_authored() && object.kind.namespaced);
     if let Some(outside) =
-        authored.find(|object| scope.covers_namespace(object) && !is_covered(object))
+        authored.find(|object| scope.covers_namespace(object) && !store.covers(&object.namespace))
     {
         let message = format!(
             "the snapshot does not cover the namespace of {}",

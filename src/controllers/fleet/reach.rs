@@ -48,10 +48,8 @@ impl Reach for Fleet {
         Surroundings { store, .. }: Surroundings<'_>,
         other: &Unmodelled,
     ) -> Option<String> {
-        let is_covered =
-            (store.namespaces.as_ref()).is_none_or(|all| all.contains(&other.namespace));
         let has_fleet = kinds::ALL.iter().any(|kind| store.is_loaded(kind));
-        if has_fleet && !is_covered && !other.namespace.is_empty() {
+        if has_fleet && !store.covers(&other.namespace) && !other.namespace.is_empty() {
             return Some(
                 "the base does not cover its namespace, where a ResourcePlacement may select it"
                     .into(),

@@ -125,9 +125,9 @@ pub fn ownerless<'a>(cx: &Context<'a>) -> impl Iterator<Item = (&'a str, &'a [Ar
     let Context { store, scope, .. } = *cx;
     let is_gone = move |owner: &str| {
         let (namespace, name) = owner.split_once('.').unwrap_or_default();
-        let mut limits = scope.namespaces.iter().chain(&store.namespaces);
         scope.name.is_none()
-            && limits.all(|namespaces| namespaces.contains(namespace))
+            && (scope.namespaces.as_ref()).is_none_or(|all| all.contains(namespace))
+            && store.covers(namespace)
             && store.get(&kinds::REPLICA_SET, namespace, name).is_none()
     };
     let all = store.by_label(&kinds::WORK, kinds::OWNER).into_iter();

@@ -1,12 +1,13 @@
 //! `mwrs placement`: each Placement evaluated afresh, beside its stored decisions.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::inventory::Inventory;
+use super::placement::drift::homes;
 use super::placement::{Decisions, Evaluation};
 use super::{kinds, wording};
 use crate::problem::Problem;
-use crate::report::{Finding, Group, Placement, PlacementGroup};
+use crate::report::{Finding, Placement, PlacementGroup};
 
 pub fn placements(inventory: &Inventory<'_>) -> Result<(Vec<Placement>, Vec<Finding>), Problem> {
     let (mut placements, mut findings) = (Vec::new(), Vec::new());
@@ -50,21 +51,6 @@ pub fn placements(inventory: &Inventory<'_>) -> Result<(Vec<Placement>, Vec<Find
 }
 
 fn drift(stored: &[PlacementGroup], computed: &[PlacementGroup]) -> Vec<String> {
-    fn homes(groups: &[PlacementGroup]) -> BTreeMap<&String, Group> {
-        let key = |group: &PlacementGroup| Group {
-            index: group.index,
-            name: group.name.clone(),
-        };
-        groups
-            .iter()
-            .flat_map(|group| {
-                group
-                    .clusters
-                    .iter()
-                    .map(move |cluster| (cluster, key(group)))
-            })
-            .collect()
-    }
     let (stored, computed) = (homes(stored), homes(computed));
     let line = |name: &&String| match (stored.get(name), computed.get(name)) {
         (Some(from), Some(to)) => {

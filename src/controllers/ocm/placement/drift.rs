@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use super::scheduler::Scheduler;
 use super::selection::Selection;
 use crate::k8s::Object;
-use crate::report::{PlacementChange, PlacementGroup};
+use crate::report::{Group, PlacementChange, PlacementGroup};
 
 /// Stored decisions that the scheduler would no longer make.
 pub struct Stale {
@@ -16,18 +16,23 @@ pub struct Stale {
     pub since: Timestamp,
 }
 
+/// The group of each cluster.
+pub fn homes(groups: &[PlacementGroup]) -> BTreeMap<&String, Group> {
+    let all = groups.iter().flat_map(|group| {
+        let home = || Group {
+            index: group.index,
+            name: group.name.clone(),
+        };
+        group.clusters.iter().map(move |cluster| (cluster, home()))
+    });
+    all.collect()
+}
+
 pub fn between(
     placement: &Object,
     old: &[PlacementGroup],
     new: &[PlacementGroup],
 ) -> PlacementChange {
-    fn homes(groups: &[PlacementGroup]) -> BTreeMap<&String, (i64, &String)> {
-        let all = groups.iter().flat_map(|group| {
-            let clusters = group.clusters.iter();
-            clusters.map(move |cluster| (cluster, (group.index, &group.name)))
-        });
-        all.collect()
-    }
     let (old, new) = (homes(old), homes(new));
     let only_in = |one: &BTreeMap<&String, _>, other: &BTreeMap<&String, _>| {
         let names = one.keys().filter(|name| !other.contains_key(*name));
