@@ -152,6 +152,7 @@ impl Accountant<'_> {
             .then(|| base.doubts_namespace(object, self.is_namespace_named))
             .flatten()
             .or_else(|| base.lacks_namespaces(controller, object))
+            .or_else(|| base.lacks_rollouts(controller, object))
             .or_else(|| base.lacks_objects(controller, object))
     }
 

@@ -57,7 +57,7 @@ impl<'a> Base<'a> {
                 let mut others = files.unmodelled.iter();
                 others.any(|it| it.kind == "Namespace" && it.name == *namespace)
                     || (files.objects())
-                        .any(|it| it.kind.namespaced && it.kind.role == Role::Shared)
+                        .any(|it| it.namespace == *namespace && it.kind.role == Role::Shared)
             };
             if !has_namesake || is_inhabited() || is_founded() {
                 return None;
@@ -95,6 +95,23 @@ impl<'a> Base<'a> {
             &why,
             "Leave out -n, and take any snapshot with -A.",
         ))
+    }
+
+    /// An object that is no rollout can bear on one that `-l` leaves out.
+    pub fn lacks_rollouts(&self, controller: &dyn Analyse, object: &Object) -> Option<Finding> {
+        let Context { store, scope, .. } = self.sides.after;
+        let selector = scope
+            .labels
+            .as_ref()
+            .filter(|_| object.kind.role != Role::Rollout)?;
+        let is_local = object.kind.namespaced && !object.kind.is_per_cluster;
+        let is_near = |rollout: &Object| {
+            !is_local || !rollout.kind.namespaced || rollout.namespace == object.namespace
+        };
+        let mut rollouts = rollout_kinds(controller).flat_map(|kind| store.all(kind));
+        let hidden = rollouts.find(|it| is_near(it) && !selector.matches(&it.labels))?;
+        let why = format!("it may bear on {}, which -l leaves out", hidden.title());
+        Some(gap_in_base(object, &why, "Leave out -l."))
     }
 
     pub fn lacks_objects(&mut self, controller: &dyn Analyse, object: &Object) -> Option<Finding> {

@@ -413,3 +413,19 @@ fn an_edit_of_a_control_plane_with_no_topology_is_seen_in_any_field() {
     merge(&base, &plane("a"), &plane("b"), gate).exits(1);
     diff(&base, &plane("b"), gate).exits(1);
 }
+
+#[test]
+fn a_selector_does_not_hide_what_an_edit_does_to_the_other_rollouts() {
+    let eviction = Objects::example("fleet/evict-west");
+    diff(
+        &Objects::example("fleet/hub"),
+        &eviction,
+        "-l team=shop --fail-on deletes",
+    )
+    .exits(1)
+    .prints("which -l leaves out");
+    let hub = hub().set(SET, "metadata/labels/team", "shop");
+    let label = edit(&hub, "ManagedCluster/c1", "metadata/labels/rack", "a");
+    diff(&hub, &label, "-l team=shop --fail-on deletes").exits(0);
+    diff(&hub, &label, "-l team=blog --fail-on deletes").exits(1);
+}
