@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Code, Fix, Target};
+use super::{Code, Fix, Patch, Target};
 use crate::engine::Revision;
 use crate::k8s::{FieldPath, Object};
 use crate::problem::Origin;
@@ -54,6 +54,9 @@ pub struct Finding {
     /// When it clears with no one acting; null if it does not.
     pub clears_at: Option<Timestamp>,
     pub ways_out: Vec<WayOut>,
+    /// What `mwrs fix` does about it: operations on the object, to be applied in order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub edits: Vec<Patch>,
     #[serde(skip)]
     waivers: Vec<String>,
     /// Whether it is why the rollout is stuck or unknown.
@@ -118,6 +121,7 @@ impl Finding {
             since: None,
             clears_at: None,
             ways_out: Vec::new(),
+            edits: Vec::new(),
             waivers: Vec::new(),
             is_cause: false,
             is_presumed: false,
@@ -156,6 +160,14 @@ impl Finding {
             (self.file, self.line) = (Some(path.to_string()), Some(*line));
         }
         self.object = Some(title);
+        self.edits([])
+    }
+
+    pub fn edits(mut self, edits: impl IntoIterator<Item = Patch>) -> Self {
+        self.edits.extend(edits);
+        for edit in &mut self.edits {
+            edit.file.clone_from(&self.file);
+        }
         self
     }
 

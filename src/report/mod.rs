@@ -5,6 +5,7 @@ mod change;
 mod finding;
 mod fix;
 mod gate;
+mod patch;
 mod placement;
 mod rollout;
 mod simulation;
@@ -23,6 +24,7 @@ pub use change::{Change, ChangeKind, FieldChange, Merge, Regrouped};
 pub use finding::{Finding, Severity, SideEffect};
 pub use fix::Fix;
 pub use gate::{FailOn, GateResult, Gates, Limit};
+pub use patch::{Operation, Patch};
 pub use placement::{
     Dropped, Placement, PlacementChange, PlacementGroup, Placements, SchedulerStep,
 };

@@ -8,7 +8,7 @@ use crate::controllers::ocm::vocabulary::{Code, Reason};
 use crate::controllers::strategy::{self, GroupKey, Halt, StrategyType};
 use crate::engine::{TargetStatus, Verb};
 use crate::k8s::Truth;
-use crate::report::{Finding, Fix, Severity, Target};
+use crate::report::{Finding, Fix, Patch, Severity, Target};
 use crate::words;
 
 fn staged<'r>(rollout: &'r LoadedReplicaSet<'_>) -> impl Iterator<Item = (RefId, &'r RefSetup)> {
@@ -42,6 +42,11 @@ pub fn ignored_blocks(rollout: &LoadedReplicaSet<'_>) -> Vec<Finding> {
                     ignored.name()
                 ),
             );
+            let is_clear = *ignored != StrategyType::All
+                && strategy.ignored.len() == 1
+                && !strategy.has_own_block;
+            let path = ref_path(id).join("rolloutStrategy.type");
+            let finding = finding.edits(is_clear.then(|| Patch::add(path, ignored.name())));
             findings.push(rollout.at(
                 finding.particular_to((rollout.ref_name(id), kind)),
                 ref_path(id).key("rolloutStrategy").key(block),
