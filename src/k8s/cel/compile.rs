@@ -5,11 +5,12 @@ use kube_cel::cel::parser::Parser;
 use kube_cel::cel::{IdedExpr, ParseErrors};
 
 use super::reads::Reads;
-use super::{Error, Function, Limit, Variable, cost, library, tree, workarounds};
+use super::{Error, Function, Limit, Variable, cost, library, tree, types, workarounds};
 
 pub const MOST_BYTES: usize = 8 << 10;
 const MOST_LEVELS: u16 = 48;
 
+#[derive(Clone)]
 pub struct Program {
     pub expression: IdedExpr,
     pub reads: Reads,
@@ -121,6 +122,9 @@ impl Scope<'_> {
     }
 
     fn check_call(&mut self, call: &mut CallExpr) -> Result<(), Error> {
+        if types::misuses_optional(call) {
+            return Err(Error::OptionalAsValue);
+        }
         let (name, receiver) = match self.namespace(call) {
             Some(namespace) => (format!("{namespace}.{}", call.func_name), None),
             None => (call.func_name.clone(), call.target.as_deref_mut()),

@@ -15,7 +15,7 @@ const STACK_BYTES_PER_BYTE: usize = 64 << 10;
 
 /// Runs the work on a thread with stack enough for the source, where a panic is a silent error.
 ///
-/// Dropping a syntax tree recurses too, so none should leave the work.
+/// Dropping a syntax tree recurses too, so one that leaves the work comes back to be dropped.
 pub fn run<T: Send>(
     source: &str,
     work: impl FnOnce() -> Result<T, Error> + Send,

@@ -115,6 +115,14 @@ impl Argument {
         self.text_at(&[])
     }
 
+    /// Whether this is a map that has a list with an item under the key.
+    pub fn has_items_at(&self, key: &str) -> bool {
+        let Value::Map(map) = &self.0 else {
+            return false;
+        };
+        matches!(map.map.get(&Key::from(key)), Some(Value::List(items)) if !items.is_empty())
+    }
+
     /// The string under these keys of nested maps.
     pub fn text_at(&self, path: &[&str]) -> Option<&str> {
         let mut value = &self.0;

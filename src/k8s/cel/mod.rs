@@ -5,9 +5,12 @@ mod cost;
 mod guard;
 mod library;
 mod matches;
+mod memo;
 mod reads;
 mod tree;
+mod types;
 mod value;
+mod wording;
 mod workarounds;
 
 #[cfg(test)]
@@ -18,7 +21,9 @@ use std::borrow::Cow;
 use kube_cel::cel::{ExecutionError, ResolveResult, Value};
 
 pub use library::{Argument, CallError, Function};
+pub use memo::Memo;
 
+use self::compile::Program;
 use self::cost::Budget;
 
 /// What an expression may name, besides the standard functions and Kubernetes' libraries.
@@ -43,6 +48,8 @@ pub enum Error {
     UnknownFunction(String),
     /// A call of `semver` or `isSemver` with the argument that only later libraries have.
     NormalizingSemver(String),
+    /// An optional stands where its value is wanted, as in `a.?b < 3`.
+    OptionalAsValue,
     /// Valid CEL, but the interpreter has no types as values.
     TypeName(String),
     /// Valid CEL, but the interpreter has no messages.
@@ -78,6 +85,8 @@ pub enum Failure {
     Element,
     IndexOutOfBounds,
     Arithmetic,
+    /// An operator has operands that it does not take.
+    Types,
 }
 
 impl<const VARIABLES: usize> Environment<VARIABLES> {
@@ -98,28 +107,38 @@ impl<const VARIABLES: usize> Environment<VARIABLES> {
     ) -> Result<Vec<Outcome>, Error> {
         guard::run(source, || {
             let program = compile::program(source, &self.variables, &self.functions)?;
-            let budget = Budget::for_inputs(inputs.len());
-            let mut root = library::context(&self.functions);
-            matches::register(&mut root);
-            workarounds::register(&mut root);
-            budget.register(&mut root);
-
-            let mut outcomes = Vec::with_capacity(inputs.len());
-            for input in inputs {
-                let mut scope = root.new_inner_scope();
-                for (variable, json) in self.variables.iter().zip(input) {
-                    let value = value::of_variable(variable, &json, &program.reads);
-                    scope.add_variable_from_value(variable.name, value);
-                }
-                let result = scope.resolve(&program.expression);
-                // `|| true` absorbs the budget's error, so the result does not show it.
-                if budget.is_spent() {
-                    return Err(Error::OverLimit(Limit::Cost));
-                }
-                outcomes.push(Outcome::of(&result));
-            }
-            Ok(outcomes)
+            self.run(&program, inputs)
         })
+    }
+
+    /// To be called inside the guard.
+    fn run<'a>(
+        &self,
+        program: &Program,
+        inputs: impl ExactSizeIterator<Item = [Cow<'a, str>; VARIABLES]>,
+    ) -> Result<Vec<Outcome>, Error> {
+        let budget = Budget::for_inputs(inputs.len());
+        let mut root = library::context(&self.functions);
+        matches::register(&mut root);
+        workarounds::register(&mut root);
+        types::register(&mut root);
+        budget.register(&mut root);
+
+        let mut outcomes = Vec::with_capacity(inputs.len());
+        for input in inputs {
+            let mut scope = root.new_inner_scope();
+            for (variable, json) in self.variables.iter().zip(input) {
+                let value = value::of_variable(variable, &json, &program.reads);
+                scope.add_variable_from_value(variable.name, value);
+            }
+            let result = scope.resolve(&program.expression);
+            // `|| true` absorbs the budget's error, so the result does not show it.
+            if budget.is_spent() {
+                return Err(Error::OverLimit(Limit::Cost));
+            }
+            outcomes.push(Outcome::of(&result));
+        }
+        Ok(outcomes)
     }
 }
 
@@ -140,6 +159,7 @@ impl Failure {
             ExecutionError::NoSuchKey(key) => Self::NoSuchKey(key.to_string()),
             ExecutionError::FunctionError { function, .. } => match function.as_str() {
                 workarounds::SETTLE => Self::Element,
+                types::MISMATCH => Self::Types,
                 _ => Self::Function(function.clone()),
             },
             ExecutionError::IndexOutOfBounds(_) => Self::IndexOutOfBounds,

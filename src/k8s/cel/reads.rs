@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 use super::tree;
 
 /// The part of a value that is read. At the top, the fields are the variables.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Reads {
     Whole,
     Fields(BTreeMap<String, Reads>),

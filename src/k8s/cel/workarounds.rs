@@ -2,13 +2,11 @@
 //!
 //! Each test also pins what the bare crate answers. If an upgrade fails that half with cel-go's
 //! answer, the workaround can go.
-//!
-//! Not made up for: `has(a.?b.c)` is always false, and so is `optional.of(1) == optional.of(1)`.
 
 use std::mem::take;
 
 use kube_cel::cel::common::ast::operators::{
-    INDEX, LOGICAL_AND, LOGICAL_OR, NOT_EQUALS, OPT_INDEX, OPT_SELECT,
+    EQUALS, INDEX, LOGICAL_AND, LOGICAL_NOT, LOGICAL_OR, NOT_EQUALS, OPT_INDEX, OPT_SELECT,
 };
 use kube_cel::cel::common::ast::{CallExpr, ComprehensionExpr, Expr, LiteralValue, SelectExpr};
 use kube_cel::cel::{
@@ -17,7 +15,9 @@ use kube_cel::cel::{
 
 use super::Failure;
 use super::tree::{call, node, wrap};
+use super::types::is_optional;
 
+const SAME: &str = "@same";
 const STEP: &str = "@step";
 pub const SETTLE: &str = "@settle";
 
@@ -29,6 +29,8 @@ const DOUBTFUL: Value = Value::Int(0);
 pub fn rewrite(expression: &mut IdedExpr) {
     match &mut expression.expr {
         Expr::Select(select) if !select.test => *expression = select_by_index(select),
+        Expr::Select(select) if is_optional(&select.operand) => *expression = has_value(select),
+        Expr::Call(call) if compares_optionals(call) => *expression = compare_contents(call),
         Expr::Call(call) if call.func_name == OPT_SELECT => select_optional_by_index(call),
         Expr::Comprehension(each) => defer_errors(each),
         _ => {}
@@ -37,6 +39,7 @@ pub fn rewrite(expression: &mut IdedExpr) {
 
 /// Adds the functions that the rewrites call.
 pub fn register(root: &mut Context<'_>) {
+    root.add_function(SAME, |left: Value, right: Value| left == right);
     root.add_function(STEP, step);
     root.add_function(SETTLE, settle);
 }
@@ -52,6 +55,28 @@ fn select_by_index(select: &mut SelectExpr) -> IdedExpr {
     let key = LiteralValue::String(select.field.as_str().into());
     let operand = take(&mut *select.operand);
     call(INDEX, vec![operand, node(Expr::Literal(key))])
+}
+
+/// `has(a.?b.c)` is always false. `a.?b.c.hasValue()` is right.
+fn has_value(select: &mut SelectExpr) -> IdedExpr {
+    node(Expr::Call(CallExpr {
+        func_name: "hasValue".into(),
+        target: Some(Box::new(select_by_index(select))),
+        args: Vec::new(),
+    }))
+}
+
+fn compares_optionals(call: &CallExpr) -> bool {
+    [EQUALS, NOT_EQUALS].contains(&call.func_name.as_str()) && call.args.iter().any(is_optional)
+}
+
+/// No optional equals another, unless a function is given both.
+fn compare_contents(comparison: &mut CallExpr) -> IdedExpr {
+    let mut same = call(SAME, take(&mut comparison.args));
+    if comparison.func_name == NOT_EQUALS {
+        wrap(&mut same, LOGICAL_NOT);
+    }
+    same
 }
 
 /// `a.?b` fails on a missing key. `a[?'b']` is right.
@@ -146,6 +171,19 @@ mod tests {
     fn an_optional_field_may_be_missing() {
         let no_such_key = Outcome::Fails(Failure::NoSuchKey("b".into()));
         assert_repaired("{'a': 1}.?b.orValue(2) == 2", TRUE, no_such_key);
+    }
+
+    #[test]
+    fn an_optional_can_have_a_field() {
+        assert_repaired("has({'a': {'b': 1}}[?'a'].b)", TRUE, FALSE);
+        assert_eq!(outcome("has({'a': {}}.?a.b) || has({}.?a.b)"), Ok(FALSE));
+    }
+
+    #[test]
+    fn optionals_are_equal_if_their_contents_are() {
+        assert_repaired("optional.of(1) == optional.of(1)", TRUE, FALSE);
+        assert_repaired("optional.none() != optional.none()", FALSE, TRUE);
+        assert_eq!(outcome("{'a': 1}.?a == optional.of(2)"), Ok(FALSE));
     }
 
     #[test]

@@ -7,9 +7,7 @@ use serde_json::{Value as Json, json};
 
 use super::clusters::Scores;
 use crate::k8s::Object;
-use crate::k8s::cel::{
-    Argument, CallError, Environment, Error, Failure, Function, Limit, Outcome, Variable,
-};
+use crate::k8s::cel::{Argument, CallError, Environment, Error, Function, Outcome, Variable};
 
 /// By cluster and the name of the AddOnPlacementScore.
 type AllScores = BTreeMap<(String, String), Scores>;
@@ -109,30 +107,23 @@ fn is_absent_from_hub(function: &str) -> bool {
 
 impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
+        let words = error.to_string();
         match error {
-            Error::Syntax { column: None } => Self::Invalid("has a syntax error".into()),
-            Error::Syntax {
-                column: Some(column),
-            } => Self::Invalid(format!("has a syntax error at column {column}")),
-            Error::UndeclaredVariable(name) => Self::Invalid(format!(
-                "names {name}, but only {} is declared",
-                CLUSTER.name
-            )),
-            Error::UnknownFunction(name) if is_absent_from_hub(&name) => {
-                Self::Invalid(format!("calls {name}, which the hub does not have"))
+            Error::Syntax { .. } | Error::OptionalAsValue => Self::Invalid(words),
+            Error::UndeclaredVariable(_) => {
+                Self::Invalid(format!("{words}, but only {} is declared", CLUSTER.name))
             }
-            Error::NormalizingSemver(name) => Self::Invalid(format!(
-                "calls {name} with two arguments, and the hub has only the form with one"
-            )),
-            Error::UnknownFunction(name) => Self::Unsupported(format!("calls {name}")),
-            Error::TypeName(name) => Self::Unsupported(format!("uses the type {name}")),
-            Error::MessageLiteral => Self::Unsupported("builds a message".into()),
-            Error::InterpreterStopped => Self::Unsupported("stops the interpreter".into()),
-            Error::OverLimit(limit) => Self::OverLimit(match limit {
-                Limit::Length { most_bytes } => format!("is longer than {most_bytes} bytes"),
-                Limit::Nesting { most_levels } => format!("is nested more than {most_levels} deep"),
-                Limit::Cost => "costs too much to evaluate".into(),
-            }),
+            Error::UnknownFunction(name) if is_absent_from_hub(&name) => {
+                Self::Invalid(format!("{words}, which the hub does not have"))
+            }
+            Error::NormalizingSemver(_) => {
+                Self::Invalid(format!("{words}, and the hub has only the form with one"))
+            }
+            Error::UnknownFunction(_)
+            | Error::TypeName(_)
+            | Error::MessageLiteral
+            | Error::InterpreterStopped => Self::Unsupported(words),
+            Error::OverLimit(_) => Self::OverLimit(words),
         }
     }
 }
@@ -143,13 +134,7 @@ impl From<Outcome> for Verdict {
             Outcome::Boolean(true) => Self::Holds,
             Outcome::Boolean(false) | Outcome::NotBoolean => Self::DoesNotHold,
             Outcome::Doubtful => Self::Doubtful,
-            Outcome::Fails(failure) => Self::Fails(match failure {
-                Failure::NoSuchKey(key) => format!("no such key {key}"),
-                Failure::Function(name) => format!("{name} fails"),
-                Failure::Element => "a test on an element fails".into(),
-                Failure::IndexOutOfBounds => "index out of bounds".into(),
-                Failure::Arithmetic => "arithmetic error".into(),
-            }),
+            Outcome::Fails(failure) => Self::Fails(failure.to_string()),
         }
     }
 }
