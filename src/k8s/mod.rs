@@ -1,6 +1,7 @@
 //! Kubernetes' own nouns, with no I/O: what `source` fills and `controllers` read.
 
 pub mod apply;
+pub mod builtin;
 pub mod cel;
 pub mod duration;
 mod edits;
@@ -17,6 +18,7 @@ pub mod secret;
 mod selector;
 mod store;
 mod unmodelled;
+pub mod workload;
 
 pub use edits::{Edit, Edits};
 pub use intstr::IntOrString;
