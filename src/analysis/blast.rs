@@ -3,7 +3,7 @@
 use super::clock::Run;
 use super::plan::Planner;
 use super::{Scenario, findings, phase, simulate};
-use crate::controllers::{LoadedRollout, Loader, Patience, Wording};
+use crate::controllers::{LoadedRollout, Loader, Patience, Vigilance, Wording};
 use crate::engine::{Engine, Step};
 use crate::report::{BlastRadius, Code, ModelSource, Rollout};
 
@@ -15,7 +15,11 @@ pub fn add<'a, L: Loader<'a>>(
     scenario: &Scenario,
     rollout: &mut Rollout,
 ) {
-    let mut blast = radius(loaded, run, rollout.selected());
+    let vigilance = loaded.vigilance(&run.engine, &run.reached);
+    let mut blast = radius::<L::Rollout>(run, &vigilance, rollout.selected());
+    if let (Vigilance::Unproven(finding), 1..) = (vigilance, blast.reached) {
+        rollout.findings.push(*finding);
+    }
     let is_assumed = planner.model.source == ModelSource::Assumed && blast.reached > 0;
     if let Some(flag) = planner
         .controller
@@ -48,23 +52,30 @@ fn reached<E: Engine>(run: &Run<E>) -> usize {
     run.reached.iter().filter(|reached| **reached).count()
 }
 
-fn radius<R: Wording>(loaded: &R, run: &Run<R::Engine>, selected: usize) -> BlastRadius {
+fn radius<R: Wording>(run: &Run<R::Engine>, vigilance: &Vigilance, selected: usize) -> BlastRadius {
     let reached = reached(run);
     let at_end = R::Engine::targets(&Step::take(&run.engine, run.now));
     let spares_some = at_end.iter().any(|target| target.is_queued());
-    let mut message = match (reached, spares_some) {
-        (0, _) => format!("No {} is about to get the template.", R::NOUN),
-        (_, true) => "A bad release stops there.".into(),
-        (_, false) => "Nothing stops a bad release on its way.".into(),
+    let verdict = match vigilance {
+        _ if !spares_some => "Nothing stops a bad release on its way.",
+        Vigilance::Sees(_) | Vigilance::Overlooks(_) => "A bad release stops there.",
+        Vigilance::Misses(_) => "It goes no further only because no release would.",
+        Vigilance::Unproven(_) => "That holds only if a rule that was not run is right.",
     };
-    let blind_spot = loaded.blind_spot();
-    if let Some(why) = blind_spot.filter(|_| reached > 0) {
-        message += &format!(" The hub would not even notice: {why}.");
-    }
+    let more = match vigilance {
+        Vigilance::Sees(caveats) if spares_some => caveats.clone(),
+        Vigilance::Overlooks(why) | Vigilance::Misses(why) => {
+            vec![format!("The hub would not even notice: {why}.")]
+        }
+        Vigilance::Sees(_) | Vigilance::Unproven(_) => Vec::new(),
+    };
     BlastRadius {
         reached,
         selected,
-        noticed: blind_spot.is_none(),
-        message,
+        noticed: matches!(vigilance, Vigilance::Sees(_)),
+        message: match reached {
+            0 => format!("No {} is about to get the template.", R::NOUN),
+            _ => [vec![verdict.to_owned()], more].concat().join(" "),
+        },
     }
 }

@@ -12,12 +12,17 @@ use crate::report::{Concern, Reason};
 /// A rollout that settles writes to each target a few times at most.
 const MOST_WRITES_PER_TARGET: usize = 8;
 
+/// How long a report takes that waits for nothing: an agent looks about this often.
+pub const AN_INSTANT: SignedDuration = SignedDuration::from_secs(10);
+
 /// How a target behaves in a run.
 #[derive(Clone, Copy, Debug)]
 pub struct StandIn {
     /// `None` if it never reports.
     pub health: Option<Health>,
     pub takes: SignedDuration,
+    /// Whether a what-if has set how long it takes.
+    pub is_slow: bool,
 }
 
 /// What was written at one moment of a run.
@@ -38,6 +43,10 @@ pub struct Run<E: Engine> {
     pub end: Timestamp,
     /// For each target, whether it took on the revision in this run, or was doing so already.
     pub reached: Vec<bool>,
+    /// The targets that were past their deadline when they reported.
+    pub late: BTreeSet<TargetId>,
+    /// Whether some wave was over in an instant.
+    pub has_instant_wave: bool,
     stand_ins: Vec<StandIn>,
     reports: BTreeMap<Timestamp, BTreeSet<TargetId>>,
     /// How many more writes it may take before it counts as never settling.
@@ -55,14 +64,16 @@ impl<E: Engine<Reason: Into<Reason>>> Run<E> {
             end: now,
             reached: vec![false; stand_ins.len()],
             allowance: MOST_WRITES_PER_TARGET * (stand_ins.len() + 1),
+            late: BTreeSet::new(),
+            has_instant_wave: false,
             stand_ins,
             reports: BTreeMap::new(),
         };
         // The first wave comes before any report, so it is the one that `plan` gives.
-        let mut settles = run.tick();
+        let mut settles = run.tick(start.targets.iter().any(|it| it.is_in_flight()));
         run.resume(start, recover);
         while settles && run.advance() {
-            settles = run.tick();
+            settles = run.tick(false);
         }
         if run.ticks.iter().all(|tick| tick.writes.is_empty()) {
             run.ticks.clear();
@@ -79,22 +90,28 @@ impl<E: Engine<Reason: Into<Reason>>> Run<E> {
             let recovers = recover && target.reason.into().concern != Concern::Routine;
             if target.is_in_flight() || recovers {
                 self.reached[target.id] |= !matches!(target.progress, Progress::Leaving { .. });
-                self.expect(target.id);
+                self.expect(target.id, false);
             } else if !target.is_selected() {
-                self.expect(target.id);
+                self.expect(target.id, false);
             }
         }
     }
 
-    /// Lets the controller act, and tells whether it is still settling.
-    fn tick(&mut self) -> bool {
+    /// Lets the controller act, and tells whether it is still settling. `is_joined` says that the
+    /// wave joins targets that are under way already.
+    fn tick(&mut self, is_joined: bool) -> bool {
         let wave = self.engine.reconcile(self.now);
         if wave.writes.is_empty() && !self.ticks.is_empty() {
             return true;
         }
         let mut end = Some(self.now);
+        // The targets of a wave report together, so one that takes time sets the pace.
+        let mut answered = wave.writes.iter().filter(|it| it.is_answered).peekable();
+        let is_instant =
+            !is_joined && answered.peek().is_some() && answered.all(|it| self.is_instant(it));
+        self.has_instant_wave |= is_instant;
         for write in &wave.writes {
-            let answered = self.deliver(write, wave.never_settles);
+            let answered = self.deliver(write, wave.never_settles, is_instant);
             end = end.zip(answered).map(|(end, answered)| end.max(answered));
         }
         // Picking a write up can change a status, so the controller looks again at once.
@@ -112,20 +129,47 @@ impl<E: Engine<Reason: Into<Reason>>> Run<E> {
         is_allowed && !wave.never_settles
     }
 
+    fn is_instant(&self, write: &Write<E::Cause>) -> bool {
+        let target = write.target().filter(|_| write.verb != Verb::Delete);
+        target.is_some_and(|target| {
+            let health = self.stand_ins[target].health.unwrap_or(Health::Healthy);
+            self.engine.is_instant(target, health)
+        })
+    }
+
     /// Hands a write to its target, and returns when that will report.
-    fn deliver(&mut self, write: &Write<E::Cause>, is_futile: bool) -> Option<Timestamp> {
+    fn deliver(
+        &mut self,
+        write: &Write<E::Cause>,
+        is_futile: bool,
+        is_instant: bool,
+    ) -> Option<Timestamp> {
         if !write.is_answered {
             return Some(self.now);
         }
         let target = write.target()?;
         self.reached[target] |= write.verb != Verb::Delete;
-        let due = self.expect(target).filter(|_| !is_futile)?;
-        self.engine.observe(target, Event::PickedUp, self.now);
+        let due = self.expect(target, is_instant).filter(|_| !is_futile)?;
+        let StandIn {
+            health, is_slow, ..
+        } = self.stand_ins[target];
+        self.engine
+            .observe(target, Event::PickedUp(health?), self.now);
+        if is_slow {
+            self.engine.observe(target, Event::Lingers, self.now);
+        }
         Some(due)
     }
 
-    fn expect(&mut self, target: TargetId) -> Option<Timestamp> {
-        let StandIn { health, takes } = self.stand_ins[target];
+    fn expect(&mut self, target: TargetId, is_instant: bool) -> Option<Timestamp> {
+        let StandIn {
+            health,
+            mut takes,
+            is_slow,
+        } = self.stand_ins[target];
+        if is_instant && !is_slow {
+            takes = takes.min(AN_INSTANT);
+        }
         let due = health.map(|_| duration::after(self.now, takes))?;
         self.reports.entry(due).or_default().insert(target);
         Some(due)
@@ -151,6 +195,9 @@ impl<E: Engine<Reason: Into<Reason>>> Run<E> {
                 .health
                 .filter(|_| self.reached[target])
             {
+                if self.engine.is_past_deadline(target, time) {
+                    self.late.insert(target);
+                }
                 self.engine.observe(target, Event::Reported(health), time);
             }
         }

@@ -17,8 +17,10 @@ mod plan;
 mod scenario;
 mod simulate;
 mod unmodelled;
+mod ways_out;
 
 use jiff::SignedDuration;
+use serde_json::Value;
 
 pub use accounting::Accountant;
 pub use scenario::{Pattern, Scenario};
@@ -38,6 +40,8 @@ pub struct Settings<'a> {
     /// The target whose story is wanted.
     pub focus: Option<&'a str>,
     pub show_secrets: bool,
+    /// What makes a suggested `kubectl` command reach the same hub. Each flag follows a space.
+    pub kubectl_flags: &'a str,
 }
 
 /// The two sides of a merge.
@@ -57,6 +61,14 @@ pub trait Analyse: Controller {
 
     /// Judges files as they are: what is merely not among them is no fault.
     fn check(&self, cx: Context<'_>, settings: Settings<'_>) -> Result<Outcome, Problem>;
+
+    /// For its rollouts that have health rules. `given` are live objects to run those on too.
+    fn health(
+        &self,
+        cx: Context<'_>,
+        settings: Settings<'_>,
+        given: &[Value],
+    ) -> Result<Outcome, Problem>;
 
     fn diff(&self, sides: Sides<'_>, settings: Settings<'_>) -> Result<Outcome, Problem>;
 
@@ -79,6 +91,15 @@ impl<C: Load> Analyse for C {
 
     fn check(&self, cx: Context<'_>, settings: Settings<'_>) -> Result<Outcome, Problem> {
         Planner::new(self, self.loader(cx)?, cx, settings, Stance::Check).outcome()
+    }
+
+    fn health(
+        &self,
+        cx: Context<'_>,
+        settings: Settings<'_>,
+        given: &[Value],
+    ) -> Result<Outcome, Problem> {
+        Planner::new(self, self.loader(cx)?, cx, settings, Stance::Check).health(given)
     }
 
     fn diff(&self, sides: Sides<'_>, settings: Settings<'_>) -> Result<Outcome, Problem> {

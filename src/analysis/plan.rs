@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use jiff::Timestamp;
+use serde_json::Value;
 
-use super::{Settings, accounting, agreement, findings, phase};
+use super::{Settings, accounting, agreement, findings, phase, ways_out};
 use crate::controllers::{
     Assessment, Context, Controller, LoadedRollout, Loader, Patience, Refusal, Wording,
     kinds_with_role,
@@ -77,6 +78,21 @@ impl<'a, L: Loader<'a>> Planner<'a, L> {
         let mut outcome = self.outcome_with(rollouts)?;
         outcome.findings.splice(..0, faults);
         Ok(outcome)
+    }
+
+    pub fn health(&self, given: &[Value]) -> Result<Outcome, Problem> {
+        let mut rollouts = Vec::new();
+        for object in self.loader.rollouts() {
+            let loaded = self.load(object)?;
+            let Some(check) = loaded.health(given) else {
+                continue;
+            };
+            let (mut rollout, _) = self.plan(&loaded);
+            rollout.findings.extend(check.findings);
+            (rollout.health, rollout.assumptions) = (Some(check.moments), check.assumptions);
+            rollouts.push(rollout);
+        }
+        Ok(rollouts.into_iter().collect())
     }
 
     pub fn outcome_with(&self, rollouts: Vec<Rollout>) -> Result<Outcome, Problem> {
@@ -209,7 +225,9 @@ impl<'a, L: Loader<'a>> Planner<'a, L> {
         let objections = agreement::weigh(&mut state, objections);
         findings.extend(admission.findings);
         findings.extend(loaded.invalid_values(&state));
-        findings.extend(findings::of_stalls(loaded, &state));
+        let mut of_stalls = findings::of_stalls(loaded, &state);
+        ways_out::add(self, loaded, &state, &mut of_stalls);
+        findings.extend(of_stalls);
         findings.extend(loaded.hazards(&state));
         findings.extend(assumed);
         agreement::add(&mut findings, objections);

@@ -18,7 +18,7 @@ pub struct Scenario {
     pub fail: Vec<Pattern>,
     pub offline: Vec<Pattern>,
     pub slow: Vec<(Pattern, SignedDuration)>,
-    /// Every target that gets the new template fails.
+    /// The worst of what the release changes breaks, on every target that gets it.
     pub bad_release: bool,
     /// Targets that are failing or silent today succeed too.
     pub recover: bool,
@@ -62,6 +62,7 @@ impl Scenario {
         StandIn {
             health,
             takes: slow.map_or(self.duration, |(_, takes)| *takes),
+            is_slow: slow.is_some(),
         }
     }
 

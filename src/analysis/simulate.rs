@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::clock::{Run, StandIn, Tick};
+use super::clock::{AN_INSTANT, Run, StandIn, Tick};
 use super::plan::{self, Judged, Planner};
 use super::{Analyse, Pattern, Scenario, Settings, blast};
 use crate::controllers::{Assessment, Context, LoadedRollout, Loader, Patience, Wording};
@@ -175,11 +175,15 @@ pub fn rehearse<'a, L: Loader<'a>>(
         failed: failed
             .map(|target| loaded.target_names()[target.id].clone())
             .collect(),
+        timed_out: (end.targets.iter())
+            .filter(|target| run.late.contains(&target.id) && !target.has_failed())
+            .map(|target| loaded.target_names()[target.id].clone())
+            .collect(),
         stall: cause.map(|cause| format!("{} [{}]", cause.message, cause.code)),
     });
     rollout
         .assumptions
-        .splice(..0, assumptions(loaded, start, scenario));
+        .splice(..0, assumptions(loaded, start, scenario, &run));
     rollout.waves = Some(waves(loaded, &run));
     if scenario.bad_release {
         blast::add(planner, loaded, &run, scenario, rollout);
@@ -239,8 +243,15 @@ fn assumptions<R: Wording>(
     loaded: &R,
     start: &Assessment<'_, R::Engine>,
     scenario: &Scenario,
+    run: &Run<R::Engine>,
 ) -> Vec<String> {
     let mut lines = scenario.describe(R::NOUN);
+    if run.has_instant_wave {
+        lines.push(format!(
+            "Where no health rule holds a wave back, it is over in {}.",
+            words::span(AN_INSTANT)
+        ));
+    }
     let selected = start.targets.iter().filter(|target| target.is_selected());
     let troubled = selected
         .filter(|target| target.is_unreachable || concern(target.reason) != Concern::Routine);

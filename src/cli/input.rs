@@ -16,6 +16,7 @@ pub struct Input<'a> {
     args: &'a InputArgs,
     pub controllers: Vec<&'static dyn Analyse>,
     pub source: Source,
+    hub_flags: String,
 }
 
 impl<'a> Input<'a> {
@@ -67,6 +68,7 @@ impl<'a> Input<'a> {
         Ok(Self {
             args,
             controllers,
+            hub_flags: args.hub.as_flags(),
             source: Source::new(options, scope, hub),
         })
     }
@@ -86,10 +88,11 @@ impl<'a> Input<'a> {
         self.source.context(store)
     }
 
-    pub fn settings(&self) -> Settings<'static> {
+    pub fn settings(&self) -> Settings<'_> {
         Settings {
             stuck_after: self.args.stuck_after,
             focus: None,
+            kubectl_flags: &self.hub_flags,
             show_secrets: self.args.show_secrets,
         }
     }

@@ -4,6 +4,7 @@ mod args;
 mod check;
 mod diff;
 mod explain;
+mod health;
 mod hub;
 mod input;
 mod meta;
@@ -41,6 +42,8 @@ enum Command {
     Diff(diff::Args),
     /// Rehearse every wave to the end, with what-ifs
     Simulate(simulate::Args),
+    /// Show how the hub reads a template's health rules at each moment of a release; needs no hub
+    Health(health::Args),
     /// Show which clusters a Placement selects, and why not the others
     Placement(placement::Args),
     /// Follow a live rollout until it ends or is stuck
@@ -74,6 +77,7 @@ pub fn run() -> ExitCode {
         Command::Check(args) => check::run(&args),
         Command::Diff(args) => diff::run(&args),
         Command::Simulate(args) => simulate::run(&args),
+        Command::Health(args) => health::run(&args),
         Command::Placement(args) => placement::run(&args),
         Command::Wait(args) => wait::run(&args),
         Command::Snapshot(args) => snapshot::run(&args),

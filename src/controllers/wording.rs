@@ -2,10 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use serde_json::Value;
+
 use super::{Assessment, LoadedRollout};
 use crate::engine::{Engine, Stall, TargetState, Write};
 use crate::k8s::{Kind, Store};
-use crate::report::{Action, Change, Fact, Finding, Group, HubStatus, Next, Phase, Reason, Target};
+use crate::report::{
+    Action, Change, Fact, Finding, Group, HealthMoment, HubStatus, Next, Phase, Reason, Target,
+};
 use crate::words;
 
 pub trait Wording: LoadedRollout<Engine: Engine<Reason: Into<Reason>>> {
@@ -95,10 +99,53 @@ pub trait Wording: LoadedRollout<Engine: Engine<Reason: Into<Reason>>> {
         Vec::new()
     }
 
-    /// Why the controller would not notice that a release is bad, if it would not.
-    fn blind_spot(&self) -> Option<&'static str> {
+    /// Whether the controller would notice a bad release. `end` is the engine after one, which has
+    /// reached these targets.
+    fn vigilance(&self, _end: &Self::Engine, _reached: &[bool]) -> Vigilance {
+        Vigilance::Sees(Vec::new())
+    }
+
+    /// The ways past a stall. Of each inner list, the first that moves anything is offered.
+    fn remedies(
+        &self,
+        _stall: &Stall<<Self::Engine as Engine>::Stall>,
+        _state: &Assessment<'_, Self::Engine>,
+    ) -> Vec<Vec<Remedy<Self::Engine>>> {
+        Vec::new()
+    }
+
+    /// `None` if it has no health rules. `given` are live objects to run them on too.
+    fn health(&self, _given: &[Value]) -> Option<HealthCheck> {
         None
     }
+}
+
+pub enum Vigilance {
+    /// With a sentence for each reservation.
+    Sees(Vec<String>),
+    /// A broken target is no success, but never a failure either. With the reason.
+    Overlooks(String),
+    /// A broken target counts as a success, or none ever does. With the reason.
+    Misses(String),
+    /// It rests on a rule that was not run.
+    Unproven(Box<Finding>),
+}
+
+/// A way out that is yet to be rehearsed.
+pub struct Remedy<E> {
+    pub action: String,
+    pub cost: String,
+    /// For `kubectl`, to be run one after the other. None if they cannot all be given.
+    pub commands: Vec<String>,
+    /// As it would be after them.
+    pub engine: E,
+}
+
+pub struct HealthCheck {
+    pub moments: Vec<HealthMoment>,
+    /// Those that only `health` reports.
+    pub findings: Vec<Finding>,
+    pub assumptions: Vec<String>,
 }
 
 pub fn waiting<E: Engine>(names: &[String], state: &Assessment<'_, E>) -> Option<Next> {

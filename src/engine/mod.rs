@@ -50,6 +50,15 @@ pub trait Engine: Clone {
     /// Takes in what a target does. Only an engine whose horizon is the whole run is told.
     fn observe(&mut self, _target: TargetId, _event: Event, _now: Timestamp) {}
 
+    /// Whether a target that has just been written counts as done at its first report, in seconds.
+    fn is_instant(&self, _target: TargetId, _health: Health) -> bool {
+        false
+    }
+
+    fn is_past_deadline(&self, _target: TargetId, _now: Timestamp) -> bool {
+        false
+    }
+
     /// The reason of a target that was awaited with this one, once it has been silent too long.
     fn when_silent(reason: Self::Reason) -> Self::Reason {
         reason
@@ -125,8 +134,10 @@ pub enum TimerKind {
 pub enum Event {
     /// It is in touch with the hub again.
     Reconnected,
-    /// It has started on what was just written.
-    PickedUp,
+    /// It has started on what was just written, which will end so.
+    PickedUp(Health),
+    /// A what-if keeps it under way, whatever it would report by itself.
+    Lingers,
     /// What was being deleted there is gone.
     CleanedUp,
     Reported(Health),
@@ -135,7 +146,7 @@ pub enum Event {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Health {
     Healthy,
-    /// Applied, but not available.
+    /// Applied, but not available. A what-if forces this.
     Failing,
     /// The objects exist, and the workload in them is broken.
     Broken,

@@ -94,8 +94,14 @@ fn deletions(page: &mut Page, rollout: &Rollout, view: &View) {
             page.line(
                 1,
                 [text(format!(
-                    "{} leaves the template, and is {fate} on each {} that is updated",
-                    change.subject, rollout.noun
+                    "{} leaves the template, and is {fate} on each {} that is updated{}",
+                    change.subject,
+                    rollout.noun,
+                    change
+                        .takes
+                        .as_ref()
+                        .map(|it| format!(", with {it}"))
+                        .unwrap_or_default()
                 ))],
             );
         }
@@ -217,6 +223,7 @@ fn effects(page: &mut Page, rollout: &Rollout, merge: &Merge, report: &Report, v
                 text(format!(" {}.", simulate::length(rollout))),
             ],
         );
+        simulate::timeouts(page, rollout);
         run.stall
             .iter()
             .for_each(|stall| page.field(0, "Stalls", stall));

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use super::page::{Page, Tone, text};
+use super::page::{Block, Page, Tone, text};
 use super::{View, parts, targets};
 use crate::report::{Concern, Finding, Phase, Report, Rollout, Severity, Target, TargetStatus};
 use crate::words;
@@ -129,14 +129,15 @@ fn ways_out(page: &mut Page, finding: &Finding) {
     page.gap();
     page.field(0, "Fix", &finding.fix);
     for way in &finding.ways_out {
-        page.line(
-            1,
-            [
-                Tone::Strong.on("Or:"),
-                text(format!(" {} ", way.action)),
-                Tone::Warn.on("Cost:"),
-                text(format!(" {}", way.cost)),
-            ],
+        page.field(1, "Or", &way.action);
+        if let Some(result) = &way.result {
+            page.line(2, [text(result)]);
+        }
+        page.line(2, [Tone::Warn.on("Cost:"), text(format!(" {}", way.cost))]);
+        page.blocks.extend(
+            way.command
+                .iter()
+                .map(|it| Block::Command(Tone::Busy.on(it))),
         );
     }
 }

@@ -83,6 +83,16 @@ fn shorten(block: &mut Block) -> bool {
     }
 }
 
+fn fenced(language: &str, lines: &[Span]) -> String {
+    let body: String = lines
+        .iter()
+        .map(|line| format!("{}\n", line.text()))
+        .collect();
+    let longest = body.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest.max(2) + 1);
+    format!("{fence}{language}\n{body}{fence}\n\n")
+}
+
 fn whole(block: &Block, ranges: bool) -> String {
     let all = |blocks: &[Block]| {
         blocks
@@ -111,15 +121,8 @@ fn whole(block: &Block, ranges: bool) -> String {
             )
         }
         Block::Table { header, rows } => table(header, rows.iter().map(Vec::as_slice)),
-        Block::Diff(lines) => {
-            let body: String = lines
-                .iter()
-                .map(|line| format!("{}\n", line.text()))
-                .collect();
-            let longest = body.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-            let fence = "`".repeat(longest.max(2) + 1);
-            format!("{fence}diff\n{body}{fence}\n\n")
-        }
+        Block::Diff(lines) => fenced("diff", lines),
+        Block::Command(command) => fenced("sh", std::slice::from_ref(command)),
         Block::Timeline { header, bars, end } => {
             let header: Vec<Span> = header
                 .iter()

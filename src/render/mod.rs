@@ -6,6 +6,7 @@ pub mod diff;
 pub mod explain;
 pub mod github;
 mod headline;
+pub mod health;
 pub mod markdown;
 mod page;
 mod parts;

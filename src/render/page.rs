@@ -120,6 +120,8 @@ pub enum Block {
         header: Vec<Span>,
         rows: Vec<Vec<Span>>,
     },
+    /// A line to paste into a shell.
+    Command(Span),
     /// Lines that start with `+`, `-`, `~`, `@` or a space.
     Diff(Vec<Span>),
     Timeline {

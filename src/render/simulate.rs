@@ -21,6 +21,7 @@ pub fn page(report: &Report, view: &View) -> Page {
                 text(format!(" {}", length(rollout))),
             ]);
             blast_radius(page, rollout);
+            timeouts(page, rollout);
         });
         page.line(0, [text(&rollout.strategy)]);
         let deletes = rollout
@@ -80,6 +81,20 @@ pub fn length(rollout: &Rollout) -> String {
         words::count(waves, "wave"),
         words::span(jiff::SignedDuration::from_secs(seconds))
     )
+}
+
+/// The end of a run does not show these.
+pub fn timeouts(page: &mut Page, rollout: &Rollout) {
+    let Some(late) = rollout.simulation.as_ref().map(|run| &run.timed_out) else {
+        return;
+    };
+    if !late.is_empty() {
+        let (count, names) = (words::count(late.len(), rollout.noun), words::few(late));
+        page.line(0, [
+            Tone::Warn.on("Timeouts on the way:"),
+            text(format!(" {count} ({names}). Each counts as a failure from its deadline until it is healthy.")),
+        ]);
+    }
 }
 
 pub fn blast_radius(page: &mut Page, rollout: &Rollout) {

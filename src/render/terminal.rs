@@ -63,6 +63,7 @@ impl Screen {
                         &[label.clone(), text(" "), text(words::list(&names, *most))],
                     );
                 }
+                Block::Command(command) => self.line(2, std::slice::from_ref(command)),
                 Block::Table { header, rows } => self.table(header, rows),
                 Block::Diff(lines) => {
                     for line in lines {

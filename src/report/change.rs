@@ -26,6 +26,9 @@ pub struct Change {
     /// For a manifest that leaves the template: what becomes of it on the targets.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub workload: Option<Workload>,
+    /// For a Namespace or a CRD that is deleted: what goes with it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub takes: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -72,6 +75,7 @@ impl Change {
             fields,
             note: None,
             workload: None,
+            takes: None,
         }
     }
 }

@@ -71,6 +71,8 @@ pub struct Finding {
     field: FieldPath,
     #[serde(skip)]
     particulars: Option<Revision>,
+    #[serde(skip)]
+    is_told_by_particulars: bool,
 }
 
 /// What happens on a finding's targets, and is no action of any wave.
@@ -84,6 +86,12 @@ pub enum SideEffect {
 pub struct WayOut {
     pub action: String,
     pub cost: String,
+    /// What follows, where the way out was rehearsed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub result: Option<String>,
+    /// One line for a POSIX shell. mwrs does not run it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
 }
 
 pub(super) fn waivers(object: &Object) -> Vec<String> {
@@ -128,6 +136,7 @@ impl Finding {
             side_effect: None,
             field: FieldPath::default(),
             particulars: None,
+            is_told_by_particulars: false,
         }
     }
 
@@ -192,6 +201,12 @@ impl Finding {
         self
     }
 
+    /// As `particular_to`, where other values are another fault even on the same targets.
+    pub fn identified_by(mut self, values: impl Hash) -> Self {
+        self.is_told_by_particulars = true;
+        self.particular_to(values)
+    }
+
     pub fn presumed_if(mut self, is_presumed: bool) -> Self {
         self.is_presumed = is_presumed;
         self
@@ -233,6 +248,8 @@ impl Finding {
         self.ways_out.push(WayOut {
             action: action.into(),
             cost: cost.into(),
+            result: None,
+            command: None,
         });
         self
     }
@@ -249,7 +266,10 @@ impl Finding {
         let is_same_field = self.field == earlier.field && self.particulars == earlier.particulars;
         let was_named = |name| earlier.targets.binary_search(name).is_ok();
         let has_no_new_target = !self.targets.is_empty() && self.targets.iter().all(was_named);
-        let is_same_fault = (is_about_field && is_same_field) || has_no_new_target;
+        let is_same_fault = match self.is_told_by_particulars {
+            true => self.particulars == earlier.particulars,
+            false => (is_about_field && is_same_field) || has_no_new_target,
+        };
         // A wave that a merge starts makes a stall less pressing, but no newer.
         let is_no_worse = self.severity >= earlier.severity;
         (self.code, &self.object) == (earlier.code, &earlier.object)

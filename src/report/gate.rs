@@ -7,7 +7,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{
-    Code, Finding, Phase, PlacementChange, Report, Rollout, Severity, Target, Verb, reach,
+    Code, Finding, Phase, PlacementChange, Report, Rollout, Severity, Simulation, Target, Verb,
+    reach,
 };
 use crate::words;
 
@@ -103,6 +104,9 @@ impl FailOn {
             Self::Prunes => (rollout.prunes() > 0)
                 .then(|| format!("deletes {}", words::count(rollout.prunes(), "manifest"))),
             Self::Failed => {
+                // `diff` only guesses how long a target takes.
+                let late =
+                    |run: &Simulation| rollout.merge.as_ref().map_or(run.timed_out.len(), |_| 0);
                 let now = rollout
                     .targets
                     .iter()
@@ -112,7 +116,7 @@ impl FailOn {
                     rollout
                         .simulation
                         .as_ref()
-                        .map_or(now, |run| run.failed.len()),
+                        .map_or(now, |run| run.failed.len() + late(run)),
                     "fails on",
                 )
             }
@@ -280,7 +284,11 @@ fn wave_breach(limit: Limit, rollout: &Rollout) -> Option<String> {
 }
 
 fn blast_breach(limit: Limit, rollout: &Rollout) -> Option<String> {
+    let is_unproven = (rollout.findings.iter()).any(|it| it.code == Code::RULE_NOT_RUN);
     match &rollout.blast_radius {
+        Some(blast) if is_unproven && !limit.allows(blast.selected, blast.selected) => {
+            Some(format!("cannot be judged ({})", Code::RULE_NOT_RUN))
+        }
         Some(blast) => (!limit.allows(blast.reached, blast.selected)).then(|| {
             format!(
                 "would take a bad release to {}, over the limit of {limit}",

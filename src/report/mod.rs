@@ -5,6 +5,7 @@ mod change;
 mod finding;
 mod fix;
 mod gate;
+mod health;
 mod patch;
 mod placement;
 mod rollout;
@@ -21,9 +22,10 @@ use serde::Serialize;
 pub use crate::engine::{TargetStatus, Verb, Workload};
 pub use action::{Action, reach};
 pub use change::{Change, ChangeKind, FieldChange, Merge, Regrouped};
-pub use finding::{Finding, Severity, SideEffect};
+pub use finding::{Finding, Severity, SideEffect, WayOut};
 pub use fix::Fix;
 pub use gate::{FailOn, GateResult, Gates, Limit};
+pub use health::{HealthMoment, RuleResult};
 pub use patch::{Operation, Patch};
 pub use placement::{
     Dropped, Placement, PlacementChange, PlacementGroup, Placements, SchedulerStep,
@@ -36,7 +38,7 @@ pub(crate) use term::{codes, reasons};
 
 pub const FORMAT_VERSION: u32 = 1;
 
-/// The answer of `plan`, `explain`, `check`, `diff`, `simulate` and `wait`.
+/// The answer of `plan`, `explain`, `check`, `diff`, `simulate`, `health` and `wait`.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {

@@ -8,8 +8,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Action, BlastRadius, Change, Finding, Merge, Severity, Simulation, Summary, Target,
-    TargetStatus, TimedWave, Workload,
+    Action, BlastRadius, Change, Finding, HealthMoment, Merge, Severity, Simulation, Summary,
+    Target, TargetStatus, TimedWave, Workload,
 };
 use crate::k8s::{Condition, Object};
 
@@ -47,6 +47,9 @@ pub struct Rollout {
     pub simulation: Option<Simulation>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub blast_radius: Option<BlastRadius>,
+    /// In `health`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub health: Option<Vec<HealthMoment>>,
     /// In `diff`: the field-level differences.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub changes: Option<Vec<Change>>,
@@ -147,6 +150,7 @@ impl Rollout {
             waves: None,
             simulation: None,
             blast_radius: None,
+            health: None,
             changes: None,
             merge: None,
             noun,

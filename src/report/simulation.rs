@@ -29,11 +29,14 @@ pub struct Simulation {
     pub summary: Summary,
     /// The targets that have failed by then.
     pub failed: Vec<String>,
+    /// Those that pass their deadline on the way, and succeed after all.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub timed_out: Vec<String>,
     /// Why it stalls, if it does.
     pub stall: Option<String>,
 }
 
-/// What happens if every target that gets the new template fails.
+/// What happens if the worst of what the release changes breaks, on every target that gets it.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct BlastRadius {
     pub reached: usize,

@@ -18,8 +18,9 @@ impl Code {
     pub const INVALID_VALUE: Self = Self("invalid-value");
     pub const HUB_REPORTS_FAILURE: Self = Self("hub-reports-failure");
     pub const HUB_DISAGREES: Self = Self("hub-disagrees");
+    pub const RULE_NOT_RUN: Self = Self("rule-not-run");
     /// Those that any controller's rollout can get.
-    pub const SHARED: [Self; 7] = [
+    pub const SHARED: [Self; 8] = [
         Self::INPUT_INCOMPLETE,
         Self::RELEASE_ASSUMED,
         Self::NOT_JUDGED,
@@ -27,6 +28,7 @@ impl Code {
         Self::INVALID_VALUE,
         Self::HUB_REPORTS_FAILURE,
         Self::HUB_DISAGREES,
+        Self::RULE_NOT_RUN,
     ];
 }
 

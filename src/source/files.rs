@@ -55,14 +55,14 @@ pub fn read(path: &Path, recorder: &Recorder) -> Layer {
     layer
 }
 
-fn origin(path: &str) -> Origin {
+pub fn origin(path: &str) -> Origin {
     Origin::File {
         path: path.into(),
         line: 1,
     }
 }
 
-fn unreadable(path: &Path, error: &dyn std::error::Error) -> Problem {
+pub fn unreadable(path: &Path, error: &dyn std::error::Error) -> Problem {
     Problem::new(
         format!("cannot read {}: {error}", path.display()),
         "Check the path and its permissions.",

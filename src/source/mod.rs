@@ -18,8 +18,10 @@ pub mod snapshot;
 mod stream;
 mod syntax;
 mod unrendered;
+mod whole;
 pub mod yaml;
 
 pub use load::{Namespaces, Observer, Options, Source};
 pub use merge::{Merge, MergePaths};
 use record::Recorder;
+pub use whole::whole_objects;

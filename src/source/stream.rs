@@ -372,7 +372,7 @@ impl Sink for Feeder<'_> {
     }
 }
 
-fn stop_problem(stop: Stop, file: &Origin) -> Option<Problem> {
+pub fn stop_problem(stop: Stop, file: &Origin) -> Option<Problem> {
     let kind = match stop {
         Stop::TooLarge(_) => ProblemKind::OverLimit,
         _ => ProblemKind::Other,

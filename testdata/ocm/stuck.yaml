@@ -40,11 +40,17 @@ items:
         - condition: Progressing
           type: CEL
           celExpressions:
-          - object.metadata.generation != object.status.observedGeneration || has(object.status.unavailableReplicas)
+          - >-
+            object.?status.?observedGeneration.orValue(0) < object.metadata.generation
+            || object.?status.?updatedReplicas.orValue(0) < object.spec.replicas
+            || object.?status.?replicas.orValue(0) > object.?status.?updatedReplicas.orValue(0)
+            || object.?status.?availableReplicas.orValue(0) < object.?status.?updatedReplicas.orValue(0)
         - condition: Degraded
           type: CEL
           celExpressions:
-          - object.status.conditions.exists(c, c.reason == 'ProgressDeadlineExceeded')
+          - >-
+            !(object.?status.?observedGeneration.orValue(0) < object.metadata.generation)
+            && object.?status.?conditions.orValue([]).exists(c, c.type == 'Progressing' && c.?reason.orValue('') == 'ProgressDeadlineExceeded')
 
 - apiVersion: cluster.open-cluster-management.io/v1beta1
   kind: Placement
@@ -193,11 +199,17 @@ items:
       - condition: Progressing
         type: CEL
         celExpressions:
-        - object.metadata.generation != object.status.observedGeneration || has(object.status.unavailableReplicas)
+        - >-
+          object.?status.?observedGeneration.orValue(0) < object.metadata.generation
+          || object.?status.?updatedReplicas.orValue(0) < object.spec.replicas
+          || object.?status.?replicas.orValue(0) > object.?status.?updatedReplicas.orValue(0)
+          || object.?status.?availableReplicas.orValue(0) < object.?status.?updatedReplicas.orValue(0)
       - condition: Degraded
         type: CEL
         celExpressions:
-        - object.status.conditions.exists(c, c.reason == 'ProgressDeadlineExceeded')
+        - >-
+          !(object.?status.?observedGeneration.orValue(0) < object.metadata.generation)
+          && object.?status.?conditions.orValue([]).exists(c, c.type == 'Progressing' && c.?reason.orValue('') == 'ProgressDeadlineExceeded')
   status:
     conditions:
     - {type: Applied, status: "True", observedGeneration: 1, lastTransitionTime: "2026-09-01T08:05:00Z"}

@@ -35,8 +35,14 @@ spec:
       - condition: Progressing
         type: CEL
         celExpressions:
-        - object.metadata.generation != object.status.observedGeneration || has(object.status.unavailableReplicas)
+        - >-
+          object.?status.?observedGeneration.orValue(0) < object.metadata.generation
+          || object.?status.?updatedReplicas.orValue(0) < object.spec.replicas
+          || object.?status.?replicas.orValue(0) > object.?status.?updatedReplicas.orValue(0)
+          || object.?status.?availableReplicas.orValue(0) < object.?status.?updatedReplicas.orValue(0)
       - condition: Degraded
         type: CEL
         celExpressions:
-        - object.status.conditions.exists(c, c.reason == 'ProgressDeadlineExceeded')
+        - >-
+          !(object.?status.?observedGeneration.orValue(0) < object.metadata.generation)
+          && object.?status.?conditions.orValue([]).exists(c, c.type == 'Progressing' && c.?reason.orValue('') == 'ProgressDeadlineExceeded')

@@ -302,3 +302,28 @@ fn gardener() {
         assert_eq!(failed.collect::<Value>(), want["failed"], "{}", case.folder);
     }
 }
+
+#[test]
+fn ocm_health() {
+    for case in suite("ocm-health") {
+        let ours = case.rollout("health -f @/input.yaml");
+        for want in items(&case.want["moments"]) {
+            let is_same = |got: &&Value| {
+                ["step", "moment", "workload"]
+                    .iter()
+                    .all(|key| got[key] == want[key])
+            };
+            let got = items(&ours["health"])
+                .iter()
+                .find(is_same)
+                .map(|got| &got["status"]);
+            assert_eq!(got, Some(&want["status"]), "{} {want}", case.folder);
+        }
+        // The findings and the table come of one evaluation, and so must agree.
+        let is_wrong = items(&ours["health"]).iter().any(|it| it["right"] == false);
+        let is_told = items(&ours["findings"])
+            .iter()
+            .any(|it| it["code"] != "degraded-needs-all");
+        assert_eq!(is_wrong, is_told, "{}", case.folder);
+    }
+}

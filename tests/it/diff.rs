@@ -3,10 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::support::Work::*;
-use crate::support::hub::{MANIFESTS, SET, STRATEGY};
+use crate::support::hub::{MANIFESTS, RELEASE, SET, STRATEGY};
 use crate::support::{Folder, Hub, Objects, actions, diff, edit, items, mwrs};
-
-const RELEASE: &str = "spec/manifestWorkTemplate/workload/manifests/0/data/release";
 
 fn done() -> Objects {
     Hub::new(4, &[Succeeded; 4])
@@ -265,7 +263,8 @@ fn a_manifest_that_leaves_the_template_counts_among_the_deletions() {
 #[test]
 fn long_text_gets_a_unified_diff_and_percentages_become_numbers() {
     let mut template = done().only(SET).0[0]["spec"]["manifestWorkTemplate"].clone();
-    template["workload"]["manifests"][0]["data"]["release"] = "a\nb\nc\n".into();
+    template["workload"]["manifests"][0]["spec"]["template"]["metadata"]["annotations"]["release"] =
+        "a\nb\nc\n".into();
     let hub = with_template(&template);
     let change = edit(&hub, SET, RELEASE, "a\nB\nc\n").set(
         SET,

@@ -77,6 +77,7 @@ fn every_flag_is_in_the_command_reference() {
         "check",
         "diff",
         "simulate",
+        "health",
         "placement",
         "wait",
         "snapshot",

@@ -1,4 +1,4 @@
-//! The model-labelled cases in `testdata/cases/field-gates`: what a command must and must not say.
+//! The model-labelled cases in `testdata/cases/field-*`: what a command must and must not say.
 
 use std::collections::BTreeSet;
 
@@ -7,11 +7,9 @@ use serde_json::{Value, json};
 
 use crate::support::{Run, actions, command, findings, finish, items, read, root, text};
 
-const SUITE: &str = "testdata/cases/field-gates";
-
 fn run(case: &str, now: &str, args: &[&str]) -> Run {
     let mut command = command("");
-    command.current_dir(root().join(SUITE).join(case));
+    command.current_dir(root().join(case));
     command.args(args).args(["--now", now]);
     finish(command, "")
 }
@@ -67,8 +65,7 @@ fn faults_in_report(rule: &Value, report: &Value) -> Vec<String> {
 }
 
 fn faults(case: &str) -> Vec<String> {
-    let want: Value =
-        serde_json::from_str(&read(&format!("{SUITE}/{case}/expected.json"))).unwrap();
+    let want: Value = serde_json::from_str(&read(&format!("{case}/expected.json"))).unwrap();
     let mut faults = Vec::new();
     for rule in items(&want["runs"]) {
         let (now, args) = (text(&want["now"]), texts(&rule["args"]));
@@ -82,15 +79,25 @@ fn faults(case: &str) -> Vec<String> {
     faults
 }
 
-#[test]
-fn gates() {
-    let folders = std::fs::read_dir(root().join(SUITE)).unwrap();
+fn assert_all_hold(suite: &str) {
+    let suite = format!("testdata/cases/{suite}");
+    let folders = std::fs::read_dir(root().join(&suite)).unwrap();
     let names = folders.map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    let names: Vec<String> = names.collect();
+    let names: Vec<String> = names.map(|name| format!("{suite}/{name}")).collect();
     assert!(!names.is_empty());
     let differing: Vec<_> = (names.into_iter())
         .map(|case| (faults(&case), case))
         .filter(|(faults, _)| !faults.is_empty())
         .collect();
     assert!(differing.is_empty(), "{differing:#?}");
+}
+
+#[test]
+fn gates() {
+    assert_all_hold("field-gates");
+}
+
+#[test]
+fn agent() {
+    assert_all_hold("field-agent");
 }

@@ -173,7 +173,7 @@ fn a_final_block_keeps_its_newline() {
     let hub = hub
         .set(
             "ManifestWork",
-            "spec/workload/manifests/0/data/release",
+            "spec/workload/manifests/0/spec/template/metadata/annotations/release",
             "two\n",
         )
         .without(SET);

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::support::Work::*;
 use crate::support::api_server::ApiServer;
-use crate::support::hub::{MANIFESTS, SET};
+use crate::support::hub::{RELEASE, SET};
 use crate::support::{Folder, Hub, Objects, Run, actions, items, mwrs, pipe, placeless, read};
 
 pub const WORKS: &str = "/apis/work.open-cluster-management.io/v1/manifestworks?limit=1";
@@ -135,7 +135,7 @@ fn changes(server: &ApiServer, hub: &Objects) {
         .clone()
         .only(SET)
         .manifests()
-        .set(SET, &format!("{MANIFESTS}/0/data/release"), "3")
+        .set(SET, RELEASE, "3")
         .json();
     assert_eq!(
         actions(&run(server, "plan -f - --live -o json", &release).rollout()),

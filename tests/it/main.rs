@@ -5,6 +5,7 @@
 
 mod accounting;
 mod admission;
+mod agent;
 mod agreement;
 mod bad_input;
 mod cases;
@@ -15,6 +16,7 @@ mod docs;
 mod faulty_hub;
 mod field;
 mod findings;
+mod health;
 mod input;
 mod live;
 mod output;
@@ -29,5 +31,6 @@ mod support;
 mod wait;
 mod watches;
 mod ways_in;
+mod ways_out;
 mod within_bounds;
 mod without_discovery;

@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::live::{WORKS, start};
 use crate::support::Work::*;
 use crate::support::api_server::ApiServer;
-use crate::support::hub::{MANIFESTS, SET};
+use crate::support::hub::{RELEASE, SET};
 use crate::support::{Folder, Hub, Objects, Run, command};
 
 pub struct Waiting(pub Child, Lines<BufReader<ChildStderr>>);
@@ -102,11 +102,7 @@ fn follows_a_rollout_to_its_end() {
 
 /// On 1.0 an updated work keeps its old success, which is the hardest case.
 fn new_template(server: &ApiServer, hub: &Hub) {
-    let set =
-        hub.build()
-            .only(SET)
-            .manifests()
-            .set(SET, &format!("{MANIFESTS}/0/data/release"), "3");
+    let set = hub.build().only(SET).manifests().set(SET, RELEASE, "3");
     let folder = Folder::new();
     let mut waiting = Waiting::new(
         server,
@@ -152,12 +148,7 @@ fn timers_and_failures(server: &ApiServer, hub: &Hub) {
         .progressive(json!({"maxConcurrency": 1, "minSuccessTime": "3h"}))
         .build()
         .only(SET);
-    server.update(
-        &soaking
-            .set(SET, &format!("{MANIFESTS}/0/data/release"), "3")
-            .0[0],
-        "spec",
-    );
+    server.update(&soaking.set(SET, RELEASE, "3").0[0], "spec");
     let ended = Waiting::new(server, "--now 2026-09-14T11:59:57Z -o json")
         .end()
         .exits(0)

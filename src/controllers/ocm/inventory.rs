@@ -5,13 +5,15 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::agent::Interpreter;
 use super::cluster_manager::WorkSettings;
+use super::kinds;
 use super::placement::{Placement, Scheduler, Selection};
 use super::release::{self, Release};
-use super::{kinds, replica_set};
+use super::replica_set::{self, ReplicaSet};
 use crate::controllers::Context;
 use crate::k8s::schema::Version;
-use crate::k8s::{Condition, Ignored, Object, ObjectKey, OnlyConditions, View};
+use crate::k8s::{Condition, Edit, Ignored, Object, ObjectKey, OnlyConditions, View};
 use crate::problem::Problem;
 
 pub struct Inventory<'a> {
@@ -22,6 +24,8 @@ pub struct Inventory<'a> {
     pub stopped_by: Option<&'a Arc<Object>>,
     pub settings: WorkSettings<'a>,
     pub scheduler: Scheduler<'a>,
+    pub cel: Interpreter,
+    new_holders: OnceCell<HashMap<[String; 4], &'a Object>>,
     placements: RefCell<HashMap<ObjectKey, Rc<Placement>>>,
     selections: RefCell<HashMap<ObjectKey, Rc<Selection>>>,
     sets_by_name: OnceCell<HashMap<&'a str, Vec<&'a Object>>>,
@@ -41,6 +45,8 @@ impl<'a> Inventory<'a> {
             stopped_by: on_hub.find(|set| replica_set::has_unreadable_soak(set)),
             settings: WorkSettings::new(cx.store),
             scheduler: Scheduler::new(cx),
+            cel: Interpreter::default(),
+            new_holders: OnceCell::new(),
             placements: RefCell::default(),
             selections: RefCell::default(),
             sets_by_name: OnceCell::new(),
@@ -71,6 +77,26 @@ impl<'a> Inventory<'a> {
         same_name
             .filter(|other| other.namespace != replica_set.namespace)
             .collect()
+    }
+
+    /// A ManifestWorkReplicaSet that an overlay adds, and whose template has the object.
+    pub fn new_holder_of(&self, identity: [&str; 4]) -> Option<&'a Object> {
+        let holders = self.new_holders.get_or_init(|| {
+            let mut holders = HashMap::new();
+            for edit in self.cx.store.edits.of_kind(&kinds::REPLICA_SET) {
+                let Edit::Added(object) = edit else { continue };
+                let Ok(set) = ReplicaSet::new(object, self.crds) else {
+                    continue;
+                };
+                let identities = set
+                    .template
+                    .manifests()
+                    .map(|it| it.identity().map(String::from));
+                holders.extend(identities.map(|identity| (identity, &**object)));
+            }
+            holders
+        });
+        holders.get(&identity.map(String::from)).copied()
     }
 
     /// Whether any ManifestWorkReplicaSet refers to the Placement.

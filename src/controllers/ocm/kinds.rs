@@ -18,6 +18,9 @@ pub const CLUSTER_SET_LABEL: &str = "cluster.open-cluster-management.io/clusters
 pub const SCHEDULING_DISABLED: &str =
     "cluster.open-cluster-management.io/experimental-scheduling-disable";
 
+/// The reasons of a condition whose rule the agent could not evaluate.
+pub const RULE_ERRORS: [&str; 2] = ["ConditionRuleExpressionError", "ConditionRuleInternalError"];
+
 pub const REPLICA_SET: Kind = Kind {
     role: Role::Rollout,
     aliases: &["mwrs"],
@@ -146,6 +149,7 @@ fn slim_work(work: &mut Value) {
             return false;
         };
         conditions.retain(|condition| match condition["type"].as_str() {
+            _ if RULE_ERRORS.iter().any(|it| condition["reason"] == *it) => true,
             Some("Applied" | "Available" | "StatusFeedbackSynced") => condition["status"] != "True",
             Some("Degraded" | "Progressing") => condition["status"] == "True",
             _ => false,

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::agent::{AT_REST, Answer, Courses, DEGRADED, Evaluation, PROGRESSING};
 use super::engine::{
-    ExtraLabels, Mode, Null, PlacementState, RefId, RefSetup, ReplicaSetEngine, Reports, Rules,
-    Setup, Work, WorkId, Works,
+    Course, CourseId, ExtraLabels, Mode, Null, PlacementState, RefId, RefSetup, ReplicaSetEngine,
+    Reports, RuleError, Rules, Setup, Work, WorkId, Works,
 };
 use super::inventory::Inventory;
 use super::kinds;
@@ -16,9 +17,9 @@ use super::rollout::LoadedReplicaSet;
 use super::template::Template;
 use super::webhook;
 use super::work_status::WorkStatus;
-use crate::controllers::strategy::{DecisionGroup, DecisionGroups};
+use crate::controllers::strategy::{DecisionGroup, DecisionGroups, RolloutStrategy};
 use crate::engine::{Revision, TargetId, Workload};
-use crate::k8s::{Ignored, Object, View};
+use crate::k8s::{Edit, Ignored, Object, View};
 use crate::problem::Problem;
 use crate::report::{Group, PlacementGroup};
 
@@ -37,13 +38,19 @@ pub fn rollout<'a>(
     let own_works = inventory.works_of(object);
     let clusters = cluster_names(&selections, own_works);
 
+    let evaluation = Evaluation::new(&set.template, &inventory.cel);
     let mut reader = WorkReader {
+        courses: Courses::new(&set.template, &evaluation, &inventory.cel),
+        rule_never_runs: evaluation.rules(PROGRESSING).any(|(subject, rule)| {
+            matches!(subject.answer(rule, AT_REST), Answer::DoesNotCompile(_))
+        }),
         set: &set,
         owner: kinds::owner(object),
         objects: Vec::new(),
         specs: HashMap::new(),
     };
     let (mut works, mut outages) = (Vec::new(), Vec::new());
+    let own_count = own_works.len();
     let mut own_works = own_works.iter().peekable();
     for cluster in &clusters {
         let own = std::iter::from_fn(|| own_works.next_if(|work| work.namespace == *cluster));
@@ -64,13 +71,25 @@ pub fn rollout<'a>(
                 .map(Box::new),
         );
     }
-    let work_objects = reader.objects;
+    let WorkReader {
+        objects: work_objects,
+        mut courses,
+        ..
+    } = reader;
+    let replaced = replaced_template(inventory, &set).filter(|_| own_count == 0);
+    let course_of_edit = replaced.map(|held| courses.add(&held, true));
+    let (courses, deltas) = courses.finish();
 
     let setup = Rc::new(Setup {
         // Where the hub has stored a work with this template, no webhook stands in its way.
         is_refused: !webhook::refusals(&set.template, inventory.release).is_empty()
             && !works.iter().flatten().any(|work| work.is_up_to_date),
-        ..setup(inventory, &set, &selections, &clusters)
+        ..setup(
+            inventory,
+            (&set, &evaluation, courses),
+            &selections,
+            &clusters,
+        )
     });
     let unreachable = outages.iter().map(Option::is_some).collect();
     let key = |group: &PlacementGroup| Group {
@@ -95,10 +114,23 @@ pub fn rollout<'a>(
         outages,
         selections,
         works: work_objects,
+        evaluation,
+        deltas,
+        course_of_edit,
     })
 }
 
-fn decided(selection: &Option<Rc<Selection>>) -> &[PlacementGroup] {
+/// The template that an overlay has changed.
+fn replaced_template(inventory: &Inventory<'_>, set: &ReplicaSet) -> Option<Template> {
+    let Edit::Changed { before, .. } = inventory.cx.store.edits.of_object(&set.object).last()?
+    else {
+        return None;
+    };
+    let template = ReplicaSet::new(before, inventory.crds).ok()?.template;
+    (template != set.template).then_some(template)
+}
+
+pub fn decided(selection: &Option<Rc<Selection>>) -> &[PlacementGroup] {
     selection
         .as_ref()
         .map_or(&[], |selection| &selection.decisions.groups)
@@ -120,7 +152,7 @@ fn cluster_names(selections: &[Option<Rc<Selection>>], works: &[Arc<Object>]) ->
 
 fn setup(
     inventory: &Inventory<'_>,
-    set: &ReplicaSet,
+    (set, evaluation, courses): (&ReplicaSet, &Evaluation, Vec<Course>),
     selections: &[Option<Rc<Selection>>],
     clusters: &[String],
 ) -> Setup {
@@ -139,7 +171,7 @@ fn setup(
         |((id, reference), selection): ((RefId, &PlacementRef), &Option<Rc<Selection>>)| RefSetup {
             first: first_ref_named(set, &reference.name).unwrap_or(id),
             strategy: reference.strategy.clone(),
-            groups: Rc::new(groups(reference, decided(selection), clusters)),
+            groups: Rc::new(groups(&reference.strategy, decided(selection), clusters)),
             placement: selection.as_ref().map(|selection| PlacementState {
                 reported: selection.decisions.reported,
                 has_bad_index: selection.decisions.bad_index.is_some(),
@@ -165,9 +197,10 @@ fn setup(
             .map(|_| Null::Stored)
             .or_else(null_in_file),
         rules: Rules {
-            progressing: template.reports("Progressing"),
-            degraded: template.reports("Degraded"),
+            progressing: evaluation.reports(PROGRESSING),
+            degraded: evaluation.reports(DEGRADED),
         },
+        courses,
         has_labels: extra_labels(&set.object).next().is_some(),
         is_refused: false,
         last_change: set.last_change(),
@@ -181,8 +214,8 @@ fn first_ref_named(set: &ReplicaSet, name: &str) -> Option<RefId> {
         .map(RefId)
 }
 
-fn groups(
-    reference: &PlacementRef,
+pub fn groups(
+    strategy: &RolloutStrategy,
     decided: &[PlacementGroup],
     clusters: &[String],
 ) -> DecisionGroups {
@@ -190,8 +223,7 @@ fn groups(
     let groups = decided.iter().map(|group| DecisionGroup {
         index: group.index,
         clusters: group.clusters.iter().filter_map(id).collect(),
-        is_mandatory: reference
-            .strategy
+        is_mandatory: strategy
             .mandatory
             .iter()
             .any(|key| key.names(group.index, &group.name)),
@@ -211,8 +243,20 @@ struct WorkReader<'s, 'a> {
     owner: String,
     /// By `WorkId`.
     objects: Vec<&'a Object>,
-    /// Thousands of works share a few specs, so each is compared once, by its address.
-    specs: HashMap<Option<*const u8>, (bool, Workload)>,
+    courses: Courses<'s>,
+    /// Whether a Progressing rule does not compile, whatever a work's status still shows of that.
+    rule_never_runs: bool,
+    /// Thousands of works share a few specs, so each is compared once, by its address and by
+    /// whether the agent has applied it.
+    specs: HashMap<(Option<*const u8>, bool), HeldSpec>,
+}
+
+#[derive(Clone, Copy)]
+struct HeldSpec {
+    /// The update to the template. `None` if it is the template.
+    update: Option<CourseId>,
+    /// What the work's deletion does to its workload.
+    fate: Workload,
 }
 
 impl<'a> WorkReader<'_, 'a> {
@@ -220,23 +264,37 @@ impl<'a> WorkReader<'_, 'a> {
         work.label(kinds::OWNER) != Some(&self.owner)
     }
 
-    /// Whether the work has the template, and what its deletion does to its workload.
-    fn compare_spec(&mut self, work: &Object) -> Result<(bool, Workload), Problem> {
-        let address = work.spec.as_ref().map(|spec| spec.as_ptr());
-        if let Some(known) = self.specs.get(&address) {
+    fn compare_spec(&mut self, work: &Object, is_applied: bool) -> Result<HeldSpec, Problem> {
+        let key = (work.spec.as_ref().map(|spec| spec.as_ptr()), is_applied);
+        if let Some(known) = self.specs.get(&key) {
             return Ok(*known);
         }
         let spec = Template::new(work.decode_spec()?, self.set.spec.conform);
-        Ok(*self
-            .specs
-            .entry(address)
-            .or_insert((spec == self.set.template, spec.fate())))
+        let held = HeldSpec {
+            update: (spec != self.set.template).then(|| self.courses.add(&spec, is_applied)),
+            fate: spec.fate(),
+        };
+        Ok(*self.specs.entry(key).or_insert(held))
+    }
+
+    fn rule_error(&self, status: &WorkStatus, is_up_to_date: bool) -> Option<RuleError> {
+        let reported = status.rule_errors().map(|(_, it)| match it.kind.as_str() {
+            PROGRESSING => RuleError::OfProgressing,
+            _ => RuleError::Other,
+        });
+        let certain = (self.rule_never_runs && is_up_to_date).then_some(RuleError::OfProgressing);
+        reported.chain(certain).max()
     }
 
     fn read(&mut self, object: &'a Object) -> Result<Work, Problem> {
         let head: View<Ignored, WorkStatus> = object.decode_head()?;
         let meta = head.metadata;
-        let (is_up_to_date, fate) = self.compare_spec(object)?;
+        let reports = Reports::new(&head.status.conditions);
+        let lags = reports
+            .applied
+            .is_some_and(|it| (1..meta.generation).contains(&it.generation));
+        let HeldSpec { update, fate } = self.compare_spec(object, !lags)?;
+        let is_up_to_date = update.is_none();
         // The hub wants no annotations and no owner on a work, and patches away any that it finds.
         let is_bare = meta.annotations.is_empty() && meta.owner_references.is_empty();
         let id = WorkId(self.objects.len());
@@ -264,7 +322,13 @@ impl<'a> WorkReader<'_, 'a> {
             },
             deleted: meta.deletion_timestamp,
             has_finalizer: !meta.finalizers.is_empty(),
-            reports: Reports::new(&head.status.conditions),
+            reports,
+            rule_error: self.rule_error(&head.status, is_up_to_date),
+            course: update.unwrap_or(if meta.generation <= 1 {
+                CourseId::INSTALL
+            } else {
+                CourseId::UPDATE
+            }),
         })
     }
 }

@@ -1,12 +1,15 @@
 //! Open Cluster Management's ManifestWorkReplicaSet, releases 1.0 to 1.3.
 
 mod admission;
+mod agent;
 mod cluster_manager;
 mod engine;
 mod hub_status;
 mod inventory;
 mod kinds;
+mod kubectl;
 mod load;
+mod manifest;
 mod overview;
 mod placement;
 mod placement_changes;
@@ -19,6 +22,7 @@ mod schema;
 mod template;
 mod vocabulary;
 mod webhook;
+mod what_if;
 mod wording;
 mod work_status;
 

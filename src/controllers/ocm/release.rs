@@ -59,11 +59,23 @@ pub enum Release {
 
 impl Release {
     pub const NEWEST_FIRST: [Self; 4] = [Self::V1_3, Self::V1_2, Self::V1_1, Self::V1_0];
+    /// A release is its own index here.
+    pub const OLDEST_FIRST: [Self; 4] = [Self::V1_0, Self::V1_1, Self::V1_2, Self::V1_3];
     pub const NEWEST: Self = Self::V1_3;
 
     /// Otherwise success is `Available`, at any generation.
     pub fn reads_progressing(self) -> bool {
         self >= Self::V1_1
+    }
+
+    /// Otherwise its agent reports Progressing only while every object that has a rule is.
+    pub fn progresses_while_any_object_does(self) -> bool {
+        self >= Self::V1_2
+    }
+
+    /// Whether `ttlSecondsAfterFinished` deletes the works of a ManifestWorkReplicaSet.
+    pub fn expires_finished_works(self) -> bool {
+        self == Self::V1_1
     }
 
     pub fn needs_current_applied(self) -> bool {

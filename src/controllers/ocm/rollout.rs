@@ -2,8 +2,10 @@
 
 use std::rc::Rc;
 
-use super::engine::{ClusterState, Mode, RefId, ReplicaSetEngine, Work};
+use super::agent::{Delta, Evaluation, Subject};
+use super::engine::{ClusterState, CourseId, Mode, RefId, ReplicaSetEngine, Work};
 use super::inventory::Inventory;
+use super::manifest::Manifest;
 use super::placement::{Placement, Selection};
 use super::release::Release;
 use super::replica_set::ReplicaSet;
@@ -28,6 +30,11 @@ pub struct LoadedReplicaSet<'a> {
     pub groups: Vec<Vec<Group>>,
     /// By `WorkId`.
     pub works: Vec<&'a Object>,
+    pub evaluation: Evaluation,
+    /// By `CourseId`.
+    pub deltas: Vec<Delta>,
+    /// The update from the template that an overlay replaces, where no work shows one.
+    pub course_of_edit: Option<CourseId>,
 }
 
 pub enum Gap {
@@ -44,6 +51,13 @@ pub enum Gap {
 }
 
 impl LoadedReplicaSet<'_> {
+    pub fn subjects(&self) -> impl Iterator<Item = (&Subject, Manifest<'_>)> {
+        self.evaluation
+            .subjects
+            .iter()
+            .zip(self.set.template.manifests())
+    }
+
     pub fn work_object(&self, work: &Work) -> Option<&Object> {
         Some(self.works[work.id?])
     }

@@ -1,40 +1,37 @@
 //! A work's spec, in the form in which the hub compares it with the template.
 
-use serde::Deserialize;
 use serde_json::Value;
 
+use super::manifest::{Identifier, Manifest};
 use super::schema;
 use crate::engine::Workload;
 use crate::k8s::schema::Conform;
 use crate::k8s::{FieldPath, Segment, secret};
 
-/// An identifier may name these with or without the namespace that their manifest carries.
-const CLUSTER_SCOPED: [&str; 6] = [
-    "Namespace",
-    "ClusterRole",
-    "ClusterRoleBinding",
-    "CustomResourceDefinition",
-    "StorageClass",
-    "PersistentVolume",
-];
-
 #[derive(Clone, Debug, PartialEq)]
 pub struct Template(pub Value);
 
-/// What a `manifestConfigs` entry or an orphaning rule points at.
-#[derive(Clone, Debug, Default, Hash, Deserialize)]
-#[serde(default)]
-pub struct Identifier {
-    pub group: String,
-    pub resource: String,
-    pub namespace: String,
-    pub name: String,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UpdateStrategy {
+    Update,
+    ServerSideApply,
+    CreateOnly,
+    ReadOnly,
 }
 
-#[derive(Clone, Copy)]
-pub struct Manifest<'a>(pub &'a Value);
-
 impl Template {
+    /// Where a ManifestWorkReplicaSet has it.
+    pub const PATH: &'static str = "spec.manifestWorkTemplate";
+
+    pub fn manifest_path(index: usize) -> FieldPath {
+        let manifests = FieldPath::from(Self::PATH).join("workload.manifests");
+        manifests.index(index)
+    }
+
+    pub fn configs_path() -> FieldPath {
+        FieldPath::from(Self::PATH).key("manifestConfigs")
+    }
+
     pub fn new(mut spec: Value, conform: Conform) -> Self {
         conform.apply(&schema::TEMPLATE, &mut spec, &FieldPath::default());
         let mut manifests = spec
@@ -74,47 +71,51 @@ impl Template {
         list(&self.0["deleteOption"]["selectivelyOrphans"]["orphaningRules"]).map(Identifier::new)
     }
 
-    /// Whether the agent will report the condition. No well-known rule gives Progressing or Degraded.
-    pub fn reports(&self, condition: &str) -> bool {
-        self.configs().any(|(identifier, config)| {
-            list(&config["conditionRules"])
-                .any(|rule| rule["condition"] == condition && rule["type"] == "CEL")
-                && self
-                    .manifests()
-                    .any(|manifest| identifier.matches(manifest))
+    /// Of the entries that match, only the first that has the setting counts. Returns its index too.
+    pub fn setting(&self, manifest: Manifest<'_>, key: &str) -> Option<(usize, &Value)> {
+        let mut configs = list(&self.0["manifestConfigs"]).enumerate();
+        configs.find_map(|(index, config)| {
+            let setting = config.get(key)?;
+            let identifier = Identifier::new(&config["resourceIdentifier"]);
+            identifier.matches(manifest).then_some((index, setting))
         })
     }
 
-    /// Whether a Progressing rule looks at generations, and so turns true with every update.
-    pub fn notices_updates(&self) -> bool {
-        let rules = self
-            .configs()
-            .flat_map(|(_, config)| list(&config["conditionRules"]));
-        let mut sources = rules
-            .filter(|rule| rule["condition"] == "Progressing")
-            .flat_map(|rule| list(&rule["celExpressions"]));
-        sources.any(|source| {
-            source
-                .as_str()
-                .is_some_and(|source| source.contains("observedGeneration"))
-        })
-    }
-
-    /// What becomes of one manifest when it leaves the work, or the work is deleted.
-    pub fn fate_of(&self, manifest: Manifest<'_>) -> Workload {
-        match self.0["deleteOption"]["propagationPolicy"].as_str() {
-            Some("Orphan") => Workload::Orphaned,
-            Some("SelectivelyOrphan")
-                if self.orphaning_rules().any(|rule| rule.names(manifest)) =>
-            {
-                Workload::Orphaned
-            }
-            _ => Workload::Deleted,
+    pub fn update_strategy(&self, manifest: Manifest<'_>) -> UpdateStrategy {
+        let setting = self.setting(manifest, "updateStrategy");
+        match setting.and_then(|(_, strategy)| strategy["type"].as_str()) {
+            Some("ServerSideApply") => UpdateStrategy::ServerSideApply,
+            Some("CreateOnly") => UpdateStrategy::CreateOnly,
+            Some("ReadOnly") => UpdateStrategy::ReadOnly,
+            _ => UpdateStrategy::Update,
         }
     }
 
+    /// Whether the agent gives the object the work's owner reference, by which it is deleted later.
+    pub fn owns(&self, manifest: Manifest<'_>) -> bool {
+        let is_orphaned = match self.0["deleteOption"]["propagationPolicy"].as_str() {
+            Some("Orphan") => true,
+            Some("SelectivelyOrphan") => self.orphaning_rules().any(|rule| rule.names(manifest)),
+            _ => false,
+        };
+        !is_orphaned && self.update_strategy(manifest) != UpdateStrategy::ReadOnly
+    }
+
+    /// The Namespaces and CRDs that are deleted with a work that has this spec.
+    pub fn owned_containers(&self) -> Vec<Manifest<'_>> {
+        let containers = self.manifests().filter(|it| it.is_container());
+        containers.filter(|it| self.owns(*it)).collect()
+    }
+
+    /// What becomes of the workload when a work that has this spec is deleted.
     pub fn fate(&self) -> Workload {
-        let mut fates = self.manifests().map(|manifest| self.fate_of(manifest));
+        let containers = self.owned_containers();
+        let mut fates = self.manifests().map(|manifest| {
+            match self.owns(manifest) || containers.iter().any(|it| it.contains(manifest)) {
+                true => Workload::Deleted,
+                false => Workload::Orphaned,
+            }
+        });
         let first = fates.next().unwrap_or(Workload::Deleted);
         if fates.all(|fate| fate == first) {
             first
@@ -170,7 +171,7 @@ fn path_to_null(value: &Value) -> Option<Vec<Segment>> {
     Some(path)
 }
 
-fn list(value: &Value) -> impl Iterator<Item = &Value> {
+pub fn list(value: &Value) -> impl Iterator<Item = &Value> {
     value.as_array().into_iter().flatten()
 }
 
@@ -205,116 +206,4 @@ fn settle_manifest(manifest: &mut Value) {
             !is_zero(value) && !value.as_object().is_some_and(|map| map.is_empty())
         });
     }
-}
-
-impl<'a> Manifest<'a> {
-    fn text(self, pointer: &str) -> &'a str {
-        self.0
-            .pointer(pointer)
-            .and_then(Value::as_str)
-            .unwrap_or_default()
-    }
-
-    pub fn api_version(self) -> &'a str {
-        self.text("/apiVersion")
-    }
-
-    pub fn group(self) -> &'a str {
-        self.api_version()
-            .rsplit_once('/')
-            .map_or("", |(group, _)| group)
-    }
-
-    pub fn kind(self) -> &'a str {
-        self.text("/kind")
-    }
-
-    pub fn name(self) -> &'a str {
-        self.text("/metadata/name")
-    }
-
-    pub fn namespace(self) -> &'a str {
-        self.text("/metadata/namespace")
-    }
-
-    pub fn identity(self) -> [&'a str; 4] {
-        [self.group(), self.kind(), self.namespace(), self.name()]
-    }
-
-    /// `Deployment shop/web`.
-    pub fn title(self) -> String {
-        title(self.kind(), self.namespace(), self.name())
-    }
-
-    /// The usual plural. The real one is known only to the managed cluster.
-    pub fn resource(self) -> String {
-        let kind = self.kind().to_lowercase();
-        match kind
-            .strip_suffix('y')
-            .filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u']))
-        {
-            Some(stem) => format!("{stem}ies"),
-            None if kind == "endpoints" => kind,
-            None if kind.ends_with(['s', 'x']) || kind.ends_with("ch") || kind.ends_with("sh") => {
-                kind + "es"
-            }
-            None => kind + "s",
-        }
-    }
-}
-
-pub fn title(kind: &str, namespace: &str, name: &str) -> String {
-    if namespace.is_empty() {
-        format!("{kind} {name}")
-    } else {
-        format!("{kind} {namespace}/{name}")
-    }
-}
-
-impl Identifier {
-    fn new(value: &Value) -> Self {
-        Self::deserialize(value).unwrap_or_default()
-    }
-
-    /// As a `manifestConfigs` identifier does, with `*` in the name and namespace.
-    pub fn matches(&self, manifest: Manifest<'_>) -> bool {
-        self.compare(manifest, wildcard)
-    }
-
-    /// As an orphaning rule does, exactly.
-    pub fn names(&self, manifest: Manifest<'_>) -> bool {
-        self.compare(manifest, |own, other| own == other)
-    }
-
-    fn compare(&self, manifest: Manifest<'_>, fits: fn(&str, &str) -> bool) -> bool {
-        // A CRD may have any plural, so one that merely looks like the kind's is believed.
-        let kind = manifest.kind().to_lowercase();
-        let is_irregular = manifest.group().contains('.')
-            && !manifest.group().ends_with(".k8s.io")
-            && self.resource.starts_with(&kind)
-            && (self.resource != kind || kind.ends_with('s'));
-        let is_cluster_scoped =
-            self.namespace.is_empty() && CLUSTER_SCOPED.contains(&manifest.kind());
-        self.group == manifest.group()
-            && (self.resource == manifest.resource() || is_irregular)
-            && fits(&self.name, manifest.name())
-            && (fits(&self.namespace, manifest.namespace()) || is_cluster_scoped)
-    }
-}
-
-fn wildcard(pattern: &str, text: &str) -> bool {
-    let Some((first, rest)) = pattern.split_once('*') else {
-        return pattern == text;
-    };
-    let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let inner = text
-        .strip_prefix(first)
-        .and_then(|text| text.strip_suffix(last));
-    inner
-        .and_then(|inner| {
-            middle
-                .split('*')
-                .try_fold(inner, |text, part| Some(text.split_once(part)?.1))
-        })
-        .is_some()
 }

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use super::manifest::Manifest;
 use super::release::Release;
-use super::template::{Manifest, Template};
+use super::template::Template;
 
 pub const MOST_BYTES: usize = 512_000;
 
@@ -25,7 +26,12 @@ pub fn refusals(template: &Template, release: Release) -> Vec<Refused<'_>> {
     let (mut found, mut seen, mut bytes) = (Vec::new(), BTreeSet::new(), 0);
     for (index, manifest) in template.manifests().enumerate() {
         bytes += manifest.0.to_string().len();
-        let is_repeated = !seen.insert((manifest.api_version(), manifest.identity()));
+        let is_repeated = !seen.insert([
+            manifest.api_version(),
+            manifest.kind(),
+            manifest.written_namespace(),
+            manifest.name(),
+        ]);
         let fault = if manifest.0["metadata"].get("generateName").is_some() {
             ManifestFault::GeneratedName
         } else if manifest.name().is_empty() {

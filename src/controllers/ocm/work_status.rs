@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::template;
+use super::{kinds, manifest};
 use crate::k8s::{Condition, Conditions};
 
 #[derive(Default, Deserialize)]
@@ -44,7 +44,7 @@ const TROUBLES: [(&str, bool); 4] = [
 impl ManifestStatus {
     fn title(&self) -> String {
         let meta = &self.resource_meta;
-        template::title(&meta.kind, &meta.namespace, &meta.name)
+        manifest::title(&meta.kind, &meta.namespace, &meta.name)
     }
 }
 
@@ -55,6 +55,12 @@ impl WorkStatus {
             let conditions = manifest.conditions.0.iter();
             conditions.map(|condition| (manifest.title(), condition))
         })
+    }
+
+    /// The conditions whose rules the agent could not evaluate, each with its manifest's title.
+    pub fn rule_errors(&self) -> impl Iterator<Item = (String, &Condition)> {
+        self.of_manifests()
+            .filter(|(_, it)| kinds::RULE_ERRORS.contains(&it.reason.as_str()))
     }
 
     /// The agent's own words on what is wrong or under way, the failing manifest first.

@@ -1,5 +1,6 @@
 //! Every finding code, with an input that raises it and a near one that does not.
 
+mod agent;
 mod ocm;
 mod others;
 
@@ -7,11 +8,12 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
+use self::agent::agent_rows;
 use self::ocm::ocm_rows;
 use self::others::{cluster_api_rows, fleet_rows, gardener_rows, karmada_rows};
 use crate::support::{Folder, Hub, Objects, findings, items, mwrs, read, text};
 
-/// Layers of objects, and flags.
+/// Layers of objects, and the flags of `plan`, or `health` in its place.
 struct Input(Vec<Objects>, &'static str);
 
 impl From<Objects> for Input {
@@ -44,7 +46,12 @@ impl Input {
         } else {
             ""
         };
-        let report = mwrs(&format!("plan -o json{files} {} {now}", self.1))
+        let verb = if self.1.starts_with("health") {
+            ""
+        } else {
+            "plan"
+        };
+        let report = mwrs(&format!("{verb} {} -o json{files} {now}", self.1))
             .exits(0)
             .json();
         let found = findings(&report)
@@ -85,6 +92,11 @@ fn ocm() {
 }
 
 #[test]
+fn agent() {
+    check(&agent_rows());
+}
+
+#[test]
 fn fleet() {
     check(&fleet_rows());
 }
@@ -113,6 +125,7 @@ fn every_code_has_a_row_here_and_one_in_the_docs() {
         .collect();
     let tables = [
         ocm_rows(),
+        agent_rows(),
         fleet_rows(),
         karmada_rows(),
         cluster_api_rows(),

@@ -38,14 +38,32 @@ pub struct Hub {
     pub at: &'static str,
 }
 
+pub const PROGRESSING: &str = "object.?status.?observedGeneration.orValue(0) < object.metadata.generation \
+    || object.?status.?updatedReplicas.orValue(0) < object.spec.replicas \
+    || object.?status.?replicas.orValue(0) > object.?status.?updatedReplicas.orValue(0) \
+    || object.?status.?availableReplicas.orValue(0) < object.?status.?updatedReplicas.orValue(0)";
+pub const DEGRADED: &str = "!(object.?status.?observedGeneration.orValue(0) < object.metadata.generation) \
+    && object.?status.?conditions.orValue([]).exists(c, c.type == 'Progressing' && c.?reason.orValue('') == 'ProgressDeadlineExceeded')";
+/// In the ManifestWorkReplicaSet. A change of it restarts the Deployment's pods.
+pub const RELEASE: &str =
+    "spec/manifestWorkTemplate/workload/manifests/0/spec/template/metadata/annotations/release";
+pub const CONFIGS: &str = "spec/manifestWorkTemplate/manifestConfigs";
+
+pub fn rule(condition: &str, expression: &str) -> Value {
+    json!({"condition": condition, "type": "CEL", "celExpressions": [expression]})
+}
+
 pub fn template(release: &str, has_rules: bool) -> Value {
-    let rule = |condition| json!({"condition": condition, "type": "CEL", "celExpressions": ["has(object.data.busy)"]});
+    let pods = json!({"metadata": {"annotations": {"release": release}}});
     let mut template = json!({"workload": {"manifests": [
-        {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "web", "namespace": "shop"}, "data": {"release": release}},
+        {"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": "web", "namespace": "shop"}, "spec": {"replicas": 3, "template": pods}},
     ]}});
     if has_rules {
-        let identifier = json!({"resource": "configmaps", "namespace": "shop", "name": "web"});
-        template["manifestConfigs"] = json!([{"resourceIdentifier": identifier, "conditionRules": [rule("Progressing"), rule("Degraded")]}]);
+        let identifier =
+            json!({"group": "apps", "resource": "deployments", "namespace": "shop", "name": "web"});
+        let rules = [rule("Progressing", PROGRESSING), rule("Degraded", DEGRADED)];
+        template["manifestConfigs"] =
+            json!([{"resourceIdentifier": identifier, "conditionRules": rules}]);
     }
     template
 }

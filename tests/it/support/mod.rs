@@ -4,6 +4,7 @@ pub mod api_server;
 pub mod hub;
 pub mod objects;
 pub mod stand_in;
+pub mod templates;
 
 use std::io::Write as _;
 use std::path::PathBuf;
@@ -231,4 +232,10 @@ pub fn diff(base: &Objects, change: &Objects, flags: &str) -> Run {
         ),
         change.json(),
     )
+}
+
+/// The codes of a report's findings.
+pub fn codes(report: &Value) -> Vec<&str> {
+    let findings = findings(report).into_iter();
+    findings.map(|finding| text(&finding["code"])).collect()
 }

@@ -2,6 +2,7 @@
 //! <https://github.com/open-cluster-management-io/ocm/blob/v1.3.1/pkg/work/hub/controllers/manifestworkreplicasetcontroller/manifestworkreplicaset_deploy_reconcile.go>
 
 mod agents;
+mod course;
 mod pass;
 mod setup;
 mod stalls;
@@ -13,16 +14,18 @@ mod work;
 
 use jiff::Timestamp;
 
+pub use course::{Apply, Course, CourseId, Passage, Passages, Reading};
 pub use pass::{Cause, Why};
 pub use setup::{Mode, Null, PlacementState, RefId, RefSetup, Rules, Setup};
 pub use stalls::{Obstacle, has_stages};
 pub use state::{RefOutcome, ReplicaSetEngine, Works};
 pub use targets::ClusterState;
-pub use work::{ExtraLabels, Reports, Work, WorkId, is};
+pub use work::{ExtraLabels, Reports, RuleError, Work, WorkId, is};
 
 use super::vocabulary::Reason;
 use crate::engine::{
-    Deletion, Engine, Event, Horizon, Revision, Stall, Step, TargetId, Timer, Wave,
+    Deletion, Engine, Event, Health, Horizon, Revision, Stall, Step, TargetId, TargetStatus, Timer,
+    Wave,
 };
 
 impl Engine for ReplicaSetEngine {
@@ -55,6 +58,21 @@ impl Engine for ReplicaSetEngine {
 
     fn observe(&mut self, cluster: TargetId, event: Event, now: Timestamp) {
         agents::observe(self, cluster, event, now);
+    }
+
+    fn is_instant(&self, cluster: TargetId, health: Health) -> bool {
+        agents::is_instant(self, cluster, health)
+    }
+
+    fn is_past_deadline(&self, cluster: TargetId, now: Timestamp) -> bool {
+        self.setup.each_ref().any(|(id, reference)| {
+            let standing = |work: &Work| {
+                reference
+                    .strategy
+                    .standing(work.observed(self.release), now)
+            };
+            (self.seen_by(id, cluster)).any(|work| standing(work).status == TargetStatus::TimeOut)
+        })
     }
 
     fn when_silent(_: Reason) -> Reason {

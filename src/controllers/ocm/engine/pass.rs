@@ -5,6 +5,7 @@ use std::collections::HashSet;
 
 use jiff::Timestamp;
 
+use super::course::CourseId;
 use super::setup::{Mode, Null, RefId};
 use super::state::{RefOutcome, ReplicaSetEngine};
 use super::work::{ExtraLabels, Reports, Work};
@@ -179,6 +180,8 @@ impl Passes<'_> {
             deleted: None,
             has_finalizer: false,
             reports: Reports::default(),
+            rule_error: None,
+            course: CourseId::INSTALL,
         };
         self.engine.works[cluster].push(work);
         self.engine.refresh(cluster);

@@ -4,14 +4,18 @@ use std::rc::Rc;
 
 use jiff::Timestamp;
 
+use super::course::Course;
+use super::work::{Work, is};
 use crate::controllers::strategy::{DecisionGroups, RolloutStrategy};
 use crate::engine::{Revision, Workload, index};
+use crate::k8s::Truth;
 
 index!(
     /// An entry of `spec.placementRefs`.
     RefId
 );
 
+#[derive(Clone)]
 pub struct Setup {
     pub mode: Mode,
     pub refs: Vec<RefSetup>,
@@ -20,6 +24,8 @@ pub struct Setup {
     pub fate: Workload,
     pub null: Option<Null>,
     pub rules: Rules,
+    /// By `CourseId`.
+    pub courses: Vec<Course>,
     /// Whether the ManifestWorkReplicaSet has labels to copy to its works.
     pub has_labels: bool,
     /// Whether the webhook refuses every work that has the template.
@@ -55,6 +61,7 @@ pub struct Rules {
     pub degraded: bool,
 }
 
+#[derive(Clone)]
 pub struct RefSetup {
     /// The first ref of the same name. Works are told apart only by that.
     pub first: RefId,
@@ -83,6 +90,11 @@ impl Setup {
     pub fn distinct_refs(&self) -> impl Iterator<Item = (RefId, &RefSetup)> {
         self.each_ref()
             .filter(|(id, reference)| reference.first == *id)
+    }
+
+    /// Whether the agent applies nothing of the template to the work, as that is Complete.
+    pub fn is_frozen(&self, work: &Work) -> bool {
+        is(work.reports.complete, Truth::True) && self.courses[work.course].stays_complete
     }
 
     pub fn is_known(&self) -> bool {

@@ -48,6 +48,8 @@ pub enum Obstacle {
     /// The strategy allows failures, and yet one would hold it.
     CannotTolerate(RefId),
     ApplyFailed,
+    Frozen,
+    RuleError,
     Unreachable,
     RemovalUnreachable,
     Silent,
@@ -357,6 +359,16 @@ impl Search<'_> {
             |target| target.reason == Reason::ApplyFailed,
             Obstacle::ApplyFailed,
             Effect::Blocks,
+        );
+        self.add_on(
+            |target| target.reason == Reason::Frozen,
+            Obstacle::Frozen,
+            Effect::Blocks,
+        );
+        self.add_on(
+            |target| target.reason == Reason::RuleError,
+            Obstacle::RuleError,
+            Effect::None,
         );
         self.add_on(
             |target| target.reason == Reason::ClusterUnavailable,

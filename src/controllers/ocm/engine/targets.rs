@@ -4,7 +4,7 @@ use jiff::Timestamp;
 
 use super::setup::{Mode, RefId, RefSetup};
 use super::state::ReplicaSetEngine;
-use super::work::{Work, is};
+use super::work::{RuleError, Work, is};
 use crate::controllers::ocm::vocabulary::Reason;
 use crate::engine::{Progress, State, TargetId, TargetStatus};
 use crate::k8s::Truth;
@@ -136,20 +136,27 @@ impl Survey<'_> {
         let (status, since) = (standing.status, Some(observed.since));
         let timer = strategy.timer(observed).map(|timer| timer.at);
         let applied_since = reports.applied.map(|report| report.since);
+        // Before 1.2 a work that is not applied can count as a success, and so have had its turn.
+        let not_applied = match status {
+            TargetStatus::Succeeded => Progress::Failed,
+            _ => Progress::Stopped,
+        };
+        let is_frozen = setup.is_frozen(work) && work.current(reports.complete).is_some();
+        let rule_error = work
+            .rule_error
+            .filter(|_| self.before.release.reads_progressing());
         let (reason, progress, since) = match status {
             _ if work.deleted.is_some() => self.awaited(cluster, work),
             _ if work.is_reported() && is(reports.applied, Truth::False) => {
-                // On 1.0 such a work can count as a success, and so have had its turn.
-                let progress = if status == TargetStatus::Succeeded {
-                    Progress::Failed
-                } else {
-                    Progress::Stopped
-                };
-                (Reason::ApplyFailed, progress, applied_since)
+                (Reason::ApplyFailed, not_applied, applied_since)
             }
+            _ if is_frozen && !work.is_reported() => (Reason::Frozen, not_applied, work.written),
             TargetStatus::TimeOut => (Reason::TimedOut, Progress::Failed, timer),
             _ if !work.is_reported() => self.awaited(cluster, work),
             TargetStatus::Failed => (Reason::Failed, Progress::Failed, since),
+            TargetStatus::Succeeded if rule_error == Some(RuleError::OfProgressing) => {
+                (Reason::RuleError, Progress::Failed, since)
+            }
             TargetStatus::Succeeded if standing.is_active && strategy.soak.is_positive() => {
                 (Reason::Soaking, Progress::Soaking, since)
             }
@@ -158,6 +165,9 @@ impl Survey<'_> {
                 Progress::Succeeded,
                 reports.degraded.map(|report| report.since),
             ),
+            TargetStatus::Succeeded if rule_error.is_some() => {
+                (Reason::RuleError, Progress::Succeeded, since)
+            }
             TargetStatus::Succeeded => (Reason::Healthy, Progress::Succeeded, since),
             TargetStatus::Progressing if self.before.unreachable[cluster] => {
                 (Reason::ClusterUnavailable, Progress::Stopped, since)

@@ -32,6 +32,25 @@ fn reference(id: usize, settings: Value, selected: &[usize]) -> RefSetup {
     }
 }
 
+fn sound_course() -> Course {
+    let reading = |progressing, degraded| Reading {
+        progressing: Some(progressing),
+        degraded: Some(degraded),
+        has_error: false,
+    };
+    let (starting, healthy) = (reading(true, false), reading(false, false));
+    let ending = |end| Passage { starting, end };
+    Course {
+        apply: Apply::Succeeds,
+        stays_complete: false,
+        at_rest: [healthy; 4],
+        passages: [Passages {
+            good: ending(healthy),
+            bad: ending(reading(true, true)),
+        }; 4],
+    }
+}
+
 fn setup(refs: Vec<RefSetup>) -> Setup {
     Setup {
         mode: Mode::Running,
@@ -43,6 +62,7 @@ fn setup(refs: Vec<RefSetup>) -> Setup {
             progressing: true,
             degraded: true,
         },
+        courses: vec![sound_course()],
         has_labels: false,
         is_refused: false,
         last_change: None,
@@ -67,7 +87,7 @@ fn fresh(settings: Value) -> ReplicaSetEngine {
 }
 
 fn report(engine: &mut ReplicaSetEngine, cluster: usize, health: Health) {
-    engine.observe(TargetId(cluster), Event::PickedUp, at(0));
+    engine.observe(TargetId(cluster), Event::PickedUp(health), at(0));
     engine.observe(TargetId(cluster), Event::Reported(health), at(0));
 }
 
@@ -166,7 +186,7 @@ fn only_an_up_to_date_work_is_deleted_when_its_cluster_leaves() {
 fn labels_reach_a_work_that_is_still_to_apply_and_no_other() {
     let mut engine = fresh(json!({"maxConcurrency": 2}));
     settle(&mut engine);
-    engine.observe(TargetId(0), Event::PickedUp, at(0));
+    engine.observe(TargetId(0), Event::PickedUp(Health::Healthy), at(0));
     engine
         .works
         .iter_mut()

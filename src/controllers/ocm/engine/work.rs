@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 
+use super::course::CourseId;
 use super::setup::RefId;
 use crate::controllers::ocm::release::Release;
 use crate::controllers::strategy::Observed;
@@ -27,6 +28,15 @@ pub struct Reports {
     pub available: Option<AgentReport>,
     pub progressing: Option<AgentReport>,
     pub degraded: Option<AgentReport>,
+    pub complete: Option<AgentReport>,
+}
+
+/// A rule that the agent cannot evaluate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum RuleError {
+    Other,
+    /// The hub takes that for a success.
+    OfProgressing,
 }
 
 /// Which labels a work has besides the owner and the ref.
@@ -55,6 +65,9 @@ pub struct Work {
     pub deleted: Option<Timestamp>,
     pub has_finalizer: bool,
     pub reports: Reports,
+    pub rule_error: Option<RuleError>,
+    /// How it gets the template, or got it.
+    pub course: CourseId,
 }
 
 pub fn is(report: Option<AgentReport>, status: Truth) -> bool {
@@ -75,6 +88,7 @@ impl Reports {
             available: report("Available"),
             progressing: report("Progressing"),
             degraded: report("Degraded"),
+            complete: report("Complete"),
         }
     }
 
@@ -106,6 +120,7 @@ impl Work {
             available,
             progressing,
             degraded,
+            ..
         } = self.reports;
         let is_progressing = is(progressing, Truth::True);
         match applied {
@@ -143,7 +158,7 @@ impl Work {
         }
     }
 
-    fn current(&self, report: Option<AgentReport>) -> Option<AgentReport> {
+    pub fn current(&self, report: Option<AgentReport>) -> Option<AgentReport> {
         report.filter(|report| report.generation == self.generation)
     }
 

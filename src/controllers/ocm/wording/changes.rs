@@ -4,11 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
+use super::updates;
 use crate::controllers::fields::{self, without};
+use crate::controllers::ocm::agent::{Delta, Pruned};
+use crate::controllers::ocm::manifest::Manifest;
 use crate::controllers::ocm::replica_set::ReplicaSet;
 use crate::controllers::ocm::rollout::LoadedReplicaSet;
-use crate::controllers::ocm::template::{Manifest, Template};
+use crate::controllers::ocm::template::Template;
+use crate::engine::TargetId;
 use crate::report::{Change, ChangeKind};
+use crate::words;
 
 /// A manifest's identity, and how many before it have the same, so that a repeat is not lost.
 type ManifestKey<'a> = ([&'a str; 4], usize);
@@ -21,8 +26,21 @@ fn added(manifest: Manifest<'_>) -> Change {
     Change::new(manifest.title(), ChangeKind::Added, Vec::new())
 }
 
-pub fn between(old: &ReplicaSet, new: &ReplicaSet, show_secrets: bool) -> Vec<Change> {
-    let mut changes = of_manifests(&old.template, &new.template, show_secrets);
+pub fn between(
+    old: &ReplicaSet,
+    rollout: &LoadedReplicaSet<'_>,
+    show_secrets: bool,
+) -> Vec<Change> {
+    let new = &rollout.set;
+    let own = Delta::new(
+        (&old.template, true),
+        (&new.template, &rollout.evaluation),
+        &rollout.inventory.cel,
+    );
+    let mut pruned = worst_fates([&own]);
+    // Where works have the manifest, their own specs decide.
+    pruned.extend(worst_fates(pending(rollout, |_| true)));
+    let mut changes = of_manifests(&old.template, &new.template, &pruned, show_secrets);
     let mut part = |subject: &str, view: &dyn Fn(&ReplicaSet) -> Value| {
         let fields = fields::compare(&view(old), &view(new), show_secrets);
         changes.extend(
@@ -39,36 +57,70 @@ pub fn between(old: &ReplicaSet, new: &ReplicaSet, show_secrets: bool) -> Vec<Ch
     changes
 }
 
+/// The updates that the wanted clusters have yet to get.
+fn pending<'r>(
+    rollout: &'r LoadedReplicaSet<'_>,
+    is_wanted: impl Fn(&String) -> bool,
+) -> Vec<&'r Delta> {
+    let engine = &rollout.engine;
+    let is_selected = |cluster: &TargetId| {
+        engine
+            .setup
+            .refs
+            .iter()
+            .any(|it| !it.is_known() || it.groups.selects(*cluster))
+    };
+    let clusters = engine
+        .clusters()
+        .filter(|it| is_selected(it) && is_wanted(&rollout.clusters[*it]));
+    let outdated = clusters
+        .flat_map(|it| &engine.works[it])
+        .filter(|it| !it.is_up_to_date);
+    let courses: BTreeSet<_> = outdated.map(|work| work.course).collect();
+    courses.into_iter().map(|it| &rollout.deltas[it]).collect()
+}
+
+/// By title. What is deleted on any cluster counts as deleted.
+fn worst_fates<'d>(
+    deltas: impl IntoIterator<Item = &'d Delta>,
+) -> BTreeMap<&'d String, &'d Pruned> {
+    let mut all: Vec<&Pruned> = deltas.into_iter().flat_map(|it| &it.pruned).collect();
+    all.sort_by_key(|pruned| std::cmp::Reverse(pruned.fate));
+    all.into_iter().map(|it| (&it.title, it)).collect()
+}
+
+fn removal(pruned: &Pruned) -> Change {
+    Change {
+        workload: Some(pruned.fate),
+        takes: updates::takings(pruned),
+        ..Change::new(&pruned.title, ChangeKind::Removed, Vec::new())
+    }
+}
+
 pub fn of_outdated_works(
     rollout: &LoadedReplicaSet<'_>,
     updated: &BTreeSet<&String>,
 ) -> Vec<Change> {
-    let (template, conform) = (&rollout.set.template, rollout.set.spec.conform);
-    let wanted: BTreeSet<_> = template.manifests().map(Manifest::identity).collect();
-    let works = rollout
-        .works
-        .iter()
-        .filter(|work| updated.contains(&work.namespace));
-    // Equal specs share an address, so each is read once.
-    let by_spec: BTreeMap<_, _> = works
-        .map(|work| (work.spec.as_ref().map(|it| it.as_ptr()), work))
-        .collect();
-    let mut pruned = BTreeMap::new();
-    for work in by_spec.values() {
-        let held = Template::new(work.decode_spec().unwrap_or_default(), conform);
-        for manifest in held
-            .manifests()
-            .filter(|it| !wanted.contains(&it.identity()))
-        {
-            pruned.insert(manifest.title(), template.fate_of(manifest));
-        }
-    }
-    let change = |(title, fate)| Change {
-        workload: Some(fate),
+    let change = |pruned| Change {
         note: Some("it left an earlier template, and some clusters still have it".into()),
-        ..Change::new(title, ChangeKind::Removed, Vec::new())
+        ..removal(pruned)
     };
-    pruned.into_iter().map(change).collect()
+    let deltas = pending(rollout, |name| updated.contains(name));
+    worst_fates(deltas).into_values().map(change).collect()
+}
+
+/// For a work that is deleted: the words on the Namespaces and CRDs that take more with them.
+pub fn taken_with_work(rollout: &LoadedReplicaSet<'_>, cluster: TargetId) -> Option<String> {
+    let mut works = rollout.engine.works[cluster]
+        .iter()
+        .filter(|it| it.is_live());
+    let titles = &rollout.deltas[works.next()?.course].containers;
+    titles.first()?;
+    let them = if titles.len() == 1 { "it" } else { "them" };
+    Some(format!(
+        "; {} and all that is in {them} go too",
+        words::few(titles)
+    ))
 }
 
 fn keyed(template: &Template) -> Vec<(ManifestKey<'_>, Manifest<'_>)> {
@@ -82,16 +134,21 @@ fn keyed(template: &Template) -> Vec<(ManifestKey<'_>, Manifest<'_>)> {
     keyed
 }
 
-fn of_manifests(old: &Template, new: &Template, show_secrets: bool) -> Vec<Change> {
+fn of_manifests(
+    old: &Template,
+    new: &Template,
+    pruned: &BTreeMap<&String, &Pruned>,
+    show_secrets: bool,
+) -> Vec<Change> {
     let (before, after) = (keyed(old), keyed(new));
     let was: BTreeMap<_, _> = before.iter().copied().collect();
     let is: BTreeMap<_, _> = after.iter().copied().collect();
     let mut changes = Vec::new();
     for (_, manifest) in before.iter().filter(|(key, _)| !is.contains_key(key)) {
-        // The agent prunes by the deleteOption of the updated work.
-        changes.push(Change {
-            workload: Some(new.fate_of(*manifest)),
-            ..Change::new(manifest.title(), ChangeKind::Removed, Vec::new())
+        // A repeat that is dropped takes nothing from the clusters.
+        changes.push(match pruned.get(&manifest.title()) {
+            Some(pruned) => removal(pruned),
+            None => Change::new(manifest.title(), ChangeKind::Removed, Vec::new()),
         });
     }
     for (key, manifest) in &after {

@@ -31,7 +31,7 @@ fn holds_others(
     })
 }
 
-/// Adds the ways past a cluster that sits in ToApply.
+/// Says what a cluster that sits in ToApply does to the others.
 fn blocker(
     rollout: &LoadedReplicaSet<'_>,
     state: &Assessment<'_>,
@@ -39,28 +39,19 @@ fn blocker(
     about: &[Target],
     rows: &[&ClusterState],
 ) -> Finding {
-    const NO_SLOT: &str = "Raising maxFailures does not help: it frees no ToApply slot.";
     if holds_others(rollout, state, rows) {
         finding.message += " Such a cluster stays ToApply: it holds its slot, never times out and never counts as a failure.";
-        let mut decisions = rows
-            .iter()
-            .filter_map(|row| state.step.after.decision(row.detail.reference?));
-        if decisions.any(|decision| decision.slots.is_some() && !decision.is_mandatory_turn) {
-            let cost =
-                format!("More clusters change at once, and this one stays behind. {NO_SLOT}");
-            finding = finding.way_out("Raise maxConcurrency.", cost);
-        } else {
-            finding.fix = format!("{} {NO_SLOT}", finding.fix).into();
-        }
+        finding.fix = format!(
+            "{} Raising maxFailures does not help: it frees no ToApply slot.",
+            finding.fix
+        )
+        .into();
     }
     let reference = rows
         .first()
         .and_then(|row| row.detail.reference)
         .unwrap_or(RefId(0));
-    rollout.at(
-        rollout.or_unlabel(with_evidence(finding, about)),
-        ref_path(reference),
-    )
+    rollout.at(with_evidence(finding, about), ref_path(reference))
 }
 
 pub fn apply_failed(
@@ -132,7 +123,7 @@ pub fn silent(
         );
     }
     if any_work(Work::is_reported) {
-        finding.evidence.push("The agent has applied the work, but has not evaluated its Progressing rule for this generation.".into());
+        finding.evidence.push("The agent has applied the work, but has not evaluated its Progressing rule for this generation. An agent older than OCM 1.1 never does.".into());
     }
     blocker(rollout, state, finding, about, rows)
 }
@@ -148,10 +139,7 @@ pub fn cannot_go(
         false => (Code::AgentSilent, "the agent has not cleaned up"),
     };
     let message = format!("The work on {} cannot go, because {why}.", few(about));
-    let finding = Finding::warning(code, message, RESTORE).way_out(
-        "Remove the work's finalizer.",
-        "The workload stays on the cluster until its agent returns.",
-    );
+    let finding = Finding::warning(code, message, RESTORE);
     rollout.at(with_evidence(finding, about), "spec.placementRefs")
 }
 

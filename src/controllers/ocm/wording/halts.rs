@@ -4,13 +4,10 @@ use super::{Assessment, few, ref_path, with_evidence};
 use crate::controllers::ocm::engine::{ClusterState, RefId};
 use crate::controllers::ocm::rollout::LoadedReplicaSet;
 use crate::controllers::ocm::vocabulary::Code;
-use crate::controllers::strategy::StrategyType;
 use crate::report::{Finding, Phase, Target};
 use crate::words;
 
 const MEND: &str = "Mend the workload on those clusters, or push a corrected template, which starts the rollout again.";
-const SPREADS: &str = "The same template then reaches more clusters.";
-const NO_CANARY: &str = "Later releases no longer go to the canaries first.";
 
 /// Adds the failed clusters, and points at the setting that makes their failure a halt.
 fn halted_by(
@@ -20,10 +17,7 @@ fn halted_by(
     id: RefId,
     setting: &str,
 ) -> Finding {
-    rollout.at(
-        rollout.or_unlabel(with_evidence(finding, about)),
-        rollout.setting(id, setting),
-    )
+    rollout.at(with_evidence(finding, about), rollout.setting(id, setting))
 }
 
 /// The group at which the ref's walk stopped.
@@ -49,10 +43,7 @@ pub fn mandatory_group_failed(
         few(about),
         last_group(rollout, state, id)
     );
-    let finding = Finding::error(Code::MandatoryGroupFailed, message, MEND).way_out(
-        "Remove the group from mandatoryDecisionGroups.",
-        "The failure then counts against maxFailures, and the template that failed on the canary can spread.",
-    );
+    let finding = Finding::error(Code::MandatoryGroupFailed, message, MEND);
     halted_by(rollout, finding, about, id, "mandatoryDecisionGroups")
 }
 
@@ -77,23 +68,7 @@ pub fn budget_breached(
         words::count(failures, "failure"),
         few(about),
     );
-    let strategy = &rollout.set.refs[id].strategy;
-    let caveat = match (strategy.kind, strategy.deadline) {
-        _ if !rollout.engine.setup.refs[id].groups.mandatory.is_empty() => {
-            " With mandatory groups that is not enough: any failure still holds the rollout."
-        }
-        (StrategyType::Progressive, None) => {
-            " A failed cluster keeps its slot, as there is no progressDeadline."
-        }
-        (StrategyType::Progressive, Some(_)) => {
-            " A failed cluster keeps its slot until its deadline."
-        }
-        _ => "",
-    };
-    let finding = Finding::error(Code::MaxFailuresBreached, message, MEND).way_out(
-        format!("Raise maxFailures to {failures}."),
-        format!("{SPREADS}{caveat}"),
-    );
+    let finding = Finding::error(Code::MaxFailuresBreached, message, MEND);
     halted_by(rollout, finding, about, id, "maxFailures")
 }
 
@@ -102,8 +77,7 @@ pub fn timeout(rollout: &LoadedReplicaSet<'_>, id: RefId, about: &[Target]) -> F
         "{} timed out. With mandatory groups, one timeout anywhere halts the rollout, whatever maxFailures says.",
         few(about)
     );
-    let finding = Finding::error(Code::TimeoutHaltsRollout, message, MEND)
-        .way_out("Remove mandatoryDecisionGroups.", NO_CANARY);
+    let finding = Finding::error(Code::TimeoutHaltsRollout, message, MEND);
     halted_by(rollout, finding, about, id, "progressDeadline")
 }
 
@@ -127,12 +101,11 @@ pub fn holds_slot(
         Finding::warning(Code::FailedHoldsSlot, message, MEND)
     };
     let finding = match deadline {
-        _ if is_mandatory_turn => warning("With mandatory groups nothing else starts meanwhile, and a timeout would halt the rollout too")
-            .way_out("Remove mandatoryDecisionGroups, and set a progressDeadline.", NO_CANARY),
-        Some(_) => warning("It is freed at the progressDeadline").clears_at(deadline).way_out("Raise maxConcurrency.", SPREADS),
-        None => warning("With no progressDeadline, that is for ever")
-            .way_out("Set a progressDeadline.", SPREADS)
-            .way_out("Raise maxConcurrency.", SPREADS),
+        _ if is_mandatory_turn => warning(
+            "With mandatory groups nothing else starts meanwhile, and a timeout would halt the rollout too",
+        ),
+        Some(_) => warning("It is freed at the progressDeadline").clears_at(deadline),
+        None => warning("With no progressDeadline, that is for ever"),
     };
     halted_by(rollout, finding, about, id, "progressDeadline")
 }

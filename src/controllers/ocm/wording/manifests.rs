@@ -1,15 +1,18 @@
 //! Hazards in the template.
 
+use super::applying::supplies_namespace;
 use crate::controllers::ocm::engine::Null;
+use crate::controllers::ocm::manifest::{self, Identifier, Manifest};
 use crate::controllers::ocm::rollout::LoadedReplicaSet;
-use crate::controllers::ocm::template::{self, Identifier, Template};
+use crate::controllers::ocm::template::Template;
 use crate::controllers::ocm::vocabulary::Code;
 use crate::controllers::ocm::webhook::{self, MOST_BYTES, ManifestFault, Refused};
 use crate::engine::TargetId;
 use crate::k8s::FieldPath;
-use crate::report::Finding;
+use crate::report::{Finding, Patch};
+use crate::words;
 
-const TEMPLATE: &str = "spec.manifestWorkTemplate";
+const TEMPLATE: &str = Template::PATH;
 
 /// For the stall that a refused template is.
 pub fn first_refusal(rollout: &LoadedReplicaSet<'_>) -> Finding {
@@ -90,51 +93,142 @@ pub fn null(rollout: &LoadedReplicaSet<'_>, null: Null, looping: &[TargetId]) ->
     )
 }
 
-/// Configs and orphaning rules that point at no manifest.
-pub fn unmatched(rollout: &LoadedReplicaSet<'_>) -> Vec<Finding> {
-    let template = &rollout.set.template;
-    let mut findings = Vec::new();
-    let mut add = |id: &Identifier, path: FieldPath, effect: &str| {
-        let title = template::title(&id.resource, &id.namespace, &id.name);
-        let message = format!("{path} ({title}) matches no manifest, so {effect}.");
-        let finding = Finding::warning(
-            Code::ConfigMatchesNothing,
-            message,
-            suggestion(template, id),
-        );
-        findings.push(rollout.at(
-            finding.particular_to(id),
-            FieldPath::from(TEMPLATE).join(path),
-        ));
-    };
+/// An identifier that points at no manifest.
+struct Stray {
+    id: Identifier,
+    /// From the template on.
+    path: FieldPath,
+    effect: &'static str,
+}
+
+fn strays(template: &Template) -> Vec<Stray> {
+    let mut found = Vec::new();
+    let mut add = |id, path, effect| found.push(Stray { id, path, effect });
     for (index, (id, _)) in template.configs().enumerate() {
-        if !template.manifests().any(|manifest| id.matches(manifest)) {
+        // `namespace-missing` tells of a manifest that lacks the namespace.
+        if !template
+            .manifests()
+            .any(|it| id.matches(it) || supplies_namespace(&id, it))
+        {
             let path = FieldPath::from("manifestConfigs").index(index);
-            add(&id, path.key("resourceIdentifier"), "its rules do nothing");
+            add(id, path.key("resourceIdentifier"), "its rules do nothing");
         }
     }
     for (index, id) in template.orphaning_rules().enumerate() {
-        if !template.manifests().any(|manifest| id.names(manifest)) {
+        if !template
+            .manifests()
+            .any(|it| id.names(it) || supplies_namespace(&id, it))
+        {
             let rules = FieldPath::from("deleteOption.selectivelyOrphans.orphaningRules");
-            add(&id, rules.index(index), "it orphans nothing");
+            add(id, rules.index(index), "it orphans nothing");
         }
     }
-    findings
+    found
+}
+
+/// Whether each entry of `manifestConfigs` already means what it is going to mean.
+pub fn are_configs_settled(rollout: &LoadedReplicaSet<'_>) -> bool {
+    let template = &rollout.set.template;
+    let is_in_configs = |path: &FieldPath| {
+        path.is_within(&TEMPLATE.into())
+            && !path.has_key("workload")
+            && !path.has_key("deleteOption")
+    };
+    !rollout
+        .set
+        .spec
+        .issues
+        .iter()
+        .any(|it| is_in_configs(&it.path))
+        && !template.manifests().any(Manifest::lacks_namespace)
+        && strays(template)
+            .iter()
+            .all(|it| surely_meant(template, &it.id).is_none())
+}
+
+/// Configs and orphaning rules that point at no manifest.
+pub fn unmatched(rollout: &LoadedReplicaSet<'_>) -> Vec<Finding> {
+    let template = &rollout.set.template;
+    let finding = |Stray { id, path, effect }| {
+        let title = manifest::title(&id.resource, &id.namespace, &id.name);
+        let message = format!("{path} ({title}) matches no manifest, so {effect}.");
+        let path = FieldPath::from(TEMPLATE).join(path);
+        // A misspelt key is another finding's to rename.
+        let is_clean = !rollout
+            .set
+            .spec
+            .issues
+            .iter()
+            .any(|it| it.path.is_within(&path));
+        let meant = surely_meant(template, &id).filter(|_| is_clean);
+        let edits = meant
+            .into_iter()
+            .flat_map(|meant| corrections(&id, meant, &path));
+        let finding = Finding::warning(
+            Code::ConfigMatchesNothing,
+            message,
+            suggestion(template, &id),
+        );
+        rollout.at(finding.edits(edits).particular_to(&id), &path)
+    };
+    strays(template).into_iter().map(finding).collect()
+}
+
+/// The only manifest of that name whose resource is spelt nearly so. A name or a namespace that
+/// differs may be meant, as when an object has been renamed.
+fn surely_meant<'t>(template: &'t Template, id: &Identifier) -> Option<Manifest<'t>> {
+    let fits = |manifest: &Manifest<'_>| {
+        let (kind, resource) = (manifest.kind().to_lowercase(), manifest.resource());
+        let own_namespace = id.namespace.is_empty() || manifest.namespace().is_empty();
+        let corrected = Identifier {
+            name: id.name.clone(),
+            namespace: if own_namespace {
+                manifest.namespace().into()
+            } else {
+                id.namespace.clone()
+            },
+            ..Identifier::of(*manifest)
+        };
+        words::closest(
+            &id.resource.to_lowercase(),
+            [kind.as_str(), resource.as_str()],
+        )
+        .is_some()
+            && corrected.matches(*manifest)
+            && !manifest.lacks_namespace()
+            && (manifest.scope().is_some()
+                || id.resource.to_lowercase() == kind
+                || id.resource == resource)
+    };
+    let mut fitting = template.manifests().filter(fits);
+    fitting
+        .next()
+        .filter(|_| fitting.next().is_none() && !id.name.contains('*'))
+}
+
+fn corrections(id: &Identifier, meant: Manifest<'_>, path: &FieldPath) -> Vec<Patch> {
+    let right = Identifier::of(meant);
+    let pairs = id.fields().into_iter().zip(right.fields());
+    let wrong = pairs.filter(|((_, old), (_, new))| old != new && !old.contains('*'));
+    let correct = |(_, (key, value)): (_, (&str, &str))| match value {
+        "" => Patch::remove(path.key(key)),
+        value => Patch::add(path.key(key), value),
+    };
+    wrong.map(correct).collect()
 }
 
 fn suggestion(template: &Template, id: &Identifier) -> String {
-    let likeness = |manifest: &template::Manifest<'_>| {
-        2 * u8::from(
-            id.resource
-                .to_lowercase()
-                .starts_with(&manifest.kind().to_lowercase()),
-        ) + u8::from(manifest.name() == id.name)
+    let likeness = |manifest: &Manifest<'_>| {
+        let is_of_kind = id
+            .resource
+            .to_lowercase()
+            .starts_with(&manifest.kind().to_lowercase());
+        2 * u8::from(is_of_kind) + u8::from(manifest.name() == id.name)
     };
-    match template
+    let alike = template
         .manifests()
-        .filter(|manifest| likeness(manifest) > 0)
-        .max_by_key(likeness)
-    {
+        .filter(|it| likeness(it) > 0 && !it.lacks_namespace());
+    match alike.max_by_key(likeness) {
         Some(manifest) => format!(
             "For {}, write group: {:?}, resource: {}, namespace: {:?}, name: {}.",
             manifest.title(),

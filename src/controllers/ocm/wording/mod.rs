@@ -1,17 +1,24 @@
 //! A ManifestWorkReplicaSet in English.
 
+mod applying;
 mod changes;
 mod clusters;
 mod fields;
 mod halts;
 mod hub;
 mod manifests;
+mod moments;
 mod objections;
 mod placements;
 mod races;
 mod refs;
+mod remedies;
+mod renames;
+mod rules;
 mod story;
 mod strategy;
+mod updates;
+mod vigilance;
 
 pub use hub::ownerless_works;
 pub use objections::all as objections;
@@ -19,14 +26,16 @@ pub use placements::{review, unknown_selection};
 
 use std::collections::BTreeSet;
 
+use serde_json::Value;
+
 use super::engine::{Cause, ClusterState, Obstacle, RefId, ReplicaSetEngine, Why};
 use super::hub_status::hub_status;
 use super::kinds;
 use super::rollout::{Gap, LoadedReplicaSet};
 use super::vocabulary::Reason;
 use super::work_status::WorkStatus;
-use crate::controllers::{self, Wording};
-use crate::engine::{Stall, TargetId, Verb, Workload, Write};
+use crate::controllers::{self, HealthCheck, Remedy, Vigilance, Wording};
+use crate::engine::{Stall, TargetId, Verb, Write};
 use crate::k8s::{FieldPath, Ignored, View};
 use crate::report::{Action, Change, Fact, Finding, Group, HubStatus, Next, Phase, Target};
 use crate::words;
@@ -102,6 +111,10 @@ impl Wording for LoadedReplicaSet<'_> {
             Obstacle::Tolerated(id) => halts::tolerated(self, state, *id, about),
             Obstacle::NeverHealthy(id) => halts::never_healthy(self, *id, about),
             Obstacle::ApplyFailed => clusters::apply_failed(self, state, about, &rows),
+            Obstacle::Frozen => applying::frozen(self, about),
+            Obstacle::RuleError => {
+                rules::reported_error(self, about, rows.iter().any(|it| it.has_failed()))
+            }
             Obstacle::Unreachable => clusters::unreachable(self, state, about, &rows),
             Obstacle::Silent => clusters::silent(self, state, about, &rows),
             Obstacle::RemovalUnreachable => clusters::cannot_go(self, about, true),
@@ -114,7 +127,7 @@ impl Wording for LoadedReplicaSet<'_> {
 
     fn hazards(&self, state: &Assessment<'_>) -> Vec<Finding> {
         if state.phase == Phase::Deleting {
-            return Vec::new();
+            return Vec::from_iter(renames::outage(self, state));
         }
         let mut found = strategy::failures_reset(self, state);
         found.extend(hub::collision(self, state));
@@ -124,6 +137,10 @@ impl Wording for LoadedReplicaSet<'_> {
         found.extend(strategy::unknown_mandatory_groups(self));
         found.extend(strategy::unbounded(self));
         found.extend(strategy::updates_not_staged(self, state));
+        found.extend(applying::all(self, state));
+        found.extend(updates::all(self, state));
+        found.extend(rules::all(self, state));
+        found.extend(renames::outage(self, state));
         found.extend(races::all(self, state));
         found.extend(clusters::degraded(self, state));
         found.extend(refs::left_behind(self, state));
@@ -148,9 +165,14 @@ impl Wording for LoadedReplicaSet<'_> {
             Why::Labels => Some("only the work's labels change".into()),
             Why::Template => None,
         };
+        let is_deletion = write.verb == Verb::Delete;
+        let takes = write
+            .target()
+            .filter(|_| is_deletion)
+            .and_then(|it| changes::taken_with_work(self, it));
         Action {
-            cause,
-            workload: (write.verb == Verb::Delete).then_some(fate),
+            cause: cause.map(|cause: String| cause + &takes.unwrap_or_default()),
+            workload: is_deletion.then_some(fate),
             ..action
         }
     }
@@ -212,7 +234,7 @@ impl Wording for LoadedReplicaSet<'_> {
 
     fn changes(&self, before: Option<&Self>, show_secrets: bool) -> Option<Vec<Change>> {
         Some(match before {
-            Some(before) => changes::between(&before.set, &self.set, show_secrets),
+            Some(before) => changes::between(&before.set, self, show_secrets),
             None => changes::of_new(&self.set),
         })
     }
@@ -221,23 +243,20 @@ impl Wording for LoadedReplicaSet<'_> {
         changes::of_outdated_works(self, updated)
     }
 
-    fn blind_spot(&self) -> Option<&'static str> {
-        let setup = &self.engine.setup;
-        let lacks_deadline = setup
-            .refs
-            .iter()
-            .any(|reference| reference.strategy.deadline.is_none());
-        if !self.engine.release.reads_progressing() {
-            Some("on OCM 1.0, an unhealthy workload whose objects exist counts as a success")
-        } else if !setup.rules.progressing {
-            Some("the template has no Progressing rule")
-        } else if !setup.rules.degraded && lacks_deadline {
-            Some(
-                "with no Degraded rule and no progressDeadline, a broken cluster shows as Progressing for ever",
-            )
-        } else {
-            None
-        }
+    fn vigilance(&self, end: &ReplicaSetEngine, reached: &[bool]) -> Vigilance {
+        vigilance::of(self, end, reached)
+    }
+
+    fn remedies(
+        &self,
+        stall: &Stall<Obstacle>,
+        state: &Assessment<'_>,
+    ) -> Vec<Vec<Remedy<ReplicaSetEngine>>> {
+        remedies::all(self, stall, state)
+    }
+
+    fn health(&self, given: &[Value]) -> Option<HealthCheck> {
+        Some(moments::check(self, given))
     }
 }
 
@@ -267,22 +286,6 @@ impl LoadedReplicaSet<'_> {
             .key(key)
     }
 
-    /// The way out that every blocked cluster has.
-    fn or_unlabel(&self, finding: Finding) -> Finding {
-        let cost = match self.engine.setup.fate {
-            Workload::Orphaned => {
-                "The hub deletes its work; the workload is orphaned there, and gets no more updates."
-            }
-            Workload::Deleted | Workload::PartlyOrphaned => {
-                "The hub deletes its work, and with it the workload on that cluster."
-            }
-        };
-        finding.way_out(
-            "Take the cluster out of the Placement, say by removing a label.",
-            format!("{cost} Any clusters that it holds back then get the same template."),
-        )
-    }
-
     fn work_status(&self, target: &ClusterState) -> Option<WorkStatus> {
         let object = self.work_object(&target.detail.work?)?;
         Some(
@@ -298,6 +301,11 @@ impl LoadedReplicaSet<'_> {
         match target.reason {
             Reason::ApplyFailed | Reason::Failed | Reason::TimedOut | Reason::Degraded => {
                 self.work_status(target)?.message()
+            }
+            Reason::RuleError => {
+                let status = self.work_status(target)?;
+                let (title, error) = status.rule_errors().next()?;
+                Some(format!("{} rule of {title}: {}", error.kind, error.message))
             }
             Reason::ClusterUnavailable => Some(self.outages[target.id].as_ref()?.message.clone())
                 .filter(|text| !text.is_empty()),

@@ -1,13 +1,15 @@
 //! Strategies that do not do what they seem to ask for.
 
-use super::{Assessment, ref_path, with_evidence};
-use crate::controllers::ocm::engine::{self, ClusterState, RefId, RefSetup, Why, is};
+use super::{Assessment, ref_path, rules, with_evidence};
+use crate::controllers::ocm::agent::PROGRESSING;
+use crate::controllers::ocm::engine::{self, ClusterState, RefId, RefSetup, Why};
 use crate::controllers::ocm::placement::Selection;
 use crate::controllers::ocm::rollout::LoadedReplicaSet;
+use crate::controllers::ocm::template::list;
 use crate::controllers::ocm::vocabulary::{Code, Reason};
 use crate::controllers::strategy::{self, GroupKey, Halt, StrategyType};
 use crate::engine::{TargetStatus, Verb};
-use crate::k8s::Truth;
+use crate::k8s::workload::ReleaseStep;
 use crate::report::{Finding, Fix, Patch, Severity, Target};
 use crate::words;
 
@@ -207,27 +209,26 @@ pub fn failures_reset(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) ->
 }
 
 pub fn soak_skipped(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Vec<Finding> {
-    let (release, notices_updates) = (
-        rollout.engine.release,
-        rollout.set.template.notices_updates(),
-    );
+    let release = rollout.engine.release;
     let skips = |target: &ClusterState| match target.detail.work {
-        None => false,
-        Some(work) if target.reason == Reason::Outdated => {
-            !release.reads_progressing()
-                || (!notices_updates && is(work.reports.progressing, Truth::False))
-        }
-        Some(work) => {
+        Some(work)
+            if !rollout.deltas[work.course].changes_nothing() || !release.reads_progressing() =>
+        {
+            if target.reason == Reason::Outdated {
+                // Other findings say why a rule lets an update pass at once.
+                return !release.reads_progressing();
+            }
             let soak_began_earlier = work
                 .written
                 .is_some_and(|written| work.observed(release).since < written);
             target.status == TargetStatus::Succeeded && work.generation > 1 && soak_began_earlier
         }
+        _ => false,
     };
     let (why, fix) = match release.reads_progressing() {
         true => (
             "where Progressing stays False across an update, its transition time is old and the soak is already over",
-            "Make the Progressing rule true during every update, say by comparing metadata.generation with status.observedGeneration.",
+            "Have every change restart a workload whose Progressing rule is True until its new pods are ready. `mwrs health` shows whether a rule is.",
         ),
         false => (
             "on this release the soak runs from a work's creation, so an update has none",
@@ -260,22 +261,51 @@ pub fn soak_skipped(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> V
     findings
 }
 
+/// The fix, which says why a rule that is written does not count.
+fn why_no_rule(rollout: &LoadedReplicaSet<'_>) -> &'static str {
+    let template = &rollout.set.template;
+    let matching = template
+        .configs()
+        .filter(|(id, _)| template.manifests().any(|it| id.matches(it)));
+    let mut written = matching.flat_map(|(_, config)| list(&config["conditionRules"]));
+    match written.find(|rule| rule["condition"] == PROGRESSING) {
+        Some(rule) if rule["type"] == "CEL" => {
+            "Put the Progressing rule into the first entry of manifestConfigs that matches the object and has conditionRules. Later entries do not count."
+        }
+        Some(_) => {
+            "Make the Progressing rule one of type CEL. WellKnownConditions knows only Complete."
+        }
+        None => {
+            "Add a CEL conditionRule for Progressing under manifestConfigs, with a resourceIdentifier that matches a manifest."
+        }
+    }
+}
+
 pub fn no_progressing_rule(
     rollout: &LoadedReplicaSet<'_>,
     has_stages: bool,
     holders: &[Target],
 ) -> Finding {
-    let fix = "Add a CEL conditionRule for Progressing under manifestConfigs, with a resourceIdentifier that matches a manifest.";
+    let mut workloads = rollout
+        .evaluation
+        .subjects
+        .iter()
+        .filter(|it| it.starts_pods(ReleaseStep::Install));
+    let edits = workloads
+        .next()
+        .map(|it| rules::repair(rollout, it, PROGRESSING))
+        .unwrap_or_default();
+    let mut fix = String::from(why_no_rule(rollout));
+    if !edits.is_empty() {
+        fix += " `mwrs fix` writes one.";
+    }
     let finding = if has_stages {
         let message = "The template has no Progressing rule, so no cluster ever counts as succeeded: the rollout stops after its first wave, even if the app is healthy.";
         with_evidence(
             Finding::error(Code::NoProgressingRule, message, fix),
             holders,
         )
-        .way_out(
-            "Set `type: All`.",
-            "Every remaining cluster gets the template at once, with no health check.",
-        )
+        .edits(edits)
     } else {
         let mut strategies = rollout.set.refs.iter().map(|reference| &reference.strategy);
         let asks_for_stages =
@@ -286,7 +316,11 @@ pub fn no_progressing_rule(
             Severity::Note
         };
         let message = "The template has no Progressing rule, so the hub cannot tell a healthy cluster from a broken one. That is harmless only while all clusters are in one wave.";
-        Finding::new(Code::NoProgressingRule, severity, message, fix)
+        match severity {
+            // A rule is not worth a rollout of its own to someone who has asked for no stages.
+            Severity::Note => Finding::note(Code::NoProgressingRule, message, why_no_rule(rollout)),
+            _ => Finding::new(Code::NoProgressingRule, severity, message, fix).edits(edits),
+        }
     };
     rollout.at(
         finding.particular_to(has_stages),

@@ -1,0 +1,120 @@
+//! A way out is run through the engine before it is offered.
+
+use std::cell::LazyCell;
+
+use super::plan::Planner;
+use super::{Scenario, phase, simulate};
+use crate::controllers::{Assessment, LoadedRollout, Loader, Patience, Remedy, Wording};
+use crate::engine::{Stall, TargetId, Verb};
+use crate::report::{Finding, Phase, WayOut};
+use crate::words;
+
+type EngineOf<'a, L> = <<L as Loader<'a>>::Rollout as LoadedRollout>::Engine;
+
+/// What a rollout comes to if what is in trouble stays so, and all else succeeds.
+struct Prospect {
+    /// By target: whether it gets the revision.
+    written: Vec<bool>,
+    /// How many get it in the next wave.
+    at_once: usize,
+    phase: Phase,
+    /// How many deletions never finish.
+    lingering: usize,
+}
+
+/// `findings` are those of the stalls, in the same order.
+pub fn add<'a, L: Loader<'a>>(
+    planner: &Planner<'a, L>,
+    loaded: &L::Rollout,
+    state: &Assessment<'_, EngineOf<'a, L>>,
+    findings: &mut [Finding],
+) {
+    if state.has_gaps {
+        return;
+    }
+    let without = LazyCell::new(|| prospect(planner, loaded, state));
+    let rehearse = |remedy: Remedy<EngineOf<'a, L>>| {
+        let start = phase::assess(&remedy.engine, state.step.now, state.patience);
+        let flags = planner.settings.kubectl_flags;
+        let commands = remedy.commands.iter().map(|it| format!("{it}{flags}"));
+        Some(WayOut {
+            result: Some(result(
+                loaded,
+                &without,
+                &prospect(planner, loaded, &start),
+            )?),
+            command: commands.reduce(|all, next| format!("{all} && {next}")),
+            action: remedy.action,
+            cost: remedy.cost,
+        })
+    };
+    let of_stall = |stall: &Stall<_>| {
+        let ladders = loaded.remedies(stall, state).into_iter();
+        ladders.filter_map(|ladder| ladder.into_iter().find_map(rehearse))
+    };
+    for (stall, finding) in state.stalls.iter().zip(findings) {
+        finding.ways_out.extend(of_stall(stall));
+    }
+}
+
+fn prospect<'a, L: Loader<'a>>(
+    planner: &Planner<'a, L>,
+    loaded: &L::Rollout,
+    start: &Assessment<'_, EngineOf<'a, L>>,
+) -> Prospect {
+    let run = simulate::run(planner.cx.store, loaded, start, &Scenario::default());
+    let mut written = vec![false; loaded.target_names().len()];
+    let mut at_once = 0;
+    for (wave, tick) in run.ticks.iter().enumerate() {
+        let puts = tick
+            .writes
+            .iter()
+            .filter(|it| it.verb != Verb::Delete && it.is_answered);
+        for target in puts.filter_map(|write| write.target()) {
+            written[target] = true;
+            at_once += usize::from(wave == 0);
+        }
+    }
+    let end = phase::assess(&run.engine, run.now, Patience::RunEnded);
+    Prospect {
+        written,
+        at_once,
+        phase: end.phase,
+        lingering: end.targets.iter().filter(|it| !it.is_selected()).count(),
+    }
+}
+
+/// `None` if the way out moves nothing.
+fn result<R: Wording>(loaded: &R, without: &Prospect, with: &Prospect) -> Option<String> {
+    let is_more = |(id, _): &(TargetId, &String)| with.written[*id] && !without.written[*id];
+    let more: Vec<&String> = (TargetId::each(loaded.target_names()).filter(is_more))
+        .map(|(_, name)| name)
+        .collect();
+    let get = |count: usize| if count == 1 { "gets" } else { "get" };
+    let noun = R::NOUN;
+    let ending = match with.phase {
+        Phase::Stuck => "is still stuck at the end".into(),
+        phase => format!("ends {phase}"),
+    };
+    Some(if !more.is_empty() {
+        format!(
+            "Then {} {} this template: {}. If all goes well there, the rollout {ending}.",
+            words::count(more.len(), &format!("more {noun}")),
+            get(more.len()),
+            words::few(&more)
+        )
+    } else if with.at_once > without.at_once {
+        let sooner = with.at_once - without.at_once;
+        format!(
+            "Then {} {} this template now instead of later.",
+            words::count(sooner, noun),
+            get(sooner)
+        )
+    } else if with.phase > without.phase {
+        format!("Then no more {noun}s get this template than otherwise, and the rollout {ending}.")
+    } else if with.lingering < without.lingering {
+        "Then the deletion finishes on the hub.".into()
+    } else {
+        return None;
+    })
+}

@@ -1,0 +1,144 @@
+//! One rule on one object.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use serde_json::Value;
+
+use crate::k8s::cel::{Argument, CallError, Environment, Error, Function, Memo, Outcome, Variable};
+
+/// The agent has these, and the interpreter does not.
+const UNSUPPORTED: &str =
+    "dyn first format isCanonical last optFlatMap optMap optional.unwrap type unwrapOpt";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Answer {
+    Is(bool),
+    /// The agent reads both of these as False.
+    DoesNotCompile(String),
+    Fails(String),
+    NotRun(NotRun),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum NotRun {
+    /// It reads what only the object's own controller knows.
+    UnknownState,
+    /// The agent may well run it. The words follow "it".
+    Unsupported(String),
+}
+
+/// How much of the live object the one at hand shows.
+#[derive(Clone, Copy)]
+pub enum Likeness {
+    Whole,
+    /// These fields differ, and so may any that the API server fills in.
+    Without(&'static [&'static str]),
+}
+
+/// Rollouts tend to share their rules, so each expression is compiled once for all of them.
+pub struct Interpreter {
+    environment: Environment<1>,
+    memos: RefCell<HashMap<String, Memo>>,
+}
+
+impl Default for Interpreter {
+    fn default() -> Self {
+        let object = Variable {
+            name: "object",
+            always_present: &[],
+        };
+        Self {
+            environment: Environment {
+                variables: [object],
+                functions: vec![Function::new("hasConditions", has_conditions)],
+            },
+            memos: RefCell::default(),
+        }
+    }
+}
+
+fn has_conditions(arguments: &[Argument]) -> Result<Value, CallError> {
+    match arguments {
+        [status] => Ok(status.has_items_at("conditions").into()),
+        _ => Err(CallError::NoSuchOverload),
+    }
+}
+
+impl Interpreter {
+    /// The expressions must all hold, and the first that does not ends the rule.
+    pub fn rule(&self, expressions: &[String], object: &str, likeness: Likeness) -> Answer {
+        let mut so_far = Answer::Is(true);
+        for source in expressions {
+            match self.expression(source, object, likeness) {
+                Answer::Is(true) => {}
+                not_run @ Answer::NotRun(_) => so_far = not_run,
+                not_true => return not_true,
+            }
+        }
+        so_far
+    }
+
+    pub fn on_live_object(&self, expressions: &[String], object: &str) -> Answer {
+        self.rule(expressions, object, Likeness::Whole)
+    }
+
+    fn expression(&self, source: &str, object: &str, likeness: Likeness) -> Answer {
+        let mut memos = self.memos.borrow_mut();
+        let compile = || Memo::new(&self.environment, source);
+        let memo = memos.entry(source.into()).or_insert_with(compile);
+        if let Some(error) = memo.error() {
+            return refusal(error);
+        }
+        if let Likeness::Without(fields) = likeness
+            && fields.iter().any(|it| memo.reads(&self.environment, it))
+        {
+            return Answer::NotRun(NotRun::UnknownState);
+        }
+        match (memo.outcome(&self.environment, object), likeness) {
+            (Err(error), _) => refusal(&error),
+            (Ok(Outcome::Boolean(answer)), _) => Answer::Is(answer),
+            (Ok(Outcome::NotBoolean), _) => Answer::Fails("the result is not a boolean".into()),
+            (Ok(Outcome::Fails(failure)), Likeness::Whole) => Answer::Fails(failure.to_string()),
+            (Ok(Outcome::Fails(_)), _) => Answer::NotRun(NotRun::UnknownState),
+            (Ok(Outcome::Doubtful), _) => {
+                let why = "fails in a way that may be this interpreter's own";
+                Answer::NotRun(NotRun::Unsupported(why.into()))
+            }
+        }
+    }
+}
+
+fn refusal(error: &Error) -> Answer {
+    let words = error.to_string();
+    match error {
+        Error::UnknownFunction(name) if !UNSUPPORTED.split(' ').any(|known| known == name) => {
+            Answer::DoesNotCompile(format!("it {words}, which the agent does not have"))
+        }
+        Error::UndeclaredVariable(_) => {
+            Answer::DoesNotCompile(format!("it {words}, but the only variable is object"))
+        }
+        Error::Syntax { .. } | Error::OptionalAsValue => {
+            Answer::DoesNotCompile(format!("it {words}"))
+        }
+        _ => Answer::NotRun(NotRun::Unsupported(words)),
+    }
+}
+
+impl Answer {
+    /// The condition's status on the object, where that is known.
+    pub fn status(&self) -> Option<bool> {
+        match self {
+            Self::Is(status) => Some(*status),
+            Self::DoesNotCompile(_) | Self::Fails(_) => Some(false),
+            Self::NotRun(_) => None,
+        }
+    }
+
+    pub fn error(&self) -> Option<&str> {
+        match self {
+            Self::DoesNotCompile(error) | Self::Fails(error) => Some(error),
+            Self::Is(_) | Self::NotRun(_) => None,
+        }
+    }
+}

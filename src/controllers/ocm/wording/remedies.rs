@@ -1,0 +1,197 @@
+//! The ways past a stall. `analysis` rehearses them, and offers only those that move something.
+
+use serde_json::{Value, json};
+
+use super::Assessment;
+use crate::controllers::ocm::engine::{ClusterState, Obstacle, RefId, ReplicaSetEngine};
+use crate::controllers::ocm::rollout::LoadedReplicaSet;
+use crate::controllers::ocm::what_if::{Origin, WhatIf};
+use crate::controllers::{
+    self,
+    strategy::{StrategyType, size},
+};
+use crate::engine::{Stall, TargetId, Workload};
+use crate::words;
+
+type Remedy = controllers::Remedy<ReplicaSetEngine>;
+
+const DEADLINE: &str = "30m";
+
+/// One change of a strategy.
+#[derive(Clone, Copy)]
+enum Tweak {
+    MaxFailures(usize),
+    MaxConcurrency(usize),
+    Deadline,
+    NoMandatoryGroups,
+    AllAtOnce,
+}
+
+impl Tweak {
+    fn setting(self) -> (&'static str, Value) {
+        match self {
+            Self::MaxFailures(most) => ("maxFailures", most.into()),
+            Self::MaxConcurrency(most) => ("maxConcurrency", most.into()),
+            Self::Deadline => ("progressDeadline", DEADLINE.into()),
+            Self::NoMandatoryGroups => ("mandatoryDecisionGroups", json!([])),
+            Self::AllAtOnce => ("type", StrategyType::All.name().into()),
+        }
+    }
+
+    fn action(self) -> String {
+        match self {
+            Self::MaxFailures(most) => format!("raise maxFailures to {most}"),
+            Self::MaxConcurrency(most) => format!("raise maxConcurrency to {most}"),
+            Self::Deadline => format!("set a progressDeadline of {DEADLINE}"),
+            Self::NoMandatoryGroups => "remove mandatoryDecisionGroups".into(),
+            Self::AllAtOnce => "set `type: All`".into(),
+        }
+    }
+
+    fn cost(self) -> &'static str {
+        match self {
+            Self::MaxFailures(_) => "A template that has failed goes on to other clusters.",
+            Self::MaxConcurrency(_) => "More clusters change at once, in later releases too.",
+            Self::Deadline => "A cluster that takes longer than that counts as failed.",
+            Self::NoMandatoryGroups => "Later releases no longer go to the canaries first.",
+            Self::AllAtOnce => "Every cluster gets each release at once, with no health check.",
+        }
+    }
+}
+
+fn remedy(action: String, cost: String, WhatIf { engine, commands }: WhatIf) -> Remedy {
+    Remedy {
+        action,
+        cost,
+        commands,
+        engine,
+    }
+}
+
+fn tweaked(origin: Origin<'_, '_>, refs: &[RefId], tweaks: &[Tweak]) -> Remedy {
+    let actions: Vec<String> = tweaks.iter().map(|it| it.action()).collect();
+    let costs: Vec<&str> = tweaks.iter().map(|it| it.cost()).collect();
+    let settings: Vec<_> = tweaks.iter().map(|it| it.setting()).collect();
+    remedy(
+        words::capitalise(&actions.join(", and ")) + ".",
+        costs.join(" "),
+        origin.with_settings(refs, &settings),
+    )
+}
+
+fn take_out(origin: Origin<'_, '_>, clusters: &[TargetId]) -> Remedy {
+    let rollout = origin.rollout;
+    let mut cost = String::from(match origin.engine.setup.fate {
+        Workload::Orphaned => {
+            "The hub deletes the work there; the workload stays, and gets no more updates."
+        }
+        Workload::Deleted | Workload::PartlyOrphaned => {
+            "The hub deletes the work there, and with it the workload."
+        }
+    });
+    cost += " Whatever else uses the Placement loses the cluster too.";
+    let mut placements = rollout.selections.iter().flatten();
+    if placements.any(|it| it.placement.spec.number_of_clusters.is_some()) {
+        cost +=
+            " The Placement may select another cluster in its place, which then gets the template.";
+    }
+    let names = words::few(&rollout.names(clusters.iter().copied()));
+    remedy(
+        format!("Take {names} out of the Placement."),
+        cost,
+        origin.without(clusters),
+    )
+}
+
+/// Each inner list goes from the mildest remedy to the strongest.
+pub fn all(
+    rollout: &LoadedReplicaSet<'_>,
+    stall: &Stall<Obstacle>,
+    state: &Assessment<'_>,
+) -> Vec<Vec<Remedy>> {
+    let origin = Origin {
+        rollout,
+        engine: state.step.before,
+        now: state.step.now,
+    };
+    let rows = || stall.rows.iter().map(|row| &state.targets[*row]);
+    let mut clusters: Vec<TargetId> = rows().map(|row| row.id).collect();
+    clusters.dedup();
+    let id = match stall.kind {
+        Obstacle::RemovalUnreachable | Obstacle::RemovalSilent => {
+            return vec![vec![remedy(
+                "Remove the work's finalizer.".into(),
+                "The workload stays on the cluster until its agent returns.".into(),
+                origin.without_finalizers(&clusters),
+            )]];
+        }
+        Obstacle::NoProgressingRule { has_stages: true } => {
+            let staged = rollout
+                .engine
+                .setup
+                .each_ref()
+                .filter(|(_, it)| it.strategy.is_staged());
+            let refs: Vec<RefId> = staged.map(|(id, _)| id).collect();
+            return vec![vec![tweaked(origin, &refs, &[Tweak::AllAtOnce])]];
+        }
+        Obstacle::MandatoryGroupFailed(id)
+        | Obstacle::BudgetBreached { reference: id, .. }
+        | Obstacle::TimeoutHalts(id)
+        | Obstacle::FailedHoldsSlot(id) => Some(id),
+        Obstacle::ApplyFailed | Obstacle::Unreachable | Obstacle::Silent => {
+            rows().find_map(|row| row.detail.reference)
+        }
+        _ => None,
+    };
+    let Some(id) = id else { return Vec::new() };
+    let ladders = tweaks(origin, state, id, clusters.len())
+        .into_iter()
+        .map(|ladder| {
+            let steps = 1..=ladder.len();
+            steps
+                .map(|count| tweaked(origin, &[id], &ladder[..count]))
+                .collect()
+        });
+    ladders.chain([vec![take_out(origin, &clusters)]]).collect()
+}
+
+/// Lists of tweaks, of which each adds to those before it. `held` clusters are in the way.
+fn tweaks(
+    origin: Origin<'_, '_>,
+    state: &Assessment<'_>,
+    id: RefId,
+    held: usize,
+) -> Vec<Vec<Tweak>> {
+    let reference = &origin.engine.setup.refs[id];
+    let (strategy, Some(decision)) = (&reference.strategy, state.step.after.decision(id)) else {
+        return Vec::new();
+    };
+    let is_own = |row: &&ClusterState| row.detail.reference == Some(id);
+    let own = || state.targets.iter().filter(is_own);
+    if !strategy.is_staged() || !own().any(|row| row.is_queued()) {
+        return Vec::new();
+    }
+    let failures = own().filter(|row| row.status.is_failure()).count();
+    let selected = reference.groups.selected;
+    let unmandate = (!strategy.mandatory.is_empty()).then_some(Tweak::NoMandatoryGroups);
+    let budget = size(&strategy.max_failures, selected, 0);
+    let tolerate =
+        (Some(failures) > budget).then_some(Tweak::MaxFailures(failures.max(decision.failures)));
+    let slots = size(&strategy.max_concurrency, selected, selected);
+    let widen =
+        slots.filter(|slots| strategy.kind == StrategyType::Progressive && *slots < selected);
+    let widen = widen.map(|slots| Tweak::MaxConcurrency(selected.min(slots + held)));
+    let limit = (failures > 0 && strategy.deadline.is_none()).then_some(Tweak::Deadline);
+    // Mandatory groups are given up only where the rest does not help without that.
+    let mild: Vec<Tweak> = [tolerate, widen].into_iter().flatten().collect();
+    let is_mandatory_turn = decision.is_mandatory_turn || failures > 0;
+    let first = unmandate.filter(|_| is_mandatory_turn);
+    let mut ladders = vec![first.into_iter().chain(mild).collect()];
+    ladders.extend(limit.map(|limit| {
+        [first, tolerate, Some(limit)]
+            .into_iter()
+            .flatten()
+            .collect()
+    }));
+    ladders
+}

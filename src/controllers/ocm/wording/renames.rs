@@ -1,0 +1,103 @@
+//! A rename of a rollout or of a ref deletes the works, and creates them again only wave by wave.
+
+use std::collections::BTreeSet;
+
+use super::Assessment;
+use crate::controllers::Patience;
+use crate::controllers::ocm::engine::{self, Apply, CourseId, Mode, Why};
+use crate::controllers::ocm::manifest::Manifest;
+use crate::controllers::ocm::rollout::LoadedReplicaSet;
+use crate::controllers::ocm::vocabulary::Code;
+use crate::engine::{Health, TargetId, Workload};
+use crate::k8s::{Object, Truth};
+use crate::report::Finding;
+use crate::words;
+
+pub fn outage(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Option<Finding> {
+    let engine = state.step.before;
+    if state.patience == Patience::RunEnded || rollout.inventory.cx.store.edits.is_empty() {
+        return None;
+    }
+    let deleted = |why: Why| {
+        let writes = state.step.wave.writes.iter();
+        let own =
+            writes.filter(move |it| it.cause.why == why && it.cause.fate != Workload::Orphaned);
+        own.filter_map(|write| write.target())
+    };
+    let (clusters, what): (Vec<TargetId>, _) = if engine.setup.mode == Mode::Deleting {
+        let successor = successor(rollout)?;
+        (
+            deleted(Why::RolloutDeleted).collect(),
+            format!("{} takes its place", successor.title()),
+        )
+    } else {
+        let is_kept = |cluster: &TargetId| {
+            engine
+                .setup
+                .refs
+                .iter()
+                .any(|it| it.groups.selects(*cluster))
+        };
+        (
+            deleted(Why::RefRemoved).filter(is_kept).collect(),
+            "A placementRef is renamed".into(),
+        )
+    };
+    let names = rollout.names(clusters.iter().copied());
+    names.first()?;
+    let message = format!(
+        "{what}. The hub deletes the old works on {} at once, with their workloads, and creates the new ones only wave by wave.",
+        words::few(&names)
+    );
+    let fix = match obstacle(state, &clusters) {
+        Some(why) => format!("No steps avoid the outage as things stand: orphaning the workloads first takes a new template, and {why}. Fix that first."),
+        None => "Use three merges. 1. Under the old name, set deleteOption.propagationPolicy: Orphan in the template, and wait until every cluster has it (`mwrs wait`). 2. Rename, and keep Orphan; the new works take the running objects over. 3. Once every cluster has its new work, put deleteOption back.".into(),
+    };
+    Some(rollout.at(
+        Finding::warning(Code::RenameOutage, message, fix).targets(names),
+        "spec.placementRefs",
+    ))
+}
+
+/// A new ManifestWorkReplicaSet that has one of the same objects.
+fn successor<'a>(rollout: &LoadedReplicaSet<'a>) -> Option<&'a Object> {
+    let edits = &rollout.inventory.cx.store.edits;
+    edits.of_object(&rollout.set.object).next()?;
+    let own: BTreeSet<_> = rollout
+        .set
+        .template
+        .manifests()
+        .map(Manifest::identity)
+        .collect();
+    let mut shared = own
+        .into_iter()
+        .filter_map(|identity| rollout.inventory.new_holder_of(identity));
+    shared.next()
+}
+
+/// Why a template that orphans the workloads would not get to every cluster.
+fn obstacle(state: &Assessment<'_>, clusters: &[TargetId]) -> Option<&'static str> {
+    let engine = state.step.before;
+    let (setup, release) = (&engine.setup, engine.release);
+    let works = || clusters.iter().flat_map(|cluster| &engine.works[*cluster]);
+    let course = &setup.courses[CourseId::UPDATE];
+    let has_stages = setup
+        .refs
+        .iter()
+        .any(|it| engine::has_stages(&state.step, it));
+    let succeeds =
+        !release.reads_progressing() || course.passage(release, Health::Healthy).end.is_success();
+    if works().any(|work| engine::is(work.reports.complete, Truth::True)) {
+        Some("the agent applies none to a work that is Complete")
+    } else if clusters.iter().any(|cluster| engine.unreachable[*cluster]) {
+        Some("not every cluster is available")
+    } else if course.apply == Apply::Fails
+        || works().any(|work| engine::is(work.reports.applied, Truth::False))
+    {
+        Some("the agent cannot apply this one")
+    } else if has_stages && !succeeds {
+        Some("that would stop after its first wave, as no cluster ever succeeds")
+    } else {
+        None
+    }
+}

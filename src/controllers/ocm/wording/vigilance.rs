@@ -1,0 +1,159 @@
+//! Whether the hub would see that a release is bad.
+
+use std::collections::BTreeSet;
+
+use super::rules;
+use crate::controllers::Vigilance;
+use crate::controllers::ocm::agent::{self, AT_REST, Delta, Lapse, PROGRESSING, Subject};
+use crate::controllers::ocm::engine::{CourseId, ReplicaSetEngine};
+use crate::controllers::ocm::rollout::LoadedReplicaSet;
+use crate::engine::{Health, TargetStatus};
+use crate::k8s::workload::Moment;
+use crate::words;
+
+/// `end` is the engine after a bad release, which has reached these clusters.
+pub fn of(rollout: &LoadedReplicaSet<'_>, end: &ReplicaSetEngine, reached: &[bool]) -> Vigilance {
+    let (setup, release) = (&end.setup, end.release);
+    if !release.reads_progressing() {
+        return Vigilance::Misses(
+            "on OCM 1.0, an unhealthy workload whose objects exist counts as a success".into(),
+        );
+    }
+    if !setup.rules.progressing {
+        return Vigilance::Misses("the template has no Progressing rule".into());
+    }
+    let works = end
+        .clusters()
+        .filter(|it| reached[*it])
+        .flat_map(|it| &end.works[it]);
+    let mut courses: BTreeSet<CourseId> = works
+        .filter(|it| it.is_up_to_date)
+        .map(|it| it.course)
+        .collect();
+    if courses.is_empty() {
+        courses.insert(CourseId::UPDATE);
+    }
+    let status = |id: &CourseId| {
+        setup.courses[*id]
+            .passage(release, Health::Broken)
+            .end
+            .status()
+    };
+    let delta = |id: &CourseId| match &rollout.deltas[*id] {
+        delta if delta.changes_nothing() => &rollout.deltas[CourseId::UPDATE],
+        delta => delta,
+    };
+    if let Some(id) = courses
+        .iter()
+        .find(|id| status(id) == TargetStatus::Succeeded)
+    {
+        return Vigilance::Misses(why_missed(rollout, delta(id)));
+    }
+    let moving = || {
+        courses
+            .iter()
+            .flat_map(|id| delta(id).moving(&rollout.evaluation))
+    };
+    let mut unproven = moving().filter(|(subject, _)| subject.is_unproven());
+    if let Some(finding) =
+        unproven.find_map(|(it, _)| rules::not_run(rollout, it, it.rule(PROGRESSING)?))
+    {
+        return Vigilance::Unproven(Box::new(finding));
+    }
+    let lacks_deadline = setup.refs.iter().any(|it| it.strategy.deadline.is_none());
+    if lacks_deadline && courses.iter().any(|id| status(id) != TargetStatus::Failed) {
+        let why = if setup.rules.degraded {
+            "the work is not Degraded then, and there is no progressDeadline"
+        } else {
+            "there is no Degraded rule and no progressDeadline"
+        };
+        return Vigilance::Overlooks(format!(
+            "{why}, so a broken cluster shows as Progressing for ever"
+        ));
+    }
+    let mut caveats = Vec::new();
+    if courses
+        .iter()
+        .all(|id| rollout.deltas[*id].changes_nothing())
+    {
+        caveats.push("This change itself writes nothing on the clusters.".into());
+    }
+    let is_racy = |(subject, step): (&Subject, _)| {
+        let reading = rollout
+            .evaluation
+            .read_alone(release, subject, (step, Moment::Unobserved));
+        reading.is_success()
+    };
+    if moving().any(is_racy) {
+        caveats.push(
+            "It can slip through if an agent looks before the workload's controller does.".into(),
+        );
+    }
+    let updates = courses.iter().filter(|id| **id > CourseId::UPDATE);
+    let beside: BTreeSet<&String> = updates
+        .flat_map(|id| unseen_by_pods(rollout, &rollout.deltas[*id]))
+        .collect();
+    if !beside.is_empty() {
+        caveats.push(format!(
+            "But no rule sees the change of {}.",
+            words::few(&Vec::from_iter(beside))
+        ));
+    }
+    Vigilance::Sees(caveats)
+}
+
+/// What changes beside the watched workloads, and is not named by their pods.
+fn unseen_by_pods<'r>(rollout: &'r LoadedReplicaSet<'_>, delta: &'r Delta) -> Vec<&'r String> {
+    let manifests: Vec<_> = rollout.set.template.manifests().collect();
+    let pods: String = (delta.moving(&rollout.evaluation))
+        .map(|(subject, _)| manifests[subject.index].0["spec"]["template"]["spec"].to_string())
+        .collect();
+    let is_used = |subject: &Subject| {
+        let manifest = manifests[subject.index];
+        ["ConfigMap", "Secret"].contains(&manifest.kind())
+            && pods.contains(&format!("\"{}\"", manifest.name()))
+    };
+    let unseen = delta.unseen(&rollout.evaluation).filter(|it| !is_used(it));
+    unseen.map(|subject| &subject.title).collect()
+}
+
+fn why_missed(rollout: &LoadedReplicaSet<'_>, delta: &Delta) -> String {
+    let (evaluation, release) = (&rollout.evaluation, rollout.engine.release);
+    if let Some(lost) = delta.deleted().find(|it| it.holds_data) {
+        return format!("a cluster reports success before it loses {}", lost.title);
+    }
+    let faults = agent::faults(evaluation, release);
+    let of_moving = |(subject, step): (&Subject, _)| {
+        let is_under_way = |(own, moment): &agent::Stand| {
+            *own == step && [Moment::Starting, Moment::Broken].contains(moment)
+        };
+        let mut own = faults
+            .iter()
+            .filter(|it| it.subject.index == subject.index && it.stands.iter().any(is_under_way));
+        let title = &subject.title;
+        own.find_map(|fault| match fault.lapse {
+            Lapse::RuleError if fault.rule?.condition == PROGRESSING => Some(format!(
+                "the Progressing rule of {title} fails, which reads as a success"
+            )),
+            Lapse::Unwatched => Some(format!("{title} has no Progressing rule")),
+            Lapse::Lenient => Some(format!(
+                "the Progressing rule of {title} is False before its new pods are ready"
+            )),
+            Lapse::Outvoted => {
+                Some("on OCM 1.1, one object at rest makes the whole work a success".into())
+            }
+            _ => None,
+        })
+    };
+    let has_error = evaluation.read(release, |_| AT_REST).has_error;
+    delta
+        .moving(evaluation)
+        .find_map(of_moving)
+        .unwrap_or_else(|| match has_error {
+            true => "a Progressing rule fails, which reads as a success".into(),
+            false => {
+                let titles: Vec<&String> = super::updates::unseen(rollout, delta).collect();
+                format!("no rule can tell whether {} works", words::few(&titles))
+            }
+        })
+}

@@ -1,0 +1,250 @@
+//! What follows from the work agent's ways, in `diff`, `simulate` and `plan`.
+
+use serde_json::{Value, json};
+
+use crate::support::hub::{PROGRESSING, SET, rule};
+use crate::support::templates::{Template, config_map, database, manifest, workload};
+use crate::support::{Folder, Objects, codes, diff, edit, pipe, text};
+
+fn blast(old: &Template, new: &Template) -> (u64, String) {
+    let blast = &old.diff(new, "-o json").rollout()["blastRadius"];
+    (
+        blast["reached"].as_u64().unwrap(),
+        text(&blast["message"]).into(),
+    )
+}
+
+fn namespace() -> Value {
+    json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "shop"}})
+}
+
+fn claim() -> Value {
+    manifest("v1", "PersistentVolumeClaim", "uploads", json!({}))
+}
+
+fn orphaning_the_claim(template: Template) -> Template {
+    let rule =
+        json!({"resource": "persistentvolumeclaims", "namespace": "shop", "name": "uploads"});
+    let option = json!({"propagationPolicy": "SelectivelyOrphan", "selectivelyOrphans": {"orphaningRules": [rule]}});
+    template.set("deleteOption", option)
+}
+
+#[test]
+fn a_bad_release_is_the_worst_of_what_changes() {
+    let old = Template::sound().with(workload("Deployment", "api", json!({})));
+    let api = |template: Template| {
+        template.set(
+            "workload/manifests/1/spec/template/spec/containers/0/image",
+            "app:2",
+        )
+    };
+    assert_eq!(
+        blast(&old, &old.clone().released()),
+        (1, "A bad release stops there.".into())
+    );
+    let (reached, message) = blast(&old, &api(old.clone().released()));
+    assert_eq!(reached, 3);
+    assert!(
+        message.contains("Deployment shop/api has no Progressing rule"),
+        "{message}"
+    );
+}
+
+#[test]
+fn what_changes_beside_a_watched_workload_is_named() {
+    let with = |text| Template::sound().with(config_map(text));
+    let (reached, message) = blast(&with("a"), &with("b").released());
+    assert_eq!(
+        (
+            reached,
+            message.contains("no rule sees the change of ConfigMap")
+        ),
+        (1, true)
+    );
+}
+
+#[test]
+fn a_change_of_settings_alone_passes_the_gates() {
+    let gates = "--max-blast 1 --fail-on warnings,deletes,prunes,stuck";
+    let unsound = Template::ruled_by("false");
+    unsound
+        .diff(&Template::sound(), gates)
+        .exits(0)
+        .prints("writes nothing on the clusters");
+    Template::sound().diff(&unsound, gates).exits(1);
+}
+
+#[test]
+fn scaling_up_is_watched_and_scaling_down_is_not() {
+    let scaled =
+        |replicas: u32| Template::sound().set("workload/manifests/0/spec/replicas", replicas);
+    assert_eq!(blast(&scaled(3), &scaled(5)).0, 1);
+    assert_eq!(blast(&scaled(3), &scaled(1)).0, 3);
+    scaled(3).diff(&scaled(1), "--fail-on warnings").exits(0);
+}
+
+#[test]
+fn a_rule_that_was_not_run_fails_the_blast_gate_until_it_is_trusted() {
+    let with = |size| Template::sound().with_rule(database(size), "object.status.phase != 'Ready'");
+    let run = with(1)
+        .diff(&with(2), "--max-blast 1")
+        .exits(1)
+        .prints("cannot be judged (rule-not-run)");
+    assert!(!run.stdout.contains("A bad release stops there"));
+    with(1)
+        .diff(&with(2), "--max-blast 1 --waive rule-not-run")
+        .exits(0);
+    with(1)
+        .diff(&with(1).released(), "--max-blast 1 --fail-on warnings")
+        .exits(0);
+}
+
+#[test]
+fn an_orphaned_claim_goes_with_its_namespace() {
+    let old = orphaning_the_claim(Template::sound().with(claim()).with(namespace()));
+    let run = old.diff(&Template::sound(), "--fail-on errors").exits(1);
+    run.prints("PersistentVolumeClaim shop/uploads leaves the template, and is deleted");
+    let hub = old.hub();
+    let leaves = edit(&hub, "ManagedCluster/c1", "metadata/labels/env", "qa");
+    diff(&hub, &leaves, "")
+        .prints("Namespace shop and all that is in it go too; the workload is deleted)");
+}
+
+#[test]
+fn each_works_own_spec_decides_what_is_deleted() {
+    let owned = Template::sound().with(claim());
+    let orphaned = orphaning_the_claim(owned.clone());
+    let losing = |hub: Objects| {
+        let report = diff(&hub, &Template::sound().file(), "-o json").json();
+        let loss = crate::support::findings(&report)
+            .into_iter()
+            .find(|it| it["code"] == "data-loss");
+        loss.map(|it| it["targets"].clone())
+    };
+    assert_eq!(losing(orphaned.hub()), None);
+    assert_eq!(
+        losing(orphaned.hub().set("ManifestWork/c3", "spec", owned.0)),
+        Some(json!(["c3"]))
+    );
+    let not_yet_applied = orphaned
+        .hub()
+        .set("ManifestWork/c2", "metadata/generation", 2);
+    assert_eq!(losing(not_yet_applied), Some(json!(["c2"])));
+}
+
+#[test]
+fn two_manifests_tell_of_a_loss_with_no_hub() {
+    let old = Template::sound().with(claim()).file();
+    assert!(codes(&diff(&old, &Template::sound().file(), "-o json").json()).contains(&"data-loss"));
+}
+
+#[test]
+fn a_namespace_on_a_cluster_scoped_manifest_means_nothing() {
+    let mut misplaced = namespace();
+    misplaced["metadata"]["namespace"] = "shop".into();
+    let (old, new) = (
+        Template::sound().with(misplaced),
+        Template::sound().with(namespace()),
+    );
+    old.diff(&new, "--fail-on prunes,errors").exits(0);
+}
+
+#[test]
+fn a_frozen_work_thaws_when_its_complete_rule_goes() {
+    let job = workload("Job", "seed", json!({}));
+    let rules =
+        json!({"conditionRules": [{"condition": "Complete", "type": "WellKnownConditions"}]});
+    let frozen = Template::sound().with_configured(job, rules);
+    let complete = json!({"type": "Complete", "status": "True", "observedGeneration": 1});
+    let hub = frozen
+        .hub()
+        .set("ManifestWork", "status/conditions/1", complete);
+    let ends = |new: Template| {
+        diff(&hub, &new.file(), "-o json").rollout()["simulation"]["finalPhase"].clone()
+    };
+    assert_eq!(ends(frozen.clone().released()), "Stuck");
+    assert_eq!(ends(Template::sound().released()), "Complete");
+}
+
+#[test]
+fn a_default_that_is_written_out_is_no_change_of_an_immutable_field() {
+    let set = |spec| Template::sound().with_rule(workload("StatefulSet", "db", spec), PROGRESSING);
+    let policy = |name: &str| set(json!({"podManagementPolicy": name}));
+    set(json!({}))
+        .diff(&policy("OrderedReady"), "--fail-on immutable-field")
+        .exits(0);
+    set(json!({}))
+        .diff(&policy("Parallel"), "--fail-on immutable-field")
+        .exits(1);
+}
+
+#[test]
+fn a_cluster_whose_rule_fails_is_not_healthy() {
+    let error = json!({"type": "Progressing", "status": "False", "reason": "ConditionRuleExpressionError", "message": "no such key: x"});
+    let status =
+        json!([{"resourceMeta": {"kind": "Deployment", "name": "web"}, "conditions": [error]}]);
+    let hub =
+        Template::sound()
+            .hub()
+            .set("ManifestWork/c2", "status/resourceStatus/manifests", status);
+    let snapshot = hub.run("snapshot").stdout;
+    for plan in [hub.plan(""), pipe("plan -o json -f -", snapshot).rollout()] {
+        assert_eq!(plan["phase"], "CompleteWithFailures");
+        assert_eq!(plan["targets"][1]["reason"], "rule-error");
+        assert_eq!(plan["targets"][0]["reason"], "healthy");
+    }
+    // What does not compile needs no word from the agent.
+    assert_eq!(
+        Template::ruled_by("a or b").hub().plan("")["targets"][0]["reason"],
+        "rule-error"
+    );
+}
+
+#[test]
+fn simulate_tells_of_timeouts_on_the_way() {
+    let hub = Template::sound().hub().set(
+        SET,
+        "spec/manifestWorkTemplate",
+        Template::sound().released().0,
+    );
+    let run = hub.run("simulate --slow c2=1h --fail-on failed").exits(1);
+    run.prints("ends Complete")
+        .prints("Timeouts on the way: 1 cluster (c2)");
+    let run = hub.run("simulate --slow c2=20m --fail-on failed").exits(0);
+    assert!(!run.stdout.contains("Timeouts"));
+}
+
+#[test]
+fn a_forced_failure_overrides_a_rule_that_would_miss_it() {
+    let blind = Template::sound().set(
+        "manifestConfigs/0/conditionRules/0",
+        rule("Progressing", "false"),
+    );
+    let hub = blind
+        .hub()
+        .set(SET, "spec/manifestWorkTemplate", blind.clone().released().0);
+    assert_eq!(
+        hub.run("simulate --fail c1 -o json").rollout()["phase"],
+        "Stuck"
+    );
+    assert_eq!(
+        hub.run("simulate --bad-release -o json").rollout()["blastRadius"]["reached"],
+        3
+    );
+}
+
+#[test]
+fn a_renamed_rollout_gets_the_steps_that_avoid_the_outage_or_the_reason_for_none() {
+    let rename = |template: Template| {
+        let folder = Folder::new();
+        let previous = folder.write("old.json", template.file().json());
+        let new = template.file().set(SET, "metadata/name", "storefront");
+        diff(&template.hub(), &new, &format!("--previous {previous}"))
+    };
+    rename(Template::sound())
+        .prints("rename-outage")
+        .prints("1. Under the old name");
+    rename(Template::ruled_by("true")).prints("No steps avoid the outage");
+    let orphaned = rename(Template::sound().set("deleteOption/propagationPolicy", "Orphan"));
+    assert!(!orphaned.stdout.contains("rename-outage"));
+}
