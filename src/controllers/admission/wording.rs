@@ -1,9 +1,13 @@
 //! `unknown-field` and `invalid-value`: what the schema says of an object.
 
+use serde_json::Map;
+
 use super::loss;
-use crate::k8s::schema::{ConformedSpec, Consequence, Fault, Issue, Meant, Node, Shape, Version};
+use crate::k8s::schema::{
+    ConformedSpec, Consequence, Correction, Fault, Issue, Meant, Node, Shape, Version,
+};
 use crate::k8s::{FieldPath, Object};
-use crate::report::{Code, Finding, Fix};
+use crate::report::{Code, Finding, Fix, Operation, Patch};
 use crate::words;
 
 const DROPPED: &str = "kubectl refuses the object; lenient clients drop the field";
@@ -31,7 +35,7 @@ pub fn is_latent(spec: &ConformedSpec, issue: &Issue) -> bool {
 }
 
 pub fn finding(object: &Object, spec: &ConformedSpec, issue: &Issue) -> Finding {
-    let Issue { path, fault } = issue;
+    let Issue { path, fault, .. } = issue;
     let invalid = |message: String, fix: Fix| Finding::error(Code::INVALID_VALUE, message, fix);
     let mut finding = match fault {
         Fault::Unknown { meant, .. } if spec.is_stored => unknown_to_mwrs(path, meant.as_ref()),
@@ -83,8 +87,21 @@ pub fn finding(object: &Object, spec: &ConformedSpec, issue: &Issue) -> Finding 
         finding
             .message
             .insert_str(0, "Once the name is mended, this remains: ");
+    } else if let Some(correction) = &issue.correction {
+        finding = finding.edits(edits(path, correction));
     }
     finding.at(object, path)
+}
+
+fn edits(path: &FieldPath, correction: &Correction) -> Vec<Patch> {
+    match correction.clone() {
+        Correction::Value(value) => vec![Patch::replace(path.clone(), value)],
+        Correction::Move { to, new_parent } => {
+            let parent = new_parent.map(|parent| Patch::add(parent, Map::new()));
+            let moved = Patch::new(to, Operation::Move { from: path.clone() });
+            parent.into_iter().chain([moved]).collect()
+        }
+    }
 }
 
 fn missing(object: &Object, path: &FieldPath) -> Fix {

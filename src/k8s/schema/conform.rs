@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use super::meant::{self, Meant, Scope};
 use super::table::{Change, Node, Shape, Table, Version};
-use super::{Fault, Issue, metadata};
+use super::{Correction, Fault, Issue, correction, metadata};
 use crate::k8s::FieldPath;
 
 /// The search for a field's home is spared once an object has this many faults.
@@ -31,6 +31,7 @@ impl Conform {
         {
             *value = Value::Object(Map::new());
         }
+        correction::drop_rivals(&mut walk.issues);
         walk.issues
     }
 }
@@ -46,6 +47,13 @@ impl Walk {
         self.issues.push(Issue::new(path, fault));
     }
 
+    fn report_value(&mut self, node: &Node, value: &Value, path: &FieldPath, fault: Fault) {
+        let fits = |value: &Value| node.takes(value) && self.scalar_fault(node, value).is_none();
+        let right = correction::of_value(value, path, &fault, fits);
+        let issue = Issue::new(path, fault).corrected(right.map(Correction::Value));
+        self.issues.push(issue);
+    }
+
     /// Whether the value is of the right type.
     fn value(&mut self, node: &'static Node, value: &mut Value, path: &FieldPath) -> bool {
         // Nulls are left only in a manifest's metadata, where they stand for an empty value.
@@ -53,7 +61,7 @@ impl Walk {
             return true;
         }
         if !node.takes(value) {
-            self.report(path, Fault::WrongType(node));
+            self.report_value(node, value, path, Fault::WrongType(node));
             return false;
         }
         let earlier = self.issues.len();
@@ -73,7 +81,9 @@ impl Walk {
             }
             (Shape::Manifest | Shape::Open | Shape::Any, _) => {}
             (_, scalar) => {
-                self.scalar(node, scalar, path);
+                if let Some(fault) = self.scalar_fault(node, scalar) {
+                    self.report_value(node, scalar, path, fault);
+                }
                 return true;
             }
         }
@@ -83,7 +93,7 @@ impl Walk {
         true
     }
 
-    fn scalar(&mut self, node: &Node, value: &Value, path: &FieldPath) {
+    fn scalar_fault(&self, node: &Node, value: &Value) -> Option<Fault> {
         let by_hand = node.changes.iter().find_map(|change| match change {
             Change::Check(check) => check(value),
             _ => None,
@@ -93,12 +103,9 @@ impl Walk {
             let range = node.limits.range_fault(&node.shape, value);
             range.or_else(|| node.limits.form_fault(&node.shape, text?))
         };
-        let fault = match by_hand {
+        match by_hand {
             Some(fault) if fault.refuses() => Some(fault),
             stored_anyway => by_crd().or(stored_anyway),
-        };
-        if let Some(fault) = fault {
-            self.report(path, fault);
         }
     }
 
@@ -131,10 +138,12 @@ impl Walk {
             r#type: map.get("type").and_then(Value::as_str).map(str::to_owned),
             keys: accounted.clone(),
         });
+        let has_unknown = map.len() > accounted.len() && !self.conform.keeps_unknown;
+        let written = has_unknown.then(|| map.clone());
         map.retain(|key, value| {
             let path = path.key(key);
             let Some(field) = node.field(key) else {
-                accounted.extend(self.unknown(node, key, value, &path));
+                accounted.extend(self.unknown(node, key, value, &path, written.as_ref()));
                 return self.conform.keeps_unknown;
             };
             if let Some(since) = field.too_new_for(version) {
@@ -163,6 +172,7 @@ impl Walk {
         key: &str,
         value: &Value,
         path: &FieldPath,
+        written: Option<&Map<String, Value>>,
     ) -> Option<&'static str> {
         let guesses = self.issues.len() < MOST_GUESSES;
         let meant = guesses
@@ -173,11 +183,35 @@ impl Walk {
             _ => None,
         };
         let known = node.fields().iter().map(|field| field.name).collect();
-        self.report(path, Fault::Unknown { meant, known });
+        let correction = meant.as_ref().zip(written).and_then(|(meant, written)| {
+            let home = correction::of_key(&self.scopes, written, key, meant)?;
+            self.settles(&home, value).then_some(home.correction)
+        });
+        let issue = Issue::new(path, Fault::Unknown { meant, known });
+        self.issues.push(issue.corrected(correction));
         // Correcting the name should not uncover a new round of errors.
         let field = sibling?;
         self.value(&field.of, &mut value.clone(), path);
         Some(field.name)
+    }
+
+    /// kubectl refuses an unknown field. Under its right name, a bad value could be stored and do
+    /// harm, and one of another type suggests that something else was meant.
+    fn settles(&self, home: &correction::Home, value: &Value) -> bool {
+        let mut trial = Self {
+            conform: self.conform,
+            scopes: Vec::new(),
+            issues: Vec::new(),
+        };
+        let path = FieldPath::default().key(home.field.name);
+        trial.value(&home.field.of, &mut value.clone(), &path);
+        let is_harmless = |issue: &Issue| match issue.fault {
+            _ if issue.correction.is_some() => true,
+            Fault::WrongType(_) if issue.path == path => home.is_certain,
+            _ => issue.fault.refuses() || issue.fault.consequence().is_none(),
+        };
+        home.field.too_new_for(self.conform.version).is_none()
+            && trial.issues.iter().all(is_harmless)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Meant, Node, Version};
+use super::{Correction, Meant, Node, Version};
 use crate::k8s::FieldPath;
 use crate::words;
 
@@ -11,6 +11,8 @@ use crate::words;
 pub struct Issue {
     pub path: FieldPath,
     pub fault: Fault,
+    /// Only where there is one right answer.
+    pub correction: Option<Correction>,
 }
 
 #[derive(Clone)]
@@ -71,7 +73,12 @@ impl Issue {
         Self {
             path: path.into(),
             fault,
+            correction: None,
         }
+    }
+
+    pub fn corrected(self, correction: Option<Correction>) -> Self {
+        Self { correction, ..self }
     }
 }
 

@@ -10,7 +10,7 @@ use crate::k8s::FieldPath;
 use crate::words;
 
 /// So many maps have these that one which is not next door is no evidence.
-const COMMON_NAMES: [&str; 12] = [
+pub const COMMON_NAMES: [&str; 12] = [
     "name",
     "namespace",
     "type",
@@ -67,7 +67,7 @@ pub fn find(scopes: &[Scope], key: &str, value: &Value) -> Option<Meant> {
     }
 }
 
-fn was_called(field: &Field, key: &str) -> bool {
+pub fn was_called(field: &Field, key: &str) -> bool {
     let is_former = |change: &Change| matches!(change, Change::Formerly(name) if name.eq_ignore_ascii_case(key));
     field.of.changes.iter().any(is_former)
 }

@@ -2,11 +2,12 @@
 
 use serde_json::Value;
 
+use super::correction::{self, Correction};
 use super::meant::{self, Meant, Scope};
 use super::names::Name;
 use super::table::{Change, Node, Shape, Table, Version};
 use super::{Conform, Consequence, Fault, Issue};
-use crate::k8s::{FieldPath, Object};
+use crate::k8s::{FieldPath, Object, secret};
 use crate::words;
 
 const TOP_LEVEL: [&str; 5] = ["apiVersion", "kind", "metadata", "spec", "status"];
@@ -117,11 +118,17 @@ fn beside_spec(object: &Object, spec: Option<&'static Node>, key: &str, value: &
     let meant = misspelt
         .or_else(|| within("metadata", METADATA.root().map(|root| &root.of)))
         .or_else(|| within("spec", spec));
+    let is_spec = meant == Some(Meant::Sibling("spec")) && correction::is_slip(key, "spec");
+    let correction = (is_spec && value.is_object()).then(|| Correction::Move {
+        to: "spec".into(),
+        new_parent: None,
+    });
     let known = TOP_LEVEL.into();
     Issue::new(
         FieldPath::default().key(key),
         Fault::Unknown { meant, known },
     )
+    .corrected(correction)
 }
 
 /// The API server reads an embedded object's type and metadata, and nothing else of it.
@@ -149,6 +156,10 @@ pub fn of_manifest(manifest: &Value, path: &FieldPath) -> Vec<Issue> {
             .map(|issue| withhold(issue, path))
             .collect();
         issues.dedup_by(|one, other| one.path == other.path);
+    }
+    // A correction repeats the value, and is printed.
+    if !issues.is_empty() && secret::masked(manifest)["metadata"] != *metadata {
+        issues.iter_mut().for_each(|issue| issue.correction = None);
     }
     issues
 }

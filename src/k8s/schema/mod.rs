@@ -1,6 +1,7 @@
 //! What the API server does to a spec: it fills in defaults, drops unknown fields, refuses bad values.
 
 mod conform;
+mod correction;
 mod fault;
 mod limits;
 mod meant;
@@ -11,6 +12,7 @@ mod parse;
 mod table;
 
 pub use conform::Conform;
+pub use correction::Correction;
 pub use fault::{Consequence, Fault, Issue};
 pub use limits::{choice, repeats};
 pub use meant::Meant;

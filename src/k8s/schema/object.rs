@@ -76,7 +76,7 @@ impl ConformedSpec {
 
     /// A value that cannot be read at all, so that any plan would rest on a guess.
     pub fn unreadable(&self, object: &Object) -> Option<Problem> {
-        self.issues.iter().find_map(|Issue { path, fault }| {
+        self.issues.iter().find_map(|Issue { path, fault, .. }| {
             let wanted = match fault {
                 Fault::WrongType(wanted) => wanted.to_string(),
                 Fault::Overflow(_) => "under 292 years".into(),
