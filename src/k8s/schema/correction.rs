@@ -36,6 +36,8 @@ pub fn of_value(
     let key = path.last_field().to_string();
     let text = match value {
         Value::String(text) => text,
+        // A size takes strings, but only for percentages.
+        Value::Number(_) | Value::Bool(_) if fits(&1.into()) => return None,
         Value::Number(_) if *value != 0 && names_duration(path, &key) => return None,
         Value::Number(_) | Value::Bool(_) => return Some(value.to_string().into()).filter(fits),
         _ => return None,
