@@ -4,6 +4,7 @@ mod args;
 mod check;
 mod diff;
 mod explain;
+mod fix;
 mod health;
 mod hub;
 mod input;
@@ -38,6 +39,8 @@ enum Command {
     Explain(explain::Args),
     /// Find what is wrong with manifests; needs no hub
     Check(check::Args),
+    /// Turn findings into edits, and print them as a diff or write them
+    Fix(fix::Args),
     /// Show what merging manifests does to the fleet
     Diff(diff::Args),
     /// Rehearse every wave to the end, with what-ifs
@@ -75,6 +78,7 @@ pub fn run() -> ExitCode {
         Command::Plan(args) => plan::run(&args),
         Command::Explain(args) => explain::run(&args),
         Command::Check(args) => check::run(&args),
+        Command::Fix(args) => fix::run(&args),
         Command::Diff(args) => diff::run(&args),
         Command::Simulate(args) => simulate::run(&args),
         Command::Health(args) => health::run(&args),

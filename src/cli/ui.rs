@@ -108,6 +108,12 @@ pub fn write(fill: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>) -> anyhow:
     }
 }
 
+/// For a command whose stdout is taken by data.
+pub fn aside(page: &Page) {
+    let text = render::terminal::render(page, None);
+    write!(anstream::stderr(), "{}", render::github::inert(&text)).ok();
+}
+
 fn terminal_text(page: &Page) -> String {
     let stdout = io::stdout();
     let width = terminal_size::terminal_size_of(&stdout).filter(|_| stdout.is_terminal());

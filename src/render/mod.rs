@@ -4,6 +4,7 @@ pub mod check;
 pub mod data;
 pub mod diff;
 pub mod explain;
+pub mod fix;
 pub mod github;
 mod headline;
 pub mod health;

@@ -39,15 +39,7 @@ pub fn read(path: &Path, recorder: &Recorder) -> Layer {
         ));
     } else if path.is_dir() {
         for file in walk(path, &mut layer.problems) {
-            let contents = read_file(&file, recorder);
-            match contents.problems.first() {
-                Some(problem) if is_unrelated(&file, recorder) => {
-                    layer.warnings.push(format!(
-                        "skipped a file that names no kind of rollout: {problem}"
-                    ));
-                }
-                _ => layer.add(contents),
-            }
+            layer.add_if_related(read_file(&file, recorder), &file, recorder);
         }
     } else {
         layer.add(read_file(path, recorder));
@@ -62,7 +54,7 @@ pub fn origin(path: &str) -> Origin {
     }
 }
 
-pub fn unreadable(path: &Path, error: &dyn std::error::Error) -> Problem {
+pub(super) fn unreadable(path: &Path, error: &dyn std::error::Error) -> Problem {
     Problem::new(
         format!("cannot read {}: {error}", path.display()),
         "Check the path and its permissions.",
@@ -70,14 +62,18 @@ pub fn unreadable(path: &Path, error: &dyn std::error::Error) -> Problem {
 }
 
 fn read_file(path: &Path, recorder: &Recorder) -> Contents {
-    let origin = origin(&path.to_string_lossy());
-    let mut contents = match File::open(path) {
-        Ok(file) => stream::read(file, &origin, recorder, ReadMode::DEFAULT),
+    match File::open(path) {
+        Ok(file) => read_opened(file, path, recorder),
         Err(error) => Contents {
             problems: vec![unreadable(path, &error)],
             ..Contents::default()
         },
-    };
+    }
+}
+
+pub(super) fn read_opened(input: impl io::Read, path: &Path, recorder: &Recorder) -> Contents {
+    let origin = origin(&path.to_string_lossy());
+    let mut contents = stream::read(input, &origin, recorder, ReadMode::DEFAULT);
     // A kustomization file needs no apiVersion or kind.
     if path.file_stem().is_some_and(|stem| stem == "kustomization") && contents.skipped() == 0 {
         let head =
@@ -98,7 +94,7 @@ fn has_manifest_extension(path: &Path) -> bool {
 }
 
 /// Follows links, but visits each real file and folder once, which also ends loops.
-fn walk(folder: &Path, problems: &mut Vec<Problem>) -> Vec<PathBuf> {
+pub(super) fn walk(folder: &Path, problems: &mut Vec<Problem>) -> Vec<PathBuf> {
     let mut seen = HashSet::new();
     let entries = WalkDir::new(folder)
         .follow_links(true)
@@ -152,7 +148,17 @@ fn is_unrelated(path: &Path, recorder: &Recorder) -> bool {
 }
 
 impl Layer {
-    fn add(&mut self, mut contents: Contents) {
+    /// For a file that was found in a folder.
+    pub(super) fn add_if_related(&mut self, contents: Contents, file: &Path, recorder: &Recorder) {
+        match contents.problems.first() {
+            Some(problem) if is_unrelated(file, recorder) => self.warnings.push(format!(
+                "skipped a file that names no kind of rollout: {problem}"
+            )),
+            _ => self.add(contents),
+        }
+    }
+
+    pub(super) fn add(&mut self, mut contents: Contents) {
         self.has_objects |= contents.skipped() + contents.problems_if_needed.len() > 0
             || !contents.objects.is_empty();
         if contents.problems.is_empty() {

@@ -56,7 +56,7 @@ pub struct Source {
     pub problems: Vec<Problem>,
     /// Objects that could not be read, of kinds that turn up in any repository.
     problems_if_needed: Vec<(&'static Kind, Problem)>,
-    recorder: Recorder,
+    pub(super) recorder: Recorder,
     started: Timestamp,
     has_read_stdin: bool,
 }
@@ -116,13 +116,22 @@ impl Source {
                 "Save one of the two inputs to a file.",
             ));
         }
-        let mut layer = files::read(path, &self.recorder);
+        self.accept(files::read(path, &self.recorder), path, may_be_empty)
+    }
+
+    /// Passes on what was met in reading `path`.
+    pub(super) fn accept(
+        &mut self,
+        mut layer: files::Layer,
+        path: &Path,
+        may_be_empty: bool,
+    ) -> Result<Store, Problem> {
         layer
             .warnings
             .iter()
             .for_each(|warning| self.options.observer.warn(warning));
         if !layer.has_objects && layer.problems.is_empty() && !may_be_empty {
-            let name = if is_stdin {
+            let name = if path == Path::new("-") {
                 "stdin".into()
             } else {
                 path.display().to_string()

@@ -58,8 +58,11 @@ fn transcripts_are_current() {
                 .filter(|_| in_console)
             {
                 let run = finish(command(args), "");
-                assert!(run.code < Some(2) && run.stderr.is_empty(), "{line}{run:?}");
+                // `fix` keeps stdout for its diff, and sums up on stderr.
+                let is_quiet = run.stderr.is_empty() || args.starts_with("fix ");
+                assert!(run.code < Some(2) && is_quiet, "{line}{run:?}");
                 wanted += &run.stdout;
+                wanted += &run.stderr;
                 commands += 1;
             }
         }

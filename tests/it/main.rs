@@ -16,6 +16,7 @@ mod docs;
 mod faulty_hub;
 mod field;
 mod findings;
+mod fix;
 mod health;
 mod input;
 mod live;

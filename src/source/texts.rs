@@ -1,0 +1,131 @@
+//! Files that are kept in memory, so that they can be edited and read again.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use super::Source;
+use super::files::{self, Layer};
+use crate::k8s::Store;
+use crate::problem::{Problem, ProblemKind, Problems};
+
+const MOST_BYTES: u64 = 256 << 20;
+const STDIN: &str = "<stdin>";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Medium {
+    /// With its real path, past any links.
+    File(PathBuf),
+    Stdin,
+    /// Or a device, or a file descriptor.
+    Pipe,
+}
+
+pub struct Text {
+    /// As findings name it.
+    pub name: String,
+    pub medium: Medium,
+    pub bytes: Vec<u8>,
+    /// Which `-f` it comes from.
+    pub layer: usize,
+    pub store: Store,
+    pub is_snapshot: bool,
+}
+
+fn medium(path: &Path) -> Medium {
+    let descriptors = ["/dev/fd", "/dev/stdin", "/proc"];
+    let is_descriptor = descriptors.iter().any(|place| path.starts_with(place));
+    match fs::canonicalize(path) {
+        _ if path == Path::new("-") => Medium::Stdin,
+        Ok(real) if real.is_file() && !is_descriptor => Medium::File(real),
+        _ => Medium::Pipe,
+    }
+}
+
+fn bytes(path: &Path, medium: &Medium) -> Result<Vec<u8>, Problem> {
+    let mut bytes = Vec::new();
+    let mut fill = |input: &mut dyn Read| input.take(MOST_BYTES + 1).read_to_end(&mut bytes);
+    let read = match medium {
+        Medium::Stdin => fill(&mut io::stdin().lock()),
+        _ => File::open(path).and_then(|mut file| fill(&mut file)),
+    };
+    if read.map_err(|error| files::unreadable(path, &error))? as u64 > MOST_BYTES {
+        let message = format!("{} is over {} MiB", path.display(), MOST_BYTES >> 20);
+        let hint = "Give only the manifests, and name the release with --ocm-version.";
+        return Err(Problem::new(message, hint).of_kind(ProblemKind::OverLimit));
+    }
+    Ok(bytes)
+}
+
+impl Source {
+    /// Each file once, however often it is named. Any fault in any of them is an error.
+    pub fn read_texts(
+        &mut self,
+        paths: &[PathBuf],
+        may_be_empty: bool,
+    ) -> Result<Vec<Text>, Problems> {
+        let (mut texts, mut seen) = (Vec::new(), HashSet::new());
+        for (number, path) in paths.iter().enumerate() {
+            let is_folder = path != Path::new("-") && path.is_dir();
+            let mut whole = Layer::default();
+            let found = match is_folder {
+                true => files::walk(path, &mut whole.problems),
+                false => vec![path.clone()],
+            };
+            for file in found {
+                let medium = medium(&file);
+                let (real, name) = match &medium {
+                    Medium::File(real) => (real.clone(), file.as_path()),
+                    Medium::Stdin => (file.clone(), Path::new(STDIN)),
+                    Medium::Pipe => (file.clone(), file.as_path()),
+                };
+                if !seen.insert(real) {
+                    whole.has_objects = true;
+                    continue;
+                }
+                let bytes = bytes(&file, &medium).unwrap_or_else(|problem| {
+                    whole.problems.push(problem);
+                    Vec::new()
+                });
+                let contents = files::read_opened(bytes.as_slice(), name, &self.recorder);
+                let mut layer = Layer::default();
+                match is_folder {
+                    true => layer.add_if_related(contents, &file, &self.recorder),
+                    false => layer.add(contents),
+                }
+                whole.has_objects |= layer.has_objects || !layer.problems.is_empty();
+                texts.push(Text {
+                    name: name.to_string_lossy().into_owned(),
+                    medium,
+                    bytes,
+                    layer: number,
+                    is_snapshot: layer.snapshot.is_some(),
+                    store: self.accept(layer, &file, true)?,
+                });
+            }
+            self.accept(whole, path, may_be_empty)?;
+        }
+        Problems::check(std::mem::take(&mut self.problems))?;
+        Ok(texts)
+    }
+
+    /// The objects of a file after an edit.
+    pub fn read_again(&self, name: &str, text: &str) -> Result<Store, Problems> {
+        let mut layer = Layer::default();
+        let path = Path::new(name);
+        layer.add(files::read_opened(text.as_bytes(), path, &self.recorder));
+        Problems::check(layer.problems).map(|()| layer.store)
+    }
+
+    /// Each store over the ones before it, as `load` lays them.
+    pub fn assemble(&self, mut stores: Vec<Store>) -> Result<Store, Problems> {
+        self.protect(&mut stores)?;
+        self.stack(stores)
+    }
+
+    /// For objects that name none.
+    pub fn default_namespace(&self) -> &str {
+        &self.recorder.namespace
+    }
+}
