@@ -160,10 +160,22 @@ fn prunes_fails_only_where_a_manifest_is_deleted() {
     diff(&hub(), &renamed, "--fail-on prunes")
         .exits(1)
         .prints("deletes 1 manifest");
+    // Orphaning counts only once the works have it.
     let policy = "spec/manifestWorkTemplate/deleteOption/propagationPolicy";
     diff(
         &hub(),
-        &renamed.set(SET, policy, "Orphan"),
+        &renamed.clone().set(SET, policy, "Orphan"),
+        "--fail-on prunes",
+    )
+    .exits(1);
+    let orphaned = hub().set(
+        "ManifestWork",
+        "spec/deleteOption/propagationPolicy",
+        "Orphan",
+    );
+    diff(
+        &orphaned.set(SET, policy, "Orphan"),
+        &renamed,
         "--fail-on prunes",
     )
     .exits(0);

@@ -23,7 +23,7 @@ fn first_line(hub: &Objects, change: &Objects, flags: &str) -> String {
 }
 
 fn config_map(name: &str) -> Value {
-    json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": name}})
+    json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": name, "namespace": "shop"}})
 }
 
 /// The hub at rest with this template.

@@ -81,6 +81,7 @@ fn every_flag_is_in_the_command_reference() {
         "diff",
         "simulate",
         "health",
+        "fix",
         "placement",
         "wait",
         "snapshot",

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::support::hub::PROGRESSING;
 use crate::support::templates::{Template, config_map, database, workload};
-use crate::support::{Folder, codes, items, text};
+use crate::support::{Folder, Objects, codes, items, mwrs, read, root, text};
 
 const IS_NOT_READY: &str = "object.?status.?phase.orValue('') != 'Ready'";
 
@@ -194,4 +194,116 @@ fn it_fails_only_on_a_gate() {
         .file()
         .run("health --fail-on warnings")
         .exits(0);
+}
+
+#[test]
+fn the_rules_in_the_docs_are_sound() {
+    let page = read("docs/health.md");
+    let blocks: Vec<_> = page
+        .split("```yaml\n")
+        .skip(1)
+        .filter_map(|it| it.split("```").next())
+        .collect();
+    let workloads = [
+        ("Deployment", "web"),
+        ("StatefulSet", "db"),
+        ("DaemonSet", "agent"),
+        ("Job", "migrate-2"),
+    ];
+    assert_eq!(blocks.len(), workloads.len());
+    for (block, (kind, name)) in blocks.into_iter().zip(workloads) {
+        let configs: Value = serde_yaml::from_str(block).unwrap();
+        let template = Template::empty()
+            .with(workload(kind, name, json!({})))
+            .set("manifestConfigs", configs);
+        assert_eq!(codes(&health(&template, "")), [""; 0], "{kind}");
+    }
+}
+
+#[track_caller]
+fn assert_fixed(text: &str, flags: &str) {
+    let folder = Folder::new();
+    let file = folder.write("web.yaml", text);
+    mwrs(&format!("fix --write -f {file} {flags}")).exits(0);
+    let fixed = std::fs::read_to_string(&file).unwrap();
+    mwrs(&format!("check -f {file} {flags}")).exits(0);
+    let report = mwrs(&format!("health -o json -f {file} {flags}")).json();
+    assert!(
+        moments(&report).iter().all(|it| it["right"] == true),
+        "{fixed}"
+    );
+    mwrs(&format!("fix --write -f {file} {flags}")).exits(0);
+    assert_eq!(std::fs::read_to_string(&file).unwrap(), fixed);
+}
+
+#[test]
+fn fix_makes_every_recorded_input_right() {
+    for case in std::fs::read_dir(root().join("testdata/cases/ocm-health")).unwrap() {
+        assert_fixed(
+            &std::fs::read_to_string(case.unwrap().path().join("input.yaml")).unwrap(),
+            "",
+        );
+    }
+}
+
+#[test]
+fn fix_writes_rules_for_every_kind_of_workload() {
+    let on_delete = json!({"updateStrategy": {"type": "OnDelete"}});
+    let workloads = [
+        workload("Deployment", "web", json!({})),
+        workload("StatefulSet", "db", json!({})),
+        workload("StatefulSet", "queue", on_delete.clone()),
+        workload("DaemonSet", "agent", json!({})),
+        workload("DaemonSet", "driver", on_delete),
+        workload("Job", "migrate", json!({})),
+    ];
+    for one in &workloads {
+        assert_fixed(
+            &Template::empty().with(one.clone()).file().yaml(),
+            "--ocm-version 1.1",
+        );
+    }
+    let all = workloads
+        .into_iter()
+        .fold(Template::empty(), Template::with)
+        .file();
+    assert_fixed(&all.yaml(), "");
+    assert_fixed(&all.json(), "");
+    // No rules can watch several workloads on 1.1.
+    assert!(
+        !all.run("fix --ocm-version 1.1")
+            .stdout
+            .contains("conditionRules")
+    );
+}
+
+#[test]
+fn fix_corrects_an_identifier_instead_of_adding_a_second_rule() {
+    for (path, value) in [
+        (
+            "manifestConfigs/0/resourceIdentifier/resource",
+            json!("Deployment"),
+        ),
+        (
+            "manifestConfigs/0/resourceIdentifier/group",
+            json!("apps/v1"),
+        ),
+        (
+            "manifestConfigs/0/resourceIdentifier/namespace",
+            Value::Null,
+        ),
+        ("workload/manifests/0/metadata/namespace", Value::Null),
+    ] {
+        let fixed = Template::sound()
+            .set(path, value)
+            .file()
+            .run("fix")
+            .exits(0)
+            .stdout;
+        assert_eq!(
+            Objects::parse(&fixed).0,
+            Template::sound().file().0,
+            "{path}"
+        );
+    }
 }

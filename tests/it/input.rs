@@ -173,8 +173,8 @@ fn a_final_block_keeps_its_newline() {
     let hub = hub
         .set(
             "ManifestWork",
-            "spec/workload/manifests/0/spec/template/metadata/annotations/release",
-            "two\n",
+            "spec/workload/manifests/0",
+            json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "web", "namespace": "shop"}, "data": {"release": "two\n"}}),
         )
         .without(SET);
     let set = format!(

@@ -92,6 +92,12 @@ pub fn ocm_rows() -> Vec<Row> {
             &[Outdated],
             json!({"maxConcurrency": 1, "minSuccessTime": time}),
         )
+        .build()
+        .set(
+            SET,
+            "spec/manifestWorkTemplate/manifestConfigs/0/conditionRules/0/celExpressions/0",
+            "false",
+        )
     };
     let data = |value: Value| {
         one(&[Outdated])

@@ -47,7 +47,6 @@ pub const DEGRADED: &str = "!(object.?status.?observedGeneration.orValue(0) < ob
 /// In the ManifestWorkReplicaSet. A change of it restarts the Deployment's pods.
 pub const RELEASE: &str =
     "spec/manifestWorkTemplate/workload/manifests/0/spec/template/metadata/annotations/release";
-pub const CONFIGS: &str = "spec/manifestWorkTemplate/manifestConfigs";
 
 pub fn rule(condition: &str, expression: &str) -> Value {
     json!({"condition": condition, "type": "CEL", "celExpressions": [expression]})

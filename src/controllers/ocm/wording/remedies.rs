@@ -95,6 +95,10 @@ fn take_out(origin: Origin<'_, '_>, clusters: &[TargetId]) -> Remedy {
         cost +=
             " The Placement may select another cluster in its place, which then gets the template.";
     }
+    let has_groups = rollout.groups.iter().any(|groups| groups.len() > 1);
+    if has_groups && origin.engine.setup.fate != Workload::Orphaned {
+        cost += " Clusters that move to another group can lose their work for a moment (decision-shuffle).";
+    }
     let names = words::few(&rollout.names(clusters.iter().copied()));
     remedy(
         format!("Take {names} out of the Placement."),

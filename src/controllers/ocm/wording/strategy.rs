@@ -2,13 +2,14 @@
 
 use super::{Assessment, ref_path, rules, with_evidence};
 use crate::controllers::ocm::agent::PROGRESSING;
-use crate::controllers::ocm::engine::{self, ClusterState, RefId, RefSetup, Why};
+use crate::controllers::ocm::engine::{self, ClusterState, CourseId, RefId, RefSetup, Why, is};
 use crate::controllers::ocm::placement::Selection;
 use crate::controllers::ocm::rollout::LoadedReplicaSet;
 use crate::controllers::ocm::template::list;
 use crate::controllers::ocm::vocabulary::{Code, Reason};
 use crate::controllers::strategy::{self, GroupKey, Halt, StrategyType};
-use crate::engine::{TargetStatus, Verb};
+use crate::engine::{Health, TargetStatus, Verb};
+use crate::k8s::Truth;
 use crate::k8s::workload::ReleaseStep;
 use crate::report::{Finding, Fix, Patch, Severity, Target};
 use crate::words;
@@ -210,13 +211,15 @@ pub fn failures_reset(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) ->
 
 pub fn soak_skipped(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Vec<Finding> {
     let release = rollout.engine.release;
+    let update = rollout.engine.setup.courses[CourseId::UPDATE].passage(release, Health::Healthy);
+    let misses_updates = update.starting.is_success();
     let skips = |target: &ClusterState| match target.detail.work {
         Some(work)
             if !rollout.deltas[work.course].changes_nothing() || !release.reads_progressing() =>
         {
             if target.reason == Reason::Outdated {
-                // Other findings say why a rule lets an update pass at once.
-                return !release.reads_progressing();
+                return !release.reads_progressing()
+                    || (misses_updates && is(work.reports.progressing, Truth::False));
             }
             let soak_began_earlier = work
                 .written
