@@ -29,8 +29,10 @@ complete -c mwrs -n "__fish_mwrs_needs_command" -s V -l version -d 'Print versio
 complete -c mwrs -n "__fish_mwrs_needs_command" -f -a "plan" -d 'Show each cluster\'s status and the next wave'
 complete -c mwrs -n "__fish_mwrs_needs_command" -f -a "explain" -d 'Say why a rollout is where it is, and what to do about it'
 complete -c mwrs -n "__fish_mwrs_needs_command" -f -a "check" -d 'Find what is wrong with manifests; needs no hub'
+complete -c mwrs -n "__fish_mwrs_needs_command" -f -a "fix" -d 'Turn findings into edits, and print them as a diff or write them'
 complete -c mwrs -n "__fish_mwrs_needs_command" -f -a "diff" -d 'Show what merging manifests does to the fleet'
 complete -c mwrs -n "__fish_mwrs_needs_command" -f -a "simulate" -d 'Rehearse every wave to the end, with what-ifs'
+complete -c mwrs -n "__fish_mwrs_needs_command" -f -a "health" -d 'Show how the hub reads a template\'s health rules at each moment of a release; needs no hub'
 complete -c mwrs -n "__fish_mwrs_needs_command" -f -a "placement" -d 'Show which clusters a Placement selects, and why not the others'
 complete -c mwrs -n "__fish_mwrs_needs_command" -f -a "wait" -d 'Follow a live rollout until it ends or is stuck'
 complete -c mwrs -n "__fish_mwrs_needs_command" -f -a "snapshot" -d 'Save the hub\'s state as one YAML file that every command reads back'
@@ -158,6 +160,47 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand check" -s A -l all-namespaces 
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l allow-empty -d 'Succeed even if there is nothing in scope'
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l show-secrets -d 'Print Secret values instead of hiding them'
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -s n -l namespace -d 'Only this namespace; also that of objects which name none' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l controller -d 'Only these controllers\' rollouts' -r -f -a "ocm\t''
+fleet\t''
+karmada\t''
+cluster-api\t''
+gardener\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l now -d 'The clock, in RFC 3339 [default: a snapshot\'s capture time, else the real time]' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l acm-version -d 'The same, by the number of Red Hat Advanced Cluster Management, such as 2.14' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l stuck-after -d 'How long a silent target still counts as in flight' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l max-age -d 'Refuse a snapshot that is older than this' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l kubeconfig -d 'The hub\'s kubeconfig [default: $KUBECONFIG, ~/.kube/config, or the pod\'s credentials]' -r -F
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l context -d 'The kubeconfig context of the hub' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l server -d 'The hub\'s address, in place of the context\'s' -r -f
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l user -d 'The kubeconfig user, in place of the context\'s' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l token -d 'A bearer token for the hub' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l as -d 'Act as this user or service account on the hub' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l as-group -d 'Act as a member of this group; may be repeated' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l insecure-skip-tls-verify -d 'Do not check the hub\'s certificate' -r -f -a "true\t''
+false\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l request-timeout -d 'How long one request may take; 0 waits for ever' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l workload-kubeconfig -d 'The kubeconfig of the cluster that holds the Nodes (Cluster API, Gardener)' -r -F
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l workload-context -d 'The context of the cluster that holds the Nodes' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -s o -l output -d 'The output format' -r -f -a "table\t''
+wide\t'A table with every row'
+json\t''
+yaml\t''
+markdown\t'For a pull-request comment'
+github\t'Findings as GitHub Actions annotations'"
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l max-size -d 'The most characters of Markdown; the verdict and deletions are never cut' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l fail-on -d 'Exit 1 on: changes, deletes, prunes, failed, stuck, unknown, errors, warnings, or a finding code' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l max-wave -d 'Exit 1 if a wave is larger than N or N% of the selected targets' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l waive -d 'Set findings with this code aside; the annotation mwrs/waive does so for one object' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -s f -l filename -d 'A file, a folder, or - to print stdin with its fixes' -r -F
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l write -d 'Make the edits in the files, instead of printing a diff'
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -s A -l all-namespaces -d 'Every namespace of the live hub'
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l allow-empty -d 'Succeed even if there is nothing in scope'
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l show-secrets -d 'Print Secret values instead of hiding them'
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l live -d 'Lay the files over the live hub'
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l base -d 'Compare with these files or this snapshot [default: the live hub]' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l previous -d 'The manifests before the change; those that -f lacks count as deleted' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l max-blast -d 'Exit 1 if a bad release would reach more than N or N% of the selected clusters' -r
@@ -248,6 +291,47 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -s A -l all-namespac
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l allow-empty -d 'Succeed even if there is nothing in scope'
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l show-secrets -d 'Print Secret values instead of hiding them'
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l object -d 'Also run the rules on these live objects, as `kubectl get -o yaml` prints them on a managed cluster' -r -F
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -s f -l filename -d 'A file, a folder or - for stdin; each is laid over the ones before [default: the live hub]' -r -F
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -s n -l namespace -d 'Only this namespace; also that of objects which name none' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l controller -d 'Only these controllers\' rollouts' -r -f -a "ocm\t''
+fleet\t''
+karmada\t''
+cluster-api\t''
+gardener\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l now -d 'The clock, in RFC 3339 [default: a snapshot\'s capture time, else the real time]' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l acm-version -d 'The same, by the number of Red Hat Advanced Cluster Management, such as 2.14' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l stuck-after -d 'How long a silent target still counts as in flight' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l max-age -d 'Refuse a snapshot that is older than this' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l kubeconfig -d 'The hub\'s kubeconfig [default: $KUBECONFIG, ~/.kube/config, or the pod\'s credentials]' -r -F
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l context -d 'The kubeconfig context of the hub' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l server -d 'The hub\'s address, in place of the context\'s' -r -f
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l user -d 'The kubeconfig user, in place of the context\'s' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l token -d 'A bearer token for the hub' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l as -d 'Act as this user or service account on the hub' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l as-group -d 'Act as a member of this group; may be repeated' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l insecure-skip-tls-verify -d 'Do not check the hub\'s certificate' -r -f -a "true\t''
+false\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l request-timeout -d 'How long one request may take; 0 waits for ever' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l workload-kubeconfig -d 'The kubeconfig of the cluster that holds the Nodes (Cluster API, Gardener)' -r -F
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l workload-context -d 'The context of the cluster that holds the Nodes' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -s o -l output -d 'The output format' -r -f -a "table\t''
+wide\t'A table with every row'
+json\t''
+yaml\t''
+markdown\t'For a pull-request comment'
+github\t'Findings as GitHub Actions annotations'"
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l max-size -d 'The most characters of Markdown; the verdict and deletions are never cut' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l fail-on -d 'Exit 1 on: changes, deletes, prunes, failed, stuck, unknown, errors, warnings, or a finding code' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l max-wave -d 'Exit 1 if a wave is larger than N or N% of the selected targets' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l waive -d 'Set findings with this code aside; the annotation mwrs/waive does so for one object' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l live -d 'Lay the files over the live hub'
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -s A -l all-namespaces -d 'Every namespace of the live hub'
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l allow-empty -d 'Succeed even if there is nothing in scope'
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l show-secrets -d 'Print Secret values instead of hiding them'
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -s f -l filename -d 'A file, a folder or - for stdin; each is laid over the ones before [default: the live hub]' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -s n -l namespace -d 'Only this namespace; also that of objects which name none' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
@@ -363,14 +447,16 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l show-secrets -d '
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -s h -l help -d 'Print help'
 complete -c mwrs -n "__fish_mwrs_using_subcommand completions" -s h -l help -d 'Print help'
 complete -c mwrs -n "__fish_mwrs_using_subcommand schema" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c mwrs -n "__fish_mwrs_using_subcommand help; and not __fish_seen_subcommand_from plan explain check diff simulate placement wait snapshot completions schema help" -f -a "plan" -d 'Show each cluster\'s status and the next wave'
-complete -c mwrs -n "__fish_mwrs_using_subcommand help; and not __fish_seen_subcommand_from plan explain check diff simulate placement wait snapshot completions schema help" -f -a "explain" -d 'Say why a rollout is where it is, and what to do about it'
-complete -c mwrs -n "__fish_mwrs_using_subcommand help; and not __fish_seen_subcommand_from plan explain check diff simulate placement wait snapshot completions schema help" -f -a "check" -d 'Find what is wrong with manifests; needs no hub'
-complete -c mwrs -n "__fish_mwrs_using_subcommand help; and not __fish_seen_subcommand_from plan explain check diff simulate placement wait snapshot completions schema help" -f -a "diff" -d 'Show what merging manifests does to the fleet'
-complete -c mwrs -n "__fish_mwrs_using_subcommand help; and not __fish_seen_subcommand_from plan explain check diff simulate placement wait snapshot completions schema help" -f -a "simulate" -d 'Rehearse every wave to the end, with what-ifs'
-complete -c mwrs -n "__fish_mwrs_using_subcommand help; and not __fish_seen_subcommand_from plan explain check diff simulate placement wait snapshot completions schema help" -f -a "placement" -d 'Show which clusters a Placement selects, and why not the others'
-complete -c mwrs -n "__fish_mwrs_using_subcommand help; and not __fish_seen_subcommand_from plan explain check diff simulate placement wait snapshot completions schema help" -f -a "wait" -d 'Follow a live rollout until it ends or is stuck'
-complete -c mwrs -n "__fish_mwrs_using_subcommand help; and not __fish_seen_subcommand_from plan explain check diff simulate placement wait snapshot completions schema help" -f -a "snapshot" -d 'Save the hub\'s state as one YAML file that every command reads back'
-complete -c mwrs -n "__fish_mwrs_using_subcommand help; and not __fish_seen_subcommand_from plan explain check diff simulate placement wait snapshot completions schema help" -f -a "completions" -d 'Print a shell\'s completion script'
-complete -c mwrs -n "__fish_mwrs_using_subcommand help; and not __fish_seen_subcommand_from plan explain check diff simulate placement wait snapshot completions schema help" -f -a "schema" -d 'Print the JSON Schema of `-o json`'
-complete -c mwrs -n "__fish_mwrs_using_subcommand help; and not __fish_seen_subcommand_from plan explain check diff simulate placement wait snapshot completions schema help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c mwrs -n "__fish_mwrs_using_subcommand help; and not __fish_seen_subcommand_from plan explain check fix diff simulate health placement wait snapshot completions schema help" -f -a "plan" -d 'Show each cluster\'s status and the next wave'
+complete -c mwrs -n "__fish_mwrs_using_subcommand help; and not __fish_seen_subcommand_from plan explain check fix diff simulate health placement wait snapshot completions schema help" -f -a "explain" -d 'Say why a rollout is where it is, and what to do about it'
+complete -c mwrs -n "__fish_mwrs_using_subcommand help; and not __fish_seen_subcommand_from plan explain check fix diff simulate health placement wait snapshot completions schema help" -f -a "check" -d 'Find what is wrong with manifests; needs no hub'
+complete -c mwrs -n "__fish_mwrs_using_subcommand help; and not __fish_seen_subcommand_from plan explain check fix diff simulate health placement wait snapshot completions schema help" -f -a "fix" -d 'Turn findings into edits, and print them as a diff or write them'
+complete -c mwrs -n "__fish_mwrs_using_subcommand help; and not __fish_seen_subcommand_from plan explain check fix diff simulate health placement wait snapshot completions schema help" -f -a "diff" -d 'Show what merging manifests does to the fleet'
+complete -c mwrs -n "__fish_mwrs_using_subcommand help; and not __fish_seen_subcommand_from plan explain check fix diff simulate health placement wait snapshot completions schema help" -f -a "simulate" -d 'Rehearse every wave to the end, with what-ifs'
+complete -c mwrs -n "__fish_mwrs_using_subcommand help; and not __fish_seen_subcommand_from plan explain check fix diff simulate health placement wait snapshot completions schema help" -f -a "health" -d 'Show how the hub reads a template\'s health rules at each moment of a release; needs no hub'
+complete -c mwrs -n "__fish_mwrs_using_subcommand help; and not __fish_seen_subcommand_from plan explain check fix diff simulate health placement wait snapshot completions schema help" -f -a "placement" -d 'Show which clusters a Placement selects, and why not the others'
+complete -c mwrs -n "__fish_mwrs_using_subcommand help; and not __fish_seen_subcommand_from plan explain check fix diff simulate health placement wait snapshot completions schema help" -f -a "wait" -d 'Follow a live rollout until it ends or is stuck'
+complete -c mwrs -n "__fish_mwrs_using_subcommand help; and not __fish_seen_subcommand_from plan explain check fix diff simulate health placement wait snapshot completions schema help" -f -a "snapshot" -d 'Save the hub\'s state as one YAML file that every command reads back'
+complete -c mwrs -n "__fish_mwrs_using_subcommand help; and not __fish_seen_subcommand_from plan explain check fix diff simulate health placement wait snapshot completions schema help" -f -a "completions" -d 'Print a shell\'s completion script'
+complete -c mwrs -n "__fish_mwrs_using_subcommand help; and not __fish_seen_subcommand_from plan explain check fix diff simulate health placement wait snapshot completions schema help" -f -a "schema" -d 'Print the JSON Schema of `-o json`'
+complete -c mwrs -n "__fish_mwrs_using_subcommand help; and not __fish_seen_subcommand_from plan explain check fix diff simulate health placement wait snapshot completions schema help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
