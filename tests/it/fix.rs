@@ -399,3 +399,15 @@ fn only_the_edited_nodes_change() {
         .run(&cases, test)
         .unwrap();
 }
+
+#[test]
+fn a_key_that_would_start_to_delete_is_left_for_a_person() {
+    let text = rollout(UNQUOTED) + "    deleteOption: {ttlSecondsAfterFinish: 60}\n";
+    let run = pipe(&format!("fix -f - {QUIET}"), &text);
+    assert_eq!(run.stdout, text);
+    assert!(
+        run.stderr.contains("ttlSecondsAfterFinished"),
+        "{}",
+        run.stderr
+    );
+}

@@ -11,6 +11,8 @@ use crate::k8s::{FieldPath, Segment, duration};
 
 /// Elsewhere a zero may lift a limit, or scale something to nothing.
 const SAFE_AT_ZERO: [&str; 4] = ["maxFailures", "maxSurge", "maxUnavailable", "groupIndex"];
+/// Once in force, these delete what is running.
+const DESTRUCTIVE_FIELDS: [&str; 1] = ["ttlSecondsAfterFinished"];
 /// A CRD may take any string for a duration, and the controller then fails on a bare number.
 const DURATION_ENDINGS: [&str; 7] = [
     "timeout", "time", "duration", "deadline", "period", "interval", "delay",
@@ -137,7 +139,7 @@ pub fn of_key(
         },
         is_certain,
     };
-    match meant {
+    let found = match meant {
         Meant::Sibling(name) => {
             let field = here.node.field(name)?;
             let is_certain = meant::was_called(field, key) || distance(key, name) == 0;
@@ -166,7 +168,8 @@ pub fn of_key(
                 .then(|| home(field, &here.path.key(parent), is_new, false))
         }
         Meant::Present(_) | Meant::Rewritten(_) => None,
-    }
+    };
+    found.filter(|home| !DESTRUCTIVE_FIELDS.contains(&home.field.name))
 }
 
 /// Where two keys stand for one field, only a person knows which value counts.

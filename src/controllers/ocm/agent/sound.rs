@@ -125,9 +125,14 @@ pub fn repair(
             if old["type"] == "CEL" && old["celExpressions"] == expressions {
                 return None;
             }
-            let kind = (old["type"] != "CEL").then(|| Patch::add(path.key("type"), "CEL"));
-            let expressions = Patch::add(path.key("celExpressions"), expressions);
-            kind.into_iter().chain([expressions]).collect()
+            let set = |key: &str, value: Value| match old.get(key) {
+                Some(_) => Patch::replace(path.key(key), value),
+                None => Patch::add(path.key(key), value),
+            };
+            let kind = (old["type"] != "CEL").then(|| set("type", "CEL".into()));
+            kind.into_iter()
+                .chain([set("celExpressions", expressions)])
+                .collect()
         }
     })
 }
