@@ -17,7 +17,8 @@ pub fn add<'a, L: Loader<'a>>(
 ) {
     let vigilance = loaded.vigilance(&run.engine, &run.reached);
     let mut blast = radius::<L::Rollout>(run, &vigilance, rollout.selected());
-    if let (Vigilance::Unproven(finding), 1..) = (vigilance, blast.reached) {
+    if let (Vigilance::Unproven(_, finding), 1..) = (vigilance, blast.reached) {
+        blast.rests_on = Some(finding.code);
         rollout.findings.push(*finding);
     }
     let is_assumed = planner.model.source == ModelSource::Assumed && blast.reached > 0;
@@ -57,25 +58,26 @@ fn radius<R: Wording>(run: &Run<R::Engine>, vigilance: &Vigilance, selected: usi
     let at_end = R::Engine::targets(&Step::take(&run.engine, run.now));
     let spares_some = at_end.iter().any(|target| target.is_queued());
     let verdict = match vigilance {
-        _ if !spares_some => "Nothing stops a bad release on its way.",
-        Vigilance::Sees(_) | Vigilance::Overlooks(_) => "A bad release stops there.",
-        Vigilance::Misses(_) => "It goes no further only because no release would.",
-        Vigilance::Unproven(_) => "That holds only if a rule that was not run is right.",
+        _ if !spares_some => "Nothing stops a bad release on its way.".into(),
+        Vigilance::Sees(_) | Vigilance::Overlooks(_) => "A bad release stops there.".into(),
+        Vigilance::Misses(_) => "It goes no further only because no release would.".into(),
+        Vigilance::Unproven(premise, _) => format!("That holds only if {premise}."),
     };
     let more = match vigilance {
         Vigilance::Sees(caveats) if spares_some => caveats.clone(),
         Vigilance::Overlooks(why) | Vigilance::Misses(why) => {
             vec![format!("The hub would not even notice: {why}.")]
         }
-        Vigilance::Sees(_) | Vigilance::Unproven(_) => Vec::new(),
+        Vigilance::Sees(_) | Vigilance::Unproven(..) => Vec::new(),
     };
     BlastRadius {
         reached,
         selected,
+        rests_on: None,
         noticed: matches!(vigilance, Vigilance::Sees(_)),
         message: match reached {
             0 => format!("No {} is about to get the template.", R::NOUN),
-            _ => [vec![verdict.to_owned()], more].concat().join(" "),
+            _ => [vec![verdict], more].concat().join(" "),
         },
     }
 }

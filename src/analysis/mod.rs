@@ -20,13 +20,13 @@ mod unmodelled;
 mod ways_out;
 
 use jiff::SignedDuration;
-use serde_json::Value;
 
 pub use accounting::Accountant;
 pub use scenario::{Pattern, Scenario};
 pub use simulate::{Rehearsal, simulate};
 
 use self::plan::{Planner, Stance};
+use crate::controllers::LiveObject;
 use crate::controllers::{Context, Controller, Load};
 use crate::k8s::Store;
 use crate::problem::Problem;
@@ -67,7 +67,7 @@ pub trait Analyse: Controller {
         &self,
         cx: Context<'_>,
         settings: Settings<'_>,
-        given: &[Value],
+        given: &[LiveObject],
     ) -> Result<Outcome, Problem>;
 
     fn diff(&self, sides: Sides<'_>, settings: Settings<'_>) -> Result<Outcome, Problem>;
@@ -97,7 +97,7 @@ impl<C: Load> Analyse for C {
         &self,
         cx: Context<'_>,
         settings: Settings<'_>,
-        given: &[Value],
+        given: &[LiveObject],
     ) -> Result<Outcome, Problem> {
         Planner::new(self, self.loader(cx)?, cx, settings, Stance::Check).health(given)
     }

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use serde_json::Value;
 
 use super::{Settings, accounting, agreement, findings, phase, ways_out};
+use crate::controllers::LiveObject;
 use crate::controllers::{
     Assessment, Context, Controller, LoadedRollout, Loader, Patience, Refusal, Wording,
     kinds_with_role,
@@ -80,7 +80,7 @@ impl<'a, L: Loader<'a>> Planner<'a, L> {
         Ok(outcome)
     }
 
-    pub fn health(&self, given: &[Value]) -> Result<Outcome, Problem> {
+    pub fn health(&self, given: &[LiveObject]) -> Result<Outcome, Problem> {
         let mut rollouts = Vec::new();
         for object in self.loader.rollouts() {
             let loaded = self.load(object)?;

@@ -7,7 +7,7 @@ use clap::ValueHint;
 use super::Exit;
 use super::args::{InputArgs, NameArg, OutputArgs};
 use super::input::Input;
-use crate::controllers::Purpose;
+use crate::controllers::{LiveObject, Purpose};
 use crate::k8s::Manifests;
 use crate::problem::Problem;
 use crate::render;
@@ -34,7 +34,11 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     };
     let mut given = Vec::new();
     for path in &args.object {
-        given.extend(source::whole_objects(path)?);
+        let objects = source::whole_objects(path)?.into_iter();
+        given.extend(objects.map(|object| LiveObject {
+            file: path.display().to_string(),
+            object,
+        }));
     }
     let (input, mut store) = Input::load(&args.input, args.name.scope(), Purpose::Plan)?;
     store.manifests = Manifests::Unapplied;

@@ -30,7 +30,7 @@ pub use load::{Inputs, Load, LoadedRollout, Loader, Pool, Refusal, Review};
 pub use objection::{Objection, Weight};
 pub use query::{Fetch, Need, Purpose, Query, Server};
 pub use reach::{Reach, Surroundings};
-pub use wording::{HealthCheck, Remedy, Vigilance, Wording};
+pub use wording::{HealthCheck, LiveObject, Remedy, Vigilance, Wording};
 
 use crate::k8s::{Kind, Object, Role, Store};
 use crate::problem::Problem;

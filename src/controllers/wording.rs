@@ -115,9 +115,15 @@ pub trait Wording: LoadedRollout<Engine: Engine<Reason: Into<Reason>>> {
     }
 
     /// `None` if it has no health rules. `given` are live objects to run them on too.
-    fn health(&self, _given: &[Value]) -> Option<HealthCheck> {
+    fn health(&self, _given: &[LiveObject]) -> Option<HealthCheck> {
         None
     }
+}
+
+/// An object of a managed cluster, from `health --object`.
+pub struct LiveObject {
+    pub file: String,
+    pub object: Value,
 }
 
 pub enum Vigilance {
@@ -127,8 +133,8 @@ pub enum Vigilance {
     Overlooks(String),
     /// A broken target counts as a success, or none ever does. With the reason.
     Misses(String),
-    /// It rests on a rule that was not run.
-    Unproven(Box<Finding>),
+    /// It rests on what was not tried. The words follow "only if".
+    Unproven(&'static str, Box<Finding>),
 }
 
 /// A way out that is yet to be rehearsed.

@@ -51,7 +51,11 @@ fn table(page: &mut Page, moments: &[HealthMoment], view: &View) {
     let broken = moments.iter().filter_map(|it| it.workload.as_ref());
     let has_several = broken.clone().any(|it| Some(it) != broken.clone().next());
     let row = |moment: &HealthMoment| {
-        let name = moment.moment.map_or("as given".into(), |it| it.to_string());
+        let name = (moment
+            .moment
+            .map(|it| it.to_string())
+            .or(moment.file.clone()))
+        .unwrap_or_default();
         let workload = moment.workload.as_ref().filter(|_| has_several);
         let mut cells = vec![
             text(moment.step.map_or("live".into(), |it| it.to_string())),

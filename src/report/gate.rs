@@ -284,18 +284,19 @@ fn wave_breach(limit: Limit, rollout: &Rollout) -> Option<String> {
 }
 
 fn blast_breach(limit: Limit, rollout: &Rollout) -> Option<String> {
-    let is_unproven = (rollout.findings.iter()).any(|it| it.code == Code::RULE_NOT_RUN);
-    match &rollout.blast_radius {
-        Some(blast) if is_unproven && !limit.allows(blast.selected, blast.selected) => {
-            Some(format!("cannot be judged ({})", Code::RULE_NOT_RUN))
+    let premise = rollout.blast_radius.as_ref().and_then(|it| it.rests_on);
+    let doubt = premise.filter(|code| rollout.findings.iter().any(|it| it.code == *code));
+    match (&rollout.blast_radius, doubt) {
+        (Some(blast), Some(code)) if !limit.allows(blast.selected, blast.selected) => {
+            Some(format!("cannot be judged ({code})"))
         }
-        Some(blast) => (!limit.allows(blast.reached, blast.selected)).then(|| {
+        (Some(blast), _) => (!limit.allows(blast.reached, blast.selected)).then(|| {
             format!(
                 "would take a bad release to {}, over the limit of {limit}",
                 words::count(blast.reached, rollout.noun)
             )
         }),
-        None => Some(format!(
+        (None, _) => Some(format!(
             "cannot be judged, as {} rollouts are not simulated",
             rollout.model.controller
         )),

@@ -16,6 +16,9 @@ pub struct HealthMoment {
     /// The one workload that is at the moment, while the others are healthy: `Deployment/web`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub workload: Option<String>,
+    /// The file that `--object` gave the live object in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
     pub rules: Vec<RuleResult>,
     /// What the hub concludes. Null if that depends on a rule that was not run.
     pub status: Option<TargetStatus>,

@@ -43,5 +43,8 @@ pub struct BlastRadius {
     pub selected: usize,
     /// Whether the controller would see the failures.
     pub noticed: bool,
+    /// The finding that must be waived before `reached` can be relied on.
+    #[serde(skip)]
+    pub rests_on: Option<super::Code>,
     pub message: String,
 }

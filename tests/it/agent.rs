@@ -248,3 +248,111 @@ fn a_renamed_rollout_gets_the_steps_that_avoid_the_outage_or_the_reason_for_none
     let orphaned = rename(Template::sound().set("deleteOption/propagationPolicy", "Orphan"));
     assert!(!orphaned.stdout.contains("rename-outage"));
 }
+
+fn stateful(spec: Value, claim: Value) -> Template {
+    let mut set = workload("StatefulSet", "db", spec);
+    set["spec"]["volumeClaimTemplates"] = json!([{"metadata": {"name": "data"}, "spec": claim}]);
+    Template::sound().with_rule(set, PROGRESSING)
+}
+
+fn storage(size: &str) -> Value {
+    json!({"resources": {"requests": {"storage": size}}})
+}
+
+#[test]
+fn a_stateful_set_loses_its_claims_by_its_retention_policy() {
+    for (policy, exit) in [("Delete", 1), ("Retain", 0)] {
+        let set = |when: &str, replicas: u32| {
+            let spec = json!({"replicas": replicas, "persistentVolumeClaimRetentionPolicy": {when: policy}});
+            stateful(spec, storage("1Gi"))
+        };
+        let gate = "--fail-on data-loss";
+        set("whenDeleted", 3)
+            .diff(&Template::sound(), gate)
+            .exits(exit);
+        set("whenScaled", 3)
+            .diff(&set("whenScaled", 1), gate)
+            .exits(exit);
+        set("whenScaled", 1)
+            .diff(&set("whenScaled", 3), gate)
+            .exits(0);
+        set("whenDeleted", 3)
+            .diff(&set("whenDeleted", 1), gate)
+            .exits(0);
+    }
+}
+
+#[test]
+fn sizes_are_compared_by_value_and_a_claim_can_only_grow() {
+    let gate = "--fail-on immutable-field";
+    let sized = |size| {
+        let spec = json!({"spec": storage(size)});
+        Template::sound().with(manifest("v1", "PersistentVolumeClaim", "uploads", spec))
+    };
+    sized("2Gi").diff(&sized("1Gi"), gate).exits(1);
+    sized("2Gi").diff(&sized("10Gi"), gate).exits(0);
+    let old = stateful(json!({}), storage("1Gi"));
+    let mut respelt = storage("1024Mi");
+    respelt["volumeMode"] = "Filesystem".into();
+    old.diff(&stateful(json!({}), respelt), gate).exits(0);
+    old.diff(&stateful(json!({}), storage("2Gi")), gate)
+        .exits(1);
+}
+
+#[test]
+fn server_side_apply_cannot_switch_a_deployment_to_recreate() {
+    for (strategy, exit) in [("ServerSideApply", 1), ("Update", 0)] {
+        let old = Template::sound().set("manifestConfigs/0/updateStrategy/type", strategy);
+        let new = (old.clone()).set("workload/manifests/0/spec/strategy/type", "Recreate");
+        old.diff(&new, "--fail-on immutable-field").exits(exit);
+    }
+}
+
+#[test]
+fn a_change_that_no_pod_tries_does_not_hide_behind_a_watched_release() {
+    let source = json!([{"configMapRef": {"name": "settings"}}]);
+    let used_by = |index: usize, text| {
+        let path = format!("workload/manifests/{index}/spec/template/spec/containers/0/envFrom");
+        let template = Template::sound().with_second_deployment();
+        template.with(config_map(text)).set(&path, source.clone())
+    };
+    let gate = "--max-blast 1";
+    used_by(0, "a")
+        .diff(&used_by(0, "b").released(), gate)
+        .exits(0);
+    let (old, new) = (used_by(1, "a"), used_by(1, "b").released());
+    old.diff(&new, gate).exits(1).prints("does not restart");
+    old.diff(&new, "--max-blast 1 --waive change-unwatched")
+        .exits(0);
+
+    let nightly = |image: &str| {
+        let pod = json!({"template": {"spec": {"containers": [{"image": image}]}}});
+        let spec = json!({"spec": {"jobTemplate": {"spec": pod}}});
+        Template::sound()
+            .with(manifest("batch/v1", "CronJob", "nightly", spec))
+            .set(
+                "workload/manifests/0/spec/template/spec/containers",
+                json!([{"image": "app:2"}]),
+            )
+    };
+    nightly("app:1")
+        .diff(&nightly("app:2").released(), gate)
+        .exits(0);
+    nightly("app:1")
+        .diff(&nightly("other:2").released(), gate)
+        .exits(1);
+}
+
+#[test]
+fn a_rule_on_an_annotation_that_others_set_is_not_run() {
+    let ruled = Template::ruled_by("object.metadata.annotations['example.com/state'] != 'ready'");
+    let report = ruled.file().run("health -o json").json();
+    assert_eq!(codes(&report), ["rule-not-run"]);
+}
+
+#[test]
+fn the_steps_that_keep_a_claim_pass_the_gates() {
+    let kept = orphaning_the_claim(Template::sound().with(claim()));
+    let dropped = orphaning_the_claim(Template::sound());
+    kept.diff(&dropped, "--fail-on warnings,prunes").exits(0);
+}

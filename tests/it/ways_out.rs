@@ -137,5 +137,6 @@ fn taking_the_only_canary_out_says_where_the_template_goes() {
     let run = run.prints(
         "Take c1 out of the Placement.\n    Then 3 more clusters get this template: c2, c3, c4.",
     );
-    run.prints("' --context hub-2\n");
+    run.prints("' --context hub-2\n")
+        .prints("No canary is left");
 }

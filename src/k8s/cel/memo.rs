@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::compile::{self, Program};
+use super::reads::Reads;
 use super::{Environment, Error, Outcome, guard, tree, types};
 
 /// It is compiled once, and run once for all objects that are alike in what it reads.
@@ -35,6 +36,26 @@ impl Memo {
         let reads = self.program.as_ref().ok().map(|program| &program.reads);
         let own = reads.and_then(|reads| reads.field(environment.variables[0].name));
         own.is_some_and(|reads| reads.field(field).is_some())
+    }
+
+    /// Whether it names the map at this path, and can see a key of it that is not known.
+    pub fn reads_unknown_key(
+        &self,
+        environment: &Environment<1>,
+        path: &[&str],
+        is_known: impl Fn(&str) -> bool,
+    ) -> bool {
+        let mut reads = self.program.as_ref().ok().map(|program| &program.reads);
+        for key in [environment.variables[0].name].iter().chain(path) {
+            reads = match reads {
+                Some(Reads::Fields(fields)) => fields.get(*key),
+                Some(Reads::Whole) | None => None,
+            };
+        }
+        reads.is_some_and(|reads| match reads {
+            Reads::Whole => true,
+            Reads::Fields(keys) => !keys.keys().all(|key| is_known(key)),
+        })
     }
 
     /// Unlike [`Environment::evaluate`], it tells a sure type error from a doubtful one.

@@ -1,6 +1,6 @@
 //! One rule on one object.
 
-use std::cell::RefCell;
+use std::cell::{LazyCell, RefCell};
 use std::collections::HashMap;
 
 use serde_json::Value;
@@ -31,6 +31,8 @@ pub enum NotRun {
 /// How much of the live object the one at hand shows.
 #[derive(Clone, Copy)]
 pub enum Likeness {
+    Live,
+    /// All but the labels and annotations that others add.
     Whole,
     /// These fields differ, and so may any that the API server fills in.
     Without(&'static [&'static str]),
@@ -80,7 +82,7 @@ impl Interpreter {
     }
 
     pub fn on_live_object(&self, expressions: &[String], object: &str) -> Answer {
-        self.rule(expressions, object, Likeness::Whole)
+        self.rule(expressions, object, Likeness::Live)
     }
 
     fn expression(&self, source: &str, object: &str, likeness: Likeness) -> Answer {
@@ -90,22 +92,41 @@ impl Interpreter {
         if let Some(error) = memo.error() {
             return refusal(error);
         }
-        if let Likeness::Without(fields) = likeness
-            && fields.iter().any(|it| memo.reads(&self.environment, it))
-        {
+        let is_unknown = match likeness {
+            Likeness::Live => false,
+            Likeness::Whole => self.reads_foreign_metadata(memo, object),
+            Likeness::Without(fields) => {
+                fields.iter().any(|it| memo.reads(&self.environment, it))
+                    || self.reads_foreign_metadata(memo, object)
+            }
+        };
+        if is_unknown {
             return Answer::NotRun(NotRun::UnknownState);
         }
         match (memo.outcome(&self.environment, object), likeness) {
             (Err(error), _) => refusal(&error),
             (Ok(Outcome::Boolean(answer)), _) => Answer::Is(answer),
             (Ok(Outcome::NotBoolean), _) => Answer::Fails("the result is not a boolean".into()),
-            (Ok(Outcome::Fails(failure)), Likeness::Whole) => Answer::Fails(failure.to_string()),
+            (Ok(Outcome::Fails(failure)), Likeness::Live | Likeness::Whole) => {
+                Answer::Fails(failure.to_string())
+            }
             (Ok(Outcome::Fails(_)), _) => Answer::NotRun(NotRun::UnknownState),
             (Ok(Outcome::Doubtful), _) => {
                 let why = "fails in a way that may be this interpreter's own";
                 Answer::NotRun(NotRun::Unsupported(why.into()))
             }
         }
+    }
+
+    /// Whether it looks for a label or an annotation that neither the manifest nor Kubernetes sets.
+    fn reads_foreign_metadata(&self, memo: &Memo, object: &str) -> bool {
+        let object = LazyCell::new(|| serde_json::from_str::<Value>(object).unwrap_or_default());
+        ["annotations", "labels"].into_iter().any(|map| {
+            let is_known = |key: &str| {
+                key.contains("kubernetes.io/") || object["metadata"][map].get(key).is_some()
+            };
+            memo.reads_unknown_key(&self.environment, &["metadata", map], is_known)
+        })
     }
 }
 

@@ -82,6 +82,7 @@ fn of_every_object(evaluation: &Evaluation, step: ReleaseStep) -> Delta {
     Delta {
         impacts: evaluation.subjects.iter().map(impact).collect(),
         pruned: Vec::new(),
+        shrunk: Vec::new(),
         containers: Vec::new(),
         stays_complete: evaluation.reports(COMPLETE),
     }

@@ -16,6 +16,8 @@ pub struct Delta {
     /// By the index of the manifest in the new template.
     pub impacts: BTreeMap<usize, Impact>,
     pub pruned: Vec<Pruned>,
+    /// The titles of the StatefulSets that are scaled down, and delete the claims of those pods.
+    pub shrunk: Vec<String>,
     /// The titles of the Namespaces and CRDs that are deleted if the work is, as it stands.
     pub containers: Vec<String>,
     /// Whether a work that is Complete stays so under the new rules, and so is not applied.
@@ -63,8 +65,16 @@ impl Delta {
             Some((subject.index, impact))
         };
         let manifests = evaluation.subjects.iter().zip(template.manifests());
+        let impacts: BTreeMap<_, _> = manifests.filter_map(impact).collect();
+        let is_written =
+            |index: &usize| matches!(impacts.get(index), Some(Impact::Written | Impact::Moves(_)));
+        let shrunk = template.manifests().enumerate().filter(|(index, new)| {
+            let old = before.get(&new.identity());
+            is_written(index) && old.is_some_and(|old| drops_claims(template, *old, *new))
+        });
         Self {
-            impacts: manifests.filter_map(impact).collect(),
+            shrunk: shrunk.map(|(_, manifest)| manifest.title()).collect(),
+            impacts,
             pruned: pruned(held, is_applied, template),
             containers: containers(held),
             stays_complete: stays_complete(held, template, cel),
@@ -118,7 +128,32 @@ impl Delta {
     }
 
     pub fn loses_data(&self) -> bool {
-        self.deleted().any(|pruned| pruned.holds_data)
+        self.deleted().any(|pruned| pruned.holds_data) || !self.shrunk.is_empty()
+    }
+}
+
+/// `when` is a key of a StatefulSet's `persistentVolumeClaimRetentionPolicy`.
+fn deletes_claims(manifest: Manifest<'_>, when: &str) -> bool {
+    let spec = &manifest.0["spec"];
+    (manifest.group(), manifest.kind()) == ("apps", "StatefulSet")
+        && list(&spec["volumeClaimTemplates"]).next().is_some()
+        && spec["persistentVolumeClaimRetentionPolicy"][when] == "Delete"
+}
+
+fn drops_claims(template: &Template, old: Manifest<'_>, new: Manifest<'_>) -> bool {
+    let replicas = |manifest: Manifest<'_>| manifest.0["spec"]["replicas"].as_i64().unwrap_or(1);
+    deletes_claims(new, "whenScaled")
+        && replicas(new) < replicas(old)
+        && !ignored_fields(template, new).contains(&"/spec/replicas".into())
+}
+
+fn takes(manifest: Manifest<'_>) -> Option<&'static str> {
+    if manifest.is_namespace() {
+        Some("everything in it, whoever made it")
+    } else if manifest.is_container() {
+        Some("every object of its kind, in all namespaces")
+    } else {
+        deletes_claims(manifest, "whenDeleted").then_some("its PersistentVolumeClaims")
     }
 }
 
@@ -233,11 +268,9 @@ fn pruned(held: &Template, is_applied: bool, template: &Template) -> Vec<Pruned>
         Pruned {
             title: manifest.title(),
             fate: if goes { Fate::Deleted } else { Fate::Orphaned },
-            holds_data: builtin::holds_data(manifest.group(), manifest.kind()),
-            takes: (goes && manifest.is_container()).then(|| match manifest.is_namespace() {
-                true => "everything in it, whoever made it",
-                false => "every object of its kind, in all namespaces",
-            }),
+            holds_data: builtin::holds_data(manifest.group(), manifest.kind())
+                || deletes_claims(manifest, "whenDeleted"),
+            takes: takes(manifest).filter(|_| goes),
             contents: contents.map(Manifest::title).collect(),
             is_orphaning_pending: is_pending(manifest),
         }

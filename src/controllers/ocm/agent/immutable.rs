@@ -1,9 +1,13 @@
 //! Fields that Kubernetes never lets change.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::controllers::ocm::manifest::Manifest;
-use crate::controllers::ocm::template::UpdateStrategy;
+use crate::controllers::ocm::template::{UpdateStrategy, list};
+use crate::k8s::quantity;
+
+pub const STORAGE_REQUEST: &str = "spec.resources.requests.storage";
+pub const STRATEGY_TYPE: &str = "spec.strategy.type";
 
 /// The pointers, separated by spaces. `old` has its defaults.
 fn fields(old: Manifest<'_>, strategy: UpdateStrategy) -> &'static str {
@@ -42,7 +46,16 @@ fn fields(old: Manifest<'_>, strategy: UpdateStrategy) -> &'static str {
 
 /// The first such field that differs, as `spec.selector`.
 pub fn changed(old: Manifest<'_>, new: Manifest<'_>, strategy: UpdateStrategy) -> Option<String> {
+    if shrinks_claim(old, new) {
+        return Some(STORAGE_REQUEST.into());
+    }
+    if keeps_rolling_update(old, new, strategy) {
+        return Some(STRATEGY_TYPE.into());
+    }
     let differs = |pointer: &&str| match (old.0.pointer(pointer), new.0.pointer(pointer)) {
+        (Some(old), Some(new)) if *pointer == "/spec/volumeClaimTemplates" => {
+            !list(old).map(stored_claim).eq(list(new).map(stored_claim))
+        }
         (Some(old), Some(new)) => old != new,
         // A Service cannot become headless, nor stop being so, unless its address is left as it is.
         (None, Some(new)) if *pointer == "/spec/clusterIP" => *new == "None",
@@ -52,6 +65,41 @@ pub fn changed(old: Manifest<'_>, new: Manifest<'_>, strategy: UpdateStrategy) -
     };
     let pointer = fields(old, strategy).split_whitespace().find(differs)?;
     Some(pointer.trim_start_matches('/').replace('/', "."))
+}
+
+fn size(value: &Value) -> Option<f64> {
+    value.as_f64().or_else(|| quantity::parse(value.as_str()?))
+}
+
+fn shrinks_claim(old: Manifest<'_>, new: Manifest<'_>) -> bool {
+    let [before, after] =
+        [old, new].map(|it| size(&it.0["spec"]["resources"]["requests"]["storage"]));
+    (old.group(), old.kind()) == ("", "PersistentVolumeClaim") && after.is_some() && after < before
+}
+
+/// Server-side apply removes only what it wrote, so a `rollingUpdate` of defaults stays.
+fn keeps_rolling_update(old: Manifest<'_>, new: Manifest<'_>, strategy: UpdateStrategy) -> bool {
+    let [before, after] = [old, new].map(|it| &it.0["spec"]["strategy"]);
+    let is_default = |key: &str| before["rollingUpdate"][key] == "25%";
+    (old.kind(), strategy) == ("Deployment", UpdateStrategy::ServerSideApply)
+        && after["type"] == "Recreate"
+        && (is_default("maxSurge") || is_default("maxUnavailable"))
+}
+
+/// As the API server compares it: with its defaults, and with sizes by their value.
+fn stored_claim(claim: &Value) -> Value {
+    let mut spec = claim["spec"].clone();
+    if let Some(fields) = spec.as_object_mut() {
+        fields.entry("volumeMode").or_insert("Filesystem".into());
+    }
+    for pointer in ["/resources/requests/storage", "/resources/limits/storage"] {
+        if let Some(storage) = spec.pointer_mut(pointer) {
+            *storage = size(storage).into();
+        }
+    }
+    let metadata = &claim["metadata"];
+    let maps = ["labels", "annotations"].map(|map| Some(&metadata[map]).filter(|it| is_filled(it)));
+    json!([metadata["name"], maps, spec])
 }
 
 fn is_filled(value: &Value) -> bool {

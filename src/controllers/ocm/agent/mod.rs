@@ -16,6 +16,7 @@ pub use course::{Courses, fails_second_apply};
 pub use delta::{Delta, Impact, Pruned};
 pub use evaluation::{AT_REST, Evaluation, Rule, Stand, Subject};
 pub use faults::{Fault, Lapse, faults, is_right};
+pub use immutable::{STORAGE_REQUEST, STRATEGY_TYPE};
 pub use sound::{repair, with_setting};
 
 pub const PROGRESSING: &str = "Progressing";

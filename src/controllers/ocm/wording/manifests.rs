@@ -164,11 +164,21 @@ pub fn unmatched(rollout: &LoadedReplicaSet<'_>) -> Vec<Finding> {
         let edits = meant
             .into_iter()
             .flat_map(|meant| corrections(&id, meant, &path));
-        let finding = Finding::warning(
-            Code::ConfigMatchesNothing,
-            message,
-            suggestion(template, &id),
-        );
+        // What was orphaned and then dropped, as `data-loss` advises, leaves such a rule behind.
+        let is_leftover =
+            path.has_key("orphaningRules") && template.manifests().all(|it| likeness(&id, it) == 0);
+        let finding = match is_leftover {
+            true => Finding::note(
+                Code::ConfigMatchesNothing,
+                message,
+                "If its object has left the template, remove the rule.",
+            ),
+            false => Finding::warning(
+                Code::ConfigMatchesNothing,
+                message,
+                suggestion(template, &id),
+            ),
+        };
         rollout.at(finding.edits(edits).particular_to(&id), &path)
     };
     strays(template).into_iter().map(finding).collect()
@@ -217,14 +227,13 @@ fn corrections(id: &Identifier, meant: Manifest<'_>, path: &FieldPath) -> Vec<Pa
     wrong.map(correct).collect()
 }
 
+fn likeness(id: &Identifier, manifest: Manifest<'_>) -> u8 {
+    let is_of_kind = (id.resource.to_lowercase()).starts_with(&manifest.kind().to_lowercase());
+    2 * u8::from(is_of_kind) + u8::from(manifest.name() == id.name)
+}
+
 fn suggestion(template: &Template, id: &Identifier) -> String {
-    let likeness = |manifest: &Manifest<'_>| {
-        let is_of_kind = id
-            .resource
-            .to_lowercase()
-            .starts_with(&manifest.kind().to_lowercase());
-        2 * u8::from(is_of_kind) + u8::from(manifest.name() == id.name)
-    };
+    let likeness = |manifest: &Manifest<'_>| likeness(id, *manifest);
     let alike = template
         .manifests()
         .filter(|it| likeness(it) > 0 && !it.lacks_namespace());

@@ -3,6 +3,7 @@
 mod applying;
 mod changes;
 mod clusters;
+mod dormant;
 mod fields;
 mod halts;
 mod hub;
@@ -26,14 +27,13 @@ pub use placements::{review, unknown_selection};
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
-
 use super::engine::{Cause, ClusterState, Obstacle, RefId, ReplicaSetEngine, Why};
 use super::hub_status::hub_status;
 use super::kinds;
 use super::rollout::{Gap, LoadedReplicaSet};
 use super::vocabulary::Reason;
 use super::work_status::WorkStatus;
+use crate::controllers::LiveObject;
 use crate::controllers::{self, HealthCheck, Remedy, Vigilance, Wording};
 use crate::engine::{Stall, TargetId, Verb, Write};
 use crate::k8s::{FieldPath, Ignored, View};
@@ -255,7 +255,7 @@ impl Wording for LoadedReplicaSet<'_> {
         remedies::all(self, stall, state)
     }
 
-    fn health(&self, given: &[Value]) -> Option<HealthCheck> {
+    fn health(&self, given: &[LiveObject]) -> Option<HealthCheck> {
         Some(moments::check(self, given))
     }
 }

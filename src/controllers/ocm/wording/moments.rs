@@ -1,9 +1,8 @@
 //! The table of `mwrs health`.
 
-use serde_json::Value;
-
 use super::rules;
 use crate::controllers::HealthCheck;
+use crate::controllers::LiveObject;
 use crate::controllers::ocm::agent::{
     self, AT_REST, Answer, DEGRADED, PROGRESSING, Rule, Stand, Subject,
 };
@@ -13,7 +12,7 @@ use crate::engine::TargetStatus;
 use crate::k8s::workload::{Moment, ReleaseStep, WorkloadKind};
 use crate::report::{HealthMoment, RuleResult};
 
-pub fn check(rollout: &LoadedReplicaSet<'_>, given: &[Value]) -> HealthCheck {
+pub fn check(rollout: &LoadedReplicaSet<'_>, given: &[LiveObject]) -> HealthCheck {
     let evaluation = &rollout.evaluation;
     let mut moments = Vec::new();
     for step in ReleaseStep::ALL {
@@ -41,11 +40,17 @@ pub fn check(rollout: &LoadedReplicaSet<'_>, given: &[Value]) -> HealthCheck {
     let all_rules = evaluation
         .ruled()
         .flat_map(|it| it.rules.iter().map(move |rule| (it, rule)));
+    let not_run = |(subject, rule): (&Subject, &Rule)| {
+        let mut finding = rules::not_run(rollout, subject, rule)?;
+        let is_its = |it: &HealthMoment| it.workload.as_ref() == Some(&subject.short_title);
+        if moments.iter().any(|it| it.file.is_some() && is_its(it)) {
+            finding.fix = "If the rows of the live objects are right, for a healthy one and for a broken one, waive this finding.".into();
+        }
+        Some(finding)
+    };
     HealthCheck {
+        findings: all_rules.filter_map(not_run).collect(),
         moments,
-        findings: all_rules
-            .filter_map(|(it, rule)| rules::not_run(rollout, it, rule))
-            .collect(),
         assumptions: assumptions(rollout),
     }
 }
@@ -138,6 +143,7 @@ fn built(
     HealthMoment {
         step: Some(step),
         moment: Some(moment),
+        file: None,
         workload: only.map(|subject| subject.short_title.clone()),
         rules: evaluation.ruled().flat_map(of_subject).collect(),
         status,
@@ -146,7 +152,8 @@ fn built(
 }
 
 /// With the object as it is, and the others healthy. `None` if the template has no rule for it.
-fn live(rollout: &LoadedReplicaSet<'_>, object: &Value) -> Option<HealthMoment> {
+fn live(rollout: &LoadedReplicaSet<'_>, given: &LiveObject) -> Option<HealthMoment> {
+    let object = &given.object;
     let mut ruled = rollout
         .subjects()
         .filter(|(subject, _)| !subject.rules.is_empty());
@@ -163,6 +170,7 @@ fn live(rollout: &LoadedReplicaSet<'_>, object: &Value) -> Option<HealthMoment> 
     Some(HealthMoment {
         step: None,
         moment: None,
+        file: Some(given.file.clone()),
         workload: Some(own.short_title.clone()),
         rules: own
             .rules

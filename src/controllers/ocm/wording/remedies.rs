@@ -10,7 +10,7 @@ use crate::controllers::{
     self,
     strategy::{StrategyType, size},
 };
-use crate::engine::{Stall, TargetId, Workload};
+use crate::engine::{Stall, TargetId, TargetStatus, Workload};
 use crate::words;
 
 type Remedy = controllers::Remedy<ReplicaSetEngine>;
@@ -79,7 +79,7 @@ fn tweaked(origin: Origin<'_, '_>, refs: &[RefId], tweaks: &[Tweak]) -> Remedy {
     )
 }
 
-fn take_out(origin: Origin<'_, '_>, clusters: &[TargetId]) -> Remedy {
+fn take_out(origin: Origin<'_, '_>, clusters: &[TargetId], has_failed: bool) -> Remedy {
     let rollout = origin.rollout;
     let mut cost = String::from(match origin.engine.setup.fate {
         Workload::Orphaned => {
@@ -98,6 +98,20 @@ fn take_out(origin: Origin<'_, '_>, clusters: &[TargetId]) -> Remedy {
     let has_groups = rollout.groups.iter().any(|groups| groups.len() > 1);
     if has_groups && origin.engine.setup.fate != Workload::Orphaned {
         cost += " Clusters that move to another group can lose their work for a moment (decision-shuffle).";
+    }
+    if has_failed {
+        cost += " A template that has failed goes on to other clusters.";
+    }
+    let leaves_no_canary = origin.engine.setup.refs.iter().any(|reference| {
+        let groups = &reference.groups;
+        let mut canaries = groups
+            .mandatory
+            .iter()
+            .flat_map(|id| &groups.all[*id].clusters);
+        canaries.clone().next().is_some() && canaries.all(|it| clusters.contains(it))
+    });
+    if leaves_no_canary {
+        cost += " No canary is left, for later releases either.";
     }
     let names = words::few(&rollout.names(clusters.iter().copied()));
     remedy(
@@ -156,7 +170,22 @@ pub fn all(
                 .map(|count| tweaked(origin, &[id], &ladder[..count]))
                 .collect()
         });
-    ladders.chain([vec![take_out(origin, &clusters)]]).collect()
+    let has_failed = rows().any(|row| row.status == TargetStatus::Failed);
+    let mut ladders: Vec<Vec<Remedy>> = ladders
+        .chain([vec![take_out(origin, &clusters, has_failed)]])
+        .collect();
+    if spreads_loss(rollout, state) {
+        for remedy in ladders.iter_mut().flatten() {
+            remedy.cost += " Each cluster that gets the template loses data (data-loss).";
+        }
+    }
+    ladders
+}
+
+fn spreads_loss(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> bool {
+    let queued = state.targets.iter().filter(|row| row.is_queued());
+    let mut works = queued.filter_map(|row| row.detail.work);
+    works.any(|work| rollout.deltas[work.course].loses_data())
 }
 
 /// Lists of tweaks, of which each adds to those before it. `held` clusters are in the way.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Assessment, rules};
-use crate::controllers::ocm::agent::{AT_REST, Delta, Impact, PROGRESSING, Pruned, Subject};
+use crate::controllers::ocm::agent::{self, AT_REST, Delta, Impact, PROGRESSING, Pruned, Subject};
 use crate::controllers::ocm::engine::{CourseId, is};
 use crate::controllers::ocm::rollout::LoadedReplicaSet;
 use crate::controllers::ocm::template::{Template, UpdateStrategy};
@@ -72,6 +72,10 @@ pub fn all(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Vec<Findin
     for (pruned, clusters) in losses.into_values() {
         found.push(data_loss(rollout, pruned).targets(clusters));
     }
+    let shrunk = gather(&updates, |delta| delta.shrunk.iter().map(|it| (it, ())));
+    for (title, ((), clusters)) in shrunk {
+        found.push(claims_lost(rollout, title).targets(clusters));
+    }
     let impacts = gather(&updates, |delta| {
         delta
             .impacts
@@ -122,8 +126,26 @@ fn data_loss(rollout: &LoadedReplicaSet<'_>, pruned: &Pruned) -> Finding {
     )
 }
 
+fn claims_lost(rollout: &LoadedReplicaSet<'_>, title: &str) -> Finding {
+    let finding = Finding::error(
+        Code::DataLoss,
+        format!(
+            "{title} is scaled down with `whenScaled: Delete`, so the PersistentVolumeClaims of the pods that go are deleted. No health rule sees that, so no canary protects the others."
+        ),
+        "To keep them, set persistentVolumeClaimRetentionPolicy.whenScaled to Retain.",
+    );
+    rollout.at(
+        finding.identified_by(title),
+        FieldPath::from(Template::PATH).join("workload.manifests"),
+    )
+}
+
 fn immutable_field(subject: &Subject, field: &str) -> Finding {
     let fix = match subject.kind {
+        _ if field == agent::STRATEGY_TYPE => {
+            "Server-side apply leaves the default rollingUpdate in place, which Recreate forbids. Make this change with the updateStrategy Update."
+        }
+        _ if field == agent::STORAGE_REQUEST => "A claim can only grow. Leave its size as it was.",
         Some(WorkloadKind::Job) => {
             "Give the Job a new name for each release, in its identifier too."
         }
@@ -179,7 +201,8 @@ fn unwatched(
     let (evaluation, release) = (&rollout.evaluation, rollout.engine.release);
     let passes = release.reads_progressing() && evaluation.read(release, |_| AT_REST).is_success();
     let only_loses_data = |delta: &Delta| {
-        delta.unseen(evaluation).next().is_none() && delta.deleted().all(|it| it.holds_data)
+        (delta.unseen(evaluation)).all(|it| delta.shrunk.contains(&it.title))
+            && delta.deleted().all(|it| it.holds_data)
     };
     let blind = || {
         updates

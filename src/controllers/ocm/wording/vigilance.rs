@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::rules;
+use super::{dormant, rules};
 use crate::controllers::Vigilance;
 use crate::controllers::ocm::agent::{self, AT_REST, Delta, Lapse, PROGRESSING, Subject};
 use crate::controllers::ocm::engine::{CourseId, ReplicaSetEngine};
@@ -58,7 +58,14 @@ pub fn of(rollout: &LoadedReplicaSet<'_>, end: &ReplicaSetEngine, reached: &[boo
     if let Some(finding) =
         unproven.find_map(|(it, _)| rules::not_run(rollout, it, it.rule(PROGRESSING)?))
     {
-        return Vigilance::Unproven(Box::new(finding));
+        let premise = "a rule that was not run is right";
+        return Vigilance::Unproven(premise, Box::new(finding));
+    }
+    let updates = || courses.iter().filter(|id| **id > CourseId::UPDATE);
+    if let Some(finding) = updates().find_map(|id| dormant::finding(rollout, &rollout.deltas[*id]))
+    {
+        let premise = "the part of the change that no pod tries is right";
+        return Vigilance::Unproven(premise, Box::new(finding));
     }
     let lacks_deadline = setup.refs.iter().any(|it| it.strategy.deadline.is_none());
     if lacks_deadline && courses.iter().any(|id| status(id) != TargetStatus::Failed) {
@@ -89,8 +96,7 @@ pub fn of(rollout: &LoadedReplicaSet<'_>, end: &ReplicaSetEngine, reached: &[boo
             "It can slip through if an agent looks before the workload's controller does.".into(),
         );
     }
-    let updates = courses.iter().filter(|id| **id > CourseId::UPDATE);
-    let beside: BTreeSet<&String> = updates
+    let beside: BTreeSet<&String> = updates()
         .flat_map(|id| unseen_by_pods(rollout, &rollout.deltas[*id]))
         .collect();
     if !beside.is_empty() {
@@ -104,16 +110,10 @@ pub fn of(rollout: &LoadedReplicaSet<'_>, end: &ReplicaSetEngine, reached: &[boo
 
 /// What changes beside the watched workloads, and is not named by their pods.
 fn unseen_by_pods<'r>(rollout: &'r LoadedReplicaSet<'_>, delta: &'r Delta) -> Vec<&'r String> {
-    let manifests: Vec<_> = rollout.set.template.manifests().collect();
-    let pods: String = (delta.moving(&rollout.evaluation))
-        .map(|(subject, _)| manifests[subject.index].0["spec"]["template"]["spec"].to_string())
-        .collect();
-    let is_used = |subject: &Subject| {
-        let manifest = manifests[subject.index];
-        ["ConfigMap", "Secret"].contains(&manifest.kind())
-            && pods.contains(&format!("\"{}\"", manifest.name()))
-    };
-    let unseen = delta.unseen(&rollout.evaluation).filter(|it| !is_used(it));
+    let pods = dormant::Pods::new(rollout, delta);
+    let unseen = delta
+        .unseen(&rollout.evaluation)
+        .filter(|it| !pods.restarted_use(it));
     unseen.map(|subject| &subject.title).collect()
 }
 
@@ -121,6 +121,9 @@ fn why_missed(rollout: &LoadedReplicaSet<'_>, delta: &Delta) -> String {
     let (evaluation, release) = (&rollout.evaluation, rollout.engine.release);
     if let Some(lost) = delta.deleted().find(|it| it.holds_data) {
         return format!("a cluster reports success before it loses {}", lost.title);
+    }
+    if let Some(title) = delta.shrunk.first() {
+        return format!("no rule sees the claims that {title} loses");
     }
     let faults = agent::faults(evaluation, release);
     let of_moving = |(subject, step): (&Subject, _)| {
@@ -153,7 +156,10 @@ fn why_missed(rollout: &LoadedReplicaSet<'_>, delta: &Delta) -> String {
             true => "a Progressing rule fails, which reads as a success".into(),
             false => {
                 let titles: Vec<&String> = super::updates::unseen(rollout, delta).collect();
-                format!("no rule can tell whether {} works", words::few(&titles))
+                match titles.is_empty() {
+                    true => "no rule follows this change".into(),
+                    false => format!("no rule can tell whether {} works", words::few(&titles)),
+                }
             }
         })
 }
