@@ -35,6 +35,9 @@ pub fn overlay(store: &mut Store, layer: &Store, previous: &Store) -> Result<(),
     first_seen.dedup();
     first_seen.retain(|kind| is_dump && !store.is_loaded(kind));
     store.unmodelled.extend(layer.unmodelled.iter().cloned());
+    for consumer in layer.consumers() {
+        store.insert(consumer.clone());
+    }
     for new in layer.objects() {
         match store.version_of(new).cloned() {
             None => {

@@ -15,6 +15,9 @@ pub enum Role {
     State,
     /// State that comes in thousands with the same spec, which is then parsed once.
     Replica,
+    /// It takes its clusters from a Placement. Only that side of it is modelled, so a file's is also
+    /// `Unmodelled`, and a fault in one never stops a run.
+    Consumer,
 }
 
 #[derive(Debug)]
@@ -74,7 +77,11 @@ impl Kind {
 
     /// Whether it turns up in repositories that have nothing to do with its controller.
     pub fn is_commonplace(&self) -> bool {
-        self.group.is_empty() || self.family.is_some()
+        self.group.is_empty() || self.family.is_some() || self.is_consumer()
+    }
+
+    pub fn is_consumer(&self) -> bool {
+        self.role == Role::Consumer
     }
 
     pub fn is_authored(&self) -> bool {
@@ -89,7 +96,10 @@ impl Kind {
     /// `Placements`, `ClusterClasses`.
     pub fn plural_name(&self) -> String {
         let ending = if self.name.ends_with('s') { "es" } else { "s" };
-        format!("{}{ending}", self.name)
+        match self.name.strip_suffix("cy") {
+            Some(stem) => format!("{stem}cies"),
+            None => format!("{}{ending}", self.name),
+        }
     }
 
     /// `manifestworks.work.open-cluster-management.io`, as RBAC and kubectl name it.

@@ -148,7 +148,16 @@ impl Store {
         table.map_or(0, |table| table.objects.len())
     }
 
+    /// All but the consumers.
     pub fn objects(&self) -> impl Iterator<Item = &Arc<Object>> {
+        self.everything().filter(|it| !it.kind.is_consumer())
+    }
+
+    pub fn consumers(&self) -> impl Iterator<Item = &Arc<Object>> {
+        self.everything().filter(|it| it.kind.is_consumer())
+    }
+
+    pub fn everything(&self) -> impl Iterator<Item = &Arc<Object>> {
         let tables = self.tables.values();
         tables.flat_map(|table| table.objects.values())
     }

@@ -129,7 +129,10 @@ impl<'a> Decoder<'a> {
             origin.clone()
         };
         if let Some(kind) = self.recorder.kind_of(&value) {
-            return out.push(self.record(kind, value, None, origin, lines));
+            return match kind.is_consumer() {
+                true => out.extend(self.consumer(kind, value, origin)),
+                false => out.push(self.record(kind, value, None, origin, lines)),
+            };
         }
         match value.get_mut("items").map(Value::take) {
             Some(Value::Array(items)) => {
@@ -174,6 +177,19 @@ impl<'a> Decoder<'a> {
             Err(problem) if kind.is_commonplace() => Decoded::ProblemIfNeeded(kind, problem),
             Err(problem) => Decoded::Problem(problem),
         }
+    }
+
+    fn consumer(
+        &self,
+        kind: &'static Kind,
+        value: Value,
+        origin: Origin,
+    ) -> impl Iterator<Item = Decoded> {
+        let whole = (origin != Origin::Hub)
+            .then(|| Unmodelled::new(&value, origin.clone(), &self.recorder.namespace));
+        let slim = (self.recorder).record(kind, value, None, origin, Lines::default());
+        let slim = slim.ok().map(Decoded::Object);
+        whole.map(Decoded::Unmodelled).into_iter().chain(slim)
     }
 
     /// Something that is not of a kind that is read, though it may have been meant to be.

@@ -162,7 +162,9 @@ impl Layer {
         self.has_objects |= contents.skipped() + contents.problems_if_needed.len() > 0
             || !contents.objects.is_empty();
         if contents.problems.is_empty() {
-            let found = contents.objects.len() + contents.skipped();
+            // A consumer is among the skipped objects too.
+            let objects = contents.objects.iter().filter(|it| !it.kind.is_consumer());
+            let found = objects.count() + contents.skipped();
             match snapshot::verify(&contents.markers, found) {
                 Ok(None) => {}
                 Ok(Some(header)) if self.snapshot.is_none() => {
@@ -191,7 +193,10 @@ impl Layer {
             return;
         };
         self.store.insert(earlier.clone());
-        if earlier.same_content(&object) || self.problems.len() >= limits::PROBLEMS {
+        if earlier.same_content(&object)
+            || object.kind.is_consumer()
+            || self.problems.len() >= limits::PROBLEMS
+        {
             return;
         }
         let message = format!(

@@ -43,7 +43,7 @@ pub fn overlay(
 pub fn union<'s>(layers: impl IntoIterator<Item = &'s Store>) -> Store {
     let mut all = Store::default();
     for layer in layers {
-        for object in layer.objects() {
+        for object in layer.everything() {
             all.insert(object.clone());
         }
         all.unmodelled.extend(layer.unmodelled.iter().cloned());

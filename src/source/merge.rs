@@ -56,6 +56,11 @@ impl Merge {
                 apply::delete(&mut after, object, source.now())?;
             }
         }
+        for consumer in previous.consumers() {
+            if incoming.version_of(consumer).is_none() {
+                after.remove(consumer);
+            }
+        }
         let mut merge = Self {
             before,
             after,

@@ -68,7 +68,7 @@ impl Recorder {
     pub fn is_relevant(&self, text: &str) -> bool {
         self.kinds
             .iter()
-            .any(|kind| !kind.group.is_empty() && text.contains(kind.group))
+            .any(|kind| !kind.group.is_empty() && !kind.is_consumer() && text.contains(kind.group))
     }
 
     /// The canonical, shared form of a spec.
@@ -98,12 +98,14 @@ impl Recorder {
             Some(name) if name != kind.name => Cow::Owned(name.to_owned()),
             _ => Cow::Borrowed(kind.name),
         };
-        let placeholder = (!stored && origin != Origin::Hub).then(|| unrendered::in_object(&value));
+        // Policies and ApplicationSets have templates of their own.
+        let must_be_rendered = !stored && origin != Origin::Hub && !kind.is_consumer();
+        let placeholder = must_be_rendered.then(|| unrendered::in_object(&value));
         let mut metadata = value
             .get_mut("metadata")
             .map(Value::take)
             .unwrap_or_default();
-        authored.applied = slim_metadata(kind, &mut metadata);
+        authored.applied = slim_metadata(kind, &mut metadata).filter(|_| !kind.is_consumer());
         tidy(&mut metadata, false);
         let Value::Object(mut metadata) = metadata else {
             let problem = Problem::new(

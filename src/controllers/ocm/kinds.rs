@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::consumers::kinds as consumers;
 use super::schema;
 use crate::k8s::schema::fill_defaults;
 use crate::k8s::{Kind, Object, Role, each, retain};
@@ -130,6 +131,13 @@ pub const ALL: &[&Kind] = &[
     &SCORE,
     &CLUSTER_MANAGER,
     &ENGINE,
+    &consumers::PLACEMENT_BINDING,
+    &consumers::POLICY,
+    &consumers::POLICY_SET,
+    &consumers::APPLICATION_SET,
+    &consumers::GITOPS_CLUSTER,
+    &consumers::SUBSCRIPTION,
+    &consumers::RECOVERY_CONTROL,
 ];
 
 /// The value of the `OWNER` label on a ManifestWorkReplicaSet's works.

@@ -3,6 +3,7 @@
 mod admission;
 mod agent;
 mod cluster_manager;
+mod consumers;
 mod engine;
 mod hub_status;
 mod inventory;

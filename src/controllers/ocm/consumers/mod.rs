@@ -1,0 +1,3 @@
+//! What uses a Placement, other than a ManifestWorkReplicaSet.
+
+pub mod kinds;
