@@ -22,6 +22,19 @@ rules:
   - apiGroups: [multicluster.openshift.io]
     resources: [multiclusterengines]
     verbs: [get, list]
+  # Optional. These tell what happens where a cluster leaves a Placement.
+  - apiGroups: [policy.open-cluster-management.io]
+    resources: [placementbindings, policies, policysets]
+    verbs: [get, list]
+  - apiGroups: [apps.open-cluster-management.io]
+    resources: [gitopsclusters, subscriptions]
+    verbs: [get, list]
+  - apiGroups: [argoproj.io]
+    resources: [applicationsets]
+    verbs: [get, list]
+  - apiGroups: [ramendr.openshift.io]
+    resources: [drplacementcontrols]
+    verbs: [get, list]
 ---
 # In addition, for `mwrs wait`. Without it, `wait` polls.
 apiVersion: rbac.authorization.k8s.io/v1

@@ -9,9 +9,9 @@ use super::plan::Planner;
 use super::{Scenario, blast, simulate};
 use crate::controllers::{LoadedRollout, Loader, Wording};
 use crate::engine::{Deletion, Engine, Verb};
-use crate::k8s::{Object, Store};
+use crate::k8s::{Edit, Edits, Object, Role, Store};
 use crate::problem::Problem;
-use crate::report::{Action, Outcome, Phase, Rollout, TimedWave};
+use crate::report::{Action, Finding, Outcome, Phase, Rollout, TimedWave};
 
 pub fn outcome<'a, L: Loader<'a>>(
     before: &Planner<'a, L>,
@@ -50,8 +50,9 @@ pub fn outcome<'a, L: Loader<'a>>(
             rollouts.extend(one(before, after, (earlier, object), &touched, is_named)?);
         }
     }
-    let (mut findings, _) =
-        compare::split_findings(after.other_findings()?, &before.other_findings()?);
+    let mut earlier = before.other_findings()?;
+    earlier.extend(findings_before_edits(before, &edits));
+    let (mut findings, _) = compare::split_findings(after.other_findings()?, &earlier);
     let (placements, unknown) = after.loader.placement_changes(&before.loader)?;
     findings.extend(unknown);
     Ok(Outcome {
@@ -60,6 +61,19 @@ pub fn outcome<'a, L: Loader<'a>>(
         placements,
         ..Outcome::default()
     })
+}
+
+/// What was already wrong with the edited objects, which no rollout need use.
+fn findings_before_edits<'a, L: Loader<'a>>(
+    before: &Planner<'a, L>,
+    edits: &Edits,
+) -> Vec<Finding> {
+    let edited = edits.iter().map(Edit::object);
+    let own = edited.filter(|it| {
+        it.kind.role == Role::Authored && before.controller.kinds().contains(&it.kind)
+    });
+    let reviews = own.filter_map(|it| before.loader.review(before.cx.store.version_of(it)?).ok());
+    reviews.flat_map(|review| review.findings).collect()
 }
 
 /// `None` if the merge does not affect the rollout.

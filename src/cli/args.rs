@@ -121,7 +121,13 @@ impl OutputArgs {
 
     /// For a command that plans no rollout.
     pub fn finding_gates(&self) -> Result<Gates, Problem> {
-        let applies = |gate: &&FailOn| gate.is_about_findings() || **gate == FailOn::Unknown;
+        self.finding_gates_and(&[])
+    }
+
+    pub fn finding_gates_and(&self, others: &[FailOn]) -> Result<Gates, Problem> {
+        let applies = |gate: &&FailOn| {
+            gate.is_about_findings() || **gate == FailOn::Unknown || others.contains(gate)
+        };
         match self.fail_on.iter().find(|gate| !applies(gate)) {
             Some(gate) => Err(cannot_apply(&format!("--fail-on {}", gate.name()))),
             None if self.max_wave.is_some() => Err(cannot_apply("--max-wave")),

@@ -5,7 +5,10 @@ use super::args::{InputArgs, NameArg, OutputArgs};
 use super::input::Input;
 use crate::controllers::Purpose;
 use crate::render;
-use crate::report::{FORMAT_VERSION, GateResult, Outcome, Placements};
+use crate::report::{FORMAT_VERSION, FailOn, GateResult, Outcome, Placement, Placements};
+
+/// These compare what is selected now with the stored decisions.
+const COMPARING: [FailOn; 2] = [FailOn::Changes, FailOn::Deletes];
 
 #[derive(clap::Args)]
 #[command(mut_arg("scope", |name| name.help("One Placement [default: all in scope]")))]
@@ -19,7 +22,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    let gates = args.output.finding_gates()?;
+    let gates = args.output.finding_gates_and(&COMPARING)?;
     let (input, store) = Input::load(&args.input, args.name.scope(), Purpose::Placement)?;
     let (mut placements, mut findings) = (Vec::new(), Vec::new());
     for scheduler in input
@@ -36,21 +39,19 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let report = input.report(
         Outcome {
             findings,
+            placements: (placements.iter())
+                .filter_map(|placement| placement.change.clone())
+                .collect(),
             ..Outcome::default()
         },
         &args.output,
     );
-    let unknown = placements
-        .iter()
-        .filter(|placement| !placement.unknown.is_empty());
-    let unknown: Vec<String> = unknown
-        .map(|p| format!("{}/{} is Unknown", p.namespace, p.name))
-        .collect();
     let fail_closed = |gate: GateResult| {
-        if gate.passed {
-            GateResult::new(&gate.gate, &unknown)
-        } else {
-            gate
+        let compares = COMPARING.iter().any(|it| it.name() == gate.gate);
+        let doubts = placements.iter().filter_map(|it| doubt(it, compares));
+        match gate.passed {
+            true => GateResult::new(&gate.gate, &doubts.collect::<Vec<_>>()),
+            false => gate,
         }
     };
     let answer = Placements {
@@ -68,4 +69,16 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     Ok(Exit::unless_failed(
         answer.gates.iter().all(|gate| gate.passed),
     ))
+}
+
+/// Why a gate cannot be judged for the Placement.
+fn doubt(placement: &Placement, compares: bool) -> Option<String> {
+    let why = if !placement.unknown.is_empty() {
+        "is Unknown"
+    } else if compares && placement.change.is_none() {
+        "has no stored decisions to compare with"
+    } else {
+        return None;
+    };
+    Some(format!("{}/{} {why}", placement.namespace, placement.name))
 }

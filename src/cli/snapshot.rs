@@ -46,14 +46,14 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     }
     let cx = input.context(&store);
     let mut objects: Vec<&Object> = Vec::new();
-    let mut rollouts = 0;
+    let mut found = 0;
     for controller in &input.controllers {
         let own = controller.plan(cx, input.settings())?.rollouts.len();
         let model = controller.model(&cx);
         if own > 0 || model.source != ModelSource::Assumed {
             header.releases.insert(controller.name().into(), model);
         }
-        rollouts += own;
+        found += own + controller.scheduler().map_or(0, |it| it.count(&cx));
         objects.extend(controller.needed(&cx).into_iter().map(AsRef::as_ref));
     }
     objects.sort_by_key(|object| {
@@ -65,7 +65,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         )
     });
     objects.dedup_by(|a, b| std::ptr::eq(*a, *b));
-    input.require(&store, rollouts, "rollout")?;
+    input.require(&store, found, "rollout or Placement")?;
     match &args.output_file {
         None => ui::write(|out| snapshot::write(out, &header, &objects))?,
         Some(path) => {

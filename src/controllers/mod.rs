@@ -87,6 +87,9 @@ pub struct ReleaseFlag {
 pub trait Scheduler {
     /// Each Placement in scope evaluated afresh, and what is wrong with them.
     fn placements(&self, cx: &Context<'_>) -> Result<(Vec<Placement>, Vec<Finding>), Problem>;
+
+    /// How many Placements are in scope.
+    fn count(&self, cx: &Context<'_>) -> usize;
 }
 
 pub fn kinds_with_role(

@@ -49,6 +49,14 @@ impl ObjectKey {
             member: None,
         }
     }
+
+    pub fn namespace(&self) -> &str {
+        self.namespace.as_deref().unwrap_or_default()
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
 }
 
 /// A typed view of an object. A missing spec or status is an empty one.

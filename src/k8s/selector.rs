@@ -87,6 +87,18 @@ impl LabelSelector {
                 .all(|requirement| requirement.matches(labels))
     }
 
+    pub fn asks_for(&self, key: &str) -> bool {
+        self.only(key) != Self::default()
+    }
+
+    /// What it asks of one label.
+    pub fn only(&self, key: &str) -> Self {
+        let mut part = self.clone();
+        part.match_labels.retain(|other, _| other == key);
+        part.match_expressions.retain(|other| other.key == key);
+        part
+    }
+
     /// Why Kubernetes would refuse to use it, if it would.
     pub fn fault(&self) -> Option<String> {
         self.match_labels

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::headline::{Evidence, caused, effect, verdict};
 use super::page::{Block, Page, Span, Tone, text};
-use super::{View, headline, parts, simulate, timeline};
+use super::{View, consumers, parts, simulate, timeline};
 use crate::report::{
     Action, Change, ChangeKind, FieldChange, Merge, Phase, Report, Rollout, Verb, Workload,
 };
@@ -23,7 +23,7 @@ pub fn page(report: &Report, view: &View) -> Page {
     {
         deletions(&mut page, rollout, view);
     }
-    placements(&mut page, report, view);
+    consumers::of_merge(&mut page, report, view);
     for rollout in &report.rollouts {
         if let Some(merge) = &rollout.merge {
             page.gap();
@@ -49,27 +49,6 @@ fn pruned(rollout: &Rollout) -> impl Iterator<Item = (&Change, Workload)> {
         .iter()
         .flatten()
         .filter_map(|change| Some((change, change.workload?)))
-}
-
-/// The clusters that join or leave a Placement, unless a rollout's own part shows them.
-fn placements(page: &mut Page, report: &Report, view: &View) {
-    for placement in &report.placements {
-        let left = headline::leaving(report, placement);
-        let joined = headline::joining(report, placement);
-        if left.is_empty() && joined.is_empty() {
-            continue;
-        }
-        page.gap();
-        page.essential(|page| {
-            page.heading([Tone::Strong.on(placement.title())]);
-            for (label, names) in [("Leaving", left), ("Joining", joined)] {
-                if !names.is_empty() {
-                    let label = format!("{label} ({})", names.len());
-                    page.field(1, &label, words::list(&names, view.most_names().max(100)));
-                }
-            }
-        });
-    }
 }
 
 fn deletions(page: &mut Page, rollout: &Rollout, view: &View) {

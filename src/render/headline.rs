@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::parts;
 use crate::report::{
-    Action, Finding, Phase, PlacementChange, Report, Rollout, Severity, Verb, reach,
+    Action, Consumer, Finding, Harm, Phase, PlacementChange, Report, Rollout, Severity, Verb, reach,
 };
 use crate::words;
 
@@ -18,7 +18,7 @@ pub enum Evidence {
 impl Evidence {
     pub fn of(report: &Report) -> Self {
         let mut findings = report.findings.iter().chain(&report.waived);
-        let is_partial = findings.any(|finding| finding.is_gap())
+        let is_partial = findings.any(|finding| finding.is_gap() || finding.may_delete())
             || report.rollouts.iter().any(|r| r.is_unknown())
             || (report.rollouts.iter().flat_map(|r| &r.waived)).any(Finding::may_delete)
             || report.placements.iter().any(|p| !p.left.is_empty());
@@ -38,7 +38,7 @@ pub fn caused(rollout: &Rollout) -> impl Iterator<Item = &Action> {
         .filter(|action| action.caused_by_merge == Some(true))
 }
 
-/// The clusters that leave the Placement, and that no rollout shows as removed.
+/// The clusters that leave the Placement, but for those of which a rollout tells all.
 pub fn leaving<'r>(report: &Report, placement: &'r PlacementChange) -> Vec<&'r String> {
     let merges = users(report, placement).flat_map(|rollout| &rollout.merge);
     let told: HashSet<&String> = merges.flat_map(|merge| &merge.removed).collect();
@@ -49,33 +49,69 @@ pub fn leaving<'r>(report: &Report, placement: &'r PlacementChange) -> Vec<&'r S
         .collect()
 }
 
-/// The clusters that join the Placement, unless a rollout that uses it shows them.
+/// The clusters that join the Placement, unless a rollout tells all of them.
 pub fn joining<'r>(report: &Report, placement: &'r PlacementChange) -> Vec<&'r String> {
     let is_told = users(report, placement).next().is_some();
     placement.joined.iter().filter(|_| !is_told).collect()
 }
 
+/// The rollouts that use the Placement, if nothing else does.
 fn users<'r>(report: &'r Report, placement: &PlacementChange) -> impl Iterator<Item = &'r Rollout> {
-    report.rollouts.iter().filter(|rollout| {
+    let rollouts = match placement.has_other_consumers() {
+        true => &[][..],
+        false => &report.rollouts,
+    };
+    rollouts.iter().filter(|rollout| {
         let uses = |name: &Option<String>| name.as_ref() == Some(&placement.name);
         rollout.namespace.as_ref() == Some(&placement.namespace)
             && rollout.targets.iter().any(|target| uses(&target.placement))
     })
 }
 
-/// `2 clusters leave Placement shop/edge.`
+/// `2 clusters leave Placement shop/edge: Subscription web deletes all that it deployed there.`
 fn of_placements(report: &Report) -> Option<String> {
-    let sentence = |verb: &str, moved: &dyn Fn(&PlacementChange) -> Vec<&String>| {
+    let moves = |verb: &str, moved: &dyn Fn(&PlacementChange) -> Vec<&String>| {
         let all = report.placements.iter().map(|p| (p.title(), moved(p)));
         let (titles, clusters): (Vec<_>, Vec<_>) =
             all.filter(|(_, names)| !names.is_empty()).unzip();
         let count = clusters.into_iter().flatten().collect::<HashSet<_>>().len();
         let ending = if count == 1 { "s" } else { "" };
         let subject = words::count(count, "cluster");
-        (count > 0).then(|| format!("{subject} {verb}{ending} {}.", words::few(&titles)))
+        (count > 0).then(|| format!("{subject} {verb}{ending} {}", words::few(&titles)))
     };
-    sentence("leave", &|placement| leaving(report, placement))
-        .or_else(|| sentence("join", &|placement| joining(report, placement)))
+    let Some(leave) = moves("leave", &|placement| leaving(report, placement)) else {
+        return Some(moves("join", &|placement| joining(report, placement))? + ".");
+    };
+    let losing = report.placements.iter().filter(|it| !it.left.is_empty());
+    let others = losing
+        .flat_map(|it| &it.consumers)
+        .filter(|it| !it.is_rollout);
+    let others: Vec<&Consumer> = others.collect();
+    let Some(worst) = others.iter().rev().max_by_key(|consumer| consumer.harm) else {
+        return Some(leave + ".");
+    };
+    let affected = others.iter().filter(|it| it.harm > Harm::Harmless);
+    let affected: HashSet<_> = affected
+        .map(|it| (&it.kind, &it.namespace, &it.name))
+        .collect();
+    let more = match affected.len() {
+        0 | 1 => String::new(),
+        all => format!(
+            " That also affects {}.",
+            words::count(all - 1, "more consumer")
+        ),
+    };
+    Some(format!("{leave}: {}{more}", worst.on_leave))
+}
+
+/// What may be deleted although no cluster leaves and no rollout writes.
+fn of_races(report: &Report) -> Option<String> {
+    let races = report.findings.iter().filter(|it| it.may_delete());
+    let clusters: HashSet<&String> = races.flat_map(|finding| &finding.targets).collect();
+    (!clusters.is_empty()).then(|| {
+        let clusters = words::count(clusters.len(), "cluster");
+        format!("May delete from {clusters} that a Placement keeps.")
+    })
 }
 
 pub fn verdict(report: &Report) -> String {
@@ -97,9 +133,12 @@ pub fn verdict(report: &Report) -> String {
             words::few(&unknown)
         ));
     }
-    let placements = of_placements(report);
+    let placements: Vec<String> = of_placements(report)
+        .into_iter()
+        .chain(of_races(report))
+        .collect();
     match known.as_slice() {
-        [] if !sentences.is_empty() || placements.is_some() => {}
+        [] if !sentences.is_empty() || !placements.is_empty() => {}
         [] if report.is_out_of_scope => sentences.push("Nothing in the files is in scope.".into()),
         [] if evidence == Evidence::Whole => sentences.push("No rollout is affected.".into()),
         [] => sentences.push("What was judged changes no rollout.".into()),

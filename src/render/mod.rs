@@ -1,6 +1,7 @@
 //! Reports as text. A view lays a report out as a `Page`, which a terminal or Markdown shows.
 
 pub mod check;
+mod consumers;
 pub mod data;
 pub mod diff;
 pub mod explain;

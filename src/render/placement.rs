@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::page::{Page, Tone, text};
-use super::{View, parts};
+use super::{View, consumers, parts};
 use crate::report::{Placement, Placements};
 use crate::words;
 
@@ -36,6 +36,8 @@ fn one(page: &mut Page, placement: &Placement, view: &View) {
         dropped,
         drift,
         notes,
+        consumers,
+        change: _,
     } = placement;
     let selected: usize = groups.iter().map(|group| group.clusters.len()).sum();
     let verdict = match unknown.first() {
@@ -53,7 +55,6 @@ fn one(page: &mut Page, placement: &Placement, view: &View) {
             verdict,
         ])
     });
-    notes.iter().for_each(|line| page.line(0, [text(line)]));
     let (most_rows, most_names) = if view.wide {
         (usize::MAX, usize::MAX)
     } else {
@@ -107,4 +108,9 @@ fn one(page: &mut Page, placement: &Placement, view: &View) {
         ),
         None => {}
     }
+    if !consumers.is_empty() {
+        page.line(0, [text("Where a cluster leaves:")]);
+        consumers::on_leave(page, consumers, view);
+    }
+    notes.iter().for_each(|line| page.line(0, [text(line)]));
 }

@@ -60,6 +60,7 @@ impl FailOn {
             Self::Errors => finding.severity == Severity::Error,
             Self::Warnings => finding.severity <= Severity::Warning,
             Self::Code(code) => finding.code == code,
+            Self::Changes | Self::Deletes => finding.may_delete(),
             _ => false,
         }
     }
@@ -230,15 +231,13 @@ impl Gates {
             (gate.breach(rollout)).or_else(|| unknown(rollout).filter(|_| needs_phase))
         });
         // A rollout's own breach says more than that of its Placement.
-        if found.is_empty() {
-            let placements = report.placements.iter();
-            found.extend(placements.filter_map(|placement| gate.breach_by(placement)));
-        }
-        if gate.is_about_findings() {
-            let caught = report.findings.iter().filter(|f| gate.catches(f));
-            found
-                .extend(caught.map(|finding| format!("{} has {}", subject(finding), finding.code)));
-        } else {
+        let is_told = !found.is_empty();
+        let placements =
+            (report.placements.iter()).filter(|it| !is_told || it.has_other_consumers());
+        found.extend(placements.filter_map(|placement| gate.breach_by(placement)));
+        let caught = report.findings.iter().filter(|f| gate.catches(f));
+        found.extend(caught.map(|finding| format!("{} has {}", subject(finding), finding.code)));
+        if !gate.is_about_findings() {
             found.extend(report.unjudged());
         }
         found.dedup();

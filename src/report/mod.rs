@@ -28,7 +28,7 @@ pub use gate::{FailOn, GateResult, Gates, Limit};
 pub use health::{HealthMoment, RuleResult};
 pub use patch::{Operation, Patch};
 pub use placement::{
-    Dropped, Placement, PlacementChange, PlacementGroup, Placements, SchedulerStep,
+    Consumer, Dropped, Harm, Placement, PlacementChange, PlacementGroup, Placements, SchedulerStep,
 };
 pub use rollout::{Fact, HubStatus, HubSummary, Model, ModelSource, Next, Phase, Rollout};
 pub use simulation::{BlastRadius, Simulation, TimedWave};

@@ -29,6 +29,46 @@ pub struct Placement {
     /// How the stored decisions differ, a line for each cluster; null if there are none.
     pub drift: Option<Vec<String>>,
     pub notes: Vec<String>,
+    /// Those among the input, the most harmful first. Having none does not show that it is unused.
+    pub consumers: Vec<Consumer>,
+    /// How the groups differ from what the hub has decided; `None` if that is not known.
+    #[serde(skip)]
+    pub change: Option<PlacementChange>,
+}
+
+/// An object that takes its clusters from a Placement.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Consumer {
+    pub kind: String,
+    pub namespace: String,
+    pub name: String,
+    /// The PlacementBindings and PolicySets in between.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub via: Vec<String>,
+    /// What happens on a cluster that leaves.
+    pub on_leave: String,
+    /// What happens on a cluster that joins.
+    pub on_join: String,
+    /// How bad it is for a cluster to leave.
+    pub harm: Harm,
+    /// In `diff`: the clusters that leave, and lose nothing of this consumer.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub spared: Vec<String>,
+    #[serde(skip)]
+    pub is_rollout: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Harm {
+    Harmless,
+    /// What runs on the cluster stays, but is no longer managed.
+    Mild,
+    /// The consumer is not among the input, though something names it.
+    Unknown,
+    /// Something is deleted.
+    Harmful,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -39,7 +79,7 @@ pub struct PlacementGroup {
 }
 
 /// What a merge does to the clusters of one Placement, whoever uses it.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 pub struct PlacementChange {
     pub namespace: String,
     pub name: String,
@@ -47,11 +87,27 @@ pub struct PlacementChange {
     pub left: Vec<String>,
     /// Those that move to another decision group.
     pub regrouped: Vec<String>,
+    /// Whether the merge removes the Placement itself.
+    pub removed: bool,
+    /// Those among the input, the most harmful first. Having none does not show that it is unused.
+    pub consumers: Vec<Consumer>,
+    /// Why there may be more consumers.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
 }
 
 impl PlacementChange {
     pub fn title(&self) -> String {
         format!("Placement {}/{}", self.namespace, self.name)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.joined.is_empty() && self.left.is_empty() && self.regrouped.is_empty()
+    }
+
+    /// Whether a rollout's part of the report cannot tell all that happens.
+    pub fn has_other_consumers(&self) -> bool {
+        self.consumers.iter().any(|consumer| !consumer.is_rollout)
     }
 }
 

@@ -1,14 +1,15 @@
 //! What all ManifestWorkReplicaSets of a hub share, each part read when it is first needed.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use super::agent::Interpreter;
 use super::cluster_manager::WorkSettings;
+use super::consumers::Consumers;
 use super::kinds;
-use super::placement::{Placement, Scheduler, Selection};
+use super::placement::{Layout, Placement, Scheduler, Selection};
 use super::release::{self, Release};
 use super::replica_set::{self, ReplicaSet};
 use crate::controllers::Context;
@@ -29,7 +30,8 @@ pub struct Inventory<'a> {
     placements: RefCell<HashMap<ObjectKey, Rc<Placement>>>,
     selections: RefCell<HashMap<ObjectKey, Rc<Selection>>>,
     sets_by_name: OnceCell<HashMap<&'a str, Vec<&'a Object>>>,
-    used_placements: OnceCell<HashSet<ObjectKey>>,
+    layouts: RefCell<HashMap<ObjectKey, Option<Rc<Layout>>>>,
+    consumers: OnceCell<Consumers>,
 }
 
 impl<'a> Inventory<'a> {
@@ -50,7 +52,8 @@ impl<'a> Inventory<'a> {
             placements: RefCell::default(),
             selections: RefCell::default(),
             sets_by_name: OnceCell::new(),
-            used_placements: OnceCell::new(),
+            layouts: RefCell::default(),
+            consumers: OnceCell::new(),
         }
     }
 
@@ -99,20 +102,33 @@ impl<'a> Inventory<'a> {
         holders.get(&identity.map(String::from)).copied()
     }
 
+    pub fn consumers(&self) -> &Consumers {
+        self.consumers.get_or_init(|| Consumers::new(self.cx.store))
+    }
+
     /// Whether any ManifestWorkReplicaSet refers to the Placement.
-    pub fn is_used(&self, placement: &Object) -> bool {
-        let used = self.used_placements.get_or_init(|| {
-            let keys = |set: &'a Arc<Object>| {
-                let names = replica_set::placement_names(set).into_iter();
-                names.map(|name| ObjectKey::new(&set.namespace, &name))
-            };
-            self.cx
-                .store
-                .all(&kinds::REPLICA_SET)
-                .flat_map(keys)
-                .collect()
-        });
-        used.contains(&placement.key())
+    pub fn has_rollout(&self, placement: &Object) -> bool {
+        let mut consumers = self.consumers().of(placement).iter();
+        consumers.any(|consumer| *consumer.kind == kinds::REPLICA_SET)
+    }
+
+    /// A Placement's decisions, once the hub has caught up. `None` if they are not known.
+    pub fn decisions(&self, placement: &ObjectKey) -> Option<Rc<Layout>> {
+        if let Some(known) = self.layouts.borrow().get(placement) {
+            return known.clone();
+        }
+        let (store, namespace, name) = (self.cx.store, placement.namespace(), placement.name());
+        let mut edits = store.edits.of_name(&kinds::PLACEMENT, namespace, name);
+        let layout = match self.selection(namespace, name).ok()? {
+            Some(selection) => selection.layout(store),
+            None if store.is_listed(&kinds::PLACEMENT) && store.covers(namespace) => {
+                Some(Layout::default())
+            }
+            None => edits.next().map(|_removal| Layout::default()),
+        };
+        let mut layouts = self.layouts.borrow_mut();
+        let entry = layouts.entry(placement.clone());
+        entry.or_insert(layout.map(Rc::new)).clone()
     }
 
     pub fn placement(&self, object: &Arc<Object>) -> Result<Rc<Placement>, Problem> {

@@ -102,6 +102,9 @@ impl Controller for Ocm {
                         .label(kinds::OWNER)
                         .is_some_and(|owner| owners.contains(owner))
             };
+            if object.kind.is_consumer() {
+                return object.label(consumers::kinds::ROOT_POLICY).is_none();
+            }
             ![&REPLICA_SET, &WORK].contains(&object.kind)
                 || names.contains(object.name.as_str())
                 || is_own_work()
@@ -117,6 +120,10 @@ impl Controller for Ocm {
 impl Scheduler for Ocm {
     fn placements(&self, cx: &Context<'_>) -> Result<(Vec<Placement>, Vec<Finding>), Problem> {
         overview::placements(&Inventory::new(*cx))
+    }
+
+    fn count(&self, cx: &Context<'_>) -> usize {
+        cx.in_scope(&PLACEMENT).count()
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::inventory::Inventory;
-use super::placement::drift::homes;
+use super::placement::drift::{self, homes};
 use super::placement::{Decisions, Evaluation};
 use super::{kinds, wording};
 use crate::problem::Problem;
@@ -14,7 +14,8 @@ pub fn placements(inventory: &Inventory<'_>) -> Result<(Vec<Placement>, Vec<Find
     for object in inventory.cx.in_scope(&kinds::PLACEMENT) {
         let placement = inventory.placement(object)?;
         placement.unreadable().map_or(Ok(()), Err)?;
-        let stored = Decisions::stored(inventory.cx.store, object)?.map(|stored| stored.groups);
+        let stored =
+            Decisions::stored(inventory.cx.store, object)?.map(|stored| stored.all_groups());
         let mut notes = Vec::new();
         let evaluation = if placement.is_unscheduled {
             notes.push(
@@ -35,22 +36,37 @@ pub fn placements(inventory: &Inventory<'_>) -> Result<(Vec<Placement>, Vec<Find
         if !evaluation.unknown.is_empty() {
             findings.push(wording::unknown_selection(object, &evaluation.unknown));
         }
-        findings.extend(wording::review(inventory, object)?.findings);
+        findings.extend(wording::review_spec(inventory, object)?.findings);
+        let mut selected = evaluation.groups.iter().flatten();
+        if evaluation.unknown.is_empty() && selected.all(|group| group.clusters.is_empty()) {
+            findings.extend(wording::empty_placement(inventory, object)?);
+        }
+        let consumers = wording::consumers::standing(inventory, object);
+        notes.extend(wording::consumers::unseen(
+            inventory.cx.store,
+            consumers.len(),
+        ));
+        let is_undecided = inventory.cx.store.is_loaded(&kinds::DECISION);
+        let decided = stored.as_deref().or(is_undecided.then_some(&[]));
+        let change = (decided.zip(evaluation.groups.as_deref()))
+            .map(|(decided, computed)| drift::between(object, decided, computed));
         let both = stored.as_deref().zip(evaluation.groups.as_deref());
         placements.push(Placement {
             namespace: object.namespace.clone(),
             name: object.name.clone(),
-            drift: both.map(|(stored, computed)| drift(stored, computed)),
+            drift: both.map(|(stored, computed)| differences(stored, computed)),
             unknown: evaluation.unknown,
             groups: evaluation.groups.unwrap_or_default(),
             dropped: evaluation.dropped,
             notes,
+            consumers,
+            change,
         });
     }
     Ok((placements, findings))
 }
 
-fn drift(stored: &[PlacementGroup], computed: &[PlacementGroup]) -> Vec<String> {
+fn differences(stored: &[PlacementGroup], computed: &[PlacementGroup]) -> Vec<String> {
     let (stored, computed) = (homes(stored), homes(computed));
     let line = |name: &&String| match (stored.get(name), computed.get(name)) {
         (Some(from), Some(to)) => {

@@ -2,12 +2,14 @@
 
 use std::collections::HashSet;
 
+use super::consumers::kinds::{self as consumers, POLICY, ROOT_POLICY};
 use super::kinds::{
     self, BINDING, CLUSTER, CLUSTER_MANAGER, CLUSTER_SET, DECISION, ENGINE, PLACEMENT, REPLICA_SET,
     SCORE, WORK,
 };
 use super::placement;
 use crate::controllers::{Fetch, Need, Purpose, Query};
+use crate::k8s::Kind;
 
 pub fn queries(fetch: &Fetch<'_>) -> Vec<Query> {
     let decisions = |need| Query::new(&DECISION, need).labelled(kinds::PLACEMENT_LABEL);
@@ -17,6 +19,7 @@ pub fn queries(fetch: &Fetch<'_>) -> Vec<Query> {
     if fetch.purpose != Purpose::Placement {
         queries.extend(rollouts(fetch));
     }
+    queries.extend(consumers(fetch));
     let is_undecided = |object| placement::decisions_of(fetch.store, object).is_empty();
     let must_evaluate = matches!(fetch.purpose, Purpose::Change | Purpose::Placement)
         || ((fetch.is_done)(&DECISION)
@@ -45,6 +48,30 @@ pub fn queries(fetch: &Fetch<'_>) -> Vec<Query> {
         queries.extend(fetch.scoped(&Query::new(&BINDING, Need::Extra)));
     }
     queries
+}
+
+/// Policies can be many and large, so they are read only where a Placement is in question.
+fn consumers(fetch: &Fetch<'_>) -> Vec<Query> {
+    let is_incoming = |kind: &Kind| fetch.incoming.count(kind) > 0;
+    let selecting = [&CLUSTER, &CLUSTER_SET, &BINDING, &SCORE, &DECISION];
+    let is_wanted = is_incoming(&PLACEMENT)
+        || match fetch.purpose {
+            Purpose::Placement => true,
+            Purpose::Change => {
+                selecting.into_iter().any(is_incoming) || fetch.incoming.objects().next().is_none()
+            }
+            Purpose::Plan => false,
+        };
+    let rollouts = (fetch.purpose == Purpose::Placement).then_some(&REPLICA_SET);
+    let query = |kind: &'static Kind| match *kind == POLICY {
+        // Each cluster has a copy of each of its Policies.
+        true => Query::new(kind, Need::Extra).labelled(format!("!{ROOT_POLICY}")),
+        false => Query::new(kind, Need::Extra),
+    };
+    let kinds = consumers::ALL.into_iter().chain(rollouts);
+    (kinds.filter(|_| is_wanted))
+        .flat_map(|kind| fetch.scoped(&query(kind)))
+        .collect()
 }
 
 fn rollouts(fetch: &Fetch<'_>) -> Vec<Query> {

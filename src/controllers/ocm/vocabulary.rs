@@ -53,6 +53,8 @@ codes! {
     DataLoss = "data-loss",
     DeadlineInherited = "deadline-inherited",
     RenameOutage = "rename-outage",
+    RegroupingDeletes = "regrouping-deletes",
+    SchedulingNotDisabled = "scheduling-not-disabled",
 }
 
 reasons! {

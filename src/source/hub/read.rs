@@ -156,14 +156,17 @@ impl Reading {
             ));
         }
         Problems::check(problems)?;
-        for (query, failure) in failures
-            .into_iter()
-            .filter(|(query, _)| query.need == Need::Optional)
-        {
-            self.warnings.push(format!(
-                "going on without {}: {failure}",
-                failure::resource(&query)
-            ));
+        for (query, failure) in failures {
+            // A report that names consumers says which kinds of them it could not read.
+            let hides_consumers = query.kind.is_consumer() && failure != Failure::NotServed;
+            if query.need == Need::Optional {
+                self.warnings.push(format!(
+                    "going on without {}: {failure}",
+                    failure::resource(&query)
+                ));
+            } else if !hides_consumers {
+                continue;
+            }
             self.store
                 .set_coverage(query.kind, Coverage::Unreadable(failure.to_string()));
         }

@@ -73,6 +73,16 @@ pub const RECOVERY_CONTROL: Kind = consumer(
     |control| keep(control, &[], &["placementRef"]),
 );
 
+pub const ALL: [&Kind; 7] = [
+    &PLACEMENT_BINDING,
+    &POLICY,
+    &POLICY_SET,
+    &APPLICATION_SET,
+    &GITOPS_CLUSTER,
+    &SUBSCRIPTION,
+    &RECOVERY_CONTROL,
+];
+
 /// Keeps what names the object, and the given keys of its top level and of its spec.
 fn keep(object: &mut Value, top: &[&str], spec: &[&str]) {
     retain(

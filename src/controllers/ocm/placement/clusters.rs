@@ -165,22 +165,31 @@ impl Cluster {
 }
 
 impl Taint {
+    /// Whether any is for this taint, however soon it runs out.
+    pub fn has_toleration(&self, tolerations: &[Toleration]) -> bool {
+        tolerations.iter().any(|it| self.is_matched_by(it))
+    }
+
+    fn is_matched_by(&self, toleration: &Toleration) -> bool {
+        toleration.effect.is_none_or(|effect| effect == self.effect)
+            && (toleration.key.is_empty() || toleration.key == self.key)
+            && match toleration.operator {
+                Operator::Equal => toleration.value == self.value,
+                Operator::Exists => true,
+                Operator::Other => false,
+            }
+    }
+
     pub fn is_tolerated(
         &self,
         tolerations: &[Toleration],
         is_decided: bool,
         now: Timestamp,
     ) -> bool {
+        // The hub's webhook dates a taint as it is added.
+        let added = self.time_added.unwrap_or(now);
         let tolerates = |toleration: &Toleration| {
-            // The hub's webhook dates a taint as it is added.
-            let added = self.time_added.unwrap_or(now);
-            toleration.effect.is_none_or(|effect| effect == self.effect)
-                && (toleration.key.is_empty() || toleration.key == self.key)
-                && match toleration.operator {
-                    Operator::Equal => toleration.value == self.value,
-                    Operator::Exists => true,
-                    Operator::Other => false,
-                }
+            self.is_matched_by(toleration)
                 && toleration.toleration_seconds.is_none_or(|seconds| {
                     now < duration::after(added, SignedDuration::from_secs(seconds))
                 })

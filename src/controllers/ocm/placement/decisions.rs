@@ -21,6 +21,8 @@ pub struct Decisions {
     pub reported: usize,
     /// A decision whose group index is not a number.
     pub bad_index: Option<Arc<Object>>,
+    /// The clusters of such decisions. A rollout cannot use them, but other consumers do.
+    pub ungrouped: Vec<String>,
     /// How many clusters they list, where the Placement's status counts another number.
     pub torn_at: Option<usize>,
 }
@@ -98,14 +100,17 @@ impl Decisions {
             return Ok(None);
         }
         let mut groups: BTreeMap<(i64, &str), Vec<String>> = BTreeMap::new();
-        let (mut listed, mut bad_index) = (0, None);
+        let (mut listed, mut bad_index, mut ungrouped) = (0, None, Vec::new());
         for decision in objects {
             let clusters = clusters_in(decision)?;
             let name = decision.label(kinds::GROUP_NAME).unwrap_or_default();
             listed += clusters.len();
             match group_index(decision)? {
                 Some(index) => groups.entry((index, name)).or_default().extend(clusters),
-                None => bad_index = Some(decision.clone()),
+                None => {
+                    bad_index = Some(decision.clone());
+                    ungrouped.extend(clusters);
+                }
             }
         }
         let group = |((index, name), mut clusters): ((i64, &str), Vec<String>)| {
@@ -123,8 +128,25 @@ impl Decisions {
             groups: groups.into_iter().map(group).collect(),
             reported: counted.unwrap_or(0),
             bad_index,
+            ungrouped,
             torn_at: is_torn.then_some(listed),
         }))
+    }
+
+    /// With the clusters that have no group as a last one.
+    pub fn all_groups(&self) -> Vec<PlacementGroup> {
+        let mut groups = self.groups.clone();
+        let mut clusters = self.ungrouped.clone();
+        clusters.sort();
+        clusters.dedup();
+        if !clusters.is_empty() {
+            groups.push(PlacementGroup {
+                index: groups.last().map_or(0, |last| last.index + 1),
+                name: String::new(),
+                clusters,
+            });
+        }
+        groups
     }
 }
 

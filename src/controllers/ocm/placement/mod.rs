@@ -4,6 +4,7 @@ pub mod cel;
 mod clusters;
 mod decisions;
 pub mod drift;
+mod layout;
 mod scheduler;
 mod score;
 mod selection;
@@ -11,6 +12,7 @@ mod spec;
 
 pub use clusters::Taint;
 pub use decisions::{Decisions, any_torn, decisions_of};
+pub use layout::{Decision, Layout};
 pub use scheduler::{Evaluation, Scheduler};
 pub use selection::Selection;
 pub use spec::Placement;

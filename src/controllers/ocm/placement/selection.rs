@@ -1,19 +1,16 @@
 //! The clusters of one Placement: its stored decisions, or computed ones where those will not do.
 
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::decisions::{self, Decisions};
+use super::decisions::Decisions;
 use super::drift::{self, Stale};
+use super::layout::Layout;
 use super::scheduler::Scheduler;
 use super::spec::Placement;
 use crate::controllers::ocm::kinds;
 use crate::k8s::{Edit, Kind, Object, Store};
 use crate::problem::Problem;
-use crate::report::PlacementGroup;
-
-const DECISION_SIZE: usize = 100;
 
 pub struct Selection {
     pub placement: Rc<Placement>,
@@ -57,6 +54,16 @@ impl Selection {
         stale.as_ref()
     }
 
+    /// `None` if it is not known.
+    pub fn layout(&self, store: &Store) -> Option<Layout> {
+        let object = &self.placement.object;
+        match self.computed {
+            _ if !self.unknown.is_empty() => None,
+            Some(_) => Some(Layout::computed(object, &self.decisions.groups)),
+            None => Layout::stored(store, object).ok(),
+        }
+    }
+
     fn as_stored(placement: Rc<Placement>, decisions: Decisions) -> Self {
         let torn = decisions.torn_at.map(|listed| {
             format!(
@@ -84,7 +91,9 @@ impl Selection {
         if let Some(groups) = evaluation.groups {
             let reported = groups.iter().map(|group| group.clusters.len()).sum();
             self.computed = Some(why);
-            self.moved = moved(scheduler.cx.store, &self.placement.object, &groups)?;
+            let object = &self.placement.object;
+            let stored = Layout::stored(scheduler.cx.store, object)?;
+            self.moved = Layout::computed(object, &groups).moved_since(&stored);
             self.decisions = Decisions {
                 groups,
                 reported,
@@ -130,27 +139,4 @@ fn outdated_by(store: &Store, placement: &Object) -> Option<&'static str> {
     } else {
         None
     }
-}
-
-/// The scheduler numbers decisions from 1, across the groups.
-fn moved(
-    store: &Store,
-    placement: &Object,
-    groups: &[PlacementGroup],
-) -> Result<Vec<String>, Problem> {
-    let mut homes = BTreeMap::new();
-    for decision in decisions::decisions_of(store, placement) {
-        let clusters = decisions::clusters_in(decision)?.into_iter();
-        homes.extend(clusters.map(|cluster| (cluster, &decision.name)));
-    }
-    let mut moved = Vec::new();
-    let chunks = groups
-        .iter()
-        .flat_map(|group| group.clusters.chunks(DECISION_SIZE));
-    for (clusters, number) in chunks.zip(1..) {
-        let name = format!("{}-decision-{number}", placement.name);
-        let moves = |cluster: &&String| homes.get(*cluster).is_some_and(|home| **home != name);
-        moved.extend(clusters.iter().filter(moves).cloned());
-    }
-    Ok(moved)
 }

@@ -3,6 +3,7 @@
 mod applying;
 mod changes;
 mod clusters;
+pub mod consumers;
 mod dormant;
 mod fields;
 mod halts;
@@ -18,12 +19,13 @@ mod renames;
 mod rules;
 mod story;
 mod strategy;
+mod tolerations;
 mod updates;
 mod vigilance;
 
 pub use hub::ownerless_works;
 pub use objections::all as objections;
-pub use placements::{review, unknown_selection};
+pub use placements::{empty as empty_placement, review, review_spec, unknown_selection};
 
 use std::collections::BTreeSet;
 

@@ -2,30 +2,84 @@
 
 use std::sync::Arc;
 
+use super::tolerations;
+use crate::controllers::ocm::consumers::kinds::RECOVERY_CONTROL;
 use crate::controllers::ocm::inventory::Inventory;
+use crate::controllers::ocm::kinds::SCHEDULING_DISABLED;
+use crate::controllers::ocm::placement::Placement;
 use crate::controllers::ocm::placement::cel::{self, Refusal};
-use crate::controllers::ocm::placement::{Placement, Taint};
 use crate::controllers::ocm::vocabulary::Code;
 use crate::controllers::{Review, admission};
 use crate::k8s::Object;
 use crate::k8s::schema::Consequence;
 use crate::problem::Problem;
 use crate::report::{Finding, Severity};
-
-const LOST_CLUSTER_TAINTS: [&str; 2] = [
-    "cluster.open-cluster-management.io/unreachable",
-    "cluster.open-cluster-management.io/unavailable",
-];
+use crate::words;
 
 pub fn review(inventory: &Inventory<'_>, object: &Arc<Object>) -> Result<Review, Problem> {
+    let mut review = review_spec(inventory, object)?;
+    let has_error = (review.findings.iter()).any(|it| it.severity == Severity::Error);
+    // A rollout tells of its own empty Placement.
+    if !has_error && review.unreadable.is_none() && !inventory.has_rollout(object) {
+        let decisions = inventory.decisions(&object.key());
+        if decisions.is_some_and(|it| it.clusters().next().is_none()) {
+            review.findings.extend(empty(inventory, object)?);
+        }
+    }
+    Ok(review)
+}
+
+/// What does not depend on the clusters.
+pub fn review_spec(inventory: &Inventory<'_>, object: &Arc<Object>) -> Result<Review, Problem> {
     let placement = inventory.placement(object)?;
     let mut findings = admission::findings(object, &placement.conformed, |_| true);
     findings.extend(misconfigurations(&placement)?);
-    findings.extend(drops_lost_clusters(inventory, &placement));
+    findings.extend(scheduled_under_recovery(inventory, &placement));
+    findings.extend(tolerations::drops_lost_clusters(inventory, &placement));
     Ok(Review {
         findings,
         unreadable: placement.unreadable(),
     })
+}
+
+/// For a Placement that is known to select no cluster. `None` if it is not meant to.
+pub fn empty(inventory: &Inventory<'_>, object: &Arc<Object>) -> Result<Option<Finding>, Problem> {
+    let placement = inventory.placement(object)?;
+    if placement.is_unscheduled || placement.spec.number_of_clusters == Some(0) {
+        return Ok(None);
+    }
+    let users = inventory.consumers().of(object).iter();
+    let users: Vec<String> = users.map(|consumer| consumer.title()).collect();
+    let effect = match users.as_slice() {
+        [] => String::new(),
+        users => format!(", so it gives none to {}", words::few(users)),
+    };
+    let message = format!("Placement {} selects no cluster{effect}.", object.id());
+    let fix = format!(
+        "See why each cluster is left out: mwrs placement {} -n {}",
+        object.name, object.namespace
+    );
+    let finding = Finding::warning(Code::PlacementEmpty, message, fix);
+    Ok(Some(finding.at(object, "spec")))
+}
+
+fn scheduled_under_recovery(inventory: &Inventory<'_>, placement: &Placement) -> Option<Finding> {
+    let object = &placement.object;
+    let mut users = inventory.consumers().of(object).iter();
+    let control = users.find(|it| *it.kind == RECOVERY_CONTROL && !placement.is_unscheduled)?;
+    let message = format!(
+        "The hub schedules Placement {}, so {} stops with an error, and the hub may move the application without its data.",
+        object.id(),
+        control.title()
+    );
+    let fix = format!("Annotate the Placement with {SCHEDULING_DISABLED}: \"true\".");
+    // The annotation is often added on the hub alone, when recovery is turned on.
+    let severity = match inventory.cx.store.is_on_hub(object) {
+        true => Severity::Warning,
+        false => Severity::Note,
+    };
+    let finding = Finding::new(Code::SchedulingNotDisabled, severity, message, fix);
+    Some(finding.at(object, "metadata.annotations"))
 }
 
 /// What the schema lets through, and the scheduler does not.
@@ -56,37 +110,6 @@ fn misconfigurations(placement: &Placement) -> Result<Vec<Finding>, Problem> {
             .at(&placement.object, path)
     });
     Ok(findings.collect())
-}
-
-fn drops_lost_clusters(inventory: &Inventory<'_>, placement: &Placement) -> Option<Finding> {
-    let is_tolerated = |key: &&str| {
-        let taint = Taint {
-            key: (*key).into(),
-            ..Taint::default()
-        };
-        taint.is_tolerated(&placement.spec.tolerations, true, inventory.cx.now)
-    };
-    if placement.is_unscheduled || LOST_CLUSTER_TAINTS.iter().all(is_tolerated) {
-        return None;
-    }
-    let object = &placement.object;
-    let severity = if inventory.is_used(object) {
-        Severity::Warning
-    } else {
-        Severity::Note
-    };
-    let message = format!(
-        "A cluster that is briefly unreachable leaves Placement {}, and its work is deleted.",
-        object.id()
-    );
-    let fix = format!(
-        "Tolerate {}, with operator Exists.",
-        LOST_CLUSTER_TAINTS.join(" and ")
-    );
-    Some(
-        Finding::new(Code::NoUnreachableToleration, severity, message, fix)
-            .at(object, "spec.tolerations"),
-    )
 }
 
 pub fn unknown_selection(placement: &Object, reasons: &[String]) -> Finding {

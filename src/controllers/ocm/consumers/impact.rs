@@ -1,0 +1,138 @@
+//! What a merge's change of one Placement means for each of its consumers.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use super::route::Filter;
+use super::{Consumer, Fate, Route};
+use crate::controllers::ocm::inventory::Inventory;
+use crate::controllers::ocm::kinds;
+use crate::k8s::Object;
+
+pub struct Impact {
+    pub consumer: Rc<Consumer>,
+    pub fate: Fate,
+    /// Of the clusters that leave, those that never had the consumer, or that keep it.
+    pub spared: Vec<String>,
+    /// Clusters that stay selected, but move out of the decisions that the consumer reads.
+    pub dropped: Vec<String>,
+    /// The routes that keep the consumer on a cluster that leaves.
+    pub kept_by: Vec<Route>,
+    /// Those that may, as their clusters are not known.
+    pub maybe_kept_by: Vec<Route>,
+}
+
+/// A Placement before and after a merge.
+#[derive(Clone, Copy)]
+struct Sides<'s, 'a> {
+    before: &'s Inventory<'a>,
+    after: &'s Inventory<'a>,
+    placement: &'s Object,
+}
+
+/// For those that use the Placement on either side of the merge.
+pub fn impacts<'a>(
+    (before, after): (&Inventory<'a>, &Inventory<'a>),
+    placement: &Object,
+    left: &[String],
+) -> Vec<Impact> {
+    let sides = Sides {
+        before,
+        after,
+        placement,
+    };
+    let mut seen = BTreeSet::new();
+    let all = (before.consumers().of(placement).iter()).chain(after.consumers().of(placement));
+    let distinct = all.filter(|consumer| seen.insert(consumer.identity()));
+    distinct.map(|it| sides.impact(it, left)).collect()
+}
+
+impl Sides<'_, '_> {
+    /// `old` is the consumer as it was, unless only the merge's files have it.
+    fn impact(self, old: &Rc<Consumer>, left: &[String]) -> Impact {
+        let new = self.after.consumers().version_of(old);
+        let mut impact = Impact {
+            consumer: old.clone(),
+            fate: self.fate(old, new.map(Rc::as_ref)),
+            spared: Vec::new(),
+            dropped: Vec::new(),
+            kept_by: Vec::new(),
+            maybe_kept_by: Vec::new(),
+        };
+        let own: Vec<&Route> = old.routes_from(self.placement).collect();
+        let delivering: Vec<&Route> = own.iter().copied().filter(|it| it.delivers()).collect();
+        let later = new.map_or(&[][..], |new| &new.routes);
+        let is_simple = |route: &Route| {
+            matches!(route.filter, Filter::All) && route.placement() == Some(&self.placement.key())
+        };
+        let is_decided = matches!(impact.fate, Fate::ApplicationsFrozen | Fate::PolicyDisabled)
+            || impact.fate.is_of_rollout();
+        // Most have no other route, and are spared the work for each cluster.
+        if is_decided || delivering.is_empty() || old.routes.iter().chain(later).all(is_simple) {
+            return impact;
+        }
+        let mut keepers = BTreeSet::new();
+        for cluster in left {
+            if let Some(by) = self.keepers(&delivering, later, cluster) {
+                impact.spared.push(cluster.clone());
+                keepers.extend(by);
+            }
+        }
+        impact.kept_by = keepers.iter().map(|at| later[*at].clone()).collect();
+        if let Some(cluster) = left.first().filter(|_| impact.spared.len() < left.len()) {
+            let is_open = |it: &&Route| it.delivers() && it.reaches(self.after, cluster).is_none();
+            impact.maybe_kept_by = later.iter().filter(is_open).cloned().collect();
+        }
+        if (own.iter()).any(|route| matches!(route.filter, Filter::Decisions(_))) {
+            let staying = self.after.decisions(&self.placement.key());
+            let clusters = staying.iter().flat_map(|it| it.clusters());
+            let lost = clusters.filter(|it| self.keepers(&delivering, later, it).is_none());
+            impact.dropped = lost.cloned().collect();
+        }
+        impact
+    }
+
+    /// The later routes that deliver to the cluster all that `own` did; `None` if it loses some.
+    fn keepers(self, own: &[&Route], later: &[Route], cluster: &str) -> Option<Vec<usize>> {
+        let had = own
+            .iter()
+            .filter(|route| route.reaches(self.before, cluster) != Some(false));
+        let keeper = |old: &&Route| {
+            later.iter().position(|new| {
+                let is_sure = !new.is_doubtful || new.placement() == old.placement();
+                (new.delivers() && new.lane == old.lane && is_sure)
+                    && new.reaches(self.after, cluster) == Some(true)
+            })
+        };
+        had.map(keeper).collect()
+    }
+
+    /// A cluster that leaves may never get what the merge changes, so the worse of the two counts.
+    fn fate(self, old: &Consumer, new: Option<&Consumer>) -> Fate {
+        let still_uses = |new: &&Consumer| new.routes_from(self.placement).next().is_some();
+        let earlier = old.fate_in(self.placement);
+        let later = new
+            .filter(still_uses)
+            .map(|new| new.fate_in(self.placement));
+        let fate = later.filter(|later| later.harm() > earlier.harm());
+        let (namespace, name) = (&self.placement.namespace, &self.placement.name);
+        let store = self.after.cx.store;
+        let is_removed = store.get(&kinds::PLACEMENT, namespace, name).is_none();
+        match fate.unwrap_or(earlier) {
+            Fate::WorkDeleted if is_removed && later.is_some() => Fate::RolloutStops,
+            Fate::RecoveryOverruled if is_removed => Fate::RecoveryTornDown,
+            _ if new.is_some_and(|new| self.is_frozen(new)) => Fate::ApplicationsFrozen,
+            fate => fate,
+        }
+    }
+
+    /// Whether one of an ApplicationSet's generators is left with no decision at all.
+    fn is_frozen(self, consumer: &Consumer) -> bool {
+        let fails = |route: &Route| {
+            let mut siblings = (consumer.routes.iter()).filter(|it| it.is_of_same_generator(route));
+            route.finds_nothing(self.after)
+                && siblings.all(|sibling| sibling.finds_nothing(self.after))
+        };
+        consumer.routes_from(self.placement).any(fails)
+    }
+}
