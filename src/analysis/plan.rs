@@ -177,6 +177,12 @@ impl<'a, L: Loader<'a>> Planner<'a, L> {
                 findings.extend(review.findings);
             }
         }
+        if self.stance == Stance::Check {
+            let objects = self.cx.store.objects();
+            for object in objects.filter(|object| self.controller.also_checks(object)) {
+                findings.extend(self.loader.review(object)?.findings);
+            }
+        }
         findings.extend(self.other_admissions());
         findings.extend(self.loader.findings());
         Ok(findings)

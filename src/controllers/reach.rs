@@ -25,6 +25,11 @@ pub trait Reach {
         None
     }
 
+    /// Whether `check` reviews the object, though it reads no others of its kind.
+    fn also_checks(&self, _object: &Object) -> bool {
+        false
+    }
+
     /// The kind of cluster that an unmodelled object picks its own targets from.
     fn selects_from(&self, _other: &Unmodelled) -> Option<&'static Kind> {
         None

@@ -27,7 +27,7 @@ const LABEL_VALUE_LENGTH: usize = 63;
 
 pub fn rollout<'a>(
     inventory: &Rc<Inventory<'a>>,
-    object: &'a Arc<Object>,
+    object: &Arc<Object>,
 ) -> Result<LoadedReplicaSet<'a>, Problem> {
     let set = ReplicaSet::new(object, inventory.crds)?;
     let selections = set

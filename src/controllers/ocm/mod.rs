@@ -165,7 +165,10 @@ impl<'a> Loader<'a> for Rc<Inventory<'a>> {
     }
 
     fn review(&self, object: &'a Arc<Object>) -> Result<Review, Problem> {
-        wording::review(self, object)
+        match *object.kind == WORK {
+            true => wording::lone_work::review(self, object),
+            false => wording::review(self, object),
+        }
     }
 
     fn findings(&self) -> Vec<Finding> {

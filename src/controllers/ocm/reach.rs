@@ -37,6 +37,10 @@ impl Reach for Ocm {
             .then_some("only the works of a ManifestWorkReplicaSet are modelled")
     }
 
+    fn also_checks(&self, object: &Object) -> bool {
+        !object.stored && self.leaves_out(object).is_some()
+    }
+
     fn selects_from(&self, other: &Unmodelled) -> Option<&'static Kind> {
         (self.decides(other) && other.kind == "PlacementRule").then_some(&CLUSTER)
     }

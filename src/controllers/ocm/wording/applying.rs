@@ -6,10 +6,12 @@ use serde_json::json;
 
 use super::{Assessment, few, manifests, rules, with_evidence};
 use crate::controllers::ocm::agent::{self, COMPLETE, Subject};
+use crate::controllers::ocm::engine::ReplicaSetEngine;
 use crate::controllers::ocm::manifest::{Identifier, Manifest};
 use crate::controllers::ocm::rollout::LoadedReplicaSet;
 use crate::controllers::ocm::template::{Template, UpdateStrategy};
 use crate::controllers::ocm::vocabulary::{Code, Reason};
+use crate::engine::Step;
 use crate::k8s::FieldPath;
 use crate::k8s::workload::WorkloadKind;
 use crate::report::{Finding, Patch, Severity, Target};
@@ -18,15 +20,23 @@ use crate::words;
 const THAW: &str = "Remove the Complete rule; the agent then applies the work again. Give a Job a Progressing rule, the ServerSideApply strategy and a new name for each release instead.";
 
 pub fn all(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Vec<Finding> {
-    let mut found = Vec::new();
-    for (subject, manifest) in rollout.subjects() {
-        found.extend(namespace_missing(rollout, subject, manifest));
-        found.extend(second_apply_fails(rollout, state, subject, manifest));
-        found.extend(runs_again(rollout, subject, manifest));
-    }
+    let mut found = of_manifests(rollout, &state.step);
     found.extend(work_expires(rollout));
     if !state.targets.iter().any(|it| it.reason == Reason::Frozen) {
         found.extend(will_freeze(rollout, state));
+    }
+    found
+}
+
+pub fn of_manifests(
+    rollout: &LoadedReplicaSet<'_>,
+    step: &Step<'_, ReplicaSetEngine>,
+) -> Vec<Finding> {
+    let mut found = Vec::new();
+    for (subject, manifest) in rollout.subjects() {
+        found.extend(namespace_missing(rollout, subject, manifest));
+        found.extend(second_apply_fails(rollout, step, subject, manifest));
+        found.extend(runs_again(rollout, subject, manifest));
     }
     found
 }
@@ -83,7 +93,7 @@ fn namespace_missing(
 
 fn second_apply_fails(
     rollout: &LoadedReplicaSet<'_>,
-    state: &Assessment<'_>,
+    step: &Step<'_, ReplicaSetEngine>,
     subject: &Subject,
     manifest: Manifest<'_>,
 ) -> Option<Finding> {
@@ -110,7 +120,7 @@ fn second_apply_fails(
     let holds = rollout.engine.release.needs_current_applied();
     let finding = Finding::new(
         Code::JobReapplied,
-        rules::at_most(rollout, state, Severity::error_if(holds)).min(Severity::Warning),
+        rules::at_most(rollout, step, Severity::error_if(holds)).min(Severity::Warning),
         format!(
             "{} has the Update strategy. Kubernetes adds a selector to a Job, so the agent's next apply, a few minutes after the first, fails with no change at all.",
             subject.title

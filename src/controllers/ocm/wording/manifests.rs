@@ -27,7 +27,7 @@ pub fn further_refusals(rollout: &LoadedReplicaSet<'_>) -> Vec<Finding> {
     further.map(|refused| refusal(rollout, refused)).collect()
 }
 
-fn refusal(rollout: &LoadedReplicaSet<'_>, refused: &Refused<'_>) -> Finding {
+pub fn refusal(rollout: &LoadedReplicaSet<'_>, refused: &Refused<'_>) -> Finding {
     let list = FieldPath::from(TEMPLATE).join("workload.manifests");
     let (fault, fix, path) = match refused {
         Refused::Manifest(index, manifest, fault) => {

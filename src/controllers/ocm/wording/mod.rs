@@ -8,6 +8,7 @@ mod dormant;
 mod fields;
 mod halts;
 mod hub;
+pub mod lone_work;
 mod manifests;
 mod moments;
 mod objections;

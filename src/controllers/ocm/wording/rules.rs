@@ -4,10 +4,11 @@ use super::{Assessment, manifests, with_evidence};
 use crate::controllers::ocm::agent::{
     self, Answer, DEGRADED, Fault, Lapse, NotRun, PROGRESSING, Rule, Stand, Subject,
 };
-use crate::controllers::ocm::engine;
+use crate::controllers::ocm::engine::{self, ReplicaSetEngine};
 use crate::controllers::ocm::rollout::LoadedReplicaSet;
 use crate::controllers::ocm::template::Template;
 use crate::controllers::ocm::vocabulary::Code;
+use crate::engine::Step;
 use crate::k8s::workload::{Idle, Moment, ReleaseStep};
 use crate::report::{self, Finding, Patch, Severity, Target};
 use crate::words;
@@ -18,11 +19,11 @@ const BY_FIX: &str =
 /// How much a wrong reading of success matters: not at all where no cluster waits for another.
 pub fn at_most(
     rollout: &LoadedReplicaSet<'_>,
-    state: &Assessment<'_>,
+    step: &Step<'_, ReplicaSetEngine>,
     severity: Severity,
 ) -> Severity {
     let refs = || rollout.engine.setup.refs.iter();
-    if refs().any(|it| engine::has_stages(&state.step, it)) {
+    if refs().any(|it| engine::has_stages(step, it)) {
         severity
     } else if refs().any(|it| it.strategy.is_staged() || !it.strategy.ignored.is_empty()) {
         severity.max(Severity::Warning)
@@ -48,7 +49,7 @@ pub fn all(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Vec<Findin
     let faults = agent::faults(evaluation, release);
     let mut found: Vec<Finding> = faults
         .iter()
-        .map(|it| of_fault(rollout, state, it))
+        .map(|it| of_fault(rollout, &state.step, it))
         .collect();
     found.extend(degraded_needs_all(rollout, state));
     found
@@ -75,7 +76,11 @@ fn when(stands: &[Stand]) -> String {
     }
 }
 
-fn of_fault(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>, fault: &Fault<'_>) -> Finding {
+pub fn of_fault(
+    rollout: &LoadedReplicaSet<'_>,
+    step: &Step<'_, ReplicaSetEngine>,
+    fault: &Fault<'_>,
+) -> Finding {
     let Fault {
         lapse,
         subject,
@@ -159,7 +164,7 @@ fn of_fault(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>, fault: &Faul
     };
     let finding = Finding::new(
         code,
-        at_most(rollout, state, Severity::error_if(is_error)),
+        at_most(rollout, step, Severity::error_if(is_error)),
         message,
         fix,
     );
@@ -230,7 +235,7 @@ fn degraded_needs_all(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) ->
     let titles: Vec<&String> = ruled.iter().map(|(subject, _)| &subject.title).collect();
     let finding = Finding::new(
         Code::DegradedNeedsAll,
-        at_most(rollout, state, Severity::Warning),
+        at_most(rollout, &state.step, Severity::Warning),
         format!(
             "{} each have a Degraded rule, and a work is Degraded only if all of them are. With no progressDeadline, a cluster where only one is broken stays Progressing for ever.",
             words::few(&titles)

@@ -225,7 +225,7 @@ fn unwatched(
     };
     let finding = Finding::new(
         Code::ChangeUnwatched,
-        rules::at_most(rollout, state, severity),
+        rules::at_most(rollout, &state.step, severity),
         format!(
             "No health rule sees the change of {}. Progressing stays False, so there is no soak and no gate: every cluster has the change within seconds.",
             words::few(&Vec::from_iter(titles))
@@ -282,7 +282,7 @@ fn deadline_inherited(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) ->
         Code::DeadlineInherited,
         rules::at_most(
             rollout,
-            state,
+            &state.step,
             if has_passed {
                 Severity::Warning
             } else {
