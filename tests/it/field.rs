@@ -101,3 +101,8 @@ fn gates() {
 fn agent() {
     assert_all_hold("field-agent");
 }
+
+#[test]
+fn repository() {
+    assert_all_hold("field-repository");
+}

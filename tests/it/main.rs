@@ -10,6 +10,7 @@ mod agreement;
 mod bad_input;
 mod cases;
 mod check;
+mod consumers;
 mod controllers;
 mod diff;
 mod docs;

@@ -19,9 +19,10 @@ pub struct Shape {
     build: fn(&mut Hub, usize),
 }
 
-pub const ALL: [Shape; 8] = [
+pub const ALL: [Shape; 9] = [
     Shape::new("secrets", 350, ocm::secrets),
     Shape::new("placements", 100, ocm::placements),
+    Shape::new("policies", 100, ocm::policies),
     Shape::new("cluster-api-clusters", 100, |hub, size| {
         cluster_api::clusters(hub, size, 10)
     }),

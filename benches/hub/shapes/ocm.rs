@@ -192,3 +192,36 @@ pub fn staggered_soaks(hub: &mut Hub, size: usize) {
         hub.add(work("web", cluster, &since.to_string(), index == 0));
     }
 }
+
+/// `size` Placements with five Policies each, and one rollout. A Policy is bound to two Placements,
+/// and the change takes a cluster out of every shard, so that each Placement loses one.
+pub fn policies(hub: &mut Hub, size: usize) {
+    let api = "policy.open-cluster-management.io/v1";
+    let clusters = managed_clusters(hub, 50);
+    let progressive = json!({"maxConcurrency": 2});
+    finished_rollout(hub, "web", &progressive, &json!({}), &clusters);
+    let shards = clusters.chunks(5).enumerate().cycle();
+    for (index, (shard, members)) in shards.take(size).enumerate() {
+        let name = format!("team{index}");
+        placement(hub, &name, &json!({"shard": shard.to_string()}), members);
+        let own = |team: usize| (0..5).map(move |number| format!("team{team}-rule{number}"));
+        for policy in own(index) {
+            let body =
+                json!({"complianceType": "musthave", "objectDefinition": template(&policy, "1.0")});
+            let definition = object(api, "ConfigurationPolicy", &policy)
+                .spec(json!({"pruneObjectBehavior": "DeleteAll", "object-templates": [body]}));
+            let spec = json!({"remediationAction": "enforce", "policy-templates": [{"objectDefinition": definition.0}]});
+            hub.add(object(api, "Policy", &policy).namespace("shop").spec(spec));
+        }
+        let subjects = own(index).chain(own((index + 1) % size));
+        let mut binding = object(api, "PlacementBinding", &name).namespace("shop");
+        binding.0["placementRef"] = json!({"kind": "Placement", "name": name});
+        binding.0["subjects"] =
+            (subjects.map(|name| json!({"kind": "Policy", "name": name}))).collect();
+        hub.add(binding);
+    }
+    for name in clusters.iter().step_by(5) {
+        let cluster = object(&format!("{CLUSTER}/v1"), "ManagedCluster", name);
+        (hub.change).push(cluster.labels(json!({"shard": "none"})).0.to_string());
+    }
+}

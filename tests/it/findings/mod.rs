@@ -13,7 +13,8 @@ use self::ocm::ocm_rows;
 use self::others::{cluster_api_rows, fleet_rows, gardener_rows, karmada_rows};
 use crate::support::{Folder, Hub, Objects, findings, items, mwrs, read, text};
 
-/// Layers of objects, and the flags of `plan`, or `health` in its place.
+/// Layers of objects, and the flags of `plan`, or `health` or `check` in its place. For `diff`, the
+/// first layer is the base.
 struct Input(Vec<Objects>, &'static str);
 
 impl From<Objects> for Input {
@@ -35,7 +36,14 @@ impl Input {
             .0
             .iter()
             .enumerate()
-            .map(|(at, layer)| format!(" -f {}", folder.write(&at.to_string(), layer.json())))
+            .map(|(at, layer)| {
+                let flag = if at == 0 && self.1 == "diff" {
+                    "--base"
+                } else {
+                    "-f"
+                };
+                format!(" {flag} {}", folder.write(&at.to_string(), layer.json()))
+            })
             .collect();
         let now = if self.0[0]
             .0
@@ -46,7 +54,10 @@ impl Input {
         } else {
             ""
         };
-        let verb = if self.1.starts_with("health") {
+        let verb = if ["health", "check", "diff"]
+            .iter()
+            .any(|it| self.1.starts_with(it))
+        {
             ""
         } else {
             "plan"

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Input, Row, row};
 use crate::agreement::with_undecided_cluster;
+use crate::consumers;
 use crate::support::Work::{self, *};
 use crate::support::hub::{JUST_NOW, LONG_AGO, MANIFESTS, SET, STRATEGY};
 use crate::support::{Hub, Objects};
@@ -26,6 +27,14 @@ pub fn ocm_rows() -> Vec<Row> {
         )
         .long_ago()
     };
+    let first_decision_only = consumers::hub().set(
+        "ApplicationSet",
+        "spec/generators/0/clusterDecisionResource",
+        json!({"configMapRef": "acm-placement", "name": "edge-decision-1"}),
+    );
+    let recovering = || consumers::hub().and(Objects::parse(consumers::RECOVERY));
+    let unscheduled =
+        "metadata/annotations/cluster.open-cluster-management.io~experimental-scheduling-disable";
     let named = |name: &str| base().set(SET, "metadata/name", name);
     let label = "metadata/labels/cluster.open-cluster-management.io~";
     let second_ref = |clusters: Value| {
@@ -345,6 +354,27 @@ pub fn ocm_rows() -> Vec<Row> {
             "note",
             with_undecided_cluster(JUST_NOW),
             Hub::new(3, &[Succeeded; 3]),
+        ),
+        row(
+            "regrouping-deletes",
+            "warning",
+            Input(
+                vec![first_decision_only, consumers::regrouping("lyon")],
+                "diff",
+            ),
+            Input(
+                vec![consumers::hub(), consumers::regrouping("lyon")],
+                "diff",
+            ),
+        ),
+        row(
+            "scheduling-not-disabled",
+            "warning",
+            Input(vec![recovering()], "check"),
+            Input(
+                vec![recovering().set("Placement", unscheduled, "true")],
+                "check",
+            ),
         ),
         row("dotted-name", "warning", named("web.v2"), named("web-v2")),
         row(

@@ -77,6 +77,9 @@ fn spawn(name: &str, args: &str, folder: &Path) -> Process {
 }
 
 fn plural(kind: &str) -> String {
+    if kind == "Policy" {
+        return "policies".into();
+    }
     format!(
         "{}{}",
         kind.to_lowercase(),
