@@ -12,6 +12,11 @@ pub enum Origin {
         path: Arc<str>,
         line: usize,
     },
+    /// In a text that is no file to open: a renderer's output, or a file of an earlier commit.
+    Derived {
+        name: Arc<str>,
+        line: usize,
+    },
 }
 
 impl Origin {
@@ -22,13 +27,25 @@ impl Origin {
                 path: path.clone(),
                 line,
             },
+            Self::Derived { name, .. } => Self::Derived {
+                name: name.clone(),
+                line,
+            },
         }
     }
 
     pub fn line(&self) -> usize {
         match self {
             Self::Hub => 1,
-            Self::File { line, .. } => *line,
+            Self::File { line, .. } | Self::Derived { line, .. } => *line,
+        }
+    }
+
+    /// That of the file or the text.
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Self::Hub => None,
+            Self::File { path: name, .. } | Self::Derived { name, .. } => Some(name),
         }
     }
 }
@@ -38,6 +55,7 @@ impl fmt::Display for Origin {
         match self {
             Self::Hub => f.write_str("the hub"),
             Self::File { path, line } => write!(f, "{path}:{line}"),
+            Self::Derived { name, line } => write!(f, "{name}, line {line}"),
         }
     }
 }

@@ -49,6 +49,9 @@ pub struct Finding {
     pub object: Option<String>,
     pub file: Option<String>,
     pub line: Option<usize>,
+    /// In place of a file and a line: the renderer's output, or the file of an earlier commit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
     pub evidence: Vec<String>,
     pub since: Option<Timestamp>,
     /// When it clears with no one acting; null if it does not.
@@ -125,6 +128,7 @@ impl Finding {
             object: None,
             file: None,
             line: None,
+            source: None,
             evidence: Vec::new(),
             since: None,
             clears_at: None,
@@ -167,6 +171,8 @@ impl Finding {
     pub fn at_origin(mut self, title: String, origin: &Origin) -> Self {
         if let Origin::File { path, line } = origin {
             (self.file, self.line) = (Some(path.to_string()), Some(*line));
+        } else if let Origin::Derived { name, .. } = origin {
+            (self.file, self.line, self.source) = (None, None, Some(name.to_string()));
         }
         self.object = Some(title);
         self.edits([])
@@ -256,7 +262,13 @@ impl Finding {
 
     /// `web.yaml:12`.
     pub fn place(&self) -> Option<String> {
-        Some(format!("{}:{}", self.file.as_ref()?, self.line?))
+        let in_file = || Some(format!("{}:{}", self.file.as_ref()?, self.line?));
+        in_file().or_else(|| self.source.clone())
+    }
+
+    /// The name of the file, or of what stands in for one.
+    pub fn input(&self) -> Option<&String> {
+        self.file.as_ref().or(self.source.as_ref())
     }
 
     /// Whether `earlier` already said this, of these targets or more. A gap in the input never
