@@ -88,3 +88,14 @@ pub fn unusable(why: impl std::fmt::Display) -> Problem {
         "Name a hub with --kubeconfig and --context, or read files with -f.",
     )
 }
+
+/// Whether nothing points at a cluster. A kubeconfig that is named and missing is a fault instead.
+pub fn is_unconfigured() -> bool {
+    read(None).is_ok_and(|files| {
+        let is_meant = match files.are_named {
+            true => !files.missing.is_empty(),
+            false => of_pod().is_some(),
+        };
+        !is_meant && files.merged.contexts.is_empty() && files.merged.current_context.is_none()
+    })
+}

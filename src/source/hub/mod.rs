@@ -20,6 +20,7 @@ use indicatif::ProgressBar;
 use tokio::runtime::Runtime;
 
 pub use connect::{Address, public_url};
+pub use kubeconfig::is_unconfigured;
 pub use watch::{Follower, News, Polling};
 
 use self::get::Api;
