@@ -3,14 +3,16 @@
 use std::collections::BTreeMap;
 
 use super::accounting::gap_in_model;
-use super::{Analyse, Sides};
+use super::{Accountant, Analyse, Sides};
 use crate::controllers::{Surroundings, rollout_kinds};
 use crate::k8s::{Edit, Edits, KUSTOMIZE_GROUP, Kind, Store, Unmodelled, UnmodelledKey};
-use crate::report::{Finding, Outcome};
+use crate::report::{Code, Finding, Outcome};
+use crate::words;
 
 /// Further than this from a known name, a group or a kind is taken for another project's.
 const MOST_TYPOS: usize = 2;
-const NOT_RENDERED: &str = "it is not rendered, so what it adds or patches was not read; give `-f -` the output of `kubectl kustomize`";
+const NOT_RENDERED: &str =
+    "it is not rendered, so what it adds or patches was not read; give its folder with -k";
 
 /// Why the object cannot simply be counted, whether or not it is edited.
 pub fn deciding(controllers: &[&dyn Analyse], other: &Unmodelled) -> Option<String> {
@@ -30,6 +32,29 @@ pub fn deciding(controllers: &[&dyn Analyse], other: &Unmodelled) -> Option<Stri
 
 pub fn not_judged(other: &Unmodelled, why: &str) -> Finding {
     gap_in_model(&other.title(), why).at_origin(other.title(), &other.origin)
+}
+
+impl Accountant<'_> {
+    /// One finding for all the folders that were left to kustomize. Each is named after its path.
+    pub fn of_unrendered(&self, kustomizations: &[Unmodelled]) -> Outcome {
+        let folders = Vec::from_iter(kustomizations.iter().map(|it| it.name.as_str()));
+        let finding = |last: &Unmodelled| {
+            let message = format!(
+                "Nothing was checked in {} with a kustomization file, as what is there must be rendered first: {}.",
+                words::count(folders.len(), "folder"),
+                words::list(&folders, 20)
+            );
+            let fix = format!(
+                "Check each overlay with -k, as in `mwrs check -k {}`.",
+                last.name
+            );
+            Finding::warning(Code::NOT_JUDGED, message, fix).at_origin(last.title(), &last.origin)
+        };
+        Outcome {
+            findings: Vec::from_iter(kustomizations.last().map(finding)),
+            ..Outcome::default()
+        }
+    }
 }
 
 /// The unmodelled objects of a merge and of its base.

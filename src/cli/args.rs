@@ -1,11 +1,10 @@
 //! Flags that several commands share.
 
-use std::path::PathBuf;
-
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ValueEnum, ValueHint};
+use clap::{Args, ValueEnum};
 use jiff::{SignedDuration, Timestamp};
 
+use super::feeds::Feeds;
 use super::hub::HubArgs;
 use super::releases::ReleaseArgs;
 use crate::catalog;
@@ -13,14 +12,14 @@ use crate::controllers::Scope;
 use crate::k8s::{LabelSelector, duration};
 use crate::problem::Problem;
 use crate::report::{Code, FailOn, Gates, Limit};
+use crate::source::Feed;
 use crate::words;
 
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
 pub struct InputArgs {
-    /// A file, a folder or - for stdin; each is laid over the ones before [default: the live hub]
-    #[arg(short = 'f', long = "filename", value_name = "PATH", value_hint = ValueHint::AnyPath)]
-    pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    feeds: Feeds,
     /// Lay the files over the live hub
     #[arg(long)]
     pub live: bool,
@@ -58,8 +57,12 @@ pub struct InputArgs {
 }
 
 impl InputArgs {
+    pub fn feeds(&self) -> &[Feed] {
+        &self.feeds.0
+    }
+
     pub fn reads_hub(&self) -> bool {
-        self.live || self.files.is_empty()
+        self.live || self.feeds().is_empty()
     }
 }
 

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::ValueHint;
+use clap::builder::NonEmptyStringValueParser;
 
 use super::Exit;
 use super::args::{InputArgs, OutputArgs};
@@ -11,8 +12,9 @@ use crate::analysis::Sides;
 use crate::controllers::{Purpose, Scope};
 use crate::problem::Problem;
 use crate::render;
-use crate::report::{Gates, Limit};
-use crate::source::{Merge, MergePaths};
+use crate::report::{Finding, Gates, Limit};
+use crate::source::{Before, Merge, MergePaths, hub};
+use crate::words;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,6 +24,10 @@ pub struct Args {
     /// The manifests before the change; those that -f lacks count as deleted
     #[arg(long, value_name = "PATH", value_hint = ValueHint::AnyPath)]
     previous: Vec<PathBuf>,
+    /// As --previous: the same -f, -k and --render at the merge base of this git revision and HEAD
+    #[arg(long, value_name = "REV", conflicts_with = "previous")]
+    #[arg(value_parser = NonEmptyStringValueParser::new())]
+    since: Option<String>,
     /// Exit 1 if a bad release would reach more than N or N% of the selected clusters
     #[arg(long, value_name = "N|N%")]
     max_blast: Option<Limit>,
@@ -31,20 +37,42 @@ pub struct Args {
     output: OutputArgs,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    if args.input.files.is_empty() {
-        return Err(Problem::new("diff needs the new manifests", "Name them with -f.").into());
+impl Args {
+    fn before(&self) -> Before<'_> {
+        match (&self.since, self.previous.as_slice()) {
+            (Some(revision), _) => Before::Since(revision),
+            (None, []) => Before::Unknown,
+            (None, paths) => Before::Files(paths),
+        }
     }
+
+    /// Whether two commits are all that there is. A hub that is named and fails is an error.
+    fn has_no_base(&self) -> bool {
+        let flags = &self.input.hub;
+        let names_hub = self.input.live || flags.kubeconfig.is_some() || flags.names_a_cluster();
+        self.since.is_some() && self.base.is_empty() && !names_hub && hub::is_unconfigured()
+    }
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Exit> {
+    if args.input.feeds().is_empty() {
+        return Err(Problem::new(
+            "diff needs the new manifests",
+            "Name them with -f, -k or --render.",
+        )
+        .into());
+    }
+    let has_no_base = args.has_no_base();
     let mut input = Input::new(
         &args.input,
         Scope::default(),
         Purpose::Change,
-        args.base.is_empty(),
+        args.base.is_empty() && !has_no_base,
     )?;
     let paths = MergePaths {
         base: &args.base,
-        new: &args.input.files,
-        previous: &args.previous,
+        new: args.input.feeds(),
+        before: args.before(),
         may_be_empty: args.input.allow_empty,
     };
     let merge = Merge::load(&mut input.source, &paths)?;
@@ -56,6 +84,11 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     };
     let mut outcome = input.accountant().of_merge(sides)?;
     outcome.extend(input.gather(|controller| controller.diff(sides, input.settings()))?);
+    if has_no_base {
+        outcome.findings.extend(unseen_effect(&merge));
+        let note = "No hub was read, as there is no kubeconfig and no --base: only the manifests were compared.";
+        outcome.notes.push(note.into());
+    }
     outcome.notes.extend(merge.notes);
     let report = input.report(outcome, &args.output);
     let gates = Gates {
@@ -65,4 +98,21 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     input
         .printer("diff", &args.output)
         .report(report, &gates, render::diff::page)
+}
+
+/// Manifests are never the whole of a hub, so no edit of them may pass for harmless.
+fn unseen_effect(merge: &Merge) -> Option<Finding> {
+    let edits = merge.after.edits.since(&merge.before.edits);
+    let objects = edits.iter().map(|edit| edit.object());
+    let objects = Vec::from_iter(objects.filter(|object| !object.kind.is_commonplace()));
+    let titles = Vec::from_iter(objects.iter().map(|object| object.title()));
+    let finding = Finding::incomplete(
+        format!(
+            "The merge changes {}, and without a hub its effect on clusters is not known.",
+            words::few(&titles)
+        ),
+        "Name the hub with --context or --kubeconfig, or give --base a file from `mwrs snapshot -A`.",
+    );
+    let first = objects.first()?;
+    Some(finding.at_origin(first.title(), &first.origin))
 }

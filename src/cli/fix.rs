@@ -2,7 +2,6 @@
 
 use std::cell::Cell;
 use std::io::{self, IsTerminal as _};
-use std::path::Path;
 
 use super::args::{Format, InputArgs, OutputArgs};
 use super::input::Input;
@@ -15,6 +14,7 @@ use crate::render::fix::Destination;
 use crate::render::{self, View};
 use crate::report::Gates;
 use crate::source::texts::{Medium, Text};
+use crate::source::{Feed, Folders};
 use crate::{edit, words};
 
 #[derive(clap::Args)]
@@ -32,7 +32,7 @@ pub struct Args {
 
 impl Args {
     fn destination(&self) -> Result<Destination, Problem> {
-        let has_stdin = self.input.files.iter().any(|path| path == Path::new("-"));
+        let has_stdin = self.input.feeds().iter().any(Feed::is_stdin);
         match (self.write, has_stdin) {
             _ if self.input.reads_hub() => Err(Problem::new(
                 "fix edits files, and never reads a hub",
@@ -61,7 +61,8 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         ..args.output.finding_gates()?
     };
     let mut input = Input::new(&args.input, Scope::default(), Purpose::Plan, false)?;
-    let texts = (input.source).read_texts(&args.input.files, args.input.allow_empty)?;
+    input.source.options.folders = Folders::Repository;
+    let texts = (input.source).read_texts(args.input.feeds(), args.input.allow_empty)?;
     let stdin = texts.iter().find(|text| text.medium == Medium::Stdin);
     let stream = (stdin.filter(|_| destination == Destination::Stream))
         .map(|text| printable(text, args.input.show_secrets))
@@ -78,6 +79,8 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
             let found = checked.flat_map(|kind| cx.in_scope(kind)).count() + outcome.findings.len();
             input.require(&store, found, "rollout or Placement to fix")?;
         }
+        let unrendered = &input.source.unread.kustomizations;
+        outcome.extend(input.accountant().of_unrendered(unrendered));
         outcome.extend(input.gather(|controller| controller.check(cx, input.settings()))?);
         Ok::<_, Problems>(input.report(outcome, &args.output))
     };

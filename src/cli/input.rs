@@ -9,7 +9,7 @@ use crate::controllers::{Context, Controller, Purpose, Scope, rollout_kinds};
 use crate::k8s::Store;
 use crate::problem::Problem;
 use crate::report::{Outcome, Report};
-use crate::source::{Namespaces, Options, Source};
+use crate::source::{Folders, Namespaces, Options, Source};
 use crate::words;
 
 pub struct Input<'a> {
@@ -63,6 +63,7 @@ impl<'a> Input<'a> {
             max_age: args.max_age,
             show_secrets: args.show_secrets,
             collects_problems: false,
+            folders: Folders::OneHub,
             observer: &Stderr,
         };
         Ok(Self {
@@ -73,14 +74,14 @@ impl<'a> Input<'a> {
         })
     }
 
-    /// The usual way: the hub or the first `-f`, with the other files laid over it.
+    /// The usual way: the hub or the first feed, with the others laid over it.
     pub fn load(
         args: &'a InputArgs,
         scope: Scope,
         purpose: Purpose,
     ) -> anyhow::Result<(Self, Store)> {
         let mut input = Self::new(args, scope, purpose, args.reads_hub())?;
-        let store = input.source.load(&args.files, args.allow_empty)?;
+        let store = input.source.load(args.feeds(), args.allow_empty)?;
         Ok((input, store))
     }
 
@@ -126,6 +127,9 @@ impl<'a> Input<'a> {
         if let Some(problem) = self.only_left_out(store) {
             return Err(problem);
         }
+        if let Some(problem) = self.only_unrendered(what) {
+            return Err(problem);
+        }
         let named = self
             .source
             .scope
@@ -155,6 +159,17 @@ impl<'a> Input<'a> {
         };
         let hint = format!("{found}Check the name, -f, -l, -n and -A. --allow-empty accepts this.");
         Err(Problem::new(format!("no {what}{named} {place}"), hint))
+    }
+
+    fn only_unrendered(&self, what: &str) -> Option<Problem> {
+        let folders = self.source.unread.kustomizations.iter();
+        let folders = Vec::from_iter(folders.map(|it| it.name.as_str()));
+        let hint = format!("Give each overlay with -k, as in `-k {}`.", folders.last()?);
+        let message = format!(
+            "no {what} outside the folders with a kustomization file, which must be rendered: {}",
+            words::list(&folders, 5)
+        );
+        Some(Problem::new(message, hint))
     }
 
     /// Where the scope is right, and what it holds is not modelled.
@@ -188,18 +203,18 @@ impl<'a> Input<'a> {
 
     pub fn printer<'o>(&self, command: &'static str, output: &'o OutputArgs) -> Printer<'o> {
         let InputArgs {
-            files,
             live,
             hub,
             releases,
             now,
             ..
         } = self.args;
-        let mut flags: String = files
+        let feeds = self.args.feeds();
+        let mut flags: String = feeds
             .iter()
-            .map(|path| format!(" -f {}", path.display()))
+            .map(|feed| format!(" {}", feed.as_flag()))
             .collect();
-        flags.extend((*live && !files.is_empty()).then_some(" --live"));
+        flags.extend((*live && !feeds.is_empty()).then_some(" --live"));
         flags += &hub.as_flags();
         flags += &releases.as_flags();
         flags.extend(now.map(|now| format!(" --now {now}")));

@@ -4,6 +4,7 @@ mod args;
 mod check;
 mod diff;
 mod explain;
+mod feeds;
 mod fix;
 mod health;
 mod hub;

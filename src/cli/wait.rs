@@ -62,7 +62,8 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let gates = args.output.gates()?;
     let started = Instant::now();
     let mut input = Input::new(&args.input, args.name.scope(), Purpose::Plan, true)?;
-    let files = union(&input.source.read(&args.input.files, false)?);
+    let files = union(&input.source.read(args.input.feeds(), false)?);
+    input.source.tell_skipped();
     let (wanted, account) = input
         .accountant()
         .of_wanted(&files, input.context(&files))?;

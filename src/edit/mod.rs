@@ -31,6 +31,8 @@ pub enum Unsafe {
     /// The object is a copy of what a hub stores.
     Stored,
     Rendered,
+    /// It is the output of `-k` or `--render`.
+    Output,
     /// It is a pipe or a device.
     NoFile,
     Encoding,

@@ -40,6 +40,7 @@ impl Draft {
             _ if text.is_snapshot => return Err(Unsafe::Stored),
             // Fixing a renderer's output on its way to a cluster is what a stream is for.
             Medium::Stdin => {}
+            Medium::Rendered => return Err(Unsafe::Output),
             Medium::Pipe => return Err(Unsafe::NoFile),
             _ if content.lines().any(is_header) => return Err(Unsafe::Rendered),
             _ if text.store.objects().all(|object| object.stored) => return Err(Unsafe::Stored),

@@ -28,7 +28,7 @@ struct Fixer<'a> {
     /// By name.
     files: BTreeMap<String, File>,
     has_stream: bool,
-    /// One for each `-f`, with the files of this pass over those of the earlier ones.
+    /// One for each feed, with the files of this pass over those of the earlier ones.
     layers: Vec<Store>,
     /// Edits that are not to be tried again, and why they would be left.
     tried: HashMap<String, Unsafe>,
@@ -36,7 +36,7 @@ struct Fixer<'a> {
 }
 
 fn identity(finding: &Finding) -> String {
-    format!("{:?}", (&finding.file, &finding.object, &finding.edits))
+    format!("{:?}", (finding.input(), &finding.object, &finding.edits))
 }
 
 /// A store holds one object of a name, so a file that repeats an earlier one's waits for a later pass.
@@ -99,7 +99,7 @@ impl Fixer<'_> {
     fn pass(&mut self, pass: usize) -> Result<(Report, Report), Problems> {
         for File { text, .. } in self.files.values().filter(|file| file.pass == pass) {
             if let Some(layer) = self.layers.get_mut(text.layer) {
-                (text.store.objects()).for_each(|object| drop(layer.insert(object.clone())));
+                (text.store.everything()).for_each(|object| drop(layer.insert(object.clone())));
                 layer.unmodelled.extend_from_slice(&text.store.unmodelled);
             }
         }
@@ -118,7 +118,7 @@ impl Fixer<'_> {
     fn report(&mut self, pass: usize) -> Result<Report, Problems> {
         let mut report = (self.check)(self.source.assemble(self.layers.clone())?)?;
         let is_due = |finding: &Finding| {
-            let file = finding.file.as_ref().and_then(|name| self.files.get(name));
+            let file = finding.input().and_then(|name| self.files.get(name));
             file.map_or(0, |file| file.pass) == pass
         };
         let of_rollouts =
@@ -128,7 +128,7 @@ impl Fixer<'_> {
         }
         let namespace = self.source.default_namespace();
         for finding in findings_mut(&mut report).filter(|finding| !finding.edits.is_empty()) {
-            let file = (finding.file.as_ref()).and_then(|name| self.files.get_mut(name));
+            let file = finding.input().and_then(|name| self.files.get_mut(name));
             let Some(File { text, draft, .. }) = file else {
                 continue;
             };

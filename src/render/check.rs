@@ -32,7 +32,7 @@ pub fn page(report: &Report, verdict: &str) -> Page {
     let mut page = Page::default();
     page.essential(|page| page.heading([Tone::Strong.on(verdict)]));
     let mut findings: Vec<&Finding> = report.all_findings().collect();
-    findings.sort_by_key(|finding| (finding.severity, &finding.file, finding.line));
+    findings.sort_by_key(|finding| (finding.severity, finding.input(), finding.line));
     for finding in findings {
         let place = [finding.place(), finding.object.clone()]
             .into_iter()

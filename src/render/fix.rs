@@ -71,7 +71,7 @@ pub fn page(fixes: &Fixes, destination: Destination, view: &View) -> Page {
     }
 
     left.retain(|finding| finding.edits.is_empty());
-    left.sort_by_key(|finding| (finding.severity, &finding.file, finding.line));
+    left.sort_by_key(|finding| (finding.severity, finding.input(), finding.line));
     section(&mut page, "Left for a person:", left.len());
     for finding in left {
         title(&mut page, finding, finding.place());
@@ -197,6 +197,9 @@ fn reason(why: Unsafe) -> &'static str {
             "This is a copy of what a hub stores, so edit the manifest that it was applied from."
         }
         Unsafe::Rendered => "Helm rendered this file, so edit the chart that it comes from.",
+        Unsafe::Output => {
+            "This is rendered output, so edit the base, the patch or the template that it comes from."
+        }
         Unsafe::NoFile => {
             "The input is not a regular file, so edit its source, or pipe it to `mwrs fix -f -`."
         }

@@ -27,10 +27,11 @@ pub fn finding(finding: &Finding) -> String {
         Severity::Warning => "warning",
         Severity::Note => "notice",
     };
+    let source = finding.source.as_ref().map(|name| format!(" in {name}"));
     let object = finding
         .object
         .as_ref()
-        .map(|object| format!("{object}: "))
+        .map(|object| format!("{object}{}: ", source.unwrap_or_default()))
         .unwrap_or_default();
     let place = finding.file.as_deref().zip(finding.line);
     annotation(
@@ -43,17 +44,12 @@ pub fn finding(finding: &Finding) -> String {
 }
 
 pub fn problem(problem: &Problem) -> String {
-    let place = match &problem.origin {
-        Some(Origin::File { path, line }) => Some((&**path, *line)),
-        _ => None,
+    let (place, message) = match &problem.origin {
+        Some(Origin::File { path, line }) => (Some((&**path, *line)), problem.message.clone()),
+        Some(Origin::Derived { .. }) => (None, problem.to_string()),
+        Some(Origin::Hub) | None => (None, problem.message.clone()),
     };
-    annotation(
-        "error",
-        place,
-        "unreadable input",
-        &problem.message,
-        &problem.hint,
-    )
+    annotation("error", place, "unreadable input", &message, &problem.hint)
 }
 
 fn annotation(

@@ -10,7 +10,7 @@ use super::record::{Recorder, is_stored};
 use super::snapshot::{self, Marker};
 use super::syntax::{SyntaxError, SyntaxErrorKind};
 use super::yaml::{self, SpecCut};
-use super::{json, limits};
+use super::{json, limits, unrendered};
 use crate::k8s::{Kind, Lines, Object, Role, Unmodelled, group_of};
 use crate::problem::{Origin, Problem};
 
@@ -309,6 +309,10 @@ fn second_object(cut: &Cut, file: &Origin) -> Option<Problem> {
         Some(number)
     };
     let line = second_line_with("kind:")?.min(second_line_with("apiVersion:")?);
+    // A template may have a head in each of its branches.
+    if let Some(first) = unrendered::in_text(&cut.text).filter(|first| *first < line) {
+        return Some(unrendered::problem(file.at_line(cut.file_line(first))));
+    }
     let message =
         "a second object starts here with no `---` before it, so kubectl would lose the first";
     Some(Problem::new(message, JOINED).at(file.at_line(cut.file_line(line))))

@@ -14,6 +14,8 @@ const SEPARATORS: usize = 2_000_000;
 pub const EXPANDED_BYTES: usize = 256 << 20;
 /// How much of a List may be kept, or parsed again, for anchors that cross its items.
 pub const ANCHOR_BYTES: usize = 96 << 20;
+/// A text that is held whole: a renderer's output, or a file to fix.
+pub const WHOLE_TEXT_BYTES: u64 = 256 << 20;
 /// Reading a file stops after this many faults.
 pub const PROBLEMS: usize = 20;
 

@@ -1,17 +1,22 @@
 //! Loads one run's input: files, snapshots and the live hub.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::io;
 
 use indicatif::ProgressBar;
 use jiff::{SignedDuration, Timestamp};
 
+use super::feed::{self, Feed};
+use super::files::{self, Layer};
+use super::folder::{self, Folders, Unread};
+use super::git::Checkout;
 use super::hub::{Hub, Request};
+use super::renderer::Renderer;
 use super::snapshot::Header;
-use super::{Recorder, files, layers, redact};
+use super::{Recorder, layers, redact};
 use crate::controllers::{Context, Controller, Purpose, Scope, has_rollouts};
 use crate::k8s::{Kind, Role, Store};
-use crate::problem::{Problem, Problems};
+use crate::problem::{Origin, Problem, Problems};
 use crate::report::Model;
 use crate::words;
 
@@ -29,6 +34,7 @@ pub struct Options {
     pub show_secrets: bool,
     /// Whether to go on past faults in files, and keep them in `Source::problems`.
     pub collects_problems: bool,
+    pub folders: Folders,
     pub observer: &'static dyn Observer,
 }
 
@@ -54,6 +60,7 @@ pub struct Source {
     /// The header of the first snapshot that was read.
     pub snapshot: Option<Header>,
     pub problems: Vec<Problem>,
+    pub unread: Unread,
     /// Objects that could not be read, of kinds that turn up in any repository.
     problems_if_needed: Vec<(&'static Kind, Problem)>,
     pub(super) recorder: Recorder,
@@ -79,15 +86,17 @@ impl Source {
             hub,
             snapshot: None,
             problems: Vec::new(),
+            unread: Unread::default(),
             problems_if_needed: Vec::new(),
             started: Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default(),
             has_read_stdin: false,
         }
     }
 
-    /// The hub or the first path, with the other paths laid over it.
-    pub fn load(&mut self, paths: &[PathBuf], may_be_empty: bool) -> Result<Store, Problems> {
-        let mut stores = self.read(paths, may_be_empty)?;
+    /// The hub or the first feed, with the other feeds laid over it.
+    pub fn load(&mut self, feeds: &[Feed], may_be_empty: bool) -> Result<Store, Problems> {
+        let mut stores = self.read(feeds, may_be_empty)?;
+        self.tell_skipped();
         if self.hub.is_some() {
             let base = self.read_hub(&layers::union(&stores))?;
             stores.insert(0, base);
@@ -96,59 +105,108 @@ impl Source {
         self.stack(stores)
     }
 
-    /// One store for each path.
-    pub fn read(&mut self, paths: &[PathBuf], may_be_empty: bool) -> Result<Vec<Store>, Problems> {
-        let stores = paths
-            .iter()
-            .map(|path| self.read_one(path, may_be_empty))
-            .collect::<Result<_, _>>()?;
-        if !self.options.collects_problems {
-            Problems::check(std::mem::take(&mut self.problems))?;
-        }
-        Ok(stores)
+    /// One store for each feed.
+    pub fn read(&mut self, feeds: &[Feed], may_be_empty: bool) -> Result<Vec<Store>, Problems> {
+        let layers = self.read_layers(feeds, may_be_empty)?.into_iter();
+        Ok(layers.map(|layer| layer.store).collect())
     }
 
-    fn read_one(&mut self, path: &Path, may_be_empty: bool) -> Result<Store, Problem> {
-        let is_stdin = path == Path::new("-");
-        if is_stdin && std::mem::replace(&mut self.has_read_stdin, true) {
+    pub(super) fn read_layers(
+        &mut self,
+        feeds: &[Feed],
+        may_be_empty: bool,
+    ) -> Result<Vec<Layer>, Problems> {
+        let layers = feeds
+            .iter()
+            .map(|feed| self.read_one(feed, may_be_empty))
+            .collect::<Result<_, _>>()?;
+        if !self.options.collects_problems && !self.problems.is_empty() {
+            self.tell_skipped();
+            return Err(Problems(std::mem::take(&mut self.problems)));
+        }
+        Ok(layers)
+    }
+
+    /// To be called once all is read, so that it takes one line.
+    pub fn tell_skipped(&mut self) {
+        if let Some(summary) = self.unread.take_summary() {
+            self.options.observer.warn(&summary);
+        }
+    }
+
+    fn read_one(&mut self, feed: &Feed, may_be_empty: bool) -> Result<Layer, Problem> {
+        if feed.is_stdin() && std::mem::replace(&mut self.has_read_stdin, true) {
             return Err(Problem::new(
                 "stdin is named twice",
                 "Save one of the two inputs to a file.",
             ));
         }
-        self.accept(files::read(path, &self.recorder), path, may_be_empty)
+        let mut layer = match feed {
+            _ if feed.is_stdin() => files::read_stream(
+                io::stdin().lock(),
+                &files::origin("<stdin>"),
+                &self.recorder,
+            ),
+            Feed::Files(path) => {
+                folder::read(path, &|file| files::origin(&file.to_string_lossy()), self)
+            }
+            _ => self.render(feed, None, &feed::derived(&feed.name())),
+        };
+        self.accept(&mut layer, feed, may_be_empty)?;
+        Ok(layer)
     }
 
-    /// Passes on what was met in reading `path`.
+    pub(super) fn output(
+        &self,
+        feed: &Feed,
+        checkout: Option<&Checkout>,
+    ) -> Result<Vec<u8>, Problem> {
+        let show_secrets = self.options.show_secrets;
+        Renderer {
+            feed,
+            checkout,
+            show_secrets,
+        }
+        .render()
+    }
+
+    pub(super) fn render(
+        &self,
+        feed: &Feed,
+        checkout: Option<&Checkout>,
+        origin: &Origin,
+    ) -> Layer {
+        match self.output(feed, checkout) {
+            Ok(output) => files::read_stream(output.as_slice(), origin, &self.recorder),
+            Err(problem) => Layer {
+                problems: vec![problem],
+                ..Layer::default()
+            },
+        }
+    }
+
+    /// Passes on what was met in reading `feed`.
     pub(super) fn accept(
         &mut self,
-        mut layer: files::Layer,
-        path: &Path,
+        layer: &mut Layer,
+        feed: &Feed,
         may_be_empty: bool,
-    ) -> Result<Store, Problem> {
-        layer
-            .warnings
-            .iter()
-            .for_each(|warning| self.options.observer.warn(warning));
+    ) -> Result<(), Problem> {
         if !layer.has_objects && layer.problems.is_empty() && !may_be_empty {
-            let name = if path == Path::new("-") {
-                "stdin".into()
-            } else {
-                path.display().to_string()
-            };
             let hint = "Check the path, or the command that wrote it. --allow-empty accepts this.";
             layer.problems.push(Problem::new(
-                format!("{name} holds no Kubernetes object"),
+                format!("{} holds no Kubernetes object", feed.name()),
                 hint,
             ));
         }
+        self.unread.append(&mut layer.unread);
         self.problems.append(&mut layer.problems);
         self.problems_if_needed
             .append(&mut layer.problems_if_needed);
-        if let Some(header) = layer.snapshot {
-            self.adopt(header, &mut layer.store)?;
+        match layer.snapshot.take() {
+            Some(header) => self.adopt(header, &mut layer.store),
+            None => Ok(()),
         }
-        Ok(layer.store)
     }
 
     fn adopt(&mut self, header: Header, store: &mut Store) -> Result<(), Problem> {

@@ -2,17 +2,25 @@
 
 use std::path::PathBuf;
 
-use super::{Source, kept, layers};
+use super::{Feed, Source, kept, layers, since};
 use crate::k8s::{Store, apply};
 use crate::problem::{Problem, Problems};
 
 pub struct MergePaths<'a> {
-    /// Empty for the live hub.
+    /// Empty for the live hub, or, without one, for the manifests before the merge.
     pub base: &'a [PathBuf],
-    pub new: &'a [PathBuf],
-    /// The manifests before the merge. Those that `new` lacks are deleted.
-    pub previous: &'a [PathBuf],
+    pub new: &'a [Feed],
+    pub before: Before<'a>,
     pub may_be_empty: bool,
+}
+
+/// The manifests before the merge. Those that the new ones lack are deleted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Before<'a> {
+    Unknown,
+    Files(&'a [PathBuf]),
+    /// The same feeds, at the merge base of this revision and HEAD.
+    Since(&'a str),
 }
 
 pub struct Merge {
@@ -28,24 +36,40 @@ pub struct Merge {
 
 impl Merge {
     pub fn load(source: &mut Source, paths: &MergePaths<'_>) -> Result<Self, Problems> {
-        let mut base = source.read(paths.base, paths.may_be_empty)?;
-        let mut new = source.read(paths.new, paths.may_be_empty || !paths.previous.is_empty())?;
-        // A first commit has no previous manifests.
-        let previous = layers::union(&source.read(paths.previous, true)?);
+        let mut base = source.read(&Feed::files(paths.base), paths.may_be_empty)?;
+        let (old, feeds, notes) = match paths.before {
+            Before::Unknown => {
+                let note = "Removed objects were not looked for: that needs --previous or --since.";
+                (Vec::new(), paths.new.to_vec(), vec![note.to_owned()])
+            }
+            // A first commit has no previous manifests.
+            Before::Files(old) => (
+                source.read(&Feed::files(old), true)?,
+                paths.new.to_vec(),
+                Vec::new(),
+            ),
+            Before::Since(revision) => {
+                let earlier = since::read(source, paths.new, revision)?;
+                (earlier.layers, earlier.remaining, earlier.notes)
+            }
+        };
+        let mut new = source.read(
+            &feeds,
+            paths.may_be_empty || paths.before != Before::Unknown,
+        )?;
+        source.tell_skipped();
+        let previous = layers::union(&old);
+        if !paths.may_be_empty && new.iter().all(is_empty) {
+            refuse_empty(paths.before, &previous)?;
+        }
         if source.hub.is_some() {
             base.push(source.read_hub(&layers::union(new.iter().chain([&previous])))?);
+        } else if paths.base.is_empty() {
+            base = old;
         }
         source.protect(base.iter_mut().chain(&mut new))?;
         let before = source.stack(base)?;
         let incoming = layers::union(&new);
-        let is_empty = incoming.objects().next().is_none() && incoming.unmodelled.is_empty();
-        if is_empty && !paths.may_be_empty && paths.previous.is_empty() {
-            return Err(Problem::new(
-                "the files of -f hold only an empty List",
-                "Check the command that wrote them. --allow-empty accepts this.",
-            )
-            .into());
-        }
         let mut after = before.clone();
         for layer in &new {
             layers::overlay(&mut after, layer, &previous, &source.scope)?;
@@ -66,13 +90,30 @@ impl Merge {
             after,
             incoming,
             previous,
-            notes: Vec::new(),
+            notes,
         };
-        if paths.previous.is_empty() {
-            let note = "Removed objects were not looked for: that needs --previous.";
-            merge.notes.push(note.into());
-        }
         merge.notes.extend(kept::note(&merge));
         Ok(merge)
+    }
+}
+
+fn is_empty(store: &Store) -> bool {
+    store.objects().next().is_none() && store.unmodelled.is_empty()
+}
+
+/// For new manifests that hold nothing, which is a change only if something was there.
+fn refuse_empty(before: Before<'_>, previous: &Store) -> Result<(), Problem> {
+    match before {
+        Before::Unknown => Err(Problem::new(
+            "the files of -f hold only an empty List",
+            "Check the command that wrote them. --allow-empty accepts this.",
+        )),
+        Before::Since(revision) if is_empty(previous) => Err(Problem::new(
+            format!(
+                "the input holds no Kubernetes object, neither now nor where HEAD left {revision}"
+            ),
+            "Check the path or the command. --allow-empty accepts this.",
+        )),
+        Before::Since(_) | Before::Files(_) => Ok(()),
     }
 }

@@ -14,7 +14,7 @@ use super::record::Recorder;
 use super::snapshot::Marker;
 use super::syntax::{SyntaxError, SyntaxErrorKind};
 use super::yaml::{self, Anchors};
-use super::{json, limits};
+use super::{json, limits, unrendered};
 use crate::k8s::{Kind, Object, Unmodelled};
 use crate::problem::{Origin, Problem, ProblemKind};
 
@@ -94,6 +94,7 @@ pub fn read(input: impl Read, file: &Origin, recorder: &Recorder, mode: ReadMode
         file,
         recorder,
         mode,
+        start: &start,
         workers: if is_whole { 0 } else { workers() },
     };
     let as_yaml = |input: &mut dyn BufRead| {
@@ -127,6 +128,8 @@ struct FileReader<'a> {
     file: &'a Origin,
     recorder: &'a Recorder,
     mode: ReadMode,
+    /// The first part of the file.
+    start: &'a [u8],
     workers: usize,
 }
 
@@ -168,7 +171,7 @@ impl FileReader<'_> {
         let mut contents = self.gather(results.into_iter().flat_map(|(_, decoded)| decoded), lists);
         contents
             .problems
-            .extend(stop.and_then(|stop| stop_problem(stop, self.file)));
+            .extend(stop.and_then(|stop| self.stopped(stop)));
         // Once a file is known to be a template, its other faults are likely to follow from that.
         let is_unrendered = |problem: &&Problem| problem.kind == ProblemKind::Unrendered;
         if let Some(first) = contents.problems.iter().find(is_unrendered) {
@@ -176,6 +179,17 @@ impl FileReader<'_> {
         }
         contents.problems.truncate(limits::PROBLEMS);
         contents
+    }
+
+    /// A template's comment can hold what looks like a broken `---`.
+    fn stopped(&self, stop: Stop) -> Option<Problem> {
+        if let Stop::Syntax(line, _) = stop
+            && let Some(first) = unrendered::in_text(&String::from_utf8_lossy(self.start))
+            && first <= line
+        {
+            return Some(unrendered::problem(self.file.at_line(first)));
+        }
+        stop_problem(stop, self.file)
     }
 
     fn decoder(&self) -> Decoder<'_> {

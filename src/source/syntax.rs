@@ -103,6 +103,7 @@ impl SyntaxError {
     pub fn problem(&self, part: Part, cut: &Cut, file: &Origin) -> Problem {
         if !part.is_json()
             && let Some(line) = unrendered::in_text(&cut.text)
+                .or_else(|| unrendered::at_fault(&cut.text, self.line))
         {
             return unrendered::problem(file.at_line(cut.file_line(line)));
         }

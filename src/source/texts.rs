@@ -5,12 +5,13 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::Source;
+use super::feed::{self, Feed};
 use super::files::{self, Layer};
+use super::limits::WHOLE_TEXT_BYTES as MOST_BYTES;
+use super::{Source, folder};
 use crate::k8s::Store;
 use crate::problem::{Problem, ProblemKind, Problems};
 
-const MOST_BYTES: u64 = 256 << 20;
 const STDIN: &str = "<stdin>";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,6 +21,8 @@ pub enum Medium {
     Stdin,
     /// Or a device, or a file descriptor.
     Pipe,
+    /// The output of `-k` or `--render`.
+    Rendered,
 }
 
 pub struct Text {
@@ -27,7 +30,7 @@ pub struct Text {
     pub name: String,
     pub medium: Medium,
     pub bytes: Vec<u8>,
-    /// Which `-f` it comes from.
+    /// Which feed it comes from.
     pub layer: usize,
     pub store: Store,
     pub is_snapshot: bool,
@@ -62,23 +65,27 @@ impl Source {
     /// Each file once, however often it is named. Any fault in any of them is an error.
     pub fn read_texts(
         &mut self,
-        paths: &[PathBuf],
+        feeds: &[Feed],
         may_be_empty: bool,
     ) -> Result<Vec<Text>, Problems> {
         let (mut texts, mut seen) = (Vec::new(), HashSet::new());
-        for (number, path) in paths.iter().enumerate() {
-            let is_folder = path != Path::new("-") && path.is_dir();
+        for (number, feed) in feeds.iter().enumerate() {
+            let Feed::Files(path) = feed else {
+                texts.push(self.rendered_text(feed, number, may_be_empty)?);
+                continue;
+            };
+            let is_folder = !feed.is_stdin() && path.is_dir();
             let mut whole = Layer::default();
-            let found = match is_folder {
-                true => files::walk(path, &mut whole.problems),
-                false => vec![path.clone()],
+            let found = match feed.is_stdin() {
+                true => vec![path.clone()],
+                false => folder::list(path, self, &mut whole),
             };
             for file in found {
                 let medium = medium(&file);
                 let (real, name) = match &medium {
-                    Medium::File(real) => (real.clone(), file.as_path()),
-                    Medium::Stdin => (file.clone(), Path::new(STDIN)),
-                    Medium::Pipe => (file.clone(), file.as_path()),
+                    Medium::File(real) => (real.clone(), file.to_string_lossy()),
+                    Medium::Stdin => (file.clone(), STDIN.into()),
+                    Medium::Pipe | Medium::Rendered => (file.clone(), file.to_string_lossy()),
                 };
                 if !seen.insert(real) {
                     whole.has_objects = true;
@@ -88,33 +95,62 @@ impl Source {
                     whole.problems.push(problem);
                     Vec::new()
                 });
-                let contents = files::read_opened(bytes.as_slice(), name, &self.recorder);
+                let origin = files::origin(&name);
+                let contents = files::read_opened(bytes.as_slice(), &file, origin, &self.recorder);
                 let mut layer = Layer::default();
                 match is_folder {
-                    true => layer.add_if_related(contents, &file, &self.recorder),
+                    true => folder::add_found(&mut layer, contents, &file, self),
                     false => layer.add(contents),
                 }
                 whole.has_objects |= layer.has_objects || !layer.problems.is_empty();
+                let is_snapshot = layer.snapshot.is_some();
+                self.accept(&mut layer, feed, true)?;
                 texts.push(Text {
-                    name: name.to_string_lossy().into_owned(),
+                    name: name.into_owned(),
                     medium,
                     bytes,
                     layer: number,
-                    is_snapshot: layer.snapshot.is_some(),
-                    store: self.accept(layer, &file, true)?,
+                    is_snapshot,
+                    store: layer.store,
                 });
             }
-            self.accept(whole, path, may_be_empty)?;
+            self.accept(&mut whole, feed, may_be_empty)?;
         }
+        self.tell_skipped();
         Problems::check(std::mem::take(&mut self.problems))?;
         Ok(texts)
+    }
+
+    fn rendered_text(
+        &mut self,
+        feed: &Feed,
+        number: usize,
+        may_be_empty: bool,
+    ) -> Result<Text, Problem> {
+        let (name, bytes) = (feed.name(), self.output(feed, None)?);
+        let mut layer = files::read_stream(bytes.as_slice(), &feed::derived(&name), &self.recorder);
+        let is_snapshot = layer.snapshot.is_some();
+        self.accept(&mut layer, feed, may_be_empty)?;
+        Ok(Text {
+            name,
+            medium: Medium::Rendered,
+            bytes,
+            layer: number,
+            is_snapshot,
+            store: layer.store,
+        })
     }
 
     /// The objects of a file after an edit.
     pub fn read_again(&self, name: &str, text: &str) -> Result<Store, Problems> {
         let mut layer = Layer::default();
-        let path = Path::new(name);
-        layer.add(files::read_opened(text.as_bytes(), path, &self.recorder));
+        let (path, origin) = (Path::new(name), files::origin(name));
+        layer.add(files::read_opened(
+            text.as_bytes(),
+            path,
+            origin,
+            &self.recorder,
+        ));
         Problems::check(layer.problems).map(|()| layer.store)
     }
 

@@ -8,7 +8,7 @@ use crate::problem::{Origin, Problem, ProblemKind};
 pub fn problem(origin: Origin) -> Problem {
     Problem::new(
         "this is a template: render this first",
-        "Pipe the result in, as in `helm template . | mwrs check -f -` or `envsubst < FILE | mwrs check -f -`.",
+        "Give the command that renders it, as in `--render 'helm template .'` or `--render 'envsubst < FILE'`, or pipe its output to `-f -`.",
     )
     .of_kind(ProblemKind::Unrendered)
     .at(origin)
@@ -32,6 +32,12 @@ pub fn in_text(text: &str) -> Option<usize> {
         start.is_some_and(|at| !line[..at].contains(['"', '\'', '#']))
     });
     index.map(|index| index + 1)
+}
+
+/// The line at which the parser gave up, if a placeholder is there, as in `"{{ include "name" . }}"`.
+pub fn at_fault(text: &str, line: usize) -> Option<usize> {
+    let content = text.lines().nth(line.checked_sub(1)?)?;
+    is_placeholder(content).then_some(line)
 }
 
 fn is_placeholder(text: &str) -> bool {

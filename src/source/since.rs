@@ -1,0 +1,106 @@
+//! `--since`: the same feeds, at the merge base of a revision and HEAD.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use super::feed::{self, Feed};
+use super::files::Layer;
+use super::git::Checkout;
+use super::{Source, folder};
+use crate::k8s::Store;
+use crate::problem::{Problem, Problems};
+
+#[derive(Default)]
+pub struct Earlier {
+    /// One for each feed that was there.
+    pub layers: Vec<Store>,
+    /// The feeds that still are.
+    pub remaining: Vec<Feed>,
+    pub notes: Vec<String>,
+}
+
+/// The copy of the repository is gone by the time that this returns.
+pub fn read(source: &mut Source, feeds: &[Feed], revision: &str) -> Result<Earlier, Problems> {
+    if feeds.iter().any(Feed::is_stdin) {
+        return Err(Problem::new(
+            "--since cannot tell what stdin was at an earlier commit",
+            "Give the command that writes it with --render, which then runs in both trees.",
+        )
+        .into());
+    }
+    let checkout = Checkout::new(revision, feeds)?;
+    let commit = checkout.name();
+    let mut earlier = Earlier::default();
+    earlier.notes.push(match checkout.is_head {
+        true => format!("Compared with {commit}, which is HEAD itself, as {revision} has it already: only changes that are not committed show."),
+        false => format!("Compared with {commit}, the merge base of {revision} and HEAD."),
+    });
+    for feed in feeds {
+        let (label, path) = (feed.label(), feed.path().unwrap_or(Path::new(".")));
+        let place = checkout.place(path)?;
+        let (was_there, is_there) = (is_present(feed, &place), is_present(feed, path));
+        match (was_there, is_there) {
+            (true, true) => {}
+            (true, false) => earlier.notes.push(format!(
+                "{label} is gone, so all that it held at {commit} counts as removed."
+            )),
+            (false, true) if checkout.is_ignored(path)? => return Err(ignored(path).into()),
+            (false, true) => earlier.notes.push(format!(
+                "{label} is new, so nothing came before it. If it was moved, name its old path too."
+            )),
+            (false, false) => return Err(nowhere(&label, commit).into()),
+        }
+        earlier.remaining.extend(is_there.then(|| feed.clone()));
+        if was_there {
+            let mut layer = read_one(source, feed, &checkout, &place);
+            if !layer.has_objects && is_there {
+                let note =
+                    format!("{label} gave no object at {commit}, so nothing came before it.");
+                earlier.notes.push(note);
+            }
+            source.accept(&mut layer, feed, true)?;
+            earlier.layers.push(layer.store);
+        }
+    }
+    Ok(earlier)
+}
+
+fn read_one(source: &Source, feed: &Feed, checkout: &Checkout, place: &Path) -> Layer {
+    let then = |name: &str| feed::derived(&format!("{name} at {}", checkout.name()));
+    let Feed::Files(path) = feed else {
+        return source.render(feed, Some(checkout), &then(&feed.name()));
+    };
+    let origin = |file: &Path| {
+        let rest = file.strip_prefix(place).unwrap_or(file);
+        then(&path.join(rest).components().as_path().to_string_lossy())
+    };
+    folder::read(place, &origin, source)
+}
+
+/// A path that cannot be looked at counts as there, so that reading it says what is wrong.
+fn is_present(feed: &Feed, path: &Path) -> bool {
+    let absent = [ErrorKind::NotFound, ErrorKind::NotADirectory];
+    let is_absent = fs::symlink_metadata(path).is_err_and(|error| absent.contains(&error.kind()));
+    // git knows no empty folders, but deleting the files by hand leaves one.
+    let is_emptied = matches!(feed, Feed::Kustomize(_))
+        && fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none());
+    !is_absent && !is_emptied
+}
+
+fn ignored(path: &Path) -> Problem {
+    Problem::new(
+        format!(
+            "git ignores {}, so --since cannot tell what it held before",
+            path.display()
+        ),
+        "If it is generated, give the command that prints it with --render. A dump of the hub goes to --base.",
+    )
+}
+
+fn nowhere(label: &str, commit: &str) -> Problem {
+    Problem::new(
+        format!("{label} is neither in the working tree nor at {commit}"),
+        "Check the path, which starts at the current folder.",
+    )
+}
