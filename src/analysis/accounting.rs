@@ -37,6 +37,9 @@ impl Accountant<'_> {
     /// For `wait -f`: the objects that the hub can be seen to have, and the account of the others.
     pub fn of_wanted(&self, files: &Store, cx: Context<'_>) -> Result<(Store, Outcome), Problem> {
         let mut outcome = self.of_files(files, cx);
+        for object in files.objects().filter(|object| self.also_checks(object)) {
+            (outcome.findings).extend(self.left_out(object).map(|why| not_judged(object, why)));
+        }
         let mut wanted = Store::default();
         let is_read = |object: &&Arc<Object>| {
             !self.is_unrelated(object, files) && self.left_out(object).is_none()
@@ -67,7 +70,7 @@ impl Accountant<'_> {
                 None => outcome.pass_over(&other.kind),
             }
         }
-        let manifests = files.objects().filter(|object| !object.stored);
+        let manifests = (files.objects()).filter(|it| !it.stored && !self.also_checks(it));
         for object in manifests.filter(|object| object.kind.role != Role::Rollout) {
             if let Some(why) = self.left_out(object) {
                 outcome.findings.push(not_judged(object, why));
@@ -154,6 +157,18 @@ impl Accountant<'_> {
             .or_else(|| base.lacks_namespaces(controller, object))
             .or_else(|| base.lacks_rollouts(controller, object))
             .or_else(|| base.lacks_objects(controller, object))
+    }
+
+    /// The objects that `check` judges.
+    pub fn checked<'c>(&self, cx: Context<'c>) -> Vec<&'c Arc<Object>> {
+        let kinds = self.wanted.iter().flat_map(|it| it.kinds());
+        let of_kinds = (kinds.filter(|kind| kind.is_checked())).flat_map(|kind| cx.in_scope(kind));
+        let others = cx.store.objects().filter(|it| self.also_checks(it));
+        of_kinds.chain(others).collect()
+    }
+
+    fn also_checks(&self, object: &Object) -> bool {
+        (self.wanted.iter()).any(|controller| controller.also_checks(object))
     }
 
     fn owners<'s>(&'s self, kind: &'s Kind) -> impl Iterator<Item = &'s dyn Analyse> {

@@ -128,10 +128,7 @@ impl Tally {
                 Err(problem) => self.problems.push(problem),
             }
         }
-        let kinds = input.controllers.iter().flat_map(|it| it.kinds());
-        let objects = kinds
-            .filter(|kind| kind.is_checked())
-            .flat_map(|kind| cx.in_scope(kind));
+        let objects = input.accountant().checked(cx).into_iter();
         let (own, others): (Vec<_>, Vec<_>) = objects.partition(|object| pass.holds(object));
         self.checked += own.len();
         let others = HashSet::<_>::from_iter(others.iter().map(|it| it.title()));

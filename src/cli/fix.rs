@@ -74,9 +74,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         let cx = input.context(&store);
         let mut outcome = input.accountant().of_files(&store, cx);
         if is_first.replace(false) {
-            let kinds = input.controllers.iter().flat_map(|it| it.kinds());
-            let checked = kinds.filter(|kind| kind.is_checked());
-            let found = checked.flat_map(|kind| cx.in_scope(kind)).count() + outcome.findings.len();
+            let found = input.accountant().checked(cx).len() + outcome.findings.len();
             input.require(&store, found, "rollout or Placement to fix")?;
         }
         let unrendered = &input.source.unread.kustomizations;

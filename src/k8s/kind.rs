@@ -93,6 +93,11 @@ impl Kind {
         self.is_authored() || self.role == Role::Shared
     }
 
+    /// Whether a finding may point at a field of the object.
+    pub fn needs_lines(&self, is_stored: bool) -> bool {
+        self.is_checked() || (self.role == Role::Replica && !is_stored)
+    }
+
     /// `Placements`, `ClusterClasses`.
     pub fn plural_name(&self) -> String {
         let ending = if self.name.ends_with('s') { "es" } else { "s" };

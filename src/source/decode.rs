@@ -111,7 +111,7 @@ impl<'a> Decoder<'a> {
         out: &mut Vec<Decoded>,
     ) {
         let wants_lines = value.get("items").is_some()
-            || self.recorder.kind_of(&value).is_some_and(Kind::is_checked);
+            || (self.recorder.kind_of(&value)).is_some_and(|it| it.needs_lines(is_stored(&value)));
         let mut lines = Lines::default();
         if wants_lines && *file != Origin::Hub && cut.text.len() <= limits::PARALLEL_OBJECT_BYTES {
             lines = yaml::lines(&cut.text, cut.line);
@@ -167,7 +167,7 @@ impl<'a> Decoder<'a> {
         origin: Origin,
         lines: Lines,
     ) -> Decoded {
-        let lines = if kind.is_checked() {
+        let lines = if kind.needs_lines(is_stored(&value)) {
             lines
         } else {
             Lines::default()

@@ -68,7 +68,13 @@ impl Merge {
             base = old;
         }
         source.protect(base.iter_mut().chain(&mut new))?;
-        let before = source.stack(base)?;
+        let mut before = source.stack(base)?;
+        // A base need not hold consumers, and the repository's were there before the merge too.
+        for consumer in previous.consumers() {
+            if before.version_of(consumer).is_none() {
+                before.insert(consumer.clone());
+            }
+        }
         let incoming = layers::union(&new);
         let mut after = before.clone();
         for layer in &new {

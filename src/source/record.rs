@@ -142,7 +142,7 @@ impl Recorder {
             .as_object_mut()
             .and_then(|fields| fields.remove("spec"));
         tidy(&mut value, false);
-        let is_known = kind.is_checked()
+        let is_known = kind.needs_lines(stored)
             || authored.has_default_namespace
             || authored.whole_spec.is_some()
             || authored.applied.is_some()

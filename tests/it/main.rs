@@ -21,6 +21,7 @@ mod fix;
 mod health;
 mod input;
 mod live;
+mod lone_work;
 mod output;
 mod partial_base;
 mod placement;
