@@ -1,5 +1,6 @@
 //! `mwrs diff`.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use clap::ValueHint;
@@ -104,8 +105,14 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
 fn unseen_effect(merge: &Merge) -> Option<Finding> {
     let edits = merge.after.edits.since(&merge.before.edits);
     let objects = edits.iter().map(|edit| edit.object());
-    let objects = Vec::from_iter(objects.filter(|object| !object.kind.is_commonplace()));
-    let titles = Vec::from_iter(objects.iter().map(|object| object.title()));
+    let objects = objects.filter(|object| !object.kind.is_commonplace());
+    let mut changed = Vec::from_iter(objects.map(|it| (it.title(), &it.origin)));
+    // A Namespace takes with it whatever the hub has there.
+    let kept = HashSet::<_>::from_iter(merge.incoming.unmodelled.iter().map(|it| it.key()));
+    let namespaces = (merge.previous.unmodelled.iter()).filter(|it| it.kind == "Namespace");
+    let removed = namespaces.filter(|it| !kept.contains(&it.key()));
+    changed.extend(removed.map(|it| (it.title(), &it.origin)));
+    let titles = Vec::from_iter(changed.iter().map(|(title, _)| title));
     let finding = Finding::incomplete(
         format!(
             "The merge changes {}, and without a hub its effect on clusters is not known.",
@@ -113,6 +120,6 @@ fn unseen_effect(merge: &Merge) -> Option<Finding> {
         ),
         "Name the hub with --context or --kubeconfig, or give --base a file from `mwrs snapshot -A`.",
     );
-    let first = objects.first()?;
-    Some(finding.at_origin(first.title(), &first.origin))
+    let (title, origin) = changed.first()?;
+    Some(finding.at_origin(title.clone(), origin))
 }

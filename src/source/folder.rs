@@ -142,7 +142,7 @@ fn alone(contents: Contents, file: &Path, recorder: &Recorder) -> Layer {
     {
         return layer;
     }
-    // Part of a fleet would mislead, but what places things or uses a Placement still does.
+    // Part of a fleet would mislead, but what places things or uses a Placement is kept.
     let mut rest = Layer {
         has_objects: true,
         ..Layer::default()
