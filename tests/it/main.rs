@@ -27,8 +27,13 @@ mod partial_base;
 mod placement;
 mod plan;
 mod properties;
+#[cfg(unix)]
+mod rendered;
+mod repository;
 mod secrets;
 mod simulate;
+#[cfg(unix)]
+mod since;
 mod snapshot;
 mod support;
 mod wait;

@@ -3,6 +3,8 @@
 pub mod api_server;
 pub mod hub;
 pub mod objects;
+#[cfg(unix)]
+pub mod project;
 pub mod stand_in;
 pub mod templates;
 
