@@ -60,6 +60,23 @@ impl Pass {
     pub fn holds(&self, object: &Object) -> bool {
         self.answers_for(object.origin.name(), &object.title())
     }
+
+    /// Or each pass would check every rollout again. None bears on another namespace's manifests.
+    fn drop_unrelated(&self, stores: &mut [Store]) {
+        let objects = || stores.iter().flat_map(Store::objects);
+        let due = objects().filter(|it| sniff::is_read_by_check(it.kind) && self.holds(it));
+        let namespaces = BTreeSet::from_iter(due.map(|it| it.namespace.as_str()));
+        let is_unrelated = |object: &&Arc<Object>| {
+            let is_judged = object.kind.is_authored() && object.kind.namespaced;
+            is_judged && !namespaces.contains(object.namespace.as_str())
+        };
+        let unrelated = Vec::from_iter(objects().filter(is_unrelated).cloned());
+        for store in stores {
+            unrelated
+                .iter()
+                .for_each(|object| drop(store.remove(object)));
+        }
+    }
 }
 
 impl Files {
@@ -98,6 +115,9 @@ impl Repository {
         let mut stores = Vec::from_iter(layers.map(|layer| layer.store.clone()));
         for (layer, object) in &pass.choices {
             stores.get_mut(*layer).map(|it| it.insert(object.clone()));
+        }
+        if !pass.is_main() {
+            pass.drop_unrelated(&mut stores);
         }
         source.assemble(stores)
     }
