@@ -115,7 +115,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__check)
-            opts="-f -n -A -l -o -h --filename --live --namespace --all-namespaces --selector --controller --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
+            opts="-f -k -n -A -l -o -h --filename --kustomize --render --live --namespace --all-namespaces --selector --controller --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -126,6 +126,24 @@ _mwrs() {
                     return 0
                     ;;
                 -f)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kustomize)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                -k)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --render)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -281,7 +299,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__diff)
-            opts="-f -n -A -l -o -h --base --previous --max-blast --filename --live --namespace --all-namespaces --selector --controller --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
+            opts="-f -k -n -A -l -o -h --base --previous --since --max-blast --filename --kustomize --render --live --namespace --all-namespaces --selector --controller --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -295,6 +313,10 @@ _mwrs() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --since)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --max-blast)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -304,6 +326,24 @@ _mwrs() {
                     return 0
                     ;;
                 -f)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kustomize)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                -k)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --render)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -445,7 +485,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__explain)
-            opts="-f -n -A -l -o -h --target --cluster --filename --live --namespace --all-namespaces --selector --controller --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
+            opts="-f -k -n -A -l -o -h --target --cluster --filename --kustomize --render --live --namespace --all-namespaces --selector --controller --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -464,6 +504,24 @@ _mwrs() {
                     return 0
                     ;;
                 -f)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kustomize)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                -k)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --render)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -605,12 +663,30 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__fix)
-            opts="-n -A -l -o -f -h --write --namespace --all-namespaces --selector --controller --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --filename --live --help"
+            opts="-k -n -A -l -o -f -h --write --kustomize --render --namespace --all-namespaces --selector --controller --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --filename --live --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --kustomize)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                -k)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --render)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --namespace)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -757,7 +833,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__health)
-            opts="-f -n -A -l -o -h --object --filename --live --namespace --all-namespaces --selector --controller --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
+            opts="-f -k -n -A -l -o -h --object --filename --kustomize --render --live --namespace --all-namespaces --selector --controller --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -783,6 +859,24 @@ _mwrs() {
                     return 0
                     ;;
                 -f)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kustomize)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                -k)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --render)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1120,7 +1214,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__placement)
-            opts="-f -n -A -l -o -h --filename --live --namespace --all-namespaces --selector --controller --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
+            opts="-f -k -n -A -l -o -h --filename --kustomize --render --live --namespace --all-namespaces --selector --controller --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1131,6 +1225,24 @@ _mwrs() {
                     return 0
                     ;;
                 -f)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kustomize)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                -k)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --render)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1272,7 +1384,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__plan)
-            opts="-f -n -A -l -o -h --filename --live --namespace --all-namespaces --selector --controller --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
+            opts="-f -k -n -A -l -o -h --filename --kustomize --render --live --namespace --all-namespaces --selector --controller --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1283,6 +1395,24 @@ _mwrs() {
                     return 0
                     ;;
                 -f)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kustomize)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                -k)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --render)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1438,7 +1568,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__simulate)
-            opts="-f -n -A -l -o -h --duration --fail --offline --slow --bad-release --recover --max-blast --filename --live --namespace --all-namespaces --selector --controller --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
+            opts="-f -k -n -A -l -o -h --duration --fail --offline --slow --bad-release --recover --max-blast --filename --kustomize --render --live --namespace --all-namespaces --selector --controller --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1469,6 +1599,24 @@ _mwrs() {
                     return 0
                     ;;
                 -f)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kustomize)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                -k)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --render)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1610,7 +1758,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__snapshot)
-            opts="-f -n -A -l -h --output-file --filename --live --namespace --all-namespaces --selector --controller --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --help"
+            opts="-f -k -n -A -l -h --output-file --filename --kustomize --render --live --namespace --all-namespaces --selector --controller --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1636,6 +1784,24 @@ _mwrs() {
                     return 0
                     ;;
                 -f)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kustomize)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                -k)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --render)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1753,7 +1919,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__wait)
-            opts="-n -A -l -o -f -h --timeout --grace --live --namespace --all-namespaces --selector --controller --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --filename --help"
+            opts="-k -n -A -l -o -f -h --timeout --grace --kustomize --render --live --namespace --all-namespaces --selector --controller --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --filename --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1764,6 +1930,24 @@ _mwrs() {
                     return 0
                     ;;
                 --grace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kustomize)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                -k)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --render)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

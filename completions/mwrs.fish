@@ -39,7 +39,9 @@ complete -c mwrs -n "__fish_mwrs_needs_command" -f -a "snapshot" -d 'Save the hu
 complete -c mwrs -n "__fish_mwrs_needs_command" -f -a "completions" -d 'Print a shell\'s completion script'
 complete -c mwrs -n "__fish_mwrs_needs_command" -f -a "schema" -d 'Print the JSON Schema of `-o json`'
 complete -c mwrs -n "__fish_mwrs_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -s f -l filename -d 'A file, a folder or - for stdin; each is laid over the ones before [default: the live hub]' -r -F
+complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -s f -l filename -d 'A file, a folder or - for stdin; each -f, -k and --render is laid over the ones before [default: the live hub]' -r -F
+complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -s k -l kustomize -d 'A folder, as rendered by the kustomize or kubectl on PATH' -r -f -a "(__fish_complete_directories)"
+complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l render -d 'The output of a shell command, such as \'helm template ./chart\'' -r -f -a "(__fish_complete_command)"
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -s n -l namespace -d 'Only this namespace; also that of objects which name none' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l controller -d 'Only these controllers\' rollouts' -r -f -a "ocm\t''
@@ -80,7 +82,9 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l allow-empty -d 'Succe
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l show-secrets -d 'Print Secret values instead of hiding them'
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l cluster -l target -d 'Tell the story of one cluster (or machine, or worker)' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -s f -l filename -d 'A file, a folder or - for stdin; each is laid over the ones before [default: the live hub]' -r -F
+complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -s f -l filename -d 'A file, a folder or - for stdin; each -f, -k and --render is laid over the ones before [default: the live hub]' -r -F
+complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -s k -l kustomize -d 'A folder, as rendered by the kustomize or kubectl on PATH' -r -f -a "(__fish_complete_directories)"
+complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l render -d 'The output of a shell command, such as \'helm template ./chart\'' -r -f -a "(__fish_complete_command)"
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -s n -l namespace -d 'Only this namespace; also that of objects which name none' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l controller -d 'Only these controllers\' rollouts' -r -f -a "ocm\t''
@@ -120,7 +124,9 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -s A -l all-namespace
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l allow-empty -d 'Succeed even if there is nothing in scope'
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l show-secrets -d 'Print Secret values instead of hiding them'
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c mwrs -n "__fish_mwrs_using_subcommand check" -s f -l filename -d 'A file, a folder or - for stdin; each is laid over the ones before [default: the live hub]' -r -F
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -s f -l filename -d 'A file, a folder or - for stdin; each -f, -k and --render is laid over the ones before [default: the live hub]' -r -F
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -s k -l kustomize -d 'A folder, as rendered by the kustomize or kubectl on PATH' -r -f -a "(__fish_complete_directories)"
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l render -d 'The output of a shell command, such as \'helm template ./chart\'' -r -f -a "(__fish_complete_command)"
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -s n -l namespace -d 'Only this namespace; also that of objects which name none' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l controller -d 'Only these controllers\' rollouts' -r -f -a "ocm\t''
@@ -160,6 +166,8 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand check" -s A -l all-namespaces 
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l allow-empty -d 'Succeed even if there is nothing in scope'
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l show-secrets -d 'Print Secret values instead of hiding them'
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -s k -l kustomize -d 'A folder, as rendered by the kustomize or kubectl on PATH' -r -f -a "(__fish_complete_directories)"
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l render -d 'The output of a shell command, such as \'helm template ./chart\'' -r -f -a "(__fish_complete_command)"
 complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -s n -l namespace -d 'Only this namespace; also that of objects which name none' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l controller -d 'Only these controllers\' rollouts' -r -f -a "ocm\t''
@@ -203,8 +211,11 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l live -d 'Lay the files
 complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l base -d 'Compare with these files or this snapshot [default: the live hub]' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l previous -d 'The manifests before the change; those that -f lacks count as deleted' -r -F
+complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l since -d 'For --previous take the same -f, -k and --render at the merge base of this git revision and HEAD' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l max-blast -d 'Exit 1 if a bad release would reach more than N or N% of the selected clusters' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -s f -l filename -d 'A file, a folder or - for stdin; each is laid over the ones before [default: the live hub]' -r -F
+complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -s f -l filename -d 'A file, a folder or - for stdin; each -f, -k and --render is laid over the ones before [default: the live hub]' -r -F
+complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -s k -l kustomize -d 'A folder, as rendered by the kustomize or kubectl on PATH' -r -f -a "(__fish_complete_directories)"
+complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l render -d 'The output of a shell command, such as \'helm template ./chart\'' -r -f -a "(__fish_complete_command)"
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -s n -l namespace -d 'Only this namespace; also that of objects which name none' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l controller -d 'Only these controllers\' rollouts' -r -f -a "ocm\t''
@@ -249,7 +260,9 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l fail -d 'These cl
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l offline -d 'These clusters never report' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l slow -d 'These clusters take longer to report' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l max-blast -d 'Exit 1 if the bad release reaches more than N or N% of the selected clusters' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -s f -l filename -d 'A file, a folder or - for stdin; each is laid over the ones before [default: the live hub]' -r -F
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -s f -l filename -d 'A file, a folder or - for stdin; each -f, -k and --render is laid over the ones before [default: the live hub]' -r -F
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -s k -l kustomize -d 'A folder, as rendered by the kustomize or kubectl on PATH' -r -f -a "(__fish_complete_directories)"
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l render -d 'The output of a shell command, such as \'helm template ./chart\'' -r -f -a "(__fish_complete_command)"
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -s n -l namespace -d 'Only this namespace; also that of objects which name none' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l controller -d 'Only these controllers\' rollouts' -r -f -a "ocm\t''
@@ -292,7 +305,9 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l allow-empty -d 'S
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l show-secrets -d 'Print Secret values instead of hiding them'
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l object -d 'Also run the rules on these live objects, as `kubectl get -o yaml` prints them on a managed cluster' -r -F
-complete -c mwrs -n "__fish_mwrs_using_subcommand health" -s f -l filename -d 'A file, a folder or - for stdin; each is laid over the ones before [default: the live hub]' -r -F
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -s f -l filename -d 'A file, a folder or - for stdin; each -f, -k and --render is laid over the ones before [default: the live hub]' -r -F
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -s k -l kustomize -d 'A folder, as rendered by the kustomize or kubectl on PATH' -r -f -a "(__fish_complete_directories)"
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l render -d 'The output of a shell command, such as \'helm template ./chart\'' -r -f -a "(__fish_complete_command)"
 complete -c mwrs -n "__fish_mwrs_using_subcommand health" -s n -l namespace -d 'Only this namespace; also that of objects which name none' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand health" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l controller -d 'Only these controllers\' rollouts' -r -f -a "ocm\t''
@@ -332,7 +347,9 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand health" -s A -l all-namespaces
 complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l allow-empty -d 'Succeed even if there is nothing in scope'
 complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l show-secrets -d 'Print Secret values instead of hiding them'
 complete -c mwrs -n "__fish_mwrs_using_subcommand health" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -s f -l filename -d 'A file, a folder or - for stdin; each is laid over the ones before [default: the live hub]' -r -F
+complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -s f -l filename -d 'A file, a folder or - for stdin; each -f, -k and --render is laid over the ones before [default: the live hub]' -r -F
+complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -s k -l kustomize -d 'A folder, as rendered by the kustomize or kubectl on PATH' -r -f -a "(__fish_complete_directories)"
+complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l render -d 'The output of a shell command, such as \'helm template ./chart\'' -r -f -a "(__fish_complete_command)"
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -s n -l namespace -d 'Only this namespace; also that of objects which name none' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l controller -d 'Only these controllers\' rollouts' -r -f -a "ocm\t''
@@ -374,6 +391,8 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l show-secrets -d 
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l timeout -d 'Give up after this long; 0 waits for ever' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l grace -d 'Give up once a rollout has been stuck for this long' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -s k -l kustomize -d 'A folder, as rendered by the kustomize or kubectl on PATH' -r -f -a "(__fish_complete_directories)"
+complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l render -d 'The output of a shell command, such as \'helm template ./chart\'' -r -f -a "(__fish_complete_command)"
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -s n -l namespace -d 'Only this namespace; also that of objects which name none' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l controller -d 'Only these controllers\' rollouts' -r -f -a "ocm\t''
@@ -415,7 +434,9 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l allow-empty -d 'Succe
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l show-secrets -d 'Print Secret values instead of hiding them'
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l output-file -d 'Write this file, whole or not at all [default: stdout]' -r -F
-complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -s f -l filename -d 'A file, a folder or - for stdin; each is laid over the ones before [default: the live hub]' -r -F
+complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -s f -l filename -d 'A file, a folder or - for stdin; each -f, -k and --render is laid over the ones before [default: the live hub]' -r -F
+complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -s k -l kustomize -d 'A folder, as rendered by the kustomize or kubectl on PATH' -r -f -a "(__fish_complete_directories)"
+complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l render -d 'The output of a shell command, such as \'helm template ./chart\'' -r -f -a "(__fish_complete_command)"
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -s n -l namespace -d 'Only this namespace; also that of objects which name none' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l controller -d 'Only these controllers\' rollouts' -r -f -a "ocm\t''

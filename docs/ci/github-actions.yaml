@@ -15,27 +15,23 @@ jobs:
       HAS_HUB: ${{ secrets.HUB_KUBECONFIG != '' }}
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
       - name: Install mwrs
         env:
           MWRS_REPOSITORY: ${{ vars.MWRS_REPOSITORY }}
         run: cargo install --locked --git "$MWRS_REPOSITORY"
       - name: Check the manifests
-        run: mwrs check -f manifests -o github
+        # The folder is gone once its last manifest is, which diff reports.
+        run: test ! -e manifests || mwrs check -f manifests --allow-empty -o github
 
-      - name: Get the manifests before the change
-        if: env.HAS_HUB == 'true'
-        uses: actions/checkout@v4
-        with:
-          ref: ${{ github.event.pull_request.base.sha }}
-          path: .previous
-      - name: Compare with the hub
-        if: env.HAS_HUB == 'true'
+      - name: Compare with the hub, also if the check failed
+        if: ${{ !cancelled() && env.HAS_HUB == 'true' }}
         env:
           HUB_KUBECONFIG: ${{ secrets.HUB_KUBECONFIG }}
         run: |
           printf '%s' "$HUB_KUBECONFIG" > "$RUNNER_TEMP/kubeconfig"
-          mkdir -p .previous/manifests
-          mwrs diff --kubeconfig "$RUNNER_TEMP/kubeconfig" -f manifests --previous .previous/manifests \
+          mwrs diff --kubeconfig "$RUNNER_TEMP/kubeconfig" -f manifests --since "origin/$GITHUB_BASE_REF" \
             --fail-on deletes,errors -o markdown > "$RUNNER_TEMP/diff.md"
       - name: Comment, also if a gate failed
         if: ${{ !cancelled() && env.HAS_HUB == 'true' }}

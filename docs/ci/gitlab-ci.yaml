@@ -13,7 +13,8 @@ check-rollouts:
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   script:
-    - mwrs check -f manifests
+    # The folder is gone once its last manifest is, which diff reports.
+    - test ! -e manifests || mwrs check -f manifests --allow-empty
 
 diff-rollouts:
   extends: .mwrs
@@ -22,10 +23,8 @@ diff-rollouts:
   variables:
     GIT_DEPTH: "0"
   script:
-    - git worktree add --force --detach .previous "$CI_MERGE_REQUEST_DIFF_BASE_SHA"
-    - mkdir -p .previous/manifests
     - >
-      mwrs diff --kubeconfig "$HUB_KUBECONFIG" -f manifests --previous .previous/manifests
+      mwrs diff --kubeconfig "$HUB_KUBECONFIG" -f manifests --since "$CI_MERGE_REQUEST_DIFF_BASE_SHA"
       --fail-on deletes,errors -o markdown > diff.md
   after_script:
     - cat diff.md

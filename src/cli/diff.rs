@@ -25,7 +25,7 @@ pub struct Args {
     /// The manifests before the change; those that -f lacks count as deleted
     #[arg(long, value_name = "PATH", value_hint = ValueHint::AnyPath)]
     previous: Vec<PathBuf>,
-    /// As --previous: the same -f, -k and --render at the merge base of this git revision and HEAD
+    /// For --previous take the same -f, -k and --render at the merge base of this git revision and HEAD
     #[arg(long, value_name = "REV", conflicts_with = "previous")]
     #[arg(value_parser = NonEmptyStringValueParser::new())]
     since: Option<String>,
