@@ -40,6 +40,7 @@ impl Accountant<'_> {
         for object in files.objects().filter(|object| self.also_checks(object)) {
             (outcome.findings).extend(self.left_out(object).map(|why| not_judged(object, why)));
         }
+        (outcome.findings).extend(unmodelled::kustomizations(files));
         let mut wanted = Store::default();
         let is_read = |object: &&Arc<Object>| {
             !self.is_unrelated(object, files) && self.left_out(object).is_none()

@@ -30,6 +30,13 @@ pub fn deciding(controllers: &[&dyn Analyse], other: &Unmodelled) -> Option<Stri
     ))
 }
 
+/// A gap for each kustomization file that was read as a manifest.
+pub fn kustomizations(files: &Store) -> impl Iterator<Item = Finding> {
+    let all = files.unmodelled.iter();
+    all.filter(|other| other.group == KUSTOMIZE_GROUP)
+        .map(|other| not_judged(other, NOT_RENDERED))
+}
+
 pub fn not_judged(other: &Unmodelled, why: &str) -> Finding {
     gap_in_model(&other.title(), why).at_origin(other.title(), &other.origin)
 }

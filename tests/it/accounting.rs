@@ -387,6 +387,14 @@ fn wait_accounts_for_its_files() {
         .exits(1)
         .prints("Gate wait failed: PlacementRule");
     wait(own().and(rule(1)), "--waive not-judged").exits(0);
+    let kustomization = object(
+        "kustomize.config.k8s.io/v1beta1",
+        "Kustomization",
+        json!({}),
+    );
+    wait(own().and(kustomization), "")
+        .exits(1)
+        .prints("with -k");
 }
 
 #[test]

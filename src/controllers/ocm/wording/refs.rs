@@ -12,10 +12,13 @@ use crate::words;
 pub fn gap(rollout: &LoadedReplicaSet<'_>, gap: &Gap) -> Finding {
     match gap {
         Gap::Works { counted, loaded } => {
-            let message = format!(
-                "Its status counts {}, but the input holds {loaded} of its ManifestWorks.",
-                words::count(*counted, "work")
-            );
+            let message = match counted {
+                0 => "The input holds none of its ManifestWorks, so what its deletion removes is not known.".into(),
+                _ => format!(
+                    "Its status counts {}, but the input holds {loaded} of its ManifestWorks.",
+                    words::count(*counted, "work")
+                ),
+            };
             let fix = format!(
                 "Add them: kubectl get manifestworks -A -l {} -o yaml",
                 owner_selector(rollout)

@@ -162,6 +162,7 @@ pub fn waiting(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Option
         Phase::Complete => "Every cluster has succeeded.".into(),
         Phase::Delivered => "Every cluster has applied the template; with no Progressing rule the hub cannot call that success.".into(),
         Phase::CompleteWithFailures => "Every cluster has the template, but not all have succeeded.".into(),
+        Phase::Deleting if state.has_gaps => return None,
         Phase::Deleting if state.targets.is_empty() => "No work is left.".into(),
         Phase::Deleting => format!("Waiting for the agents of {} to clean up.", words::few(&names(|_| true))),
         Phase::Progressing if !in_flight.is_empty() => format!("Waiting for {} to report.", words::few(&in_flight)),
