@@ -79,9 +79,10 @@ impl<'a> Base<'a> {
         let seen = if !self.covers(object) {
             store.namespaces.as_ref()?
         } else if controller.is_hub_wide(object.kind) {
-            let mut rollouts = rollout_kinds(controller).flat_map(|kind| store.all(kind));
+            let kinds = controller.kinds().iter().filter(|kind| kind.is_authored());
+            let mut affected = kinds.flat_map(|kind| store.all(kind));
             let narrowed = (scope.namespaces.as_ref())
-                .filter(|_| rollouts.any(|rollout| !scope.covers_namespace(rollout)));
+                .filter(|_| affected.any(|object| !scope.covers_namespace(object)));
             narrowed.or(store.namespaces.as_ref())?
         } else {
             return None;

@@ -206,6 +206,10 @@ fn is_misspelt(other: &Unmodelled, kind: &Kind) -> bool {
     if other.kind != kind.name {
         return other.group == kind.group && is_near(&other.kind, kind.name);
     }
-    let project = kind.group.split_once('.').map_or("", |(_, rest)| rest);
+    let project = match kind.group.split_once('.') {
+        // Many projects share this one, kind's own Cluster among them.
+        Some((_, "x-k8s.io")) | None => kind.group,
+        Some((_, domain)) => domain,
+    };
     other.group.is_empty() || is_near(&other.group, kind.group) || other.group.ends_with(project)
 }

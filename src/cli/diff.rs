@@ -14,7 +14,7 @@ use crate::controllers::{Purpose, Scope};
 use crate::problem::Problem;
 use crate::render;
 use crate::report::{Finding, Gates, Limit};
-use crate::source::{Before, Merge, MergePaths, hub};
+use crate::source::{Before, Doubt, Merge, MergePaths, hub};
 use crate::words;
 
 #[derive(clap::Args)]
@@ -90,6 +90,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         let note = "No hub was read, as there is no kubeconfig and no --base: only the manifests were compared.";
         outcome.notes.push(note.into());
     }
+    outcome.findings.extend(merge.doubts.iter().map(of_doubt));
     outcome.notes.extend(merge.notes);
     let report = input.report(outcome, &args.output);
     let gates = Gates {
@@ -122,4 +123,21 @@ fn unseen_effect(merge: &Merge) -> Option<Finding> {
     );
     let (title, origin) = changed.first()?;
     Some(finding.at_origin(title.clone(), origin))
+}
+
+fn of_doubt(doubt: &Doubt) -> Finding {
+    let (message, fix) = match doubt {
+        Doubt::Unnamed(files) => (
+            format!(
+                "The change deletes or moves {}, which no -f or -k names, so what it held was not compared.",
+                words::few(files)
+            ),
+            "Name the old path too, or give the folder in place of its files. If it is unrelated, pass --waive input-incomplete.",
+        ),
+        Doubt::EmptyRender(label) => (
+            format!("{label} gave no object at the merge base, so nothing counts as removed."),
+            "Check that the command works in a copy that has only the tracked files, and no .git. If there was nothing then, pass --waive input-incomplete.",
+        ),
+    };
+    Finding::incomplete(message, fix)
 }

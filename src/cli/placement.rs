@@ -5,7 +5,7 @@ use super::args::{InputArgs, NameArg, OutputArgs};
 use super::input::Input;
 use crate::controllers::Purpose;
 use crate::render;
-use crate::report::{FORMAT_VERSION, FailOn, GateResult, Outcome, Placement, Placements};
+use crate::report::{FORMAT_VERSION, FailOn, GateResult, Harm, Outcome, Placement, Placements};
 
 /// These compare what is selected now with the stored decisions.
 const COMPARING: [FailOn; 2] = [FailOn::Changes, FailOn::Deletes];
@@ -77,8 +77,16 @@ fn doubt(placement: &Placement, compares: bool) -> Option<String> {
         "is Unknown"
     } else if compares && placement.change.is_none() {
         "has no stored decisions to compare with"
+    } else if compares && may_lose_by_regrouping(placement) {
+        "moves clusters between groups, and only `mwrs diff` tells what that deletes"
     } else {
         return None;
     };
     Some(format!("{}/{} {why}", placement.namespace, placement.name))
+}
+
+fn may_lose_by_regrouping(placement: &Placement) -> bool {
+    let mut changes = placement.change.iter();
+    changes.any(|change| !change.regrouped.is_empty())
+        && (placement.consumers.iter()).any(|consumer| consumer.harm > Harm::Harmless)
 }

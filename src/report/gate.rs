@@ -211,16 +211,19 @@ impl Gates {
                 results.push(GateResult::new(gate.name(), &self.breaches(gate, report)));
             }
         }
-        let limits: [(_, _, fn(_, &_) -> _); 2] = [
-            ("max-wave", self.max_wave, wave_breach),
-            ("max-blast", self.max_blast, blast_breach),
-        ];
-        for (name, limit, breach) in limits {
-            if let Some(limit) = limit {
-                let mut found = of_rollouts(report, |r| breach(limit, r).or_else(|| unknown(r)));
-                found.extend(report.unjudged());
-                results.push(GateResult::new(name, &found));
-            }
+        let over = |limit, breach: fn(Limit, &Rollout) -> Option<String>| {
+            let mut found = of_rollouts(report, |r| breach(limit, r).or_else(|| unknown(r)));
+            found.extend(report.unjudged());
+            found
+        };
+        if let Some(limit) = self.max_wave {
+            let mut found = over(limit, wave_breach);
+            let placements = report.placements.iter();
+            found.extend(placements.filter_map(|placement| unstaged_breach(limit, placement)));
+            results.push(GateResult::new("max-wave", &found));
+        }
+        if let Some(limit) = self.max_blast {
+            results.push(GateResult::new("max-blast", &over(limit, blast_breach)));
         }
         results
     }
@@ -278,6 +281,18 @@ fn wave_breach(limit: Limit, rollout: &Rollout) -> Option<String> {
         format!(
             "has a wave of {}, over the limit of {limit}",
             words::count(largest, rollout.noun)
+        )
+    })
+}
+
+/// A consumer that is no rollout acts on every cluster that joins or leaves, in one wave.
+fn unstaged_breach(limit: Limit, placement: &PlacementChange) -> Option<String> {
+    let moved = placement.joined.len() + placement.left.len();
+    (placement.has_other_consumers() && !limit.allows(moved, placement.size)).then(|| {
+        let clusters = words::count(moved, "cluster");
+        format!(
+            "{} changes {clusters} at once, over the limit of {limit}",
+            placement.title()
         )
     })
 }

@@ -94,6 +94,9 @@ pub struct PlacementChange {
     /// Why there may be more consumers.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+    /// How many clusters it selects before or after, whichever is more.
+    #[serde(skip)]
+    pub size: usize,
 }
 
 impl PlacementChange {

@@ -158,7 +158,7 @@ fn alone(contents: Contents, file: &Path, recorder: &Recorder) -> Layer {
     rest
 }
 
-fn has_manifest_extension(path: &Path) -> bool {
+pub fn has_manifest_extension(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
     ["yaml", "yml", "json"]
         .iter()

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Feed, Source, kept, layers, since};
+use super::{Doubt, Feed, Source, kept, layers, since};
 use crate::k8s::{Store, apply};
 use crate::problem::{Problem, Problems};
 
@@ -32,11 +32,13 @@ pub struct Merge {
     pub previous: Store,
     /// What this run did not look at.
     pub notes: Vec<String>,
+    pub doubts: Vec<Doubt>,
 }
 
 impl Merge {
     pub fn load(source: &mut Source, paths: &MergePaths<'_>) -> Result<Self, Problems> {
         let mut base = source.read(&Feed::files(paths.base), paths.may_be_empty)?;
+        let mut doubts = Vec::new();
         let (old, feeds, notes) = match paths.before {
             Before::Unknown => {
                 let note = "Removed objects were not looked for: that needs --previous or --since.";
@@ -50,6 +52,7 @@ impl Merge {
             ),
             Before::Since(revision) => {
                 let earlier = since::read(source, paths.new, revision)?;
+                doubts = earlier.doubts;
                 (earlier.layers, earlier.remaining, earlier.notes)
             }
         };
@@ -97,6 +100,7 @@ impl Merge {
             incoming,
             previous,
             notes,
+            doubts,
         };
         merge.notes.extend(kept::note(&merge));
         Ok(merge)

@@ -37,4 +37,5 @@ pub use merge::{Before, Merge, MergePaths};
 use record::Recorder;
 pub use record::is_stored;
 pub use repository::{Pass, Repository};
+pub use since::Doubt;
 pub use whole::whole_objects;

@@ -1,5 +1,6 @@
 //! `--since`: the same feeds, at the merge base of a revision and HEAD.
 
+use std::collections::HashSet;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
@@ -7,7 +8,7 @@ use std::path::Path;
 use super::feed::{self, Feed};
 use super::files::Layer;
 use super::git::Checkout;
-use super::{Source, folder};
+use super::{Source, folder, kustomization, sniff};
 use crate::k8s::Store;
 use crate::problem::{Problem, Problems};
 
@@ -18,6 +19,15 @@ pub struct Earlier {
     /// The feeds that still are.
     pub remaining: Vec<Feed>,
     pub notes: Vec<String>,
+    pub doubts: Vec<Doubt>,
+}
+
+/// A sign that the earlier side lacks something, which would hide its removal.
+pub enum Doubt {
+    /// Manifests that the change deletes or moves, and that no feed reads. From the repository's top.
+    Unnamed(Vec<String>),
+    /// The command of this label gave nothing then, as a script does that fails in silence.
+    EmptyRender(String),
 }
 
 /// The copy of the repository is gone by the time that this returns.
@@ -39,6 +49,9 @@ pub fn read(source: &mut Source, feeds: &[Feed], revision: &str) -> Result<Earli
     for feed in feeds {
         let (label, path) = (feed.label(), feed.path().unwrap_or(Path::new(".")));
         let place = checkout.place(path)?;
+        if matches!(feed, Feed::Files(_)) && checkout.is_sparse_at(path)? {
+            return Err(sparse(&label).into());
+        }
         let (was_there, is_there) = (is_present(feed, &place), is_present(feed, path));
         match (was_there, is_there) {
             (true, true) => {}
@@ -54,7 +67,9 @@ pub fn read(source: &mut Source, feeds: &[Feed], revision: &str) -> Result<Earli
         earlier.remaining.extend(is_there.then(|| feed.clone()));
         if was_there {
             let mut layer = read_one(source, feed, &checkout, &place);
-            if !layer.has_objects && is_there {
+            if !layer.has_objects && matches!(feed, Feed::Command { .. }) {
+                earlier.doubts.push(Doubt::EmptyRender(label));
+            } else if !layer.has_objects && is_there {
                 let note =
                     format!("{label} gave no object at {commit}, so nothing came before it.");
                 earlier.notes.push(note);
@@ -63,7 +78,49 @@ pub fn read(source: &mut Source, feeds: &[Feed], revision: &str) -> Result<Earli
             earlier.layers.push(layer.store);
         }
     }
+    let unnamed = unnamed_losses(source, feeds, &checkout)?;
+    (earlier.doubts).extend((!unnamed.is_empty()).then_some(Doubt::Unnamed(unnamed)));
     Ok(earlier)
+}
+
+/// A new path may be an old one under another name, and a shell's `*.yaml` misses what is gone.
+fn unnamed_losses(
+    source: &Source,
+    feeds: &[Feed],
+    checkout: &Checkout,
+) -> Result<Vec<String>, Problem> {
+    let mut places = Vec::new();
+    for path in feeds.iter().filter_map(Feed::path) {
+        places.push((path, checkout.place(path)?));
+    }
+    let has_new_path = places.iter().any(|(_, place)| !place.exists());
+    let of_files = places.iter().filter(|(path, _)| path.is_file());
+    let beside_files: HashSet<_> = of_files.filter_map(|(_, place)| place.parent()).collect();
+    if !has_new_path && beside_files.is_empty() {
+        return Ok(Vec::new());
+    }
+    let is_manifest = |file: &Path| {
+        let text = || sniff::text(file).unwrap_or_default();
+        kustomization::has_name(file)
+            || (folder::has_manifest_extension(file) && source.recorder.is_relevant(&text()))
+    };
+    let mut lost = checkout.lost_files()?;
+    lost.retain(|(_, file)| {
+        let is_named = places.iter().any(|(_, place)| file.starts_with(place));
+        let is_near = has_new_path || file.parent().is_some_and(|it| beside_files.contains(it));
+        !is_named && is_near && is_manifest(file)
+    });
+    Ok(lost
+        .iter()
+        .map(|(name, _)| name.display().to_string())
+        .collect())
+}
+
+fn sparse(label: &str) -> Problem {
+    Problem::new(
+        format!("a sparse checkout leaves out files of {label}, so they would count as removed"),
+        "Add the path with `git sparse-checkout add`.",
+    )
 }
 
 fn read_one(source: &Source, feed: &Feed, checkout: &Checkout, place: &Path) -> Layer {

@@ -48,7 +48,9 @@ impl fmt::Display for SyntaxErrorKind {
             }
             Self::UnknownAnchor => "unknown anchor",
             Self::TagMismatch => "a value does not fit its tag",
-            Self::TextAfterEnd => "text follows the end of the document (`...`)",
+            Self::TextAfterEnd => {
+                "text follows the end of the document: after `...`, or left of its first key"
+            }
             Self::NotFinite => "JSON has no .inf or .nan",
             Self::NotBase64 => "a !!binary value is not base64",
             Self::KeyNotScalar => "a key is null, a list or a map",

@@ -84,6 +84,7 @@ fn a_misspelt_group_or_kind_is_named_and_another_projects_namesake_is_not() {
         assert_eq!(judged(api_version, kind), ["not-judged"], "{api_version}");
     }
     assert_eq!(judged("postgresql.cnpg.io/v1", "Cluster"), [""; 0]);
+    assert_eq!(judged("kind.x-k8s.io/v1alpha4", "Cluster"), [""; 0]);
 }
 
 #[test]

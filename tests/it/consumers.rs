@@ -445,3 +445,67 @@ fn a_live_hub_supplies_those_that_it_has_and_will_list() {
         "{requests:?}"
     );
 }
+
+#[test]
+fn what_may_differ_between_generators_spares_nothing() {
+    let (edge, mut porto) = (generator("edge"), generator("porto"));
+    let product = json!([{"matrix": {"generators": [edge, porto]}}]);
+    let filtered = json!([{"merge": {"generators": [{"git": {}}, edge]}, "selector": {}}]);
+    porto["clusterDecisionResource"]["values"] = json!({"app": "till"});
+    for list in [product, filtered, json!([edge, porto])] {
+        let hub = generators(list).and(placement_for("porto"));
+        assert_leaving(&hub, "harmful", "with their resources");
+    }
+    let patch = "metadata: {finalizers: [resources-finalizer.argocd.argoproj.io]}";
+    let patched = only_applications()
+        .set(
+            "ApplicationSet",
+            "spec/syncPolicy/preserveResourcesOnDeletion",
+            true,
+        )
+        .set("ApplicationSet", "spec/templatePatch", patch);
+    assert_leaving(&patched, "harmful", "with their resources");
+
+    let binding = second_binding(json!({"kind": "Placement", "name": "porto"}));
+    let enforced = only_policy().set(
+        "PlacementBinding",
+        "bindingOverrides/remediationAction",
+        "enforce",
+    );
+    let kept = enforced.and(placement_for("porto")).and(binding);
+    assert_leaving(&kept, "mild", "no longer enforces it");
+}
+
+#[test]
+fn no_gate_passes_over_a_consumer() {
+    let relabelled = edit(
+        &hub(),
+        "ManagedCluster/porto",
+        "metadata/labels/tier",
+        "core",
+    );
+    diff(&hub(), &relabelled, "-n other --fail-on deletes")
+        .exits(1)
+        .prints("Leave out -n");
+    let typo = Objects::example("ocm/consumers/typo");
+    diff(&hub(), &typo, "--max-wave 2")
+        .exits(1)
+        .prints("changes 3 clusters at once");
+    diff(&hub(), &porto_leaves(), "--max-wave 50%").exits(0);
+    let config = |name: &str| {
+        Objects::parse(&format!(
+            "{{apiVersion: v1, kind: ConfigMap, metadata: {{name: {name}, namespace: shop}}}}"
+        ))
+    };
+    diff(&hub(), &config("acm-placement"), "--fail-on deletes")
+        .exits(1)
+        .prints("ApplicationSet shop/web");
+    diff(&hub(), &config("other"), "--fail-on deletes").exits(0);
+    let folder = Folder::new();
+    let change = folder.write("new.json", regrouping("lyon").json());
+    mwrs(&format!(
+        "placement -f testdata/ocm/consumers/hub.yaml -f {change} --fail-on deletes"
+    ))
+    .exits(1)
+    .prints("between groups");
+}

@@ -392,3 +392,40 @@ fn an_interrupted_run_cleans_up() {
         .next();
     assert!(project.is_tidy());
 }
+
+#[test]
+fn a_removal_that_no_path_covers_fails_closed() {
+    let Some(project) = removal(&["git"]) else {
+        return;
+    };
+    let run = |flags| project.run(&format!("{REVIEW} {flags}"));
+    run("-f apps/role.yaml")
+        .exits(1)
+        .prints("deletes or moves apps/web.yaml");
+    project.git("mv apps shop").commit();
+    run("-f shop")
+        .exits(1)
+        .prints("deletes or moves apps/web.yaml");
+    run("-f shop --waive input-incomplete").exits(0);
+    deletes(&project, "", "-f shop -f apps");
+    project.write("new", "");
+    let mut command = project.command(REVIEW);
+    command.args(["--render", &format!("test ! -e new || echo '{ROLE}'")]);
+    finish(command, "")
+        .exits(1)
+        .prints("gave no object at the merge base");
+}
+
+#[test]
+fn a_sparse_checkout_is_no_removal() {
+    let Some(project) = Project::with(&["git"]) else {
+        return;
+    };
+    project
+        .write("apps/web.yaml", web("1.4"))
+        .write("docs/note", "");
+    project.branch().git("sparse-checkout set docs");
+    project
+        .run(&format!("{REVIEW} -f apps"))
+        .refuses("sparse checkout");
+}

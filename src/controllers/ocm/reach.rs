@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::consumers::kinds::APPLICATION_SET;
 use super::kinds::{self, CLUSTER, CLUSTER_MANAGER, ENGINE, PLACEMENT, REPLICA_SET, WORK};
 use super::{Ocm, replica_set};
 use crate::controllers::{Reach, Surroundings, reach};
@@ -26,10 +27,22 @@ impl Reach for Ocm {
         other.group.ends_with(DOMAIN) && DECIDING.contains(&other.kind.as_str())
     }
 
-    fn carries(&self, _: Surroundings<'_>, other: &Unmodelled) -> Option<String> {
+    fn carries(&self, around: Surroundings<'_>, other: &Unmodelled) -> Option<String> {
         let is_consumer = (other.group.ends_with(DOMAIN) && CONSUMING.contains(&&*other.kind))
             || (other.group == "argoproj.io" && other.kind == "ApplicationSet");
-        is_consumer.then(|| "it puts things on clusters, and its kind is not modelled".into())
+        if is_consumer {
+            return Some("it puts things on clusters, and what an edit of it does is not modelled. If the merge does not edit it, --since or --previous shows that".into());
+        }
+        let is_config_map = other.group.is_empty() && other.kind == "ConfigMap";
+        let reference = is_config_map.then(|| format!("\"configMapRef\":{:?}", other.name))?;
+        let mut sets = around
+            .store
+            .in_namespace(&APPLICATION_SET, &other.namespace);
+        let set = sets.find(|set| set.spec.as_ref().is_some_and(|it| it.contains(&reference)))?;
+        Some(format!(
+            "a generator of {} finds its clusters through it",
+            set.title()
+        ))
     }
 
     fn leaves_out(&self, object: &Object) -> Option<&'static str> {

@@ -94,6 +94,16 @@ impl Checkout {
         self.repository.ignores(&self.within(path)?)
     }
 
+    pub fn is_sparse_at(&self, path: &Path) -> Result<bool, Problem> {
+        self.repository.is_sparse_at(&self.within(path)?)
+    }
+
+    /// Each file that has gone since the commit: its path from the top, and its place in the copy.
+    pub fn lost_files(&self) -> Result<Vec<(PathBuf, PathBuf)>, Problem> {
+        let files = self.repository.lost_since(&self.commit)?.into_iter();
+        Ok(files.map(|it| (it.clone(), self.copy.join(it))).collect())
+    }
+
     /// Makes a command run in the copy, as it would in the working tree.
     pub fn enter(&self, command: &mut Command) -> Result<(), Problem> {
         // `$GITHUB_WORKSPACE/chart` must mean the earlier chart.

@@ -82,6 +82,24 @@ impl Repository {
         })
     }
 
+    /// The files of the commit that the working tree no longer has, whether deleted or moved.
+    pub fn lost_since(&self, commit: &str) -> Result<Vec<PathBuf>, Problem> {
+        // Unlike `git diff`, this never refreshes the index.
+        let args = ["diff-index", "--name-only", "--diff-filter=D", "-z", commit];
+        let listing = Git::at(&self.top).run(&args)?.unwrap_or_default();
+        let names = listing.split(|byte| *byte == 0);
+        Ok(names.filter(|it| !it.is_empty()).map(path_from).collect())
+    }
+
+    /// Whether a sparse checkout leaves a file at or under the path out of the working tree.
+    pub fn is_sparse_at(&self, path: &Path) -> Result<bool, Problem> {
+        let listing = Git::at(&self.top).run(&["ls-files", "-t", "-z"])?;
+        let listing = listing.unwrap_or_default();
+        let entries = listing.split(|byte| *byte == 0);
+        let mut skipped = entries.filter_map(|it| it.strip_prefix(b"S ").map(path_from));
+        Ok(skipped.any(|file| file.starts_with(path) && !self.top.join(file).exists()))
+    }
+
     pub fn ignores(&self, path: &Path) -> Result<bool, Problem> {
         // With `./` first, git cannot take a name for a pattern's magic.
         let path = Path::new(".").join(path);

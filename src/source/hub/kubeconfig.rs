@@ -85,7 +85,7 @@ pub fn of_pod() -> Option<Kubeconfig> {
 pub fn unusable(why: impl std::fmt::Display) -> Problem {
     Problem::new(
         format!("cannot load the kubeconfig: {why}"),
-        "Name a hub with --kubeconfig and --context, or read files with -f.",
+        "Name a hub with --kubeconfig and --context, or read files with -f; in diff, with --base.",
     )
 }
 

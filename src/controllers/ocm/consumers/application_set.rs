@@ -5,14 +5,13 @@ use std::rc::Rc;
 use serde::Deserialize as _;
 use serde_json::Value;
 
-use super::kinds::APPLICATION_SET;
+use super::kinds::{APPLICATION_SET, RESOURCES_FINALIZER};
 use super::route::{Filter, Pick};
 use super::{Consumer, Fate, Purpose, Route, items, read};
 use crate::controllers::ocm::kinds::{self, PLACEMENT_LABEL};
 use crate::controllers::ocm::placement::decisions_of;
 use crate::k8s::{LabelSelector, Labels, Object, Store};
 
-const RESOURCES_FINALIZER: &str = "resources-finalizer.argocd.argoproj.io";
 /// The ConfigMaps that a GitOpsCluster creates.
 const OF_PLACEMENTS: &str = "acm-placement";
 const OF_PLACEMENT_RULES: &str = "acm-placementrule";
@@ -21,30 +20,43 @@ const OF_PLACEMENT_RULES: &str = "acm-placementrule";
 #[derive(Clone, Copy)]
 struct Position {
     purpose: Purpose,
-    lane: usize,
+    is_nested: bool,
     is_filtered: bool,
 }
 
+/// Collects the routes of one ApplicationSet.
+struct Walk<'w> {
+    store: &'w Store,
+    set: &'w Object,
+    routes: Vec<Route>,
+    generators_seen: usize,
+}
+
 pub fn all(store: &Store) -> impl Iterator<Item = Consumer> {
-    store.all(&APPLICATION_SET).map(|object| {
-        let (spec, mut routes) = (&read(object)["spec"], Vec::new());
-        for (generator, number) in items(&spec["generators"]).iter().zip(1..) {
-            // Each matrix or merge may give a cluster other Applications than the rest do.
-            let is_plain = generator.get("clusterDecisionResource").is_some();
-            let position = Position {
-                purpose: Purpose::Delivers,
-                lane: if is_plain { 0 } else { number },
-                is_filtered: false,
-            };
-            add_routes(&mut routes, (store, object), generator, position);
+    store.all(&APPLICATION_SET).map(|set| {
+        let spec = &read(set)["spec"];
+        let mut walk = Walk {
+            store,
+            set,
+            routes: Vec::new(),
+            generators_seen: 0,
+        };
+        let top = Position {
+            purpose: Purpose::Delivers,
+            is_nested: false,
+            is_filtered: false,
+        };
+        for generator in items(&spec["generators"]) {
+            walk.visit(generator, top);
         }
-        Consumer::of(object, fate(spec), routes)
+        Consumer::of(set, fate(spec), walk.routes)
     })
 }
 
 fn fate(spec: &Value) -> Fate {
     let policy = &spec["syncPolicy"];
     let deletes_resources = match items(&spec["template"]["metadata"]["finalizers"]) {
+        _ if spec["templatePatch"] == RESOURCES_FINALIZER => true,
         [] => policy["preserveResourcesOnDeletion"] != true,
         own => (own.iter().filter_map(Value::as_str))
             .any(|finalizer| finalizer.split('/').next() == Some(RESOURCES_FINALIZER)),
@@ -56,40 +68,51 @@ fn fate(spec: &Value) -> Fate {
     }
 }
 
-fn add_routes(
-    routes: &mut Vec<Route>,
-    (store, set): (&Store, &Object),
-    generator: &Value,
-    mut position: Position,
-) {
-    position.is_filtered |= generator["selector"].is_object();
-    for inner in items(&generator["matrix"]["generators"]) {
-        add_routes(routes, (store, set), inner, position);
-    }
-    for (index, inner) in items(&generator["merge"]["generators"]).iter().enumerate() {
-        let mut position = position;
-        if index > 0 {
-            position.purpose = Purpose::Parameters;
+impl Walk<'_> {
+    fn visit(&mut self, generator: &Value, mut position: Position) {
+        position.is_filtered |= generator["selector"].is_object();
+        self.add(&generator["clusterDecisionResource"], position);
+        position.is_nested = true;
+        for inner in items(&generator["matrix"]["generators"]) {
+            self.visit(inner, position);
         }
-        add_routes(routes, (store, set), inner, position);
+        for inner in items(&generator["merge"]["generators"]) {
+            self.visit(inner, position);
+            // The later ones only give parameters, unless a selector goes by those.
+            if !position.is_filtered {
+                position.purpose = Purpose::Parameters;
+            }
+        }
     }
-    let source = &generator["clusterDecisionResource"];
-    let Some(pick) = pick(source) else { return };
-    let is_templated = source.to_string().contains("{{");
-    let (placements, filter) = match is_templated {
-        true => (placements_of_template(store, set, &pick), Filter::All),
-        false => (
-            placements(store, set, &pick),
-            Filter::Decisions(Rc::new(pick)),
-        ),
-    };
-    routes.extend(placements.iter().map(|name| Route {
-        purpose: position.purpose,
-        lane: position.lane,
-        is_doubtful: position.is_filtered || is_templated,
-        filter: filter.clone(),
-        ..Route::from_placement(&set.namespace, name)
-    }));
+
+    fn add(&mut self, source: &Value, position: Position) {
+        let Some(pick) = pick(source) else { return };
+        let (store, set) = (self.store, self.set);
+        let is_templated = source.to_string().contains("{{");
+        let (placements, filter) = match is_templated {
+            true => (placements_of_template(store, set, &pick), Filter::All),
+            false => (
+                placements(store, set, &pick),
+                Filter::Decisions(Rc::new(pick)),
+            ),
+        };
+        // Only plain generators surely give a cluster the same Application as each other.
+        let has_own_output = ["values", "template"]
+            .iter()
+            .any(|key| source.get(key).is_some());
+        self.generators_seen += 1;
+        let lane = match position.is_nested || has_own_output {
+            true => self.generators_seen,
+            false => 0,
+        };
+        self.routes.extend(placements.iter().map(|name| Route {
+            purpose: position.purpose,
+            lane,
+            is_doubtful: position.is_filtered || is_templated,
+            filter: filter.clone(),
+            ..Route::from_placement(&set.namespace, name)
+        }));
+    }
 }
 
 /// `None` if the generator fails, or reads something other than a Placement's decisions.

@@ -10,6 +10,9 @@ const APPS_GROUP: &str = "apps.open-cluster-management.io";
 /// On the copy of a Policy in a cluster's namespace.
 pub const ROOT_POLICY: &str = "policy.open-cluster-management.io/root-policy";
 
+/// Argo CD deletes an Application's resources only if it has this.
+pub const RESOURCES_FINALIZER: &str = "resources-finalizer.argocd.argoproj.io";
+
 const fn consumer(
     (group, versions): (&'static str, &'static [&'static str]),
     name: &'static str,
@@ -130,12 +133,17 @@ fn slim_policy(policy: &mut Value) {
 }
 
 fn slim_application_set(set: &mut Value) {
+    let overrides = [&set["spec"]["templatePatch"], &set["spec"]["generators"]];
+    let adds_finalizer = (overrides.iter()).any(|it| it.to_string().contains(RESOURCES_FINALIZER));
     keep(set, &[], &["generators", "syncPolicy", "template"]);
     if let Some(template) = set.pointer_mut("/spec/template") {
         *template = json!({"metadata": {"finalizers": template["metadata"]["finalizers"]}});
     }
     if let Some(spec) = set.get_mut("spec") {
         slim_generators(spec);
+        if adds_finalizer {
+            spec["templatePatch"] = RESOURCES_FINALIZER.into();
+        }
     }
 }
 
@@ -147,8 +155,24 @@ fn slim_generators(parent: &mut Value) {
             "",
             &["clusterDecisionResource", "matrix", "merge", "selector"],
         );
-        let source = ["configMapRef", "name", "labelSelector"];
+        let source = [
+            "configMapRef",
+            "name",
+            "labelSelector",
+            "values",
+            "template",
+        ];
         retain(generator, "/clusterDecisionResource", &source);
+        // That there are any is all that matters.
+        for own in [
+            "/clusterDecisionResource/values",
+            "/clusterDecisionResource/template",
+        ] {
+            generator
+                .pointer_mut(own)
+                .into_iter()
+                .for_each(|it| *it = json!({}));
+        }
         for pointer in ["/matrix", "/merge"] {
             retain(generator, pointer, &["generators"]);
             generator.pointer_mut(pointer).map(slim_generators);

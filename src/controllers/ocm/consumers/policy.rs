@@ -15,15 +15,13 @@ const GATEKEEPER_DOMAIN: &str = ".gatekeeper.sh/";
 struct Bound {
     kind: &'static Kind,
     routes: Vec<Route>,
-    is_enforced_by_binding: bool,
 }
 
 pub fn all(store: &Store) -> Vec<Consumer> {
     let mut bound: BTreeMap<(&str, &str, String), Bound> = BTreeMap::new();
     for object in store.all(&PLACEMENT_BINDING) {
         let binding = read(object);
-        let enforces = is_enforce(&binding["bindingOverrides"]["remediationAction"]);
-        let Some(route) = route(object, &binding, enforces) else {
+        let Some(route) = route(object, &binding) else {
             continue;
         };
         let subjects = items(&binding["subjects"]).iter();
@@ -32,16 +30,17 @@ pub fn all(store: &Store) -> Vec<Consumer> {
             let entry = bound.entry(key).or_insert(Bound {
                 kind,
                 routes: Vec::new(),
-                is_enforced_by_binding: false,
             });
             entry.routes.push(route);
-            entry.is_enforced_by_binding |= enforces;
         }
     }
     let consumers = bound.into_iter().filter_map(|((namespace, _, name), it)| {
         let fate = match store.get(it.kind, namespace, &name) {
             Some(copy) if copy.label(ROOT_POLICY).is_some() => return None,
-            Some(policy) => fate(&read(policy)["spec"], it.is_enforced_by_binding),
+            Some(policy) => fate(
+                &read(policy)["spec"],
+                it.routes.iter().any(|it| it.enforces),
+            ),
             None if store.is_listed(it.kind) => return None,
             None => Fate::PolicyRemoved(Remains::Unknown),
         };
@@ -56,7 +55,8 @@ pub fn all(store: &Store) -> Vec<Consumer> {
     consumers.collect()
 }
 
-fn route(object: &Object, binding: &Value, enforces: bool) -> Option<Route> {
+fn route(object: &Object, binding: &Value) -> Option<Route> {
+    let enforces = is_enforce(&binding["bindingOverrides"]["remediationAction"]);
     let reference = &binding["placementRef"];
     let name = reference["name"].as_str()?;
     let route = Route {
@@ -65,6 +65,7 @@ fn route(object: &Object, binding: &Value, enforces: bool) -> Option<Route> {
             (true, true) => Purpose::Enforces,
             (true, false) => Purpose::Idle,
         },
+        enforces,
         via: vec![format!("PlacementBinding {}", object.name)],
         ..Route::from_placement(&object.namespace, name)
     };

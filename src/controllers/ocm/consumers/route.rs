@@ -17,6 +17,8 @@ pub struct Route {
     pub lane: usize,
     /// Whether something that is not modelled has a say in which clusters get through.
     pub is_doubtful: bool,
+    /// Whether its PlacementBinding overrides the Policy's action with `enforce`.
+    pub enforces: bool,
 }
 
 #[derive(Clone)]
@@ -71,6 +73,7 @@ impl Route {
             via: Vec::new(),
             lane: 0,
             is_doubtful: false,
+            enforces: false,
         }
     }
 

@@ -45,6 +45,7 @@ pub fn between(
         joined: only_in(&new, &old),
         left: only_in(&old, &new),
         regrouped: moved.map(|(name, _)| (*name).clone()).collect(),
+        size: old.len().max(new.len()),
         ..PlacementChange::default()
     }
 }

@@ -34,6 +34,12 @@ pub fn affected(impacts: &[Impact], placement: &Object, left: usize) -> Vec<repo
                 false => format!(", through {keepers}."),
             };
         }
+        let mut own = impact.consumer.routes_from(placement);
+        let is_enforced_elsewhere = impact.kept_by.iter().all(|route| route.enforces);
+        if own.any(|route| route.enforces) && !is_enforced_elsewhere {
+            consumer.harm = consumer.harm.max(Harm::Mild);
+            consumer.on_leave += " Where it stays, this binding no longer enforces it.";
+        }
         if !impact.maybe_kept_by.is_empty() {
             consumer.on_leave += &format!(
                 " It may stay through {}, whose clusters are not known.",
