@@ -1,4 +1,5 @@
 # The least rights that mwrs needs: one ClusterRole for each controller. Bind the one that you use.
+# Each has a second one, named ...-wait, to bind as well for `mwrs wait`. Without that, `wait` polls.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -36,7 +37,6 @@ rules:
     resources: [drplacementcontrols]
     verbs: [get, list]
 ---
-# In addition, for `mwrs wait`. Without it, `wait` polls.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -68,10 +68,46 @@ rules:
       - resourceoverrides
       - clusterresourceplacementevictions
       - clusterresourceplacementdisruptionbudgets
+      - clusterschedulingpolicysnapshots
+      - schedulingpolicysnapshots
+      - clusterstagedupdateruns
+      - stagedupdateruns
+      - clusterapprovalrequests
+      - approvalrequests
     verbs: [get, list]
   - apiGroups: [cluster.kubernetes-fleet.io]
     resources: [memberclusters]
     verbs: [get, list]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: mwrs-fleet-wait
+rules:
+  - apiGroups: [placement.kubernetes-fleet.io]
+    resources:
+      - clusterresourceplacements
+      - resourceplacements
+      - clusterresourcebindings
+      - resourcebindings
+      - clusterresourcesnapshots
+      - resourcesnapshots
+      - clusterresourceoverridesnapshots
+      - resourceoverridesnapshots
+      - clusterresourceoverrides
+      - resourceoverrides
+      - clusterresourceplacementevictions
+      - clusterresourceplacementdisruptionbudgets
+      - clusterschedulingpolicysnapshots
+      - schedulingpolicysnapshots
+      - clusterstagedupdateruns
+      - stagedupdateruns
+      - clusterapprovalrequests
+      - approvalrequests
+    verbs: [watch]
+  - apiGroups: [cluster.kubernetes-fleet.io]
+    resources: [memberclusters]
+    verbs: [watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -94,6 +130,24 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  name: mwrs-karmada-wait
+rules:
+  - apiGroups: [networking.karmada.io]
+    resources: [multiclusterservices]
+    verbs: [watch]
+  - apiGroups: [cluster.karmada.io]
+    resources: [clusters]
+    verbs: [watch]
+  - apiGroups: [work.karmada.io]
+    resources: [works, resourcebindings]
+    verbs: [watch]
+  - apiGroups: [""]
+    resources: [services]
+    verbs: [watch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
   name: mwrs-cluster-api
 rules:
   - apiGroups: [cluster.x-k8s.io]
@@ -107,11 +161,32 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  name: mwrs-cluster-api-wait
+rules:
+  - apiGroups: [cluster.x-k8s.io]
+    resources: [clusters, clusterclasses, machinedeployments, machinepools, machines]
+    verbs: [watch]
+  - apiGroups: [controlplane.cluster.x-k8s.io]
+    resources: [kubeadmcontrolplanes]
+    verbs: [watch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
   name: mwrs-gardener
 rules:
   - apiGroups: [machine.sapcloud.io]
     resources: [machinedeployments, machinesets, machines]
     verbs: [get, list]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: mwrs-gardener-wait
+rules:
+  - apiGroups: [machine.sapcloud.io]
+    resources: [machinedeployments, machinesets, machines]
+    verbs: [watch]
 ---
 # In the workload (or shoot) cluster, for Cluster API's MachinePools and for Gardener.
 apiVersion: rbac.authorization.k8s.io/v1
@@ -122,3 +197,12 @@ rules:
   - apiGroups: [""]
     resources: [nodes]
     verbs: [get, list]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: mwrs-nodes-wait
+rules:
+  - apiGroups: [""]
+    resources: [nodes]
+    verbs: [watch]

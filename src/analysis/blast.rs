@@ -76,7 +76,7 @@ fn radius<R: Wording>(run: &Run<R::Engine>, vigilance: &Vigilance, selected: usi
         rests_on: None,
         noticed: matches!(vigilance, Vigilance::Sees(_)),
         message: match reached {
-            0 => format!("No {} is about to get the template.", R::NOUN),
+            0 => format!("No {} is about to get {}.", R::NOUN, R::RELEASE),
             _ => [vec![verdict], more].concat().join(" "),
         },
     }

@@ -7,6 +7,7 @@ use globset::{Glob, GlobMatcher};
 use jiff::SignedDuration;
 
 use super::clock::StandIn;
+use crate::controllers::Wording;
 use crate::engine::Health;
 use crate::k8s::{LabelSelector, Labels};
 use crate::words;
@@ -67,7 +68,8 @@ impl Scenario {
     }
 
     /// A sentence for each assumption.
-    pub(super) fn describe(&self, noun: &str) -> Vec<String> {
+    pub(super) fn describe<R: Wording>(&self) -> Vec<String> {
+        let (noun, release, failure) = (R::NOUN, R::RELEASE, R::FAILURE);
         let outcome = if self.bad_release {
             "fails"
         } else {
@@ -75,12 +77,10 @@ impl Scenario {
         };
         let takes = words::span(self.duration);
         let mut lines = vec![format!(
-            "Each {noun} {outcome} {takes} after it gets the template, and the hub acts at once."
+            "Each {noun} {outcome} {takes} after it gets {release}, and the hub acts at once."
         )];
         for pattern in &self.fail {
-            lines.push(format!(
-                "{pattern} fails on getting the template: Applied, but not Available."
-            ));
+            lines.push(format!("{pattern} fails on getting {release}: {failure}."));
         }
         for pattern in &self.offline {
             lines.push(format!("{pattern} never reports."));

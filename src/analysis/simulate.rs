@@ -245,7 +245,7 @@ fn assumptions<R: Wording>(
     scenario: &Scenario,
     run: &Run<R::Engine>,
 ) -> Vec<String> {
-    let mut lines = scenario.describe(R::NOUN);
+    let mut lines = scenario.describe::<R>();
     if run.has_instant_wave {
         lines.push(format!(
             "Where no health rule holds a wave back, it is over in {}.",

@@ -8,7 +8,7 @@ use jiff::{SignedDuration, Timestamp};
 use super::args::{InputArgs, NameArg, OutputArgs, parse_duration};
 use super::input::Input;
 use super::{Exit, ui};
-use crate::controllers::{Context, Purpose};
+use crate::controllers::{Context, Purpose, Unproven};
 use crate::k8s::{Store, apply, duration};
 use crate::problem::Problem;
 use crate::render::{self, plain};
@@ -21,6 +21,9 @@ use crate::words;
 const TICK: Duration = Duration::from_secs(2);
 /// A list may outlast the timeout by this much, or by twice as long as the first one took.
 const LEAST_LIST_TIME: Duration = Duration::from_secs(5);
+
+/// How long a success that the hub cannot prove must last. A member's refusal shows within seconds.
+const PROBATION: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
 #[command(mut_arg("files", |files| files.help("Also wait until the hub has these manifests, as after a push to GitOps")))]
@@ -43,6 +46,10 @@ enum State {
     /// The hub does not have the manifests of `-f` yet.
     NotApplied(String),
     Moving,
+    /// It looks done, but this is still lacking.
+    Unconfirmed(String),
+    /// It looks done, and the hub can show no more than that.
+    SeemsDone(Vec<String>),
     /// It will not finish as things stand.
     Halted(String),
     Done,
@@ -151,13 +158,28 @@ impl Waiter<'_> {
         &mut self,
         follower: &mut Follower<'_>,
     ) -> Result<(Outcome, Option<String>), Problem> {
-        let mut halted_since = None;
+        let (mut halted_since, mut seems_done_since) = (None, None);
         let mut news = News::Current;
         // Each kind has its own watch, and one can lag. So an end is believed only of a fresh list.
         let mut is_fresh = false;
         let mut was_last_list = false;
         loop {
-            let (state, outcome) = self.look(follower.store())?;
+            let (mut state, mut outcome) = self.look(follower.store())?;
+            seems_done_since = seems_done_since
+                .or(Some(Instant::now()))
+                .filter(|_| matches!(state, State::SeemsDone(_)));
+            if let State::SeemsDone(doubts) = &state
+                && seems_done_since.is_some_and(|since| since.elapsed() >= PROBATION)
+            {
+                let note = |why| {
+                    format!(
+                        "Success is assumed, as nothing failed for {}s: {why}.",
+                        PROBATION.as_secs()
+                    )
+                };
+                outcome.notes.extend(doubts.iter().map(note));
+                state = State::Done;
+            }
             self.show(&state, &outcome, &news, follower.polling);
             let is_online = matches!(news, News::Current);
             halted_since = halted_since
@@ -194,7 +216,10 @@ impl Waiter<'_> {
     fn timed_out(&self, news: News, state: State) -> String {
         let why = match (news, state) {
             (News::Offline(why), _) => format!(", and the hub cannot be read: {why}"),
-            (_, State::NotApplied(why) | State::Halted(why)) => format!(", and {why}"),
+            (_, State::NotApplied(why) | State::Unconfirmed(why) | State::Halted(why)) => {
+                format!(", and {why}")
+            }
+            (_, State::SeemsDone(_)) => ", too soon after it looked done to assume success".into(),
             _ => String::new(),
         };
         format!("timed out after {}{why}", words::span(self.args.timeout))
@@ -213,28 +238,40 @@ impl Waiter<'_> {
         })?;
         let mut merged = store.clone();
         apply::overlay(&mut merged, self.wanted, &Store::default())?;
-        let pending = merged.edits.iter().next().map(|edit| edit.object());
-        let is_halted =
-            |rollout: &&Rollout| !rollout.phase.is_done() && rollout.phase != Phase::Progressing;
-        let state = match (pending, outcome.rollouts.iter().find(is_halted)) {
-            (Some(object), _) => State::NotApplied(format!(
-                "the hub does not have {} as the files do",
-                object.title()
-            )),
-            (_, Some(rollout)) => State::Halted(format!("{} is {}", rollout.id(), rollout.phase)),
-            _ if outcome.rollouts.is_empty() && !self.args.input.allow_empty => {
-                State::Halted("the rollout is gone".into())
+        let pending = merged.edits.iter().next().map(|edit| {
+            let title = edit.object().title();
+            Unproven::NotTakenUp(format!("the hub does not have {title} as the files do"))
+        });
+        let mut unproven = Vec::from_iter(pending);
+        for controller in &self.input.controllers {
+            unproven.extend(controller.unproven(&cx, self.wanted)?);
+        }
+        Ok((self.state(&outcome.rollouts, unproven), outcome))
+    }
+
+    fn state(&self, rollouts: &[Rollout], unproven: Vec<Unproven>) -> State {
+        let (mut unconfirmed, mut unprovable) = (None, Vec::new());
+        for each in unproven {
+            match each {
+                Unproven::NotTakenUp(why) => return State::NotApplied(why),
+                Unproven::Unconfirmed(why) => unconfirmed = unconfirmed.or(Some(why)),
+                Unproven::Unprovable(why) => unprovable.push(why),
             }
-            _ if outcome
-                .rollouts
-                .iter()
-                .all(|rollout| rollout.phase.is_done()) =>
-            {
-                State::Done
-            }
-            _ => State::Moving,
-        };
-        Ok((state, outcome))
+        }
+        let is_halted = |it: &&Rollout| !it.phase.is_done() && it.phase != Phase::Progressing;
+        if let Some(rollout) = rollouts.iter().find(is_halted) {
+            State::Halted(format!("{} is {}", rollout.id(), rollout.phase))
+        } else if rollouts.is_empty() && !self.args.input.allow_empty {
+            State::Halted("the rollout is gone".into())
+        } else if !rollouts.iter().all(|rollout| rollout.phase.is_done()) {
+            State::Moving
+        } else if let Some(why) = unconfirmed {
+            State::Unconfirmed(why)
+        } else if unprovable.is_empty() {
+            State::Done
+        } else {
+            State::SeemsDone(unprovable)
+        }
     }
 
     /// A bar on a terminal; otherwise one line for each change.
@@ -243,7 +280,7 @@ impl Waiter<'_> {
         if let News::Offline(why) = news {
             lines.push(format!("reconnecting: {why}"));
         }
-        if let State::NotApplied(why) = state {
+        if let State::NotApplied(why) | State::Unconfirmed(why) = state {
             lines.push(format!("waiting: {why}"));
         }
         lines.extend(

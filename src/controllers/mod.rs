@@ -10,6 +10,7 @@ pub mod fields;
 mod load;
 mod nodes;
 mod objection;
+mod proof;
 mod query;
 mod reach;
 mod strategy;
@@ -28,6 +29,7 @@ pub use assessment::{Assessment, Patience};
 pub use context::{Context, Scope};
 pub use load::{Inputs, Load, LoadedRollout, Loader, Pool, Refusal, Review};
 pub use objection::{Objection, Weight};
+pub use proof::Unproven;
 pub use query::{Fetch, Need, Purpose, Query, Server};
 pub use reach::{Reach, Surroundings};
 pub use wording::{HealthCheck, LiveObject, Remedy, Vigilance, Wording};
@@ -67,6 +69,11 @@ pub trait Controller: Reach + Sync {
     /// Whether objects disagree in a way that shows they changed while they were read.
     fn is_torn(&self, _store: &Store) -> bool {
         false
+    }
+
+    /// For `wait`, of the rollouts in scope. `wanted` are the manifests of `-f`, and may be empty.
+    fn unproven(&self, _cx: &Context<'_>, _wanted: &Store) -> Result<Vec<Unproven>, Problem> {
+        Ok(Vec::new())
     }
 
     /// The objects that a snapshot must keep for the rollouts in scope.

@@ -15,6 +15,10 @@ use crate::words;
 pub trait Wording: LoadedRollout<Engine: Engine<Reason: Into<Reason>>> {
     /// What its targets are: `cluster`, `machine`.
     const NOUN: &'static str;
+    /// What a target gets in a wave.
+    const RELEASE: &'static str = "the template";
+    /// What `simulate --fail` makes of a target.
+    const FAILURE: &'static str = "Applied, but not Available";
 
     fn strategy(&self) -> String;
 

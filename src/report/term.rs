@@ -19,8 +19,9 @@ impl Code {
     pub const HUB_REPORTS_FAILURE: Self = Self("hub-reports-failure");
     pub const HUB_DISAGREES: Self = Self("hub-disagrees");
     pub const RULE_NOT_RUN: Self = Self("rule-not-run");
+    pub const UPDATE_REFUSED: Self = Self("update-refused");
     /// Those that any controller's rollout can get.
-    pub const SHARED: [Self; 8] = [
+    pub const SHARED: [Self; 9] = [
         Self::INPUT_INCOMPLETE,
         Self::RELEASE_ASSUMED,
         Self::NOT_JUDGED,
@@ -29,6 +30,7 @@ impl Code {
         Self::HUB_REPORTS_FAILURE,
         Self::HUB_DISAGREES,
         Self::RULE_NOT_RUN,
+        Self::UPDATE_REFUSED,
     ];
 }
 

@@ -106,3 +106,8 @@ fn agent() {
 fn repository() {
     assert_all_hold("field-repository");
 }
+
+#[test]
+fn others() {
+    assert_all_hold("field-others");
+}

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::support::Work::*;
 use crate::support::api_server::ApiServer;
 use crate::support::hub::{RELEASE, SET};
-use crate::support::{Folder, Hub, Objects, Run, actions, items, mwrs, pipe, placeless, read};
+use crate::support::{Folder, Hub, Objects, Run, actions, items, pipe, placeless, read};
 
 pub const WORKS: &str = "/apis/work.open-cluster-management.io/v1/manifestworks?limit=1";
 
@@ -13,7 +13,7 @@ pub fn start() -> Option<ApiServer> {
     ApiServer::start().inspect(|server| server.create(&Objects::parse(&read("docs/rbac.yaml")).0))
 }
 
-fn run(server: &ApiServer, line: &str, stdin: &str) -> Run {
+pub fn run(server: &ApiServer, line: &str, stdin: &str) -> Run {
     pipe(
         &format!("{line} --kubeconfig {}", server.file("kubeconfig")),
         stdin,
@@ -21,7 +21,7 @@ fn run(server: &ApiServer, line: &str, stdin: &str) -> Run {
 }
 
 /// The live plan, which must be that of a dump and of a snapshot too.
-fn plan_every_way(server: &ApiServer, objects: &Objects, flags: &str) -> Value {
+pub fn plan_every_way(server: &ApiServer, objects: &Objects, flags: &str) -> Value {
     let essence = |run: Run| {
         let rollout = run.exits(0).rollout();
         [
@@ -177,126 +177,4 @@ fn rights(server: &ApiServer) {
     )
     .exits(1)
     .prints("could not be read (forbidden (403))");
-}
-
-#[test]
-fn fleet() {
-    let Some(server) = start() else { return };
-    let kinds = "ClusterResourcePlacement* ClusterResourceBinding* ClusterResourceSnapshot* ClusterResourceOverrideSnapshot* \
-                 ResourceOverrideSnapshot ClusterResourcePlacementEviction* ClusterResourcePlacementDisruptionBudget*";
-    server.install("placement.kubernetes-fleet.io/v1beta1", kinds);
-    let hub = Objects::example("fleet/hub");
-    server.create(&hub.0);
-    server.bind(
-        "reader",
-        "mwrs-fleet",
-        "/apis/placement.kubernetes-fleet.io/v1beta1/clusterresourcebindings",
-    );
-    assert_eq!(
-        actions(&plan_every_way(&server, &hub, "")),
-        ["update north"]
-    );
-    assert_eq!(
-        actions(
-            &run(
-                &server,
-                "diff -f testdata/fleet/evict-west.yaml -o json",
-                ""
-            )
-            .rollout()
-        ),
-        ["delete west"]
-    );
-    run(&server, "wait", "").refuses("wait does not work for ClusterResourcePlacement web");
-}
-
-#[test]
-fn karmada() {
-    let Some(server) = start() else { return };
-    server.install("networking.karmada.io/v1alpha1", "MultiClusterService");
-    server.install("cluster.karmada.io/v1alpha1", "Cluster*");
-    server.install("work.karmada.io/v1alpha1", "Work");
-    server.install("work.karmada.io/v1alpha2", "ResourceBinding");
-    let mut hub = Objects::case("karmada/provider-removed");
-    hub.0
-        .iter_mut()
-        .for_each(|object| object["metadata"]["resourceVersion"] = Value::Null);
-    server.create(&hub.0);
-    server.bind(
-        "reader",
-        "mwrs-karmada",
-        "/apis/work.karmada.io/v1alpha1/works",
-    );
-    // The server gives the Service a new uid, so its Works are due as well as the recorded writes.
-    assert_eq!(
-        actions(&plan_every_way(&server, &hub, "")),
-        [
-            "delete north",
-            "delete north",
-            "update east",
-            "update east",
-            "update west"
-        ]
-    );
-}
-
-#[test]
-fn cluster_api() {
-    let Some(server) = start() else { return };
-    server.install(
-        "cluster.x-k8s.io/v1beta2",
-        "Cluster ClusterClass MachineDeployment Machine",
-    );
-    server.install(
-        "controlplane.cluster.x-k8s.io/v1beta2",
-        "KubeadmControlPlane",
-    );
-    let hub = Objects::example("cluster-api/hub");
-    server.create(&hub.0);
-    server.bind(
-        "reader",
-        "mwrs-cluster-api",
-        "/apis/cluster.x-k8s.io/v1beta2/machines",
-    );
-    assert_eq!(
-        plan_every_way(&server, &hub, "-n infra")["phase"],
-        "Complete"
-    );
-    let line = "diff -f testdata/cluster-api/upgrade.yaml -o json";
-    let upgrade = run(&server, line, "").rollout();
-    assert_eq!(upgrade["actions"][0]["version"], "v1.32.8");
-    assert_eq!(
-        upgrade["actions"],
-        mwrs(&format!("{line} --base testdata/cluster-api/hub.yaml")).rollout()["actions"]
-    );
-}
-
-#[test]
-fn gardener() {
-    let Some(server) = start() else { return };
-    server.install(
-        "machine.sapcloud.io/v1alpha1",
-        "MachineDeployment MachineSet Machine",
-    );
-    let hub = Objects::example("gardener/hub").and(Objects::example("gardener/nodes"));
-    server.create(&hub.0);
-    // Two users stand in for the two clusters: neither may read what the other does.
-    server.bind(
-        "reader",
-        "mwrs-gardener",
-        "/apis/machine.sapcloud.io/v1alpha1/machines",
-    );
-    server.bind("partial", "mwrs-nodes", "/api/v1/nodes");
-    let rollout = plan_every_way(&server, &hub, "-A --workload-context partial");
-    assert_eq!(
-        (
-            actions(&rollout).len(),
-            items(&rollout["actions"][0]["anyOf"]).len()
-        ),
-        (2, 5)
-    );
-    run(&server, "plan -A", "")
-        .prints("Unknown")
-        .prints("--workload-context");
-    run(&server, "plan -A --workload-context nobody", "").refuses("cannot list nodes");
 }

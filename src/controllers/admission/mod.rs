@@ -13,13 +13,34 @@ pub use wording::{consequence, finding, findings, is_latent};
 use super::Context;
 use crate::k8s::schema::{ConformedSpec, Fault, Issue, Table, Version};
 use crate::k8s::{Edit, FieldPath, Object};
-use crate::report::Finding;
+use crate::report::{Code, Finding};
 
 #[derive(Default)]
 pub struct Admission {
     pub findings: Vec<Finding>,
     /// The first field for which it would not be stored, even from a lenient client.
     pub refused: Option<FieldPath>,
+}
+
+impl Admission {
+    /// For an edit that is refused only because of what the hub has. `why` follows "because".
+    pub fn refuse_update(&mut self, object: &Object, field: FieldPath, why: &str, fix: &str) {
+        let message = format!(
+            "The webhook refuses this edit of {}, because {why}.",
+            object.title()
+        );
+        let finding = Finding::error(Code::UPDATE_REFUSED, message, fix);
+        (self.findings).push(finding.particular_to(why).at(object, &field));
+        self.refused.get_or_insert(field);
+    }
+}
+
+/// What the hub has of an object that an overlay changes.
+pub fn before_edit<'a>(cx: &Context<'a>, object: &Object) -> Option<&'a Object> {
+    match cx.store.edits.of_object(object).next()? {
+        Edit::Changed { before, .. } => cx.store.is_on_hub(before).then_some(before),
+        Edit::Added(_) | Edit::Removed(_) => None,
+    }
 }
 
 /// A kind's table for each API version that is served, the preferred one first.

@@ -2,7 +2,6 @@
 
 mod agent;
 mod ocm;
-mod others;
 
 use std::collections::BTreeSet;
 
@@ -10,12 +9,15 @@ use serde_json::Value;
 
 use self::agent::agent_rows;
 use self::ocm::ocm_rows;
-use self::others::{cluster_api_rows, fleet_rows, gardener_rows, karmada_rows};
+use crate::cluster_api::findings::cluster_api_rows;
+use crate::fleet::findings::fleet_rows;
+use crate::gardener::findings::gardener_rows;
+use crate::karmada::findings::karmada_rows;
 use crate::support::{Folder, Hub, Objects, findings, items, mwrs, read, text};
 
 /// Layers of objects, and the flags of `plan`, or `health` or `check` in its place. For `diff`, the
 /// first layer is the base.
-struct Input(Vec<Objects>, &'static str);
+pub struct Input(pub Vec<Objects>, pub &'static str);
 
 impl From<Objects> for Input {
     fn from(objects: Objects) -> Self {
@@ -77,7 +79,7 @@ impl Input {
 
 pub struct Row(&'static str, &'static str, Input, Input);
 
-fn row(
+pub fn row(
     code: &'static str,
     severity: &'static str,
     raises: impl Into<Input>,

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::controllers::admission::Request;
+use crate::controllers::admission::{Request, before_edit};
 use crate::controllers::{Admission, Context};
 use crate::k8s::schema::Change::{Check, Rule};
 use crate::k8s::schema::Consequence::RefusedByWebhook;
@@ -27,10 +27,18 @@ static SERVICE: [(&str, Table); 1] = [(
 )];
 
 pub fn admit(cx: &Context<'_>, object: &Object) -> Admission {
-    Request::new(cx, object, &SERVICE).admit(|_| {
+    let mut admission = Request::new(cx, object, &SERVICE).admit(|_| {
         let fault = Name::Dns1035Label.fault(&object.name, RefusedByWebhook);
         Vec::from_iter(fault.map(|fault| Issue::new("metadata.name", fault)))
-    })
+    });
+    let types = |it: &Object| it.decode_spec::<Value>().unwrap_or_default()["types"].take();
+    if before_edit(cx, object).is_some_and(|before| types(before) != types(object)) {
+        let why = "spec.types cannot change once it is stored";
+        let fix =
+            "Keep the types. For another type, delete the MultiClusterService and create it again.";
+        admission.refuse_update(object, "spec.types".into(), why, fix);
+    }
+    admission
 }
 
 fn exposure_type(value: &Value) -> Option<Fault> {

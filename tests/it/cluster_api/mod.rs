@@ -1,0 +1,5 @@
+//! Cluster API.
+
+pub mod findings;
+mod live;
+mod plan;

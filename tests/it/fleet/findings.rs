@@ -1,0 +1,117 @@
+//! The rows of its codes.
+
+use serde_json::{Value, json};
+
+use crate::findings::{Row, row};
+use crate::support::Objects;
+
+pub fn fleet_rows() -> Vec<Row> {
+    let case = |name: &str| Objects::case(&format!("fleet/{name}"));
+    let (done, placement, binding) = (
+        || case("all-up-to-date"),
+        "ClusterResourcePlacement",
+        "ClusterResourceBinding",
+    );
+    let surge = || case("eviction-frees-surge-slot").without("ClusterResourcePlacementEviction");
+    let to_zero = |hub: Objects| {
+        hub.set(placement, "spec/policy", json!({"placementType": "PickN"}))
+            .set(binding, "spec/state", "Unscheduled")
+    };
+    let overrides = || case("override-changes-matching-clusters");
+    vec![
+        row(
+            "clusters-not-ready",
+            "error",
+            case("failed-update-halts-rollout"),
+            case("second-wave-after-first-is-ready"),
+        ),
+        row(
+            "max-unavailable-zero",
+            "error",
+            case("max-unavailable-zero-is-stuck"),
+            case("defaults-round-up"),
+        ),
+        row(
+            "too-few-clusters",
+            "error",
+            case("pickn-shortfall-is-stuck"),
+            done(),
+        ),
+        row(
+            "surge-slots-held",
+            "error",
+            surge().set("ClusterResourceBinding/north", "status", Value::Null),
+            case("move-surges-before-removing"),
+        ),
+        row(
+            "scale-to-zero-stuck",
+            "error",
+            to_zero(done()).set(binding, "status", Value::Null),
+            to_zero(done()),
+        ),
+        row(
+            "deleting-binding-blocks",
+            "warning",
+            case("deleting-twin-pauses-placement"),
+            done(),
+        ),
+        row(
+            "duplicate-bindings",
+            "error",
+            done().set(binding, "spec/targetCluster", "east"),
+            done(),
+        ),
+        row(
+            "waiting-period",
+            "note",
+            case("untrackable-exactly-at-period"),
+            case("untrackable-period-elapsed"),
+        ),
+        row(
+            "no-resource-snapshot",
+            "error",
+            done().set(
+                "ClusterResourceSnapshot",
+                "metadata/annotations",
+                Value::Null,
+            ),
+            done(),
+        ),
+        row(
+            "overrides-unresolved",
+            "error",
+            overrides().without("MemberCluster/north"),
+            overrides(),
+        ),
+        row(
+            "overrides-not-loaded",
+            "warning",
+            overrides().without("ClusterResourceOverrideSnapshot"),
+            overrides(),
+        ),
+        row(
+            "apply-strategy-changed",
+            "warning",
+            case("apply-strategy-change-voids-readiness"),
+            done(),
+        ),
+        row(
+            "eviction-allowed",
+            "note",
+            case("eviction-allowed-by-budget"),
+            case("eviction-blocked-by-budget"),
+        ),
+        row(
+            "eviction-refused",
+            "warning",
+            case("eviction-blocked-by-budget"),
+            case("eviction-allowed-by-budget"),
+        ),
+        row(
+            "eviction-invalid",
+            "warning",
+            case("eviction-invalid-for-pickfixed"),
+            case("eviction-allowed-by-budget"),
+        ),
+    ]
+}

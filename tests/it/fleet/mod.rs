@@ -1,0 +1,5 @@
+//! Fleet.
+
+pub mod findings;
+mod live;
+mod plan;

@@ -1,0 +1,58 @@
+//! Plans and diffs, where no recorded case reaches.
+
+use serde_json::{Value, json};
+
+use crate::controllers::removed;
+use crate::support::{Objects, actions, diff, edit, items};
+
+#[test]
+fn an_eviction_says_what_it_unblocks_and_counts_for_the_next() {
+    Objects::case("fleet/eviction-frees-surge-slot")
+        .run("explain")
+        .prints("Once its binding is gone, this follows: create west.");
+    let west = Objects::example("fleet/evict-west");
+    let kind = "ClusterResourcePlacementEviction";
+    let north =
+        west.clone()
+            .set(kind, "metadata/name", "evict-z")
+            .set(kind, "spec/clusterName", "north");
+    let both = diff(&Objects::example("fleet/hub"), &west.and(north), "");
+    both.prints("Deletes from 1 cluster")
+        .prints("of north from web is refused: 2 of 3 bindings are available");
+}
+
+#[test]
+fn an_edited_strategy_is_planned_and_an_edited_policy_is_unknown() {
+    let (hub, kind) = (Objects::example("fleet/hub"), "ClusterResourcePlacement");
+    let faster = diff(
+        &hub,
+        &edit(&hub, kind, "spec/strategy/rollingUpdate/maxUnavailable", 2),
+        "-o json",
+    )
+    .rollout();
+    assert_eq!(
+        items(&faster["actions"])
+            .iter()
+            .map(|action| action["causedByMerge"].clone())
+            .collect::<Value>(),
+        json!([false, true])
+    );
+    diff(
+        &hub,
+        &edit(&hub, kind, "spec/policy/numberOfClusters", 1),
+        "--fail-on deletes",
+    )
+    .exits(1)
+    .prints("scheduler");
+    diff(&hub, &hub.clone().only(kind).manifests(), "--max-blast 1")
+        .exits(1)
+        .prints("are not simulated");
+    removed(&hub, kind).prints("Deletes from 3 clusters");
+}
+
+#[test]
+fn bindings_whose_overrides_were_not_loaded_are_not_all_outdated() {
+    let partial = Objects::case("fleet/override-changes-matching-clusters")
+        .without("ClusterResourceOverrideSnapshot");
+    assert!(actions(&partial.plan("")).is_empty());
+}

@@ -1,0 +1,5 @@
+//! Gardener.
+
+pub mod findings;
+mod live;
+mod plan;

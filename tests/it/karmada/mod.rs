@@ -1,0 +1,5 @@
+//! Karmada.
+
+pub mod findings;
+mod live;
+mod plan;
