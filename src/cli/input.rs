@@ -124,7 +124,10 @@ impl<'a> Input<'a> {
         if found > 0 || self.args.allow_empty {
             return Ok(());
         }
-        if let Some(problem) = self.only_left_out(store) {
+        if let Some(problem) = self
+            .only_left_out(store)
+            .or_else(|| self.only_unmodelled(store))
+        {
             return Err(problem);
         }
         if let Some(problem) = self.only_unrendered(what) {
@@ -157,7 +160,16 @@ impl<'a> Input<'a> {
         } else {
             format!("The input has {}. ", words::list(&others, 5))
         };
-        let hint = format!("{found}Check the name, -f, -l, -n and -A. --allow-empty accepts this.");
+        let is_there = |controller: &&&dyn Analyse| {
+            let mut kinds = controller.kinds().iter().filter(|it| !it.is_commonplace());
+            kinds.any(|kind| store.is_loaded(kind))
+        };
+        let present = self.controllers.iter().filter(is_there);
+        let limits = present.filter_map(|controller| controller.unread_rollouts());
+        let limits: String = limits.map(|sentence| format!("{sentence} ")).collect();
+        let hint = format!(
+            "{limits}{found}Check the name, -f, -l, -n and -A. --allow-empty accepts this."
+        );
         Err(Problem::new(format!("no {what}{named} {place}"), hint))
     }
 
@@ -173,6 +185,20 @@ impl<'a> Input<'a> {
     }
 
     /// Where the scope is right, and what it holds is not modelled.
+    fn only_unmodelled(&self, store: &Store) -> Option<Problem> {
+        let name = self.source.scope.name.as_ref();
+        let other = store.unmodelled.iter().find(|other| {
+            name.is_none_or(|name| *name == other.name)
+                && self.controllers.iter().any(|it| it.decides(other))
+        })?;
+        let message = format!(
+            "no rollout in scope is modelled. The input has {}, and its kind is not",
+            other.title()
+        );
+        let hint = "Review it by hand. --allow-empty accepts this.";
+        Some(Problem::new(message, hint).at(other.origin.clone()))
+    }
+
     fn only_left_out(&self, store: &Store) -> Option<Problem> {
         let cx = self.context(store);
         self.controllers.iter().find_map(|controller| {

@@ -61,6 +61,11 @@ pub trait Controller: Reach + Sync {
         &[]
     }
 
+    /// A sentence on what its users may take for a rollout, though a hub is never asked for it.
+    fn unread_rollouts(&self) -> Option<&'static str> {
+        None
+    }
+
     /// `None` if it has nothing to show for `mwrs placement`.
     fn scheduler(&self) -> Option<&dyn Scheduler> {
         None

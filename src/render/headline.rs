@@ -1,6 +1,6 @@
 //! The first line of `mwrs diff`. It gives good news only where nothing was left unseen.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::parts;
 use crate::report::{
@@ -170,12 +170,9 @@ pub fn effect(rollouts: &[&Rollout], evidence: Evidence) -> String {
         .filter(|noun| rollouts.iter().all(|r| r.noun == *noun))
         .unwrap_or("target");
     let count = |verb| {
-        reach(
-            rollouts
-                .iter()
-                .flat_map(|rollout| caused(rollout))
-                .filter(|action| action.action == verb),
-        )
+        reach_in(rollouts, |it| {
+            caused(it).filter(|it| it.action == verb).collect()
+        })
     };
     let some = |verb, words: &str| {
         Some(count(verb))
@@ -207,7 +204,9 @@ pub fn effect(rollouts: &[&Rollout], evidence: Evidence) -> String {
             )
         }
     }
-    let at_risk: HashSet<_> = rollouts.iter().flat_map(|r| r.at_risk()).collect();
+    let at_risk: HashSet<_> = (rollouts.iter())
+        .flat_map(|r| r.at_risk().into_iter().map(|name| (r.target_scope(), name)))
+        .collect();
     let races = (!at_risk.is_empty())
         .then(|| format!("may delete from {}", words::count(at_risk.len(), noun)));
     let deletes = some(Verb::Delete, "deletes from");
@@ -221,15 +220,28 @@ pub fn effect(rollouts: &[&Rollout], evidence: Evidence) -> String {
             words::count(manifests, "manifest")
         )),
     }
-    let pending = rollouts
-        .iter()
-        .flat_map(|rollout| &rollout.actions)
-        .filter(|a| a.caused_by_merge == Some(false));
-    let pending: Vec<Action> = pending.cloned().collect();
+    let pending = [Verb::Delete, Verb::Create, Verb::Update].map(|verb| {
+        let is_pending = |it: &&Action| it.caused_by_merge == Some(false) && it.action == verb;
+        let count = reach_in(rollouts, |rollout| {
+            rollout.actions.iter().filter(is_pending).collect()
+        });
+        (count > 0).then(|| format!("{verb} {count}"))
+    });
+    let pending: Vec<String> = pending.into_iter().flatten().collect();
     if !pending.is_empty() {
-        clauses.push(format!("pending anyway: {}", parts::tally(&pending)));
+        clauses.push(format!("pending anyway: {}", pending.join(", ")));
     }
     words::capitalise(&clauses.join("; ")) + "."
+}
+
+/// How many targets some actions of the rollouts touch. A cluster counts once, however many
+/// rollouts touch it; the `control-plane` of each Cluster counts by itself.
+fn reach_in<'r>(rollouts: &[&'r Rollout], pick: impl Fn(&'r Rollout) -> Vec<&'r Action>) -> usize {
+    let mut by_scope: HashMap<String, Vec<&Action>> = HashMap::new();
+    for rollout in rollouts {
+        (by_scope.entry(rollout.target_scope()).or_default()).extend(pick(rollout));
+    }
+    by_scope.into_values().map(reach).sum()
 }
 
 /// ` in 6 waves, first 4 (canary)`.

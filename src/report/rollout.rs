@@ -198,6 +198,14 @@ impl Rollout {
     }
 
     /// Whether what happens to it cannot be told. One that is being deleted keeps that phase.
+    /// Targets of one name are the same only within this. Rollouts share clusters, and nothing else.
+    pub fn target_scope(&self) -> String {
+        match self.noun {
+            "cluster" => self.model.controller.clone(),
+            _ => format!("{} {}", self.kind, self.id()),
+        }
+    }
+
     pub fn is_unknown(&self) -> bool {
         self.phase == Phase::Unknown || self.has_gaps
     }

@@ -111,3 +111,17 @@ fn a_pending_write_whose_content_the_merge_changes_is_not_pending_anyway() {
         true
     );
 }
+
+#[test]
+fn counts_over_several_rollouts_add_up() {
+    let copies = |example: &str| {
+        let text = Objects::example(example).json();
+        let copy = |namespace| Objects::parse(&text.replace("\"infra\"", namespace));
+        copy("\"one\"").and(copy("\"two\""))
+    };
+    let (hub, upgrade) = ("cluster-api/hub", "cluster-api/upgrade");
+    let one = diff(&Objects::example(hub), &Objects::example(upgrade), "").stdout;
+    let each: usize = one.split(' ').nth(1).unwrap().parse().unwrap();
+    diff(&copies(hub), &copies(upgrade), "")
+        .prints(&format!("Updates {} targets across 2 rollouts", 2 * each));
+}

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use jiff::{SignedDuration, Timestamp};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
@@ -101,6 +102,31 @@ fn apply(mut objects: Objects, hub: &Hub, rollout: &Value) -> Objects {
     objects
 }
 
+/// The objects at `now`, where each cluster is under way for five minutes after its wave.
+fn state_at(hub: &Hub, earlier: &[Value], now: Timestamp) -> Objects {
+    let mut objects = hub.build();
+    for wave in earlier {
+        let start: Timestamp = text(&wave["start"]).parse().unwrap();
+        let (work, since) = match start + SignedDuration::from_mins(5) {
+            end if end <= now => (Succeeded, end),
+            _ => (Progressing, start),
+        };
+        for cluster in items(&wave["actions"]).iter().map(|it| text(&it["target"])) {
+            let mut new = Objects(Vec::from_iter(hub.work(0, work))).set(
+                "ManifestWork",
+                "metadata/namespace",
+                cluster,
+            );
+            for (index, at) in [start, since, since, start].into_iter().enumerate() {
+                let path = format!("status/conditions/{index}/lastTransitionTime");
+                new = new.set("ManifestWork", &path, at.to_string());
+            }
+            objects = objects.without(&format!("ManifestWork/{cluster}")).and(new);
+        }
+    }
+    objects
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 96, rng_seed: RngSeed::Fixed(1), failure_persistence: Option::None, ..ProptestConfig::default() })]
 
@@ -132,6 +158,17 @@ proptest! {
         let objects = with_departed(&hub, departed);
         let run = objects.run(&format!("simulate -o json --fail c1 {release}")).rollout();
         prop_assert_eq!(actions(&run["waves"][0]), actions(&objects.plan(&release)));
+    }
+
+    #[test]
+    fn each_wave_is_the_plan_for_the_state_at_its_time(hub in hubs(&[None, Outdated, Succeeded], &["None", "24h"])) {
+        let run = hub.build().run("simulate -o json --ocm-version 1.3").rollout();
+        let waves = items(&run["waves"]);
+        for (index, wave) in waves.iter().enumerate().skip(1) {
+            let now = text(&wave["start"]);
+            let state = state_at(&hub, &waves[..index], now.parse().unwrap());
+            prop_assert_eq!(actions(&state.plan(&format!("--ocm-version 1.3 --now {now}"))), actions(wave));
+        }
     }
 
     #[test]

@@ -16,22 +16,30 @@ pub struct Loaded<'l> {
     pub members: &'l BTreeMap<String, Member>,
     /// In the order of `members`.
     pub service_works: &'l [Option<StoredWork>],
+    pub is_service_deleted: bool,
 }
 
 impl Loaded<'_> {
     pub fn gaps(&self) -> Vec<Gap> {
         match self.service.mode() {
-            Mode::CrossCluster => {
-                let mut gaps = self.kinds_not_loaded();
-                if gaps.is_empty() {
-                    gaps.extend(self.left_out().map(Gap::Implied));
-                }
+            Mode::CrossCluster => self.of_service(),
+            Mode::Deleting if self.is_service_deleted && self.store.is_loaded(&WORK) => {
+                let mut gaps = self.of_service();
+                gaps.extend(self.marker_left_out().map(Gap::Implied));
                 gaps
             }
             Mode::Deleting if !self.store.is_loaded(&WORK) => vec![Gap::Works],
             Mode::Deleting => Vec::from_iter(self.marker_left_out().map(Gap::Implied)),
             Mode::OtherType => Vec::new(),
         }
+    }
+
+    fn of_service(&self) -> Vec<Gap> {
+        let mut gaps = self.kinds_not_loaded();
+        if gaps.is_empty() {
+            gaps.extend(self.left_out().map(Gap::Implied));
+        }
+        gaps
     }
 
     fn is_applied(&self) -> bool {
@@ -52,8 +60,16 @@ impl Loaded<'_> {
         let has_works = self.is_applied() && self.store.is_loaded(&WORK);
         let needs = [
             (Gap::Clusters, &CLUSTER, true),
-            (Gap::Works, &WORK, self.is_scheduled()),
-            (Gap::Bindings, &BINDING, has_works),
+            (
+                Gap::Works,
+                &WORK,
+                self.is_scheduled() || self.is_service_deleted,
+            ),
+            (
+                Gap::Bindings,
+                &BINDING,
+                has_works || self.is_service_deleted,
+            ),
         ];
         let lacking = needs
             .into_iter()

@@ -5,16 +5,19 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use jiff::Timestamp;
+
 use super::engine::{Content, End, Freshness, Member, ServiceEngine, Setup};
 use super::gaps;
 use super::kinds::{self, CLUSTER, MULTI_CLUSTER_SERVICE, SERVICE, WORK};
 use super::manifest::Wanted;
 use super::objects::{
-    Binding, BindingSpec, Cluster, MultiClusterService, Named, PurgeMode, StoredWork, binding_of,
+    Binding, BindingSpec, Cluster, MultiClusterService, Named, StoredWork, binding_of,
 };
 use super::rollout::LoadedService;
+use super::slices;
 use crate::controllers::{Context, Inputs, Loader};
-use crate::k8s::{Object, Store};
+use crate::k8s::{Edit, Object, Store};
 use crate::problem::Problem;
 
 pub struct KarmadaLoader<'a> {
@@ -57,7 +60,7 @@ impl<'a> Loader<'a> for KarmadaLoader<'a> {
         let mut members = Members::default();
         members.add_roles(&service, &clusters);
         if let Some(binding) = &binding {
-            members.add_binding(&binding.spec);
+            members.add_binding(&binding.spec, self.cx.now);
         }
         let service_works = members.add_works(&reader)?;
         let binding_messages =
@@ -67,6 +70,9 @@ impl<'a> Loader<'a> for KarmadaLoader<'a> {
         }
 
         let mode = service.mode();
+        let service_edit = service_edit(store, object);
+        let is_service_deleted =
+            matches!(service_edit, Some(Edit::Removed(_))) && service.spec.is_cross_cluster();
         let loaded = gaps::Loaded {
             store,
             object,
@@ -74,6 +80,7 @@ impl<'a> Loader<'a> for KarmadaLoader<'a> {
             binding: binding.as_ref(),
             members: &members.0,
             service_works: &service_works,
+            is_service_deleted,
         };
         let gaps = loaded.gaps();
         let mut owners = binding
@@ -84,6 +91,7 @@ impl<'a> Loader<'a> for KarmadaLoader<'a> {
             mode,
             marker: reader.marker.revision(),
             service: reader.service.as_ref().map(Wanted::revision),
+            is_service_deleted,
             is_binding_owned_by_other: owners
                 .any(|owner| owner.controller && Some(owner.uid.as_str()) != service_uid),
             is_scheduling_suspended: binding
@@ -106,6 +114,8 @@ impl<'a> Loader<'a> for KarmadaLoader<'a> {
             names,
             service_works,
             binding_messages,
+            slices: slices::dispatched(store, object)?,
+            binding,
             gaps,
         })
     }
@@ -121,6 +131,11 @@ impl<'a> Loader<'a> for KarmadaLoader<'a> {
             pools: Vec::new(),
         }
     }
+}
+
+/// What an overlay did to the Service that the MultiClusterService is named after.
+pub fn service_edit<'a>(store: &'a Store, owner: &Object) -> Option<&'a Edit> {
+    (store.edits.of_name(&SERVICE, &owner.namespace, &owner.name)).last()
 }
 
 impl Members {
@@ -142,9 +157,13 @@ impl Members {
         for name in names(&service.spec.consumer_clusters) {
             self.get(&name).is_consumer = true;
         }
+        let spec = &service.spec;
+        for cluster in spec.provider_clusters.iter().chain(&spec.consumer_clusters) {
+            self.get(&cluster.name).is_named = true;
+        }
     }
 
-    fn add_binding(&mut self, spec: &BindingSpec) {
+    fn add_binding(&mut self, spec: &BindingSpec, now: Timestamp) {
         for cluster in &spec.clusters {
             self.get(&cluster.name).in_binding.is_scheduled = true;
         }
@@ -152,11 +171,10 @@ impl Members {
             self.get(&cluster.name).in_binding.is_required = true;
         }
         for task in &spec.graceful_eviction_tasks {
-            let in_binding = &mut self.get(&task.from_cluster).in_binding;
-            match task.purge_mode {
-                PurgeMode::Directly => in_binding.is_purged = true,
-                PurgeMode::Gracefully => in_binding.is_spared = true,
-            }
+            self.get(&task.from_cluster).in_binding.eviction = Some(task.slim(now));
+        }
+        for (name, member) in &mut self.0 {
+            member.in_binding.is_suspended = spec.suspends_dispatching_to(name);
         }
     }
 
@@ -256,7 +274,12 @@ impl<'a> WorkReader<'a> {
             Content::Marker => {
                 !self.marker.differs_from(work) && work.is_suspended && self.has_marker_labels(work)
             }
-            Content::Service if work.is_overridden() => return Freshness::Overridden,
+            Content::Service if work.is_overridden() => {
+                return match service_edit(self.store, self.owner) {
+                    Some(Edit::Changed { .. }) => Freshness::Outdated,
+                    _ => Freshness::Overridden,
+                };
+            }
             Content::Service => {
                 self.binding.is_some()
                     && self

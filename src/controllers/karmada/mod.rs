@@ -7,16 +7,18 @@ mod kinds;
 mod load;
 mod manifest;
 mod objects;
+mod proof;
 mod reach;
 mod rollout;
+mod slices;
 mod vocabulary;
 mod wording;
 
 use std::sync::Arc;
 
 use self::kinds::{BINDING, CLUSTER, MULTI_CLUSTER_SERVICE, SERVICE, WORK};
-use super::{Admission, Context, Controller, Fetch, Load, Loader, Need, Query};
-use crate::k8s::{Kind, Object};
+use super::{Admission, Context, Controller, Fetch, Load, Loader, Need, Query, Unproven};
+use crate::k8s::{Kind, Object, Store};
 use crate::problem::Problem;
 use crate::report::{Model, Vocabulary};
 
@@ -71,6 +73,17 @@ impl Controller for Karmada {
             );
             queries
         })
+    }
+
+    fn unread_rollouts(&self) -> Option<&'static str> {
+        Some("Of Karmada only MultiClusterServices are modelled, and not PropagationPolicies.")
+    }
+
+    fn unproven(&self, cx: &Context<'_>, _: &Store) -> Result<Vec<Unproven>, Problem> {
+        let loader = load::KarmadaLoader::new(*cx);
+        let each = loader.rollouts().into_iter();
+        let each = each.map(|object| Ok(proof::unproven(&loader.load(object)?)));
+        each.filter_map(Result::transpose).collect()
     }
 
     /// Works lie in the clusters' namespaces, outside the scope.

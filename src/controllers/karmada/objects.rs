@@ -1,17 +1,22 @@
 //! Typed views of a MultiClusterService's objects.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::engine::{Applied, ClusterHealth, Content, Freshness, Mode, Work};
+use super::engine::{Applied, ClusterHealth, Content, Eviction, Freshness, Mode, Work};
 use super::kinds;
-use crate::k8s::{Condition, Conditions, Meta, Object, OnlyConditions, Store, Truth, View};
+use crate::k8s::{
+    Condition, Conditions, Meta, Object, OnlyConditions, Store, Truth, View, duration,
+};
 use crate::problem::Problem;
 
 const EXECUTION_NAMESPACE: &str = "karmada-es-";
+const KARMADAS_TAINTS: &str = "cluster.karmada.io/";
+const EVICTION_TIMEOUT: SignedDuration = SignedDuration::from_mins(10);
 
 pub type MultiClusterService = View<Spec, OnlyConditions>;
 pub type Binding = View<BindingSpec, BindingStatus>;
@@ -74,15 +79,29 @@ pub struct BindingSpec {
     pub clusters: Vec<Named>,
     pub required_by: Vec<RequiredBy>,
     pub graceful_eviction_tasks: Vec<EvictionTask>,
-    suspension: BTreeMap<String, Value>,
+    pub preserve_resources_on_deletion: bool,
+    suspension: Value,
+    placement: Value,
 }
 
 impl BindingSpec {
     pub fn is_scheduling_suspended(&self) -> bool {
-        self.suspension
-            .get("scheduling")
-            .is_some_and(|suspended| *suspended == true)
+        self.suspension["scheduling"] == true
     }
+
+    pub fn suspends_dispatching_to(&self, cluster: &str) -> bool {
+        let named = &self.suspension["dispatchingOnClusters"]["clusterNames"];
+        self.suspension["dispatching"] == true || texts(named).any(|name| name == cluster)
+    }
+
+    /// Those that the MultiClusterService controller has asked the scheduler for.
+    pub fn asked_for(&self) -> BTreeSet<&str> {
+        texts(&self.placement["clusterAffinity"]["clusterNames"]).collect()
+    }
+}
+
+fn texts(list: &Value) -> impl Iterator<Item = &str> {
+    (list.as_array().into_iter().flatten()).filter_map(Value::as_str)
 }
 
 #[derive(Default, Deserialize)]
@@ -95,11 +114,25 @@ pub struct RequiredBy {
 #[serde(default, rename_all = "camelCase")]
 pub struct EvictionTask {
     pub from_cluster: String,
-    pub purge_mode: PurgeMode,
+    purge_mode: PurgeMode,
+    suppress_deletion: Option<bool>,
+    grace_period_seconds: Option<i64>,
+    creation_timestamp: Option<Timestamp>,
+}
+
+impl EvictionTask {
+    pub fn slim(&self, now: Timestamp) -> Eviction {
+        let grace = (self.grace_period_seconds).map_or(EVICTION_TIMEOUT, SignedDuration::from_secs);
+        let end = duration::after(self.creation_timestamp.unwrap_or(now), grace);
+        Eviction {
+            purges: self.purge_mode == PurgeMode::Directly,
+            ends: (self.suppress_deletion != Some(true) && end > now).then_some(end),
+        }
+    }
 }
 
 #[derive(Default, PartialEq, Deserialize)]
-pub enum PurgeMode {
+enum PurgeMode {
     Directly,
     #[default]
     #[serde(other)]
@@ -110,6 +143,7 @@ pub enum PurgeMode {
 #[serde(default, rename_all = "camelCase")]
 pub struct BindingStatus {
     pub aggregated_status: Vec<Aggregated>,
+    pub scheduler_observed_generation: i64,
 }
 
 #[derive(Default, Deserialize)]
@@ -185,15 +219,19 @@ impl Cluster {
                 .flatten()
                 .any(|resource| resource["kind"] == kind)
         };
-        let mut taints = spec["taints"].as_array().into_iter().flatten();
-        let taint =
-            taints.find(|taint| taint["effect"] == "NoSchedule" || taint["effect"] == "NoExecute");
+        let taints = spec["taints"].as_array().into_iter().flatten();
+        let taints =
+            taints.filter(|it| it["effect"] == "NoSchedule" || it["effect"] == "NoExecute");
+        let taints: Vec<&str> = taints
+            .map(|it| it["key"].as_str().unwrap_or_default())
+            .collect();
         let ready = status.conditions.get("Ready");
         let health = ClusterHealth {
             is_deleting: metadata.is_deleting(),
             is_ready: ready.is_some_and(Condition::is_true),
             ready_since: ready.and_then(|ready| ready.last_transition_time),
-            is_tainted: taint.is_some(),
+            is_tainted: !taints.is_empty(),
+            is_set_aside: taints.iter().any(|key| !key.starts_with(KARMADAS_TAINTS)),
             has_service_api: serves("v1", "Service"),
             lacks_endpoint_slice: !serves("discovery.k8s.io/v1", "EndpointSlice")
                 && status.conditions.is_true("CompleteAPIEnablements"),
@@ -201,14 +239,14 @@ impl Cluster {
         Ok(Self {
             health,
             ready: ready.cloned(),
-            taint: taint.map(|taint| taint["key"].as_str().unwrap_or_default().to_owned()),
+            taint: taints.first().map(|key| (*key).to_owned()),
         })
     }
 }
 
 pub struct StoredWork {
     pub object: Arc<Object>,
-    meta: Meta,
+    pub meta: Meta,
     pub manifest: Value,
     pub is_suspended: bool,
     pub conditions: Conditions,

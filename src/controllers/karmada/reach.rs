@@ -1,9 +1,10 @@
 //! What of Karmada is not modelled, and what a base needs to show an edit's effect.
 
 use super::Karmada;
-use super::kinds::{BINDING, CLUSTER, MULTI_CLUSTER_SERVICE, WORK};
+use super::kinds::{BINDING, CLUSTER, MULTI_CLUSTER_SERVICE, SERVICE, WORK};
+use super::objects::MultiClusterService;
 use crate::controllers::{Reach, Surroundings, reach};
-use crate::k8s::{Kind, Object, Store, Unmodelled};
+use crate::k8s::{Edit, Kind, Object, Store, Unmodelled};
 
 impl Reach for Karmada {
     fn decides(&self, other: &Unmodelled) -> bool {
@@ -38,6 +39,16 @@ impl Reach for Karmada {
     fn leaves_out(&self, object: &Object) -> Option<&'static str> {
         ([&WORK, &BINDING].contains(&object.kind) && !object.stored)
             .then_some("only what Karmada writes for a MultiClusterService is modelled")
+    }
+
+    /// What goes with the Service of a MultiClusterService is in the report.
+    fn unforeseen(&self, store: &Store, edit: &Edit) -> Option<&'static str> {
+        let object = edit.object();
+        let owner = store.get(&MULTI_CLUSTER_SERVICE, &object.namespace, &object.name);
+        let owner = owner.and_then(|owner| owner.decode::<MultiClusterService>().ok());
+        let is_followed =
+            *object.kind == SERVICE && owner.is_some_and(|it| it.spec.is_cross_cluster());
+        reach::removes_state(self, edit).filter(|_| !is_followed)
     }
 
     fn lacks(&self, store: &Store, _: &Object) -> Option<String> {

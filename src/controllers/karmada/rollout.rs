@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::engine::{ClusterState, ServiceEngine};
-use super::objects::{Cluster, MultiClusterService, StoredWork};
+use super::engine::{ClusterState, Mode, ServiceEngine};
+use super::kinds;
+use super::load::service_edit;
+use super::objects::{Binding, Cluster, MultiClusterService, StoredWork};
 use crate::controllers::{Assessment, Context, LoadedRollout, Objection, Weight};
 use crate::engine::Step;
-use crate::k8s::Object;
+use crate::k8s::{Edit, Kind, Object};
 
 pub struct LoadedService<'a> {
     pub cx: Context<'a>,
@@ -21,6 +23,9 @@ pub struct LoadedService<'a> {
     pub service_works: Vec<Option<StoredWork>>,
     /// By `TargetId`: why the Service could not be applied, as the binding repeats it.
     pub binding_messages: Vec<Option<String>>,
+    /// The EndpointSlice Works that were dispatched to consumers.
+    pub slices: Vec<StoredWork>,
+    pub binding: Option<Binding>,
     pub gaps: Vec<Gap>,
 }
 
@@ -37,6 +42,8 @@ impl LoadedRollout for LoadedService<'_> {
     type Engine = ServiceEngine;
     type Gap = Gap;
 
+    const TARGET_KIND: Option<&'static Kind> = Some(&kinds::CLUSTER);
+
     fn object(&self) -> &Object {
         self.object
     }
@@ -49,10 +56,24 @@ impl LoadedRollout for LoadedService<'_> {
         &self.names
     }
 
-    fn objections(&self, _: &Assessment<'_, ServiceEngine>) -> Vec<Objection> {
+    fn objections(&self, state: &Assessment<'_, ServiceEngine>) -> Vec<Objection> {
         let applied = self.service.status.conditions.get("ServiceApplied");
-        let failure = applied.filter(|applied| applied.is_false());
-        Vec::from_iter(failure.map(|it| Objection::failure(Weight::Fails, self.object, it)))
+        // The pass failed for lack of the Service that an overlay now brings.
+        let is_past = matches!(
+            service_edit(self.cx.store, self.object),
+            Some(Edit::Added(_))
+        );
+        let failure = applied.filter(|applied| applied.is_false() && !is_past);
+        let mut all =
+            Vec::from_iter(failure.map(|it| Objection::failure(Weight::Fails, self.object, it)));
+        if self.engine.setup.mode == Mode::CrossCluster {
+            all.extend(self.never_seen(state).map(|finding| Objection {
+                weight: Weight::Fails,
+                finding,
+            }));
+            all.extend(self.missing_endpoints());
+        }
+        all
     }
 
     fn gaps(&self, _: &Step<'_, ServiceEngine>, _: &[ClusterState]) -> Vec<Gap> {

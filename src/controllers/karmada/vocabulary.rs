@@ -19,6 +19,8 @@ codes! {
     ServiceLeftRunning = "service-left-running",
     NotCrossCluster = "not-cross-cluster",
     WorkOverridden = "work-overridden",
+    EvictionTaskBlocks = "eviction-task-blocks",
+    EndpointsRemoved = "endpoints-removed",
 }
 
 reasons! {
@@ -31,7 +33,8 @@ reasons! {
     ApplyFailed = ("apply-failed", Failure, "apply failed"),
     NotRegistered = ("not-registered", Trouble, "no such cluster"),
     NotReady = ("not-ready", Trouble, "cluster not ready"),
-    Unschedulable = ("unschedulable", Trouble, "tainted, or without the Service API"),
+    Unschedulable = ("unschedulable", Trouble, "the scheduler leaves it out"),
+    NotOwed = ("not-owed", Routine, "not named, and the scheduler leaves it out"),
     Evicted = ("evicted", Trouble, "being evicted"),
     Blocked = ("blocked", Trouble, "the pass does not get this far"),
     Leaving = ("left-placement", Routine, "its Service Work goes"),

@@ -1,12 +1,14 @@
 //! A MultiClusterService in English.
 
+use jiff::SignedDuration;
+
 use super::engine::{ClusterState, Content, Member, Mode, Obstacle, ServiceEngine};
 use super::kinds;
 use super::objects::Named;
 use super::rollout::{Gap, LoadedService};
 use super::vocabulary::{Code, Reason};
 use crate::controllers::wording::not_loaded;
-use crate::controllers::{self, Wording};
+use crate::controllers::{self, Patience, Vigilance, Wording};
 use crate::engine::{Stall, TargetId, Verb, Workload, Write};
 use crate::k8s::Condition;
 use crate::report::{Action, Fact, Finding, Target};
@@ -14,11 +16,14 @@ use crate::words;
 
 type Assessment<'e> = controllers::Assessment<'e, ServiceEngine>;
 
+const FIRST_PASS_WITHIN: SignedDuration = SignedDuration::from_mins(10);
 const LOOK_AT_AGENT: &str =
     "Look at karmada-agent there (pull mode), or at the execution controller (push mode).";
 
 impl Wording for LoadedService<'_> {
     const NOUN: &'static str = "cluster";
+    const RELEASE: &'static str = "the Service";
+    const FAILURE: &'static str = "it refuses to apply it";
 
     fn strategy(&self) -> String {
         let count = |named: &[Named], role: &str, has_role: fn(&&Member) -> bool| match named {
@@ -62,7 +67,7 @@ impl Wording for LoadedService<'_> {
                 format!("The binding {}-service is controlled by an earlier Service of the same name, so the pass fails.", self.object.name),
                 "Wait for garbage collection. Deleting the binding is quicker, and removes the Service from the members until it is written again.",
             ),
-            Obstacle::ApplyFailed => on_clusters(Code::ServiceApplyFailed, "The Service cannot be applied on", "Mend what the message names; it is retried without limit."),
+            Obstacle::ApplyFailed => on_clusters(Code::ServiceApplyFailed, "The Service cannot be applied on", "Fix what the message names; it is retried without limit."),
             Obstacle::NotRegistered => on_clusters(Code::ClusterNotRegistered, "Karmada has no cluster named", "Correct the name, or join the cluster."),
             Obstacle::NotReady => on_clusters(
                 Code::ClusterNotReady,
@@ -71,15 +76,26 @@ impl Wording for LoadedService<'_> {
             ),
             Obstacle::Unschedulable => on_clusters(
                 Code::ClusterUnschedulable,
-                "A taint, or a missing Service API, keeps the Service from",
-                "Mend the cluster's API discovery, or the cause of the taint, which a MultiClusterService cannot tolerate. Removing the taint opens the cluster to every other workload too.",
+                "The scheduler puts nothing on a cluster that is tainted, is being deleted or lacks the Service API:",
+                "Fix the cluster's API discovery, or the cause of the taint, which a MultiClusterService cannot tolerate. Removing the taint opens the cluster to every other workload too.",
             ),
             Obstacle::NoEndpointSliceApi => on_clusters(
                 Code::NoEndpointSliceApi,
                 "No endpoints are collected or dispatched, for lack of EndpointSlice v1, on",
                 "Upgrade it to Kubernetes 1.21 or later.",
             ),
-            Obstacle::Suspended => on_clusters(Code::DispatchSuspended, "The Service Work is suspended, and so is not applied, on", "Clear spec.suspension in the Service's ResourceBinding."),
+            Obstacle::Suspended => on_clusters(Code::DispatchSuspended, "Dispatching is suspended, so nothing in the Service Work reaches", "Clear spec.suspension in the Service's ResourceBinding."),
+            Obstacle::EvictionNeverEnds => on_clusters(
+                Code::EvictionTaskBlocks,
+                "An eviction task in the Service's ResourceBinding does not end by itself, and keeps the scheduler from",
+                "Set suppressDeletion: false on the task in spec.gracefulEvictionTasks, which ends it.",
+            ),
+            Obstacle::NotOwed => Finding::note(
+                Code::ClusterUnschedulable,
+                format!("An empty list means every cluster, but a taint or the cluster's deletion keeps the Service from {}.", Target::few(about)),
+                "Nothing, if that is meant. Name a cluster in the lists to make the rollout wait for it.",
+            )
+            .about(about),
             Obstacle::Silent { since } => on_clusters(Code::AgentSilent, "The Service Work has still not been applied on", LOOK_AT_AGENT).since(*since),
             Obstacle::RemovalOverdue { since, is_ready: true } => {
                 on_clusters(Code::AgentSilent, "The Service Work is being deleted, but has still not been removed from", LOOK_AT_AGENT).since(*since)
@@ -101,9 +117,11 @@ impl Wording for LoadedService<'_> {
 
     fn hazards(&self, state: &Assessment<'_>) -> Vec<Finding> {
         let findings = [
-            self.endpoints_not_dispatched(),
+            self.endpoints_removed()
+                .filter(|_| self.engine.setup.mode == Mode::CrossCluster),
             self.deprecated_fields(),
-            self.left_running().or_else(|| self.not_handled(state)),
+            self.left_running().or_else(|| self.not_cross_cluster()),
+            self.never_seen(state),
         ];
         findings
             .into_iter()
@@ -119,8 +137,14 @@ impl Wording for LoadedService<'_> {
         };
         match (write.verb, write.cause) {
             (Verb::Delete, Content::Service) => Action {
-                workload: Some(Workload::Deleted),
-                ..action.because("no longer scheduled")
+                workload: Some(match &self.binding {
+                    Some(it) if it.spec.preserve_resources_on_deletion => Workload::Orphaned,
+                    _ => Workload::Deleted,
+                }),
+                ..action.because(match self.engine.setup.is_service_deleted {
+                    true => "the Service is deleted",
+                    false => "no longer scheduled",
+                })
             },
             (Verb::Delete, Content::Marker) if self.engine.setup.mode == Mode::Deleting => {
                 action.because("the MultiClusterService is deleted")
@@ -132,15 +156,17 @@ impl Wording for LoadedService<'_> {
 
     fn target(&self, target: &ClusterState, row: Target, _: &Assessment<'_>) -> Target {
         let of_work = || Some(self.applied(target.id)?.message.clone());
-        let taint = || {
-            Some(format!(
-                "taint {}",
-                self.clusters.get(&row.name)?.taint.as_ref()?
-            ))
+        let why_left_out = || {
+            let cluster = self.clusters.get(&row.name)?;
+            Some(match &cluster.taint {
+                _ if cluster.health.is_deleting => "it is being deleted".into(),
+                Some(key) => format!("taint {key}"),
+                None => "it does not list the Service API".into(),
+            })
         };
         let detail = match target.reason {
             Reason::ApplyFailed => self.binding_messages[target.id].clone().or_else(of_work),
-            Reason::Unschedulable => taint(),
+            Reason::Unschedulable | Reason::NotOwed => why_left_out(),
             _ => None,
         };
         Target {
@@ -187,10 +213,16 @@ impl Wording for LoadedService<'_> {
         )
     }
 
+    fn vigilance(&self, _: &ServiceEngine, _: &[bool]) -> Vigilance {
+        Vigilance::Misses(
+            "it asks only whether a Service was applied, and not whether it works".into(),
+        )
+    }
+
     fn assumptions(&self, _: &Assessment<'_>) -> Vec<String> {
         vec![
             "Karmada has no waves: every eligible cluster is handled at once.".into(),
-            "The feature gate is on, the scheduler has its default plugins, and Applied describes a Work's newest content. Endpoints and traffic are not seen.".into(),
+            "The feature gate is on, the scheduler has its default plugins, and Applied describes a Work's newest content. Traffic is not seen.".into(),
         ]
     }
 }
@@ -234,6 +266,14 @@ impl LoadedService<'_> {
     }
 
     fn service_missing(&self) -> Finding {
+        if self.engine.setup.is_service_deleted {
+            let message = format!(
+                "The Service {} is deleted and its MultiClusterService stays, so every pass fails from then on.",
+                self.object.id()
+            );
+            let fix = "Keep the Service, or delete the MultiClusterService too.";
+            return Finding::error(Code::ServiceMissing, message, fix);
+        }
         let is_certain = self.cx.store.is_listed(&kinds::SERVICE);
         let doubt = if is_certain {
             ""
@@ -246,31 +286,6 @@ impl LoadedService<'_> {
         );
         let fix = "Create a Service of that namespace and name on the Karmada control plane.";
         Finding::error(Code::ServiceMissing, message, fix).presumed_if(!is_certain)
-    }
-
-    /// Slices come from the members, so they can be reported but not planned.
-    fn endpoints_not_dispatched(&self) -> Option<Finding> {
-        let (setup, condition) = (
-            self.engine.setup,
-            self.service
-                .status
-                .conditions
-                .get("EndpointSliceDispatched")?,
-        );
-        if !condition.is_false() || setup.mode != Mode::CrossCluster || setup.is_uncertain {
-            return None;
-        }
-        let finding = Finding::warning(
-            Code::EndpointsNotDispatched,
-            "The providers' EndpointSlices did not reach every consumer, so the Service may have no endpoints there.",
-            "Mend what the hub's message names; it is retried without limit.",
-        );
-        let evidence = Some(condition.message.clone()).filter(|message| !message.is_empty());
-        Some(
-            finding
-                .since(condition.last_transition_time)
-                .evidence(evidence),
-        )
     }
 
     fn deprecated_fields(&self) -> Option<Finding> {
@@ -295,7 +310,8 @@ impl LoadedService<'_> {
             .filter(|(_, member)| runs(member))
             .map(|(name, _)| name)
             .collect();
-        if self.engine.setup.mode != Mode::Deleting || running.is_empty() {
+        let setup = self.engine.setup;
+        if setup.mode != Mode::Deleting || setup.is_service_deleted || running.is_empty() {
             return None;
         }
         let message = format!(
@@ -312,23 +328,29 @@ impl LoadedService<'_> {
         )
     }
 
-    /// Signs that the controller does not act on it at all.
-    fn not_handled(&self, state: &Assessment<'_>) -> Option<Finding> {
-        if !self.service.spec.is_cross_cluster() {
-            let message =
-                "spec.types lacks CrossCluster, so this controller creates nothing for it.";
-            let fix =
-                "Create it with type CrossCluster, if that is meant; the type cannot be changed.";
-            return Some(Finding::note(Code::NotCrossCluster, message, fix));
-        }
+    fn not_cross_cluster(&self) -> Option<Finding> {
+        let message = "spec.types lacks CrossCluster, so this controller creates nothing for it.";
+        let fix = "Create it with type CrossCluster, if that is meant; the type cannot be changed.";
+        (!self.service.spec.is_cross_cluster())
+            .then(|| Finding::note(Code::NotCrossCluster, message, fix))
+    }
+
+    /// A sign that the controller does not run at all.
+    pub fn never_seen(&self, state: &Assessment<'_>) -> Option<Finding> {
         let meta = &self.service.metadata;
         let is_untouched = meta.finalizers.is_empty()
             && self.service.status.conditions.0.is_empty()
-            && !meta.is_deleting();
-        (is_untouched && state.patience.has_run_out(meta.creation_timestamp, state.step.now)).then(|| {
+            && self.engine.setup.mode == Mode::CrossCluster;
+        // The end of a run says nothing of how long the hub has had the object.
+        let patience = match state.patience {
+            Patience::RunEnded => Patience::StuckAfter(FIRST_PASS_WITHIN),
+            patience => patience,
+        };
+        (is_untouched && patience.has_run_out(meta.creation_timestamp, self.cx.now)).then(|| {
             let message = "It has no finalizer and no condition, so the controller has never seen it, and this wave may never come.";
             let fix = "Turn on the MultiClusterService feature gate of karmada-controller-manager.";
-            Finding::warning(Code::FeatureGateOff, message, fix).since(meta.creation_timestamp)
+            let finding = Finding::error(Code::FeatureGateOff, message, fix);
+            finding.since(meta.creation_timestamp).at(self.object, "spec")
         })
     }
 }

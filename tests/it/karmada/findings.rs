@@ -2,9 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::findings::{Row, row};
+use super::settled;
+use crate::findings::{Input, Row, row};
 use crate::support::hub::LONG_AGO;
-use crate::support::{Objects, text};
+use crate::support::{Objects, edit, text};
 
 pub fn karmada_rows() -> Vec<Row> {
     let case = |name: &str| Objects::case(&format!("karmada/{name}"));
@@ -17,19 +18,55 @@ pub fn karmada_rows() -> Vec<Row> {
         steady().set("MultiClusterService", "status/conditions", conditions)
     };
     let suspended = || steady().set("Work/karmada-es-west", "spec/suspendDispatching", true);
+    let evicting = |suppresses: bool| {
+        let tasks = json!([{"fromCluster": "west", "suppressDeletion": suppresses}]);
+        steady().set("ResourceBinding", "spec/gracefulEvictionTasks", tasks)
+    };
+    let both_ways = || {
+        let both = json!([{"name": "east"}, {"name": "west"}]);
+        settled().set("MultiClusterService", "spec/providerClusters", both)
+    };
+    let over = |change: Objects| Input(vec![steady(), change], "");
     let unseen = || steady().set("MultiClusterService", "status", Value::Null);
     vec![
         row(
             "feature-gate-off",
-            "warning",
+            "error",
             unseen().set("MultiClusterService", "metadata/finalizers", Value::Null),
             unseen(),
         ),
+        row("dispatch-suspended", "error", suspended(), steady()),
         row(
-            "dispatch-suspended",
+            "eviction-task-blocks",
             "error",
-            suspended().set("Work/karmada-es-west", "status", Value::Null),
-            suspended(),
+            evicting(true),
+            evicting(false),
+        ),
+        row(
+            "endpoints-removed",
+            "warning",
+            both_ways().set(
+                "MultiClusterService",
+                "spec/consumerClusters",
+                json!([{"name": "east"}]),
+            ),
+            both_ways(),
+        ),
+        row(
+            "update-refused",
+            "error",
+            over(edit(
+                &steady(),
+                "MultiClusterService",
+                "spec/types",
+                json!(["LoadBalancer"]),
+            )),
+            over(edit(
+                &steady(),
+                "MultiClusterService",
+                "spec/types",
+                json!(["CrossCluster"]),
+            )),
         ),
         row(
             "endpoints-not-dispatched",

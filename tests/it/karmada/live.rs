@@ -1,17 +1,25 @@
 //! Against a real kube-apiserver, as a user with only the roles of `docs/rbac.yaml`.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
+use super::settled;
 use crate::live::{plan_every_way, start};
+use crate::support::api_server::ApiServer;
+use crate::support::{Folder, edit, items};
 use crate::support::{Objects, actions};
+use crate::wait::Waiting;
 
-#[test]
-fn the_live_plan_is_that_of_a_dump() {
-    let Some(server) = start() else { return };
+fn install(server: &ApiServer) {
     server.install("networking.karmada.io/v1alpha1", "MultiClusterService");
     server.install("cluster.karmada.io/v1alpha1", "Cluster*");
     server.install("work.karmada.io/v1alpha1", "Work");
     server.install("work.karmada.io/v1alpha2", "ResourceBinding");
+}
+
+#[test]
+fn the_live_plan_is_that_of_a_dump() {
+    let Some(server) = start() else { return };
+    install(&server);
     let mut hub = Objects::case("karmada/provider-removed");
     hub.0
         .iter_mut()
@@ -33,4 +41,65 @@ fn the_live_plan_is_that_of_a_dump() {
             "update west"
         ]
     );
+}
+
+#[test]
+fn wait_needs_the_new_service_in_every_work_and_says_what_it_assumes() {
+    let Some(server) = start() else { return };
+    install(&server);
+    let sources = settled().without("Work");
+    server.create(&sources.0);
+    // The Works name the uids that the server has just given out.
+    let stored = Objects(server.dump(&sources.0).iter().flat_map(|list| items(&list["items"])).cloned().collect());
+    let uid = |kind: &str| stored.clone().only(kind).0[0]["metadata"]["uid"].clone();
+    let of_source =
+        "spec/workload/manifests/0/metadata/annotations/resourcetemplate.karmada.io~uid";
+    let works = (settled().only("Work"))
+        .set("Work/b97f76f44", of_source, uid("Service"))
+        .set("Work/7548968995", of_source, uid("MultiClusterService"));
+    server.create(&works.0);
+    let probe = "/apis/work.karmada.io/v1alpha1/works";
+    server.bind("reader", "mwrs-karmada", probe);
+    server.bind(
+        "reader",
+        "mwrs-karmada-wait",
+        &format!("{probe}?watch=true&timeoutSeconds=1"),
+    );
+    let wait = |flags: &str| Waiting::start(&server.file("kubeconfig"), &format!("web {flags}"));
+    let at_rest = wait("").end().exits(0).prints("Complete");
+    assert!(!at_rest.stdout.contains("Success is assumed"));
+
+    let scheduled_at = |generation: i64| {
+        let binding = sources.clone().only("ResourceBinding");
+        let status = json!({"schedulerObservedGeneration": generation});
+        server.update(
+            &binding.set("ResourceBinding", "status", status).0[0],
+            "status",
+        );
+    };
+    scheduled_at(0);
+    let (folder, service) = (
+        Folder::new(),
+        edit(&settled(), "Service", "spec/ports/0/port", 81),
+    );
+    let files = settled()
+        .only("MultiClusterService")
+        .manifests()
+        .and(service.clone());
+    let mut waiting = wait(&format!("-f {}", folder.write("web.json", files.json())));
+    waiting.sees("does not have Service shop/web as the files do");
+    server.update(&service.0[0], "spec");
+    waiting.sees("2 ToApply");
+    let updated = (works.only("Work/b97f76f44")).set(
+        "Work",
+        "spec/workload/manifests/0/spec/ports/0/port",
+        81,
+    );
+    updated
+        .0
+        .iter()
+        .for_each(|work| server.update(work, "spec"));
+    waiting.sees("the scheduler has not seen");
+    scheduled_at(1);
+    waiting.end().exits(0).prints("Success is assumed");
 }

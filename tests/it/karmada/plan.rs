@@ -2,8 +2,9 @@
 
 use serde_json::{Value, json};
 
+use super::settled;
 use crate::controllers::removed;
-use crate::support::{Objects, actions, diff, edit, items};
+use crate::support::{Folder, Objects, actions, codes, diff, edit, items};
 
 #[test]
 fn a_manifest_without_defaults_is_no_change() {
@@ -126,4 +127,91 @@ fn a_manifest_without_the_webhooks_label_changes_no_pending_write() {
     diff(&hub, &same, "--fail-on changes")
         .exits(0)
         .prints("pending anyway");
+}
+
+#[test]
+fn the_service_takes_its_works_with_it() {
+    let hub = settled();
+    removed(&hub, "Service")
+        .prints("Deletes from 2 clusters")
+        .prints("its MultiClusterService stays");
+    let preserving = (hub.clone()).set("ResourceBinding", "spec/preserveResourcesOnDeletion", true);
+    removed(&preserving, "Service").prints("orphaned and keeps running");
+    removed(&hub.clone().without("Work"), "Service").prints("Unknown");
+
+    let folder = Folder::new();
+    let both = hub
+        .clone()
+        .only("Service")
+        .and(hub.clone().only("MultiClusterService"));
+    let flags = format!(
+        "-o json --previous {}",
+        folder.write("old.json", both.manifests().json())
+    );
+    let report = diff(&hub, &Objects::default(), &flags).json();
+    assert_eq!(
+        actions(&report["rollouts"][0]),
+        ["delete east", "delete east", "delete west"]
+    );
+    assert_eq!(codes(&report), [""; 0]);
+}
+
+#[test]
+fn complete_needs_ready_clusters_and_their_endpoints() {
+    let phase = |hub: Objects| hub.plan("")["phase"].clone();
+    let slice = "Work/east-web-x1";
+    let unanswered = || settled().set(slice, "status", Value::Null);
+    assert_eq!(phase(unanswered()), "Stuck");
+    let just_now = unanswered().set(slice, "metadata/creationTimestamp", "2026-09-14T11:59:00Z");
+    assert_eq!(phase(just_now), "Progressing");
+    let down = json!([{"type": "Ready", "status": "False"}]);
+    assert_eq!(
+        phase(settled().set("Cluster/west", "status/conditions", down)),
+        "Stuck"
+    );
+}
+
+#[test]
+fn only_a_named_cluster_is_owed_the_service_against_its_operators_will() {
+    let hub = || Objects::example("cases/field-others/karmada-unnamed-cluster-is-tainted/hub");
+    let leaving = hub().set("Cluster/gpu", "spec/taints", Value::Null).set(
+        "Cluster/gpu",
+        "metadata/deletionTimestamp",
+        "2026-09-14T11:00:00Z",
+    );
+    let by_karmada = json!([{"key": "cluster.karmada.io/not-ready", "effect": "NoSchedule"}]);
+    let errors = |hub: Objects| {
+        let named = hub.run("plan -o json").json();
+        let all = crate::support::findings(&named);
+        let errors = all.iter().filter(|it| it["severity"] == "error");
+        errors.map(|it| it["code"].clone()).collect::<Value>()
+    };
+    assert_eq!(errors(leaving.clone()), json!([]));
+    for owed in [
+        hub().set("Cluster/gpu", "spec/taints", by_karmada),
+        leaving.set(
+            "MultiClusterService",
+            "spec/consumerClusters",
+            json!([{"name": "gpu"}]),
+        ),
+    ] {
+        assert_eq!(errors(owed), json!(["cluster-unschedulable"]));
+    }
+}
+
+#[test]
+fn a_propagation_policy_is_said_to_be_out_of_scope() {
+    let policy = Objects::parse(
+        "{apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: api, namespace: shop}}",
+    );
+    policy
+        .run("plan")
+        .refuses("PropagationPolicy shop/api, and its kind is not");
+    settled()
+        .and(policy)
+        .run("explain api")
+        .refuses("PropagationPolicy shop/api");
+    settled()
+        .run("explain api")
+        .refuses("and not PropagationPolicies");
 }

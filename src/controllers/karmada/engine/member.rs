@@ -8,6 +8,8 @@ use crate::controllers::karmada::vocabulary::Reason;
 pub struct Member {
     pub is_provider: bool,
     pub is_consumer: bool,
+    /// Whether a list names it. An empty list brings in every other cluster.
+    pub is_named: bool,
     /// `None` if it is not registered.
     pub cluster: Option<ClusterHealth>,
     pub in_binding: InBinding,
@@ -20,6 +22,8 @@ pub struct ClusterHealth {
     pub is_ready: bool,
     pub ready_since: Option<Timestamp>,
     pub is_tainted: bool,
+    /// Whether a person set one of the taints, and not Karmada.
+    pub is_set_aside: bool,
     pub has_service_api: bool,
     pub lacks_endpoint_slice: bool,
 }
@@ -30,12 +34,20 @@ pub struct InBinding {
     pub is_scheduled: bool,
     /// Another binding needs the Service there.
     pub is_required: bool,
-    /// It is being evicted, and keeps its Work meanwhile.
-    pub is_spared: bool,
-    /// It is being evicted, and its Work must go before any other is written.
-    pub is_purged: bool,
+    pub eviction: Option<Eviction>,
+    /// Nothing in its Service Work is to reach it.
+    pub is_suspended: bool,
     /// The copy of its Work's state, where the Works are not loaded.
     pub applied: Option<Applied>,
+}
+
+/// A graceful eviction task, which keeps the cluster out of the schedule.
+#[derive(Clone, Copy)]
+pub struct Eviction {
+    /// Whether its Work must go before any other is written. Otherwise it is kept meanwhile.
+    pub purges: bool,
+    /// `None` if the task does not time out, or should have by now.
+    pub ends: Option<Timestamp>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -98,6 +110,24 @@ impl Member {
         self.is_provider || self.is_consumer
     }
 
+    /// Whether the rollout needs it. Nobody asked for a cluster that is unnamed and kept out.
+    pub fn is_owed(&self) -> bool {
+        let is_kept_out = self.cluster.is_some_and(|cluster| {
+            cluster.is_deleting || (cluster.is_set_aside && !self.in_binding.is_scheduled)
+        });
+        self.is_target() && (self.is_named || !is_kept_out)
+    }
+
+    pub fn is_suspended(&self) -> bool {
+        let work = self.named(Content::Service);
+        self.in_binding.is_suspended || work.is_some_and(|work| work.is_suspended)
+    }
+
+    /// Whether it keeps its Work while it is being evicted.
+    pub fn is_spared(&self) -> bool {
+        self.in_binding.eviction.is_some_and(|task| !task.purges)
+    }
+
     pub fn is_down(&self) -> bool {
         self.cluster.is_some_and(|cluster| !cluster.is_ready)
     }
@@ -137,15 +167,18 @@ impl Member {
 
     /// Whether other clusters' creates and updates wait for its Work to go.
     pub fn holds_purge(&self) -> bool {
-        self.in_binding.is_purged && self.labelled(Content::Service).next().is_some()
+        self.in_binding.eviction.is_some_and(|task| task.purges)
+            && self.labelled(Content::Service).next().is_some()
     }
 
     /// Why the scheduler leaves it out, if it does. Readiness counts only through taints.
     pub fn unscheduled(&self) -> Option<Reason> {
-        let Some(cluster) = self.cluster.filter(|cluster| !cluster.is_deleting) else {
+        let Some(cluster) = self.cluster else {
             return Some(Reason::NotRegistered);
         };
-        if self.in_binding.is_spared || self.in_binding.is_purged {
+        if cluster.is_deleting {
+            Some(Reason::Unschedulable)
+        } else if self.in_binding.eviction.is_some() {
             Some(Reason::Evicted)
         } else if self.in_binding.is_scheduled {
             None

@@ -2,6 +2,7 @@
 //! It follows karmada-io/karmada just after v1.19.0-rc.0:
 //! <https://github.com/karmada-io/karmada/blob/f8fdd02df3760fd9521624f284877fa84e7be6ef/pkg/controllers/multiclusterservice/mcs_controller.go>
 
+mod agents;
 mod member;
 mod stalls;
 mod targets;
@@ -10,11 +11,14 @@ mod tests;
 
 use jiff::Timestamp;
 
-pub use member::{Applied, ClusterHealth, Content, Freshness, Member, Work};
+pub use member::{Applied, ClusterHealth, Content, Eviction, Freshness, Member, Work};
 pub use stalls::Obstacle;
 
 use super::vocabulary::Reason;
-use crate::engine::{Deletion, Engine, Revision, Stall, State, Step, TargetId, Verb, Wave, Write};
+use crate::engine::{
+    Deletion, Engine, Event, Horizon, Revision, Stall, State, Step, TargetId, Timer, TimerKind,
+    Verb, Wave, Write,
+};
 
 pub type ClusterState = State<Reason, ()>;
 
@@ -34,6 +38,8 @@ pub struct Setup {
     pub marker: Revision,
     /// `None` if there is no Service.
     pub service: Option<Revision>,
+    /// Whether a merge deletes it, which takes its binding and Works with it.
+    pub is_service_deleted: bool,
     pub is_binding_owned_by_other: bool,
     pub is_scheduling_suspended: bool,
     /// Whether the input has gaps, so that a stall would be a guess.
@@ -66,10 +72,15 @@ impl Engine for ServiceEngine {
     type Detail = ();
     type Stall = Obstacle;
 
+    const HORIZON: Horizon = Horizon::WholeRun;
     /// Only its markers go.
     const DELETION: Deletion = Deletion::Reconciled;
 
     fn reconcile(&mut self, now: Timestamp) -> Wave<Content> {
+        for member in &mut self.members {
+            let eviction = &mut member.in_binding.eviction;
+            eviction.take_if(|task| task.ends.is_some_and(|end| end <= now));
+        }
         let mut pass = Pass {
             setup: self.setup,
             members: &mut self.members,
@@ -86,6 +97,17 @@ impl Engine for ServiceEngine {
 
     fn stalls(step: &Step<'_, Self>, targets: &[ClusterState]) -> Vec<Stall<Obstacle>> {
         stalls::stalls(step, targets)
+    }
+
+    fn next_timer(&self) -> Option<Timer> {
+        let members = self.members.iter();
+        let ends = members.filter_map(|member| member.in_binding.eviction?.ends);
+        let kind = TimerKind::Decides;
+        ends.min().map(|at| Timer { at, kind })
+    }
+
+    fn observe(&mut self, cluster: TargetId, event: Event, now: Timestamp) {
+        agents::observe(&mut self.members[cluster], event, now);
     }
 
     fn when_silent(reason: Reason) -> Reason {
@@ -128,6 +150,9 @@ impl Pass<'_> {
     fn run(&mut self) -> End {
         let setup = self.setup;
         let loses_marker = |member: &Member| setup.mode == Mode::Deleting || !member.is_provider;
+        if setup.is_service_deleted {
+            self.delete(Content::Service, |_| true);
+        }
         if setup.mode != Mode::CrossCluster {
             self.delete(Content::Marker, loses_marker);
             return End::Done;
@@ -144,7 +169,7 @@ impl Pass<'_> {
             return End::BindingOwnedByOther;
         }
         self.delete(Content::Service, |member| {
-            !setup.places(member) && !member.in_binding.is_spared
+            !setup.places(member) && !member.is_spared()
         });
         if self.members.iter().any(Member::holds_purge) {
             return End::AwaitsPurge;
@@ -174,13 +199,15 @@ impl Pass<'_> {
                 None => {
                     member.works.push(Work::created(content, self.now));
                     self.writes
-                        .push(Write::put(Verb::Create, id, content, revision));
+                        .push(answered(Write::put(Verb::Create, id, content, revision)));
                 }
                 Some(work) if work.deleted.is_some() => terminating.push(id),
                 Some(work) if work.freshness == Freshness::Outdated => {
                     (work.freshness, work.written) = (Freshness::Current, Some(self.now));
+                    // The condition stays on the hub, but it is no longer about this content.
+                    work.applied = Applied::NotYet;
                     self.writes
-                        .push(Write::put(Verb::Update, id, content, revision));
+                        .push(answered(Write::put(Verb::Update, id, content, revision)));
                 }
                 Some(_) => {}
             }
@@ -197,9 +224,17 @@ impl Pass<'_> {
             for work in &mut member.works {
                 if work.content == content && work.is_labelled && work.deleted.is_none() {
                     work.deleted = Some(self.now);
-                    self.writes.push(Write::delete(id, content));
+                    self.writes.push(answered(Write::delete(id, content)));
                 }
             }
         }
+    }
+}
+
+/// A marker never reaches its cluster.
+fn answered(write: Write<Content>) -> Write<Content> {
+    Write {
+        is_answered: write.cause == Content::Service,
+        ..write
     }
 }

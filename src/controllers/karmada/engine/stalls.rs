@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use super::member::{Content, Freshness, Member};
 use super::{ClusterState, End, Mode, ServiceEngine};
 use crate::controllers::karmada::vocabulary::Reason;
-use crate::engine::{Effect, Progress, RowId, Stall, Step, TargetId, TargetStatus};
+use crate::engine::{Effect, Progress, RowId, Stall, Step, TargetId};
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Obstacle {
@@ -18,6 +18,9 @@ pub enum Obstacle {
     Unschedulable,
     NoEndpointSliceApi,
     Suspended,
+    EvictionNeverEnds,
+    /// Clusters that nobody named, and that cannot get the Service.
+    NotOwed,
     /// A ready cluster has not applied its Work.
     Silent {
         since: Option<Timestamp>,
@@ -37,16 +40,15 @@ pub fn stalls(step: &Step<'_, ServiceEngine>, targets: &[ClusterState]) -> Vec<S
         return Vec::new();
     }
     let with = |reason| RowId::select(targets, |target| target.reason == reason);
-    let lacks_slices = |target: &ClusterState| {
-        target.is_selected()
-            && members[target.id]
-                .cluster
-                .is_some_and(|cluster| cluster.lacks_endpoint_slice)
+    let owed_where = |holds: &dyn Fn(&Member) -> bool| {
+        RowId::select(targets, |target| {
+            let member = &members[target.id];
+            target.is_selected() && member.is_owed() && holds(member)
+        })
     };
-    let not_ready = with(Reason::NotReady);
-    let has_work_left = not_ready
-        .iter()
-        .any(|row| targets[*row].status != TargetStatus::Succeeded);
+    let lacks_slices = |it: &Member| it.cluster.is_some_and(|it| it.lacks_endpoint_slice);
+    let is_suspended = |it: &Member| it.is_suspended() && setup.places(it);
+    let stays_evicted = |it: &Member| it.in_binding.eviction.is_some_and(|it| it.ends.is_none());
     let stalls = [
         failed_pass(&step.after.end).map(|obstacle| Stall::new(obstacle, Effect::Blocks)),
         Stall::on(
@@ -59,26 +61,32 @@ pub fn stalls(step: &Step<'_, ServiceEngine>, targets: &[ClusterState]) -> Vec<S
             Obstacle::NotRegistered,
             Effect::Blocks,
         ),
-        Stall::on(
-            not_ready,
-            Obstacle::NotReady,
-            Effect::Blocks.only_if(has_work_left),
-        ),
+        Stall::on(with(Reason::NotReady), Obstacle::NotReady, Effect::Blocks),
         Stall::on(
             with(Reason::Unschedulable),
             Obstacle::Unschedulable,
             Effect::Blocks,
         ),
         Stall::on(
-            RowId::select(targets, lacks_slices),
+            owed_where(&lacks_slices),
             Obstacle::NoEndpointSliceApi,
             Effect::Blocks,
         ),
-        Stall::on(with(Reason::Suspended), Obstacle::Suspended, Effect::Blocks),
+        Stall::on(
+            owed_where(&is_suspended),
+            Obstacle::Suspended,
+            Effect::Blocks,
+        ),
+        Stall::on(
+            owed_where(&stays_evicted),
+            Obstacle::EvictionNeverEnds,
+            Effect::Blocks,
+        ),
         removal_overdue(members, targets, false),
         silent(members, targets),
         removal_overdue(members, targets, true),
         overridden(step),
+        Stall::on(with(Reason::NotOwed), Obstacle::NotOwed, Effect::None),
     ];
     stalls.into_iter().flatten().collect()
 }

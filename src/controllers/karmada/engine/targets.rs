@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use super::member::{Applied, Content, Member, Work};
+use super::member::{Applied, Content, Freshness, Member, Work};
 use super::{ClusterState, End, Mode, ServiceEngine};
 use crate::controllers::karmada::vocabulary::Reason;
 use crate::engine::{Progress, State, Step, TargetId, TargetStatus, Verb};
@@ -10,7 +10,8 @@ use crate::engine::{Progress, State, Step, TargetId, TargetStatus, Verb};
 /// Those that stay, then a row for each Service Work that goes.
 pub fn targets(step: &Step<'_, ServiceEngine>) -> Vec<ClusterState> {
     let members = &step.before.members;
-    if step.before.setup.mode != Mode::CrossCluster {
+    let setup = step.before.setup;
+    if setup.mode != Mode::CrossCluster && !setup.is_service_deleted {
         return Vec::new();
     }
     let (mut is_due, mut loses_service) = (vec![false; members.len()], vec![false; members.len()]);
@@ -26,8 +27,15 @@ pub fn targets(step: &Step<'_, ServiceEngine>) -> Vec<ClusterState> {
     let (mut rows, mut leaving_rows) = (Vec::new(), Vec::new());
     for (id, member) in TargetId::each(members) {
         let holds_purge = step.after.end == End::AwaitsPurge && member.holds_purge();
-        let stays = member.is_target() && !loses_service[id];
-        if stays {
+        let stays = setup.mode == Mode::CrossCluster && member.is_target() && !loses_service[id];
+        if stays && !member.is_owed() && member.named(Content::Service).is_none() {
+            let released = Progress::Released { since: None };
+            rows.push(State::new(
+                id,
+                (TargetStatus::ToApply, Reason::NotOwed, released),
+                (),
+            ));
+        } else if stays {
             let mut row = staying(id, member, is_due[id], step.after.end != End::Done);
             if holds_purge {
                 let since = member
@@ -50,7 +58,7 @@ pub fn targets(step: &Step<'_, ServiceEngine>) -> Vec<ClusterState> {
     }
     rows.append(&mut leaving_rows);
     for row in &mut rows {
-        row.is_unreachable = members[row.id].is_down();
+        row.is_unreachable = members[row.id].is_down() && row.reason != Reason::NotOwed;
     }
     rows
 }
@@ -82,19 +90,15 @@ fn staying(id: TargetId, member: &Member, is_due: bool, is_blocked: bool) -> Clu
                 since: member.owes_since(work),
             },
         ),
-        (None, Some(work)) if work.is_suspended && work.applied == Applied::NotYet => (
-            TargetStatus::Progressing,
-            Reason::Suspended,
-            Progress::Stopped,
-        ),
+        (None, Some(_)) if member.is_suspended() => {
+            (TargetStatus::ToApply, Reason::Suspended, Progress::Stopped)
+        }
+        (None, Some(work)) if member.is_spared() && work.freshness == Freshness::Outdated => {
+            evicted(member)
+        }
         (None, Some(work)) => by_report(work.applied, member.owes_since(work)),
         (None, None) => match member.unscheduled() {
-            // The eviction's own timer ends it.
-            Some(Reason::Evicted) => (
-                TargetStatus::ToApply,
-                Reason::Evicted,
-                Progress::Working { since: None },
-            ),
+            Some(Reason::Evicted) => evicted(member),
             Some(reason) => (TargetStatus::ToApply, reason, Progress::Queued),
             None if is_blocked => (TargetStatus::ToApply, Reason::Blocked, Progress::Queued),
             None => (TargetStatus::ToApply, Reason::Queued, Progress::Queued),
@@ -115,6 +119,15 @@ fn staying(id: TargetId, member: &Member, is_due: bool, is_blocked: bool) -> Clu
         }
     }
     row
+}
+
+/// It gets nothing until its eviction task has ended.
+fn evicted(member: &Member) -> (TargetStatus, Reason, Progress) {
+    let progress = match member.in_binding.eviction.and_then(|task| task.ends) {
+        Some(_) => Progress::Working { since: None },
+        None => Progress::Queued,
+    };
+    (TargetStatus::ToApply, Reason::Evicted, progress)
 }
 
 fn by_report(applied: Applied, since: Option<Timestamp>) -> (TargetStatus, Reason, Progress) {

@@ -11,6 +11,7 @@ fn consumer() -> Member {
     };
     Member {
         is_consumer: true,
+        is_named: true,
         cluster: Some(cluster),
         ..Member::default()
     }
@@ -39,6 +40,7 @@ fn engine(members: Vec<Member>) -> ServiceEngine {
         mode: Mode::CrossCluster,
         marker: Revision::default(),
         service: Some(Revision::default()),
+        is_service_deleted: false,
         is_binding_owned_by_other: false,
         is_scheduling_suspended: false,
         is_uncertain: false,
@@ -93,7 +95,10 @@ fn a_terminating_marker_ends_the_pass_before_any_service() {
 fn a_purge_holds_back_other_clusters_and_a_graceful_eviction_does_not() {
     let evicted = |is_purged: bool| {
         let mut member = with(consumer(), Content::Service, |_| {});
-        (member.in_binding.is_purged, member.in_binding.is_spared) = (is_purged, !is_purged);
+        member.in_binding.eviction = Some(Eviction {
+            purges: is_purged,
+            ends: None,
+        });
         written(&settle(&mut engine(vec![member, consumer()])))
     };
     assert_eq!(evicted(true), [(Delete, 0)]);
@@ -110,7 +115,7 @@ fn deletion_removes_only_the_markers() {
     engine.setup.mode = Mode::Deleting;
     assert_eq!(
         settle(&mut engine).writes,
-        [Write::delete(TargetId(0), Content::Marker)]
+        [answered(Write::delete(TargetId(0), Content::Marker))]
     );
 }
 
