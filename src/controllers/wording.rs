@@ -19,6 +19,8 @@ pub trait Wording: LoadedRollout<Engine: Engine<Reason: Into<Reason>>> {
     const RELEASE: &'static str = "the template";
     /// What `simulate --fail` makes of a target.
     const FAILURE: &'static str = "Applied, but not Available";
+    /// What every run takes for granted about how its targets answer.
+    const RUN_ASSUMPTIONS: &'static [&'static str] = &[];
 
     fn strategy(&self) -> String;
 
