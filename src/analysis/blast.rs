@@ -16,7 +16,7 @@ pub fn add<'a, L: Loader<'a>>(
     rollout: &mut Rollout,
 ) {
     let vigilance = loaded.vigilance(&run.engine, &run.reached);
-    let mut blast = radius::<L::Rollout>(run, &vigilance, rollout.selected());
+    let mut blast = radius(loaded, run, &vigilance, rollout.selected());
     if let (Vigilance::Unproven(_, finding), 1..) = (vigilance, blast.reached) {
         blast.rests_on = Some(finding.code);
         rollout.findings.push(*finding);
@@ -53,10 +53,20 @@ fn reached<E: Engine>(run: &Run<E>) -> usize {
     run.reached.iter().filter(|reached| **reached).count()
 }
 
-fn radius<R: Wording>(run: &Run<R::Engine>, vigilance: &Vigilance, selected: usize) -> BlastRadius {
+fn radius<R: Wording>(
+    loaded: &R,
+    run: &Run<R::Engine>,
+    vigilance: &Vigilance,
+    selected: usize,
+) -> BlastRadius {
     let reached = reached(run);
     let at_end = R::Engine::targets(&Step::take(&run.engine, run.now));
     let spares_some = at_end.iter().any(|target| target.is_queued());
+    // The targets that the run creates are among those that it can reach.
+    let selected = match run.reached.len() > loaded.target_names().len() {
+        true => selected.max(at_end.len()).max(reached),
+        false => selected,
+    };
     let verdict = match vigilance {
         _ if !spares_some => "Nothing stops a bad release on its way.".into(),
         Vigilance::Sees(_) | Vigilance::Overlooks(_) => "A bad release stops there.".into(),

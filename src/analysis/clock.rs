@@ -42,12 +42,17 @@ pub struct Run<E: Engine> {
     /// The time of the last event that mattered.
     pub end: Timestamp,
     /// For each target, whether it took on the revision in this run, or was doing so already.
+    /// Those that the run creates follow those that have names.
     pub reached: Vec<bool>,
     /// The targets that were past their deadline when they reported.
     pub late: BTreeSet<TargetId>,
     /// Whether some wave was over in an instant.
     pub has_instant_wave: bool,
     stand_ins: Vec<StandIn>,
+    /// For each target that the run creates.
+    newcomer: StandIn,
+    /// The most targets that one wave has created.
+    most_newcomers: usize,
     reports: BTreeMap<Timestamp, BTreeSet<TargetId>>,
     /// How many more writes it may take before it counts as never settling.
     allowance: usize,
@@ -55,7 +60,12 @@ pub struct Run<E: Engine> {
 
 impl<E: Engine<Reason: Into<Reason>>> Run<E> {
     /// With `recover`, the targets that are in trouble at the start report again.
-    pub fn new(start: &Assessment<'_, E>, stand_ins: Vec<StandIn>, recover: bool) -> Self {
+    pub fn new(
+        start: &Assessment<'_, E>,
+        stand_ins: Vec<StandIn>,
+        newcomer: StandIn,
+        recover: bool,
+    ) -> Self {
         let now = start.step.now;
         let mut run = Self {
             engine: start.step.before.clone(),
@@ -67,8 +77,11 @@ impl<E: Engine<Reason: Into<Reason>>> Run<E> {
             late: BTreeSet::new(),
             has_instant_wave: false,
             stand_ins,
+            newcomer,
+            most_newcomers: 0,
             reports: BTreeMap::new(),
         };
+        run.engine.put_first(&worst_first(&run.stand_ins));
         // The first wave comes before any report, so it is the one that `plan` gives.
         let mut settles = run.tick(start.targets.iter().any(|it| it.is_in_flight()));
         run.resume(start, recover);
@@ -91,10 +104,31 @@ impl<E: Engine<Reason: Into<Reason>>> Run<E> {
             if target.is_in_flight() || recovers {
                 self.reached[target.id] |= !matches!(target.progress, Progress::Leaving { .. });
                 self.expect(target.id, false);
+                self.carry_on(target.id);
             } else if !target.is_selected() {
                 self.expect(target.id, false);
             }
         }
+    }
+
+    fn carry_on(&mut self, target: TargetId) {
+        let health = self.stand_ins[target].health;
+        if self.engine.carry_on(target, health, self.now) {
+            self.reports.entry(self.now).or_default();
+        }
+    }
+
+    /// Makes room for the targets that the writes create.
+    fn admit_newcomers(&mut self, writes: &[Write<E::Cause>]) {
+        let known = self.stand_ins.len();
+        let recipients = writes.iter().filter_map(Write::recipient);
+        let all = recipients.fold(known, |all, target| all.max(target.0 + 1));
+        self.stand_ins.resize(all, self.newcomer);
+        self.reached.resize(all, false);
+        // Only growth adds to the allowance, so that endless replacement still uses it up.
+        let growth = (all - known).saturating_sub(self.most_newcomers);
+        self.most_newcomers += growth;
+        self.allowance += MOST_WRITES_PER_TARGET * growth;
     }
 
     /// Lets the controller act, and tells whether it is still settling. `is_joined` says that the
@@ -104,6 +138,7 @@ impl<E: Engine<Reason: Into<Reason>>> Run<E> {
         if wave.writes.is_empty() && !self.ticks.is_empty() {
             return true;
         }
+        self.admit_newcomers(&wave.writes);
         let mut end = Some(self.now);
         // The targets of a wave report together, so one that takes time sets the pace.
         let mut answered = wave.writes.iter().filter(|it| it.is_answered).peekable();
@@ -130,7 +165,7 @@ impl<E: Engine<Reason: Into<Reason>>> Run<E> {
     }
 
     fn is_instant(&self, write: &Write<E::Cause>) -> bool {
-        let target = write.target().filter(|_| write.verb != Verb::Delete);
+        let target = write.recipient().filter(|_| write.verb != Verb::Delete);
         target.is_some_and(|target| {
             let health = self.stand_ins[target].health.unwrap_or(Health::Healthy);
             self.engine.is_instant(target, health)
@@ -147,8 +182,11 @@ impl<E: Engine<Reason: Into<Reason>>> Run<E> {
         if !write.is_answered {
             return Some(self.now);
         }
-        let target = write.target()?;
+        let target = write.recipient()?;
         self.reached[target] |= write.verb != Verb::Delete;
+        if self.stand_ins[target].health.is_none() {
+            self.carry_on(target);
+        }
         let due = self.expect(target, is_instant).filter(|_| !is_futile)?;
         let StandIn {
             health, is_slow, ..
@@ -203,4 +241,13 @@ impl<E: Engine<Reason: Into<Reason>>> Run<E> {
         }
         true
     }
+}
+
+/// The targets that a what-if singles out. Picked late, one might hold nothing up, or never be picked.
+fn worst_first(stand_ins: &[StandIn]) -> Vec<TargetId> {
+    let fails = |it: &StandIn| matches!(it.health, None | Some(Health::Failing));
+    let all = TargetId::each(stand_ins);
+    let failing = all.clone().filter(|(_, it)| fails(it));
+    let slow = all.filter(|(_, it)| it.is_slow && !fails(it));
+    failing.chain(slow).map(|(target, _)| target).collect()
 }

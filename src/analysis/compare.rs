@@ -51,14 +51,16 @@ fn mark_caused(before: Option<&Rollout>, after: &mut Rollout) -> bool {
     let mut due_ever = Pending::of(old_waves.iter().copied().flatten());
     let mut causes_any = false;
     for (index, wave) in after.waves.iter_mut().flatten().enumerate() {
-        let pending = if index == 0 {
-            &mut due_now
-        } else {
-            &mut due_ever
-        };
         wave.actions.sort_by(Action::order);
         for action in &mut wave.actions {
-            let is_caused = !pending.take(action);
+            let is_caused = match index {
+                0 => !due_now.take(action),
+                _ => !due_ever.take(action),
+            };
+            // Writes without a target are told apart only by their number, so none may count twice.
+            if index == 0 && action.target.is_none() {
+                due_ever.take(action);
+            }
             action.caused_by_merge = Some(is_caused);
             causes_any |= is_caused;
         }

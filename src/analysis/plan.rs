@@ -11,7 +11,7 @@ use crate::controllers::{
     Assessment, Context, Controller, LoadedRollout, Loader, Patience, Refusal, Wording,
     kinds_with_role,
 };
-use crate::engine::{Engine, Subject, Wave, Write};
+use crate::engine::{Engine, Subject, TargetId, Wave, Write};
 use crate::k8s::{FieldPath, Kind, Object, Role};
 use crate::problem::Problem;
 use crate::report::{Action, Finding, Model, Next, Outcome, Phase, Rollout, Severity, Target};
@@ -325,25 +325,25 @@ fn keep_to_the_files(rollout: &mut Rollout) {
     rollout.findings.retain_mut(findings::holds_for_files);
 }
 
+/// A target that a run creates has no name yet.
+pub fn name<R: Wording>(loaded: &R, target: TargetId) -> String {
+    let name = loaded.target_names().get(target.0).cloned();
+    name.unwrap_or_else(|| format!("a new {}", R::NOUN))
+}
+
 pub fn actions<R: Wording>(
     loaded: &R,
     writes: &[Write<<R::Engine as Engine>::Cause>],
 ) -> Vec<Action> {
-    let names = loaded.target_names();
     let action = |write: &Write<_>| {
         let mut action = Action {
             revision: write.revision,
             ..Action::unnamed(write.verb)
         };
         match &write.subject {
-            Subject::One(target) => action.target = Some(names[*target].clone()),
+            Subject::One(target) => action.target = Some(name(loaded, *target)),
             Subject::AnyOf(targets) => {
-                action.any_of = Some(
-                    targets
-                        .iter()
-                        .map(|target| names[*target].clone())
-                        .collect(),
-                )
+                action.any_of = Some(targets.iter().map(|target| name(loaded, *target)).collect())
             }
             Subject::Unnamed => {}
         }

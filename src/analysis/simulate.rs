@@ -7,13 +7,15 @@ use super::clock::{AN_INSTANT, Run, StandIn, Tick};
 use super::plan::{self, Judged, Planner};
 use super::{Analyse, Pattern, Scenario, Settings, blast};
 use crate::controllers::{Assessment, Context, LoadedRollout, Loader, Patience, Wording};
-use crate::engine::{Engine, Horizon, Progress};
+use crate::engine::{Deletion, Engine, Horizon, Progress, Subject, TargetId, Verb, Write};
 use crate::k8s::{Kind, Labels, Store};
 use crate::problem::Problem;
 use crate::report::{
     Concern, Finding, Model, Outcome, Phase, Reason, Rollout, Simulation, Summary, TimedWave,
 };
 use crate::words;
+
+const MOST_IN_ORDER: usize = 10;
 
 /// One controller's simulated rollouts, with what a pattern could match in them.
 #[derive(Default)]
@@ -22,6 +24,8 @@ pub struct Rehearsal {
     targets: Vec<(String, Option<Arc<Labels>>)>,
     /// The kind that holds its targets' labels, if that was not loaded.
     lacks_labels: Option<&'static Kind>,
+    /// What the targets are called.
+    nouns: BTreeSet<&'static str>,
 }
 
 pub fn simulate(
@@ -36,6 +40,7 @@ pub fn simulate(
         let own = controller.rehearse(cx, settings, scenario)?;
         all.outcome.extend(own.outcome);
         all.targets.extend(own.targets);
+        all.nouns.extend(own.nouns);
         all.lacks_labels = all.lacks_labels.or(own.lacks_labels);
     }
     let mut patterns = scenario.patterns().flat_map(Pattern::parts);
@@ -54,6 +59,10 @@ impl Rehearsal {
 
     fn matches_nothing(&self, pattern: &Pattern) -> Problem {
         let names = self.targets.iter().map(|(name, _)| name.as_str());
+        let noun = match Vec::from_iter(&self.nouns)[..] {
+            [only] => only,
+            _ => "target",
+        };
         let hint = match (
             pattern,
             self.lacks_labels,
@@ -63,10 +72,10 @@ impl Rehearsal {
                 format!("A label selector needs the {}s.", kind.name)
             }
             (.., Some(near)) => format!("Did you mean {near}?"),
-            _ => "`mwrs plan -o wide` lists the clusters.".into(),
+            _ => format!("`mwrs plan -o wide` lists the {noun}s."),
         };
         Problem::new(
-            format!("{pattern} matches no cluster of the rollouts in scope"),
+            format!("{pattern} matches no {noun} of the rollouts in scope"),
             hint,
         )
     }
@@ -113,12 +122,12 @@ pub fn rehearse_all<'a, L: Loader<'a>>(
         }
         rollouts.push(rollout);
         if scenario.patterns().next().is_some() {
-            let with_labels =
-                |name: &String| (name.clone(), labels::<L::Rollout>(store, name).cloned());
+            let with_labels = |name: &String| (name.clone(), labels(store, &loaded, name).cloned());
             targets.extend(loaded.target_names().iter().map(with_labels));
         }
     }
     Ok(Rehearsal {
+        nouns: rollouts.iter().map(|rollout| rollout.noun).collect(),
         outcome: planner.outcome_with(rollouts)?,
         targets,
         lacks_labels: L::Rollout::TARGET_KIND.filter(|kind| !store.is_loaded(kind)),
@@ -166,18 +175,17 @@ pub fn rehearse<'a, L: Loader<'a>>(
         .targets
         .iter()
         .filter(|target| target.status.is_failure() || concern(target.reason) == Concern::Failure);
+    let name = |target: TargetId| loaded.target_names().get(target.0).cloned();
     rollout.simulation = Some(Simulation {
         start_phase: rollout.phase,
         final_phase,
         end: run.end,
         total_seconds: run.end.duration_since(start.step.now).as_secs(),
         summary: Summary::of(end.targets.iter().map(|target| target.status)),
-        failed: failed
-            .map(|target| loaded.target_names()[target.id].clone())
-            .collect(),
+        failed: failed.filter_map(|target| name(target.id)).collect(),
         timed_out: (end.targets.iter())
             .filter(|target| run.late.contains(&target.id) && !target.has_failed())
-            .map(|target| loaded.target_names()[target.id].clone())
+            .filter_map(|target| name(target.id))
             .collect(),
         stall: cause.map(|cause| format!("{} [{}]", cause.message, cause.code)),
     });
@@ -185,10 +193,28 @@ pub fn rehearse<'a, L: Loader<'a>>(
         .assumptions
         .splice(..0, assumptions(loaded, start, scenario, &run));
     rollout.waves = Some(waves(loaded, &run));
+    if run.ticks.is_empty() {
+        cascade(start, rollout);
+    }
     if scenario.bad_release {
         blast::add(planner, loaded, &run, scenario, rollout);
     }
     findings
+}
+
+/// The deletions that a rollout's own brings about are no writes of its engine, so no run has them.
+fn cascade<E: Engine>(start: &Assessment<'_, E>, rollout: &mut Rollout) {
+    if E::DELETION != Deletion::Cascades || !start.step.before.is_deleting() {
+        return;
+    }
+    if !rollout.actions.is_empty() {
+        rollout.waves = Some(vec![TimedWave {
+            actions: rollout.actions.clone(),
+            start: start.step.now,
+            end: None,
+            groups: Vec::new(),
+        }]);
+    }
 }
 
 pub fn run<R: Wording>(
@@ -204,18 +230,29 @@ pub fn run<R: Wording>(
     }
     let stand_in = |(name, is_lost): (&String, bool)| -> StandIn {
         let matches =
-            |pattern: &Pattern| pattern.matches(name, labels::<R>(store, name).map(Arc::as_ref));
+            |pattern: &Pattern| pattern.matches(name, labels(store, loaded, name).map(Arc::as_ref));
         scenario.stand_in(matches, is_lost)
     };
     Run::new(
         start,
         names.iter().zip(is_lost).map(stand_in).collect(),
+        // Of all patterns, only `*` is sure to match a name that is yet to be made up.
+        scenario.stand_in(|pattern| pattern.matches("", None), false),
         scenario.recover,
     )
 }
 
-fn labels<'s, R: LoadedRollout>(store: &'s Store, target: &str) -> Option<&'s Arc<Labels>> {
-    Some(&store.get(R::TARGET_KIND?, "", target)?.labels)
+fn labels<'s, R: LoadedRollout>(
+    store: &'s Store,
+    loaded: &R,
+    target: &str,
+) -> Option<&'s Arc<Labels>> {
+    let kind = R::TARGET_KIND?;
+    let namespace = match kind.namespaced {
+        true => loaded.object().namespace.as_str(),
+        false => "",
+    };
+    Some(&store.get(kind, namespace, target)?.labels)
 }
 
 fn concern(reason: impl Into<Reason>) -> Concern {
@@ -246,6 +283,7 @@ fn assumptions<R: Wording>(
     run: &Run<R::Engine>,
 ) -> Vec<String> {
     let mut lines = scenario.describe::<R>();
+    lines.extend(R::RUN_ASSUMPTIONS.iter().map(ToString::to_string));
     if run.has_instant_wave {
         lines.push(format!(
             "Where no health rule holds a wave back, it is over in {}.",
@@ -269,5 +307,28 @@ fn assumptions<R: Wording>(
             words::few(&troubled)
         ));
     }
+    // While all targets behave alike, and none fails, every order gives the same run.
+    if scenario.bad_release || scenario.patterns().next().is_some() || !troubled.is_empty() {
+        lines.extend(assumed_order(loaded, run));
+    }
     lines
+}
+
+fn assumed_order<R: Wording>(loaded: &R, run: &Run<R::Engine>) -> Option<String> {
+    let writes = run.ticks.iter().flat_map(|tick| &tick.writes);
+    let free = writes.filter(|write| matches!(write.subject, Subject::AnyOf(_)));
+    let name = |write: &Write<_>| {
+        let name = plan::name(loaded, write.assumed?);
+        Some(match write.verb {
+            Verb::Delete => format!("{name} (delete)"),
+            Verb::Create | Verb::Update => name,
+        })
+    };
+    let order: Vec<String> = free.filter_map(name).collect();
+    (!order.is_empty()).then(|| {
+        format!(
+            "Where the controller's order is free, this run assumes that it picks {}. Another order can end differently.",
+            words::list(&order, MOST_IN_ORDER)
+        )
+    })
 }

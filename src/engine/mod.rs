@@ -50,6 +50,15 @@ pub trait Engine: Clone {
     /// Takes in what a target does. Only an engine whose horizon is the whole run is told.
     fn observe(&mut self, _target: TargetId, _event: Event, _now: Timestamp) {}
 
+    /// For a target that is under way and gets no `PickedUp`: it was busy at the start of the run,
+    /// or has no `health` as it never answers. Tells whether the controller should look again.
+    fn carry_on(&mut self, _target: TargetId, _health: Option<Health>, _now: Timestamp) -> bool {
+        false
+    }
+
+    /// Wherever the controller's order is free, it is to pick these first, in this order.
+    fn put_first(&mut self, _targets: &[TargetId]) {}
+
     /// Whether a target that has just been written counts as done at its first report, in seconds.
     fn is_instant(&self, _target: TargetId, _health: Health) -> bool {
         false

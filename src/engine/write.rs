@@ -57,6 +57,9 @@ pub struct Write<Cause> {
     pub revision: Option<Revision>,
     /// False if it leaves the target with nothing to do, as a change of labels does.
     pub is_answered: bool,
+    /// Whom a run hands it to, where the subject leaves that open. A target that does not exist
+    /// yet gets the next free index, after those that have names.
+    pub assumed: Option<TargetId>,
 }
 
 impl<Cause> Write<Cause> {
@@ -68,6 +71,7 @@ impl<Cause> Write<Cause> {
             cause,
             revision: Some(revision),
             is_answered: true,
+            assumed: None,
         }
     }
 
@@ -78,7 +82,20 @@ impl<Cause> Write<Cause> {
             cause,
             revision: None,
             is_answered: true,
+            assumed: None,
         }
+    }
+
+    pub fn assuming(self, target: TargetId) -> Self {
+        Self {
+            assumed: Some(target),
+            ..self
+        }
+    }
+
+    /// The target that answers it in a run.
+    pub fn recipient(&self) -> Option<TargetId> {
+        self.target().or(self.assumed)
     }
 
     /// `None` where only the number of targets is certain.

@@ -1,10 +1,12 @@
 //! Waves over time: bars for a terminal, a Mermaid Gantt chart for Markdown.
 
+use std::collections::BTreeMap;
+
 use jiff::Timestamp;
 
 use super::page::{Bar, Block, Page, Span, Tone, header, text};
 use super::{View, parts};
-use crate::report::{Rollout, TimedWave, reach};
+use crate::report::{Action, Rollout, TimedWave, Verb, reach};
 use crate::words;
 
 pub const TITLE: &str = "TIMELINE";
@@ -35,7 +37,7 @@ pub fn add(page: &mut Page, rollout: &Rollout, now: Timestamp, view: &View) {
         .chunks(1)
         .chain(rest.chunks(rest.len().div_ceil(MOST_ROWS - OWN_ROWS).max(1)))
     {
-        bars.extend(bar(waves, number, now, view));
+        bars.extend(bar(waves, number, rollout.noun, now, view));
         number += waves.len();
     }
     let titles = [
@@ -55,7 +57,13 @@ pub fn add(page: &mut Page, rollout: &Rollout, now: Timestamp, view: &View) {
     page.gap();
 }
 
-fn bar(waves: &[&TimedWave], number: usize, now: Timestamp, view: &View) -> Option<Bar> {
+fn bar(
+    waves: &[&TimedWave],
+    number: usize,
+    noun: &str,
+    now: Timestamp,
+    view: &View,
+) -> Option<Bar> {
     let label = if waves.len() == 1 {
         number.to_string()
     } else {
@@ -63,22 +71,12 @@ fn bar(waves: &[&TimedWave], number: usize, now: Timestamp, view: &View) -> Opti
     };
     let start = waves.first()?.start;
     let actions = || waves.iter().flat_map(|wave| &wave.actions);
-    let names: Vec<String> = actions()
-        .filter_map(|action| Some((action.action, action.target.as_ref()?)))
-        .map(|(verb, name)| {
-            if verb == crate::report::Verb::Delete {
-                format!("{name} (delete)")
-            } else {
-                name.clone()
-            }
-        })
-        .collect();
     let cells = vec![
         text(&label),
         text(format!("+{}", words::span(start.duration_since(now)))),
         text(reach(actions())),
         text(parts::groups(waves.iter().flat_map(|wave| &wave.groups))),
-        text(words::list(&names, if view.wide { usize::MAX } else { 3 })),
+        text(recipients(actions(), noun, view)),
     ];
     let end = waves
         .iter()
@@ -91,6 +89,36 @@ fn bar(waves: &[&TimedWave], number: usize, now: Timestamp, view: &View) -> Opti
         end,
         cells,
     })
+}
+
+/// `a, b (delete); 1 new machine; any 2 of these 9: c, d, e and 6 more`.
+fn recipients<'a>(actions: impl Iterator<Item = &'a Action>, noun: &str, view: &View) -> String {
+    let most = if view.wide { usize::MAX } else { 3 };
+    let mark = |verb| {
+        if verb == Verb::Delete {
+            " (delete)"
+        } else {
+            ""
+        }
+    };
+    let (mut names, mut open) = (Vec::new(), BTreeMap::new());
+    for action in actions {
+        match &action.target {
+            Some(name) => names.push(format!("{name}{}", mark(action.action))),
+            None => *open.entry((action.action, &action.any_of)).or_insert(0) += 1,
+        }
+    }
+    let named = (!names.is_empty()).then(|| words::list(&names, most));
+    let open = open.into_iter().map(|((verb, among), count)| match among {
+        Some(among) => format!(
+            "any {count} of these {}{}: {}",
+            among.len(),
+            mark(verb),
+            words::list(among, most)
+        ),
+        None => words::count(count, &format!("new {noun}")) + mark(verb),
+    });
+    Vec::from_iter(named.into_iter().chain(open)).join("; ")
 }
 
 /// Each bar's cells, with the bar drawn in before the last.
