@@ -157,8 +157,15 @@ impl<'a> Follower<'a> {
     fn news(&self) -> News {
         match &self.mode {
             Mode::ListAt(_, news) => news.clone(),
-            Mode::Watching(watches) => match watches.lost.values().next() {
-                Some(failure) => News::Offline(format!("{}: {failure}", self.hub.api.server)),
+            Mode::Watching(watches) => match watches.lost.first_key_value() {
+                Some((number, failure)) => {
+                    let list = self.reading.lists.get(*number);
+                    let api = list.and_then(|(query, ..)| self.hub.api_for(query));
+                    News::Offline(format!(
+                        "{}: {failure}",
+                        api.unwrap_or(&self.hub.api).server
+                    ))
+                }
                 None => News::Current,
             },
         }
