@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Context, Need, Query, Server};
-use crate::k8s::{Conditions, Ignored, Kind, Meta, Object, View, retain};
+use crate::k8s::{Conditions, Ignored, Kind, Meta, Object, View, each, retain};
 use crate::problem::Problem;
 use crate::report::Finding;
 
@@ -18,10 +18,14 @@ fn slim(node: &mut Value) {
     retain(node, "", &["apiVersion", "kind", "metadata", "status"]);
     retain(node, "/status", &["conditions", "nodeInfo"]);
     retain(node, "/status/nodeInfo", &["kubeletVersion"]);
-    if let Some(Value::Array(conditions)) = node.pointer_mut("/status/conditions") {
-        conditions.retain(|condition| {
-            condition["type"] == "Ready" || condition["type"] == "InPlaceUpdate"
-        });
+    // Any condition can count as ill health. Of one that does not hold, that alone is worth keeping.
+    for condition in each(node, "/status/conditions") {
+        let is_sign = condition["type"] == "Ready" || condition["type"] == "InPlaceUpdate";
+        let keys: &[&str] = match is_sign || condition["status"] != "False" {
+            true => &["type", "status", "reason", "message", "lastTransitionTime"],
+            false => &["type", "status"],
+        };
+        retain(condition, "", keys);
     }
 }
 

@@ -1,11 +1,15 @@
 //! The spec of a MachineDeployment with the InPlaceUpdate strategy, or of one of its MachineSets.
 
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::engine::{InvalidSpec, Limits, Orchestration};
+use super::engine::{InvalidSpec, Limits, Orchestration, Timeouts};
+use super::machine::Settings;
 use crate::engine::Revision;
-use crate::k8s::{Ignored, IntOrString, LabelSelector, Labels, Object};
+use crate::k8s::{Ignored, IntOrString, LabelSelector, Labels, Object, apply, duration, each};
+
+/// How far beyond its surge a set may grow before it is frozen.
+const SAFETY_MARGIN: i64 = 2;
 
 /// An edit of these starts no rollout.
 const MACHINE_SETTINGS: [&str; 9] = [
@@ -45,10 +49,80 @@ struct InPlaceUpdate {
     max_unavailable: Option<IntOrString>,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+pub enum StrategyType {
+    InPlaceUpdate,
+    RollingUpdate,
+    Recreate,
+    #[default]
+    #[serde(other)]
+    Invalid,
+}
+
+pub fn strategy_type(deployment: &Object) -> StrategyType {
+    let spec: Value = deployment.decode_spec().unwrap_or_default();
+    StrategyType::deserialize(&spec["strategy"]["type"]).unwrap_or_default()
+}
+
 pub fn is_in_place(deployment: &Object) -> bool {
-    deployment
-        .decode_spec::<Value>()
-        .is_ok_and(|spec| spec["strategy"]["type"] == "InPlaceUpdate")
+    strategy_type(deployment) == StrategyType::InPlaceUpdate
+}
+
+/// The controller writes a deployment back through its Go types, which leave out what is zero or
+/// empty and spell out durations. This gives a manifest and the hub's copy one form.
+pub fn as_stored(spec: &mut Value) {
+    apply::fill(
+        spec,
+        json!({"replicas": 0, "paused": false, "minReadySeconds": 0, "autoPreserveFailedMachineMax": 0}),
+    );
+    for (pointer, key, empty) in [
+        ("/selector", "matchExpressions", json!([])),
+        ("/template/metadata", "annotations", json!({})),
+        ("/template/spec", "providerID", json!("")),
+        ("/template/spec/class", "apiGroup", json!("")),
+        (
+            "/template/spec/nodeTemplate/metadata",
+            "annotations",
+            json!({}),
+        ),
+        ("/template/spec/nodeTemplate/metadata", "labels", json!({})),
+        ("/template/spec/nodeTemplate/spec", "taints", json!([])),
+        (
+            "/template/spec/nodeTemplate/spec",
+            "unschedulable",
+            json!(false),
+        ),
+    ] {
+        if let Some(Value::Object(fields)) = spec.pointer_mut(pointer) {
+            fields.retain(|own, value| own != key || *value != empty);
+        }
+    }
+    for taint in each(spec, "/template/spec/nodeTemplate/spec/taints") {
+        if let Value::Object(fields) = taint {
+            fields.retain(|key, value| key != "value" || *value != "");
+        }
+    }
+    let settings = spec
+        .pointer_mut("/template/spec")
+        .and_then(Value::as_object_mut);
+    for (key, value) in settings.into_iter().flatten() {
+        if key.ends_with("Timeout")
+            && let Some(text) = value.as_str().and_then(spelt_out)
+        {
+            *value = text.into();
+        }
+    }
+}
+
+/// `90m` as Go prints it: `1h30m0s`.
+fn spelt_out(text: &str) -> Option<String> {
+    let timeout = duration::parse(text).filter(|it| it.subsec_nanos() == 0 && !it.is_negative())?;
+    let seconds = timeout.as_secs();
+    Some(match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
+        (0, 0, seconds) => format!("{seconds}s"),
+        (0, minutes, seconds) => format!("{minutes}m{seconds}s"),
+        (hours, minutes, seconds) => format!("{hours}h{minutes}m{seconds}s"),
+    })
 }
 
 impl Spec {
@@ -64,6 +138,7 @@ impl Spec {
         let surge = scaled(&settings.max_surge, f64::ceil).ok_or(InvalidSpec::MaxSurge)?;
         let unavailable =
             scaled(&settings.max_unavailable, f64::floor).ok_or(InvalidSpec::MaxUnavailable)?;
+        let overshoot = (replicas + SAFETY_MARGIN).saturating_add(surge);
         let surge = if orchestration == Orchestration::Manual {
             0
         } else {
@@ -79,6 +154,7 @@ impl Spec {
             replicas,
             surge,
             unavailable: unavailable.min(replicas),
+            overshoot,
         })
     }
 
@@ -101,6 +177,11 @@ impl Spec {
         } else {
             Ok(())
         }
+    }
+
+    pub fn timeouts(&self) -> Timeouts {
+        let settings = Settings::deserialize(&self.template["spec"]);
+        settings.unwrap_or_default().timeouts()
     }
 
     pub fn revision(&self) -> Revision {

@@ -43,6 +43,13 @@ impl<'a> GardenerLoader<'a> {
         })
     }
 
+    pub fn has_new_set(&self, deployment: &'a Object) -> Result<bool, Problem> {
+        let sets = self
+            .sets
+            .of(deployment, &deployment.meta()?, &deployment.decode_spec()?)?;
+        Ok(sets.iter().any(|stored| stored.set.is_new))
+    }
+
     /// By name, each with the oldest set whose labels it has.
     fn machines_of(&self, sets: &[StoredSet<'_>]) -> Vec<(&'a Object, SetId)> {
         let mut machines = BTreeMap::new();
@@ -77,8 +84,10 @@ impl<'a> Loader<'a> for GardenerLoader<'a> {
         let own = self.machines_of(&sets);
         let node_names = own.iter().filter_map(|(machine, _)| machine.label("node"));
         let knows_nodes = nodes::are_known(&self.cx, self.shoots, node_names);
-        let read = TargetId::each(&own)
-            .map(|(id, (object, set))| machine::read(&self.cx, object, (id, *set), knows_nodes));
+        let marks = machine::marks(&meta, self.cx.now);
+        let read = TargetId::each(&own).map(|(id, (object, set))| {
+            machine::read(&self.cx, object, (id, *set), knows_nodes, &marks)
+        });
         let (machines, texts): (Vec<_>, Vec<_>) = read.collect::<Result<_, _>>()?;
 
         let limits = spec.limits();
@@ -124,8 +133,12 @@ impl<'a> Loader<'a> for GardenerLoader<'a> {
             limits: limits.unwrap_or_default(),
             is_paused: spec.paused,
             template: spec.revision(),
-            sets: sets.iter().map(|stored| stored.set).collect(),
+            sets: sets.iter().map(|stored| stored.set.clone()).collect(),
+            named: machines.len(),
             machines,
+            created: 0,
+            timeouts: spec.timeouts(),
+            ailing: None,
         };
         Ok(LoadedDeployment {
             cx: self.cx,

@@ -1,32 +1,45 @@
 //! Reads a Machine, with its Node.
 
+use std::collections::HashMap;
+
 use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 
 use super::engine::{
-    DEFAULT_PRIORITY, Machine, MachinePhase, NodeState, SetId, Stage, UpdateResult,
+    Course, DEFAULT_PRIORITY, MARKED_PRIORITY, Machine, MachinePhase, NodeState, Preservation,
+    SetId, Stage, Timeouts, UpdateResult,
 };
 use super::kinds;
 use crate::controllers::Context;
-use crate::controllers::nodes::{self, Node};
+use crate::controllers::nodes::{self, NODE, Node};
+use crate::controllers::objection::quote;
 use crate::engine::TargetId;
-use crate::k8s::{Condition, Conditions, Object, View, duration};
+use crate::k8s::{Condition, Conditions, Meta, Object, View, duration};
 use crate::problem::Problem;
+
+/// Each counts as ill health unless it is absent or False.
+const NODE_CONDITIONS: &str = "KernelDeadlock,ReadonlyFilesystem,DiskPressure,NetworkUnavailable";
+
+/// By name, when the autoscaler asked for a machine's deletion.
+pub type Marks<'m> = HashMap<&'m str, Timestamp>;
 
 /// What a Machine has that the engine does not need.
 pub struct MachineText {
     pub node_name: String,
     pub message: Option<String>,
+    /// The conditions by which its Node is not healthy.
+    pub ill_health: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Spec {
+pub struct Settings {
     in_place_update_timeout: String,
     drain_timeout: String,
     health_timeout: String,
     creation_timeout: String,
     disable_health_timeout: bool,
+    node_conditions: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -57,8 +70,9 @@ pub fn read(
     object: &Object,
     (id, set): (TargetId, SetId),
     knows_nodes: bool,
+    marks: &Marks<'_>,
 ) -> Result<(Machine, MachineText), Problem> {
-    let View::<Spec, MachineStatus> {
+    let View::<Settings, MachineStatus> {
         metadata: meta,
         spec,
         status,
@@ -87,39 +101,61 @@ pub fn read(
         .annotations
         .get(kinds::PRIORITY)
         .and_then(|priority| priority.parse().ok());
+    let asked = marks.get(object.name.as_str()).copied();
+    let asked = asked.filter(|_| {
+        !matches!(
+            current.phase,
+            MachinePhase::Failed | MachinePhase::Terminating
+        )
+    });
+    let conditions = node
+        .as_ref()
+        .map_or(&status.conditions, |node| &node.status.conditions);
+    let faults: Vec<String> = spec.faults(conditions).map(quote).collect();
     let machine = Machine {
-        id: Some(id),
+        id,
         set,
         phase: current.phase,
         phase_since: current.last_update_time,
         is_deleting: meta.is_deleting(),
         node: match &node {
             _ if node_name.is_empty() => NodeState::Unassigned,
-            Some(node) => node_state(node),
+            Some(node) => node_state(cx, node, faults.is_empty()),
             None if knows_nodes => NodeState::Missing,
             None => NodeState::Present {
                 is_selected: matches!(stage, Stage::Draining | Stage::Updating | Stage::Failed),
                 result: None,
-                is_ready: None,
+                is_healthy: None,
             },
         },
         stage,
         stage_since,
         is_in_transfer: object.label(kinds::RESULT) == Some("successful"),
-        is_preserved: match current.preserve_expiry_time {
-            Some(expiry) => expiry > cx.now,
-            None => preserve.is_some_and(|value| value != "false"),
+        preservation: Preservation {
+            expiry: current.preserve_expiry_time,
+            is_requested: preserve.is_some_and(|value| {
+                matches!(value.as_str(), "now" | "when-failed" | "auto-preserved")
+            }),
+            is_automatic: meta
+                .annotations
+                .get(kinds::PRESERVE)
+                .is_some_and(|value| value == "auto-preserved"),
         },
-        priority: priority.unwrap_or(DEFAULT_PRIORITY),
+        priority: asked
+            .map(|_| MARKED_PRIORITY)
+            .or(priority)
+            .unwrap_or(DEFAULT_PRIORITY),
+        marked: time(&meta, kinds::MARKED).or(asked),
         created: meta.creation_timestamp,
-        deadline: spec.deadline(current, meta.creation_timestamp),
-        drain_deadline: after(stage_since, &spec.drain_timeout, 120),
+        timeouts: spec.timeouts(),
+        course: Course::default(),
     };
     let message =
         node_annotation(kinds::FAILED_REASON).unwrap_or(&status.last_operation.description);
     let text = MachineText {
         node_name: node_name.to_owned(),
         message: (!message.is_empty()).then(|| message.clone()),
+        ill_health: (!faults.is_empty()).then(|| faults.join(" ")),
     };
     Ok((machine, text))
 }
@@ -134,7 +170,11 @@ fn stage(condition: Option<&Condition>) -> Stage {
     }
 }
 
-fn node_state(node: &Node<'_>) -> NodeState {
+fn node_state(cx: &Context<'_>, node: &Node<'_>, is_faultless: bool) -> NodeState {
+    let conditions = &node.status.conditions;
+    // A kubelet always reports more than Ready, but an early snapshot kept no more than that.
+    let is_abridged = cx.store.is_listed(&NODE)
+        && (conditions.0.iter()).all(|it| matches!(it.kind.as_str(), "Ready" | "InPlaceUpdate"));
     NodeState::Present {
         is_selected: node.object.label(kinds::SELECTED).is_some(),
         result: match node.object.label(kinds::RESULT) {
@@ -142,27 +182,52 @@ fn node_state(node: &Node<'_>) -> NodeState {
             Some("failed") => Some(UpdateResult::Failed),
             _ => None,
         },
-        is_ready: node.status.conditions.get("Ready").map(Condition::is_true),
+        is_healthy: match is_faultless {
+            true => (conditions.is_true("Ready") && !is_abridged).then_some(true),
+            false => Some(false),
+        },
     }
 }
 
-fn after(since: Option<Timestamp>, timeout: &str, default_minutes: i64) -> Option<Timestamp> {
-    let timeout = duration::parse(timeout).unwrap_or(SignedDuration::from_mins(default_minutes));
-    Some(duration::after(since?, timeout))
+/// The time in an annotation.
+pub fn time(meta: &Meta, key: &str) -> Option<Timestamp> {
+    meta.annotations.get(key)?.parse().ok()
 }
 
-impl Spec {
-    /// When the machine's present phase times out.
-    fn deadline(&self, current: &CurrentStatus, created: Option<Timestamp>) -> Option<Timestamp> {
-        match current.phase {
-            MachinePhase::InPlaceUpdating => {
-                after(current.last_update_time, &self.in_place_update_timeout, 20)
-            }
-            MachinePhase::Unknown if !self.disable_health_timeout => {
-                after(current.last_update_time, &self.health_timeout, 10)
-            }
-            MachinePhase::Pending => after(created, &self.creation_timeout, 20),
-            _ => None,
+/// From a deployment's `name~time,...`. The controller gives a bare name the time of the last scaling.
+pub fn marks(deployment: &Meta, now: Timestamp) -> Marks<'_> {
+    let scaled = time(deployment, kinds::SCALED).unwrap_or(now);
+    let list = deployment.annotations.get(kinds::TRIGGER_DELETION);
+    let entries = list.into_iter().flat_map(|list| list.split(','));
+    let marks = entries.filter_map(|entry| match entry.split_once('~') {
+        Some((name, time)) => Some((name, time.parse().ok()?)),
+        None => Some((entry, scaled)),
+    });
+    marks.collect()
+}
+
+impl Settings {
+    pub fn timeouts(&self) -> Timeouts {
+        let defaults = Timeouts::default();
+        let or = |text: &str, default: SignedDuration| duration::parse(text).unwrap_or(default);
+        let health = defaults.health.filter(|_| !self.disable_health_timeout);
+        Timeouts {
+            creation: or(&self.creation_timeout, defaults.creation),
+            drain: or(&self.drain_timeout, defaults.drain),
+            update: or(&self.in_place_update_timeout, defaults.update),
+            health: health.map(|default| or(&self.health_timeout, default)),
         }
+    }
+
+    /// The conditions that make a Node unhealthy.
+    fn faults<'c>(&'c self, conditions: &'c Conditions) -> impl Iterator<Item = &'c Condition> {
+        let watched = self.node_conditions.as_deref().unwrap_or(NODE_CONDITIONS);
+        conditions
+            .0
+            .iter()
+            .filter(move |it| match it.kind.as_str() {
+                "Ready" => !it.is_true(),
+                kind => !it.is_false() && watched.split(',').any(|watched| watched == kind),
+            })
     }
 }

@@ -9,12 +9,13 @@ mod machine;
 mod reach;
 mod rollout;
 mod sets;
+mod status;
 mod vocabulary;
 mod wording;
 
 use self::kinds::{DEPLOYMENT, MACHINE, SET};
-use super::{Admission, Context, Controller, Fetch, Load, Loader, Query, nodes};
-use crate::k8s::{Kind, Object};
+use super::{Admission, Context, Controller, Fetch, Load, Loader, Query, Unproven, nodes};
+use crate::k8s::{Kind, Object, Store};
 use crate::problem::Problem;
 use crate::report::{Model, Vocabulary};
 
@@ -42,6 +43,23 @@ impl Controller for Gardener {
 
     fn admit(&self, cx: &Context<'_>, object: &Object) -> Admission {
         admission::admit(cx, object)
+    }
+
+    fn unproven(&self, cx: &Context<'_>, _: &Store) -> Result<Vec<Unproven>, Problem> {
+        let loader = load::GardenerLoader::new(*cx)?;
+        let mut unproven = Vec::new();
+        for deployment in loader.rollouts() {
+            let lack = match loader.has_new_set(deployment)? {
+                true => status::lacks(deployment)?,
+                false => Some("no MachineSet has its template yet".into()),
+            };
+            // The phase is of the present spec whether or not the controller has seen it. One that
+            // it skips is never observed, and must still end the wait as stuck.
+            unproven.extend(
+                lack.map(|lack| Unproven::Unconfirmed(format!("for {}, {lack}", deployment.id()))),
+            );
+        }
+        Ok(unproven)
     }
 
     fn queries(&self, fetch: &Fetch<'_>) -> Vec<Query> {

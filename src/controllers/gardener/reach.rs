@@ -1,5 +1,6 @@
 //! What of Gardener is not modelled, and what a base needs to show an edit's effect.
 
+use super::deployment::StrategyType;
 use super::kinds::DEPLOYMENT;
 use super::{Gardener, deployment};
 use crate::controllers::{Reach, reach};
@@ -14,8 +15,21 @@ impl Reach for Gardener {
     }
 
     fn leaves_out(&self, object: &Object) -> Option<&'static str> {
-        (*object.kind == DEPLOYMENT && !deployment::is_in_place(object))
-            .then_some("only the strategy InPlaceUpdate is modelled")
+        if *object.kind != DEPLOYMENT {
+            return None;
+        }
+        Some(match deployment::strategy_type(object) {
+            StrategyType::InPlaceUpdate => return None,
+            StrategyType::RollingUpdate => {
+                "its strategy is RollingUpdate, and only the strategy InPlaceUpdate is modelled"
+            }
+            StrategyType::Recreate => {
+                "its strategy is Recreate, and only the strategy InPlaceUpdate is modelled"
+            }
+            StrategyType::Invalid => {
+                "it has no valid spec.strategy.type, and only the strategy InPlaceUpdate is modelled"
+            }
+        })
     }
 
     fn lacks(&self, store: &Store, _: &Object) -> Option<String> {

@@ -1,10 +1,12 @@
 //! One MachineDeployment's engine, with the objects that its indexes stand for.
 
 use super::engine::{DeploymentEngine, MachineState};
+use super::kinds::MACHINE;
 use super::machine::MachineText;
+use super::status::{self, Status};
 use crate::controllers::{Assessment, Context, LoadedRollout, Objection, Weight};
 use crate::engine::Step;
-use crate::k8s::{Ignored, Kind, Object, OnlyConditions, View};
+use crate::k8s::{Ignored, Kind, Object, View};
 
 pub struct LoadedDeployment<'a> {
     pub cx: Context<'a>,
@@ -36,6 +38,8 @@ impl LoadedRollout for LoadedDeployment<'_> {
     type Engine = DeploymentEngine;
     type Gap = Gap;
 
+    const TARGET_KIND: Option<&'static Kind> = Some(&MACHINE);
+
     fn object(&self) -> &Object {
         self.object
     }
@@ -49,10 +53,19 @@ impl LoadedRollout for LoadedDeployment<'_> {
     }
 
     fn objections(&self, _: &Assessment<'_, DeploymentEngine>) -> Vec<Objection> {
-        let head: View<Ignored, OnlyConditions> = self.object.decode_head().unwrap_or_default();
+        let head: View<Ignored, Status> = self.object.decode_head().unwrap_or_default();
         let failure = head.status.conditions.get("ReplicaFailure");
         let failure = failure.filter(|failure| failure.is_true());
-        Vec::from_iter(failure.map(|it| Objection::failure(Weight::Fails, self.object, it)))
+        let failure = failure.map(|it| Objection::failure(Weight::Fails, self.object, it));
+        // The status is about what the hub has, and a manifest has none.
+        let is_comparable = head.status.observed_generation > 0
+            && self.cx.store.edits.of_object(self.object).next().is_none();
+        let lack = status::lacks(self.object)
+            .ok()
+            .flatten()
+            .filter(|_| is_comparable);
+        let pending = lack.map(|lack| Objection::pending(self.object, &format!("{lack}."), None));
+        failure.into_iter().chain(pending).collect()
     }
 
     fn gaps(&self, _: &Step<'_, DeploymentEngine>, _: &[MachineState]) -> Vec<Gap> {

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use super::deployment::Spec;
 use super::engine::Set;
 use super::kinds;
+use super::machine::time;
 use crate::k8s::{LabelSelector, Meta, Object, Store, View};
 use crate::problem::Problem;
 
@@ -94,6 +95,8 @@ impl<'a> SetIndex<'a> {
             .find(|stored| stored.set.template == template)
         {
             oldest_match.set.is_new = true;
+            // The new set is given the deployment's annotations.
+            oldest_match.set.scaled = time(meta, kinds::SCALED).or(oldest_match.set.scaled);
         }
         Ok(sets)
     }
@@ -117,6 +120,8 @@ impl<'a> StoredSet<'a> {
             is_new: false,
             is_scale_up_disabled: object.label(kinds::SCALE_UP_DISABLED).is_some(),
             is_frozen: object.label("freeze") == Some("True"),
+            scaled: time(&metadata, kinds::SCALED),
+            ..Set::default()
         };
         let selector = LabelSelector {
             match_labels: spec.selector.match_labels,

@@ -12,6 +12,12 @@ codes! {
     MachineWithoutNode = "machine-without-node",
     InvalidStrategy = "invalid-strategy",
     ScaleUpDisabled = "scale-up-disabled",
+    MachineCreationFails = "machine-creation-fails",
+    UpdatedNodeUnhealthy = "updated-node-unhealthy",
+    MachinePreserved = "machine-preserved",
+    SetFrozen = "set-frozen",
+    SetThawing = "set-thawing",
+    ManualSelectionUnlimited = "manual-selection-unlimited",
 }
 
 reasons! {
@@ -20,8 +26,11 @@ reasons! {
     Draining = ("draining", Routine, "draining"),
     Updating = ("updating", Routine, "updating"),
     Updated = ("updated", Routine, "updated, to be moved to the new set"),
+    Rejoining = ("rejoining", Routine, "updated, waiting for its Node to be healthy"),
     Starting = ("starting", Routine, "starting"),
     Terminating = ("terminating", Routine, "being deleted"),
+    DeletionPending = ("deletion-pending", Trouble, "being deleted, which keeps its set frozen"),
+    NodeUnhealthy = ("node-unhealthy", Trouble, "updated, but its Node is not healthy"),
     Unavailable = ("unavailable", Trouble, "not available"),
     UpdateFailed = ("update-failed", Failure, "update failed"),
     TimedOut = ("timed-out", Failure, "update timed out"),

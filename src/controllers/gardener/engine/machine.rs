@@ -1,19 +1,21 @@
 //! One Machine with its Node, and what the machine controller's health check makes of it.
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 
 use crate::engine::{TargetId, index};
+use crate::k8s::duration;
 
 pub const DEFAULT_PRIORITY: i64 = 3;
+/// That of a machine which the autoscaler has named.
+pub const MARKED_PRIORITY: i64 = 1;
 
 index!(
     /// One of the deployment's MachineSets, the oldest first.
     SetId
 );
 
-/// In the order in which a set deletes its surplus.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 pub enum MachinePhase {
     Terminating,
     InPlaceUpdating,
@@ -49,7 +51,8 @@ pub enum NodeState {
     Present {
         is_selected: bool,
         result: Option<UpdateResult>,
-        is_ready: Option<bool>,
+        /// `None` if the input does not tell.
+        is_healthy: Option<bool>,
     },
 }
 
@@ -59,10 +62,37 @@ pub enum UpdateResult {
     Failed,
 }
 
+#[derive(Clone, Copy)]
+pub struct Timeouts {
+    pub creation: SignedDuration,
+    pub drain: SignedDuration,
+    pub update: SignedDuration,
+    /// `None` if it is disabled.
+    pub health: Option<SignedDuration>,
+}
+
+impl Default for Timeouts {
+    fn default() -> Self {
+        Self {
+            creation: SignedDuration::from_mins(20),
+            drain: SignedDuration::from_hours(2),
+            update: SignedDuration::from_mins(20),
+            health: Some(SignedDuration::from_mins(10)),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Preservation {
+    pub expiry: Option<Timestamp>,
+    /// An annotation asks for it.
+    pub is_requested: bool,
+    pub is_automatic: bool,
+}
+
 #[derive(Clone)]
 pub struct Machine {
-    /// `None` if the engine created it: its name will be random.
-    pub id: Option<TargetId>,
+    pub id: TargetId,
     pub set: SetId,
     pub phase: MachinePhase,
     pub phase_since: Option<Timestamp>,
@@ -72,19 +102,32 @@ pub struct Machine {
     pub stage_since: Option<Timestamp>,
     /// It carries the label that a transfer leaves on it.
     pub is_in_transfer: bool,
-    pub is_preserved: bool,
+    pub preservation: Preservation,
     pub priority: i64,
+    /// When the autoscaler marked it for deletion.
+    pub marked: Option<Timestamp>,
     pub created: Option<Timestamp>,
-    /// When its present phase times out.
-    pub deadline: Option<Timestamp>,
-    /// When its drain turns forceful.
-    pub drain_deadline: Option<Timestamp>,
+    pub timeouts: Timeouts,
+    pub course: Course,
+}
+
+/// What only a run knows of a machine.
+#[derive(Clone, Copy, Default)]
+pub struct Course {
+    /// Its place among those that a what-if has the controller pick first.
+    pub turn: Option<usize>,
+    /// It was picked where another could have been.
+    pub is_drawn: bool,
+    /// Whether its Node is healthy after its next good report. An update cures nothing.
+    pub heals: Option<bool>,
+    /// When its deletion is through.
+    pub gone: Option<Timestamp>,
 }
 
 impl Machine {
-    pub fn fresh(set: SetId, now: Timestamp) -> Self {
+    pub fn fresh(id: TargetId, set: SetId, now: Timestamp) -> Self {
         Self {
-            id: None,
+            id,
             set,
             phase: MachinePhase::Creating,
             phase_since: Some(now),
@@ -93,12 +136,39 @@ impl Machine {
             stage: Stage::Idle,
             stage_since: None,
             is_in_transfer: false,
-            is_preserved: false,
+            preservation: Preservation::default(),
             priority: DEFAULT_PRIORITY,
+            marked: None,
             created: Some(now),
-            deadline: None,
-            drain_deadline: None,
+            timeouts: Timeouts::default(),
+            course: Course::default(),
         }
+    }
+
+    pub fn enter(&mut self, phase: MachinePhase, now: Timestamp) {
+        (self.phase, self.phase_since) = (phase, Some(now));
+    }
+
+    pub fn is_healthy(&self) -> Option<bool> {
+        match self.node {
+            NodeState::Present { is_healthy, .. } => is_healthy,
+            NodeState::Missing => Some(false),
+            NodeState::Unassigned => None,
+        }
+    }
+
+    pub fn is_preserved(&self, now: Timestamp) -> bool {
+        self.preservation.expiry.is_some_and(|expiry| expiry > now)
+    }
+
+    /// Whether it has failed, and its set keeps it all the same.
+    pub fn is_spared(&self, now: Timestamp) -> bool {
+        let Preservation {
+            expiry,
+            is_requested,
+            ..
+        } = self.preservation;
+        self.phase == MachinePhase::Failed && expiry.map_or(is_requested, |expiry| expiry > now)
     }
 
     pub fn is_available(&self) -> bool {
@@ -127,7 +197,11 @@ impl Machine {
 
     /// Whether it lets the health check replace another machine.
     pub fn is_calm(&self) -> bool {
-        matches!(self.phase, MachinePhase::Running | MachinePhase::Unknown) || self.is_preserved
+        match self.phase {
+            MachinePhase::Running | MachinePhase::Unknown => true,
+            MachinePhase::Terminating => false,
+            _ => self.preservation.expiry.is_some(),
+        }
     }
 
     pub fn result(&self) -> Option<UpdateResult> {
@@ -138,32 +212,59 @@ impl Machine {
         }
     }
 
+    /// When its present phase times out. One that the provider refuses is replaced too, but to the
+    /// same end, so that is no way forward.
+    pub fn deadline(&self) -> Option<Timestamp> {
+        let (since, timeout) = match self.phase {
+            _ if self.is_deleting => return None,
+            MachinePhase::InPlaceUpdating => (self.phase_since, self.timeouts.update),
+            MachinePhase::Unknown => (self.phase_since, self.timeouts.health?),
+            MachinePhase::Pending => (self.created, self.timeouts.creation),
+            _ => return None,
+        };
+        Some(duration::after(since?, timeout))
+    }
+
+    /// When its drain turns forceful.
+    pub fn drain_deadline(&self) -> Option<Timestamp> {
+        Some(duration::after(self.stage_since?, self.timeouts.drain))
+    }
+
     pub fn is_overdue(&self, now: Timestamp) -> bool {
-        self.deadline.is_some_and(|deadline| now > deadline)
+        self.deadline().is_some_and(|deadline| now > deadline)
     }
 
     /// Lower goes first.
-    pub fn deletion_order(&self) -> (i64, bool, MachinePhase, Option<Timestamp>) {
-        let phase = if self.phase == MachinePhase::Unknown {
-            MachinePhase::CrashLoopBackOff
-        } else {
-            self.phase
+    pub fn deletion_order(&self, now: Timestamp) -> impl Ord + use<> {
+        let Preservation {
+            expiry,
+            is_automatic,
+            ..
+        } = self.preservation;
+        let preserved = self.is_preserved(now).then_some((!is_automatic, expiry));
+        let health = match self.phase {
+            MachinePhase::Failed => 1,
+            MachinePhase::CrashLoopBackOff => 2,
+            MachinePhase::Unknown => 3,
+            MachinePhase::Pending => 4,
+            MachinePhase::Available => 5,
+            MachinePhase::Running => 6,
+            // Upstream's table lacks the other phases.
+            _ => 0,
         };
-        (
-            self.priority,
-            phase > MachinePhase::Creating,
-            phase.max(MachinePhase::Creating),
-            self.created,
-        )
+        let marked = (self.marked.is_none(), self.marked);
+        (preserved, self.priority, marked, health, self.created)
+    }
+
+    /// The order that a run assumes where the controller's is free. Lower goes first.
+    pub fn picking_order(&self) -> impl Ord + use<> {
+        let turn = self.course.turn.unwrap_or(usize::MAX);
+        (turn, !self.is_available(), self.id)
     }
 
     /// The phase that the health check moves it to. `may_replace` is whether its siblings allow that.
     pub fn next_phase(&self, now: Timestamp, may_replace: bool) -> Option<MachinePhase> {
-        let is_ready = match self.node {
-            NodeState::Present { is_ready, .. } => is_ready,
-            NodeState::Missing => Some(false),
-            NodeState::Unassigned => None,
-        };
+        let is_healthy = self.is_healthy();
         match (self.phase, self.result()) {
             _ if self.is_deleting => None,
             (
@@ -177,15 +278,15 @@ impl Machine {
                 Some(MachinePhase::InPlaceUpdateFailed)
             }
             (MachinePhase::InPlaceUpdateSuccessful | MachinePhase::Unknown, _)
-                if is_ready == Some(true) =>
+                if is_healthy == Some(true) =>
             {
                 Some(MachinePhase::Running)
             }
-            (MachinePhase::Running, _) if is_ready == Some(false) => Some(MachinePhase::Unknown),
+            (MachinePhase::Running, _) if is_healthy == Some(false) => Some(MachinePhase::Unknown),
             (MachinePhase::Unknown, _) if self.is_overdue(now) && may_replace => {
                 Some(MachinePhase::Failed)
             }
-            (MachinePhase::Pending, _) if self.is_overdue(now) && is_ready != Some(true) => {
+            (MachinePhase::Pending, _) if self.is_overdue(now) && is_healthy != Some(true) => {
                 Some(MachinePhase::Failed)
             }
             _ => None,

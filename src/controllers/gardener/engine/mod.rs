@@ -2,23 +2,31 @@
 //! machine-controller-manager v0.62:
 //! <https://github.com/gardener/machine-controller-manager/blob/54caf546e/pkg/controller/deployment_inplace.go>
 
+mod health;
 mod machine;
 mod pass;
 mod pool;
+mod replicas;
 mod stalls;
+mod targets;
 #[cfg(test)]
 mod tests;
+mod updaters;
 
 use jiff::Timestamp;
 
-pub use machine::{DEFAULT_PRIORITY, Machine, MachinePhase, NodeState, SetId, Stage, UpdateResult};
+pub use machine::{
+    Course, DEFAULT_PRIORITY, MARKED_PRIORITY, Machine, MachinePhase, NodeState, Preservation,
+    SetId, Stage, Timeouts, UpdateResult,
+};
 pub use pass::{Cause, Settled};
 pub use pool::{Limits, Orchestration, Pool, Set};
 pub use stalls::Obstacle;
 
 use super::vocabulary::Reason;
 use crate::engine::{
-    Deletion, Engine, Progress, Revision, Stall, State, Step, TargetId, TargetStatus, Wave,
+    Deletion, Engine, Event, Health, Horizon, Revision, Stall, State, Step, TargetId, Timer,
+    TimerKind, Wave,
 };
 
 pub type MachineState = State<Reason, ()>;
@@ -58,35 +66,66 @@ impl Engine for DeploymentEngine {
     type Detail = ();
     type Stall = Obstacle;
 
+    const HORIZON: Horizon = Horizon::WholeRun;
     const DELETION: Deletion = Deletion::Cascades;
 
     fn reconcile(&mut self, now: Timestamp) -> Wave<Cause> {
         if self.mode != Mode::Running {
             return Wave::of(Vec::new());
         }
-        let (writes, settled) = pass::settle(&mut self.pool, now);
+        let (wave, settled) = pass::settle(&mut self.pool, now);
         self.settled = settled;
-        Wave {
-            has_bookkeeping: !self.settled.transferred.is_empty(),
-            ..Wave::of(writes)
-        }
+        wave
     }
 
     fn targets(step: &Step<'_, Self>) -> Vec<MachineState> {
-        let pool = &step.before.pool;
-        let state = |machine: &Machine| {
-            Some(target(
-                machine.id?,
-                machine,
-                pool.sets[machine.set].is_new,
-                step.now,
-            ))
-        };
-        pool.machines.iter().filter_map(state).collect()
+        targets::targets(&step.before.pool, step.now)
     }
 
     fn stalls(step: &Step<'_, Self>, targets: &[MachineState]) -> Vec<Stall<Obstacle>> {
         stalls::stalls(step, targets)
+    }
+
+    fn next_timer(&self) -> Option<Timer> {
+        let at = health::next_timer(&self.pool, self.settled.at?)?;
+        Some(Timer {
+            at,
+            kind: TimerKind::Decides,
+        })
+    }
+
+    fn observe(&mut self, target: TargetId, event: Event, now: Timestamp) {
+        if let Some(machine) = self.pool.machine_mut(target) {
+            updaters::observe(machine, event, now);
+        }
+    }
+
+    fn carry_on(&mut self, target: TargetId, health: Option<Health>, now: Timestamp) -> bool {
+        let machine = self.pool.machine_mut(target);
+        machine.is_some_and(|machine| updaters::carry_on(machine, health, now))
+    }
+
+    fn put_first(&mut self, targets: &[TargetId]) {
+        for (turn, target) in targets.iter().enumerate() {
+            if let Some(machine) = self.pool.machine_mut(*target) {
+                machine.course.turn = Some(turn);
+            }
+        }
+    }
+
+    fn is_past_deadline(&self, target: TargetId, now: Timestamp) -> bool {
+        self.pool.machine(target).is_some_and(|machine| {
+            machine.result().is_none()
+                && (machine.phase == MachinePhase::InPlaceUpdateFailed
+                    || (machine.phase == MachinePhase::InPlaceUpdating && machine.is_overdue(now)))
+        })
+    }
+
+    fn when_silent(reason: Reason) -> Reason {
+        match reason {
+            Reason::Rejoining => Reason::NodeUnhealthy,
+            other => other,
+        }
     }
 
     fn revision(&self) -> Option<Revision> {
@@ -95,52 +134,5 @@ impl Engine for DeploymentEngine {
 
     fn is_deleting(&self) -> bool {
         self.mode == Mode::Deleting
-    }
-}
-
-fn target(id: TargetId, machine: &Machine, is_in_new_set: bool, now: Timestamp) -> MachineState {
-    let (status, reason) = status(machine, is_in_new_set, now);
-    let since = match reason {
-        Reason::Queued => None,
-        Reason::Draining => machine
-            .stage_since
-            .filter(|_| machine.stage == Stage::Draining),
-        _ => machine.phase_since,
-    };
-    let progress = match (status, reason) {
-        (TargetStatus::Succeeded, _) => Progress::Succeeded,
-        (TargetStatus::Failed, _) => Progress::Failed,
-        (TargetStatus::ToApply, _) => Progress::Queued,
-        // The next pass moves an updated machine to the new set, or else nothing does.
-        (_, Reason::Unavailable | Reason::Updated) => Progress::Stopped,
-        _ => Progress::Working { since },
-    };
-    State {
-        since,
-        ..State::new(id, (status, reason, progress), ())
-    }
-}
-
-fn status(machine: &Machine, is_in_new_set: bool, now: Timestamp) -> (TargetStatus, Reason) {
-    use MachinePhase as Phase;
-    use TargetStatus::{Failed, Progressing, Succeeded, ToApply};
-    let is_selected = machine.is_selected();
-    match (machine.phase, machine.result()) {
-        (Phase::Failed | Phase::CrashLoopBackOff, _) => (Failed, Reason::Failed),
-        (_, Some(UpdateResult::Failed)) | (Phase::InPlaceUpdateFailed, None) => {
-            (Failed, Reason::UpdateFailed)
-        }
-        (Phase::InPlaceUpdating, None) if machine.is_overdue(now) => (Failed, Reason::TimedOut),
-        _ if is_in_new_set && machine.is_available() => (Succeeded, Reason::Healthy),
-        _ if machine.is_deleting => (Progressing, Reason::Terminating),
-        (Phase::Unknown, _) if is_in_new_set => (Progressing, Reason::Unavailable),
-        _ if is_in_new_set => (Progressing, Reason::Starting),
-        _ if is_selected && machine.is_updated() => (Progressing, Reason::Updated),
-        (Phase::InPlaceUpdating | Phase::InPlaceUpdateSuccessful, _) if is_selected => {
-            (Progressing, Reason::Updating)
-        }
-        _ if is_selected => (Progressing, Reason::Draining),
-        _ if machine.is_available() => (ToApply, Reason::Queued),
-        _ => (ToApply, Reason::Unavailable),
     }
 }

@@ -1,4 +1,4 @@
-//! The controllers' passes, and what they write.
+//! The controllers' passes until they settle, and the deployment controller's part in them.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -7,7 +7,8 @@ use jiff::Timestamp;
 
 use super::machine::{Machine, MachinePhase, NodeState, SetId};
 use super::pool::{Orchestration, Pool, Set, Tally};
-use crate::engine::{Subject, TargetId, Verb, Write};
+use super::{health, replicas};
+use crate::engine::{Subject, TargetId, Verb, Wave, Write};
 
 /// Far more than any state needs to settle.
 const MOST_PASSES: usize = 100;
@@ -20,11 +21,15 @@ pub enum Cause {
     /// It is left over in an old set that is scaled to zero.
     Retired,
     Surplus,
+    /// The autoscaler has named it.
+    Marked,
 }
 
 /// How the passes of one moment ended.
 #[derive(Clone, Default)]
 pub struct Settled {
+    /// `None` until there has been a pass.
+    pub at: Option<Timestamp>,
     pub end: End,
     /// The updated machines that moved to the new set.
     pub transferred: Vec<TargetId>,
@@ -37,81 +42,86 @@ pub enum End {
     Done,
     /// It is paused, or the replicas have changed.
     ResizeOnly,
-    /// A Machine has no Node. One that is yet to be created has no id.
-    NoNode(Option<TargetId>),
+    /// A Machine has no Node.
+    NoNode(TargetId),
     Manual,
     BudgetSpent,
 }
 
 /// The machines of one set that are selected for update.
 struct Selection {
-    candidates: Rc<[TargetId]>,
-    count: usize,
+    candidates: Vec<TargetId>,
+    picked: Vec<TargetId>,
 }
 
 struct Passes<'p> {
     pool: &'p mut Pool,
-    now: Timestamp,
-    writes: Vec<Write<Cause>>,
     selections: BTreeMap<SetId, Selection>,
     settled: Settled,
     /// Whether the present pass has changed anything.
     has_changed: bool,
 }
 
-pub fn settle(pool: &mut Pool, now: Timestamp) -> (Vec<Write<Cause>>, Settled) {
+pub fn settle(pool: &mut Pool, now: Timestamp) -> (Wave<Cause>, Settled) {
+    pool.machines
+        .retain(|machine| machine.course.gone.is_none_or(|gone| gone > now));
     let mut passes = Passes {
         pool,
-        now,
-        writes: Vec::new(),
         selections: BTreeMap::new(),
-        settled: Settled::default(),
+        settled: Settled {
+            at: Some(now),
+            ..Settled::default()
+        },
         has_changed: false,
     };
+    let mut wave = Wave::of(Vec::new());
     for _ in 0..MOST_PASSES {
-        passes.has_changed = false;
-        passes.check_health();
+        passes.has_changed = health::check(passes.pool, now);
         passes.settled.end = passes.deployment();
-        passes
-            .pool
-            .set_ids()
-            .for_each(|set| passes.manage_replicas(set));
-        if !passes.has_changed {
+        let written = wave.writes.len();
+        for set in passes.pool.set_ids() {
+            replicas::manage(passes.pool, set, now, &mut wave);
+        }
+        if !passes.has_changed && wave.writes.len() == written {
             break;
         }
     }
-    let update = |subject| Write::put(Verb::Update, subject, Cause::Selected, passes.pool.template);
-    for Selection { candidates, count } in passes.selections.into_values() {
-        // Upstream picks in the order of a hash map, so names are certain only if it takes all.
-        if count >= candidates.len() {
-            passes
-                .writes
-                .extend(candidates.iter().map(|id| update(Subject::One(*id))));
-        } else {
-            passes.writes.extend(std::iter::repeat_n(
-                update(Subject::AnyOf(candidates)),
-                count,
-            ));
-        }
+    for (set, selection) in passes.selections {
+        wave.writes.extend(selection.writes(passes.pool, set));
     }
-    (passes.writes, passes.settled)
+    wave.has_bookkeeping = !passes.settled.transferred.is_empty();
+    (wave, passes.settled)
+}
+
+impl Selection {
+    /// Upstream picks in the order of a hash map, so names are certain only if it takes all at once.
+    fn writes(mut self, pool: &mut Pool, set: SetId) -> Vec<Write<Cause>> {
+        let drawn_from = &mut pool.sets[set].drawn_from;
+        if drawn_from.is_some() || self.picked.len() < self.candidates.len() {
+            let earlier = drawn_from.as_deref().unwrap_or_default();
+            self.candidates
+                .retain(|id| earlier.binary_search(id).is_err());
+            if !self.candidates.is_empty() {
+                self.candidates.extend(earlier);
+                self.candidates.sort_unstable();
+                *drawn_from = Some(Rc::from(self.candidates));
+            }
+        }
+        let among = drawn_from.clone();
+        let write = |id| {
+            if let Some(machine) = pool.machine_mut(id) {
+                machine.course.is_drawn = among.is_some();
+            }
+            let subject = among
+                .clone()
+                .map_or_else(|| pool.subject(id), Subject::AnyOf);
+            Write::put(Verb::Update, subject, Cause::Selected, pool.template).assuming(id)
+        };
+        self.picked.into_iter().map(write).collect()
+    }
 }
 
 impl Passes<'_> {
-    /// The machine controller replaces an unhealthy machine only while all others are calm.
-    fn check_health(&mut self) {
-        let mut restless = self.pool.count(|machine| !machine.is_calm());
-        for machine in &mut self.pool.machines {
-            let may_replace = machine.phase == MachinePhase::Unknown && restless == 0;
-            restless -= i64::from(!machine.is_calm());
-            while let Some(phase) = machine.next_phase(self.now, may_replace) {
-                (machine.phase, machine.deadline) = (phase, None);
-                self.has_changed = true;
-            }
-            restless += i64::from(!machine.is_calm());
-        }
-    }
-
     fn resize(&mut self, id: SetId, replicas: i64) {
         let set = &mut self.pool.sets[id];
         if set.replicas != replicas {
@@ -247,7 +257,7 @@ impl Passes<'_> {
                 && machine.phase != MachinePhase::InPlaceUpdating
             {
                 sources.push(std::mem::replace(&mut machine.set, new));
-                self.settled.transferred.extend(machine.id);
+                self.settled.transferred.push(machine.id);
             }
         }
         for &old in &sources {
@@ -285,61 +295,22 @@ impl Passes<'_> {
                     }
                 )
         };
-        let candidates: Vec<&mut Machine> =
+        let mut candidates: Vec<&mut Machine> =
             self.pool.machines.iter_mut().filter(is_candidate).collect();
         let count = candidates.len().min(usize::try_from(most).unwrap_or(0));
-        if count > 0 {
-            let first = || Selection {
-                candidates: candidates.iter().filter_map(|machine| machine.id).collect(),
-                count: 0,
-            };
-            self.selections.entry(set).or_insert_with(first).count += count;
-            self.has_changed = true;
+        if count == 0 {
+            return 0;
         }
-        candidates.into_iter().take(count).for_each(Machine::select);
+        let selection = self.selections.entry(set).or_insert_with(|| Selection {
+            candidates: candidates.iter().map(|machine| machine.id).collect(),
+            picked: Vec::new(),
+        });
+        candidates.sort_by_key(|machine| machine.picking_order());
+        for machine in candidates.into_iter().take(count) {
+            machine.select();
+            selection.picked.push(machine.id);
+        }
+        self.has_changed = true;
         count as i64
-    }
-
-    /// The set controller: it creates what is missing, and deletes the surplus and the failed.
-    fn manage_replicas(&mut self, id: SetId) {
-        let set = self.pool.sets[id];
-        let replicas = usize::try_from(set.replicas).unwrap_or(0);
-        let is_living = |machine: &&mut Machine| {
-            machine.set == id && machine.phase != MachinePhase::Terminating
-        };
-        let mut living: Vec<&mut Machine> =
-            self.pool.machines.iter_mut().filter(is_living).collect();
-        if living.len() < replicas {
-            let may_grow = !set.is_frozen && !set.is_scale_up_disabled;
-            for _ in (living.len()..replicas).filter(|_| may_grow) {
-                self.pool.machines.push(Machine::fresh(id, self.now));
-                self.writes.push(Write::put(
-                    Verb::Create,
-                    Subject::Unnamed,
-                    Cause::Missing,
-                    set.template,
-                ));
-                self.has_changed = true;
-            }
-            return;
-        }
-        living.retain(|machine| !machine.is_in_transfer);
-        living.sort_by_key(|machine| machine.deletion_order());
-        let surplus = living.len().saturating_sub(replicas);
-        for (place, machine) in living.into_iter().enumerate() {
-            let cause = match machine.phase {
-                _ if machine.is_deleting => continue,
-                MachinePhase::Failed if !machine.is_preserved => Cause::Failed,
-                _ if place >= surplus => continue,
-                _ if replicas == 0 && !set.is_new => Cause::Retired,
-                _ => Cause::Surplus,
-            };
-            (machine.is_deleting, machine.phase) = (true, MachinePhase::Terminating);
-            self.writes.push(Write::delete(
-                machine.id.map_or(Subject::Unnamed, Subject::One),
-                cause,
-            ));
-            self.has_changed = true;
-        }
     }
 }

@@ -1,9 +1,12 @@
 //! A deployment's sets and machines, and the budget that selection goes by.
 
+use std::rc::Rc;
+
+use jiff::Timestamp;
 use serde::Deserialize;
 
-use super::machine::{Machine, SetId};
-use crate::engine::Revision;
+use super::machine::{Machine, MachinePhase, SetId, Timeouts};
+use crate::engine::{Revision, Subject, TargetId};
 
 #[derive(Clone)]
 pub struct Pool {
@@ -13,7 +16,16 @@ pub struct Pool {
     pub template: Revision,
     /// Oldest first.
     pub sets: Vec<Set>,
+    /// In the order of their ids.
     pub machines: Vec<Machine>,
+    /// How many machines were loaded. The names of later ones will be random.
+    pub named: usize,
+    /// How many the engine has created.
+    pub created: usize,
+    /// Those of the template, for new machines.
+    pub timeouts: Timeouts,
+    /// The machines that were due for replacement together, of which any could go first.
+    pub ailing: Option<Rc<[TargetId]>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -31,9 +43,11 @@ pub struct Limits {
     pub replicas: i64,
     pub surge: i64,
     pub unavailable: i64,
+    /// A frozen set stays so while it has this many machines.
+    pub overshoot: i64,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct Set {
     pub template: Revision,
     pub replicas: i64,
@@ -44,6 +58,12 @@ pub struct Set {
     pub is_new: bool,
     pub is_scale_up_disabled: bool,
     pub is_frozen: bool,
+    /// When a frozen set that has few enough machines will have thawed.
+    pub thaws: Option<Timestamp>,
+    /// When the autoscaler last changed the replicas. What it had marked by then is deleted.
+    pub scaled: Option<Timestamp>,
+    /// Its candidates when the controller first had a choice. Who is left of them is not known.
+    pub drawn_from: Option<Rc<[TargetId]>>,
 }
 
 /// The numbers that selection goes by.
@@ -63,6 +83,49 @@ impl Pool {
 
     pub fn new_set(&self) -> Option<SetId> {
         self.set_ids().find(|set| self.sets[*set].is_new)
+    }
+
+    pub fn machine(&self, id: TargetId) -> Option<&Machine> {
+        self.machines.get(self.place(id)?)
+    }
+
+    pub fn machine_mut(&mut self, id: TargetId) -> Option<&mut Machine> {
+        let place = self.place(id)?;
+        self.machines.get_mut(place)
+    }
+
+    fn place(&self, id: TargetId) -> Option<usize> {
+        self.machines.binary_search_by_key(&id, |it| it.id).ok()
+    }
+
+    pub fn subject(&self, id: TargetId) -> Subject {
+        match id.0 < self.named {
+            true => Subject::One(id),
+            false => Subject::Unnamed,
+        }
+    }
+
+    pub fn add_machine(&mut self, set: SetId, now: Timestamp) -> TargetId {
+        let id = TargetId(self.named + self.created);
+        self.created += 1;
+        self.machines.push(Machine {
+            timeouts: self.timeouts,
+            ..Machine::fresh(id, set, now)
+        });
+        id
+    }
+
+    /// How many machines it lacks. One that is Terminating does not count.
+    pub fn shortfall(&self, set: SetId) -> i64 {
+        let living = self.count(|it| it.set == set && it.phase != MachinePhase::Terminating);
+        (self.sets[set].replicas - living).max(0)
+    }
+
+    /// Whether it lacks machines, and has too many that are Terminating to thaw.
+    pub fn is_icebound(&self, set: SetId) -> bool {
+        self.sets[set].is_frozen
+            && self.size_of(set) >= self.limits.overshoot
+            && self.shortfall(set) > 0
     }
 
     pub fn count(&self, wanted: impl Fn(&Machine) -> bool) -> i64 {

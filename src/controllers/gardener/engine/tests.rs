@@ -10,17 +10,16 @@ fn node(is_selected: bool, result: Option<UpdateResult>) -> NodeState {
     NodeState::Present {
         is_selected,
         result,
-        is_ready: Some(true),
+        is_healthy: Some(true),
     }
 }
 
 /// Running machines in an old set, with a new template that has no set yet.
 fn engine(surge: i64, unavailable: i64) -> DeploymentEngine {
     let machine = |id| Machine {
-        id: Some(TargetId(id)),
         phase: MachinePhase::Running,
         node: node(false, None),
-        ..Machine::fresh(SetId(0), at(-60))
+        ..Machine::fresh(TargetId(id), SetId(0), at(-60))
     };
     let pool = Pool {
         limits: Limits {
@@ -28,6 +27,7 @@ fn engine(surge: i64, unavailable: i64) -> DeploymentEngine {
             replicas: REPLICAS,
             surge,
             unavailable,
+            overshoot: REPLICAS + surge + 2,
         },
         is_paused: false,
         template: Revision::of(&"new"),
@@ -38,6 +38,10 @@ fn engine(surge: i64, unavailable: i64) -> DeploymentEngine {
             ..Set::default()
         }],
         machines: (0..REPLICAS as usize).map(machine).collect(),
+        named: REPLICAS as usize,
+        created: 0,
+        timeouts: Timeouts::default(),
+        ailing: None,
     };
     DeploymentEngine {
         mode: Mode::Running,
@@ -135,8 +139,8 @@ fn manual_orchestration_and_a_lost_node_select_nothing() {
         [(Obstacle::ManualSelection, Effect::Delays)]
     );
     assert_eq!(
-        stalls(&lost),
-        [(Obstacle::NoNode(TargetId(1)), Effect::Delays)]
+        stalls(&lost)[0],
+        (Obstacle::NoNode(TargetId(1)), Effect::Delays)
     );
     assert!(settle(&mut manual).is_empty() && settle(&mut lost).is_empty());
 }

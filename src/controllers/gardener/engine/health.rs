@@ -1,0 +1,69 @@
+//! The machine controller's health check and the safety controller's thaw, with their timers.
+
+use std::rc::Rc;
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::machine::{Machine, MachinePhase, SetId};
+use super::pool::Pool;
+use crate::k8s::duration;
+
+/// How often the safety controller counts each set's machines.
+const SAFETY_PERIOD: SignedDuration = SignedDuration::from_mins(1);
+/// A timeout must be exceeded, and times are stored in whole seconds.
+const JUST_AFTER: SignedDuration = SignedDuration::from_secs(1);
+
+/// Tells whether a machine's phase has changed.
+pub fn check(pool: &mut Pool, now: Timestamp) -> bool {
+    thaw(pool, now);
+    let mut has_changed = false;
+    for machine in &mut pool.machines {
+        while let Some(phase) = machine.next_phase(now, false) {
+            machine.enter(phase, now);
+            has_changed = true;
+        }
+    }
+    has_changed | give_up_on_one(pool, now)
+}
+
+/// An unhealthy machine is replaced only while all are calm, and so one at a time.
+fn give_up_on_one(pool: &mut Pool, now: Timestamp) -> bool {
+    if !pool.machines.iter().all(Machine::is_calm) {
+        return false;
+    }
+    let is_due = |machine: &&mut Machine| machine.next_phase(now, true).is_some();
+    let mut due: Vec<&mut Machine> = pool.machines.iter_mut().filter(is_due).collect();
+    if due.len() > 1 {
+        let mut ailing = pool.ailing.as_deref().unwrap_or_default().to_vec();
+        ailing.extend(due.iter().map(|machine| machine.id));
+        ailing.sort_unstable();
+        ailing.dedup();
+        pool.ailing = Some(Rc::from(ailing));
+    }
+    let first = due.first_mut();
+    first
+        .map(|machine| machine.enter(MachinePhase::Failed, now))
+        .is_some()
+}
+
+fn thaw(pool: &mut Pool, now: Timestamp) {
+    for id in pool.set_ids() {
+        if pool.sets[id].is_frozen && pool.size_of(id) < pool.limits.overshoot {
+            let set = &mut pool.sets[id];
+            let thaws = *set.thaws.get_or_insert(duration::after(now, SAFETY_PERIOD));
+            set.is_frozen = now < thaws;
+        }
+    }
+}
+
+/// The first time after `now` at which a phase times out, a deletion ends or a short set thaws.
+pub fn next_timer(pool: &Pool, now: Timestamp) -> Option<Timestamp> {
+    let of_machine = |machine: &Machine| {
+        let timeout = machine.deadline().map(|at| duration::after(at, JUST_AFTER));
+        timeout.or(machine.course.gone)
+    };
+    let of_set = |set: SetId| pool.sets[set].thaws.filter(|_| pool.shortfall(set) > 0);
+    let machines = pool.machines.iter().filter_map(of_machine);
+    let all = machines.chain(pool.set_ids().filter_map(of_set));
+    all.filter(|time| *time > now).min()
+}

@@ -1,0 +1,99 @@
+//! Stand-ins for the drain, the updater on each Node and the cloud provider.
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::machine::{Machine, MachinePhase, NodeState, Stage, UpdateResult};
+use crate::engine::{Event, Health};
+use crate::k8s::duration;
+
+/// The drain of a Node that has been NotReady for this long turns forceful.
+const DEAD_NODE_DRAIN: SignedDuration = SignedDuration::from_mins(5);
+
+pub fn observe(machine: &mut Machine, event: Event, now: Timestamp) {
+    match event {
+        Event::PickedUp(health) => {
+            let is_sound = machine.phase != MachinePhase::Unknown;
+            machine.course.heals.get_or_insert(is_sound);
+            start(machine, Some(health), now);
+        }
+        Event::CleanedUp if machine.is_deleting => machine.course.gone = Some(now),
+        Event::Reported(health) if !machine.is_deleting => finish(machine, health, now),
+        Event::Reconnected | Event::Lingers | Event::CleanedUp | Event::Reported(_) => {}
+    }
+}
+
+/// Tells whether the machine has changed.
+pub fn carry_on(machine: &mut Machine, health: Option<Health>, now: Timestamp) -> bool {
+    let before = machine.phase;
+    machine.course.heals = Some(true);
+    if health.is_some() || !machine.is_deleting {
+        start(machine, health, now);
+    } else if machine.phase_since == Some(now) {
+        // A deletion needs no word from the machine. One that was stuck before the run stays so.
+        machine.course.gone = Some(duration::after(now, DEAD_NODE_DRAIN));
+    }
+    machine.phase != before
+}
+
+/// A bad release gets furthest if new machines join while the first drains last, as a draining
+/// machine counts only once. In any other run a drain ends at once.
+fn start(machine: &mut Machine, health: Option<Health>, now: Timestamp) {
+    let is_bad_release = health == Some(Health::Broken);
+    match machine.phase {
+        _ if machine.is_deleting => {}
+        MachinePhase::Creating | MachinePhase::Pending if is_bad_release => join(machine, now),
+        MachinePhase::Creating => machine.enter(MachinePhase::Pending, now),
+        _ if is_draining(machine) && !is_bad_release => end_drain(machine, now),
+        _ => {}
+    }
+}
+
+fn finish(machine: &mut Machine, health: Health, now: Timestamp) {
+    if is_draining(machine) {
+        end_drain(machine, now);
+    }
+    let heals = health == Health::Healthy && machine.course.heals != Some(false);
+    match machine.phase {
+        MachinePhase::InPlaceUpdating | MachinePhase::InPlaceUpdateFailed => {
+            let (stage, outcome) = match health {
+                Health::Healthy => (Stage::Successful, UpdateResult::Successful),
+                Health::Failing | Health::Broken => (Stage::Failed, UpdateResult::Failed),
+            };
+            (machine.stage, machine.stage_since) = (stage, Some(now));
+            if let NodeState::Present {
+                result, is_healthy, ..
+            } = &mut machine.node
+            {
+                *result = Some(outcome);
+                *is_healthy = Some(heals);
+            }
+        }
+        MachinePhase::InPlaceUpdateSuccessful if !heals => {}
+        _ if health == Health::Failing => {}
+        _ => join(machine, now),
+    }
+}
+
+fn is_draining(machine: &Machine) -> bool {
+    machine.is_selected()
+        && machine.result().is_none()
+        && (machine.is_available() || machine.phase == MachinePhase::Unknown)
+}
+
+fn end_drain(machine: &mut Machine, now: Timestamp) {
+    (machine.stage, machine.stage_since) = (Stage::Updating, Some(now));
+    machine.enter(MachinePhase::InPlaceUpdating, now);
+}
+
+/// It comes to run, with a healthy Node.
+fn join(machine: &mut Machine, now: Timestamp) {
+    if machine.result() == Some(UpdateResult::Successful) {
+        machine.stage = Stage::Successful;
+    }
+    machine.node = NodeState::Present {
+        is_selected: machine.is_selected(),
+        result: machine.result(),
+        is_healthy: Some(true),
+    };
+    machine.enter(MachinePhase::Running, now);
+}
