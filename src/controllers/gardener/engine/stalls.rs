@@ -141,10 +141,14 @@ fn of_last_pass(
     delays: Effect,
 ) -> Option<Stall<Obstacle>> {
     let (engine, tally) = (&step.after, step.after.pool.tally());
-    // One that this wave creates has had no time to join, and a refused one has a stall of its own.
+    // One that this wave creates has had no time to join, and the others have stalls of their own.
     let is_awaited = |id| {
         let machine = step.before.pool.machine(id);
-        machine.is_some_and(|machine| machine.phase != MachinePhase::CrashLoopBackOff)
+        machine.is_some_and(|machine| match machine.phase {
+            MachinePhase::CrashLoopBackOff => false,
+            MachinePhase::Terminating => !engine.pool.is_icebound(machine.set),
+            _ => true,
+        })
     };
     Some(match engine.settled.end {
         End::ResizeOnly if engine.pool.is_paused => Stall::new(Obstacle::Paused, delays),

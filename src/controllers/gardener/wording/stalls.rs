@@ -135,21 +135,22 @@ fn no_node(loaded: &LoadedDeployment<'_>, id: TargetId) -> Finding {
     };
     let name = &loaded.names[id];
     let what = match machine.node {
+        _ if machine.is_deleting => "is being deleted and has no Node".into(),
         NodeState::Missing => format!(
             "names the Node {}, which is gone",
             loaded.texts[id].node_name
         ),
         _ => "has no Node yet".into(),
     };
+    let fix = match machine.is_deleting {
+        true => "Let the deletion finish: the Machine's lastOperation says what holds it.",
+        false => "Wait for it to join, or delete it.",
+    };
     let message = format!("Machine {name} {what}, so every pass ends in an error.");
-    Finding::warning(
-        Code::MachineWithoutNode,
-        message,
-        "Wait for it to join, or delete it.",
-    )
-    .targets([name])
-    .since(machine.phase_since.or(machine.created))
-    .clears_at(machine.deadline())
+    Finding::warning(Code::MachineWithoutNode, message, fix)
+        .targets([name])
+        .since(machine.phase_since.or(machine.created))
+        .clears_at(machine.deadline())
 }
 
 fn invalid_spec(why: InvalidSpec) -> Finding {
@@ -168,11 +169,11 @@ fn invalid_spec(why: InvalidSpec) -> Finding {
 
 fn update_failed(machines: &Machines, max_unavailable: i64) -> Finding {
     let message = format!(
-        "The update of {} failed or timed out. It is not retried or rolled back, and {} 2 of maxUnavailable ({max_unavailable}).",
+        "The update of {} failed or timed out. {} 2 of maxUnavailable ({max_unavailable}).",
         machines.names,
         machines.agree(
-            "the machine stays and costs",
-            "each machine stays and costs"
+            "It is not retried, rolled back or replaced, and costs",
+            "They are not retried, rolled back or replaced, and each costs"
         )
     );
     Finding::warning(
