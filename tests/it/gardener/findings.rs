@@ -1,8 +1,9 @@
 //! The rows of its codes.
 
+use super::pool::{self, JUST_NOW, LONG_AGO, Machines as _};
 use crate::agreement::condition;
 use crate::findings::{Input, Row, row};
-use crate::support::Objects;
+use crate::support::{Objects, edit};
 
 pub fn gardener_rows() -> Vec<Row> {
     let case = |name: &str| Objects::case(&format!("gardener/{name}"));
@@ -20,6 +21,13 @@ pub fn gardener_rows() -> Vec<Row> {
         .only("MachineDeployment")
         .set("MachineDeployment", "metadata/name", "rolling")
         .set("MachineDeployment", "spec/strategy/type", "RollingUpdate");
+    let with_one_selected = |pool: Objects| {
+        let change = edit(&pool, pool::DEPLOYMENT, pool::CLASS, "v2");
+        Input(
+            vec![pool.set("Node/n0", pool::SELECTED, "true"), change],
+            "diff",
+        )
+    };
     let failure = condition("ReplicaFailure", "True", "FailedCreate");
     vec![
         row("not-judged", "warning", complete().and(rolling), complete()),
@@ -38,10 +46,10 @@ pub fn gardener_rows() -> Vec<Row> {
         row(
             "machines-unavailable",
             "error",
-            Input(
-                vec![case("unhealthy-machine-uses-the-budget")],
-                "--now 2026-09-14T10:00:00Z",
-            ),
+            pool::due(3, 0, 1)
+                .phase(0, "Unknown", LONG_AGO)
+                .not_ready(0)
+                .set("Machine", "spec/disableHealthTimeout", true),
             going(),
         ),
         row(
@@ -55,6 +63,32 @@ pub fn gardener_rows() -> Vec<Row> {
             "error",
             case("manual-selects-nothing"),
             going(),
+        ),
+        row(
+            "machine-creation-fails",
+            "error",
+            pool::refused(),
+            pool::settled(3, 0, 1),
+        ),
+        row(
+            "updated-node-unhealthy",
+            "error",
+            pool::rejoining(LONG_AGO),
+            pool::rejoining(JUST_NOW),
+        ),
+        row(
+            "machine-preserved",
+            "error",
+            pool::preserved("2026-09-15T12:00:00Z"),
+            pool::preserved(LONG_AGO),
+        ),
+        row("set-frozen", "error", pool::frozen(3), pool::frozen(2)),
+        row("set-thawing", "note", pool::frozen(2), pool::frozen(3)),
+        row(
+            "manual-selection-unlimited",
+            "note",
+            with_one_selected(pool::settled(3, 0, 1).manual()),
+            with_one_selected(pool::settled(3, 0, 1)),
         ),
         row("paused", "error", case("paused"), going()),
         row(

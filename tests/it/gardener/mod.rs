@@ -2,4 +2,8 @@
 
 pub mod findings;
 mod live;
+mod machines;
 mod plan;
+mod pool;
+mod properties;
+mod simulate;

@@ -57,7 +57,7 @@ fn a_new_class_starts_a_rollout() {
             "cpu-v1",
         );
     diff(&hub, &new, "")
-        .prints("Updates 2 machines in the next wave")
+        .prints("Updates 5 machines in 3 waves, first 2")
         .prints("Complete → Progressing")
         .prints("any 2 of these 5");
     mwrs("explain -f testdata/gardener --target cpu-nszkq-c").prints("any 2 of these 5");
