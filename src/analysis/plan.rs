@@ -1,6 +1,7 @@
 //! `plan`, `explain` and `check`: each rollout as it stands, and its next wave.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use jiff::Timestamp;
@@ -331,9 +332,20 @@ pub fn name<R: Wording>(loaded: &R, target: TargetId) -> String {
     name.unwrap_or_else(|| format!("a new {}", R::NOUN))
 }
 
+/// The names of each list of candidates, by its address. Many writes share one, over many waves.
+pub type Candidates = HashMap<*const [TargetId], Arc<[String]>>;
+
 pub fn actions<R: Wording>(
     loaded: &R,
     writes: &[Write<<R::Engine as Engine>::Cause>],
+) -> Vec<Action> {
+    actions_sharing(loaded, writes, &mut Candidates::new())
+}
+
+pub fn actions_sharing<R: Wording>(
+    loaded: &R,
+    writes: &[Write<<R::Engine as Engine>::Cause>],
+    candidates: &mut Candidates,
 ) -> Vec<Action> {
     let action = |write: &Write<_>| {
         let mut action = Action {
@@ -343,7 +355,9 @@ pub fn actions<R: Wording>(
         match &write.subject {
             Subject::One(target) => action.target = Some(name(loaded, *target)),
             Subject::AnyOf(targets) => {
-                action.any_of = Some(targets.iter().map(|target| name(loaded, *target)).collect())
+                let names = || targets.iter().map(|target| name(loaded, *target)).collect();
+                let shared = candidates.entry(Rc::as_ptr(targets)).or_insert_with(names);
+                action.any_of = Some(shared.clone());
             }
             Subject::Unnamed => {}
         }

@@ -260,6 +260,7 @@ fn concern(reason: impl Into<Reason>) -> Concern {
 }
 
 pub fn waves<R: Wording>(loaded: &R, run: &Run<R::Engine>) -> Vec<TimedWave> {
+    let mut candidates = plan::Candidates::new();
     let wave = |tick: &Tick<_>| {
         let groups: BTreeSet<_> = tick
             .writes
@@ -267,7 +268,7 @@ pub fn waves<R: Wording>(loaded: &R, run: &Run<R::Engine>) -> Vec<TimedWave> {
             .filter_map(|write| loaded.group(write))
             .collect();
         TimedWave {
-            actions: plan::actions(loaded, &tick.writes),
+            actions: plan::actions_sharing(loaded, &tick.writes, &mut candidates),
             start: tick.start,
             end: tick.end,
             groups: groups.into_iter().cloned().collect(),

@@ -193,7 +193,7 @@ fn story(page: &mut Page, rollout: &Rollout, name: &str, now: Timestamp, view: &
         action
             .target
             .iter()
-            .chain(action.any_of.iter().flatten())
+            .chain(action.any_of.as_deref().unwrap_or_default())
             .any(|t| t == name)
     };
     if rollout.actions.iter().any(|action| is_for(&action)) {

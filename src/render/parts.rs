@@ -169,8 +169,9 @@ pub fn actions<'a>(
         label.extend(version.as_ref().map(|version| format!(" to {version}")));
         label.extend((!remarks.is_empty()).then(|| format!(" ({remarks})")));
         let names: Vec<Span> = any_of
+            .as_deref()
+            .unwrap_or_default()
             .iter()
-            .flatten()
             .chain(lot.iter().filter_map(|a| a.target.as_ref()))
             .map(text)
             .collect();

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -22,7 +23,7 @@ pub struct Action {
     pub version: Option<String>,
     /// Gardener: the target is one of these.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub any_of: Option<Vec<String>>,
+    pub any_of: Option<Arc<[String]>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cause: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
