@@ -146,6 +146,7 @@ impl<'a> Loader<'a> for GardenerLoader<'a> {
             engine: DeploymentEngine {
                 mode,
                 is_uncertain: !gaps.is_empty(),
+                is_endless: false,
                 pool,
                 settled: Settled::default(),
             },

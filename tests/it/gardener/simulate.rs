@@ -120,6 +120,10 @@ fn machines_that_never_join_are_replaced_without_end() {
     due(3, 1, 0)
         .run("simulate --fail *")
         .prints("do not join within creationTimeout");
+    assert_eq!(
+        outline(&due(3, 1, 0), "--offline *"),
+        "Stuck: create; delete create"
+    );
 }
 
 #[test]

@@ -36,6 +36,8 @@ pub struct DeploymentEngine {
     pub mode: Mode,
     /// Whether the input has gaps, so that a stall would be a guess.
     pub is_uncertain: bool,
+    /// Whether new machines have been found to fail for ever, so that no timer leads anywhere.
+    pub is_endless: bool,
     pub pool: Pool,
     /// Of the last reconcile.
     pub settled: Settled,
@@ -75,6 +77,7 @@ impl Engine for DeploymentEngine {
         }
         let (wave, settled) = pass::settle(&mut self.pool, now);
         self.settled = settled;
+        self.is_endless |= wave.never_settles;
         wave
     }
 
@@ -87,7 +90,8 @@ impl Engine for DeploymentEngine {
     }
 
     fn next_timer(&self) -> Option<Timer> {
-        let at = health::next_timer(&self.pool, self.settled.at?)?;
+        let now = self.settled.at.filter(|_| !self.is_endless)?;
+        let at = health::next_timer(&self.pool, now)?;
         Some(Timer {
             at,
             kind: TimerKind::Decides,

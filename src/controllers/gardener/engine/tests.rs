@@ -46,6 +46,7 @@ fn engine(surge: i64, unavailable: i64) -> DeploymentEngine {
     DeploymentEngine {
         mode: Mode::Running,
         is_uncertain: false,
+        is_endless: false,
         pool,
         settled: Settled::default(),
     }

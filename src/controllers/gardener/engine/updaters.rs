@@ -28,8 +28,8 @@ pub fn carry_on(machine: &mut Machine, health: Option<Health>, now: Timestamp) -
     machine.course.heals = Some(true);
     if health.is_some() || !machine.is_deleting {
         start(machine, health, now);
-    } else if machine.phase_since == Some(now) {
-        // A deletion needs no word from the machine. One that was stuck before the run stays so.
+    } else {
+        // A deletion needs no word from the machine.
         machine.course.gone = Some(duration::after(now, DEAD_NODE_DRAIN));
     }
     machine.phase != before

@@ -115,7 +115,12 @@ pub fn finding(
                 words::count(replicas as usize, "machine"),
                 if available == 1 { "is" } else { "are" }
             );
-            let fix = "Restore the missing machines, or raise maxUnavailable.";
+            let fix = match available < replicas {
+                true => "Restore the missing machines, or raise maxUnavailable.",
+                false => {
+                    "Raise maxUnavailable. Surge machines are added only when the new set is created."
+                }
+            };
             Finding::error(Code::MachinesUnavailable, message, fix).particular_to((
                 available,
                 replicas,
