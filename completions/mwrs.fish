@@ -255,11 +255,11 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -s A -l all-namespaces -
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l allow-empty -d 'Succeed even if there is nothing in scope'
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l show-secrets -d 'Print Secret values instead of hiding them'
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l duration -d 'How long a cluster takes to report' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l fail -d 'These clusters fail: a name, a glob or a label selector' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l offline -d 'These clusters never report' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l slow -d 'These clusters take longer to report' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l max-blast -d 'Exit 1 if the bad release reaches more than N or N% of the selected clusters' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l duration -d 'How long a target (a cluster or a machine) takes to report' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l fail -d 'These targets fail: a name, a glob or a label selector' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l offline -d 'These targets never report' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l slow -d 'These targets take longer to report' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l max-blast -d 'Exit 1 if the bad release reaches more than N or N% of the selected targets' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -s f -l filename -d 'A file, a folder or - for stdin; each -f, -k and --render is laid over the ones before [default: the live hub]' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -s k -l kustomize -d 'A folder, as rendered by the kustomize or kubectl on PATH' -r -f -a "(__fish_complete_directories)"
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l render -d 'The output of a shell command, such as \'helm template ./chart\'' -r -f -a "(__fish_complete_command)"
@@ -297,8 +297,8 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l max-size -d 'The 
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l fail-on -d 'Exit 1 on: changes, deletes, prunes, failed, stuck, unknown, errors, warnings, or a finding code' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l max-wave -d 'Exit 1 if a wave is larger than N or N% of the selected targets' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l waive -d 'Set findings with this code aside; the annotation mwrs/waive does so for one object' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l bad-release -d 'Every cluster that gets the new template fails: how far does it spread?'
-complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l recover -d 'Clusters that are failing, silent or unavailable today succeed too'
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l bad-release -d 'Every target that gets the new template fails: how far does it spread?'
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l recover -d 'Targets that are failing, silent or unavailable today succeed too'
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l live -d 'Lay the files over the live hub'
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -s A -l all-namespaces -d 'Every namespace of the live hub'
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l allow-empty -d 'Succeed even if there is nothing in scope'

@@ -14,25 +14,25 @@ use crate::report::{Gates, Limit};
 pub struct Args {
     #[command(flatten)]
     name: NameArg,
-    /// How long a cluster takes to report
+    /// How long a target (a cluster or a machine) takes to report
     #[arg(long, value_name = "DURATION", default_value = "5m", value_parser = parse_duration)]
     duration: SignedDuration,
-    /// These clusters fail: a name, a glob or a label selector
+    /// These targets fail: a name, a glob or a label selector
     #[arg(long, value_name = "CLUSTERS")]
     fail: Vec<Pattern>,
-    /// These clusters never report
+    /// These targets never report
     #[arg(long, value_name = "CLUSTERS")]
     offline: Vec<Pattern>,
-    /// These clusters take longer to report
+    /// These targets take longer to report
     #[arg(long, value_name = "CLUSTERS=DURATION", value_parser = parse_slow)]
     slow: Vec<(Pattern, SignedDuration)>,
-    /// Every cluster that gets the new template fails: how far does it spread?
+    /// Every target that gets the new template fails: how far does it spread?
     #[arg(long)]
     bad_release: bool,
-    /// Clusters that are failing, silent or unavailable today succeed too
+    /// Targets that are failing, silent or unavailable today succeed too
     #[arg(long)]
     recover: bool,
-    /// Exit 1 if the bad release reaches more than N or N% of the selected clusters
+    /// Exit 1 if the bad release reaches more than N or N% of the selected targets
     #[arg(long, value_name = "N|N%", requires = "bad_release")]
     max_blast: Option<Limit>,
     #[command(flatten)]

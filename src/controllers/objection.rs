@@ -26,7 +26,7 @@ impl Objection {
     /// A condition by which the controller reports that it fails.
     pub fn failure(weight: Weight, rollout: &Object, condition: &Condition) -> Self {
         let message = format!("The hub reports a failure: {}", quote(condition));
-        let fix = "Mend what the message names. The controller retries by itself.";
+        let fix = "Fix what the message names. The controller retries by itself.";
         let finding = Finding::error(Code::HUB_REPORTS_FAILURE, message, fix)
             .since(condition.last_transition_time)
             .particular_to(&condition.reason);

@@ -50,7 +50,14 @@ fn wait_needs_the_new_service_in_every_work_and_says_what_it_assumes() {
     let sources = settled().without("Work");
     server.create(&sources.0);
     // The Works name the uids that the server has just given out.
-    let stored = Objects(server.dump(&sources.0).iter().flat_map(|list| items(&list["items"])).cloned().collect());
+    let stored = Objects(
+        server
+            .dump(&sources.0)
+            .iter()
+            .flat_map(|list| items(&list["items"]))
+            .cloned()
+            .collect(),
+    );
     let uid = |kind: &str| stored.clone().only(kind).0[0]["metadata"]["uid"].clone();
     let of_source =
         "spec/workload/manifests/0/metadata/annotations/resourcetemplate.karmada.io~uid";
