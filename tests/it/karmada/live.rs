@@ -50,15 +50,11 @@ fn wait_needs_the_new_service_in_every_work_and_says_what_it_assumes() {
     let sources = settled().without("Work");
     server.create(&sources.0);
     // The Works name the uids that the server has just given out.
-    let stored = Objects(
-        server
-            .dump(&sources.0)
-            .iter()
-            .flat_map(|list| items(&list["items"]))
-            .cloned()
-            .collect(),
-    );
-    let uid = |kind: &str| stored.clone().only(kind).0[0]["metadata"]["uid"].clone();
+    let uid = |kind: &str| {
+        let lists = server.dump(&sources.clone().only(kind).0);
+        let is_own = |it: &&Value| it["metadata"]["name"] == "web";
+        items(&lists[0]["items"]).iter().find(is_own).unwrap()["metadata"]["uid"].clone()
+    };
     let of_source =
         "spec/workload/manifests/0/metadata/annotations/resourcetemplate.karmada.io~uid";
     let works = (settled().only("Work"))
