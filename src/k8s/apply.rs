@@ -48,8 +48,8 @@ pub fn overlay(store: &mut Store, layer: &Store, previous: &Store) -> Result<(),
             }
             Some(before) if before.same_content(new) => {}
             Some(before) => {
-                let (after, changed) =
-                    merge(&before, new, previous.version_of(new).map(Arc::as_ref))?;
+                let previous = previous.version_of(new).map(Arc::as_ref);
+                let (before, after, changed) = merge(before, new, previous, store)?;
                 let after = Arc::new(after);
                 store.insert(after.clone());
                 if changed {
@@ -80,13 +80,19 @@ pub fn delete(store: &mut Store, object: &Object, now: Timestamp) -> Result<(), 
     Ok(())
 }
 
-fn merge(old: &Object, new: &Object, previous: Option<&Object>) -> Result<(Object, bool), Problem> {
-    let mut before: Value = old.decode()?;
+/// The old object in the form in which it was compared, the merged one, and whether they differ.
+fn merge(
+    old: Arc<Object>,
+    new: &Object,
+    previous: Option<&Object>,
+    store: &Store,
+) -> Result<(Arc<Object>, Object, bool), Problem> {
     let mut patch: Value = new.decode()?;
+    let mut before = in_version_of(&patch, &old)?;
     let sent = shape(&patch);
     keep_server_fields(&before, &mut patch);
     let applied = match previous {
-        Some(previous) => Some(shape(&previous.decode()?)),
+        Some(previous) => Some(shape(&in_version_of(&patch, previous)?)),
         None => match old
             .authored
             .as_ref()
@@ -97,7 +103,7 @@ fn merge(old: &Object, new: &Object, previous: Option<&Object>) -> Result<(Objec
             applied => applied,
         },
     };
-    with_defaults(old, &mut before);
+    with_defaults(&old, &mut before);
     let mut after = before.clone();
     match &applied {
         Some(applied) => remove_dropped(&mut after, applied, &sent),
@@ -110,7 +116,10 @@ fn merge(old: &Object, new: &Object, previous: Option<&Object>) -> Result<(Objec
         remove_path(&mut after, path);
     }
     merge_patch(&mut after, patch);
-    with_defaults(old, &mut after);
+    with_defaults(&old, &mut after);
+    if let Some(webhooks) = old.kind.webhooks {
+        (webhooks.mutate)(&mut before, &mut after, store);
+    }
     keep_required(&before, &mut after);
 
     let spec_changed = before.get("spec") != after.get("spec");
@@ -141,7 +150,31 @@ fn merge(old: &Object, new: &Object, previous: Option<&Object>) -> Result<(Objec
         authored: Some(Arc::new(authored)),
         ..new.clone()
     };
-    Ok((merged, changed))
+    if old.kind.webhooks.is_none() {
+        return Ok((old, merged, changed));
+    }
+    let spec = (before.as_object_mut()).and_then(|fields| fields.remove("spec"));
+    let compared = Object {
+        head: before.to_string().into(),
+        spec: spec.map(|spec| spec.to_string().into()),
+        ..Object::clone(&old)
+    };
+    Ok((Arc::new(compared), merged, changed))
+}
+
+/// The API server applies a manifest to the object as it is served in the manifest's version.
+fn in_version_of(manifest: &Value, object: &Object) -> Result<Value, Problem> {
+    let mut value: Value = object.decode()?;
+    if let Some(webhooks) = object.kind.webhooks
+        && value["apiVersion"] != manifest["apiVersion"]
+    {
+        with_defaults(object, &mut value);
+        (webhooks.convert)(&mut value, manifest);
+        if let Some(version) = value.get_mut("apiVersion") {
+            version.clone_from(&manifest["apiVersion"]);
+        }
+    }
+    Ok(value)
 }
 
 fn with_defaults(object: &Object, value: &mut Value) {

@@ -2,6 +2,8 @@
 
 use serde_json::Value;
 
+use super::Store;
+
 /// How objects of a kind are treated when they are loaded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -40,8 +42,21 @@ pub struct Kind {
     /// Whether a file's spec is complete, so that what it leaves out is meant to go. Asked only
     /// where the hub has no record of what was last applied.
     pub is_whole: fn(&Value) -> bool,
+    /// Where the hub stores a manifest in another form than it was written in.
+    pub webhooks: Option<Webhooks>,
+    /// Whether the controller itself, or a machine, fills in `{{ }}` in the field with these keys.
+    pub is_final_text: fn(&[&str]) -> bool,
     /// For a family of kinds that is not known in advance: whether (group, kind) belongs to it.
     pub family: Option<fn(&str, &str) -> bool>,
+}
+
+/// What a kind's conversion and defaulting webhooks do. Each is given whole objects.
+#[derive(Clone, Copy, Debug)]
+pub struct Webhooks {
+    /// Rewrites a spec for the API version of the manifest, which is another than the object's.
+    pub convert: fn(object: &mut Value, manifest: &Value),
+    /// Fills in the defaults that come from other objects, on both sides of an edit.
+    pub mutate: fn(before: &mut Value, after: &mut Value, &Store),
 }
 
 /// The API group and the kind's name.
@@ -67,6 +82,8 @@ impl Kind {
             slim: |_| {},
             defaults: |_| {},
             is_whole: |_| false,
+            webhooks: None,
+            is_final_text: |_| false,
             family: None,
         }
     }
