@@ -22,7 +22,7 @@ pub mod workload;
 
 pub use edits::{Edit, Edits};
 pub use intstr::IntOrString;
-pub use kind::{Kind, KindKey, Role, each, retain};
+pub use kind::{Kind, KindKey, Role, Webhooks, each, retain};
 pub use meta::{Condition, Conditions, Labels, Meta, Truth};
 pub use object::{Authored, Ignored, Lines, Object, ObjectKey, OnlyConditions, View};
 pub use path::{FieldPath, Segment};
