@@ -100,7 +100,7 @@ impl Recorder {
         };
         // Policies and ApplicationSets have templates of their own.
         let must_be_rendered = !stored && origin != Origin::Hub && !kind.is_consumer();
-        let placeholder = must_be_rendered.then(|| unrendered::in_object(&value));
+        let placeholder = must_be_rendered.then(|| unrendered::in_object(kind, &value));
         let mut metadata = value
             .get_mut("metadata")
             .map(Value::take)

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::k8s::{FieldPath, Segment};
+use crate::k8s::{FieldPath, Kind, Segment};
 use crate::problem::{Origin, Problem, ProblemKind};
 
 pub fn problem(origin: Origin) -> Problem {
@@ -48,11 +48,35 @@ fn is_placeholder(text: &str) -> bool {
     between("${", "}") || between("{{", "}}")
 }
 
+/// Whether it uses what only Helm provides, so that it cannot be meant for another renderer.
+fn is_for_helm(text: &str) -> bool {
+    const OBJECTS: [&str; 4] = [".Values.", ".Release.", ".Chart.", ".Capabilities."];
+    let mut actions = text
+        .split("{{")
+        .skip(1)
+        .filter_map(|it| it.split("}}").next());
+    actions.any(|action| {
+        let mut words = action.split([' ', '(', '$', '-']);
+        words.any(|word| OBJECTS.iter().any(|object| word.starts_with(object)))
+    })
+}
+
+/// Whether it is one word with a `${VAR}`, and so no shell command. Flatcar fills in its own on the node.
+fn is_for_envsubst(text: &str) -> bool {
+    let mut names = text.split("${").skip(1);
+    !text.contains(char::is_whitespace)
+        && names.any(|name| {
+            !["COREOS_", "AFTERBURN_"]
+                .iter()
+                .any(|own| name.starts_with(own))
+        })
+}
+
 /// The path of a placeholder in a field that names or selects something.
 ///
 /// Free text, such as a script in a ConfigMap, is left alone: `${VAR}` is at home there.
-pub fn in_object(value: &Value) -> Option<FieldPath> {
-    let innermost_first = find(value, "", false)?;
+pub fn in_object(kind: &Kind, value: &Value) -> Option<FieldPath> {
+    let innermost_first = find(kind, value, "", &mut Vec::new(), false)?;
     Some(innermost_first.into_iter().rev().collect())
 }
 
@@ -64,8 +88,14 @@ fn identifies_manifest(parent: &str, key: &str) -> bool {
     )
 }
 
-/// The steps from a placeholder out to `value`, which stands under `key`.
-fn find(value: &Value, key: &str, in_manifest: bool) -> Option<Vec<Segment>> {
+/// The steps from a placeholder out to `value`, which stands under `key`. `keys` are all that lead to it.
+fn find<'v>(
+    kind: &Kind,
+    value: &'v Value,
+    key: &str,
+    keys: &mut Vec<&'v str>,
+    in_manifest: bool,
+) -> Option<Vec<Segment>> {
     const FREE_TEXT: [&str; 7] = [
         "annotations",
         "celExpressions",
@@ -77,9 +107,13 @@ fn find(value: &Value, key: &str, in_manifest: bool) -> Option<Vec<Segment>> {
     ];
     match value {
         _ if FREE_TEXT.contains(&key) => None,
-        Value::String(text) => is_placeholder(text).then(Vec::new),
+        Value::String(text) => {
+            let is_unrendered = is_placeholder(text)
+                && (!(kind.is_final_text)(keys) || is_for_helm(text) || is_for_envsubst(text));
+            is_unrendered.then(Vec::new)
+        }
         Value::Array(items) => items.iter().enumerate().find_map(|(index, item)| {
-            let mut steps = find(item, "", in_manifest || key == "manifests")?;
+            let mut steps = find(kind, item, "", keys, in_manifest || key == "manifests")?;
             steps.push(Segment::Index(index));
             Some(steps)
         }),
@@ -87,7 +121,10 @@ fn find(value: &Value, key: &str, in_manifest: bool) -> Option<Vec<Segment>> {
             .iter()
             .filter(|(name, _)| !in_manifest || identifies_manifest(key, name))
             .find_map(|(name, child)| {
-                let mut steps = find(child, name, in_manifest)?;
+                keys.push(name);
+                let found = find(kind, child, name, keys, in_manifest);
+                keys.pop();
+                let mut steps = found?;
                 steps.push(Segment::Key(name.clone()));
                 Some(steps)
             }),
