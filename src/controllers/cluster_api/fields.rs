@@ -5,6 +5,21 @@ use serde_json::Value;
 
 use crate::k8s::{Condition, Conditions, Object};
 
+/// A Machine's conditions on its way to a Node, in order. `BootstrapReady` is v1beta1's name.
+pub const JOINING: [&str; 4] = [
+    "BootstrapConfigReady",
+    "BootstrapReady",
+    "InfrastructureReady",
+    "NodeHealthy",
+];
+/// What v1beta1 has in place of `Deleting`.
+pub const LEAVING: [&str; 4] = [
+    "PreDrainDeleteHookSucceeded",
+    "DrainingSucceeded",
+    "VolumeDetachSucceeded",
+    "PreTerminateDeleteHookSucceeded",
+];
+
 /// The Cluster, if it has a topology. One without is not a rollout.
 pub fn with_topology(object: &Object) -> Option<Value> {
     let cluster: Value = object.decode().ok()?;
@@ -55,9 +70,22 @@ pub fn failure(object: &Value) -> Option<String> {
         .map(str::to_owned)
 }
 
+/// The condition `RollingOut`, while it is true.
+pub fn rolling_out(object: &Value) -> Option<Condition> {
+    condition(object, &["RollingOut"]).filter(Condition::is_true)
+}
+
+/// One of a status's counts of machines, by the first of its names that is there.
+pub fn count(object: &Value, keys: &[&str]) -> Option<i64> {
+    let status = &object["status"];
+    (keys.iter()).find_map(|key| status["v1beta2"][key].as_i64().or(status[key].as_i64()))
+}
+
+pub const UP_TO_DATE: &[&str] = &["upToDateReplicas", "updatedReplicas"];
+
 /// Why a control plane or a worker is not at rest, worded to follow its name.
 pub fn unsettled(object: &Value) -> Option<String> {
-    if let Some(rolling) = condition(object, &["RollingOut"]).filter(Condition::is_true) {
+    if let Some(rolling) = rolling_out(object) {
         let said = rolling.message.trim().trim_end_matches('.');
         return Some(
             format!("is rolling out: {said}")
@@ -67,15 +95,14 @@ pub fn unsettled(object: &Value) -> Option<String> {
     }
     let wanted = object["spec"]["replicas"].as_i64()?;
     let counts = [
-        ("replicas", "machines"),
-        ("upToDateReplicas", "machines up to date"),
-        ("updatedReplicas", "machines up to date"),
-        ("readyReplicas", "machines ready"),
-        ("availableReplicas", "machines available"),
+        (&["replicas"][..], ""),
+        (UP_TO_DATE, " up to date"),
+        (&["readyReplicas"], " ready"),
+        (&["availableReplicas"], " available"),
     ];
-    counts.into_iter().find_map(|(key, what)| {
-        let count = object["status"][key].as_i64()?;
-        (count < wanted).then(|| format!("has {count} of {wanted} {what}"))
+    counts.into_iter().find_map(|(keys, what)| {
+        let count = count(object, keys)?;
+        (count < wanted).then(|| format!("has {count} of {wanted} machines{what}"))
     })
 }
 

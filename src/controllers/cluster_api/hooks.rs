@@ -11,6 +11,7 @@ const PENDING: &str = "runtime.cluster.x-k8s.io/pending-hooks";
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(clippy::enum_variant_names)]
 pub enum Hook {
+    BeforeClusterCreate,
     BeforeClusterUpgrade,
     BeforeControlPlaneUpgrade,
     AfterControlPlaneUpgrade,
@@ -22,10 +23,14 @@ pub enum Hook {
 /// The hook that blocks at each point, if one does.
 #[derive(Clone, Copy, Default)]
 pub struct Hooks {
+    /// Holds every creation, while there is no control plane.
+    pub before_creation: Option<Hook>,
     /// Holds the control plane, and all workers with it.
     pub before_workers: Option<Hook>,
     /// Holds only the control plane's next step.
     pub before_control_plane: Option<Hook>,
+    /// Keeps the upgrade from ending, even with every target at the version.
+    pub before_end: Option<Hook>,
 }
 
 /// Where a Cluster shows its hooks. Upstream gives their answers only as text.
@@ -46,6 +51,14 @@ impl HookSigns {
             .is_some_and(|said| !said.contains(BEFORE_UPGRADE));
         let cannot_begin = self.annotation().is_some() || (is_refused && !self.has_begun());
         Hooks {
+            before_creation: Some(Hook::BeforeClusterCreate).filter(is_named),
+            before_end: [
+                Hook::AfterControlPlaneUpgrade,
+                Hook::AfterWorkersUpgrade,
+                Hook::AfterClusterUpgrade,
+            ]
+            .into_iter()
+            .find(blocks_while_owed),
             before_workers: [Hook::AfterControlPlaneUpgrade, Hook::BeforeWorkersUpgrade]
                 .into_iter()
                 .find(blocks_while_owed),
@@ -66,10 +79,10 @@ impl HookSigns {
     /// What the extension said.
     pub fn said_by(&self, hook: Hook) -> Option<&str> {
         let name = hook.to_string();
-        let list = self
-            .message
-            .lines()
-            .find_map(|line| Some(line.split_once("Following hooks are blocking upgrade: ")?.1));
+        let list = self.message.lines().find_map(|line| {
+            let (_, rest) = line.split_once("Following hooks are blocking ")?;
+            Some(rest.split_once(": ")?.1)
+        });
         let is_own = |entry: &&str| entry.split(':').next().map(str::trim) == Some(&name);
         let listed = list.and_then(|list| list.split("; ").find(is_own));
         listed.or_else(|| {
@@ -79,7 +92,7 @@ impl HookSigns {
         })
     }
 
-    fn is_owed(&self, hook: Hook) -> bool {
+    pub fn is_owed(&self, hook: Hook) -> bool {
         let mut owed = self
             .annotations
             .get(PENDING)

@@ -2,27 +2,26 @@
 
 use std::sync::Arc;
 
+use serde_json::Value;
+
 use super::engine::{Settled, Setup, TopologyEngine};
 use super::fields::{class_of, condition, with_topology};
 use super::hooks::HookSigns;
 use super::reader::Reader;
 use super::rollout::LoadedCluster;
-use super::{edits, kinds};
+use super::{admission, edits, kinds};
+use crate::controllers::objection::is_outdated;
 use crate::controllers::{Context, Inputs, Loader};
-use crate::k8s::Object;
+use crate::k8s::{Edit, Object};
 use crate::problem::Problem;
 
 pub struct ClusterApiLoader<'a> {
     cx: Context<'a>,
-    clusters_in_scope: usize,
 }
 
 impl<'a> ClusterApiLoader<'a> {
     pub fn new(cx: Context<'a>) -> Self {
-        Self {
-            cx,
-            clusters_in_scope: cx.in_scope(&kinds::CLUSTER).count(),
-        }
+        Self { cx }
     }
 }
 
@@ -37,14 +36,19 @@ impl<'a> Loader<'a> for ClusterApiLoader<'a> {
     }
 
     fn load(&self, object: &'a Arc<Object>) -> Result<LoadedCluster<'a>, Problem> {
-        let (meta, cluster, all_edits) = (object.meta()?, object.decode()?, &self.cx.store.edits);
+        let (meta, all_edits) = (object.meta()?, &self.cx.store.edits);
+        let mut cluster: Value = object.decode()?;
+        if let Some(spec) = cluster.get_mut("spec").filter(|_| !object.stored) {
+            admission::defaults::of_cluster(spec);
+        }
+        let is_edited = all_edits.of_object(object).next().is_some();
         let stored = condition(&cluster, &["TopologyReconciled"]);
         let reconciled = stored.clone().unwrap_or_default();
         let hook_signs = HookSigns {
             annotations: meta.annotations.clone(),
             message: reconciled.message.clone(),
         };
-        let mut reader = Reader::new(self.cx, object, &cluster, self.clusters_in_scope);
+        let mut reader = Reader::new(self.cx, object, &cluster);
         let topology = reader.topology(&meta, &reconciled, hook_signs.hooks())?;
         let setup = Setup {
             is_deleting: meta.is_deleting(),
@@ -52,7 +56,14 @@ impl<'a> Loader<'a> for ClusterApiLoader<'a> {
                 || meta.annotations.contains_key(kinds::PAUSED),
             breakages: reader.breakages.len(),
             is_blind: reader.is_blind(),
-            is_edited: all_edits.of_object(object).next().is_some(),
+            is_edited,
+            is_refused: is_edited && admission::admit(&self.cx, object).refused.is_some(),
+            is_removed: all_edits
+                .of_object(object)
+                .any(|edit| matches!(edit, Edit::Removed(_))),
+            is_failing: reconciled.is_false()
+                && reconciled.reason.ends_with("ReconcileFailed")
+                && !is_outdated(self.cx.store, object, &reconciled),
         };
         Ok(LoadedCluster {
             cx: self.cx,

@@ -7,6 +7,7 @@ mod fields;
 mod hooks;
 mod kinds;
 mod load;
+mod proof;
 mod reach;
 mod reader;
 mod rollout;
@@ -18,8 +19,8 @@ use std::sync::Arc;
 
 use self::fields::with_topology;
 use self::kinds::{CLASS, CLUSTER, CONTROL_PLANE, DEPLOYMENT, MACHINE, POOL};
-use super::{Admission, Context, Controller, Fetch, Load, Loader, Need, Query, nodes};
-use crate::k8s::{Kind, Object};
+use super::{Admission, Context, Controller, Fetch, Load, Loader, Need, Query, Unproven, nodes};
+use crate::k8s::{Kind, Object, Store};
 use crate::problem::Problem;
 use crate::report::{Model, Vocabulary};
 
@@ -103,6 +104,10 @@ impl Controller for ClusterApi {
             queries.extend(fetch.store.all(&POOL).next().map(|_| nodes::query()));
             queries
         })
+    }
+
+    fn unproven(&self, cx: &Context<'_>, wanted: &Store) -> Result<Vec<Unproven>, Problem> {
+        proof::unproven(cx, wanted)
     }
 
     /// A class may lie in another namespace.

@@ -3,9 +3,8 @@
 use std::hash::Hash;
 
 use super::engine::{Fault, PartState, TopologyEngine, WorkerKind};
-use super::hooks::HookSigns;
-use crate::controllers::objection::is_outdated;
-use crate::controllers::{Assessment, Context, LoadedRollout, Objection, Weight};
+use super::hooks::{Hook, HookSigns};
+use crate::controllers::{Assessment, Context, LoadedRollout, Objection};
 use crate::engine::Step;
 use crate::k8s::{Condition, FieldPath, Object};
 
@@ -16,7 +15,7 @@ pub struct LoadedCluster<'a> {
     /// By `TargetId`.
     pub names: Vec<String>,
     /// By `TargetId`.
-    pub parts: Vec<Part>,
+    pub parts: Vec<Part<'a>>,
     /// By `BreakageId`.
     pub breakages: Vec<Breakage<'a>>,
     pub hook_signs: HookSigns,
@@ -27,7 +26,9 @@ pub struct LoadedCluster<'a> {
 }
 
 #[derive(Default)]
-pub struct Part {
+pub struct Part<'a> {
+    /// `None` if it does not exist.
+    pub object: Option<&'a Object>,
     /// `None` for the control plane.
     pub kind: Option<WorkerKind>,
     /// What its status says of a terminal failure.
@@ -119,22 +120,20 @@ impl<'a> LoadedRollout for LoadedCluster<'a> {
 
     fn objections(&self, _: &Assessment<'_, TopologyEngine>) -> Vec<Objection> {
         let (store, object) = (self.cx.store, self.object);
-        let of_cluster = self.reconciled.as_ref().and_then(|it| {
-            if it.is_false()
-                && it.reason.ends_with("ReconcileFailed")
-                && !is_outdated(store, object, it)
-            {
-                return Some(Objection::failure(Weight::Halts, object, it));
-            }
-            Objection::unless_met(store, object, it)
-        });
+        let of_cluster =
+            (self.reconciled.as_ref()).and_then(|it| Objection::unless_met(store, object, it));
+        let of_hook = || {
+            let but = "the hook AfterClusterUpgrade has yet to pass.";
+            (self.hook_signs.is_owed(Hook::AfterClusterUpgrade))
+                .then(|| Objection::pending(object, but, None))
+        };
         let of_part = || {
             self.parts.iter().zip(&self.names).find_map(|(part, name)| {
                 let but = format!("{name} {}.", part.unsettled.as_ref()?);
                 Some(Objection::pending(object, &but, None))
             })
         };
-        Vec::from_iter(of_cluster.or_else(of_part))
+        Vec::from_iter(of_cluster.or_else(of_hook).or_else(of_part))
     }
 
     fn gaps(&self, step: &Step<'_, TopologyEngine>, _: &[PartState]) -> Vec<Gap<'a>> {

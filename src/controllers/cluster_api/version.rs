@@ -47,6 +47,11 @@ impl Version {
         })
     }
 
+    /// Major, minor and patch.
+    pub fn numbers(&self) -> [u64; 3] {
+        self.core
+    }
+
     pub fn minor(&self) -> u64 {
         self.core[1]
     }

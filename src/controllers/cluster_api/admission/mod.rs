@@ -1,5 +1,9 @@
 //! What the API server and the webhook refuse in a Cluster.
 
+pub mod conversion;
+pub mod defaults;
+mod update;
+
 use serde_json::Value;
 
 use super::fields::{class_of, list};
@@ -62,7 +66,7 @@ static CLUSTER: [(&str, Table); 2] = [
 ];
 
 pub fn admit(cx: &Context<'_>, object: &Object) -> Admission {
-    Request::new(cx, object, &CLUSTER).admit(|spec| {
+    let mut admission = Request::new(cx, object, &CLUSTER).admit(|spec| {
         let Some(topology) = spec.get("topology") else {
             return Vec::new();
         };
@@ -72,7 +76,9 @@ pub fn admit(cx: &Context<'_>, object: &Object) -> Admission {
             issues.extend(unknown_classes(topology, &class));
         }
         issues
-    })
+    });
+    update::check(cx, object, &mut admission);
+    admission
 }
 
 fn class(cx: &Context<'_>, object: &Object) -> Option<Value> {

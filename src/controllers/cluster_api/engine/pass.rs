@@ -1,10 +1,13 @@
 //! The topology controller's passes: what they write, and what they hold back.
 
 use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
 
+use super::queue::Queue;
 use super::steps::{self, Fault, Steps};
 use super::topology::{
-    CONTROL_PLANE, ControlPlane, Deferral, Entry, Life, Topology, Worker, WorkerId, WorkerKind,
+    Activity, CONTROL_PLANE, ControlPlane, Deferral, Entry, Life, Topology, Worker, WorkerId,
+    WorkerKind,
 };
 use crate::controllers::cluster_api::hooks::Hook;
 use crate::controllers::cluster_api::version::Version;
@@ -19,6 +22,8 @@ pub struct Cause {
     pub version: Option<Version>,
     pub scale: Option<Scale>,
     pub is_only_scale: bool,
+    /// It is deleted because the Cluster is.
+    pub goes_with_cluster: bool,
 }
 
 /// A change of replicas.
@@ -46,10 +51,12 @@ pub struct Settled {
     /// Once the writes are done.
     pub holds: BTreeMap<TargetId, Hold>,
     /// The changes of replicas that wait with their target.
-    pub held_scales: Vec<(TargetId, Scale)>,
+    pub held_scales: BTreeMap<TargetId, Scale>,
     /// Of the first pass.
     pub steps: Steps,
     pub fault: Option<Fault>,
+    /// While workers wait for nothing but a slot.
+    pub queue: Option<Queue>,
 }
 
 /// What the control plane lets the workers do in one pass.
@@ -85,15 +92,33 @@ pub fn settle(topology: &mut Topology, is_edited: bool) -> (Vec<Write<Cause>>, S
         };
         let written = passes.writes.len();
         passes.pass(&steps);
+        let is_last = passes.writes.len() == written;
+        if is_last {
+            passes.settled.queue = Queue::new(passes.topology, &passes.settled.holds, &steps);
+        }
         if pass == 0 {
             passes.settled.steps = steps;
         }
-        if passes.writes.len() == written {
+        if is_last {
             break;
         }
     }
     passes.scale(is_edited);
     (passes.writes, passes.settled)
+}
+
+/// A create or an update. `is_guess` says that the real version of the step is not known.
+pub fn put(verb: Verb, id: TargetId, version: &Version, is_guess: bool) -> Write<Cause> {
+    let cause = Cause {
+        version: (!is_guess).then(|| version.clone()),
+        ..Cause::default()
+    };
+    Write::put(verb, id, cause, Revision::of(&version.text))
+}
+
+pub fn add_scale(write: &mut Write<Cause>, scale: Scale) {
+    write.cause.scale = Some(scale);
+    write.revision = Some(Revision::of(&(write.revision, scale)));
 }
 
 impl Passes<'_> {
@@ -111,6 +136,14 @@ impl Passes<'_> {
 
     fn pass(&mut self, steps: &Steps) {
         self.settled.holds.clear();
+        if let (None, Some(hook)) = (
+            &self.topology.control_plane,
+            self.topology.hooks.before_creation,
+        ) {
+            let ids = self.topology.entries.iter().map(|entry| entry.id);
+            let held = ids.chain([CONTROL_PLANE]).map(|id| (id, Hold::Hook(hook)));
+            return self.settled.holds.extend(held);
+        }
         let gate = self.control_plane(steps);
         for kind in WorkerKind::ALL {
             let mut free_slots = self
@@ -131,12 +164,7 @@ impl Passes<'_> {
     }
 
     fn write(&mut self, verb: Verb, id: TargetId, version: &Version, is_guess: bool) {
-        let cause = Cause {
-            version: (!is_guess).then(|| version.clone()),
-            ..Cause::default()
-        };
-        self.writes
-            .push(Write::put(verb, id, cause, Revision::of(&version.text)));
+        self.writes.push(put(verb, id, version, is_guess));
     }
 
     fn control_plane(&mut self, steps: &Steps) -> Gate {
@@ -149,7 +177,8 @@ impl Passes<'_> {
                 version: target,
                 reported: Vec::new(),
                 replicas,
-                has_failed: false,
+                members: Rc::default(),
+                activity: Activity::default(),
             });
             return Gate {
                 is_stable: true,
@@ -253,18 +282,16 @@ impl Passes<'_> {
         }
         for (id, scale, worker) in self.scales() {
             if let Some(place) = first_write.get(&Some(id)) {
-                let write = &mut self.writes[*place];
-                write.cause.scale = Some(scale);
-                write.revision = Some(Revision::of(&(write.revision, scale)));
+                add_scale(&mut self.writes[*place], scale);
             } else if self.settled.holds.contains_key(&id) {
-                self.settled.held_scales.push((id, scale));
+                self.settled.held_scales.insert(id, scale);
                 continue;
             } else if is_edited {
                 // On a hub that is only observed, such a difference is just being written.
                 let cause = Cause {
-                    version: None,
                     scale: Some(scale),
                     is_only_scale: true,
+                    ..Cause::default()
                 };
                 self.writes
                     .push(Write::put(Verb::Update, id, cause, Revision::of(&scale)));

@@ -2,10 +2,11 @@
 
 use super::pass::{Hold, Settled};
 use super::steps::Fault;
-use super::topology::{CONTROL_PLANE, Topology, WorkerId};
+use super::topology::{CONTROL_PLANE, Impasse, Member, Stage, Topology, WorkerId};
 use super::{BreakageId, PartState, TopologyEngine};
 use crate::controllers::cluster_api::hooks::Hook;
-use crate::engine::{Effect, RowId, Stall, Step};
+use crate::controllers::cluster_api::vocabulary::Reason;
+use crate::engine::{Effect, Progress, RowId, Stall, Step};
 
 #[derive(Debug, PartialEq)]
 pub enum Obstacle {
@@ -13,14 +14,20 @@ pub enum Obstacle {
     ScalesHeld,
     Paused,
     NoPlan(Fault),
+    PassesFail,
     PlanUnknown,
     Hook(Hook),
-    Deferred { stops_control_plane: bool },
+    Deferred {
+        stops_control_plane: bool,
+    },
     ControlPlaneFailed,
     ControlPlaneSlow,
     WorkerFailed(WorkerId),
-    WorkerNeverMatches(WorkerId),
+    Impasse(WorkerId, Impasse),
+    /// Machines of a worker, or else of the control plane, have been at this stage for too long.
+    Machines(Option<WorkerId>, Stage),
     WorkerSlow(WorkerId),
+    NeverDeleted,
 }
 
 pub fn stalls(step: &Step<'_, TopologyEngine>, targets: &[PartState]) -> Vec<Stall<Obstacle>> {
@@ -47,17 +54,24 @@ pub fn stalls(step: &Step<'_, TopologyEngine>, targets: &[PartState]) -> Vec<Sta
         settled
             .fault
             .clone()
-            .map(|fault| Stall::new(Obstacle::NoPlan(fault), Effect::Blocks)),
+            .map(|fault| Stall::new(Obstacle::NoPlan(fault), Effect::Halts)),
     );
+    if setup.is_failing && setup.breakages == 0 && settled.fault.is_none() && !setup.is_paused {
+        stalls.push(Stall::new(Obstacle::PassesFail, Effect::Halts));
+    }
     stalls.extend(
         settled
             .steps
             .is_guess
             .then(|| Stall::new(Obstacle::PlanUnknown, Effect::None)),
     );
-    stalls.extend(hook(settled, targets));
-    stalls.extend(deferred(settled, targets));
+    let last_hook = topology.hooks.before_end;
+    stalls.extend(
+        hook(settled, targets)
+            .or_else(|| Some(Stall::new(Obstacle::Hook(last_hook?), Effect::Delays))),
+    );
     stalls.extend(slow_or_failed(topology, targets));
+    stalls.extend(deferred(settled, targets));
     stalls
 }
 
@@ -98,20 +112,35 @@ fn deferred(settled: &Settled, targets: &[PartState]) -> Option<Stall<Obstacle>>
 fn slow_or_failed(topology: &Topology, targets: &[PartState]) -> Vec<Stall<Obstacle>> {
     let mut rows: Vec<_> = RowId::each(targets).collect();
     rows.sort_by_key(|(_, target)| target.detail.worker);
-    let stall = |(row, target): (RowId, &PartState)| {
-        let (obstacle, effect) = match target.detail.worker.map(|id| (id, &topology.workers[id])) {
-            None if target.has_failed() => (Obstacle::ControlPlaneFailed, Effect::Blocks),
-            None if target.is_overdue => (Obstacle::ControlPlaneSlow, Effect::None),
-            Some((id, worker)) if worker.has_failed => (Obstacle::WorkerFailed(id), Effect::Blocks),
-            Some((id, worker)) if worker.never_matches() => {
-                (Obstacle::WorkerNeverMatches(id), Effect::Blocks)
-            }
-            Some((id, worker)) if target.is_overdue && worker.has_laggards() => {
-                (Obstacle::WorkerSlow(id), Effect::None)
-            }
-            _ => return None,
-        };
-        Stall::on(vec![row], obstacle, effect)
+    let stalls = |(row, target): (RowId, &PartState)| {
+        let all = [of_target(topology, target), slow_control_plane(target)];
+        let all = all.into_iter().flatten();
+        all.map(move |(obstacle, effect)| Stall::new(obstacle, effect).about(vec![row]))
     };
-    rows.into_iter().filter_map(stall).collect()
+    rows.into_iter().flat_map(stalls).collect()
+}
+
+fn of_target(topology: &Topology, target: &PartState) -> Option<(Obstacle, Effect)> {
+    let id = target.detail.worker;
+    let obstacle = match target.progress {
+        Progress::Failed => id.map_or(Obstacle::ControlPlaneFailed, Obstacle::WorkerFailed),
+        Progress::Silent => match Member::slowest(topology.members_of(id)) {
+            Some(member) => Obstacle::Machines(id, member.stage),
+            None => Obstacle::NeverDeleted,
+        },
+        Progress::Stopped => id.map_or(Obstacle::ControlPlaneSlow, |id| {
+            let impasse = topology.workers[id].impasse();
+            impasse.map_or(Obstacle::WorkerSlow(id), |it| Obstacle::Impasse(id, it))
+        }),
+        _ if target.is_overdue => return Some((Obstacle::WorkerSlow(id?), Effect::None)),
+        _ => return None,
+    };
+    Some((obstacle, Effect::Blocks))
+}
+
+/// Told beside a Machine that is slow, as the control plane's own conditions may say more.
+fn slow_control_plane(target: &PartState) -> Option<(Obstacle, Effect)> {
+    let is_slow = target.is_overdue || target.reason == Reason::Stalled;
+    (target.id == CONTROL_PLANE && target.detail.is_busy && is_slow)
+        .then_some((Obstacle::ControlPlaneSlow, Effect::None))
 }

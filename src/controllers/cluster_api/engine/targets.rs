@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::pass::Hold;
-use super::topology::{CONTROL_PLANE, Topology, Worker, WorkerId};
+use super::topology::{Activity, CONTROL_PLANE, Life, Member, Stage, Topology, WorkerId};
 use super::{PartState, TopologyEngine};
 use crate::controllers::cluster_api::version::Version;
 use crate::controllers::cluster_api::vocabulary::Reason;
@@ -27,31 +27,17 @@ pub fn targets(step: &Step<'_, TopologyEngine>, topology: &Topology) -> Vec<Part
         .iter()
         .filter_map(|write| write.target())
         .collect();
-    let row = |id, mut detail: Detail, has_failed: bool, while_busy: Progress| {
-        detail.hold = step
-            .after
-            .settled
-            .holds
-            .get(&id)
-            .copied()
-            .filter(|_| !due.contains(&id));
-        let queued = |reason| (TargetStatus::ToApply, reason, Progress::Queued);
-        let state = match (&detail.version, detail.hold) {
-            _ if has_failed => (TargetStatus::Failed, Reason::Failed, Progress::Failed),
-            _ if detail.is_busy => (TargetStatus::Progressing, Reason::Progressing, while_busy),
-            (Some(version), _) if *version == topology.target => (
-                TargetStatus::Succeeded,
-                Reason::Healthy,
-                Progress::Succeeded,
-            ),
-            _ if due.contains(&id) => queued(Reason::Queued),
-            (None, _) => queued(Reason::PendingCreate),
-            (_, Some(Hold::Deferred(_))) => queued(Reason::Deferred),
-            _ => queued(Reason::Held),
-        };
-        State::new(id, state, detail)
+    let row = |id, mut detail: Detail, activity: Activity| {
+        let hold = step.after.settled.holds.get(&id).copied();
+        detail.hold = hold.filter(|_| !due.contains(&id));
+        let state = state(topology, &detail, activity, due.contains(&id));
+        State {
+            // So that a simulation leaves it failed, unless it is asked to let it recover.
+            is_unreachable: activity.has_failed,
+            ..State::new(id, state, detail)
+        }
     };
-    let absent = |id| row(id, Detail::default(), false, Progress::Queued);
+    let absent = |id| row(id, Detail::default(), Activity::default());
     let mut rows = vec![topology.control_plane.as_ref().map_or_else(
         || absent(CONTROL_PLANE),
         |plane| {
@@ -60,14 +46,7 @@ pub fn targets(step: &Step<'_, TopologyEngine>, topology: &Topology) -> Vec<Part
                 is_busy: plane.is_busy(),
                 ..Detail::default()
             };
-            row(
-                CONTROL_PLANE,
-                detail,
-                plane.has_failed,
-                Progress::Working {
-                    since: topology.began,
-                },
-            )
+            row(CONTROL_PLANE, detail, plane.activity)
         },
     )];
     for entry in &topology.entries {
@@ -81,37 +60,84 @@ pub fn targets(step: &Step<'_, TopologyEngine>, topology: &Topology) -> Vec<Part
             is_busy: worker.has_laggards(),
             hold: None,
         };
-        rows.push(row(
-            entry.id,
-            detail,
-            worker.has_failed,
-            while_busy(topology, worker),
-        ));
+        rows.push(row(entry.id, detail, worker.activity));
     }
-    for (id, worker) in WorkerId::each(&topology.workers).filter(|(_, worker)| !worker.is_listed) {
+    let workers = WorkerId::each(&topology.workers);
+    for (id, worker) in workers.filter(|(_, it)| !it.is_listed && it.life != Life::Gone) {
+        let going = worker
+            .members()
+            .iter()
+            .filter(|it| it.stage == Stage::Deleting);
+        let since = going.filter_map(|member| member.changed).min();
         let state = (
             TargetStatus::Removing,
             Reason::Leaving,
-            while_busy(topology, worker),
+            Progress::Leaving { since },
         );
-        rows.push(State::new(
-            worker.id,
-            state,
-            Detail {
-                worker: Some(id),
-                ..Detail::default()
-            },
-        ));
+        let detail = Detail {
+            worker: Some(id),
+            ..Detail::default()
+        };
+        rows.push(State::new(worker.id, state, detail));
     }
     rows
 }
 
-/// Upstream has no timeout, so only what can never end counts as stopped.
-fn while_busy(topology: &Topology, worker: &Worker) -> Progress {
-    match worker.has_failed || worker.never_matches() {
-        true => Progress::Stopped,
-        false => Progress::Working {
-            since: topology.last_change(worker),
+fn state(
+    topology: &Topology,
+    detail: &Detail,
+    activity: Activity,
+    is_due: bool,
+) -> (TargetStatus, Reason, Progress) {
+    let queued = |reason| (TargetStatus::ToApply, reason, Progress::Queued);
+    let Some(version) = &detail.version else {
+        return queued(if is_due {
+            Reason::Queued
+        } else {
+            Reason::PendingCreate
+        });
+    };
+    let worker = detail.worker.map(|id| &topology.workers[id]);
+    let members = topology.members_of(detail.worker);
+    let slowest = Member::slowest(members);
+    // Upstream has no timeout, so only one machine's coming or going is held to `--stuck-after`.
+    let progress = match slowest {
+        _ if worker.is_some_and(|worker| worker.impasse().is_some()) => Progress::Stopped,
+        Some(member) => Progress::Awaited {
+            since: member.changed,
         },
+        None => Progress::Working {
+            since: topology.last_change(members, activity),
+        },
+    };
+    let is_at_version = *version == topology.target;
+    if activity.has_failed {
+        (TargetStatus::Failed, Reason::Failed, Progress::Failed)
+    } else if slowest.is_some_and(|member| member.name.is_none()) {
+        (TargetStatus::Progressing, Reason::NotJoined, progress)
+    } else if detail.is_busy || activity.is_awaited {
+        (TargetStatus::Progressing, Reason::Progressing, progress)
+    } else if worker.is_some_and(|worker| worker.life == Life::Deleting) {
+        let since = slowest.and_then(|member| member.changed);
+        let status = if is_at_version {
+            TargetStatus::Succeeded
+        } else {
+            TargetStatus::ToApply
+        };
+        (status, Reason::Settling, Progress::Leaving { since })
+    } else if is_at_version && slowest.is_some() {
+        (TargetStatus::Succeeded, Reason::Settling, progress)
+    } else if is_at_version {
+        (
+            TargetStatus::Succeeded,
+            Reason::Healthy,
+            Progress::Succeeded,
+        )
+    } else if is_due {
+        queued(Reason::Queued)
+    } else if matches!(detail.hold, Some(Hold::Deferred(_))) {
+        queued(Reason::Deferred)
+    } else {
+        queued(Reason::Held)
     }
 }

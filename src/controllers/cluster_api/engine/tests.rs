@@ -25,8 +25,10 @@ fn topology(control_plane: &str) -> Topology {
     };
     let entries = vec![entry(0), entry(1)];
     let machine = || Member {
-        name: String::new(),
-        versions: vec![OLD.into()],
+        name: Some("old".into()),
+        version: Some(OLD.into()),
+        kubelet: None,
+        stage: Stage::Running,
         changed: None,
     };
     let worker = |entry| Worker {
@@ -41,7 +43,8 @@ fn topology(control_plane: &str) -> Topology {
             reported: vec![control_plane.clone()],
             version: control_plane,
             replicas: None,
-            has_failed: false,
+            members: Rc::default(),
+            activity: Activity::default(),
         }),
         replicas: None,
         workers: entries.iter().map(worker).collect(),
@@ -127,7 +130,7 @@ fn replicas_land_with_the_version_or_are_held_with_it() {
         .for_each(|entry| entry.replicas = Some(3));
     let (mut engine, scale) = (engine(topology), Scale { from: 1, to: 3 });
     assert_eq!(settle(&mut engine).writes[0].cause.scale, Some(scale));
-    assert_eq!(engine.settled.held_scales, [(TargetId(2), scale)]);
+    assert_eq!(engine.settled.held_scales, [(TargetId(2), scale)].into());
 }
 
 #[test]
@@ -138,7 +141,7 @@ fn a_skipped_minor_needs_the_steps_listed_in_the_class() {
     };
     assert!(matches!(
         stalls(&engine(far.clone()))[..],
-        [(Obstacle::NoPlan(Fault::SkipsMinor { .. }), Effect::Blocks)]
+        [(Obstacle::NoPlan(Fault::SkipsMinor { .. }), Effect::Halts)]
     ));
     let source = StepSource::Listed([NEW, "v1.32.5", "v1.33.0"].map(version).to_vec());
     let wave = settle(&mut engine(Topology { source, ..far }));

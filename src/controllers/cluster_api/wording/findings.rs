@@ -1,17 +1,15 @@
 //! Why an upgrade does not move, or cannot be predicted, in words.
 
-use super::{replicas, versions};
-use crate::controllers::cluster_api::engine::{
-    CONTROL_PLANE, Fault, Obstacle, Settled, Worker, WorkerId,
-};
+use super::{Assessment, replicas, targets};
+use crate::controllers::cluster_api::engine::{Fault, Obstacle, Settled};
 use crate::controllers::cluster_api::hooks::Hook;
 use crate::controllers::cluster_api::kinds;
 use crate::controllers::cluster_api::rollout::{
     Breakage, ClassFault, Gap, LoadedCluster, TemplateEdit,
 };
 use crate::controllers::cluster_api::vocabulary::Code;
-use crate::controllers::nodes;
 use crate::controllers::wording::not_loaded;
+use crate::controllers::{Objection, Weight, nodes};
 use crate::report::{Finding, Target};
 use crate::words;
 
@@ -51,8 +49,9 @@ pub fn gap(rollout: &LoadedCluster<'_>, gap: &Gap<'_>) -> Finding {
             loaded,
         } => Finding::incomplete(
             format!(
-                "{} counts {counted} Machines, but the input holds {loaded}.",
-                deployment.title()
+                "{} counts {}, but the input holds {loaded}.",
+                deployment.title(),
+                words::count(*counted as usize, "Machine")
             ),
             "Add them, or read the live cluster.",
         ),
@@ -88,18 +87,22 @@ pub fn stall(
     rollout: &LoadedCluster<'_>,
     obstacle: &Obstacle,
     about: &[Target],
-    settled: &Settled,
+    state: &Assessment<'_>,
 ) -> Finding {
     let names = || about.iter().map(|row| &row.name);
-    match obstacle {
+    let finding = match obstacle {
         Obstacle::Broken(id) => breakage(&rollout.breakages[*id]),
-        Obstacle::ScalesHeld => scales_held(rollout, settled),
+        Obstacle::ScalesHeld => scales_held(rollout, &state.step.after.settled),
         Obstacle::Paused => Finding::warning(
             Code::Paused,
             "The Cluster is paused, so nothing is written.",
             "Clear spec.paused, and remove the annotation cluster.x-k8s.io/paused. All that is pending then happens, deletions included.",
         ),
         Obstacle::NoPlan(why) => no_plan(why).particular_to(why),
+        Obstacle::PassesFail => {
+            let condition = rollout.reconciled.clone().unwrap_or_default();
+            return Objection::failure(Weight::Halts, rollout.object, &condition).finding;
+        }
         Obstacle::PlanUnknown => Finding::warning(
             Code::UpgradePlanUnknown,
             "An extension decides the upgrade plan, and the Cluster's status does not show one that ends at the version. The order of targets is known, but not the version of each step.",
@@ -115,52 +118,28 @@ pub fn stall(
                 ""
             };
             let message = format!(
-                "The upgrade of {} is deferred, so it is held with all its other changes.{also}",
+                "The upgrade of {} is deferred, and all other changes there are held with it.{also}",
                 Target::few(about)
             );
             let fix = "Remove defer-upgrade or hold-upgrade-sequence from the entry in spec.topology.workers.";
             Finding::warning(Code::UpgradeDeferred, message, fix).targets(names())
         }
         Obstacle::ControlPlaneFailed | Obstacle::ControlPlaneSlow => {
-            control_plane(rollout).targets(names())
+            targets::control_plane(rollout, state)
         }
-        Obstacle::WorkerFailed(id) => worker(
-            rollout,
-            *id,
-            "Inspect it and its Machines.",
-            |name, worker| {
-                format!(
-                    "{name} has failed: {}",
-                    rollout.parts[worker.id]
-                        .failure
-                        .as_deref()
-                        .unwrap_or_default()
-                )
-            },
-        ),
-        Obstacle::WorkerNeverMatches(id) => worker(
-            rollout,
-            *id,
-            "Write the version with its suffix, or raise the upgrade concurrency.",
-            |name, worker| {
-                format!(
-                    "A kubelet of {name} adds a suffix to {}, so it never matches, and keeps its slot for ever.",
-                    worker.version
-                )
-            },
-        ),
-        Obstacle::WorkerSlow(id) => worker(
-            rollout,
-            *id,
-            "Unblock that machine's drain or deletion, or raise the upgrade concurrency.",
-            |name, worker| {
-                format!(
-                    "{name} still has a machine that is not at {}, which keeps its slot.",
-                    worker.version
-                )
-            },
-        ),
-    }
+        Obstacle::WorkerFailed(id) | Obstacle::WorkerSlow(id) => {
+            targets::worker(rollout, *id, None, state)
+        }
+        Obstacle::Impasse(id, impasse) => targets::worker(rollout, *id, Some(*impasse), state),
+        Obstacle::Machines(id, stage) => super::machines::stalled(rollout, *id, *stage, state),
+        Obstacle::NeverDeleted => Finding::warning(
+            Code::WorkerStalled,
+            format!("The deletion of {} does not finish.", Target::few(about)),
+            "Read the condition Deleting on it and on its Machines.",
+        )
+        .targets(names()),
+    };
+    finding.at(rollout.object, "spec.topology")
 }
 
 fn breakage(breakage: &Breakage<'_>) -> Finding {
@@ -276,53 +255,22 @@ fn scales_held(rollout: &LoadedCluster<'_>, settled: &Settled) -> Finding {
 
 fn hook_blocks(rollout: &LoadedCluster<'_>, hook: Hook, about: &[Target]) -> Finding {
     let signs = &rollout.hook_signs;
-    let fix = signs
+    let annotation = signs
         .annotation()
-        .map_or("Satisfy the extension.".into(), |key| {
-            format!("Remove the annotation {key}.")
-        });
-    let message = format!("The hook {hook} blocks {}.", Target::few(about));
+        .filter(|_| hook == Hook::BeforeClusterUpgrade);
+    let fix = annotation.map_or(
+        "Resolve what the extension reports. The controller asks it again by itself.".into(),
+        |key| format!("Remove the annotation {key}."),
+    );
+    let message = match about {
+        [] => {
+            format!("The hook {hook} blocks, so the upgrade does not end and no other can begin.")
+        }
+        _ if hook == Hook::BeforeClusterCreate => {
+            format!("The hook {hook} blocks, so nothing is created.")
+        }
+        _ => format!("The hook {hook} blocks {}.", Target::few(about)),
+    };
     Finding::warning(Code::HookBlocks, message, fix)
         .evidence(signs.said_by(hook).map(str::to_owned))
-}
-
-fn control_plane(rollout: &LoadedCluster<'_>) -> Finding {
-    let topology = rollout.engine.topology.as_ref();
-    let version = topology
-        .and_then(|topology| topology.control_plane.as_ref())
-        .map_or("", |plane| &plane.version.text);
-    let message = match &rollout.parts[CONTROL_PLANE].failure {
-        Some(failure) => format!("The control plane has failed: {failure}"),
-        None => format!(
-            "The control plane does not report {version} yet, and everything else waits for it."
-        ),
-    };
-    let finding = Finding::warning(
-        Code::ControlPlaneStalled,
-        message,
-        "Inspect the control plane object and its Machines.",
-    );
-    finding.since(topology.and_then(|topology| topology.began))
-}
-
-fn worker(
-    rollout: &LoadedCluster<'_>,
-    id: WorkerId,
-    fix: &str,
-    message: impl Fn(&str, &Worker) -> String,
-) -> Finding {
-    let mut finding = Finding::warning(Code::WorkerStalled, "", fix);
-    if let Some(topology) = &rollout.engine.topology {
-        let worker = &topology.workers[id];
-        let name = &rollout.names[worker.id];
-        let laggards = worker
-            .laggards()
-            .map(|member| format!("{} ({})", member.name, versions(member)));
-        finding.message = message(name, worker);
-        finding = finding
-            .targets([name])
-            .since(topology.last_change(worker))
-            .evidence(laggards.take(Finding::MOST_EVIDENCE));
-    }
-    finding
 }

@@ -1,11 +1,161 @@
-//! Machines that go without a `delete` in the next wave.
+//! Machines that are slow to come or go, and those that go without a `delete` in the next wave.
 
-use crate::controllers::cluster_api::engine::{CONTROL_PLANE, Topology};
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use super::Assessment;
+use crate::controllers::Patience;
+use crate::controllers::cluster_api::engine::{
+    CONTROL_PLANE, Member, Obstacle, Stage, Topology, WorkerId,
+};
+use crate::controllers::cluster_api::fields::{JOINING, LEAVING, condition};
+use crate::controllers::cluster_api::kinds::MACHINE;
 use crate::controllers::cluster_api::rollout::LoadedCluster;
 use crate::controllers::cluster_api::vocabulary::Code;
+use crate::controllers::objection::quote;
 use crate::engine::TargetId;
+use crate::k8s::Condition;
 use crate::report::{Finding, SideEffect};
 use crate::words;
+
+/// Those of a worker, or else of the control plane, that have been at the stage for too long.
+fn overdue<'s>(
+    worker: Option<WorkerId>,
+    stage: Stage,
+    state: &'s Assessment<'_>,
+) -> Vec<&'s Member> {
+    let members = (state.step.before.topology.iter()).flat_map(|it| it.members_of(worker));
+    let is_overdue = |member: &&Member| {
+        member.stage == stage
+            && member.is_in_transit()
+            && state.patience.has_run_out(member.changed, state.step.now)
+    };
+    members.filter(is_overdue).collect()
+}
+
+/// The condition that says why a Machine is still at its stage.
+fn reason(rollout: &LoadedCluster<'_>, name: &str, stage: Stage) -> Option<Condition> {
+    let object = rollout
+        .cx
+        .store
+        .get(&MACHINE, &rollout.object.namespace, name)?;
+    let machine: Value = object.decode_head().ok()?;
+    let first_unmet = |kinds: [&str; 4]| {
+        let mut all = kinds
+            .into_iter()
+            .filter_map(|kind| condition(&machine, &[kind]));
+        all.find(|condition| !condition.is_true())
+    };
+    match stage {
+        Stage::Deleting => condition(&machine, &["Deleting"]).or_else(|| first_unmet(LEAVING)),
+        Stage::Joining | Stage::Running => first_unmet(JOINING),
+    }
+}
+
+pub fn stalled(
+    rollout: &LoadedCluster<'_>,
+    worker: Option<WorkerId>,
+    stage: Stage,
+    state: &Assessment<'_>,
+) -> Finding {
+    let of_worker = state.step.before.topology.as_ref().zip(worker);
+    let target = &rollout.names[of_worker.map_or(CONTROL_PLANE, |(it, id)| it.workers[id].id)];
+    let members = overdue(worker, stage, state);
+    let names: Vec<&String> = members.iter().filter_map(|it| it.name.as_ref()).collect();
+    let reasons: Vec<(&String, Condition)> = (names.iter().take(Finding::MOST_EVIDENCE))
+        .filter_map(|name| Some((*name, reason(rollout, name, stage)?)))
+        .collect();
+    let (machines, has, is) = match names[..] {
+        [] => (format!("The new machines of {target}"), "have", "are"),
+        [one] => (format!("Machine {one} of {target}"), "has", "is"),
+        _ => (
+            format!("Machines {} of {target}", words::few(&names)),
+            "have",
+            "are",
+        ),
+    };
+    let finding = if stage == Stage::Deleting {
+        let (step, fix) = deletion_step(reasons.first().map(|(_, condition)| condition));
+        Finding::warning(
+            Code::MachineDeletionBlocked,
+            format!("{machines} {is} still being deleted{step}."),
+            fix,
+        )
+    } else {
+        Finding::warning(
+            Code::MachineNotJoined,
+            format!("{machines} {has} not joined the cluster."),
+            "Check the image, the quota and the bootstrap configuration. Leave any old Machines in place, as they still serve.",
+        )
+    };
+    let real = members.iter().filter(|member| member.name.is_some());
+    let evidence = reasons
+        .iter()
+        .map(|(name, condition)| format!("{name}: {}", quote(condition)));
+    finding
+        .targets([target])
+        .since(real.filter_map(|it| it.changed).min())
+        .evidence(evidence)
+}
+
+/// What it waits for, and the fix.
+fn deletion_step(condition: Option<&Condition>) -> (&'static str, &'static str) {
+    let names = |words: &[&str]| {
+        condition.is_some_and(|it| {
+            words
+                .iter()
+                .any(|word| it.reason.contains(word) || it.kind.contains(word))
+        })
+    };
+    if names(&["Hook"]) {
+        (
+            ", held by a deletion hook",
+            "Have the owner of the hook finish its work. It then removes its annotation.",
+        )
+    } else if names(&["Drain"]) {
+        (
+            ", and the drain does not finish",
+            "Let the Pods be evicted: give their PodDisruptionBudget room, or fix what keeps them from terminating.",
+        )
+    } else if names(&["Volume"]) {
+        (
+            ", with volumes still attached",
+            "Find out from the storage driver why the volumes do not detach.",
+        )
+    } else if names(&["Infrastructure", "Bootstrap"]) {
+        (
+            ", and the provider has not finished",
+            "Read the conditions of the provider's object, and its controller's log.",
+        )
+    } else {
+        ("", "Release what the Machine's condition Deleting names.")
+    }
+}
+
+/// The slow Machines that no stall tells of, such as those of a held target.
+pub fn slow(rollout: &LoadedCluster<'_>, state: &Assessment<'_>) -> Vec<Finding> {
+    // By the end of a simulation, a held target's Machines would all seem slow.
+    if state.patience == Patience::RunEnded {
+        return Vec::new();
+    }
+    let told = state.stalls.iter().filter_map(|stall| match stall.kind {
+        Obstacle::Machines(worker, stage) => Some((worker, stage)),
+        _ => None,
+    });
+    let told: HashSet<_> = told.collect();
+    let workers = state
+        .targets
+        .iter()
+        .filter_map(|target| target.detail.worker);
+    let all = [None].into_iter().chain(workers.map(Some));
+    all.flat_map(|worker| [(worker, Stage::Joining), (worker, Stage::Deleting)])
+        .filter(|it| !told.contains(it) && !overdue(it.0, it.1, state).is_empty())
+        // With no time, it stays in the report of a simulation, which takes the Machine to recover.
+        .map(|(worker, stage)| stalled(rollout, worker, stage, state).since(None))
+        .map(|finding| finding.at(rollout.object, "spec.topology"))
+        .collect()
+}
 
 pub fn removed(rollout: &LoadedCluster<'_>) -> Option<Finding> {
     let (topology, is_paused) = (

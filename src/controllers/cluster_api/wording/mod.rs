@@ -2,22 +2,26 @@
 
 mod findings;
 mod machines;
+mod targets;
 
 use super::engine::{
-    Cause, Deferral, Hold, Member, Obstacle, PartState, Scale, TopologyEngine, WorkerKind,
+    CONTROL_PLANE, Cause, Deferral, Hold, Member, Obstacle, PartState, Scale, TopologyEngine,
+    WorkerKind,
 };
 use super::kinds;
 use super::rollout::{Gap, LoadedCluster};
 use super::version::Version;
-use crate::controllers::{self, Wording};
+use crate::controllers::{self, Vigilance, Wording, wording};
 use crate::engine::{Stall, Verb, Write};
-use crate::report::{Action, Fact, Finding, Phase, Target};
+use crate::report::{Action, Fact, Finding, Next, Phase, Target};
 use crate::words;
 
 type Assessment<'e> = controllers::Assessment<'e, TopologyEngine>;
 
 impl<'a> Wording for LoadedCluster<'a> {
     const NOUN: &'static str = "target";
+    const RELEASE: &'static str = "the change";
+    const FAILURE: &'static str = "its new machines never join the cluster";
 
     fn strategy(&self) -> String {
         let Some(topology) = &self.engine.topology else {
@@ -35,13 +39,56 @@ impl<'a> Wording for LoadedCluster<'a> {
     }
 
     fn stall(&self, stall: &Stall<Obstacle>, about: &[Target], state: &Assessment<'_>) -> Finding {
-        findings::stall(self, &stall.kind, about, &state.step.after.settled)
-            .at(self.object, "spec.topology")
+        findings::stall(self, &stall.kind, about, state)
     }
 
     fn hazards(&self, state: &Assessment<'_>) -> Vec<Finding> {
-        let is_running = state.phase != Phase::Deleting;
-        Vec::from_iter(machines::removed(self).filter(|_| is_running))
+        if state.phase == Phase::Deleting {
+            return Vec::new();
+        }
+        let mut findings = machines::slow(self, state);
+        findings.extend(machines::removed(self));
+        findings
+    }
+
+    fn vigilance(&self, end: &TopologyEngine, reached: &[bool]) -> Vigilance {
+        let holds = end.topology.as_ref().filter(|topology| {
+            topology
+                .control_plane
+                .iter()
+                .any(|plane| plane.is_busy() && reached[CONTROL_PLANE])
+                || (topology.existing_workers()).any(|it| it.has_laggards() && reached[it.id])
+        });
+        let Some(topology) = holds else {
+            return Vigilance::Misses("only an old machine keeps other targets waiting, and new ones that never join do not".into());
+        };
+        let has_workers_left = reached[CONTROL_PLANE]
+            && topology
+                .existing_workers()
+                .any(|worker| !reached[worker.id]);
+        let of_workers = match has_workers_left {
+            true => format!(
+                " A release that breaks only workers gets past the control plane, and fills {} of each kind.",
+                words::count(topology.concurrency, "worker slot")
+            ),
+            false => String::new(),
+        };
+        Vigilance::Overlooks(format!(
+            "an upgrade has no timeout, and only machines that never join hold it.{of_workers} Readiness is not checked, so a release whose machines join reaches every target"
+        ))
+    }
+
+    fn waiting(&self, state: &Assessment<'_>) -> Option<Next> {
+        wording::waiting(&self.names, state).or_else(|| {
+            let settling = state.targets.iter().filter(|target| target.is_in_flight());
+            let names: Vec<&String> = settling.map(|target| &self.names[target.id]).collect();
+            (state.reported_phase() == Phase::Progressing && !names.is_empty()).then(|| {
+                Next::new(
+                    format!("Waiting for the machines of {}.", words::few(&names)),
+                    None,
+                )
+            })
+        })
     }
 
     fn action(&self, write: &Write<Cause>, action: Action) -> Action {
@@ -49,8 +96,10 @@ impl<'a> Wording for LoadedCluster<'a> {
             version,
             scale,
             is_only_scale,
+            goes_with_cluster,
         } = &write.cause;
         let cause = match scale {
+            _ if *goes_with_cluster => Some("the rollout is deleted".into()),
             _ if write.verb == Verb::Delete => {
                 Some("it has left the topology, and its machines go with it".into())
             }
@@ -105,7 +154,9 @@ impl<'a> Wording for LoadedCluster<'a> {
             .map(|(topology, id)| &topology.workers[id]);
         let laggards = worker.into_iter().flat_map(|worker| worker.laggards());
         let mut facts = vec![Fact::new("Kind", kind)];
-        facts.extend(laggards.map(|member| Fact::new(&member.name, versions(member))));
+        facts.extend(
+            laggards.filter_map(|member| Some(Fact::new(member.name.as_ref()?, versions(member)))),
+        );
         facts
     }
 
@@ -148,6 +199,17 @@ impl<'a> Wording for LoadedCluster<'a> {
         if self.engine.topology.is_some() && self.hook_signs.annotation().is_some() {
             lines.push("The RuntimeSDK feature gate is on, as a hook annotation is set.".into());
         }
+        if self.engine.setup.is_failing && !self.cx.store.edits.is_empty() {
+            lines.push("The failure that the hub reports is taken to outlast the edits.".into());
+        }
+        let slow = state.targets.iter().filter(|target| target.is_overdue);
+        let slow: Vec<&String> = slow.map(|target| &self.names[target.id]).collect();
+        if !slow.is_empty() {
+            lines.push(format!(
+                "What is only slow today ({}) is taken to finish.",
+                words::few(&slow)
+            ));
+        }
         lines.push("A hook that the Cluster's condition names still blocks, and all others pass. Changes from the class's patches are not seen.".into());
         lines
     }
@@ -176,5 +238,14 @@ fn replicas(Scale { from, to }: Scale) -> String {
 }
 
 fn versions(member: &Member) -> String {
-    member.versions.join(", kubelet ")
+    let kubelet = member
+        .kubelet
+        .iter()
+        .map(|version| format!("kubelet {version}"));
+    Vec::from_iter(member.version.clone().into_iter().chain(kubelet)).join(", ")
+}
+
+/// `None` for a machine that a simulation made.
+fn describe(member: &Member) -> Option<String> {
+    Some(format!("{} ({})", member.name.as_ref()?, versions(member)))
 }

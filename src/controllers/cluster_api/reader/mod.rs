@@ -1,50 +1,45 @@
 //! Reads a Cluster's objects into a `Topology`, and keeps what is broken or missing on the way.
 
-use std::collections::{HashMap, HashSet};
-use std::rc::Rc;
+mod workers;
 
-use serde::Deserialize as _;
+use std::collections::{HashMap, HashSet};
+
 use serde_json::Value;
 
 use super::engine::{
-    CONTROL_PLANE, ControlPlane, Deferral, Entry, Life, Member, StepSource, Topology, Worker,
+    Activity, CONTROL_PLANE, ControlPlane, Deferral, Entry, Stage, StepSource, Topology, Worker,
     WorkerId, WorkerKind,
 };
-use super::fields::{class_of, condition, control_plane_of, failure, list, text, unsettled};
+use super::fields::{
+    class_of, condition, control_plane_of, failure, list, rolling_out, text, unsettled,
+};
 use super::hooks::Hooks;
-use super::kinds::{self, CLASS, MACHINE};
+use super::kinds::{self, CLASS};
 use super::rollout::{Breakage, ClassFault, Gap, Part};
 use super::version::Version;
+use crate::controllers::Context;
 use crate::controllers::objection::is_outdated;
-use crate::controllers::{Context, nodes};
 use crate::engine::TargetId;
-use crate::k8s::{Condition, LabelSelector, Meta, Object};
+use crate::k8s::{Condition, Meta, Object};
 use crate::problem::Problem;
 
 pub struct Reader<'a, 'c> {
     cx: Context<'a>,
     object: &'a Object,
     cluster: &'c Value,
-    clusters_in_scope: usize,
     ids: HashMap<(WorkerKind, String), TargetId>,
     pub names: Vec<String>,
-    pub parts: Vec<Part>,
+    pub parts: Vec<Part<'a>>,
     pub breakages: Vec<Breakage<'a>>,
     pub gaps: Vec<Gap<'a>>,
 }
 
 impl<'a, 'c> Reader<'a, 'c> {
-    pub fn new(
-        cx: Context<'a>,
-        object: &'a Object,
-        cluster: &'c Value,
-        clusters_in_scope: usize,
-    ) -> Self {
+    pub fn new(cx: Context<'a>, object: &'a Object, cluster: &'c Value) -> Self {
         Self {
             cx,
             object,
             cluster,
-            clusters_in_scope,
             ids: HashMap::new(),
             names: vec!["control-plane".into()],
             parts: vec![Part::default()],
@@ -269,148 +264,30 @@ impl<'a, 'c> Reader<'a, 'c> {
             .filter_map(|entry| text(entry, "/version"))
             .collect();
         reported.extend(text(&plane, "/status/version").filter(|_| reported.is_empty()));
-        self.parts[CONTROL_PLANE].failure = failure(&plane);
-        self.parts[CONTROL_PLANE].unsettled = unsettled(&plane);
-        Ok(Some(ControlPlane {
+        let mut read = ControlPlane {
             version,
             reported: reported.into_iter().filter_map(Version::parse).collect(),
             replicas: plane["spec"]["replicas"].as_i64(),
-            has_failed: self.parts[CONTROL_PLANE].failure.is_some(),
-        }))
-    }
-
-    fn workers(&mut self, kind: WorkerKind) -> Result<Vec<Worker>, Problem> {
-        let label = match kind {
-            WorkerKind::Deployment => kinds::DEPLOYMENT_NAME,
-            WorkerKind::Pool => kinds::POOL_NAME,
+            members: Default::default(),
+            activity: self.activity(CONTROL_PLANE, object, &plane),
         };
-        let own = self.cx.store.labelled_in(
-            kinds::of_worker(kind),
-            &self.object.namespace,
-            (kinds::CLUSTER_NAME, &self.object.name),
-        );
-        let (mut seen, mut workers) = (HashSet::new(), Vec::new());
-        for object in own
-            .iter()
-            .filter(|worker| worker.label(kinds::OWNED).is_some())
-        {
-            match object
-                .label(label)
-                .filter(|name| !name.is_empty() && seen.insert(*name))
-            {
-                Some(name) => workers.extend(self.worker(object, kind, name)?),
-                None => self.breakages.push(Breakage::NoTopologyName(object, label)),
-            }
-        }
-        Ok(workers)
+        // Some providers' control plane Machines never get a Node, and that is no fault.
+        let is_at_rest = !read.is_busy() && self.parts[CONTROL_PLANE].unsettled.is_none();
+        let mut members = self.control_plane_machines(&plane)?;
+        members.retain(|member| !is_at_rest || member.stage != Stage::Joining);
+        read.members = members.into();
+        Ok(Some(read))
     }
 
-    fn worker(
-        &mut self,
-        object: &'a Object,
-        kind: WorkerKind,
-        name: &str,
-    ) -> Result<Option<Worker>, Problem> {
-        let (value, meta): (Value, _) = (object.decode()?, object.meta()?);
-        let Some(version) = self.version(object, &value, "spec.template.spec.version") else {
-            return Ok(None);
-        };
-        let members = match kind {
-            WorkerKind::Deployment => self.machines(object, &value)?,
-            WorkerKind::Pool => self.nodes(object, &value)?,
-        };
-        let id = self.id(kind, name);
-        self.parts[id].failure = failure(&value);
-        self.parts[id].unsettled = unsettled(&value);
-        Ok(Some(Worker {
-            id,
-            kind,
-            version,
-            replicas: value["spec"]["replicas"].as_i64(),
-            members: members.map(Rc::from),
-            is_listed: false,
-            life: if meta.is_deleting() {
-                Life::Deleting
-            } else {
-                Life::Live
-            },
-            has_finalizer: !meta.finalizers.is_empty(),
-            has_failed: self.parts[id].failure.is_some(),
-        }))
-    }
-
-    fn machines(
-        &mut self,
-        deployment: &'a Object,
-        value: &Value,
-    ) -> Result<Option<Vec<Member>>, Problem> {
-        let has_machines = value["status"]["replicas"]
-            .as_i64()
-            .is_some_and(|replicas| replicas > 0);
-        if has_machines && !self.cx.store.is_loaded(&MACHINE) {
-            if !self.gaps.iter().any(|gap| matches!(gap, Gap::Machines)) {
-                self.gaps.push(Gap::Machines);
-            }
-            return Ok(None);
+    fn activity(&mut self, id: TargetId, object: &'a Object, value: &Value) -> Activity {
+        let part = &mut self.parts[id];
+        (part.object, part.failure, part.unsettled) =
+            (Some(object), failure(value), unsettled(value));
+        Activity {
+            has_failed: part.failure.is_some(),
+            rolling_since: rolling_out(value).and_then(|it| it.last_transition_time),
+            is_awaited: false,
         }
-        let selector = LabelSelector::deserialize(&value["spec"]["selector"])
-            .unwrap_or_else(|_| own_selector(deployment));
-        let mut members = Vec::new();
-        for object in self
-            .cx
-            .store
-            .matching(&MACHINE, &deployment.namespace, &selector)
-        {
-            let (machine, meta): (Value, _) = (object.decode()?, object.meta()?);
-            let Some(version) = text(&machine, "/spec/version") else {
-                self.breakages.push(Breakage::NoMachineVersion(object));
-                continue;
-            };
-            let kubelet = text(&machine, "/status/nodeInfo/kubeletVersion");
-            members.push(Member {
-                name: object.name.clone(),
-                versions: [version]
-                    .into_iter()
-                    .chain(kubelet)
-                    .map(str::to_owned)
-                    .collect(),
-                changed: meta.deletion_timestamp.or(meta.creation_timestamp),
-            });
-        }
-        let counted = value["status"]["replicas"].as_u64().unwrap_or(0);
-        if (members.len() as u64) < counted
-            && !self.cx.store.is_listed(&MACHINE)
-            && self.breakages.is_empty()
-        {
-            self.gaps.push(Gap::SomeMachines {
-                deployment,
-                counted,
-                loaded: members.len(),
-            });
-        }
-        Ok(Some(members))
-    }
-
-    fn nodes(&mut self, pool: &'a Object, value: &Value) -> Result<Option<Vec<Member>>, Problem> {
-        let names =
-            || list(value, "/status/nodeRefs").filter_map(|reference| text(reference, "/name"));
-        if names().next().is_some() && !nodes::are_known(&self.cx, self.clusters_in_scope, names())
-        {
-            self.gaps.push(Gap::Nodes { pool });
-            return Ok(None);
-        }
-        let mut members = Vec::new();
-        for name in names().map(str::to_owned) {
-            match nodes::get(&self.cx, &name)? {
-                Some(node) => members.push(Member {
-                    name,
-                    versions: vec![node.status.node_info.kubelet_version],
-                    changed: node.meta.creation_timestamp,
-                }),
-                None => self.breakages.push(Breakage::NoNode { pool, name }),
-            }
-        }
-        Ok(Some(members))
     }
 }
 
@@ -431,15 +308,5 @@ fn link(entries: &mut [Entry], workers: &mut [Worker]) {
         if let Some(id) = entry.worker {
             workers[id].is_listed = true;
         }
-    }
-}
-
-/// What the topology controller would have set.
-fn own_selector(deployment: &Object) -> LabelSelector {
-    let mut match_labels = (*deployment.labels).clone();
-    match_labels.retain(|key, _| key == kinds::CLUSTER_NAME || key == kinds::DEPLOYMENT_NAME);
-    LabelSelector {
-        match_labels,
-        ..LabelSelector::default()
     }
 }
