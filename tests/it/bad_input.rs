@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::support::Work::Succeeded;
 use crate::support::hub::{SET, STRATEGY};
-use crate::support::{Hub, pipe};
+use crate::support::{Hub, Objects, pipe};
 
 #[track_caller]
 fn refused(input: impl AsRef<[u8]>, message: &str) {
@@ -205,5 +205,75 @@ fn absurd_group_indexes_and_durations() {
             (&json!("Stuck"), &json!(code)),
             "{index}"
         );
+    }
+}
+
+#[test]
+fn braces_are_final_only_where_cluster_api_fills_them_in() {
+    let is_unrendered = |kind: &str, spec: serde_json::Value| {
+        let group = if kind.ends_with("ControlPlane") {
+            "controlplane."
+        } else {
+            ""
+        };
+        let object = json!({"apiVersion": format!("{group}cluster.x-k8s.io/v1beta2"), "kind": kind, "metadata": {"name": "a"}, "spec": spec});
+        let run = Objects::example("cluster-api/hub")
+            .and(Objects(vec![object]))
+            .run("plan");
+        run.stderr.contains("render this first")
+    };
+    let patch = |patch| json!({"patches": [{"definitions": [{"jsonPatches": [patch]}]}]});
+    let node = |name| json!({"agentConfig": {"nodeName": name}});
+    for (kind, spec) in [
+        (
+            "ClusterClass",
+            patch(json!({"valueFrom": {"template": "{{ .myValues.a }}"}})),
+        ),
+        (
+            "ClusterClass",
+            patch(json!({"value": ["echo ${HOME} {{ local_hostname }}"]})),
+        ),
+        (
+            "ClusterClass",
+            json!({"patches": [{"enabledIf": "{{ .on }}"}]}),
+        ),
+        (
+            "ClusterClass",
+            json!({"controlPlane": {"naming": {"template": "{{ .cluster.name }}"}}}),
+        ),
+        (
+            "MachineDeployment",
+            json!({"machineNaming": {"template": "{{ .random }}"}}),
+        ),
+        ("RKE2ControlPlane", node("{{ ds.meta_data.hostname }}")),
+        ("RKE2ControlPlane", node("${COREOS_EC2_HOSTNAME}")),
+    ] {
+        assert!(!is_unrendered(kind, spec.clone()), "{spec}");
+    }
+    for (kind, spec) in [
+        (
+            "ClusterClass",
+            patch(json!({"valueFrom": {"template": "a-{{ $.Values.image }}"}})),
+        ),
+        ("ClusterClass", patch(json!({"value": "node:${TAG}"}))),
+        (
+            "ClusterClass",
+            json!({"infrastructure": {"templateRef": {"name": "{{ .name }}"}}}),
+        ),
+        (
+            "ClusterClass",
+            json!({"kubernetesVersions": ["${VERSION}"]}),
+        ),
+        (
+            "MachineDeployment",
+            json!({"template": {"spec": {"version": "{{ .v }}"}}}),
+        ),
+        ("KubeadmControlPlane", json!({"version": "{{ .v }}"})),
+        (
+            "KubeadmControlPlane",
+            json!({"machineTemplate": {"infrastructureRef": {"name": "{{ .n }}"}}}),
+        ),
+    ] {
+        assert!(is_unrendered(kind, spec.clone()), "{spec}");
     }
 }

@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 
+use super::hub;
 use crate::findings::{Row, row};
-use crate::support::Objects;
+use crate::support::{NOW, Objects};
 
 pub fn cluster_api_rows() -> Vec<Row> {
     let case = |name: &str| Objects::case(&format!("cluster-api/{name}"));
@@ -24,6 +25,13 @@ pub fn cluster_api_rows() -> Vec<Row> {
             "Cluster",
             "spec/topology/controlPlane/replicas",
             replicas,
+        )
+    };
+    let on_delete = |hub: Objects| {
+        hub.set(
+            "MachineDeployment",
+            "spec/rollout/strategy/type",
+            "OnDelete",
         )
     };
     vec![
@@ -59,10 +67,28 @@ pub fn cluster_api_rows() -> Vec<Row> {
             done(),
         ),
         row(
-            "worker-stalled",
+            "kubelet-version-differs",
             "error",
             done().set("Machine", "status/nodeInfo/kubeletVersion", "v1.33.4+k3s1"),
             done(),
+        ),
+        row(
+            "machine-not-joined",
+            "error",
+            hub("new-machine-never-boots"),
+            hub("quiet-new-machine-is-booting"),
+        ),
+        row(
+            "machine-deletion-blocked",
+            "error",
+            hub("drain-is-blocked"),
+            hub("drain-is-blocked").set("Machine/web-a", "metadata/deletionTimestamp", NOW),
+        ),
+        row(
+            "worker-on-delete",
+            "error",
+            on_delete(hub("worker-is-paused").set("MachineDeployment", "spec/paused", false)),
+            on_delete(hub("quiet-new-machine-is-booting")),
         ),
         row("change-held", "warning", scaled(first()), scaled(done())),
         row(
