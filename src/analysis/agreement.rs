@@ -1,7 +1,7 @@
 //! Complete needs the hub's agreement: its objections are weighed against what the targets say.
 
 use crate::controllers::{Assessment, Objection, Patience, Weight};
-use crate::engine::{Effect, Engine, Wave};
+use crate::engine::{Effect, Engine};
 use crate::report::{Finding, Phase, Severity};
 
 /// Corrects the phase, and returns the objections that stand.
@@ -17,16 +17,13 @@ pub fn weigh<E: Engine>(state: &mut Assessment<'_, E>, objections: Vec<Objection
     } in objections
     {
         let is_stuck = match weight {
-            Weight::Halts | Weight::Fails if is_explained(state) => continue,
-            Weight::Halts | Weight::Fails => true,
+            Weight::Fails if is_explained(state) => continue,
+            Weight::Fails => true,
             Weight::Withholds => was_done,
             // By the end of a simulation the hub has written another status.
             Weight::Pending { .. } if !was_done || state.patience == Patience::RunEnded => continue,
             Weight::Pending { since } => state.patience.has_run_out(since, state.step.now),
         };
-        if weight == Weight::Halts {
-            state.step.wave = Wave::of(Vec::new());
-        }
         if is_stuck {
             finding.is_cause = state.phase != Phase::Stuck;
             finding.severity = finding.severity.min(Severity::Warning);

@@ -12,9 +12,7 @@ pub struct Objection {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Weight {
-    /// The controller's passes fail before they write anything.
-    Halts,
-    /// They fail, though some writes may get through.
+    /// The controller's passes fail, though some writes may get through.
     Fails,
     /// Nothing is held up, but the rollout will not be complete unless someone acts.
     Withholds,

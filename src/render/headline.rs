@@ -4,7 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::parts;
 use crate::report::{
-    Action, Consumer, Finding, Harm, Phase, PlacementChange, Report, Rollout, Severity, Verb, reach,
+    Action, Code, Consumer, Finding, Harm, Phase, PlacementChange, Report, Rollout, Severity, Verb,
+    reach,
 };
 use crate::words;
 
@@ -120,17 +121,20 @@ pub fn verdict(report: &Report) -> String {
         .iter()
         .filter(|rollout| !rollout.is_unknown())
         .collect();
-    let unknown: Vec<String> = report
-        .rollouts
-        .iter()
-        .filter(|r| r.is_unknown())
-        .map(Rollout::id)
-        .collect();
+    let is_refused = |it: &&Rollout| (it.findings.iter()).any(|it| it.code == Code::UPDATE_REFUSED);
+    let (refused, unknown): (Vec<_>, Vec<_>) = (report.rollouts.iter())
+        .filter(|rollout| rollout.is_unknown())
+        .partition(is_refused);
+    let ids =
+        |rollouts: &[&Rollout]| words::few(&Vec::from_iter(rollouts.iter().map(|it| it.id())));
     let (mut sentences, evidence) = (Vec::from_iter(parts::gaps(report)), Evidence::of(report));
+    if !refused.is_empty() {
+        sentences.push(format!("The hub refuses the edit of {}.", ids(&refused)));
+    }
     if !unknown.is_empty() {
         sentences.push(format!(
             "Unknown: the input does not show what this does to {}.",
-            words::few(&unknown)
+            ids(&unknown)
         ));
     }
     let placements: Vec<String> = of_placements(report)
@@ -157,7 +161,7 @@ pub fn verdict(report: &Report) -> String {
         .all_findings()
         .filter(|finding| finding.severity == Severity::Error && !finding.is_gap())
         .count();
-    if errors > 0 && unknown.is_empty() {
+    if errors > 0 && unknown.is_empty() && refused.is_empty() {
         sentences.push(format!("Brings in {}.", words::count(errors, "error")));
     }
     sentences.join(" ")

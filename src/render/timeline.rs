@@ -104,7 +104,14 @@ fn recipients<'a>(actions: impl Iterator<Item = &'a Action>, noun: &str, view: &
     let (mut names, mut open) = (Vec::new(), BTreeMap::new());
     for action in actions {
         match &action.target {
-            Some(name) => names.push(format!("{name}{}", mark(action.action))),
+            Some(name) => {
+                let step = action.version.as_ref().map(|it| format!(" ({it})"));
+                names.push(format!(
+                    "{name}{}{}",
+                    step.unwrap_or_default(),
+                    mark(action.action)
+                ));
+            }
             None => *open.entry((action.action, &action.any_of)).or_insert(0) += 1,
         }
     }

@@ -101,7 +101,7 @@ pub fn stall(
         Obstacle::NoPlan(why) => no_plan(why).particular_to(why),
         Obstacle::PassesFail => {
             let condition = rollout.reconciled.clone().unwrap_or_default();
-            return Objection::failure(Weight::Halts, rollout.object, &condition).finding;
+            return Objection::failure(Weight::Fails, rollout.object, &condition).finding;
         }
         Obstacle::PlanUnknown => Finding::warning(
             Code::UpgradePlanUnknown,
