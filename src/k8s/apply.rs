@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde_json::{Map, Value, json};
 
 use super::ownership::ONLY_NAMED_KEYS;
-use super::{Authored, Edit, Kind, Object, Role, Store};
+use super::{Authored, Edit, Kind, ManifestEdit, Object, Role, Store};
 use crate::problem::Problem;
 
 /// The API server owns these, so a file does not change them.
@@ -35,6 +35,7 @@ pub fn overlay(store: &mut Store, layer: &Store, previous: &Store) -> Result<(),
     first_seen.dedup();
     first_seen.retain(|kind| is_dump && !store.is_loaded(kind));
     store.unmodelled.extend(layer.unmodelled.iter().cloned());
+    (store.manifest_edits).extend(ManifestEdit::applied(layer, previous));
     for consumer in layer.consumers() {
         store.insert(consumer.clone());
     }

@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Edit, Edits, Kind, KindKey, LabelSelector, Object, ObjectKey, Unmodelled};
+use super::{
+    Edit, Edits, Kind, KindKey, LabelSelector, ManifestEdit, Object, ObjectKey, Unmodelled,
+};
 
 /// Whether "no such object" can be believed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,6 +40,8 @@ pub struct Store {
     /// The objects of other kinds that files held, in the order in which they were read.
     pub unmodelled: Vec<Arc<Unmodelled>>,
     pub edits: Edits,
+    /// The same, for objects of other kinds.
+    pub manifest_edits: Vec<ManifestEdit>,
     pub manifests: Manifests,
     /// The namespaces whose rollouts a hub listed, unless it listed them all.
     pub namespaces: Option<BTreeSet<String>>,

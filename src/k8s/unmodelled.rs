@@ -1,11 +1,15 @@
 //! An object of a kind that no controller reads. Enough is kept to account for it.
 
-use std::hash::{DefaultHasher, Hash as _, Hasher as _};
+use std::hash::{BuildHasher as _, BuildHasherDefault, DefaultHasher, Hash as _, Hasher as _};
+
+use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::builtin::{self, KindScope};
 use super::secret::LAST_APPLIED;
-use crate::problem::Origin;
+use super::{Object, keep_content};
+use crate::problem::{Origin, Problem};
 
 #[derive(Clone, Debug)]
 pub struct Unmodelled {
@@ -15,11 +19,16 @@ pub struct Unmodelled {
     pub namespace: String,
     /// Whether nothing names its namespace, so that it may be in any.
     pub is_anywhere: bool,
+    /// Whether its file names none, whatever the flags do.
+    pub lacks_namespace: bool,
     pub name: String,
     pub origin: Origin,
     /// The kind and name of each entry of `spec.resourceSelectors`. The name may be empty.
     pub selected: Vec<(String, String)>,
+    /// What people write of it, with a digest for each Secret value.
+    pub(super) json: Arc<str>,
     content: u64,
+    annotations: u64,
     /// The same, of what `kubectl apply` last sent, which lacks the API server's defaults.
     last_applied: Option<u64>,
 }
@@ -42,7 +51,11 @@ impl Unmodelled {
             .as_array()
             .into_iter()
             .flatten();
+        let mut kept = value.clone();
+        keep_content(&mut kept);
         Self {
+            json: kept.to_string().into(),
+            lacks_namespace: takes_default,
             group: group_of(value["apiVersion"].as_str().unwrap_or_default()).to_owned(),
             kind,
             namespace: if takes_default {
@@ -57,10 +70,34 @@ impl Unmodelled {
             name: text(&metadata["name"]),
             origin,
             content: digest(value),
+            annotations: BuildHasherDefault::<DefaultHasher>::default()
+                .hash_one(&metadata["annotations"]),
             last_applied: last_applied
                 .and_then(|json| serde_json::from_str(json).ok())
                 .map(|sent| digest(&sent)),
         }
+    }
+
+    /// An object that one controller reads, as the others see it.
+    pub fn of(object: &Object) -> Result<Self, Problem> {
+        let mut other = Self::new(&object.decode()?, object.origin.clone(), "");
+        other.lacks_namespace = object.has_default_namespace();
+        other.is_anywhere = other.lacks_namespace && object.namespace == DEFAULT_NAMESPACE;
+        Ok(other)
+    }
+
+    pub fn content(&self) -> Value {
+        serde_json::from_str(&self.json).unwrap_or_default()
+    }
+
+    /// Whether it surely is, even if a renderer has given it a namespace.
+    pub fn is_cluster_scoped(&self) -> bool {
+        builtin::scope(&self.group, &self.kind) == Some(KindScope::Cluster)
+    }
+
+    /// Whether two manifests say the same, in their annotations too.
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.content == other.content && self.annotations == other.annotations
     }
 
     pub fn key(&self) -> UnmodelledKey<'_> {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Doubt, Feed, Source, kept, layers, since};
-use crate::k8s::{Store, apply};
+use crate::k8s::{ManifestEdit, Store, apply};
 use crate::problem::{Problem, Problems};
 
 pub struct MergePaths<'a> {
@@ -89,6 +89,7 @@ impl Merge {
                 apply::delete(&mut after, object, source.now())?;
             }
         }
+        (after.manifest_edits).extend(ManifestEdit::removed(&incoming, &previous));
         for consumer in previous.consumers() {
             if incoming.version_of(consumer).is_none() {
                 after.remove(consumer);

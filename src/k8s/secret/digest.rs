@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::Value;
 use sha2::{Digest as _, Sha256};
 
-use super::{DIGEST, find, text};
+use super::{DIGEST, UNSALTED, find, text};
 use crate::k8s::{Object, Store};
 
 pub fn is_digest(text: &str) -> bool {
@@ -18,7 +18,9 @@ pub fn has_digests(store: &Store) -> bool {
     store
         .objects()
         .filter_map(|object| object.spec.as_ref())
-        .any(|spec| spec.contains(DIGEST))
+        .any(|spec| {
+            spec.contains(DIGEST) && spec.matches(DIGEST).count() > spec.matches(UNSALTED).count()
+        })
 }
 
 /// A copy with a digest for each secret value. These have no salt, and must not be printed.
@@ -28,9 +30,19 @@ pub fn masked(value: &Value) -> Value {
     value
 }
 
-fn seal_value(value: &mut Value, salt: &str) {
+/// Replaces each secret value with a digest that [`seal`] salts later.
+pub fn forget(value: &mut Value) {
     find::visit(value, &mut |secret, _| {
         if !secret.as_str().is_some_and(is_digest) {
+            *secret = format!("{UNSALTED}{:x}", Sha256::digest(secret.to_string())).into();
+        }
+    });
+}
+
+fn seal_value(value: &mut Value, salt: &str) {
+    let is_final = |text: &str| is_digest(text) && !text.starts_with(UNSALTED);
+    find::visit(value, &mut |secret, _| {
+        if !secret.as_str().is_some_and(is_final) {
             let digest = Sha256::new()
                 .chain_update(salt)
                 .chain_update(secret.to_string());
@@ -49,6 +61,11 @@ pub fn seal(store: &mut Store, salt: &str) {
         seal_value(&mut value, salt);
         Some(value.to_string()).filter(|sealed| sealed != json)
     };
+    for other in &mut store.unmodelled {
+        if let Some(json) = sealed(&other.json) {
+            Arc::make_mut(other).json = json.into();
+        }
+    }
     let mut specs: HashMap<Arc<str>, Option<Arc<str>>> = HashMap::new();
     store.rewrite(|object| {
         let spec = object.spec.as_ref().and_then(|spec| {

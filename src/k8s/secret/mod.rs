@@ -10,7 +10,7 @@ mod tests;
 mod text;
 mod values;
 
-pub use digest::{has_digests, is_digest, masked, seal};
+pub use digest::{forget, has_digests, is_digest, masked, seal};
 pub use messages::scrub_messages;
 
 pub const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
@@ -18,3 +18,5 @@ pub const HIDDEN: &str = "(hidden)";
 /// Fleet's overrides can patch a Secret, and do not say so next to the value.
 const PATCHES: &str = "jsonPatchOverrides";
 const DIGEST: &str = "mwrs-sha256:";
+/// A digest that gets its salt only when a snapshot is written or compared with.
+const UNSALTED: &str = "mwrs-sha256:unsalted:";
