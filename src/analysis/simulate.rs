@@ -163,7 +163,7 @@ pub fn rehearse<'a, L: Loader<'a>>(
         state: end,
         findings,
     } = planner.judge(loaded, &run.engine, run.now, Patience::RunEnded);
-    let final_phase = if rollout.phase == Phase::Unknown {
+    let final_phase = if rollout.phase == Phase::Unknown || end.has_gaps {
         Phase::Unknown
     } else {
         end.phase
