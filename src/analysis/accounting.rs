@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::base::{Base, gap_in_base};
 use super::unmodelled::{self, InMerge};
 use super::{Analyse, Sides};
-use crate::controllers::{Context, rollout_kinds};
-use crate::k8s::{Edit, Kind, Object, Role, Store, Unmodelled};
+use crate::controllers::{Context, Delivery, rollout_kinds};
+use crate::k8s::{Edit, Kind, Object, Role, Store, Unmodelled, apply};
 use crate::problem::Problem;
 use crate::report::{Code, Finding, Outcome};
 use crate::words;
@@ -55,11 +55,66 @@ impl Accountant<'_> {
                     .push(gap_in_base(object, why, "Widen the scope."));
             }
         }
+        // Only the hub can tell whether a rollout selects the rest.
+        if self.wanted.iter().any(|controller| controller.delivers()) {
+            let is_plain = |it: &&Arc<Unmodelled>| unmodelled::deciding(self.all, it).is_none();
+            wanted.unmodelled = files.unmodelled.iter().filter(is_plain).cloned().collect();
+            for object in files.objects().filter(|it| self.is_unrelated(it, files)) {
+                wanted.unmodelled.push(self.as_unmodelled(object)?.into());
+            }
+        }
+        if wanted.unmodelled.is_empty() {
+            self.require_wanted(files, &wanted)?;
+        }
+        Ok((wanted, outcome))
+    }
+
+    /// For `wait -f`, once the hub is read: corrects the account for what its rollouts select.
+    pub fn of_selected(
+        &self,
+        (files, wanted): (&Store, &Store),
+        hub: Context<'_>,
+        account: &mut Outcome,
+    ) -> Result<(), Problem> {
+        if wanted.unmodelled.is_empty() {
+            return Ok(());
+        }
+        let mut store = hub.store.clone();
+        apply::overlay(&mut store, wanted, &Store::default())?;
+        let delivered = self.delivered(&Context {
+            store: &store,
+            ..hub
+        });
+        account.passed_over.clear();
+        for other in &wanted.unmodelled {
+            // A name says that the other rollouts are not waited for.
+            let may_be_missed = other.is_anywhere || hub.scope.name.is_none();
+            match delivered.of(other) {
+                Some(delivery) if delivery.is_predicted => {}
+                Some(Delivery {
+                    doubt: Some(why), ..
+                }) if may_be_missed => {
+                    account.findings.push(unmodelled::not_judged(other, why));
+                }
+                _ => account.pass_over(&other.kind),
+            }
+        }
+        match wanted
+            .unmodelled
+            .iter()
+            .any(|it| delivered.is_predicted(it))
+        {
+            true => Ok(()),
+            false => self.require_wanted(files, wanted),
+        }
+    }
+
+    fn require_wanted(&self, files: &Store, wanted: &Store) -> Result<(), Problem> {
         let has_any = files.objects().next().is_some() || !files.unmodelled.is_empty();
         if has_any && wanted.objects().next().is_none() && !self.allows_empty {
             return Err(out_of_scope(files.objects().map(Arc::as_ref)));
         }
-        Ok((wanted, outcome))
+        Ok(())
     }
 
     /// For `check`, which compares with no base.
@@ -84,7 +139,7 @@ impl Accountant<'_> {
 
     pub fn of_merge(&self, sides: Sides<'_>) -> Result<Outcome, Problem> {
         let edits = sides.after.store.edits.since(&sides.before.store.edits);
-        let others = InMerge::new(self.all, sides);
+        let others = InMerge::new(self.all, sides, self.delivered(&sides.after));
         let mut outcome = others.account(&edits);
         let named = sides.incoming.objects().chain(removed(sides));
         let (unrelated, related): (Vec<_>, Vec<_>) =
@@ -93,13 +148,14 @@ impl Accountant<'_> {
             let is_kept = sides.incoming.version_of(object).is_some();
             let mut own = edits.of_object(object);
             let is_changed = !is_kept || own.any(|edit| !is_as_before(sides, edit));
+            let other = self.as_unmodelled(object)?;
             let why = match is_changed {
-                true => others.of_edit(&self.as_unmodelled(object)?),
+                true => others.of_edit(&other),
                 false => None,
             };
             match why {
                 Some(why) => outcome.findings.push(not_judged(object, &why)),
-                None => outcome.pass_over(&object.kind_name),
+                None => others.pass_over(&other, &mut outcome),
             }
         }
         if !related
@@ -129,7 +185,7 @@ impl Accountant<'_> {
 
     /// A Service that no rollout reads is judged as any other manifest is.
     fn as_unmodelled(&self, object: &Object) -> Result<Unmodelled, Problem> {
-        let mut other = Unmodelled::new(&object.decode_head()?, object.origin.clone(), "");
+        let mut other = Unmodelled::of(object)?;
         other.is_anywhere = object.has_default_namespace() && !self.is_namespace_named;
         Ok(other)
     }
@@ -212,7 +268,7 @@ impl Accountant<'_> {
 fn out_of_scope<'o>(objects: impl Iterator<Item = &'o Object>) -> Problem {
     let titles: Vec<String> = objects.map(Object::title).collect();
     let held = match titles.as_slice() {
-        [] => "no kind that a rollout is read from".into(),
+        [] => "no kind that a rollout is read from, and nothing that one selects".into(),
         titles => words::few(titles),
     };
     let hint = format!(

@@ -23,7 +23,8 @@ pub fn outcome<'a, L: Loader<'a>>(
     // Only of what people write does a rollout list every object that can affect it.
     let may_affect_all = kinds
         .filter(|kind| !kind.is_authored())
-        .any(|kind| edits.of_kind(kind).next().is_some());
+        .any(|kind| edits.of_kind(kind).next().is_some())
+        || (after.controller.deliveries(&after.cx).values()).any(|it| it.is_predicted);
     let identity = |object: &Object| (object.kind.key(), object.key());
     let existed: BTreeSet<_> = before
         .loader

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::accounting::gap_in_model;
 use super::{Accountant, Analyse, Sides};
-use crate::controllers::{Surroundings, rollout_kinds};
+use crate::controllers::{Context, Deliveries, Delivery, Surroundings, rollout_kinds};
 use crate::k8s::{Edit, Edits, KUSTOMIZE_GROUP, Kind, Store, Unmodelled, UnmodelledKey};
 use crate::report::{Code, Finding, Outcome};
 use crate::words;
@@ -41,7 +41,35 @@ pub fn not_judged(other: &Unmodelled, why: &str) -> Finding {
     gap_in_model(&other.title(), why).at_origin(other.title(), &other.origin)
 }
 
+/// The manifests that rollouts copy to their targets.
+pub struct Delivered(Deliveries);
+
+impl Delivered {
+    pub fn of(&self, other: &Unmodelled) -> Option<&Delivery> {
+        self.0.get(&other.key().map(str::to_owned))
+    }
+
+    pub fn is_predicted(&self, other: &Unmodelled) -> bool {
+        self.of(other).is_some_and(|it| it.is_predicted)
+    }
+}
+
 impl Accountant<'_> {
+    pub(super) fn delivered(&self, cx: &Context<'_>) -> Delivered {
+        let mut all = Deliveries::new();
+        for controller in self.all {
+            let is_wanted = self.wanted.iter().any(|it| it.name() == controller.name());
+            for (key, mut delivery) in controller.deliveries(cx) {
+                if !is_wanted && std::mem::take(&mut delivery.is_predicted) {
+                    delivery.doubt =
+                        Some("a rollout that --controller leaves out selects it".into());
+                }
+                all.insert(key, delivery);
+            }
+        }
+        Delivered(all)
+    }
+
     /// One finding for all the folders that were left to kustomize. Each is named after its path.
     pub fn of_unrendered(&self, kustomizations: &[Unmodelled]) -> Outcome {
         let folders = Vec::from_iter(kustomizations.iter().map(|it| it.name.as_str()));
@@ -70,15 +98,17 @@ pub struct InMerge<'a> {
     sides: Sides<'a>,
     /// Those on either side that select other objects by kind and name.
     policies: Vec<&'a Unmodelled>,
+    delivered: Delivered,
 }
 
 impl<'a> InMerge<'a> {
-    pub fn new(controllers: &'a [&'a dyn Analyse], sides: Sides<'a>) -> Self {
+    pub fn new(controllers: &'a [&'a dyn Analyse], sides: Sides<'a>, delivered: Delivered) -> Self {
         let all = (sides.after.store.unmodelled.iter()).chain(&sides.previous.unmodelled);
         let policies = all.filter(|other| !other.selected.is_empty());
         Self {
             controllers,
             sides,
+            delivered,
             policies: policies.map(AsRef::as_ref).collect(),
         }
     }
@@ -98,22 +128,26 @@ impl<'a> InMerge<'a> {
             let is_named = new.contains_key(&key);
             let earlier = old.get(&key).or(base.get(&key));
             let is_changed = is_named && !earlier.is_some_and(|earlier| other.repeats(earlier));
+            let is_touched = is_named && !old.get(&key).is_some_and(|old| other.is_same(old));
             let why = match other.group.as_str() {
                 KUSTOMIZE_GROUP => is_named.then(|| NOT_RENDERED.into()),
                 _ if is_changed => self.of_edit(other),
+                _ if is_touched && self.doubt(other).is_some() && !base.contains_key(&key) => {
+                    self.doubt(other)
+                }
                 _ if !is_named && old.contains_key(&key) => continue,
                 _ => self.of_selector(other, &relabelled),
             };
             match why {
                 Some(why) => outcome.findings.push(not_judged(other, &why)),
-                None if is_named => outcome.pass_over(&other.kind),
+                None if is_named => self.pass_over(other, &mut outcome),
                 None => {}
             }
         }
         for (_, other) in old.iter().filter(|(key, _)| !new.contains_key(*key)) {
             match self.of_removal(other).or_else(|| self.of_edit(other)) {
                 Some(why) => outcome.findings.push(not_judged(other, &why)),
-                None => outcome.pass_over(&other.kind),
+                None => self.pass_over(other, &mut outcome),
             }
         }
         outcome
@@ -127,6 +161,18 @@ impl<'a> InMerge<'a> {
         let mut all = self.controllers.iter();
         deciding(self.controllers, other)
             .or_else(|| all.find_map(|controller| controller.carries(surroundings, other)))
+            .or_else(|| self.doubt(other))
+    }
+
+    fn doubt(&self, other: &Unmodelled) -> Option<String> {
+        self.delivered.of(other)?.doubt.clone()
+    }
+
+    /// Counts the object, unless a rollout's report has its effect.
+    pub fn pass_over(&self, other: &Unmodelled, outcome: &mut Outcome) {
+        if !self.delivered.is_predicted(other) {
+            outcome.pass_over(&other.kind);
+        }
     }
 
     /// What goes with the object, or stops working without it.

@@ -71,7 +71,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let mut input = Input::new(&args.input, args.name.scope(), Purpose::Plan, true)?;
     let files = union(&input.source.read(args.input.feeds(), false)?);
     input.source.tell_skipped();
-    let (wanted, account) = input
+    let (wanted, mut account) = input
         .accountant()
         .of_wanted(&files, input.context(&files))?;
     input.source.scope_hub(&wanted);
@@ -87,6 +87,8 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         .warnings
         .iter()
         .for_each(|warning| ui::warn(warning));
+    let on_hub = input.context(&reading.store);
+    (input.accountant()).of_selected((&files, &wanted), on_hub, &mut account)?;
 
     let bar = ui::progress("{spinner} [{bar:24}] {pos}/{len} {wide_msg}");
     let mut waiter = Waiter {

@@ -31,7 +31,7 @@ pub use load::{Inputs, Load, LoadedRollout, Loader, Pool, Refusal, Review};
 pub use objection::{Objection, Weight};
 pub use proof::Unproven;
 pub use query::{Fetch, Need, Purpose, Query, Server};
-pub use reach::{Reach, Surroundings};
+pub use reach::{Deliveries, Delivery, Reach, Surroundings};
 pub use wording::{HealthCheck, LiveObject, Remedy, Vigilance, Wording};
 
 use crate::k8s::{Kind, Object, Role, Store};

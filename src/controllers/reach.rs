@@ -1,5 +1,8 @@
 //! Where a controller's model ends, so that what lies beyond is named and not passed in silence.
 
+use std::collections::HashMap;
+
+use super::Context;
 use crate::k8s::{Edit, Kind, Object, Role, Store, Unmodelled};
 
 /// What an edited object lies among.
@@ -10,6 +13,18 @@ pub struct Surroundings<'a> {
     pub policies: &'a [&'a Unmodelled],
 }
 
+/// What becomes of a manifest that a rollout copies to its targets, or may.
+#[derive(Clone, Default)]
+pub struct Delivery {
+    /// Whether a rollout in scope selects it, so that its effect is in the report.
+    pub is_predicted: bool,
+    /// Why that may not be all of its effect, worded to follow its title.
+    pub doubt: Option<String>,
+}
+
+/// By group, kind, namespace and name.
+pub type Deliveries = HashMap<[String; 4], Delivery>;
+
 /// Each answer is the reason, worded to follow the object's title.
 pub trait Reach {
     /// Whether a kind that is not read decides where or how things land.
@@ -18,6 +33,16 @@ pub trait Reach {
     /// Why an edit of an object that decides nothing by itself still reaches targets.
     fn carries(&self, _: Surroundings<'_>, _other: &Unmodelled) -> Option<String> {
         None
+    }
+
+    /// Whether its rollouts copy objects of any kind to their targets, and that is modelled.
+    fn delivers(&self) -> bool {
+        false
+    }
+
+    /// Of the manifests that are laid over the store, those that its rollouts select, or may.
+    fn deliveries(&self, _cx: &Context<'_>) -> Deliveries {
+        Deliveries::new()
     }
 
     /// Why an object is not modelled, though its kind is read.
