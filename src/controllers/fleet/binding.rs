@@ -21,10 +21,18 @@ const PENDING_REASONS: [&str; 4] = [
 ];
 const UNTRACKABLE_REASONS: [&str; 2] = ["NotAllWorkAreAvailabilityTrackable", "WorkNotTrackable"];
 
+#[derive(Default)]
 pub struct StoredBinding {
+    pub is_predicted: bool,
+    /// The evicted cluster whose binding must go before the scheduler makes this one.
+    pub replaces: Option<String>,
     pub name: String,
     pub cluster: String,
     pub state: BindingState,
+    /// Whether it was Bound before it became Unscheduled.
+    pub was_bound: bool,
+    /// For topology spread, then for affinity.
+    pub score: (i64, i64),
     pub snapshot: String,
     pub overrides: Lists,
     /// Only those of its present generation.
@@ -42,8 +50,23 @@ struct Spec {
     target_cluster: String,
     resource_snapshot_name: String,
     apply_strategy: Value,
+    cluster_decision: Decision,
     #[serde(flatten)]
     overrides: Lists,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Decision {
+    cluster_score: Score,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Score {
+    affinity_score: i64,
+    /// The API's name for the topology spread score.
+    priority_score: i64,
 }
 
 #[derive(Default, Deserialize)]
@@ -80,7 +103,12 @@ impl StoredBinding {
         conditions
             .0
             .retain(|condition| condition.observed_generation == meta.generation);
+        let score = spec.cluster_decision.cluster_score;
         Ok(Self {
+            was_bound: (meta.annotations.get(PREVIOUS_STATE)).is_some_and(|it| it == "Bound"),
+            score: (score.priority_score, score.affinity_score),
+            is_predicted: false,
+            replaces: None,
             name: object.name.clone(),
             cluster: spec.target_cluster,
             state: spec.state,
@@ -94,19 +122,37 @@ impl StoredBinding {
         })
     }
 
+    /// One that the scheduler has yet to create. Its name will end in random characters.
+    pub fn predicted(placement: &Placement, cluster: String) -> Self {
+        Self {
+            name: format!("{:.26}-{cluster:.27}-", placement.object.name),
+            cluster,
+            apply_strategy: placement.apply_strategy.clone(),
+            is_predicted: true,
+            ..Self::default()
+        }
+    }
+
+    pub fn is_deleting(&self) -> bool {
+        self.meta.is_deleting()
+    }
+
+    /// Whether the scheduler counts it.
+    pub fn is_placed(&self) -> bool {
+        self.state != BindingState::Unscheduled && !self.is_deleting()
+    }
+
     /// As the engine reads it, before it is compared with a snapshot.
     pub fn slim(&self, id: BindingId, cluster: TargetId, placement: &Placement) -> Binding {
         Binding {
             id,
             cluster,
             state: self.state,
-            was_bound: self
-                .meta
-                .annotations
-                .get(PREVIOUS_STATE)
-                .is_some_and(|state| state == "Bound"),
+            was_bound: self.was_bound,
             deleted: self.meta.deletion_timestamp,
-            has_finalizer: !self.meta.finalizers.is_empty(),
+            has_finalizer: self.is_predicted || !self.meta.finalizers.is_empty(),
+            is_unreachable: false,
+            refresh: None,
             is_outdated: false,
             wanted: Revision::default(),
             has_apply_strategy: self.apply_strategy == placement.apply_strategy,
@@ -139,6 +185,8 @@ impl StoredBinding {
             is_broken: ["Overridden", "WorkSynchronized", "Applied", "Available"]
                 .iter()
                 .any(|kind| self.fault(kind).is_some()),
+            is_unanswered: (self.conditions.get("Applied"))
+                .is_some_and(|it| it.is_false() && it.reason == "ApplyInProgress"),
             has_failed: failure.is_some(),
             failed_since: failure.and_then(|failure| failure.last_transition_time),
         }

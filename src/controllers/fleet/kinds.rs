@@ -1,8 +1,8 @@
 //! Fleet's kinds. Most have a cluster-scoped form and a namespaced one.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::k8s::{Kind, Role, each, retain};
+use crate::k8s::{Kind, Role, apply, each, keep_content, retain};
 
 const GROUP: &str = "placement.kubernetes-fleet.io";
 const VERSIONS: &[&str] = &["v1beta1", "v1", "v1alpha1"];
@@ -58,9 +58,31 @@ pub const CLUSTER_OVERRIDE_SNAPSHOT: Kind = cluster(
 );
 pub const OVERRIDE_SNAPSHOT: Kind =
     namespaced("ResourceOverrideSnapshot", "resourceoverridesnapshots");
-/// Read only to notice that a merge edits one.
-pub const CLUSTER_OVERRIDE: Kind = cluster("ClusterResourceOverride", "clusterresourceoverrides");
-pub const OVERRIDE: Kind = namespaced("ResourceOverride", "resourceoverrides");
+/// Read only for the snapshot that an edit of one brings about.
+pub const CLUSTER_OVERRIDE: Kind = Kind {
+    defaults: super::overrides::fill_defaults,
+    is_whole: |spec| spec.get("policy").is_some(),
+    ..cluster("ClusterResourceOverride", "clusterresourceoverrides")
+};
+pub const OVERRIDE: Kind = Kind {
+    name: "ResourceOverride",
+    plural: "resourceoverrides",
+    namespaced: true,
+    ..CLUSTER_OVERRIDE
+};
+pub const CLUSTER_RUN: Kind = Kind {
+    slim: slim_run,
+    defaults: |spec| apply::fill(spec, json!({"state": "Initialize"})),
+    ..cluster("ClusterStagedUpdateRun", "clusterstagedupdateruns")
+};
+pub const RUN: Kind = Kind {
+    name: "StagedUpdateRun",
+    plural: "stagedupdateruns",
+    namespaced: true,
+    ..CLUSTER_RUN
+};
+pub const CLUSTER_APPROVAL: Kind = cluster("ClusterApprovalRequest", "clusterapprovalrequests");
+pub const APPROVAL: Kind = namespaced("ApprovalRequest", "approvalrequests");
 pub const EVICTION: Kind = Kind {
     role: Role::Shared,
     ..cluster(
@@ -77,7 +99,13 @@ pub const BUDGET: Kind = Kind {
 };
 pub const MEMBER: Kind = Kind {
     group: "cluster.kubernetes-fleet.io",
-    slim: |member| retain(member, "", &["apiVersion", "kind", "metadata", "spec"]),
+    slim: |member| {
+        retain(
+            member,
+            "/status",
+            &["agentStatus", "conditions", "namespaces"],
+        )
+    },
     ..cluster("MemberCluster", "memberclusters")
 };
 
@@ -92,6 +120,10 @@ pub const ALL: &[&Kind] = &[
     &OVERRIDE_SNAPSHOT,
     &CLUSTER_OVERRIDE,
     &OVERRIDE,
+    &CLUSTER_RUN,
+    &RUN,
+    &CLUSTER_APPROVAL,
+    &APPROVAL,
     &EVICTION,
     &BUDGET,
     &MEMBER,
@@ -106,9 +138,38 @@ pub fn children(placement: &Kind) -> (&'static Kind, &'static Kind) {
     }
 }
 
+pub fn run_of(placement: &Kind) -> &'static Kind {
+    if placement.namespaced {
+        &RUN
+    } else {
+        &CLUSTER_RUN
+    }
+}
+
+/// For a placement or a run.
+pub fn approval_of(kind: &Kind) -> &'static Kind {
+    if kind.namespaced {
+        &APPROVAL
+    } else {
+        &CLUSTER_APPROVAL
+    }
+}
+
+fn slim_run(run: &mut Value) {
+    retain(
+        run,
+        "/status",
+        &["conditions", "resourceSnapshotIndexUsed", "stagesStatus"],
+    );
+}
+
 /// The status can quote values that have drifted on a member, a Secret's among them.
 fn slim_placement(placement: &mut Value) {
-    retain(placement, "/status", &["conditions", "placementStatuses"]);
+    retain(
+        placement,
+        "/status",
+        &["conditions", "observedResourceIndex", "placementStatuses"],
+    );
     each(placement, "/status/placementStatuses").for_each(|one| retain(one, "", &["clusterName"]));
 }
 
@@ -116,10 +177,6 @@ fn slim_binding(binding: &mut Value) {
     retain(binding, "/status", &["conditions", "failedPlacements"]);
 }
 
-/// Only the identity of each selected object matters, which also leaves Secret values behind.
 fn slim_snapshot(snapshot: &mut Value) {
-    for object in each(snapshot, "/spec/selectedResources") {
-        retain(object, "", &["apiVersion", "kind", "metadata"]);
-        retain(object, "/metadata", &["name", "namespace"]);
-    }
+    each(snapshot, "/spec/selectedResources").for_each(keep_content);
 }

@@ -5,35 +5,46 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use serde_json::Value;
+use jiff::{SignedDuration, Timestamp};
 
 use super::binding::StoredBinding;
 use super::by_placement::ByPlacement;
 use super::engine::{
     Binding, BindingId, BindingState, Bindings, Eviction, EvictionId, PlacementEngine, Resources,
+    Setup, Successor,
 };
 use super::eviction::{self, Stage, StoredEviction};
-use super::kinds::{
-    self, BUDGET, CLUSTER_OVERRIDE, CLUSTER_PLACEMENT, MEMBER, OVERRIDE, PLACEMENT,
-};
+use super::kinds::{self, BUDGET, CLUSTER_PLACEMENT, MEMBER, PLACEMENT};
 use super::overrides::{self, OverrideSnapshots};
 use super::placement::Placement;
-use super::rollout::{Gap, LoadedPlacement, UnpredictableEdit};
+use super::release::Release;
+use super::resources::{Manifests, ResourceId, Snapshot, Snapshots};
+use super::rollout::{Gap, LoadedPlacement};
+use super::scheduling::Membership;
+use super::update_run::UpdateRuns;
 use super::wording;
-use crate::controllers::{Context, Inputs, Loader};
-use crate::engine::{Revision, TargetId};
-use crate::k8s::{Edit, Kind, Object};
+use crate::controllers::{Context, Inputs, Loader, Pool};
+use crate::engine::{Engine as _, Revision, TargetId};
+use crate::k8s::{Edit, Object};
 use crate::problem::Problem;
 use crate::report::Finding;
 
-const RESOURCE_HASH: &str = "kubernetes-fleet.io/resource-hash";
+/// A snapshot comes within a minute. After this long, what announced one means nothing.
+const SNAPSHOT_PATIENCE: SignedDuration = SignedDuration::from_mins(5);
+
+type Lazy<T> = OnceCell<Result<T, Problem>>;
 
 pub struct FleetLoader<'a> {
     cx: Context<'a>,
     evictions: ByPlacement<StoredEviction<'a>>,
-    /// The overrides that an overlay edits. No other is read.
-    edited_overrides: ByPlacement<&'a Arc<Object>>,
-    override_snapshots: OnceCell<Result<OverrideSnapshots<'a>, Problem>>,
+    manifests: OnceCell<Manifests<'a>>,
+    membership: Lazy<Membership<'a>>,
+    runs: Lazy<UpdateRuns<'a>>,
+    override_snapshots: Lazy<OverrideSnapshots<'a>>,
+}
+
+fn force<T>(cell: &Lazy<T>, read: impl FnOnce() -> Result<T, Problem>) -> Result<&T, Problem> {
+    cell.get_or_init(read).as_ref().map_err(Clone::clone)
 }
 
 impl<'a> Loader<'a> for FleetLoader<'a> {
@@ -47,84 +58,13 @@ impl<'a> Loader<'a> for FleetLoader<'a> {
     }
 
     fn load(&self, object: &'a Arc<Object>) -> Result<LoadedPlacement<'a>, Problem> {
-        let placement = Placement::new(object)?;
-        let (binding_kind, _) = kinds::children(object.kind);
-        let stored = self
-            .children(binding_kind, object)
-            .iter()
-            .map(|binding| StoredBinding::new(binding));
-        let stored = stored.collect::<Result<Vec<_>, _>>()?;
-        let evictions: Vec<_> = self
-            .evictions_of(object)
-            .filter(|eviction| eviction.stage != Stage::Finished)
-            .cloned()
-            .collect();
-        let names = stored
-            .iter()
-            .map(|binding| &binding.cluster)
-            .chain(evictions.iter().map(|eviction| &eviction.cluster));
-        let clusters: Vec<String> = names
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .cloned()
-            .collect();
-        let id_of = |name: &String| TargetId(clusters.partition_point(|other| other < name));
-        let slim = |(id, binding): (BindingId, &StoredBinding)| {
-            binding.slim(id, id_of(&binding.cluster), &placement)
-        };
-        let mut bindings: Vec<Binding> = BindingId::each(&stored).map(slim).collect();
-
-        let mut gaps = Vec::from_iter(
-            (!self.cx.store.is_loaded(binding_kind)).then_some(Gap::Bindings(binding_kind)),
-        );
-        if gaps.is_empty() && !self.cx.store.is_listed(binding_kind) {
-            let bound: BTreeSet<_> = stored.iter().map(|binding| &binding.cluster).collect();
-            let unbound = placement
-                .status
-                .clusters()
-                .filter(|name| !bound.contains(name));
-            let unbound: Vec<String> = unbound.cloned().collect();
-            gaps.extend((!unbound.is_empty()).then_some(Gap::BindingsOf(unbound)));
+        let mut loaded = self.read(object)?;
+        self.start(&mut loaded)?;
+        // Which bindings the evictions delete shows only once the engine has judged them.
+        if self.add_successors(&mut loaded)? {
+            self.start(&mut loaded)?;
         }
-        let edits = self.unpredictable_edits(object, !stored.is_empty())?;
-        gaps.extend((!edits.is_empty()).then_some(Gap::Edits(edits)));
-        let snapshot = self.newest_snapshot(object);
-        let resources = match snapshot {
-            Some(snapshot) => self.compare_with(snapshot, object, &stored, &mut bindings)?,
-            None => Resources::NoSnapshot,
-        };
-        let resources = self.unless_left_out(resources, &placement, &mut gaps);
-
-        let setup = Rc::new(placement.setup(resources, !gaps.is_empty()));
-        let pending = |(id, eviction): (EvictionId, &StoredEviction<'_>)| Eviction {
-            id,
-            cluster: id_of(&eviction.cluster),
-            is_refused: eviction.stage != Stage::Pending,
-        };
-        let budget = self
-            .cx
-            .store
-            .get(&BUDGET, "", &object.name)
-            .filter(|_| !evictions.is_empty());
-        let engine = PlacementEngine::new(
-            Bindings {
-                setup,
-                all: bindings,
-                now: self.cx.now,
-            },
-            EvictionId::each(&evictions).map(pending).collect(),
-            budget.map(|budget| budget.decode_spec()).transpose()?,
-        );
-        Ok(LoadedPlacement {
-            cx: self.cx,
-            placement,
-            engine,
-            clusters,
-            bindings: stored,
-            evictions,
-            snapshot,
-            gaps,
-        })
+        Ok(loaded)
     }
 
     fn inputs(&self, placement: &'a Object) -> Inputs<'a> {
@@ -138,12 +78,14 @@ impl<'a> Loader<'a> for FleetLoader<'a> {
                 store
                     .get(&BUDGET, "", &placement.name)
                     .filter(|_| !placement.kind.namespaced),
-            )
-            .chain(self.edited_overrides.of(&placement.name).copied());
+            );
         Inputs {
             objects: objects.collect(),
-            kinds: vec![&MEMBER],
-            pools: Vec::new(),
+            kinds: Vec::new(),
+            pools: vec![Pool {
+                kind: &MEMBER,
+                namespace: None,
+            }],
         }
     }
 
@@ -168,31 +110,20 @@ impl<'a> Loader<'a> for FleetLoader<'a> {
 
 impl<'a> FleetLoader<'a> {
     pub fn new(cx: Context<'a>) -> Result<Self, Problem> {
-        let edits = cx.store.edits.of_any([], &[&CLUSTER_OVERRIDE, &OVERRIDE]);
-        let named_placement = |object: &&Arc<Object>| {
-            Some(
-                object.decode_spec::<Value>().ok()?["placement"]["name"]
-                    .as_str()?
-                    .to_owned(),
-            )
-        };
         Ok(Self {
             cx,
             evictions: ByPlacement::new(eviction::read(cx.store)?, |eviction| {
                 Some(eviction.placement.clone())
             }),
-            edited_overrides: ByPlacement::new(
-                edits.into_iter().map(Edit::object).collect(),
-                named_placement,
-            ),
+            manifests: OnceCell::new(),
+            membership: OnceCell::new(),
+            runs: OnceCell::new(),
             override_snapshots: OnceCell::new(),
         })
     }
 
-    fn children(&self, kind: &Kind, placement: &Object) -> &'a [Arc<Object>] {
-        self.cx
-            .store
-            .labelled_in(kind, &placement.namespace, (kinds::PARENT, &placement.name))
+    fn membership(&self) -> Result<&Membership<'a>, Problem> {
+        force(&self.membership, || Membership::new(self.cx))
     }
 
     /// Only a cluster-scoped placement has any.
@@ -202,113 +133,264 @@ impl<'a> FleetLoader<'a> {
             .filter(|_| !placement.kind.namespaced)
     }
 
-    fn unpredictable_edits(
-        &self,
-        placement: &'a Object,
-        has_bindings: bool,
-    ) -> Result<Vec<UnpredictableEdit<'a>>, Problem> {
-        let overrides = self
-            .edited_overrides
-            .of(&placement.name)
-            .map(|object| Arc::as_ref(object));
-        let mut found = Vec::new();
-        for edit in self
-            .cx
-            .store
-            .edits
-            .of_any(overrides.chain([placement]), &[&MEMBER])
-        {
-            match edit {
-                _ if edit.object().kind != placement.kind => {
-                    found.push(UnpredictableEdit::Object(edit.object()))
-                }
-                Edit::Added(_) if !has_bindings => found.push(UnpredictableEdit::New),
-                Edit::Changed { before, after } => {
-                    let old: Value = before.with_defaults()?.decode_spec()?;
-                    let new: Value = after.with_defaults()?.decode_spec()?;
-                    let edited = ["policy", "resourceSelectors"]
-                        .into_iter()
-                        .filter(|key| old[key] != new[key]);
-                    found.extend(edited.map(UnpredictableEdit::Field));
-                }
-                Edit::Added(_) | Edit::Removed(_) => {}
-            }
-        }
-        Ok(found)
+    fn is_recent(&self, time: Option<Timestamp>) -> bool {
+        time.is_some_and(|time| self.cx.now.duration_since(time).abs() < SNAPSHOT_PATIENCE)
     }
 
-    /// Of the parts of the latest snapshot, the first, which alone has the hash.
-    fn newest_snapshot(&self, placement: &Object) -> Option<&'a Object> {
-        let has_hash = |snapshot: &Object| {
-            let annotations = snapshot.meta().unwrap_or_default().annotations;
-            annotations
-                .get(RESOURCE_HASH)
-                .is_some_and(|hash| !hash.is_empty())
+    /// All but the engine.
+    fn read(&self, object: &'a Arc<Object>) -> Result<LoadedPlacement<'a>, Problem> {
+        let store = self.cx.store;
+        let placement = Placement::new(store, object)?;
+        let (binding_kind, _) = kinds::children(object.kind);
+        let stored = store.labelled_in(
+            binding_kind,
+            &object.namespace,
+            (kinds::PARENT, &object.name),
+        );
+        let stored = stored.iter().map(|binding| StoredBinding::new(binding));
+        let mut bindings = stored.collect::<Result<Vec<_>, _>>()?;
+        let is_added =
+            !object.stored && matches!(store.edits.of_object(object).next(), Some(Edit::Added(_)));
+        let is_young = self.is_recent(placement.created())
+            && placement
+                .any_condition("Scheduled")
+                .is_none_or(|it| !it.is_false());
+        let is_new = bindings.is_empty()
+            && placement.status.clusters().next().is_none()
+            && (is_added || is_young);
+
+        let mut gaps = Vec::new();
+        if !store.is_loaded(binding_kind) {
+            let needs_none = is_new || placement.has_invalid_selectors;
+            gaps.extend((!needs_none).then_some(Gap::Bindings(binding_kind)));
+        } else if !store.is_listed(binding_kind) {
+            let bound: BTreeSet<_> = bindings.iter().map(|binding| &binding.cluster).collect();
+            let unbound = placement.status.clusters().filter(|it| !bound.contains(it));
+            let unbound: Vec<String> = unbound.cloned().collect();
+            gaps.extend((!unbound.is_empty()).then_some(Gap::BindingsOf(unbound)));
+        }
+        let mut scheduling = self
+            .membership()?
+            .schedule(&placement, is_new, &mut bindings);
+        // The hub is about to show what it picks for a placement that it has.
+        let unpredictable = scheduling.unpredictable.filter(|_| is_added || !is_new);
+        gaps.extend(unpredictable.map(Gap::Scheduler));
+        scheduling.is_awaited = is_new && !scheduling.is_predicted;
+
+        let run = match placement.is_external {
+            true => force(&self.runs, || UpdateRuns::new(store))?.of(store, object)?,
+            false => None,
         };
-        let mut snapshots = self
-            .children(kinds::children(placement.kind).1, placement)
-            .iter()
-            .map(Arc::as_ref);
-        snapshots
-            .find(|snapshot| snapshot.label(kinds::IS_LATEST) == Some("true") && has_hash(snapshot))
+        if placement.is_external && run.is_none() && !placement.is_deleting() {
+            gaps.push(Gap::NoUpdateRun);
+        }
+        let snapshots = Snapshots::of(store, object);
+        let manifests = self.manifests.get_or_init(|| Manifests::of(store));
+        let mut release = Release::new(&placement, snapshots, run.as_ref(), manifests, is_new)?;
+        release.compare_with_older(snapshots, &bindings)?;
+        let titles = |ids: &[ResourceId]| {
+            (!ids.is_empty()).then(|| ids.iter().map(ResourceId::title).collect())
+        };
+        gaps.extend(titles(&release.selected.unknown).map(Gap::Content));
+        gaps.extend(titles(&release.namesakes).map(Gap::Namespace));
+
+        let evictions = self
+            .evictions_of(object)
+            .filter(|it| it.stage != Stage::Finished);
+        Ok(LoadedPlacement {
+            cx: self.cx,
+            evictions: evictions.cloned().collect(),
+            engine: PlacementEngine::default(),
+            clusters: Vec::new(),
+            override_edits: Vec::new(),
+            has_other_overrides: false,
+            guesses_successors: false,
+            placement,
+            bindings,
+            release,
+            scheduling,
+            run,
+            gaps,
+        })
+    }
+
+    /// Builds the engine.
+    fn start(&self, loaded: &mut LoadedPlacement<'a>) -> Result<(), Problem> {
+        let names = loaded.bindings.iter().map(|binding| &binding.cluster);
+        let names = names.chain(loaded.evictions.iter().map(|eviction| &eviction.cluster));
+        let clusters = Vec::from_iter(names.collect::<BTreeSet<_>>().into_iter().cloned());
+        let id_of = |name: &String| TargetId(clusters.partition_point(|other| other < name));
+        let members = &self.membership()?.members;
+        let mut of_cluster = vec![Vec::new(); clusters.len()];
+        let slim = |(id, stored): (BindingId, &StoredBinding)| {
+            let (cluster, member) = (id_of(&stored.cluster), members.get(stored.cluster.as_str()));
+            of_cluster[cluster].push(id);
+            Binding {
+                is_unreachable: member.is_some_and(|it| it.silent_since.is_some()),
+                ..stored.slim(id, cluster, &loaded.placement)
+            }
+        };
+        let mut bindings: Vec<Binding> = BindingId::each(&loaded.bindings).map(slim).collect();
+        let resources = self.compare(loaded, &mut bindings)?;
+        let resources = self.unless_left_out(resources, loaded);
+
+        let LoadedPlacement {
+            placement, release, ..
+        } = &*loaded;
+        let is_edit_noticed =
+            self.is_recent(release.snapshot.as_ref().and_then(|it| it.edit_noticed));
+        let is_first_due =
+            resources == Resources::NoSnapshot && self.is_recent(placement.created());
+        let is_due = (is_edit_noticed && !release.is_pending)
+            || is_first_due
+            || loaded.scheduling.is_awaited;
+        let setup = Setup {
+            is_uncertain: !loaded.gaps.is_empty(),
+            is_rescheduled: loaded.scheduling.is_predicted,
+            awaits_snapshot: is_due && !placement.is_external && !placement.has_invalid_selectors,
+            run: loaded.run.as_ref().map(|run| run.state),
+            answers: release.answers(placement),
+            of_cluster,
+            ..placement.setup(if is_first_due {
+                Resources::Unknown
+            } else {
+                resources
+            })
+        };
+        let mut successors = Vec::new();
+        bindings.retain(|&binding| {
+            let evicted = loaded.bindings[binding.id].replaces.as_ref().map(id_of);
+            successors.extend(evicted.map(|evicted| Successor { evicted, binding }));
+            evicted.is_none()
+        });
+        let pending = |(id, eviction): (EvictionId, &StoredEviction<'_>)| Eviction {
+            id,
+            cluster: id_of(&eviction.cluster),
+            is_refused: eviction.stage != Stage::Pending,
+        };
+        let budget = self.cx.store.get(&BUDGET, "", &placement.object.name);
+        let budget = budget.filter(|_| !loaded.evictions.is_empty());
+        loaded.engine = PlacementEngine {
+            bindings: Bindings {
+                setup: Rc::new(setup),
+                all: bindings,
+                now: self.cx.now,
+            },
+            evictions: EvictionId::each(&loaded.evictions).map(pending).collect(),
+            disruption_budget: budget.map(|budget| budget.decode_spec()).transpose()?,
+            successors,
+            ..PlacementEngine::default()
+        };
+        loaded.clusters = clusters;
+        Ok(())
+    }
+
+    /// Adds the bindings that the scheduler makes in place of evicted ones, and tells if there are any.
+    fn add_successors(&self, loaded: &mut LoadedPlacement<'a>) -> Result<bool, Problem> {
+        if loaded.evictions.is_empty() || !loaded.gaps.is_empty() {
+            return Ok(false);
+        }
+        let mut engine = loaded.engine.clone();
+        engine.reconcile(self.cx.now);
+        let executed = engine.rulings.iter().filter(|it| it.follows.is_some());
+        let executed: BTreeSet<_> = executed
+            .map(|it| &loaded.clusters[it.eviction.cluster])
+            .collect();
+        let placed = loaded.bindings.iter().filter(|it| it.is_placed());
+        let (evicted, staying): (Vec<_>, Vec<_>) =
+            placed.partition(|it| executed.contains(&it.cluster));
+        let evicted: Vec<String> = evicted.iter().map(|it| it.cluster.clone()).collect();
+        if evicted.is_empty() {
+            return Ok(false);
+        }
+        let picks = self.membership()?.picks(&loaded.placement, &staying, false);
+        loaded.guesses_successors = picks.is_err();
+        let mut picks = picks.unwrap_or_else(|_| evicted.iter().cloned().collect());
+        for other in (loaded.bindings.iter()).filter(|it| !executed.contains(&it.cluster)) {
+            picks.remove(&other.cluster);
+        }
+        let (again, others): (Vec<_>, Vec<_>) =
+            evicted.into_iter().partition(|it| picks.remove(it));
+        let pairs = again.into_iter().map(|it| (it.clone(), it));
+        for (evicted, pick) in pairs.chain(others.into_iter().zip(picks)) {
+            let mut successor = StoredBinding::predicted(&loaded.placement, pick);
+            successor.replaces = Some(evicted);
+            loaded.bindings.push(successor);
+        }
+        loaded.bindings.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(true)
     }
 
     /// Marks the outdated bindings, and tells whether there is anything to roll out.
-    fn compare_with(
+    fn compare(
         &self,
-        snapshot: &Object,
-        placement: &Object,
-        stored: &[StoredBinding],
+        loaded: &mut LoadedPlacement<'a>,
         bindings: &mut [Binding],
     ) -> Result<Resources, Problem> {
-        let (store, revision) = (self.cx.store, Revision::of(&snapshot.name));
+        let (store, stored) = (self.cx.store, &loaded.bindings);
+        let (placement, release) = (&loaded.placement, &mut loaded.release);
+        let Some(revision) = release.revision(placement) else {
+            return Ok(Resources::NoSnapshot);
+        };
         for binding in &mut *bindings {
-            (binding.is_outdated, binding.wanted) =
-                (stored[binding.id].snapshot != snapshot.name, revision);
+            (binding.is_outdated, binding.wanted) = (!release.is_on(&stored[binding.id]), revision);
         }
-        if !overrides::are_loaded(store)
-            && stored.iter().any(|binding| !binding.overrides.is_empty())
-        {
+        let all = force(&self.override_snapshots, || OverrideSnapshots::new(store))?;
+        let overrides = all.touching(&placement.object, &release.selected.content);
+        loaded.override_edits = overrides.edits();
+        if !overrides::are_loaded(store) && stored.iter().any(|it| !it.overrides.is_empty()) {
+            let edits = store
+                .edits
+                .of_any([], &[&kinds::CLUSTER_OVERRIDE, &kinds::OVERRIDE]);
+            if !edits.is_empty() || self.membership()?.relabels_any() {
+                loaded.gaps.push(Gap::OverrideSnapshots);
+            }
             return Ok(Resources::WithoutOverrides(revision));
         }
-        let all = self
-            .override_snapshots
-            .get_or_init(|| OverrideSnapshots::new(store));
-        let overrides = match all
-            .as_ref()
-            .map_err(Clone::clone)?
-            .touching(store, placement, snapshot)?
+        let is_partial = |it: &&Snapshot<'_>| it.expected_parts != Some(it.parts);
+        if let Some(snapshot) = release.snapshot.as_ref().filter(is_partial)
+            && !(all.is_empty() || placement.is_external)
         {
-            Ok(overrides) => overrides,
-            Err(overrides::MissingParts { found }) => return Ok(Resources::MissingParts(found)),
-        };
-        for binding in bindings
-            .iter_mut()
-            .filter(|binding| binding.state == BindingState::Scheduled || binding.is_live())
+            return Ok(Resources::MissingParts(snapshot.parts));
+        }
+        let mut moves = Vec::new();
+        for binding in
+            (bindings.iter_mut()).filter(|it| it.state == BindingState::Scheduled || it.is_live())
         {
-            let Some(wanted) = overrides.wanted(store, &stored[binding.id].cluster) else {
+            let own = &stored[binding.id];
+            let wanted = overrides.wanted(store, &own.cluster);
+            // An update run keeps to the overrides that it started with.
+            if placement.is_external {
+                loaded.has_other_overrides |= wanted.is_some_and(|it| it != own.overrides);
+                continue;
+            }
+            let Some(wanted) = wanted else {
                 return Ok(Resources::MissingMember(binding.cluster));
             };
-            binding.is_outdated |= stored[binding.id].overrides != wanted;
-            binding.wanted = Revision::of(&(revision, wanted));
+            binding.wanted = Revision::of(&(revision, &wanted));
+            if binding.is_live() && own.overrides != wanted {
+                binding.is_outdated = true;
+                moves.push((&own.overrides, wanted));
+            }
         }
+        release.add_overridden(overrides.repatched(&moves, &release.selected.content));
         Ok(Resources::Resolved(revision))
     }
 
     /// An object of a kind that was not loaded is a gap in the input, not a fault on the hub.
-    fn unless_left_out(
-        &self,
-        resources: Resources,
-        placement: &Placement,
-        gaps: &mut Vec<Gap<'a>>,
-    ) -> Resources {
-        let (store, (_, snapshot_kind)) = (self.cx.store, kinds::children(placement.object.kind));
+    fn unless_left_out(&self, resources: Resources, loaded: &mut LoadedPlacement<'a>) -> Resources {
+        let (store, placement) = (self.cx.store, &loaded.placement);
+        let (_, snapshot_kind) = kinds::children(placement.object.kind);
         match resources {
-            Resources::NoSnapshot if !store.is_loaded(snapshot_kind) => {
-                gaps.push(Gap::Snapshots(snapshot_kind))
+            Resources::NoSnapshot if placement.is_external || placement.has_invalid_selectors => {}
+            Resources::NoSnapshot
+                if !store.is_loaded(snapshot_kind) && !self.is_recent(placement.created()) =>
+            {
+                loaded.gaps.push(Gap::Snapshots(snapshot_kind));
             }
-            Resources::NoSnapshot if placement.is_external => {}
-            Resources::MissingMember(_) if !store.is_loaded(&MEMBER) => gaps.push(Gap::Members),
+            Resources::MissingMember(_) if !store.is_loaded(&MEMBER) => {
+                loaded.gaps.push(Gap::Members)
+            }
             other => return other,
         }
         Resources::Unknown

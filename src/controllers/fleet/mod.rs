@@ -1,4 +1,4 @@
-//! KubeFleet's rolling update and evictions.
+//! KubeFleet's rolling update, scheduler, evictions and staged update runs.
 
 mod admission;
 mod binding;
@@ -7,10 +7,17 @@ mod engine;
 mod eviction;
 mod kinds;
 mod load;
+mod member;
 mod overrides;
 mod placement;
+mod proof;
 mod reach;
+mod release;
+mod resources;
 mod rollout;
+mod scheduler;
+mod scheduling;
+mod update_run;
 mod vocabulary;
 mod wording;
 
@@ -20,8 +27,8 @@ use self::kinds::{
     BUDGET, CLUSTER_OVERRIDE, CLUSTER_OVERRIDE_SNAPSHOT, CLUSTER_PLACEMENT, EVICTION, MEMBER,
     OVERRIDE, OVERRIDE_SNAPSHOT, PLACEMENT,
 };
-use super::{Admission, Context, Controller, Fetch, Load, Loader, Need, Purpose, Query};
-use crate::k8s::{Kind, Object};
+use super::{Admission, Context, Controller, Fetch, Load, Loader, Need, Purpose, Query, Unproven};
+use crate::k8s::{Kind, Object, Store};
 use crate::problem::Problem;
 use crate::report::{Model, Vocabulary};
 
@@ -76,6 +83,14 @@ impl Controller for Fleet {
                 if !kind.namespaced {
                     queries.extend(fetch.required(&[&EVICTION, &BUDGET]));
                 }
+                if placements.iter().any(|it| placement::is_external(it)) {
+                    let kinds = [kinds::run_of(kind), kinds::approval_of(kind)];
+                    queries.extend(
+                        kinds
+                            .iter()
+                            .flat_map(|it| fetch.scoped(&Query::new(it, Need::Optional))),
+                    );
+                }
                 if fetch.purpose == Purpose::Change {
                     queries.extend(
                         [&CLUSTER_OVERRIDE, &OVERRIDE].map(|kind| Query::new(kind, Need::Optional)),
@@ -84,7 +99,20 @@ impl Controller for Fleet {
                 queries
             })
         };
-        [of_kind(&CLUSTER_PLACEMENT), of_kind(&PLACEMENT)].concat()
+        let mut queries = [of_kind(&CLUSTER_PLACEMENT), of_kind(&PLACEMENT)].concat();
+        // A manifest outside the namespaces in scope may be selected by a ResourcePlacement there.
+        let is_outside = |namespace: &String| {
+            let scope = fetch.scope.namespaces.as_ref();
+            !namespace.is_empty() && scope.is_some_and(|all| !all.contains(namespace))
+        };
+        if (fetch.incoming.unmodelled.iter()).any(|it| is_outside(&it.namespace)) {
+            queries.push(Query::new(&PLACEMENT, Need::Extra));
+        }
+        queries
+    }
+
+    fn unproven(&self, cx: &Context<'_>, wanted: &Store) -> Result<Vec<Unproven>, Problem> {
+        proof::unproven(cx, wanted)
     }
 
     /// A cluster-scoped placement can use the overrides of any namespace.

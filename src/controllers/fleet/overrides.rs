@@ -1,18 +1,20 @@
 //! Which override snapshots each cluster's binding should list. Patches are never evaluated.
 
-use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::by_placement::ByPlacement;
-use super::kinds::{self, CLUSTER_OVERRIDE_SNAPSHOT, MEMBER, OVERRIDE_SNAPSHOT};
-use crate::k8s::{LabelSelector, Object, Store};
+use super::kinds::{
+    self, CLUSTER_OVERRIDE, CLUSTER_OVERRIDE_SNAPSHOT, MEMBER, OVERRIDE, OVERRIDE_SNAPSHOT,
+};
+use super::resources::{Content, ResourceId};
+use crate::engine::Revision;
+use crate::k8s::{Edit, LabelSelector, Object, Store, apply, each};
 use crate::problem::Problem;
 
-const RESOURCE_INDEX: &str = "kubernetes-fleet.io/resource-index";
-const PART_COUNT: &str = "kubernetes-fleet.io/number-of-resource-snapshots";
+const PARENT_OVERRIDE: &str = "kubernetes-fleet.io/parent-resource-override";
 
 /// Order counts.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
@@ -22,7 +24,7 @@ pub struct Lists {
     resource_override_snapshots: Vec<NamespacedName>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
 #[serde(default)]
 struct NamespacedName {
     namespace: String,
@@ -31,8 +33,8 @@ struct NamespacedName {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Spec {
-    override_spec: Override,
+struct Spec<T> {
+    override_spec: T,
 }
 
 #[derive(Default, Deserialize)]
@@ -59,7 +61,7 @@ enum Scope {
     Cluster,
 }
 
-#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(default)]
 struct Resource {
     group: String,
@@ -92,20 +94,36 @@ struct Term {
     label_selector: Option<LabelSelector>,
 }
 
-/// A resource snapshot has not as many parts as it says, which stops the pass.
-pub struct MissingParts {
-    pub found: usize,
+/// One override snapshot, on the hub or about to be.
+struct Entry<'a> {
+    id: NamespacedName,
+    spec: Override,
+    /// The edit that makes it, or that supersedes it.
+    edit: Option<&'a Edit>,
+    is_superseded: bool,
 }
 
 /// The latest snapshot of each override, by namespace and name.
-pub struct OverrideSnapshots<'a>(ByPlacement<(&'a Object, Override)>);
+pub struct OverrideSnapshots<'a>(ByPlacement<Entry<'a>>);
 
 /// Those that touch one placement's resources.
-pub struct Overrides<'o>(Vec<(&'o Object, &'o Override)>);
+pub struct Overrides<'o, 'a>(Vec<&'o Entry<'a>>);
+
+/// By the namespace and name of the override.
+type Latest<'a> = BTreeMap<(&'a str, &'a str), Vec<&'a Object>>;
 
 impl Lists {
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
+    }
+
+    fn ids(&self) -> impl Iterator<Item = NamespacedName> {
+        let of_cluster = self.cluster_resource_override_snapshots.iter();
+        let of_cluster = of_cluster.map(|name| NamespacedName {
+            namespace: String::new(),
+            name: name.clone(),
+        });
+        of_cluster.chain(self.resource_override_snapshots.iter().cloned())
     }
 }
 
@@ -113,85 +131,202 @@ pub fn are_loaded(store: &Store) -> bool {
     store.is_loaded(&CLUSTER_OVERRIDE_SNAPSHOT) || store.is_loaded(&OVERRIDE_SNAPSHOT)
 }
 
-impl<'a> OverrideSnapshots<'a> {
-    pub fn new(store: &'a Store) -> Result<Self, Problem> {
-        let kinds = [&CLUSTER_OVERRIDE_SNAPSHOT, &OVERRIDE_SNAPSHOT];
-        let latest = kinds
-            .iter()
-            .flat_map(|kind| store.labelled(kind, kinds::IS_LATEST, "true"));
-        let decoded =
-            latest.map(|object| Ok((&**object, object.decode_spec::<Spec>()?.override_spec)));
-        let placement = |(_, spec): &(_, Override)| Some(spec.placement.as_ref()?.name.clone());
-        Ok(Self(ByPlacement::new(
-            decoded.collect::<Result<_, Problem>>()?,
-            placement,
-        )))
+pub fn fill_defaults(spec: &mut Value) {
+    if let Some(placement) = spec.get_mut("placement") {
+        apply::fill(placement, json!({"scope": "Cluster"}));
     }
-
-    pub fn touching(
-        &self,
-        store: &Store,
-        placement: &Object,
-        snapshot: &Object,
-    ) -> Result<Result<Overrides<'_>, MissingParts>, Problem> {
-        if self.0.all().is_empty() {
-            return Ok(Ok(Overrides(Vec::new())));
+    for rule in each(spec, "/policy/overrideRules") {
+        apply::fill(rule, json!({"overrideType": "JSONPatch"}));
+        if let Some(selector) = rule.get_mut("clusterSelector") {
+            apply::fill(selector, json!({"clusterSelectorTerms": []}));
         }
-        let siblings = store.labelled_in(
-            snapshot.kind,
-            &snapshot.namespace,
-            (kinds::PARENT, &placement.name),
+    }
+    for selector in each(spec, "/clusterResourceSelectors") {
+        apply::fill(
+            selector,
+            json!({"selectionScope": "NamespaceWithResources"}),
         );
-        let parts: Vec<_> = siblings
-            .iter()
-            .filter(|other| other.label(RESOURCE_INDEX) == snapshot.label(RESOURCE_INDEX))
-            .collect();
-        let expected = snapshot
-            .meta()?
-            .annotations
-            .get(PART_COUNT)
-            .and_then(|count| count.parse().ok());
-        if expected != Some(parts.len()) {
-            return Ok(Err(MissingParts { found: parts.len() }));
-        }
-        let selected = selected(&parts)?;
-        let mut kept = Vec::new();
-        for (object, spec) in self.0.of(&placement.name) {
-            let is_for_placement = spec
-                .placement
-                .as_ref()
-                .is_none_or(|named| match named.scope {
-                    Scope::Namespaced => placement.namespace == object.namespace,
-                    Scope::Cluster => placement.namespace.is_empty(),
-                });
-            let is_selected = |resource: &Resource| {
-                selected.contains(&(object.namespace.clone(), resource.clone()))
-            };
-            if is_for_placement && spec.resource_selectors.iter().any(is_selected) {
-                kept.push((*object, spec));
-            }
-        }
-        Ok(Ok(Overrides(kept)))
     }
 }
 
-impl Overrides<'_> {
+fn latest(store: &Store) -> Latest<'_> {
+    let mut latest = Latest::new();
+    for kind in [&CLUSTER_OVERRIDE_SNAPSHOT, &OVERRIDE_SNAPSHOT] {
+        for snapshot in store.labelled(kind, kinds::IS_LATEST, "true") {
+            let stem = snapshot.name.rsplit_once('-').map(|(stem, _)| stem);
+            let parent = snapshot.label(PARENT_OVERRIDE).or(stem).unwrap_or_default();
+            (latest.entry((&snapshot.namespace, parent)).or_default()).push(snapshot);
+        }
+    }
+    latest
+}
+
+/// Whether the latest snapshot of an override has its spec.
+fn is_taken(latest: &Latest<'_>, object: &Object) -> Result<bool, Problem> {
+    let Some([snapshot]) = latest
+        .get(&(&object.namespace, &object.name))
+        .map(Vec::as_slice)
+    else {
+        return Ok(false);
+    };
+    let mut held = snapshot.decode_spec::<Spec<Value>>()?.override_spec;
+    fill_defaults(&mut held);
+    Ok(held == object.with_defaults()?.decode_spec::<Value>()?)
+}
+
+impl<'a> OverrideSnapshots<'a> {
+    pub fn new(store: &'a Store) -> Result<Self, Problem> {
+        let latest = latest(store);
+        let mut edits = BTreeMap::new();
+        for edit in store.edits.of_any([], &[&CLUSTER_OVERRIDE, &OVERRIDE]) {
+            let object = edit.object();
+            edits.insert((object.namespace.as_str(), object.name.as_str()), edit);
+        }
+        let (mut entries, mut superseding) = (Vec::new(), BTreeMap::new());
+        for (key, edit) in edits {
+            let object = edit.object();
+            if !matches!(edit, Edit::Removed(_)) {
+                if is_taken(&latest, object)? {
+                    continue;
+                }
+                // The real name will end in the next index, which no binding lists either.
+                let name = format!("{}-{:?}", object.name, Revision::of(&object.spec));
+                entries.push(Entry {
+                    id: NamespacedName {
+                        namespace: object.namespace.clone(),
+                        name,
+                    },
+                    spec: object.decode_spec()?,
+                    edit: Some(edit),
+                    is_superseded: false,
+                });
+            }
+            superseding.insert(key, edit);
+        }
+        for (key, snapshots) in &latest {
+            let edit = superseding.get(key).copied();
+            for snapshot in snapshots {
+                let (namespace, name) = (snapshot.namespace.clone(), snapshot.name.clone());
+                entries.push(Entry {
+                    id: NamespacedName { namespace, name },
+                    spec: snapshot.decode_spec::<Spec<Override>>()?.override_spec,
+                    edit,
+                    is_superseded: edit.is_some(),
+                });
+            }
+        }
+        entries.sort_by(|a, b| a.id.cmp(&b.id));
+        let placement = |entry: &Entry<'_>| Some(entry.spec.placement.as_ref()?.name.clone());
+        Ok(Self(ByPlacement::new(entries, placement)))
+    }
+
+    /// The first of the wanted overrides that the hub has, and has yet to take a snapshot of.
+    pub fn first_lacking(store: &'a Store, wanted: &Store) -> Result<Option<&'a Object>, Problem> {
+        let latest = latest(store);
+        let all = wanted.all(&CLUSTER_OVERRIDE).chain(wanted.all(&OVERRIDE));
+        for object in all.filter_map(|object| store.version_of(object)) {
+            if !is_taken(&latest, object)? {
+                return Ok(Some(object));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.all().iter().all(|entry| entry.is_superseded)
+    }
+
+    pub fn touching(&self, placement: &Object, content: &Content) -> Overrides<'_, 'a> {
+        let is_for_placement = |entry: &Entry<'_>| {
+            (entry.spec.placement.as_ref()).is_none_or(|named| match named.scope {
+                Scope::Namespaced => placement.namespace == entry.id.namespace,
+                Scope::Cluster => placement.namespace.is_empty(),
+            })
+        };
+        let all = self.0.of(&placement.name);
+        let touches =
+            |entry: &&Entry<'_>| is_for_placement(entry) && entry.objects(content).next().is_some();
+        Overrides(all.filter(touches).collect())
+    }
+}
+
+impl Entry<'_> {
+    /// The selected objects that it patches. A Namespace stands for all that is in it.
+    fn objects<'c>(&'c self, content: &'c Content) -> impl Iterator<Item = &'c ResourceId> {
+        self.spec
+            .resource_selectors
+            .iter()
+            .flat_map(move |selector| {
+                let id = ResourceId {
+                    namespace: self.id.namespace.clone(),
+                    group: selector.group.clone(),
+                    kind: selector.kind.clone(),
+                    name: selector.name.clone(),
+                };
+                let has_version = |object: &Value| {
+                    let api_version = object["apiVersion"].as_str().unwrap_or_default();
+                    api_version.rsplit('/').next() == Some(&selector.version)
+                };
+                let own = content.get_key_value(&id).filter(|(_, it)| has_version(it));
+                let takes_contents =
+                    id.is_namespace() && id.namespace.is_empty() && selector.version == "v1";
+                let first = ResourceId {
+                    namespace: id.name,
+                    ..ResourceId::default()
+                };
+                let inside = content.range(first..);
+                let inside = inside
+                    .take_while(move |(it, _)| takes_contents && it.namespace == selector.name);
+                own.into_iter().chain(inside).map(|(id, _)| id)
+            })
+    }
+}
+
+impl<'a> Overrides<'_, 'a> {
     /// `None` if that depends on the labels of a MemberCluster that is not there.
     pub fn wanted(&self, store: &Store, cluster: &str) -> Option<Lists> {
         let mut lists = Lists::default();
-        for (object, spec) in &self.0 {
+        for Entry { id, spec, .. } in self.0.iter().filter(|it| !it.is_superseded) {
             if !spec.policy.applies_to(store.get(&MEMBER, "", cluster)?) {
                 continue;
             }
-            let (namespace, name) = (object.namespace.clone(), object.name.clone());
-            match object.kind.namespaced {
-                true => lists
-                    .resource_override_snapshots
-                    .push(NamespacedName { namespace, name }),
-                false => lists.cluster_resource_override_snapshots.push(name),
+            match id.namespace.is_empty() {
+                true => (lists.cluster_resource_override_snapshots).push(id.name.clone()),
+                false => lists.resource_override_snapshots.push(id.clone()),
             }
         }
         Some(lists)
+    }
+
+    /// Those that bring about another snapshot.
+    pub fn edits(&self) -> Vec<&'a Edit> {
+        let edits = self.0.iter().filter_map(|entry| entry.edit);
+        let edits: BTreeMap<_, _> = edits.map(|edit| (edit.object().key(), edit)).collect();
+        edits.into_values().collect()
+    }
+
+    /// The objects that are patched differently once each first list becomes the second. `None`
+    /// if an override is not known.
+    pub fn repatched(
+        &self,
+        moves: &[(&Lists, Lists)],
+        content: &Content,
+    ) -> Option<Vec<ResourceId>> {
+        let mut differing = BTreeSet::new();
+        for (old, new) in moves {
+            let [old, new] = [old, new].map(|lists| lists.ids().collect::<BTreeSet<_>>());
+            differing.extend(old.symmetric_difference(&new).cloned());
+        }
+        let known = self.0.iter().filter(|entry| differing.contains(&entry.id));
+        let objects = known.clone().flat_map(|entry| entry.objects(content));
+        // An older snapshot of an override is taken to select what its latest does.
+        let stem = |id: &NamespacedName| {
+            let name = id.name.rsplit_once('-').map_or("", |(stem, _)| stem);
+            (id.namespace.clone(), name.to_owned())
+        };
+        let stems: BTreeSet<_> = known.map(|entry| stem(&entry.id)).collect();
+        let is_known = differing.iter().all(|id| stems.contains(&stem(id)));
+        is_known.then(|| objects.cloned().collect())
     }
 }
 
@@ -210,44 +345,4 @@ impl Policy {
             .map(|selector| &selector.cluster_selector_terms)
             .any(|terms| terms.is_empty() || terms.iter().any(matches))
     }
-}
-
-/// Each selected object with its namespace, and the Namespace of each that has one.
-fn selected(parts: &[&Arc<Object>]) -> Result<BTreeSet<(String, Resource)>, Problem> {
-    let mut selected = BTreeSet::new();
-    for part in parts {
-        let spec: Value = part.decode_spec()?;
-        for object in spec["selectedResources"].as_array().into_iter().flatten() {
-            let text = |pointer: &str| {
-                object
-                    .pointer(pointer)
-                    .and_then(Value::as_str)
-                    .unwrap_or_default()
-                    .to_owned()
-            };
-            let api_version = text("/apiVersion");
-            let (group, version) = api_version.rsplit_once('/').unwrap_or(("", &api_version));
-            let resource = Resource {
-                group: group.into(),
-                version: version.into(),
-                kind: text("/kind"),
-                name: text("/metadata/name"),
-            };
-            let namespace = text("/metadata/namespace");
-            if !namespace.is_empty() {
-                let name = namespace.clone();
-                selected.insert((
-                    String::new(),
-                    Resource {
-                        group: String::new(),
-                        version: "v1".into(),
-                        kind: "Namespace".into(),
-                        name,
-                    },
-                ));
-            }
-            selected.insert((namespace, resource));
-        }
-    }
-    Ok(selected)
 }

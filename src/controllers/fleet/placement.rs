@@ -1,31 +1,50 @@
 //! A ClusterResourcePlacement or ResourcePlacement, with its defaults.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use jiff::SignedDuration;
+use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::engine::{Mode, Pick, Resources, Setup};
-use crate::k8s::{Conditions, Ignored, IntOrString, Meta, Object, View, apply, each};
+use super::resources::{Selection, Selector};
+use super::scheduler::Policy;
+use crate::controllers::fields;
+use crate::controllers::objection::is_outdated;
+use crate::engine::Revision;
+use crate::k8s::{
+    Condition, Conditions, Edit, Ignored, IntOrString, Meta, Object, Store, View, apply, each,
+};
 use crate::problem::Problem;
 
 pub struct Placement {
     pub object: Arc<Object>,
     meta: Meta,
     pub status: Status,
-    policy: Policy,
+    pub policy: Policy,
+    selectors: Vec<Selector>,
     pub is_external: bool,
     max_unavailable: IntOrString,
     max_surge: IntOrString,
     pub waiting_period: SignedDuration,
     pub apply_strategy: Value,
+    /// What an overlay does to the policy that the hub has.
+    pub policy_edit: PolicyEdit,
+    /// Whether an overlay changes the selectors.
+    pub is_reselected: bool,
+    /// Whether it adds one, which can take objects of the hub that are not in the input.
+    pub has_new_selector: bool,
+    pub selectors_revision: Revision,
+    /// Whether the hub says so, in which case it makes no snapshot.
+    pub has_invalid_selectors: bool,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Status {
     pub conditions: Conditions,
+    pub observed_resource_index: String,
     placement_statuses: Vec<ClusterStatus>,
 }
 
@@ -43,18 +62,19 @@ impl Status {
     }
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Policy {
-    placement_type: Pick,
-    number_of_clusters: u32,
-    cluster_names: Vec<String>,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum PolicyEdit {
+    None,
+    /// Only `numberOfClusters`.
+    Resizes,
+    Reopens,
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 struct Spec {
     policy: Policy,
+    resource_selectors: Vec<Selector>,
     strategy: Strategy,
 }
 
@@ -88,6 +108,7 @@ pub fn fill_defaults(spec: &mut Value) {
         json!({
             "policy": {"placementType": "PickAll"},
             "revisionHistoryLimit": 10,
+            "statusReportingScope": "ClusterScopeOnly",
             "strategy": {
                 "type": "RollingUpdate",
                 "rollingUpdate": {"maxUnavailable": "25%", "maxSurge": "25%", "unavailablePeriodSeconds": 60},
@@ -106,11 +127,54 @@ pub fn fill_defaults(spec: &mut Value) {
     {
         apply::fill(strategy, json!({"serverSideApplyConfig": {}}));
     }
+    for (pointer, defaults) in [
+        (
+            "/strategy/deleteStrategy",
+            json!({"propagationPolicy": "Delete"}),
+        ),
+        ("/strategy/reportBackStrategy", json!({"type": "Disabled"})),
+    ] {
+        if let Some(strategy) = spec.pointer_mut(pointer) {
+            apply::fill(strategy, defaults);
+        }
+    }
+    for toleration in each(spec, "/policy/tolerations") {
+        apply::fill(toleration, json!({"operator": "Equal"}));
+    }
+    for constraint in each(spec, "/policy/topologySpreadConstraints") {
+        apply::fill(
+            constraint,
+            json!({"maxSkew": 1, "whenUnsatisfiable": "DoNotSchedule"}),
+        );
+    }
+    // The mutating webhook writes the object back without its empty values.
+    for pointer in ["/policy", "/strategy/applyStrategy"] {
+        if let Some(part) = spec.pointer_mut(pointer) {
+            drop_empty(part);
+        }
+    }
     for selector in each(spec, "/resourceSelectors") {
         apply::fill(
             selector,
             json!({"selectionScope": "NamespaceWithResources"}),
         );
+    }
+}
+
+fn drop_empty(value: &mut Value) {
+    match value {
+        Value::Object(fields) => {
+            fields.retain(|key, child| match key.as_str() {
+                "allowCoOwnership" | "force" => *child != false,
+                "key" | "value" | "effect" => *child != "",
+                "clusterNames" | "tolerations" | "topologySpreadConstraints" => *child != json!([]),
+                _ => true,
+            });
+            let inner = fields.iter_mut().filter(|(key, _)| *key != "affinity");
+            inner.for_each(|(_, child)| drop_empty(child));
+        }
+        Value::Array(items) => items.iter_mut().for_each(drop_empty),
+        _ => {}
     }
 }
 
@@ -125,31 +189,90 @@ pub fn without_false(mut strategy: Value) -> Value {
     strategy
 }
 
+pub fn is_external(placement: &Object) -> bool {
+    (placement.decode_spec::<Value>()).is_ok_and(|spec| spec["strategy"]["type"] == "External")
+}
+
 impl Placement {
-    pub fn new(object: &Arc<Object>) -> Result<Self, Problem> {
-        let Spec { policy, strategy } = object.with_defaults()?.decode_spec()?;
+    pub fn new(store: &Store, object: &Arc<Object>) -> Result<Self, Problem> {
+        let defaulted = object.with_defaults()?;
+        let spec: Spec = defaulted.decode_spec()?;
         let head: View<Ignored, Status> = object.decode_head()?;
-        Ok(Self {
+        let mut placement = Self {
             object: object.clone(),
             meta: head.metadata,
             status: head.status,
-            policy,
-            is_external: strategy.r#type == StrategyType::External,
-            max_unavailable: strategy.rolling_update.max_unavailable,
-            max_surge: strategy.rolling_update.max_surge,
+            policy: spec.policy,
+            selectors: spec.resource_selectors,
+            is_external: spec.strategy.r#type == StrategyType::External,
+            max_unavailable: spec.strategy.rolling_update.max_unavailable,
+            max_surge: spec.strategy.rolling_update.max_surge,
             waiting_period: SignedDuration::from_secs(
-                strategy.rolling_update.unavailable_period_seconds,
+                spec.strategy.rolling_update.unavailable_period_seconds,
             ),
-            apply_strategy: without_false(strategy.apply_strategy),
-        })
+            apply_strategy: without_false(spec.strategy.apply_strategy),
+            policy_edit: PolicyEdit::None,
+            is_reselected: false,
+            has_new_selector: false,
+            selectors_revision: Revision::default(),
+            has_invalid_selectors: false,
+        };
+        if let Some(Edit::Changed { before, .. }) = store.edits.of_object(object).next() {
+            placement.compare(
+                &before.with_defaults()?.decode_spec()?,
+                &defaulted.decode_spec()?,
+            );
+        }
+        let scheduled = placement.any_condition("Scheduled");
+        placement.has_invalid_selectors = !placement.is_reselected
+            && scheduled.is_some_and(|it| {
+                it.is_false()
+                    && it.reason == "InvalidResourceSelectors"
+                    && !is_outdated(store, object, it)
+            });
+        Ok(placement)
     }
 
-    /// Those that PickFixed names.
-    pub fn cluster_names(&self) -> &[String] {
-        &self.policy.cluster_names
+    fn compare(&mut self, old: &Value, new: &Value) {
+        let rest = |spec: &Value| fields::without(&spec["policy"], &["numberOfClusters"]);
+        self.policy_edit = match old["policy"] == new["policy"] {
+            true => PolicyEdit::None,
+            false if rest(old) == rest(new) => PolicyEdit::Resizes,
+            false => PolicyEdit::Reopens,
+        };
+        let [old, new] = [old, new].map(|spec| {
+            let selectors = spec["resourceSelectors"].as_array().into_iter().flatten();
+            selectors.map(Value::to_string).collect::<BTreeSet<_>>()
+        });
+        (self.is_reselected, self.has_new_selector) = (old != new, !new.is_subset(&old));
+        if self.has_new_selector {
+            self.selectors_revision = Revision::of(&new);
+        }
     }
 
-    pub fn setup(&self, resources: Resources, is_uncertain: bool) -> Setup {
+    pub fn selection(&self) -> Selection<'_> {
+        Selection::new(&self.selectors, &self.object.namespace)
+    }
+
+    pub fn is_deleting(&self) -> bool {
+        self.meta.is_deleting()
+    }
+
+    pub fn created(&self) -> Option<Timestamp> {
+        self.meta.creation_timestamp
+    }
+
+    /// `kind` is without the prefix that the placement's own kind gives it.
+    pub fn any_condition(&self, kind: &str) -> Option<&Condition> {
+        (self.status.conditions).get(&format!("{}{kind}", self.object.kind.name))
+    }
+
+    /// The same, if it is of the present generation.
+    pub fn condition(&self, kind: &str) -> Option<&Condition> {
+        (self.any_condition(kind)).filter(|it| it.observed_generation == self.meta.generation)
+    }
+
+    pub fn setup(&self, resources: Resources) -> Setup {
         let mode = match self.is_external {
             _ if self.meta.is_deleting() => Mode::Deleting,
             true => Mode::External,
@@ -166,7 +289,7 @@ impl Placement {
             max_surge: self.max_surge.clone(),
             waiting_period: self.waiting_period,
             resources,
-            is_uncertain,
+            ..Setup::default()
         }
     }
 }

@@ -1,72 +1,92 @@
 //! What of Fleet is not modelled, and what a base needs to show an edit's effect.
 
-use serde::Deserialize;
 use serde_json::Value;
 
 use super::Fleet;
-use super::kinds::{self, BUDGET, CLUSTER_PLACEMENT, MEMBER, PLACEMENT};
-use crate::controllers::{Reach, Surroundings, reach};
-use crate::k8s::{Kind, Object, Store, Unmodelled};
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Spec {
-    resource_selectors: Vec<Selector>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Selector {
-    group: String,
-    kind: String,
-    /// Empty for every object of the kind, or for those with some labels.
-    name: String,
-    selection_scope: String,
-}
-
-impl Selector {
-    /// Labels are not looked at, so this errs towards yes.
-    fn may_select(&self, other: &Unmodelled) -> bool {
-        let names = |name: &str| self.name.is_empty() || self.name == name;
-        let takes_namespace = self.kind == "Namespace"
-            && self.selection_scope != "NamespaceOnly"
-            && !other.namespace.is_empty()
-            && (self.name.is_empty() || other.may_be_in(&self.name));
-        takes_namespace
-            || (self.group == other.group && self.kind == other.kind && names(&other.name))
-    }
-}
+use super::kinds::{
+    self, APPROVAL, BUDGET, CLUSTER_APPROVAL, CLUSTER_OVERRIDE, CLUSTER_PLACEMENT, CLUSTER_RUN,
+    MEMBER, OVERRIDE, PLACEMENT, RUN,
+};
+use super::placement::Placement;
+use super::resources::{Content, Manifests, Snapshots};
+use crate::controllers::{Context, Deliveries, Reach, reach};
+use crate::k8s::{Coverage, Edit, Kind, Object, Store, Unmodelled};
 
 impl Reach for Fleet {
     fn decides(&self, other: &Unmodelled) -> bool {
-        other.group == CLUSTER_PLACEMENT.group
-            && (other.kind.contains("StagedUpdate") || other.kind.ends_with("ApprovalRequest"))
+        other.group == CLUSTER_PLACEMENT.group && other.kind.ends_with("StagedUpdateStrategy")
     }
 
-    fn carries(
-        &self,
-        Surroundings { store, .. }: Surroundings<'_>,
-        other: &Unmodelled,
-    ) -> Option<String> {
-        let has_fleet = kinds::ALL.iter().any(|kind| store.is_loaded(kind));
-        if has_fleet && !store.covers(&other.namespace) && !other.namespace.is_empty() {
-            return Some(
-                "the base does not cover its namespace, where a ResourcePlacement may select it"
-                    .into(),
-            );
+    fn delivers(&self) -> bool {
+        true
+    }
+
+    fn deliveries(&self, cx: &Context<'_>) -> Deliveries {
+        let (store, mut deliveries) = (cx.store, Deliveries::new());
+        if store.manifest_edits.is_empty() || !kinds::ALL.iter().any(|it| store.is_loaded(it)) {
+            return deliveries;
         }
-        let near = store
-            .all(&PLACEMENT)
-            .filter(|it| other.may_be_in(&it.namespace));
-        let mut placements = store.all(&CLUSTER_PLACEMENT).chain(near);
-        let placement = placements.find(|placement| {
-            let spec: Spec = placement.decode_spec().unwrap_or_default();
-            (spec.resource_selectors.iter()).any(|selector| selector.may_select(other))
-        })?;
-        Some(format!(
-            "{} may select it, and what an edit of a selected object rolls out is not modelled",
-            placement.title()
-        ))
+        let key = |other: &Unmodelled| other.key().map(str::to_owned);
+        let manifests = Manifests::of(store);
+        let objects = store.all(&CLUSTER_PLACEMENT).chain(store.all(&PLACEMENT));
+        // The loader reports one that cannot be read.
+        let placements: Vec<_> = objects
+            .filter_map(|it| Placement::new(store, it).ok())
+            .collect();
+        for placement in &placements {
+            let object = &placement.object;
+            let snapshot = Snapshots::of(store, object).newest().ok().flatten();
+            let held = snapshot.map_or_else(Content::new, |it| it.content);
+            for edit in placement.selection().candidates(&held, &manifests).values() {
+                let delivery = deliveries.entry(key(&edit.manifest)).or_default();
+                if cx.scope.covers(object) {
+                    delivery.is_predicted = true;
+                    continue;
+                }
+                let widen = match cx.scope.covers_namespace(object) {
+                    true => "which is out of scope".into(),
+                    false => format!("which needs -n {} or -A", object.namespace),
+                };
+                delivery.doubt = Some(format!("it is selected by {}, {widen}", object.title()));
+            }
+        }
+        let has_all = store.coverage(&PLACEMENT) == Some(&Coverage::Listed);
+        let mut takers = std::collections::HashMap::new();
+        for other in store.manifest_edits.iter().map(|edit| &edit.manifest) {
+            let is_predicted = deliveries
+                .get(&key(other))
+                .is_some_and(|it| it.is_predicted);
+            let doubt = if other.namespace.is_empty() || other.is_cluster_scoped() {
+                None
+            } else if !has_all && !store.covers(&other.namespace) {
+                Some("the base does not cover its namespace, where a ResourcePlacement may select it".into())
+            } else if other.is_anywhere && !is_predicted {
+                let may_take = |it: &&Placement| it.selection().may_take(&other.group, &other.kind);
+                let taker = takers.entry((&other.group, &other.kind));
+                taker
+                    .or_insert_with(|| placements.iter().find(may_take))
+                    .map(|it| {
+                        format!(
+                            "it names no namespace, and {} may select it; name one with -n",
+                            it.object.title()
+                        )
+                    })
+            } else {
+                None
+            };
+            if doubt.is_some() {
+                deliveries.entry(key(other)).or_default().doubt = doubt;
+            }
+        }
+        deliveries
+    }
+
+    fn unforeseen(&self, _: &Store, edit: &Edit) -> Option<&'static str> {
+        let kind = edit.object().kind;
+        if [&CLUSTER_RUN, &RUN, &CLUSTER_APPROVAL, &APPROVAL].contains(&kind) {
+            return Some("the waves of a staged update run are not predicted");
+        }
+        reach::removes_state(self, edit).filter(|_| ![&CLUSTER_OVERRIDE, &OVERRIDE].contains(&kind))
     }
 
     fn lacks(&self, store: &Store, object: &Object) -> Option<String> {

@@ -1,13 +1,18 @@
 //! One placement's engine, with the objects that its indexes stand for.
 
 use super::binding::StoredBinding;
-use super::engine::{ClusterState, PlacementEngine};
+use super::engine::{ClusterState, PlacementEngine, RunState};
 use super::eviction::StoredEviction;
+use super::kinds::MEMBER;
 use super::placement::Placement;
+use super::release::Release;
+use super::scheduler::Unpredictable;
+use super::scheduling::Scheduling;
+use super::update_run::UpdateRun;
 use super::wording;
 use crate::controllers::{Assessment, Context, LoadedRollout, Objection};
-use crate::engine::{Step, TargetStatus};
-use crate::k8s::{Kind, Object};
+use crate::engine::Step;
+use crate::k8s::{Edit, Kind, Object};
 
 pub struct LoadedPlacement<'a> {
     pub cx: Context<'a>,
@@ -19,33 +24,43 @@ pub struct LoadedPlacement<'a> {
     pub bindings: Vec<StoredBinding>,
     /// By `EvictionId`.
     pub evictions: Vec<StoredEviction<'a>>,
-    /// The newest resource snapshot.
-    pub snapshot: Option<&'a Object>,
-    pub gaps: Vec<Gap<'a>>,
+    pub release: Release<'a>,
+    pub scheduling: Scheduling,
+    /// The newest, where the strategy is External.
+    pub run: Option<UpdateRun<'a>>,
+    /// The edits that give an override of its resources another snapshot.
+    pub override_edits: Vec<&'a Edit>,
+    /// With External: whether a binding lists other overrides than the latest.
+    pub has_other_overrides: bool,
+    /// Whether an evicted cluster is taken to be picked again, for want of a prediction.
+    pub guesses_successors: bool,
+    pub gaps: Vec<Gap>,
 }
 
 #[derive(Clone)]
-pub enum Gap<'a> {
+pub enum Gap {
     Bindings(&'static Kind),
     /// The status lists these clusters, and the input has no binding for them.
     BindingsOf(Vec<String>),
     Snapshots(&'static Kind),
     Members,
-    /// Their effect runs through the scheduler, or through a snapshot that does not exist yet.
-    Edits(Vec<UnpredictableEdit<'a>>),
-    External,
-}
-
-#[derive(Clone)]
-pub enum UnpredictableEdit<'a> {
-    New,
-    Field(&'static str),
-    Object(&'a Object),
+    OverrideSnapshots,
+    Scheduler(Unpredictable),
+    /// The selected objects whose manifests cannot be compared with the snapshot.
+    Content(Vec<String>),
+    /// Those for which a manifest with no namespace may be meant.
+    Namespace(Vec<String>),
+    NoUpdateRun,
+    /// At the end of a simulation, the hub has more to do that is not predicted.
+    RunGoesOn,
+    SnapshotDue,
 }
 
 impl<'a> LoadedRollout for LoadedPlacement<'a> {
     type Engine = PlacementEngine;
-    type Gap = Gap<'a>;
+    type Gap = Gap;
+
+    const TARGET_KIND: Option<&'static Kind> = Some(&MEMBER);
 
     fn object(&self) -> &Object {
         &self.placement.object
@@ -63,11 +78,13 @@ impl<'a> LoadedRollout for LoadedPlacement<'a> {
         wording::objections(self, state.phase.is_done())
     }
 
-    fn gaps(&self, _: &Step<'_, PlacementEngine>, targets: &[ClusterState]) -> Vec<Gap<'a>> {
-        let has_work = targets
-            .iter()
-            .any(|target| target.status != TargetStatus::Succeeded);
-        let external = (self.placement.is_external && has_work).then_some(Gap::External);
-        self.gaps.iter().cloned().chain(external).collect()
+    fn gaps(&self, step: &Step<'_, PlacementEngine>, _: &[ClusterState]) -> Vec<Gap> {
+        let setup = &self.engine.bindings.setup;
+        let rest = match setup.run {
+            _ if !step.before.has_run => None,
+            Some(RunState::Moves | RunState::Waits) => Some(Gap::RunGoesOn),
+            _ => setup.awaits_snapshot.then_some(Gap::SnapshotDue),
+        };
+        self.gaps.iter().cloned().chain(rest).collect()
     }
 }

@@ -18,6 +18,12 @@ codes! {
     EvictionAllowed = "eviction-allowed",
     EvictionRefused = "eviction-refused",
     EvictionInvalid = "eviction-invalid",
+    ClusterUnavailable = "cluster-unavailable",
+    AgentSilent = "agent-silent",
+    ApprovalPending = "approval-pending",
+    UpdateRunFailed = "update-run-failed",
+    UpdateRunNeeded = "update-run-needed",
+    Paused = "paused",
 }
 
 reasons! {
@@ -25,6 +31,9 @@ reasons! {
     Queued = ("queued", Routine, "scheduled, not yet bound"),
     Outdated = ("outdated", Routine, "queued, on older resources"),
     Progressing = ("progressing", Routine, "under way"),
+    WaitingForAgent = ("waiting-for-agent", Routine, "waiting for the agent"),
+    AgentSilent = ("agent-silent", Trouble, "the agent is silent"),
+    ClusterUnavailable = ("cluster-unavailable", Trouble, "cluster unavailable"),
     WaitingPeriod = ("waiting-period", Routine, "untrackable, in its waiting period"),
     NotReady = ("not-ready", Trouble, "not ready"),
     Failed = ("apply-failed", Failure, "failed"),

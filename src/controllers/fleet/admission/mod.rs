@@ -2,11 +2,12 @@
 
 mod policy;
 mod spec;
+mod update;
 
 use serde_json::Value;
 
 use super::kinds;
-use crate::controllers::admission::{Request, Served};
+use crate::controllers::admission::{Request, Served, before_edit};
 use crate::controllers::{Admission, Context};
 use crate::k8s::schema::Change::{Check, Likeliest, Rule};
 use crate::k8s::schema::Consequence::{Refused, RefusedByWebhook};
@@ -72,13 +73,17 @@ static EVICTION: Versions = served!(
 
 pub fn admit(cx: &Context<'_>, object: &Object) -> Admission {
     let request = |served: &'static Served| Request::new(cx, object, served);
-    match object.kind {
-        kind if *kind == kinds::BUDGET => request(&BUDGET).admit(|_| Vec::new()),
-        kind if *kind == kinds::EVICTION => request(&EVICTION).admit(|_| Vec::new()),
+    let mut admission = match object.kind {
+        kind if *kind == kinds::BUDGET => return request(&BUDGET).admit(|_| Vec::new()),
+        kind if *kind == kinds::EVICTION => return request(&EVICTION).admit(|_| Vec::new()),
         kind if kind.namespaced => request(&PLACEMENT).admit(|_| short_name(object)),
         _ => request(&CLUSTER_PLACEMENT)
             .admit(|spec| [short_name(object), spec::reporting_scope(spec)].concat()),
+    };
+    if let Some(before) = before_edit(cx, object) {
+        update::refuse(&mut admission, before, object);
     }
+    admission
 }
 
 fn short_name(placement: &Object) -> Vec<Issue> {

@@ -32,6 +32,10 @@ pub struct Binding {
     pub has_apply_strategy: bool,
     pub report: BindingReport,
     pub last_event: Option<Timestamp>,
+    /// Whether its member agent's heartbeat is too old.
+    pub is_unreachable: bool,
+    /// The conditions that the hub is about to write by itself, and when.
+    pub refresh: Option<(Timestamp, BindingReport)>,
 }
 
 /// What the conditions of its present generation say.
@@ -45,6 +49,8 @@ pub struct BindingReport {
     pub diff_reported: Option<bool>,
     /// To the controller, which takes even some steps of a healthy update for that.
     pub is_broken: bool,
+    /// Whether the member agent has yet to say anything of it.
+    pub is_unanswered: bool,
     /// A real failure, as opposed to work under way.
     pub has_failed: bool,
     pub failed_since: Option<Timestamp>,
@@ -72,5 +78,18 @@ impl Binding {
     /// Any write raises the generation, which voids the conditions.
     pub fn touch(&mut self) {
         self.report = BindingReport::default();
+        self.refresh = None;
+    }
+
+    /// Gives it new resources, which the hub then marks as being applied.
+    pub fn rewrite(&mut self, now: Timestamp) {
+        self.touch();
+        let applying = BindingReport {
+            is_broken: true,
+            is_unanswered: true,
+            ..BindingReport::default()
+        };
+        (self.state, self.is_outdated) = (BindingState::Bound, false);
+        (self.refresh, self.last_event) = (Some((now, applying)), Some(now));
     }
 }

@@ -3,6 +3,7 @@
 
 mod binding;
 mod eviction;
+mod members;
 mod rollout;
 mod stalls;
 #[cfg(test)]
@@ -12,17 +13,19 @@ use jiff::Timestamp;
 
 pub use binding::{Binding, BindingId, BindingReport, BindingState};
 pub use eviction::{Consequences, DisruptionBudget, Eviction, Ruling, Verdict};
-pub use rollout::{Bindings, Cause, EvictionId, Mode, Pick, Resources, Setup, scale};
+pub use members::{Answers, Successor};
+pub use rollout::{Bindings, Cause, EvictionId, Mode, Pick, Resources, RunState, Setup, scale};
 pub use stalls::Obstacle;
 
 use super::vocabulary::Reason;
 use crate::engine::{
-    Deletion, Engine, Progress, Revision, Stall, State, Step, TargetId, TargetStatus, Wave, Write,
+    Deletion, Engine, Event, Horizon, Progress, Revision, Stall, State, Step, TargetId,
+    TargetStatus, Timer, Wave, Write,
 };
 
 pub type ClusterState = State<Reason, BindingId>;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct PlacementEngine {
     pub bindings: Bindings,
     /// Those still to be judged, the oldest first.
@@ -32,20 +35,20 @@ pub struct PlacementEngine {
     pub rulings: Vec<Ruling>,
     /// The clusters whose binding the last reconcile gave a new apply strategy.
     pub patched: Vec<TargetId>,
+    pub successors: Vec<Successor>,
+    /// Whether it has been reconciled, as at the end of a simulation.
+    pub has_run: bool,
 }
 
 impl PlacementEngine {
-    pub fn new(
-        bindings: Bindings,
-        evictions: Vec<Eviction>,
-        disruption_budget: Option<DisruptionBudget>,
-    ) -> Self {
-        Self {
-            bindings,
-            evictions,
-            disruption_budget,
-            rulings: Vec::new(),
-            patched: Vec::new(),
+    /// Whether the hub moves on by itself, in a way that is not predicted.
+    pub fn awaits_hub(&self) -> bool {
+        let Bindings { setup, all, now } = &self.bindings;
+        let is_busy = |it: &Binding| it.is_live() && !it.is_outdated && !it.is_ready(*now);
+        match setup.run {
+            Some(RunState::Waits) => true,
+            Some(RunState::Moves) => !all.iter().any(is_busy),
+            _ => setup.awaits_snapshot,
         }
     }
 }
@@ -56,10 +59,13 @@ impl Engine for PlacementEngine {
     type Detail = BindingId;
     type Stall = Obstacle;
 
+    const HORIZON: Horizon = Horizon::WholeRun;
     const DELETION: Deletion = Deletion::Cascades;
 
     fn reconcile(&mut self, now: Timestamp) -> Wave<Cause> {
         self.bindings.now = now;
+        self.bindings.refresh();
+        let awaits_hub = !std::mem::replace(&mut self.has_run, true) && self.awaits_hub();
         let execute = |eviction| {
             eviction::execute(
                 &mut self.bindings,
@@ -79,7 +85,7 @@ impl Engine for PlacementEngine {
         self.patched = self.bindings.align_apply_strategy();
         writes.extend(self.bindings.settle());
         Wave {
-            has_bookkeeping: !self.patched.is_empty(),
+            has_bookkeeping: awaits_hub || !self.patched.is_empty(),
             ..Wave::of(writes)
         }
     }
@@ -101,10 +107,23 @@ impl Engine for PlacementEngine {
     }
 
     fn when_silent(reason: Reason) -> Reason {
-        if reason == Reason::Progressing {
-            Reason::NotReady
-        } else {
-            reason
+        match reason {
+            Reason::Progressing => Reason::NotReady,
+            Reason::WaitingForAgent => Reason::AgentSilent,
+            other => other,
+        }
+    }
+
+    fn next_timer(&self) -> Option<Timer> {
+        self.bindings.next_timer()
+    }
+
+    fn observe(&mut self, cluster: TargetId, event: Event, now: Timestamp) {
+        self.bindings.observe(cluster, event, now);
+        if event == Event::CleanedUp {
+            for successor in self.successors.extract_if(.., |it| it.evicted == cluster) {
+                self.bindings.add(successor.binding);
+            }
         }
     }
 
@@ -120,7 +139,7 @@ impl Engine for PlacementEngine {
 fn target(binding: &Binding, now: Timestamp) -> ClusterState {
     use TargetStatus::{Failed, Progressing, Removing, Succeeded, ToApply};
     let (report, deleted, since) = (binding.report, binding.deleted, binding.last_event);
-    let (status, reason, mut progress, since) = match binding.state {
+    let (status, reason, progress, since) = match binding.state {
         _ if deleted.is_some() => (
             Removing,
             Reason::Terminating,
@@ -148,6 +167,18 @@ fn target(binding: &Binding, now: Timestamp) -> ClusterState {
             Progress::Soaking,
             report.available_since,
         ),
+        _ if binding.is_unreachable => (
+            Progressing,
+            Reason::ClusterUnavailable,
+            Progress::Stopped,
+            since,
+        ),
+        _ if report.is_unanswered => (
+            Progressing,
+            Reason::WaitingForAgent,
+            Progress::Awaited { since },
+            since,
+        ),
         _ => (
             Progressing,
             Reason::Progressing,
@@ -155,12 +186,9 @@ fn target(binding: &Binding, now: Timestamp) -> ClusterState {
             since,
         ),
     };
-    // Whatever else holds of it, it becomes ready by itself, and that can make room.
-    if binding.is_waiting(now) {
-        progress = Progress::Working { since: None };
-    }
     State {
         since,
+        is_unreachable: binding.is_unreachable,
         ..State::new(binding.cluster, (status, reason, progress), binding.id)
     }
 }

@@ -7,15 +7,20 @@ use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 
 use super::binding::{Binding, BindingId, BindingState};
+use super::members::Answers;
 use crate::engine::{Revision, TargetId, Verb, Write, index};
-use crate::k8s::IntOrString;
+use crate::k8s::{IntOrString, duration};
 
 index!(
     /// One of the placement's evictions, the oldest first.
     EvictionId
 );
 
+/// How soon the hub restores the conditions of a binding whose resources stay as they are.
+const REFRESH: SignedDuration = SignedDuration::from_secs(10);
+
 /// What no pass changes.
+#[derive(Default)]
 pub struct Setup {
     pub mode: Mode,
     pub pick: Pick,
@@ -27,10 +32,33 @@ pub struct Setup {
     pub resources: Resources,
     /// Whether the input has gaps, so that a stall would be a guess.
     pub is_uncertain: bool,
+    /// Whether the bindings are all that the scheduler is predicted to find.
+    pub is_rescheduled: bool,
+    /// Whether the hub is about to make a snapshot whose content is not known.
+    pub awaits_snapshot: bool,
+    pub run: Option<RunState>,
+    pub answers: Answers,
+    /// By `TargetId`.
+    pub of_cluster: Vec<Vec<BindingId>>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// Of a staged update run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RunState {
+    Moves,
+    /// For a time that ends by itself.
+    Waits,
+    AwaitsApproval,
+    /// A cluster takes too long.
+    Stuck,
+    Paused,
+    Failed,
+    Succeeded,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Mode {
+    #[default]
     RollingUpdate,
     /// Staged update runs drive it.
     External,
@@ -49,7 +77,7 @@ pub enum Pick {
 }
 
 /// What there is to roll out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Resources {
     Resolved(Revision),
     /// Bindings list overrides, but only resource snapshots can be compared.
@@ -59,6 +87,7 @@ pub enum Resources {
     MissingParts(usize),
     MissingMember(TargetId),
     /// There is none, and that is no fault of the placement: it is not loaded, or not needed.
+    #[default]
     Unknown,
 }
 
@@ -70,7 +99,7 @@ pub enum Cause {
 }
 
 /// A placement's bindings at one moment.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Bindings {
     pub setup: Rc<Setup>,
     /// By name.
@@ -119,6 +148,10 @@ impl Resources {
 impl Bindings {
     pub fn count(&self, wanted: impl Fn(&Binding) -> bool) -> i64 {
         self.all.iter().filter(|binding| wanted(binding)).count() as i64
+    }
+
+    pub fn scheduled(&self) -> i64 {
+        self.count(|it| it.deleted.is_none() && it.state != BindingState::Unscheduled)
     }
 
     pub fn budget(&self) -> Budget {
@@ -170,7 +203,9 @@ impl Bindings {
                 && !binding.has_apply_strategy
             {
                 binding.has_apply_strategy = true;
+                let earlier = binding.report;
                 binding.touch();
+                binding.refresh = Some((duration::after(self.now, REFRESH), earlier));
                 patched.push(binding.cluster);
             }
         }
@@ -216,8 +251,7 @@ impl Bindings {
                 Cause::Rollout,
                 binding.wanted,
             ));
-            (binding.state, binding.is_outdated) = (BindingState::Bound, false);
-            binding.touch();
+            binding.rewrite(self.now);
         }
         writes
     }

@@ -1,9 +1,11 @@
 //! Why a Fleet rollout has no wave, read off the engine's budget.
 
+use std::collections::BTreeSet;
+
 use jiff::Timestamp;
 
 use super::binding::{Binding, BindingState};
-use super::rollout::{Bindings, Budget, Clash, Mode, Pick, Resources};
+use super::rollout::{Bindings, Budget, Clash, Mode, Pick, Resources, RunState};
 use super::{ClusterState, PlacementEngine};
 use crate::controllers::fleet::vocabulary::Reason;
 use crate::engine::{Effect, Progress, RowId, Stall, Step, TargetId};
@@ -39,6 +41,13 @@ pub enum Obstacle {
         idle: Vec<TargetId>,
     },
     NotReady,
+    /// `is_next` says that they are in the next wave, and not in flight.
+    ClusterUnavailable {
+        is_next: bool,
+    },
+    AgentSilent,
+    /// The staged update run does not move, or has ended short of some clusters.
+    UpdateRun,
     RemovalOverdue,
     WaitingPeriod {
         ends: Option<Timestamp>,
@@ -48,9 +57,13 @@ pub enum Obstacle {
 pub fn stalls(step: &Step<'_, PlacementEngine>, targets: &[ClusterState]) -> Vec<Stall<Obstacle>> {
     let setup = &step.before.bindings.setup;
     let mut stalls = Vec::from_iter(of_resources(setup.resources));
-    if setup.mode != Mode::RollingUpdate || setup.is_uncertain {
+    if setup.mode == Mode::Deleting || setup.is_uncertain {
         return stalls;
     }
+    if let Some(run) = setup.run {
+        return of_run(run, step, targets);
+    }
+    stalls.extend(of_members(step, targets));
     // A new apply strategy voids every binding's conditions for a moment, which is no stall.
     let engine = if step.after.patched.is_empty() {
         &step.after
@@ -71,7 +84,10 @@ pub fn stalls(step: &Step<'_, PlacementEngine>, targets: &[ClusterState]) -> Vec
             Obstacle::DeletingBesideLive(cluster),
             Effect::Delays,
         )),
-        None if step.wave.writes.is_empty() && setup.resources.revision().is_some() => {
+        None if step.wave.writes.is_empty()
+            && !setup.awaits_snapshot
+            && setup.resources.revision().is_some() =>
+        {
             search.exhausted()
         }
         None => None,
@@ -88,14 +104,15 @@ pub fn stalls(step: &Step<'_, PlacementEngine>, targets: &[ClusterState]) -> Vec
             Effect::Delays,
         ));
     }
-    let overdue = RowId::select(targets, |target| {
-        target.reason == Reason::Terminating && target.progress == Progress::Silent
-    });
     if !stalls
         .iter()
         .any(|stall| matches!(stall.kind, Obstacle::DeletingBesideLive(_)))
     {
-        stalls.extend(Stall::on(overdue, Obstacle::RemovalOverdue, Effect::Delays));
+        stalls.extend(Stall::on(
+            overdue(targets),
+            Obstacle::RemovalOverdue,
+            Effect::Delays,
+        ));
     }
     let ends = engine
         .bindings
@@ -109,6 +126,86 @@ pub fn stalls(step: &Step<'_, PlacementEngine>, targets: &[ClusterState]) -> Vec
         Effect::None,
     ));
     stalls
+}
+
+/// Causes that lie with a member agent, and not with the resources.
+fn of_members(step: &Step<'_, PlacementEngine>, targets: &[ClusterState]) -> Vec<Stall<Obstacle>> {
+    let rows = |reason| RowId::select(targets, |target| target.reason == reason);
+    let written: BTreeSet<_> = step
+        .wave
+        .writes
+        .iter()
+        .filter_map(|it| it.target())
+        .collect();
+    let next = RowId::select(targets, |it| {
+        it.is_unreachable && it.is_queued() && written.contains(&it.id)
+    });
+    let unavailable = |is_next| Obstacle::ClusterUnavailable { is_next };
+    let stalls = [
+        Stall::on(
+            rows(Reason::ClusterUnavailable),
+            unavailable(false),
+            Effect::Delays,
+        ),
+        Stall::on(
+            rows(Reason::AgentSilent),
+            Obstacle::AgentSilent,
+            Effect::Delays,
+        ),
+        Stall::on(next, unavailable(true), Effect::None),
+    ];
+    stalls.into_iter().flatten().collect()
+}
+
+/// A staged update run has no budgets.
+fn of_run(
+    run: RunState,
+    step: &Step<'_, PlacementEngine>,
+    targets: &[ClusterState],
+) -> Vec<Stall<Obstacle>> {
+    let own = |effect| Stall::new(Obstacle::UpdateRun, effect);
+    let mut stalls = Vec::from_iter(match run {
+        RunState::Failed | RunState::Paused | RunState::AwaitsApproval => Some(own(Effect::Halts)),
+        RunState::Succeeded => Stall::on(
+            RowId::select(targets, ClusterState::is_queued),
+            Obstacle::UpdateRun,
+            Effect::Blocks,
+        ),
+        RunState::Moves | RunState::Waits | RunState::Stuck => None,
+    });
+    stalls.extend(of_members(step, targets));
+    let unready = RowId::select(targets, |it| {
+        matches!(it.reason, Reason::Failed | Reason::NotReady)
+    });
+    stalls.extend(Stall::on(unready, Obstacle::NotReady, Effect::Delays));
+    stalls.extend(Stall::on(
+        overdue(targets),
+        Obstacle::RemovalOverdue,
+        Effect::Delays,
+    ));
+    if run == RunState::Stuck {
+        stalls.push(own(Effect::Halts));
+    }
+    let bindings = &step.after.bindings;
+    let (wanted, scheduled) = (bindings.budget().wanted, bindings.scheduled());
+    if run == RunState::Succeeded && scheduled < wanted {
+        let has_queue = false;
+        stalls.push(Stall::new(
+            Obstacle::TooFewClusters {
+                wanted,
+                scheduled,
+                has_queue,
+            },
+            Effect::Delays,
+        ));
+    }
+    stalls
+}
+
+fn overdue(targets: &[ClusterState]) -> Vec<RowId> {
+    RowId::select(targets, |target| {
+        target.reason == Reason::Terminating && target.progress == Progress::Silent
+    })
 }
 
 fn of_resources(resources: Resources) -> Option<Stall<Obstacle>> {
@@ -195,9 +292,11 @@ impl Search<'_> {
         if self.bindings.setup.pick == Pick::All {
             return has_none.then(|| Stall::new(Obstacle::NoClusterPicked, Effect::Blocks));
         }
-        let scheduled = self.bindings.count(|binding| {
-            binding.deleted.is_none() && binding.state != BindingState::Unscheduled
-        });
+        let scheduled = self.bindings.scheduled();
+        let effect = match has_queue || has_none {
+            true => Effect::Blocks,
+            false => Effect::Delays.only_if(self.bindings.setup.is_rescheduled),
+        };
         let (wanted, missing) = (budget.wanted, budget.wanted - scheduled);
         let matters = missing > 0 && (!has_queue || missing >= budget.max_unavailable);
         matters.then(|| {
@@ -207,13 +306,21 @@ impl Search<'_> {
                     scheduled,
                     has_queue,
                 },
-                Effect::Blocks.only_if(has_queue || has_none),
+                effect,
             )
         })
     }
 
     fn spent(&self, budget: Budget, idle: Vec<TargetId>) -> Option<Stall<Obstacle>> {
-        let (clusters, unready) = (self.clusters_not_ready(BindingState::Bound), self.unready());
+        let (mut clusters, unready) =
+            (self.clusters_not_ready(BindingState::Bound), self.unready());
+        let unheard = [Reason::ClusterUnavailable, Reason::AgentSilent].map(|it| self.rows(it));
+        let unheard: BTreeSet<_> = unheard
+            .iter()
+            .flatten()
+            .map(|row| self.targets[*row].id)
+            .collect();
+        clusters.retain(|cluster| !unheard.contains(cluster));
         if !clusters.is_empty() && (self.is_still || !unready.is_empty()) {
             let obstacle = Obstacle::BudgetSpent {
                 clusters,
@@ -221,7 +328,8 @@ impl Search<'_> {
             };
             return Some(Stall::new(obstacle, Effect::Delays).about(unready));
         }
-        let has_no_other_cause = self.is_still && self.rows(Reason::Terminating).is_empty();
+        let has_no_other_cause =
+            self.is_still && unheard.is_empty() && self.rows(Reason::Terminating).is_empty();
         has_no_other_cause.then(|| Stall::new(Obstacle::NoRoom { budget, idle }, Effect::Blocks))
     }
 }

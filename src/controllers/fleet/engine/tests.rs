@@ -25,6 +25,8 @@ fn ready(cluster: usize) -> Binding {
             ..BindingReport::default()
         },
         last_event: Some(at(0)),
+        is_unreachable: false,
+        refresh: None,
     }
 }
 
@@ -44,17 +46,16 @@ fn pick(picks: i64, (max_unavailable, max_surge): (i64, i64), all: &[Binding]) -
         max_surge: IntOrString::Int(max_surge),
         waiting_period: SignedDuration::from_mins(1),
         resources: Resources::Resolved(Revision::default()),
-        is_uncertain: false,
+        ..Setup::default()
     };
-    PlacementEngine::new(
-        Bindings {
+    PlacementEngine {
+        bindings: Bindings {
             setup: Rc::new(setup),
             all: all.to_vec(),
             now: at(0),
         },
-        Vec::new(),
-        None,
-    )
+        ..PlacementEngine::default()
+    }
 }
 
 #[test]

@@ -1,29 +1,37 @@
 //! A Fleet placement in English.
 
+mod changes;
 mod evictions;
+mod gaps;
 mod objections;
 mod stalls;
+mod update_run;
+
+use std::collections::BTreeSet;
 
 pub use evictions::orphan;
 pub use objections::all as objections;
 
 use super::engine::{
-    Binding, BindingState, Cause, ClusterState, Obstacle, Pick, PlacementEngine, scale,
+    Binding, BindingState, Cause, ClusterState, Mode, Obstacle, Pick, PlacementEngine, Ruling,
+    Verdict, scale,
 };
 use super::kinds;
-use super::rollout::{Gap, LoadedPlacement, UnpredictableEdit};
+use super::rollout::{Gap, LoadedPlacement};
 use super::vocabulary::{Code, Reason};
-use crate::controllers::wording::{self, not_loaded};
-use crate::controllers::{self, Wording};
+use crate::controllers::wording;
+use crate::controllers::{self, Patience, Vigilance, Wording};
 use crate::engine::{Stall, TargetId, Write};
 use crate::k8s::IntOrString;
-use crate::report::{Action, Fact, Finding, Next, SideEffect, Target};
+use crate::report::{Action, Change, Fact, Finding, Next, SideEffect, Target};
 use crate::words;
 
 type Assessment<'e> = controllers::Assessment<'e, PlacementEngine>;
 
 impl<'a> Wording for LoadedPlacement<'a> {
     const NOUN: &'static str = "cluster";
+    const RELEASE: &'static str = "the resources";
+    const FAILURE: &'static str = "they are applied, but never become available";
 
     fn strategy(&self) -> String {
         let (setup, wanted) = (
@@ -46,46 +54,8 @@ impl<'a> Wording for LoadedPlacement<'a> {
         )
     }
 
-    fn gap(&self, gap: &Gap<'a>) -> Finding {
-        let (store, object) = (self.cx.store, &self.placement.object);
-        match gap {
-            Gap::Bindings(kind) => not_loaded(store, kind, "its clusters are not known"),
-            Gap::BindingsOf(clusters) => {
-                let message = format!(
-                    "Its status lists {}, but the input holds no binding for that.",
-                    words::few(clusters)
-                );
-                let fix = format!(
-                    "Add them all: kubectl get {} -l {}={} -o yaml",
-                    kinds::children(object.kind).0.resource(),
-                    kinds::PARENT,
-                    object.name
-                );
-                Finding::incomplete(message, fix).at(object, "status")
-            }
-            Gap::Snapshots(kind) => {
-                not_loaded(store, kind, "it is not known which clusters are outdated")
-            }
-            Gap::Members => not_loaded(
-                store,
-                &kinds::MEMBER,
-                "it is not known which overrides apply",
-            ),
-            Gap::Edits(edits) => {
-                let edits: Vec<String> = edits.iter().map(describe_edit).collect();
-                let message = format!(
-                    "{}. Fleet's scheduler and its snapshots are not predicted, so what follows is not known.",
-                    words::capitalise(&words::few(&edits))
-                );
-                Finding::incomplete(message, "Run `mwrs plan` once the hub has the change.")
-                    .at(object, "spec.policy")
-            }
-            Gap::External => {
-                let message = "Its strategy is External: staged update runs drive it, and those are not modelled.";
-                Finding::incomplete(message, "Look at its StagedUpdateRun.")
-                    .at(object, "spec.strategy.type")
-            }
-        }
+    fn gap(&self, gap: &Gap) -> Finding {
+        gaps::finding(self, gap)
     }
 
     fn stall(&self, stall: &Stall<Obstacle>, about: &[Target], _: &Assessment<'_>) -> Finding {
@@ -94,9 +64,14 @@ impl<'a> Wording for LoadedPlacement<'a> {
 
     fn hazards(&self, state: &Assessment<'_>) -> Vec<Finding> {
         let after = &state.step.after;
+        let (store, object) = (self.cx.store, &self.placement.object);
+        let has_bindings = store.is_listed(kinds::children(object.kind).0)
+            || self.bindings.iter().any(|it| !it.is_predicted);
+        let is_judged = |it: &&Ruling| has_bindings || it.verdict != Verdict::NoBinding;
         let mut findings: Vec<Finding> = after
             .rulings
             .iter()
+            .filter(is_judged)
             .map(|ruling| evictions::finding(self, ruling))
             .collect();
         let patched = self.names(&after.patched);
@@ -130,9 +105,12 @@ impl<'a> Wording for LoadedPlacement<'a> {
         }
     }
 
-    fn target(&self, target: &ClusterState, row: Target, _: &Assessment<'_>) -> Target {
+    fn target(&self, target: &ClusterState, row: Target, state: &Assessment<'_>) -> Target {
+        // What the member said before a simulated write is not about the resources that it has now.
+        let is_simulated =
+            state.patience == Patience::RunEnded && target.since >= Some(self.cx.now);
         match target.reason {
-            Reason::Failed | Reason::NotReady => Target {
+            Reason::Failed | Reason::NotReady if !is_simulated => Target {
                 detail: self.bindings[target.detail].trouble(),
                 ..row
             },
@@ -142,10 +120,13 @@ impl<'a> Wording for LoadedPlacement<'a> {
 
     fn story(&self, target: &ClusterState, state: &Assessment<'_>) -> Vec<Fact> {
         let binding = &self.bindings[target.detail];
-        let summary = format!(
-            "{}, {:?}, on snapshot {:?}",
-            binding.name, binding.state, binding.snapshot
-        );
+        let summary = match binding.is_predicted {
+            true => "the scheduler is about to create it".into(),
+            false => format!(
+                "{}, {:?}, on snapshot {:?}",
+                binding.name, binding.state, binding.snapshot
+            ),
+        };
         let mut facts = vec![Fact::new("Binding", summary)];
         facts.extend(
             binding
@@ -176,6 +157,9 @@ impl<'a> Wording for LoadedPlacement<'a> {
     }
 
     fn facts(&self, _: &Assessment<'_>) -> Vec<Fact> {
+        if self.placement.is_external {
+            return self.run.iter().map(update_run::fact).collect();
+        }
         let budget = self.engine.bindings.budget();
         let ready = format!(
             "{} of {} wanted; {} may be down, so {} more may go down",
@@ -189,13 +173,59 @@ impl<'a> Wording for LoadedPlacement<'a> {
     }
 
     fn assumptions(&self, _: &Assessment<'_>) -> Vec<String> {
-        vec![
-            "The scheduler's next choice is not predicted, and an edit to the selected resources counts only once it has a snapshot.".into(),
-            "Pending evictions run oldest first, and before the rollout's next pass.".into(),
-        ]
+        let setup = &self.engine.bindings.setup;
+        let lines = [
+            (
+                self.scheduling.is_predicted,
+                "The scheduler's picks are predicted from the MemberClusters as they are now, and a binding that it rewrites keeps its conditions.",
+            ),
+            (
+                !self.scheduling.is_predicted,
+                "The stored bindings are taken for the scheduler's choice.",
+            ),
+            (
+                self.release.is_pending,
+                "The hub makes a new resource snapshot, up to 30s after the edit.",
+            ),
+            (
+                self.placement.has_new_selector,
+                "An edited or added selector is taken to select something new.",
+            ),
+            (
+                self.placement.is_external,
+                "A staged update run is read from its status, and its waves are not predicted.",
+            ),
+            (
+                !self.evictions.is_empty() && setup.mode != Mode::Deleting,
+                "Pending evictions run oldest first, and before the rollout's next pass.",
+            ),
+            (
+                self.guesses_successors,
+                "The scheduler's next choice is not known, so an evicted cluster is taken to be picked again.",
+            ),
+        ];
+        let holding = lines.into_iter().filter(|(holds, _)| *holds);
+        holding.map(|(_, line)| line.into()).collect()
+    }
+
+    fn changes(&self, before: Option<&Self>, show_secrets: bool) -> Option<Vec<Change>> {
+        changes::all(self, before, show_secrets)
+    }
+
+    fn prunes(&self, updated: &BTreeSet<&String>) -> Vec<Change> {
+        changes::prunes(self, updated)
+    }
+
+    fn vigilance(&self, _: &PlacementEngine, _: &[bool]) -> Vigilance {
+        changes::vigilance(self)
     }
 
     fn waiting(&self, state: &Assessment<'_>) -> Option<Next> {
+        if self.engine.awaits_hub() && !state.has_gaps {
+            let run = self.run.as_ref().and_then(update_run::under_way);
+            let snapshot = || "Waiting for the hub to make a new resource snapshot.".into();
+            return Some(Next::new(run.unwrap_or_else(snapshot), None));
+        }
         let waiting = self
             .engine
             .bindings
@@ -213,18 +243,22 @@ impl<'a> Wording for LoadedPlacement<'a> {
 }
 
 impl LoadedPlacement<'_> {
+    /// A sentence on the clusters that PickFixed names in vain, after a space.
+    fn unbound(&self) -> String {
+        let placed = self.bindings.iter().filter(|it| it.is_placed());
+        let placed: BTreeSet<_> = placed.map(|it| &it.cluster).collect();
+        let named = self.placement.policy.cluster_names.iter();
+        let unbound: Vec<_> = named.filter(|name| !placed.contains(name)).collect();
+        match unbound.is_empty() {
+            true => String::new(),
+            false => format!(" There is no binding for {}.", words::few(&unbound)),
+        }
+    }
+
     fn names(&self, clusters: &[TargetId]) -> Vec<&String> {
         clusters
             .iter()
             .map(|cluster| &self.clusters[*cluster])
             .collect()
-    }
-}
-
-fn describe_edit(edit: &UnpredictableEdit<'_>) -> String {
-    match edit {
-        UnpredictableEdit::New => "it is new".into(),
-        UnpredictableEdit::Field(key) => format!("its {key} is edited"),
-        UnpredictableEdit::Object(object) => format!("{} is edited", object.title()),
     }
 }

@@ -8,18 +8,31 @@ use crate::k8s::Condition;
 use crate::report::Finding;
 
 pub fn all(rollout: &LoadedPlacement<'_>, is_done: bool) -> Vec<Objection> {
-    let (store, object) = (rollout.cx.store, &rollout.placement.object);
-    let conditions = &rollout.placement.status.conditions;
-    let scheduled = conditions.get(&format!("{}Scheduled", object.kind.name));
+    let (store, placement) = (rollout.cx.store, &rollout.placement);
+    let (object, scheduled) = (&placement.object, placement.any_condition("Scheduled"));
     let has_failed = |it: &&Condition| it.is_false() && !is_outdated(store, object, it);
+    let unless_met = |it: &Condition| Objection::unless_met(store, object, it);
     let objection = match scheduled.filter(has_failed) {
         Some(short) if short.reason == "SchedulingPolicyUnfulfilled" => {
-            is_done.then(|| unfulfilled(rollout, short))
+            (is_done && !rollout.scheduling.is_predicted).then(|| unfulfilled(rollout, short))
         }
+        Some(_) if placement.is_reselected => None,
         Some(failure) => Some(Objection::failure(Weight::Fails, object, failure)),
-        None => (conditions.0.iter()).find_map(|it| Objection::unless_met(store, object, it)),
+        // The update run has the last word on the rest.
+        None if placement.is_external => scheduled.and_then(unless_met),
+        None => (placement.status.conditions.0.iter().find_map(unless_met))
+            .or_else(|| of_older_snapshot(rollout)),
     };
     Vec::from_iter(objection)
+}
+
+fn of_older_snapshot(rollout: &LoadedPlacement<'_>) -> Option<Objection> {
+    let observed = &rollout.placement.status.observed_resource_index;
+    let newest = rollout.release.snapshot.as_ref()?.index()?;
+    let but =
+        format!("its status is about resource snapshot {observed}, and the newest is {newest}.");
+    (!observed.is_empty() && observed != newest)
+        .then(|| Objection::pending(&rollout.placement.object, &but, None))
 }
 
 fn unfulfilled(rollout: &LoadedPlacement<'_>, condition: &Condition) -> Objection {
@@ -31,13 +44,7 @@ fn unfulfilled(rollout: &LoadedPlacement<'_>, condition: &Condition) -> Objectio
         ),
         "Join more clusters that match, or ask for fewer.",
     );
-    let named = rollout.placement.cluster_names().iter();
-    let unbound: Vec<&String> = named
-        .filter(|name| rollout.clusters.binary_search(name).is_err())
-        .collect();
-    if !unbound.is_empty() {
-        finding.message += &format!(" There is no binding for {}.", crate::words::few(&unbound));
-    }
+    finding.message += &rollout.unbound();
     Objection {
         weight: Weight::Withholds,
         finding: finding

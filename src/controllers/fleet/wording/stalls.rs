@@ -1,7 +1,8 @@
 //! Why a Fleet rollout has no wave, in words.
 
+use super::update_run;
 use crate::controllers::fleet::engine::Obstacle;
-use crate::controllers::fleet::rollout::LoadedPlacement;
+use crate::controllers::fleet::rollout::{Gap, LoadedPlacement};
 use crate::controllers::fleet::vocabulary::Code;
 use crate::report::{Finding, Target};
 use crate::words;
@@ -11,6 +12,44 @@ const RESTORE_AGENT: &str = "Restore the member agent there, so that its clean-u
 pub fn finding(rollout: &LoadedPlacement<'_>, obstacle: &Obstacle, about: &[Target]) -> Finding {
     let (object, setup) = (&rollout.placement.object, &rollout.engine.bindings.setup);
     let finding = match obstacle {
+        Obstacle::UpdateRun => match &rollout.run {
+            Some(run) => return update_run::finding(run, about),
+            None => return super::gaps::finding(rollout, &Gap::NoUpdateRun),
+        },
+        Obstacle::ClusterUnavailable { is_next } => {
+            let (names, n) = (Target::few(about), about.len());
+            let so = match is_next {
+                true => format!(
+                    "The next wave takes {} all the same, and then waits for {0}.",
+                    agree(n, "it", "them")
+                ),
+                false => format!(
+                    "The rollout waits for {}, with no deadline.",
+                    agree(n, "it", "them")
+                ),
+            };
+            let message = format!(
+                "The member {} of {names} {} sent no heartbeat for over 5m. {so}",
+                agree(n, "agent", "agents"),
+                agree(n, "has", "have")
+            );
+            Finding::warning(
+                Code::ClusterUnavailable,
+                message,
+                "Restore the member agent, or its connection to the hub.",
+            )
+            .about(about)
+        }
+        Obstacle::AgentSilent => {
+            let (names, n) = (Target::few(about), about.len());
+            let message = format!(
+                "The member {} of {names} {} reported neither success nor failure. The rollout waits, with no deadline.",
+                agree(n, "agent", "agents"),
+                agree(n, "has", "have")
+            );
+            let fix = "Look at the member agent's logs, and at the cluster's Work in its fleet-member namespace on the hub.";
+            Finding::warning(Code::AgentSilent, message, fix).about(about)
+        }
         Obstacle::NoSnapshot => {
             let message =
                 "It has no newest resource snapshot, so the rollout controller touches no cluster.";
@@ -29,7 +68,7 @@ pub fn finding(rollout: &LoadedPlacement<'_>, obstacle: &Obstacle, about: &[Targ
             .at(object, "spec");
         }
         Obstacle::MissingParts(found) => {
-            let name = rollout.snapshot.map_or("", |snapshot| &snapshot.name);
+            let name = (rollout.release.snapshot.as_ref()).map_or("", |it| &it.object.name);
             return unresolved(format!(
                 "snapshot {name} has {}, not as many as it says",
                 words::count(*found, "part")
@@ -71,8 +110,10 @@ pub fn finding(rollout: &LoadedPlacement<'_>, obstacle: &Obstacle, about: &[Targ
         Obstacle::SurgeSlotsHeld { holders, queued } => {
             let holders = rollout.names(holders);
             let message = format!(
-                "{} is no longer scheduled and not ready, yet holds the slot that {} needs.",
+                "{} {} no longer scheduled and not ready, yet {} up the room for {}.",
                 words::few(&holders),
+                agree(holders.len(), "is", "are"),
+                agree(holders.len(), "takes", "take"),
                 words::few(&rollout.names(queued))
             );
             Finding::warning(
@@ -105,15 +146,18 @@ pub fn finding(rollout: &LoadedPlacement<'_>, obstacle: &Obstacle, about: &[Targ
             } else {
                 ""
             };
-            let message =
-                format!("The placement wants {wanted} clusters, but has {scheduled}{effect}.");
+            let message = format!(
+                "The placement wants {}, but has {scheduled}{effect}.{}",
+                words::count(*wanted as usize, "cluster"),
+                rollout.unbound()
+            );
             let fix = "Add clusters, raise maxUnavailable, or lower the number to what is scheduled. Any lower removes the resources from a cluster.";
             Finding::warning(Code::TooFewClusters, message, fix).particular_to((wanted, scheduled))
         }
         Obstacle::NoClusterPicked => Finding::error(
             Code::TooFewClusters,
             "The scheduler has picked no cluster.",
-            "Check the policy against the MemberClusters' labels and taints.",
+            "Check the policy against the MemberClusters' labels, taints and heartbeats.",
         ),
         Obstacle::BudgetSpent {
             clusters,
@@ -121,8 +165,9 @@ pub fn finding(rollout: &LoadedPlacement<'_>, obstacle: &Obstacle, about: &[Targ
         } => {
             let names = rollout.names(clusters);
             let message = format!(
-                "{} is not ready, which uses up maxUnavailable ({max_unavailable}), so no other cluster is touched.",
-                words::few(&names)
+                "{} {} not ready, which uses up maxUnavailable ({max_unavailable}), so no other cluster is touched.",
+                words::few(&names),
+                agree(names.len(), "is", "are")
             );
             Finding::warning(
                 Code::ClustersNotReady,
@@ -156,27 +201,37 @@ pub fn finding(rollout: &LoadedPlacement<'_>, obstacle: &Obstacle, about: &[Targ
         }
         Obstacle::NotReady => {
             let message = format!(
-                "{} has the newest resources, but is not ready. Fleet has no deadline, so it stays so.",
-                Target::few(about)
+                "{} {} the newest resources, but {} not ready. Fleet has no deadline, so that does not end by itself.",
+                Target::few(about),
+                agree(about.len(), "has", "have"),
+                agree(about.len(), "is", "are")
             );
             Finding::warning(
                 Code::ClustersNotReady,
                 message,
-                "Correct the resources, or mend the cluster.",
+                "Correct the resources, or fix the cluster.",
             )
             .about(about)
         }
         Obstacle::RemovalOverdue => {
             let message = format!(
-                "The binding of {} has not gone, and holds a slot until it does.",
-                Target::few(about)
+                "The {} of {} {}.",
+                agree(about.len(), "binding", "bindings"),
+                Target::few(about),
+                agree(
+                    about.len(),
+                    "has not gone, and holds a slot until it does",
+                    "have not gone, and hold slots until they do"
+                )
             );
             Finding::warning(Code::DeletingBindingBlocks, message, RESTORE_AGENT).about(about)
         }
         Obstacle::WaitingPeriod { ends } => {
             let message = format!(
-                "{} holds resources whose availability cannot be tracked, and counts as ready {} after they are applied.",
+                "{} {} resources whose availability cannot be tracked, and {} as ready {} after they are applied.",
                 Target::few(about),
+                agree(about.len(), "holds", "hold"),
+                agree(about.len(), "counts", "count"),
                 words::span(setup.waiting_period)
             );
             Finding::note(Code::WaitingPeriod, message, "None is needed.")
@@ -185,6 +240,10 @@ pub fn finding(rollout: &LoadedPlacement<'_>, obstacle: &Obstacle, about: &[Targ
         }
     };
     finding.at(object, "spec.strategy")
+}
+
+fn agree<'w>(count: usize, one: &'w str, many: &'w str) -> &'w str {
+    if count == 1 { one } else { many }
 }
 
 fn unresolved(why: String) -> Finding {

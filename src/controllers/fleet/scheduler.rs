@@ -1,0 +1,206 @@
+//! The scheduler's picks, where objects fix them. It follows Azure/fleet v0.18.9:
+//! <https://github.com/Azure/fleet/blob/942238f38d35a80a710cfabf9ca3e91233eceda6/pkg/scheduler/framework/framework.go>
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Deserialize;
+
+use super::binding::StoredBinding;
+use super::engine::{BindingState, Pick};
+use super::member::{Member, Members, Taint};
+use crate::k8s::{Ignored, LabelSelector};
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Policy {
+    pub placement_type: Pick,
+    pub number_of_clusters: u32,
+    pub cluster_names: Vec<String>,
+    affinity: Affinity,
+    tolerations: Vec<Toleration>,
+    topology_spread_constraints: Vec<Ignored>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Affinity {
+    cluster_affinity: ClusterAffinity,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ClusterAffinity {
+    #[serde(rename = "requiredDuringSchedulingIgnoredDuringExecution")]
+    required: Required,
+    #[serde(rename = "preferredDuringSchedulingIgnoredDuringExecution")]
+    preferred: Vec<Preferred>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Required {
+    cluster_selector_terms: Vec<Term>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Preferred {
+    weight: i32,
+    preference: Term,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Term {
+    label_selector: Option<LabelSelector>,
+    property_selector: Option<Ignored>,
+    property_sorter: Option<Ignored>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Toleration {
+    key: String,
+    operator: Operator,
+    value: String,
+    effect: String,
+}
+
+#[derive(Default, PartialEq, Deserialize)]
+enum Operator {
+    Exists,
+    #[default]
+    #[serde(other)]
+    Equal,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    No,
+    /// It depends on the cluster's properties.
+    Unknown,
+    Yes,
+}
+
+/// Why the picks are not predicted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unpredictable {
+    PropertySelector,
+    PropertySorter,
+    SpreadConstraints,
+    NoMembers,
+    NoMemberStatus,
+}
+
+pub struct Scheduler<'s> {
+    pub policy: &'s Policy,
+    /// Of a ResourcePlacement.
+    pub namespace: &'s str,
+    pub members: &'s Members<'s>,
+}
+
+impl Term {
+    fn has_labels(&self, member: &Member) -> bool {
+        (self.label_selector.as_ref()).is_none_or(|selector| selector.matches(&member.labels))
+    }
+}
+
+impl Toleration {
+    fn tolerates(&self, taint: &Taint) -> bool {
+        (self.effect.is_empty() || self.effect == taint.effect)
+            && match self.operator {
+                Operator::Exists => self.key.is_empty() || self.key == taint.key,
+                Operator::Equal => self.key == taint.key && self.value == taint.value,
+            }
+    }
+}
+
+impl Scheduler<'_> {
+    pub fn fit(&self, name: &str, member: &Member) -> Fit {
+        if member.is_eligible {
+            self.fit_if_eligible(name, member)
+        } else {
+            Fit::No
+        }
+    }
+
+    pub fn fit_if_eligible(&self, name: &str, member: &Member) -> Fit {
+        let policy = self.policy;
+        if policy.placement_type == Pick::Fixed {
+            let is_named = policy.cluster_names.iter().any(|named| named == name);
+            return if is_named { Fit::Yes } else { Fit::No };
+        }
+        let is_tolerated = |taint| policy.tolerations.iter().any(|it| it.tolerates(taint));
+        if !member.taints.iter().all(is_tolerated)
+            || !(self.namespace.is_empty() || member.may_have_namespace(self.namespace))
+        {
+            return Fit::No;
+        }
+        let fit = |term: &Term| match term.property_selector {
+            _ if !term.has_labels(member) => Fit::No,
+            Some(_) => Fit::Unknown,
+            None => Fit::Yes,
+        };
+        let terms = &policy.affinity.cluster_affinity.required;
+        (terms.cluster_selector_terms.iter().map(fit).max()).unwrap_or(Fit::Yes)
+    }
+
+    /// The clusters that have a Scheduled or Bound binding after one cycle. `placed` are those
+    /// bindings before it, and `reopens` says that they were made under another policy.
+    pub fn picks(
+        &self,
+        placed: &[&StoredBinding],
+        reopens: bool,
+    ) -> Result<BTreeSet<String>, Unpredictable> {
+        let policy = self.policy;
+        let has_left = |name: &str| self.members.get(name).is_none_or(|it| it.is_deleting);
+        let mut placed: BTreeMap<&str, &StoredBinding> =
+            placed.iter().map(|it| (it.cluster.as_str(), *it)).collect();
+        placed.retain(|name, _| !has_left(name));
+        let is_idle = policy.placement_type == Pick::Fixed && policy.cluster_names.is_empty();
+        let mut kept: Vec<&StoredBinding> = placed.values().copied().collect();
+        if reopens && !is_idle {
+            kept.clear();
+        }
+        let wanted = match policy.placement_type {
+            Pick::N => policy.number_of_clusters as usize,
+            Pick::All | Pick::Fixed => usize::MAX,
+        };
+        kept.sort_by_key(|it| Reverse((it.state == BindingState::Bound, it.score, &it.cluster)));
+        kept.truncate(wanted);
+        let mut picks: BTreeSet<String> = kept.iter().map(|it| it.cluster.clone()).collect();
+        let free = wanted - picks.len();
+        if free == 0 || is_idle {
+            return Ok(picks);
+        }
+        if !self.members.is_empty() && !self.members.values().any(|it| it.has_status) {
+            return Err(Unpredictable::NoMemberStatus);
+        }
+        let mut fitting = Vec::new();
+        for (name, member) in self.members.iter().filter(|it| !picks.contains(*it.0)) {
+            match self.fit(name, member) {
+                Fit::Yes => fitting.push((self.score(member), placed.contains_key(name), *name)),
+                Fit::Unknown => return Err(Unpredictable::PropertySelector),
+                Fit::No => {}
+            }
+        }
+        let mut preferred = policy.affinity.cluster_affinity.preferred.iter();
+        if !fitting.is_empty() && !policy.topology_spread_constraints.is_empty() {
+            return Err(Unpredictable::SpreadConstraints);
+        }
+        if fitting.len() > free && preferred.any(|it| it.preference.property_sorter.is_some()) {
+            return Err(Unpredictable::PropertySorter);
+        }
+        fitting.sort_unstable();
+        let best = fitting.iter().rev().take(free);
+        picks.extend(best.map(|(.., name)| (*name).to_owned()));
+        Ok(picks)
+    }
+
+    fn score(&self, member: &Member) -> i64 {
+        let preferred = self.policy.affinity.cluster_affinity.preferred.iter();
+        let matching = preferred.filter(|it| it.preference.has_labels(member));
+        matching.map(|it| i64::from(it.weight)).sum()
+    }
+}

@@ -1,0 +1,167 @@
+//! The staged update run that drives an `External` placement, as its status tells of it.
+
+use std::collections::HashMap;
+
+use jiff::Timestamp;
+use serde::Deserialize;
+
+use super::engine::RunState;
+use super::kinds::{self, CLUSTER_RUN, RUN};
+use crate::k8s::{Condition, Conditions, Ignored, Object, OnlyConditions, Store, View};
+use crate::problem::Problem;
+
+pub struct UpdateRun<'a> {
+    pub object: &'a Object,
+    pub state: RunState,
+    pub requested: Requested,
+    /// The condition that says why it does not move.
+    pub condition: Option<Condition>,
+    /// The stage that it is in, and how many it has finished of how many.
+    pub stage: Option<String>,
+    pub stages: (usize, usize),
+    /// The approval request that it waits for.
+    pub approval: Option<String>,
+    pub snapshot_index: String,
+}
+
+/// The newest run of each placement, by its namespace and name.
+pub struct UpdateRuns<'a>(HashMap<(&'a str, String), (Timestamp, &'a Object)>);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+pub enum Requested {
+    Run,
+    Stop,
+    #[default]
+    #[serde(other)]
+    Initialize,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Spec {
+    placement_name: String,
+    state: Requested,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Status {
+    conditions: Conditions,
+    resource_snapshot_index_used: String,
+    stages_status: Vec<Stage>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Stage {
+    stage_name: String,
+    conditions: Conditions,
+    clusters: Vec<OnlyConditions>,
+    before_stage_task_status: Vec<Task>,
+    after_stage_task_status: Vec<Task>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Task {
+    approval_request_name: String,
+    conditions: Conditions,
+}
+
+impl<'a> UpdateRuns<'a> {
+    pub fn new(store: &'a Store) -> Result<Self, Problem> {
+        let mut newest = HashMap::new();
+        for object in store.all(&CLUSTER_RUN).chain(store.all(&RUN)) {
+            let view: View<Spec, Ignored> = object.decode()?;
+            let created = view.metadata.creation_timestamp.unwrap_or(Timestamp::MAX);
+            let key = (object.namespace.as_str(), view.spec.placement_name);
+            let entry = newest.entry(key).or_insert((created, &**object));
+            if created >= entry.0 {
+                *entry = (created, object);
+            }
+        }
+        Ok(Self(newest))
+    }
+
+    pub fn of(
+        &self,
+        store: &Store,
+        placement: &'a Object,
+    ) -> Result<Option<UpdateRun<'a>>, Problem> {
+        let key = (placement.namespace.as_str(), placement.name.clone());
+        let newest = self.0.get(&key);
+        newest
+            .map(|(_, run)| UpdateRun::new(store, run))
+            .transpose()
+    }
+}
+
+impl<'a> UpdateRun<'a> {
+    fn new(store: &Store, object: &'a Object) -> Result<Self, Problem> {
+        let View::<Spec, Status> {
+            metadata,
+            spec,
+            status,
+        } = object.decode()?;
+        let if_false = |kind| status.conditions.get(kind).filter(|it| it.is_false());
+        let failure = if_false("Initialized").or(if_false("Succeeded"));
+        let halt = if_false("Progressing");
+        let halt = halt.filter(|it| !(1..metadata.generation).contains(&it.observed_generation));
+        let stages = &status.stages_status;
+        let finished = (stages.iter())
+            .take_while(|stage| stage.conditions.is_true("Succeeded"))
+            .count();
+        let awaited = stages
+            .iter()
+            .enumerate()
+            .find_map(|(at, stage)| Some((stage, stage.awaited(store, object, at == finished)?)));
+        let state = match halt.map(|it| it.reason.as_str()) {
+            _ if failure.is_some() => RunState::Failed,
+            _ if status.conditions.is_true("Succeeded") => RunState::Succeeded,
+            _ if spec.state != Requested::Run => RunState::Paused,
+            Some("UpdateRunStuck") => RunState::Stuck,
+            Some("UpdateRunWaiting") if awaited.is_some() => RunState::AwaitsApproval,
+            Some("UpdateRunWaiting") => RunState::Waits,
+            _ => RunState::Moves,
+        };
+        let awaited = awaited.filter(|_| state == RunState::AwaitsApproval);
+        let stage = awaited.map(|(stage, _)| stage).or(stages.get(finished));
+        Ok(Self {
+            object,
+            state,
+            requested: spec.state,
+            condition: failure.or(halt).cloned(),
+            stage: stage.map(|stage| stage.stage_name.clone()),
+            stages: (finished, stages.len()),
+            approval: awaited.map(|(_, name)| name.clone()),
+            snapshot_index: status.resource_snapshot_index_used,
+        })
+    }
+}
+
+impl Stage {
+    /// The status names every request from the start, long before the run gets to it.
+    fn awaited(&self, store: &Store, run: &Object, is_current: bool) -> Option<&String> {
+        let kind = kinds::approval_of(run.kind);
+        let is_through = (self.clusters.iter()).all(|it| it.conditions.is_true("Succeeded"));
+        let before = self.before_stage_task_status.iter().map(|it| (it, true));
+        let after = self.after_stage_task_status.iter();
+        let mut tasks = before.chain(after.map(|it| (it, is_through)));
+        let (task, _) = tasks.find(|(task, is_due)| {
+            let name = &task.approval_request_name;
+            let request = store.get(kind, &run.namespace, name);
+            let is_asked =
+                (is_current && *is_due) || task.conditions.is_true("ApprovalRequestCreated");
+            let has_passed = task.conditions.is_true("ApprovalRequestApproved")
+                || request.is_some_and(|request| is_approved(request));
+            !name.is_empty() && is_asked && !has_passed
+        })?;
+        Some(&task.approval_request_name)
+    }
+}
+
+fn is_approved(request: &Object) -> bool {
+    let view: View<Ignored, OnlyConditions> = request.decode_head().unwrap_or_default();
+    let approved = view.status.conditions.get("Approved");
+    approved.is_some_and(|it| it.is_true() && it.observed_generation == view.metadata.generation)
+}

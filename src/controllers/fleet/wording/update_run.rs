@@ -1,0 +1,101 @@
+//! A staged update run, in words.
+
+use crate::controllers::fleet::engine::RunState;
+use crate::controllers::fleet::kinds;
+use crate::controllers::fleet::update_run::UpdateRun;
+use crate::controllers::fleet::vocabulary::Code;
+use crate::controllers::objection::quote;
+use crate::report::{Fact, Finding, Target};
+use crate::words;
+
+/// For a run that does not move by itself. `about` are the clusters that it leaves behind.
+pub fn finding(run: &UpdateRun<'_>, about: &[Target]) -> Finding {
+    let (title, stage) = (run.object.title(), in_stage(run));
+    let said = run.condition.as_ref().map(quote).unwrap_or_default();
+    let (finding, field) = match run.state {
+        RunState::Failed => (
+            Finding::error(
+                Code::UpdateRunFailed,
+                format!("{title} has failed{stage}: {said}"),
+                "Fix what the message names, then create a new update run: a failed one is never retried.",
+            ),
+            "status.conditions",
+        ),
+        RunState::Paused => (
+            Finding::error(
+                Code::Paused,
+                format!(
+                    "{title} does not move, as its spec.state is {:?}.",
+                    run.requested
+                ),
+                "Set spec.state to Run when the clusters may be updated.",
+            ),
+            "spec.state",
+        ),
+        RunState::AwaitsApproval => {
+            let request = run.approval.as_deref().unwrap_or_default();
+            let kind = kinds::approval_of(run.object.kind).name;
+            let finding = Finding::error(
+                Code::ApprovalPending,
+                format!("{title} waits{stage} for the approval of {kind} {request}."),
+                format!(
+                    "If the run may go on, set the condition Approved to True in the status of {request}, with its generation as observedGeneration."
+                ),
+            );
+            (finding.particular_to(request), "status")
+        }
+        RunState::Stuck => (
+            Finding::warning(
+                Code::ClustersNotReady,
+                format!("{title} is held{stage} by a cluster that has taken over 5m: {said}"),
+                "Look at that cluster's binding. The run goes on once it is available.",
+            ),
+            "status.conditions",
+        ),
+        RunState::Succeeded | RunState::Moves | RunState::Waits => {
+            let message = format!(
+                "{title} has ended, and only another run can change {}.",
+                Target::few(about)
+            );
+            let finding =
+                Finding::error(Code::UpdateRunNeeded, message, "Create a new update run.");
+            return finding.about(about).at(run.object, "status");
+        }
+    };
+    let since = run
+        .condition
+        .as_ref()
+        .and_then(|it| it.last_transition_time);
+    finding.since(since).at(run.object, field)
+}
+
+fn in_stage(run: &UpdateRun<'_>) -> String {
+    let stage = run.stage.as_ref();
+    stage
+        .map(|it| format!(" in stage {it}"))
+        .unwrap_or_default()
+}
+
+pub fn fact(run: &UpdateRun<'_>) -> Fact {
+    let (finished, all) = run.stages;
+    let mut text = format!(
+        "{}, {finished} of {} finished",
+        run.object.name,
+        words::count(all, "stage")
+    );
+    if !run.snapshot_index.is_empty() {
+        text += &format!(", with resource snapshot {}", run.snapshot_index);
+    }
+    Fact::new("Update run", text)
+}
+
+/// `None` unless it moves by itself.
+pub fn under_way(run: &UpdateRun<'_>) -> Option<String> {
+    let doing = match run.state {
+        RunState::Moves => "is under way",
+        RunState::Waits => "is waiting, and needs no approval,",
+        _ => return None,
+    };
+    let text = format!("Update run {} {doing}{}", run.object.name, in_stage(run));
+    Some(format!("{}.", text.trim_end_matches(',')))
+}
