@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use jiff::Timestamp;
+
 use super::changes::Touched;
 use super::compare::{self, Edited};
 use super::plan::Planner;
@@ -145,7 +147,9 @@ fn with_merge<'a, L: Loader<'a>>(
     is_removed: bool,
 ) -> Rollout {
     let (mut rollout, start) = planner.plan(loaded);
-    if is_removed && <L::Rollout as LoadedRollout>::Engine::DELETION == Deletion::Cascades {
+    let cascades =
+        is_removed && <L::Rollout as LoadedRollout>::Engine::DELETION == Deletion::Cascades;
+    if cascades {
         let targets = rollout.targets.iter();
         rollout.actions = targets
             .map(|target| Action::new(Verb::Delete, &target.name).because("the rollout is deleted"))
@@ -155,14 +159,13 @@ fn with_merge<'a, L: Loader<'a>>(
         rollout.waves = Some(Vec::new());
         return rollout;
     }
+    // The engine writes none of these deletions, so a run of it would show no wave.
+    if cascades {
+        rollout.waves = Some(only_wave(&rollout, planner.cx.now));
+        return rollout;
+    }
     if !simulate::is_whole_run::<L::Rollout>() {
-        let wave = TimedWave {
-            actions: rollout.actions.clone(),
-            start: planner.cx.now,
-            end: None,
-            groups: Vec::new(),
-        };
-        rollout.waves = Some(Vec::from_iter((!wave.actions.is_empty()).then_some(wave)));
+        rollout.waves = Some(only_wave(&rollout, planner.cx.now));
         rollout
             .assumptions
             .push("Only the next wave is predicted for this controller.".into());
@@ -178,4 +181,14 @@ fn with_merge<'a, L: Loader<'a>>(
         blast::add(planner, loaded, &run, &bad_release, &mut rollout);
     }
     rollout
+}
+
+fn only_wave(rollout: &Rollout, start: Timestamp) -> Vec<TimedWave> {
+    let wave = TimedWave {
+        actions: rollout.actions.clone(),
+        start,
+        end: None,
+        groups: Vec::new(),
+    };
+    Vec::from_iter((!wave.actions.is_empty()).then_some(wave))
 }
