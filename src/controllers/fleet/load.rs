@@ -248,6 +248,11 @@ impl<'a> FleetLoader<'a> {
             is_uncertain: !loaded.gaps.is_empty(),
             is_rescheduled: loaded.scheduling.is_predicted,
             awaits_snapshot: is_due && !placement.is_external && !placement.has_invalid_selectors,
+            awaits_scheduler: placement.is_unscheduled
+                && !loaded.scheduling.is_predicted
+                && placement
+                    .spec_written()
+                    .is_none_or(|time| self.is_recent(Some(time))),
             run: loaded.run.as_ref().map(|run| run.state),
             answers: release.answers(placement),
             of_cluster,

@@ -14,7 +14,8 @@ use crate::controllers::fields;
 use crate::controllers::objection::is_outdated;
 use crate::engine::Revision;
 use crate::k8s::{
-    Condition, Conditions, Edit, Ignored, IntOrString, Meta, Object, Store, View, apply, each,
+    Condition, Conditions, Edit, Ignored, IntOrString, Meta, Object, Store, Truth, View, apply,
+    each,
 };
 use crate::problem::Problem;
 
@@ -38,6 +39,8 @@ pub struct Placement {
     pub selectors_revision: Revision,
     /// Whether the hub says so, in which case it makes no snapshot.
     pub has_invalid_selectors: bool,
+    /// Whether the hub has yet to schedule the spec that it has.
+    pub is_unscheduled: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -216,6 +219,7 @@ impl Placement {
             has_new_selector: false,
             selectors_revision: Revision::default(),
             has_invalid_selectors: false,
+            is_unscheduled: false,
         };
         if let Some(Edit::Changed { before, .. }) = store.edits.of_object(object).next() {
             placement.compare(
@@ -223,6 +227,9 @@ impl Placement {
                 &defaulted.decode_spec()?,
             );
         }
+        let is_open =
+            |it: &Condition| it.status == Truth::Unknown || is_outdated(store, object, it);
+        placement.is_unscheduled = placement.any_condition("Scheduled").is_some_and(is_open);
         let scheduled = placement.any_condition("Scheduled");
         placement.has_invalid_selectors = !placement.is_reselected
             && scheduled.is_some_and(|it| {
@@ -256,6 +263,10 @@ impl Placement {
 
     pub fn is_deleting(&self) -> bool {
         self.meta.is_deleting()
+    }
+
+    pub fn spec_written(&self) -> Option<Timestamp> {
+        self.meta.spec_written()
     }
 
     pub fn created(&self) -> Option<Timestamp> {

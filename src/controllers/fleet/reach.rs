@@ -33,9 +33,14 @@ impl Reach for Fleet {
         let placements: Vec<_> = objects
             .filter_map(|it| Placement::new(store, it).ok())
             .collect();
+        let mut opaque = None;
         for placement in &placements {
             let object = &placement.object;
             let snapshot = Snapshots::of(store, object).newest().ok().flatten();
+            if snapshot.is_none() && object.stored && placement.selection().has_unnamed_namespaces()
+            {
+                opaque = Some(object.title());
+            }
             let held = snapshot.map_or_else(Content::new, |it| it.content);
             for edit in placement.selection().candidates(&held, &manifests).values() {
                 let delivery = deliveries.entry(key(&edit.manifest)).or_default();
@@ -72,7 +77,12 @@ impl Reach for Fleet {
                         )
                     })
             } else {
-                None
+                let why = |title| {
+                    format!(
+                        "{title} may select its namespace, and the base has no snapshot that tells"
+                    )
+                };
+                opaque.as_ref().map(why)
             };
             if doubt.is_some() {
                 deliveries.entry(key(other)).or_default().doubt = doubt;

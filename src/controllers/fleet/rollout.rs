@@ -54,6 +54,7 @@ pub enum Gap {
     /// At the end of a simulation, the hub has more to do that is not predicted.
     RunGoesOn,
     SnapshotDue,
+    SchedulingDue,
 }
 
 impl<'a> LoadedRollout for LoadedPlacement<'a> {
@@ -83,7 +84,8 @@ impl<'a> LoadedRollout for LoadedPlacement<'a> {
         let rest = match setup.run {
             _ if !step.before.has_run => None,
             Some(RunState::Moves | RunState::Waits) => Some(Gap::RunGoesOn),
-            _ => setup.awaits_snapshot.then_some(Gap::SnapshotDue),
+            _ if setup.awaits_snapshot => Some(Gap::SnapshotDue),
+            _ => setup.awaits_scheduler.then_some(Gap::SchedulingDue),
         };
         self.gaps.iter().cloned().chain(rest).collect()
     }

@@ -48,7 +48,11 @@ impl PlacementEngine {
         match setup.run {
             Some(RunState::Waits) => true,
             Some(RunState::Moves) => !all.iter().any(is_busy),
-            _ => setup.awaits_snapshot,
+            Some(_) => false,
+            None => {
+                setup.awaits_snapshot
+                    || (setup.awaits_scheduler && self.bindings.scheduled() < setup.picks)
+            }
         }
     }
 }

@@ -36,6 +36,8 @@ pub struct Setup {
     pub is_rescheduled: bool,
     /// Whether the hub is about to make a snapshot whose content is not known.
     pub awaits_snapshot: bool,
+    /// Whether the scheduler has yet to answer the spec that the hub has.
+    pub awaits_scheduler: bool,
     pub run: Option<RunState>,
     pub answers: Answers,
     /// By `TargetId`.

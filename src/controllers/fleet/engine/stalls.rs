@@ -85,7 +85,7 @@ pub fn stalls(step: &Step<'_, PlacementEngine>, targets: &[ClusterState]) -> Vec
             Effect::Delays,
         )),
         None if step.wave.writes.is_empty()
-            && !setup.awaits_snapshot
+            && !step.before.awaits_hub()
             && setup.resources.revision().is_some() =>
         {
             search.exhausted()

@@ -92,10 +92,13 @@ impl Selected {
             if edit.is_untouched() && (is_held || !is_reselected) {
                 continue;
             }
-            let is_hidden = snapshot.is_some_and(|snapshot| match is_held {
-                true => !snapshot.has_content && !edit.is_removed && edit.previous.is_none(),
-                false => !snapshot.is_whole(),
-            });
+            let is_hidden = match snapshot {
+                None => !is_reselected,
+                Some(it) if is_held => {
+                    !it.has_content && !edit.is_removed && edit.previous.is_none()
+                }
+                Some(it) => !it.is_whole(),
+            };
             if is_hidden {
                 selected.unknown.push(id);
             } else {

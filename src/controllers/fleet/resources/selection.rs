@@ -176,6 +176,11 @@ impl<'p> Selection<'p> {
             .any(|it| it.takes_contents() || (names_kind(it) && !self.home().is_empty()))
     }
 
+    /// Whether only a snapshot tells which namespaces it takes with all that is in them.
+    pub fn has_unnamed_namespaces(&self) -> bool {
+        (self.selectors.iter()).any(|it| it.takes_contents() && it.name.is_empty())
+    }
+
     /// Those that it takes with all that is in them.
     pub fn namespaces(&self, content: &Content) -> BTreeSet<String> {
         let mut namespaces = BTreeSet::new();

@@ -79,6 +79,11 @@ pub fn finding(loaded: &LoadedPlacement<'_>, gap: &Gap) -> Finding {
             "Follow it with `mwrs wait`.".into(),
             "spec.strategy.type",
         ),
+        Gap::SchedulingDue => (
+            "The scheduler has yet to answer its present spec, so its bindings may still change.".into(),
+            "Run this again in a minute.".into(),
+            "spec.policy",
+        ),
         Gap::SnapshotDue => (
             "The hub is about to make a resource snapshot whose content is not in the input, so its waves are not known.".into(),
             "Run this again in a minute.".into(),

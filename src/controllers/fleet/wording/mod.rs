@@ -223,8 +223,11 @@ impl<'a> Wording for LoadedPlacement<'a> {
     fn waiting(&self, state: &Assessment<'_>) -> Option<Next> {
         if self.engine.awaits_hub() && !state.has_gaps {
             let run = self.run.as_ref().and_then(update_run::under_way);
-            let snapshot = || "Waiting for the hub to make a new resource snapshot.".into();
-            return Some(Next::new(run.unwrap_or_else(snapshot), None));
+            let own = match self.engine.bindings.setup.awaits_snapshot {
+                true => "Waiting for the hub to make a new resource snapshot.",
+                false => "Waiting for the scheduler.",
+            };
+            return Some(Next::new(run.unwrap_or(own.into()), None));
         }
         let waiting = self
             .engine
