@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::hub::{RUN, binding as bound, condition, ended, settled, staged, without_heartbeat};
 use crate::findings::{Row, row};
 use crate::support::Objects;
 
@@ -18,7 +19,53 @@ pub fn fleet_rows() -> Vec<Row> {
             .set(binding, "spec/state", "Unscheduled")
     };
     let overrides = || case("override-changes-matching-clusters");
+    let applying = |since: &str| {
+        let report = condition("Applied", "False", "ApplyInProgress");
+        let which = "ClusterResourceBinding/web-a";
+        settled().set(which, "status/conditions/0", report).set(
+            which,
+            "status/conditions/0/lastTransitionTime",
+            since,
+        )
+    };
+    let (long_ago, just_now) = ("2026-09-01T08:00:00Z", "2026-09-01T11:59:00Z");
+    let waiting = || staged("UpdateRunWaiting");
     vec![
+        row(
+            "cluster-unavailable",
+            "error",
+            without_heartbeat(applying(just_now), "a"),
+            without_heartbeat(settled(), "a"),
+        ),
+        row(
+            "agent-silent",
+            "error",
+            applying(long_ago),
+            applying(just_now),
+        ),
+        row(
+            "approval-pending",
+            "error",
+            waiting(),
+            waiting().set(
+                RUN,
+                "status/stagesStatus/0/afterStageTaskStatus",
+                Value::Null,
+            ),
+        ),
+        row("update-run-failed", "error", ended("False"), ended("True")),
+        row(
+            "update-run-needed",
+            "error",
+            ended("True").and(bound("d").set(binding, "spec/state", "Scheduled")),
+            ended("True"),
+        ),
+        row(
+            "paused",
+            "error",
+            waiting().set(RUN, "spec/state", Value::Null),
+            waiting(),
+        ),
         row(
             "clusters-not-ready",
             "error",

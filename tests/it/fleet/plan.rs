@@ -22,7 +22,7 @@ fn an_eviction_says_what_it_unblocks_and_counts_for_the_next() {
 }
 
 #[test]
-fn an_edited_strategy_is_planned_and_an_edited_policy_is_unknown() {
+fn an_edited_strategy_is_planned_and_an_edited_policy_needs_the_members() {
     let (hub, kind) = (Objects::example("fleet/hub"), "ClusterResourcePlacement");
     let faster = diff(
         &hub,
@@ -44,9 +44,6 @@ fn an_edited_strategy_is_planned_and_an_edited_policy_is_unknown() {
     )
     .exits(1)
     .prints("scheduler");
-    diff(&hub, &hub.clone().only(kind).manifests(), "--max-blast 1")
-        .exits(1)
-        .prints("are not simulated");
     removed(&hub, kind).prints("Deletes from 3 clusters");
 }
 

@@ -1,0 +1,46 @@
+//! The strategy External.
+
+use serde_json::json;
+
+use super::hub::*;
+use crate::support::{Objects, diff, edit, text};
+
+fn phase(hub: &Objects) -> String {
+    text(&hub.plan("")["phase"]).into()
+}
+
+#[test]
+fn the_run_and_not_the_bindings_gives_the_phase() {
+    assert_eq!(phase(&ended("True")), "Complete");
+    assert_eq!(phase(&ended("False")), "Stuck");
+    assert_eq!(phase(&ended("True").without(RUN)), "Unknown");
+    assert_eq!(phase(&staged("UpdateRunStuck")), "Stuck");
+    let moving = staged("").set(RUN, "status/conditions/0/status", "True");
+    assert_eq!(phase(&moving), "Progressing");
+    assert_eq!(moving.run("simulate -o json").rollout()["phase"], "Unknown");
+}
+
+#[test]
+fn an_approval_passes_only_at_the_requests_generation() {
+    let with_request = |generation: u8| {
+        staged("UpdateRunWaiting").and(one(json!({
+            "apiVersion": API, "kind": "ClusterApprovalRequest", "metadata": {"name": "after-canary", "generation": generation},
+            "status": {"conditions": [condition("Approved", "True", "Fine")]},
+        })))
+    };
+    with_request(2).run("explain").prints("after-canary");
+    assert_eq!(phase(&with_request(1)), "Progressing");
+}
+
+#[test]
+fn an_edit_starts_nothing_and_a_new_run_is_not_judged() {
+    let hub = ended("True");
+    let change = deployment().set("Deployment", IMAGE, "web:2");
+    diff(&hub, &change, "--fail-on changes")
+        .exits(0)
+        .prints("next update run");
+    let run = edit(&hub, RUN, "metadata/name", "run-2");
+    diff(&hub, &run, "--fail-on changes")
+        .exits(1)
+        .prints("not-judged");
+}
