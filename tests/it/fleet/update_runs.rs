@@ -18,6 +18,7 @@ fn the_run_and_not_the_bindings_gives_the_phase() {
     let moving = staged("").set(RUN, "status/conditions/0/status", "True");
     assert_eq!(phase(&moving), "Progressing");
     assert_eq!(moving.run("simulate -o json").rollout()["phase"], "Unknown");
+    moving.run("simulate --bad-release --max-blast 1").exits(1);
 }
 
 #[test]

@@ -21,11 +21,13 @@ pub struct Selector {
 
 #[derive(Default, PartialEq, Deserialize)]
 enum SelectionScope {
-    NamespaceOnly,
-    NamespaceWithResourceSelectors,
+    #[serde(rename = "NamespaceOnly")]
+    Alone,
+    #[serde(rename = "NamespaceWithResourceSelectors")]
+    WithResourceSelectors,
     #[default]
     #[serde(other)]
-    NamespaceWithResources,
+    WithResources,
 }
 
 pub struct Selection<'p> {
@@ -49,7 +51,7 @@ impl Selector {
     }
 
     fn takes_contents(&self) -> bool {
-        self.is_for_namespaces() && self.selection_scope == SelectionScope::NamespaceWithResources
+        self.is_for_namespaces() && self.selection_scope == SelectionScope::WithResources
     }
 
     fn matches(&self, id: &ResourceId, object: &Value) -> bool {
@@ -162,8 +164,7 @@ impl<'p> Selection<'p> {
     /// Where the selectors of namespaced kinds look, or "" if nowhere.
     fn home(&self) -> &str {
         let is_home = |it: &&Selector| {
-            it.is_for_namespaces()
-                && it.selection_scope == SelectionScope::NamespaceWithResourceSelectors
+            it.is_for_namespaces() && it.selection_scope == SelectionScope::WithResourceSelectors
         };
         let named = self.selectors.iter().find(is_home);
         named.map_or(self.own_namespace, |selector| &selector.name)

@@ -157,6 +157,14 @@ pub fn vigilance(loaded: &LoadedPlacement<'_>) -> Vigilance {
         let caveat = "Fleet sees only whether the objects become available, so a release that starts and then misbehaves reaches every cluster.";
         return Vigilance::Sees(vec![caveat.into()]);
     }
+    let is_gone = |id: &&ResourceId| !release.selected.content.contains_key(id);
+    if let Some(gone) = release.unwatched().into_iter().find(is_gone) {
+        let why = format!(
+            "the release removes {}, and Fleet does not see what that breaks",
+            gone.title()
+        );
+        return Vigilance::Misses(why);
+    }
     let unwatched: Vec<_> = release.unwatched().iter().map(|id| id.title()).collect();
     Vigilance::Misses(match (words::few(&unwatched), release.is_known()) {
         _ if unwatched.is_empty() => {
