@@ -63,7 +63,7 @@ impl Accountant<'_> {
                 wanted.unmodelled.push(self.as_unmodelled(object)?.into());
             }
         }
-        if wanted.unmodelled.is_empty() {
+        if wanted.unmodelled.is_empty() && !files.objects().any(|it| self.is_unrelated(it, files)) {
             self.require_wanted(files, &wanted)?;
         }
         Ok((wanted, outcome))
@@ -77,7 +77,7 @@ impl Accountant<'_> {
         account: &mut Outcome,
     ) -> Result<(), Problem> {
         if wanted.unmodelled.is_empty() {
-            return Ok(());
+            return self.require_wanted(files, wanted);
         }
         let mut store = hub.store.clone();
         apply::overlay(&mut store, wanted, &Store::default())?;
@@ -109,10 +109,46 @@ impl Accountant<'_> {
         }
     }
 
+    /// Adds what only the hub shows to be a rollout's own, such as a MultiClusterService's Service.
+    pub fn with_related(
+        &self,
+        (files, wanted): (&Store, &Store),
+        hub: Context<'_>,
+        account: &mut Outcome,
+    ) -> Store {
+        let mut all = wanted.clone();
+        let is_related = |it: &&Arc<Object>| {
+            self.is_unrelated(it, files)
+                && !self.is_unrelated(it, hub.store)
+                && self.is_in_scope(it, hub)
+        };
+        for object in files.objects().filter(is_related) {
+            all.insert(object.clone());
+            all.unmodelled
+                .retain(|other| other.title() != object.title());
+            let counted = account.passed_over.entry(object.kind_name.to_string());
+            counted.and_modify(|count| *count = count.saturating_sub(1));
+        }
+        account.passed_over.retain(|_, count| *count > 0);
+        all
+    }
+
     fn require_wanted(&self, files: &Store, wanted: &Store) -> Result<(), Problem> {
         let has_any = files.objects().next().is_some() || !files.unmodelled.is_empty();
         if has_any && wanted.objects().next().is_none() && !self.allows_empty {
-            return Err(out_of_scope(files.objects().map(Arc::as_ref)));
+            let mut objects = files.objects();
+            return Err(
+                match objects.find_map(|it| Some((it, self.left_out(it)?))) {
+                    Some((object, why)) => Problem::new(
+                        format!(
+                            "nothing in the files is modelled. {} is not: {why}",
+                            object.title()
+                        ),
+                        "Review it by hand. --allow-empty accepts this.",
+                    ),
+                    None => out_of_scope(files.objects().map(Arc::as_ref)),
+                },
+            );
         }
         Ok(())
     }

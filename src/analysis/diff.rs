@@ -3,8 +3,6 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use jiff::Timestamp;
-
 use super::changes::Touched;
 use super::compare::{self, Edited};
 use super::plan::Planner;
@@ -13,7 +11,7 @@ use crate::controllers::{LoadedRollout, Loader, Wording};
 use crate::engine::{Deletion, Engine, Verb};
 use crate::k8s::{Edit, Edits, Object, Role, Store};
 use crate::problem::Problem;
-use crate::report::{Action, Finding, Outcome, Phase, Rollout, TimedWave};
+use crate::report::{Action, Finding, Outcome, Phase, Rollout};
 
 pub fn outcome<'a, L: Loader<'a>>(
     before: &Planner<'a, L>,
@@ -134,10 +132,8 @@ fn add_prunes(loaded: &impl Wording, rollout: &mut Rollout) {
 
 fn without_merge<'a, L: Loader<'a>>(planner: &Planner<'a, L>, loaded: &L::Rollout) -> Rollout {
     let (mut rollout, start) = planner.plan(loaded);
-    if simulate::is_whole_run::<L::Rollout>() {
-        let run = simulate::run(planner.cx.store, loaded, &start, &Scenario::default());
-        rollout.waves = Some(simulate::waves(loaded, &run));
-    }
+    let run = simulate::run(planner.cx.store, loaded, &start, &Scenario::default());
+    rollout.waves = Some(simulate::waves(loaded, &run));
     rollout
 }
 
@@ -147,9 +143,7 @@ fn with_merge<'a, L: Loader<'a>>(
     is_removed: bool,
 ) -> Rollout {
     let (mut rollout, start) = planner.plan(loaded);
-    let cascades =
-        is_removed && <L::Rollout as LoadedRollout>::Engine::DELETION == Deletion::Cascades;
-    if cascades {
+    if is_removed && <L::Rollout as LoadedRollout>::Engine::DELETION == Deletion::Cascades {
         let targets = rollout.targets.iter();
         rollout.actions = targets
             .map(|target| Action::new(Verb::Delete, &target.name).because("the rollout is deleted"))
@@ -157,18 +151,6 @@ fn with_merge<'a, L: Loader<'a>>(
     }
     if start.is_refused {
         rollout.waves = Some(Vec::new());
-        return rollout;
-    }
-    // The engine writes none of these deletions, so a run of it would show no wave.
-    if cascades {
-        rollout.waves = Some(only_wave(&rollout, planner.cx.now));
-        return rollout;
-    }
-    if !simulate::is_whole_run::<L::Rollout>() {
-        rollout.waves = Some(only_wave(&rollout, planner.cx.now));
-        rollout
-            .assumptions
-            .push("Only the next wave is predicted for this controller.".into());
         return rollout;
     }
     simulate::rehearse(planner, loaded, &start, &Scenario::default(), &mut rollout);
@@ -181,14 +163,4 @@ fn with_merge<'a, L: Loader<'a>>(
         blast::add(planner, loaded, &run, &bad_release, &mut rollout);
     }
     rollout
-}
-
-fn only_wave(rollout: &Rollout, start: Timestamp) -> Vec<TimedWave> {
-    let wave = TimedWave {
-        actions: rollout.actions.clone(),
-        start,
-        end: None,
-        groups: Vec::new(),
-    };
-    Vec::from_iter((!wave.actions.is_empty()).then_some(wave))
 }

@@ -72,9 +72,6 @@ pub trait Analyse: Controller {
 
     fn diff(&self, sides: Sides<'_>, settings: Settings<'_>) -> Result<Outcome, Problem>;
 
-    /// An error if it has a rollout in scope, and only the next wave of that is modelled.
-    fn require_whole_run(&self, cx: Context<'_>, command: &str) -> Result<(), Problem>;
-
     /// Its part of [`simulate()`].
     fn rehearse(
         &self,
@@ -107,10 +104,6 @@ impl<C: Load> Analyse for C {
         let before = Planner::new(self, before, sides.before, settings, Stance::Predict);
         let after = Planner::new(self, after, sides.after, settings, Stance::Predict);
         diff::outcome(&before, &after, sides.incoming)
-    }
-
-    fn require_whole_run(&self, cx: Context<'_>, command: &str) -> Result<(), Problem> {
-        simulate::require_whole_run(&self.loader(cx)?, || self.model(&cx), command)
     }
 
     fn rehearse(

@@ -7,11 +7,11 @@ use super::clock::{AN_INSTANT, Run, StandIn, Tick};
 use super::plan::{self, Judged, Planner};
 use super::{Analyse, Pattern, Scenario, Settings, blast};
 use crate::controllers::{Assessment, Context, LoadedRollout, Loader, Patience, Wording};
-use crate::engine::{Deletion, Engine, Horizon, Progress, Subject, TargetId, Verb, Write};
+use crate::engine::{Deletion, Engine, Progress, Subject, TargetId, Verb, Write};
 use crate::k8s::{Kind, Labels, Store};
 use crate::problem::Problem;
 use crate::report::{
-    Concern, Finding, Model, Outcome, Phase, Reason, Rollout, Simulation, Summary, TimedWave,
+    Concern, Finding, Outcome, Phase, Reason, Rollout, Simulation, Summary, TimedWave,
 };
 use crate::words;
 
@@ -36,7 +36,6 @@ pub fn simulate(
 ) -> Result<Outcome, Problem> {
     let mut all = Rehearsal::default();
     for controller in controllers {
-        controller.require_whole_run(cx, "simulate")?;
         let own = controller.rehearse(cx, settings, scenario)?;
         all.outcome.extend(own.outcome);
         all.targets.extend(own.targets);
@@ -81,35 +80,10 @@ impl Rehearsal {
     }
 }
 
-pub fn is_whole_run<R: LoadedRollout>() -> bool {
-    R::Engine::HORIZON == Horizon::WholeRun
-}
-
-pub fn require_whole_run<'a, L: Loader<'a>>(
-    loader: &L,
-    model: impl FnOnce() -> Model,
-    command: &str,
-) -> Result<(), Problem> {
-    match loader.rollouts().first() {
-        Some(rollout) if !is_whole_run::<L::Rollout>() => Err(Problem::new(
-            format!(
-                "{command} does not work for {}: only the next wave of a {} rollout is modelled",
-                rollout.title(),
-                model().controller
-            ),
-            "Use `mwrs plan` or `mwrs explain` for it, and leave it out here with NAME or --controller.",
-        )),
-        _ => Ok(()),
-    }
-}
-
 pub fn rehearse_all<'a, L: Loader<'a>>(
     planner: &Planner<'a, L>,
     scenario: &Scenario,
 ) -> Result<Rehearsal, Problem> {
-    if !is_whole_run::<L::Rollout>() {
-        return Ok(Rehearsal::default());
-    }
     let store = planner.cx.store;
     let (mut rollouts, mut targets) = (Vec::new(), Vec::new());
     for object in planner.loader.rollouts() {

@@ -88,12 +88,13 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         .iter()
         .for_each(|warning| ui::warn(warning));
     let on_hub = input.context(&reading.store);
-    (input.accountant()).of_selected((&files, &wanted), on_hub, &mut account)?;
+    let awaited = (input.accountant()).with_related((&files, &wanted), on_hub, &mut account);
+    (input.accountant()).of_selected((&files, &awaited), on_hub, &mut account)?;
 
     let bar = ui::progress("{spinner} [{bar:24}] {pos}/{len} {wide_msg}");
     let mut waiter = Waiter {
         input: &input,
-        wanted: &wanted,
+        wanted: &awaited,
         args,
         started,
         least_list_time: LEAST_LIST_TIME.max(2 * started.elapsed()),
@@ -234,10 +235,9 @@ impl Waiter<'_> {
             now: self.now(),
             ..self.input.context(&store)
         };
-        let outcome = self.input.gather(|controller| {
-            controller.require_whole_run(cx, "wait")?;
-            controller.plan(cx, self.input.settings())
-        })?;
+        let outcome = self
+            .input
+            .gather(|controller| controller.plan(cx, self.input.settings()))?;
         let mut merged = store.clone();
         apply::overlay(&mut merged, self.wanted, &Store::default())?;
         let pending = merged.edits.iter().next().map(|edit| {

@@ -30,7 +30,6 @@ pub trait Engine: Clone {
     /// What holds the rollout, with its numbers.
     type Stall;
 
-    const HORIZON: Horizon = Horizon::NextWave;
     const DELETION: Deletion;
 
     /// Runs passes until they stop writing, with no target reporting back. Time never goes back.
@@ -47,7 +46,7 @@ pub trait Engine: Clone {
         None
     }
 
-    /// Takes in what a target does. Only an engine whose horizon is the whole run is told.
+    /// Takes in what a target does.
     fn observe(&mut self, _target: TargetId, _event: Event, _now: Timestamp) {}
 
     /// For a target that is under way and gets no `PickedUp`: it was busy at the start of the run,
@@ -77,14 +76,6 @@ pub trait Engine: Clone {
     fn revision(&self) -> Option<Revision>;
 
     fn is_deleting(&self) -> bool;
-}
-
-/// How far ahead an engine can be run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Horizon {
-    /// How its targets answer is not modelled.
-    NextWave,
-    WholeRun,
 }
 
 /// What becomes of the targets of a rollout that is deleted.

@@ -310,9 +310,6 @@ fn blast_breach(limit: Limit, rollout: &Rollout) -> Option<String> {
                 words::count(blast.reached, rollout.noun)
             )
         }),
-        (None, _) => Some(format!(
-            "cannot be judged, as {} rollouts are not simulated",
-            rollout.model.controller
-        )),
+        (None, _) => Some("cannot be judged, as its phase is Unknown".into()),
     }
 }

@@ -43,10 +43,8 @@ fn kinds_of_one_name_are_told_apart_by_group() {
             "Progressing"
         ]
     );
-    together
-        .run("simulate")
-        .refuses("simulate does not work for ClusterResourcePlacement web");
-    together.run("simulate --controller ocm").exits(0);
+    let runs = together.run("simulate -o json").exits(0).json();
+    assert_eq!(items(&runs["rollouts"]).len(), 5);
 }
 
 #[test]

@@ -9,6 +9,8 @@ use crate::support::{Folder, edit, items};
 use crate::support::{Objects, actions};
 use crate::wait::Waiting;
 
+const HELD_SPEC: &str = "spec/workload/manifests/0/spec";
+
 fn install(server: &ApiServer) {
     server.install("networking.karmada.io/v1alpha1", "MultiClusterService");
     server.install("cluster.karmada.io/v1alpha1", "Cluster*");
@@ -49,15 +51,25 @@ fn wait_needs_the_new_service_in_every_work_and_says_what_it_assumes() {
     install(&server);
     let sources = settled().without("Work");
     server.create(&sources.0);
-    // The Works name the uids that the server has just given out.
-    let uid = |kind: &str| {
+    // The Works hold the uids and the defaults that the server has just given out.
+    let stored = |kind: &str| {
         let lists = server.dump(&sources.clone().only(kind).0);
         let is_own = |it: &&Value| it["metadata"]["name"] == "web";
-        items(&lists[0]["items"]).iter().find(is_own).unwrap()["metadata"]["uid"].clone()
+        items(&lists[0]["items"])
+            .iter()
+            .find(is_own)
+            .unwrap()
+            .clone()
     };
+    let uid = |kind: &str| stored(kind)["metadata"]["uid"].clone();
     let of_source =
         "spec/workload/manifests/0/metadata/annotations/resourcetemplate.karmada.io~uid";
     let works = (settled().only("Work"))
+        .set(
+            "Work/b97f76f44",
+            HELD_SPEC,
+            stored("Service")["spec"].clone(),
+        )
         .set("Work/b97f76f44", of_source, uid("Service"))
         .set("Work/7548968995", of_source, uid("MultiClusterService"));
     server.create(&works.0);
@@ -68,7 +80,8 @@ fn wait_needs_the_new_service_in_every_work_and_says_what_it_assumes() {
         "mwrs-karmada-wait",
         &format!("{probe}?watch=true&timeoutSeconds=1"),
     );
-    let wait = |flags: &str| Waiting::start(&server.file("kubeconfig"), &format!("web {flags}"));
+    let wait =
+        |flags: &str| Waiting::start(&server.file("kubeconfig"), &format!("web -n shop {flags}"));
     let at_rest = wait("").end().exits(0).prints("Complete");
     assert!(!at_rest.stdout.contains("Success is assumed"));
 
@@ -85,19 +98,12 @@ fn wait_needs_the_new_service_in_every_work_and_says_what_it_assumes() {
         Folder::new(),
         edit(&settled(), "Service", "spec/ports/0/port", 81),
     );
-    let files = settled()
-        .only("MultiClusterService")
-        .manifests()
-        .and(service.clone());
-    let mut waiting = wait(&format!("-f {}", folder.write("web.json", files.json())));
+    let mut waiting = wait(&format!("-f {}", folder.write("web.json", service.json())));
     waiting.sees("does not have Service shop/web as the files do");
     server.update(&service.0[0], "spec");
     waiting.sees("2 ToApply");
-    let updated = (works.only("Work/b97f76f44")).set(
-        "Work",
-        "spec/workload/manifests/0/spec/ports/0/port",
-        81,
-    );
+    let spec = stored("Service")["spec"].clone();
+    let updated = works.only("Work/b97f76f44").set("Work", HELD_SPEC, spec);
     updated
         .0
         .iter()

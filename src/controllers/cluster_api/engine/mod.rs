@@ -23,8 +23,7 @@ pub use topology::{
 
 use super::vocabulary::Reason;
 use crate::engine::{
-    Deletion, Engine, Event, Horizon, Revision, Stall, State, Step, TargetId, Verb, Wave, Write,
-    index,
+    Deletion, Engine, Event, Revision, Stall, State, Step, TargetId, Verb, Wave, Write, index,
 };
 
 index!(
@@ -68,7 +67,6 @@ impl Engine for TopologyEngine {
     type Detail = targets::Detail;
     type Stall = Obstacle;
 
-    const HORIZON: Horizon = Horizon::WholeRun;
     const DELETION: Deletion = Deletion::Cascades;
 
     fn reconcile(&mut self, _: Timestamp) -> Wave<Cause> {

@@ -19,8 +19,8 @@ pub use stalls::Obstacle;
 
 use super::vocabulary::Reason;
 use crate::engine::{
-    Deletion, Engine, Event, Horizon, Progress, Revision, Stall, State, Step, TargetId,
-    TargetStatus, Timer, Wave, Write,
+    Deletion, Engine, Event, Progress, Revision, Stall, State, Step, TargetId, TargetStatus, Timer,
+    Wave, Write,
 };
 
 pub type ClusterState = State<Reason, BindingId>;
@@ -63,7 +63,6 @@ impl Engine for PlacementEngine {
     type Detail = BindingId;
     type Stall = Obstacle;
 
-    const HORIZON: Horizon = Horizon::WholeRun;
     const DELETION: Deletion = Deletion::Cascades;
 
     fn reconcile(&mut self, now: Timestamp) -> Wave<Cause> {

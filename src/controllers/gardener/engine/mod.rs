@@ -25,8 +25,7 @@ pub use stalls::Obstacle;
 
 use super::vocabulary::Reason;
 use crate::engine::{
-    Deletion, Engine, Event, Health, Horizon, Revision, Stall, State, Step, TargetId, Timer,
-    TimerKind, Wave,
+    Deletion, Engine, Event, Health, Revision, Stall, State, Step, TargetId, Timer, TimerKind, Wave,
 };
 
 pub type MachineState = State<Reason, ()>;
@@ -68,7 +67,6 @@ impl Engine for DeploymentEngine {
     type Detail = ();
     type Stall = Obstacle;
 
-    const HORIZON: Horizon = Horizon::WholeRun;
     const DELETION: Deletion = Deletion::Cascades;
 
     fn reconcile(&mut self, now: Timestamp) -> Wave<Cause> {

@@ -16,8 +16,8 @@ pub use stalls::Obstacle;
 
 use super::vocabulary::Reason;
 use crate::engine::{
-    Deletion, Engine, Event, Horizon, Revision, Stall, State, Step, TargetId, Timer, TimerKind,
-    Verb, Wave, Write,
+    Deletion, Engine, Event, Revision, Stall, State, Step, TargetId, Timer, TimerKind, Verb, Wave,
+    Write,
 };
 
 pub type ClusterState = State<Reason, ()>;
@@ -72,7 +72,6 @@ impl Engine for ServiceEngine {
     type Detail = ();
     type Stall = Obstacle;
 
-    const HORIZON: Horizon = Horizon::WholeRun;
     /// Only its markers go.
     const DELETION: Deletion = Deletion::Reconciled;
 

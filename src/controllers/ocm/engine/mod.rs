@@ -24,8 +24,7 @@ pub use work::{ExtraLabels, Reports, RuleError, Work, WorkId, is};
 
 use super::vocabulary::Reason;
 use crate::engine::{
-    Deletion, Engine, Event, Health, Horizon, Revision, Stall, Step, TargetId, TargetStatus, Timer,
-    Wave,
+    Deletion, Engine, Event, Health, Revision, Stall, Step, TargetId, TargetStatus, Timer, Wave,
 };
 
 impl Engine for ReplicaSetEngine {
@@ -34,7 +33,6 @@ impl Engine for ReplicaSetEngine {
     type Detail = targets::Detail;
     type Stall = Obstacle;
 
-    const HORIZON: Horizon = Horizon::WholeRun;
     const DELETION: Deletion = Deletion::Reconciled;
 
     fn reconcile(&mut self, now: Timestamp) -> Wave<Cause> {
