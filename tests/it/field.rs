@@ -23,7 +23,8 @@ fn faults_in_text(rule: &Value, run: &Run) -> Vec<String> {
     let all = all.split_whitespace().collect::<Vec<_>>().join(" ");
     let says = |pattern: &&str| Regex::new(pattern).unwrap().is_match(&all).unwrap();
     let mut faults = Vec::new();
-    if !items(&rule["exit"]).contains(&json!(run.code)) {
+    let allowed = rule.get("exit").cloned().unwrap_or(json!([0]));
+    if !items(&allowed).contains(&json!(run.code)) {
         faults.push(format!("exit {:?}: {all}", run.code));
     }
     let unsaid = texts(&rule["says"]).into_iter().filter(|it| !says(it));
