@@ -227,7 +227,10 @@ pub fn effect(rollouts: &[&Rollout], evidence: Evidence) -> String {
     let pending = [Verb::Delete, Verb::Create, Verb::Update].map(|verb| {
         let is_pending = |it: &&Action| it.caused_by_merge == Some(false) && it.action == verb;
         let count = reach_in(rollouts, |rollout| {
-            rollout.actions.iter().filter(is_pending).collect()
+            let waves = rollout.all_waves().into_iter();
+            // A deletion is listed whichever wave it is in, so it is counted too.
+            let due = waves.take(if verb == Verb::Delete { usize::MAX } else { 1 });
+            due.flatten().filter(is_pending).collect()
         });
         (count > 0).then(|| format!("{verb} {count}"))
     });
