@@ -92,6 +92,8 @@ pub struct Authored {
     pub cleared: Vec<Vec<String>>,
     /// The spec as the file has it, where laying it over another object changed it.
     pub written_spec: Option<Arc<str>>,
+    /// The secret values of which its spec keeps only digests.
+    pub forgotten: super::secret::Forgotten,
 }
 
 /// The line of a node in its file, and of its keys or items. 0 is "not known".

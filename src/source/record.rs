@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use serde_json::{Map, Value, json};
 
 use super::{unrendered, yaml};
-use crate::k8s::secret::LAST_APPLIED;
+use crate::k8s::secret::{Forgotten, LAST_APPLIED};
 use crate::k8s::{
     Authored, FieldPath, Kind, Labels, Lines, Object, Role, apply, group_of, ownership,
 };
@@ -136,6 +136,7 @@ impl Recorder {
         let digest =
             |value: &Value| BuildHasherDefault::<DefaultHasher>::default().hash_one(&value["spec"]);
         let whole_spec = (!stored).then(|| digest(&value));
+        authored.forgotten = Forgotten::of(&mut value);
         (kind.slim)(&mut value);
         authored.whole_spec = whole_spec.filter(|whole| *whole != digest(&value));
         let spec = value
@@ -146,6 +147,7 @@ impl Recorder {
             || authored.has_default_namespace
             || authored.whole_spec.is_some()
             || authored.applied.is_some()
+            || !authored.forgotten.is_empty()
             || !authored.cleared.is_empty();
         let object = Object {
             kind,

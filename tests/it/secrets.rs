@@ -343,3 +343,25 @@ fn data_that_is_indented_too_little_is_hidden() {
         assert_clean(&change.run("snapshot").exits(0));
     }
 }
+
+#[test]
+fn a_value_in_a_fleet_resource_snapshot_is_hidden_in_every_message() {
+    let failed = |message: &str| json!({"type": "Applied", "status": "False", "reason": "Failed", "observedGeneration": 1, "message": message});
+    let entry = json!({"kind": "Secret", "name": "db", "condition": failed("password hunter2-data is weak")});
+    let status = json!({"conditions": [failed(&format!("failed near hunter2-old, {ENCODED}"))], "failedPlacements": [entry]});
+    let secret = json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "db"}, "data": {"a": ENCODED}, "stringData": {"b": "hunter2-old"}});
+    let hub = Objects::example("fleet/hub")
+        .set(
+            "ClusterResourceSnapshot",
+            "spec/selectedResources",
+            json!([secret]),
+        )
+        .set("ClusterResourceBinding", "metadata/generation", 1)
+        .set("ClusterResourceBinding", "status", status);
+    let saved = hub.run("snapshot").exits(0);
+    assert_clean(&saved.prints("password (hidden) is weak"));
+    assert_clean(
+        &hub.run("explain --cluster west")
+            .prints("failed near (hidden)"),
+    );
+}

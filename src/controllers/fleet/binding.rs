@@ -215,7 +215,7 @@ impl StoredBinding {
                     .clone(),
             );
         };
-        // The member may quote a value, and mwrs never sees the Secret to recognise it.
+        // The member may quote a value, and the input need not hold the Secret to recognise it.
         let message = if kind == "Secret" {
             &condition.reason
         } else {

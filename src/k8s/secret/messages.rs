@@ -63,6 +63,9 @@ fn read_specs(store: &Store) -> (Values, HoldersBySpec) {
             holders.extend(Holders::read(spec, &mut values).map(|own| (spec.as_ptr(), own)));
         }
     }
+    for authored in store.objects().filter_map(|it| it.authored.as_ref()) {
+        authored.forgotten.add_to(&mut values);
+    }
     (values, holders)
 }
 

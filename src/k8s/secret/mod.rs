@@ -3,6 +3,7 @@
 mod digest;
 mod echo;
 mod find;
+mod forgotten;
 mod messages;
 mod quotes;
 #[cfg(test)]
@@ -11,6 +12,7 @@ mod text;
 mod values;
 
 pub use digest::{forget, has_digests, is_digest, masked, seal};
+pub use forgotten::Forgotten;
 pub use messages::scrub_messages;
 
 pub const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";

@@ -15,7 +15,7 @@ const SHORTEST_PART: usize = 8;
 const CREDENTIALS: [&str; 6] = ["pass", "pw", "token", "secret", "key", "auth"];
 const DEEPEST_TEXT: usize = 8;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Values {
     /// A value that a thousand works share would otherwise be found a thousand times over.
     whole: HashSet<String>,
@@ -35,23 +35,32 @@ impl Values {
         let mut holds_secret = false;
         find::visit(holder, &mut |secret, why| {
             holds_secret |= matches!(why, Found::Value | Found::Manifest);
-            match (why, secret.take()) {
-                (Found::Value, value) => self.add_leaves(&value),
-                (Found::Manifest, Value::String(manifest)) => self.add_manifest(&manifest),
-                (Found::Annotation, Value::String(note)) if text::embeds_secret(&note) => {
-                    self.add_manifest(&note);
-                }
-                (Found::Patch, patches @ Value::Array(_)) => {
-                    self.verbatim.insert(patches.to_string());
-                    let patches = patches.as_array().filter(|_| may_patch_secret);
-                    for patch in patches.into_iter().flatten() {
-                        self.add_leaves(&patch["value"]);
-                    }
-                }
-                _ => {}
-            }
+            self.add_found(secret.take(), why, may_patch_secret);
         });
         holds_secret
+    }
+
+    pub fn add_found(&mut self, secret: Value, why: Found, may_patch_secret: bool) {
+        match (why, secret) {
+            (Found::Value, value) => self.add_leaves(&value),
+            (Found::Manifest, Value::String(manifest)) => self.add_manifest(&manifest),
+            (Found::Annotation, Value::String(note)) if text::embeds_secret(&note) => {
+                self.add_manifest(&note);
+            }
+            (Found::Patch, patches @ Value::Array(_)) => {
+                self.verbatim.insert(patches.to_string());
+                let patches = patches.as_array().filter(|_| may_patch_secret);
+                for patch in patches.into_iter().flatten() {
+                    self.add_leaves(&patch["value"]);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub fn extend(&mut self, other: &Self) {
+        self.whole.extend(other.whole.iter().cloned());
+        self.verbatim.extend(other.verbatim.iter().cloned());
     }
 
     fn add(&mut self, value: &str) {
