@@ -364,6 +364,13 @@ impl<'a> FleetLoader<'a> {
         {
             let own = &stored[binding.id];
             let wanted = overrides.wanted(store, &own.cluster);
+            if binding.is_live() {
+                let content = &release.selected.content;
+                let deleted = overrides.deleted(store, (&own.cluster, &own.overrides), content);
+                for id in Vec::from_iter(deleted.into_iter().cloned()) {
+                    release.add_deleted(id, &own.cluster);
+                }
+            }
             // An update run keeps to the overrides that it started with.
             if placement.is_external {
                 loaded.has_other_overrides |= wanted.is_some_and(|it| it != own.overrides);

@@ -80,6 +80,15 @@ struct Policy {
 #[serde(default, rename_all = "camelCase")]
 struct Rule {
     cluster_selector: Option<ClusterSelector>,
+    override_type: OverrideType,
+}
+
+#[derive(Default, PartialEq, Deserialize)]
+enum OverrideType {
+    Delete,
+    #[default]
+    #[serde(other)]
+    JsonPatch,
 }
 
 #[derive(Default, Deserialize)]
@@ -298,6 +307,38 @@ impl<'a> Overrides<'_, 'a> {
         Some(lists)
     }
 
+    /// The objects that a `Delete` rule takes from a cluster, whose binding has `listed` so far.
+    pub fn deleted<'c>(
+        &'c self,
+        store: &Store,
+        (cluster, listed): (&str, &Lists),
+        content: &'c Content,
+    ) -> BTreeSet<&'c ResourceId> {
+        let Some(member) = store.get(&MEMBER, "", cluster) else {
+            return BTreeSet::new();
+        };
+        let earlier = match store.edits.of_object(member).next() {
+            Some(Edit::Changed { before, .. }) => before,
+            _ => member,
+        };
+        let listed: BTreeSet<_> = listed.ids().collect();
+        let did = |it: &Entry<'_>| listed.contains(&it.id) && it.spec.policy.deletes_from(earlier);
+        let will = |it: &Entry<'_>| !it.is_superseded && it.spec.policy.deletes_from(member);
+        let new = self.0.iter().filter(|it| will(it) && !did(it));
+        let mut deleted: BTreeSet<_> = new.flat_map(|it| it.objects(content)).collect();
+        if !deleted.is_empty() {
+            for id in self
+                .0
+                .iter()
+                .filter(|it| did(it))
+                .flat_map(|it| it.objects(content))
+            {
+                deleted.remove(id);
+            }
+        }
+        deleted
+    }
+
     /// Those that bring about another snapshot.
     pub fn edits(&self) -> Vec<&'a Edit> {
         let edits = self.0.iter().filter_map(|entry| entry.edit);
@@ -332,16 +373,23 @@ impl<'a> Overrides<'_, 'a> {
 
 impl Policy {
     fn applies_to(&self, member: &Object) -> bool {
+        self.override_rules.iter().any(|it| it.applies_to(member))
+    }
+
+    fn deletes_from(&self, member: &Object) -> bool {
+        (self.override_rules.iter())
+            .any(|it| it.override_type == OverrideType::Delete && it.applies_to(member))
+    }
+}
+
+impl Rule {
+    fn applies_to(&self, member: &Object) -> bool {
         let matches = |term: &Term| {
             term.label_selector
                 .as_ref()
                 .is_some_and(|selector| selector.matches(&member.labels))
         };
-        let selectors = self
-            .override_rules
-            .iter()
-            .filter_map(|rule| rule.cluster_selector.as_ref());
-        selectors
+        (self.cluster_selector.iter())
             .map(|selector| &selector.cluster_selector_terms)
             .any(|terms| terms.is_empty() || terms.iter().any(matches))
     }

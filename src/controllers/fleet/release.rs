@@ -24,6 +24,8 @@ pub struct Release<'a> {
     is_open: bool,
     /// By the name of an older snapshot, the objects that it has and the newest lacks.
     pub dropped: BTreeMap<String, Vec<ResourceId>>,
+    /// The objects that an override is to delete, each with the clusters that still have it.
+    pub deleted: BTreeMap<ResourceId, BTreeSet<String>>,
 }
 
 impl<'a> Release<'a> {
@@ -50,6 +52,7 @@ impl<'a> Release<'a> {
             changed: selected.changes.iter().map(|it| it.id.clone()).collect(),
             is_open: false,
             dropped: BTreeMap::new(),
+            deleted: BTreeMap::new(),
             snapshot,
             selected,
         })
@@ -108,6 +111,20 @@ impl<'a> Release<'a> {
         self.changed.extend(objects.into_iter().flatten());
     }
 
+    /// Adds an object that an override deletes from a cluster, unless it is new and on none.
+    pub fn add_deleted(&mut self, id: ResourceId, cluster: &str) {
+        let may_be_placed = |it: &Snapshot<'_>| it.content.contains_key(&id);
+        if self.snapshot.as_ref().is_some_and(may_be_placed) {
+            self.changed.insert(id.clone());
+            self.deleted.entry(id).or_default().insert(cluster.into());
+        }
+    }
+
+    /// Whether any cluster loses an object that the release changes.
+    pub fn removes(&self, id: &ResourceId) -> bool {
+        !self.selected.content.contains_key(id) || self.deleted.contains_key(id)
+    }
+
     /// Whether it is known what it changes.
     pub fn is_known(&self) -> bool {
         !self.is_open && !self.changed.is_empty()
@@ -120,8 +137,7 @@ impl<'a> Release<'a> {
         if !self.is_known() {
             suspects.extend(content.keys());
         }
-        let is_watched =
-            |id: &ResourceId| id.tracking() == Tracking::Tracked && content.contains_key(id);
+        let is_watched = |id: &ResourceId| id.tracking() == Tracking::Tracked && !self.removes(id);
         // A Namespace that merely comes with a workload is not taken for the fault.
         let is_incidental = |id: &ResourceId| {
             let held = self.snapshot.as_ref().map(|it| &it.content);

@@ -219,3 +219,51 @@ fn without_its_snapshot_no_removal_passes() {
         .exits(1);
     }
 }
+
+#[test]
+fn an_override_that_deletes_is_a_removal() {
+    let rule = json!({"overrideType": "Delete", "clusterSelector": {"clusterSelectorTerms": [{"labelSelector": {"matchLabels": {"site": "b"}}}]}});
+    let deleting = override_for("b", 2).set(
+        "ResourceOverride",
+        "spec/policy/overrideRules/0",
+        rule.clone(),
+    );
+    let gate = "--fail-on prunes";
+    diff(&settled(), &override_for("b", 2), gate).exits(0);
+    let with_edit = deleting
+        .clone()
+        .and(deployment().set("Deployment", IMAGE, "web:2"));
+    for change in [&deleting, &with_edit] {
+        diff(&settled(), change, gate)
+            .exits(1)
+            .prints("an override deletes it from b");
+    }
+    diff(&settled(), &with_edit, "--max-blast 1").exits(1);
+    diff(&ended("True"), &deleting, gate).exits(1);
+
+    let namespace = json!({"group": "", "version": "v1", "kind": "Namespace", "name": "shop"});
+    let whole = one(json!({
+        "apiVersion": API, "kind": "ClusterResourceOverride", "metadata": {"name": "o"},
+        "spec": {"clusterResourceSelectors": [namespace], "policy": {"overrideRules": [rule]}},
+    }));
+    diff(&settled(), &whole, gate)
+        .exits(1)
+        .prints("with everything in it");
+
+    let path = "spec/overrideSpec/policy/overrideRules/0/overrideType";
+    let stored = snapshot_of(&deleting).set("ResourceOverrideSnapshot", path, "Delete");
+    let listed = json!([{"name": "web-0", "namespace": "shop"}]);
+    let hub = settled().and(stored).set(
+        "ClusterResourceBinding/web-b",
+        "spec/resourceOverrideSnapshots",
+        listed,
+    );
+    diff(&hub, &config().set("ConfigMap", "data/a", "3"), gate).exits(0);
+    diff(
+        &hub,
+        &edit(&hub, "MemberCluster/a", "metadata/labels/site", "b"),
+        gate,
+    )
+    .exits(1)
+    .prints("an override deletes it from a");
+}

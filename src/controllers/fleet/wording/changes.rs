@@ -26,6 +26,11 @@ pub fn all(
     let mut changes: Vec<_> = resources
         .map(|it| of_resource(after, it, show_secrets))
         .collect();
+    for (id, clusters) in &after.release.deleted {
+        let earlier = before.and_then(|it| it.release.deleted.get(id));
+        let is_new = |name: &&String| earlier.is_none_or(|it| !it.contains(*name));
+        changes.extend(overridden(after, id, clusters.iter().filter(is_new)));
+    }
     let unknown = selected.unknown.iter().chain(&after.release.namesakes);
     changes.extend(unknown.map(|id| Change {
         note: Some("the base does not show whether the manifest changes it".into()),
@@ -132,7 +137,27 @@ fn pruned(loaded: &LoadedPlacement<'_>, id: &ResourceId) -> Change {
     }
 }
 
-/// What the clusters still hold of an older snapshot.
+/// For an object that an override deletes from some clusters. `None` if there are none.
+fn overridden<'c>(
+    loaded: &LoadedPlacement<'_>,
+    id: &ResourceId,
+    clusters: impl Iterator<Item = &'c String>,
+) -> Option<Change> {
+    let clusters = Vec::from_iter(clusters);
+    let when = match loaded.placement.is_external {
+        true => ", in the next update run",
+        false => "",
+    };
+    (!clusters.is_empty()).then(|| Change {
+        note: Some(format!(
+            "an override deletes it from {}{when}",
+            words::few(&clusters)
+        )),
+        ..pruned(loaded, id)
+    })
+}
+
+/// What the clusters still hold of an older snapshot, or from before an override.
 pub fn prunes(loaded: &LoadedPlacement<'_>, updated: &BTreeSet<&String>) -> Vec<Change> {
     let bindings = loaded
         .bindings
@@ -143,7 +168,18 @@ pub fn prunes(loaded: &LoadedPlacement<'_>, updated: &BTreeSet<&String>) -> Vec<
         .into_iter()
         .filter_map(|name| loaded.release.dropped.get(name));
     let dropped: BTreeSet<_> = dropped.flatten().collect();
-    dropped.into_iter().map(|id| pruned(loaded, id)).collect()
+    let deleted = loaded.release.deleted.iter().filter_map(|(id, clusters)| {
+        overridden(
+            loaded,
+            id,
+            clusters.iter().filter(|it| updated.contains(it)),
+        )
+    });
+    dropped
+        .into_iter()
+        .map(|id| pruned(loaded, id))
+        .chain(deleted)
+        .collect()
 }
 
 pub fn vigilance(loaded: &LoadedPlacement<'_>) -> Vigilance {
@@ -157,7 +193,7 @@ pub fn vigilance(loaded: &LoadedPlacement<'_>) -> Vigilance {
         let caveat = "Fleet sees only whether the objects become available, so a release that starts and then misbehaves reaches every cluster.";
         return Vigilance::Sees(vec![caveat.into()]);
     }
-    let is_gone = |id: &&ResourceId| !release.selected.content.contains_key(id);
+    let is_gone = |id: &&ResourceId| release.removes(id);
     if let Some(gone) = release.unwatched().into_iter().find(is_gone) {
         let why = format!(
             "the release removes {}, and Fleet does not see what that breaks",
