@@ -267,3 +267,55 @@ fn an_override_that_deletes_is_a_removal() {
     .exits(1)
     .prints("an override deletes it from a");
 }
+
+fn holding(object: &Objects) -> Objects {
+    let namespace = selected().only("Namespace");
+    settled()
+        .without(SNAPSHOT)
+        .and(snapshot(1, true, namespace.and(object.clone())))
+}
+
+#[test]
+fn what_no_applier_would_keep_is_dropped() {
+    let rbac = "rbac.authorization.k8s.io/v1";
+    let role = in_shop(
+        rbac,
+        "Role",
+        "rules",
+        json!([{"verbs": ["get"], "resourceNames": ["a"]}]),
+    );
+    let ingress = json!({"podSelector": {}, "ingress": [{"from": [{"podSelector": {}}]}]});
+    let policy = in_shop("networking.k8s.io/v1", "NetworkPolicy", "spec", ingress);
+    let pull = "spec/template/spec/containers/0/imagePullPolicy";
+    for (held, kind, path) in [
+        (
+            config().set("ConfigMap", "immutable", false),
+            "ConfigMap",
+            "data",
+        ),
+        (secret("hunter2"), "Secret", "stringData"),
+        (role, "Role", "rules/0/resourceNames"),
+        (policy, "NetworkPolicy", "spec/ingress/0/from"),
+        (
+            deployment().set("Deployment", pull, "Never"),
+            "Deployment",
+            pull,
+        ),
+    ] {
+        let hub = holding(&held);
+        let run = diff(&hub, &held.set(kind, path, Value::Null), "-o json");
+        assert_eq!(waves(&run), ALL, "{kind}");
+    }
+    let written = in_shop(
+        rbac,
+        "RoleBinding",
+        "subjects",
+        json!([{"kind": "User", "name": "me"}]),
+    );
+    let held = (written.clone()).set(
+        "RoleBinding",
+        "subjects/0/apiGroup",
+        "rbac.authorization.k8s.io",
+    );
+    diff(&holding(&held), &written, QUIET).exits(0);
+}

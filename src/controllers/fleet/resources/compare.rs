@@ -18,6 +18,10 @@ const OMITTED_IF_ZERO: &str = "readOnly hostNetwork hostPID hostIPC stdin stdinO
 const MEANT_IF_EMPTY: &str = "emptyDir podSelector namespaceSelector selector labelSelector";
 /// Fields of a pod whose default depends on others.
 const DERIVED: &str = "imagePullPolicy serviceAccount serviceAccountName divisor hostPort";
+/// Lists of built-in kinds that every applier replaces whole, and whose items have few defaults.
+const ATOMIC: &str = "rules subjects ingress egress tls metrics versions matchExpressions";
+/// Their items' fields whose default depends on others.
+const DERIVED_IN_ATOMIC: &str = "apiGroup scope";
 
 #[derive(Clone, Copy)]
 struct Place<'k> {
@@ -28,17 +32,13 @@ struct Place<'k> {
     has_previous: bool,
     /// Whether only the manifest writes here, so that what it leaves out goes.
     is_exclusive: bool,
+    /// Whether it is inside a list that is replaced whole, whoever wrote it.
+    is_atomic: bool,
 }
 
 /// Equal to `held` if the manifest changes nothing.
 pub fn applied(id: &ResourceId, held: &Value, manifest: &Value, previous: Option<&Value>) -> Value {
-    let root = Place {
-        key: "",
-        parent: "",
-        is_builtin: builtin::scope(&id.group, &id.kind).is_some(),
-        has_previous: previous.is_some(),
-        is_exclusive: false,
-    };
+    let root = Place::root(id, previous.is_some());
     let mut after = lay(held, manifest, previous.unwrap_or(&Value::Null), root);
     // The hub serves the object in whichever version is asked for.
     if let (Some(version), Some(held)) = (after.get_mut("apiVersion"), held.get("apiVersion")) {
@@ -87,9 +87,10 @@ fn lay_fields(
         }
         let own = place.child(key);
         let is_dropped = new.contains_key(key)
+            || (place.is_atomic && !lists(DERIVED_IN_ATOMIC, key))
             || match place.has_previous {
                 true => !previous[key].is_null(),
-                false => place.is_exclusive && !lists(DERIVED, key),
+                false => place.loses(key, value),
             };
         if !is_dropped || own.is_default(value) {
             after.insert(key.clone(), value.clone());
@@ -102,6 +103,27 @@ fn lay_fields(
 }
 
 impl<'k> Place<'k> {
+    fn root(id: &ResourceId, has_previous: bool) -> Self {
+        Self {
+            key: "",
+            parent: "",
+            is_builtin: builtin::scope(&id.group, &id.kind).is_some(),
+            has_previous,
+            is_exclusive: false,
+            is_atomic: false,
+        }
+    }
+
+    /// Whether a field here goes when a manifest leaves it out, and no earlier one is known.
+    fn loses(self, key: &'k str, value: &Value) -> bool {
+        match key {
+            // The other policies may be the default for an earlier image.
+            "imagePullPolicy" => self.is_exclusive && value == "Never",
+            _ if self.key.is_empty() => self.child(key).is_exclusive,
+            _ => self.is_exclusive && !lists(DERIVED, key),
+        }
+    }
+
     fn child(self, key: &'k str) -> Self {
         let is_pod = self.key == "template" && key == "spec";
         let is_data = self.key.is_empty() && (key == "data" || key == "binaryData");
@@ -109,6 +131,7 @@ impl<'k> Place<'k> {
             key,
             parent: self.key,
             is_exclusive: self.is_exclusive || (self.is_builtin && (is_pod || is_data)),
+            is_atomic: self.is_atomic || (self.is_builtin && lists(ATOMIC, key)),
             ..self
         }
     }
