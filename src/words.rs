@@ -84,6 +84,16 @@ pub fn is_unsafe(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
+/// The note on what a merge's files leave out, and is taken to stay.
+pub fn kept(kept: &[String]) -> Option<String> {
+    (!kept.is_empty()).then(|| {
+        format!(
+            "Left out of the files, and taken to stay as the owner is not known: {}. What these files once set is removed; --previous tells.",
+            few(kept)
+        )
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

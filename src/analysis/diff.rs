@@ -21,10 +21,12 @@ pub fn outcome<'a, L: Loader<'a>>(
     let edits = after.cx.store.edits.since(&before.cx.store.edits);
     let kinds = after.controller.kinds().iter();
     // Only of what people write does a rollout list every object that can affect it.
+    let deliveries = after.controller.deliveries(&after.cx);
+    let kept = BTreeSet::from_iter(deliveries.values().flat_map(|it| it.kept.clone()));
     let may_affect_all = kinds
         .filter(|kind| !kind.is_authored())
         .any(|kind| edits.of_kind(kind).next().is_some())
-        || (after.controller.deliveries(&after.cx).values()).any(|it| it.is_predicted);
+        || deliveries.values().any(|it| it.is_predicted);
     let identity = |object: &Object| (object.kind.key(), object.key());
     let existed: BTreeSet<_> = before
         .loader
@@ -60,6 +62,7 @@ pub fn outcome<'a, L: Loader<'a>>(
         rollouts,
         findings,
         placements,
+        notes: Vec::from_iter(crate::words::kept(&Vec::from_iter(kept))),
         ..Outcome::default()
     })
 }

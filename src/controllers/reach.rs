@@ -20,6 +20,8 @@ pub struct Delivery {
     pub is_predicted: bool,
     /// Why that may not be all of its effect, worded to follow its title.
     pub doubt: Option<String>,
+    /// The fields that it leaves out and that are taken to stay, each with its title.
+    pub kept: Vec<String>,
 }
 
 /// By group, kind, namespace and name.

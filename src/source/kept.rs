@@ -34,12 +34,7 @@ pub fn note(merge: &Merge) -> Option<String> {
         let fields = kept_fields(new, after).into_iter();
         kept.extend(fields.map(|field| format!("{field} of {}", old.title())));
     }
-    (!kept.is_empty()).then(|| {
-        format!(
-            "Left out of the files, and taken to stay as the owner is not known: {}. What these files once set is removed; --previous tells.",
-            words::few(&kept)
-        )
-    })
+    words::kept(&kept)
 }
 
 fn is_selected_by(merge: &Merge, label: &str) -> bool {

@@ -8,7 +8,7 @@ use super::kinds::{
     MEMBER, OVERRIDE, PLACEMENT, RUN,
 };
 use super::placement::Placement;
-use super::resources::{Content, Manifests, Snapshots};
+use super::resources::{self, Content, Manifests, Snapshots};
 use crate::controllers::{Context, Deliveries, Reach, reach};
 use crate::k8s::{Coverage, Edit, Kind, Object, Store, Unmodelled};
 
@@ -42,10 +42,11 @@ impl Reach for Fleet {
                 opaque = Some(object.title());
             }
             let held = snapshot.map_or_else(Content::new, |it| it.content);
-            for edit in placement.selection().candidates(&held, &manifests).values() {
+            for (id, edit) in placement.selection().candidates(&held, &manifests) {
                 let delivery = deliveries.entry(key(&edit.manifest)).or_default();
                 if cx.scope.covers(object) {
                     delivery.is_predicted = true;
+                    delivery.kept.extend(resources::kept(&id, &held, edit));
                     continue;
                 }
                 let widen = match cx.scope.covers_namespace(object) {

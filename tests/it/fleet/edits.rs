@@ -319,3 +319,31 @@ fn what_no_applier_would_keep_is_dropped() {
     );
     diff(&holding(&held), &written, QUIET).exits(0);
 }
+
+#[test]
+fn what_is_taken_to_stay_is_named() {
+    let spec =
+        json!({"selector": {"app": "web", "v": "1"}, "ports": [{"port": 80, "targetPort": 8080}]});
+    let service = in_shop("v1", "Service", "spec", spec);
+    let pull = "spec/template/spec/containers/0/imagePullPolicy";
+    let always = deployment().set("Deployment", pull, "Always");
+    for (held, kind, path, field) in [
+        (&service, "Service", "spec/selector/v", "spec.selector.v"),
+        (
+            &service,
+            "Service",
+            "spec/ports/0/targetPort",
+            "spec.ports[0].targetPort",
+        ),
+        (&always, "Deployment", pull, "imagePullPolicy"),
+    ] {
+        let (hub, new) = (holding(held), held.clone().set(kind, path, Value::Null));
+        diff(&hub, &new, QUIET)
+            .exits(0)
+            .prints("taken to stay")
+            .prints(&format!("{field} of {kind} shop/web"));
+        assert_eq!(waves(&merge(&hub, held, &new, "-o json")), ALL);
+    }
+    let defaulted = diff(&settled(), &deployment(), "").stdout;
+    assert!(!defaulted.contains("taken to stay"), "{defaulted}");
+}

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde_json::{Map, Value, json};
 
 use super::ResourceId;
-use crate::k8s::{builtin, quantity};
+use crate::k8s::{FieldPath, builtin, quantity};
 
 /// Maps whose keys are the user's own, so that no entry is a default.
 const FREE_FORM: &str = "data binaryData labels annotations matchLabels nodeSelector";
@@ -22,6 +22,9 @@ const DERIVED: &str = "imagePullPolicy serviceAccount serviceAccountName divisor
 const ATOMIC: &str = "rules subjects ingress egress tls metrics versions matchExpressions";
 /// Their items' fields whose default depends on others.
 const DERIVED_IN_ATOMIC: &str = "apiGroup scope";
+/// Fields that the API server fills in, with a value that depends on the cluster or on other fields.
+const FILLED_IN: &str = "ipFamilies ipFamilyPolicy clusterIPs finalizers policyTypes volumeName \
+    kubernetes.io/metadata.name";
 
 #[derive(Clone, Copy)]
 struct Place<'k> {
@@ -45,6 +48,42 @@ pub fn applied(id: &ResourceId, held: &Value, manifest: &Value, previous: Option
         version.clone_from(held);
     }
     after
+}
+
+/// The fields of `held` that the manifest leaves out and that stay, though it may once have set them.
+pub fn kept(id: &ResourceId, held: &Value, manifest: &Value) -> Vec<FieldPath> {
+    let (after, mut found) = (applied(id, held, manifest, None), Vec::new());
+    find_kept(
+        &after,
+        manifest,
+        (Place::root(id, false), &FieldPath::default()),
+        &mut found,
+    );
+    found
+}
+
+fn find_kept(
+    after: &Value,
+    sent: &Value,
+    (place, path): (Place<'_>, &FieldPath),
+    found: &mut Vec<FieldPath>,
+) {
+    match after {
+        _ if after == sent => {}
+        Value::Object(fields) => {
+            for (key, value) in fields {
+                if !(sent[key].is_null() && place.child(key).is_filled_in(value, after)) {
+                    find_kept(value, &sent[key], (place.child(key), &path.key(key)), found);
+                }
+            }
+        }
+        Value::Array(items) if sent.is_array() => {
+            for (at, item) in items.iter().enumerate() {
+                find_kept(item, &sent[at], (place, &path.index(at)), found);
+            }
+        }
+        _ => found.extend(sent.is_null().then(|| path.clone())),
+    }
 }
 
 fn lists(words: &str, key: &str) -> bool {
@@ -163,6 +202,28 @@ impl<'k> Place<'k> {
             _ if *value == false || *value == 0 => lists(OMITTED_IF_ZERO, self.key),
             _ => *value == "" || self.default().is_some_and(|default| *value == default),
         }
+    }
+
+    /// Whether the API server would give this value to a field of `holder` that is left out.
+    fn is_filled_in(self, value: &Value, holder: &Value) -> bool {
+        let is_derived = match self.key {
+            "targetPort" => *value == holder["port"],
+            "imagePullPolicy" => {
+                let image = holder["image"].as_str().unwrap_or_default();
+                let name = image.rsplit('/').next().unwrap_or_default();
+                let is_latest = name.contains(":latest") || !name.contains(':');
+                value == if is_latest { "Always" } else { "IfNotPresent" }
+            }
+            "internalTrafficPolicy" | "externalTrafficPolicy" => value == "Cluster",
+            "allocateLoadBalancerNodePorts" => value == true,
+            "podManagementPolicy" => value == "OrderedReady",
+            "whenDeleted" | "whenScaled" => value == "Retain",
+            "partition" => value == 0,
+            key => [DERIVED, DERIVED_IN_ATOMIC, FILLED_IN]
+                .iter()
+                .any(|it| lists(it, key)),
+        };
+        self.is_default(value) || (self.is_builtin && is_derived)
     }
 
     fn default(self) -> Option<Value> {

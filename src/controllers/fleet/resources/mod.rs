@@ -145,6 +145,17 @@ impl Selected {
     }
 }
 
+/// What a manifest leaves out of a held object and is taken to stay, as no earlier one tells.
+pub fn kept(id: &ResourceId, held: &Content, edit: &ManifestEdit) -> Vec<String> {
+    let is_open = edit.previous.is_none() && !edit.is_removed;
+    let Some(held) = held.get(id).filter(|_| is_open) else {
+        return Vec::new();
+    };
+    let fields = compare::kept(id, held, &kinds::as_kept(id, edit.manifest.content()));
+    let named = |field| format!("{field} of {}", id.title());
+    fields.into_iter().map(named).collect()
+}
+
 pub fn changes(before: &Content, after: &Content) -> Vec<ResourceChange> {
     let ids: BTreeSet<_> = before.keys().chain(after.keys()).collect();
     let changed = ids.into_iter().filter(|id| before.get(id) != after.get(id));
