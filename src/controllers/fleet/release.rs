@@ -137,7 +137,10 @@ impl<'a> Release<'a> {
         if !self.is_known() {
             suspects.extend(content.keys());
         }
-        let is_watched = |id: &ResourceId| id.tracking() == Tracking::Tracked && !self.removes(id);
+        let is_watched = |id: &ResourceId| {
+            let is_tracked = |it| id.tracking(it) == Tracking::Tracked;
+            content.get(id).is_some_and(is_tracked) && !self.removes(id)
+        };
         // A Namespace that merely comes with a workload is not taken for the fault.
         let is_incidental = |id: &ResourceId| {
             let held = self.snapshot.as_ref().map(|it| &it.content);
@@ -150,10 +153,10 @@ impl<'a> Release<'a> {
     }
 
     pub fn answers(&self, placement: &Placement) -> Answers {
-        let mut selected = self.selected.content.keys();
+        let mut selected = self.selected.content.iter();
         Answers {
             only_diffs: placement.apply_strategy["type"] == "ReportDiff",
-            has_untrackable: selected.any(|id| id.tracking() == Tracking::Untrackable),
+            has_untrackable: selected.any(|(id, it)| id.tracking(it) == Tracking::Untrackable),
             hides_faults: placement.has_new_selector
                 || self.selected.content.is_empty()
                 || !self.unwatched().is_empty(),

@@ -15,6 +15,15 @@ fn new_image() -> Objects {
     deployment().set("Deployment", IMAGE, "web:2")
 }
 
+fn external_name() -> Objects {
+    in_shop(
+        "v1",
+        "Service",
+        "spec",
+        json!({"type": "ExternalName", "externalName": "example.com"}),
+    )
+}
+
 #[test]
 fn only_a_fault_in_a_tracked_object_stops_a_bad_release() {
     let new_config = config().set("ConfigMap", "data/a", "3");
@@ -24,6 +33,25 @@ fn only_a_fault_in_a_tracked_object_stops_a_bad_release() {
         (new_config.clone(), 3),
         (new_image().and(new_config), 3),
         (job, 3),
+        (
+            in_shop(
+                "v1",
+                "Service",
+                "spec",
+                json!({"selector": {"app": "typo"}}),
+            ),
+            3,
+        ),
+        (external_name(), 3),
+        (
+            in_shop(
+                "policy/v1",
+                "PodDisruptionBudget",
+                "spec",
+                json!({"minAvailable": 9}),
+            ),
+            3,
+        ),
     ] {
         let blast = diff(&settled(), &change, "-o json").rollout()["blastRadius"].take();
         assert_eq!(
@@ -48,6 +76,7 @@ fn an_untrackable_object_adds_the_waiting_period_to_each_wave() {
         simulate(&settled(), change, "").rollout()["simulation"]["totalSeconds"].take()
     };
     assert_eq!(takes(&new_image()), 3 * 300);
+    assert_eq!(takes(&external_name()), 3 * 361);
     assert_eq!(
         takes(&in_shop("batch/v1", "Job", "spec", json!({}))),
         3 * 361

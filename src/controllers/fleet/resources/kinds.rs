@@ -8,8 +8,11 @@ use crate::k8s::each;
 /// How a member agent tells that an object is available.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tracking {
-    /// By its status.
+    /// By its pods.
     Tracked,
+    /// By a status that a bad edit leaves as it is: a Service has an address, a CRD is
+    /// established, a PodDisruptionBudget has been looked at.
+    Accepted,
     /// As soon as it is applied.
     Data,
     /// It cannot, so the hub waits for `unavailablePeriodSeconds`.
@@ -17,12 +20,13 @@ pub enum Tracking {
 }
 
 impl ResourceId {
-    pub fn tracking(&self) -> Tracking {
+    pub fn tracking(&self, object: &Value) -> Tracking {
         match (self.group.as_str(), self.kind.as_str()) {
-            ("apps", "Deployment" | "StatefulSet" | "DaemonSet")
-            | ("", "Service")
+            ("apps", "Deployment" | "StatefulSet" | "DaemonSet") => Tracking::Tracked,
+            ("", "Service") if object["spec"]["type"] == "ExternalName" => Tracking::Untrackable,
+            ("", "Service")
             | ("apiextensions.k8s.io", "CustomResourceDefinition")
-            | ("policy", "PodDisruptionBudget") => Tracking::Tracked,
+            | ("policy", "PodDisruptionBudget") => Tracking::Accepted,
             ("", "Namespace" | "Secret" | "ConfigMap" | "ServiceAccount")
             | ("", "LimitRange" | "ResourceQuota")
             | ("rbac.authorization.k8s.io", _)
