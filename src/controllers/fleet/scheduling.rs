@@ -29,6 +29,8 @@ pub struct Scheduling {
     pub unpredictable: Option<Unpredictable>,
     /// New members that can be picked once their agents have joined.
     pub joining: Vec<String>,
+    /// The clusters that have the resources, and that it is predicted to drop.
+    pub dropped: Vec<String>,
 }
 
 impl<'a> Membership<'a> {
@@ -117,6 +119,11 @@ impl<'a> Membership<'a> {
             placement.policy_edit == PolicyEdit::Reopens,
         ) {
             Ok(picks) => {
+                let is_dropped = |it: &&&StoredBinding| {
+                    it.state == BindingState::Bound && !picks.contains(&it.cluster)
+                };
+                let dropped = placed.iter().filter(is_dropped);
+                scheduling.dropped = dropped.map(|it| it.cluster.clone()).collect();
                 rebind(placement, picks, bindings);
                 scheduling.is_predicted = true;
             }

@@ -45,3 +45,19 @@ fn an_edit_starts_nothing_and_a_new_run_is_not_judged() {
         .exits(1)
         .prints("not-judged");
 }
+
+#[test]
+fn the_next_run_deletes_from_a_dropped_cluster() {
+    let moving = staged("").set(RUN, "status/conditions/0/status", "True");
+    for hub in [ended("True"), ended("False"), moving] {
+        let resized = |number: u8| {
+            let change = edit(&hub, PLACEMENT, "spec/policy/numberOfClusters", number);
+            diff(&hub, &change, "--fail-on deletes")
+        };
+        resized(4).exits(0);
+        resized(2)
+            .exits(1)
+            .prints("ay delete from 1 cluster")
+            .prints("drops a, so the next update run deletes");
+    }
+}

@@ -74,6 +74,10 @@ impl<'a> Wording for LoadedPlacement<'a> {
             .filter(is_judged)
             .map(|ruling| evictions::finding(self, ruling))
             .collect();
+        let dropped = &self.scheduling.dropped;
+        if self.placement.is_external && !dropped.is_empty() {
+            findings.push(update_run::will_delete(object, dropped));
+        }
         let patched = self.names(&after.patched);
         if !patched.is_empty() {
             let message = format!(

@@ -5,7 +5,8 @@ use crate::controllers::fleet::kinds;
 use crate::controllers::fleet::update_run::UpdateRun;
 use crate::controllers::fleet::vocabulary::Code;
 use crate::controllers::objection::quote;
-use crate::report::{Fact, Finding, Target};
+use crate::k8s::Object;
+use crate::report::{Fact, Finding, SideEffect, Target};
 use crate::words;
 
 /// For a run that does not move by itself. `about` are the clusters that it leaves behind.
@@ -67,6 +68,19 @@ pub fn finding(run: &UpdateRun<'_>, about: &[Target]) -> Finding {
         .as_ref()
         .and_then(|it| it.last_transition_time);
     finding.since(since).at(run.object, field)
+}
+
+/// For the clusters that the scheduler drops, which keep the resources until a run starts.
+pub fn will_delete(placement: &Object, clusters: &[String]) -> Finding {
+    let message = format!(
+        "The scheduler drops {}, so the next update run deletes the resources there.",
+        words::few(clusters)
+    );
+    let fix = "If they should stay, have the scheduler pick each cluster again before the next run is created.";
+    Finding::warning(Code::UpdateRunNeeded, message, fix)
+        .with(SideEffect::MayDelete)
+        .targets(clusters)
+        .at(placement, "spec.policy")
 }
 
 fn in_stage(run: &UpdateRun<'_>) -> String {
