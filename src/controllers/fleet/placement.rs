@@ -30,6 +30,8 @@ pub struct Placement {
     max_surge: IntOrString,
     pub waiting_period: SignedDuration,
     pub apply_strategy: Value,
+    /// Whether its delete strategy asks to leave the resources. No controller reads that.
+    pub asks_to_abandon: bool,
     /// What an overlay does to the policy that the hub has.
     pub policy_edit: PolicyEdit,
     /// Whether an overlay changes the selectors.
@@ -87,6 +89,21 @@ struct Strategy {
     r#type: StrategyType,
     rolling_update: RollingUpdate,
     apply_strategy: Value,
+    delete_strategy: DeleteStrategy,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct DeleteStrategy {
+    propagation_policy: Propagation,
+}
+
+#[derive(Default, PartialEq, Deserialize)]
+enum Propagation {
+    Abandon,
+    #[default]
+    #[serde(other)]
+    Delete,
 }
 
 #[derive(Default, PartialEq, Deserialize)]
@@ -214,6 +231,8 @@ impl Placement {
                 spec.strategy.rolling_update.unavailable_period_seconds,
             ),
             apply_strategy: without_false(spec.strategy.apply_strategy),
+            asks_to_abandon: spec.strategy.delete_strategy.propagation_policy
+                == Propagation::Abandon,
             policy_edit: PolicyEdit::None,
             is_reselected: false,
             has_new_selector: false,

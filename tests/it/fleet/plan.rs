@@ -53,3 +53,17 @@ fn bindings_whose_overrides_were_not_loaded_are_not_all_outdated() {
         .without("ClusterResourceOverrideSnapshot");
     assert!(actions(&partial.plan("")).is_empty());
 }
+
+#[test]
+fn abandon_does_not_keep_the_resources() {
+    let (kind, path) = (
+        "ClusterResourcePlacement",
+        "spec/strategy/deleteStrategy/propagationPolicy",
+    );
+    removed(
+        &Objects::example("fleet/hub").set(kind, path, "Abandon"),
+        kind,
+    )
+    .prints("Deletes from 3 clusters")
+    .prints("Abandon, but does not act on it");
+}

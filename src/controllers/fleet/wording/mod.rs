@@ -204,6 +204,10 @@ impl<'a> Wording for LoadedPlacement<'a> {
                 "Pending evictions run oldest first, and before the rollout's next pass.",
             ),
             (
+                self.placement.asks_to_abandon && setup.mode == Mode::Deleting,
+                "Fleet 0.18 accepts the propagationPolicy Abandon, but does not act on it: the resources are deleted.",
+            ),
+            (
                 self.guesses_successors,
                 "The scheduler's next choice is not known, so an evicted cluster is taken to be picked again.",
             ),
