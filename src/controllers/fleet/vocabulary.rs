@@ -36,7 +36,7 @@ reasons! {
     ClusterUnavailable = ("cluster-unavailable", Trouble, "cluster unavailable"),
     WaitingPeriod = ("waiting-period", Routine, "untrackable, in its waiting period"),
     NotReady = ("not-ready", Trouble, "not ready"),
-    Failed = ("apply-failed", Failure, "failed"),
+    Failed = ("apply-failed", Failure, "apply failed"),
     AwaitingRemoval = ("awaiting-removal", Routine, "unscheduled, still serving"),
     Terminating = ("terminating", Routine, "being removed"),
 }

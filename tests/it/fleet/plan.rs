@@ -67,3 +67,25 @@ fn abandon_does_not_keep_the_resources() {
     .prints("Deletes from 3 clusters")
     .prints("Abandon, but does not act on it");
 }
+
+#[test]
+fn a_cluster_in_the_next_wave_has_left_the_queue() {
+    let hub = Objects::example("fleet/hub");
+    let next = hub
+        .run("explain --cluster north")
+        .prints("In the next wave");
+    assert!(!next.stdout.contains("Queue"), "{}", next.stdout);
+    hub.run("explain --cluster west")
+        .prints("Queue: number 1 of 1 waiting");
+}
+
+#[test]
+fn a_failure_says_what_failed() {
+    use super::hub::{BINDING, condition, settled};
+    let applied = condition("Applied", "False", "ManifestApplyFailed");
+    let status = json!({"conditions": [applied], "failedPlacements": [{"kind": "Secret", "name": "web", "condition": applied}]});
+    settled()
+        .set(BINDING, "status", status)
+        .run("explain --cluster a")
+        .prints("apply failed: Secret web");
+}

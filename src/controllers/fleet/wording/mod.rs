@@ -139,9 +139,12 @@ impl<'a> Wording for LoadedPlacement<'a> {
                 .iter()
                 .map(|condition| Fact::of_condition(condition, state.step.now)),
         );
+        let writes = state.step.wave.writes.iter();
+        let next: BTreeSet<_> = writes.filter_map(|it| it.target()).collect();
         let is_in_same_queue = |other: &&Binding| {
             other.state == binding.state
                 && other.deleted.is_none()
+                && !next.contains(&other.cluster)
                 && (other.is_outdated || other.state != BindingState::Bound)
         };
         let queue: Vec<&Binding> = self
