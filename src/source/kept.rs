@@ -47,10 +47,15 @@ fn is_selected_by(merge: &Merge, label: &str) -> bool {
 fn kept_fields(new: &Object, after: &Object) -> Vec<FieldPath> {
     let spec = |object: &Object| object.with_defaults().ok()?.decode_spec::<Value>().ok();
     let mut found = Vec::new();
-    if new.kind.is_checked()
-        && let Some((sent, held)) = spec(new).zip(spec(after))
-    {
+    let Some((sent, held)) = spec(new).zip(spec(after)) else {
+        return found;
+    };
+    if new.kind.is_checked() {
         find_unsent(&sent, &held, &"spec".into(), &mut found);
+    } else if new.kind.is_commonplace() {
+        // The API server fills in much of a Service, but never its selector.
+        let path = "spec.selector".into();
+        find_unsent(&sent["selector"], &held["selector"], &path, &mut found);
     }
     found
 }

@@ -50,6 +50,14 @@ fn faults_in_report(rule: &Value, report: &Value) -> Vec<String> {
     let actions: BTreeSet<_> = items(&report["rollouts"])
         .iter()
         .flat_map(actions)
+        // The cases write "None" for a target that has no name yet.
+        .map(|action| {
+            if action.contains(' ') {
+                action
+            } else {
+                action + " None"
+            }
+        })
         .collect();
     let placements = items(&report["placements"]).iter();
     let left: BTreeSet<_> = placements.flat_map(|it| texts(&it["left"])).collect();
