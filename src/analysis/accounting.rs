@@ -209,14 +209,19 @@ impl Accountant<'_> {
             let gap = match edits.of_object(object).last() {
                 Some(edit) if !is_as_before(sides, edit) => self.of_edit(edit, &mut base),
                 None if sides.incoming.version_of(object).is_none() => base.lacks_removed(object),
-                None if may_hide_edit(sides, object) => {
-                    self.left_out(object).map(|why| not_judged(object, why))
-                }
                 _ => None,
             };
-            outcome.findings.extend(gap);
+            (outcome.findings).extend(gap.or_else(|| self.of_hidden_edit(sides, object)));
         }
         Ok(outcome)
+    }
+
+    fn of_hidden_edit(&self, sides: Sides<'_>, object: &Object) -> Option<Finding> {
+        if !may_hide_edit(sides, object) {
+            return None;
+        }
+        let unseen = || self.owners(object.kind).find_map(|it| it.unseen(object));
+        Some(not_judged(object, self.left_out(object).or_else(unseen)?))
     }
 
     /// A Service that no rollout reads is judged as any other manifest is.
@@ -322,8 +327,14 @@ fn removed<'a>(sides: Sides<'a>) -> impl Iterator<Item = &'a Arc<Object>> {
 /// Whether part of a manifest's spec was dropped as it was read, and may be what the merge edits.
 fn may_hide_edit(sides: Sides<'_>, object: &Object) -> bool {
     let whole_spec = |object: &Object| object.authored.as_ref()?.whole_spec;
-    let previous = sides.previous.version_of(object);
-    whole_spec(object).is_some_and(|spec| previous.and_then(|it| whole_spec(it)) != Some(spec))
+    match sides.previous.version_of(object) {
+        Some(previous) => !object.stored && whole_spec(previous) != whole_spec(object),
+        None => {
+            let earlier = sides.before.store.version_of(object);
+            whole_spec(object)
+                .is_some_and(|spec| earlier.and_then(|it| whole_spec(it)) != Some(spec))
+        }
+    }
 }
 
 /// An object that only seems new, as the base does not cover it, while its file is untouched.

@@ -67,6 +67,11 @@ pub trait Reach {
         removes_state(self, edit)
     }
 
+    /// Why it matters that a manifest may edit the part of its spec that is not kept.
+    fn unseen(&self, _object: &Object) -> Option<&'static str> {
+        None
+    }
+
     /// What the store lacks to show the effect of editing an object that is no rollout.
     fn lacks(&self, store: &Store, object: &Object) -> Option<String>;
 
@@ -83,6 +88,16 @@ pub fn removes_state(reach: &(impl Reach + ?Sized), edit: &Edit) -> Option<&'sta
     };
     (!object.kind.is_checked() && !reach.is_hub_wide(object.kind))
         .then_some("the merge deletes it, and what goes with it is not modelled")
+}
+
+/// For [`Reach::unforeseen`]. An object that only a dump brings is state, and no one's edit.
+pub fn writes_spec(edit: &Edit) -> bool {
+    let spec = |object: &Object| object.with_defaults().ok()?.spec;
+    match edit {
+        Edit::Added(object) => !object.stored,
+        Edit::Changed { before, after } => spec(before) != spec(after),
+        Edit::Removed(_) => false,
+    }
 }
 
 /// For [`Reach::lacks`]: the kind's name, if not one object of it was loaded.

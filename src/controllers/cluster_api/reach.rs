@@ -4,9 +4,9 @@ use serde_json::Value;
 
 use super::ClusterApi;
 use super::fields::with_topology;
-use super::kinds::{self, CLUSTER, CONTROL_PLANE, DEPLOYMENT, POOL};
+use super::kinds::{self, CLUSTER, CONTROL_PLANE, DEPLOYMENT, MACHINE, POOL};
 use crate::controllers::{Reach, Surroundings, reach};
-use crate::k8s::{Kind, Object, Store, Unmodelled};
+use crate::k8s::{Edit, Kind, Object, Store, Unmodelled};
 
 const DOMAIN: &str = "cluster.x-k8s.io";
 
@@ -37,6 +37,20 @@ impl Reach for ClusterApi {
             .then_some("no Cluster's topology owns it, and only a topology's upgrade is modelled")
     }
 
+    fn unforeseen(&self, _: &Store, edit: &Edit) -> Option<&'static str> {
+        reach::removes_state(self, edit).or_else(|| {
+            (is_managed(edit.object()) && reach::writes_spec(edit)).then_some(
+                "the merge writes its spec directly, which can replace or delete machines, and only edits of the Cluster are modelled",
+            )
+        })
+    }
+
+    fn unseen(&self, object: &Object) -> Option<&'static str> {
+        is_managed(object).then_some(
+            "a part of its spec that is not read can replace machines, and no manifest from --previous or --since shows that part unchanged",
+        )
+    }
+
     fn lacks(&self, store: &Store, object: &Object) -> Option<String> {
         match object.label(kinds::CLUSTER_NAME) {
             Some(name) if !store.is_listed(&CLUSTER) => store
@@ -46,6 +60,13 @@ impl Reach for ClusterApi {
             _ => reach::unless_loaded(store, &CLUSTER),
         }
     }
+}
+
+/// The engine takes its spec for what a controller has written.
+fn is_managed(object: &Object) -> bool {
+    [&DEPLOYMENT, &POOL, &MACHINE].contains(&object.kind)
+        || is_control_plane(object)
+        || (*object.kind == CONTROL_PLANE && object.label(kinds::OWNED).is_some())
 }
 
 /// Other projects, service meshes among them, have kinds that end in ControlPlane too.

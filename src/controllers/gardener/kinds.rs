@@ -25,7 +25,10 @@ pub const DEPLOYMENT: Kind = Kind {
     defaults: super::deployment::as_stored,
     ..Kind::new(GROUP, VERSIONS, "MachineDeployment", "machinedeployments")
 };
-pub const SET: Kind = Kind::new(GROUP, VERSIONS, "MachineSet", "machinesets");
+pub const SET: Kind = Kind {
+    defaults: super::deployment::as_stored,
+    ..Kind::new(GROUP, VERSIONS, "MachineSet", "machinesets")
+};
 pub const MACHINE: Kind = Kind {
     slim: slim_machine,
     ..Kind::new(GROUP, VERSIONS, "Machine", "machines")

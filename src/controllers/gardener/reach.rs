@@ -1,10 +1,10 @@
 //! What of Gardener is not modelled, and what a base needs to show an edit's effect.
 
 use super::deployment::StrategyType;
-use super::kinds::DEPLOYMENT;
+use super::kinds::{DEPLOYMENT, MACHINE, SET};
 use super::{Gardener, deployment};
 use crate::controllers::{Reach, reach};
-use crate::k8s::{Object, Store, Unmodelled};
+use crate::k8s::{Edit, Object, Store, Unmodelled};
 
 impl Reach for Gardener {
     fn decides(&self, other: &Unmodelled) -> bool {
@@ -29,6 +29,14 @@ impl Reach for Gardener {
             StrategyType::Invalid => {
                 "it has no valid spec.strategy.type, and only the strategy InPlaceUpdate is modelled"
             }
+        })
+    }
+
+    fn unforeseen(&self, _: &Store, edit: &Edit) -> Option<&'static str> {
+        reach::removes_state(self, edit).or_else(|| {
+            ([&SET, &MACHINE].contains(&edit.object().kind) && reach::writes_spec(edit)).then_some(
+                "the merge writes its spec directly, which can replace or delete machines, and only edits of the MachineDeployment are modelled",
+            )
         })
     }
 

@@ -3,6 +3,7 @@
 mod admission;
 pub mod findings;
 mod live;
+mod merges;
 mod plan;
 mod properties;
 mod simulate;

@@ -3,6 +3,7 @@
 pub mod findings;
 mod live;
 mod machines;
+mod merges;
 mod plan;
 mod pool;
 mod properties;

@@ -1,0 +1,30 @@
+//! Merges that must not pass a gate in silence.
+
+use serde_json::json;
+
+use super::pool::*;
+use crate::support::{diff, edit};
+
+#[test]
+fn a_direct_edit_of_a_set_or_a_machine_is_not_judged() {
+    let pool = settled(3, 0, 1);
+    for (which, path, value, same) in [
+        (
+            "MachineSet",
+            "spec/replicas",
+            json!(0),
+            ("spec/minReadySeconds", json!(0)),
+        ),
+        (
+            "Machine/m0",
+            "spec/class/name",
+            json!("v2"),
+            ("metadata/labels/team", json!("a")),
+        ),
+    ] {
+        let gated =
+            |path, value| diff(&pool, &edit(&pool, which, path, value), "--fail-on deletes");
+        gated(path, value).exits(1).prints("not-judged");
+        gated(same.0, same.1).exits(0);
+    }
+}
