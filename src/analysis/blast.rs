@@ -17,7 +17,9 @@ pub fn add<'a, L: Loader<'a>>(
 ) {
     let vigilance = loaded.vigilance(&run.engine, &run.reached);
     let mut blast = radius(loaded, run, &vigilance, rollout.selected());
-    if let (Vigilance::Unproven(_, finding), 1..) = (vigilance, blast.reached) {
+    if let (Vigilance::Unproven(_, finding), 1..) | (Vigilance::Unbounded(_, finding), _) =
+        (vigilance, blast.reached)
+    {
         blast.rests_on = Some(finding.code);
         rollout.findings.push(*finding);
     }
@@ -71,22 +73,29 @@ fn radius<R: Wording>(
         _ if !spares_some => "Nothing stops a bad release on its way.".into(),
         Vigilance::Sees(_) | Vigilance::Overlooks(_) => "A bad release stops there.".into(),
         Vigilance::Misses(_) => "It goes no further only because no release would.".into(),
-        Vigilance::Unproven(premise, _) => format!("That holds only if {premise}."),
+        Vigilance::Unproven(premise, _) | Vigilance::Unbounded(premise, _) => {
+            format!("That holds only if {premise}.")
+        }
     };
     let more = match vigilance {
         Vigilance::Sees(caveats) if spares_some => caveats.clone(),
         Vigilance::Overlooks(why) | Vigilance::Misses(why) => {
             vec![format!("The hub would not even notice: {why}.")]
         }
-        Vigilance::Sees(_) | Vigilance::Unproven(..) => Vec::new(),
+        Vigilance::Sees(_) | Vigilance::Unproven(..) | Vigilance::Unbounded(..) => Vec::new(),
     };
     BlastRadius {
         reached,
         selected,
         rests_on: None,
         noticed: matches!(vigilance, Vigilance::Sees(_)),
-        message: match reached {
-            0 => format!("No {} is about to get {}.", R::NOUN, R::RELEASE),
+        message: match (reached, vigilance) {
+            (0, Vigilance::Unbounded(premise, _)) => format!(
+                "No {} is about to get {}. That holds only if {premise}.",
+                R::NOUN,
+                R::RELEASE
+            ),
+            (0, _) => format!("No {} is about to get {}.", R::NOUN, R::RELEASE),
             _ => [vec![verdict], more].concat().join(" "),
         },
     }

@@ -141,6 +141,8 @@ pub enum Vigilance {
     Misses(String),
     /// It rests on what was not tried. The words follow "only if".
     Unproven(&'static str, Box<Finding>),
+    /// As `Unproven`, even while no target is about to get the release.
+    Unbounded(&'static str, Box<Finding>),
 }
 
 /// A way out that is yet to be rehearsed.

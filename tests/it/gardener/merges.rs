@@ -28,3 +28,25 @@ fn a_direct_edit_of_a_set_or_a_machine_is_not_judged() {
         gated(same.0, same.1).exits(0);
     }
 }
+
+#[test]
+fn manual_orchestration_limits_nothing_before_a_node_is_selected() {
+    let pool = settled(3, 0, 1).manual();
+    let (release, gate) = (edit(&pool, DEPLOYMENT, CLASS, "v2"), "--max-blast 1");
+    diff(&pool, &release, gate)
+        .exits(1)
+        .prints("manual-selection-unlimited");
+    diff(
+        &pool,
+        &release,
+        &format!("{gate} --waive manual-selection-unlimited"),
+    )
+    .exits(0);
+    let simulate = format!("simulate --bad-release {gate}");
+    due(3, 0, 1)
+        .manual()
+        .run(&simulate)
+        .exits(1)
+        .prints("manual-selection-unlimited");
+    pool.run(&simulate).exits(0);
+}

@@ -161,7 +161,7 @@ impl Wording for LoadedDeployment<'_> {
                 "Orchestration is Manual, so maxUnavailable does not limit how many machines a bad release reaches.",
                 "Select a few Nodes at a time, and check them before you select more.",
             );
-            return Vigilance::Unproven(
+            return Vigilance::Unbounded(
                 "nobody selects another Node: with Manual orchestration, nothing limits that",
                 Box::new(finding.at(self.object, "spec.strategy")),
             );
