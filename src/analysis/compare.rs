@@ -18,8 +18,9 @@ pub fn compare(before: Option<&Rollout>, mut after: Rollout, edited: Edited) -> 
     let causes_writes = mark_caused(before, &mut after);
     let phase_before = before.map(|before| before.phase);
     let old_findings = before.map_or(&[][..], |before| &before.findings);
-    let (findings, existing_findings) =
+    let (mut findings, mut existing_findings) =
         split_findings(std::mem::take(&mut after.findings), old_findings);
+    findings.extend(existing_findings.extract_if(.., |it| is_released(it, &after)));
     let mut merge = Merge {
         phase_before,
         strategy_before: before.map(|before| before.strategy.clone()),
@@ -41,6 +42,15 @@ pub fn compare(before: Option<&Rollout>, mut after: Rollout, edited: Edited) -> 
         || findings.iter().any(|finding| finding.side_effect.is_some());
     (after.findings, after.changes, after.merge) = (findings, Some(edited.changes), Some(merge));
     (is_affected || (edited.is_named && after.phase != Phase::Unknown)).then_some(after)
+}
+
+/// Whether the merge lets a write go ahead that the finding had only warned of.
+fn is_released(finding: &Finding, after: &Rollout) -> bool {
+    finding.comes_with_writes
+        && (after.all_waves().into_iter().flatten())
+            .filter(|action| action.caused_by_merge == Some(true))
+            .filter_map(|action| action.target.as_ref())
+            .any(|target| finding.targets.binary_search(target).is_ok())
 }
 
 /// Marks each action that was not pending anyway, and tells whether there is one.

@@ -76,6 +76,9 @@ pub struct Finding {
     particulars: Option<Revision>,
     #[serde(skip)]
     is_told_by_particulars: bool,
+    /// It tells what a write to its targets does, so a merge that causes one brings it in.
+    #[serde(skip)]
+    pub comes_with_writes: bool,
 }
 
 /// What happens on a finding's targets, and is no action of any wave.
@@ -141,6 +144,7 @@ impl Finding {
             field: FieldPath::default(),
             particulars: None,
             is_told_by_particulars: false,
+            comes_with_writes: false,
         }
     }
 

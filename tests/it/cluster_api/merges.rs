@@ -1,8 +1,8 @@
 //! Merges that must not pass a gate in silence.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::{LONG_AGO, at_rest};
+use super::{LONG_AGO, VERSION, WORKERS, at_rest};
 use crate::support::{Folder, Objects, Run, diff, edit};
 
 const PLANE: &str = "KubeadmControlPlane";
@@ -54,4 +54,33 @@ fn an_edit_of_a_field_that_is_not_kept_shows_against_the_previous_manifest() {
     since(&hub, &plain, &labelled(&rolled))
         .exits(1)
         .prints("not-judged");
+}
+
+#[test]
+fn releasing_or_deepening_a_held_scale_down_deletes() {
+    let replicas = format!("{WORKERS}/0/replicas");
+    let defer = format!("{WORKERS}/0/metadata/annotations/topology.cluster.x-k8s.io~defer-upgrade");
+    let hook = "metadata/annotations/before-upgrade.hook.cluster.cluster.x-k8s.io~backup";
+    for (hold, value) in [
+        ("spec/paused", json!(true)),
+        (&defer, json!("")),
+        (hook, json!("")),
+    ] {
+        let hub = at_rest()
+            .set("MachineDeployment", "spec/replicas", 3)
+            .set("Cluster", &format!("{WORKERS}/1/replicas"), 3)
+            .set("Cluster", &replicas, 2)
+            .set("Cluster", VERSION, "v1.32.8")
+            .set("Cluster", hold, value);
+        let old = hub.clone().only("Cluster").manifests();
+        let merge =
+            |path: &str, value: Value| since(&hub, &old, &edit(&hub, "Cluster", path, value));
+        merge("metadata/labels/team", json!("a")).exits(0);
+        merge(hold, Value::Null)
+            .exits(1)
+            .prints("note machines-removed");
+        merge(&replicas, json!(0))
+            .exits(1)
+            .prints("note machines-removed");
+    }
 }

@@ -1,6 +1,6 @@
 //! Machines that are slow to come or go, and those that go without a `delete` in the next wave.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use serde_json::Value;
 
@@ -167,8 +167,9 @@ pub fn removed(rollout: &LoadedCluster<'_>) -> Option<Finding> {
         .workers
         .iter()
         .filter(|worker| is_paused && !worker.is_listed);
-    let ids = scaled_down(topology).chain(unlisted.map(|worker| worker.id));
-    let names: Vec<&String> = ids.map(|id| &rollout.names[id]).collect();
+    let all = scaled_down(topology).chain(unlisted.map(|worker| (worker.id, 0)));
+    let left: Vec<(&String, i64)> = all.map(|(id, left)| (&rollout.names[id], left)).collect();
+    let names: Vec<&String> = left.iter().map(|(name, _)| *name).collect();
     names.first()?;
     let when = if is_paused {
         " once the Cluster is no longer paused"
@@ -180,11 +181,15 @@ pub fn removed(rollout: &LoadedCluster<'_>) -> Option<Finding> {
         words::few(&names)
     );
     let fix = "If that is meant, --waive machines-removed lets the gate on deletions pass.";
-    let finding = Finding::note(Code::MachinesRemoved, message, fix).with(SideEffect::MayDelete);
+    let mut finding = Finding::note(Code::MachinesRemoved, message, fix)
+        .with(SideEffect::MayDelete)
+        .identified_by(BTreeSet::from_iter(left));
+    finding.comes_with_writes = true;
     Some(finding.targets(names).at(rollout.object, "spec.topology"))
 }
 
-fn scaled_down(topology: &Topology) -> impl Iterator<Item = TargetId> {
+/// Each with the replicas that it is to keep.
+fn scaled_down(topology: &Topology) -> impl Iterator<Item = (TargetId, i64)> {
     let planes = topology.control_plane.iter();
     let plane = planes.map(|plane| (CONTROL_PLANE, topology.replicas, plane.replicas));
     let workers = topology.entries.iter().filter_map(|entry| {
@@ -194,5 +199,5 @@ fn scaled_down(topology: &Topology) -> impl Iterator<Item = TargetId> {
             topology.workers[entry.worker?].replicas,
         ))
     });
-    (plane.chain(workers)).filter_map(|(id, wanted, has)| (wanted? < has?).then_some(id))
+    (plane.chain(workers)).filter_map(|(id, wanted, has)| (wanted? < has?).then_some((id, wanted?)))
 }
