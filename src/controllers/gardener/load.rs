@@ -112,7 +112,10 @@ impl<'a> Loader<'a> for GardenerLoader<'a> {
             && self.cx.store.is_loaded(&SET)
             && self.cx.store.is_loaded(&MACHINE)
             && !self.cx.store.is_listed(&MACHINE);
+        let on_hub = self.cx.store.as_on_hub(object).decode_spec::<Spec>();
+        let has_new_selector = on_hub.is_ok_and(|old| old.selector != spec.selector);
         let gaps = [
+            (Gap::Selector, has_new_selector && mode == Mode::Running),
             (Gap::Machines { counted, loaded }, is_short),
             (
                 Gap::NotLoaded(&SET),

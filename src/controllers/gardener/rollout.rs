@@ -32,6 +32,8 @@ pub enum Gap {
     },
     Nodes,
     Rollback,
+    /// An overlay changes which sets are its own.
+    Selector,
 }
 
 impl LoadedRollout for LoadedDeployment<'_> {

@@ -50,3 +50,14 @@ fn manual_orchestration_limits_nothing_before_a_node_is_selected() {
         .prints("manual-selection-unlimited");
     pool.run(&simulate).exits(0);
 }
+
+#[test]
+fn an_edit_of_the_selector_is_not_predicted() {
+    let pool = settled(3, 0, 1);
+    let relabelled = edit(&pool, DEPLOYMENT, "spec/template/metadata/labels/tier", "a");
+    diff(&pool, &relabelled, "--fail-on unknown").exits(0);
+    let reselected = relabelled.set(DEPLOYMENT, "spec/selector/matchLabels/tier", "a");
+    diff(&pool, &reselected, "--fail-on unknown")
+        .exits(1)
+        .prints("Its selector is edited");
+}

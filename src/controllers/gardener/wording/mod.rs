@@ -49,6 +49,11 @@ impl Wording for LoadedDeployment<'_> {
             Gap::Nodes => nodes::unknown(
                 "which machines are selected or finished is only estimated, from conditions that lag",
             ),
+            Gap::Selector => Finding::incomplete(
+                "Its selector is edited. The controller lets go of the MachineSets that no longer match, and what becomes of their machines is not predicted.",
+                "Keep the selector, or create another MachineDeployment.",
+            )
+            .at(self.object, "spec.selector"),
             Gap::Rollback => {
                 let message = "It has rollbackTo, so the controller first rewrites its template, which is not predicted.";
                 Finding::incomplete(message, "Plan again once that is done.")
