@@ -79,6 +79,8 @@ impl<'a> Loader<'a> for ClusterApiLoader<'a> {
             gaps: reader.gaps,
             hook_signs,
             reconciled: stored,
+            refused_class: admission::class::refusal(&self.cx, object)
+                .and_then(|(class, admission)| Some((class, admission.refused?))),
             edit: edits::of_templates(all_edits, object, class_of(&cluster, &object.namespace))?,
         })
     }

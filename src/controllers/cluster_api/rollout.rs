@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use super::engine::{Fault, PartState, TopologyEngine, WorkerKind};
 use super::hooks::{Hook, HookSigns};
-use crate::controllers::{Assessment, Context, LoadedRollout, Objection};
+use crate::controllers::{Assessment, Context, LoadedRollout, Objection, Refusal};
 use crate::engine::Step;
 use crate::k8s::{Condition, FieldPath, Object};
 
@@ -23,6 +23,8 @@ pub struct LoadedCluster<'a> {
     pub reconciled: Option<Condition>,
     pub gaps: Vec<Gap<'a>>,
     pub edit: Option<TemplateEdit>,
+    /// Its class, if the hub would not take an edit of that field.
+    pub refused_class: Option<(&'a Object, FieldPath)>,
 }
 
 #[derive(Default)]
@@ -116,6 +118,13 @@ impl<'a> LoadedRollout for LoadedCluster<'a> {
 
     fn target_names(&self) -> &[String] {
         &self.names
+    }
+
+    fn refusals(&self) -> Vec<Refusal<'_>> {
+        let refused = self.refused_class.iter();
+        refused
+            .map(|(object, field)| Refusal { object, field })
+            .collect()
     }
 
     fn objections(&self, _: &Assessment<'_, TopologyEngine>) -> Vec<Objection> {

@@ -183,3 +183,16 @@ fn a_new_cluster_gets_its_v() {
         "v1.32.8"
     );
 }
+
+#[test]
+fn a_class_must_list_the_version_of_its_clusters() {
+    let list = "spec/kubernetesVersions";
+    let hub = at_rest().set("ClusterClass", list, json!(["v1.31.12", "v1.32.8"]));
+    let class = |versions: &[&str]| edit(&hub, "ClusterClass", list, versions);
+    assert!(is_refused(&hub, &class(&["v1.32.8"])));
+    assert!(!is_refused(&hub, &class(&["v1.31.12"])));
+    let with_cluster_at = |to| class(&[to]).and(edit(&hub, "Cluster", VERSION, to));
+    assert!(!is_refused(&hub, &with_cluster_at("v1.32.8")));
+    // Each of the two edits needs the other to be there first.
+    assert!(is_refused(&hub, &with_cluster_at("v1.32.9")));
+}

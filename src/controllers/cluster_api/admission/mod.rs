@@ -1,5 +1,6 @@
 //! What the API server and the webhook refuse in a Cluster.
 
+pub mod class;
 pub mod conversion;
 pub mod defaults;
 mod update;
@@ -78,6 +79,9 @@ pub fn admit(cx: &Context<'_>, object: &Object) -> Admission {
         issues
     });
     update::check(cx, object, &mut admission);
+    if let Some((_, of_class)) = class::refusal(cx, object) {
+        admission.findings.extend(of_class.findings);
+    }
     admission
 }
 
