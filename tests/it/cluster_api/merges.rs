@@ -84,3 +84,18 @@ fn releasing_or_deepening_a_held_scale_down_deletes() {
             .prints("note machines-removed");
     }
 }
+
+#[test]
+fn a_pause_with_only_replicas_pending_is_stuck() {
+    let hub = at_rest();
+    let paused = edit(&hub, "Cluster", "spec/paused", true);
+    diff(&hub, &paused, "--fail-on stuck").exits(0);
+    for part in [&format!("{WORKERS}/0"), "spec/topology/controlPlane"] {
+        let scaled = paused
+            .clone()
+            .set("Cluster", &format!("{part}/replicas"), 5);
+        diff(&hub, &scaled, "--fail-on stuck")
+            .exits(1)
+            .prints("error paused");
+    }
+}

@@ -280,7 +280,7 @@ impl Passes<'_> {
         for (place, write) in self.writes.iter().enumerate() {
             first_write.entry(write.target()).or_insert(place);
         }
-        for (id, scale, worker) in self.scales() {
+        for (id, scale, worker) in scales(self.topology) {
             if let Some(place) = first_write.get(&Some(id)) {
                 add_scale(&mut self.writes[*place], scale);
             } else if self.settled.holds.contains_key(&id) {
@@ -303,36 +303,35 @@ impl Passes<'_> {
             }
         }
     }
+}
 
-    /// The control plane has no worker.
-    fn scales(&self) -> Vec<(TargetId, Scale, Option<WorkerId>)> {
-        let topology = &*self.topology;
-        let scale = |from: Option<i64>, to: Option<i64>| {
-            Some(Scale {
-                from: from?,
-                to: to?,
-            })
-            .filter(|_| from != to)
-        };
-        let of_plane = |plane: &ControlPlane| {
-            Some((
-                CONTROL_PLANE,
-                scale(plane.replicas, topology.replicas)?,
-                None,
-            ))
-        };
-        let of_entry = |entry: &Entry| {
-            Some((
-                entry.id,
-                scale(topology.workers[entry.worker?].replicas, entry.replicas)?,
-                entry.worker,
-            ))
-        };
-        topology
-            .control_plane
-            .iter()
-            .filter_map(of_plane)
-            .chain(topology.entries.iter().filter_map(of_entry))
-            .collect()
-    }
+/// The changes of replicas that have yet to be written. The control plane has no worker.
+pub fn scales(topology: &Topology) -> Vec<(TargetId, Scale, Option<WorkerId>)> {
+    let scale = |from: Option<i64>, to: Option<i64>| {
+        Some(Scale {
+            from: from?,
+            to: to?,
+        })
+        .filter(|_| from != to)
+    };
+    let of_plane = |plane: &ControlPlane| {
+        Some((
+            CONTROL_PLANE,
+            scale(plane.replicas, topology.replicas)?,
+            None,
+        ))
+    };
+    let of_entry = |entry: &Entry| {
+        Some((
+            entry.id,
+            scale(topology.workers[entry.worker?].replicas, entry.replicas)?,
+            entry.worker,
+        ))
+    };
+    topology
+        .control_plane
+        .iter()
+        .filter_map(of_plane)
+        .chain(topology.entries.iter().filter_map(of_entry))
+        .collect()
 }

@@ -1,6 +1,6 @@
 //! Why an upgrade does not move, read off the engine's holds.
 
-use super::pass::{Hold, Settled};
+use super::pass::{Hold, Settled, scales};
 use super::steps::Fault;
 use super::topology::{CONTROL_PLANE, Impasse, Member, Stage, Topology, WorkerId};
 use super::{BreakageId, PartState, TopologyEngine};
@@ -41,14 +41,15 @@ pub fn stalls(step: &Step<'_, TopologyEngine>, targets: &[PartState]) -> Vec<Sta
     let Some(topology) = &step.before.topology else {
         return stalls;
     };
-    let has_work = !targets.iter().all(|target| target.is_done());
+    let has_work =
+        || !(targets.iter().all(|target| target.is_done()) && scales(topology).is_empty());
     stalls.extend(
         (!settled.held_scales.is_empty()).then(|| Stall::new(Obstacle::ScalesHeld, Effect::None)),
     );
     stalls.extend(
         setup
             .is_paused
-            .then(|| Stall::new(Obstacle::Paused, Effect::Halts.only_if(has_work))),
+            .then(|| Stall::new(Obstacle::Paused, Effect::Halts.only_if(has_work()))),
     );
     stalls.extend(
         settled
