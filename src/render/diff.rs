@@ -110,8 +110,11 @@ fn effects(page: &mut Page, rollout: &Rollout, merge: &Merge, report: &Report, v
     }
     match strategy_before
         .as_ref()
-        .filter(|before| **before != rollout.strategy)
+        .filter(|before| !before.is_empty() && **before != rollout.strategy)
     {
+        // A rollout that is being deleted has none.
+        Some(before) if rollout.strategy.is_empty() => page.field(0, "Strategy before", before),
+        None if rollout.strategy.is_empty() => {}
         Some(before) => {
             page.field(0, "Strategy before", before);
             page.field(0, "Strategy after", &rollout.strategy);

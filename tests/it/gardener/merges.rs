@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::pool::*;
-use crate::support::{diff, edit};
+use crate::support::{Folder, Objects, diff, edit};
 
 #[test]
 fn a_direct_edit_of_a_set_or_a_machine_is_not_judged() {
@@ -60,4 +60,16 @@ fn an_edit_of_the_selector_is_not_predicted() {
     diff(&pool, &reselected, "--fail-on unknown")
         .exits(1)
         .prints("Its selector is edited");
+}
+
+#[test]
+fn a_removed_deployment_has_no_strategy_after() {
+    let (pool, folder) = (settled(3, 0, 1), Folder::new());
+    let previous = folder.write("old.json", pool.clone().only(DEPLOYMENT).json());
+    diff(
+        &pool,
+        &Objects::default(),
+        &format!("--previous {previous}"),
+    )
+    .prints("maxSurge 0\n\n");
 }
