@@ -23,6 +23,7 @@ impl Expected {
         match text.rsplit_once(", expected ").map(|(_, wanted)| wanted) {
             Some(wanted) if wanted.starts_with("struct") => Self::Map,
             Some("i32" | "i64" | "u32" | "u64" | "usize") => Self::Integer,
+            Some("u16") => Self::Other(format!("an integer from 0 to {}", u16::MAX)),
             Some("a string") => Self::Text,
             Some(wanted) => Self::Other(wanted.into()),
             None => match text.strip_prefix("missing field ") {

@@ -73,3 +73,10 @@ fn a_removed_deployment_has_no_strategy_after() {
     )
     .prints("maxSurge 0\n\n");
 }
+
+#[test]
+fn negative_replicas_are_told_in_plain_words() {
+    let pool = settled(3, 0, 1);
+    diff(&pool, &edit(&pool, DEPLOYMENT, "spec/replicas", -1), "")
+        .refuses("spec.replicas must be an integer from 0 to 65535");
+}
