@@ -80,3 +80,13 @@ fn negative_replicas_are_told_in_plain_words() {
     diff(&pool, &edit(&pool, DEPLOYMENT, "spec/replicas", -1), "")
         .refuses("spec.replicas must be an integer from 0 to 65535");
 }
+
+#[test]
+fn a_timeout_that_comes_with_a_release_does_not_reach_old_machines() {
+    let timeout = "inPlaceUpdateTimeout";
+    let pool = due(1, 0, 1).set(DEPLOYMENT, &format!("spec/template/spec/{timeout}"), "1m");
+    pool.run("simulate --fail-on failed").exits(0);
+    pool.set("Machine/m0", &format!("spec/{timeout}"), "1m")
+        .run("simulate --fail-on failed")
+        .exits(1);
+}
