@@ -191,6 +191,9 @@ fn a_class_must_list_the_version_of_its_clusters() {
     let class = |versions: &[&str]| edit(&hub, "ClusterClass", list, versions);
     assert!(is_refused(&hub, &class(&["v1.32.8"])));
     assert!(!is_refused(&hub, &class(&["v1.31.12"])));
+    for next in ["v1.33.4", "v1.31.1", "v1.31.12"] {
+        assert!(is_refused(&hub, &class(&["v1.31.12", next])), "{next}");
+    }
     let with_cluster_at = |to| class(&[to]).and(edit(&hub, "Cluster", VERSION, to));
     assert!(!is_refused(&hub, &with_cluster_at("v1.32.8")));
     // Each of the two edits needs the other to be there first.

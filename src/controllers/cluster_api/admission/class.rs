@@ -1,14 +1,15 @@
-//! The edit of a ClusterClass that its webhook refuses because of a Cluster that uses it.
+//! The edits of a ClusterClass in use that its webhook refuses.
 
 use serde_json::Value;
 
 use crate::controllers::admission::before_edit;
 use crate::controllers::cluster_api::fields::{class_of, list, text};
 use crate::controllers::cluster_api::kinds::CLASS;
+use crate::controllers::cluster_api::version::Version;
 use crate::controllers::{Admission, Context};
 use crate::k8s::{Edit, Object};
 
-/// The Cluster's class and its refusal, if an overlay leaves the Cluster's version off its list.
+/// The Cluster's class and its refusal, if an overlay gives it a list of versions that the hub refuses.
 pub fn refusal<'a>(cx: &Context<'a>, cluster: &Object) -> Option<(&'a Object, Admission)> {
     let store = cx.store;
     store.edits.of_kind(&CLASS).next()?;
@@ -23,21 +24,41 @@ pub fn refusal<'a>(cx: &Context<'a>, cluster: &Object) -> Option<(&'a Object, Ad
     // A later dump shows what the hub has accepted.
     let class = (store.get(&CLASS, namespace, name)).filter(|it| it.written_spec().is_some())?;
     let before = before_edit(cx, class)?;
-    let version = |cluster| text(cluster, "/spec/topology/version");
-    let (from, to) = (version(&old)?, version(&new)?);
-    // The class is accepted once the Cluster has moved on, if the present list lets it.
-    let moves_on = allows(before, to) && allows(class, to);
-    if class_of(&old, &cluster.namespace) != (namespace, name) || allows(class, from) || moves_on {
-        return None;
-    }
+    let dropped = || {
+        let version = |cluster| text(cluster, "/spec/topology/version");
+        let (from, to) = (version(&old)?, version(&new)?);
+        // The class is accepted once the Cluster has moved on, if the present list lets it.
+        let moves_on = allows(before, to) && allows(class, to);
+        let has_used_it = class_of(&old, &cluster.namespace) == (namespace, name);
+        (has_used_it && !allows(class, from) && !moves_on).then(|| {
+            (
+                format!("{} uses {from}, which is not listed", cluster.title()),
+                format!("List {from} until the Cluster has a later version."),
+            )
+        })
+    };
+    let (why, fix) = dropped().or_else(|| bad_step(class))?;
     let mut admission = Admission::default();
-    admission.refuse_update(
-        class,
-        "spec.kubernetesVersions".into(),
-        &format!("{} uses {from}, which is not listed", cluster.title()),
-        &format!("List {from} until the Cluster has a later version."),
-    );
+    admission.refuse_update(class, "spec.kubernetesVersions".into(), &why, &fix);
     Some((class, admission))
+}
+
+/// The reason and the fix.
+fn bad_step(class: &Object) -> Option<(String, String)> {
+    let spec: Value = class.decode_spec().ok()?;
+    let listed = list(&spec, "/kubernetesVersions").filter_map(Value::as_str);
+    let listed: Vec<Version> = listed.filter_map(Version::parse).collect();
+    let (from, to) = listed
+        .iter()
+        .zip(listed.iter().skip(1))
+        .find(|(from, to)| {
+            let (old, new) = (from.numbers(), to.numbers());
+            from == to || new < old || new[1].saturating_sub(old[1]) > 1
+        })?;
+    Some((
+        format!("its kubernetesVersions go from {from} to {to}"),
+        "List each version once, oldest first, and skip no minor.".into(),
+    ))
 }
 
 fn allows(class: &Object, version: &str) -> bool {
