@@ -115,7 +115,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__check)
-            opts="-f -k -n -A -l -o -h --filename --kustomize --render --live --namespace --all-namespaces --selector --controller --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
+            opts="-f -k -n -A -l -o -h --filename --kustomize --render --live --namespace --all-namespaces --selector --controller --add-ons --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -299,7 +299,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__diff)
-            opts="-f -k -n -A -l -o -h --base --previous --since --max-blast --filename --kustomize --render --live --namespace --all-namespaces --selector --controller --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
+            opts="-f -k -n -A -l -o -h --base --previous --since --max-blast --filename --kustomize --render --live --namespace --all-namespaces --selector --controller --add-ons --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -485,7 +485,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__explain)
-            opts="-f -k -n -A -l -o -h --target --cluster --filename --kustomize --render --live --namespace --all-namespaces --selector --controller --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
+            opts="-f -k -n -A -l -o -h --target --cluster --filename --kustomize --render --live --namespace --all-namespaces --selector --controller --add-ons --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -663,7 +663,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__fix)
-            opts="-k -n -A -l -o -f -h --write --kustomize --render --namespace --all-namespaces --selector --controller --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --filename --live --help"
+            opts="-k -n -A -l -o -f -h --write --kustomize --render --namespace --all-namespaces --selector --controller --add-ons --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --filename --live --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -833,7 +833,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__health)
-            opts="-f -k -n -A -l -o -h --object --filename --kustomize --render --live --namespace --all-namespaces --selector --controller --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
+            opts="-f -k -n -A -l -o -h --object --filename --kustomize --render --live --namespace --all-namespaces --selector --controller --add-ons --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1214,7 +1214,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__placement)
-            opts="-f -k -n -A -l -o -h --filename --kustomize --render --live --namespace --all-namespaces --selector --controller --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
+            opts="-f -k -n -A -l -o -h --filename --kustomize --render --live --namespace --all-namespaces --selector --controller --add-ons --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1384,7 +1384,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__plan)
-            opts="-f -k -n -A -l -o -h --filename --kustomize --render --live --namespace --all-namespaces --selector --controller --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
+            opts="-f -k -n -A -l -o -h --filename --kustomize --render --live --namespace --all-namespaces --selector --controller --add-ons --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1568,7 +1568,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__simulate)
-            opts="-f -k -n -A -l -o -h --duration --fail --offline --slow --bad-release --recover --max-blast --filename --kustomize --render --live --namespace --all-namespaces --selector --controller --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
+            opts="-f -k -n -A -l -o -h --duration --fail --offline --slow --bad-release --recover --max-blast --filename --kustomize --render --live --namespace --all-namespaces --selector --controller --add-ons --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1758,7 +1758,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__snapshot)
-            opts="-f -k -n -A -l -h --output-file --filename --kustomize --render --live --namespace --all-namespaces --selector --controller --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --help"
+            opts="-f -k -n -A -l -h --output-file --filename --kustomize --render --live --namespace --all-namespaces --selector --controller --add-ons --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1919,7 +1919,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__wait)
-            opts="-k -n -A -l -o -f -h --timeout --grace --kustomize --render --live --namespace --all-namespaces --selector --controller --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --filename --help"
+            opts="-k -n -A -l -o -f -h --timeout --grace --kustomize --render --live --namespace --all-namespaces --selector --controller --add-ons --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --filename --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

@@ -78,6 +78,7 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l max-wave -d 'Exit 1 i
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l waive -d 'Set findings with this code aside; the annotation mwrs/waive does so for one object' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l live -d 'Lay the files over the live hub'
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -s A -l all-namespaces -d 'Every namespace of the live hub'
+complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l add-ons -d 'Also every OCM add-on of the hub or the snapshot; cma/NAME gives one'
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l allow-empty -d 'Succeed even if there is nothing in scope'
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l show-secrets -d 'Print Secret values instead of hiding them'
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -121,6 +122,7 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l max-wave -d 'Exit 
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l waive -d 'Set findings with this code aside; the annotation mwrs/waive does so for one object' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l live -d 'Lay the files over the live hub'
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -s A -l all-namespaces -d 'Every namespace of the live hub'
+complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l add-ons -d 'Also every OCM add-on of the hub or the snapshot; cma/NAME gives one'
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l allow-empty -d 'Succeed even if there is nothing in scope'
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l show-secrets -d 'Print Secret values instead of hiding them'
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -163,6 +165,7 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l max-wave -d 'Exit 1 
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l waive -d 'Set findings with this code aside; the annotation mwrs/waive does so for one object' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l live -d 'Lay the files over the live hub'
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -s A -l all-namespaces -d 'Every namespace of the live hub'
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l add-ons -d 'Also every OCM add-on of the hub or the snapshot; cma/NAME gives one'
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l allow-empty -d 'Succeed even if there is nothing in scope'
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l show-secrets -d 'Print Secret values instead of hiding them'
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -205,6 +208,7 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l waive -d 'Set findings
 complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -s f -l filename -d 'A file, a folder, or - to print stdin with its fixes' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l write -d 'Make the edits in the files, instead of printing a diff'
 complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -s A -l all-namespaces -d 'Every namespace of the live hub'
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l add-ons -d 'Also every OCM add-on of the hub or the snapshot; cma/NAME gives one'
 complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l allow-empty -d 'Succeed even if there is nothing in scope'
 complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l show-secrets -d 'Print Secret values instead of hiding them'
 complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l live -d 'Lay the files over the live hub'
@@ -252,6 +256,7 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l max-wave -d 'Exit 1 i
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l waive -d 'Set findings with this code aside; the annotation mwrs/waive does so for one object' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l live -d 'Lay the files over the live hub'
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -s A -l all-namespaces -d 'Every namespace of the live hub'
+complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l add-ons -d 'Also every OCM add-on of the hub or the snapshot; cma/NAME gives one'
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l allow-empty -d 'Succeed even if there is nothing in scope'
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l show-secrets -d 'Print Secret values instead of hiding them'
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -301,6 +306,7 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l bad-release -d 'E
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l recover -d 'Targets that are failing, silent or unavailable today succeed too'
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l live -d 'Lay the files over the live hub'
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -s A -l all-namespaces -d 'Every namespace of the live hub'
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l add-ons -d 'Also every OCM add-on of the hub or the snapshot; cma/NAME gives one'
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l allow-empty -d 'Succeed even if there is nothing in scope'
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l show-secrets -d 'Print Secret values instead of hiding them'
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -344,6 +350,7 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l max-wave -d 'Exit 1
 complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l waive -d 'Set findings with this code aside; the annotation mwrs/waive does so for one object' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l live -d 'Lay the files over the live hub'
 complete -c mwrs -n "__fish_mwrs_using_subcommand health" -s A -l all-namespaces -d 'Every namespace of the live hub'
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l add-ons -d 'Also every OCM add-on of the hub or the snapshot; cma/NAME gives one'
 complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l allow-empty -d 'Succeed even if there is nothing in scope'
 complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l show-secrets -d 'Print Secret values instead of hiding them'
 complete -c mwrs -n "__fish_mwrs_using_subcommand health" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -386,6 +393,7 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l max-wave -d 'Exi
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l waive -d 'Set findings with this code aside; the annotation mwrs/waive does so for one object' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l live -d 'Lay the files over the live hub'
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -s A -l all-namespaces -d 'Every namespace of the live hub'
+complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l add-ons -d 'Also every OCM add-on of the hub or the snapshot; cma/NAME gives one'
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l allow-empty -d 'Succeed even if there is nothing in scope'
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l show-secrets -d 'Print Secret values instead of hiding them'
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -430,6 +438,7 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l waive -d 'Set finding
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -s f -l filename -d 'Also wait until the hub has these manifests, as after a push to GitOps' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l live -d 'Lay the files over the live hub'
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -s A -l all-namespaces -d 'Every namespace of the live hub'
+complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l add-ons -d 'Also every OCM add-on of the hub or the snapshot; cma/NAME gives one'
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l allow-empty -d 'Succeed even if there is nothing in scope'
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l show-secrets -d 'Print Secret values instead of hiding them'
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -s h -l help -d 'Print help (see more with \'--help\')'
@@ -463,6 +472,7 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l workload-kubeconf
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l workload-context -d 'The context of the cluster that holds the Nodes' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l live -d 'Lay the files over the live hub'
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -s A -l all-namespaces -d 'Every namespace of the live hub'
+complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l add-ons -d 'Also every OCM add-on of the hub or the snapshot; cma/NAME gives one'
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l allow-empty -d 'Succeed even if there is nothing in scope'
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l show-secrets -d 'Print Secret values instead of hiding them'
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -s h -l help -d 'Print help'

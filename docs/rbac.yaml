@@ -52,6 +52,25 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  # Beside mwrs-ocm. Without it, add-ons are left out.
+  name: mwrs-ocm-add-ons
+rules:
+  - apiGroups: [addon.open-cluster-management.io]
+    resources: [clustermanagementaddons, managedclusteraddons, addontemplates, addondeploymentconfigs]
+    verbs: [get, list]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: mwrs-ocm-add-ons-wait
+rules:
+  - apiGroups: [addon.open-cluster-management.io]
+    resources: [clustermanagementaddons, managedclusteraddons, addontemplates, addondeploymentconfigs]
+    verbs: [watch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
   name: mwrs-fleet
 rules:
   - apiGroups: [placement.kubernetes-fleet.io]

@@ -1,13 +1,14 @@
 //! The list of controllers. Nothing else outside their own folders names one.
 
 use crate::analysis::Analyse;
-use crate::controllers::{cluster_api, fleet, gardener, karmada, ocm};
+use crate::controllers::{cluster_api, fleet, gardener, karmada, kinds_of, ocm};
 use crate::k8s::Kind;
 use crate::report::Code;
 
-/// The first is the one to expect where a hub will not say what it serves.
+/// The first is the one to expect where a hub will not say what it serves. Those of one name stand together.
 pub const ALL: &[&dyn Analyse] = &[
     &ocm::Ocm,
+    &ocm::AddOns,
     &fleet::Fleet,
     &karmada::Karmada,
     &cluster_api::ClusterApi,
@@ -15,10 +16,7 @@ pub const ALL: &[&dyn Analyse] = &[
 ];
 
 pub fn kinds() -> Vec<&'static Kind> {
-    ALL.iter()
-        .flat_map(|controller| controller.kinds())
-        .copied()
-        .collect()
+    kinds_of(ALL.iter().map(|controller| controller.kinds()))
 }
 
 pub fn codes() -> Vec<Code> {

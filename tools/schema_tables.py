@@ -17,6 +17,7 @@ CONTROLLERS = Path(__file__).resolve().parent.parent / "src" / "controllers"
 # By controller: the subfolder that holds its CRDs, and the kinds to take from there.
 SOURCES = {
     "ocm": ("1.3", ["ManifestWorkReplicaSet", "Placement", "ManagedClusterSet", "ManagedClusterSetBinding"]),
+    "ocm/add_on": ("1.3", ["ClusterManagementAddOn", "AddOnTemplate", "AddOnDeploymentConfig"]),
     "fleet": ("fleet", ["ClusterResourcePlacement", "ResourcePlacement",
                         "ClusterResourcePlacementDisruptionBudget", "ClusterResourcePlacementEviction"]),
     "karmada": ("karmada", ["MultiClusterService"]),
@@ -28,7 +29,8 @@ COPIED = ["default", "enum", "pattern", "minimum", "maximum", "minLength", "maxL
 UNDERSTOOD = {*COPIED, "type", "format", "description", "properties", "additionalProperties", "items", "required",
               *(f"x-kubernetes-{key}" for key in ["int-or-string", "embedded-resource", "preserve-unknown-fields",
                                                   "list-type", "list-map-keys", "map-type", "validations"])}
-SCALARS = {("string", None): "string", ("string", "date-time"): "time", ("boolean", None): "bool",
+SCALARS = {("string", None): "string", ("string", "byte"): "string", ("string", "date-time"): "time",
+           ("boolean", None): "bool",
            ("integer", "int32"): "int32", ("integer", "int64"): "int64", ("integer", None): "int64"}
 
 

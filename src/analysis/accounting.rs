@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::base::{Base, gap_in_base};
 use super::unmodelled::{self, InMerge};
 use super::{Analyse, Sides};
-use crate::controllers::{Context, Delivery, rollout_kinds};
+use crate::controllers::{Context, Delivery, kinds_of, rollout_kinds};
 use crate::k8s::{Edit, Kind, Object, Role, Store, Unmodelled, apply};
 use crate::problem::Problem;
 use crate::report::{Code, Finding, Outcome};
@@ -259,7 +259,7 @@ impl Accountant<'_> {
 
     /// The objects that `check` judges.
     pub fn checked<'c>(&self, cx: Context<'c>) -> Vec<&'c Arc<Object>> {
-        let kinds = self.wanted.iter().flat_map(|it| it.kinds());
+        let kinds = kinds_of(self.wanted.iter().map(|it| it.kinds())).into_iter();
         let of_kinds = (kinds.filter(|kind| kind.is_checked())).flat_map(|kind| cx.in_scope(kind));
         let others = cx.store.objects().filter(|it| self.also_checks(it));
         of_kinds.chain(others).collect()

@@ -35,6 +35,9 @@ pub struct InputArgs {
     /// Only these controllers' rollouts
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = controller_names())]
     pub controller: Vec<String>,
+    /// Also every OCM add-on of the hub or the snapshot; cma/NAME gives one
+    #[arg(long)]
+    pub add_ons: bool,
     /// The clock, in RFC 3339 [default: a snapshot's capture time, else the real time]
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     pub now: Option<Timestamp>,
@@ -185,7 +188,9 @@ fn parse_name(text: &str) -> Result<Scope, String> {
 }
 
 fn controller_names() -> impl TypedValueParser<Value = String> {
-    PossibleValuesParser::new(catalog::ALL.iter().map(|controller| controller.name()))
+    let mut names = Vec::from_iter(catalog::ALL.iter().map(|controller| controller.name()));
+    names.dedup();
+    PossibleValuesParser::new(names)
 }
 
 fn parse_time(text: &str) -> Result<Timestamp, &'static str> {

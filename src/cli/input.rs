@@ -27,6 +27,8 @@ impl<'a> Input<'a> {
         is_live: bool,
     ) -> Result<Self, Problem> {
         scope.labels.clone_from(&args.selector);
+        scope.demand.is_for_all = args.add_ons;
+        scope.demand.is_for_affected = purpose == Purpose::Change;
         let hub = is_live.then(|| hub::connect(&args.hub)).transpose()?;
         if !is_live && args.hub.names_a_cluster() {
             ui::warn(

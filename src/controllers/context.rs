@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use crate::k8s::{Kind, LabelSelector, Object, Store};
+use crate::k8s::{Kind, KindKey, LabelSelector, Object, ObjectKey, Store};
 use crate::report::Model;
 
 /// Which rollouts a command is about.
@@ -16,6 +16,39 @@ pub struct Scope {
     pub kind: Option<String>,
     pub name: Option<String>,
     pub labels: Option<LabelSelector>,
+    pub demand: Demand,
+}
+
+/// What was asked for, of the kinds that are read only on request.
+#[derive(Clone, Debug, Default)]
+pub struct Demand {
+    /// By a flag.
+    pub is_for_all: bool,
+    /// The command compares or saves whatever may be affected, named or not.
+    pub is_for_affected: bool,
+    /// The objects that files other than a snapshot hold. A cluster's namespace is left out.
+    in_files: BTreeSet<(KindKey, ObjectKey)>,
+}
+
+impl Demand {
+    pub fn add_files(&mut self, files: &Store) {
+        let objects = files.objects().filter(|it| it.kind.is_on_request);
+        let keys = objects.map(|it| Self::key(it.kind, &it.namespace, &it.name));
+        self.in_files.extend(keys);
+    }
+
+    pub fn is_in_files(&self, kind: &Kind, namespace: &str, name: &str) -> bool {
+        self.in_files.contains(&Self::key(kind, namespace, name))
+    }
+
+    pub fn has_files(&self) -> bool {
+        !self.in_files.is_empty()
+    }
+
+    fn key(kind: &Kind, namespace: &str, name: &str) -> (KindKey, ObjectKey) {
+        let namespace = if kind.is_per_cluster { "" } else { namespace };
+        (kind.key(), ObjectKey::new(namespace, name))
+    }
 }
 
 impl Scope {

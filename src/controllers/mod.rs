@@ -22,6 +22,7 @@ pub mod gardener;
 pub mod karmada;
 pub mod ocm;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub use admission::Admission;
@@ -102,6 +103,13 @@ pub trait Scheduler {
 
     /// How many Placements are in scope.
     fn count(&self, cx: &Context<'_>) -> usize;
+}
+
+/// Each once, though several controllers read it.
+pub fn kinds_of(lists: impl Iterator<Item = &'static [&'static Kind]>) -> Vec<&'static Kind> {
+    let mut seen = BTreeSet::new();
+    let all = lists.flatten().copied();
+    all.filter(|kind| seen.insert(kind.key())).collect()
 }
 
 pub fn kinds_with_role(

@@ -273,7 +273,7 @@ pub fn fill(value: &mut Value, defaults: Value) {
 }
 
 /// Removes every `key: null`, as a merge patch does.
-fn drop_nulls(value: &mut Value) {
+pub fn drop_nulls(value: &mut Value) {
     match value {
         Value::Object(fields) => {
             fields.retain(|_, child| !child.is_null());

@@ -33,6 +33,8 @@ pub struct Kind {
     /// Whether its namespace is that of a target cluster, and so never in a rollout's scope.
     pub is_per_cluster: bool,
     pub role: Role,
+    /// Whether a hub's or a snapshot's objects of it are passed over unless they are asked for.
+    pub is_on_request: bool,
     /// Short names for `KIND/NAME`.
     pub aliases: &'static [&'static str],
     /// Drops what no plan needs. A `Replica` is passed without its spec.
@@ -78,6 +80,7 @@ impl Kind {
             namespaced: true,
             is_per_cluster: false,
             role: Role::State,
+            is_on_request: false,
             aliases: &[],
             slim: |_| {},
             defaults: |_| {},

@@ -63,9 +63,11 @@ fn users<'r>(report: &'r Report, placement: &PlacementChange) -> impl Iterator<I
         false => &report.rollouts,
     };
     rollouts.iter().filter(|rollout| {
-        let uses = |name: &Option<String>| name.as_ref() == Some(&placement.name);
-        rollout.namespace.as_ref() == Some(&placement.namespace)
-            && rollout.targets.iter().any(|target| uses(&target.placement))
+        let name = match &rollout.namespace {
+            Some(own) if *own == placement.namespace => placement.name.clone(),
+            _ => format!("{}/{}", placement.namespace, placement.name),
+        };
+        (rollout.targets.iter()).any(|target| target.placement.as_ref() == Some(&name))
     })
 }
 
@@ -217,6 +219,11 @@ pub fn effect(rollouts: &[&Rollout], evidence: Evidence) -> String {
     let mut clauses: Vec<String> = deletes.into_iter().chain(races).collect();
     let deletes_none = clauses.is_empty() && evidence == Evidence::Whole;
     clauses.push(writes);
+    let early: HashSet<_> = rollouts.iter().flat_map(|it| it.early()).collect();
+    if !early.is_empty() {
+        let early = words::count(early.len(), noun);
+        clauses.push(format!("{early} may change out of turn"));
+    }
     match rollouts.iter().map(|rollout| rollout.prunes()).sum() {
         0 => clauses.extend(deletes_none.then(|| "deletes none".into())),
         manifests => clauses.push(format!(

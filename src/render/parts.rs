@@ -350,6 +350,6 @@ pub fn command(verb: &str, rollout: &Rollout, view: &View) -> String {
         .unwrap_or_default();
     format!(
         "mwrs {verb} {}{namespace}{}",
-        rollout.name, view.source_flags
+        rollout.address, view.source_flags
     )
 }

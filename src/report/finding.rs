@@ -85,6 +85,8 @@ pub struct Finding {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SideEffect {
     Changes,
+    /// They may get the release at once, ahead of their wave.
+    SkipsQueue,
     MayDelete,
 }
 

@@ -277,10 +277,16 @@ fn subject(finding: &Finding) -> &str {
 
 fn wave_breach(limit: Limit, rollout: &Rollout) -> Option<String> {
     let largest = rollout.all_waves().into_iter().map(reach).max()?;
-    (!limit.allows(largest, rollout.selected())).then(|| {
+    let mut at_once = rollout.early();
+    at_once.extend(rollout.actions.iter().filter_map(|it| it.target.as_ref()));
+    let (size, verb) = match at_once.len() > largest {
+        true => (at_once.len(), "may have"),
+        false => (largest, "has"),
+    };
+    (!limit.allows(size, rollout.selected())).then(|| {
         format!(
-            "has a wave of {}, over the limit of {limit}",
-            words::count(largest, rollout.noun)
+            "{verb} a wave of {}, over the limit of {limit}",
+            words::count(size, rollout.noun)
         )
     })
 }

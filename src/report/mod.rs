@@ -13,7 +13,7 @@ mod simulation;
 mod target;
 mod term;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use jiff::Timestamp;
 use schemars::JsonSchema;
@@ -98,7 +98,14 @@ impl FromIterator<Rollout> for Outcome {
 impl Outcome {
     pub fn extend(&mut self, other: Self) {
         self.rollouts.extend(other.rollouts);
-        self.findings.extend(other.findings);
+        // Two controllers can review one object.
+        let said = |it: &Finding| (it.object.clone(), it.place(), it.message.clone());
+        let mut findings = other.findings;
+        if !findings.is_empty() {
+            let known: HashSet<_> = self.findings.iter().map(said).collect();
+            findings.retain(|finding| !known.contains(&said(finding)));
+        }
+        self.findings.extend(findings);
         self.notes.extend(other.notes);
         self.is_out_of_scope |= other.is_out_of_scope;
         self.placements.extend(other.placements);

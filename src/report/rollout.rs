@@ -8,8 +8,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Action, BlastRadius, Change, Finding, HealthMoment, Merge, Severity, Simulation, Summary,
-    Target, TargetStatus, TimedWave, Workload,
+    Action, BlastRadius, Change, Finding, HealthMoment, Merge, Severity, SideEffect, Simulation,
+    Summary, Target, TargetStatus, TimedWave, Workload,
 };
 use crate::k8s::{Condition, Object};
 
@@ -19,6 +19,9 @@ pub struct Rollout {
     pub kind: String,
     pub namespace: Option<String>,
     pub name: String,
+    /// How a command names it.
+    #[serde(skip)]
+    pub address: String,
     pub model: Model,
     /// In `simulate`, the phase that the run ends in.
     pub phase: Phase,
@@ -135,6 +138,10 @@ impl Rollout {
             kind: object.kind.name.into(),
             namespace: object.kind.namespaced.then(|| object.namespace.clone()),
             name: object.name.clone(),
+            address: match (object.kind.is_on_request, object.kind.aliases) {
+                (true, [alias, ..]) => format!("{alias}/{}", object.name),
+                _ => object.name.clone(),
+            },
             model,
             phase: Phase::Unknown,
             strategy: String::new(),
@@ -220,6 +227,13 @@ impl Rollout {
     pub fn at_risk(&self) -> BTreeSet<&String> {
         let races = self.findings.iter().filter(|finding| finding.may_delete());
         races.flat_map(|race| &race.targets).collect()
+    }
+
+    /// The targets that may get the release ahead of their wave. A waived finding does not count.
+    pub fn early(&self) -> BTreeSet<&String> {
+        let findings = self.findings.iter();
+        let leaks = findings.filter(|it| it.side_effect == Some(SideEffect::SkipsQueue));
+        leaks.flat_map(|leak| &leak.targets).collect()
     }
 
     /// How many manifests leave the template and are deleted from the targets.

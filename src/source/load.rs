@@ -204,9 +204,10 @@ impl Source {
         self.problems_if_needed
             .append(&mut layer.problems_if_needed);
         match layer.snapshot.take() {
-            Some(header) => self.adopt(header, &mut layer.store),
-            None => Ok(()),
+            Some(header) => self.adopt(header, &mut layer.store)?,
+            None => self.scope.demand.add_files(&layer.store),
         }
+        Ok(())
     }
 
     fn adopt(&mut self, header: Header, store: &mut Store) -> Result<(), Problem> {

@@ -191,6 +191,12 @@ pub fn consequence(consequence: Consequence) -> &'static str {
         Consequence::StopsController => {
             "The API server accepts that, but once it is stored the controller stops for every ManifestWorkReplicaSet on the hub."
         }
+        Consequence::HaltsAddOn => {
+            "The API server accepts that, but then no cluster gets new configs of this add-on, from any Placement. Installs and uninstalls go on."
+        }
+        Consequence::StopsAddOnManager => {
+            "The API server accepts that as v1alpha1, but once it is stored the add-on manager stops for every add-on on the hub."
+        }
         Consequence::Undecodable => {
             "The API server accepts that, but the controller then cannot decode the object."
         }

@@ -24,17 +24,12 @@ fn line(words: &[&str]) -> Option<String> {
 fn patch_of_type(object: &Object, kind: &str, body: &str) -> Option<String> {
     // With the kind in front, no name can be taken for a flag.
     let target = format!("{}/{}", object.kind.resource(), object.name);
-    line(&[
-        "kubectl",
-        "patch",
-        &target,
-        "-n",
-        &object.namespace,
-        "--type",
-        kind,
-        "-p",
-        body,
-    ])
+    let mut words = vec!["kubectl", "patch", &target];
+    if object.kind.namespaced {
+        words.extend(["-n", &object.namespace]);
+    }
+    words.extend(["--type", kind, "-p", body]);
+    line(&words)
 }
 
 pub fn patch(object: &Object, patches: &[Patch]) -> Option<String> {

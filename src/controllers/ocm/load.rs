@@ -92,10 +92,6 @@ pub fn rollout<'a>(
         )
     });
     let unreachable = outages.iter().map(Option::is_some).collect();
-    let key = |group: &PlacementGroup| Group {
-        index: group.index,
-        name: group.name.clone(),
-    };
     Ok(LoadedReplicaSet {
         inventory: inventory.clone(),
         engine: ReplicaSetEngine::new(
@@ -105,10 +101,7 @@ pub fn rollout<'a>(
             unreachable,
             inventory.cx.now,
         ),
-        groups: selections
-            .iter()
-            .map(|selection| decided(selection).iter().map(key).collect())
-            .collect(),
+        groups: selections.iter().map(group_keys).collect(),
         set,
         clusters,
         outages,
@@ -134,6 +127,14 @@ pub fn decided(selection: &Option<Rc<Selection>>) -> &[PlacementGroup] {
     selection
         .as_ref()
         .map_or(&[], |selection| &selection.decisions.groups)
+}
+
+pub fn group_keys(selection: &Option<Rc<Selection>>) -> Vec<Group> {
+    let key = |group: &PlacementGroup| Group {
+        index: group.index,
+        name: group.name.clone(),
+    };
+    decided(selection).iter().map(key).collect()
 }
 
 /// Those that are selected, and those that have a work.

@@ -1,5 +1,6 @@
 //! Open Cluster Management's ManifestWorkReplicaSet, releases 1.0 to 1.3.
 
+mod add_on;
 mod admission;
 mod agent;
 mod cluster_manager;
@@ -21,6 +22,7 @@ mod replica_set;
 mod rollout;
 mod schema;
 mod template;
+mod tweak;
 mod vocabulary;
 mod webhook;
 mod what_if;
@@ -31,6 +33,7 @@ use std::collections::HashSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
+pub use self::add_on::AddOns;
 use self::inventory::Inventory;
 use self::kinds::{BINDING, CLUSTER, CLUSTER_SET, DECISION, PLACEMENT, REPLICA_SET, SCORE, WORK};
 use self::rollout::LoadedReplicaSet;

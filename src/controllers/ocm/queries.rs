@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::add_on::MANAGEMENT_ADD_ON;
 use super::consumers::kinds::{self as consumers, POLICY, ROOT_POLICY};
 use super::kinds::{
     self, BINDING, CLUSTER, CLUSTER_MANAGER, CLUSTER_SET, DECISION, ENGINE, PLACEMENT, REPLICA_SET,
@@ -12,14 +13,20 @@ use crate::controllers::{Fetch, Need, Purpose, Query};
 use crate::k8s::Kind;
 
 pub fn queries(fetch: &Fetch<'_>) -> Vec<Query> {
-    let decisions = |need| Query::new(&DECISION, need).labelled(kinds::PLACEMENT_LABEL);
-    let mut queries = fetch.scoped(&Query::new(&PLACEMENT, Need::Required));
-    queries.extend(fetch.scoped(&decisions(Need::Required)));
-    queries.push(Query::new(&CLUSTER, Need::Optional));
+    let mut queries = placements(fetch);
     if fetch.purpose != Purpose::Placement {
         queries.extend(rollouts(fetch));
     }
     queries.extend(consumers(fetch));
+    queries
+}
+
+/// The Placements in scope, and what tells their clusters.
+pub fn placements(fetch: &Fetch<'_>) -> Vec<Query> {
+    let decisions = |need| Query::new(&DECISION, need).labelled(kinds::PLACEMENT_LABEL);
+    let mut queries = fetch.scoped(&Query::new(&PLACEMENT, Need::Required));
+    queries.extend(fetch.scoped(&decisions(Need::Required)));
+    queries.push(Query::new(&CLUSTER, Need::Optional));
     let is_undecided = |object| placement::decisions_of(fetch.store, object).is_empty();
     let must_evaluate = matches!(fetch.purpose, Purpose::Change | Purpose::Placement)
         || ((fetch.is_done)(&DECISION)
@@ -62,7 +69,8 @@ fn consumers(fetch: &Fetch<'_>) -> Vec<Query> {
             }
             Purpose::Plan => false,
         };
-    let rollouts = (fetch.purpose == Purpose::Placement).then_some(&REPLICA_SET);
+    let rollouts = [&REPLICA_SET, &MANAGEMENT_ADD_ON].into_iter();
+    let rollouts = rollouts.filter(|_| fetch.purpose == Purpose::Placement);
     let query = |kind: &'static Kind| match *kind == POLICY {
         // Each cluster has a copy of each of its Policies.
         true => Query::new(kind, Need::Extra).labelled(format!("!{ROOT_POLICY}")),

@@ -9,17 +9,14 @@ use crate::controllers::{Reach, Surroundings, reach};
 use crate::k8s::{Edit, Kind, Object, Store, Unmodelled};
 
 const DOMAIN: &str = ".open-cluster-management.io";
-const DECIDING: [&str; 3] = ["PlacementRule", "PolicyGenerator", "ClusterManagementAddOn"];
+const DECIDING: [&str; 2] = ["PlacementRule", "PolicyGenerator"];
 /// These take their clusters from a Placement, or say what lands there.
-const CONSUMING: [&str; 8] = [
+const CONSUMING: [&str; 5] = [
     "PlacementBinding",
     "Policy",
     "PolicySet",
     "Subscription",
     "GitOpsCluster",
-    "ManagedClusterAddOn",
-    "AddOnTemplate",
-    "AddOnDeploymentConfig",
 ];
 
 impl Reach for Ocm {

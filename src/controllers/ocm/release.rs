@@ -48,6 +48,8 @@ pub const FEEDBACK_WATCH: Version = Release::V1_2.version();
 pub const IGNORE_BY_POINTER: Version = Release::V1_3.version();
 /// Brought a Placement's `sortBy` and `scoreRateLimit`.
 pub const SORT_BY_SCORE: Version = Release::V1_3.version();
+/// Brought `v1beta1` of the add-on kinds.
+pub const ADD_ONS_V1BETA1: Version = Release::V1_2.version();
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Release {
@@ -101,6 +103,11 @@ impl Release {
 
     /// Otherwise a work has its ManifestWorkReplicaSet's name.
     pub fn generates_names(self) -> bool {
+        self >= Self::V1_3
+    }
+
+    /// Otherwise an add-on is created for any cluster that a decision names.
+    pub fn installs_only_on_known_clusters(self) -> bool {
         self >= Self::V1_3
     }
 

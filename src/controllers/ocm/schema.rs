@@ -11,7 +11,7 @@ use crate::k8s::schema::{Consequence, Fault, Issue, Table, Version, choice};
 use crate::k8s::{FieldPath, duration, is_label_value};
 
 /// Brought `conditionRules`.
-const CONDITION_RULES: Version = Version { major: 1, minor: 0 };
+pub const CONDITION_RULES: Version = Version { major: 1, minor: 0 };
 
 pub static REPLICA_SET: Table = Table::new(
     include_str!("admission/manifestworkreplicaset.v1alpha1.txt"),
@@ -86,8 +86,8 @@ pub static PLACEMENT: Table = Table::new(
     ],
 );
 
-const GROUP_AT_ONCE: &str = "ProgressivePerGroup takes a whole group at once. Limit a group's size with the Placement's clustersPerDecisionGroup, or set type: Progressive and rename this block to progressive.";
-const ALL_AT_ONCE: &str =
+pub const GROUP_AT_ONCE: &str = "ProgressivePerGroup takes a whole group at once. Limit a group's size with the Placement's clustersPerDecisionGroup, or set type: Progressive and rename this block to progressive.";
+pub const ALL_AT_ONCE: &str =
     "All takes every cluster at once. Set type: Progressive, and rename this block to progressive.";
 const CLAIMS_BY_EXPRESSION: &str =
     "Write each claim under matchExpressions, with its key, operator In and its value.";
@@ -98,7 +98,7 @@ const SELECTOR_IN_PREDICATE: &str =
 const CLUSTERS_BY_LABEL: &str = "Select these clusters by a label of theirs under predicates[].requiredClusterSelector.labelSelector, in each predicate that there is, or else in a first one.";
 const CONDITIONS_AS_TAINTS: &str = "A Placement leaves out unavailable clusters unless it tolerates their taints. For any other condition, write a celSelector under predicates[].requiredClusterSelector.";
 
-fn cel_rule_has_condition(rule: &Value, path: &FieldPath) -> Vec<Issue> {
+pub fn cel_rule_has_condition(rule: &Value, path: &FieldPath) -> Vec<Issue> {
     let is_unnamed = rule["type"] == "CEL" && rule["condition"] == "";
     let wanted = "the condition that the rule sets, such as Progressing";
     let fault = is_unnamed.then(|| Fault::invalid_text("", wanted, Consequence::Refused));
@@ -128,11 +128,11 @@ fn mode(value: &Value) -> Option<Fault> {
     known_to_scheduler(value, &["Additive", "Exact", ""])
 }
 
-fn rollout_size(value: &Value) -> Option<Fault> {
+pub fn rollout_size(value: &Value) -> Option<Fault> {
     percentage(value.as_str()?, 0, Consequence::SkipsEntry)
 }
 
-fn concurrency(value: &Value) -> Option<Fault> {
+pub fn concurrency(value: &Value) -> Option<Fault> {
     if value == "0" {
         let wanted = "1 or more, without quotes; 0 is no limit at all";
         return Some(Fault::invalid(value, wanted, Consequence::SkipsEntry));
@@ -164,7 +164,7 @@ fn percentage(text: &str, least: u8, if_quoted: Consequence) -> Option<Fault> {
         .then(|| Fault::invalid_text(text, wanted, Consequence::Refused))
 }
 
-fn deadline(value: &Value) -> Option<Fault> {
+pub fn deadline(value: &Value) -> Option<Fault> {
     let text = value.as_str()?;
     if duration::overflows(text) {
         return Some(Fault::Overflow(Consequence::SkipsEntry));
@@ -179,7 +179,7 @@ fn deadline(value: &Value) -> Option<Fault> {
         .then(|| Fault::invalid_text(text, wanted, consequence))
 }
 
-fn soak(value: &Value) -> Option<Fault> {
+pub fn soak(value: &Value) -> Option<Fault> {
     let text = value.as_str()?;
     if duration::overflows(text) {
         return Some(Fault::Overflow(Consequence::StopsController));

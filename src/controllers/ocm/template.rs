@@ -200,7 +200,11 @@ fn settle_manifest(manifest: &mut Value) {
             metadata.remove("creationTimestamp");
         }
     }
-    // The API server reads an embedded object's metadata into a Go struct, and writes it back.
+    settle_metadata(manifest);
+}
+
+/// The API server reads an embedded object's metadata into a Go struct, and writes it back.
+pub fn settle_metadata(manifest: &mut Value) {
     if let Some(Value::Object(metadata)) = manifest.get_mut("metadata") {
         metadata.retain(|_, value| {
             !is_zero(value) && !value.as_object().is_some_and(|map| map.is_empty())

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::engine::{RefId, ReplicaSetEngine, Setup, Works};
 use super::rollout::LoadedReplicaSet;
+use super::tweak::{self, Tweak};
 use super::{kinds, kubectl, load};
 use crate::controllers::strategy::RolloutStrategy;
 use crate::engine::TargetId;
@@ -34,12 +35,11 @@ impl Origin<'_, '_> {
         ReplicaSetEngine::new(Rc::new(setup), release, works, unreachable, self.now)
     }
 
-    /// With these keys of each ref's `rolloutStrategy` set: `type`, or one in the block that counts.
-    pub fn with_settings(self, refs: &[RefId], settings: &[(&'static str, Value)]) -> WhatIf {
+    /// With each ref's `rolloutStrategy` changed.
+    pub fn with_tweaks(self, refs: &[RefId], tweaks: &[Tweak]) -> WhatIf {
         let rollout = self.rollout;
         let (mut setup, mut patches) = (Setup::clone(&self.engine.setup), Vec::new());
         for &id in refs {
-            let block = rollout.set.refs[id].strategy.kind.block();
             let path = FieldPath::from("spec.placementRefs")
                 .index(id.0)
                 .key("rolloutStrategy");
@@ -48,19 +48,7 @@ impl Origin<'_, '_> {
             if !value.is_object() {
                 continue;
             }
-            for (key, setting) in settings {
-                if *key == "type" {
-                    value[key] = setting.clone();
-                    patches.push(Patch::add(path.key(key), setting.clone()));
-                    continue;
-                }
-                if !value[block].is_object() {
-                    value[block] = json!({});
-                    patches.push(Patch::add(path.key(block), json!({})));
-                }
-                value[block][key] = setting.clone();
-                patches.push(Patch::add(path.key(block).key(key), setting.clone()));
-            }
+            patches.extend(tweak::apply(tweaks, &mut value, &path));
             let strategy = Rc::new(RolloutStrategy::new(&value));
             let decided = load::decided(&rollout.selections[id]);
             setup.refs[id].groups = Rc::new(load::groups(&strategy, decided, &rollout.clusters));

@@ -222,6 +222,27 @@ impl Tracker {
         }
     }
 
+    /// The clusters that have an entry, and that are on the list as ToApply.
+    pub fn due(&self, decision: &Decision) -> Vec<TargetId> {
+        let mut listed: Vec<TargetId> = match decision.walk {
+            Walk::Window { slots, budget } => {
+                let holders = self.slot_holders(slots, budget).into_iter();
+                holders.map(|listed| listed.cluster).collect()
+            }
+            Walk::Groups {
+                are_mandatory,
+                last,
+                ..
+            } => {
+                let groups = self.open_groups(are_mandatory, last);
+                let clusters = groups.flat_map(|group| &self.groups.all[group].clusters);
+                clusters.copied().collect()
+            }
+        };
+        listed.retain(|cluster| self.status(*cluster) == Some(TargetStatus::ToApply));
+        listed
+    }
+
     /// By name. A ToApply entry is left out once the failures before it have spent the budget.
     fn slot_holders(&self, slots: usize, budget: usize) -> Vec<Listed> {
         let mut list = Vec::new();

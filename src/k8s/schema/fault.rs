@@ -56,6 +56,10 @@ pub enum Consequence {
     SkipsEntry,
     /// The controller cannot decode the object, and stops.
     StopsController,
+    /// No cluster of the add-on gets new configs.
+    HaltsAddOn,
+    /// The add-on manager cannot decode the object, and stops.
+    StopsAddOnManager,
     /// The same, in a project where what else stops has not been observed.
     Undecodable,
     /// The scheduler panics, so that the decisions stay as they are.

@@ -13,6 +13,11 @@ pub fn is_digest(text: &str) -> bool {
     text.starts_with(DIGEST)
 }
 
+/// Whether some JSON has a digest in place of a value.
+pub fn holds_digest(json: &str) -> bool {
+    json.contains(DIGEST)
+}
+
 /// Whether any spec holds a digest in place of a value.
 pub fn has_digests(store: &Store) -> bool {
     store
@@ -28,6 +33,13 @@ pub fn masked(value: &Value) -> Value {
     let mut value = value.clone();
     seal_value(&mut value, "");
     value
+}
+
+/// The same, for a value that only its user knows to be secret.
+pub fn mask(value: &mut Value) {
+    if !value.as_str().is_some_and(is_digest) {
+        *value = format!("{DIGEST}{:x}", Sha256::digest(value.to_string())).into();
+    }
 }
 
 /// Replaces each secret value with a digest that [`seal`] salts later.

@@ -5,7 +5,7 @@
 
 use serde_json::{Map, Value};
 
-use super::{LAST_APPLIED, PATCHES, is_digest, text};
+use super::{LAST_APPLIED, PATCHES, PROXY, VARIABLES, is_digest, text};
 
 type Fields = Map<String, Value>;
 
@@ -104,12 +104,33 @@ fn visit_fields(fields: &mut Fields, place: Place, found: &mut dyn FnMut(&mut Va
                 _ => Place::Other,
             };
             visit_in(child, inner, found);
+            visit_add_on_setting(key, child, found);
             if is_content || key.eq_ignore_ascii_case("stringData") {
                 each_entry(child, Found::Value, found);
             } else if secrecy != Secrecy::None && key == "metadata" {
                 visit_metadata(child, found);
             }
         }
+    }
+}
+
+fn visit_add_on_setting(key: &str, setting: &mut Value, found: &mut dyn FnMut(&mut Value, Found)) {
+    match setting {
+        Value::Array(variables) if key == VARIABLES => {
+            let is_credential =
+                |it: &&mut Value| it["name"].as_str().is_some_and(text::names_credential);
+            let credentials = variables.iter_mut().filter(is_credential);
+            for value in credentials.filter_map(|it| it.get_mut("value")) {
+                found(value, Found::Value);
+            }
+        }
+        Value::Object(proxy) if key == PROXY => {
+            let has_login = |url: &&mut Value| url.as_str().is_some_and(|it| it.contains('@'));
+            for url in proxy.values_mut().filter(has_login) {
+                found(url, Found::Value);
+            }
+        }
+        _ => {}
     }
 }
 

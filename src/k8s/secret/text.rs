@@ -6,7 +6,7 @@ use base64::Engine as _;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use regex::bytes::{Regex, RegexBuilder};
 
-use super::{DIGEST, LAST_APPLIED, PATCHES};
+use super::{DIGEST, LAST_APPLIED, PATCHES, PROXY, VARIABLES};
 
 /// No manifest is shorter in base64, and no tool wraps it more narrowly.
 const SHORTEST_BASE64: usize = 32;
@@ -31,9 +31,28 @@ pub fn may_hold_secret(json: &str) -> bool {
     static SIGNS: LazyLock<Pattern> = LazyLock::new(|| {
         let base64 = format!("[a-z0-9+/]{{{SHORTEST_BASE64}}}");
         let words = r#"secret|stringdata|"data"|opaque"#;
-        Pattern::any_of(&[words, LAST_APPLIED, PATCHES, DIGEST, &base64])
+        Pattern::any_of(&[
+            words,
+            LAST_APPLIED,
+            PATCHES,
+            VARIABLES,
+            PROXY,
+            DIGEST,
+            &base64,
+        ])
     });
     SIGNS.is_in(json)
+}
+
+/// Whether a variable's name says that it holds a credential.
+pub fn names_credential(variable: &str) -> bool {
+    static NAME: LazyLock<Pattern> = LazyLock::new(|| {
+        Pattern::any_of(&[
+            "passw|passphrase|secret|token|credential",
+            "(?:key|pass|pwd)$",
+        ])
+    });
+    NAME.is_in(variable)
 }
 
 /// Policies and bootstrap ConfigMaps carry whole manifests as text, or in base64.

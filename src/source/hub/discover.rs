@@ -21,10 +21,10 @@ pub async fn discover(
     api: &Api,
     wanted: &[&'static dyn Controller],
 ) -> (Vec<&'static dyn Controller>, Discovery) {
-    let expected = wanted.iter().copied().take(1).collect();
-    if wanted.len() == 1 {
-        return (expected, Discovery::Answered);
+    if wanted.windows(2).all(|it| it[0].name() == it[1].name()) {
+        return (wanted.to_vec(), Discovery::Answered);
     }
+    let expected = wanted.iter().copied().take(1).collect();
     let answer = match api.get_json("/apis").await {
         Ok(answer) => answer,
         Err(Failure::Forbidden | Failure::NotServed) => serde_json::Value::Null,
@@ -59,6 +59,7 @@ impl Reading {
         let is_closed = |controller: &&dyn Controller| {
             let is_refusal = |it| matches!(it, &Failure::Forbidden | &Failure::NotServed);
             !is_read(*controller)
+                && !rollout_kinds(*controller).all(|kind| kind.is_on_request)
                 && !is_in_files(*controller, incoming)
                 && rollout_failures(*controller, failures).all(is_refusal)
         };

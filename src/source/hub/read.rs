@@ -158,7 +158,8 @@ impl Reading {
         Problems::check(problems)?;
         for (query, failure) in failures {
             // A report that names consumers says which kinds of them it could not read.
-            let hides_consumers = query.kind.is_consumer() && failure != Failure::NotServed;
+            let may_consume = query.kind.is_consumer() || query.kind.is_on_request;
+            let hides_consumers = may_consume && failure != Failure::NotServed;
             if query.need == Need::Optional {
                 self.warnings.push(format!(
                     "going on without {}: {failure}",

@@ -248,7 +248,7 @@ fn ignored_fields(template: &Template, manifest: Manifest<'_>) -> Vec<String> {
 }
 
 /// The owner reference is set or cleared only while an object is in the template, so `held` decides.
-fn pruned(held: &Template, is_applied: bool, template: &Template) -> Vec<Pruned> {
+pub fn pruned(held: &Template, is_applied: bool, template: &Template) -> Vec<Pruned> {
     let kept: BTreeSet<_> = template.manifests().map(Manifest::identity).collect();
     let gone = || held.manifests().filter(|it| !kept.contains(&it.identity()));
     let is_pending = |manifest: Manifest<'_>| {

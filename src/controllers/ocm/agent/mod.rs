@@ -13,7 +13,7 @@ mod sound;
 
 pub use cel::{Answer, Interpreter, NotRun};
 pub use course::{Courses, fails_second_apply};
-pub use delta::{Delta, Impact, Pruned};
+pub use delta::{Delta, Impact, Pruned, pruned};
 pub use evaluation::{AT_REST, Evaluation, Rule, Stand, Subject};
 pub use faults::{Fault, Lapse, faults, is_right};
 pub use immutable::{STORAGE_REQUEST, STRATEGY_TYPE};

@@ -7,6 +7,7 @@ pub enum Fate {
     WorkDeleted,
     /// A ManifestWorkReplicaSet stops at a Placement that is missing.
     RolloutStops,
+    AddOnUninstalled,
     PolicyRemoved(Remains),
     /// The binding is restricted, and only turned enforcement on.
     PolicyUnenforced,
@@ -51,6 +52,7 @@ impl Fate {
             Self::PolicyRemoved(Remains::Unknown) => Harm::Unknown,
             Self::PolicyRemoved(_)
             | Self::WorkDeleted
+            | Self::AddOnUninstalled
             | Self::ApplicationsAndResourcesDeleted
             | Self::Unregistered
             | Self::SubscriptionUndeployed
@@ -61,6 +63,9 @@ impl Fate {
 
     /// Whether a rollout's own part of the report tells of it.
     pub fn is_of_rollout(self) -> bool {
-        matches!(self, Self::WorkDeleted | Self::RolloutStops)
+        matches!(
+            self,
+            Self::WorkDeleted | Self::RolloutStops | Self::AddOnUninstalled
+        )
     }
 }

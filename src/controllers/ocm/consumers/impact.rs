@@ -65,8 +65,13 @@ impl Sides<'_, '_> {
         let is_simple = |route: &Route| {
             matches!(route.filter, Filter::All) && route.placement() == Some(&self.placement.key())
         };
-        let is_decided = matches!(impact.fate, Fate::ApplicationsFrozen | Fate::PolicyDisabled)
-            || impact.fate.is_of_rollout();
+        let is_decided = matches!(
+            impact.fate,
+            Fate::ApplicationsFrozen
+                | Fate::PolicyDisabled
+                | Fate::WorkDeleted
+                | Fate::RolloutStops
+        );
         // Most have no other route, and are spared the work for each cluster.
         if is_decided || delivering.is_empty() || old.routes.iter().chain(later).all(is_simple) {
             return impact;

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::kinds::{GITOPS_CLUSTER, RECOVERY_CONTROL, SUBSCRIPTION};
 use super::{Consumer, Fate, Purpose, Route, read};
+use crate::controllers::ocm::add_on::{self, MANAGEMENT_ADD_ON};
 use crate::controllers::ocm::{kinds, replica_set};
 use crate::k8s::{Object, Store};
 
@@ -20,6 +21,7 @@ pub fn all(store: &Store) -> Vec<Consumer> {
     let controls = store.all(&RECOVERY_CONTROL).filter_map(|it| recovery(it));
     (rollouts.chain(subscriptions).chain(controls))
         .chain(registrations(store))
+        .chain(store.all(&MANAGEMENT_ADD_ON).map(|it| add_on(it)))
         .collect()
 }
 
@@ -32,6 +34,13 @@ fn rollout(object: &Object) -> Consumer {
     let names = replica_set::placement_names(object);
     let routes = names.iter().enumerate().map(route).collect();
     Consumer::of(object, Fate::WorkDeleted, routes)
+}
+
+/// It stays on a cluster while any of its Placements selects that.
+fn add_on(object: &Object) -> Consumer {
+    let placements = add_on::installing_placements(object).into_iter();
+    let routes = placements.map(|it| Route::from_placement(it.namespace(), it.name()));
+    Consumer::of(object, Fate::AddOnUninstalled, routes.collect())
 }
 
 fn route_of(object: &Object, reference: &Value) -> Option<Route> {

@@ -89,7 +89,7 @@ fn worst_fates<'d>(
     all.into_iter().map(|it| (&it.title, it)).collect()
 }
 
-fn removal(pruned: &Pruned) -> Change {
+pub fn removal(pruned: &Pruned) -> Change {
     Change {
         workload: Some(pruned.fate),
         takes: updates::takings(pruned),
@@ -134,7 +134,7 @@ fn keyed(template: &Template) -> Vec<(ManifestKey<'_>, Manifest<'_>)> {
     keyed
 }
 
-fn of_manifests(
+pub fn of_manifests(
     old: &Template,
     new: &Template,
     pruned: &BTreeMap<&String, &Pruned>,

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use crate::controllers::ocm::add_on::MANAGEMENT_ADD_ON;
 use crate::controllers::ocm::consumers::{Consumer, Fate, Impact, Remains, Route, Source, kinds};
 use crate::controllers::ocm::inventory::Inventory;
 use crate::controllers::ocm::vocabulary::Code;
@@ -105,6 +106,7 @@ pub fn on_leave(title: &str, fate: Fate) -> String {
         Fate::RolloutStops => {
             format!("{title} keeps its ManifestWorks there, and no longer updates them.")
         }
+        Fate::AddOnUninstalled => format!("{title} uninstalls its agent there."),
         Fate::PolicyRemoved(remains) => {
             let rest = match remains {
                 Remains::Stay => {
@@ -159,6 +161,9 @@ fn on_join(title: &str, fate: Fate) -> String {
         Fate::WorkDeleted | Fate::RolloutStops => {
             format!("{title} creates a ManifestWork there, at the pace of its strategy.")
         }
+        Fate::AddOnUninstalled => {
+            format!("{title} installs its agent there, at the pace of its strategy.")
+        }
         Fate::PolicyRemoved(_) => format!("{title} applies there at once."),
         Fate::PolicyUnenforced => format!("{title} is enforced there, where it already applies."),
         Fate::PolicyUnchanged => restricted(title),
@@ -200,7 +205,7 @@ fn parameters(title: &str) -> String {
 
 /// Why the list of consumers may be short.
 pub fn unseen(store: &Store, found: usize) -> Option<String> {
-    let all = kinds::ALL.into_iter();
+    let all = kinds::ALL.into_iter().chain([&MANAGEMENT_ADD_ON]);
     let unreadable =
         all.filter(|kind| matches!(store.coverage(kind), Some(Coverage::Unreadable(_))));
     let unreadable: Vec<String> = unreadable.map(|kind| kind.plural_name()).collect();

@@ -18,18 +18,22 @@ mod refs;
 mod remedies;
 mod renames;
 mod rules;
+pub mod staging;
 mod story;
 mod strategy;
 mod tolerations;
 mod updates;
 mod vigilance;
 
-pub use hub::ownerless_works;
-pub use objections::all as objections;
+pub use changes::{of_manifests, removal};
+pub use hub::{LONGEST_LAG, ownerless_works};
+pub use objections::{all as objections, stale_decisions};
 pub use placements::{empty as empty_placement, review, review_spec, unknown_selection};
+pub use updates::data_loss;
 
 use std::collections::BTreeSet;
 
+use self::staging::Staging;
 use super::engine::{Cause, ClusterState, Obstacle, RefId, ReplicaSetEngine, Why};
 use super::hub_status::hub_status;
 use super::kinds;
@@ -132,13 +136,14 @@ impl Wording for LoadedReplicaSet<'_> {
         if state.phase == Phase::Deleting {
             return Vec::from_iter(renames::outage(self, state));
         }
-        let mut found = strategy::failures_reset(self, state);
+        let stagings = strategy::stagings(self, state);
+        let mut found = Vec::from_iter(stagings.iter().filter_map(Staging::failures_reset));
         found.extend(hub::collision(self, state));
         found.extend(fields::unknown_fields(self));
         found.extend(manifests::further_refusals(self));
-        found.extend(strategy::ignored_blocks(self));
-        found.extend(strategy::unknown_mandatory_groups(self));
-        found.extend(strategy::unbounded(self));
+        found.extend(stagings.iter().flat_map(Staging::ignored_blocks));
+        found.extend(stagings.iter().flat_map(Staging::unknown_mandatory_groups));
+        found.extend(stagings.iter().filter_map(Staging::unbounded));
         found.extend(strategy::updates_not_staged(self, state));
         found.extend(applying::all(self, state));
         found.extend(updates::all(self, state));
@@ -333,7 +338,7 @@ fn few(rows: &[Target]) -> String {
 }
 
 /// Gives the finding its clusters, since when they are so, and what their agents say.
-fn with_evidence(finding: Finding, rows: &[Target]) -> Finding {
+pub fn with_evidence(finding: Finding, rows: &[Target]) -> Finding {
     let mut said: Vec<(&String, Vec<&String>)> = Vec::new();
     for row in rows {
         let Some(detail) = &row.detail else { continue };

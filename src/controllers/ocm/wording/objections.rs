@@ -1,5 +1,7 @@
 //! What keeps a rollout whose clusters look done from being complete.
 
+use jiff::Timestamp;
+
 use super::{Assessment, hub};
 use crate::controllers::ocm::engine::{Mode, Work};
 use crate::controllers::ocm::hub_status::hub_status;
@@ -9,6 +11,7 @@ use crate::controllers::ocm::rollout::LoadedReplicaSet;
 use crate::controllers::ocm::vocabulary::Code;
 use crate::controllers::{Objection, Weight};
 use crate::engine::TargetId;
+use crate::k8s::Object;
 use crate::report::{Finding, HubStatus};
 use crate::words;
 
@@ -17,9 +20,10 @@ pub fn all(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Vec<Object
         return Vec::new();
     }
     let mut found = Vec::from_iter(duplicate_works(rollout, state));
+    let (object, now) = (&*rollout.set.object, rollout.inventory.cx.now);
     for selection in rollout.selections.iter().flatten() {
         let stale = selection.stale(&rollout.inventory.scheduler);
-        found.extend(stale.map(|stale| stale_decisions(rollout, stale)));
+        found.extend(stale.map(|stale| stale_decisions(object, "spec.placementRefs", stale, now)));
     }
     if found.is_empty() {
         found.extend(status_differs(rollout, state));
@@ -69,7 +73,13 @@ fn duplicate_works(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Op
     })
 }
 
-fn stale_decisions(rollout: &LoadedReplicaSet<'_>, stale: &Stale) -> Objection {
+/// `field` is where the rollout names its Placements.
+pub fn stale_decisions(
+    rollout: &Object,
+    field: &'static str,
+    stale: &Stale,
+    now: Timestamp,
+) -> Objection {
     let Stale { change, since } = stale;
     let sides = [("lack", &change.joined), ("still have", &change.left)];
     let sides = sides.iter().filter(|(_, names)| !names.is_empty());
@@ -81,9 +91,9 @@ fn stale_decisions(rollout: &LoadedReplicaSet<'_>, stale: &Stale) -> Objection {
         change.title(),
         sides.join(" and ")
     );
-    let age = rollout.inventory.cx.now.duration_since(*since);
+    let age = now.duration_since(*since);
     if age < hub::LONGEST_LAG {
-        return Objection::pending(&rollout.set.object, &format!("{differ}."), Some(*since));
+        return Objection::pending(rollout, &format!("{differ}."), Some(*since));
     }
     let message = format!(
         "{}, {} after the last edit of it or of a cluster. The placement controller is not acting.",
@@ -99,7 +109,7 @@ fn stale_decisions(rollout: &LoadedReplicaSet<'_>, stale: &Stale) -> Objection {
         .since(Some(*since));
     Objection {
         weight: Weight::Withholds,
-        finding: rollout.at(finding, "spec.placementRefs"),
+        finding: finding.at(rollout, field),
     }
 }
 

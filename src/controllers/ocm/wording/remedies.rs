@@ -1,63 +1,15 @@
 //! The ways past a stall. `analysis` rehearses them, and offers only those that move something.
 
-use serde_json::{Value, json};
-
 use super::Assessment;
+use crate::controllers;
 use crate::controllers::ocm::engine::{ClusterState, Obstacle, RefId, ReplicaSetEngine};
 use crate::controllers::ocm::rollout::LoadedReplicaSet;
+use crate::controllers::ocm::tweak::{self, Standing, Tweak};
 use crate::controllers::ocm::what_if::{Origin, WhatIf};
-use crate::controllers::{
-    self,
-    strategy::{StrategyType, size},
-};
 use crate::engine::{Stall, TargetId, TargetStatus, Workload};
 use crate::words;
 
 type Remedy = controllers::Remedy<ReplicaSetEngine>;
-
-const DEADLINE: &str = "30m";
-
-/// One change of a strategy.
-#[derive(Clone, Copy)]
-enum Tweak {
-    MaxFailures(usize),
-    MaxConcurrency(usize),
-    Deadline,
-    NoMandatoryGroups,
-    AllAtOnce,
-}
-
-impl Tweak {
-    fn setting(self) -> (&'static str, Value) {
-        match self {
-            Self::MaxFailures(most) => ("maxFailures", most.into()),
-            Self::MaxConcurrency(most) => ("maxConcurrency", most.into()),
-            Self::Deadline => ("progressDeadline", DEADLINE.into()),
-            Self::NoMandatoryGroups => ("mandatoryDecisionGroups", json!([])),
-            Self::AllAtOnce => ("type", StrategyType::All.name().into()),
-        }
-    }
-
-    fn action(self) -> String {
-        match self {
-            Self::MaxFailures(most) => format!("raise maxFailures to {most}"),
-            Self::MaxConcurrency(most) => format!("raise maxConcurrency to {most}"),
-            Self::Deadline => format!("set a progressDeadline of {DEADLINE}"),
-            Self::NoMandatoryGroups => "remove mandatoryDecisionGroups".into(),
-            Self::AllAtOnce => "set `type: All`".into(),
-        }
-    }
-
-    fn cost(self) -> &'static str {
-        match self {
-            Self::MaxFailures(_) => "A template that has failed goes on to other clusters.",
-            Self::MaxConcurrency(_) => "More clusters change at once, in later releases too.",
-            Self::Deadline => "A cluster that takes longer than that counts as failed.",
-            Self::NoMandatoryGroups => "Later releases no longer go to the canaries first.",
-            Self::AllAtOnce => "Every cluster gets each release at once, with no health check.",
-        }
-    }
-}
 
 fn remedy(action: String, cost: String, WhatIf { engine, commands }: WhatIf) -> Remedy {
     Remedy {
@@ -69,14 +21,8 @@ fn remedy(action: String, cost: String, WhatIf { engine, commands }: WhatIf) -> 
 }
 
 fn tweaked(origin: Origin<'_, '_>, refs: &[RefId], tweaks: &[Tweak]) -> Remedy {
-    let actions: Vec<String> = tweaks.iter().map(|it| it.action()).collect();
-    let costs: Vec<&str> = tweaks.iter().map(|it| it.cost()).collect();
-    let settings: Vec<_> = tweaks.iter().map(|it| it.setting()).collect();
-    remedy(
-        words::capitalise(&actions.join(", and ")) + ".",
-        costs.join(" "),
-        origin.with_settings(refs, &settings),
-    )
+    let (action, cost) = tweak::describe(tweaks);
+    remedy(action, cost, origin.with_tweaks(refs, tweaks))
 }
 
 fn take_out(origin: Origin<'_, '_>, clusters: &[TargetId], has_failed: bool) -> Remedy {
@@ -204,27 +150,10 @@ fn tweaks(
     if !strategy.is_staged() || !own().any(|row| row.is_queued()) {
         return Vec::new();
     }
-    let failures = own().filter(|row| row.status.is_failure()).count();
-    let selected = reference.groups.selected;
-    let unmandate = (!strategy.mandatory.is_empty()).then_some(Tweak::NoMandatoryGroups);
-    let budget = size(&strategy.max_failures, selected, 0);
-    let tolerate =
-        (Some(failures) > budget).then_some(Tweak::MaxFailures(failures.max(decision.failures)));
-    let slots = size(&strategy.max_concurrency, selected, selected);
-    let widen =
-        slots.filter(|slots| strategy.kind == StrategyType::Progressive && *slots < selected);
-    let widen = widen.map(|slots| Tweak::MaxConcurrency(selected.min(slots + held)));
-    let limit = (failures > 0 && strategy.deadline.is_none()).then_some(Tweak::Deadline);
-    // Mandatory groups are given up only where the rest does not help without that.
-    let mild: Vec<Tweak> = [tolerate, widen].into_iter().flatten().collect();
-    let is_mandatory_turn = decision.is_mandatory_turn || failures > 0;
-    let first = unmandate.filter(|_| is_mandatory_turn);
-    let mut ladders = vec![first.into_iter().chain(mild).collect()];
-    ladders.extend(limit.map(|limit| {
-        [first, tolerate, Some(limit)]
-            .into_iter()
-            .flatten()
-            .collect()
-    }));
-    ladders
+    let standing = Standing {
+        selected: reference.groups.selected,
+        failures: own().filter(|row| row.status.is_failure()).count(),
+        held,
+    };
+    tweak::ladders(strategy, *decision, standing)
 }

@@ -1,18 +1,16 @@
 //! Strategies that do not do what they seem to ask for.
 
+use super::staging::Staging;
 use super::{Assessment, ref_path, rules, with_evidence};
 use crate::controllers::ocm::agent::PROGRESSING;
 use crate::controllers::ocm::engine::{self, ClusterState, CourseId, RefId, RefSetup, Why, is};
-use crate::controllers::ocm::placement::Selection;
 use crate::controllers::ocm::rollout::LoadedReplicaSet;
 use crate::controllers::ocm::template::list;
 use crate::controllers::ocm::vocabulary::{Code, Reason};
-use crate::controllers::strategy::{self, GroupKey, Halt, StrategyType};
 use crate::engine::{Health, TargetStatus, Verb};
 use crate::k8s::Truth;
 use crate::k8s::workload::ReleaseStep;
-use crate::report::{Finding, Fix, Patch, Severity, Target};
-use crate::words;
+use crate::report::{Finding, Severity, Target};
 
 fn staged<'r>(rollout: &'r LoadedReplicaSet<'_>) -> impl Iterator<Item = (RefId, &'r RefSetup)> {
     rollout
@@ -22,191 +20,18 @@ fn staged<'r>(rollout: &'r LoadedReplicaSet<'_>) -> impl Iterator<Item = (RefId,
         .filter(|(_, reference)| reference.strategy.is_staged())
 }
 
-pub fn ignored_blocks(rollout: &LoadedReplicaSet<'_>) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    for (id, RefSetup { strategy, .. }) in rollout.engine.setup.each_ref() {
-        let effect = if strategy.is_staged() {
-            ""
-        } else {
-            ": every cluster gets the template at once"
-        };
-        let is_staged_anyway = strategy.is_staged() && strategy.has_own_block;
-        for ignored in &strategy.ignored {
-            let (block, kind) = (ignored.block(), strategy.kind.name());
-            let finding = Finding::new(
-                Code::IgnoredStrategyBlock,
-                Severity::error_if(*ignored != StrategyType::All && !is_staged_anyway),
-                format!(
-                    "The block `{block}` of placementRef {} is ignored, because its type is {kind}{effect}.",
-                    rollout.ref_name(id)
-                ),
-                format!(
-                    "Set `type: {}`. Removing the block instead keeps the type {kind}.",
-                    ignored.name()
-                ),
-            );
-            let is_clear = *ignored != StrategyType::All
-                && strategy.ignored.len() == 1
-                && !strategy.has_own_block;
-            let path = ref_path(id).join("rolloutStrategy.type");
-            let finding = finding.edits(is_clear.then(|| Patch::add(path, ignored.name())));
-            findings.push(rollout.at(
-                finding.particular_to((rollout.ref_name(id), kind)),
-                ref_path(id).key("rolloutStrategy").key(block),
-            ));
-        }
-    }
-    findings
-}
-
-pub fn unbounded(rollout: &LoadedReplicaSet<'_>) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    for (id, RefSetup { strategy, .. }) in staged(rollout) {
-        let has_no_limit =
-            strategy::asked(&strategy.max_concurrency, 100).is_some_and(|asked| asked <= 0);
-        if strategy.kind != StrategyType::Progressive || !has_no_limit {
-            continue;
-        }
-        // "Canaries first, then everyone" is a strategy that someone may mean.
-        let (severity, who) = match strategy.mandatory.is_empty() {
-            true => (Severity::Error, "every cluster"),
-            false => (
-                Severity::Warning,
-                "every cluster outside the mandatory groups",
-            ),
-        };
-        let name = rollout.ref_name(id);
-        let message = format!(
-            "placementRef {name} is Progressive with no maxConcurrency, so {who} gets the template at once."
-        );
-        let finding = Finding::new(
-            Code::UnboundedConcurrency,
-            severity,
-            message,
-            "Set progressive.maxConcurrency, such as 10 or 25%.",
-        );
-        findings.push(rollout.at(
-            finding.particular_to(name),
-            rollout.setting(id, "maxConcurrency"),
-        ));
-    }
-    findings
-}
-
-pub fn unknown_mandatory_groups(rollout: &LoadedReplicaSet<'_>) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    for (id, reference) in staged(rollout) {
-        let Some(selection) = &rollout.selections[id] else {
-            continue;
-        };
-        for (position, key) in reference.strategy.mandatory.iter().enumerate() {
-            let path = rollout
-                .setting(id, "mandatoryDecisionGroups")
-                .index(position);
-            findings.extend(
-                unknown_group(reference, selection, key).map(|finding| rollout.at(finding, path)),
-            );
-        }
-    }
-    findings
-}
-
-fn unknown_group(reference: &RefSetup, selection: &Selection, key: &GroupKey) -> Option<Finding> {
-    let (placement, decided) = (&selection.placement, &selection.decisions.groups);
-    let declared = || {
-        placement
-            .spec
-            .groups()
-            .decision_groups
-            .iter()
-            .map(|group| group.group_name.as_str())
+pub fn stagings<'r>(rollout: &'r LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Vec<Staging<'r>> {
+    let staging = |(id, reference): (RefId, &'r RefSetup)| Staging {
+        object: &rollout.set.object,
+        path: ref_path(id).key("rolloutStrategy"),
+        holder: format!("placementRef {}", rollout.ref_name(id)),
+        release: "the template",
+        strategy: &reference.strategy,
+        groups: reference.is_known().then_some(&reference.groups),
+        selection: rollout.selections[id].as_deref(),
+        decision: state.step.after.decision(id).copied(),
     };
-    let is_declared =
-        matches!(key, GroupKey::Name(name) if declared().any(|declared| declared == name));
-    let may_exist = match reference.is_known() {
-        true => decided
-            .iter()
-            .any(|group| key.names(group.index, &group.name) && !group.clusters.is_empty()),
-        false => is_declared || placement.is_unscheduled || matches!(key, GroupKey::Index(_)),
-    };
-    if may_exist {
-        return None;
-    }
-    let names = declared().chain(decided.iter().map(|group| group.name.as_str()));
-    let (fault, fix) = match words::closest(&key.to_string(), names) {
-        _ if is_declared => (
-            "has no cluster in",
-            "Label a cluster into the group.".into(),
-        ),
-        Some(near) => (
-            "is not a group of",
-            Fix::Respell {
-                near: near.into(),
-                otherwise: None,
-            },
-        ),
-        None => (
-            "is not a group of",
-            "Define it under the Placement's decisionStrategy.groupStrategy.decisionGroups.".into(),
-        ),
-    };
-    let name = &placement.object.name;
-    let message = format!(
-        "The mandatory group \"{key}\" {fault} Placement {name}, so the hub skips it without a word."
-    );
-    Some(
-        Finding::error(Code::UnknownMandatoryGroup, message, fix).particular_to((
-            key,
-            name,
-            is_declared,
-        )),
-    )
-}
-
-pub fn failures_reset(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Vec<Finding> {
-    let reset = |(
-        id,
-        RefSetup {
-            strategy, groups, ..
-        },
-    ): (RefId, &RefSetup)| {
-        let (sizes, what): (Vec<usize>, _) = match strategy.kind {
-            StrategyType::Progressive => (vec![groups.selected], "the number of clusters"),
-            _ => (
-                groups
-                    .others
-                    .iter()
-                    .map(|group| groups.all[*group].clusters.len())
-                    .collect(),
-                "the size of a group",
-            ),
-        };
-        let limit = &strategy.max_failures;
-        let is_reset = |size: &usize| {
-            *size > 0 && strategy::asked(limit, *size).is_some_and(|asked| asked > *size as i64)
-        };
-        let smallest = sizes.into_iter().filter(is_reset).min()?;
-        let decision = state.step.after.decision(id);
-        let halts = decision.is_some_and(|decision| {
-            decision.halt == Some(Halt::BudgetBreached) && decision.budget == 0
-        });
-        let finding = Finding::new(
-            Code::MaxFailuresReset,
-            Severity::error_if(halts),
-            format!(
-                "maxFailures is {limit}, above {what} ({smallest}), so the hub takes it as 0: one failure halts the rollout."
-            ),
-            format!("Write a percentage, such as 100%, or at most {smallest}."),
-        );
-        Some(rollout.at(
-            finding.particular_to((limit.to_string(), smallest)),
-            rollout.setting(id, "maxFailures"),
-        ))
-    };
-    staged(rollout)
-        .filter(|(_, reference)| reference.is_known())
-        .filter_map(reset)
-        .collect()
+    rollout.engine.setup.each_ref().map(staging).collect()
 }
 
 pub fn soak_skipped(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Vec<Finding> {

@@ -70,7 +70,8 @@ pub fn all(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Vec<Findin
         lost.map(|pruned| (&pruned.title, pruned))
     });
     for (pruned, clusters) in losses.into_values() {
-        found.push(data_loss(rollout, pruned).targets(clusters));
+        let manifests = FieldPath::from(Template::PATH).join("workload.manifests");
+        found.push(rollout.at(data_loss(pruned).targets(clusters), manifests));
     }
     let shrunk = gather(&updates, |delta| delta.shrunk.iter().map(|it| (it, ())));
     for (title, ((), clusters)) in shrunk {
@@ -109,7 +110,7 @@ pub fn takings(pruned: &Pruned) -> Option<String> {
     Some(format!("{}{}", pruned.takes?, known.unwrap_or_default()))
 }
 
-fn data_loss(rollout: &LoadedReplicaSet<'_>, pruned: &Pruned) -> Finding {
+pub fn data_loss(pruned: &Pruned) -> Finding {
     let mut message = format!(
         "{} leaves the template, so the agent deletes it with {}. A cluster reports success before it loses anything, so no canary protects the others.",
         pruned.title,
@@ -119,11 +120,7 @@ fn data_loss(rollout: &LoadedReplicaSet<'_>, pruned: &Pruned) -> Finding {
         message += " The works there orphan it, but their agents have not applied that yet.";
     }
     let fix = "To keep it, leave it in the template and orphan it under deleteOption. Drop it in a later merge, once every cluster has that template. Orphaning it in the same merge is too late.";
-    let finding = Finding::error(Code::DataLoss, message, fix).identified_by(&pruned.title);
-    rollout.at(
-        finding,
-        FieldPath::from(Template::PATH).join("workload.manifests"),
-    )
+    Finding::error(Code::DataLoss, message, fix).identified_by(&pruned.title)
 }
 
 fn claims_lost(rollout: &LoadedReplicaSet<'_>, title: &str) -> Finding {

@@ -1,0 +1,123 @@
+//! How a config is named, and how layers of configs replace each other.
+
+use serde::Deserialize;
+
+use super::engine::Config;
+use super::kinds::{self, TEMPLATE};
+use crate::engine::Revision;
+use crate::k8s::{Kind, Unmodelled};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+#[serde(default)]
+pub struct ConfigName {
+    pub group: String,
+    pub resource: String,
+    pub namespace: String,
+    pub name: String,
+}
+
+/// An entry of a status's `configReferences`.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct StoredReference {
+    group: String,
+    resource: String,
+    desired_config: Option<Hashed>,
+    last_applied_config: Option<Hashed>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Hashed {
+    namespace: String,
+    name: String,
+    spec_hash: String,
+}
+
+impl StoredReference {
+    /// With its hash, which may be empty.
+    pub fn desired(&self) -> Option<(ConfigName, &str)> {
+        self.desired_config.as_ref().map(|it| self.named(it))
+    }
+
+    pub fn applied(&self) -> Option<(ConfigName, &str)> {
+        self.last_applied_config.as_ref().map(|it| self.named(it))
+    }
+
+    fn named<'r>(&self, config: &'r Hashed) -> (ConfigName, &'r str) {
+        let name = ConfigName {
+            group: self.group.clone(),
+            resource: self.resource.clone(),
+            namespace: config.namespace.clone(),
+            name: config.name.clone(),
+        };
+        (name, &config.spec_hash)
+    }
+}
+
+impl ConfigName {
+    /// From a key of a work's annotation: `resource.group/namespace/name`.
+    pub fn from_key(key: &str) -> Option<Self> {
+        let (kind, rest) = key.split_once('/')?;
+        let (resource, group) = kind.split_once('.').unwrap_or((kind, ""));
+        let (namespace, name) = rest.split_once('/')?;
+        Some(Self {
+            group: group.into(),
+            resource: resource.into(),
+            namespace: namespace.into(),
+            name: name.into(),
+        })
+    }
+
+    /// `None` for any kind but the two that the hub itself supports.
+    pub fn kind(&self) -> Option<&'static Kind> {
+        let mut all = kinds::CONFIGS.into_iter();
+        all.find(|kind| kind.group == self.group && kind.plural == self.resource)
+    }
+
+    pub fn is_template(&self) -> bool {
+        self.kind() == Some(&TEMPLATE)
+    }
+
+    pub fn is_of_same_kind(&self, other: &Self) -> bool {
+        (&self.group, &self.resource) == (&other.group, &other.resource)
+    }
+
+    /// A manifest does not tell its resource, so that is taken to be the kind's plural.
+    pub fn names(&self, other: &Unmodelled) -> bool {
+        let stem = other.kind.to_lowercase();
+        self.group == other.group
+            && self.resource.starts_with(stem.trim_end_matches('y'))
+            && self.name == other.name
+            && (self.namespace.is_empty() || other.may_be_in(&self.namespace))
+    }
+
+    /// `AddOnDeploymentConfig logs/debug`, or with the resource in place of an unknown kind.
+    pub fn title(&self) -> String {
+        let kind = self.kind().map_or(self.resource.as_str(), |kind| kind.name);
+        match self.namespace.as_str() {
+            "" => format!("{kind} {}", self.name),
+            namespace => format!("{kind} {namespace}/{}", self.name),
+        }
+    }
+
+    pub fn with_hash(&self, hash: &str) -> Config {
+        Config {
+            kind: Revision::of(&(&self.group, &self.resource)),
+            name: Revision::of(self),
+            hash: (!hash.is_empty()).then(|| Revision::of(&hash)),
+        }
+    }
+}
+
+/// A layer that names a kind replaces all earlier configs of that kind.
+pub fn overlay<'c>(lower: &[&'c ConfigName], upper: &'c [ConfigName]) -> Vec<&'c ConfigName> {
+    let is_kept = |config: &&ConfigName| !upper.iter().any(|it| it.is_of_same_kind(config));
+    let mut all: Vec<_> = lower.iter().copied().filter(is_kept).collect();
+    for config in upper {
+        if !all.contains(&config) {
+            all.push(config);
+        }
+    }
+    all
+}

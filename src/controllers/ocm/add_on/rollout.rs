@@ -1,0 +1,135 @@
+//! One ClusterManagementAddOn's engine, with the objects that its indexes stand for.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use jiff::Timestamp;
+
+use super::config::ConfigName;
+use super::engine::{AddOnEngine, ByHand, ClusterState, EntryId, Mode, PlacementState};
+use super::hash::Found;
+use super::inventory::AddOnInventory;
+use super::kinds::ADD_ON;
+use super::management::ManagementAddOn;
+use super::wording;
+use crate::controllers::ocm::kinds::{CLUSTER, PLACEMENT};
+use crate::controllers::ocm::placement::{Placement, Selection};
+use crate::controllers::{Assessment, LoadedRollout, Objection, Refusal};
+use crate::engine::Step;
+use crate::k8s::{Condition, FieldPath, Kind, Object};
+use crate::problem::Problem;
+use crate::report::Group;
+
+pub struct LoadedAddOn<'a> {
+    pub inventory: Rc<AddOnInventory<'a>>,
+    pub management: ManagementAddOn,
+    pub engine: AddOnEngine,
+    /// By `TargetId`.
+    pub names: Vec<String>,
+    /// By `TargetId`.
+    pub sites: Vec<Site<'a>>,
+    /// By `EntryId`. `None` if the Placement is not loaded.
+    pub selections: Vec<Option<Rc<Selection>>>,
+    /// By `EntryId`, then `GroupId`.
+    pub groups: Vec<Vec<Group>>,
+    /// Every config that a layer names.
+    pub configs: BTreeMap<ConfigName, Found>,
+    pub refused_configs: Vec<(&'a Object, FieldPath)>,
+    /// Whether any of its works is loaded.
+    pub has_works: bool,
+    /// The latest time that its objects show.
+    pub last_event: Option<Timestamp>,
+}
+
+/// What one cluster has of the add-on.
+#[derive(Default)]
+pub struct Site<'a> {
+    pub object: Option<&'a Object>,
+    pub by_hand: Option<ByHand>,
+    pub works: Vec<&'a Object>,
+    /// Its cluster's condition, if that is not available.
+    pub outage: Option<Box<Condition>>,
+}
+
+pub enum Gap {
+    AddOns,
+    Placement(EntryId),
+    Config(ConfigName),
+}
+
+impl LoadedAddOn<'_> {
+    fn placements(&self) -> impl Iterator<Item = &Placement> {
+        self.selections.iter().flatten().map(|it| &*it.placement)
+    }
+
+    /// Files that hold no add-on are believed only where nothing says that there are some.
+    fn lacks_add_ons(&self) -> bool {
+        let (store, management) = (self.inventory.cx.store, &self.management);
+        if store.is_listed(&ADD_ON) {
+            return false;
+        }
+        let is_from_hub = store.coverage(&PLACEMENT).is_some() || store.coverage(&ADD_ON).is_some();
+        let progressions = management.status.install_progressions.iter();
+        let mut references = progressions.flat_map(|it| &it.config_references);
+        let may_have_some = references.any(|it| it.applied().is_some())
+            || !self.engine.setup.installs
+            || self.engine.setup.mode == Mode::Deleting;
+        let has_none = self.sites.iter().all(|site| site.object.is_none());
+        is_from_hub || (has_none && may_have_some && !store.is_loaded(&ADD_ON))
+    }
+}
+
+impl LoadedRollout for LoadedAddOn<'_> {
+    type Engine = AddOnEngine;
+    type Gap = Gap;
+
+    const TARGET_KIND: Option<&'static Kind> = Some(&CLUSTER);
+
+    fn object(&self) -> &Object {
+        &self.management.object
+    }
+
+    fn engine(&self) -> &AddOnEngine {
+        &self.engine
+    }
+
+    fn target_names(&self) -> &[String] {
+        &self.names
+    }
+
+    fn gaps(&self, _: &Step<'_, AddOnEngine>, _: &[ClusterState]) -> Vec<Gap> {
+        let mut gaps = Vec::from_iter(self.lacks_add_ons().then_some(Gap::AddOns));
+        if self.engine.setup.mode != Mode::Deleting {
+            let entries = EntryId::each(&self.engine.setup.entries);
+            let unknown = entries.filter(|(_, it)| it.placement == PlacementState::Unknown);
+            gaps.extend(unknown.map(|(id, _)| Gap::Placement(id)));
+            let unknown = self.configs.iter().filter(|(_, it)| **it == Found::Unknown);
+            gaps.extend(unknown.map(|(name, _)| Gap::Config(name.clone())));
+        }
+        gaps
+    }
+
+    fn objections(&self, state: &Assessment<'_, AddOnEngine>) -> Vec<Objection> {
+        wording::objections(self, state)
+    }
+
+    fn unreadable(&self) -> Option<Problem> {
+        let own = self.management.spec.unreadable(self.object());
+        own.or_else(|| self.placements().find_map(Placement::unreadable))
+    }
+
+    fn refusals(&self) -> Vec<Refusal<'_>> {
+        let placements = self.placements().map(|it| (&*it.object, &it.conformed));
+        let specs = [(self.object(), &self.management.spec)]
+            .into_iter()
+            .chain(placements);
+        let refused = specs.filter_map(|(object, spec)| Some((object, spec.refused_field()?)));
+        let configs = self
+            .refused_configs
+            .iter()
+            .map(|(object, field)| (*object, field));
+        let all = refused.chain(configs);
+        all.map(|(object, field)| Refusal { object, field })
+            .collect()
+    }
+}

@@ -1,0 +1,37 @@
+//! The finding codes that only add-ons have, and the reasons of their clusters.
+
+use crate::report::{codes, reasons};
+
+codes! {
+    ConfigEditedInPlace = "config-edited-in-place",
+    PlacementRenamed = "placement-renamed",
+    SoakNeverEnds = "soak-never-ends",
+    WindowOverrun = "window-overrun",
+    ConfigMissing = "config-missing",
+    ConfigUnsupported = "config-unsupported",
+    ConfigShadowed = "config-shadowed",
+    SelfManaged = "self-managed",
+}
+
+reasons! {
+    Applied = ("applied", Routine, "applied"),
+    Soaking = ("soaking", Routine, "soaking"),
+    SoakNeverEnds = ("soak-never-ends", Trouble, "its soak has no end"),
+    AgentStarting = ("agent-starting", Routine, "applied, and its agent is not available yet"),
+    AgentUnavailable = ("agent-unavailable", Failure, "counted as a success, but its agent is not available"),
+    Failed = ("failed", Failure, "the hub reports a failure"),
+    TimedOut = ("timed-out", Failure, "past its deadline"),
+    NotInstalled = ("not-installed", Routine, "not installed yet"),
+    Queued = ("queued", Routine, "queued for its first configs"),
+    Outdated = ("outdated", Routine, "queued, on older configs"),
+    WaitingForAgent = ("waiting-for-agent", Routine, "waiting for the work agent"),
+    AgentSilent = ("agent-silent", Trouble, "the work agent is silent"),
+    ClusterUnavailable = ("cluster-unavailable", Trouble, "cluster unavailable"),
+    ApplyFailed = ("apply-failed", Failure, "apply failed"),
+    ConfigMissing = ("config-missing", Trouble, "a config has no hash"),
+    ConfigUnsupported = ("config-unsupported", Trouble, "one of its own configs is not supported"),
+    Terminating = ("terminating", Routine, "terminating, and is then installed again"),
+    LeftPlacement = ("left-placement", Routine, "no longer selected"),
+    Removed = ("removed", Routine, "its ManagedClusterAddOn is deleted"),
+    RolloutDeleted = ("rollout-deleted", Routine, "the rollout is being deleted"),
+}
