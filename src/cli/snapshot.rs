@@ -36,13 +36,12 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let (input, mut store) = Input::load(&args.input, Scope::default(), Purpose::Change)?;
     let mut header = Header::new(&store, &catalog::kinds(), input.source.now());
     header.namespaces = input.source.scope.namespaces.clone().or(header.namespaces);
-    header.salt = input
-        .source
-        .snapshot
-        .as_ref()
-        .and_then(|earlier| earlier.salt.clone());
+    if let Some(earlier) = &input.source.snapshot {
+        header.salt.clone_from(&earlier.salt);
+        (header.secret_variables).clone_from(&earlier.secret_variables);
+    }
     if header.salt.is_none() && !args.input.show_secrets {
-        header.salt = Some(redact::seal(&mut store)?);
+        redact::seal(&mut store, &mut header)?;
     }
     let cx = input.context(&store);
     let mut objects: Vec<&Object> = Vec::new();

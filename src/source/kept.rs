@@ -50,7 +50,7 @@ fn kept_fields(new: &Object, after: &Object) -> Vec<FieldPath> {
     let Some((sent, held)) = spec(new).zip(spec(after)) else {
         return found;
     };
-    if new.kind.is_checked() {
+    if new.kind.is_checked() || new.kind.is_on_request {
         find_unsent(&sent, &held, &"spec".into(), &mut found);
     } else if new.kind.is_commonplace() {
         // The API server fills in much of a Service, but never its selector.

@@ -15,8 +15,13 @@ pub fn protect(
     }
     match snapshot {
         Some(Header {
-            salt: Some(salt), ..
-        }) => secret::seal(store, salt),
+            salt: Some(salt),
+            secret_variables,
+            ..
+        }) => {
+            secret::seal_variables(store, salt, secret_variables);
+            secret::seal(store, salt);
+        }
         None if secret::has_digests(store) => {
             let message =
                 "the input holds digests of Secrets, but not the snapshot header with their salt";
@@ -40,8 +45,8 @@ pub fn require_same_salt(first: &Header, second: &Header, store: &Store) -> Resu
     Ok(())
 }
 
-/// Digests the Secrets of a new snapshot, and returns the salt.
-pub fn seal(store: &mut Store) -> Result<String, Problem> {
+/// Digests the Secrets of a new snapshot, and notes how in its header.
+pub fn seal(store: &mut Store, header: &mut Header) -> Result<(), Problem> {
     let mut bytes = [0; 16];
     getrandom::fill(&mut bytes).map_err(|_| {
         Problem::new(
@@ -50,6 +55,9 @@ pub fn seal(store: &mut Store) -> Result<String, Problem> {
         )
     })?;
     let salt = format!("{:032x}", u128::from_le_bytes(bytes));
+    header.secret_variables = secret::secret_variables(store);
+    secret::seal_variables(store, &salt, &header.secret_variables);
     secret::seal(store, &salt);
-    Ok(salt)
+    header.salt = Some(salt);
+    Ok(())
 }

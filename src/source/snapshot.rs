@@ -26,6 +26,9 @@ pub struct Header {
     /// Absent if Secret values were saved as they are.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub salt: Option<String>,
+    /// The add-on variables that a template puts into a Secret, whose values are digests too.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub secret_variables: BTreeSet<String>,
     /// Absent if it covers every namespace.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub namespaces: Option<BTreeSet<String>>,
@@ -87,6 +90,7 @@ impl Header {
             captured_at,
             releases: BTreeMap::new(),
             salt: None,
+            secret_variables: BTreeSet::new(),
             namespaces: store.namespaces.clone(),
             coverage: kinds
                 .iter()

@@ -15,6 +15,13 @@ spec:
           type: Progressive
           progressive: {maxConcurrency: 1, progressDeadline: 30m}
 status:
+  defaultConfigReferences:
+    - group: addon.open-cluster-management.io
+      resource: addontemplates
+      desiredConfig: {name: logs-v1, specHash: 45b8a5f8dfadbeded3605d24c92b651f81e470d6f022ba1ef5cac32096112ef6}
+    - group: addon.open-cluster-management.io
+      resource: addondeploymentconfigs
+      desiredConfig: {namespace: platform, name: logs, specHash: 18024825bc34d5fae4f6cd9817c7ab009e01f1ed2b911b481f65c9d383cf6b64}
   installProgressions:
     - namespace: platform
       name: fleet

@@ -35,13 +35,6 @@ pub fn masked(value: &Value) -> Value {
     value
 }
 
-/// The same, for a value that only its user knows to be secret.
-pub fn mask(value: &mut Value) {
-    if !value.as_str().is_some_and(is_digest) {
-        *value = format!("{DIGEST}{:x}", Sha256::digest(value.to_string())).into();
-    }
-}
-
 /// Replaces each secret value with a digest that [`seal`] salts later.
 pub fn forget(value: &mut Value) {
     find::visit(value, &mut |secret, _| {
@@ -52,15 +45,17 @@ pub fn forget(value: &mut Value) {
 }
 
 fn seal_value(value: &mut Value, salt: &str) {
+    find::visit(value, &mut |secret, _| seal_one(secret, salt));
+}
+
+pub fn seal_one(secret: &mut Value, salt: &str) {
     let is_final = |text: &str| is_digest(text) && !text.starts_with(UNSALTED);
-    find::visit(value, &mut |secret, _| {
-        if !secret.as_str().is_some_and(is_final) {
-            let digest = Sha256::new()
-                .chain_update(salt)
-                .chain_update(secret.to_string());
-            *secret = format!("{DIGEST}{:x}", digest.finalize()).into();
-        }
-    });
+    if !secret.as_str().is_some_and(is_final) {
+        let digest = Sha256::new()
+            .chain_update(salt)
+            .chain_update(secret.to_string());
+        *secret = format!("{DIGEST}{:x}", digest.finalize()).into();
+    }
 }
 
 /// Replaces each secret value with a salted digest. Digests stay as they are.

@@ -10,10 +10,12 @@ mod quotes;
 mod tests;
 mod text;
 mod values;
+mod variables;
 
-pub use digest::{forget, has_digests, holds_digest, is_digest, mask, masked, seal};
+pub use digest::{forget, has_digests, holds_digest, is_digest, masked, seal};
 pub use forgotten::Forgotten;
 pub use messages::scrub_messages;
+pub use variables::{mask_variables, placeholders, seal_variables, secret_variables};
 
 pub const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 pub const HIDDEN: &str = "(hidden)";

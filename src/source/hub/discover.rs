@@ -47,19 +47,20 @@ pub async fn discover(
 }
 
 impl Reading {
+    fn is_read(&self, controller: &dyn Controller) -> bool {
+        rollout_kinds(controller).any(|kind| self.store.is_listed(kind))
+    }
+
     /// Without discovery, a 403 does not show that a controller is there: a server gives it for a
     /// kind that it lacks, too. So it is only a warning, if another controller could be read.
     pub(super) fn excuse_closed(&mut self, incoming: &Store, failures: &mut Vec<(Query, Failure)>) {
-        let is_read = |controller: &dyn Controller| {
-            rollout_kinds(controller).any(|kind| self.store.is_listed(kind))
-        };
-        if !self.controllers.iter().copied().any(is_read) {
+        if !self.controllers.iter().copied().any(|it| self.is_read(it)) {
             return;
         }
         let is_closed = |controller: &&dyn Controller| {
             let is_refusal = |it| matches!(it, &Failure::Forbidden | &Failure::NotServed);
-            !is_read(*controller)
-                && !rollout_kinds(*controller).all(|kind| kind.is_on_request)
+            !self.is_read(*controller)
+                && !is_on_request(*controller)
                 && !is_in_files(*controller, incoming)
                 && rollout_failures(*controller, failures).all(is_refusal)
         };
@@ -75,7 +76,14 @@ impl Reading {
                 }
             }
         }
-        failures.retain(|(query, _)| open.iter().any(|it| it.kinds().contains(&query.kind)));
+        // One that is read only on request stays, but asks for no shared kind until it has been read.
+        let asking = Vec::from_iter(
+            open.iter()
+                .filter(|it| !is_on_request(**it) || self.is_read(**it)),
+        );
+        failures.retain(|(query, _)| {
+            query.kind.is_on_request || asking.iter().any(|it| it.kinds().contains(&query.kind))
+        });
         self.controllers = open;
         if !unseen.is_empty() {
             self.warnings.push(format!(
@@ -85,6 +93,10 @@ impl Reading {
             ));
         }
     }
+}
+
+fn is_on_request(controller: &dyn Controller) -> bool {
+    rollout_kinds(controller).all(|kind| kind.is_on_request)
 }
 
 fn is_in_files(controller: &dyn Controller, incoming: &Store) -> bool {

@@ -75,6 +75,11 @@ impl ConfigName {
         all.find(|kind| kind.group == self.group && kind.plural == self.resource)
     }
 
+    /// The `kind` of every `Config` that is an AddOnTemplate.
+    pub fn template_kind() -> Revision {
+        Revision::of(&(TEMPLATE.group, TEMPLATE.plural))
+    }
+
     pub fn is_template(&self) -> bool {
         self.kind() == Some(&TEMPLATE)
     }

@@ -17,7 +17,7 @@ use super::inventory::AddOnInventory;
 use super::managed::{self, ManagedAddOn};
 use super::management::{self, Entry, ManagementAddOn};
 use super::rollout::{LoadedAddOn, Site};
-use crate::controllers::ocm::kinds::{CLUSTER, DECISION, PLACEMENT};
+use crate::controllers::ocm::kinds::{CLUSTER, DECISION, PLACEMENT, PLACEMENT_LABEL};
 use crate::controllers::ocm::load::{decided, group_keys, groups};
 use crate::controllers::ocm::placement::Selection;
 use crate::controllers::strategy::{RolloutStrategy, StrategyType};
@@ -83,7 +83,15 @@ pub fn rollout<'a>(
         ..
     } = reader;
     let unhashed = configs.iter().filter(|(_, found)| found.hash().is_empty());
+    let presumed = entries
+        .iter()
+        .zip(&selections)
+        .filter(|(entry, selection)| {
+            selection.is_none() && !is_surely_missing(hub.cx.store, entry)
+        });
+    let presumed = Vec::from_iter(presumed.map(|(entry, _)| &entry.placement));
     let setup = Setup {
+        presumed_missing: (!presumed.is_empty()).then(|| Revision::of(&presumed)),
         mode,
         installs,
         entries: setups,
@@ -151,6 +159,11 @@ fn sites<'a>(
     }
     let mut works = inventory.works(rollout);
     for (name, site) in &mut all {
+        let mut edits = inventory.cx.store.edits.of_name(&CLUSTER, "", name);
+        // The hub deletes the add-ons of a cluster that is detached.
+        if edits.any(|edit| matches!(edit, Edit::Removed(_))) {
+            site.by_hand = Some(ByHand::Delete);
+        }
         site.works = works.remove(name.as_str()).unwrap_or_default();
         let availability = inventory.hub().availability(name)?;
         site.outage = availability.filter(|it| !it.is_true()).map(Box::new);
@@ -204,11 +217,14 @@ pub fn is_surely_missing(store: &Store, entry: &Entry) -> bool {
 fn placement_state(store: &Store, entry: &Entry, selection: Option<&Selection>) -> PlacementState {
     let is_dump = store.coverage(&PLACEMENT).is_none()
         && (store.is_loaded(&DECISION) || store.is_loaded(&CLUSTER));
+    let label = (PLACEMENT_LABEL, entry.placement.name());
+    let decisions = store.labelled_in(&DECISION, entry.placement.namespace(), label);
     match selection {
         Some(selection) if !selection.unknown.is_empty() => PlacementState::Unknown,
         Some(selection) if selection.decisions.bad_index.is_some() => PlacementState::BadIndex,
         Some(_) => PlacementState::Known,
-        None if is_dump || is_surely_missing(store, entry) => PlacementState::Missing,
+        None if is_surely_missing(store, entry) => PlacementState::Missing,
+        None if is_dump && decisions.is_empty() => PlacementState::Missing,
         None => PlacementState::Unknown,
     }
 }

@@ -21,10 +21,10 @@ pub fn queries(fetch: &Fetch<'_>) -> Vec<Query> {
     }
     let all = fetch.in_scope(&MANAGEMENT_ADD_ON);
     let concerned = Vec::from_iter(all.iter().copied().filter(|it| is_concerned(fetch, it)));
-    // Only the add-ons tell whose own config a file holds.
-    let may_be_own_config = has(fetch, &kinds::CONFIGS) && !all.is_empty();
+    // Only the add-ons tell whose own config a file holds, and what a detached cluster loses.
+    let may_be_affected = has(fetch, &[&TEMPLATE, &DEPLOYMENT_CONFIG, &CLUSTER]) && !all.is_empty();
     let is_whole_snapshot = is_snapshot(fetch) && fetch.scope.is_whole_hub();
-    if !concerned.is_empty() || may_be_own_config || is_whole_snapshot {
+    if !concerned.is_empty() || may_be_affected || is_whole_snapshot {
         let own = [&ADD_ON, &TEMPLATE, &DEPLOYMENT_CONFIG];
         queries.extend(own.map(|kind| Query::new(kind, need)));
     }

@@ -6,16 +6,18 @@ use std::rc::Rc;
 use jiff::Timestamp;
 
 use super::config::ConfigName;
-use super::engine::{AddOnEngine, ByHand, ClusterState, EntryId, Mode, PlacementState};
+use super::engine::{
+    AddOnEngine, ByHand, Cluster, ClusterState, Configs, EntryId, Mode, PlacementState, Presence,
+};
 use super::hash::Found;
 use super::inventory::AddOnInventory;
-use super::kinds::ADD_ON;
-use super::management::ManagementAddOn;
+use super::kinds::{ADD_ON, ADD_ON_NAME};
+use super::management::{ManagementAddOn, Progression};
 use super::wording;
-use crate::controllers::ocm::kinds::{CLUSTER, PLACEMENT};
+use crate::controllers::ocm::kinds::{CLUSTER, PLACEMENT, WORK};
 use crate::controllers::ocm::placement::{Placement, Selection};
 use crate::controllers::{Assessment, LoadedRollout, Objection, Refusal};
-use crate::engine::Step;
+use crate::engine::{Step, TargetId};
 use crate::k8s::{Condition, FieldPath, Kind, Object};
 use crate::problem::Problem;
 use crate::report::Group;
@@ -55,11 +57,26 @@ pub enum Gap {
     AddOns,
     Placement(EntryId),
     Config(ConfigName),
+    /// These clusters have a template, and are to have none.
+    Template(Vec<TargetId>),
 }
 
 impl LoadedAddOn<'_> {
     fn placements(&self) -> impl Iterator<Item = &Placement> {
         self.selections.iter().flatten().map(|it| &*it.placement)
+    }
+
+    fn losing_template(&self) -> Vec<TargetId> {
+        let (engine, kind) = (&self.engine, ConfigName::template_kind());
+        let has_template = |configs: &Configs| configs.all().iter().any(|it| it.kind == kind);
+        let loses = |(id, cluster): &(TargetId, &Cluster)| {
+            let add_on = engine.add_ons[*id].as_ref();
+            cluster.presence != Presence::Unwanted
+                && !has_template(&cluster.wanted)
+                && add_on.is_some_and(|it| has_template(&it.desired()))
+        };
+        let all = TargetId::each(&engine.setup.clusters);
+        all.filter(loses).map(|(id, _)| id).collect()
     }
 
     /// Files that hold no add-on are believed only where nothing says that there are some.
@@ -69,9 +86,17 @@ impl LoadedAddOn<'_> {
             return false;
         }
         let is_from_hub = store.coverage(&PLACEMENT).is_some() || store.coverage(&ADD_ON).is_some();
-        let progressions = management.status.install_progressions.iter();
-        let mut references = progressions.flat_map(|it| &it.config_references);
-        let may_have_some = references.any(|it| it.applied().is_some())
+        let mut progressions = management.status.install_progressions.iter();
+        let has_completed = |it: &Progression| {
+            let condition = it.conditions.get("Progressing");
+            condition.is_some_and(Condition::is_false)
+                || it.config_references.iter().any(|it| it.applied().is_some())
+        };
+        let may_have_some = progressions.any(has_completed)
+            || !store
+                .labelled(&WORK, ADD_ON_NAME, &management.object.name)
+                .is_empty()
+            || (management.object.stored && !store.edits.is_empty())
             || !self.engine.setup.installs
             || self.engine.setup.mode == Mode::Deleting;
         let has_none = self.sites.iter().all(|site| site.object.is_none());
@@ -105,6 +130,8 @@ impl LoadedRollout for LoadedAddOn<'_> {
             gaps.extend(unknown.map(|(id, _)| Gap::Placement(id)));
             let unknown = self.configs.iter().filter(|(_, it)| **it == Found::Unknown);
             gaps.extend(unknown.map(|(name, _)| Gap::Config(name.clone())));
+            let losing = self.losing_template();
+            gaps.extend((!losing.is_empty()).then_some(Gap::Template(losing)));
         }
         gaps
     }

@@ -97,8 +97,11 @@ impl Pass<'_> {
             return;
         };
         add_on.deleted = Some(now);
-        self.engine.add_ons[cluster].take_if(|it| !it.has_finalizer);
-        self.writes.insert(cluster, Write::delete(cluster, cause));
+        // The hub sees a deletion by hand only afterwards, so a reinstall is a wave of its own.
+        self.engine.add_ons[cluster].take_if(|it| !it.has_finalizer && cause != Cause::ByHand);
+        let revision = (self.engine.setup.presumed_missing).filter(|_| cause == Cause::Unselected);
+        let write = Write::delete(cluster, cause);
+        self.writes.insert(cluster, Write { revision, ..write });
     }
 
     fn refresh_own_configs(&mut self, cluster: TargetId) {

@@ -73,6 +73,9 @@ pub struct Setup {
     /// Those that the ClusterManagementAddOn or an add-on names, and that have an empty hash.
     pub unhashed: Vec<Config>,
     pub revision: Revision,
+    /// Of the Placements that may only have been left out of the input. An uninstall that rests
+    /// on them is no sign that another was due anyway.
+    pub presumed_missing: Option<Revision>,
 }
 
 #[derive(Clone)]

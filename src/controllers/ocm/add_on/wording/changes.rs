@@ -1,6 +1,7 @@
 //! What a merge changes in an add-on's configs, field by field.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cell::LazyCell;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde_json::{Value, json};
 
@@ -15,7 +16,7 @@ use crate::controllers::ocm::template::Template;
 use crate::controllers::ocm::wording::{self, of_manifests, removal};
 use crate::engine::{TargetId, Workload};
 use crate::k8s::schema::{Conform, Version};
-use crate::k8s::{Object, each, secret};
+use crate::k8s::{Edit, Object, secret};
 use crate::report::{Change, ChangeKind, Finding};
 
 fn spec_of(object: &Object) -> Value {
@@ -74,9 +75,11 @@ pub fn between<'a>(
     new: &LoadedAddOn<'a>,
     show_secrets: bool,
 ) -> Vec<Change> {
-    let hidden = match show_secrets {
-        true => BTreeSet::new(),
-        false => secret_variables([old, new]),
+    let secrecy = LazyCell::new(|| Secrecy::new([old, new]));
+    let shown = |config: &Object| {
+        let mut spec = spec_of(config);
+        secret::mask_variables(&mut spec, "", |name| !show_secrets && secrecy.hides(name));
+        json!({"spec": spec})
     };
     let mut changes = Vec::new();
     for (was, is) in successions(old, new) {
@@ -89,7 +92,7 @@ pub fn between<'a>(
                 changes.extend(of_template(subject, [before, after], show_secrets));
             }
             (Some(before), Some(after)) => {
-                let specs = [before, after].map(|it| json!({"spec": hide(spec_of(it), &hidden)}));
+                let specs = [before, after].map(shown);
                 changes.extend(changed(subject, specs, show_secrets));
             }
             (None, Some(_)) => changes.push(Change::new(subject, ChangeKind::Added, Vec::new())),
@@ -117,7 +120,7 @@ fn of_management(
     let (object, store) = (&new.management.object, new.inventory.cx.store);
     let earlier_edits = old.inventory.cx.store.edits.of_object(object).count();
     let mut edits = store.edits.of_object(object).skip(earlier_edits);
-    let crate::k8s::Edit::Changed { before, .. } = edits.next()? else {
+    let Edit::Changed { before, .. } = edits.next()? else {
         return None;
     };
     let authored = |it: &Object| {
@@ -135,7 +138,7 @@ fn of_management(
 fn successions(old: &LoadedAddOn<'_>, new: &LoadedAddOn<'_>) -> BTreeSet<(ConfigName, ConfigName)> {
     let kept = new.configs.keys().filter(|it| old.configs.contains_key(it));
     let mut pairs = BTreeSet::from_iter(kept.map(|it| (it.clone(), it.clone())));
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     for (id, cluster) in TargetId::each(&new.engine.setup.clusters) {
         let Ok(earlier) = old.names.binary_search(&new.names[id]).map(TargetId) else {
             continue;
@@ -174,45 +177,37 @@ fn of_template(subject: String, objects: [&Object; 2], show_secrets: bool) -> Ve
     changes
 }
 
-/// The variables that some template puts into a Secret.
-fn secret_variables(sides: [&LoadedAddOn<'_>; 2]) -> BTreeSet<String> {
-    let mut names = BTreeSet::new();
-    for template in sides
-        .iter()
-        .flat_map(|it| it.inventory.cx.store.all(&TEMPLATE))
-    {
-        let count = |spec: &Value| {
-            let text = spec.to_string();
-            let mut counts = BTreeMap::<String, usize>::new();
-            for variable in text
-                .split("{{")
-                .filter_map(|it| Some(it.split_once("}}")?.0))
-            {
-                *counts.entry(variable.trim().to_owned()).or_default() += 1;
-            }
-            counts
-        };
-        let spec = spec_of(template);
-        let (all, public) = (count(&spec), count(&secret::masked(&spec)));
-        names.extend(
-            all.into_iter()
-                .filter(|(name, n)| public.get(name) != Some(n))
-                .map(|it| it.0),
-        );
-    }
-    names
+/// Which variables may end up in a Secret.
+struct Secrecy {
+    known: BTreeSet<String>,
+    /// Where a template's Secrets are digests: the variables that the rest of it shows.
+    public: Option<BTreeSet<String>>,
 }
 
-fn hide(mut spec: Value, hidden: &BTreeSet<String>) -> Value {
-    for variable in each(&mut spec, "/customizedVariables") {
-        let is_hidden = variable["name"]
-            .as_str()
-            .is_some_and(|it| hidden.contains(it));
-        if let Some(value) = variable.get_mut("value").filter(|_| is_hidden) {
-            secret::mask(value);
+impl Secrecy {
+    fn new(sides: [&LoadedAddOn<'_>; 2]) -> Self {
+        let own = sides.iter().flat_map(|side| {
+            let names = side.configs.keys().filter(|it| it.is_template());
+            names.filter_map(|it| side.config_object(it))
+        });
+        let is_sealed = |it: &Object| it.spec.as_deref().is_some_and(secret::holds_digest);
+        let public = own
+            .clone()
+            .flat_map(|it| secret::placeholders(&spec_of(it)).into_keys());
+        let stores = sides.iter().map(|it| it.inventory.cx.store);
+        Self {
+            known: stores.flat_map(secret::secret_variables).collect(),
+            public: own.clone().any(is_sealed).then(|| public.collect()),
         }
     }
-    spec
+
+    fn hides(&self, variable: &str) -> bool {
+        self.known.contains(variable)
+            || self
+                .public
+                .as_ref()
+                .is_some_and(|it| !it.contains(variable))
+    }
 }
 
 /// What leaves each template that clusters have yet to get, with those clusters.
@@ -221,7 +216,7 @@ fn pending_prunes<'r>(
     is_wanted: impl Fn(&String) -> bool,
 ) -> Vec<(&'r Object, Pruned, Vec<&'r String>)> {
     let (engine, store) = (&rollout.engine, rollout.inventory.cx.store);
-    let mut alike = std::collections::HashMap::<_, Vec<TargetId>>::new();
+    let mut alike = HashMap::<_, Vec<TargetId>>::new();
     for (id, cluster) in TargetId::each(&engine.setup.clusters) {
         let outdated = engine.add_ons[id]
             .as_ref()

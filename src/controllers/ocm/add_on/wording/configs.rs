@@ -49,6 +49,16 @@ pub fn unknown(rollout: &LoadedAddOn<'_>, config: &ConfigName) -> Finding {
     rollout.at_config(Finding::incomplete(message, fix), config)
 }
 
+pub fn no_template(rollout: &LoadedAddOn<'_>, clusters: &[TargetId]) -> Finding {
+    let names = rollout.names_of(clusters.iter().copied());
+    let message = format!(
+        "The add-on on {} has an AddOnTemplate, and is left with none. Whether its agent is then removed, or stays with no updates, is not predicted.",
+        words::few(&names)
+    );
+    let fix = "Name a template for those clusters. To uninstall the agent, take them out of the Placement.";
+    rollout.at(Finding::incomplete(message, fix).targets(names), "spec")
+}
+
 pub fn unhashed(rollout: &LoadedAddOn<'_>, config: Config, about: &[Target]) -> Finding {
     const EFFECT: &str = "Its hash stays empty, so the clusters whose turn has come never succeed.";
     let unnamed = (&ConfigName::default(), &Found::Unknown);

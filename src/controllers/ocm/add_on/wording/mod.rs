@@ -68,6 +68,7 @@ impl Wording for LoadedAddOn<'_> {
                 self.at(finding, "")
             }
             Gap::Placement(id) => placements::unknown(self, *id),
+            Gap::Template(clusters) => configs::no_template(self, clusters),
             Gap::Config(name) => configs::unknown(self, name),
         }
     }
@@ -115,7 +116,7 @@ impl Wording for LoadedAddOn<'_> {
                 Some("no Placement of the add-on selects them, so it is uninstalled")
             }
             (Cause::ByHand, Verb::Delete) => {
-                Some("their ManagedClusterAddOn is removed, so it is uninstalled")
+                Some("their ManagedClusterAddOn or ManagedCluster is removed, so it is uninstalled")
             }
             (Cause::ByHand, _) => Some("a manifest adds their ManagedClusterAddOn"),
             (Cause::RolloutDeleted, _) => {
@@ -123,7 +124,7 @@ impl Wording for LoadedAddOn<'_> {
             }
             (Cause::CountsAtOnce { .. }, _) => Some("each counts as succeeded before it reports"),
             (Cause::Renamed, _) => Some("only the names of the configs change"),
-            (Cause::OwnConfigEdited, _) => Some("a config of their own is edited"),
+            (Cause::OwnConfigEdited, _) => Some("a config of their own changes"),
             (Cause::NoEntry, _) => Some("no strategy stages them"),
         };
         let deleted = write.target().filter(|_| write.verb == Verb::Delete);

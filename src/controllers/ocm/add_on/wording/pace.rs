@@ -107,7 +107,7 @@ impl Pace<'_, '_> {
         self.about(clusters, "maxConcurrency", |few| {
             Finding::warning(
                 Code::UpdatesNotStaged,
-                format!("The ManagedClusterAddOn on {few} names the edited config itself, so the edit gets there at once, whatever the strategy."),
+                format!("The ManagedClusterAddOn on {few} has this config as its own, so the change gets there at once, whatever the strategy."),
                 "To stage it, put the change in a config with a new name, and name that one instead.",
             )
         })
