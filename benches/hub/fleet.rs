@@ -20,7 +20,7 @@ pub struct Fleet {
     pub concurrency: usize,
 }
 
-fn object(
+pub fn object(
     api_version: String,
     kind: &str,
     namespace: Option<&str>,
@@ -37,7 +37,7 @@ fn object(
     rest
 }
 
-fn conditions(states: &[(&str, &str)]) -> Value {
+pub fn conditions(states: &[(&str, &str)]) -> Value {
     let condition = |(kind, status): &(&str, &str)| {
         let message = format!("{kind} is {status}");
         json!({"type": kind, "status": status, "reason": "Reported", "message": message, "observedGeneration": 1, "lastTransitionTime": THEN})
@@ -45,7 +45,7 @@ fn conditions(states: &[(&str, &str)]) -> Value {
     states.iter().map(condition).collect()
 }
 
-fn template(app: &str, release: &str) -> Value {
+pub fn template(app: &str, release: &str) -> Value {
     let (metadata, pods) = (
         json!({"name": app, "namespace": "shop"}),
         json!({"app": app}),
@@ -72,7 +72,7 @@ fn template(app: &str, release: &str) -> Value {
     })
 }
 
-fn work(app: &str, cluster: &str, release: &str) -> Value {
+pub fn work(app: &str, cluster: &str, release: &str) -> Value {
     let manifest = |(ordinal, (group, kind)): (usize, (&str, &str))| {
         let resource = format!("{}s", kind.to_lowercase());
         json!({
@@ -98,12 +98,23 @@ fn work(app: &str, cluster: &str, release: &str) -> Value {
     )
 }
 
+pub fn cluster_name(index: usize) -> String {
+    format!("edge-{index:06}")
+}
+
+/// As kubectl prints it.
+pub fn write_yaml(objects: impl Iterator<Item = Value>, path: &Path) {
+    let mut out = BufWriter::new(File::create(path).unwrap());
+    out.write_all(b"apiVersion: v1\nitems:\n").unwrap();
+    objects.for_each(|object| serde_yaml::to_writer(&mut out, &[object]).unwrap());
+    out.write_all(b"kind: List\n").unwrap();
+}
+
 impl Fleet {
     pub fn objects(self) -> impl Iterator<Item = Value> {
-        let name = |index: usize| format!("edge-{index:06}");
         let clusters = (0..self.clusters).map(move |index| {
             let rest = json!({"spec": {"hubAcceptsClient": true}, "status": {"conditions": conditions(&[("ManagedClusterConditionAvailable", "True")])}});
-            object(format!("{CLUSTER}/v1"), "ManagedCluster", None, &name(index), json!({"env": "prod"}), rest)
+            object(format!("{CLUSTER}/v1"), "ManagedCluster", None, &cluster_name(index), json!({"env": "prod"}), rest)
         });
         let beta = |kind: &str, name: &str, labels, rest| {
             object(
@@ -125,7 +136,7 @@ impl Fleet {
             let labels =
                 json!({format!("{CLUSTER}/placement"): "fleet", format!("{CLUSTER}/decision-group-index"): "0"});
             let decisions: Value = (first..self.clusters.min(first + 100))
-                .map(|index| json!({"clusterName": name(index), "reason": ""}))
+                .map(|index| json!({"clusterName": cluster_name(index), "reason": ""}))
                 .collect();
             beta(
                 "PlacementDecision",
@@ -139,19 +150,14 @@ impl Fleet {
             let strategy = json!({"type": "Progressive", "progressive": {"maxConcurrency": self.concurrency}});
             let spec = json!({"placementRefs": [{"name": "fleet", "rolloutStrategy": strategy}], "manifestWorkTemplate": template(&app, "2.0")});
             let set = object(format!("{WORK}/v1alpha1"), "ManifestWorkReplicaSet", Some("shop"), &app, json!({}), json!({"spec": spec}));
-            let works = (0..self.clusters).map(move |index| work(&app, &name(index), if index < self.clusters / 3 { "2.0" } else { "1.0" }));
+            let works = (0..self.clusters).map(move |index| work(&app, &cluster_name(index), if index < self.clusters / 3 { "2.0" } else { "1.0" }));
             std::iter::once(set).chain(works)
         });
         clusters.chain([placement]).chain(decisions).chain(rollouts)
     }
 
-    /// As kubectl prints it.
     pub fn write_yaml(self, path: &Path) {
-        let mut out = BufWriter::new(File::create(path).unwrap());
-        out.write_all(b"apiVersion: v1\nitems:\n").unwrap();
-        self.objects()
-            .for_each(|object| serde_yaml::to_writer(&mut out, &[object]).unwrap());
-        out.write_all(b"kind: List\n").unwrap();
+        write_yaml(self.objects(), path);
     }
 
     pub fn write_json(self, path: &Path) {

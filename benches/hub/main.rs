@@ -4,6 +4,7 @@
 
 #![allow(clippy::unwrap_used, clippy::panic)]
 
+mod add_ons;
 // The tests use the rest of it.
 #[allow(dead_code)]
 #[path = "../../tests/it/support/api_server.rs"]
@@ -25,7 +26,7 @@ struct Section {
     run: fn(&mut Bench),
 }
 
-const SECTIONS: [Section; 6] = [
+const SECTIONS: [Section; 7] = [
     Section {
         name: "peers",
         needs: &["yq", "jq"],
@@ -35,6 +36,11 @@ const SECTIONS: [Section; 6] = [
         name: "scale",
         needs: &[],
         run: sections::scale,
+    },
+    Section {
+        name: "add-ons",
+        needs: &[],
+        run: sections::add_ons,
     },
     Section {
         name: "simulate",

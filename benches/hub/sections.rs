@@ -3,9 +3,9 @@
 use serde_json::Value;
 
 use crate::api_server::ApiServer;
-use crate::fleet::{Fleet, OWNER};
+use crate::fleet::{Fleet, OWNER, write_yaml};
 use crate::measure::{Bench, Cost, print_comparison_header};
-use crate::shapes;
+use crate::{add_ons, shapes};
 
 const USUAL: Fleet = Fleet {
     clusters: 3500,
@@ -45,6 +45,26 @@ pub fn scale(bench: &mut Bench) {
         fleet.write_yaml(&bench.file("large.yaml"));
         bench.compare(job, &large, ("the usual size", &usual), MOST_GROWTH, 200.0);
     }
+}
+
+pub fn add_ons(bench: &mut Bench) {
+    print_comparison_header();
+    for (file, rollouts) in [("one.yaml", 1), ("ten.yaml", 10)] {
+        write_yaml(
+            add_ons::objects(Fleet { rollouts, ..USUAL }),
+            &bench.file(file),
+        );
+    }
+    let [one, ten] = ["one.yaml", "ten.yaml"].map(|file| ["mwrs", "plan", "-f", file]);
+    let wave = &bench.report(&one)["rollouts"][0]["actions"];
+    assert_eq!(wave.as_array().map(Vec::len), Some(USUAL.concurrency));
+    bench.compare(
+        "`plan`, 10 add-ons",
+        &ten,
+        ("one add-on", &one),
+        MOST_GROWTH,
+        300.0,
+    );
 }
 
 pub fn simulate(bench: &mut Bench) {

@@ -86,6 +86,7 @@ fn ocm_objects_are_judged_as_the_api_server_judged_them() {
         "Placement",
         "ManagedClusterSet",
         "ManagedClusterSetBinding",
+        "ClusterManagementAddOn",
     ]
     .into_iter()
     .for_each(agrees_with_the_api_server);

@@ -168,8 +168,19 @@ fn ocm_incident() {
 }
 
 #[test]
+fn ocm_addon() {
+    for case in suite("ocm-addon") {
+        let (got, want) = (&case.plan("")["actions"], &case.want["actions"]);
+        assert_eq!(plain(got), plain(want), "{}", case.folder);
+    }
+}
+
+#[test]
 fn ocm_change() {
-    for case in suite("ocm-change") {
+    for case in ["ocm-change", "ocm-addon-change"]
+        .into_iter()
+        .flat_map(suite)
+    {
         let waves: Vec<_> = items(&case.want["waves"]).iter().map(plain).collect();
         let first = plain(&case.rollout("diff --base @/hub.yaml -f @/change.yaml")["actions"]);
         assert_eq!(

@@ -4,6 +4,7 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod accounting;
+mod add_ons;
 mod admission;
 mod agent;
 mod agreement;

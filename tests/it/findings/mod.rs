@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use self::agent::agent_rows;
 use self::ocm::ocm_rows;
+use crate::add_ons::findings::add_on_rows;
 use crate::cluster_api::findings::cluster_api_rows;
 use crate::fleet::findings::fleet_rows;
 use crate::gardener::findings::gardener_rows;
@@ -110,6 +111,11 @@ fn agent() {
 }
 
 #[test]
+fn add_ons() {
+    check(&add_on_rows());
+}
+
+#[test]
 fn fleet() {
     check(&fleet_rows());
 }
@@ -139,6 +145,7 @@ fn every_code_has_a_row_here_and_one_in_the_docs() {
     let tables = [
         ocm_rows(),
         agent_rows(),
+        add_on_rows(),
         fleet_rows(),
         karmada_rows(),
         cluster_api_rows(),
