@@ -1,7 +1,7 @@
 //! `mwrs check`: every finding, with its place and its fix.
 
 use super::page::{Page, Tone, text};
-use super::parts;
+use super::{View, parts};
 use crate::report::{Finding, Report, Severity};
 use crate::words;
 
@@ -28,7 +28,7 @@ pub fn verdict(report: &Report, checked: usize, unread: usize) -> String {
     )
 }
 
-pub fn page(report: &Report, verdict: &str) -> Page {
+pub fn page(report: &Report, verdict: &str, view: &View) -> Page {
     let mut page = Page::default();
     page.essential(|page| page.heading([Tone::Strong.on(verdict)]));
     let mut findings: Vec<&Finding> = report.all_findings().collect();
@@ -49,18 +49,18 @@ pub fn page(report: &Report, verdict: &str) -> Page {
                 text(format!("  {place}")),
             ],
         );
-        page.line(1, [text(&finding.message)]);
+        page.line(1, [text(&finding.message).quoting()]);
         finding
             .evidence
             .iter()
-            .for_each(|evidence| page.line(1, [Tone::Dim.on(evidence)]));
+            .for_each(|evidence| page.line(1, [Tone::Dim.on(evidence).quoting()]));
         page.field(1, "Fix", &finding.fix);
     }
-    // The verdict has said that there are errors.
+    // The verdict has said that there are errors. A comment still gets its alert.
     let gates = report
         .gates
         .iter()
-        .filter(|gate| gate.gate != "errors")
+        .filter(|gate| view.is_comment || gate.gate != "errors")
         .cloned()
         .collect();
     parts::closing(

@@ -6,12 +6,13 @@ use super::headline::{Evidence, caused, effect, verdict};
 use super::page::{Block, Page, Span, Tone, text};
 use super::{View, consumers, parts, simulate, timeline};
 use crate::report::{
-    Action, Change, ChangeKind, FieldChange, Merge, Phase, Report, Rollout, Verb, Workload,
+    Action, Change, ChangeKind, FieldChange, Merge, Report, Rollout, Verb, Workload,
 };
 use crate::words;
 
 const MOST_VALUE: usize = 200;
 const MOST_DIFF_LINES: usize = 200;
+const MOST_UNFOLDED_LINES: usize = 12;
 
 pub fn page(report: &Report, view: &View) -> Page {
     let mut page = Page::default();
@@ -73,7 +74,7 @@ fn deletions(page: &mut Page, rollout: &Rollout, view: &View) {
             page.line(
                 1,
                 [text(format!(
-                    "{} leaves the template, and is {fate} on each {} that is updated{}",
+                    "{} is removed from the template, and is {fate} on each {} that is updated{}",
                     change.subject,
                     rollout.noun,
                     change
@@ -124,8 +125,9 @@ fn effects(page: &mut Page, rollout: &Rollout, merge: &Merge, report: &Report, v
     if *restarts {
         page.line(
             0,
-            [Tone::Warn
-                .on("A rollout is in flight, and this starts it again from the first wave.")],
+            [Tone::Warn.on(
+                "A rollout is in progress, and this merge starts it again from the first wave.",
+            )],
         );
     }
     let moved: Vec<String> = regrouped
@@ -164,21 +166,20 @@ fn effects(page: &mut Page, rollout: &Rollout, merge: &Merge, report: &Report, v
             .collect();
         page.line(
             0,
-            [Tone::Dim.on(format!("With or without this merge: {}.", codes.join(", ")))],
+            [Tone::Dim.on(format!(
+                "Findings that also exist without this merge: {}.",
+                codes.join(", ")
+            ))],
         );
     }
-    page.fold("Changes", |page| changes(page, rollout, view));
+    changes(page, rollout, view);
     if rollout.actions.is_empty() {
         parts::next_wave(page, rollout, report.now, view);
     } else {
         page.gap();
         page.field(
             0,
-            if rollout.phase == Phase::Unknown {
-                "First wave, if the input were all there is"
-            } else {
-                "First wave"
-            },
+            &format!("First wave{}", simulate::caveat(rollout)),
             parts::tally(&rollout.actions),
         );
         // The deletions stand at the top.
@@ -203,14 +204,15 @@ fn effects(page: &mut Page, rollout: &Rollout, merge: &Merge, report: &Report, v
                 text("Ends "),
                 simulate::ending(run),
                 text(format!(" {}.", simulate::length(rollout))),
+                Tone::Dim.on(format!(" {}", simulate::GUESS)),
             ],
         );
         simulate::timeouts(page, rollout);
         run.stall
             .iter()
-            .for_each(|stall| page.field(0, "Stalls", stall));
+            .for_each(|stall| page.quote(0, "Why it gets stuck", stall));
         if rollout.all_waves().len() > 1 {
-            page.fold("Waves", |page| {
+            page.fold("Waves, with guessed times", |page| {
                 timeline::add(page, rollout, report.now, view)
             });
         }
@@ -253,8 +255,12 @@ fn changes(page: &mut Page, rollout: &Rollout, view: &View) {
             words::count(rest, "more line")
         )));
     }
-    page.gap();
-    page.blocks.push(Block::Diff(lines));
+    let is_short = lines.len() <= MOST_UNFOLDED_LINES;
+    let blocks = [Block::Gap, Block::Diff(lines)];
+    match is_short {
+        true => page.blocks.extend(blocks),
+        false => page.fold("Changes", |page| page.blocks.extend(blocks)),
+    }
 }
 
 fn field(lines: &mut Vec<Span>, change: &FieldChange, view: &View) {

@@ -4,8 +4,13 @@ use jiff::Timestamp;
 
 use super::page::{Block, Page, Tone, text};
 use super::{View, parts, targets};
-use crate::report::{Concern, Finding, Phase, Report, Rollout, Severity, Target, TargetStatus};
+use crate::report::{
+    Concern, Finding, Phase, Report, Rollout, Severity, Target, TargetStatus, WayOut,
+};
 use crate::words;
+
+/// The reasons of a target that the hub does not hear from.
+const SILENT: [&str; 2] = ["agent-silent", "cluster-unavailable"];
 
 pub fn page(report: &Report, focus: Option<&str>, view: &View) -> Page {
     let mut page = Page::default();
@@ -13,6 +18,8 @@ pub fn page(report: &Report, focus: Option<&str>, view: &View) -> Page {
         parts::by_urgency(report)
             .into_iter()
             .for_each(|rollout| story(&mut page, rollout, name, report.now, view));
+        page.gap();
+        report.gaps().for_each(|gap| parts::brief(&mut page, gap));
         parts::closing(&mut page, report);
         return page;
     }
@@ -51,7 +58,7 @@ fn explain(page: &mut Page, rollout: &Rollout, now: Timestamp, view: &View) {
                 0,
                 [
                     Tone::Bad.on("Cause:"),
-                    text(format!(" {}", cause.message)),
+                    text(format!(" {}", cause.message)).quoting(),
                     Tone::Dim.on(format!(" [{}]", cause.code)),
                 ],
             );
@@ -74,7 +81,7 @@ fn explain(page: &mut Page, rollout: &Rollout, now: Timestamp, view: &View) {
                 t.reason.concern != Concern::Routine
                     || (t.since.is_some() && t.status != TargetStatus::Succeeded)
             };
-            page.fold("Under way", |page| {
+            page.fold("In progress", |page| {
                 targets::table(page, rollout, is_busy, now, view)
             });
         }
@@ -84,8 +91,11 @@ fn explain(page: &mut Page, rollout: &Rollout, now: Timestamp, view: &View) {
     rollout
         .facts
         .iter()
-        .for_each(|fact| page.field(1, &fact.label, &fact.text));
-    cause.into_iter().for_each(|cause| ways_out(page, cause));
+        .for_each(|fact| page.quote(1, &fact.label, &fact.text));
+    let mut offered = Vec::new();
+    cause
+        .into_iter()
+        .for_each(|cause| ways_out(page, cause, &mut offered));
     for finding in rollout
         .findings
         .iter()
@@ -98,7 +108,7 @@ fn explain(page: &mut Page, rollout: &Rollout, now: Timestamp, view: &View) {
             parts::brief(page, finding);
             page.fold(format!("More on {}", finding.code), |page| {
                 details(page, finding, rollout, now, view);
-                ways_out(page, finding);
+                ways_out(page, finding, &mut offered);
             });
         } else {
             parts::with_fix(page, finding);
@@ -115,20 +125,43 @@ fn details(page: &mut Page, finding: &Finding, rollout: &Rollout, now: Timestamp
     if let Some(since) = finding.since {
         page.field(1, "Since", words::moment(since, now));
     }
-    let clears = finding.clears_at.map_or("no".into(), |time| {
-        format!("yes, at {}", words::moment(time, now))
-    });
-    page.field(1, "Clears by itself", clears);
+    page.field(1, "Clears by itself", clears(finding, rollout, now));
     finding
         .evidence
         .iter()
-        .for_each(|evidence| page.field(1, "Evidence", evidence));
+        .for_each(|evidence| page.quote(1, "Evidence", evidence));
 }
 
-fn ways_out(page: &mut Page, finding: &Finding) {
+fn clears(finding: &Finding, rollout: &Rollout, now: Timestamp) -> String {
+    let is_named = |it: &&Target| finding.targets.binary_search(&it.name).is_ok();
+    let named = Vec::from_iter(rollout.targets.iter().filter(is_named));
+    let all = |is_so: fn(&&Target) -> bool| !named.is_empty() && named.iter().all(is_so);
+    // A hub forgets a timeout as soon as the cluster succeeds. A machine is replaced instead.
+    let can_recover =
+        rollout.noun == "cluster" && named.iter().any(|it| it.status == TargetStatus::TimeOut);
+    match finding.clears_at {
+        Some(time) => format!("yes, at {}", words::moment(time, now)),
+        None if can_recover => {
+            "possibly. A cluster that is past its deadline still succeeds if it becomes healthy"
+                .into()
+        }
+        None if all(|it| SILENT.contains(&it.reason.name)) => {
+            "only if the agent reports again".into()
+        }
+        None => "no".into(),
+    }
+}
+
+/// `offered` are those that the page has already, for another finding.
+fn ways_out<'f>(page: &mut Page, finding: &'f Finding, offered: &mut Vec<&'f WayOut>) {
     page.gap();
     page.field(0, "Fix", &finding.fix);
     for way in &finding.ways_out {
+        if offered.contains(&way) {
+            page.field(1, "Or, as above", &way.action);
+            continue;
+        }
+        offered.push(way);
         page.field(1, "Or", &way.action);
         if let Some(result) = &way.result {
             page.line(2, [text(result)]);
@@ -155,7 +188,7 @@ fn story(page: &mut Page, rollout: &Rollout, name: &str, now: Timestamp, view: &
     }
     page.gap();
     for target in &targets {
-        let detail = text(format!("  {}", targets::describe(target)));
+        let detail = text(format!("  {}", targets::describe(target))).quoting();
         page.essential(|page| {
             page.heading([
                 Tone::Strong.on(name),
@@ -179,7 +212,7 @@ fn story(page: &mut Page, rollout: &Rollout, name: &str, now: Timestamp, view: &
         target
             .story
             .iter()
-            .for_each(|fact| page.field(1, &fact.label, &fact.text));
+            .for_each(|fact| page.quote(1, &fact.label, &fact.text));
     }
     if targets.is_empty() {
         page.essential(|page| {
@@ -209,9 +242,10 @@ fn story(page: &mut Page, rollout: &Rollout, name: &str, now: Timestamp, view: &
     let holds_all = rollout
         .worst()
         .filter(|cause| rollout.phase <= Phase::Unknown && !about(cause));
+    let mut offered = Vec::new();
     for finding in findings.into_iter().chain(holds_all) {
         page.gap();
         parts::brief(page, finding);
-        ways_out(page, finding);
+        ways_out(page, finding, &mut offered);
     }
 }

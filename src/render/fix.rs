@@ -72,7 +72,7 @@ pub fn page(fixes: &Fixes, destination: Destination, view: &View) -> Page {
 
     left.retain(|finding| finding.edits.is_empty());
     left.sort_by_key(|finding| (finding.severity, finding.input(), finding.line));
-    section(&mut page, "Left for a person:", left.len());
+    section(&mut page, "Left for you to fix:", left.len());
     for finding in left {
         title(&mut page, finding, finding.place());
         page.line(2, [text(&finding.message)]);
@@ -187,7 +187,7 @@ fn reason(why: Unsafe) -> &'static str {
             "The field is shared through an anchor, an alias or a merge key, so an edit could change other places too."
         }
         Unsafe::Elsewhere => {
-            "This file does not have the field: it comes from an object that the file is laid over."
+            "This file does not have the field: it comes from an object that the file is applied on top of."
         }
         Unsafe::Layout => "The text here is laid out in a way that mwrs cannot edit safely.",
         Unsafe::EmptyItem => {

@@ -131,7 +131,7 @@ pub fn verdict(report: &Report) -> String {
         |rollouts: &[&Rollout]| words::few(&Vec::from_iter(rollouts.iter().map(|it| it.id())));
     let (mut sentences, evidence) = (Vec::from_iter(parts::gaps(report)), Evidence::of(report));
     if !refused.is_empty() {
-        sentences.push(format!("The hub refuses the edit of {}.", ids(&refused)));
+        sentences.push(format!("The hub rejects the edit of {}.", ids(&refused)));
     }
     if !unknown.is_empty() {
         sentences.push(format!(
@@ -147,7 +147,7 @@ pub fn verdict(report: &Report) -> String {
         [] if !sentences.is_empty() || !placements.is_empty() => {}
         [] if report.is_out_of_scope => sentences.push("Nothing in the files is in scope.".into()),
         [] if evidence == Evidence::Whole => sentences.push("No rollout is affected.".into()),
-        [] => sentences.push("What was judged changes no rollout.".into()),
+        [] => sentences.push("The objects that were judged change no rollout.".into()),
         rollouts => sentences.push(effect(rollouts, evidence)),
     }
     sentences.extend(placements);
@@ -164,7 +164,7 @@ pub fn verdict(report: &Report) -> String {
         .filter(|finding| finding.severity == Severity::Error && !finding.is_gap())
         .count();
     if errors > 0 && unknown.is_empty() && refused.is_empty() {
-        sentences.push(format!("Brings in {}.", words::count(errors, "error")));
+        sentences.push(format!("Introduces {}.", words::count(errors, "error")));
     }
     sentences.join(" ")
 }
@@ -222,12 +222,12 @@ pub fn effect(rollouts: &[&Rollout], evidence: Evidence) -> String {
     let early: HashSet<_> = rollouts.iter().flat_map(|it| it.early()).collect();
     if !early.is_empty() {
         let early = words::count(early.len(), noun);
-        clauses.push(format!("{early} may change out of turn"));
+        clauses.push(format!("{early} may change ahead of the strategy"));
     }
     match rollouts.iter().map(|rollout| rollout.prunes()).sum() {
         0 => clauses.extend(deletes_none.then(|| "deletes none".into())),
         manifests => clauses.push(format!(
-            "deletes {} wherever it lands",
+            "deletes {} from each updated {noun}",
             words::count(manifests, "manifest")
         )),
     }
@@ -243,7 +243,10 @@ pub fn effect(rollouts: &[&Rollout], evidence: Evidence) -> String {
     });
     let pending: Vec<String> = pending.into_iter().flatten().collect();
     if !pending.is_empty() {
-        clauses.push(format!("pending anyway: {}", pending.join(", ")));
+        clauses.push(format!(
+            "already pending without this merge: {}",
+            pending.join(", ")
+        ));
     }
     words::capitalise(&clauses.join("; ")) + "."
 }

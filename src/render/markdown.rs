@@ -9,23 +9,23 @@ const CUT_NOTICE: &str =
 /// `limit` counts characters. Essential blocks are kept even if they alone exceed it.
 pub fn render(page: &Page, command: &str, limit: usize) -> String {
     let marker = format!("<!-- mwrs:{command} -->\n");
-    let all: String = page
-        .blocks
-        .iter()
-        .map(|block| whole(block, false))
-        .collect();
+    let (gates, rest): (Vec<&Block>, Vec<&Block>) =
+        (page.blocks.iter()).partition(|block| matches!(block, Block::FailedGates(_)));
+    let blocks = [gates, rest].concat();
+    let is_essential = |block: &Block| matches!(block, Block::Essential(_) | Block::FailedGates(_));
+    let all: String = blocks.iter().map(|block| whole(block, false)).collect();
     if size(&all) + size(&marker) <= limit {
         return all + &marker;
     }
     let essential = |ranges: bool| -> Vec<String> {
-        let part = |block: &Block| {
-            if let Block::Essential(_) = block {
+        let part = |block: &&Block| {
+            if is_essential(block) {
                 whole(block, ranges)
             } else {
                 String::new()
             }
         };
-        page.blocks.iter().map(part).collect()
+        blocks.iter().map(part).collect()
     };
     let total = |parts: &[String]| {
         parts.iter().map(|part| size(part)).sum::<usize>() + size(&marker) + size(CUT_NOTICE)
@@ -36,9 +36,8 @@ pub fn render(page: &Page, command: &str, limit: usize) -> String {
     let mut room = limit.saturating_sub(total(&parts));
     // What shows at once comes before what is folded.
     for folds in [false, true] {
-        for (block, part) in page.blocks.iter().zip(&mut parts) {
-            if !matches!(block, Block::Essential(_)) && matches!(block, Block::Fold { .. }) == folds
-            {
+        for (block, part) in blocks.iter().zip(&mut parts) {
+            if !is_essential(block) && matches!(block, Block::Fold { .. }) == folds {
                 *part = fitted(block, room);
                 room = room.saturating_sub(size(part));
             }
@@ -142,6 +141,10 @@ fn whole(block: &Block, ranges: bool) -> String {
                 "<details><summary>{summary}</summary>\n\n{}</details>\n\n",
                 all(blocks)
             )
+        }
+        Block::FailedGates(lines) => {
+            let lines = Vec::from_iter(lines.iter().map(|spans| format!("> {}\n", inline(spans))));
+            format!("> [!CAUTION]\n{}\n", lines.join(">\n"))
         }
         Block::Essential(blocks) => all(blocks),
     }

@@ -6,6 +6,7 @@ pub mod data;
 pub mod diff;
 pub mod explain;
 pub mod fix;
+mod gist;
 pub mod github;
 mod headline;
 pub mod health;
@@ -14,6 +15,7 @@ mod page;
 mod parts;
 pub mod placement;
 pub mod plan;
+pub mod progress;
 pub mod simulate;
 mod targets;
 pub mod terminal;
@@ -26,8 +28,10 @@ pub use page::{Page, plain};
 pub struct View {
     /// Every row, with nothing folded.
     pub wide: bool,
-    /// The flags that name the input, to repeat in a suggested command.
-    pub source_flags: String,
+    /// For a pull request, whose reader did not run the command.
+    pub is_comment: bool,
+    /// The flags that name the input, to repeat in a suggested command. `None` if they cannot be.
+    pub source_flags: Option<String>,
 }
 
 impl View {

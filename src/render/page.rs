@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 
+use super::gist;
 use crate::report::{Phase, Severity, TargetStatus};
 use crate::words;
 
@@ -21,7 +22,12 @@ pub enum Tone {
 pub struct Span {
     pub tone: Tone,
     text: String,
+    /// Whether it may quote an agent or an API server, at any length.
+    is_quote: bool,
 }
+
+/// A quote is shortened beyond this many characters.
+const LONGEST_QUOTE: usize = 500;
 
 /// Shows control characters instead of letting a terminal act on them.
 pub fn plain(text: &str) -> String {
@@ -41,6 +47,7 @@ impl Tone {
         Span {
             tone: self,
             text: plain(&text.to_string()),
+            is_quote: false,
         }
     }
 }
@@ -48,6 +55,19 @@ impl Tone {
 impl Span {
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    pub fn quoting(self) -> Self {
+        Self {
+            is_quote: true,
+            ..self
+        }
+    }
+
+    fn shorten(&mut self) {
+        if self.is_quote && self.text.chars().count() > LONGEST_QUOTE {
+            self.text = gist::of(&self.text, LONGEST_QUOTE) + " (-o wide shows all of it)";
+        }
     }
 }
 
@@ -134,6 +154,8 @@ pub enum Block {
         summary: Span,
         blocks: Vec<Block>,
     },
+    /// Markdown puts it first, whole, and a terminal leaves it where it is.
+    FailedGates(Vec<Vec<Span>>),
     /// What no size limit may cut.
     Essential(Vec<Block>),
 }
@@ -172,6 +194,27 @@ impl Page {
             indent,
             [Tone::Strong.on(format!("{label}:")), text(" "), text(value)],
         );
+    }
+
+    /// As `field`, for text that may quote an agent.
+    pub fn quote(&mut self, indent: usize, label: &str, value: impl ToString) {
+        let label = Tone::Strong.on(format!("{label}:"));
+        self.line(indent, [label, text(" "), text(value).quoting()]);
+    }
+
+    pub fn shorten_quotes(&mut self) {
+        fn shorten(block: &mut Block) {
+            match block {
+                Block::Heading(spans) | Block::Line { spans, .. } => {
+                    spans.iter_mut().for_each(Span::shorten)
+                }
+                Block::Fold { blocks, .. } | Block::Essential(blocks) => {
+                    blocks.iter_mut().for_each(shorten)
+                }
+                _ => {}
+            }
+        }
+        self.blocks.iter_mut().for_each(shorten);
     }
 
     /// Columns that are empty in every row are left out.

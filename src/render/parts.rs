@@ -12,6 +12,9 @@ use crate::report::{
 };
 use crate::words;
 
+/// For a result that rests on incomplete input.
+pub const IF_COMPLETE: &str = ", if nothing is missing from the input";
+
 pub fn verdict(page: &mut Page, rollout: &Rollout) {
     let model = &rollout.model;
     let source = match model.source {
@@ -76,22 +79,20 @@ pub fn by_urgency(report: &Report) -> Vec<&Rollout> {
     rollouts
 }
 
-/// `0 canary`, or `0-41` for several.
+/// `0 canary`; for several, `0-41` or `1, 3`.
 pub fn groups<'a>(groups: impl IntoIterator<Item = &'a Group>) -> String {
     let groups: BTreeSet<&Group> = groups.into_iter().collect();
-    match (groups.first(), groups.last()) {
-        (Some(first), Some(last)) if first.index != last.index => {
-            let name = if groups.iter().all(|group| group.name == first.name) {
-                &first.name
-            } else {
-                ""
-            };
-            format!("{}-{} {name}", first.index, last.index)
-                .trim_end()
-                .to_owned()
-        }
-        (first, _) => first.map(ToString::to_string).unwrap_or_default(),
-    }
+    let mut indexes = Vec::from_iter(groups.iter().map(|group| group.index));
+    indexes.dedup();
+    let runs = indexes.chunk_by(|index, next| index.checked_add(1) == Some(*next));
+    let runs = Vec::from_iter(runs.map(|run| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        one => one.iter().map(i64::to_string).collect(),
+    }));
+    let first = groups.first().map(|group| group.name.as_str());
+    let name = first.filter(|name| groups.iter().all(|group| group.name == *name));
+    let shown = format!("{} {}", words::few(&runs), name.unwrap_or_default());
+    shown.trim_end().to_owned()
 }
 
 /// `delete 2, update 3`.
@@ -111,7 +112,7 @@ pub fn fate(workload: Workload) -> &'static str {
     match workload {
         Workload::Deleted => "the workload is deleted",
         Workload::PartlyOrphaned => {
-            "the workload is deleted, but for the objects that are orphaned"
+            "the workload is deleted, except for the objects that are orphaned"
         }
         Workload::Orphaned => "the workload is orphaned and keeps running",
     }
@@ -155,7 +156,7 @@ pub fn actions<'a>(
         let remarks = [
             cause.as_deref(),
             workload.map(fate),
-            is_pending.then_some("pending anyway"),
+            is_pending.then_some("already pending without this merge"),
         ];
         let remarks = remarks.into_iter().flatten().collect::<Vec<_>>().join("; ");
         let mut label = match any_of {
@@ -208,11 +209,7 @@ pub fn actions<'a>(
 pub fn next_wave(page: &mut Page, rollout: &Rollout, now: Timestamp, view: &View) {
     page.gap();
     if !rollout.actions.is_empty() {
-        let caveat = if rollout.has_gaps {
-            ", if the input were all there is"
-        } else {
-            ""
-        };
+        let caveat = if rollout.has_gaps { IF_COMPLETE } else { "" };
         page.essential(|page| {
             page.field(
                 0,
@@ -247,7 +244,7 @@ pub fn brief(page: &mut Page, finding: &Finding) {
         0,
         [
             finding.severity.into(),
-            text(format!(" {}: {}", finding.code, finding.message)),
+            text(format!(" {}: {}", finding.code, finding.message)).quoting(),
             Tone::Dim.on(place),
         ],
     );
@@ -306,7 +303,7 @@ pub fn closing(page: &mut Page, report: &Report) {
             .map(|lot| format!("{} {}", lot.count, lot.kind))
             .collect();
         let line = format!(
-            "Passed over, as no rollout reads them: {}.",
+            "Ignored, because no rollout uses them: {}.",
             words::list(&kinds, 8)
         );
         page.line(0, [Tone::Dim.on(line)]);
@@ -325,31 +322,60 @@ pub fn closing(page: &mut Page, report: &Report) {
 }
 
 pub fn gates(page: &mut Page, gates: &[GateResult]) {
-    page.gap();
-    page.essential(|page| {
-        for GateResult { gate, reason, .. } in gates {
-            if let Some(reason) = reason {
-                page.line(
-                    0,
-                    [
-                        Tone::Bad.on(format!("Gate {gate} failed:")),
-                        text(format!(" {reason}.")),
-                    ],
-                );
-            }
-        }
-    });
+    let line = |GateResult { gate, reason, .. }: &GateResult| {
+        let reason = text(format!(" {}.", reason.as_ref()?));
+        Some(vec![Tone::Bad.on(format!("Gate {gate} failed:")), reason])
+    };
+    let lines: Vec<_> = gates.iter().filter_map(line).collect();
+    if !lines.is_empty() {
+        page.gap();
+        page.blocks.push(Block::FailedGates(lines));
+    }
 }
 
-/// The command that shows more of one rollout.
-pub fn command(verb: &str, rollout: &Rollout, view: &View) -> String {
-    let namespace = rollout
-        .namespace
-        .as_ref()
-        .map(|ns| format!(" -n {ns}"))
-        .unwrap_or_default();
-    format!(
-        "mwrs {verb} {}{namespace}{}",
-        rollout.address, view.source_flags
-    )
+/// Suggests the command that says how to fix one rollout.
+pub fn suggest_explain(page: &mut Page, rollout: &Rollout, view: &View) {
+    let quoted = |word: &str| Some(shlex::try_quote(word).ok()?.into_owned());
+    let command = view.source_flags.as_ref().and_then(|flags| {
+        let namespace = match &rollout.namespace {
+            Some(namespace) => format!(" -n {}", quoted(namespace)?),
+            None => String::new(),
+        };
+        Some(format!(
+            "mwrs explain {}{namespace}{flags}",
+            quoted(&rollout.address)?
+        ))
+    });
+    match command {
+        Some(command) => {
+            page.line(0, [text("To see how to fix it, run:")]);
+            page.blocks.push(Block::Command(Tone::Busy.on(command)));
+        }
+        None => page.line(
+            0,
+            [text(
+                "To see how to fix it, give the same input to `mwrs explain`.",
+            )],
+        ),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_range_holds_only_groups_that_are_there() {
+        let of = |indexes: &[i64]| {
+            let group = |index: &i64| Group {
+                index: *index,
+                name: String::new(),
+            };
+            groups(&Vec::from_iter(indexes.iter().map(group)))
+        };
+        assert_eq!(
+            [of(&[]), of(&[1, 3]), of(&[0, 1, 2, 5])],
+            ["", "1, 3", "0-2, 5"]
+        );
+    }
 }

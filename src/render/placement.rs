@@ -109,7 +109,7 @@ fn one(page: &mut Page, placement: &Placement, view: &View) {
         None => {}
     }
     if !consumers.is_empty() {
-        page.line(0, [text("Where a cluster leaves:")]);
+        page.line(0, [text("If a cluster leaves this Placement:")]);
         consumers::on_leave(page, consumers, view);
     }
     notes.iter().for_each(|line| page.line(0, [text(line)]));

@@ -33,10 +33,9 @@ pub fn page(report: &Report, view: &View) -> Page {
             .for_each(|f| parts::brief(&mut page, f));
         page.line(
             0,
-            [
-                Tone::Dim
-                    .on("Name a rollout for its targets and warnings, or use -o wide for all."),
-            ],
+            [Tone::Dim.on(
+                "Name one rollout to see its targets and warnings, or use -o wide to see all.",
+            )],
         );
         parts::closing(&mut page, report);
     }
@@ -116,7 +115,10 @@ fn in_full(page: &mut Page, rollout: &Rollout, report: &Report, view: &View) {
             .collect();
         page.line(
             0,
-            [Tone::Dim.on(format!("The hub will say: {}.", conditions.join(", ")))],
+            [Tone::Dim.on(format!(
+                "Conditions that the hub should then report: {}.",
+                conditions.join(", ")
+            ))],
         );
     }
     page.gap();
@@ -126,15 +128,7 @@ fn in_full(page: &mut Page, rollout: &Rollout, report: &Report, view: &View) {
         .for_each(|finding| parts::brief(page, finding));
     match (rollout.phase, rollout.worst()) {
         (Phase::Unknown, Some(cause)) => page.field(0, "Fix", &cause.fix),
-        (Phase::Stuck, _) => {
-            page.line(
-                0,
-                [text(format!(
-                    "For the ways out, run: {}",
-                    parts::command("explain", rollout, view)
-                ))],
-            );
-        }
+        (Phase::Stuck, _) => parts::suggest_explain(page, rollout, view),
         _ => {}
     }
     parts::assumptions(page, rollout);

@@ -5,6 +5,9 @@ use super::{View, parts, timeline};
 use crate::report::{Phase, Report, Rollout, Severity, Simulation, Verb};
 use crate::words;
 
+/// Nothing in the input says how long a target takes.
+pub const GUESS: &str = "The time is a guess.";
+
 pub fn page(report: &Report, view: &View) -> Page {
     let mut page = Page::default();
     parts::fleet_verdict(&mut page, report);
@@ -24,6 +27,10 @@ pub fn page(report: &Report, view: &View) -> Page {
             timeouts(page, rollout);
         });
         page.line(0, [text(&rollout.strategy)]);
+        // A comment folds the assumptions, which say how long a target is taken to need.
+        if view.is_comment {
+            page.line(0, [Tone::Dim.on(GUESS)]);
+        }
         let deletes = rollout
             .all_waves()
             .into_iter()
@@ -44,7 +51,7 @@ pub fn page(report: &Report, view: &View) -> Page {
             finding
                 .evidence
                 .iter()
-                .for_each(|evidence| page.field(1, "Evidence", evidence));
+                .for_each(|evidence| page.quote(1, "Evidence", evidence));
         }
         parts::assumptions(&mut page, rollout);
     }
@@ -60,7 +67,7 @@ pub fn ending(run: &Simulation) -> Span {
     }
 }
 
-/// `after 6 waves and 30m`.
+/// `after 6 waves and about 30m`.
 pub fn length(rollout: &Rollout) -> String {
     let waves = rollout
         .all_waves()
@@ -71,16 +78,19 @@ pub fn length(rollout: &Rollout) -> String {
         .simulation
         .as_ref()
         .map_or(0, |run| run.total_seconds);
-    let caveat = if rollout.phase == Phase::Unknown {
-        ", if the input were all there is"
-    } else {
-        ""
-    };
     format!(
-        "after {} and {}{caveat}",
+        "after {} and about {}{}",
         words::count(waves, "wave"),
-        words::span(jiff::SignedDuration::from_secs(seconds))
+        words::span(jiff::SignedDuration::from_secs(seconds)),
+        caveat(rollout)
     )
+}
+
+pub fn caveat(rollout: &Rollout) -> &'static str {
+    match rollout.phase {
+        Phase::Unknown => parts::IF_COMPLETE,
+        _ => "",
+    }
 }
 
 /// The end of a run does not show these.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 
 use super::page::{Page, Span, text};
-use super::{View, parts};
+use super::{View, gist, parts};
 use crate::report::{Concern, Group, Rollout, Summary, Target};
 use crate::words;
 
@@ -56,7 +56,7 @@ pub fn table(
                     .map(|since| words::span(now.duration_since(since)))
                     .unwrap_or_default(),
             ),
-            text(words::clip(detail, most)),
+            text(gist::of(detail, most)),
         ])
     };
     let targets: Vec<&Target> = rollout

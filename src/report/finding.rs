@@ -54,7 +54,7 @@ pub struct Finding {
     pub source: Option<String>,
     pub evidence: Vec<String>,
     pub since: Option<Timestamp>,
-    /// When it clears with no one acting; null if it does not.
+    /// When a timer clears it; null if none does.
     pub clears_at: Option<Timestamp>,
     pub ways_out: Vec<WayOut>,
     /// What `mwrs fix` does about it: operations on the object, to be applied in order.
@@ -90,7 +90,7 @@ pub enum SideEffect {
     MayDelete,
 }
 
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct WayOut {
     pub action: String,
     pub cost: String,

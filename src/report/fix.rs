@@ -67,7 +67,7 @@ fn rename(f: &mut fmt::Formatter<'_>, field: &FieldPath, meant: &Meant) -> fmt::
             }
             // One more item of a list of selectors would select more, not less.
             if parent.contains("[]") {
-                f.write_str(", in each item that the list has, or else in a first one")?;
+                f.write_str(", in each item that the list has, or in a new item if it has none")?;
             }
             f.write_str(".")
         }

@@ -260,7 +260,7 @@ fn unknown(rollout: &Rollout) -> Option<String> {
     };
     rollout
         .is_unknown()
-        .then(|| format!("cannot be judged, as {why}"))
+        .then(|| format!("cannot be judged, because {why}"))
 }
 
 impl Report {
@@ -316,6 +316,6 @@ fn blast_breach(limit: Limit, rollout: &Rollout) -> Option<String> {
                 words::count(blast.reached, rollout.noun)
             )
         }),
-        (None, _) => Some("cannot be judged, as its phase is Unknown".into()),
+        (None, _) => Some("cannot be judged, because its phase is Unknown".into()),
     }
 }
