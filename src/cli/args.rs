@@ -6,6 +6,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::feeds::Feeds;
 use super::hub::HubArgs;
+use super::offering::Offering;
 use super::releases::ReleaseArgs;
 use crate::catalog;
 use crate::controllers::Scope;
@@ -15,15 +16,18 @@ use crate::report::{Code, FailOn, Gates, Limit};
 use crate::source::Feed;
 use crate::words;
 
+/// The default of `--stuck-after`.
+pub const USUAL_STUCK_AFTER: SignedDuration = SignedDuration::from_mins(10);
+
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
 pub struct InputArgs {
     #[command(flatten)]
     feeds: Feeds,
-    /// Lay the files over the live hub
+    /// Read the live hub, and apply the files on top of it in memory
     #[arg(long)]
     pub live: bool,
-    /// Only this namespace; also that of objects which name none
+    /// Only this namespace; objects that have no namespace get this one
     #[arg(short, long, conflicts_with = "all_namespaces")]
     pub namespace: Option<String>,
     /// Every namespace of the live hub
@@ -35,18 +39,18 @@ pub struct InputArgs {
     /// Only these controllers' rollouts
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = controller_names())]
     pub controller: Vec<String>,
-    /// Also every OCM add-on of the hub or the snapshot; cma/NAME gives one
+    /// Include every OCM add-on of the hub or the snapshot; cma/NAME includes one
     #[arg(long)]
     pub add_ons: bool,
-    /// The clock, in RFC 3339 [default: a snapshot's capture time, else the real time]
+    /// The time to plan for, in RFC 3339 [default: a snapshot's capture time, else the real time]
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     pub now: Option<Timestamp>,
     #[command(flatten)]
     pub releases: ReleaseArgs,
-    /// How long a silent target still counts as in flight
+    /// How long a target may send no report before it counts as stuck
     #[arg(long, value_name = "DURATION", default_value = "10m", value_parser = parse_duration)]
     pub stuck_after: SignedDuration,
-    /// Refuse a snapshot that is older than this
+    /// Reject a snapshot that is older than this
     #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
     pub max_age: Option<SignedDuration>,
     /// Succeed even if there is nothing in scope
@@ -72,13 +76,10 @@ impl InputArgs {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Format {
     Table,
-    /// A table with every row
     Wide,
     Json,
     Yaml,
-    /// For a pull-request comment
     Markdown,
-    /// Findings as GitHub Actions annotations
     Github,
 }
 
@@ -90,20 +91,32 @@ pub struct OutputArgs {
         long = "output",
         value_name = "FORMAT",
         default_value = "table",
-        help = "The output format"
+        help = "The output format; wide has every row, markdown is for a pull request, and github adds annotations"
     )]
     pub format: Format,
-    /// The most characters of Markdown; the verdict and deletions are never cut
+    /// The size limit for Markdown; the result, failed gates and deletions are never cut
     #[arg(long, value_name = "CHARACTERS", default_value_t = 65_536)]
     pub max_size: usize,
-    /// Exit 1 on: changes, deletes, prunes, failed, stuck, unknown, errors, warnings, or a finding code
-    #[arg(long, value_name = "GATE", value_delimiter = ',', value_parser = parse_gate)]
+    // `help.rs` lists the gates that each command takes.
+    #[arg(
+        long,
+        value_name = "GATE",
+        value_delimiter = ',',
+        hide_possible_values = true
+    )]
+    #[arg(value_parser = Offering::new(parse_gate, gate_names()))]
     pub fail_on: Vec<FailOn>,
     /// Exit 1 if a wave is larger than N or N% of the selected targets
     #[arg(long, value_name = "N|N%")]
     pub max_wave: Option<Limit>,
-    /// Set findings with this code aside; the annotation mwrs/waive does so for one object
-    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = parse_code)]
+    /// Ignore findings with this code in gates; the annotation mwrs/waive does so for one object
+    #[arg(
+        long,
+        value_name = "CODE",
+        value_delimiter = ',',
+        hide_possible_values = true
+    )]
+    #[arg(value_parser = Offering::new(parse_code, code_names()))]
     pub waive: Vec<Code>,
 }
 
@@ -213,6 +226,14 @@ pub fn parse_duration(text: &str) -> Result<SignedDuration, &'static str> {
     (duration::parse(text).or_else(days).or_else(seconds))
         .filter(|duration| !duration.is_negative())
         .ok_or("give a duration such as 90s, 10m or 1h30m")
+}
+
+fn code_names() -> Vec<&'static str> {
+    catalog::codes().into_iter().map(|code| code.0).collect()
+}
+
+fn gate_names() -> Vec<&'static str> {
+    [FailOn::NAMED.map(FailOn::name).to_vec(), code_names()].concat()
 }
 
 fn parse_code(text: &str) -> Result<Code, String> {

@@ -74,10 +74,11 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let exit = input.printer("check", &args.output).report(
         input.report(outcome, &args.output),
         &gates,
-        |report, _| {
+        |report, view| {
             render::check::page(
                 report,
                 &render::check::verdict(report, checked, problems.len()),
+                view,
             )
         },
     )?;

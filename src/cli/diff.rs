@@ -18,14 +18,15 @@ use crate::source::{Before, Doubt, Merge, MergePaths, hub};
 use crate::words;
 
 #[derive(clap::Args)]
+#[command(mut_arg("files", |arg| arg.help("The manifests after the change: a file, a folder or - for stdin")))]
 pub struct Args {
     /// Compare with these files or this snapshot [default: the live hub]
     #[arg(long, value_name = "PATH", value_hint = ValueHint::AnyPath, conflicts_with = "live")]
     base: Vec<PathBuf>,
-    /// The manifests before the change; those that -f lacks count as deleted
+    /// The manifests before the change; objects that are no longer in -f count as deleted
     #[arg(long, value_name = "PATH", value_hint = ValueHint::AnyPath)]
     previous: Vec<PathBuf>,
-    /// For --previous take the same -f, -k and --render at the merge base of this git revision and HEAD
+    /// Like --previous, with the same -f, -k and --render at the merge base of REV and HEAD
     #[arg(long, value_name = "REV", conflicts_with = "previous")]
     #[arg(value_parser = NonEmptyStringValueParser::new())]
     since: Option<String>,
@@ -87,7 +88,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     outcome.extend(input.gather(|controller| controller.diff(sides, input.settings()))?);
     if has_no_base {
         outcome.findings.extend(unseen_effect(&merge));
-        let note = "No hub was read, as there is no kubeconfig and no --base: only the manifests were compared.";
+        let note = "No hub was read, because there is no kubeconfig and no --base: only the manifests were compared.";
         outcome.notes.push(note.into());
     }
     outcome.findings.extend(merge.doubts.iter().map(of_doubt));

@@ -13,7 +13,7 @@ use crate::{render, words};
 pub struct Args {
     #[command(flatten)]
     name: NameArg,
-    /// Tell the story of one cluster (or machine, or worker)
+    /// Show everything about one cluster, machine or worker
     #[arg(long, visible_alias = "target", value_name = "NAME")]
     cluster: Option<String>,
     #[command(flatten)]

@@ -9,10 +9,10 @@ use crate::source::Feed;
 
 #[derive(Args)]
 struct Flags {
-    /// A file, a folder or - for stdin; each -f, -k and --render is laid over the ones before [default: the live hub]
+    /// A file, a folder or - for stdin; each -f, -k and --render is applied on top of the earlier ones [default: the live hub]
     #[arg(short = 'f', long = "filename", value_name = "PATH", value_hint = ValueHint::AnyPath)]
     files: Vec<PathBuf>,
-    /// A folder, as rendered by the kustomize or kubectl on PATH
+    /// A folder to render with the kustomize or kubectl on PATH
     #[arg(short = 'k', long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     kustomize: Vec<PathBuf>,
     /// The output of a shell command, such as 'helm template ./chart'

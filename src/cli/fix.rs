@@ -19,7 +19,6 @@ use crate::{edit, words};
 
 #[derive(clap::Args)]
 #[command(mut_arg("files", |arg| arg.help("A file, a folder, or - to print stdin with its fixes")))]
-#[command(mut_arg("live", |arg| arg.hide(true)))]
 pub struct Args {
     /// Make the edits in the files, instead of printing a diff
     #[arg(long)]

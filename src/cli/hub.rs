@@ -43,7 +43,7 @@ pub struct HubArgs {
         hide_default_value = true
     )]
     pub insecure_skip_tls_verify: bool,
-    /// How long one request may take; 0 waits for ever
+    /// How long one request may take; 0 waits forever
     #[arg(long, value_name = "DURATION", default_value = "1m", value_parser = parse_duration)]
     pub request_timeout: SignedDuration,
     /// The kubeconfig of the cluster that holds the Nodes (Cluster API, Gardener)
@@ -86,6 +86,25 @@ impl HubArgs {
                 .then_some(" --insecure-skip-tls-verify"),
         );
         flags
+    }
+
+    /// The same, of those that only mwrs takes.
+    pub fn workload_flags(&self) -> String {
+        let path = self
+            .workload_kubeconfig
+            .as_ref()
+            .map(|it| it.display().to_string());
+        let values = [
+            ("kubeconfig", path),
+            ("context", self.workload_context.clone()),
+        ];
+        let flag = |(name, value): (&str, Option<String>)| {
+            Some(format!(
+                " --workload-{name} {}",
+                shlex::try_quote(&value?).ok()?
+            ))
+        };
+        values.into_iter().filter_map(flag).collect()
     }
 
     fn address(&self) -> Address {

@@ -1,6 +1,6 @@
 //! Turns the input flags into a `Source`, and picks the controllers that a command runs.
 
-use super::args::{InputArgs, OutputArgs};
+use super::args::{InputArgs, OutputArgs, USUAL_STUCK_AFTER};
 use super::hub;
 use super::ui::{self, Printer, Stderr};
 use crate::analysis::{Accountant, Analyse, Settings};
@@ -9,7 +9,7 @@ use crate::controllers::{Context, Controller, Purpose, Scope, rollout_kinds};
 use crate::k8s::Store;
 use crate::problem::Problem;
 use crate::report::{Outcome, Report};
-use crate::source::{Folders, Namespaces, Options, Source};
+use crate::source::{Feed, Folders, Namespaces, Options, Source};
 use crate::words;
 
 pub struct Input<'a> {
@@ -31,9 +31,7 @@ impl<'a> Input<'a> {
         scope.demand.is_for_affected = purpose == Purpose::Change;
         let hub = is_live.then(|| hub::connect(&args.hub)).transpose()?;
         if !is_live && args.hub.names_a_cluster() {
-            ui::warn(
-                "only files are read, so the cluster that the flags name is not; --live reads it",
-            );
+            ui::warn("only the files are read; add --live to read the cluster that the flags name");
         }
         let is_wanted = |controller: &&dyn Analyse| match purpose {
             Purpose::Placement => controller.scheduler().is_some(),
@@ -194,7 +192,7 @@ impl<'a> Input<'a> {
                 && self.controllers.iter().any(|it| it.decides(other))
         })?;
         let message = format!(
-            "no rollout in scope is modelled. The input has {}, and its kind is not",
+            "no rollout in scope is modelled. The input has {}, but mwrs does not model that kind",
             other.title()
         );
         let hint = "Review it by hand. --allow-empty accepts this.";
@@ -208,7 +206,7 @@ impl<'a> Input<'a> {
             objects.find_map(|object| {
                 let why = controller.leaves_out(object)?;
                 let message = format!(
-                    "no rollout in scope is modelled. {} is not: {why}",
+                    "no rollout in scope is modelled. {} is not modelled: {why}",
                     object.title()
                 );
                 let hint = "Review it by hand. --allow-empty accepts this.";
@@ -244,12 +242,25 @@ impl<'a> Input<'a> {
             .collect();
         flags.extend((*live && !feeds.is_empty()).then_some(" --live"));
         flags += &hub.as_flags();
+        flags += &hub.workload_flags();
+        flags.extend(
+            self.args
+                .controller
+                .iter()
+                .map(|name| format!(" --controller {name}")),
+        );
+        if self.args.stuck_after != USUAL_STUCK_AFTER {
+            flags += &format!(" --stuck-after {}s", self.args.stuck_after.as_secs());
+        }
         flags += &releases.as_flags();
         flags.extend(now.map(|now| format!(" --now {now}")));
+        // A command may hold a Secret, so it is never printed.
+        let can_be_repeated =
+            |feed: &Feed| !feed.is_stdin() && !matches!(feed, Feed::Command { .. });
         Printer {
             command,
             output,
-            source_flags: flags,
+            source_flags: feeds.iter().all(can_be_repeated).then_some(flags),
         }
     }
 }

@@ -1,27 +1,28 @@
 //! `mwrs completions` and `mwrs schema`: what the program says about itself.
 
-use clap::{CommandFactory as _, ValueEnum};
+use clap::ValueEnum;
 use clap_complete::Shell;
 
-use super::{Cli, Exit, ui};
+use super::{Exit, program, ui};
 use crate::catalog;
 use crate::render::data;
 use crate::report::{Placements, Report};
 
 #[derive(clap::Args)]
 pub struct CompletionsArgs {
+    /// The shell to complete commands in
     shell: Shell,
 }
 
 #[derive(clap::Args)]
 pub struct SchemaArgs {
+    /// Whose output; every command but `placement` prints a report
     #[arg(default_value = "report")]
     output: Output,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Output {
-    /// Of every command but `placement`
     Report,
     Placement,
 }
@@ -29,7 +30,7 @@ enum Output {
 pub fn completions(args: &CompletionsArgs) -> anyhow::Result<Exit> {
     // clap_complete panics on a closed pipe, so it writes to memory.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "mwrs", &mut script);
+    clap_complete::generate(args.shell, &mut program(), "mwrs", &mut script);
     ui::write(|out| Ok(out.write_all(&script)?))?;
     Ok(Exit::Done)
 }

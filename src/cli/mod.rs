@@ -7,11 +7,15 @@ mod explain;
 mod feeds;
 mod fix;
 mod health;
+mod help;
 mod hub;
 mod input;
 mod meta;
+mod offering;
 mod placement;
 mod plan;
+#[cfg(test)]
+mod reference;
 mod releases;
 mod simulate;
 mod snapshot;
@@ -20,9 +24,9 @@ mod wait;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory as _, FromArgMatches as _, Parser, Subcommand};
 
-const EXIT_CODES: &str = "Exit codes: 0 done, 1 a gate failed, 2 usage, input or hub error.";
+const EXIT_CODES: &str = "`mwrs COMMAND --help` has examples.\nExit codes: 0 done; 1 a gate failed; 2 an error in the flags, the input or the hub.";
 
 /// Plan, diff and explain multi-cluster Kubernetes rollouts, without writing to a cluster
 #[derive(Parser)]
@@ -36,23 +40,23 @@ struct Cli {
 enum Command {
     /// Show each cluster's status and the next wave
     Plan(plan::Args),
-    /// Say why a rollout is where it is, and what to do about it
+    /// Explain why a rollout is stuck or waiting, and what to do about it
     Explain(explain::Args),
     /// Find what is wrong with manifests; needs no hub
     Check(check::Args),
-    /// Turn findings into edits, and print them as a diff or write them
+    /// Fix findings in manifests: print the edits as a diff, or write them
     Fix(fix::Args),
-    /// Show what merging manifests does to the fleet
+    /// Show what merging these manifests will do to the clusters
     Diff(diff::Args),
-    /// Rehearse every wave to the end, with what-ifs
+    /// Predict every wave to the end, also with clusters that fail or are slow
     Simulate(simulate::Args),
-    /// Show how the hub reads a template's health rules at each moment of a release; needs no hub
+    /// Test whether a template's health rules stop a bad release; needs no hub
     Health(health::Args),
-    /// Show which clusters a Placement selects, and why not the others
+    /// Show which clusters a Placement selects, and why it leaves others out
     Placement(placement::Args),
     /// Follow a live rollout until it ends or is stuck
     Wait(wait::Args),
-    /// Save the hub's state as one YAML file that every command reads back
+    /// Save the hub's state as one YAML file that the other commands can read
     Snapshot(snapshot::Args),
     /// Print a shell's completion script
     Completions(meta::CompletionsArgs),
@@ -73,9 +77,14 @@ impl Exit {
     }
 }
 
+fn program() -> clap::Command {
+    help::add(Cli::command())
+}
+
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
-    let result = match Cli::parse().command {
+    let parsed = Cli::from_arg_matches(&program().get_matches());
+    let result = match parsed.unwrap_or_else(|error| error.exit()).command {
         Command::Plan(args) => plan::run(&args),
         Command::Explain(args) => explain::run(&args),
         Command::Check(args) => check::run(&args),

@@ -26,10 +26,10 @@ pub struct Args {
     /// These targets take longer to report
     #[arg(long, value_name = "CLUSTERS=DURATION", value_parser = parse_slow)]
     slow: Vec<(Pattern, SignedDuration)>,
-    /// Every target that gets the new template fails: how far does it spread?
+    /// Let the release fail on every target that gets it, to see how far it spreads
     #[arg(long)]
     bad_release: bool,
-    /// Targets that are failing, silent or unavailable today succeed too
+    /// Let targets that are failing, silent or unavailable now succeed too
     #[arg(long)]
     recover: bool,
     /// Exit 1 if the bad release reaches more than N or N% of the selected targets

@@ -19,7 +19,7 @@ use crate::words;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Write this file, whole or not at all [default: stdout]
+    /// Write this file atomically [default: stdout]
     #[arg(long, value_name = "PATH", value_hint = ValueHint::FilePath)]
     output_file: Option<PathBuf>,
     #[command(flatten)]

@@ -128,7 +128,7 @@ fn terminal_text(page: &Page) -> String {
 pub struct Printer<'a> {
     pub command: &'static str,
     pub output: &'a OutputArgs,
-    pub source_flags: String,
+    pub source_flags: Option<String>,
 }
 
 impl Printer<'_> {
@@ -155,7 +155,15 @@ impl Printer<'_> {
         } = *self.output;
         let view = View {
             wide: format == Format::Wide,
+            is_comment: format == Format::Markdown,
             source_flags: self.source_flags.clone(),
+        };
+        let page = |view: &View| {
+            let mut page = page(view);
+            if !view.wide {
+                page.shorten_quotes();
+            }
+            page
         };
         let text = match format {
             Format::Json => return write(|out| Ok(render::data::json(out, data)?)),
@@ -168,7 +176,9 @@ impl Printer<'_> {
             Format::Markdown => render::markdown::render(&page(&view), self.command, max_size),
         };
         if format == Format::Markdown && render::markdown::size(&text) > max_size {
-            warn("the verdict and the deletions alone exceed --max-size, and are never cut");
+            warn(
+                "the output is longer than --max-size, because the result, the failed gates and the deletions are never cut",
+            );
         }
         write(|out| Ok(out.write_all(text.as_bytes())?))
     }

@@ -30,7 +30,7 @@ const PROBATION: Duration = Duration::from_secs(10);
 pub struct Args {
     #[command(flatten)]
     name: NameArg,
-    /// Give up after this long; 0 waits for ever
+    /// Give up after this long; 0 waits forever
     #[arg(long, value_name = "DURATION", default_value = "30m", value_parser = parse_duration)]
     timeout: SignedDuration,
     /// Give up once a rollout has been stuck for this long
@@ -91,7 +91,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let awaited = (input.accountant()).with_related((&files, &wanted), on_hub, &mut account);
     (input.accountant()).of_selected((&files, &awaited), on_hub, &mut account)?;
 
-    let bar = ui::progress("{spinner} [{bar:24}] {pos}/{len} {wide_msg}");
+    let bar = ui::progress("{spinner} [{bar:24}] {pos}/{len} done\n{msg}");
     let mut waiter = Waiter {
         input: &input,
         wanted: &awaited,
@@ -176,7 +176,7 @@ impl Waiter<'_> {
             {
                 let note = |why| {
                     format!(
-                        "Success is assumed, as nothing failed for {}s: {why}.",
+                        "Success is assumed, because nothing failed for {}s: {why}.",
                         PROBATION.as_secs()
                     )
                 };
@@ -285,16 +285,16 @@ impl Waiter<'_> {
         if let State::NotApplied(why) | State::Unconfirmed(why) = state {
             lines.push(format!("waiting: {why}"));
         }
-        lines.extend(
-            outcome
-                .rollouts
-                .iter()
-                .map(|rollout| format!("{}  {}  {}", rollout.id(), rollout.phase, rollout.summary)),
-        );
         lines.extend(polling.map(|why| match why {
-            Polling::WatchRefused => "polling, as the hub allows no watch".into(),
-            Polling::TooManyLists => "polling, as there are too many namespaces to watch".into(),
+            Polling::WatchRefused => "polling, because the hub does not allow a watch".into(),
+            Polling::TooManyLists => {
+                "polling, because there are too many namespaces to watch".into()
+            }
         }));
+        let notices = lines.iter().map(|line| plain(line));
+        let status = Vec::from_iter(notices.chain(render::progress::status(&outcome.rollouts)));
+        self.bar.set_message(status.join("\n"));
+        lines.extend(outcome.rollouts.iter().map(render::progress::line));
         if self.bar.is_hidden() {
             let clock = self.now().strftime("%H:%M:%SZ").to_string();
             lines
@@ -318,7 +318,6 @@ impl Waiter<'_> {
         );
         self.bar
             .set_position(outcome.rollouts.iter().map(is_done).sum::<usize>() as u64);
-        self.bar.set_message(plain(&lines.join("; ")));
         self.lines = lines;
     }
 }
