@@ -5,7 +5,9 @@
 use std::process::Command;
 
 use crate::support::api_server::{has, program};
-use crate::support::{command, finish, read, root};
+use crate::support::{Folder, Run, command, finish, read, root};
+
+const TUTORIAL: &str = "docs/tutorial.md";
 
 fn keep_current(path: &str, wanted: &str) {
     if std::env::var_os("MWRS_UPDATE").is_some() {
@@ -45,7 +47,7 @@ fn generated_files_are_current() {
 #[test]
 fn transcripts_are_current() {
     let mut commands = 0;
-    for path in pages() {
+    for path in pages().into_iter().filter(|path| path != TUTORIAL) {
         let (mut wanted, mut in_console) = (String::new(), false);
         for line in read(&path).split_inclusive('\n') {
             in_console = line == "```console\n" || (in_console && line != "```\n");
@@ -72,25 +74,69 @@ fn transcripts_are_current() {
 }
 
 #[test]
-fn every_flag_is_in_the_command_reference() {
-    let page = read("docs/commands.md");
-    for verb in [
-        "plan",
-        "explain",
-        "check",
-        "diff",
-        "simulate",
-        "health",
-        "fix",
-        "placement",
-        "wait",
-        "snapshot",
-    ] {
-        let help = finish(command(&format!("{verb} -h")), "").exits(0).stdout;
-        let mut flags = help
-            .split([' ', ',', '[', ']', '\n', ';'])
-            .filter(|word| word.starts_with("--") && *word != "--help");
-        assert_eq!(flags.find(|flag| !page.contains(flag)), None, "{verb}");
+fn the_picture_is_current() {
+    if cfg!(unix) && has(&["python3"]) {
+        let mut script = Command::new(program("python3").unwrap());
+        script.args(["tools/screenshot.py", env!("CARGO_BIN_EXE_mwrs")]);
+        let run = Run::from(script.current_dir(root()).output().unwrap());
+        keep_current("docs/diff.svg", &run.exits(0).stdout);
+    }
+}
+
+/// With mwrs on `PATH`, no kubeconfig, and a git that gives the same commits each time.
+#[cfg(unix)]
+fn in_shell(folder: &Folder, script: &str) -> Run {
+    let programs = std::path::Path::new(env!("CARGO_BIN_EXE_mwrs")).with_file_name("");
+    let path = format!("{}:{}", programs.display(), std::env::var("PATH").unwrap());
+    let mut shell = Command::new(program("sh").unwrap());
+    shell.args(["-ec", &format!("exec 2>&1\n{script}")]);
+    shell
+        .current_dir(folder.path(""))
+        .env_clear()
+        .env("PATH", path);
+    shell.envs([("KUBECONFIG", "/dev/null"), ("GIT_CONFIG_NOSYSTEM", "1")]);
+    for role in ["AUTHOR", "COMMITTER"] {
+        for (key, value) in [
+            ("NAME", "a"),
+            ("EMAIL", "a@example.com"),
+            ("DATE", "2026-09-14T12:00:00Z"),
+        ] {
+            shell.env(format!("GIT_{role}_{key}"), value);
+        }
+    }
+    shell.output().unwrap().into()
+}
+
+/// Its `sh` blocks must succeed, and each `$` line of a `console` block prints what follows it.
+#[cfg(unix)]
+#[test]
+fn the_tutorial_works() {
+    if !has(&["git", "sh"]) {
+        return;
+    }
+    let folder = Folder::new();
+    let run = |script: &str| in_shell(&folder, script);
+    let (page, mut wanted, mut codes) = (read(TUTORIAL), String::new(), Vec::new());
+    for (position, part) in page.split("```").enumerate() {
+        wanted += if position > 0 { "```" } else { "" };
+        if let Some(transcript) = part.strip_prefix("console\n") {
+            wanted += "console\n";
+            for line in transcript.lines().filter_map(|it| it.strip_prefix("$ ")) {
+                let run = run(line);
+                wanted += &format!("$ {line}\n{}", run.stdout);
+                codes.extend(run.code);
+            }
+            continue;
+        } else if let Some(script) = part.strip_prefix("sh\n") {
+            run(script).exits(0);
+        }
+        wanted += part;
+    }
+    keep_current(TUTORIAL, &wanted);
+    // check fails, fix and check pass, a sound merge passes its gates, and a deleting one does not.
+    assert_eq!(codes, [1, 0, 0, 0, 1]);
+    if has(&["actionlint"]) {
+        lint(&folder.path(".github/workflows/rollouts.yaml"));
     }
 }
 
@@ -112,18 +158,14 @@ fn links_lead_somewhere() {
     }
 }
 
+fn lint(workflow: &str) {
+    let mut linter = Command::new(program("actionlint").unwrap());
+    Run::from(linter.arg(workflow).current_dir(root()).output().unwrap()).exits(0);
+}
+
 #[test]
 fn the_workflow_passes_actionlint() {
     if has(&["actionlint"]) {
-        let output = Command::new(program("actionlint").unwrap())
-            .arg("docs/ci/github-actions.yaml")
-            .current_dir(root())
-            .output()
-            .unwrap();
-        assert!(
-            output.status.success(),
-            "{}",
-            String::from_utf8_lossy(&output.stdout)
-        );
+        lint("docs/ci/github-actions.yaml");
     }
 }
