@@ -3,10 +3,12 @@
 use std::io::{self, BufWriter, IsTerminal as _, Write};
 use std::time::Duration;
 
+use anstream::ColorChoice;
 use anstyle::{AnsiColor, Style};
 use anyhow::Context as _;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
+use terminal_size::{Height, Width};
 
 use super::Exit;
 use super::args::{Format, OutputArgs};
@@ -117,9 +119,21 @@ pub fn aside(page: &Page) {
 fn terminal_text(page: &Page) -> String {
     let stdout = io::stdout();
     let width = terminal_size::terminal_size_of(&stdout).filter(|_| stdout.is_terminal());
-    let text = render::terminal::render(page, width.map(|(width, _)| width.0));
-    match anstream::AutoStream::choice(&stdout) {
-        anstream::ColorChoice::Never => anstream::adapter::strip_str(&text).to_string(),
+    styled(page, width, anstream::AutoStream::choice(&stdout))
+}
+
+/// The text under a progress bar.
+pub fn for_progress(page: &Page) -> String {
+    let stderr = io::stderr();
+    let width = terminal_size::terminal_size_of(&stderr);
+    let text = styled(page, width, anstream::AutoStream::choice(&stderr));
+    text.trim_end().to_owned()
+}
+
+fn styled(page: &Page, size: Option<(Width, Height)>, colour: ColorChoice) -> String {
+    let text = render::terminal::render(page, size.map(|(width, _)| width.0));
+    match colour {
+        ColorChoice::Never => anstream::adapter::strip_str(&text).to_string(),
         _ => text,
     }
 }

@@ -11,7 +11,7 @@ use super::{Exit, ui};
 use crate::controllers::{Context, Purpose, Unproven};
 use crate::k8s::{Store, apply, duration};
 use crate::problem::Problem;
-use crate::render::{self, plain};
+use crate::render;
 use crate::report::{GateResult, Outcome, Phase, Rollout};
 use crate::source::hub::{Follower, News, Polling};
 use crate::source::layers::union;
@@ -291,9 +291,8 @@ impl Waiter<'_> {
                 "polling, because there are too many namespaces to watch".into()
             }
         }));
-        let notices = lines.iter().map(|line| plain(line));
-        let status = Vec::from_iter(notices.chain(render::progress::status(&outcome.rollouts)));
-        self.bar.set_message(status.join("\n"));
+        let status = render::progress::status(&lines, &outcome.rollouts);
+        self.bar.set_message(ui::for_progress(&status));
         lines.extend(outcome.rollouts.iter().map(render::progress::line));
         if self.bar.is_hidden() {
             let clock = self.now().strftime("%H:%M:%SZ").to_string();

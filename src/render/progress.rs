@@ -1,6 +1,7 @@
 //! What `mwrs wait` shows while it waits.
 
-use super::{gist, plain};
+use super::page::{Page, text};
+use super::{gist, parts};
 use crate::report::Rollout;
 use crate::words;
 
@@ -14,38 +15,37 @@ pub fn line(rollout: &Rollout) -> String {
     format!("{id}  {phase}  {counts}{}", cause.unwrap_or_default())
 }
 
-/// For a terminal: the most urgent rollouts, each with its counts and with what it waits for.
-pub fn status(rollouts: &[Rollout]) -> Vec<String> {
+/// For a terminal: the notices, then the most urgent rollouts with their counts and what they wait for.
+pub fn status(notices: &[String], rollouts: &[Rollout]) -> Page {
+    let mut page = Page::default();
+    notices
+        .iter()
+        .for_each(|notice| page.line(0, [text(notice)]));
     let mut urgent = Vec::from_iter(rollouts);
     urgent.sort_by_key(|rollout| rollout.phase);
-    let mut lines = Vec::new();
     for rollout in urgent.iter().take(MOST_ROLLOUTS) {
-        lines.push(format!(
-            "{}  {}  {}",
-            rollout.id(),
-            rollout.phase,
-            rollout.summary
-        ));
-        lines.extend(reason(rollout).map(|it| format!("  {}", gist::of(&it, LONGEST_REASON))));
+        let counts = text(format!("  {}", rollout.summary));
+        page.line(0, [text(rollout.id() + "  "), rollout.phase.into(), counts]);
+        if let Some(reason) = reason(rollout) {
+            page.line(1, [text(gist::of(&reason, LONGEST_REASON))]);
+        }
     }
     if urgent.len() > MOST_ROLLOUTS {
-        lines.push(format!(
-            "and {}",
-            words::count(urgent.len() - MOST_ROLLOUTS, "more rollout")
-        ));
+        let rest = words::count(urgent.len() - MOST_ROLLOUTS, "more rollout");
+        page.line(0, [text(format!("and {rest}"))]);
     }
-    lines.iter().map(|line| plain(line)).collect()
+    page
 }
 
 fn reason(rollout: &Rollout) -> Option<String> {
-    match (rollout.phase, rollout.worst(), &rollout.next) {
-        (phase, ..) if phase.is_done() => None,
-        (_, Some(cause), _) => Some(format!("{}: {}", cause.code, cause.message)),
-        (_, None, Some(next)) => Some(next.message.clone()),
-        (_, None, None) => Some(format!(
+    match (rollout.worst(), &rollout.next) {
+        _ if rollout.phase.is_done() => None,
+        (Some(cause), _) => Some(format!("{}: {}", cause.code, cause.message)),
+        (None, Some(next)) => Some(next.message.clone()),
+        (None, None) if rollout.actions.is_empty() => None,
+        (None, None) => Some(format!(
             "Waiting for the hub to {}.",
-            super::parts::tally(&rollout.actions)
-        ))
-        .filter(|_| !rollout.actions.is_empty()),
+            parts::tally(&rollout.actions)
+        )),
     }
 }
