@@ -134,6 +134,6 @@ fn earlier_groups(
 }
 
 fn unknown_before(placement: &Object) -> Finding {
-    let why = "the base does not show which it selects today".to_owned();
+    let why = "the base does not show which clusters it selects now".to_owned();
     wording::unknown_selection(placement, &[why])
 }

@@ -28,7 +28,7 @@ impl Reach for Ocm {
         let is_consumer = (other.group.ends_with(DOMAIN) && CONSUMING.contains(&&*other.kind))
             || (other.group == "argoproj.io" && other.kind == "ApplicationSet");
         if is_consumer {
-            return Some("it puts things on clusters, and what an edit of it does is not modelled. If the merge does not edit it, --since or --previous shows that".into());
+            return Some("it deploys resources to clusters, and what an edit of it does is not modelled. If the merge does not edit it, --since or --previous shows that".into());
         }
         let is_config_map = other.group.is_empty() && other.kind == "ConfigMap";
         let reference = is_config_map.then(|| format!("\"configMapRef\":{:?}", other.name))?;
@@ -44,7 +44,7 @@ impl Reach for Ocm {
 
     fn leaves_out(&self, object: &Object) -> Option<&'static str> {
         (*object.kind == WORK && object.label(kinds::OWNER).is_none())
-            .then_some("only the works of a ManifestWorkReplicaSet are modelled")
+            .then_some("only the ManifestWorks of a ManifestWorkReplicaSet are modelled")
     }
 
     fn also_checks(&self, object: &Object) -> bool {
@@ -66,11 +66,11 @@ impl Reach for Ocm {
             None
         } else if old["hubAcceptsClient"] == true && new["hubAcceptsClient"] != true {
             Some(
-                "the hub stops accepting its agent, so it becomes unreachable and can lose its works",
+                "the hub stops accepting its agent, so it becomes unreachable and can lose its ManifestWorks",
             )
         } else {
             (gains_taint(&old, &new) && tolerates_for_a_while(store)).then_some(
-                "it gets a taint, and may leave a Placement once tolerationSeconds run out",
+                "it gets a taint, and may leave a Placement once tolerationSeconds has passed",
             )
         }
     }

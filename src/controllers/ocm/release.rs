@@ -213,7 +213,7 @@ pub fn choose(cx: &Context<'_>) -> (Release, Model) {
     let (edition, source, reason) = match newest {
         Some((edition, reason)) => (edition, ModelSource::Detected, reason),
         None => {
-            let reason = "nothing in the input tells the release, so the newest is taken; --ocm-version sets it";
+            let reason = "nothing in the input shows the release, so the newest is assumed; --ocm-version sets it";
             (Release::NEWEST.into(), ModelSource::Assumed, reason.into())
         }
     };
@@ -256,7 +256,7 @@ fn signs(store: &Store) -> impl Iterator<Item = (Release, String)> {
     let generated = generated.map(|work| {
         (
             Release::V1_3,
-            format!("the work {} has a generated name", work.id()),
+            format!("the ManifestWork {} has a generated name", work.id()),
         )
     });
     statuses.chain(generated)

@@ -86,16 +86,14 @@ pub static PLACEMENT: Table = Table::new(
     ],
 );
 
-pub const GROUP_AT_ONCE: &str = "ProgressivePerGroup takes a whole group at once. Limit a group's size with the Placement's clustersPerDecisionGroup, or set type: Progressive and rename this block to progressive.";
-pub const ALL_AT_ONCE: &str =
-    "All takes every cluster at once. Set type: Progressive, and rename this block to progressive.";
+pub const GROUP_AT_ONCE: &str = "ProgressivePerGroup updates a whole group at once. Limit a group's size with the Placement's clustersPerDecisionGroup, or set type: Progressive and rename this block to progressive.";
+pub const ALL_AT_ONCE: &str = "The type All updates every cluster at once. Set type: Progressive, and rename this block to progressive.";
 const CLAIMS_BY_EXPRESSION: &str =
     "Write each claim under matchExpressions, with its key, operator In and its value.";
-const GROUPS_WITHOUT_CEL: &str = "Select the same clusters with labelSelector or claimSelector. With neither, the group takes every cluster that is left.";
-const SELECTOR_IN_PREDICATES: &str = "Move what it holds under predicates[].requiredClusterSelector.labelSelector, in each predicate that there is, or else in a first one.";
-const SELECTOR_IN_PREDICATE: &str =
-    "Move what it holds under requiredClusterSelector.labelSelector.";
-const CLUSTERS_BY_LABEL: &str = "Select these clusters by a label of theirs under predicates[].requiredClusterSelector.labelSelector, in each predicate that there is, or else in a first one.";
+const GROUPS_WITHOUT_CEL: &str = "Select the same clusters with labelSelector or claimSelector. With neither, the group gets every cluster that is left.";
+const SELECTOR_IN_PREDICATES: &str = "Move its content under predicates[].requiredClusterSelector.labelSelector, in every predicate; if there is none, add one.";
+const SELECTOR_IN_PREDICATE: &str = "Move its content under requiredClusterSelector.labelSelector.";
+const CLUSTERS_BY_LABEL: &str = "Select these clusters by one of their labels under predicates[].requiredClusterSelector.labelSelector, in every predicate; if there is none, add one.";
 const CONDITIONS_AS_TAINTS: &str = "A Placement leaves out unavailable clusters unless it tolerates their taints. For any other condition, write a celSelector under predicates[].requiredClusterSelector.";
 
 pub fn cel_rule_has_condition(rule: &Value, path: &FieldPath) -> Vec<Issue> {
@@ -110,7 +108,7 @@ fn name(value: &Value) -> Option<Fault> {
 }
 
 fn number_of_clusters(value: &Value) -> Option<Fault> {
-    let wanted = "how many clusters to select; 0 selects none, and deletes every work";
+    let wanted = "how many clusters to select; 0 selects none, and deletes every ManifestWork";
     (value.as_i64()? < 0).then(|| Fault::invalid(value, wanted, Consequence::StopsScheduler))
 }
 
@@ -134,7 +132,7 @@ pub fn rollout_size(value: &Value) -> Option<Fault> {
 
 pub fn concurrency(value: &Value) -> Option<Fault> {
     if value == "0" {
-        let wanted = "1 or more, without quotes; 0 is no limit at all";
+        let wanted = "1 or more, without quotes; 0 means no limit";
         return Some(Fault::invalid(value, wanted, Consequence::SkipsEntry));
     }
     rollout_size(value)

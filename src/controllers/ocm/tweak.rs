@@ -42,7 +42,7 @@ impl Tweak {
 
     fn cost(self) -> &'static str {
         match self {
-            Self::MaxFailures(_) => "A template that has failed goes on to other clusters.",
+            Self::MaxFailures(_) => "A template that has failed then reaches other clusters.",
             Self::MaxConcurrency(_) => "More clusters change at once, in later releases too.",
             Self::Deadline => "A cluster that takes longer than that counts as failed.",
             Self::NoMandatoryGroups => "Later releases no longer go to the canaries first.",

@@ -36,7 +36,7 @@ impl Reach for AddOns {
             .is_some();
         match edit {
             _ if !is_managed && store.is_loaded(&MANAGEMENT_ADD_ON) => {
-                Some("there is no ClusterManagementAddOn of that name to tell what it installs")
+                Some("there is no ClusterManagementAddOn of that name to show what it installs")
             }
             Edit::Changed { before, after } if settings(before) != settings(after) => Some(
                 "its namespace or its annotations change, and its manager may render it again at once",

@@ -16,7 +16,7 @@ codes! {
 reasons! {
     Applied = ("applied", Routine, "applied"),
     Soaking = ("soaking", Routine, "soaking"),
-    SoakNeverEnds = ("soak-never-ends", Trouble, "its soak has no end"),
+    SoakNeverEnds = ("soak-never-ends", Trouble, "its soak time never ends"),
     AgentStarting = ("agent-starting", Routine, "applied, and its agent is not available yet"),
     AgentUnavailable = ("agent-unavailable", Failure, "counted as a success, but its agent is not available"),
     Failed = ("failed", Failure, "the hub reports a failure"),

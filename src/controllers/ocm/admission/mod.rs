@@ -66,7 +66,7 @@ fn usable_selector(selector: &Value, path: &FieldPath) -> Vec<Issue> {
         .fault()
         .filter(|_| selector["selectorType"] == "LabelSelector");
     let issue = |why| {
-        let fix = "Correct it. An empty selector would take in every cluster.";
+        let fix = "Correct it. An empty selector would select every cluster.";
         let fault = Fault::broken(
             format!("cannot be used: {why}"),
             fix,

@@ -112,7 +112,7 @@ impl Interpreter {
             }
             (Ok(Outcome::Fails(_)), _) => Answer::NotRun(NotRun::UnknownState),
             (Ok(Outcome::Doubtful), _) => {
-                let why = "fails in a way that may be this interpreter's own";
+                let why = "fails with an error that may occur only in mwrs's CEL interpreter";
                 Answer::NotRun(NotRun::Unsupported(why.into()))
             }
         }
@@ -134,7 +134,7 @@ fn refusal(error: &Error) -> Answer {
     let words = error.to_string();
     match error {
         Error::UnknownFunction(name) if !UNSUPPORTED.split(' ').any(|known| known == name) => {
-            Answer::DoesNotCompile(format!("it {words}, which the agent does not have"))
+            Answer::DoesNotCompile(format!("it {words}, which the work agent does not have"))
         }
         Error::UndeclaredVariable(_) => {
             Answer::DoesNotCompile(format!("it {words}, but the only variable is object"))

@@ -149,7 +149,7 @@ fn drops_claims(template: &Template, old: Manifest<'_>, new: Manifest<'_>) -> bo
 
 fn takes(manifest: Manifest<'_>) -> Option<&'static str> {
     if manifest.is_namespace() {
-        Some("everything in it, whoever made it")
+        Some("everything in it, no matter who created it")
     } else if manifest.is_container() {
         Some("every object of its kind, in all namespaces")
     } else {

@@ -116,9 +116,9 @@ impl From<Error> for Refusal {
             Error::UnknownFunction(name) if is_absent_from_hub(&name) => {
                 Self::Invalid(format!("{words}, which the hub does not have"))
             }
-            Error::NormalizingSemver(_) => {
-                Self::Invalid(format!("{words}, and the hub has only the form with one"))
-            }
+            Error::NormalizingSemver(_) => Self::Invalid(format!(
+                "{words}, and the hub has only the form with one argument"
+            )),
             Error::UnknownFunction(_)
             | Error::TypeName(_)
             | Error::MessageLiteral

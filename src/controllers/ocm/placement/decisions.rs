@@ -85,7 +85,7 @@ fn group_index(decision: &Object) -> Result<Option<i64>, Problem> {
             "{} has a group index beyond {MOST_GROUP_INDEX}",
             decision.title()
         );
-        let hint = "Number the groups from 0. The hub does not see a group after a gap, and deletes its works.";
+        let hint = "Number the groups from 0. The hub does not see a group after a gap, and deletes its ManifestWorks.";
         return Err(Problem::new(message, hint).at(decision.origin.clone()));
     }
     Ok(label.parse().ok())

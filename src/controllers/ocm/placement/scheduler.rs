@@ -90,7 +90,7 @@ impl<'a> Scheduler<'a> {
             cycle
                 .result
                 .unknown
-                .push("the ManagedClusters are manifests, not a hub's".into());
+                .push("the ManagedClusters come from manifests, not from a hub".into());
         }
         let decided = listings(decisions::decisions_of(store, &placement.object))?;
         cycle.by_sets()?;
@@ -266,7 +266,7 @@ impl Cycle<'_> {
         let short = crate::words::clip(source.trim(), 60);
         if verdicts.contains(&Verdict::Doubtful) {
             self.result.unknown.push(format!(
-                "the CEL expression `{short}` fails with a type error, which the hub may treat otherwise"
+                "the CEL expression `{short}` fails with a type error, which the hub may treat differently"
             ));
         }
         for (reason, verdict) in reasons.into_iter().zip(verdicts) {
@@ -334,7 +334,7 @@ impl Cycle<'_> {
                 });
                 let expired: String = expired.collect();
                 format!(
-                    "not among the best {most}, with score {}{expired}",
+                    "not in the top {most}, with score {}{expired}",
                     totals[position]
                 )
             })

@@ -37,8 +37,7 @@ impl Selection {
         if placement.is_unscheduled {
             if !has_decisions && !store.is_listed(&kinds::DECISION) {
                 selection.unknown.push(
-                    "the hub does not schedule it, and its decisions are not among the input"
-                        .into(),
+                    "the hub does not schedule it, and its decisions are not in the input".into(),
                 );
             }
         } else if !has_decisions {
@@ -124,7 +123,7 @@ fn outdated_by(store: &Store, placement: &Object) -> Option<&'static str> {
     {
         Some("it is edited")
     } else if edits.of_object(placement).any(is_new_manifest) {
-        Some("its stored decisions may be those of another spec")
+        Some("its stored decisions may come from another spec")
     } else if is_edited(&kinds::CLUSTER) {
         Some("a ManagedCluster is edited")
     } else if is_edited(&kinds::CLUSTER_SET) {

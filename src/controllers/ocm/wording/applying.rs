@@ -17,7 +17,7 @@ use crate::k8s::workload::WorkloadKind;
 use crate::report::{Finding, Patch, Severity, Target};
 use crate::words;
 
-const THAW: &str = "Remove the Complete rule; the agent then applies the work again. Give a Job a Progressing rule, the ServerSideApply strategy and a new name for each release instead.";
+const THAW: &str = "Remove the Complete rule; the work agent then applies the ManifestWork again. Give a Job a Progressing rule, the ServerSideApply strategy and a new name for each release instead.";
 
 pub fn all(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Vec<Finding> {
     let mut found = of_manifests(rollout, &state.step);
@@ -76,7 +76,7 @@ fn namespace_missing(
     let finding = Finding::error(
         Code::NamespaceMissing,
         format!(
-            "{} has no namespace. The agent gives it none, so it cannot apply it.",
+            "{} has no namespace. The work agent does not set one, so it cannot apply it.",
             subject.title
         ),
         match only {
@@ -122,7 +122,7 @@ fn second_apply_fails(
         Code::JobReapplied,
         rules::at_most(rollout, step, Severity::error_if(holds)).min(Severity::Warning),
         format!(
-            "{} has the Update strategy. Kubernetes adds a selector to a Job, so the agent's next apply, a few minutes after the first, fails with no change at all.",
+            "{} has the Update strategy. Kubernetes adds a selector to a Job, so the work agent's next apply, a few minutes after the first, fails even if nothing has changed.",
             subject.title
         ),
         "Set its updateStrategy to ServerSideApply under manifestConfigs. `mwrs fix` does that.",
@@ -145,10 +145,10 @@ fn runs_again(
     let finding = Finding::warning(
         Code::JobReapplied,
         format!(
-            "{} removes itself after ttlSecondsAfterFinished. The agent then creates it again, so it runs again and again.",
+            "{} removes itself after ttlSecondsAfterFinished. The work agent then creates it again, so it runs again and again.",
             subject.title
         ),
-        "Remove ttlSecondsAfterFinished. The agent deletes the Job when it leaves the template.",
+        "Remove ttlSecondsAfterFinished. The work agent deletes the Job when you remove it from the template.",
     );
     let path = Template::manifest_path(subject.index).join("spec.ttlSecondsAfterFinished");
     Some(rollout.at(finding.identified_by(("expires", &subject.title)), path))
@@ -161,7 +161,7 @@ fn work_expires(rollout: &LoadedReplicaSet<'_>) -> Option<Finding> {
     }
     let finding = Finding::warning(
         Code::JobReapplied,
-        "On OCM 1.1 the hub deletes a Complete work after deleteOption.ttlSecondsAfterFinished, and then creates it again, so its Jobs run again and again.",
+        "On OCM 1.1 the hub deletes a Complete ManifestWork after deleteOption.ttlSecondsAfterFinished, and then creates it again, so its Jobs run again and again.",
         "Remove ttlSecondsAfterFinished, or upgrade the hub to OCM 1.2 or later.",
     );
     Some(rollout.at(
@@ -179,13 +179,13 @@ fn will_freeze(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Option
     let (subject, rule) = rollout.evaluation.rules(COMPLETE).next()?;
     let finding = if !frozen.is_empty() {
         let message = format!(
-            "The work on {} is Complete, so the agent will apply nothing of this template there.",
+            "The ManifestWork on {} is Complete, so the work agent will apply nothing of this template there.",
             words::few(&frozen)
         );
         Finding::error(Code::WorkFrozen, message, THAW).targets(frozen)
     } else if rollout.evaluation.freezes() && rollout.engine.release.reads_progressing() {
         let message = format!(
-            "Once the Complete rule of {} holds, the whole work is Complete, and the agent applies no later template to that cluster.",
+            "Once the Complete rule of {} is True, the whole ManifestWork is Complete, and the work agent applies no later template to that cluster.",
             subject.title
         );
         Finding::warning(Code::WorkFrozen, message, THAW)
@@ -198,7 +198,7 @@ fn will_freeze(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Option
 /// For the clusters that have been given the template in vain.
 pub fn frozen(rollout: &LoadedReplicaSet<'_>, about: &[Target]) -> Finding {
     let message = format!(
-        "The work on {} is Complete, so the agent applies nothing of the new template there.",
+        "The ManifestWork on {} is Complete, so the work agent applies nothing of the new template there.",
         few(about)
     );
     let rule = rollout.evaluation.rules(COMPLETE).next();

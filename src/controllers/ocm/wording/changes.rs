@@ -102,7 +102,9 @@ pub fn of_outdated_works(
     updated: &BTreeSet<&String>,
 ) -> Vec<Change> {
     let change = |pruned| Change {
-        note: Some("it left an earlier template, and some clusters still have it".into()),
+        note: Some(
+            "it was removed from an earlier template, and some clusters still have it".into(),
+        ),
         ..removal(pruned)
     };
     let deltas = pending(rollout, |name| updated.contains(name));
@@ -118,7 +120,7 @@ pub fn taken_with_work(rollout: &LoadedReplicaSet<'_>, cluster: TargetId) -> Opt
     titles.first()?;
     let them = if titles.len() == 1 { "it" } else { "them" };
     Some(format!(
-        "; {} and all that is in {them} go too",
+        "; {} and everything in {them} are deleted too",
         words::few(titles)
     ))
 }

@@ -10,7 +10,8 @@ use crate::k8s::Truth;
 use crate::report::{Finding, Phase, Target};
 use crate::words;
 
-const RESTORE: &str = "Restore the cluster or its klusterlet; the rollout then goes on by itself.";
+const RESTORE: &str =
+    "Restore the cluster or its klusterlet; the rollout then continues automatically.";
 
 /// Whether any of the rows keeps a queued cluster waiting.
 fn holds_others(
@@ -40,9 +41,9 @@ fn blocker(
     rows: &[&ClusterState],
 ) -> Finding {
     if holds_others(rollout, state, rows) {
-        finding.message += " Such a cluster stays ToApply: it holds its slot, never times out and never counts as a failure.";
+        finding.message += " Such a cluster stays ToApply: it keeps its maxConcurrency slot, never times out and never counts as a failure.";
         finding.fix = format!(
-            "{} Raising maxFailures does not help: it frees no ToApply slot.",
+            "{} Raising maxFailures does not help: a ToApply cluster still keeps its maxConcurrency slot.",
             finding.fix
         )
         .into();
@@ -60,8 +61,11 @@ pub fn apply_failed(
     about: &[Target],
     rows: &[&ClusterState],
 ) -> Finding {
-    let message = format!("The agent cannot apply the template on {}.", few(about));
-    let fix = "Mend what the agent's message names, on the cluster or in the template; the agent retries by itself.";
+    let message = format!(
+        "The work agent cannot apply the template on {}.",
+        few(about)
+    );
+    let fix = "Fix the error that the work agent reports, on the cluster or in the template; the agent retries automatically.";
     blocker(
         rollout,
         state,
@@ -78,7 +82,7 @@ pub fn unreachable(
     rows: &[&ClusterState],
 ) -> Finding {
     let message = format!(
-        "The hub has lost touch with {}, so no report comes from there.",
+        "The hub has lost its connection to {}, so it gets no status from there.",
         few(about)
     );
     let deadlines: Option<Vec<_>> = rows.iter().map(|row| row.detail.timer).collect();
@@ -114,16 +118,16 @@ pub fn silent(
             .any(|row| row.detail.work.as_ref().is_some_and(wanted))
     };
     if any_work(|work| work.written.is_none()) {
-        finding.evidence.push("The input does not tell when the work was last updated, so this counts from the last change seen anywhere in the rollout. A dump with --show-managed-fields tells.".into());
+        finding.evidence.push("The input does not show when the ManifestWork was last updated, so this counts from the last change seen anywhere in the rollout. A dump with --show-managed-fields has that time.".into());
     }
     if any_work(|work| work.deleted.is_some()) {
         finding.evidence.push(
-            "A work is terminating: the hub creates it again only once the agent has let it go."
+            "A ManifestWork is terminating: the hub creates it again only once the work agent has removed its finalizer."
                 .into(),
         );
     }
     if any_work(Work::is_reported) {
-        finding.evidence.push("The agent has applied the work, but has not evaluated its Progressing rule for this generation. An agent older than OCM 1.1 never does.".into());
+        finding.evidence.push("The work agent has applied the ManifestWork, but has not evaluated its Progressing rule for this generation. An agent older than OCM 1.1 never does.".into());
     }
     blocker(rollout, state, finding, about, rows)
 }
@@ -136,9 +140,12 @@ pub fn cannot_go(
 ) -> Finding {
     let (code, why) = match is_unreachable {
         true => (Code::ClusterUnavailable, "the cluster is not available"),
-        false => (Code::AgentSilent, "the agent has not cleaned up"),
+        false => (Code::AgentSilent, "the work agent has not cleaned up"),
     };
-    let message = format!("The work on {} cannot go, because {why}.", few(about));
+    let message = format!(
+        "The ManifestWork on {} cannot be deleted, because {why}.",
+        few(about)
+    );
     let finding = Finding::warning(code, message, RESTORE);
     rollout.at(with_evidence(finding, about), "spec.placementRefs")
 }
@@ -168,7 +175,7 @@ pub fn degraded(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Optio
         false => ("the objects exist", "Upgrade the hub to OCM 1.2 or later."),
     };
     let message = format!(
-        "The workload on {} is Degraded, but {why}, so the hub counts a success and goes on.",
+        "The workload on {} is Degraded, but {why}, so the hub counts a success and continues.",
         few(&about)
     );
     let finding = with_evidence(

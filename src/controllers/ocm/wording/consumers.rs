@@ -25,14 +25,16 @@ pub fn affected(impacts: &[Impact], placement: &Object, left: usize) -> Vec<repo
             let title = impact.consumer.title();
             consumer.harm = Harm::Harmless;
             consumer.on_leave = match impact.kept_by.is_empty() {
-                true => format!("{title} did not get them from this Placement, and loses nothing."),
+                true => format!(
+                    "{title} did not get those clusters from this Placement, and loses nothing."
+                ),
                 false => format!("{title} stays there, through {keepers}."),
             };
         } else if !impact.spared.is_empty() {
-            consumer.on_leave += &format!(" That spares {}", words::few(&impact.spared));
+            consumer.on_leave += &format!(" That does not affect {}", words::few(&impact.spared));
             consumer.on_leave += &match impact.kept_by.is_empty() {
-                true => ", where it was not.".into(),
-                false => format!(", through {keepers}."),
+                true => ", where it was not deployed.".into(),
+                false => format!(", where it stays through {keepers}."),
             };
         }
         let mut own = impact.consumer.routes_from(placement);
@@ -82,9 +84,7 @@ fn describe(consumer: &Consumer, placement: &Object, fate: Fate) -> report::Cons
         sets => format!("{} (in {})", consumer.title(), words::few(sets)),
     };
     let doubt = match routes().all(|route| route.is_doubtful) {
-        true => {
-            " That holds for the clusters that its generator's selector or template lets through."
-        }
+        true => " That applies to the clusters that its generator's selector or template accepts.",
         false => "",
     };
     report::Consumer {
@@ -112,9 +112,7 @@ pub fn on_leave(title: &str, fate: Fate) -> String {
                 Remains::Stay => {
                     "and no longer counts in compliance; the objects that it manages stay"
                 }
-                Remains::Unknown => {
-                    "and it is not among the input, so what that deletes is not known"
-                }
+                Remains::Unknown => "and it is not in the input, so what that deletes is not known",
                 Remains::ConstraintsDeleted => "with its Gatekeeper constraints",
                 Remains::CreatedDeleted => {
                     "and deletes the objects that it created (DeleteIfCreated)"
@@ -142,9 +140,11 @@ pub fn on_leave(title: &str, fate: Fate) -> String {
         Fate::ApplicationsFrozen => frozen(title),
         Fate::ParametersChange => parameters(title),
         Fate::Unregistered => format!(
-            "{title} no longer registers them with Argo CD. Releases before February 2026 delete the cluster's Secret, which strands what Argo CD deployed there."
+            "{title} no longer registers them with Argo CD. Releases before February 2026 delete the cluster's Secret, so Argo CD can no longer manage what it deployed there."
         ),
-        Fate::SubscriptionUndeployed => format!("{title} deletes all that it deployed there."),
+        Fate::SubscriptionUndeployed => {
+            format!("{title} deletes everything that it deployed there.")
+        }
         Fate::RecoveryOverruled => format!(
             "{title} did not ask for this move, so the application may leave its data behind."
         ),
@@ -159,10 +159,10 @@ pub fn on_leave(title: &str, fate: Fate) -> String {
 fn on_join(title: &str, fate: Fate) -> String {
     match fate {
         Fate::WorkDeleted | Fate::RolloutStops => {
-            format!("{title} creates a ManifestWork there, at the pace of its strategy.")
+            format!("{title} creates a ManifestWork there, following its rollout strategy.")
         }
         Fate::AddOnUninstalled => {
-            format!("{title} installs its agent there, at the pace of its strategy.")
+            format!("{title} installs its agent there, following its rollout strategy.")
         }
         Fate::PolicyRemoved(_) => format!("{title} applies there at once."),
         Fate::PolicyUnenforced => format!("{title} is enforced there, where it already applies."),
@@ -186,7 +186,7 @@ fn on_join(title: &str, fate: Fate) -> String {
 }
 
 fn restricted(title: &str) -> String {
-    format!("{title} is not affected, as this binding is restricted and overrides nothing.")
+    format!("{title} is not affected, because this binding is restricted and overrides nothing.")
 }
 
 fn disabled(title: &str) -> String {
@@ -200,7 +200,7 @@ fn frozen(title: &str) -> String {
 }
 
 fn parameters(title: &str) -> String {
-    format!("{title} gives its Applications there other parameters.")
+    format!("{title} gives its Applications there different parameters.")
 }
 
 /// Why the list of consumers may be short.
@@ -211,11 +211,11 @@ pub fn unseen(store: &Store, found: usize) -> Option<String> {
     let unreadable: Vec<String> = unreadable.map(|kind| kind.plural_name()).collect();
     match (unreadable.as_slice(), found) {
         ([], 0) => Some(
-            "Nothing that uses it is among the input. Something may use it all the same.".into(),
+            "Nothing in the input uses this Placement. Something outside the input may still use it.".into(),
         ),
         ([], _) => None,
         (kinds, _) => Some(format!(
-            "The hub would not list its {}, so any of those that use it are not shown.",
+            "The hub did not allow listing its {}, so any of them that use this Placement are not shown.",
             kinds.join(", ")
         )),
     }
@@ -250,7 +250,7 @@ pub fn shuffled(placement: &Object, impacts: &[Impact], moved: &[String]) -> Opt
     let moved: Vec<&String> = moved.iter().filter(|it| !lost(it)).collect();
     moved.first()?;
     let message = format!(
-        "{} will move between the PlacementDecisions of {}, which are rewritten one by one. If a cluster is seen in none for a moment: {}",
+        "{} will move between the PlacementDecisions of {}, which are rewritten one by one. If a cluster is in none of them for a moment: {}",
         words::few(&moved),
         placement.id(),
         on_leave(&worst.consumer.title(), worst.fate)

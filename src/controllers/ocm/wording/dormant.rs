@@ -96,7 +96,7 @@ pub fn finding(rollout: &LoadedReplicaSet<'_>, delta: &Delta) -> Option<Finding>
             "No health rule sees the change of {}: {why}. A mistake in it passes the canary with the rest of the release.",
             subject.title
         ),
-        "Make a workload that has a rule try the change, for example by a checksum of the data in an annotation of its pod template. Waiving this finding says that you trust the change.",
+        "Make a workload that has a health rule use the change during the rollout, for example with a checksum of the data in an annotation of its pod template. Waiving this finding means that you trust the change.",
     );
     let path = Template::manifest_path(subject.index);
     Some(rollout.at(finding.identified_by(rollout.engine.setup.revision), path))

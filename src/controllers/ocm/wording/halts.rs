@@ -7,7 +7,7 @@ use crate::controllers::ocm::vocabulary::Code;
 use crate::report::{Finding, Phase, Target};
 use crate::words;
 
-const MEND: &str = "Mend the workload on those clusters, or push a corrected template, which starts the rollout again.";
+const FIX_WORKLOAD: &str = "Fix the workload on those clusters, or push a corrected template, which starts the rollout again.";
 
 /// Adds the failed clusters, and points at the setting that makes their failure a halt.
 fn halted_by(
@@ -39,11 +39,11 @@ pub fn mandatory_group_failed(
     about: &[Target],
 ) -> Finding {
     let message = format!(
-        "{} failed in the mandatory group {}, which halts the rollout whatever maxFailures says.",
+        "{} failed in the mandatory group {}, which stops the rollout regardless of maxFailures.",
         few(about),
         last_group(rollout, state, id)
     );
-    let finding = Finding::error(Code::MandatoryGroupFailed, message, MEND);
+    let finding = Finding::error(Code::MandatoryGroupFailed, message, FIX_WORKLOAD);
     halted_by(rollout, finding, about, id, "mandatoryDecisionGroups")
 }
 
@@ -64,20 +64,20 @@ pub fn budget_breached(
         String::new()
     };
     let message = format!(
-        "The rollout is halted by {}{place} ({}), where maxFailures allows {budget}.",
+        "The rollout is stopped by {}{place} ({}), and maxFailures allows {budget}.",
         words::count(failures, "failure"),
         few(about),
     );
-    let finding = Finding::error(Code::MaxFailuresBreached, message, MEND);
+    let finding = Finding::error(Code::MaxFailuresBreached, message, FIX_WORKLOAD);
     halted_by(rollout, finding, about, id, "maxFailures")
 }
 
 pub fn timeout(rollout: &LoadedReplicaSet<'_>, id: RefId, about: &[Target]) -> Finding {
     let message = format!(
-        "{} timed out. With mandatory groups, one timeout anywhere halts the rollout, whatever maxFailures says.",
+        "{} timed out. With mandatory groups, one timeout anywhere stops the rollout, regardless of maxFailures.",
         few(about)
     );
-    let finding = Finding::error(Code::TimeoutHaltsRollout, message, MEND);
+    let finding = Finding::error(Code::TimeoutHaltsRollout, message, FIX_WORKLOAD);
     halted_by(rollout, finding, about, id, "progressDeadline")
 }
 
@@ -95,17 +95,17 @@ pub fn holds_slot(
     let deadline = rows.iter().filter_map(|row| row.detail.timer).max();
     let warning = |until: &str| {
         let message = format!(
-            "{} failed. That is within maxFailures, but a failed cluster keeps its slot. {until}.",
+            "{} failed. That is within maxFailures, but a failed cluster keeps its maxConcurrency slot. {until}.",
             few(about)
         );
-        Finding::warning(Code::FailedHoldsSlot, message, MEND)
+        Finding::warning(Code::FailedHoldsSlot, message, FIX_WORKLOAD)
     };
     let finding = match deadline {
         _ if is_mandatory_turn => warning(
-            "With mandatory groups nothing else starts meanwhile, and a timeout would halt the rollout too",
+            "With mandatory groups nothing else starts meanwhile, and a timeout would stop the rollout too",
         ),
-        Some(_) => warning("It is freed at the progressDeadline").clears_at(deadline),
-        None => warning("With no progressDeadline, that is for ever"),
+        Some(_) => warning("The slot is freed at the progressDeadline").clears_at(deadline),
+        None => warning("With no progressDeadline, the slot is never freed"),
     };
     halted_by(rollout, finding, about, id, "progressDeadline")
 }
@@ -117,14 +117,14 @@ pub fn tolerated(
     about: &[Target],
 ) -> Finding {
     let outcome = if state.phase == Phase::Progressing {
-        "The rollout goes on"
+        "The rollout continues"
     } else {
-        "That holds no other cluster back"
+        "That does not block any other cluster"
     };
     let finding = Finding::warning(
         Code::ClusterFailed,
         format!("{} failed or timed out. {outcome}.", few(about)),
-        MEND,
+        FIX_WORKLOAD,
     );
     rollout.at(with_evidence(finding, about), ref_path(id))
 }
@@ -137,17 +137,17 @@ pub fn cannot_tolerate(rollout: &LoadedReplicaSet<'_>, id: RefId) -> Finding {
     let (code, effect, fix) = match (has_mandatory, strategy.deadline) {
         (true, Some(_)) => (
             Code::TimeoutHaltsRollout,
-            "with mandatory groups one timeout anywhere halts the rollout",
+            "with mandatory groups one timeout anywhere stops the rollout",
             EITHER,
         ),
         (true, None) => (
             Code::FailedHoldsSlot,
-            "with mandatory groups one failed cluster anywhere holds the rollout for ever",
+            "with mandatory groups one failed cluster anywhere blocks the rollout forever",
             EITHER,
         ),
         (false, _) => (
             Code::FailedHoldsSlot,
-            "with no progressDeadline each failed cluster keeps its slot for ever",
+            "with no progressDeadline each failed cluster keeps its maxConcurrency slot forever",
             "Set progressive.progressDeadline.",
         ),
     };
@@ -165,7 +165,7 @@ pub fn cannot_tolerate(rollout: &LoadedReplicaSet<'_>, id: RefId) -> Finding {
 /// At the end of a simulation: clusters that will be Progressing for ever.
 pub fn never_healthy(rollout: &LoadedReplicaSet<'_>, id: RefId, about: &[Target]) -> Finding {
     let message = format!(
-        "{} never became healthy. With no Degraded rule and no progressDeadline, the hub shows {} as Progressing for ever.",
+        "{} never became healthy. With no Degraded rule and no progressDeadline, the hub shows {} as Progressing forever.",
         few(about),
         words::count(about.len(), "cluster")
     );

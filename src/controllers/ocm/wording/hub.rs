@@ -22,14 +22,14 @@ pub const LONGEST_LAG: SignedDuration = SignedDuration::from_mins(5);
 pub fn owner_label_too_long(rollout: &LoadedReplicaSet<'_>) -> Finding {
     let owner = kinds::owner(&rollout.set.object);
     let message = format!(
-        "The works' owner label, {owner}, would have {} characters, and a label holds 63. Nothing is deployed.",
+        "The ManifestWorks' owner label, {owner}, would have {} characters, and a label value can have at most 63. Nothing is deployed.",
         owner.len()
     );
     rollout.at(
         Finding::error(
             Code::OwnerLabelTooLong,
             message,
-            "Create it again under a shorter name. It has no works to lose.",
+            "Create the ManifestWorkReplicaSet again with a shorter name. It has no ManifestWorks to lose.",
         ),
         "metadata.name",
     )
@@ -38,13 +38,13 @@ pub fn owner_label_too_long(rollout: &LoadedReplicaSet<'_>) -> Finding {
 pub fn controller_down(rollout: &LoadedReplicaSet<'_>) -> Finding {
     let culprit = rollout.inventory.stopped_by.unwrap_or(&rollout.set.object);
     let message = format!(
-        "{} has a minSuccessTime that is no duration, which stops the controller for every rollout on the hub.",
+        "{} has a minSuccessTime that is not a duration, which stops the controller for every rollout on the hub.",
         culprit.title()
     );
     Finding::error(
         Code::InvalidValue,
         message,
-        "Correct it there: the units are h, m and s.",
+        "Correct minSuccessTime in that object. The units are h, m and s.",
     )
     .at(culprit, "spec.placementRefs")
 }
@@ -73,12 +73,12 @@ pub fn ownerless_works(inventory: &Inventory<'_>) -> Vec<Finding> {
         let works: Vec<_> = works.iter().filter(is_live).collect();
         let clusters: Vec<&String> = works.iter().map(|work| &work.namespace).collect();
         let message = format!(
-            "The works on {} belong to ManifestWorkReplicaSet {}, which {absent} will update or delete them.",
+            "The ManifestWorks on {} belong to ManifestWorkReplicaSet {}, which {absent} will update or delete them.",
             words::few(&clusters),
             owner.replacen('.', "/", 1)
         );
         let fix = format!(
-            "Create it again to take them over. Deleting them removes their workloads. To list them: kubectl get manifestworks -A -l {}={owner}",
+            "Create the ManifestWorkReplicaSet again to adopt them. Deleting them removes their workloads. To list them: `kubectl get manifestworks -A -l {}={owner}`",
             kinds::OWNER
         );
         let finding = Finding::warning(Code::OwnerlessWorks, message, fix).targets(clusters);
@@ -103,9 +103,9 @@ pub fn dotted_name(rollout: &LoadedReplicaSet<'_>) -> Option<Finding> {
         false => (Severity::Note, "its status waits"),
     };
     let message = format!(
-        "The dot in its name keeps work events from waking the controller, so {effect} for the 30-minute resync."
+        "The dot in the ManifestWorkReplicaSet's name keeps ManifestWork events from triggering the controller, so {effect} for the 30-minute resync."
     );
-    let fix = "Use a name without dots. Deleting the old one deletes its works, unless they are orphaned.";
+    let fix = "Use a name without dots. Deleting the old ManifestWorkReplicaSet deletes its ManifestWorks, unless they are orphaned.";
     Some(rollout.at(
         Finding::new(Code::DottedName, severity, message, fix),
         "metadata.name",
@@ -122,7 +122,7 @@ pub fn collision(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Opti
         clusters.filter(|cluster| engine.works[*cluster].iter().any(|work| work.is_foreign)),
     );
     contested.dedup();
-    let fix = "Upgrade the hub to OCM 1.3, or give one of them another name. Deleting the old one deletes its works, unless they are orphaned.";
+    let fix = "Upgrade the hub to OCM 1.3, or give one of them another name. Deleting the old one deletes its ManifestWorks, unless they are orphaned.";
     let finding = if contested.is_empty() {
         let namesakes: Vec<String> = rollout
             .inventory
@@ -132,13 +132,13 @@ pub fn collision(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Opti
             .collect();
         namesakes.first()?;
         let message = format!(
-            "{} has the same name. On this release, the two fight over one work on any cluster that both select.",
+            "{} has the same name. On this release, the two keep overwriting the same ManifestWork on any cluster that both select.",
             words::few(&namesakes)
         );
         Finding::warning(Code::NameCollision, message, fix).particular_to(namesakes)
     } else {
         let message = format!(
-            "A work named {} on {} belongs to someone else. On this release, this rollout overwrites it.",
+            "A ManifestWork named {} on {} belongs to another owner. On this release, this rollout overwrites it.",
             own.name,
             words::few(&contested)
         );
@@ -176,11 +176,11 @@ pub fn behind(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Option<
     } else if !step.wave.writes.is_empty() && is_current(step.before, &stored) {
         return Some(writes_refused(rollout, quiet));
     } else if !step.wave.writes.is_empty() {
-        "A wave is due"
+        "The next wave should have started"
     } else if !stored.conditions.is_empty()
         && stored.summary != hub_status(&step.after, stored.clone()).summary
     {
-        "The stored status disagrees with the works"
+        "The stored status disagrees with the ManifestWorks"
     } else {
         return None;
     };
@@ -198,10 +198,10 @@ fn writes_refused(rollout: &LoadedReplicaSet<'_>, quiet: SignedDuration) -> Find
         .map(|(kind, reason)| format!("{kind} {reason}"))
         .collect();
     let message = format!(
-        "A wave has been due for {}. The stored status ({}) fits the works, so the controller has run, and most likely its writes are refused.",
+        "The next wave should have started {} ago. The stored status ({}) matches the ManifestWorks, so the controller has run, and most likely its writes are rejected.",
         words::span(quiet),
         said.join(", ")
     );
-    let fix = "Read the log of the hub's work controller: a webhook, a quota or a missing cluster namespace can refuse a work.";
+    let fix = "Read the log of the hub's work controller: a webhook, a quota or a missing cluster namespace can reject a ManifestWork.";
     rollout.at(Finding::warning(Code::HubBehind, message, fix), "status")
 }

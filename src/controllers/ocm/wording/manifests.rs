@@ -34,7 +34,7 @@ pub fn refusal(rollout: &LoadedReplicaSet<'_>, refused: &Refused<'_>) -> Finding
             let (fault, fix) = match fault {
                 ManifestFault::GeneratedName => (
                     "has generateName".into(),
-                    "Give it a fixed metadata.name in its place.",
+                    "Give it a fixed metadata.name instead.",
                 ),
                 ManifestFault::NoName => ("has no name".into(), "Set metadata.name."),
                 ManifestFault::Repeated => (
@@ -50,17 +50,17 @@ pub fn refusal(rollout: &LoadedReplicaSet<'_>, refused: &Refused<'_>) -> Finding
             list,
         ),
         Refused::TooLarge { bytes } => (
-            format!("The manifests take {bytes} bytes, over the limit of {MOST_BYTES}"),
-            "Put new manifests into another ManifestWorkReplicaSet. One that leaves this template is deleted from the clusters, unless it was orphaned first.",
+            format!("The manifests are {bytes} bytes, over the limit of {MOST_BYTES}"),
+            "Put new manifests into another ManifestWorkReplicaSet. A manifest that is removed from this template is deleted from the clusters, unless it was orphaned first.",
             list,
         ),
         Refused::NoServiceAccount => (
-            "The executor is of type ServiceAccount and names none".into(),
+            "The executor is of type ServiceAccount but names no ServiceAccount".into(),
             "Set executor.subject.serviceAccount, with its namespace and name.",
             FieldPath::from(TEMPLATE).join("executor.subject"),
         ),
     };
-    let message = format!("{fault}, so the hub's webhook refuses every work.");
+    let message = format!("{fault}, so the hub's webhook rejects every ManifestWork.");
     let finding = Finding::error(Code::InvalidManifests, message, fix);
     rollout.at(finding.particular_to(fault), path)
 }
@@ -69,14 +69,14 @@ pub fn null(rollout: &LoadedReplicaSet<'_>, null: Null, looping: &[TargetId]) ->
     let (path, effect) = match null {
         Null::Stored => (
             rollout.set.template.first_null(),
-            "The hub updates a work with a merge patch, which drops the null, so an updated work never becomes up to date.",
+            "The hub updates a ManifestWork with a merge patch, which drops the null, so an updated ManifestWork never becomes up to date.",
         ),
         Null::OnlyInFile => (
             rollout
                 .set
                 .written_template()
                 .and_then(|template| template.first_null()),
-            "`kubectl apply` drops it, as this plan assumes; if it is stored, say by server-side apply, no updated work ever becomes up to date.",
+            "`kubectl apply` drops it, as this plan assumes; if it is stored, for example by server-side apply, no updated ManifestWork ever becomes up to date.",
         ),
     };
     let path = path.unwrap_or_default();
@@ -171,7 +171,7 @@ pub fn unmatched(rollout: &LoadedReplicaSet<'_>) -> Vec<Finding> {
             true => Finding::note(
                 Code::ConfigMatchesNothing,
                 message,
-                "If its object has left the template, remove the rule.",
+                "If its object was removed from the template, remove the rule.",
             ),
             false => Finding::warning(
                 Code::ConfigMatchesNothing,

@@ -170,7 +170,7 @@ impl Wording for LoadedReplicaSet<'_> {
             Why::RefRemoved => Some("their placementRef is gone".into()),
             Why::LeftPlacement => reference
                 .map(|id| format!("Placement {} no longer selects them", self.ref_name(id))),
-            Why::Labels => Some("only the work's labels change".into()),
+            Why::Labels => Some("only the ManifestWork's labels change".into()),
             Why::Template => None,
         };
         let is_deletion = write.verb == Verb::Delete;

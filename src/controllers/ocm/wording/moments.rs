@@ -44,7 +44,7 @@ pub fn check(rollout: &LoadedReplicaSet<'_>, given: &[LiveObject]) -> HealthChec
         let mut finding = rules::not_run(rollout, subject, rule)?;
         let is_its = |it: &HealthMoment| it.workload.as_ref() == Some(&subject.short_title);
         if moments.iter().any(|it| it.file.is_some() && is_its(it)) {
-            finding.fix = "If the rows of the live objects are right, for a healthy one and for a broken one, waive this finding.".into();
+            finding.fix = "If the rows for the live objects are correct, for a healthy one and for a broken one, waive this finding.".into();
         }
         Some(finding)
     };
@@ -58,18 +58,18 @@ pub fn check(rollout: &LoadedReplicaSet<'_>, given: &[LiveObject]) -> HealthChec
 fn assumptions(rollout: &LoadedReplicaSet<'_>) -> Vec<String> {
     let subjects = &rollout.evaluation.subjects;
     let mut lines = vec![
-        "The workloads are built from their manifests, and the agents run the hub's release."
+        "The workloads are built from their manifests, and the work agents run the hub's release."
             .into(),
     ];
     if subjects
         .iter()
         .any(|it| it.kind == Some(WorkloadKind::DaemonSet))
     {
-        lines.push("A DaemonSet is taken to run on 3 nodes.".into());
+        lines.push("A DaemonSet is assumed to run on 3 nodes.".into());
     }
     if subjects.iter().any(|it| it.kind == Some(WorkloadKind::Job)) {
         lines.push(
-            "An update leaves a Job as it is, complete. A Job with a new name is an install."
+            "An update leaves a Job unchanged and complete. A Job with a new name is an install."
                 .into(),
         );
     }

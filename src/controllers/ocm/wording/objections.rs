@@ -51,11 +51,11 @@ fn duplicate_works(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Op
     let clusters: Vec<TargetId> = state.step.after.clusters().filter(has_several).collect();
     let names = rollout.names(clusters.iter().copied());
     let message = format!(
-        "There are several works of one placementRef on {}. The hub updates only one of them, and the others fight it over the same objects.",
+        "There are several ManifestWorks of one placementRef on {}. The hub updates only one of them, and the others keep overwriting the same objects.",
         words::few(&names)
     );
     let fix = format!(
-        "Keep one work that has the current template. Set deleteOption.propagationPolicy: Orphan on each of the others, so that the workload stays, and then delete it. To list them: kubectl get manifestworks -n {} -l {}={}",
+        "Keep one ManifestWork that has the current template. Set deleteOption.propagationPolicy: Orphan on each of the others, so that the workload stays, and then delete it. To list them: `kubectl get manifestworks -n {} -l {}={}`",
         names.first()?,
         kinds::OWNER,
         kinds::owner(&rollout.set.object)
@@ -102,7 +102,7 @@ pub fn stale_decisions(
     );
     let mut fix = "Check that the hub's placement controller runs.".to_owned();
     if !change.left.is_empty() {
-        fix += " Once it does, the works on the clusters that leave are deleted.";
+        fix += " Once it does, the ManifestWorks on the clusters that leave are deleted.";
     }
     let finding = Finding::error(Code::DecisionsStale, message, fix)
         .targets(change.joined.iter().chain(&change.left))

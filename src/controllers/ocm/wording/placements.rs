@@ -52,11 +52,11 @@ pub fn empty(inventory: &Inventory<'_>, object: &Arc<Object>) -> Result<Option<F
     let users: Vec<String> = users.map(|consumer| consumer.title()).collect();
     let effect = match users.as_slice() {
         [] => String::new(),
-        users => format!(", so it gives none to {}", words::few(users)),
+        users => format!(", so it gives no cluster to {}", words::few(users)),
     };
     let message = format!("Placement {} selects no cluster{effect}.", object.id());
     let fix = format!(
-        "See why each cluster is left out: mwrs placement {} -n {}",
+        "See why each cluster is left out: `mwrs placement {} -n {}`",
         object.name, object.namespace
     );
     let finding = Finding::warning(Code::PlacementEmpty, message, fix);
@@ -114,8 +114,8 @@ fn misconfigurations(placement: &Placement) -> Result<Vec<Finding>, Problem> {
 
 pub fn unknown_selection(placement: &Object, reasons: &[String]) -> Finding {
     Finding::incomplete(
-        format!("Cannot tell which clusters Placement {} selects: {}.", placement.id(), reasons.join("; ")),
-        "Load all of its PlacementDecisions; to evaluate it, the ManagedClusters, sets and bindings too. `mwrs snapshot` saves all of these.",
+        format!("It is not known which clusters Placement {} selects: {}.", placement.id(), reasons.join("; ")),
+        "Load all of its PlacementDecisions. To evaluate it, also load the ManagedClusters, ManagedClusterSets and ManagedClusterSetBindings. `mwrs snapshot` saves all of these.",
     )
     .at(placement, "spec")
 }

@@ -11,8 +11,8 @@ use crate::report::{Finding, Severity, SideEffect};
 use crate::words;
 
 /// The controller stops at a missing Placement, so a template would not reach the works.
-const ORPHAN_BY_HAND: &str = "First patch deleteOption.propagationPolicy: Orphan into each of those works. The workload then stays if its work is deleted.";
-const ORPHAN_FIRST: &str = "First set deleteOption.propagationPolicy: Orphan in the template, and wait until every cluster has it. The workload then stays if its work is deleted.";
+const ORPHAN_BY_HAND: &str = "First patch deleteOption.propagationPolicy: Orphan into each of those ManifestWorks. The workload then stays if its ManifestWork is deleted.";
+const ORPHAN_FIRST: &str = "First set deleteOption.propagationPolicy: Orphan in the template, and wait until every cluster has it. The workload then stays if its ManifestWork is deleted.";
 
 pub fn all(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Vec<Finding> {
     // A race is run as the Placement changes, which is at the start.
@@ -49,13 +49,13 @@ fn race(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>, id: RefId) -> Op
         true => (
             Code::PlacementRecreated,
             format!(
-                "Placement {name} is created while the works on {few} already name it. The hub can see it before its decisions, and then deletes them all before it rolls them out again."
+                "Placement {name} is created while the ManifestWorks on {few} already name it. The hub can see the Placement before its PlacementDecisions exist, and then deletes all those ManifestWorks before it rolls them out again."
             ),
         ),
         false => (
             Code::DecisionShuffle,
             format!(
-                "{few} will move between the PlacementDecisions of {name}, which are rewritten one by one. A cluster that is in none for a moment has its work deleted and created again."
+                "{few} will move between the PlacementDecisions of {name}, which are rewritten one by one. A cluster that is in none of them for a moment has its ManifestWork deleted and created again."
             ),
         ),
     };

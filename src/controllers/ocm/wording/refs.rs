@@ -13,21 +13,21 @@ pub fn gap(rollout: &LoadedReplicaSet<'_>, gap: &Gap) -> Finding {
     match gap {
         Gap::Works { counted, loaded } => {
             let message = match counted {
-                0 => "The input holds none of its ManifestWorks, so what its deletion removes is not known.".into(),
+                0 => "The input contains none of the rollout's ManifestWorks, so what its deletion removes is not known.".into(),
                 _ => format!(
-                    "Its status counts {}, but the input holds {loaded} of its ManifestWorks.",
-                    words::count(*counted, "work")
+                    "The rollout's status counts {}, but the input contains {loaded} of them.",
+                    words::count(*counted, "ManifestWork")
                 ),
             };
             let fix = format!(
-                "Add them: kubectl get manifestworks -A -l {} -o yaml",
+                "Add them: `kubectl get manifestworks -A -l {} -o yaml`",
                 owner_selector(rollout)
             );
             rollout.at(Finding::incomplete(message, fix), "status.summary")
         }
         Gap::Broker(driver) => {
             let message = format!(
-                "The hub sends works through its {driver} driver, so they are not in the API server and cannot be read."
+                "The hub sends ManifestWorks through its {driver} driver, so they are not in the API server and cannot be read."
             );
             let fix = "Look at the rollout's own status, and review changes to it by hand.";
             rollout.at(Finding::incomplete(message, fix), "status.summary")
@@ -35,9 +35,9 @@ pub fn gap(rollout: &LoadedReplicaSet<'_>, gap: &Gap) -> Finding {
         Gap::HubState(id) => {
             let name = rollout.ref_name(*id);
             let message = format!(
-                "The input holds neither PlacementDecisions nor ManagedClusters, so the clusters of {name} are not known."
+                "The input contains neither PlacementDecisions nor ManagedClusters, so the clusters of {name} are not known."
             );
-            let fix = "Add the hub's state: --live, or a file from `mwrs snapshot`.";
+            let fix = "Add the hub's state with --live, or with a file from `mwrs snapshot`.";
             rollout.at(Finding::incomplete(message, fix), ref_path(*id).key("name"))
         }
         Gap::Selection(selection) => {
@@ -59,9 +59,13 @@ pub fn at_placement(rollout: &LoadedReplicaSet<'_>, finding: Finding, id: RefId)
 }
 
 pub fn none(rollout: &LoadedReplicaSet<'_>) -> Finding {
-    let message = "spec.placementRefs is empty: the API server refuses the object.";
+    let message = "spec.placementRefs is empty: the API server rejects the object.";
     rollout.at(
-        Finding::error(Code::InvalidValue, message, "Name a Placement."),
+        Finding::error(
+            Code::InvalidValue,
+            message,
+            "Add a Placement to spec.placementRefs.",
+        ),
         "spec.placementRefs",
     )
 }
@@ -98,17 +102,19 @@ pub fn missing(rollout: &LoadedReplicaSet<'_>, id: RefId, deleted: &[TargetId]) 
         .collect();
     let mut message = match is_certain {
         _ if !elsewhere.is_empty() => format!(
-            "There is a Placement {name} in {}, but none in {namespace}, and a ref does not cross namespaces. The controller stops at this ref.",
+            "There is a Placement {name} in {}, but none in {namespace}, and a placementRef cannot point to another namespace. The controller stops at this placementRef.",
             words::few(&elsewhere)
         ),
-        true => format!("Placement {name} does not exist, so the controller stops at this ref."),
+        true => format!(
+            "Placement {name} does not exist, so the controller stops at this placementRef."
+        ),
         false => format!(
-            "Placement {name} is not in the input. It may only have been left out; if it does not exist, the controller stops at this ref."
+            "Placement {name} is not in the input. It may only have been left out; if it does not exist, the controller stops at this placementRef."
         ),
     };
     if !deleted.is_empty() {
         message += &format!(
-            " Before that, it deletes the works of the old ref on {}.",
+            " Before that, it deletes the ManifestWorks of the old placementRef on {}.",
             words::count(deleted.len(), "cluster")
         );
     }
@@ -122,7 +128,7 @@ pub fn missing(rollout: &LoadedReplicaSet<'_>, id: RefId, deleted: &[TargetId]) 
     let mut works = rollout.engine.works.iter().flatten();
     let advice = match works.any(|work| work.is_live() && work.reference == Some(id)) {
         true => format!(
-            "Creating the Placement again in namespace {namespace}, or naming another, makes the hub delete the works that exist. To keep their workloads, first patch deleteOption.propagationPolicy: Orphan into each (kubectl get manifestworks -A -l {}).",
+            "Creating the Placement again in namespace {namespace}, or naming another, makes the hub delete the ManifestWorks that exist. To keep their workloads, first patch deleteOption.propagationPolicy: Orphan into each (`kubectl get manifestworks -A -l {}`).",
             owner_selector(rollout)
         ),
         false => format!("Correct the name, or create the Placement in namespace {namespace}."),
@@ -146,7 +152,7 @@ pub fn empty(rollout: &LoadedReplicaSet<'_>, id: RefId, deleted: &[TargetId]) ->
     let effect = match deleted.len() {
         0 => "nothing is deployed for it".into(),
         count => format!(
-            "its works on {} are deleted",
+            "its ManifestWorks on {} are deleted",
             words::count(count, "cluster")
         ),
     };
@@ -154,7 +160,7 @@ pub fn empty(rollout: &LoadedReplicaSet<'_>, id: RefId, deleted: &[TargetId]) ->
         Code::PlacementEmpty,
         Severity::error_if(!deleted.is_empty()),
         format!("Placement {name} selects no cluster, so {effect}."),
-        format!("See why each cluster is left out: mwrs placement {name} -n {namespace}"),
+        format!("See why each cluster is left out: `mwrs placement {name} -n {namespace}`"),
     );
     at_placement(
         rollout,
@@ -170,7 +176,7 @@ pub fn index_gap(rollout: &LoadedReplicaSet<'_>, id: RefId, hidden: &[TargetId])
         .collect();
     let hidden = rollout.names(hidden.iter().copied());
     let message = format!(
-        "The group indexes of Placement {} ({}) have a gap, so the controller does not see {}, and deletes any work there.",
+        "The group indexes of Placement {} ({}) have a gap, so the controller does not see {}, and deletes any ManifestWork there.",
         rollout.ref_name(id),
         words::list(&indexes, 8),
         words::few(&hidden)
@@ -192,15 +198,15 @@ pub fn overlap(
     let (message, path) = match repeated {
         Some(id) => (
             format!(
-                "Placement {} is named twice, so two strategies act on the same works, and the status counts them twice.",
+                "Placement {} is named twice, so two strategies act on the same ManifestWorks, and the status counts them twice.",
                 rollout.ref_name(id)
             ),
             ref_path(id).key("name"),
         ),
         None => {
             let effect = match rollout.engine.release.generates_names() {
-                true => "keeps creating works there for as long as they are ToApply",
-                false => "flips the work's ref label for ever",
+                true => "keeps creating ManifestWorks there for as long as they are ToApply",
+                false => "keeps changing the ManifestWork's placementRef label forever",
             };
             let message = format!(
                 "More than one placementRef selects {}. The controller {effect}, and counts the cluster twice.",
@@ -209,7 +215,7 @@ pub fn overlap(
             (message, "spec.placementRefs".into())
         }
     };
-    let fix = "Make the Placements disjoint, or use one Placement with decision groups. A cluster that leaves a Placement loses that work, so see `mwrs diff` first.";
+    let fix = "Make sure that no cluster is in two of the Placements, or use one Placement with decision groups. A cluster that leaves a Placement loses that ManifestWork, so preview the change with `mwrs diff` first.";
     rollout.at(
         Finding::error(Code::OverlappingPlacements, message, fix).targets(shared),
         path,
@@ -230,12 +236,12 @@ pub fn left_behind(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Op
     };
     let names = rollout.names(after.clusters().filter(is_stranded));
     let fix = format!(
-        "Delete each by hand, which removes its workload: kubectl delete manifestwork -n {} -l {}",
+        "Delete each by hand, which removes its workload: `kubectl delete manifestwork -n {} -l {}`",
         names.first()?,
         owner_selector(rollout)
     );
     let message = format!(
-        "The work on {} is no longer selected, but the hub will never delete it: it sees only up-to-date works of its present refs.",
+        "The ManifestWork on {} is no longer selected, but the hub will never delete it: it sees only up-to-date ManifestWorks of its current placementRefs.",
         words::few(&names)
     );
     Some(rollout.at(

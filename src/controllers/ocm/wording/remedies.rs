@@ -29,10 +29,10 @@ fn take_out(origin: Origin<'_, '_>, clusters: &[TargetId], has_failed: bool) -> 
     let rollout = origin.rollout;
     let mut cost = String::from(match origin.engine.setup.fate {
         Workload::Orphaned => {
-            "The hub deletes the work there; the workload stays, and gets no more updates."
+            "The hub deletes the ManifestWork there; the workload stays, and gets no more updates."
         }
         Workload::Deleted | Workload::PartlyOrphaned => {
-            "The hub deletes the work there, and with it the workload."
+            "The hub deletes the ManifestWork there, and with it the workload."
         }
     });
     cost += " Whatever else uses the Placement loses the cluster too.";
@@ -43,10 +43,10 @@ fn take_out(origin: Origin<'_, '_>, clusters: &[TargetId], has_failed: bool) -> 
     }
     let has_groups = rollout.groups.iter().any(|groups| groups.len() > 1);
     if has_groups && origin.engine.setup.fate != Workload::Orphaned {
-        cost += " Clusters that move to another group can lose their work for a moment (decision-shuffle).";
+        cost += " Clusters that move to another group can lose their ManifestWork for a moment (decision-shuffle).";
     }
     if has_failed {
-        cost += " A template that has failed goes on to other clusters.";
+        cost += " A template that has failed then reaches other clusters.";
     }
     let leaves_no_canary = origin.engine.setup.refs.iter().any(|reference| {
         let groups = &reference.groups;
@@ -57,7 +57,7 @@ fn take_out(origin: Origin<'_, '_>, clusters: &[TargetId], has_failed: bool) -> 
         canaries.clone().next().is_some() && canaries.all(|it| clusters.contains(it))
     });
     if leaves_no_canary {
-        cost += " No canary is left, for later releases either.";
+        cost += " No canary is left, for this release or for later ones.";
     }
     let names = words::few(&rollout.names(clusters.iter().copied()));
     remedy(
@@ -84,8 +84,8 @@ pub fn all(
     let id = match stall.kind {
         Obstacle::RemovalUnreachable | Obstacle::RemovalSilent => {
             return vec![vec![remedy(
-                "Remove the work's finalizer.".into(),
-                "The workload stays on the cluster until its agent returns.".into(),
+                "Remove the ManifestWork's finalizer.".into(),
+                "The workload stays on the cluster until its work agent returns.".into(),
                 origin.without_finalizers(&clusters),
             )]];
         }

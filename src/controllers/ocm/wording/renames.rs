@@ -28,7 +28,7 @@ pub fn outage(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Option<
         let successor = successor(rollout)?;
         (
             deleted(Why::RolloutDeleted).collect(),
-            format!("{} takes its place", successor.title()),
+            format!("{} replaces this ManifestWorkReplicaSet", successor.title()),
         )
     } else {
         let is_kept = |cluster: &TargetId| {
@@ -46,12 +46,12 @@ pub fn outage(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Option<
     let names = rollout.names(clusters.iter().copied());
     names.first()?;
     let message = format!(
-        "{what}. The hub deletes the old works on {} at once, with their workloads, and creates the new ones only wave by wave.",
+        "{what}. The hub deletes the old ManifestWorks on {} at once, with their workloads, and creates the new ones only wave by wave.",
         words::few(&names)
     );
     let fix = match obstacle(state, &clusters) {
-        Some(why) => format!("No steps avoid the outage as things stand: orphaning the workloads first takes a new template, and {why}. Fix that first."),
-        None => "Use three merges. 1. Under the old name, set deleteOption.propagationPolicy: Orphan in the template, and wait until every cluster has it (`mwrs wait`). 2. Rename, and keep Orphan; the new works take the running objects over. 3. Once every cluster has its new work, put deleteOption back.".into(),
+        Some(why) => format!("The outage cannot be avoided yet: orphaning the workloads first needs a new template, and {why}. Fix that first."),
+        None => "Use three merges. 1. Under the old name, set deleteOption.propagationPolicy: Orphan in the template, and wait until every cluster has it (`mwrs wait`). 2. Rename, and keep Orphan; the new ManifestWorks adopt the running objects. 3. Once every cluster has its new ManifestWork, put deleteOption back.".into(),
     };
     Some(rollout.at(
         Finding::warning(Code::RenameOutage, message, fix).targets(names),
@@ -88,15 +88,15 @@ fn obstacle(state: &Assessment<'_>, clusters: &[TargetId]) -> Option<&'static st
     let succeeds =
         !release.reads_progressing() || course.passage(release, Health::Healthy).end.is_success();
     if works().any(|work| engine::is(work.reports.complete, Truth::True)) {
-        Some("the agent applies none to a work that is Complete")
+        Some("the work agent applies no new template to a ManifestWork that is Complete")
     } else if clusters.iter().any(|cluster| engine.unreachable[*cluster]) {
         Some("not every cluster is available")
     } else if course.apply == Apply::Fails
         || works().any(|work| engine::is(work.reports.applied, Truth::False))
     {
-        Some("the agent cannot apply this one")
+        Some("the work agent cannot apply the current template")
     } else if has_stages && !succeeds {
-        Some("that would stop after its first wave, as no cluster ever succeeds")
+        Some("its rollout would stop after the first wave, because no cluster ever succeeds")
     } else {
         None
     }

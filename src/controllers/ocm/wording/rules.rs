@@ -13,8 +13,7 @@ use crate::k8s::workload::{Idle, Moment, ReleaseStep};
 use crate::report::{self, Finding, Patch, Severity, Target};
 use crate::words;
 
-const BY_FIX: &str =
-    "`mwrs fix` writes a rule that is right at every moment, and `mwrs health` shows each moment.";
+const BY_FIX: &str = "`mwrs fix` writes a rule that is correct at every moment, and `mwrs health` shows each moment.";
 
 /// How much a wrong reading of success matters: not at all where no cluster waits for another.
 pub fn at_most(
@@ -121,7 +120,7 @@ pub fn of_fault(
             Code::BadReleasePasses,
             true,
             format!(
-                "On OCM 1.1 a work is Progressing only while every object that has a rule is. Another one is at rest, so the hub counts a success for {title} {when}."
+                "On OCM 1.1 a ManifestWork is Progressing only while every object that has a rule is Progressing. Another object is not, so the hub counts a success for {title} {when}."
             ),
             "Upgrade the hub and the klusterlets to OCM 1.2, or give each workload a ManifestWorkReplicaSet of its own.",
         ),
@@ -129,7 +128,7 @@ pub fn of_fault(
             Code::SucceedsTooEarly,
             false,
             format!(
-                "If the agent looks at {title} before its controller has, the work is not Progressing, and the hub counts a success."
+                "If the work agent reads {title} before its controller has reconciled it, the ManifestWork is not Progressing, and the hub counts a success."
             ),
             "Keep the rule True while status.observedGeneration is below metadata.generation.",
         ),
@@ -137,7 +136,7 @@ pub fn of_fault(
             Code::NeverSucceeds,
             true,
             format!(
-                "The Progressing rule of {title} stays True when all is well, so no cluster ever succeeds.{}",
+                "The Progressing rule of {title} stays True when the object is healthy, so no cluster ever succeeds.{}",
                 why_endless(fault)
             ),
             "Make the rule False once the object is ready.",
@@ -148,7 +147,7 @@ pub fn of_fault(
             format!(
                 "The Degraded rule of {title} is True {when}, so every good release counts as Failed for a while, and uses up maxFailures."
             ),
-            "Make the rule True only once the workload has given up.",
+            "Make the rule True only once the workload has failed permanently.",
         ),
     };
     let is_repairable = is_decisive && *lapse != Lapse::Outvoted;
@@ -193,7 +192,7 @@ fn error_message(fault: &Fault<'_>, condition: &str, when: &str) -> String {
         _ => "",
     };
     format!(
-        "The {condition} rule of {} {}. The agent reports that as False{effect}.",
+        "The {condition} rule of {} {}. The work agent reports that as False{effect}.",
         fault.subject.title,
         what.unwrap_or_default()
     )
@@ -237,7 +236,7 @@ fn degraded_needs_all(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) ->
         Code::DegradedNeedsAll,
         at_most(rollout, &state.step, Severity::Warning),
         format!(
-            "{} each have a Degraded rule, and a work is Degraded only if all of them are. With no progressDeadline, a cluster where only one is broken stays Progressing for ever.",
+            "{} each have a Degraded rule, and a ManifestWork is Degraded only if all of them are. With no progressDeadline, a cluster where only one is broken stays Progressing forever.",
             words::few(&titles)
         ),
         "Set a progressDeadline.",
@@ -253,14 +252,17 @@ pub fn reported_error(
 ) -> Finding {
     let effect = match is_decisive {
         true => {
-            "That reads as Progressing False, so the hub counts a success whether or not the workload is healthy"
+            "The hub reads that as Progressing False, so it counts a success whether or not the workload is healthy"
         }
-        false => "That reads as False, whatever the state of the workload",
+        false => "The hub reads that as False, regardless of the state of the workload",
     };
     let finding = Finding::new(
         Code::RuleError,
         Severity::error_if(is_decisive),
-        format!("A health rule fails on {}. {effect}.", super::few(about)),
+        format!(
+            "A health rule fails to evaluate on {}. {effect}.",
+            super::few(about)
+        ),
         "Look at the workload there yourself, and correct the rule. `mwrs health` shows when it fails.",
     );
     rollout.at(with_evidence(finding, about), Template::configs_path())
@@ -275,7 +277,7 @@ pub fn not_run(rollout: &LoadedReplicaSet<'_>, subject: &Subject, rule: &Rule) -
     let finding = Finding::note(
         report::Code::RULE_NOT_RUN,
         format!("The {} rule of {} {why}.", rule.condition, subject.title),
-        "Try it on a healthy and on a broken object with `mwrs health --object FILE`. Waiving this finding says that you trust the rule.",
+        "Save a healthy and a broken object to a file, and pass it to `mwrs health` with --object. Waiving this finding means that you trust the rule.",
     );
     Some(rollout.at(finding, &rule.path))
 }

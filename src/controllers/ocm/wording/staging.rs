@@ -125,7 +125,7 @@ impl Staging<'_> {
         let (fault, fix) = match words::closest(&key.to_string(), names) {
             _ if is_declared => (
                 "has no cluster in",
-                "Label a cluster into the group.".into(),
+                "Label a cluster so that the group selects it.".into(),
             ),
             Some(near) => (
                 "is not a group of",
@@ -142,7 +142,7 @@ impl Staging<'_> {
         };
         let name = &placement.object.name;
         let message = format!(
-            "The mandatory group \"{key}\" {fault} Placement {name}, so the hub skips it without a word."
+            "The mandatory group \"{key}\" {fault} Placement {name}, so the hub silently skips it."
         );
         let finding = Finding::error(Code::UnknownMandatoryGroup, message, fix);
         Some(finding.particular_to((key, name, is_declared)))
@@ -171,7 +171,7 @@ impl Staging<'_> {
             Code::MaxFailuresReset,
             Severity::error_if(halts),
             format!(
-                "maxFailures is {limit}, above {what} ({smallest}), so the hub takes it as 0: one failure halts the rollout."
+                "maxFailures is {limit}, above {what} ({smallest}), so the hub treats it as 0: one failure stops the rollout."
             ),
             format!("Write a percentage, such as 100%, or at most {smallest}."),
         );

@@ -50,9 +50,13 @@ pub fn facts(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Vec<Fact
     let status = rollout.hub_status(state).unwrap_or_default();
     if let Some(reason) = status.conditions.get("PlacementRolledOut") {
         let misleads = reason == "Complete" && !state.reported_phase().is_done();
-        let caveat = if misleads { ", which misleads" } else { "" };
+        let caveat = if misleads {
+            ", which is misleading"
+        } else {
+            ""
+        };
         facts.push(Fact::new(
-            "The hub will say",
+            "Expected hub status",
             format!("PlacementRolledOut: {reason}{caveat}"),
         ));
     }
@@ -94,7 +98,7 @@ fn slots(
     let when = if state.step.wave.writes.is_empty() {
         ""
     } else {
-        " once the wave is out"
+        " once the wave has started"
     };
     let listed = || {
         state
@@ -108,13 +112,13 @@ fn slots(
     let groups = &rollout.engine.setup.refs[id].groups;
     match decision.slots {
         Some(slots) if taken == 0 => format!("0 of {slots} in use"),
-        None if taken == 0 => "no cluster is under way".into(),
+        None if taken == 0 => "no cluster is in progress".into(),
         _ if decision.is_mandatory_turn && listed().any(|cluster| groups.is_mandatory(cluster)) => {
             format!("the mandatory groups go first; the rest wait for {holders}")
         }
         Some(slots) if decision.is_mandatory_turn => {
             format!(
-                "{taken} of {slots} in use{when}; with mandatory groups no slot is refilled until {holders} are all through"
+                "{taken} of {slots} in use{when}; with mandatory groups no slot is refilled until {holders} have all finished"
             )
         }
         Some(slots) => format!("{taken} of {slots} in use{when}, by {holders}"),
@@ -160,15 +164,15 @@ pub fn waiting(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Option
     let mut message = match state.reported_phase() {
         Phase::Unknown => return None,
         Phase::Complete => "Every cluster has succeeded.".into(),
-        Phase::Delivered => "Every cluster has applied the template; with no Progressing rule the hub cannot call that success.".into(),
+        Phase::Delivered => "Every cluster has applied the template; with no Progressing rule the hub does not count that as a success.".into(),
         Phase::CompleteWithFailures => "Every cluster has the template, but not all have succeeded.".into(),
         Phase::Deleting if state.has_gaps => return None,
-        Phase::Deleting if state.targets.is_empty() => "No work is left.".into(),
-        Phase::Deleting => format!("Waiting for the agents of {} to clean up.", words::few(&names(|_| true))),
+        Phase::Deleting if state.targets.is_empty() => "No ManifestWork is left.".into(),
+        Phase::Deleting => format!("Waiting for the work agents of {} to clean up.", words::few(&names(|_| true))),
         Phase::Progressing if !in_flight.is_empty() => format!("Waiting for {} to report.", words::few(&in_flight)),
-        Phase::Progressing if !soaking.is_empty() => format!("Waiting for {} to finish soaking.", words::few(&soaking)),
+        Phase::Progressing if !soaking.is_empty() => format!("Waiting for {} to finish the soak time.", words::few(&soaking)),
         Phase::Progressing => "Waiting for a progress deadline to pass.".into(),
-        Phase::Stuck if queued.is_empty() => "It will not finish unless someone acts.".into(),
+        Phase::Stuck if queued.is_empty() => "The rollout will not finish unless someone acts.".into(),
         Phase::Stuck => format!("Until someone acts, {} will not get the template.", words::count(queued.len(), "cluster")),
     };
     let is_held_by_cluster = state.cause().is_some_and(|cause| {
@@ -178,7 +182,7 @@ pub fn waiting(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Option
             .any(|row| state.targets[*row].since.is_some())
     });
     if state.phase == Phase::Progressing && is_held_by_cluster {
-        message += " That will not be enough to finish it: see the error.";
+        message += " That will not be enough to finish the rollout: see the error.";
     }
     Some(Next::new(message, state.wake))
 }
@@ -212,7 +216,7 @@ pub fn of_cluster(
         if target.is_queued() {
             facts.push(Fact::new("Queue", place_in_queue(state, id, target.id)));
         } else if is_listed && rollout.set.refs[id].strategy.is_staged() {
-            facts.push(Fact::new("Queue", "it holds a slot"));
+            facts.push(Fact::new("Queue", "it holds a maxConcurrency slot"));
         }
     }
     facts
@@ -239,7 +243,7 @@ fn work(
         .work
         .and_then(|work| Some((work, rollout.work_object(&work)?)))
     else {
-        return vec![Fact::new("Work", "none yet")];
+        return vec![Fact::new("ManifestWork", "none yet")];
     };
     let describe = |work: &Work, object: &Object| {
         let template = if work.is_up_to_date {
@@ -257,11 +261,13 @@ fn work(
             written.unwrap_or_default()
         )
     };
-    let mut facts = vec![Fact::new("Work", describe(&work, object))];
+    let mut facts = vec![Fact::new("ManifestWork", describe(&work, object))];
     let others = state.step.before.works[target.id].iter();
     for other in others.filter(|other| other.id != work.id && other.reference == work.reference) {
         let object = rollout.work_object(other);
-        facts.extend(object.map(|object| Fact::new("Another work", describe(other, object))));
+        facts.extend(
+            object.map(|object| Fact::new("Another ManifestWork", describe(other, object))),
+        );
     }
     let status = rollout.work_status(target).unwrap_or_default();
     for condition in &status.conditions.0 {

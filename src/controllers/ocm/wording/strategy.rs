@@ -55,11 +55,11 @@ pub fn soak_skipped(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> V
     };
     let (why, fix) = match release.reads_progressing() {
         true => (
-            "where Progressing stays False across an update, its transition time is old and the soak is already over",
-            "Have every change restart a workload whose Progressing rule is True until its new pods are ready. `mwrs health` shows whether a rule is.",
+            "where Progressing stays False across an update, its transition time is old and the soak time is already over",
+            "Make every change restart a workload whose Progressing rule is True until its new pods are ready. `mwrs health` shows whether a rule does that.",
         ),
         false => (
-            "on this release the soak runs from a work's creation, so an update has none",
+            "on this release the soak time counts from a ManifestWork's creation, so an update has none",
             "Upgrade the hub to OCM 1.2 or later.",
         ),
     };
@@ -101,7 +101,7 @@ fn why_no_rule(rollout: &LoadedReplicaSet<'_>) -> &'static str {
             "Put the Progressing rule into the first entry of manifestConfigs that matches the object and has conditionRules. Later entries do not count."
         }
         Some(_) => {
-            "Make the Progressing rule one of type CEL. WellKnownConditions knows only Complete."
+            "Give the Progressing rule the type CEL. WellKnownConditions supports only Complete."
         }
         None => {
             "Add a CEL conditionRule for Progressing under manifestConfigs, with a resourceIdentifier that matches a manifest."
@@ -179,7 +179,7 @@ pub fn updates_not_staged(
     let finding = Finding::new(
         Code::UpdatesNotStaged,
         Severity::error_if(targets.len() > 1),
-        "On OCM 1.0 an updated work keeps its Available condition, so a new template reaches every cluster at once, whatever the strategy.",
+        "On OCM 1.0 an updated ManifestWork keeps its Available condition, so a new template reaches every cluster at once, regardless of the strategy.",
         "Upgrade the hub to OCM 1.2 or later, or use one ManifestWorkReplicaSet for each stage.",
     );
     Some(rollout.at(finding.targets(targets).particular_to(()), path))

@@ -38,8 +38,7 @@ pub fn drops_lost_clusters(inventory: &Inventory<'_>, placement: &Placement) -> 
     };
     let consequence = match worst {
         Some((consumer, fate)) => on_leave(&consumer.title(), fate),
-        None => "What that does depends on what uses the Placement, which is not among the input."
-            .into(),
+        None => "The effect depends on what uses the Placement, which is not in the input.".into(),
     };
     let message = format!(
         "A cluster that is briefly {} leaves Placement {}. {consequence}",
@@ -52,7 +51,7 @@ pub fn drops_lost_clusters(inventory: &Inventory<'_>, placement: &Placement) -> 
     let keys = keys.join(" and ");
     let fix = match (may_be_failover, harm) {
         (true, _) => format!(
-            "If that is meant as a failover, tolerate {keys} with tolerationSeconds, to say how long a cluster may be away."
+            "If that is intended as a failover, tolerate {keys} with tolerationSeconds, to set how long a cluster may stay in that state."
         ),
         (false, Harm::Harmful) => format!("Tolerate {keys}, with operator Exists."),
         (false, _) => format!("To keep such a cluster, tolerate {keys}, with operator Exists."),

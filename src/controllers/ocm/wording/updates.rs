@@ -112,14 +112,15 @@ pub fn takings(pruned: &Pruned) -> Option<String> {
 
 pub fn data_loss(pruned: &Pruned) -> Finding {
     let mut message = format!(
-        "{} leaves the template, so the agent deletes it with {}. A cluster reports success before it loses anything, so no canary protects the others.",
+        "{} is removed from the template, so the work agent deletes it with {}. A cluster reports success before it loses anything, so no canary protects the others.",
         pruned.title,
         takings(pruned).unwrap_or("its data".into())
     );
     if pruned.is_orphaning_pending {
-        message += " The works there orphan it, but their agents have not applied that yet.";
+        message +=
+            " The ManifestWorks there orphan it, but their work agents have not applied that yet.";
     }
-    let fix = "To keep it, leave it in the template and orphan it under deleteOption. Drop it in a later merge, once every cluster has that template. Orphaning it in the same merge is too late.";
+    let fix = "To keep it, leave it in the template and orphan it under deleteOption. Remove it in a later merge, once every cluster has that template. Orphaning it in the same merge is too late.";
     Finding::error(Code::DataLoss, message, fix).identified_by(&pruned.title)
 }
 
@@ -127,7 +128,7 @@ fn claims_lost(rollout: &LoadedReplicaSet<'_>, title: &str) -> Finding {
     let finding = Finding::error(
         Code::DataLoss,
         format!(
-            "{title} is scaled down with `whenScaled: Delete`, so the PersistentVolumeClaims of the pods that go are deleted. No health rule sees that, so no canary protects the others."
+            "{title} is scaled down with `whenScaled: Delete`, so the PersistentVolumeClaims of the removed pods are deleted. No health rule sees that, so no canary protects the others."
         ),
         "To keep them, set persistentVolumeClaimRetentionPolicy.whenScaled to Retain.",
     );
@@ -142,16 +143,18 @@ fn immutable_field(subject: &Subject, field: &str) -> Finding {
         _ if field == agent::STRATEGY_TYPE => {
             "Server-side apply leaves the default rollingUpdate in place, which Recreate forbids. Make this change with the updateStrategy Update."
         }
-        _ if field == agent::STORAGE_REQUEST => "A claim can only grow. Leave its size as it was.",
+        _ if field == agent::STORAGE_REQUEST => {
+            "A PersistentVolumeClaim can only grow. Leave its size as it was."
+        }
         Some(WorkloadKind::Job) => {
             "Give the Job a new name for each release, in its identifier too."
         }
         _ => {
-            "Leave the field as it was, or give the object a new name. The agent then creates the new one, and deletes the old one."
+            "Leave the field as it was, or give the object a new name. The work agent then creates the new one, and deletes the old one."
         }
     };
     let message = format!(
-        "{field} of {} changes, and Kubernetes does not allow that. The apply fails on every cluster that has the old one, for good.",
+        "{field} of {} changes, and Kubernetes does not allow that. The apply fails permanently on every cluster that has the old object.",
         subject.title
     );
     Finding::error(Code::ImmutableField, message, fix)
@@ -160,7 +163,7 @@ fn immutable_field(subject: &Subject, field: &str) -> Finding {
 fn not_applied(subject: &Subject) -> Finding {
     let (why, fix) = match subject.strategy {
         UpdateStrategy::ReadOnly => (
-            "is ReadOnly, so the agent never writes it",
+            "is ReadOnly, so the work agent never writes it",
             "To write it, set its updateStrategy to ServerSideApply or Update.",
         ),
         UpdateStrategy::CreateOnly => (
@@ -168,7 +171,7 @@ fn not_applied(subject: &Subject) -> Finding {
             "To update it, set its updateStrategy to ServerSideApply or Update.",
         ),
         _ => (
-            "is not applied again once its Complete rule holds, so clusters that have it never get this change",
+            "is not applied again once its Complete rule is True, so clusters that have it never get this change",
             "Give it a new name.",
         ),
     };
@@ -224,15 +227,15 @@ fn unwatched(
         Code::ChangeUnwatched,
         rules::at_most(rollout, &state.step, severity),
         format!(
-            "No health rule sees the change of {}. Progressing stays False, so there is no soak and no gate: every cluster has the change within seconds.",
+            "No health rule sees the change of {}. Progressing stays False, so there is no soak time and no health check: every cluster has the change within seconds.",
             words::few(&Vec::from_iter(titles))
         ),
         match blind().all(|it| it.delta.unseen(evaluation).next().is_none()) {
             true => {
-                "No rule can follow a deletion. Make sure that nothing needs the object before you merge."
+                "No health rule can check a deletion. Make sure that nothing needs the object before you merge."
             }
             false => {
-                "Make a workload that has a rule restart with the change, for example by a checksum of the data in an annotation of its pod template. A workload with no rule needs one."
+                "Make a workload that has a rule restart with the change, for example with a checksum of the data in an annotation of its pod template. A workload with no rule needs one."
             }
         },
     );
@@ -290,7 +293,7 @@ fn deadline_inherited(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) ->
             "{} is still Progressing from the last release, and a new template does not restart that clock. The progressDeadline {when}.",
             words::few(&names)
         ),
-        "Expect the rollout to halt there until the workload is healthy. It then goes on by itself.",
+        "Expect the rollout to stop there until the workload is healthy. It then continues automatically.",
     );
     Some(rollout.at(
         finding.targets(names),

@@ -58,24 +58,24 @@ pub fn of(rollout: &LoadedReplicaSet<'_>, end: &ReplicaSetEngine, reached: &[boo
     if let Some(finding) =
         unproven.find_map(|(it, _)| rules::not_run(rollout, it, it.rule(PROGRESSING)?))
     {
-        let premise = "a rule that was not run is right";
+        let premise = "a rule that was not run is correct";
         return Vigilance::Unproven(premise, Box::new(finding));
     }
     let updates = || courses.iter().filter(|id| **id > CourseId::UPDATE);
     if let Some(finding) = updates().find_map(|id| dormant::finding(rollout, &rollout.deltas[*id]))
     {
-        let premise = "the part of the change that no pod tries is right";
+        let premise = "the part of the change that no pod uses during the rollout is correct";
         return Vigilance::Unproven(premise, Box::new(finding));
     }
     let lacks_deadline = setup.refs.iter().any(|it| it.strategy.deadline.is_none());
     if lacks_deadline && courses.iter().any(|id| status(id) != TargetStatus::Failed) {
         let why = if setup.rules.degraded {
-            "the work is not Degraded then, and there is no progressDeadline"
+            "the ManifestWork is not Degraded in that case, and there is no progressDeadline"
         } else {
             "there is no Degraded rule and no progressDeadline"
         };
         return Vigilance::Overlooks(format!(
-            "{why}, so a broken cluster shows as Progressing for ever"
+            "{why}, so a broken cluster shows as Progressing forever"
         ));
     }
     let mut caveats = Vec::new();
@@ -93,7 +93,7 @@ pub fn of(rollout: &LoadedReplicaSet<'_>, end: &ReplicaSetEngine, reached: &[boo
     };
     if moving().any(is_racy) {
         caveats.push(
-            "It can slip through if an agent looks before the workload's controller does.".into(),
+            "A bad release can still pass if a work agent reads the workload before its controller has reconciled it.".into(),
         );
     }
     let beside: BTreeSet<&String> = updates()
@@ -101,7 +101,7 @@ pub fn of(rollout: &LoadedReplicaSet<'_>, end: &ReplicaSetEngine, reached: &[boo
         .collect();
     if !beside.is_empty() {
         caveats.push(format!(
-            "But no rule sees the change of {}.",
+            "But no health rule sees the change of {}.",
             words::few(&Vec::from_iter(beside))
         ));
     }
@@ -123,7 +123,7 @@ fn why_missed(rollout: &LoadedReplicaSet<'_>, delta: &Delta) -> String {
         return format!("a cluster reports success before it loses {}", lost.title);
     }
     if let Some(title) = delta.shrunk.first() {
-        return format!("no rule sees the claims that {title} loses");
+        return format!("no health rule sees the PersistentVolumeClaims that {title} loses");
     }
     let faults = agent::faults(evaluation, release);
     let of_moving = |(subject, step): (&Subject, _)| {
@@ -136,14 +136,14 @@ fn why_missed(rollout: &LoadedReplicaSet<'_>, delta: &Delta) -> String {
         let title = &subject.title;
         own.find_map(|fault| match fault.lapse {
             Lapse::RuleError if fault.rule?.condition == PROGRESSING => Some(format!(
-                "the Progressing rule of {title} fails, which reads as a success"
+                "the Progressing rule of {title} fails, which counts as a success"
             )),
             Lapse::Unwatched => Some(format!("{title} has no Progressing rule")),
             Lapse::Lenient => Some(format!(
                 "the Progressing rule of {title} is False before its new pods are ready"
             )),
             Lapse::Outvoted => {
-                Some("on OCM 1.1, one object at rest makes the whole work a success".into())
+                Some("on OCM 1.1, one object that is not Progressing makes the whole ManifestWork a success".into())
             }
             _ => None,
         })
@@ -153,12 +153,15 @@ fn why_missed(rollout: &LoadedReplicaSet<'_>, delta: &Delta) -> String {
         .moving(evaluation)
         .find_map(of_moving)
         .unwrap_or_else(|| match has_error {
-            true => "a Progressing rule fails, which reads as a success".into(),
+            true => "a Progressing rule fails, which counts as a success".into(),
             false => {
                 let titles: Vec<&String> = super::updates::unseen(rollout, delta).collect();
                 match titles.is_empty() {
-                    true => "no rule follows this change".into(),
-                    false => format!("no rule can tell whether {} works", words::few(&titles)),
+                    true => "no health rule checks this change".into(),
+                    false => format!(
+                        "no health rule can show whether {} works",
+                        words::few(&titles)
+                    ),
                 }
             }
         })

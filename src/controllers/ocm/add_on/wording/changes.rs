@@ -85,7 +85,7 @@ pub fn between<'a>(
     for (was, is) in successions(old, new) {
         let subject = match was == is {
             true => is.title(),
-            false => format!("{}, in place of {}", is.title(), was.name),
+            false => format!("{}, instead of {}", is.title(), was.name),
         };
         match (old.config_object(&was), new.config_object(&is)) {
             (Some(before), Some(after)) if *after.kind == TEMPLATE => {
@@ -253,7 +253,9 @@ pub fn of_older_templates(rollout: &LoadedAddOn<'_>, updated: &BTreeSet<&String>
     let all = pending_prunes(rollout, |name| updated.contains(name)).into_iter();
     let distinct = all.filter(|(_, it, _)| seen.insert(it.title.clone()));
     let change = |(_, pruned, _)| Change {
-        note: Some("it left an earlier template, and some clusters still have it".into()),
+        note: Some(
+            "it was removed from an earlier template, and some clusters still have it".into(),
+        ),
         ..removal(&pruned)
     };
     distinct.map(change).collect()

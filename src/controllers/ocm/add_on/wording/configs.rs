@@ -52,7 +52,7 @@ pub fn unknown(rollout: &LoadedAddOn<'_>, config: &ConfigName) -> Finding {
 pub fn no_template(rollout: &LoadedAddOn<'_>, clusters: &[TargetId]) -> Finding {
     let names = rollout.names_of(clusters.iter().copied());
     let message = format!(
-        "The add-on on {} has an AddOnTemplate, and is left with none. Whether its agent is then removed, or stays with no updates, is not predicted.",
+        "The add-on on {} has an AddOnTemplate, and will have none after this change. Whether its agent is then removed, or stays with no updates, is not predicted.",
         words::few(&names)
     );
     let fix = "Name a template for those clusters. To uninstall the agent, take them out of the Placement.";
@@ -60,7 +60,8 @@ pub fn no_template(rollout: &LoadedAddOn<'_>, clusters: &[TargetId]) -> Finding 
 }
 
 pub fn unhashed(rollout: &LoadedAddOn<'_>, config: Config, about: &[Target]) -> Finding {
-    const EFFECT: &str = "Its hash stays empty, so the clusters whose turn has come never succeed.";
+    const EFFECT: &str =
+        "Its hash stays empty, so the clusters that the rollout has reached never succeed.";
     let unnamed = (&ConfigName::default(), &Found::Unknown);
     let (name, found) = rollout.config_named(config.name).unwrap_or(unnamed);
     let title = name.title();
@@ -115,7 +116,7 @@ fn respelling(rollout: &LoadedAddOn<'_>, config: &ConfigName) -> Option<Fix> {
         .filter(|it| stem(it) != stem(&config.name));
     Some(Fix::Respell {
         near: words::closest(&config.name, others)?.into(),
-        otherwise: Some("If not, create it.".into()),
+        otherwise: Some("If the name is correct, create the config.".into()),
     })
 }
 
@@ -179,7 +180,7 @@ fn leak(config: &ConfigName, waiting: Vec<&String>, is_open: bool) -> Finding {
         ),
     };
     let message = format!(
-        "{} is edited in place. Works are rendered from a config's present content, {effect}.",
+        "{} is edited in place. ManifestWorks are rendered from a config's current content, {effect}.",
         config.title()
     );
     let fix = "Leave that config as it was. Put the change in a copy with a new name, and name the copy in the ClusterManagementAddOn.";
@@ -227,7 +228,7 @@ fn rivals(
         let mut earlier = configs.iter().take(position);
         let first = earlier.find(|it| it.is_of_same_kind(config) && *it != config)?;
         let message = format!(
-            "{} and {} are of one kind, and the hub renders only one of them: the one that a cluster has had for longest.",
+            "{} and {} are of the same kind, and the hub renders only one of them: the one that a cluster has had the longest.",
             first.title(),
             config.title()
         );

@@ -95,7 +95,7 @@ pub fn behind(rollout: &LoadedAddOn<'_>, state: &Assessment<'_>) -> Option<Findi
     }
     let quiet = state.step.now.duration_since(last_event(rollout, state)?);
     let message = format!(
-        "A wave is due, and the last change seen is {} old. Unless something has only just changed, the hub's add-on manager is not acting.",
+        "The next wave should have started, and the last change seen is {} old. Unless something has only just changed, the hub's add-on manager is not acting.",
         words::span(quiet)
     );
     let fix = "Check that the hub's addon-manager-controller runs, and read its log.";

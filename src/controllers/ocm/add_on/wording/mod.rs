@@ -46,7 +46,7 @@ impl Wording for LoadedAddOn<'_> {
         match setup.mode {
             Mode::SelfManaged => "left to the add-on's own manager".into(),
             _ if !setup.installs => "Manual, new configs go to every cluster at once".into(),
-            _ if setup.entries.is_empty() => "Placements, of which it names none".into(),
+            _ if setup.entries.is_empty() => "Placements, but none is listed".into(),
             _ => Vec::from_iter(self.entry_ids().map(describe)).join("; "),
         }
     }
@@ -61,7 +61,7 @@ impl Wording for LoadedAddOn<'_> {
                     "it is not known which clusters have this add-on",
                 );
                 finding.fix = format!(
-                    "Add them (kubectl get {} -A -o yaml), or use the live hub, or `mwrs snapshot -A`.",
+                    "Add them (`kubectl get {} -A -o yaml`), or use the live hub, or `mwrs snapshot -A`.",
                     ADD_ON.resource()
                 )
                 .into();
@@ -125,7 +125,7 @@ impl Wording for LoadedAddOn<'_> {
             (Cause::CountsAtOnce { .. }, _) => Some("each counts as succeeded before it reports"),
             (Cause::Renamed, _) => Some("only the names of the configs change"),
             (Cause::OwnConfigEdited, _) => Some("a config of their own changes"),
-            (Cause::NoEntry, _) => Some("no strategy stages them"),
+            (Cause::NoEntry, _) => Some("no rollout strategy applies to them"),
         };
         let deleted = write.target().filter(|_| write.verb == Verb::Delete);
         Action {
@@ -161,15 +161,15 @@ impl Wording for LoadedAddOn<'_> {
         }
         let has_add_ons = self.sites.iter().any(|site| site.object.is_some());
         if has_add_ons && !self.has_works {
-            lines.push("No ManifestWork of this add-on is in the input, so each cluster's conditions are taken as they are.".into());
+            lines.push("No ManifestWork of this add-on is in the input, so each cluster's conditions are used as they are.".into());
         }
         if has_add_ons && !self.inventory.cx.store.is_loaded(&CLUSTER) {
             lines.push("No ManagedCluster is in the input, so an unavailable cluster looks like a silent agent.".into());
         }
         if state.targets.iter().any(ClusterState::is_queued) {
             lines.push(match self.management.is_template_add_on {
-                true => "New configs are taken to change what is rendered. If they do not, the waves run together.",
-                false => "The add-on's own manager is taken to be running, and new configs to change what it renders.",
+                true => "New configs are assumed to change what is rendered. If they do not, the waves run together.",
+                false => "The add-on's own manager is assumed to be running, and new configs are assumed to change what it renders.",
             }.into());
         }
         lines

@@ -96,8 +96,8 @@ impl Pace<'_, '_> {
             Finding::new(
                 Code::UpdatesNotStaged,
                 severity,
-                format!("This update only drops a config, or goes back to the one that was last applied. The hub counts each cluster as succeeded before it reports, so one wave takes them all: {few}."),
-                "To stage the change, name a new config in the same merge, such as one that holds the defaults.",
+                format!("This update only drops a config, or goes back to the one that was last applied. The hub counts each cluster as succeeded before it reports, so one wave updates them all: {few}."),
+                "To stage the change, name a new config in the same merge, such as one that contains the defaults.",
             )
         })
     }
@@ -107,7 +107,7 @@ impl Pace<'_, '_> {
         self.about(clusters, "maxConcurrency", |few| {
             Finding::warning(
                 Code::UpdatesNotStaged,
-                format!("The ManagedClusterAddOn on {few} has this config as its own, so the change gets there at once, whatever the strategy."),
+                format!("The ManagedClusterAddOn on {few} has this config as its own, so the change is applied there at once, regardless of the strategy."),
                 "To stage it, put the change in a config with a new name, and name that one instead.",
             )
         })
@@ -124,7 +124,7 @@ impl Pace<'_, '_> {
         let limit = if decision.halt == Some(Halt::BudgetBreached) {
             "although maxFailures is exceeded".to_owned()
         } else if busy > slots {
-            format!("so {busy} clusters are under way where maxConcurrency allows {slots}")
+            format!("so {busy} clusters are in progress where maxConcurrency allows {slots}")
         } else {
             return None;
         };
@@ -134,7 +134,7 @@ impl Pace<'_, '_> {
         self.about(clusters, "maxConcurrency", |few| {
             Finding::warning(
                 AddOnCode::WindowOverrun,
-                format!("The hub goes through the clusters by name, and {few} sort before those that are under way or have timed out. They are updated now, {limit}."),
+                format!("The hub processes the clusters in name order, and {few} sort before those that are in progress or have timed out. They are updated now, {limit}."),
                 "Let a rollout finish before you change it, or use ProgressivePerGroup.",
             )
         })
@@ -155,7 +155,7 @@ impl Pace<'_, '_> {
         self.about(created, "maxConcurrency", |few| {
             Finding::warning(
                 AddOnCode::WindowOverrun,
-                format!("The add-ons on {few} are created in random order, and the hub goes through them by name. More than {slots} can be installed at once."),
+                format!("The add-ons on {few} are created in random order, and the hub processes them in name order. More than {slots} can be installed at once."),
                 "For a first install in fixed steps, use ProgressivePerGroup.",
             )
         })
@@ -176,7 +176,7 @@ impl Pace<'_, '_> {
         self.about(clusters.collect(), "minSuccessTime", |few| {
             Finding::warning(
                 Code::SoakSkipped,
-                format!("On a first install the soak can run from the creation of the add-on, so on {few} it may be over before their turn."),
+                format!("On a first install the soak time can count from the creation of the add-on, so on {few} it may be over before the rollout reaches them."),
                 "To install in steps with time between them, add clusters to the Placement in several merges.",
             )
         })
@@ -194,14 +194,16 @@ impl Pace<'_, '_> {
             .iter()
             .any(|it| after.status(*it, now) == TargetStatus::TimeOut)
         {
-            true => "It has already passed, so they count as timed out until they succeed",
-            false => "They have less time than progressDeadline says",
+            true => {
+                "That deadline has already passed, so they count as timed out until they succeed"
+            }
+            false => "Those clusters have less time than progressDeadline says",
         };
         self.about(clusters, "progressDeadline", |few| {
             Finding::warning(
                 Code::DeadlineInherited,
                 format!("The add-on is still Progressing on {few}, so this update keeps the old deadline. {effect}."),
-                "No action is needed if the new configs apply: the rollout goes on once those clusters succeed.",
+                "No action is needed if the new configs apply: the rollout continues once those clusters succeed.",
             )
         })
     }
@@ -218,7 +220,7 @@ impl Pace<'_, '_> {
             ),
             Some(_) if !strategy.mandatory.is_empty() => (
                 Code::TimeoutHaltsRollout,
-                "with mandatory groups one timeout anywhere halts the rollout",
+                "with mandatory groups one timeout anywhere stops the rollout",
                 "Use either mandatory groups or maxFailures; the hub cannot do both.",
             ),
             Some(_) => return None,

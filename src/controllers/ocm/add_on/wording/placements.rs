@@ -43,7 +43,7 @@ fn respelling(rollout: &LoadedAddOn<'_>, id: EntryId) -> Option<Fix> {
     let elsewhere = || Some(others.iter().find(|it| it.name == wanted.name())?.id());
     Some(Fix::Respell {
         near: near.map(str::to_owned).or_else(elsewhere)?,
-        otherwise: Some("If not, create that Placement first.".into()),
+        otherwise: Some("If the name is correct, create that Placement first.".into()),
     })
 }
 
@@ -105,7 +105,7 @@ pub fn empty(rollout: &LoadedAddOn<'_>, state: &Assessment<'_>) -> Finding {
     let (uninstalls, names) = uninstalls(rollout, state);
     let fix = match rollout.management.entries.first().map(|it| &it.placement) {
         Some(key) => format!(
-            "See why each cluster is left out: mwrs placement {} -n {}",
+            "See why each cluster is left out: `mwrs placement {} -n {}`",
             key.name(),
             key.namespace()
         ),
@@ -119,7 +119,7 @@ pub fn empty(rollout: &LoadedAddOn<'_>, state: &Assessment<'_>) -> Finding {
 pub fn overlap(rollout: &LoadedAddOn<'_>, id: EntryId, taken: &[TargetId]) -> Finding {
     let (entry, names) = (rollout.entry(id), rollout.names_of(taken.iter().copied()));
     let message = format!(
-        "A later Placement also selects {}, and the last one wins. The rollout of Placement {} goes by group, and waits for ever at a group that holds such a cluster.",
+        "A later Placement also selects {}, and the last one wins. The rollout of Placement {} goes by group, and waits forever at a group that contains such a cluster.",
         words::few(&names),
         entry.id()
     );
@@ -156,7 +156,7 @@ fn ignored(rollout: &LoadedAddOn<'_>) -> Option<Finding> {
         Code::IgnoredStrategyBlock,
         Severity::error_if(is_forgotten),
         "installStrategy.placements is ignored, because the type is Manual. Nothing is installed, and the add-ons that exist all get the default configs at once.",
-        "Set `type: Placements`. The hub then uninstalls the add-on wherever no Placement selects it, so run `mwrs diff` first.",
+        "Set `type: Placements`. The hub then uninstalls the add-on wherever no Placement selects it, so preview the change with `mwrs diff` first.",
     );
     (!management.installs).then(|| rollout.at(finding, ENTRIES))
 }
@@ -217,15 +217,15 @@ fn may_uninstall(rollout: &LoadedAddOn<'_>, id: EntryId) -> Option<Finding> {
         true => Finding::warning(
             Code::PlacementRecreated,
             format!(
-                "Placement {} is created in the same change that makes the add-on on {few} depend on it. If the hub looks before its decisions exist, it uninstalls the add-on there.",
+                "Placement {} is created in the same change that makes the add-on on {few} depend on it. If the hub reconciles the add-on before the PlacementDecisions exist, it uninstalls the add-on there.",
                 entry.id()
             ),
-            "Create the Placement in an earlier merge, and wait until it has its decisions.",
+            "Create the Placement in an earlier merge, and wait until it has its PlacementDecisions.",
         ),
         false => Finding::warning(
             Code::DecisionShuffle,
             format!(
-                "{few} will move between the PlacementDecisions of {}, which are rewritten one by one. If a cluster is in none for a moment, the add-on is uninstalled there and installed again.",
+                "{few} will move between the PlacementDecisions of {}, which are rewritten one by one. If a cluster is in none of them for a moment, the add-on is uninstalled there and installed again.",
                 entry.id()
             ),
             "Merge this when a short outage of the add-on is acceptable, and pass --waive decision-shuffle.",
@@ -265,12 +265,12 @@ fn renamed(rollout: &LoadedAddOn<'_>, state: &Assessment<'_>) -> Option<Finding>
         rollout.names_of(clusters.concat()),
     );
     let message = format!(
-        "Placement {} is new to this add-on, and takes no cluster until the hub lists it in status.installProgressions. Before that, {} may get the default configs at once: {}.",
+        "Placement {} is new to this add-on, and gets no cluster until the hub lists it in status.installProgressions. Before that, {} may get the default configs at once: {}.",
         entry.id(),
         words::count(names.len(), "cluster"),
         words::few(&names)
     );
-    let fix = "Add the new Placement after the old one in one merge, and remove the old one in a later merge. Change configs in a merge of their own.";
+    let fix = "Add the new Placement after the old one in one merge, and remove the old one in a later merge. Change configs in a separate merge.";
     let finding = Finding::error(AddOnCode::PlacementRenamed, message, fix).targets(names);
     Some(rollout.at(finding.with(SideEffect::SkipsQueue), entry.path.key("name")))
 }

@@ -65,7 +65,7 @@ fn of_clusters(obstacle: &Obstacle, few: &str) -> Finding {
         Obstacle::OwnConfigUnsupported => Finding::error(
             AddOnCode::ConfigUnsupported,
             format!(
-                "The ManagedClusterAddOn on {few} names a config of a kind that the add-on does not support. It never succeeds and never times out, so it holds its slot."
+                "The ManagedClusterAddOn on {few} names a config of a kind that the add-on does not support. It never succeeds and never times out, so it keeps its maxConcurrency slot."
             ),
             "Remove that config from the ManagedClusterAddOn's spec.configs.",
         ),
@@ -81,28 +81,28 @@ fn of_clusters(obstacle: &Obstacle, few: &str) -> Finding {
             format!(
                 "The add-on's objects cannot be applied on {few}. The hub does not count that as a failure until a progressDeadline has passed."
             ),
-            "Fix what the message names, on the cluster or in a config with a new name. The work agent retries by itself.",
+            "Fix the error that the message reports, on the cluster or in a config with a new name. The work agent retries automatically.",
         ),
         Obstacle::SoakNeverEnds => Finding::warning(
             AddOnCode::SoakNeverEnds,
             format!(
-                "The add-on counts as succeeded on {few}, but its works there are not ready. The soak has no start time, so it holds its slot until they are."
+                "The add-on counts as succeeded on {few}, but its ManifestWorks there are not ready. The soak time has not started, so the cluster keeps its maxConcurrency slot until they are ready."
             ),
             "Get the add-on's ManifestWorks applied again on those clusters, or remove minSuccessTime.",
         ),
         Obstacle::Unreachable => Finding::warning(
             Code::ClusterUnavailable,
             format!(
-                "The hub cannot reach {few}, so the add-on is not reported as applied there. An update can time out; a first install never does, and holds its slot."
+                "The hub cannot reach {few}, so the add-on is not reported as applied there. An update can time out; a first install never does, and keeps its maxConcurrency slot."
             ),
-            "Bring the cluster back. The rollout then goes on by itself.",
+            "Bring the cluster back. The rollout then continues automatically.",
         ),
         Obstacle::Silent => Finding::warning(
             Code::AgentSilent,
             format!(
-                "Nothing has reported the add-on as applied on {few}. An update can time out; a first install never does, and holds its slot."
+                "Nothing has reported the add-on as applied on {few}. An update can time out; a first install never does, and keeps its maxConcurrency slot."
             ),
-            "Check that the add-on has a ManifestWork for that cluster. If it has, check the work agent there; if not, the add-on's manager on the hub.",
+            "Check that the add-on has a ManifestWork for that cluster. If it does, check the work agent there; if not, check the add-on's manager on the hub.",
         ),
         Obstacle::CannotGo => Finding::warning(
             Code::AgentSilent,
@@ -114,11 +114,11 @@ fn of_clusters(obstacle: &Obstacle, few: &str) -> Finding {
             format!(
                 "The add-on's agent is not available on {few}. The hub counts that as a success, because the objects exist, and does not stop the rollout."
             ),
-            "Look at the agent's pods there. If the new configs are at fault, name the previous ones again.",
+            "Look at the agent's pods there. If the new configs are the cause, name the previous ones again.",
         ),
         _ => Finding::warning(
             Code::ClusterFailed,
-            format!("The add-on timed out on {few}. That holds no other cluster back."),
+            format!("The add-on timed out on {few}. That does not block any other cluster."),
             REPAIR,
         ),
     }
@@ -131,7 +131,7 @@ fn manager_down(rollout: &LoadedAddOn<'_>) -> Finding {
         "{} has a minSuccessTime that is not a duration, which stops the add-on manager for every add-on on the hub.",
         culprit.title()
     );
-    let fix = "Correct it there, as v1alpha1. The units are h, m and s.";
+    let fix = "Correct minSuccessTime in that object, through the v1alpha1 API. The units are h, m and s.";
     Finding::error(Code::InvalidValue, message, fix).at(culprit, ENTRIES)
 }
 
@@ -142,9 +142,9 @@ fn self_managed(rollout: &LoadedAddOn<'_>) -> Finding {
         None => Severity::Note,
     };
     let message = format!(
-        "The annotation {LIFECYCLE} leaves this add-on to its own manager. The hub does not install it by Placement, and gives it no configs from here. What that manager does is not predicted."
+        "The annotation {LIFECYCLE} leaves this add-on to its own manager. The hub does not install it by Placement, and gives it no configs from this ClusterManagementAddOn. What that manager does is not predicted."
     );
-    let fix = "If that is not meant, remove the annotation. With `type: Placements`, the hub then uninstalls the add-on wherever no Placement selects it.";
+    let fix = "If that is not intended, remove the annotation. With `type: Placements`, the hub then uninstalls the add-on wherever no Placement selects it.";
     rollout.at(
         Finding::new(AddOnCode::SelfManaged, severity, message, fix),
         "metadata.annotations",
@@ -175,18 +175,18 @@ fn halted(
         Halt::MandatoryGroupFailed => (
             Code::MandatoryGroupFailed,
             "mandatoryDecisionGroups",
-            "A timeout in a mandatory group halts the rollout, whatever maxFailures says.".into(),
+            "A timeout in a mandatory group stops the rollout, regardless of maxFailures.".into(),
         ),
         Halt::TimedOut => (
             Code::TimeoutHaltsRollout,
             "progressDeadline",
-            "With mandatory groups, one timeout anywhere halts the rollout, whatever maxFailures says.".into(),
+            "With mandatory groups, one timeout anywhere stops the rollout, regardless of maxFailures.".into(),
         ),
         Halt::BudgetBreached => (
             Code::MaxFailuresBreached,
             "maxFailures",
             format!(
-                "That halts the rollout, as maxFailures allows {}.",
+                "That stops the rollout, because maxFailures allows {}.",
                 words::count(staging.decision.map_or(0, |it| it.budget), "failure")
             ),
         ),
@@ -208,10 +208,10 @@ fn holds_slot(
     let staging = rollout.staging(id, state);
     let until = match staging.strategy.deadline {
         Some(_) => "until its progressDeadline, and only then counts as a failure",
-        None => "for ever: with no progressDeadline, maxFailures does nothing",
+        None => "forever: with no progressDeadline, maxFailures has no effect",
     };
     let message = format!(
-        "A failed apply ({}) holds its slot {until}.",
+        "A failed apply ({}) keeps its maxConcurrency slot {until}.",
         Target::few(about)
     );
     let finding = Finding::warning(Code::FailedHoldsSlot, message, REPAIR);

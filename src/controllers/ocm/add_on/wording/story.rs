@@ -104,7 +104,10 @@ pub fn waiting(rollout: &LoadedAddOn<'_>, state: &Assessment<'_>) -> Option<Next
     let message = match state.reported_phase() {
         Phase::Progressing if !busy.is_empty() => format!("Waiting for {}.", words::few(&busy)),
         Phase::Progressing if !soaking.is_empty() => {
-            format!("Waiting for the soak of {} to end.", words::few(&soaking))
+            format!(
+                "Waiting for the soak time of {} to end.",
+                words::few(&soaking)
+            )
         }
         _ => return wording::waiting(&rollout.names, state),
     };
@@ -122,7 +125,7 @@ pub fn of_cluster(
         .map(|id| rollout.entry(id));
     let placement = match (entry, rollout.group_of(target.id)) {
         (Some(entry), Some(group)) => format!("{}, group {group}", entry.id()),
-        _ => "none, so no strategy stages it".into(),
+        _ => "none, so no rollout strategy applies to it".into(),
     };
     let mut facts = vec![Fact::new("Placement", placement)];
     facts.extend(
@@ -144,7 +147,10 @@ pub fn of_cluster(
     }
     for work in &site.works {
         let trouble = work_status(work).message().map(|it| format!(". {it}"));
-        facts.push(Fact::new("Work", work.id() + &trouble.unwrap_or_default()));
+        facts.push(Fact::new(
+            "ManifestWork",
+            work.id() + &trouble.unwrap_or_default(),
+        ));
     }
     let timer = match target.status {
         TargetStatus::Succeeded => "Soak ends",
