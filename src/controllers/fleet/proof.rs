@@ -21,7 +21,7 @@ pub fn unproven(cx: &Context<'_>, wanted: &Store) -> Result<Vec<Unproven>, Probl
     let overrides = OverrideSnapshots::first_lacking(cx.store, wanted)?;
     let mut unproven = Vec::from_iter(overrides.map(|object| {
         Unproven::NotTakenUp(format!(
-            "the newest snapshot of {} is of an earlier spec",
+            "the newest snapshot of {} is from an earlier spec",
             object.title()
         ))
     }));
@@ -35,7 +35,7 @@ fn of_placement(loaded: &LoadedPlacement<'_>, manifests: &Manifests<'_>) -> Opti
     let (placement, snapshot) = (&loaded.placement, loaded.release.snapshot.as_ref());
     let name = placement.object.id();
     if placement.condition("Scheduled").is_none() {
-        let why = format!("the hub has yet to report on the present spec of {name}");
+        let why = format!("the hub has not yet reported on the current spec of {name}");
         return Some(Unproven::NotTakenUp(why));
     }
     let run = loaded.run.as_ref();
@@ -56,27 +56,27 @@ fn of_placement(loaded: &LoadedPlacement<'_>, manifests: &Manifests<'_>) -> Opti
         .collect();
     if !lacking.is_empty() {
         let why = format!(
-            "{which} does not have {} as the files do",
+            "{which} does not match the files for {}",
             words::few(&lacking)
         );
         // The run in hand is not theirs, so how it fares says nothing.
         return Some(Unproven::NotTakenUp(why));
     }
     let Some(snapshot) = snapshot else {
-        return Some(Unproven::Unconfirmed(format!("{which} is not there")));
+        return Some(Unproven::Unconfirmed(format!("{which} does not exist")));
     };
     if placement.is_external {
         let lacks = if !selection.fits(&snapshot.content) {
-            format!("{which} is not of the present resourceSelectors")
+            format!("{which} was not made from the current resourceSelectors")
         } else if loaded.has_other_overrides {
-            format!("no update run has given the clusters of {name} the present overrides")
+            format!("no update run has given the clusters of {name} the current overrides")
         } else {
             return None;
         };
         return Some(Unproven::Unconfirmed(lacks));
     }
     if snapshot.index() != Some(&placement.status.observed_resource_index) {
-        let why = format!("the status of {name} is not yet about its newest snapshot");
+        let why = format!("the status of {name} does not yet describe its newest snapshot");
         return Some(Unproven::Unconfirmed(why));
     }
     // With no cluster, the hub writes no condition beyond Scheduled.

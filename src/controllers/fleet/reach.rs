@@ -80,7 +80,7 @@ impl Reach for Fleet {
             } else {
                 let why = |title| {
                     format!(
-                        "{title} may select its namespace, and the base has no snapshot that tells"
+                        "{title} may select its namespace, and the base has no snapshot that shows whether it does"
                     )
                 };
                 opaque.as_ref().map(why)

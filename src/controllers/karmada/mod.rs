@@ -76,7 +76,7 @@ impl Controller for Karmada {
     }
 
     fn unread_rollouts(&self) -> Option<&'static str> {
-        Some("Of Karmada only MultiClusterServices are modelled, and not PropagationPolicies.")
+        Some("For Karmada, only MultiClusterServices are modelled, not PropagationPolicies.")
     }
 
     fn unproven(&self, cx: &Context<'_>, _: &Store) -> Result<Vec<Unproven>, Problem> {

@@ -107,6 +107,6 @@ fn not_dispatched(place: &str) -> Finding {
         format!(
             "The providers' EndpointSlices did not reach {place}, so the Service may have no endpoints there."
         ),
-        "Fix what the message names; it is retried without limit.",
+        "Fix the error that the message reports; it is retried without limit.",
     )
 }

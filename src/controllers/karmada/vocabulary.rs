@@ -25,8 +25,8 @@ codes! {
 
 reasons! {
     Healthy = ("healthy", Routine, "applied"),
-    Queued = ("queued", Routine, "its Service Work is due"),
-    Outdated = ("outdated", Routine, "a Work is due for a write"),
+    Queued = ("queued", Routine, "its Service Work is about to be written"),
+    Outdated = ("outdated", Routine, "a Work is about to be written"),
     Progressing = ("progressing", Routine, "not applied or not healthy yet"),
     AgentSilent = ("agent-silent", Trouble, "the agent is silent"),
     Suspended = ("dispatch-suspended", Trouble, "its Service Work is suspended"),
@@ -36,6 +36,6 @@ reasons! {
     Unschedulable = ("unschedulable", Trouble, "the scheduler leaves it out"),
     NotOwed = ("not-owed", Routine, "not named, and the scheduler leaves it out"),
     Evicted = ("evicted", Trouble, "being evicted"),
-    Blocked = ("blocked", Trouble, "the pass does not get this far"),
-    Leaving = ("left-placement", Routine, "its Service Work goes"),
+    Blocked = ("blocked", Trouble, "the reconcile stops before this cluster"),
+    Leaving = ("left-placement", Routine, "its Service Work is being removed"),
 }

@@ -23,11 +23,11 @@ const LOOK_AT_AGENT: &str =
 impl Wording for LoadedService<'_> {
     const NOUN: &'static str = "cluster";
     const RELEASE: &'static str = "the Service";
-    const FAILURE: &'static str = "it refuses to apply it";
+    const FAILURE: &'static str = "the cluster rejects the Service";
 
     fn strategy(&self) -> String {
         let count = |named: &[Named], role: &str, has_role: fn(&&Member) -> bool| match named {
-            [] => format!("every cluster a {role}"),
+            [] => format!("every cluster is a {role}"),
             _ => words::count(self.engine.members.iter().filter(has_role).count(), role),
         };
         let providers = count(&self.service.spec.provider_clusters, "provider", |member| {
@@ -43,14 +43,23 @@ impl Wording for LoadedService<'_> {
         let (kind, so) = match gap {
             Gap::Implied(what) => {
                 let message = format!(
-                    "Its status and its binding imply that the hub has {what}, which is not among the input."
+                    "The MultiClusterService's status and binding imply that the hub has {what}, which is not in the input."
                 );
                 return Finding::incomplete(message, "Add it, or read the live cluster.")
                     .at(self.object, "spec");
             }
-            Gap::Clusters => (&kinds::CLUSTER, "its providers and consumers are not known"),
-            Gap::Works => (&kinds::WORK, "it is not known which are due for a write"),
-            Gap::Bindings => (&kinds::BINDING, "it is not known which Works are its own"),
+            Gap::Clusters => (
+                &kinds::CLUSTER,
+                "the MultiClusterService's providers and consumers are not known",
+            ),
+            Gap::Works => (
+                &kinds::WORK,
+                "it is not known which Works need to be written",
+            ),
+            Gap::Bindings => (
+                &kinds::BINDING,
+                "it is not known which Works belong to the MultiClusterService",
+            ),
         };
         not_loaded(self.cx.store, kind, so).at(self.object, "spec")
     }
@@ -64,15 +73,15 @@ impl Wording for LoadedService<'_> {
             Obstacle::ServiceMissing => self.service_missing(),
             Obstacle::BindingOwnedByOther => Finding::error(
                 Code::BindingOwnedByOther,
-                format!("The binding {}-service is controlled by an earlier Service of the same name, so the pass fails.", self.object.name),
+                format!("The binding {}-service is controlled by an earlier Service of the same name, so the reconcile fails.", self.object.name),
                 "Wait for garbage collection. Deleting the binding is quicker, and removes the Service from the members until it is written again.",
             ),
-            Obstacle::ApplyFailed => on_clusters(Code::ServiceApplyFailed, "The Service cannot be applied on", "Fix what the message names; it is retried without limit."),
+            Obstacle::ApplyFailed => on_clusters(Code::ServiceApplyFailed, "The Service cannot be applied on", "Fix the error that the message reports; it is retried without limit."),
             Obstacle::NotRegistered => on_clusters(Code::ClusterNotRegistered, "Karmada has no cluster named", "Correct the name, or join the cluster."),
             Obstacle::NotReady => on_clusters(
                 Code::ClusterNotReady,
-                "Nothing is applied or removed, and the state shown may be old, as long as this is not ready:",
-                "Restore it; that starts a new pass.",
+                "Nothing is applied or removed, and the state shown may be old, while these clusters are not ready:",
+                "Restore each cluster; that starts a new reconcile.",
             ),
             Obstacle::Unschedulable => on_clusters(
                 Code::ClusterUnschedulable,
@@ -81,19 +90,19 @@ impl Wording for LoadedService<'_> {
             ),
             Obstacle::NoEndpointSliceApi => on_clusters(
                 Code::NoEndpointSliceApi,
-                "No endpoints are collected or dispatched, for lack of EndpointSlice v1, on",
-                "Upgrade it to Kubernetes 1.21 or later.",
+                "No endpoints are collected or dispatched, because the EndpointSlice v1 API is missing on",
+                "Upgrade the cluster to Kubernetes 1.21 or later.",
             ),
-            Obstacle::Suspended => on_clusters(Code::DispatchSuspended, "Dispatching is suspended, so nothing in the Service Work reaches", "Clear spec.suspension in the Service's ResourceBinding."),
+            Obstacle::Suspended => on_clusters(Code::DispatchSuspended, "Dispatching is suspended, so nothing in the Service Work reaches", "Unset spec.suspension in the Service's ResourceBinding."),
             Obstacle::EvictionNeverEnds => on_clusters(
                 Code::EvictionTaskBlocks,
-                "An eviction task in the Service's ResourceBinding does not end by itself, and keeps the scheduler from",
+                "An eviction task in the Service's ResourceBinding does not end by itself, and keeps the scheduler from selecting",
                 "Set suppressDeletion: false on the task in spec.gracefulEvictionTasks, which ends it.",
             ),
             Obstacle::NotOwed => Finding::note(
                 Code::ClusterUnschedulable,
-                format!("An empty list means every cluster, but a taint or the cluster's deletion keeps the Service from {}.", Target::few(about)),
-                "Nothing, if that is meant. Name a cluster in the lists to make the rollout wait for it.",
+                format!("An empty list means every cluster, but a taint or the cluster's deletion keeps the Service from reaching {}.", Target::few(about)),
+                "No action is needed if that is intended. Name a cluster in the lists to make the rollout wait for it.",
             )
             .about(about),
             Obstacle::Silent { since } => on_clusters(Code::AgentSilent, "The Service Work has still not been applied on", LOOK_AT_AGENT).since(*since),
@@ -102,13 +111,13 @@ impl Wording for LoadedService<'_> {
             }
             Obstacle::RemovalOverdue { since, is_ready: false } => on_clusters(
                 Code::ClusterNotReady,
-                "The Service Work is being deleted, but cannot be removed as long as this is not ready:",
+                "The Service Work is being deleted, but cannot be removed while these clusters are not ready:",
                 "Restore the cluster. Unjoining it ends the wait too, and takes it out of every propagation.",
             )
             .since(*since),
             Obstacle::Overridden(clusters) => {
                 let names = self.names_of(clusters);
-                let message = format!("An OverridePolicy has changed the Service Work on {}, so it is not known whether an update is due there.", words::few(&names));
+                let message = format!("An OverridePolicy has changed the Service Work on {}, so it is not known whether an update is needed there.", words::few(&names));
                 Finding::warning(Code::WorkOverridden, message, "Compare the Work with the Service by hand.").targets(names)
             }
         };
@@ -199,10 +208,10 @@ impl Wording for LoadedService<'_> {
     fn facts(&self, _: &Assessment<'_>) -> Vec<Fact> {
         let fact = |applied: &Condition| {
             let text = format!(
-                "ServiceApplied: {:?}, which tells only whether its last pass ended without error",
+                "ServiceApplied: {:?}, which shows only whether its last reconcile ended without error",
                 applied.status
             );
-            Fact::new("The hub says", text)
+            Fact::new("Hub status", text)
         };
         Vec::from_iter(
             self.service
@@ -215,14 +224,14 @@ impl Wording for LoadedService<'_> {
 
     fn vigilance(&self, _: &ServiceEngine, _: &[bool]) -> Vigilance {
         Vigilance::Misses(
-            "it asks only whether a Service was applied, and not whether it works".into(),
+            "Karmada checks only whether a Service was applied, and not whether it works".into(),
         )
     }
 
     fn assumptions(&self, _: &Assessment<'_>) -> Vec<String> {
         vec![
             "Karmada has no waves: every eligible cluster is handled at once.".into(),
-            "The feature gate is on, the scheduler has its default plugins, and Applied describes a Work's newest content. Traffic is not seen.".into(),
+            "The MultiClusterService feature gate is on, the scheduler has its default plugins, and Applied describes a Work's newest content. Traffic is not seen.".into(),
         ]
     }
 }
@@ -254,13 +263,13 @@ impl LoadedService<'_> {
     fn marker_terminating(&self, providers: &[TargetId]) -> Finding {
         let names = self.names_of(providers);
         let message = format!(
-            "The marker Work on provider {} is being deleted, so every pass fails there, after writing some or all of the other markers.",
+            "The marker Work on provider {} is being deleted, so every reconcile fails there, after writing some or all of the other marker Works.",
             words::few(&names)
         );
         Finding::error(
             Code::MarkerTerminating,
             message,
-            "Find out why its finalizer is not cleared. Clearing it by hand can leave EndpointSlices of that provider behind.",
+            "Find out why its finalizer is not removed. Removing it by hand can leave EndpointSlices of that provider behind.",
         )
         .targets(names)
     }
@@ -268,7 +277,7 @@ impl LoadedService<'_> {
     fn service_missing(&self) -> Finding {
         if self.engine.setup.is_service_deleted {
             let message = format!(
-                "The Service {} is deleted and its MultiClusterService stays, so every pass fails from then on.",
+                "The Service {} is deleted and its MultiClusterService stays, so every reconcile fails from then on.",
                 self.object.id()
             );
             let fix = "Keep the Service, or delete the MultiClusterService too.";
@@ -281,7 +290,7 @@ impl LoadedService<'_> {
             " It may only have been left out of the input."
         };
         let message = format!(
-            "There is no Service {}, so the pass fails once the markers are written.{doubt}",
+            "There is no Service {}, so the reconcile fails after the marker Works are written.{doubt}",
             self.object.id()
         );
         let fix = "Create a Service of that namespace and name on the Karmada control plane.";
@@ -315,14 +324,14 @@ impl LoadedService<'_> {
             return None;
         }
         let message = format!(
-            "Deletion removes only the markers: the Service keeps running on {}.",
+            "Deletion removes only the marker Works: the Service keeps running on {}.",
             words::few(&running)
         );
         Some(
             Finding::warning(
                 Code::ServiceLeftRunning,
                 message,
-                "Delete the Service too, if it should go.",
+                "Delete the Service too, if it should be removed.",
             )
             .targets(running),
         )
@@ -330,7 +339,8 @@ impl LoadedService<'_> {
 
     fn not_cross_cluster(&self) -> Option<Finding> {
         let message = "spec.types lacks CrossCluster, so this controller creates nothing for it.";
-        let fix = "Create it with type CrossCluster, if that is meant; the type cannot be changed.";
+        let fix =
+            "Create it with type CrossCluster, if that is intended; the type cannot be changed.";
         (!self.service.spec.is_cross_cluster())
             .then(|| Finding::note(Code::NotCrossCluster, message, fix))
     }
@@ -347,7 +357,7 @@ impl LoadedService<'_> {
             patience => patience,
         };
         (is_untouched && patience.has_run_out(meta.creation_timestamp, self.cx.now)).then(|| {
-            let message = "It has no finalizer and no condition, so the controller has never seen it, and this wave may never come.";
+            let message = "The MultiClusterService has no finalizer and no condition, so the controller has never seen it, and this wave may never start.";
             let fix = "Turn on the MultiClusterService feature gate of karmada-controller-manager.";
             let finding = Finding::error(Code::FeatureGateOff, message, fix);
             finding.since(meta.creation_timestamp).at(self.object, "spec")

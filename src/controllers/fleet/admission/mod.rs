@@ -96,7 +96,7 @@ fn short_name(placement: &Object) -> Vec<Issue> {
 fn one_bound(spec: &Value, path: &FieldPath) -> Vec<Issue> {
     let has_both = spec.get("maxUnavailable").is_some() && spec.get("minAvailable").is_some();
     let fix = "Keep the stricter of the two.";
-    let fault = Fault::broken("is set beside minAvailable", fix, Refused);
+    let fault = Fault::broken("is set together with minAvailable", fix, Refused);
     Vec::from_iter(has_both.then(|| Issue::new(path.key("maxUnavailable"), fault)))
 }
 

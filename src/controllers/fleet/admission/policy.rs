@@ -28,14 +28,14 @@ pub fn fits_type(policy: &Value, path: &FieldPath) -> Vec<Issue> {
         "Set numberOfClusters.",
     );
     let without = match pick {
-        "PickFixed" => "selects just the clusters in clusterNames",
+        "PickFixed" => "selects only the clusters in clusterNames",
         "PickN" => "picks from every cluster that matches",
         _ => "selects every cluster that matches",
     };
     for (field, types) in TAKEN_BY {
         let value = field.split('.').fold(policy, |value, key| &value[key]);
         if is_set(value) && !types.contains(&pick) {
-            let how = format!("is set, though the placementType is {pick}");
+            let how = format!("is set, but the placementType is {pick}");
             let types = types.join(" or ");
             let fix =
                 format!("It needs placementType {types}. Without the field, {pick} {without}.");
@@ -70,7 +70,7 @@ pub fn toleration(toleration: &Value, path: &FieldPath) -> Vec<Issue> {
     let value_fault = if exists && !value.is_empty() {
         let fix = "Write operator: Equal to tolerate only this value; Exists tolerates any.";
         Some(Fault::broken(
-            "is set, though the operator is Exists",
+            "is set, but the operator is Exists",
             fix,
             RefusedByWebhook,
         ))
@@ -94,7 +94,7 @@ pub fn preferred_term(term: &Value, path: &FieldPath) -> Vec<Issue> {
         is_set(&term["propertySelector"]),
         path.key("propertySelector"),
         "is not allowed in a preference",
-        "Rank by the property with a propertySorter. In a required term, it would rule clusters out.",
+        "Rank by the property with a propertySorter. In a required term, it would exclude clusters.",
     )
 }
 
@@ -108,7 +108,7 @@ pub fn property_requirement(requirement: &Value, path: &FieldPath) -> Vec<Issue>
         .map_or(&[][..], Vec::as_slice);
     let is_quantity = matches!(values, [Value::String(text)] if quantity::parse(text).is_some());
     let values = (!is_quantity).then(|| {
-        let fix = "Write a list of one, such as [\"5\"] or [\"16Gi\"].";
+        let fix = "Write a list with one value, such as [\"5\"] or [\"16Gi\"].";
         Fault::broken("is not exactly one quantity", fix, RefusedByWebhook)
     });
     located(path, [("operator", operator), ("values", values)])

@@ -54,7 +54,7 @@ pub fn namespace_selectors(spec: &Value, path: &FieldPath) -> Vec<Issue> {
     } else if !is_set(&selector["name"]) || is_set(&selector["labelSelector"]) {
         (
             "select by name alone",
-            "Name the namespace, in place of any labelSelector.",
+            "Name the namespace, instead of any labelSelector.",
         )
     } else {
         return Vec::new();
@@ -88,14 +88,14 @@ pub fn strategy(strategy: &Value, path: &FieldPath) -> Vec<Issue> {
     let external = refuse_if(
         strategy["type"] == "External" && is_set(&strategy["rollingUpdate"]),
         path.key("rollingUpdate"),
-        "is set, though the type is External",
-        "Write type: RollingUpdate to roll out within these limits at once. With External, take the block out and set the pace in the staged update run.",
+        "is set, but the type is External",
+        "Write type: RollingUpdate to roll out within these limits at once. With External, remove the block and set the pace in the staged update run.",
     );
     let server_side = refuse_if(
         apply["type"] != "ServerSideApply" && is_set(&apply["serverSideApplyConfig"]),
         path.join("applyStrategy.serverSideApplyConfig"),
-        "is set, though the type is not ServerSideApply",
-        "Write type: ServerSideApply if that was meant; no other type reads this block.",
+        "is set, but the type is not ServerSideApply",
+        "Write type: ServerSideApply if that was intended; no other type reads this block.",
     );
     [external, server_side].concat()
 }

@@ -33,7 +33,7 @@ pub fn refuse(admission: &mut Admission, before: &Object, after: &Object) {
         }
     }
     if old["strategy"]["type"] == "External" && new["strategy"]["type"] != "External" {
-        let why = "a placement cannot leave the strategy External".into();
+        let why = "a placement cannot change from the strategy External to another".into();
         refuse(
             "spec.strategy.type",
             why,

@@ -204,7 +204,7 @@ pub fn vigilance(loaded: &LoadedPlacement<'_>) -> Vigilance {
     let unwatched: Vec<_> = release.unwatched().iter().map(|id| id.title()).collect();
     Vigilance::Misses(match (words::few(&unwatched), release.is_known()) {
         _ if unwatched.is_empty() => {
-            "the input does not show what is selected, and Fleet tracks the health of few kinds"
+            "the input does not show what is selected, and Fleet tracks the health of only a few kinds"
                 .into()
         }
         (names, true) => format!("the release changes {names}, whose health Fleet does not track"),

@@ -36,7 +36,7 @@ pub fn finding(rollout: &LoadedPlacement<'_>, ruling: &Ruling) -> Finding {
             } else {
                 ""
             };
-            refused(eviction, &format!("the hub has already said: {said}"))
+            refused(eviction, &format!("the hub has already reported: {said}"))
         }
         Verdict::NothingPlaced => refused(eviction, "nothing has been placed there yet"),
         Verdict::UnusableBudget => refused(
@@ -44,11 +44,13 @@ pub fn finding(rollout: &LoadedPlacement<'_>, ruling: &Ruling) -> Finding {
             "the budget of a PickAll placement must have an integer minAvailable, and nothing else",
         ),
         Verdict::AlreadyGoing => allowed("its binding is already being deleted"),
-        Verdict::NotServing => allowed("its binding is not serving, so no budget is consulted"),
+        Verdict::NotServing => {
+            allowed("its binding is not serving, so the disruption budget is not checked")
+        }
         Verdict::NoBudget if rollout.cx.store.is_listed(&BUDGET) => {
             allowed("the placement has no disruption budget")
         }
-        Verdict::NoBudget => allowed("the input holds no disruption budget for the placement"),
+        Verdict::NoBudget => allowed("the input contains no disruption budget for the placement"),
         Verdict::ByBudget {
             available,
             total,
@@ -91,11 +93,14 @@ fn consequences(
         words::few(&writes.collect::<Vec<_>>())
     };
     let mut text = match gained.as_slice() {
-        [] => " It unblocks nothing.".into(),
-        gained => format!(" Once its binding is gone, this follows: {}.", few(gained)),
+        [] => " The eviction unblocks nothing.".into(),
+        gained => format!(
+            " Once its binding is gone, these actions follow: {}.",
+            few(gained)
+        ),
     };
     if !lost.is_empty() {
-        text += &format!(" It holds back: {}.", few(lost));
+        text += &format!(" It delays these actions: {}.", few(lost));
     }
     text
 }
@@ -117,15 +122,15 @@ fn invalid(eviction: &StoredEviction<'_>, why: &str) -> Finding {
         Finding::warning(
             Code::EvictionInvalid,
             message,
-            "Correct it, as a new eviction.",
+            "Create a new, corrected eviction.",
         ),
         eviction,
     )
 }
 
 fn refused(eviction: &StoredEviction<'_>, why: &str) -> Finding {
-    let message = format!("{} is refused: {why}.", subject(eviction));
-    let fix = "Relax the budget or wait for room, then create a new eviction: a refused one is never retried.";
+    let message = format!("{} is rejected: {why}.", subject(eviction));
+    let fix = "Relax the disruption budget or wait until it allows an eviction, then create a new eviction: a rejected one is never retried.";
     located(
         Finding::warning(Code::EvictionRefused, message, fix),
         eviction,

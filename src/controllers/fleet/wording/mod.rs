@@ -87,7 +87,7 @@ impl<'a> Wording for LoadedPlacement<'a> {
             let finding = Finding::warning(
                 Code::ApplyStrategyChanged,
                 message,
-                "Change the apply strategy apart from the resources.",
+                "Change the apply strategy and the resources in separate merges.",
             );
             findings.push(
                 finding
@@ -188,7 +188,7 @@ impl<'a> Wording for LoadedPlacement<'a> {
             ),
             (
                 !self.scheduling.is_predicted,
-                "The stored bindings are taken for the scheduler's choice.",
+                "The stored bindings are assumed to be the scheduler's choice.",
             ),
             (
                 self.release.is_pending,
@@ -196,7 +196,7 @@ impl<'a> Wording for LoadedPlacement<'a> {
             ),
             (
                 self.placement.has_new_selector,
-                "An edited or added selector is taken to select something new.",
+                "An edited or added selector is assumed to select something new.",
             ),
             (
                 self.placement.is_external,
@@ -204,7 +204,7 @@ impl<'a> Wording for LoadedPlacement<'a> {
             ),
             (
                 !self.evictions.is_empty() && setup.mode != Mode::Deleting,
-                "Pending evictions run oldest first, and before the rollout's next pass.",
+                "Pending evictions run oldest first, and before the rollout's next reconcile.",
             ),
             (
                 self.placement.asks_to_abandon && setup.mode == Mode::Deleting,
@@ -212,7 +212,7 @@ impl<'a> Wording for LoadedPlacement<'a> {
             ),
             (
                 self.guesses_successors,
-                "The scheduler's next choice is not known, so an evicted cluster is taken to be picked again.",
+                "The scheduler's next choice is not known, so an evicted cluster is assumed to be picked again.",
             ),
         ];
         let holding = lines.into_iter().filter(|(holds, _)| *holds);

@@ -30,7 +30,7 @@ fn of_older_snapshot(rollout: &LoadedPlacement<'_>) -> Option<Objection> {
     let observed = &rollout.placement.status.observed_resource_index;
     let newest = rollout.release.snapshot.as_ref()?.index()?;
     let but =
-        format!("its status is about resource snapshot {observed}, and the newest is {newest}.");
+        format!("its status describes resource snapshot {observed}, and the newest is {newest}.");
     (!observed.is_empty() && observed != newest)
         .then(|| Objection::pending(&rollout.placement.object, &but, None))
 }

@@ -7,7 +7,7 @@ use crate::controllers::fleet::vocabulary::Code;
 use crate::report::{Finding, Target};
 use crate::words;
 
-const RESTORE_AGENT: &str = "Restore the member agent there, so that its clean-up ends.";
+const RESTORE_AGENT: &str = "Restore the member agent there, so that it can finish its cleanup.";
 
 pub fn finding(rollout: &LoadedPlacement<'_>, obstacle: &Obstacle, about: &[Target]) -> Finding {
     let (object, setup) = (&rollout.placement.object, &rollout.engine.bindings.setup);
@@ -20,7 +20,7 @@ pub fn finding(rollout: &LoadedPlacement<'_>, obstacle: &Obstacle, about: &[Targ
             let (names, n) = (Target::few(about), about.len());
             let so = match is_next {
                 true => format!(
-                    "The next wave takes {} all the same, and then waits for {0}.",
+                    "The next wave still includes {}, and then waits for {0}.",
                     agree(n, "it", "them")
                 ),
                 false => format!(
@@ -51,8 +51,7 @@ pub fn finding(rollout: &LoadedPlacement<'_>, obstacle: &Obstacle, about: &[Targ
             Finding::warning(Code::AgentSilent, message, fix).about(about)
         }
         Obstacle::NoSnapshot => {
-            let message =
-                "It has no newest resource snapshot, so the rollout controller touches no cluster.";
+            let message = "The placement has no latest resource snapshot, so the rollout controller changes no cluster.";
             let fix = "Check the placement's conditions and its resourceSelectors.";
             return Finding::error(Code::NoResourceSnapshot, message, fix)
                 .presumed_if(true)
@@ -70,7 +69,7 @@ pub fn finding(rollout: &LoadedPlacement<'_>, obstacle: &Obstacle, about: &[Targ
         Obstacle::MissingParts(found) => {
             let name = (rollout.release.snapshot.as_ref()).map_or("", |it| &it.object.name);
             return unresolved(format!(
-                "snapshot {name} has {}, not as many as it says",
+                "snapshot {name} has {}, which is not the number that it declares",
                 words::count(*found, "part")
             ))
             .particular_to((name, found));
@@ -81,18 +80,18 @@ pub fn finding(rollout: &LoadedPlacement<'_>, obstacle: &Obstacle, about: &[Targ
         }
         Obstacle::DuplicateBindings(cluster) => {
             let name = &rollout.clusters[*cluster];
-            let message = format!("Two bindings name {name}, so every pass ends in an error.");
+            let message = format!("Two bindings name {name}, so every reconcile ends in an error.");
             Finding::error(
                 Code::DuplicateBindings,
                 message,
-                "Delete the surplus binding. That can remove its resources from the cluster until the other applies them again.",
+                "Delete the extra binding. That can remove its resources from the cluster until the other applies them again.",
             )
             .targets([name])
         }
         Obstacle::DeletingBesideLive(cluster) => {
             let name = &rollout.clusters[*cluster];
             let message = format!(
-                "{name} has a binding that is being deleted beside a live one. The whole placement waits until it is gone."
+                "{name} has two bindings, and one is being deleted. The whole placement waits until that one is gone."
             );
             Finding::warning(Code::DeletingBindingBlocks, message, RESTORE_AGENT).targets([name])
         }
@@ -110,7 +109,7 @@ pub fn finding(rollout: &LoadedPlacement<'_>, obstacle: &Obstacle, about: &[Targ
         Obstacle::SurgeSlotsHeld { holders, queued } => {
             let holders = rollout.names(holders);
             let message = format!(
-                "{} {} no longer scheduled and not ready, yet {} up the room for {}.",
+                "{} {} no longer scheduled and not ready, but still {} up the maxSurge capacity needed for {}.",
                 words::few(&holders),
                 agree(holders.len(), "is", "are"),
                 agree(holders.len(), "takes", "take"),
@@ -119,13 +118,13 @@ pub fn finding(rollout: &LoadedPlacement<'_>, obstacle: &Obstacle, about: &[Targ
             Finding::warning(
                 Code::SurgeSlotsHeld,
                 message,
-                "Raise maxSurge; or evict it, which removes the resources there.",
+                "Raise maxSurge. Or evict each such cluster, which removes the resources there.",
             )
             .targets(holders)
         }
         Obstacle::MaxUnavailableZero => {
             let message = format!(
-                "maxUnavailable comes to 0 (it is {}), so no cluster may be taken down. Surge does not help an update in place.",
+                "maxUnavailable evaluates to 0 (it is {}), so no cluster may be taken down. Surge does not help an in-place update.",
                 setup.max_unavailable
             );
             Finding::warning(
@@ -142,7 +141,7 @@ pub fn finding(rollout: &LoadedPlacement<'_>, obstacle: &Obstacle, about: &[Targ
             has_queue,
         } => {
             let effect = if *has_queue {
-                ", and the shortfall uses up maxUnavailable"
+                ", and the missing clusters use up maxUnavailable"
             } else {
                 ""
             };
@@ -151,7 +150,7 @@ pub fn finding(rollout: &LoadedPlacement<'_>, obstacle: &Obstacle, about: &[Targ
                 words::count(*wanted as usize, "cluster"),
                 rollout.unbound()
             );
-            let fix = "Add clusters, raise maxUnavailable, or lower the number to what is scheduled. Any lower removes the resources from a cluster.";
+            let fix = "Add clusters, raise maxUnavailable, or lower the number to what is scheduled. A number below that removes the resources from a cluster.";
             Finding::warning(Code::TooFewClusters, message, fix).particular_to((wanted, scheduled))
         }
         Obstacle::NoClusterPicked => Finding::error(
@@ -165,14 +164,14 @@ pub fn finding(rollout: &LoadedPlacement<'_>, obstacle: &Obstacle, about: &[Targ
         } => {
             let names = rollout.names(clusters);
             let message = format!(
-                "{} {} not ready, which uses up maxUnavailable ({max_unavailable}), so no other cluster is touched.",
+                "{} {} not ready, which uses up maxUnavailable ({max_unavailable}), so no other cluster is updated.",
                 words::few(&names),
                 agree(names.len(), "is", "are")
             );
             Finding::warning(
                 Code::ClustersNotReady,
                 message,
-                "Correct the resources: a broken binding takes the new snapshot at no cost.",
+                "Correct the resources: a broken binding gets the new snapshot without counting against maxUnavailable.",
             )
             .about(about)
             .targets(names)
@@ -189,7 +188,7 @@ pub fn finding(rollout: &LoadedPlacement<'_>, obstacle: &Obstacle, about: &[Targ
             Finding::error(
                 Code::ClustersNotReady,
                 message,
-                "Raise one of the two; or evict a cluster that is not ready, which removes the resources there.",
+                "Raise one of the two. Or evict a cluster that is not ready, which removes the resources there.",
             )
             .targets(rollout.names(idle))
             .particular_to((
@@ -220,8 +219,8 @@ pub fn finding(rollout: &LoadedPlacement<'_>, obstacle: &Obstacle, about: &[Targ
                 Target::few(about),
                 agree(
                     about.len(),
-                    "has not gone, and holds a slot until it does",
-                    "have not gone, and hold slots until they do"
+                    "is not deleted yet, and counts against the rollout limits until it is",
+                    "are not deleted yet, and count against the rollout limits until they are"
                 )
             );
             Finding::warning(Code::DeletingBindingBlocks, message, RESTORE_AGENT).about(about)
@@ -234,7 +233,7 @@ pub fn finding(rollout: &LoadedPlacement<'_>, obstacle: &Obstacle, about: &[Targ
                 agree(about.len(), "counts", "count"),
                 words::span(setup.waiting_period)
             );
-            Finding::note(Code::WaitingPeriod, message, "None is needed.")
+            Finding::note(Code::WaitingPeriod, message, "No action is needed.")
                 .about(about)
                 .clears_at(*ends)
         }
@@ -247,7 +246,7 @@ fn agree<'w>(count: usize, one: &'w str, many: &'w str) -> &'w str {
 }
 
 fn unresolved(why: String) -> Finding {
-    let message = format!("The overrides cannot be resolved, which stops every pass: {why}.");
+    let message = format!("The overrides cannot be resolved, which stops every reconcile: {why}.");
     Finding::error(
         Code::OverridesUnresolved,
         message,

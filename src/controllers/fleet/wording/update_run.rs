@@ -18,7 +18,7 @@ pub fn finding(run: &UpdateRun<'_>, about: &[Target]) -> Finding {
             Finding::error(
                 Code::UpdateRunFailed,
                 format!("{title} has failed{stage}: {said}"),
-                "Fix what the message names, then create a new update run: a failed one is never retried.",
+                "Fix the error that the message reports, then create a new update run: a failed one is never retried.",
             ),
             "status.conditions",
         ),
@@ -26,7 +26,7 @@ pub fn finding(run: &UpdateRun<'_>, about: &[Target]) -> Finding {
             Finding::error(
                 Code::Paused,
                 format!(
-                    "{title} does not move, as its spec.state is {:?}.",
+                    "{title} does not progress, because its spec.state is {:?}.",
                     run.requested
                 ),
                 "Set spec.state to Run when the clusters may be updated.",
@@ -40,7 +40,7 @@ pub fn finding(run: &UpdateRun<'_>, about: &[Target]) -> Finding {
                 Code::ApprovalPending,
                 format!("{title} waits{stage} for the approval of {kind} {request}."),
                 format!(
-                    "If the run may go on, set the condition Approved to True in the status of {request}, with its generation as observedGeneration."
+                    "If the run may continue, set the condition Approved to True in the status of {request}, with its generation as observedGeneration."
                 ),
             );
             (finding.particular_to(request), "status")
@@ -48,8 +48,10 @@ pub fn finding(run: &UpdateRun<'_>, about: &[Target]) -> Finding {
         RunState::Stuck => (
             Finding::warning(
                 Code::ClustersNotReady,
-                format!("{title} is held{stage} by a cluster that has taken over 5m: {said}"),
-                "Look at that cluster's binding. The run goes on once it is available.",
+                format!(
+                    "{title} is blocked{stage} by a cluster that has taken more than 5m: {said}"
+                ),
+                "Look at that cluster's binding. The run continues once it is available.",
             ),
             "status.conditions",
         ),
@@ -76,7 +78,7 @@ pub fn will_delete(placement: &Object, clusters: &[String]) -> Finding {
         "The scheduler drops {}, so the next update run deletes the resources there.",
         words::few(clusters)
     );
-    let fix = "If they should stay, have the scheduler pick each cluster again before the next run is created.";
+    let fix = "To keep the resources, make the scheduler pick each cluster again before the next run is created.";
     Finding::warning(Code::UpdateRunNeeded, message, fix)
         .with(SideEffect::MayDelete)
         .targets(clusters)
@@ -106,7 +108,7 @@ pub fn fact(run: &UpdateRun<'_>) -> Fact {
 /// `None` unless it moves by itself.
 pub fn under_way(run: &UpdateRun<'_>) -> Option<String> {
     let doing = match run.state {
-        RunState::Moves => "is under way",
+        RunState::Moves => "is in progress",
         RunState::Waits => "is waiting, and needs no approval,",
         _ => return None,
     };
