@@ -43,7 +43,7 @@ fn of_condition(rollout: &LoadedCluster<'_>, cluster: &Value) -> Option<Unproven
         }
         Some(condition) => is_outdated(rollout.cx.store, rollout.object, condition),
     };
-    let why = || format!("the topology controller has not reconciled the present spec of {title}");
+    let why = || format!("the topology controller has not reconciled the current spec of {title}");
     is_behind.then(|| Unproven::NotTakenUp(why()))
 }
 
@@ -63,7 +63,7 @@ fn of_class(
             "{title} has not been reconciled since its last edit"
         )),
         false => Unproven::Unprovable(format!(
-            "the hub does not show whether a Cluster has taken up {title}"
+            "the hub does not show whether a Cluster has been reconciled with {title}"
         )),
     }))
 }

@@ -47,7 +47,7 @@ impl Reach for ClusterApi {
 
     fn unseen(&self, object: &Object) -> Option<&'static str> {
         is_managed(object).then_some(
-            "a part of its spec that is not read can replace machines, and no manifest from --previous or --since shows that part unchanged",
+            "a part of its spec that mwrs does not read can replace machines, and no manifest from --previous or --since shows that this part is unchanged",
         )
     }
 

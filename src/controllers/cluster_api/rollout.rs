@@ -132,7 +132,7 @@ impl<'a> LoadedRollout for LoadedCluster<'a> {
         let of_cluster =
             (self.reconciled.as_ref()).and_then(|it| Objection::unless_met(store, object, it));
         let of_hook = || {
-            let but = "the hook AfterClusterUpgrade has yet to pass.";
+            let but = "the hook AfterClusterUpgrade has not passed yet.";
             (self.hook_signs.is_owed(Hook::AfterClusterUpgrade))
                 .then(|| Objection::pending(object, but, None))
         };

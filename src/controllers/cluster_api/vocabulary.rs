@@ -23,12 +23,12 @@ codes! {
 }
 
 reasons! {
-    Healthy = ("healthy", Routine, "at the version"),
-    Progressing = ("progressing", Routine, "under way"),
+    Healthy = ("healthy", Routine, "at the target version"),
+    Progressing = ("progressing", Routine, "in progress"),
     Failed = ("failed", Failure, "failed"),
     NotJoined = ("not-joined", Failure, "new machines never join"),
     Stalled = ("stalled", Trouble, "stalled"),
-    Settling = ("settling", Routine, "machines coming or going"),
+    Settling = ("settling", Routine, "machines being created or deleted"),
     Queued = ("queued", Routine, "next"),
     Held = ("held", Routine, "held"),
     Deferred = ("deferred", Routine, "held, deferred"),

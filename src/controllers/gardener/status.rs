@@ -25,7 +25,7 @@ pub fn lacks(deployment: &Object) -> Result<Option<String>, Problem> {
     } = deployment.decode()?;
     if status.observed_generation < metadata.generation {
         return Ok(Some(format!(
-            "the controller has yet to observe generation {}",
+            "the controller has not yet observed generation {}",
             metadata.generation
         )));
     }

@@ -32,8 +32,11 @@ pub fn refusal<'a>(cx: &Context<'a>, cluster: &Object) -> Option<(&'a Object, Ad
         let has_used_it = class_of(&old, &cluster.namespace) == (namespace, name);
         (has_used_it && !allows(class, from) && !moves_on).then(|| {
             (
-                format!("{} uses {from}, which is not listed", cluster.title()),
-                format!("List {from} until the Cluster has a later version."),
+                format!(
+                    "{} uses {from}, which is not in kubernetesVersions",
+                    cluster.title()
+                ),
+                format!("Keep {from} in the list until the Cluster has a later version."),
             )
         })
     };
@@ -57,7 +60,7 @@ fn bad_step(class: &Object) -> Option<(String, String)> {
         })?;
     Some((
         format!("its kubernetesVersions go from {from} to {to}"),
-        "List each version once, oldest first, and skip no minor.".into(),
+        "List each version once, oldest first, and do not skip a minor version.".into(),
     ))
 }
 

@@ -147,7 +147,7 @@ fn unknown_classes(topology: &Value, class: &Value) -> Vec<Issue> {
             let wanted = match near {
                 None => continue,
                 Some(_) if defined.is_empty() => {
-                    format!("a class, once the ClusterClass has one under workers.{group}")
+                    format!("a class, after you add one to the ClusterClass under workers.{group}")
                 }
                 Some(near) => format!("a class of the ClusterClass: {near}"),
             };

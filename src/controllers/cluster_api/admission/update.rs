@@ -47,7 +47,7 @@ pub fn check(cx: &Context<'_>, object: &Object, admission: &mut Admission) -> Op
                 let what = unfinished(cx, (before, &old), meta)?;
                 Some((
                     format!("the version cannot change until the Cluster has reached {from}, and {what}"),
-                    format!("Keep {from} for now, and change it once the Cluster is there. `mwrs explain` says what it waits for."),
+                    format!("Keep {from} for now, and change it once the Cluster has reached it. `mwrs explain` says what it waits for."),
                 ))
             })?;
             (VERSION, why, fix)
@@ -75,7 +75,7 @@ fn bad_step(class: Option<Value>, from: &Version, to: &Version) -> Option<(Strin
         .is_some();
     (!has_steps && to.numbers() >= [major, minor + 2, 0]).then(|| {
         (
-            format!("going from {from} to {to} skips a minor, and the ClusterClass has no steps for that"),
+            format!("going from {from} to {to} skips a minor version, and the ClusterClass has no steps for that"),
             format!("Upgrade to v{major}.{} first, or list the steps in the class's kubernetesVersions.", minor + 1),
         )
     })
@@ -102,8 +102,8 @@ fn unfinished(cx: &Context<'_>, (before, old): (&Object, &Value), meta: Meta) ->
     };
     match behind[..] {
         [] => (signs.is_owed(Hook::AfterClusterUpgrade))
-            .then(|| "the hook AfterClusterUpgrade has yet to pass".into()),
-        [one] => Some(format!("{one} is not there yet")),
-        _ => Some(format!("{} are not there yet", words::few(&behind))),
+            .then(|| "the hook AfterClusterUpgrade has not passed yet".into()),
+        [one] => Some(format!("{one} has not reached it yet")),
+        _ => Some(format!("{} have not reached it yet", words::few(&behind))),
     }
 }

@@ -38,7 +38,7 @@ pub fn gap(rollout: &LoadedCluster<'_>, gap: &Gap<'_>) -> Finding {
         }
         Gap::Worker { kind, name } => Finding::incomplete(
             format!(
-                "Its topology is reconciled, but the {} of {name} is not among the input.",
+                "The Cluster's topology is reconciled, but the {} of {name} is not in the input.",
                 kinds::of_worker(*kind).name
             ),
             "Add it, or read the live cluster.",
@@ -49,15 +49,19 @@ pub fn gap(rollout: &LoadedCluster<'_>, gap: &Gap<'_>) -> Finding {
             loaded,
         } => Finding::incomplete(
             format!(
-                "{} counts {}, but the input holds {loaded}.",
+                "{} counts {}, but the input contains {loaded}.",
                 deployment.title(),
                 words::count(*counted as usize, "Machine")
             ),
             "Add them, or read the live cluster.",
         ),
-        Gap::Class => not_loaded(store, &kinds::CLASS, "its upgrade plan is not known"),
+        Gap::Class => not_loaded(
+            store,
+            &kinds::CLASS,
+            "the Cluster's upgrade plan is not known",
+        ),
         Gap::ControlPlane { kind, name } => Finding::incomplete(
-            format!("The control plane, {kind} {name}, is not among the input."),
+            format!("The control plane, {kind} {name}, is not in the input."),
             "Add it, or read the live cluster.",
         ),
         Gap::Skew(skew) => Finding::incomplete(
@@ -65,16 +69,18 @@ pub fn gap(rollout: &LoadedCluster<'_>, gap: &Gap<'_>) -> Finding {
                 "Nothing is predicted outside the supported version skew: {}.",
                 fault(skew)
             ),
-            "Bring the worker back into range.",
+            "Bring the worker back within the supported version skew.",
         ),
         Gap::Edit(edit) => {
             let what = match edit {
-                TemplateEdit::Cluster => "Its class, variables or worker settings are edited",
-                TemplateEdit::Class => "Its ClusterClass is edited",
+                TemplateEdit::Cluster => {
+                    "The Cluster's class, variables or worker settings are edited"
+                }
+                TemplateEdit::Class => "The Cluster's ClusterClass is edited",
             };
             Finding::incomplete(
                 format!(
-                    "{what}. Which machines that rolls depends on the class's patches, and is not predicted."
+                    "{what}. Which machines this replaces depends on the class's patches, and is not predicted."
                 ),
                 "Only versions, replicas and the list of workers are planned; review the rest by hand.",
             )
@@ -96,7 +102,7 @@ pub fn stall(
         Obstacle::Paused => Finding::warning(
             Code::Paused,
             "The Cluster is paused, so nothing is written.",
-            "Clear spec.paused, and remove the annotation cluster.x-k8s.io/paused. All that is pending then happens, deletions included.",
+            "Unset spec.paused, and remove the annotation cluster.x-k8s.io/paused. All pending changes are then applied, including deletions.",
         ),
         Obstacle::NoPlan(why) => no_plan(why).particular_to(why),
         Obstacle::PassesFail => {
@@ -105,20 +111,20 @@ pub fn stall(
         }
         Obstacle::PlanUnknown => Finding::warning(
             Code::UpgradePlanUnknown,
-            "An extension decides the upgrade plan, and the Cluster's status does not show one that ends at the version. The order of targets is known, but not the version of each step.",
-            "Plan again once status.controlPlane.upgradePlan is there.",
+            "An extension decides the upgrade plan, and the Cluster's status does not show one that ends at the target version. The order of targets is known, but not the version of each step.",
+            "Plan again once status.controlPlane.upgradePlan is set.",
         ),
         Obstacle::Hook(hook) => hook_blocks(rollout, *hook, about).targets(names()),
         Obstacle::Deferred {
             stops_control_plane,
         } => {
             let also = if *stops_control_plane {
-                " In a chained upgrade that stops the control plane too."
+                " In a chained upgrade, this stops the control plane too."
             } else {
                 ""
             };
             let message = format!(
-                "The upgrade of {} is deferred, and all other changes there are held with it.{also}",
+                "The upgrade of {} is deferred, and all other changes there wait with it.{also}",
                 Target::few(about)
             );
             let fix = "Remove defer-upgrade or hold-upgrade-sequence from the entry in spec.topology.workers.";
@@ -157,7 +163,7 @@ fn breakage(breakage: &Breakage<'_>) -> Finding {
             kinds::OWNED
         )),
         Breakage::NoTopologyName(object, label) => malformed(format!(
-            "{} has no topology name of its own in the label {label}",
+            "{} has no unique topology name in the label {label}",
             object.title()
         )),
         Breakage::NoMachineVersion(object) => {
@@ -172,7 +178,7 @@ fn breakage(breakage: &Breakage<'_>) -> Finding {
             (
                 Code::ClassNotReady,
                 format!("ClusterClass {id} {fault}"),
-                "Repair the class; its conditions say how.",
+                "Repair the class; its conditions show what is wrong.",
             )
         }
         Breakage::NoNode { pool, name } => (
@@ -183,7 +189,7 @@ fn breakage(breakage: &Breakage<'_>) -> Finding {
     };
     Finding::error(
         code,
-        format!("{what}, so every pass ends in an error."),
+        format!("{what}, so every reconcile ends in an error."),
         fix,
     )
     .particular_to(breakage.identity())
@@ -199,14 +205,16 @@ fn fault(fault: &Fault) -> String {
             control_plane,
         } => {
             format!(
-                "a worker is at {worker}, over three minors behind the control plane at {control_plane}"
+                "a worker is at {worker}, more than three minor versions behind the control plane at {control_plane}"
             )
         }
         Fault::NoOrder { workers } => format!(
-            "the workers' {workers} and the next step differ only in a build word, which has no order"
+            "the workers' {workers} and the next step differ only in their build metadata, which has no order"
         ),
         Fault::NotNewer { from, step } => format!("{step} is not newer than {from}"),
-        Fault::SkipsMinor { from, step } => format!("going from {from} to {step} skips a minor"),
+        Fault::SkipsMinor { from, step } => {
+            format!("going from {from} to {step} skips a minor version")
+        }
         Fault::NoWay { from, target } => {
             format!("the class's kubernetesVersions do not lead from {from} to {target}")
         }
@@ -218,16 +226,16 @@ fn no_plan(why: &Fault) -> Finding {
         return Finding::error(
             Code::UnsupportedSkew,
             words::capitalise(&fault(why)) + ".",
-            "Bring the worker back into range by hand.",
+            "Bring the worker back within the supported version skew by hand.",
         );
     }
     Finding::error(
         Code::NoUpgradePlan,
         format!(
-            "There is no valid upgrade plan, which cancels every pass: {}.",
+            "There is no valid upgrade plan, so every reconcile stops early: {}.",
             fault(why)
         ),
-        "Go one minor at a time, or list the steps in the class's kubernetesVersions. Change the patch number along with a build word.",
+        "Go one minor at a time, or list the steps in the class's kubernetesVersions. If you change the build metadata, change the patch number too.",
     )
 }
 
@@ -242,13 +250,13 @@ fn scales_held(rollout: &LoadedCluster<'_>, settled: &Settled) -> Finding {
         .map(|(name, scale)| format!("{name} ({})", replicas(scale)))
         .collect();
     let message = format!(
-        "Held until the upgrade gets there: {}. It all lands with the version, so that machines roll once.",
+        "These changes wait for the upgrade: {}. They are applied with the new version, so that machines are replaced only once.",
         words::list(&changes, 8)
     );
     Finding::warning(
         Code::ChangeHeld,
         message,
-        "Let the upgrade reach it, or make the other change first.",
+        "Wait for the upgrade, or make these changes before you change the version.",
     )
     .targets(held().map(|(name, _)| name))
 }
@@ -259,12 +267,14 @@ fn hook_blocks(rollout: &LoadedCluster<'_>, hook: Hook, about: &[Target]) -> Fin
         .annotation()
         .filter(|_| hook == Hook::BeforeClusterUpgrade);
     let fix = annotation.map_or(
-        "Resolve what the extension reports. The controller asks it again by itself.".into(),
+        "Resolve what the extension reports. The controller calls it again automatically.".into(),
         |key| format!("Remove the annotation {key}."),
     );
     let message = match about {
         [] => {
-            format!("The hook {hook} blocks, so the upgrade does not end and no other can begin.")
+            format!(
+                "The hook {hook} blocks, so the upgrade does not end and no other upgrade can begin."
+            )
         }
         _ if hook == Hook::BeforeClusterCreate => {
             format!("The hook {hook} blocks, so nothing is created.")

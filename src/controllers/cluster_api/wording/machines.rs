@@ -86,7 +86,7 @@ pub fn stalled(
         Finding::warning(
             Code::MachineNotJoined,
             format!("{machines} {has} not joined the cluster."),
-            "Check the image, the quota and the bootstrap configuration. Leave any old Machines in place, as they still serve.",
+            "Check the image, the quota and the bootstrap configuration. Leave any old Machines in place, because they are still in use.",
         )
     };
     let real = members.iter().filter(|member| member.name.is_some());
@@ -110,13 +110,13 @@ fn deletion_step(condition: Option<&Condition>) -> (&'static str, &'static str) 
     };
     if names(&["Hook"]) {
         (
-            ", held by a deletion hook",
-            "Have the owner of the hook finish its work. It then removes its annotation.",
+            ", blocked by a deletion hook",
+            "Make sure that the controller that owns the hook finishes. It then removes its annotation.",
         )
     } else if names(&["Drain"]) {
         (
             ", and the drain does not finish",
-            "Let the Pods be evicted: give their PodDisruptionBudget room, or fix what keeps them from terminating.",
+            "Let the Pods be evicted: relax their PodDisruptionBudget, or fix what keeps them from terminating.",
         )
     } else if names(&["Volume"]) {
         (
@@ -129,7 +129,10 @@ fn deletion_step(condition: Option<&Condition>) -> (&'static str, &'static str) 
             "Read the conditions of the provider's object, and its controller's log.",
         )
     } else {
-        ("", "Release what the Machine's condition Deleting names.")
+        (
+            "",
+            "Read the Machine's condition Deleting, and resolve what blocks the deletion.",
+        )
     }
 }
 
@@ -180,7 +183,7 @@ pub fn removed(rollout: &LoadedCluster<'_>) -> Option<Finding> {
         "The topology asks for fewer machines in {}, so some are drained and deleted{when}.",
         words::few(&names)
     );
-    let fix = "If that is meant, --waive machines-removed lets the gate on deletions pass.";
+    let fix = "If that is intended, --waive machines-removed lets the gate on deletions pass.";
     let mut finding = Finding::note(Code::MachinesRemoved, message, fix)
         .with(SideEffect::MayDelete)
         .identified_by(BTreeSet::from_iter(left));

@@ -60,7 +60,10 @@ impl<'a> Wording for LoadedCluster<'a> {
                 || (topology.existing_workers()).any(|it| it.has_laggards() && reached[it.id])
         });
         let Some(topology) = holds else {
-            return Vigilance::Misses("only an old machine keeps other targets waiting, and new ones that never join do not".into());
+            return Vigilance::Misses(
+                "only an old machine makes other targets wait; new machines that never join do not"
+                    .into(),
+            );
         };
         let has_workers_left = reached[CONTROL_PLANE]
             && topology
@@ -68,13 +71,13 @@ impl<'a> Wording for LoadedCluster<'a> {
                 .any(|worker| !reached[worker.id]);
         let of_workers = match has_workers_left {
             true => format!(
-                " A release that breaks only workers gets past the control plane, and fills {} of each kind.",
-                words::count(topology.concurrency, "worker slot")
+                " A release that breaks only workers gets past the control plane, and takes {} of each kind.",
+                words::count(topology.concurrency, "upgrade concurrency slot")
             ),
             false => String::new(),
         };
         Vigilance::Overlooks(format!(
-            "an upgrade has no timeout, and only machines that never join hold it.{of_workers} Readiness is not checked, so a release whose machines join reaches every target"
+            "an upgrade has no timeout, and only machines that never join stop it.{of_workers} Readiness is not checked, so a release whose machines join reaches every target"
         ))
     }
 
@@ -100,9 +103,9 @@ impl<'a> Wording for LoadedCluster<'a> {
         } = &write.cause;
         let cause = match scale {
             _ if *goes_with_cluster => Some("the rollout is deleted".into()),
-            _ if write.verb == Verb::Delete => {
-                Some("it has left the topology, and its machines go with it".into())
-            }
+            _ if write.verb == Verb::Delete => Some(
+                "it was removed from the topology, and its machines are deleted with it".into(),
+            ),
             Some(scale) if *is_only_scale => Some(replicas(*scale)),
             Some(scale) => Some(format!("with {}", replicas(*scale))),
             None => None,
@@ -194,19 +197,21 @@ impl<'a> Wording for LoadedCluster<'a> {
     fn assumptions(&self, state: &Assessment<'_>) -> Vec<String> {
         let mut lines = Vec::new();
         if !state.step.after.settled.holds.is_empty() {
-            lines.push("Nothing is written to a held target: its replicas, labels and templates land with its new version, so that its machines roll once.".into());
+            lines.push("Nothing is written to a held target: its replicas, labels and templates are applied with its new version, so that its machines are replaced only once.".into());
         }
         if self.engine.topology.is_some() && self.hook_signs.annotation().is_some() {
-            lines.push("The RuntimeSDK feature gate is on, as a hook annotation is set.".into());
+            lines.push("The RuntimeSDK feature gate is assumed to be on, because a hook annotation is set.".into());
         }
         if self.engine.setup.is_failing && !self.cx.store.edits.is_empty() {
-            lines.push("The failure that the hub reports is taken to outlast the edits.".into());
+            lines.push(
+                "The failure that the hub reports is assumed to remain after the edits.".into(),
+            );
         }
         let slow = state.targets.iter().filter(|target| target.is_overdue);
         let slow: Vec<&String> = slow.map(|target| &self.names[target.id]).collect();
         if !slow.is_empty() {
             lines.push(format!(
-                "What is only slow today ({}) is taken to finish.",
+                "Whatever is only slow now ({}) is assumed to finish.",
                 words::few(&slow)
             ));
         }
@@ -218,11 +223,11 @@ impl<'a> Wording for LoadedCluster<'a> {
 impl LoadedCluster<'_> {
     fn hold(&self, hold: Hold) -> String {
         match hold {
-            Hold::Busy => "further steps are held until it is through".into(),
+            Hold::Busy => "further steps wait until it has finished".into(),
             Hold::Hook(hook) => format!("the hook {hook} blocks"),
             Hold::ForWorkers => "waits for the workers".into(),
             Hold::ForControlPlane => "waits for the control plane".into(),
-            Hold::NoSlot => "waits for a slot".into(),
+            Hold::NoSlot => "waits for an upgrade concurrency slot".into(),
             Hold::Deferred(Deferral::DeferUpgrade(entry)) => {
                 format!("by defer-upgrade on {}", self.names[entry])
             }

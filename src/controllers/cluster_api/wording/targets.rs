@@ -39,7 +39,9 @@ pub fn control_plane(rollout: &LoadedCluster<'_>, state: &Assessment<'_>) -> Fin
     let evidence = complaints(rollout, CONTROL_PLANE);
     let fix = match evidence[..] {
         [] => "Inspect the control plane object and its Machines.",
-        _ => "Repair what its conditions name. The control plane then goes on by itself.",
+        _ => {
+            "Fix the problem that its conditions report. The control plane then continues automatically."
+        }
     };
     let mut finding = Finding::warning(Code::ControlPlaneStalled, "", fix);
     if let Some(topology) = &state.step.before.topology
@@ -85,17 +87,17 @@ pub fn worker(
         (Some(Impasse::Paused), _) => (
             Code::Paused,
             format!("{title} is paused, so the Machines of {name} are not replaced and it does not finish."),
-            format!("Clear spec.paused on it, and remove its annotation {}. Its Machines are then replaced.", kinds::PAUSED),
+            format!("Unset spec.paused on it, and remove its annotation {}. Its Machines are then replaced.", kinds::PAUSED),
         ),
         (Some(Impasse::OnDelete), _) => (
             Code::WorkerOnDelete,
-            format!("{name} has the strategy OnDelete, so it keeps its slot until someone deletes each Machine that is not at {version}."),
+            format!("{name} has the strategy OnDelete, so it keeps its upgrade concurrency slot until someone deletes each Machine that is not at {version}."),
             "Delete its old Machines one at a time, and let each replacement become ready before the next.".into(),
         ),
         (Some(Impasse::KubeletDiffers), _) => (
             Code::KubeletVersionDiffers,
             format!(
-                "A kubelet of {name} reports {}, not {version}. The two are compared as text, so it keeps its slot for ever.",
+                "A kubelet of {name} reports {}, not {version}. The two are compared as text, so it keeps its upgrade concurrency slot forever.",
                 differing().find_map(|it| it.kubelet.as_deref()).unwrap_or_default()
             ),
             format!("Use an image whose kubelet reports exactly {version}."),
@@ -107,8 +109,8 @@ pub fn worker(
         ),
         (None, _) if worker.has_laggards() => (
             Code::WorkerStalled,
-            format!("{name} still has a machine that is not at {version}, which keeps its slot."),
-            format!("Read the conditions of {title}. A higher upgrade concurrency lets the other workers go on."),
+            format!("{name} still has a machine that is not at {version}, so it keeps its upgrade concurrency slot."),
+            format!("Read the conditions of {title}. A higher upgrade concurrency lets the other workers continue."),
         ),
         (None, _) => (
             Code::WorkerStalled,

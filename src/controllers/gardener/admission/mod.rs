@@ -34,7 +34,7 @@ pub fn admit(cx: &Context<'_>, object: &Object) -> Admission {
     // The API server takes it and the loader does not.
     if is_too_large && admission.refused.is_none() {
         let finding = Finding::incomplete(
-            format!("spec.replicas is over {MOST_REPLICAS}, the most that mwrs plans for."),
+            format!("spec.replicas is over {MOST_REPLICAS}, the most that mwrs can plan for."),
             "Check the number: the API server accepts it.",
         );
         admission.findings.push(finding.at(object, "spec.replicas"));

@@ -19,9 +19,9 @@ type Assessment<'e> = controllers::Assessment<'e, DeploymentEngine>;
 impl Wording for LoadedDeployment<'_> {
     const NOUN: &'static str = "machine";
     const RELEASE: &'static str = "the update";
-    const FAILURE: &'static str = "its updater reports a failure or, if it is new, it never joins";
+    const FAILURE: &'static str = "its updater reports a failure, or a new machine never joins";
     const RUN_ASSUMPTIONS: &'static [&'static str] = &[
-        "Drains take no time, except in a bad release. There they last, and new machines join at once, which lets it get furthest.",
+        "Drains take no time, except in a bad release. In a bad release, drains are slow and new machines join at once, so that it reaches the most machines.",
     ];
 
     fn strategy(&self) -> String {
@@ -39,23 +39,23 @@ impl Wording for LoadedDeployment<'_> {
     fn gap(&self, gap: &Gap) -> Finding {
         match gap {
             Gap::NotLoaded(kind) => {
-                not_loaded(self.cx.store, kind, "it is not known which machines it has")
+                not_loaded(self.cx.store, kind, "it is not known which machines the MachineDeployment has")
             }
             Gap::Machines { counted, loaded } => Finding::incomplete(
-                format!("Its status counts {counted} machines, but the input shows {loaded}."),
+                format!("The MachineDeployment's status counts {counted} machines, but the input shows {loaded}."),
                 "Add all of its MachineSets and Machines, or read the live cluster.",
             )
             .at(self.object, "status.replicas"),
             Gap::Nodes => nodes::unknown(
-                "which machines are selected or finished is only estimated, from conditions that lag",
+                "which machines are selected or finished is only estimated, from conditions that can be out of date",
             ),
             Gap::Selector => Finding::incomplete(
-                "Its selector is edited. The controller lets go of the MachineSets that no longer match, and what becomes of their machines is not predicted.",
+                "The MachineDeployment's selector is edited. The controller releases the MachineSets that no longer match, and what happens to their machines is not predicted.",
                 "Keep the selector, or create another MachineDeployment.",
             )
             .at(self.object, "spec.selector"),
             Gap::Rollback => {
-                let message = "It has rollbackTo, so the controller first rewrites its template, which is not predicted.";
+                let message = "The MachineDeployment has rollbackTo, so the controller first rewrites its template, which is not predicted.";
                 Finding::incomplete(message, "Plan again once that is done.")
                     .at(self.object, "spec.rollbackTo")
             }
@@ -72,9 +72,11 @@ impl Wording for LoadedDeployment<'_> {
         match write.cause {
             Cause::Selected | Cause::Missing => action,
             Cause::Failed => action.because("it has failed"),
-            Cause::Retired => action.because("left over in a retired set: deleted, not updated"),
+            Cause::Retired => {
+                action.because("left over in an old MachineSet: deleted, not updated")
+            }
             Cause::Surplus => action.because("surplus"),
-            Cause::Marked => action.because("the autoscaler has named it"),
+            Cause::Marked => action.because("the autoscaler has marked it for deletion"),
         }
     }
 
@@ -137,7 +139,7 @@ impl Wording for LoadedDeployment<'_> {
         }
         let (tally, limits) = (self.engine.pool.tally(), self.engine.pool.limits);
         let budget = format!(
-            "{} available, less {} selected, less the {} that must stay up; a machine that is updating or has failed counts twice",
+            "{} available, minus {} selected, minus the {} that must stay up; a machine that is updating or has failed counts twice",
             tally.available,
             tally.updating,
             limits.replicas - limits.unavailable
@@ -174,14 +176,14 @@ impl Wording for LoadedDeployment<'_> {
         let new = reached.iter().skip(self.names.len()).count();
         let surge =
             (new > 0).then(|| format!("That count includes {}.", words::count(new, "new machine")));
-        let limit = "This holds if the update fails or leaves the Node unhealthy. A release that leaves Nodes healthy, and breaks only what runs on them, reaches every machine.";
+        let limit = "This is true if the update fails or leaves the Node unhealthy. A release that leaves Nodes healthy, and breaks only what runs on them, reaches every machine.";
         Vigilance::Sees(surge.into_iter().chain([limit.into()]).collect())
     }
 
     fn assumptions(&self, _: &Assessment<'_>) -> Vec<String> {
         vec![
             "The controller picks machines in no fixed order, and runs with its default timeouts.".into(),
-            "Where new machines are about to appear, a selection or a transfer may come before them, or wait until they have Nodes.".into(),
+            "Where new machines are about to appear, the controller may select or move other machines before that, or wait until the new ones have Nodes.".into(),
         ]
     }
 }

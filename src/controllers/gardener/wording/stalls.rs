@@ -48,12 +48,12 @@ pub fn finding(
         Obstacle::InvalidSpec(why) => invalid_spec(why),
         Obstacle::Paused => Finding::warning(
             Code::Paused,
-            "The deployment is paused, so no machine is selected or moved.",
-            "Clear spec.paused.",
+            "The MachineDeployment is paused, so no machine is selected or moved.",
+            "Unset spec.paused.",
         ),
         Obstacle::ReplicasChanged => Finding::error(
             Code::ReplicasChanged,
-            "spec.replicas has changed in mid-rollout. The controller now only resizes, and with two active sets it does nothing, for ever.",
+            "spec.replicas has changed during the rollout. The controller now only resizes, and with two active MachineSets it never does anything.",
             format!(
                 "Restore the old value, or set the annotation {} to {replicas} on every active MachineSet.",
                 kinds::DESIRED_REPLICAS
@@ -79,18 +79,18 @@ pub fn finding(
         }
         Obstacle::Frozen(set) => {
             let message = format!(
-                "MachineSet {} lacks {}, and creates none while it is frozen. It thaws once it has fewer than {} Machines, and has {} with those that are Terminating.",
+                "MachineSet {} lacks {}, and creates none while it is frozen. It is unfrozen once it has fewer than {} Machines; it now has {}, including those that are Terminating.",
                 set_name(set),
                 words::count(pool.shortfall(set) as usize, "machine"),
                 pool.limits.overshoot,
                 pool.size_of(set)
             );
-            let fix = "Let the deletions finish: the lastOperation of each Terminating Machine says what holds it.";
+            let fix = "Let the deletions finish: the lastOperation of each Terminating Machine says what blocks it.";
             Finding::error(Code::SetFrozen, message, fix).about(about)
         }
         Obstacle::Thawing(set) => {
             let message = format!(
-                "MachineSet {} lacks {}, and is still frozen. It thaws within a minute.",
+                "MachineSet {} lacks {}, and is still frozen. It is unfrozen within a minute.",
                 set_name(set),
                 words::count(pool.shortfall(set) as usize, "machine")
             );
@@ -101,7 +101,7 @@ pub fn finding(
         Obstacle::ScaleUpDisabled(set) => {
             let name = set_name(set);
             let message = format!(
-                "The template is back at that of {name}, which still has the label that keeps an old set from growing."
+                "The template is again the same as that of {name}, which still has the label that keeps an old MachineSet from scaling up."
             );
             let fix = format!(
                 "Remove the label {} from the MachineSet.",
@@ -118,7 +118,7 @@ pub fn finding(
             let fix = match available < replicas {
                 true => "Restore the missing machines, or raise maxUnavailable.",
                 false => {
-                    "Raise maxUnavailable. Surge machines are added only when the new set is created."
+                    "Raise maxUnavailable. Surge machines are added only when the new MachineSet is created."
                 }
             };
             Finding::error(Code::MachinesUnavailable, message, fix).particular_to((
@@ -134,7 +134,7 @@ fn no_node(loaded: &LoadedDeployment<'_>, id: TargetId) -> Finding {
     let Some(machine) = loaded.engine.pool.machine(id) else {
         return Finding::warning(
             Code::MachineWithoutNode,
-            "New machines do not join within creationTimeout. They are replaced without end, and meanwhile no machine is selected or moved.",
+            "New machines do not join within creationTimeout. They are replaced again and again, and meanwhile no machine is selected or moved.",
             "Fix what keeps them from joining, or raise creationTimeout.",
         );
     };
@@ -148,10 +148,10 @@ fn no_node(loaded: &LoadedDeployment<'_>, id: TargetId) -> Finding {
         _ => "has no Node yet".into(),
     };
     let fix = match machine.is_deleting {
-        true => "Let the deletion finish: the Machine's lastOperation says what holds it.",
+        true => "Let the deletion finish: the Machine's lastOperation says what blocks it.",
         false => "Wait for it to join, or delete it.",
     };
-    let message = format!("Machine {name} {what}, so every pass ends in an error.");
+    let message = format!("Machine {name} {what}, so every reconcile ends in an error.");
     Finding::warning(Code::MachineWithoutNode, message, fix)
         .targets([name])
         .since(machine.phase_since.or(machine.created))
@@ -161,13 +161,13 @@ fn no_node(loaded: &LoadedDeployment<'_>, id: TargetId) -> Finding {
 fn invalid_spec(why: InvalidSpec) -> Finding {
     let rule = match why {
         InvalidSpec::Orchestration => "orchestrationType must be Auto or Manual",
-        InvalidSpec::TemplateLabels => "the template must carry the selector's labels",
+        InvalidSpec::TemplateLabels => "the template must have the selector's labels",
         InvalidSpec::Class => "the template's class needs a name and a kind",
         InvalidSpec::MaxSurge => "maxSurge must be an integer or a percentage",
         InvalidSpec::MaxUnavailable => "maxUnavailable must be an integer or a percentage",
     };
     let message =
-        format!("The controller skips this deployment, with no event or condition: {rule}.");
+        format!("The controller skips this MachineDeployment, with no event or condition: {rule}.");
     let fix = "Set all of orchestrationType, maxSurge and maxUnavailable under inPlaceUpdate; there are no defaults.";
     Finding::error(Code::InvalidStrategy, message, fix).particular_to(why)
 }
@@ -177,8 +177,8 @@ fn update_failed(machines: &Machines, max_unavailable: i64) -> Finding {
         "The update of {} failed or timed out. {} 2 of maxUnavailable ({max_unavailable}).",
         machines.names,
         machines.agree(
-            "It is not retried, rolled back or replaced, and costs",
-            "They are not retried, rolled back or replaced, and each costs"
+            "It is not retried, rolled back or replaced, and uses",
+            "They are not retried, rolled back or replaced, and each uses"
         )
     );
     Finding::warning(
@@ -203,13 +203,13 @@ fn creation_fails(machines: &Machines) -> Finding {
         machines.agree("It is", "They are")
     );
     let fix =
-        "Fix what the provider's error names: the quota, the credentials or the MachineClass.";
+        "Fix the cause of the provider's error: the quota, the credentials or the MachineClass.";
     Finding::warning(Code::MachineCreationFails, message, fix)
 }
 
 fn node_unhealthy(machines: &Machines, about: &[Target], max_unavailable: i64) -> Finding {
     let mut message = format!(
-        "{} {} not healthy. No timeout ends that, and it uses up maxUnavailable ({max_unavailable}).",
+        "{} {} not healthy. No timeout applies to that state, and it uses up maxUnavailable ({max_unavailable}).",
         machines.names,
         machines.agree(
             "was updated, but its Node is",
@@ -241,7 +241,7 @@ fn preserved(machines: &Machines, max_unavailable: i64) -> Finding {
         )
     );
     let fix = format!(
-        "Once you no longer need the VM, set the annotation {} to false: on the Node if it is there, or else on the Machine. The VM is then deleted.",
+        "Once you no longer need the VM, set the annotation {} to false: on the Node if the annotation is there, otherwise on the Machine. The VM is then deleted.",
         kinds::PRESERVE
     );
     Finding::warning(Code::MachinePreserved, message, fix)
@@ -259,7 +259,7 @@ fn not_available(machines: &Machines, max_unavailable: i64, is_replaced: bool) -
             " Unless they recover in time, the controller replaces them.",
         );
     }
-    let fix = "Repair the machine; or delete it, which drains it and replaces its VM.";
+    let fix = "Repair the machine. Or delete it, which drains it and replaces its VM.";
     Finding::warning(Code::MachinesUnavailable, message, fix)
 }
 
@@ -267,10 +267,10 @@ fn slow_drain(machines: &Machines) -> Finding {
     Finding::warning(
         Code::DrainStalled,
         format!("The drain of {} has not finished.", machines.names),
-        "Relax the PodDisruptionBudget that holds it, or wait for drainTimeout.",
+        "Relax the PodDisruptionBudget that blocks it, or wait for drainTimeout.",
     )
     .way_out(
         "Label the Machine force-drain=True.",
-        "Its pods are deleted, whatever their disruption budgets say.",
+        "Its pods are deleted, regardless of their disruption budgets.",
     )
 }
