@@ -1,4 +1,4 @@
-//! An error that the user can mend: where it is, what is wrong and what to try.
+//! An error that the user can fix: where it is, what is wrong and what to try.
 
 use std::fmt;
 use std::sync::Arc;

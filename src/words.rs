@@ -88,7 +88,7 @@ pub fn is_unsafe(c: char) -> bool {
 pub fn kept(kept: &[String]) -> Option<String> {
     (!kept.is_empty()).then(|| {
         format!(
-            "Left out of the files, and taken to stay as the owner is not known: {}. What these files once set is removed; --previous tells.",
+            "These are not in the files, and are assumed to stay because their owner is not known: {}. If these files set them earlier, they are removed; pass --previous to find out.",
             few(kept)
         )
     })

@@ -28,7 +28,7 @@ pub fn not_judged(object: &Object, why: &str) -> Finding {
 pub fn gap_in_model(title: &str, why: &str) -> Finding {
     Finding::warning(
         Code::NOT_JUDGED,
-        format!("{title} is not judged: {why}."),
+        format!("{title} is not evaluated: {why}."),
         "Review it by hand. --waive not-judged then lets the gates pass without it.",
     )
 }
@@ -49,10 +49,12 @@ impl Accountant<'_> {
             if self.is_in_scope(object, cx) {
                 wanted.insert(object.clone());
             } else if cx.scope.name.is_none() {
-                let why = "-n, -l or --controller leaves it out";
-                outcome
-                    .findings
-                    .push(gap_in_base(object, why, "Widen the scope."));
+                let why = "-n, -l or --controller excludes it";
+                outcome.findings.push(gap_in_base(
+                    object,
+                    why,
+                    "Change or remove those flags, so that it is in scope.",
+                ));
             }
         }
         // Only the hub can tell whether a rollout selects the rest.
@@ -141,7 +143,7 @@ impl Accountant<'_> {
                 match objects.find_map(|it| Some((it, self.left_out(it)?))) {
                     Some((object, why)) => Problem::new(
                         format!(
-                            "nothing in the files is modelled. {} is not: {why}",
+                            "nothing in the files is modelled. {} is not modelled: {why}",
                             object.title()
                         ),
                         "Review it by hand. --allow-empty accepts this.",
@@ -235,8 +237,12 @@ impl Accountant<'_> {
         let (object, cx) = (edit.object(), base.sides.after);
         let controller = self.owners(object.kind).next()?;
         if !self.is_in_scope(object, cx) {
-            let why = "the merge changes it, and -n, -l or --controller leaves it out";
-            return Some(gap_in_base(object, why, "Widen the scope."));
+            let why = "the merge changes it, and -n, -l or --controller excludes it";
+            return Some(gap_in_base(
+                object,
+                why,
+                "Change or remove those flags, so that it is in scope.",
+            ));
         }
         let earlier = base.sides.before.store.version_of(object);
         if let Some(why) = self.left_out(object) {
@@ -309,11 +315,11 @@ impl Accountant<'_> {
 fn out_of_scope<'o>(objects: impl Iterator<Item = &'o Object>) -> Problem {
     let titles: Vec<String> = objects.map(Object::title).collect();
     let held = match titles.as_slice() {
-        [] => "no kind that a rollout is read from, and nothing that one selects".into(),
+        [] => "no kind that mwrs reads for a rollout, and nothing that a rollout selects".into(),
         titles => words::few(titles),
     };
     let hint = format!(
-        "They hold {held}. Check the name, -n, -l and --controller. --allow-empty accepts this."
+        "The files contain {held}. Check the name, -n, -l and --controller. --allow-empty accepts this."
     );
     Problem::new("nothing in the files is in scope", hint)
 }

@@ -39,7 +39,7 @@ impl<'a> Base<'a> {
             && self.covers(object)
             && self.sides.before.scope.covers_namespace(object);
         let why = "the merge removes it, and the base does not have it";
-        (!is_surely_absent).then(|| gap_in_base(object, why, "Use a base that covers it."))
+        (!is_surely_absent).then(|| gap_in_base(object, why, "Use a base that includes it."))
     }
 
     /// For a new object whose file names no namespace, where the one that it got looks wrong.
@@ -62,12 +62,13 @@ impl<'a> Base<'a> {
             if !has_namesake || is_inhabited() || is_founded() {
                 return None;
             }
-            let why =
-                format!("the base has one of that name elsewhere, and nothing in {namespace}");
-            (why, "Check -n.")
+            let why = format!(
+                "the base has an object of that name in another namespace, and nothing in {namespace}"
+            );
+            (why, "Check the namespace that -n gives.")
         } else if has_namesake || !is_inhabited() {
-            let why = format!("its file names no namespace, and {namespace} is only a guess");
-            (why, "Name the namespace with -n.")
+            let why = format!("its file names no namespace, and {namespace} is only assumed");
+            (why, "Set the namespace with -n.")
         } else {
             return None;
         };
@@ -88,7 +89,7 @@ impl<'a> Base<'a> {
             return None;
         };
         let why = format!(
-            "it bears on more than the namespaces that were looked at ({})",
+            "it affects more namespaces than those that were read ({})",
             words::few(&Vec::from_iter(seen))
         );
         Some(gap_in_base(
@@ -111,7 +112,7 @@ impl<'a> Base<'a> {
         };
         let mut rollouts = rollout_kinds(controller).flat_map(|kind| store.all(kind));
         let hidden = rollouts.find(|it| is_near(it) && !selector.matches(&it.labels))?;
-        let why = format!("it may bear on {}, which -l leaves out", hidden.title());
+        let why = format!("it may affect {}, which -l excludes", hidden.title());
         Some(gap_in_base(object, &why, "Leave out -l."))
     }
 
@@ -128,7 +129,7 @@ impl<'a> Base<'a> {
         };
         let fix = match has_rollouts(controller, &cx) {
             true => "Add that to the base, or use `mwrs snapshot`.",
-            false => "Check that the base is the hub that it is applied to.",
+            false => "Check that the base is the hub that this object is applied to.",
         };
         Some(gap_in_base(
             object,

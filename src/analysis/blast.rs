@@ -39,7 +39,7 @@ pub fn add<'a, L: Loader<'a>>(
         let worse: Vec<_> = others.filter(|(_, other)| *other > blast.reached).collect();
         if let Some((release, most)) = worse.iter().max_by_key(|(_, reached)| reached) {
             blast.message += &format!(
-                " That rests on an assumed release: on {} {release} it would reach {most}.",
+                " That depends on an assumed release: on {} {release} it would reach {most}.",
                 planner.model.controller
             );
             let is_said = (rollout.findings.iter()).any(|f| f.code == Code::RELEASE_ASSUMED);
@@ -70,17 +70,19 @@ fn radius<R: Wording>(
         false => selected,
     };
     let verdict = match vigilance {
-        _ if !spares_some => "Nothing stops a bad release on its way.".into(),
+        _ if !spares_some => "Nothing stops a bad release.".into(),
         Vigilance::Sees(_) | Vigilance::Overlooks(_) => "A bad release stops there.".into(),
-        Vigilance::Misses(_) => "It goes no further only because no release would.".into(),
+        Vigilance::Misses(_) => {
+            "A bad release goes no further only because a good one would not either.".into()
+        }
         Vigilance::Unproven(premise, _) | Vigilance::Unbounded(premise, _) => {
-            format!("That holds only if {premise}.")
+            format!("That is true only if {premise}.")
         }
     };
     let more = match vigilance {
         Vigilance::Sees(caveats) if spares_some => caveats.clone(),
         Vigilance::Overlooks(why) | Vigilance::Misses(why) => {
-            vec![format!("The hub would not even notice: {why}.")]
+            vec![format!("The hub would not detect it: {why}.")]
         }
         Vigilance::Sees(_) | Vigilance::Unproven(..) | Vigilance::Unbounded(..) => Vec::new(),
     };
@@ -91,7 +93,7 @@ fn radius<R: Wording>(
         noticed: matches!(vigilance, Vigilance::Sees(_)),
         message: match (reached, vigilance) {
             (0, Vigilance::Unbounded(premise, _)) => format!(
-                "No {} is about to get {}. That holds only if {premise}.",
+                "No {} is about to get {}. That is true only if {premise}.",
                 R::NOUN,
                 R::RELEASE
             ),

@@ -24,7 +24,7 @@ pub fn of_gaps<R: Wording>(
 /// The hub never sees such an object, so a plan for it would be of a state that cannot arise.
 fn refusal(&Refusal { object, field }: &Refusal<'_>) -> Finding {
     let message = format!(
-        "The API server refuses {} as written, so its rollout is not predicted.",
+        "The API server rejects {} as written, so its rollout is not predicted.",
         object.title()
     );
     let fix = format!("Correct {field}. Until then the hub keeps what it has.");
@@ -94,7 +94,7 @@ pub fn assumed<'a, L: Loader<'a>>(
         planner.model.version,
         differing.join(", ")
     );
-    let fix = format!("Name the hub's release with --{flag}.");
+    let fix = format!("Set the hub's release with --{flag}.");
     let finding = Finding::warning(Code::RELEASE_ASSUMED, message, fix);
     finding.particular_to(differing).at(loaded.object(), "")
 }

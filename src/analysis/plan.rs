@@ -286,7 +286,7 @@ impl<'a, L: Loader<'a>> Planner<'a, L> {
         rollout.actions = actions(loaded, &state.step.wave.writes);
         if state.is_disputed {
             let message = format!(
-                "Every {} looks done, but the hub does not agree.",
+                "Every {} looks done, but the hub's status does not say so.",
                 rollout.noun
             );
             rollout.next = Some(Next::new(message, None));

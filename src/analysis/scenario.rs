@@ -80,7 +80,9 @@ impl Scenario {
             "Each {noun} {outcome} {takes} after it gets {release}, and the hub acts at once."
         )];
         for pattern in &self.fail {
-            lines.push(format!("{pattern} fails on getting {release}: {failure}."));
+            lines.push(format!(
+                "{pattern} fails when it gets {release}: {failure}."
+            ));
         }
         for pattern in &self.offline {
             lines.push(format!("{pattern} never reports."));

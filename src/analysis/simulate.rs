@@ -261,7 +261,7 @@ fn assumptions<R: Wording>(
     lines.extend(R::RUN_ASSUMPTIONS.iter().map(ToString::to_string));
     if run.has_instant_wave {
         lines.push(format!(
-            "Where no health rule holds a wave back, it is over in {}.",
+            "A wave that no health rule delays finishes in {}.",
             words::span(AN_INSTANT)
         ));
     }
@@ -275,10 +275,10 @@ fn assumptions<R: Wording>(
         let fate = if scenario.recover {
             "recovers"
         } else {
-            "stays so; `simulate --recover` lets it succeed"
+            "stays that way; with --recover it succeeds"
         };
         lines.push(format!(
-            "What is failing, silent or unavailable today ({}) {fate}.",
+            "Whatever is failing, silent or unavailable now ({}) {fate}.",
             words::few(&troubled)
         ));
     }
@@ -302,7 +302,7 @@ fn assumed_order<R: Wording>(loaded: &R, run: &Run<R::Engine>) -> Option<String>
     let order: Vec<String> = free.filter_map(name).collect();
     (!order.is_empty()).then(|| {
         format!(
-            "Where the controller's order is free, this run assumes that it picks {}. Another order can end differently.",
+            "Where the controller can pick in any order, this run assumes that it picks {}. Another order can end differently.",
             words::list(&order, MOST_IN_ORDER)
         )
     })

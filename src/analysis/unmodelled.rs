@@ -12,7 +12,7 @@ use crate::words;
 /// Further than this from a known name, a group or a kind is taken for another project's.
 const MOST_TYPOS: usize = 2;
 const NOT_RENDERED: &str =
-    "it is not rendered, so what it adds or patches was not read; give its folder with -k";
+    "it is not rendered, so what it adds or patches was not read; pass its folder with -k";
 
 /// Why the object cannot simply be counted, whether or not it is edited.
 pub fn deciding(controllers: &[&dyn Analyse], other: &Unmodelled) -> Option<String> {
@@ -20,12 +20,14 @@ pub fn deciding(controllers: &[&dyn Analyse], other: &Unmodelled) -> Option<Stri
         .iter()
         .any(|controller| controller.decides(other))
     {
-        return Some("it decides where or how things land, and its kind is not modelled".into());
+        return Some(
+            "it decides where or how resources are deployed, and its kind is not modelled".into(),
+        );
     }
     let mut kinds = controllers.iter().flat_map(|controller| controller.kinds());
     let meant = kinds.find(|kind| !kind.is_commonplace() && is_misspelt(other, kind))?;
     Some(format!(
-        "no such kind is known in the API group \"{}\", though there is {} in {}",
+        "no such kind is known in the API group \"{}\", but {} exists in {}",
         other.group, meant.name, meant.group
     ))
 }
@@ -62,7 +64,7 @@ impl Accountant<'_> {
             for (key, mut delivery) in controller.deliveries(cx) {
                 if !is_wanted && std::mem::take(&mut delivery.is_predicted) {
                     delivery.doubt =
-                        Some("a rollout that --controller leaves out selects it".into());
+                        Some("it is selected by a rollout that --controller excludes".into());
                 }
                 all.insert(key, delivery);
             }
@@ -75,7 +77,7 @@ impl Accountant<'_> {
         let folders = Vec::from_iter(kustomizations.iter().map(|it| it.name.as_str()));
         let finding = |last: &Unmodelled| {
             let message = format!(
-                "Nothing was checked in {} with a kustomization file, as what is there must be rendered first: {}.",
+                "Nothing was checked in {} with a kustomization file, because the files there must be rendered first: {}.",
                 words::count(folders.len(), "folder"),
                 words::list(&folders, 20)
             );
@@ -185,7 +187,7 @@ impl<'a> InMerge<'a> {
         let held = match (other.group.as_str(), other.kind.as_str()) {
             ("", "Namespace") => {
                 let mut held = kinds.flat_map(|kind| store.in_namespace(kind, &other.name));
-                let unseen = || (!store.covers(&other.name)).then(|| "whatever it holds".into());
+                let unseen = || (!store.covers(&other.name)).then(|| "everything in it".into());
                 held.find(|object| !object.kind.is_commonplace())
                     .map(|object| object.title())
                     .or_else(unseen)
@@ -216,7 +218,7 @@ impl<'a> InMerge<'a> {
             .filter_map(|it| it.selects_from(other));
         let kind = selected.find(|kind| relabelled.contains(kind))?;
         Some(format!(
-            "it selects among the {}, which the merge changes, and its kind is not modelled",
+            "it selects from the {}, which the merge changes, and its kind is not modelled",
             kind.plural_name()
         ))
     }

@@ -94,7 +94,7 @@ fn result<R: Wording>(loaded: &R, without: &Prospect, with: &Prospect) -> Option
     let noun = R::NOUN;
     let ending = match with.phase {
         Phase::Stuck => "is still stuck at the end".into(),
-        phase => format!("ends {phase}"),
+        phase => format!("ends as {phase}"),
     };
     Some(if !more.is_empty() {
         format!(

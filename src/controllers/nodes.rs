@@ -88,7 +88,7 @@ pub fn are_known<'n>(
 
 pub fn unknown(so: &str) -> Finding {
     Finding::incomplete(
-        format!("Its Nodes are not loaded, so {so}."),
-        "Name the cluster that holds them with --workload-context or --workload-kubeconfig, or add `kubectl get nodes -o yaml` with -f.",
+        format!("The rollout's Nodes are not loaded, so {so}."),
+        "Select the cluster that has them with --workload-context or --workload-kubeconfig, or pass the output of `kubectl get nodes -o yaml` with -f.",
     )
 }

@@ -24,7 +24,7 @@ impl Objection {
     /// A condition by which the controller reports that it fails.
     pub fn failure(weight: Weight, rollout: &Object, condition: &Condition) -> Self {
         let message = format!("The hub reports a failure: {}", quote(condition));
-        let fix = "Fix what the message names. The controller retries by itself.";
+        let fix = "Fix the error that the message reports. The controller retries automatically.";
         let finding = Finding::error(Code::HUB_REPORTS_FAILURE, message, fix)
             .since(condition.last_transition_time)
             .particular_to(&condition.reason);
@@ -36,8 +36,8 @@ impl Objection {
 
     /// `but` is a sentence, starting in lower case, on what the status says instead.
     pub fn pending(rollout: &Object, but: &str, since: Option<Timestamp>) -> Self {
-        let message = format!("Its targets look done, but {but}");
-        let fix = "Wait for the hub to agree. If this lasts, check that its controller runs.";
+        let message = format!("The rollout's targets look done, but {but}");
+        let fix = "Wait for the hub to update its status. If this continues, check that its controller runs.";
         Self {
             weight: Weight::Pending { since },
             finding: Finding::note(Code::HUB_DISAGREES, message, fix).at(rollout, "status"),
@@ -48,7 +48,7 @@ impl Objection {
     pub fn unless_met(store: &Store, rollout: &Object, condition: &Condition) -> Option<Self> {
         if is_outdated(store, rollout, condition) {
             let but = format!(
-                "its condition {} is still of generation {}.",
+                "its condition {} still describes generation {}.",
                 condition.kind, condition.observed_generation
             );
             return Some(Self::pending(

@@ -87,7 +87,7 @@ pub fn removes_state(reach: &(impl Reach + ?Sized), edit: &Edit) -> Option<&'sta
         return None;
     };
     (!object.kind.is_checked() && !reach.is_hub_wide(object.kind))
-        .then_some("the merge deletes it, and what goes with it is not modelled")
+        .then_some("the merge deletes it, and what is deleted with it is not modelled")
 }
 
 /// For [`Reach::unforeseen`]. An object that only a dump brings is state, and no one's edit.

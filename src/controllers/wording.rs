@@ -171,7 +171,7 @@ pub fn waiting<E: Engine>(names: &[String], state: &Assessment<'_, E>) -> Option
             format!("Waiting for {}.", words::few(&under_way))
         }
         Phase::Stuck | Phase::CompleteWithFailures => {
-            "It will not finish unless someone acts.".into()
+            "The rollout will not finish unless someone acts.".into()
         }
         Phase::Progressing | Phase::Deleting | Phase::Unknown => return None,
     };
@@ -187,7 +187,7 @@ pub fn not_loaded(store: &Store, kind: &Kind, so: &str) -> Finding {
             store.why_not_loaded(kind)
         ),
         format!(
-            "Add them (kubectl get {} -o yaml), or read the live cluster.",
+            "Add them (`kubectl get {} -o yaml`), or read the live cluster.",
             kind.resource()
         ),
     )

@@ -16,11 +16,14 @@ pub fn save(files: &[Edited]) -> Result<(), Problem> {
     let failure = |file: &Edited, error: io::Error, replaced: usize| {
         let state = match replaced {
             0 => "No file was changed.".into(),
-            _ => format!("It stopped after {}.", words::count(replaced, "file")),
+            _ => format!(
+                "The command stopped after {}.",
+                words::count(replaced, "file")
+            ),
         };
         Problem::new(
             format!("cannot write {}: {error}", file.name),
-            format!("Check that its folder is writable, and run it again. {state}"),
+            format!("Check that its folder is writable, and run the command again. {state}"),
         )
     };
     let mut staged = Vec::new();

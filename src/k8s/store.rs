@@ -268,7 +268,7 @@ impl Store {
     pub fn why_not_loaded(&self, kind: &Kind) -> String {
         match self.coverage(kind) {
             Some(Coverage::Unreadable(why)) => format!("could not be read ({why})"),
-            _ => "are not among the input".into(),
+            _ => "are not in the input".into(),
         }
     }
 }

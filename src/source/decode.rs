@@ -88,7 +88,7 @@ impl<'a> Decoder<'a> {
     fn envelope(&self, list: Value, part: Part, cut: &Cut, file: &Origin) -> Decoded {
         let origin = file.at_line(cut.file_line(usize::MAX));
         let message: String = if list["items"] != ITEMS_MARK {
-            "the key `items` stands twice in the List that ends here".into()
+            "the key `items` appears twice in the List that ends here".into()
         } else if let Some(kind) = self.recorder.kind_of(&list) {
             format!("a {} has no field `items`", kind.name)
         } else if part == Part::YamlEnvelope
@@ -214,13 +214,13 @@ impl<'a> Decoder<'a> {
                 None => return Some(Decoded::Unmodelled(Unmodelled::new(value, origin, &self.recorder.namespace))),
             },
             (Some(version), None) if of_group(version).next().is_some() => {
-                ("an object has no kind".into(), "Add it. If this is a dump, it was cut short: take it again.".into())
+                ("an object has no kind".into(), "Add it. If this is a dump, it was truncated: take it again.".into())
             }
             (None, Some(name)) if kinds().any(|kind| kind.name == name) && value.get("metadata").is_some() => {
-                (format!("a {name} has no apiVersion"), "Add it; kubectl would refuse the object too.".into())
+                (format!("a {name} has no apiVersion"), "Add it; kubectl would reject the object too.".into())
             }
             _ if value.as_array().is_some_and(|items| items.iter().any(is_object)) => (
-                "this is a bare list of objects, which kubectl would refuse".into(),
+                "this is a plain list of objects, which kubectl would reject".into(),
                 "Wrap it in a List (apiVersion: v1, kind: List, items: …), or put `---` between the objects.".into(),
             ),
             _ => return None,
@@ -368,7 +368,7 @@ pub fn envelope_problem(list: &Value, holds_objects: bool, origin: &Origin) -> O
     } else if !is_list
         && (holds_objects || (list.get("apiVersion").is_some() && list.get("kind").is_none()))
     {
-        "this List has no `kind: List`, so it was probably cut short"
+        "this List has no `kind: List`, so it was probably truncated"
     } else {
         return None;
     };

@@ -151,7 +151,7 @@ impl Layer {
             object.title(),
             earlier.origin
         );
-        let hint = "Remove one, or give each its own -f: a later -f is laid over the earlier ones. If one is a kustomize patch, render its folder with -k.";
+        let hint = "Remove one, or give each its own -f: a later -f is applied on top of the earlier ones. If one is a kustomize patch, render its folder with -k.";
         let problem = Problem::new(message, hint).at(object.origin.clone());
         if object.kind.is_commonplace() {
             self.problems_if_needed.push((object.kind, problem));

@@ -56,7 +56,7 @@ impl Unread {
         let parts = Vec::from_iter(parts.into_iter().flatten());
         (!parts.is_empty()).then(|| {
             format!(
-                "skipped {}, with no sign of a rollout or Placement",
+                "skipped {}, in which no rollout or Placement was seen",
                 parts.join(" and ")
             )
         })

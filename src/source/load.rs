@@ -195,7 +195,7 @@ impl Source {
         if !layer.has_objects && layer.problems.is_empty() && !may_be_empty {
             let hint = "Check the path, or the command that wrote it. --allow-empty accepts this.";
             layer.problems.push(Problem::new(
-                format!("{} holds no Kubernetes object", feed.name()),
+                format!("{} contains no Kubernetes object", feed.name()),
                 hint,
             ));
         }
@@ -296,7 +296,7 @@ impl Source {
     pub(super) fn stack(&self, stores: Vec<Store>) -> Result<Store, Problems> {
         if self.options.max_age.is_some() && self.hub.is_none() && self.snapshot.is_none() {
             return Err(Problem::new(
-                "--max-age cannot apply, as these files do not say when they were taken",
+                "--max-age cannot be used, because these files do not say when they were taken",
                 "Read a file from `mwrs snapshot`, or leave the flag out.",
             )
             .into());

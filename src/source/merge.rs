@@ -41,7 +41,8 @@ impl Merge {
         let mut doubts = Vec::new();
         let (old, feeds, notes) = match paths.before {
             Before::Unknown => {
-                let note = "Removed objects were not looked for: that needs --previous or --since.";
+                let note =
+                    "mwrs did not check for removed objects: that needs --previous or --since.";
                 (Vec::new(), paths.new.to_vec(), vec![note.to_owned()])
             }
             // A first commit has no previous manifests.
@@ -116,12 +117,12 @@ fn is_empty(store: &Store) -> bool {
 fn refuse_empty(before: Before<'_>, previous: &Store) -> Result<(), Problem> {
     match before {
         Before::Unknown => Err(Problem::new(
-            "the files of -f hold only an empty List",
+            "the files given with -f contain only an empty List",
             "Check the command that wrote them. --allow-empty accepts this.",
         )),
         Before::Since(revision) if is_empty(previous) => Err(Problem::new(
             format!(
-                "the input holds no Kubernetes object, neither now nor where HEAD left {revision}"
+                "the input contains no Kubernetes object, neither now nor where HEAD branched from {revision}"
             ),
             "Check the path or the command. --allow-empty accepts this.",
         )),

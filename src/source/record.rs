@@ -199,7 +199,7 @@ impl NotAString {
     fn problem(self, object: &Object) -> Problem {
         let (path, each) = match self {
             Self::Field(path) => (path, ""),
-            Self::Labels => ("metadata.labels".into(), ", each of them,"),
+            Self::Labels => ("metadata.labels".into(), " (each value)"),
         };
         let message = format!("a {}'s {path}{each} must be a string", object.kind_name);
         let hint = "Set it, and quote a value that YAML would read as a number or a boolean.";

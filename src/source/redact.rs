@@ -23,9 +23,8 @@ pub fn protect(
             secret::seal(store, salt);
         }
         None if secret::has_digests(store) => {
-            let message =
-                "the input holds digests of Secrets, but not the snapshot header with their salt";
-            return Err(Problem::new(message, "Give the whole snapshot."));
+            let message = "the input contains digests of Secrets, but not the snapshot header with their salt";
+            return Err(Problem::new(message, "Pass the whole snapshot."));
         }
         _ => {}
     }
@@ -39,7 +38,7 @@ pub fn require_same_salt(first: &Header, second: &Header, store: &Store) -> Resu
             "two snapshots digest their Secrets with different salts, so they cannot be compared";
         return Err(Problem::new(
             message,
-            "Give one snapshot, and plain manifests for the rest.",
+            "Pass one snapshot, and plain manifests for the rest.",
         ));
     }
     Ok(())
@@ -50,7 +49,7 @@ pub fn seal(store: &mut Store, header: &mut Header) -> Result<(), Problem> {
     let mut bytes = [0; 16];
     getrandom::fill(&mut bytes).map_err(|_| {
         Problem::new(
-            "the system gives no random numbers for the salt",
+            "the system provides no random numbers for the salt",
             "Run it again on another machine.",
         )
     })?;

@@ -34,8 +34,8 @@ pub enum Doubt {
 pub fn read(source: &mut Source, feeds: &[Feed], revision: &str) -> Result<Earlier, Problems> {
     if feeds.iter().any(Feed::is_stdin) {
         return Err(Problem::new(
-            "--since cannot tell what stdin was at an earlier commit",
-            "Give the command that writes it with --render, which then runs in both trees.",
+            "--since cannot tell what stdin contained at an earlier commit",
+            "Pass the command that writes it with --render, which then runs in both trees.",
         )
         .into());
     }
@@ -43,7 +43,7 @@ pub fn read(source: &mut Source, feeds: &[Feed], revision: &str) -> Result<Earli
     let commit = checkout.name();
     let mut earlier = Earlier::default();
     earlier.notes.push(match checkout.is_head {
-        true => format!("Compared with {commit}, which is HEAD itself, as {revision} has it already: only changes that are not committed show."),
+        true => format!("Compared with {commit}, which is HEAD itself, because {revision} already contains it: only uncommitted changes are shown."),
         false => format!("Compared with {commit}, the merge base of {revision} and HEAD."),
     });
     for feed in feeds {
@@ -56,11 +56,11 @@ pub fn read(source: &mut Source, feeds: &[Feed], revision: &str) -> Result<Earli
         match (was_there, is_there) {
             (true, true) => {}
             (true, false) => earlier.notes.push(format!(
-                "{label} is gone, so all that it held at {commit} counts as removed."
+                "{label} is gone, so everything that it contained at {commit} counts as removed."
             )),
             (false, true) if checkout.is_ignored(path)? => return Err(ignored(path).into()),
             (false, true) => earlier.notes.push(format!(
-                "{label} is new, so nothing came before it. If it was moved, name its old path too."
+                "{label} is new, so there is no earlier version to compare with. If it was moved, name its old path too."
             )),
             (false, false) => return Err(nowhere(&label, commit).into()),
         }
@@ -70,8 +70,9 @@ pub fn read(source: &mut Source, feeds: &[Feed], revision: &str) -> Result<Earli
             if !layer.has_objects && matches!(feed, Feed::Command { .. }) {
                 earlier.doubts.push(Doubt::EmptyRender(label));
             } else if !layer.has_objects && is_there {
-                let note =
-                    format!("{label} gave no object at {commit}, so nothing came before it.");
+                let note = format!(
+                    "{label} produced no object at {commit}, so there is no earlier version to compare with."
+                );
                 earlier.notes.push(note);
             }
             source.accept(&mut layer, feed, true)?;
@@ -119,7 +120,7 @@ fn unnamed_losses(
 fn sparse(label: &str) -> Problem {
     Problem::new(
         format!("a sparse checkout leaves out files of {label}, so they would count as removed"),
-        "Add the path with `git sparse-checkout add`.",
+        "Add the path to the sparse checkout, or run `git sparse-checkout disable`.",
     )
 }
 
@@ -148,16 +149,16 @@ fn is_present(feed: &Feed, path: &Path) -> bool {
 fn ignored(path: &Path) -> Problem {
     Problem::new(
         format!(
-            "git ignores {}, so --since cannot tell what it held before",
+            "git ignores {}, so --since cannot tell what it contained before",
             path.display()
         ),
-        "If it is generated, give the command that prints it with --render. A dump of the hub goes to --base.",
+        "If it is generated, pass the command that prints it with --render. Pass a dump of the hub with --base.",
     )
 }
 
 fn nowhere(label: &str, commit: &str) -> Problem {
     Problem::new(
         format!("{label} is neither in the working tree nor at {commit}"),
-        "Check the path, which starts at the current folder.",
+        "Check the path, which is relative to the current folder.",
     )
 }

@@ -142,15 +142,15 @@ impl Marker {
 
 fn damaged(why: &str) -> Problem {
     Problem::new(
-        format!("this snapshot is not whole: {why}"),
-        "Take it again with `mwrs snapshot`. To try a change, lay a file over it with another -f.",
+        format!("this snapshot is incomplete: {why}"),
+        "Take it again with `mwrs snapshot`. To try a change, apply a file on top of it with another -f.",
     )
 }
 
 pub fn second_snapshot() -> Problem {
     Problem::new(
         "two snapshots cannot be read together",
-        "Give one snapshot, and plain manifests for the rest.",
+        "Pass one snapshot, and plain manifests for the rest.",
     )
 }
 
@@ -166,9 +166,12 @@ pub fn verify(markers: &[(Marker, Origin)], found: usize) -> Result<Option<Heade
             if found >= *objects {
                 return Ok(Some(Header::clone(header)));
             }
-            Err(damaged(&format!("it holds {found} of its {objects} objects")).at(origin.clone()))
+            Err(
+                damaged(&format!("it contains {found} of its {objects} objects"))
+                    .at(origin.clone()),
+            )
         }
-        [(_, origin)] => Err(damaged("it was cut short").at(origin.clone())),
+        [(_, origin)] => Err(damaged("it was truncated").at(origin.clone())),
         [.., (_, origin)] => Err(second_snapshot().at(origin.clone())),
     }
 }

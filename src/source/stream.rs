@@ -401,7 +401,7 @@ pub fn stop_problem(stop: Stop, file: &Origin) -> Option<Problem> {
         Stop::NotText(line) => (
             line,
             "this is not text".into(),
-            "Give YAML or JSON, in UTF-8 or in UTF-16 with a byte order mark. Unpack it if it is compressed.",
+            "Pass YAML or JSON, in UTF-8 or in UTF-16 with a byte order mark. Unpack it if it is compressed.",
         ),
         Stop::TooLarge(line) => (
             line,
@@ -409,17 +409,17 @@ pub fn stop_problem(stop: Stop, file: &Origin) -> Option<Problem> {
                 "the object that starts here is over {} MiB",
                 limits::OBJECT_BYTES >> 20
             ),
-            "No API server holds such an object. Dump a large List with `-o yaml` or `-o json`, which are read item by item.",
+            "No API server can store such an object. Dump a large List with `-o yaml` or `-o json`, which are read item by item.",
         ),
         Stop::CutShort(line) => (
             line,
-            "the JSON ends in the middle of an object, so it was cut short".into(),
+            "the JSON ends in the middle of an object, so it was truncated".into(),
             "Take the dump again: a plan for part of a fleet would be wrong.",
         ),
         Stop::Syntax(line, what) => (
             line,
             what.into(),
-            "Correct it; kubectl would refuse the file too.",
+            "Correct it; kubectl would reject the file too.",
         ),
     };
     Some(

@@ -40,11 +40,11 @@ pub enum Limit {
 impl fmt::Display for SyntaxErrorKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::OverLimit(Limit::Values) => "it is made of too many values",
+            Self::OverLimit(Limit::Values) => "it has too many values",
             Self::OverLimit(Limit::Depth) => "it is nested too deeply",
             Self::OverLimit(Limit::Expansion) => "it is too large once its aliases are expanded",
             Self::OverLimit(Limit::AliasesAcrossItems) => {
-                "too many aliases cross the items of this List"
+                "too many aliases refer to anchors in other items of this List"
             }
             Self::UnknownAnchor => "unknown anchor",
             Self::TagMismatch => "a value does not fit its tag",
@@ -55,7 +55,7 @@ impl fmt::Display for SyntaxErrorKind {
             Self::NotBase64 => "a !!binary value is not base64",
             Self::KeyNotScalar => "a key is null, a list or a map",
             Self::MergeOfNoMap => "`<<` takes a map or a list of maps",
-            Self::TwoItemsOnALine => "only a Unicode line separator stands between two items",
+            Self::TwoItemsOnALine => "only a Unicode line separator separates two items",
             Self::Grammar(words) => words,
         })
     }
@@ -126,12 +126,12 @@ impl SyntaxError {
 fn hint_near(text: &str, line: usize) -> &'static str {
     let near: Vec<&str> = text.lines().skip(line.saturating_sub(2)).take(2).collect();
     if near.iter().any(|line| line.trim() == "...") {
-        "A line holds only `...`: this looks like a shortened example. Fill in what was left out."
+        "A line contains only `...`: this looks like a shortened example. Fill in what was left out."
     } else if near.iter().any(|line| line.starts_with("```")) {
         "Remove the Markdown fence around it."
     } else if near.iter().any(|line| line.contains('\u{a0}')) {
         "That line or the one before has a no-break space, as text copied from a web page often does. Retype it."
     } else {
-        "Check the indentation and quoting there. If this is a dump, it may have been cut short."
+        "Check the indentation and quoting there. If this is a dump, it may have been truncated."
     }
 }

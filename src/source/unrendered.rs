@@ -8,7 +8,7 @@ use crate::problem::{Origin, Problem, ProblemKind};
 pub fn problem(origin: Origin) -> Problem {
     Problem::new(
         "this is a template: render this first",
-        "Give the command that renders it, as in `--render 'helm template .'` or `--render 'envsubst < FILE'`, or pipe its output to `-f -`.",
+        "Pass the command that renders it, as in `--render 'helm template .'` or `--render 'envsubst < FILE'`, or pipe its output to `-f -`.",
     )
     .of_kind(ProblemKind::Unrendered)
     .at(origin)

@@ -5,18 +5,22 @@ use crate::k8s::{FieldPath, Segment};
 /// Follows "lenient clients drop the field, ". `meant` is the field that it stood for.
 pub fn if_dropped(meant: &str, path: &FieldPath) -> Option<&'static str> {
     Some(match meant {
-        "type" if path.has_key("rolloutStrategy") => "which leaves type All: every cluster at once",
-        "rolloutStrategy" => "which leaves type All: every cluster at once",
-        "maxConcurrency" | "progressive" => "which leaves no limit on concurrency",
-        "maxFailures" => "which leaves no failure allowed",
-        "progressDeadline" => "which leaves no deadline",
-        "minSuccessTime" => "which leaves no soak",
-        "mandatoryDecisionGroups" => "so that no group goes first",
-        "manifestConfigs" | "conditionRules" => "which leaves no health rule",
-        "deleteOption" | "propagationPolicy" | "selectivelyOrphans" | "orphaningRules" => {
-            "so that the workload is deleted with its work"
+        "type" if path.has_key("rolloutStrategy") => {
+            "so that the type is All: every cluster at once"
         }
-        "decisionStrategy" | "groupStrategy" | "decisionGroups" => "which leaves no named groups",
+        "rolloutStrategy" => "so that the type is All: every cluster at once",
+        "maxConcurrency" | "progressive" => "so that there is no limit on concurrency",
+        "maxFailures" => "so that no failure is allowed",
+        "progressDeadline" => "so that there is no deadline",
+        "minSuccessTime" => "so that there is no soak time",
+        "mandatoryDecisionGroups" => "so that no group goes first",
+        "manifestConfigs" | "conditionRules" => "so that there is no health rule",
+        "deleteOption" | "propagationPolicy" | "selectivelyOrphans" | "orphaningRules" => {
+            "so that the workload is deleted with its ManifestWork"
+        }
+        "decisionStrategy" | "groupStrategy" | "decisionGroups" => {
+            "so that there are no named groups"
+        }
         "jsonPointers" | "jqPathExpressions" => "so that the fields it names are overwritten",
         "labelSelector" | "matchLabels" | "matchExpressions"
             if path.has_key("resourceSelectors") =>
@@ -64,7 +68,7 @@ pub fn at_stake(kind: &str, path: &FieldPath) -> &'static str {
         if has(&["delet", "orphan"]) {
             Some("what it was meant to keep is deleted")
         } else if has(&["strategy", "rollout", "max", "min"]) {
-            Some("no limit or order that it was meant to set holds")
+            Some("any limit or order that it was meant to set does not apply")
         } else if has(&["selector", "predicate", "affinity", "cluster"]) {
             Some(SELECTS_MORE)
         } else {
@@ -75,7 +79,7 @@ pub fn at_stake(kind: &str, path: &FieldPath) -> &'static str {
     let otherwise = if is_selection {
         SELECTS_MORE
     } else {
-        "nothing that it was meant to set holds"
+        "nothing that it was meant to set applies"
     };
     path.segments()
         .iter()
@@ -84,4 +88,4 @@ pub fn at_stake(kind: &str, path: &FieldPath) -> &'static str {
         .unwrap_or(otherwise)
 }
 
-const SELECTS_MORE: &str = "whatever it was meant to rule out is selected";
+const SELECTS_MORE: &str = "whatever it was meant to exclude is selected";

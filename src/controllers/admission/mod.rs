@@ -26,7 +26,7 @@ impl Admission {
     /// For an edit that is refused only because of what the hub has. `why` follows "because".
     pub fn refuse_update(&mut self, object: &Object, field: FieldPath, why: &str, fix: &str) {
         let message = format!(
-            "The webhook refuses this edit of {}, because {why}.",
+            "The webhook rejects this edit of {}, because {why}.",
             object.title()
         );
         let finding = Finding::error(Code::UPDATE_REFUSED, message, fix);

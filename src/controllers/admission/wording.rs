@@ -10,7 +10,8 @@ use crate::k8s::{FieldPath, Object};
 use crate::report::{Code, Finding, Fix, Operation, Patch};
 use crate::words;
 
-const DROPPED: &str = "kubectl refuses the object; lenient clients drop the field";
+const DROPPED: &str =
+    "kubectl rejects the object; clients without strict validation drop the field";
 const MOST_FIELDS_NAMED: usize = 12;
 
 pub fn findings(
@@ -45,11 +46,11 @@ pub fn finding(object: &Object, spec: &ConformedSpec, issue: &Issue) -> Finding 
             format!(
                 "{path} has a key that is not a field (not shown, as this may be a Secret). {DROPPED}."
             ),
-            "Correct its spelling, or move it: a Secret's own data belongs under data or stringData, beside metadata.",
+            "Correct its spelling, or move it: a Secret's own data belongs under data or stringData, at the same level as metadata.",
         ),
         Fault::TooNew(since) => too_new(path, *since, spec.conform.version),
         Fault::Missing => invalid(
-            format!("{path} is required: the API server refuses the object."),
+            format!("{path} is required: the API server rejects the object."),
             missing(object, path),
         ),
         Fault::Overflow(what) => invalid(
@@ -57,7 +58,7 @@ pub fn finding(object: &Object, spec: &ConformedSpec, issue: &Issue) -> Finding 
             "Shorten it.".into(),
         ),
         Fault::WrongType(wanted) => invalid(
-            format!("{path} has the wrong type: the API server refuses the object."),
+            format!("{path} has the wrong type: the API server rejects the object."),
             retype(wanted),
         ),
         Fault::Invalid {
@@ -86,7 +87,7 @@ pub fn finding(object: &Object, spec: &ConformedSpec, issue: &Issue) -> Finding 
     if is_latent(spec, issue) {
         finding
             .message
-            .insert_str(0, "Once the name is mended, this remains: ");
+            .insert_str(0, "After the name is fixed, this problem remains: ");
     } else if let Some(correction) = &issue.correction {
         finding = finding.edits(edits(path, correction));
     }
@@ -127,12 +128,12 @@ fn too_new(path: &FieldPath, since: Version, release: Version) -> Finding {
         format!("{path} is not a field in this hub's release. {DROPPED}.")
     } else {
         format!(
-            "{path} needs OCM {since}. On {release}, kubectl refuses the object and lenient clients drop the field."
+            "{path} needs OCM {since}. On {release}, kubectl rejects the object and clients without strict validation drop the field."
         )
     };
     let loss = loss::if_dropped(&path.last_field().to_string(), path);
     let fix = format!(
-        "Upgrade the hub. Until then the object is taken only without the field, {}.",
+        "Upgrade the hub. Until then the object is accepted only without the field, {}.",
         loss.unwrap_or("so that it has no effect")
     );
     Finding::error(Code::UNKNOWN_FIELD, message, fix)
@@ -147,12 +148,12 @@ fn unknown_to_mwrs(path: &FieldPath, meant: Option<&Meant>) -> Finding {
         ),
         Some(meant) => (
             format!("{path} is not a field that mwrs knows. Did you mean {meant}?"),
-            format!("If it was edited in by hand, write {meant}."),
+            format!("If it was added by hand, write {meant}."),
         ),
     };
     Finding::note(
         Code::UNKNOWN_FIELD,
-        format!("{fact} The plan takes no account of it."),
+        format!("{fact} The plan ignores it."),
         fix,
     )
 }
@@ -172,7 +173,7 @@ fn unknown(object: &Object, path: &FieldPath, meant: Option<&Meant>, known: &[&s
     let fix = match meant {
         Some(meant) => Fix::Rename(path.clone(), meant.clone()),
         None => Fix::Advice(format!(
-            "Say what {} was meant to with the fields that exist here: {}. If it is only taken out, {at_stake}.",
+            "Replace {} with fields that exist here: {}. If you only remove it, {at_stake}.",
             path.last_field(),
             words::list(known, MOST_FIELDS_NAMED)
         )),
@@ -183,8 +184,8 @@ fn unknown(object: &Object, path: &FieldPath, meant: Option<&Meant>, known: &[&s
 
 pub fn consequence(consequence: Consequence) -> &'static str {
     match consequence {
-        Consequence::Refused => "The API server refuses the object.",
-        Consequence::RefusedByWebhook => "The admission webhook refuses the object.",
+        Consequence::Refused => "The API server rejects the object.",
+        Consequence::RefusedByWebhook => "The admission webhook rejects the object.",
         Consequence::SkipsEntry => {
             "The API server accepts that, but the controller then skips this placementRef, and can report PlacementRolledOut: Complete with nothing deployed."
         }
@@ -192,7 +193,7 @@ pub fn consequence(consequence: Consequence) -> &'static str {
             "The API server accepts that, but once it is stored the controller stops for every ManifestWorkReplicaSet on the hub."
         }
         Consequence::HaltsAddOn => {
-            "The API server accepts that, but then no cluster gets new configs of this add-on, from any Placement. Installs and uninstalls go on."
+            "The API server accepts that, but then no cluster gets new configs of this add-on, from any Placement. Installs and uninstalls continue."
         }
         Consequence::StopsAddOnManager => {
             "The API server accepts that as v1alpha1, but once it is stored the add-on manager stops for every add-on on the hub."
@@ -204,7 +205,7 @@ pub fn consequence(consequence: Consequence) -> &'static str {
             "The API server accepts that, but the hub's scheduler then panics on it, and the Placement's decisions stay as they are."
         }
         Consequence::SelectsNothing => {
-            "The API server accepts that, but the Placement then selects no cluster, and its works are deleted."
+            "The API server accepts that, but the Placement then selects no cluster, and its ManifestWorks are deleted."
         }
         Consequence::Idle => "The API server accepts that, but nothing is rolled out.",
         Consequence::EmptiesSet => {

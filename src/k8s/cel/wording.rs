@@ -19,13 +19,13 @@ impl fmt::Display for Error {
                 f.write_str("uses an optional as a value, without .orValue(…)")
             }
             Self::TypeName(name) => write!(f, "uses the type {name}"),
-            Self::MessageLiteral => f.write_str("builds a message"),
-            Self::InterpreterStopped => f.write_str("stops the interpreter"),
+            Self::MessageLiteral => f.write_str("builds a protobuf message"),
+            Self::InterpreterStopped => f.write_str("crashes the CEL interpreter"),
             Self::OverLimit(Limit::Length { most_bytes }) => {
                 write!(f, "is longer than {most_bytes} bytes")
             }
             Self::OverLimit(Limit::Nesting { most_levels }) => {
-                write!(f, "is nested more than {most_levels} deep")
+                write!(f, "is nested more than {most_levels} levels deep")
             }
             Self::OverLimit(Limit::Cost) => f.write_str("costs too much to evaluate"),
         }

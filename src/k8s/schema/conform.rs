@@ -276,7 +276,7 @@ mod tests {
             [
                 "spec.nmae: name",
                 "spec.retries: settings.retries",
-                "spec.settings.fast: fast one level further out",
+                "spec.settings.fast: fast one level higher",
                 "spec.settings.timeout: spec.ports[].probe.timeout",
             ]
         );

@@ -143,7 +143,7 @@ impl Fault {
         matches!(self, Self::Unknown { .. })
     }
 
-    /// Whether fields that a partial manifest leaves out could mend it.
+    /// Whether fields that a partial manifest leaves out could fix it.
     pub fn is_of_the_whole(&self) -> bool {
         matches!(self, Self::Missing | Self::Broken { .. })
     }

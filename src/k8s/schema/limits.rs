@@ -108,7 +108,7 @@ impl Limits {
             }
             (Value::Array(items), Some(most)) if items.len() > most => broken(
                 format!("has {} items, over the limit of {most}", items.len()),
-                format!("Say the same in at most {most}."),
+                format!("Reduce the list to at most {most} items."),
             ),
             (Value::Array(items), _) => match &self.keys {
                 Some(keys) => repeats(items, keys, path, Consequence::Refused),

@@ -219,7 +219,7 @@ impl fmt::Display for Meant {
         match self {
             Self::Sibling(text) | Self::Present(text) | Self::Rewritten(text) => f.write_str(text),
             Self::Inside { parent, name } => write!(f, "{parent}.{name}"),
-            Self::Outside(name) => write!(f, "{name} one level further out"),
+            Self::Outside(name) => write!(f, "{name} one level higher"),
         }
     }
 }

@@ -56,8 +56,8 @@ fn annotations(map: &Value, path: &FieldPath) -> Vec<Issue> {
     let size = |(key, value): (&String, &Value)| key.len() + value.as_str().map_or(0, str::len);
     let bytes: usize = map.as_object().into_iter().flatten().map(size).sum();
     if bytes > MOST_ANNOTATION_BYTES {
-        let how = format!("takes {bytes} bytes, over the limit of {MOST_ANNOTATION_BYTES}");
-        let fault = Fault::broken(how, "Shorten the longest.", Consequence::Refused);
+        let how = format!("is {bytes} bytes, over the limit of {MOST_ANNOTATION_BYTES}");
+        let fault = Fault::broken(how, "Shorten the longest annotation.", Consequence::Refused);
         issues.push(Issue::new(path, fault));
     }
     issues
@@ -221,9 +221,9 @@ fn withhold(issue: Issue, manifest: &FieldPath) -> Issue {
         _ => {
             let is_map = field.is_some_and(|field| matches!(field.of.shape, Shape::Dictionary(_)));
             let fix = if is_map {
-                "Give each entry a key of a label's form and a string value. The Secret's own data belongs under data or stringData."
+                "Give each entry a key that is a valid label key, and a string value. The Secret's own data belongs under data or stringData."
             } else {
-                "Correct it; `kubectl apply --dry-run=server` names the entry."
+                "Correct it; kubectl apply with --dry-run=server names the entry."
             };
             let how = "has an entry that is not valid (not shown, as this may be a Secret)";
             Fault::broken(how, fix, Consequence::Refused)

@@ -83,7 +83,7 @@ impl ConformedSpec {
                 _ => return None,
             };
             let message = format!("{}: {path} must be {wanted}", object.title());
-            let hint = "Correct it. `mwrs check` lists every fault, and what the hub makes of it.";
+            let hint = "Correct it. `mwrs check` lists every error, and what the hub does with it.";
             Some(Problem::new(message, hint).at(object.origin_at(path)))
         })
     }
@@ -113,6 +113,10 @@ fn of_overlay(mut of_file: Vec<Issue>, of_merged: Vec<Issue>) -> Vec<Issue> {
 /// What a spec requires, the API server does not ask of an object that has none.
 fn without_spec(issue: Issue) -> Issue {
     let fix = format!("Write a spec, with {}.", issue.path.last_field());
-    let fault = Fault::broken("is missing, as there is no spec", fix, Consequence::Idle);
+    let fault = Fault::broken(
+        "is missing, because there is no spec",
+        fix,
+        Consequence::Idle,
+    );
     Issue { fault, ..issue }
 }

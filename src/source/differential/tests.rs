@@ -345,7 +345,7 @@ fn each_exception_is_needed() {
 }
 
 #[test]
-fn what_fuzzing_found_stays_mended() {
+fn what_fuzzing_found_stays_fixed() {
     let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata/fuzz");
     let files: Vec<_> = std::fs::read_dir(folder)
         .unwrap()

@@ -26,7 +26,7 @@ pub struct Checkout {
 fn no_room(error: io::Error) -> Problem {
     Problem::new(
         format!("--since cannot make a temporary copy of the repository: {error}"),
-        "Set TMPDIR to a folder that is writable and has room.",
+        "Set TMPDIR to a folder that is writable and has free space.",
     )
 }
 
@@ -35,7 +35,7 @@ impl Checkout {
     pub fn new(revision: &str, feeds: &[Feed]) -> Result<Self, Problem> {
         let current = env::current_dir().map_err(|error| {
             let message = format!("cannot read the current folder: {error}");
-            Problem::new(message, "Change to the repository.")
+            Problem::new(message, "Run the command from a folder in the repository.")
         })?;
         let repository = sole_repository(feeds, &current)?;
         let commit = repository.merge_base(revision)?;
@@ -56,12 +56,12 @@ impl Checkout {
             .map_err(|complaint| {
                 Problem::new(
                     format!("--since cannot check out {commit}; git says: {complaint}"),
-                    "Check that `git checkout` can, and that TMPDIR has room.",
+                    "Check that git can check out that commit, and that TMPDIR has free space.",
                 )
             })?;
         let mut targets = Vec::new();
         for link in tree.links {
-            let target = links::mend(top, &copy, &link).map_err(no_room)?;
+            let target = links::fix(top, &copy, &link).map_err(no_room)?;
             targets.extend(target.map(|target| (link, target)));
         }
         let gaps = tree.gaps;
@@ -141,12 +141,12 @@ impl Checkout {
             false => Ok(()),
             true => Err(Problem::new(
                 format!(
-                    "{} has an absolute path into {}, so it would read today's files for {} too",
+                    "{} has an absolute path into {}, so it would read the current files for {} too",
                     feed.label(),
                     top.display(),
                     self.name()
                 ),
-                "Write the path from the current folder.",
+                "Write the path relative to the current folder.",
             )),
         }
     }
@@ -173,7 +173,7 @@ impl Checkout {
             None => Ok(()),
             Some(gap) => Err(Problem::new(
                 format!(
-                    "--since cannot compare the submodule {}: it is not checked out as this branch has it, or lacks the commit that it had at {}",
+                    "--since cannot compare the submodule {}: it is not checked out at the commit that this branch records, or lacks the commit that it had at {}",
                     gap.display(),
                     self.name()
                 ),
@@ -197,10 +197,10 @@ fn sole_repository(feeds: &[Feed], current: &Path) -> Result<Repository, Problem
 fn outside(path: &Path, top: &Path) -> Problem {
     Problem::new(
         format!(
-            "{} is not in the repository {}, so --since cannot tell what it was",
+            "{} is not in the repository {}, so --since cannot tell what it contained before",
             path.display(),
             top.display()
         ),
-        "Compare one repository at a time, or use --previous. A dump of the hub goes to --base.",
+        "Compare one repository at a time, or use --previous. Pass a dump of the hub with --base.",
     )
 }

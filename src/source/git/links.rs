@@ -29,7 +29,7 @@ pub fn within(top: &Path, path: &Path) -> Option<PathBuf> {
 
 /// Keeps a link of the copy from leading back to the working tree, or to nowhere. Returns where
 /// in the repository it leads.
-pub fn mend(top: &Path, copy: &Path, link: &Path) -> io::Result<Option<PathBuf>> {
+pub fn fix(top: &Path, copy: &Path, link: &Path) -> io::Result<Option<PathBuf>> {
     // Where git is told not to make links, it writes plain files.
     let Ok(target) = fs::read_link(copy.join(link)) else {
         return Ok(None);

@@ -64,7 +64,7 @@ impl Git {
                 ErrorKind::NotFound => "--since needs git, which is not on PATH".into(),
                 _ => format!("cannot run git: {error}"),
             };
-            let hint = "Install git, or give the earlier manifests with --previous.";
+            let hint = "Install git, or pass the earlier manifests with --previous.";
             Problem::new(message, hint)
         })?;
         if output.status.success() {

@@ -31,7 +31,7 @@ impl Repository {
             let place = if path == Path::new(".") { current } else { path };
             Problem::new(
                 format!("--since finds no git repository at {}; git says: {complaint}", place.display()),
-                "Run it in a clone, or give the earlier manifests with --previous. A dump of the hub goes to --base.",
+                "Run it in a clone, or pass the earlier manifests with --previous. Pass a dump of the hub with --base.",
             )
         })?;
         while !current.starts_with(&top)
@@ -60,8 +60,8 @@ impl Repository {
         let shallow = git.line(&["rev-parse", "--is-shallow-repository"])?;
         let is_shallow = shallow.is_some_and(|answer| answer == "true");
         let Some(other) = self.commit(revision)? else {
-            let message = format!("--since: git knows no commit `{revision}`");
-            let hint = "Check the name, and fetch the branch: `git fetch origin BRANCH:refs/remotes/origin/BRANCH`.";
+            let message = format!("--since: git cannot find the commit `{revision}`");
+            let hint = "Check the name, and fetch the branches: `git fetch origin '+refs/heads/*:refs/remotes/origin/*'`.";
             return Err(match is_shallow {
                 true => Problem::new(
                     format!("{message} in this shallow clone"),
@@ -72,7 +72,7 @@ impl Repository {
         };
         git.line(&["merge-base", &other, "HEAD"])?.ok_or_else(|| match is_shallow {
             true => Problem::new(
-                format!("--since: this shallow clone does not reach back to where HEAD left {revision}"),
+                format!("--since: this shallow clone does not reach back to where HEAD branched from {revision}"),
                 FETCH_ALL,
             ),
             false => Problem::new(

@@ -87,8 +87,7 @@ impl Reading {
         self.controllers = open;
         if !unseen.is_empty() {
             self.warnings.push(format!(
-                "rollouts of {} were not looked at: listing them is forbidden (403), and /apis \
-                 does not tell whether the hub has them. Name your controllers with --controller",
+                "rollouts of {} were not read: listing them is forbidden (403), and /apis does not show whether the hub has them. Name your controllers with --controller",
                 unseen.join(", ")
             ));
         }

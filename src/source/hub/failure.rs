@@ -55,8 +55,7 @@ impl Failure {
             }
             Self::Unauthorized => "Log in again, or renew the credentials in the kubeconfig.",
             Self::Forbidden => {
-                "Ask for `get` and `list` on them (docs/rbac.yaml is the least role). \
-                 To leave out a controller that you do not use, name yours with --controller."
+                "Ask for `get` and `list` on them (docs/rbac.yaml has the minimal role). To leave out a controller that you do not use, name yours with --controller."
             }
             Self::NotServed => {
                 "Check that --context names the hub, and that the CRDs are installed."
@@ -68,7 +67,9 @@ impl Failure {
             Self::Expired | Self::Status(_) | Self::CutOff => {
                 "Try again; the API server may be overloaded or restarting."
             }
-            Self::Malformed(_) => "Look at it with kubectl. No plan is made from part of a list.",
+            Self::Malformed(_) => {
+                "Check the list with kubectl. No plan is made from part of a list."
+            }
         }
     }
 }
@@ -77,7 +78,7 @@ impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NoLogin(why) => write!(f, "cannot set up the connection: {why}"),
-            Self::Unauthorized => f.write_str("the credentials were refused (401)"),
+            Self::Unauthorized => f.write_str("the credentials were rejected (401)"),
             Self::Forbidden => f.write_str("forbidden (403)"),
             Self::NotServed => f.write_str("no such resource type (404)"),
             Self::Expired => f.write_str("the list kept expiring between pages (410)"),

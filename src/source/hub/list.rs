@@ -127,7 +127,7 @@ async fn pages(
         };
         next = format!("{path}limit={PAGE_SIZE}&continue={}", escape(&token));
         if !tokens.insert(token) {
-            return Err(Failure::Malformed("its pages go round in a circle".into()));
+            return Err(Failure::Malformed("its pages repeat in a loop".into()));
         }
     }
 }

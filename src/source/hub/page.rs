@@ -57,7 +57,7 @@ pub async fn read(mut body: Body, recorder: Arc<Recorder>) -> Result<Page, Failu
         };
         size += chunk.len();
         if size > MOST_PAGE_BYTES {
-            return Err(malformed("one page is larger than any real one"));
+            return Err(malformed("one page is too large to be valid"));
         }
         if sender.send(chunk).await.is_err() {
             break;
@@ -77,7 +77,7 @@ fn decode(input: impl BufRead, recorder: &Recorder) -> Result<Page, Failure> {
         Ok(None) => pieces.into_page(),
         Err(Stop::CutShort(_) | Stop::Io(_)) => Err(Failure::CutOff),
         Err(Stop::NotText(_)) => Err(malformed("it is not text")),
-        Err(Stop::TooLarge(_)) => Err(malformed("an item is larger than any real one")),
+        Err(Stop::TooLarge(_)) => Err(malformed("an item is too large to be valid")),
         Ok(Some(_)) | Err(Stop::Syntax(..) | Stop::Enough) => Err(not_a_list()),
     }
 }

@@ -162,7 +162,7 @@ impl Reading {
             let hides_consumers = may_consume && failure != Failure::NotServed;
             if query.need == Need::Optional {
                 self.warnings.push(format!(
-                    "going on without {}: {failure}",
+                    "continuing without {}: {failure}",
                     failure::resource(&query)
                 ));
             } else if !hides_consumers {

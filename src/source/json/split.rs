@@ -78,7 +78,7 @@ impl<R: BufRead> Scanner<R> {
             match self.expect_more(&mut text)? {
                 b'[' if &text[key.clone()] == b"\"items\"" => {
                     if mem::replace(&mut part, Part::JsonEnvelope) == Part::JsonEnvelope {
-                        return Err(Stop::Syntax(self.line, "the key `items` stands twice"));
+                        return Err(Stop::Syntax(self.line, "the key `items` appears twice"));
                     }
                     text.extend(format!("\"{ITEMS_MARK}\"").bytes());
                     self.items(sink)?;

@@ -18,7 +18,7 @@ const MOST_SHOWN: usize = 2000;
 const CAUSES: [(&str, &str); 19] = [
     (
         "external plugins disabled",
-        "it needs a plugin; use --render 'kustomize build --enable-alpha-plugins DIR'",
+        "it needs a plugin; use `--render 'kustomize build --enable-alpha-plugins DIR'`",
     ),
     (
         "unable to find plugin root",
@@ -26,7 +26,7 @@ const CAUSES: [(&str, &str); 19] = [
     ),
     (
         "--enable-helm",
-        "it needs Helm; use --render 'kustomize build --enable-helm DIR'",
+        "it needs Helm; use `--render 'kustomize build --enable-helm DIR'`",
     ),
     (
         "is not in or below",
@@ -55,7 +55,7 @@ const CAUSES: [(&str, &str); 19] = [
     ("YAML parse error", "a file is not valid YAML"),
     (
         "missing in charts/",
-        "the chart's dependencies are missing; put `helm dependency build >&2 &&` first",
+        "the chart's dependencies are missing; start the command with `helm dependency build >&2 &&`",
     ),
     (
         "unable to find one of 'kustomization",
@@ -76,19 +76,22 @@ pub fn explain(renderer: &Renderer<'_>, ended: &Ended, folder: &Path) -> Problem
     };
     let known = CAUSES.iter().find(|(sign, _)| complaint.contains(sign));
     if is_command && ended.status.code() == Some(NOT_FOUND) {
-        why += ", as a program that it calls was not found";
+        why += ", because a program that it calls was not found";
     } else if let Some((_, cause)) = known {
-        why += &format!(", as {cause}");
+        why += &format!(", because {cause}");
     }
     let named = missing_path(complaint).or_else(|| named_file(complaint, folder));
     why.extend(named.map(|place| format!(" (see {place})")));
     let mut hint = if complaint.trim().is_empty() {
-        "It gave no message. Run it yourself.".to_owned()
+        "The program printed no error message. Run it yourself.".to_owned()
     } else if renderer.show_secrets {
         let lines = Vec::from_iter(complaint.split_whitespace());
-        format!("Its message: {}", words::clip(&lines.join(" "), MOST_SHOWN))
+        format!(
+            "The program's message: {}",
+            words::clip(&lines.join(" "), MOST_SHOWN)
+        )
     } else {
-        "Its own message may quote a Secret. Run it yourself to read that, or add --show-secrets."
+        "The program's own message may quote a Secret. Run it yourself to read that, or add --show-secrets."
             .into()
     };
     if renderer.checkout.is_some() {

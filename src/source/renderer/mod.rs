@@ -40,7 +40,7 @@ impl Renderer<'_> {
         };
         if ended.output.len() as u64 > limits::WHOLE_TEXT_BYTES {
             let most = limits::WHOLE_TEXT_BYTES >> 20;
-            let hint = "Write it to a file, and give that with -f.";
+            let hint = "Write it to a file, and pass that with -f.";
             let problem = self.problem(&format!("its output is over {most} MiB"), hint);
             return Err(problem.of_kind(ProblemKind::OverLimit));
         }
@@ -73,9 +73,9 @@ impl Renderer<'_> {
         if kustomization::file_in(folder).is_none() {
             let hint = match self.checkout {
                 Some(_) => {
-                    "If it held plain manifests then, check that commit out elsewhere and give them with --previous."
+                    "If it contained plain manifests then, check that commit out elsewhere and pass them with --previous."
                 }
-                None => "Name the overlay's own folder, or give plain manifests with -f.",
+                None => "Name the overlay's own folder, or pass plain manifests with -f.",
             };
             return Err(self.problem("the folder has no kustomization file", hint));
         }
@@ -90,7 +90,7 @@ impl Renderer<'_> {
         });
         self.first_found(commands)?.ok_or_else(|| {
             let hint =
-                "Install one of them. mwrs renders with yours, so that it reads what you apply.";
+                "Install one of them. mwrs renders with your installed program, so that it reads exactly what you apply.";
             self.problem("neither kustomize nor kubectl is on PATH", hint)
         })
     }
