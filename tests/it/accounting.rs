@@ -444,7 +444,7 @@ fn a_selector_does_not_hide_what_an_edit_does_to_the_other_rollouts() {
         "-l team=shop --fail-on deletes",
     )
     .exits(1)
-    .prints("which -l leaves out");
+    .prints("which -l excludes");
     let hub = hub().set(SET, "metadata/labels/team", "shop");
     let label = edit(&hub, "ManagedCluster/c1", "metadata/labels/rack", "a");
     diff(&hub, &label, "-l team=shop --fail-on deletes").exits(0);

@@ -108,7 +108,7 @@ fn other_objects_are_judged_as_the_api_server_judged_them() {
 
 #[test]
 fn rules_that_no_schema_keyword_states() {
-    let (webhook, server) = ("admission webhook refuses", "API server refuses");
+    let (webhook, server) = ("admission webhook rejects", "API server rejects");
     let budget = "ClusterResourcePlacementDisruptionBudget";
     for (kind, path, value, effect) in [
         (CRP, "spec/policy/placementType", json!("PickAll"), webhook),
@@ -215,7 +215,7 @@ fn a_stray_field_is_moved_and_never_just_removed() {
             "Placement",
             "spec/clusterSelector",
             labels.clone(),
-            "Move what it holds under predicates[].requiredClusterSelector.labelSelector",
+            "Move its content under predicates[].requiredClusterSelector.labelSelector",
         ),
         (
             "Placement",
@@ -227,13 +227,13 @@ fn a_stray_field_is_moved_and_never_just_removed() {
             "Placement",
             "spec/onlyIn",
             json!("eu"),
-            "whatever it was meant to rule out is selected",
+            "whatever it was meant to exclude is selected",
         ),
         (
             CRP,
             "spec/strategy/rollingUpdate/minAvailable",
             json!(9),
-            "with the fields that exist here",
+            "with fields that exist here",
         ),
         (
             "Placement",
@@ -341,7 +341,7 @@ fn a_negative_number_of_clusters_leaves_the_decisions_as_they_are() {
 #[test]
 fn only_some_kinds_are_refused_without_a_spec() {
     for (kind, effect) in [
-        ("Placement", "API server refuses"),
+        ("Placement", "API server rejects"),
         (SET, "nothing is rolled out"),
     ] {
         let run = sound(kind).set(kind, "spec", Value::Null).run("check");
@@ -350,7 +350,7 @@ fn only_some_kinds_are_refused_without_a_spec() {
 }
 
 #[test]
-fn a_quoted_zero_is_not_mended_into_no_limit() {
+fn a_quoted_zero_is_not_corrected_into_no_limit() {
     let path = format!("{STRATEGY}/progressive/maxConcurrency");
     sound(SET)
         .set(SET, &path, "0")

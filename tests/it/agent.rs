@@ -57,7 +57,7 @@ fn what_changes_beside_a_watched_workload_is_named() {
     assert_eq!(
         (
             reached,
-            message.contains("no rule sees the change of ConfigMap")
+            message.contains("no health rule sees the change of ConfigMap")
         ),
         (1, true)
     );
@@ -107,7 +107,7 @@ fn an_orphaned_claim_goes_with_its_namespace() {
     let hub = old.hub();
     let leaves = edit(&hub, "ManagedCluster/c1", "metadata/labels/env", "qa");
     diff(&hub, &leaves, "")
-        .prints("Namespace shop and all that is in it go too; the workload is deleted)");
+        .prints("Namespace shop and everything in it are deleted too; the workload is deleted)");
 }
 
 #[test]
@@ -244,7 +244,7 @@ fn a_renamed_rollout_gets_the_steps_that_avoid_the_outage_or_the_reason_for_none
     rename(Template::sound())
         .prints("rename-outage")
         .prints("1. Under the old name");
-    rename(Template::ruled_by("true")).prints("No steps avoid the outage");
+    rename(Template::ruled_by("true")).prints("The outage cannot be avoided");
     let orphaned = rename(Template::sound().set("deleteOption/propagationPolicy", "Orphan"));
     assert!(!orphaned.stdout.contains("rename-outage"));
 }

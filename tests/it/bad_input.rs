@@ -13,14 +13,14 @@ fn refused(input: impl AsRef<[u8]>, message: &str) {
 
 #[test]
 fn empty_or_binary() {
-    refused("", "stdin holds no Kubernetes object");
+    refused("", "stdin contains no Kubernetes object");
     refused(
         "# only a comment\n---\n",
-        "stdin holds no Kubernetes object",
+        "stdin contains no Kubernetes object",
     );
     refused(
         "error: the server doesn't have a resource type\n",
-        "stdin holds no Kubernetes object",
+        "stdin contains no Kubernetes object",
     );
     refused(
         [0x1f, 0x8b, 8, 0, 0xff, 0xfe],
@@ -34,9 +34,9 @@ fn a_dump_that_is_cut_short() {
     for size in [3, 200] {
         let hub = Hub::new(size, &vec![Succeeded; size]).build();
         let (yaml, json) = (hub.yaml(), hub.json());
-        refused(&yaml[..yaml.rfind("\n- ").unwrap()], "cut short");
-        refused(&yaml[..yaml.len() - 3], "cut short");
-        refused(&json[..json.len() * 9 / 10], "cut short");
+        refused(&yaml[..yaml.rfind("\n- ").unwrap()], "truncated");
+        refused(&yaml[..yaml.len() - 3], "truncated");
+        refused(&json[..json.len() * 9 / 10], "truncated");
         refused(yaml + "metadata: {continue: abc}\n", "one page of several");
     }
 }
@@ -48,7 +48,7 @@ fn files_joined_with_no_separator() {
         dump(3).repeat(2),
         "a second object starts here with no `---`",
     );
-    refused(dump(200).repeat(2), "the key `items` stands twice");
+    refused(dump(200).repeat(2), "the key `items` appears twice");
     let set = serde_yaml::to_string(&Hub::new(1, &[]).build().only(SET).0[0]).unwrap();
     refused(
         format!("{set}apiVersion: v1\nkind: Service\n"),
@@ -143,7 +143,7 @@ fn what_kubectl_would_refuse() {
     );
     refused(
         json!(Hub::new(1, &[]).build().0).to_string(),
-        "a bare list of objects",
+        "a plain list of objects",
     );
 }
 

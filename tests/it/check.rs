@@ -26,13 +26,13 @@ fn the_commonest_rollout_passes_even_on_warnings() {
 #[test]
 fn each_bad_value_says_what_it_leads_to() {
     for (key, value, effect) in [
-        ("progressive/progressDeadline", json!("1d"), "refuses"),
-        ("progressive/progressDeadline", json!("1.5h"), "refuses"),
-        ("progressive/progressDeadline", json!(600), "refuses"),
-        ("progressive/progressDeadline", json!("none"), "refuses"),
-        ("progressive/maxConcurrency", json!("150%"), "refuses"),
-        ("progressive/maxConcurrency", json!("12.5%"), "refuses"),
-        ("type", json!("progressive"), "refuses"),
+        ("progressive/progressDeadline", json!("1d"), "rejects"),
+        ("progressive/progressDeadline", json!("1.5h"), "rejects"),
+        ("progressive/progressDeadline", json!(600), "rejects"),
+        ("progressive/progressDeadline", json!("none"), "rejects"),
+        ("progressive/maxConcurrency", json!("150%"), "rejects"),
+        ("progressive/maxConcurrency", json!("12.5%"), "rejects"),
+        ("type", json!("progressive"), "rejects"),
         (
             "progressive/maxFailures",
             json!("2"),
@@ -76,9 +76,10 @@ fn a_bad_value_in_a_misnamed_field_is_told_as_what_comes_next() {
             .stdout
     };
     assert!(
-        with("timeout").contains("Once the name is mended, this remains: spec.placementRefs[0]")
+        with("timeout")
+            .contains("After the name is fixed, this problem remains: spec.placementRefs[0]")
     );
-    assert!(!with("progressDeadline").contains("Once the name"));
+    assert!(!with("progressDeadline").contains("After the name"));
 }
 
 #[test]
@@ -98,7 +99,7 @@ fn an_unknown_field_gets_a_suggestion() {
         ),
         (
             "spec/manifestWorkTemplate/workload/deleteOption",
-            "Did you mean deleteOption one level further out?",
+            "Did you mean deleteOption one level higher?",
         ),
         ("metadata/lables", "Did you mean labels?"),
     ] {
@@ -111,7 +112,7 @@ fn an_unknown_field_gets_a_suggestion() {
     staged()
         .set(SET, STRATEGY, json!({"rolloutType": "Progressive"}))
         .run("check")
-        .prints("Did you mean type? kubectl refuses the object; lenient clients drop the field, which leaves type All");
+        .prints("Did you mean type? kubectl rejects the object; clients without strict validation drop the field, so that the type is All");
     let scrape = staged().set(
         SET,
         "spec/manifestWorkTemplate/manifestConfigs/0/feedbackScrapeType",

@@ -128,7 +128,7 @@ fn a_removed_rollout_or_ref_deletes_and_says_what_becomes_of_the_workload() {
     diff(&done(), &typo, "")
         .prints("Deletes from 4 clusters")
         .prints("Did you mean fleet?")
-        .prints("Removed objects were not looked for");
+        .prints("did not check for removed objects");
 }
 
 #[test]

@@ -67,14 +67,14 @@ fn a_lasting_fault_is_an_error_that_names_the_resource() {
         |_| Answer::Status(500, "Retry-After: 0\r\n"),
         "kept answering 500",
     );
-    fails(|_| Answer::Status(401, ""), "credentials were refused");
+    fails(|_| Answer::Status(401, ""), "credentials were rejected");
     fails(Answer::Cut, "cut off");
     fails(|_| Answer::Stall, "timed out after 3s");
     fails(|_| Answer::Body(json!({"kind": "Status"})), "not a list");
     fails(|_| Answer::Body(json!({"items": [7]})), "not an object");
     fails(
         |_| Answer::Body(json!({"items": [], "metadata": {"continue": "2"}})),
-        "in a circle",
+        "in a loop",
     );
 }
 

@@ -18,6 +18,18 @@ fn texts(list: &Value) -> Vec<&str> {
     items(list).iter().map(text).collect()
 }
 
+/// Phrases that the cases forbid, as they read then and now, so that each check can still fail.
+const REWORDED: [(&str, &str); 2] = [
+    ("API server refuses", "API server rejects"),
+    ("its work is deleted", "its ManifestWork is deleted"),
+];
+
+fn in_present_words(pattern: &str) -> String {
+    REWORDED.iter().fold(pattern.into(), |pattern, (old, new)| {
+        pattern.replace(old, &format!("(?:{old}|{new})"))
+    })
+}
+
 fn faults_in_text(rule: &Value, run: &Run) -> Vec<String> {
     let all = format!("{}{}", run.stdout, run.stderr);
     let all = all.split_whitespace().collect::<Vec<_>>().join(" ");
@@ -29,7 +41,8 @@ fn faults_in_text(rule: &Value, run: &Run) -> Vec<String> {
     }
     let unsaid = texts(&rule["says"]).into_iter().filter(|it| !says(it));
     faults.extend(unsaid.map(|pattern| format!("does not say {pattern}")));
-    let said = texts(&rule["never"]).into_iter().filter(says);
+    let never = texts(&rule["never"]).into_iter().map(in_present_words);
+    let said = never.filter(|it| says(&it.as_str()));
     faults.extend(said.map(|pattern| format!("says {pattern}")));
     faults
 }

@@ -230,7 +230,7 @@ fn bad_input_changes_nothing() {
     mwrs(&format!("fix --write -f {sound} -n other")).refuses("no rollout");
     mwrs(&format!("fix --write -f {sound} --live")).refuses("never reads a hub");
     mwrs("fix").refuses("never reads a hub");
-    mwrs("fix -f -").refuses("stdin holds no");
+    mwrs("fix -f -").refuses("stdin contains no");
     mwrs("fix -f - --write").refuses("cannot apply to stdin");
     assert_eq!(content(&sound), rollout(QUOTED));
 }

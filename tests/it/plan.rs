@@ -289,7 +289,7 @@ fn explain_tells_one_clusters_place_in_the_queue() {
         .prints("apply-failed");
     mwrs(&format!("{stuck} prod-eu-1"))
         .prints("not available")
-        .prints("it holds a slot");
+        .prints("it holds a maxConcurrency slot");
     mwrs(&format!("{stuck} prod-us-9")).refuses("no rollout in scope selects prod-us-9");
 }
 

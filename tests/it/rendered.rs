@@ -162,5 +162,5 @@ fn a_command_that_fails_in_part_has_failed() {
     }
     project
         .run("check --render true")
-        .refuses("the output of --render holds no Kubernetes object");
+        .refuses("the output of --render contains no Kubernetes object");
 }

@@ -197,8 +197,8 @@ fn a_new_path_had_nothing_and_an_unknown_one_is_refused() {
         .prints("-f apps is new");
     run("-f aps").refuses("-f aps is neither in the working tree nor at");
     run("-f out").refuses("git ignores out");
-    run("-f docs").refuses("holds no Kubernetes object");
-    run("--render true").refuses("holds no Kubernetes object");
+    run("-f docs").refuses("contains no Kubernetes object");
+    run("--render true").refuses("contains no Kubernetes object");
     run("-f -").refuses("--render");
     run("-f apps -f ../bin").refuses("finds no git repository at ../bin");
     project.git("init apps");
@@ -220,7 +220,7 @@ fn a_revision_is_never_an_option_or_shell_text() {
         "main; true",
         "main..HEAD",
     ] {
-        run(revision).refuses("git knows no commit");
+        run(revision).refuses("git cannot find the commit");
     }
     project
         .git("update-ref refs/heads/-x main")

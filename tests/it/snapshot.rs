@@ -62,12 +62,12 @@ fn format_version_1_still_opens() {
 fn one_that_is_not_whole_too_new_or_too_old_is_refused() {
     let sample = read("testdata/snapshots/v1.yaml");
     let documents: Vec<&str> = sample.split("---\n").collect();
-    replay(&documents[..documents.len() - 1].join("---\n"), "plan").refuses("it was cut short");
+    replay(&documents[..documents.len() - 1].join("---\n"), "plan").refuses("it was truncated");
     replay(
         &[&documents[..1], &documents[2..]].concat().join("---\n"),
         "plan",
     )
-    .refuses("is not whole: it holds");
+    .refuses("is incomplete: it contains");
     replay(
         &sample.replace("formatVersion: 1", "formatVersion: 2"),
         "plan",

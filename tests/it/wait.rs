@@ -164,6 +164,6 @@ fn timers_and_failures(server: &ApiServer, hub: &Hub) {
     Waiting::new(server, "--grace 1s")
         .end()
         .exits(1)
-        .prints("Cause: The agent cannot apply the template on c1")
+        .prints("Cause: The work agent cannot apply the template on c1")
         .prints("shop/web is Stuck");
 }

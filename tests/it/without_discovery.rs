@@ -30,7 +30,7 @@ fn every_controller_that_can_be_listed_is_read() {
 #[test]
 fn a_user_of_one_controller_gets_a_plan_and_a_warning() {
     let run = hub(&[OCM], 403).run("plan -o json").exits(0);
-    let run = run.warns("rollouts of fleet, ").warns("were not looked at");
+    let run = run.warns("rollouts of fleet, ").warns("were not read");
     assert_eq!(actions(&run.rollout()), ["create c2"]);
     assert_eq!(
         hub(&[OCM], 403)

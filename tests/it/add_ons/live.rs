@@ -98,7 +98,7 @@ fn add_ons_are_read_only_when_they_are_wanted() {
     partial("snapshot -A", &narrowed).exits(0);
     partial("diff -f -", &narrowed)
         .exits(0)
-        .prints("would not list its ClusterManagementAddOns");
+        .prints("did not allow listing its ClusterManagementAddOns");
     let report = partial("diff -f - --fail-on changes -o json", &release())
         .exits(1)
         .json();

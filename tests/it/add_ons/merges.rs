@@ -24,7 +24,7 @@ fn a_sound_release_passes_the_gates_and_is_shown_field_by_field() {
     )
     .exits(0)
     .prints("Updates 4 clusters in 4 waves, first 1; deletes none.")
-    .prints("in AddOnTemplate logs-v2, in place of logs-v1")
+    .prints("in AddOnTemplate logs-v2, instead of logs-v1")
     .prints("logs:1.0\" → \"registry.example.com/logs:2.0");
     diff(&hub(), &release(), "--max-blast 3").exits(1);
 }
@@ -170,5 +170,5 @@ fn to_drop_the_template_is_not_predicted() {
     );
     diff(&hub(), &dropped, "--fail-on prunes")
         .exits(1)
-        .prints("is left with none");
+        .prints("will have none after this change");
 }

@@ -29,7 +29,7 @@ fn the_conditions_stand_in_for_works_that_are_not_loaded() {
     let bare = hub().without("ManifestWork");
     bare.run("plan")
         .prints("Complete")
-        .prints("taken as they are");
+        .prints("used as they are");
     assert_eq!(
         actions(&recorded("window-slides").without("ManifestWork").plan("")),
         ["update cluster3"]
@@ -71,7 +71,7 @@ fn a_bad_soak_is_refused_as_v1beta1_and_stops_every_add_on_as_v1alpha1() {
     bad(manifest(CMA))
         .run("check")
         .exits(1)
-        .prints("webhook refuses");
+        .prints("webhook rejects");
     let alpha = bad(release().only(CMA)).set(CMA, "metadata/name", "other");
     alpha.run("check").exits(1).prints("stops for every add-on");
     let rollout = hub()

@@ -138,7 +138,7 @@ fn wait_follows_an_upgrade_to_the_last_node() {
     waiting.sees("does not have Cluster infra/prod as the files do");
     let new = json!({"version": "v1.32.8"});
     write("Cluster", "spec", json!({"topology": new}));
-    waiting.sees("has not reconciled the present spec of Cluster infra/prod");
+    waiting.sees("has not reconciled the current spec of Cluster infra/prod");
     reconciled(2, "False", "ClusterUpgrading");
     write("KubeadmControlPlane", "spec", new.clone());
     write(

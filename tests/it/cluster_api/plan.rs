@@ -14,7 +14,7 @@ fn replicas_land_now_unless_their_target_is_held() {
     );
     diff(&hub, &upgrade, "")
         .prints("update 1 to v1.32.8 (with replicas 3 → 5): control-plane")
-        .prints("gets there: web (replicas 1 → 4)");
+        .prints("wait for the upgrade: web (replicas 1 → 4)");
     let scale_only =
         Objects::example("cluster-api/upgrade").set("Cluster", "spec/topology/version", "v1.31.12");
     diff(&hub, &scale_only, "").prints("update 1 (replicas 1 → 4): web");

@@ -18,7 +18,7 @@ fn each_step_of_a_deletion_has_its_own_advice() {
             "Deleting",
             "True",
             "WaitingForPreDrainHook",
-            "owner of the hook",
+            "controller that owns the hook",
         ),
         ("Deleting", "True", "DrainingNode", "PodDisruptionBudget"),
         (

@@ -129,7 +129,7 @@ fn a_policy_prunes_only_where_it_is_enforced() {
     assert_leaving(
         &only_policy().without("Policy"),
         "unknown",
-        "not among the input",
+        "not in the input",
     );
 }
 
@@ -234,7 +234,7 @@ fn a_generator_is_followed_to_its_decisions() {
         assert_leaving(&generators(list), "harmful", "with their resources");
     }
     let later = generators(json!([{"merge": {"generators": [git, edge]}}]));
-    assert_leaving(&later, "mild", "other parameters");
+    assert_leaving(&later, "mild", "different parameters");
     for list in [json!([reading(either)]), json!([edge, generator("porto")])] {
         let covered = generators(list).and(placement_for("porto"));
         assert_leaving(&covered, "harmless", "through Placement porto");
@@ -312,7 +312,11 @@ fn a_removed_placement_freezes_argo_cd_and_empties_the_rest() {
 
 #[test]
 fn subscriptions_and_registrations_follow_only_a_placement() {
-    assert_leaving(&with(SUBSCRIPTION), "harmful", "all that it deployed");
+    assert_leaving(
+        &with(SUBSCRIPTION),
+        "harmful",
+        "everything that it deployed",
+    );
     let kind = "spec/placement/placementRef/kind";
     assert_no_consumer(&with(SUBSCRIPTION).set("Subscription", kind, Value::Null));
     assert_no_consumer(&with(SUBSCRIPTION).set("Subscription", "spec/placement/local", true));
@@ -378,7 +382,7 @@ fn placement_lists_consumers_and_compares_with_the_stored_decisions() {
         .run("placement --fail-on deletes")
         .exits(1)
         .prints("no stored decisions to compare with")
-        .prints("may use it all the same");
+        .prints("may still use it");
 }
 
 #[test]

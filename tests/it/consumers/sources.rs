@@ -52,11 +52,11 @@ fn a_live_hub_supplies_those_that_it_has_and_will_list() {
         .exits(1)
         .prints("ApplicationSet web")
         .prints("Policy audit");
-    assert!(whole.stderr.is_empty() && !whole.stdout.contains("would not list"));
+    assert!(whole.stderr.is_empty() && !whole.stdout.contains("did not allow listing"));
     run(&format!("{review} --context partial"))
         .exits(1)
         .prints("Policy audit")
-        .prints("would not list its ApplicationSets");
+        .prints("did not allow listing its ApplicationSets");
     run("placement").exits(0).prints("ApplicationSet web");
     let snapshot = run("snapshot").exits(0).stdout;
     assert!(snapshot.contains("kind: ApplicationSet") && !snapshot.contains("shop.audit"));

@@ -139,7 +139,7 @@ fn what_the_base_cannot_show_is_a_gap() {
     let only_names = settled().set(SNAPSHOT, "spec/selectedResources", Vec::from_iter(names));
     diff(&only_names, &deployment(), "--fail-on deletes")
         .exits(1)
-        .prints("does not show what its snapshot has");
+        .prints("does not show the content of");
     let homeless = deployment().set("Deployment", "metadata/namespace", Value::Null);
     diff(&settled(), &homeless, "--fail-on deletes")
         .exits(1)
@@ -340,10 +340,10 @@ fn what_is_taken_to_stay_is_named() {
         let (hub, new) = (holding(held), held.clone().set(kind, path, Value::Null));
         diff(&hub, &new, QUIET)
             .exits(0)
-            .prints("taken to stay")
+            .prints("assumed to stay")
             .prints(&format!("{field} of {kind} shop/web"));
         assert_eq!(waves(&merge(&hub, held, &new, "-o json")), ALL);
     }
     let defaulted = diff(&settled(), &deployment(), "").stdout;
-    assert!(!defaulted.contains("taken to stay"), "{defaulted}");
+    assert!(!defaulted.contains("assumed to stay"), "{defaulted}");
 }

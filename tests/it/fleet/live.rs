@@ -97,7 +97,7 @@ fn wait_follows_a_selected_object_into_the_snapshot_and_onto_the_clusters() {
     assert_eq!(waves(&live.exits(0)), "update a; update b; update c");
 
     let mut waiting = wait(&server, &folder, &new);
-    waiting.sees("does not have Deployment shop/web");
+    waiting.sees("does not match the files for Deployment shop/web");
     server.update(&snapshot(1, false, selected()).0[0], "metadata");
     server.create(&snapshot(2, true, selected().set("Deployment", IMAGE, "web:2")).0);
     waiting.sees("3 ToApply");
@@ -140,7 +140,7 @@ fn wait_needs_an_update_run_of_the_given_content() {
     );
     wait(&server, &folder, &deployment()).end().exits(0);
     let mut waiting = wait(&server, &folder, &new);
-    waiting.sees("update run run-1 does not have Deployment");
+    waiting.sees("update run run-1 does not match the files for Deployment");
     server.create(
         &ended("False")
             .only(RUN)

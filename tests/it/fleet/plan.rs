@@ -9,7 +9,7 @@ use crate::support::{Objects, actions, diff, edit, items};
 fn an_eviction_says_what_it_unblocks_and_counts_for_the_next() {
     Objects::case("fleet/eviction-frees-surge-slot")
         .run("explain")
-        .prints("Once its binding is gone, this follows: create west.");
+        .prints("Once its binding is gone, these actions follow: create west.");
     let west = Objects::example("fleet/evict-west");
     let kind = "ClusterResourcePlacementEviction";
     let north =
@@ -18,7 +18,7 @@ fn an_eviction_says_what_it_unblocks_and_counts_for_the_next() {
             .set(kind, "spec/clusterName", "north");
     let both = diff(&Objects::example("fleet/hub"), &west.and(north), "");
     both.prints("Deletes from 1 cluster")
-        .prints("of north from web is refused: 2 of 3 bindings are available");
+        .prints("of north from web is rejected: 2 of 3 bindings are available");
 }
 
 #[test]

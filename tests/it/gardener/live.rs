@@ -114,7 +114,7 @@ fn wait_follows_machines_on_the_seed_and_nodes_on_the_shoot() {
         "/apis/machine.sapcloud.io/v1alpha1/namespaces/shoot/machinedeployments/cpu/status",
         &unobserved,
     );
-    waiting.sees("has yet to observe generation 2");
+    waiting.sees("has not yet observed generation 2");
     write(
         before.set(DEPLOYMENT, "status", status(2)),
         DEPLOYMENT,

@@ -59,7 +59,7 @@ fn an_edit_of_the_selector_is_not_predicted() {
     let reselected = relabelled.set(DEPLOYMENT, "spec/selector/matchLabels/tier", "a");
     diff(&pool, &reselected, "--fail-on unknown")
         .exits(1)
-        .prints("Its selector is edited");
+        .prints("MachineDeployment's selector is edited");
 }
 
 #[test]

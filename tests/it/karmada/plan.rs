@@ -213,14 +213,14 @@ fn a_propagation_policy_is_said_to_be_out_of_scope() {
         .refuses("PropagationPolicy shop/api");
     settled()
         .run("explain api")
-        .refuses("and not PropagationPolicies");
+        .refuses("not PropagationPolicies");
 }
 
 #[test]
 fn a_selector_key_that_is_left_out_is_said_to_stay() {
     let hub = settled().set("Service", "spec/selector/track", "stable");
     let same = hub.clone().only("Service").manifests();
-    assert!(!diff(&hub, &same, "").stdout.contains("taken to stay"));
+    assert!(!diff(&hub, &same, "").stdout.contains("assumed to stay"));
     let narrower = same.set("Service", "spec/selector/track", Value::Null);
     diff(&hub, &narrower, "").prints("spec.selector.track of Service shop/web");
 }
