@@ -172,11 +172,11 @@ _mwrs() {
                     return 0
                     ;;
                 --ocm-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "1.0 1.1 1.2 1.3" -- "${cur}"))
                     return 0
                     ;;
                 --acm-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "2.10 2.11 2.12 2.13 2.14 2.15 2.16 2.17 5.0 5.1" -- "${cur}"))
                     return 0
                     ;;
                 --stuck-after)
@@ -364,11 +364,11 @@ _mwrs() {
                     return 0
                     ;;
                 --ocm-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "1.0 1.1 1.2 1.3" -- "${cur}"))
                     return 0
                     ;;
                 --acm-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "2.10 2.11 2.12 2.13 2.14 2.15 2.16 2.17 5.0 5.1" -- "${cur}"))
                     return 0
                     ;;
                 --stuck-after)
@@ -550,11 +550,11 @@ _mwrs() {
                     return 0
                     ;;
                 --ocm-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "1.0 1.1 1.2 1.3" -- "${cur}"))
                     return 0
                     ;;
                 --acm-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "2.10 2.11 2.12 2.13 2.14 2.15 2.16 2.17 5.0 5.1" -- "${cur}"))
                     return 0
                     ;;
                 --stuck-after)
@@ -712,11 +712,11 @@ _mwrs() {
                     return 0
                     ;;
                 --ocm-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "1.0 1.1 1.2 1.3" -- "${cur}"))
                     return 0
                     ;;
                 --acm-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "2.10 2.11 2.12 2.13 2.14 2.15 2.16 2.17 5.0 5.1" -- "${cur}"))
                     return 0
                     ;;
                 --stuck-after)
@@ -905,11 +905,11 @@ _mwrs() {
                     return 0
                     ;;
                 --ocm-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "1.0 1.1 1.2 1.3" -- "${cur}"))
                     return 0
                     ;;
                 --acm-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "2.10 2.11 2.12 2.13 2.14 2.15 2.16 2.17 5.0 5.1" -- "${cur}"))
                     return 0
                     ;;
                 --stuck-after)
@@ -1271,11 +1271,11 @@ _mwrs() {
                     return 0
                     ;;
                 --ocm-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "1.0 1.1 1.2 1.3" -- "${cur}"))
                     return 0
                     ;;
                 --acm-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "2.10 2.11 2.12 2.13 2.14 2.15 2.16 2.17 5.0 5.1" -- "${cur}"))
                     return 0
                     ;;
                 --stuck-after)
@@ -1441,11 +1441,11 @@ _mwrs() {
                     return 0
                     ;;
                 --ocm-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "1.0 1.1 1.2 1.3" -- "${cur}"))
                     return 0
                     ;;
                 --acm-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "2.10 2.11 2.12 2.13 2.14 2.15 2.16 2.17 5.0 5.1" -- "${cur}"))
                     return 0
                     ;;
                 --stuck-after)
@@ -1645,11 +1645,11 @@ _mwrs() {
                     return 0
                     ;;
                 --ocm-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "1.0 1.1 1.2 1.3" -- "${cur}"))
                     return 0
                     ;;
                 --acm-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "2.10 2.11 2.12 2.13 2.14 2.15 2.16 2.17 5.0 5.1" -- "${cur}"))
                     return 0
                     ;;
                 --stuck-after)
@@ -1830,11 +1830,11 @@ _mwrs() {
                     return 0
                     ;;
                 --ocm-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "1.0 1.1 1.2 1.3" -- "${cur}"))
                     return 0
                     ;;
                 --acm-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "2.10 2.11 2.12 2.13 2.14 2.15 2.16 2.17 5.0 5.1" -- "${cur}"))
                     return 0
                     ;;
                 --stuck-after)
@@ -1976,11 +1976,11 @@ _mwrs() {
                     return 0
                     ;;
                 --ocm-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "1.0 1.1 1.2 1.3" -- "${cur}"))
                     return 0
                     ;;
                 --acm-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
+                    COMPREPLY=($(compgen -W "2.10 2.11 2.12 2.13 2.14 2.15 2.16 2.17 5.0 5.1" -- "${cur}"))
                     return 0
                     ;;
                 --stuck-after)

@@ -50,8 +50,20 @@ karmada\t''
 cluster-api\t''
 gardener\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l now -d 'The time to plan for, in RFC 3339 [default: a snapshot\'s capture time, else the real time]' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l acm-version -d 'The same, by the number of Red Hat Advanced Cluster Management, such as 2.14' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r -f -a "1.0\t''
+1.1\t''
+1.2\t''
+1.3\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l acm-version -d 'The release to model, as a version of Red Hat Advanced Cluster Management, such as 2.14' -r -f -a "2.10\t''
+2.11\t''
+2.12\t''
+2.13\t''
+2.14\t''
+2.15\t''
+2.16\t''
+2.17\t''
+5.0\t''
+5.1\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l stuck-after -d 'How long a target may send no report before it counts as stuck' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l max-age -d 'Reject a snapshot that is older than this' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l kubeconfig -d 'The hub\'s kubeconfig [default: $KUBECONFIG, ~/.kube/config, or the pod\'s credentials]' -r -F
@@ -368,8 +380,20 @@ karmada\t''
 cluster-api\t''
 gardener\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l now -d 'The time to plan for, in RFC 3339 [default: a snapshot\'s capture time, else the real time]' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l acm-version -d 'The same, by the number of Red Hat Advanced Cluster Management, such as 2.14' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r -f -a "1.0\t''
+1.1\t''
+1.2\t''
+1.3\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l acm-version -d 'The release to model, as a version of Red Hat Advanced Cluster Management, such as 2.14' -r -f -a "2.10\t''
+2.11\t''
+2.12\t''
+2.13\t''
+2.14\t''
+2.15\t''
+2.16\t''
+2.17\t''
+5.0\t''
+5.1\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l stuck-after -d 'How long a target may send no report before it counts as stuck' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l max-age -d 'Reject a snapshot that is older than this' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l kubeconfig -d 'The hub\'s kubeconfig [default: $KUBECONFIG, ~/.kube/config, or the pod\'s credentials]' -r -F
@@ -685,8 +709,20 @@ karmada\t''
 cluster-api\t''
 gardener\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l now -d 'The time to plan for, in RFC 3339 [default: a snapshot\'s capture time, else the real time]' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l acm-version -d 'The same, by the number of Red Hat Advanced Cluster Management, such as 2.14' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r -f -a "1.0\t''
+1.1\t''
+1.2\t''
+1.3\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l acm-version -d 'The release to model, as a version of Red Hat Advanced Cluster Management, such as 2.14' -r -f -a "2.10\t''
+2.11\t''
+2.12\t''
+2.13\t''
+2.14\t''
+2.15\t''
+2.16\t''
+2.17\t''
+5.0\t''
+5.1\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l stuck-after -d 'How long a target may send no report before it counts as stuck' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l max-age -d 'Reject a snapshot that is older than this' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l kubeconfig -d 'The hub\'s kubeconfig [default: $KUBECONFIG, ~/.kube/config, or the pod\'s credentials]' -r -F
@@ -1001,8 +1037,20 @@ karmada\t''
 cluster-api\t''
 gardener\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l now -d 'The time to plan for, in RFC 3339 [default: a snapshot\'s capture time, else the real time]' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l acm-version -d 'The same, by the number of Red Hat Advanced Cluster Management, such as 2.14' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r -f -a "1.0\t''
+1.1\t''
+1.2\t''
+1.3\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l acm-version -d 'The release to model, as a version of Red Hat Advanced Cluster Management, such as 2.14' -r -f -a "2.10\t''
+2.11\t''
+2.12\t''
+2.13\t''
+2.14\t''
+2.15\t''
+2.16\t''
+2.17\t''
+5.0\t''
+5.1\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l stuck-after -d 'How long a target may send no report before it counts as stuck' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l max-age -d 'Reject a snapshot that is older than this' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l kubeconfig -d 'The hub\'s kubeconfig [default: $KUBECONFIG, ~/.kube/config, or the pod\'s credentials]' -r -F
@@ -1323,8 +1371,20 @@ karmada\t''
 cluster-api\t''
 gardener\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l now -d 'The time to plan for, in RFC 3339 [default: a snapshot\'s capture time, else the real time]' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l acm-version -d 'The same, by the number of Red Hat Advanced Cluster Management, such as 2.14' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r -f -a "1.0\t''
+1.1\t''
+1.2\t''
+1.3\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l acm-version -d 'The release to model, as a version of Red Hat Advanced Cluster Management, such as 2.14' -r -f -a "2.10\t''
+2.11\t''
+2.12\t''
+2.13\t''
+2.14\t''
+2.15\t''
+2.16\t''
+2.17\t''
+5.0\t''
+5.1\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l stuck-after -d 'How long a target may send no report before it counts as stuck' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l max-age -d 'Reject a snapshot that is older than this' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l kubeconfig -d 'The hub\'s kubeconfig [default: $KUBECONFIG, ~/.kube/config, or the pod\'s credentials]' -r -F
@@ -1646,8 +1706,20 @@ karmada\t''
 cluster-api\t''
 gardener\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l now -d 'The time to plan for, in RFC 3339 [default: a snapshot\'s capture time, else the real time]' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l acm-version -d 'The same, by the number of Red Hat Advanced Cluster Management, such as 2.14' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r -f -a "1.0\t''
+1.1\t''
+1.2\t''
+1.3\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l acm-version -d 'The release to model, as a version of Red Hat Advanced Cluster Management, such as 2.14' -r -f -a "2.10\t''
+2.11\t''
+2.12\t''
+2.13\t''
+2.14\t''
+2.15\t''
+2.16\t''
+2.17\t''
+5.0\t''
+5.1\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l stuck-after -d 'How long a target may send no report before it counts as stuck' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l max-age -d 'Reject a snapshot that is older than this' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l kubeconfig -d 'The hub\'s kubeconfig [default: $KUBECONFIG, ~/.kube/config, or the pod\'s credentials]' -r -F
@@ -1966,8 +2038,20 @@ karmada\t''
 cluster-api\t''
 gardener\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l now -d 'The time to plan for, in RFC 3339 [default: a snapshot\'s capture time, else the real time]' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l acm-version -d 'The same, by the number of Red Hat Advanced Cluster Management, such as 2.14' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r -f -a "1.0\t''
+1.1\t''
+1.2\t''
+1.3\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l acm-version -d 'The release to model, as a version of Red Hat Advanced Cluster Management, such as 2.14' -r -f -a "2.10\t''
+2.11\t''
+2.12\t''
+2.13\t''
+2.14\t''
+2.15\t''
+2.16\t''
+2.17\t''
+5.0\t''
+5.1\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l stuck-after -d 'How long a target may send no report before it counts as stuck' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l max-age -d 'Reject a snapshot that is older than this' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l kubeconfig -d 'The hub\'s kubeconfig [default: $KUBECONFIG, ~/.kube/config, or the pod\'s credentials]' -r -F
@@ -2283,8 +2367,20 @@ karmada\t''
 cluster-api\t''
 gardener\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l now -d 'The time to plan for, in RFC 3339 [default: a snapshot\'s capture time, else the real time]' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l acm-version -d 'The same, by the number of Red Hat Advanced Cluster Management, such as 2.14' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r -f -a "1.0\t''
+1.1\t''
+1.2\t''
+1.3\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l acm-version -d 'The release to model, as a version of Red Hat Advanced Cluster Management, such as 2.14' -r -f -a "2.10\t''
+2.11\t''
+2.12\t''
+2.13\t''
+2.14\t''
+2.15\t''
+2.16\t''
+2.17\t''
+5.0\t''
+5.1\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l stuck-after -d 'How long a target may send no report before it counts as stuck' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l max-age -d 'Reject a snapshot that is older than this' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l kubeconfig -d 'The hub\'s kubeconfig [default: $KUBECONFIG, ~/.kube/config, or the pod\'s credentials]' -r -F
@@ -2601,8 +2697,20 @@ karmada\t''
 cluster-api\t''
 gardener\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l now -d 'The time to plan for, in RFC 3339 [default: a snapshot\'s capture time, else the real time]' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l acm-version -d 'The same, by the number of Red Hat Advanced Cluster Management, such as 2.14' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r -f -a "1.0\t''
+1.1\t''
+1.2\t''
+1.3\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l acm-version -d 'The release to model, as a version of Red Hat Advanced Cluster Management, such as 2.14' -r -f -a "2.10\t''
+2.11\t''
+2.12\t''
+2.13\t''
+2.14\t''
+2.15\t''
+2.16\t''
+2.17\t''
+5.0\t''
+5.1\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l stuck-after -d 'How long a target may send no report before it counts as stuck' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l max-age -d 'Reject a snapshot that is older than this' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l kubeconfig -d 'The hub\'s kubeconfig [default: $KUBECONFIG, ~/.kube/config, or the pod\'s credentials]' -r -F
@@ -2920,8 +3028,20 @@ karmada\t''
 cluster-api\t''
 gardener\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l now -d 'The time to plan for, in RFC 3339 [default: a snapshot\'s capture time, else the real time]' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l acm-version -d 'The same, by the number of Red Hat Advanced Cluster Management, such as 2.14' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r -f -a "1.0\t''
+1.1\t''
+1.2\t''
+1.3\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l acm-version -d 'The release to model, as a version of Red Hat Advanced Cluster Management, such as 2.14' -r -f -a "2.10\t''
+2.11\t''
+2.12\t''
+2.13\t''
+2.14\t''
+2.15\t''
+2.16\t''
+2.17\t''
+5.0\t''
+5.1\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l stuck-after -d 'How long a target may send no report before it counts as stuck' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l max-age -d 'Reject a snapshot that is older than this' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l kubeconfig -d 'The hub\'s kubeconfig [default: $KUBECONFIG, ~/.kube/config, or the pod\'s credentials]' -r -F

@@ -28,7 +28,7 @@ pub fn not_judged(object: &Object, why: &str) -> Finding {
 pub fn gap_in_model(title: &str, why: &str) -> Finding {
     Finding::warning(
         Code::NOT_JUDGED,
-        format!("{title} is not evaluated: {why}."),
+        format!("{title} is not judged: {why}."),
         "Review it by hand. --waive not-judged then lets the gates pass without it.",
     )
 }

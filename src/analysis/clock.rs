@@ -134,7 +134,7 @@ impl<E: Engine<Reason: Into<Reason>>> Run<E> {
     /// Lets the controller act, and tells whether it is still settling. `is_joined` says that the
     /// wave joins targets that are under way already.
     fn tick(&mut self, is_joined: bool) -> bool {
-        let wave = self.engine.reconcile(self.now);
+        let mut wave = self.engine.reconcile(self.now);
         if wave.writes.is_empty() && !self.ticks.is_empty() {
             return true;
         }
@@ -156,6 +156,8 @@ impl<E: Engine<Reason: Into<Reason>>> Run<E> {
         let is_allowed = wave.writes.len() <= self.allowance;
         self.allowance = self.allowance.saturating_sub(wave.writes.len());
         self.end = self.now;
+        // A run can have as many waves as targets.
+        wave.writes.shrink_to_fit();
         self.ticks.push(Tick {
             writes: wave.writes,
             start: self.now,

@@ -136,7 +136,7 @@ fn of_doubt(doubt: &Doubt) -> Finding {
             "Name the old path too, or give the folder in place of its files. If it is unrelated, pass --waive input-incomplete.",
         ),
         Doubt::EmptyRender(label) => (
-            format!("{label} gave no object at the merge base, so nothing counts as removed."),
+            format!("{label} produced no object at the merge base, so nothing counts as removed."),
             "Check that the command works in a copy that has only the tracked files, and no .git. If there was nothing then, pass --waive input-incomplete.",
         ),
     };

@@ -9,7 +9,7 @@ use crate::controllers::{Context, Controller, Purpose, Scope, rollout_kinds};
 use crate::k8s::Store;
 use crate::problem::Problem;
 use crate::report::{Outcome, Report};
-use crate::source::{Feed, Folders, Namespaces, Options, Source};
+use crate::source::{Folders, Namespaces, Options, Source};
 use crate::words;
 
 pub struct Input<'a> {
@@ -236,10 +236,11 @@ impl<'a> Input<'a> {
             ..
         } = self.args;
         let feeds = self.args.feeds();
-        let mut flags: String = feeds
+        let of_feeds = feeds
             .iter()
-            .map(|feed| format!(" {}", feed.as_flag()))
-            .collect();
+            .map(|feed| Some(format!(" {}", feed.as_flag()?)));
+        let of_feeds: Option<String> = of_feeds.collect();
+        let mut flags = String::new();
         flags.extend((*live && !feeds.is_empty()).then_some(" --live"));
         flags += &hub.as_flags();
         flags += &hub.workload_flags();
@@ -254,13 +255,10 @@ impl<'a> Input<'a> {
         }
         flags += &releases.as_flags();
         flags.extend(now.map(|now| format!(" --now {now}")));
-        // A command may hold a Secret, so it is never printed.
-        let can_be_repeated =
-            |feed: &Feed| !feed.is_stdin() && !matches!(feed, Feed::Command { .. });
         Printer {
             command,
             output,
-            source_flags: feeds.iter().all(can_be_repeated).then_some(flags),
+            source_flags: of_feeds.map(|first| first + &flags),
         }
     }
 }

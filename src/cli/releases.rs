@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 
+use super::offering::Offering;
 use crate::catalog;
 use crate::report::Model;
 
@@ -32,7 +33,8 @@ impl Args for ReleaseArgs {
                     .long(flag.name)
                     .value_name("VERSION")
                     .help(flag.help)
-                    .value_parser(flag.parse)
+                    .value_parser(Offering::new(flag.parse, flag.releases.to_vec()))
+                    .hide_possible_values(true)
                     .conflicts_with_all(flags.iter().take(index).map(|other| other.name))
             }));
         }

@@ -242,7 +242,7 @@ impl Waiter<'_> {
         apply::overlay(&mut merged, self.wanted, &Store::default())?;
         let pending = merged.edits.iter().next().map(|edit| {
             let title = edit.object().title();
-            Unproven::NotTakenUp(format!("the hub does not have {title} as the files do"))
+            Unproven::NotTakenUp(format!("the hub does not match the files for {title}"))
         });
         let mut unproven = Vec::from_iter(pending);
         for controller in &self.input.controllers {

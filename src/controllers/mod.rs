@@ -94,6 +94,8 @@ pub struct ReleaseFlag {
     /// Without its dashes.
     pub name: &'static str,
     pub help: &'static str,
+    /// For a shell to offer. Others may parse too.
+    pub releases: &'static [&'static str],
     pub parse: fn(&str) -> Result<Model, &'static str>,
 }
 

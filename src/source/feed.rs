@@ -55,11 +55,9 @@ impl Feed {
     }
 
     /// For a suggested command.
-    pub fn as_flag(&self) -> String {
-        match self {
-            Self::Command { .. } => "--render \"$COMMAND\"".into(),
-            _ => self.label(),
-        }
+    pub fn as_flag(&self) -> Option<String> {
+        let can_be_repeated = !self.is_stdin() && !matches!(self, Self::Command { .. });
+        can_be_repeated.then(|| self.label())
     }
 }
 

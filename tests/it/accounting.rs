@@ -54,7 +54,7 @@ fn every_gate_fails_closed_on_a_gap_until_that_is_waived() {
             .prints("1 object was not judged.");
         diff(&hub(), &rule(1), &format!("{gate} --waive not-judged"))
             .exits(0)
-            .prints("What was judged changes no rollout.");
+            .prints("The objects that were judged change no rollout.");
     }
 }
 
@@ -357,7 +357,7 @@ fn a_merge_that_lets_a_rollout_go_on_prunes_what_an_earlier_one_dropped() {
     );
     diff(&claim, &raise, "--fail-on prunes")
         .exits(1)
-        .prints("old leaves the template");
+        .prints("old is removed from the template");
 }
 
 #[test]

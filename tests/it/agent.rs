@@ -103,7 +103,7 @@ fn a_rule_that_was_not_run_fails_the_blast_gate_until_it_is_trusted() {
 fn an_orphaned_claim_goes_with_its_namespace() {
     let old = orphaning_the_claim(Template::sound().with(claim()).with(namespace()));
     let run = old.diff(&Template::sound(), "--fail-on errors").exits(1);
-    run.prints("PersistentVolumeClaim shop/uploads leaves the template, and is deleted");
+    run.prints("PersistentVolumeClaim shop/uploads is removed from the template, and is deleted");
     let hub = old.hub();
     let leaves = edit(&hub, "ManagedCluster/c1", "metadata/labels/env", "qa");
     diff(&hub, &leaves, "")

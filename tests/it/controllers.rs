@@ -94,7 +94,7 @@ fn a_pending_write_whose_content_the_merge_changes_is_not_pending_anyway() {
         );
         let run = diff(hub, &harmless, "--fail-on changes").exits(0);
         assert!(
-            kind == "Service" || run.stdout.contains("pending anyway"),
+            kind == "Service" || run.stdout.contains("already pending without this merge"),
             "{kind}"
         );
     }

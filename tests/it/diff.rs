@@ -207,7 +207,7 @@ fn what_was_pending_anyway_is_kept_apart() {
     let same = hub.clone().only(SET).manifests();
     assert_eq!(
         first_line(&hub, &same, "--fail-on changes"),
-        "Updates no cluster; deletes none; pending anyway: update 1."
+        "Updates no cluster; deletes none; already pending without this merge: update 1."
     );
     let faster = diff(
         &hub,
@@ -245,7 +245,7 @@ fn a_manifest_that_leaves_the_template_counts_among_the_deletions() {
             &edit(&hub, SET, MANIFESTS, json!([config_map("a")])),
             ""
         ),
-        "Updates 4 clusters in 1 wave; deletes 1 manifest wherever it lands."
+        "Updates 4 clusters in 1 wave; deletes 1 manifest from each updated cluster."
     );
     diff(
         &hub,

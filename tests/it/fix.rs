@@ -102,7 +102,7 @@ fn what_would_be_a_guess_is_left_for_a_person() {
     let specs = ["{numberOfClusters: \"0\"}", "{clusterSelector: {}}"];
     for text in rollouts.into_iter().chain(specs.map(placement)) {
         let run = pipe(&format!("fix -f - {QUIET}"), &text).exits(0);
-        assert_eq!(run.warns("Left for a person").stdout, text);
+        assert_eq!(run.warns("Left for you to fix").stdout, text);
     }
 }
 

@@ -32,6 +32,7 @@ mod partial_base;
 mod placement;
 mod plan;
 mod properties;
+mod reading;
 #[cfg(unix)]
 mod rendered;
 mod repository;

@@ -413,7 +413,7 @@ fn a_removal_that_no_path_covers_fails_closed() {
     command.args(["--render", &format!("test ! -e new || echo '{ROLE}'")]);
     finish(command, "")
         .exits(1)
-        .prints("gave no object at the merge base");
+        .prints("produced no object at the merge base");
 }
 
 #[test]

@@ -111,7 +111,7 @@ fn new_template(server: &ApiServer, hub: &Hub) {
             folder.write("web.json", set.json())
         ),
     );
-    waiting.sees("does not have ManifestWorkReplicaSet shop/web as the files do");
+    waiting.sees("does not match the files for ManifestWorkReplicaSet shop/web");
     server.update(&set.0[0], "spec");
     waiting.sees("Progressing  0 Succeeded");
     let updated = works(hub, Succeeded).set(

@@ -52,7 +52,7 @@ fn too_many_lists_are_polled_and_not_watched() {
     let hub = StandIn::new(Objects(Vec::new()), |_, page| Answer::Body(page));
     let files = rollouts_in_namespaces(&hub, 40);
     let mut waiting = Waiting::start(&hub.folder.path("kubeconfig"), &format!("-f {files}"));
-    waiting.sees("polling, as there are too many namespaces");
+    waiting.sees("polling, because there are too many namespaces");
     waiting.0.kill().unwrap();
     waiting.end();
     assert!(hub.uris().iter().all(|uri| !uri.contains("watch=true")));

@@ -17,6 +17,7 @@ pub const FLAGS: [ReleaseFlag; 2] = [
     ReleaseFlag {
         name: "ocm-version",
         help: "The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]",
+        releases: &["1.0", "1.1", "1.2", "1.3"],
         parse: |text| {
             let edition = numbers(text).and_then(Edition::of_ocm).ok_or(
                 "the releases modelled are 1.0, 1.1, 1.2 and 1.3; 0.13 to 0.16 count as 1.0",
@@ -26,7 +27,10 @@ pub const FLAGS: [ReleaseFlag; 2] = [
     },
     ReleaseFlag {
         name: "acm-version",
-        help: "The same, by the number of Red Hat Advanced Cluster Management, such as 2.14",
+        help: "The release to model, as a version of Red Hat Advanced Cluster Management, such as 2.14",
+        releases: &[
+            "2.10", "2.11", "2.12", "2.13", "2.14", "2.15", "2.16", "2.17", "5.0", "5.1",
+        ],
         parse: |text| {
             let edition = numbers(text)
                 .and_then(Edition::of_acm)

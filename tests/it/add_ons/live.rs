@@ -120,7 +120,7 @@ fn wait_needs_the_files_on_the_hub_and_every_agent_available() {
     Waiting::start(&kubeconfig, "-f testdata/add-ons/debug.yaml --timeout 1s")
         .end()
         .exits(1)
-        .prints("the hub does not have AddOnDeploymentConfig platform/logs");
+        .prints("the hub does not match the files for AddOnDeploymentConfig platform/logs");
 
     let add_on = || hub().only("ManagedClusterAddOn/edge-2");
     let down = json!({"type": "Available", "status": "False", "lastTransitionTime": "2026-09-02T00:00:00Z"});

@@ -135,7 +135,7 @@ fn wait_follows_an_upgrade_to_the_last_node() {
         "-f {}",
         folder.write("prod.json", manifest.json())
     ));
-    waiting.sees("does not have Cluster infra/prod as the files do");
+    waiting.sees("does not match the files for Cluster infra/prod");
     let new = json!({"version": "v1.32.8"});
     write("Cluster", "spec", json!({"topology": new}));
     waiting.sees("has not reconciled the current spec of Cluster infra/prod");

@@ -178,7 +178,7 @@ fn a_cluster_with_no_topology_is_said_by_name() {
     for command in ["plan", "explain prod", "simulate"] {
         plain
             .run(command)
-            .refuses("Cluster infra/prod is not: it has no spec.topology");
+            .refuses("Cluster infra/prod is not modelled: it has no spec.topology");
     }
 }
 

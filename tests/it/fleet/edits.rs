@@ -74,7 +74,7 @@ fn what_is_no_longer_selected_is_pruned() {
     let (hub, gate) = (settled(), "--fail-on prunes");
     merge(&hub, &config().and(deployment()), &deployment(), gate)
         .exits(1)
-        .prints("ConfigMap shop/web leaves");
+        .prints("ConfigMap shop/web is removed");
     let scope = "spec/resourceSelectors/0/selectionScope";
     diff(&hub, &edit(&hub, PLACEMENT, scope, "NamespaceOnly"), gate)
         .exits(1)
@@ -104,7 +104,7 @@ fn a_namespace_is_selected_by_its_labels() {
     assert_eq!(waves(&diff(&hub, &service(81), "-o json")), ALL);
     diff(&hub, &namespace("shop", "no"), "--fail-on prunes")
         .exits(1)
-        .prints("Secret shop/web leaves");
+        .prints("Secret shop/web is removed");
 }
 
 #[test]

@@ -84,7 +84,7 @@ fn wait_follows_machines_on_the_seed_and_nodes_on_the_shoot() {
     let write =
         |objects: Objects, which: &str, part: &str| server.update(&objects.only(which).0[0], part);
     let mut waiting = wait("");
-    waiting.sees("does not have MachineDeployment shoot/cpu as the files do");
+    waiting.sees("does not match the files for MachineDeployment shoot/cpu");
     write(wanted, DEPLOYMENT, "spec");
     waiting.sees("1 ToApply");
 

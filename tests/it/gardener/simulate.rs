@@ -32,7 +32,7 @@ fn no_wave_names_a_machine_that_another_could_stand_for() {
     );
     let page = pool
         .run("simulate")
-        .prints("after 3 waves and 15m")
+        .prints("after 3 waves and about 15m")
         .prints("any 1 of these 5");
     assert!(!page.stdout.contains("assumes that it picks"));
     assert_eq!(outline(&due(2, 0, 2), ""), "Complete: update m0 update m1");

@@ -99,7 +99,7 @@ fn wait_needs_the_new_service_in_every_work_and_says_what_it_assumes() {
         edit(&settled(), "Service", "spec/ports/0/port", 81),
     );
     let mut waiting = wait(&format!("-f {}", folder.write("web.json", service.json())));
-    waiting.sees("does not have Service shop/web as the files do");
+    waiting.sees("does not match the files for Service shop/web");
     server.update(&service.0[0], "spec");
     waiting.sees("2 ToApply");
     let spec = stored("Service")["spec"].clone();

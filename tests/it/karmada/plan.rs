@@ -76,7 +76,7 @@ fn a_silent_member_is_in_flight_only_for_stuck_after() {
     );
     diff(&silent, &east_only, "--fail-on warnings")
         .exits(0)
-        .prints("With or without this merge: agent-silent");
+        .prints("Findings that also exist without this merge: agent-silent");
     let refused = json!([{"type": "Applied", "status": "False", "message": "no namespace"}]);
     let explained = silent
         .set("Work/karmada-es-east", "status/conditions", refused)
@@ -126,7 +126,7 @@ fn a_manifest_without_the_webhooks_label_changes_no_pending_write() {
     let same = edit(&hub, "MultiClusterService", "metadata/labels", Value::Null);
     diff(&hub, &same, "--fail-on changes")
         .exits(0)
-        .prints("pending anyway");
+        .prints("already pending without this merge");
 }
 
 #[test]
@@ -206,7 +206,7 @@ fn a_propagation_policy_is_said_to_be_out_of_scope() {
     );
     policy
         .run("plan")
-        .refuses("PropagationPolicy shop/api, and its kind is not");
+        .refuses("PropagationPolicy shop/api, but mwrs does not model that kind");
     settled()
         .and(policy)
         .run("explain api")

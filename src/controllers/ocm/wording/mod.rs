@@ -29,6 +29,7 @@ pub use changes::{of_manifests, removal};
 pub use hub::{LONGEST_LAG, ownerless_works};
 pub use objections::{all as objections, stale_decisions};
 pub use placements::{empty as empty_placement, review, review_spec, unknown_selection};
+pub use story::{PAST_DEADLINE, is_held_by_timeouts};
 pub use updates::data_loss;
 
 use std::collections::BTreeSet;

@@ -3,13 +3,14 @@
 use jiff::Timestamp;
 
 use super::Assessment;
+use crate::controllers;
 use crate::controllers::Wording as _;
 use crate::controllers::ocm::engine::{ClusterState, RefId, Work};
 use crate::controllers::ocm::kinds;
 use crate::controllers::ocm::rollout::LoadedReplicaSet;
 use crate::controllers::ocm::vocabulary::Reason;
 use crate::controllers::strategy::{Decision, Halt, StrategyType};
-use crate::engine::{TargetId, TargetStatus, Verb};
+use crate::engine::{Engine, TargetId, TargetStatus, Verb};
 use crate::k8s::Object;
 use crate::report::{Concern, Fact, Finding, Next, Phase};
 use crate::words;
@@ -146,6 +147,14 @@ fn budget(rollout: &LoadedReplicaSet<'_>, id: RefId, decision: &Decision) -> Str
     )
 }
 
+pub const PAST_DEADLINE: &str = "The rollout continues if the clusters that timed out still become healthy. Otherwise someone must act.";
+
+/// The hub forgets a timeout as soon as the cluster succeeds.
+pub fn is_held_by_timeouts<E: Engine>(state: &controllers::Assessment<'_, E>) -> bool {
+    let rows = state.cause().map_or(&[][..], |cause| &cause.rows);
+    !rows.is_empty() && (rows.iter()).all(|row| state.targets[*row].status == TargetStatus::TimeOut)
+}
+
 pub fn waiting(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Option<Next> {
     let names = |wanted: fn(&ClusterState) -> bool| {
         rollout.names(
@@ -172,6 +181,7 @@ pub fn waiting(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Option
         Phase::Progressing if !in_flight.is_empty() => format!("Waiting for {} to report.", words::few(&in_flight)),
         Phase::Progressing if !soaking.is_empty() => format!("Waiting for {} to finish the soak time.", words::few(&soaking)),
         Phase::Progressing => "Waiting for a progress deadline to pass.".into(),
+        Phase::Stuck if is_held_by_timeouts(state) => PAST_DEADLINE.into(),
         Phase::Stuck if queued.is_empty() => "The rollout will not finish unless someone acts.".into(),
         Phase::Stuck => format!("Until someone acts, {} will not get the template.", words::count(queued.len(), "cluster")),
     };

@@ -6,6 +6,7 @@ use crate::controllers::ocm::add_on::engine::{ClusterState, EntryId};
 use crate::controllers::ocm::add_on::managed::ManagedAddOn;
 use crate::controllers::ocm::add_on::rollout::LoadedAddOn;
 use crate::controllers::ocm::add_on::vocabulary::Reason;
+use crate::controllers::ocm::wording::{PAST_DEADLINE, is_held_by_timeouts};
 use crate::controllers::ocm::work_status::WorkStatus;
 use crate::controllers::wording;
 use crate::engine::{Progress, TargetId, TargetStatus};
@@ -109,6 +110,7 @@ pub fn waiting(rollout: &LoadedAddOn<'_>, state: &Assessment<'_>) -> Option<Next
                 words::few(&soaking)
             )
         }
+        Phase::Stuck if is_held_by_timeouts(state) => PAST_DEADLINE.into(),
         _ => return wording::waiting(&rollout.names, state),
     };
     Some(Next::new(message, state.wake))
