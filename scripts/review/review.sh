@@ -1,0 +1,226 @@
+# shellcheck shell=bash
+# What github.sh and gitlab.sh share: run check and diff, and end in one report and one exit code.
+# The caller defines `publish`, which gets report.md and comment.md in $work however the run ends.
+# Written for bash 3.2 too, which macOS has, and where `set -u` refuses an empty array.
+set -eo pipefail
+
+# In characters. GitHub refuses a longer comment.
+readonly COMMENT_SIZE=65536 CHECK_SIZE=12000 DIFF_SIZE=46000
+
+scripts=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+work=$(mktemp -d)
+touch "$work"/{notes,check,diff}.md
+# Never empty, as not every grep reads an empty list of patterns in the same way.
+echo :: > "$work/annotated"
+trap finish EXIT
+trap 'exit 2' INT TERM
+
+label=${MWRS_APPROVE_LABEL-mwrs-approved}
+fail_on=${MWRS_FAIL_ON-deletes,prunes,errors}
+fail_on=${fail_on//[[:space:]]/}
+
+# The caller sets these.
+head='' since='' kubeconfig='' log_format=table error_prefix='error: ' is_approved=false how_to_approve=''
+
+# 0 passed, 1 failed, 2 could not be judged. Only a review that reaches its end lowers it.
+verdict=2 check_status=0 has_hub=true
+
+note() {
+  printf '%s\n\n' "$1" >> "$work/notes.md"
+}
+
+complain() {
+  printf '%s%s\n' "$error_prefix" "$1"
+}
+
+stop() {
+  complain "$1"
+  note "$1"
+  exit 2
+}
+
+digest() {
+  printf '%s\0' "$@" | git hash-object --stdin
+}
+
+require() {
+  local program
+  for program; do
+    command -v "$program" > /dev/null || stop "The review needs $program, which is not on PATH."
+  done
+}
+
+# install_mwrs REPOSITORY_URL FOLDER
+install_mwrs() {
+  if [ "$MWRS_VERSION" = path ]; then
+    require mwrs
+    mwrs=mwrs
+  else
+    mwrs=$2/mwrs
+    [ -x "$mwrs" ] || "$scripts/install.sh" "$1" "$MWRS_VERSION" "$2" ||
+      stop "mwrs could not be installed. The log of the job says why."
+  fi
+}
+
+# Sets `words`. xargs knows quotes, and unlike the shell it runs and expands nothing.
+split() {
+  local word
+  words=()
+  [[ $1 = *[![:space:]]* ]] || return 0
+  xargs printf '%s\0' <<< "$1" > "$work/words" || stop "The extra flags have a quote that is not closed."
+  while IFS= read -r -d '' word; do
+    [ "$word" != --show-secrets ] || stop "The flag --show-secrets is refused, because the report is published."
+    words+=("$word")
+  done < "$work/words"
+}
+
+# add_paths FLAG LINES. A path that the change deletes has nothing to check, and diff reports it.
+add_paths() {
+  local path
+  while read -r path; do
+    [ -n "$path" ] || continue
+    diff_flags+=("$1=$path")
+    [ ! -e "$path" ] || check_flags+=("$1=$path")
+  done <<< "$2"
+}
+
+add_manifests() {
+  add_paths --filename "$MWRS_PATHS"
+  add_paths --kustomize "$MWRS_KUSTOMIZE"
+  if [ -n "$MWRS_RENDER" ]; then
+    diff_flags+=("--render=$MWRS_RENDER")
+    check_flags+=("--render=$MWRS_RENDER")
+  fi
+  [ ${#diff_flags[@]} -gt 0 ] || stop "No manifests are named. Set paths, kustomize or render."
+}
+
+add_hub() {
+  if [ -n "$kubeconfig" ]; then
+    diff_flags+=("--kubeconfig=$kubeconfig")
+  elif [ -n "$MWRS_BASE" ]; then
+    diff_flags+=("--base=$MWRS_BASE")
+  elif ! [[ $MWRS_ARGS =~ --(kubeconfig|server|base) ]]; then
+    has_hub=false
+    note "**No hub was read.** The job has no kubeconfig and no snapshot, as is usual for a fork. \
+Only the manifests were checked and compared. Which clusters get an update or lose a workload was not checked."
+  fi
+}
+
+add_gates() {
+  local gate gates
+  [ -n "$fail_on" ] || stop "The list of gates is empty. Write 'none' if you want no gate."
+  if [ "$fail_on" = none ]; then
+    note "No gate is set, so a deletion does not fail this job."
+    return
+  fi
+  IFS=, read -ra gates <<< "$fail_on"
+  for gate in "${gates[@]}"; do
+    if [[ $gate = deletes || $gate = prunes ]]; then
+      has_deletion_gate=true
+      # These gates also fail on what cannot be judged. `unknown` keeps that part of them.
+      if $is_approved; then gate=unknown; fi
+    fi
+    diff_flags+=("--fail-on=$gate")
+  done
+}
+
+# run VERB SIZE FLAGS... writes VERB.md, and sets `status`. One run has one format, so there are two.
+run() {
+  local verb=$1 size=$2 logged=0
+  shift 2
+  status=0
+  # A runner's own kubeconfig or service account must not pass for the hub.
+  KUBECONFIG=/dev/null "$mwrs" "$verb" -o "$log_format" "$@" > "$work/log" || logged=$?
+  KUBECONFIG=/dev/null "$mwrs" "$verb" -o markdown --max-size "$size" "$@" > "$work/$verb.md" 2> "$work/errors" || status=$?
+  # diff repeats the findings of check that the change brings in.
+  grep -vxFf "$work/annotated" "$work/log" || true
+  grep '^::' "$work/log" >> "$work/annotated" || true
+
+  grep -qF "<!-- mwrs:$verb -->" "$work/$verb.md" || status=2
+  if [ "$logged" -ne "$status" ]; then
+    sed 's/^/mwrs: /' "$work/errors"
+    note "The two runs of \`mwrs $verb\` ended differently, so the result is not certain. Run the job again."
+    status=2
+  fi
+  if [ "$status" -gt 1 ]; then
+    status=2
+    note "**\`mwrs $verb\` ended with an error.** The log of the job has the whole message."
+    # A message about a live hub can name its address, and a comment is not masked as a log is.
+    if [ "$verb" = check ] || ! [[ -n $kubeconfig || $MWRS_ARGS =~ --(kubeconfig|server) ]]; then
+      note "$(jq -Rrs '.[:2000] | split("\n")[] | "    " + .' "$work/errors")"
+    fi
+  fi
+}
+
+review() {
+  local check_flags=() diff_flags=() has_deletion_gate=false words status
+  add_manifests
+  add_hub
+  add_gates
+
+  split "$MWRS_CHECK_ARGS"
+  if [ ${#check_flags[@]} -gt 0 ]; then
+    run check "$CHECK_SIZE" --allow-empty "${check_flags[@]}" "${words[@]}"
+    check_status=$status
+  fi
+  split "$MWRS_ARGS"
+  run diff "$DIFF_SIZE" "--since=$since" "${diff_flags[@]}" "${words[@]}"
+
+  if $has_deletion_gate && $has_hub && [ "$status" -lt 2 ]; then
+    if $is_approved; then
+      note "**The label \`$label\` approves the deletions below**, for this commit only. It lifts no other gate."
+    elif [ -n "$label" ] && [ "$status" -eq 1 ]; then
+      note "If the report lists deletions and you intend them, $how_to_approve"
+    fi
+  fi
+  verdict=$((check_status > status ? check_status : status))
+}
+
+# heading TEXT. The commit shows a reader whether the report is current.
+heading() {
+  printf '## mwrs%s: %s\n\n' "${MWRS_NAME:+ ($MWRS_NAME)}" "$1"
+  [ -z "$head" ] || printf 'This report is about commit %s.\n\n' "$head"
+}
+
+pending() {
+  heading "no result yet"
+  echo "The review has started. If this text stays, the job was stopped, and the commit was not judged."
+}
+
+section() {
+  [ ! -s "$work/$1.md" ] || printf -- '---\n\n**mwrs %s**\n\n%s\n\n' "$1" "$(cat "$work/$1.md")"
+}
+
+report() {
+  case $verdict$has_hub in
+    0true) heading passed ;;
+    0false) heading "passed, but no hub was read" ;;
+    1*) heading failed ;;
+    *) heading "error, the change was not fully judged" ;;
+  esac
+  cat "$work/notes.md"
+  if [ "$check_status" -eq 0 ]; then
+    section diff && section check
+  else
+    section check && section diff
+  fi
+}
+
+# shorten SIZE FILE. mwrs exceeds --max-size rather than leave out a deletion.
+shorten() {
+  jq -Rrs --argjson size "$1" 'if length < $size then . else
+    "**This report is cut short, so it may not list every deletion.** The job has a longer one.\n\n" + .[:$size - 200]
+  end' "$2"
+}
+
+finish() {
+  trap - EXIT
+  set +e
+  report > "$work/report.md"
+  # The rest is for the markers.
+  shorten $((COMMENT_SIZE - 500)) "$work/report.md" > "$work/comment.md"
+  publish || verdict=2
+  rm -rf "$work"
+  [ "$verdict" -eq 0 ] || complain "The review of the rollouts did not pass. The report says why."
+  exit "$verdict"
+}
