@@ -1,34 +1,21 @@
-# Include this in .gitlab-ci.yml. HUB_KUBECONFIG is a variable of type File, with a read-only kubeconfig.
-.mwrs:
-  image: rust:1.95
-  cache:
-    key: mwrs
-    paths: [.mwrs]
-  before_script:
-    - cargo install --locked --root .mwrs --git "$MWRS_REPOSITORY"
-    - export PATH="$PWD/.mwrs/bin:$PATH"
-
-check-rollouts:
-  extends: .mwrs
+# Add this to .gitlab-ci.yml. HUB_KUBECONFIG is a variable of type File, with a read-only kubeconfig.
+# MWRS_GITLAB_TOKEN is a masked variable, with a project access token that has the scope api.
+review-rollouts:
+  image: debian:12-slim
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
-  script:
-    # The folder is gone once its last manifest is, which diff reports.
-    - test ! -e manifests || mwrs check -f manifests --allow-empty
-
-diff-rollouts:
-  extends: .mwrs
-  rules:
-    - if: $CI_PIPELINE_SOURCE == "merge_request_event" && $HUB_KUBECONFIG
   variables:
+    MWRS_REPOSITORY: https://github.com/OWNER/mwrs
+    MWRS_VERSION: v0.1.0
+    MWRS_PATHS: manifests
     GIT_DEPTH: "0"
+  before_script:
+    - apt-get update && apt-get install --yes --no-install-recommends ca-certificates curl git jq
   script:
-    - >
-      mwrs diff --kubeconfig "$HUB_KUBECONFIG" -f manifests --since "$CI_MERGE_REQUEST_DIFF_BASE_SHA"
-      --fail-on deletes,errors -o markdown > diff.md
-  after_script:
-    - cat diff.md
+    - scripts=$(mktemp -d)
+    - git clone --quiet --depth 1 --branch "$MWRS_VERSION" "$MWRS_REPOSITORY" "$scripts"
+    - '"$scripts/scripts/review/gitlab.sh"'
   artifacts:
     when: always
-    expose_as: rollout diff
-    paths: [diff.md]
+    expose_as: rollout review
+    paths: [mwrs-report.md]
