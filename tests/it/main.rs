@@ -11,6 +11,8 @@ mod agreement;
 mod bad_input;
 mod cases;
 mod check;
+#[cfg(target_os = "linux")]
+mod ci;
 mod cluster_api;
 mod consumers;
 mod controllers;
