@@ -54,10 +54,14 @@ impl Feed {
         }
     }
 
-    /// For a suggested command.
+    /// Quoted for a suggested command. `None` if the input cannot be given again.
     pub fn as_flag(&self) -> Option<String> {
-        let can_be_repeated = !self.is_stdin() && !matches!(self, Self::Command { .. });
-        can_be_repeated.then(|| self.label())
+        let (flag, path) = match self {
+            Self::Files(path) if !self.is_stdin() => ("-f", path),
+            Self::Kustomize(path) => ("-k", path),
+            Self::Files(_) | Self::Command { .. } => return None,
+        };
+        Some(format!("{flag} {}", shlex::try_quote(path.to_str()?).ok()?))
     }
 }
 
