@@ -1,5 +1,7 @@
 //! Paths and symbolic links, between the working tree and its earlier copy.
 
+#[cfg(unix)]
+use std::os::unix::fs::symlink;
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
@@ -7,7 +9,7 @@ use std::{fs, io};
 ///
 /// A link inside the repository is not followed, as it may have led elsewhere before.
 pub fn within(top: &Path, path: &Path) -> Option<PathBuf> {
-    let real = |path: PathBuf| path.canonicalize().unwrap_or(path);
+    let real = |path: PathBuf| dunce::canonicalize(&path).unwrap_or(path);
     let mut at = PathBuf::new();
     for component in path.components() {
         match component {
@@ -40,10 +42,17 @@ pub fn fix(top: &Path, copy: &Path, link: &Path) -> io::Result<Option<PathBuf>> 
     if leaves(&folder.join(&target)) {
         let target = inside.as_ref().map_or(today, |path| copy.join(path));
         fs::remove_file(copy.join(link))?;
-        #[cfg(unix)]
-        std::os::unix::fs::symlink(target, copy.join(link))?;
+        symlink(target, copy.join(link))?;
     }
     Ok(inside)
+}
+
+/// Without the link, what it leads to would be missing from the earlier manifests in silence.
+#[cfg(not(unix))]
+fn symlink(_target: PathBuf, _link: PathBuf) -> io::Result<()> {
+    Err(io::Error::other(
+        "on this system, --since cannot follow a link that is absolute or leaves the repository",
+    ))
 }
 
 /// Whether a path from the top ever steps out of it.

@@ -18,7 +18,9 @@ impl Repository {
     /// unless `current`, the working folder, is inside it.
     pub fn of(path: &Path, current: &Path) -> Result<Self, Problem> {
         let absolute = current.join(path);
-        let mut existing = absolute.ancestors().filter_map(|it| it.canonicalize().ok());
+        let mut existing = absolute
+            .ancestors()
+            .filter_map(|it| dunce::canonicalize(it).ok());
         let real = existing.next().unwrap_or_default();
         let folder = real.ancestors().find(|it| it.is_dir()).unwrap_or(current);
         let ask = |folder: &Path, what| {
@@ -41,7 +43,7 @@ impl Repository {
         {
             top = outer;
         }
-        let top = top.canonicalize().unwrap_or(top);
+        let top = dunce::canonicalize(&top).unwrap_or(top);
         Ok(Self { top })
     }
 

@@ -17,7 +17,7 @@ impl Scratch {
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         let folder = builder.prefix("mwrs-").tempdir()?;
-        let real = folder.path().canonicalize()?;
+        let real = dunce::canonicalize(folder.path())?;
         #[cfg(unix)]
         remove_on_signal(real.clone())?;
         Ok(Self {
