@@ -53,7 +53,7 @@ fn is_released(finding: &Finding, after: &Rollout) -> bool {
             .any(|target| finding.targets.binary_search(target).is_ok())
 }
 
-/// Marks each action that was not pending anyway, and tells whether there is one.
+/// Marks each action that only the merge causes, and tells whether there is one.
 fn mark_caused(before: Option<&Rollout>, after: &mut Rollout) -> bool {
     let old_waves = before.map(Rollout::all_waves).unwrap_or_default();
     // A write that the merge brings forward into the next wave is its doing.
@@ -113,7 +113,7 @@ impl Pending {
     }
 }
 
-/// Those that the merge brings in, and those that were there before.
+/// Those that the merge causes, and those that were there before.
 pub fn split_findings(after: Vec<Finding>, before: &[Finding]) -> (Vec<Finding>, Vec<Finding>) {
     let mut earlier: BTreeMap<_, Vec<&Finding>> = BTreeMap::new();
     for finding in before {

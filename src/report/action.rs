@@ -28,7 +28,7 @@ pub struct Action {
     pub cause: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub workload: Option<Workload>,
-    /// In `diff`: false if it was pending anyway.
+    /// In `diff`: false if the controller would do it without the merge too.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub caused_by_merge: Option<bool>,
     #[serde(skip)]

@@ -33,7 +33,7 @@ pub struct Rollout {
     pub actions: Vec<Action>,
     /// Why there is no wave, and when that changes.
     pub next: Option<Next>,
-    /// In `diff`, those that the merge brings in.
+    /// In `diff`, those that the merge causes.
     pub findings: Vec<Finding>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub waived: Vec<Finding>,

@@ -20,12 +20,13 @@ fn keep_current(path: &str, wanted: &str) {
 }
 
 fn pages() -> Vec<String> {
-    let names = std::fs::read_dir(root().join("docs"))
-        .unwrap()
-        .map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    names
-        .filter(|name| name.ends_with(".md"))
-        .map(|name| format!("docs/{name}"))
+    let files_in = |folder: &'static str| {
+        let entries = std::fs::read_dir(root().join(folder)).unwrap();
+        entries.map(move |entry| format!("{folder}/{}", entry.unwrap().file_name().display()))
+    };
+    files_in("docs")
+        .chain(files_in("docs/ci"))
+        .filter(|path| path.ends_with(".md"))
         .chain(["README.md".into()])
         .collect()
 }

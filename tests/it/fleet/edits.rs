@@ -78,7 +78,7 @@ fn what_is_no_longer_selected_is_pruned() {
     let scope = "spec/resourceSelectors/0/selectionScope";
     diff(&hub, &edit(&hub, PLACEMENT, scope, "NamespaceOnly"), gate)
         .exits(1)
-        .prints("Deployment shop/web leaves");
+        .prints("Deployment shop/web is removed");
 }
 
 #[test]
