@@ -52,13 +52,13 @@ is_newest() {
 # write_comment FILE. A slow or repeated run must not cover the report of a newer commit.
 write_comment() {
   local comment
-  read_pull || return
+  read_pull || return 1
   if ! is_newest; then
     echo "The pull request has changed since this run began, so the comment is left to the newer run."
-    return
+    return 0
   fi
-  find_comment && comment=$(jq -r '.id // empty' "$work/old.json") || return
-  jq -Rs --arg top "$marker$record" '{body: ($top + "\n\n" + .)}' "$1" > "$work/body.json" || return
+  find_comment && comment=$(jq -r '.id // empty' "$work/old.json") || return 1
+  jq -Rs --arg top "$marker$record" '{body: ($top + "\n\n" + .)}' "$1" > "$work/body.json" || return 1
   if [ -n "$comment" ]; then
     api --method PATCH "$repository/issues/comments/$comment" --input "$work/body.json" > /dev/null
   else
@@ -66,15 +66,17 @@ write_comment() {
   fi
 }
 
-publish() {
+keep_report() {
   # A summary holds 1 MiB, and a character has up to 4 bytes.
-  shorten 250000 "$work/report.md" >> "$GITHUB_STEP_SUMMARY"
+  shorten 250000 "$work/report.md" "Run mwrs diff yourself for all of it." >> "$GITHUB_STEP_SUMMARY"
+}
+
+publish() {
   if [ -z "$marker" ] || write_comment "$work/comment.md"; then
     return 0
   elif $is_fork; then
     echo "::notice title=mwrs::A pull request from a fork cannot be commented on. The report is in the job summary."
   else
-    echo "**The comment could not be written, so this job fails.**" >> "$GITHUB_STEP_SUMMARY"
     complain "The comment could not be written, and an old one may be wrong. The job needs 'pull-requests: write'."
     return 1
   fi

@@ -19,8 +19,8 @@ api() {
 # Prints the items of every page.
 list() {
   local page=1 items
-  while items=$(api "$request/$1?per_page=100&page=$page") || return; do
-    jq '.[]' <<< "$items" || return
+  while items=$(api "$request/$1?per_page=100&page=$page") || return 1; do
+    jq '.[]' <<< "$items" || return 1
     [ "$(jq length <<< "$items")" -eq 100 ] || return 0
     page=$((page + 1))
   done
@@ -37,23 +37,26 @@ find_comment() {
 # write_comment FILE. A slow or repeated job must not cover the report of a newer commit.
 write_comment() {
   local newest
-  newest=$(api "$request" | jq -er .sha) || return
+  newest=$(api "$request" | jq -er .sha) || return 1
   if [ "$newest" != "$head" ]; then
     echo "The merge request has a newer commit, so the comment is left to the job for that commit."
-    return
+    return 0
   fi
-  [ -n "$comment" ] || find_comment || return
+  [ -n "$comment" ] || find_comment || return 1
   # GitLab takes a line that starts with a slash for a command.
-  sed 's|^/|\\/|' "$1" | jq -Rs --arg top "$marker" '{body: ($top + "\n\n" + .)}' > "$work/body.json" || return
+  sed 's|^/|\\/|' "$1" | jq -Rs --arg top "$marker" '{body: ($top + "\n\n" + .)}' > "$work/body.json" || return 1
   local method=POST
   [ -z "$comment" ] || method=PUT
   api "$request/notes${comment:+/$comment}" --request "$method" \
     --header 'Content-Type: application/json' --data-binary "@$work/body.json" > /dev/null
 }
 
-publish() {
-  cp "$work/report.md" mwrs-report.md || return
+keep_report() {
   cat "$work/notes.md"
+  cp "$work/report.md" mwrs-report.md
+}
+
+publish() {
   if [ -n "$marker" ] && ! write_comment "$work/comment.md"; then
     complain "The comment could not be written, and an old one may be wrong. MWRS_GITLAB_TOKEN needs the scope 'api'."
     return 1

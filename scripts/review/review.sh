@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # What github.sh and gitlab.sh share: run check and diff, and end in one report and one exit code.
-# The caller defines `publish`, which gets report.md and comment.md in $work however the run ends.
+# However the run ends, the caller's `publish` gets $work/comment.md, and its `keep_report` $work/report.md.
+# They run in a trap, where a `return` with no number gives the status from before the trap.
 # Written for bash 3.2 too, which macOS has, and where `set -u` refuses an empty array.
 set -eo pipefail
 
@@ -23,7 +24,7 @@ fail_on=${fail_on//[[:space:]]/}
 head='' since='' kubeconfig='' log_format=table error_prefix='error: ' is_approved=false how_to_approve=''
 
 # 0 passed, 1 failed, 2 could not be judged. Only a review that reaches its end lowers it.
-verdict=2 check_status=0 has_hub=true
+verdict=2 check_status=0 diff_status=0 has_hub=true
 
 note() {
   printf '%s\n\n' "$1" >> "$work/notes.md"
@@ -111,7 +112,7 @@ add_gates() {
   [ -n "$fail_on" ] || stop "The list of gates is empty. Write 'none' if you want no gate."
   if [ "$fail_on" = none ]; then
     note "No gate is set, so a deletion does not fail this job."
-    return
+    return 0
   fi
   IFS=, read -ra gates <<< "$fail_on"
   for gate in "${gates[@]}"; do
@@ -132,7 +133,7 @@ run() {
   # A runner's own kubeconfig or service account must not pass for the hub.
   KUBECONFIG=/dev/null "$mwrs" "$verb" -o "$log_format" "$@" > "$work/log" || logged=$?
   KUBECONFIG=/dev/null "$mwrs" "$verb" -o markdown --max-size "$size" "$@" > "$work/$verb.md" 2> "$work/errors" || status=$?
-  # diff repeats the findings of check that the change brings in.
+  # diff repeats the findings of check that the change causes.
   grep -vxFf "$work/annotated" "$work/log" || true
   grep '^::' "$work/log" >> "$work/annotated" || true
 
@@ -165,11 +166,12 @@ review() {
   fi
   split "$MWRS_ARGS"
   run diff "$DIFF_SIZE" "--since=$since" "${diff_flags[@]}" "${words[@]}"
+  diff_status=$status
 
   if $has_deletion_gate && $has_hub && [ "$status" -lt 2 ]; then
     if $is_approved; then
       note "**The label \`$label\` approves the deletions below**, for this commit only. It lifts no other gate."
-    elif [ -n "$label" ] && [ "$status" -eq 1 ]; then
+    elif [ -n "$label" ] && grep -qE 'Gate (deletes|prunes) failed:' "$work/diff.md"; then
       note "If the report lists deletions and you intend them, $how_to_approve"
     fi
   fi
@@ -199,17 +201,18 @@ report() {
     *) heading "error, the change was not fully judged" ;;
   esac
   cat "$work/notes.md"
-  if [ "$check_status" -eq 0 ]; then
+  # Failed gates come first.
+  if [ "$check_status" -eq 0 ] || [ "$diff_status" -eq 1 ]; then
     section diff && section check
   else
     section check && section diff
   fi
 }
 
-# shorten SIZE FILE. mwrs exceeds --max-size rather than leave out a deletion.
+# shorten SIZE FILE ADVICE. mwrs exceeds --max-size rather than leave out a deletion.
 shorten() {
-  jq -Rrs --argjson size "$1" 'if length < $size then . else
-    "**This report is cut short, so it may not list every deletion.** The job has a longer one.\n\n" + .[:$size - 200]
+  jq -Rrs --argjson size "$1" --arg advice "$3" 'if length < $size then . else
+    "**This report is cut short, so it may not list every deletion.** \($advice)\n\n" + .[:$size - 200]
   end' "$2"
 }
 
@@ -218,8 +221,13 @@ finish() {
   set +e
   report > "$work/report.md"
   # The rest is for the markers.
-  shorten $((COMMENT_SIZE - 500)) "$work/report.md" > "$work/comment.md"
-  publish || verdict=2
+  shorten $((COMMENT_SIZE - 500)) "$work/report.md" "See the summary or the artifact of the job." > "$work/comment.md"
+  if ! publish; then
+    verdict=2
+    note "**The comment could not be written, so this job fails.** An old comment may be wrong."
+    report > "$work/report.md"
+  fi
+  keep_report || verdict=2
   rm -rf "$work"
   [ "$verdict" -eq 0 ] || complain "The review of the rollouts did not pass. The report says why."
   exit "$verdict"

@@ -113,6 +113,16 @@ fn without_a_hub_an_edit_of_a_rollout_fails_closed() {
 }
 
 #[test]
+fn a_change_that_passes_fails_while_the_old_comment_cannot_be_read() {
+    let Some(mut pull) = passed() else {
+        return;
+    };
+    pull.project.folder.write("github/down", "");
+    pull.push().run().exits(2).prints("could not be written");
+    assert_has(&pull.summary(), &["## mwrs: error", "could not be written"]);
+}
+
+#[test]
 fn only_a_fork_may_go_without_its_comment() {
     let Some(mut pull) = PullRequest::new() else {
         return;

@@ -28,6 +28,7 @@ while [ $# -gt 0 ]; do
   esac
   shift
 done
+[ ! -e down ] || refuse "HTTP 502"
 [ "$method" = GET ] || [ ! -e read-only ] || refuse "HTTP 403"
 [ -z "${input-}" ] || [ "$(jq '.body | length' "$input")" -le 65536 ] || refuse "HTTP 422"
 

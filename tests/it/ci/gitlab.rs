@@ -229,6 +229,21 @@ fn it_updates_only_its_own_note() {
 }
 
 #[test]
+fn a_change_that_passes_fails_while_the_api_refuses() {
+    let Some(request) = MergeRequest::new() else {
+        return;
+    };
+    let mut job = request.push("10:00:00Z").command();
+    job.env("MWRS_APPROVE_LABEL", "");
+    let run = output(job.env("MWRS_GITLAB_TOKEN", "expired"));
+    run.exits(2).prints("could not be written");
+    assert_has(
+        &request.report(),
+        &["## mwrs: error", "could not be written"],
+    );
+}
+
+#[test]
 fn a_kubeconfig_that_is_no_file_is_not_printed() {
     let Some(request) = MergeRequest::new() else {
         return;
