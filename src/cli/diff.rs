@@ -139,6 +139,20 @@ fn of_doubt(doubt: &Doubt) -> Finding {
             format!("{label} produced no object at the merge base, so nothing counts as removed."),
             "Check that the command works in a copy that has only the tracked files, and no .git. If there was nothing then, pass --waive input-incomplete.",
         ),
+        Doubt::Shadowed(titles) => (
+            format!(
+                "The merge edits or removes {} in one input, but another -f, -k or --render replaces that version, so the edit was not judged.",
+                words::few(titles)
+            ),
+            "If the inputs are for different hubs, run mwrs once for each hub. If one is meant to replace the other, pass --waive input-incomplete.",
+        ),
+        Doubt::StaleBase(titles) => (
+            format!(
+                "The merge edits or removes {}, and the base does not have the earlier version. The base may be older than the target branch, so the report may miss updates and deletions.",
+                words::few(titles)
+            ),
+            "Use the live hub, or take a new snapshot. Check that --base is the state of the hub, and not a file that the change edits. If the base is right, pass --waive input-incomplete.",
+        ),
     };
     Finding::incomplete(message, fix)
 }

@@ -2,9 +2,15 @@
 
 use std::path::PathBuf;
 
-use super::{Doubt, Feed, Source, kept, layers, since};
+use jiff::{SignedDuration, Timestamp};
+
+use super::{Feed, Source, drift, kept, layers, shadowed, since};
 use crate::k8s::{ManifestEdit, Store, apply};
 use crate::problem::{Problem, Problems};
+use crate::words;
+
+/// How long a hub is given to receive a commit. Argo CD and Flux poll every few minutes.
+const SYNC_TIME: SignedDuration = SignedDuration::from_mins(10);
 
 pub struct MergePaths<'a> {
     /// Empty for the live hub, or, without one, for the manifests before the merge.
@@ -23,6 +29,18 @@ pub enum Before<'a> {
     Since(&'a str),
 }
 
+/// A sign that the input hides a part of the merge.
+pub enum Doubt {
+    /// Manifests that the change deletes or moves, and that no feed reads. From the repository's top.
+    Unnamed(Vec<String>),
+    /// The command of this label gave nothing then, as a script does that fails in silence.
+    EmptyRender(String),
+    /// Objects that the merge edits in one feed, while another feed has them too.
+    Shadowed(Vec<String>),
+    /// Objects that the merge edits, whose earlier version a base that may be too old lacks.
+    StaleBase(Vec<String>),
+}
+
 pub struct Merge {
     pub before: Store,
     pub after: Store,
@@ -38,7 +56,7 @@ pub struct Merge {
 impl Merge {
     pub fn load(source: &mut Source, paths: &MergePaths<'_>) -> Result<Self, Problems> {
         let mut base = source.read(&Feed::files(paths.base), paths.may_be_empty)?;
-        let mut doubts = Vec::new();
+        let (mut doubts, mut committed_at) = (Vec::new(), None);
         let (old, feeds, notes) = match paths.before {
             Before::Unknown => {
                 let note =
@@ -53,7 +71,7 @@ impl Merge {
             ),
             Before::Since(revision) => {
                 let earlier = since::read(source, paths.new, revision)?;
-                doubts = earlier.doubts;
+                (doubts, committed_at) = (earlier.doubts, earlier.committed_at);
                 (earlier.layers, earlier.remaining, earlier.notes)
             }
         };
@@ -65,6 +83,10 @@ impl Merge {
         let previous = layers::union(&old);
         if !paths.may_be_empty && new.iter().all(is_empty) {
             refuse_empty(paths.before, &previous)?;
+        }
+        if matches!(paths.before, Before::Since(_)) {
+            let titles = shadowed::edits(&old, &new);
+            doubts.extend((!titles.is_empty()).then_some(Doubt::Shadowed(titles)));
         }
         if source.hub.is_some() {
             base.push(source.read_hub(&layers::union(new.iter().chain([&previous])))?);
@@ -105,7 +127,37 @@ impl Merge {
             doubts,
         };
         merge.notes.extend(kept::note(&merge));
+        merge.tell_drift(source, committed_at)?;
         Ok(merge)
+    }
+
+    /// A base that shows the hub after the earlier commit is the truth. Any other may be too old.
+    fn tell_drift(
+        &mut self,
+        source: &Source,
+        committed_at: Option<Timestamp>,
+    ) -> Result<(), Problem> {
+        let mut previous = self.previous.clone();
+        source.protect([&mut previous])?;
+        self.notes.extend(drift::unedited_note(self, &previous));
+        let titles = drift::hidden_edits(self, &previous);
+        if titles.is_empty() {
+            return Ok(());
+        }
+        let is_older_than = |commit| {
+            let mut snapshot = source.snapshot.iter();
+            source.hub.is_none()
+                && snapshot.all(|it| it.captured_at.duration_since(commit) < SYNC_TIME)
+        };
+        if committed_at.is_some_and(is_older_than) {
+            self.doubts.push(Doubt::StaleBase(titles));
+        } else {
+            self.notes.push(format!(
+                "The merge edits {}, and the base does not have the earlier version. The report starts from the base. If that version reaches the hub first, the merge can do more.",
+                words::few(&titles)
+            ));
+        }
+        Ok(())
     }
 }
 

@@ -3,6 +3,7 @@
 mod decode;
 #[cfg(any(test, fuzzing))]
 pub mod differential;
+mod drift;
 mod feed;
 mod files;
 mod folder;
@@ -20,6 +21,7 @@ mod record;
 pub mod redact;
 mod renderer;
 mod repository;
+mod shadowed;
 mod since;
 pub mod snapshot;
 mod sniff;
@@ -33,9 +35,8 @@ pub mod yaml;
 pub use feed::Feed;
 pub use folder::Folders;
 pub use load::{Namespaces, Observer, Options, Source};
-pub use merge::{Before, Merge, MergePaths};
+pub use merge::{Before, Doubt, Merge, MergePaths};
 use record::Recorder;
 pub use record::is_stored;
 pub use repository::{Pass, Repository};
-pub use since::Doubt;
 pub use whole::whole_objects;

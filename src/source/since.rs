@@ -5,10 +5,12 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 
+use jiff::Timestamp;
+
 use super::feed::{self, Feed};
 use super::files::Layer;
 use super::git::Checkout;
-use super::{Source, folder, kustomization, sniff};
+use super::{Doubt, Source, folder, kustomization, sniff};
 use crate::k8s::Store;
 use crate::problem::{Problem, Problems};
 
@@ -20,14 +22,7 @@ pub struct Earlier {
     pub remaining: Vec<Feed>,
     pub notes: Vec<String>,
     pub doubts: Vec<Doubt>,
-}
-
-/// A sign that the earlier side lacks something, which would hide its removal.
-pub enum Doubt {
-    /// Manifests that the change deletes or moves, and that no feed reads. From the repository's top.
-    Unnamed(Vec<String>),
-    /// The command of this label gave nothing then, as a script does that fails in silence.
-    EmptyRender(String),
+    pub committed_at: Option<Timestamp>,
 }
 
 /// The copy of the repository is gone by the time that this returns.
@@ -41,9 +36,13 @@ pub fn read(source: &mut Source, feeds: &[Feed], revision: &str) -> Result<Earli
     }
     let checkout = Checkout::new(revision, feeds)?;
     let commit = checkout.name();
-    let mut earlier = Earlier::default();
+    let mut earlier = Earlier {
+        committed_at: checkout.committed_at()?,
+        ..Earlier::default()
+    };
     earlier.notes.push(match checkout.is_head {
         true => format!("Compared with {commit}, which is HEAD itself, because {revision} already contains it: only uncommitted changes are shown."),
+        false if revision.starts_with(commit) => format!("Compared with {commit}."),
         false => format!("Compared with {commit}, the merge base of {revision} and HEAD."),
     });
     for feed in feeds {
@@ -159,6 +158,6 @@ fn ignored(path: &Path) -> Problem {
 fn nowhere(label: &str, commit: &str) -> Problem {
     Problem::new(
         format!("{label} is neither in the working tree nor at {commit}"),
-        "Check the path, which is relative to the current folder.",
+        "Check the path, which is relative to the current folder. If an earlier change deleted it, leave it out.",
     )
 }

@@ -18,6 +18,7 @@ mod consumers;
 mod controllers;
 mod diff;
 mod docs;
+mod drift;
 mod faulty_hub;
 mod field;
 mod findings;

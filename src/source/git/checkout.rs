@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
 
+use jiff::Timestamp;
+
 use super::repository::Repository;
 use super::scratch::Scratch;
 use super::tree::Tree;
@@ -83,6 +85,19 @@ impl Checkout {
     /// The commit's short id.
     pub fn name(&self) -> &str {
         self.commit.get(..SHORT_ID).unwrap_or(&self.commit)
+    }
+
+    pub fn committed_at(&self) -> Result<Option<Timestamp>, Problem> {
+        let args = [
+            "rev-list",
+            "--timestamp",
+            "--max-count=1",
+            &self.commit,
+            "--",
+        ];
+        let line = Git::at(&self.repository.top).line(&args)?;
+        let seconds = line.and_then(|line| line.split(' ').next()?.parse().ok());
+        Ok(seconds.and_then(|seconds| Timestamp::from_second(seconds).ok()))
     }
 
     /// Where a path of the command line is in the copy.

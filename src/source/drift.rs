@@ -1,0 +1,110 @@
+//! Where the base of a merge is not in the state that the earlier manifests describe.
+//!
+//! A merge is judged against the base. If the base lacks a change of the target branch, then an
+//! edit that takes that change back looks like no edit at all.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::Merge;
+use crate::k8s::{Edit, Object, Role, Store};
+use crate::words;
+
+/// A new value of one of these makes a manifest of a template into another object.
+const IDENTITY: [&str; 3] = ["kind", "namespace", "name"];
+
+/// The titles of the objects that the merge edits or removes, where the base lacks what it edits.
+///
+/// `previous` must have its Secrets in the same form as the base has.
+pub fn hidden_edits(merge: &Merge, previous: &Store) -> Vec<String> {
+    let base = &merge.before;
+    let is_hidden =
+        |old: &&Arc<Object>| match (merge.incoming.version_of(old), base.version_of(old)) {
+            (None, held) => held.is_none(),
+            (Some(new), _) if new.same_content(old) => false,
+            (Some(new), held) => hides_edit(old, new, held.map(Arc::as_ref)),
+        };
+    let compared = previous.objects().filter(|it| is_comparable(it, base));
+    compared.filter(is_hidden).map(|it| it.title()).collect()
+}
+
+/// Tells of the objects that applying the manifests changes, although the merge does not edit them.
+pub fn unedited_note(merge: &Merge, previous: &Store) -> Option<String> {
+    let edits = merge.after.edits.since(&merge.before.edits);
+    let is_unedited = |object: &&Arc<Object>| {
+        let versions = (previous.version_of(object)).zip(merge.incoming.version_of(object));
+        is_comparable(object, &merge.before)
+            && versions.is_some_and(|(old, new)| old.same_content(new))
+    };
+    let objects = edits.iter().map(Edit::object).filter(is_unedited);
+    let mut titles = Vec::from_iter(objects.map(|it| it.title()));
+    titles.dedup();
+    (!titles.is_empty()).then(|| {
+        format!(
+            "The merge does not edit {}, but the manifests differ from the base there. The report includes that difference, because the next apply makes it.",
+            words::few(&titles)
+        )
+    })
+}
+
+/// Whether the base would have the object, if the hub did.
+fn is_comparable(object: &Object, base: &Store) -> bool {
+    !object.kind.is_commonplace()
+        && base.is_loaded(object.kind)
+        && (!object.kind.namespaced || base.covers(&object.namespace))
+}
+
+fn hides_edit(old: &Object, new: &Object, held: Option<&Object>) -> bool {
+    let rules = Rules {
+        is_rollout: old.kind.role == Role::Rollout,
+        has_unknown_defaults: old.kind.webhooks.is_some(),
+    };
+    let (old, new) = (written(old), written(new));
+    let held = held.map_or(Value::Null, written);
+    // Two API versions keep one setting in different fields.
+    let is_converted = |other: &Value| !other.is_null() && other["version"] != old["version"];
+    !(rules.has_unknown_defaults && (is_converted(&new) || is_converted(&held)))
+        && ["labels", "spec"]
+            .iter()
+            .any(|key| rules.hides(key, &old[key], &new[key], &held[key]))
+}
+
+fn written(object: &Object) -> Value {
+    let whole = object.with_defaults().and_then(|it| it.decode::<Value>());
+    let whole = whole.unwrap_or_default();
+    json!({"version": whole["apiVersion"], "labels": *object.labels, "spec": whole["spec"]})
+}
+
+struct Rules {
+    is_rollout: bool,
+    /// Whether a field that only the base has may be a webhook's.
+    has_unknown_defaults: bool,
+}
+
+impl Rules {
+    /// Whether the base has something other than `old` in a place that the merge edits.
+    fn hides(&self, key: &str, old: &Value, new: &Value, held: &Value) -> bool {
+        match (old, new) {
+            _ if old == new || old == held => false,
+            (Value::Object(was), Value::Object(is)) => (was.keys().chain(is.keys()))
+                .any(|key| self.hides(key, &old[key], &new[key], &held[key])),
+            (Value::Array(was), Value::Array(is)) => {
+                let held = held.as_array().filter(|held| held.len() == was.len());
+                if was.len() != is.len() {
+                    return held.is_none();
+                }
+                was.iter().zip(is).enumerate().any(|(at, (old, new))| {
+                    let held = held.and_then(|held| held.get(at));
+                    self.hides(key, old, new, held.unwrap_or(&Value::Null))
+                })
+            }
+            (Value::Null, _) => new == held && !self.has_unknown_defaults,
+            // One image after another: the report shows the update, whichever came before.
+            (Value::String(_), Value::String(_)) if self.is_rollout => {
+                new == held || IDENTITY.contains(&key)
+            }
+            _ => true,
+        }
+    }
+}
