@@ -72,9 +72,7 @@ fn radius<R: Wording>(
     let verdict = match vigilance {
         _ if !spares_some => "Nothing stops a bad release.".into(),
         Vigilance::Sees(_) | Vigilance::Overlooks(_) => "A bad release stops there.".into(),
-        Vigilance::Misses(_) => {
-            "A bad release goes no further only because a good one would not either.".into()
-        }
+        Vigilance::Misses(_) => "The rollout stops there with any release, good or bad.".into(),
         Vigilance::Unproven(premise, _) | Vigilance::Unbounded(premise, _) => {
             format!("That is true only if {premise}.")
         }

@@ -114,6 +114,7 @@ fn explain(page: &mut Page, rollout: &Rollout, now: Timestamp, view: &View) {
             parts::with_fix(page, finding);
         }
     }
+    one_at_a_time(page, &offered);
     parts::assumptions(page, rollout);
 }
 
@@ -247,5 +248,15 @@ fn story(page: &mut Page, rollout: &Rollout, name: &str, now: Timestamp, view: &
         page.gap();
         parts::brief(page, finding);
         ways_out(page, finding, &mut offered);
+    }
+    one_at_a_time(page, &offered);
+}
+
+/// Two patches that each create the same list overwrite each other.
+fn one_at_a_time(page: &mut Page, offered: &[&WayOut]) {
+    if offered.iter().filter(|way| way.command.is_some()).count() > 1 {
+        page.gap();
+        let caution = "Run only one of these commands, then run mwrs explain again. Each is written for the hub as it is now, and can undo another.";
+        page.line(0, [Tone::Warn.on(caution)]);
     }
 }

@@ -56,7 +56,7 @@ pub fn empty(inventory: &Inventory<'_>, object: &Arc<Object>) -> Result<Option<F
     };
     let message = format!("Placement {} selects no cluster{effect}.", object.id());
     let fix = format!(
-        "See why each cluster is left out: `mwrs placement {} -n {}`",
+        "To see why each cluster is left out, run this on the same hub and files: `mwrs placement {} -n {}`",
         object.name, object.namespace
     );
     let finding = Finding::warning(Code::PlacementEmpty, message, fix);

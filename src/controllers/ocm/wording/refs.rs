@@ -160,7 +160,9 @@ pub fn empty(rollout: &LoadedReplicaSet<'_>, id: RefId, deleted: &[TargetId]) ->
         Code::PlacementEmpty,
         Severity::error_if(!deleted.is_empty()),
         format!("Placement {name} selects no cluster, so {effect}."),
-        format!("See why each cluster is left out: `mwrs placement {name} -n {namespace}`"),
+        format!(
+            "To see why each cluster is left out, run this on the same hub and files: `mwrs placement {name} -n {namespace}`"
+        ),
     );
     at_placement(
         rollout,
@@ -235,9 +237,9 @@ pub fn left_behind(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Op
         !is_selected[*cluster] && after.works[*cluster].iter().any(Work::is_live)
     };
     let names = rollout.names(after.clusters().filter(is_stranded));
+    let first = names.first()?;
     let fix = format!(
-        "Delete each by hand, which removes its workload: `kubectl delete manifestwork -n {} -l {}`",
-        names.first()?,
+        "Delete each by hand, which removes its workload. On {first}: `kubectl delete manifestwork -n {first} -l {}`",
         owner_selector(rollout)
     );
     let message = format!(

@@ -105,7 +105,7 @@ pub fn empty(rollout: &LoadedAddOn<'_>, state: &Assessment<'_>) -> Finding {
     let (uninstalls, names) = uninstalls(rollout, state);
     let fix = match rollout.management.entries.first().map(|it| &it.placement) {
         Some(key) => format!(
-            "See why each cluster is left out: `mwrs placement {} -n {}`",
+            "To see why each cluster is left out, run this on the same hub and files: `mwrs placement {} -n {}`",
             key.name(),
             key.namespace()
         ),
