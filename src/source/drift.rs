@@ -21,7 +21,8 @@ pub fn hidden_edits(merge: &Merge, previous: &Store) -> Vec<String> {
     let base = &merge.before;
     let is_hidden =
         |old: &&Arc<Object>| match (merge.incoming.version_of(old), base.version_of(old)) {
-            (None, held) => held.is_none(),
+            // Of a kind that the base does not list, a removal is a gap already.
+            (None, held) => held.is_none() && base.is_loaded(old.kind),
             (Some(new), _) if new.same_content(old) => false,
             (Some(new), held) => hides_edit(old, new, held.map(Arc::as_ref)),
         };
@@ -48,10 +49,10 @@ pub fn unedited_note(merge: &Merge, previous: &Store) -> Option<String> {
     })
 }
 
-/// Whether the base would have the object, if the hub did.
+/// Whether the base should have the object, if the hub does.
 fn is_comparable(object: &Object, base: &Store) -> bool {
     !object.kind.is_commonplace()
-        && base.is_loaded(object.kind)
+        && (base.is_loaded(object.kind) || object.kind.is_checked())
         && (!object.kind.namespaced || base.covers(&object.namespace))
 }
 
@@ -61,6 +62,9 @@ fn hides_edit(old: &Object, new: &Object, held: Option<&Object>) -> bool {
         has_unknown_defaults: old.kind.webhooks.is_some(),
     };
     let (old, new) = (written(old), written(new));
+    if held.is_none() && !rules.is_rollout {
+        return old != new;
+    }
     let held = held.map_or(Value::Null, written);
     // Two API versions keep one setting in different fields.
     let is_converted = |other: &Value| !other.is_null() && other["version"] != old["version"];

@@ -71,6 +71,23 @@ fn the_new_manifests_are_no_base() {
 }
 
 #[test]
+fn an_edit_is_no_first_install() {
+    let old = placement("{env: prod}");
+    let Some(project) = change(&old, &placement("{env: prod, region: eu}")) else {
+        return;
+    };
+    let hub = read("testdata/ocm/hub.yaml");
+    let clusters = &hub[hub
+        .find("- apiVersion: cluster.open-cluster-management.io/v1\n")
+        .unwrap()..];
+    let path = project
+        .folder
+        .write("hub.yaml", format!("apiVersion: v1\nitems:\n{clusters}"));
+    let run = project.run(&format!("{REVIEW} --base {path} -f apps"));
+    run.exits(1).prints(STALE);
+}
+
+#[test]
 fn a_snapshot_is_believed_if_it_is_newer_than_the_commit() {
     let Some(project) = change(&with_claim(), &web("1.4")) else {
         return;
