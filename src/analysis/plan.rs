@@ -55,7 +55,7 @@ impl<'a, L: Loader<'a>> Planner<'a, L> {
         let edits = cx.store.edits.of_any([], &shared).into_iter();
         let refused = edits.filter_map(|edit| {
             let object = cx.store.version_of(edit.object())?;
-            Some((object, controller.admit(&cx, object).refused?))
+            Some((object, loader.admit(object).refused?))
         });
         Self {
             refused: refused.collect(),
@@ -130,7 +130,7 @@ impl<'a, L: Loader<'a>> Planner<'a, L> {
         object: &Object,
         problem: Problem,
     ) -> Result<Vec<Finding>, Problem> {
-        let findings = self.controller.admit(&self.cx, object).findings;
+        let findings = self.loader.admit(object).findings;
         let is_explained = findings.iter().any(|it| it.severity == Severity::Error);
         match self.stance {
             Stance::Check if is_explained => Ok(findings),
@@ -158,7 +158,7 @@ impl<'a, L: Loader<'a>> Planner<'a, L> {
         };
         objects
             .filter(is_wanted)
-            .flat_map(|object| self.controller.admit(&self.cx, object).findings)
+            .flat_map(|object| self.loader.admit(object).findings)
             .collect()
     }
 
@@ -218,7 +218,7 @@ impl<'a, L: Loader<'a>> Planner<'a, L> {
         patience: Patience,
     ) -> Judged<'r, L::Rollout> {
         let mut state = phase::assess(engine, now, patience);
-        let admission = self.controller.admit(&self.cx, loaded.object());
+        let admission = self.loader.admit(loaded.object());
         // `check` reports the refused field itself, and a deletion needs no valid spec.
         let refusals = match (self.stance, state.phase) {
             (Stance::Check, _) | (_, Phase::Deleting) => Vec::new(),

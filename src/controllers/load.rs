@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Assessment, Context, Controller, Objection, Wording};
+use super::{Admission, Assessment, Context, Controller, Objection, Wording};
 use crate::engine::{Engine, Step, TargetState};
 use crate::k8s::{FieldPath, Kind, Object};
 use crate::problem::Problem;
@@ -24,6 +24,9 @@ pub trait Loader<'a> {
 
     /// The other objects that a rollout is read from.
     fn inputs(&self, rollout: &'a Object) -> Inputs<'a>;
+
+    /// What its API server and webhooks make of an object of a kind that `check` reads.
+    fn admit(&self, object: &Object) -> Admission;
 
     /// What is wrong with an object that people write, and that is no rollout.
     fn review(&self, _object: &'a Arc<Object>) -> Result<Review, Problem> {

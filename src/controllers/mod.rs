@@ -54,9 +54,6 @@ pub trait Controller: Reach + Sync {
     /// The release that it models for these objects.
     fn model(&self, cx: &Context<'_>) -> Model;
 
-    /// What its API server and webhooks make of an object of a kind that `check` reads.
-    fn admit(&self, cx: &Context<'_>, object: &Object) -> Admission;
-
     /// The ways to name its release, the usual one first. None if only one release is modelled.
     fn release_flags(&self) -> &'static [ReleaseFlag] {
         &[]

@@ -11,7 +11,7 @@ use super::reader::Reader;
 use super::rollout::LoadedCluster;
 use super::{admission, edits, kinds};
 use crate::controllers::objection::is_outdated;
-use crate::controllers::{Context, Inputs, Loader};
+use crate::controllers::{Admission, Context, Inputs, Loader};
 use crate::k8s::{Edit, Object};
 use crate::problem::Problem;
 
@@ -83,6 +83,10 @@ impl<'a> Loader<'a> for ClusterApiLoader<'a> {
                 .and_then(|(class, admission)| Some((class, admission.refused?))),
             edit: edits::of_templates(all_edits, object, class_of(&cluster, &object.namespace))?,
         })
+    }
+
+    fn admit(&self, object: &Object) -> Admission {
+        admission::admit(&self.cx, object)
     }
 
     fn inputs(&self, rollout: &'a Object) -> Inputs<'a> {

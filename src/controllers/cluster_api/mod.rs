@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 use self::fields::with_topology;
 use self::kinds::{CLASS, CLUSTER, CONTROL_PLANE, DEPLOYMENT, MACHINE, POOL};
-use super::{Admission, Context, Controller, Fetch, Load, Loader, Need, Query, Unproven, nodes};
+use super::{Context, Controller, Fetch, Load, Loader, Need, Query, Unproven, nodes};
 use crate::k8s::{Kind, Object, Store};
 use crate::problem::Problem;
 use crate::report::{Model, Vocabulary};
@@ -44,10 +44,6 @@ impl Controller for ClusterApi {
 
     fn model(&self, _: &Context<'_>) -> Model {
         Model::only("Cluster API", "1.14")
-    }
-
-    fn admit(&self, cx: &Context<'_>, object: &Object) -> Admission {
-        admission::admit(cx, object)
     }
 
     fn queries(&self, fetch: &Fetch<'_>) -> Vec<Query> {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
 
+use super::admission;
 use super::binding::StoredBinding;
 use super::by_placement::ByPlacement;
 use super::engine::{
@@ -23,7 +24,7 @@ use super::rollout::{Gap, LoadedPlacement};
 use super::scheduling::Membership;
 use super::update_run::UpdateRuns;
 use super::wording;
-use crate::controllers::{Context, Inputs, Loader, Pool};
+use crate::controllers::{Admission, Context, Inputs, Loader, Pool};
 use crate::engine::{Engine as _, Revision, TargetId};
 use crate::k8s::{Edit, Object};
 use crate::problem::Problem;
@@ -65,6 +66,10 @@ impl<'a> Loader<'a> for FleetLoader<'a> {
             self.start(&mut loaded)?;
         }
         Ok(loaded)
+    }
+
+    fn admit(&self, object: &Object) -> Admission {
+        admission::admit(&self.cx, object)
     }
 
     fn inputs(&self, placement: &'a Object) -> Inputs<'a> {

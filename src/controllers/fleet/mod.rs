@@ -27,7 +27,7 @@ use self::kinds::{
     BUDGET, CLUSTER_OVERRIDE, CLUSTER_OVERRIDE_SNAPSHOT, CLUSTER_PLACEMENT, EVICTION, MEMBER,
     OVERRIDE, OVERRIDE_SNAPSHOT, PLACEMENT,
 };
-use super::{Admission, Context, Controller, Fetch, Load, Loader, Need, Purpose, Query, Unproven};
+use super::{Context, Controller, Fetch, Load, Loader, Need, Purpose, Query, Unproven};
 use crate::k8s::{Kind, Object, Store};
 use crate::problem::Problem;
 use crate::report::{Model, Vocabulary};
@@ -52,10 +52,6 @@ impl Controller for Fleet {
 
     fn model(&self, _: &Context<'_>) -> Model {
         Model::only("Fleet", "0.18")
-    }
-
-    fn admit(&self, cx: &Context<'_>, object: &Object) -> Admission {
-        admission::admit(cx, object)
     }
 
     fn queries(&self, fetch: &Fetch<'_>) -> Vec<Query> {

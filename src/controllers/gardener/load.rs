@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::admission;
 use super::deployment::{self, Spec};
 use super::engine::{DeploymentEngine, Mode, NodeState, Pool, SetId, Settled};
 use super::kinds::{DEPLOYMENT, MACHINE, SET};
 use super::machine;
 use super::rollout::{Gap, LoadedDeployment};
 use super::sets::{SetIndex, StoredSet};
-use crate::controllers::{Context, Inputs, Loader, nodes};
+use crate::controllers::{Admission, Context, Inputs, Loader, nodes};
 use crate::engine::TargetId;
 use crate::k8s::{Object, View};
 use crate::problem::Problem;
@@ -164,6 +165,10 @@ impl<'a> Loader<'a> for GardenerLoader<'a> {
     }
 
     /// Sets, Machines and Nodes are the controller's own to write.
+    fn admit(&self, object: &Object) -> Admission {
+        admission::admit(&self.cx, object)
+    }
+
     fn inputs(&self, _: &'a Object) -> Inputs<'a> {
         Inputs::default()
     }

@@ -14,8 +14,8 @@ mod vocabulary;
 mod wording;
 
 use self::kinds::{DEPLOYMENT, MACHINE, SET};
-use super::{Admission, Context, Controller, Fetch, Load, Loader, Query, Unproven, nodes};
-use crate::k8s::{Kind, Object, Store};
+use super::{Context, Controller, Fetch, Load, Loader, Query, Unproven, nodes};
+use crate::k8s::{Kind, Store};
 use crate::problem::Problem;
 use crate::report::{Model, Vocabulary};
 
@@ -39,10 +39,6 @@ impl Controller for Gardener {
 
     fn model(&self, _: &Context<'_>) -> Model {
         Model::only("Gardener MCM", "0.62")
-    }
-
-    fn admit(&self, cx: &Context<'_>, object: &Object) -> Admission {
-        admission::admit(cx, object)
     }
 
     fn unproven(&self, cx: &Context<'_>, _: &Store) -> Result<Vec<Unproven>, Problem> {

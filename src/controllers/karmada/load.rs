@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
+use super::admission;
 use super::engine::{Content, End, Freshness, Member, ServiceEngine, Setup};
 use super::gaps;
 use super::kinds::{self, CLUSTER, MULTI_CLUSTER_SERVICE, SERVICE, WORK};
@@ -16,7 +17,7 @@ use super::objects::{
 };
 use super::rollout::LoadedService;
 use super::slices;
-use crate::controllers::{Context, Inputs, Loader};
+use crate::controllers::{Admission, Context, Inputs, Loader};
 use crate::k8s::{Edit, Object, Store};
 use crate::problem::Problem;
 
@@ -118,6 +119,10 @@ impl<'a> Loader<'a> for KarmadaLoader<'a> {
             binding,
             gaps,
         })
+    }
+
+    fn admit(&self, object: &Object) -> Admission {
+        admission::admit(&self.cx, object)
     }
 
     fn inputs(&self, rollout: &'a Object) -> Inputs<'a> {

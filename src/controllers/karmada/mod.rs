@@ -17,7 +17,7 @@ mod wording;
 use std::sync::Arc;
 
 use self::kinds::{BINDING, CLUSTER, MULTI_CLUSTER_SERVICE, SERVICE, WORK};
-use super::{Admission, Context, Controller, Fetch, Load, Loader, Need, Query, Unproven};
+use super::{Context, Controller, Fetch, Load, Loader, Need, Query, Unproven};
 use crate::k8s::{Kind, Object, Store};
 use crate::problem::Problem;
 use crate::report::{Model, Vocabulary};
@@ -42,10 +42,6 @@ impl Controller for Karmada {
 
     fn model(&self, _: &Context<'_>) -> Model {
         Model::only("Karmada", "1.19")
-    }
-
-    fn admit(&self, cx: &Context<'_>, object: &Object) -> Admission {
-        admission::admit(cx, object)
     }
 
     fn queries(&self, fetch: &Fetch<'_>) -> Vec<Query> {

@@ -40,10 +40,11 @@ impl<'a> Inventory<'a> {
             .store
             .all(&kinds::REPLICA_SET)
             .filter(|set| cx.store.is_on_hub(set));
+        let (release, model) = release::choose(&cx);
         Self {
             cx,
-            release: release::choose(&cx).0,
-            crds: release::crds(&cx),
+            release,
+            crds: release::crds(release, &model),
             stopped_by: on_hub.find(|set| replica_set::has_unreadable_soak(set)),
             settings: WorkSettings::new(cx.store),
             scheduler: Scheduler::new(cx),

@@ -63,10 +63,6 @@ impl Controller for Ocm {
         }
     }
 
-    fn admit(&self, cx: &Context<'_>, object: &Object) -> Admission {
-        admission::admit(cx, object)
-    }
-
     fn queries(&self, fetch: &Fetch<'_>) -> Vec<Query> {
         queries::queries(fetch)
     }
@@ -145,6 +141,10 @@ impl<'a> Loader<'a> for Rc<Inventory<'a>> {
 
     fn load(&self, rollout: &'a Arc<Object>) -> Result<LoadedReplicaSet<'a>, Problem> {
         load::rollout(self, rollout)
+    }
+
+    fn admit(&self, object: &Object) -> Admission {
+        admission::admit(self, object)
     }
 
     fn inputs(&self, rollout: &'a Object) -> Inputs<'a> {

@@ -225,8 +225,7 @@ pub fn choose(cx: &Context<'_>) -> (Release, Model) {
 }
 
 /// The release whose CRDs the hub has.
-pub fn crds(cx: &Context<'_>) -> Version {
-    let (release, model) = choose(cx);
+pub fn crds(release: Release, model: &Model) -> Version {
     if model.crds.is_some() {
         OLD_CRDS
     } else {

@@ -270,7 +270,8 @@ fn refused_configs<'a>(
         .keys()
         .filter_map(|it| super::hash::object_of(cx.store, it));
     let manifests = objects.filter(|it| !it.stored || it.written_spec().is_some());
-    let refusal = |it: &'a Arc<Object>| Some((&**it, super::admission::of_config(cx, it).refused?));
+    let refusal =
+        |it: &'a Arc<Object>| Some((&**it, super::admission::of_config(inventory, it).refused?));
     manifests.filter_map(refusal).collect()
 }
 

@@ -52,10 +52,6 @@ impl Controller for AddOns {
         }
     }
 
-    fn admit(&self, cx: &Context<'_>, object: &Object) -> Admission {
-        admission::of_config(cx, object)
-    }
-
     fn queries(&self, fetch: &Fetch<'_>) -> Vec<Query> {
         queries::queries(fetch)
     }
@@ -97,6 +93,10 @@ impl<'a> Loader<'a> for Rc<AddOnInventory<'a>> {
     }
 
     /// Configs are left out, as the wording tells of their edits and knows which values to hide.
+    fn admit(&self, object: &Object) -> Admission {
+        admission::of_config(self, object)
+    }
+
     fn inputs(&self, rollout: &'a Object) -> Inputs<'a> {
         let store = self.cx.store;
         let keys = installing_placements(rollout);

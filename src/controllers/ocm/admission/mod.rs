@@ -5,22 +5,20 @@
 use serde::Deserialize as _;
 use serde_json::Value;
 
-use super::{kinds, release};
+use super::inventory::Inventory;
+use super::kinds;
+use crate::controllers::Admission;
 use crate::controllers::admission::{Request, Served};
-use crate::controllers::{Admission, Context};
 use crate::k8s::schema::Change::{Rule, Since};
 use crate::k8s::schema::{Consequence, Fault, Issue, Table, Version};
 use crate::k8s::{FieldPath, LabelSelector, Object};
-
-/// The one field of a set that not every release has. The CRD of 1.0 lacks it.
-const MANAGED_NAMESPACES: &str = "managedNamespaces";
 
 static SET: [(&str, Table); 1] = [(
     "v1beta2",
     Table::new(
         include_str!("managedclusterset.v1beta2.txt"),
         &[
-            (MANAGED_NAMESPACES, Since(Version { major: 1, minor: 1 })),
+            ("managedNamespaces", Since(Version { major: 1, minor: 1 })),
             ("clusterSelector", Rule(usable_selector)),
         ],
     ),
@@ -30,20 +28,15 @@ static BINDING: [(&str, Table); 1] = [(
     Table::new(include_str!("managedclustersetbinding.v1beta2.txt"), &[]),
 )];
 
-pub fn admit(cx: &Context<'_>, object: &Object) -> Admission {
-    let request = |served: &'static Served| Request::new(cx, object, served);
+pub fn admit(inventory: &Inventory<'_>, object: &Object) -> Admission {
+    let request = |served: &'static Served| Request::new(&inventory.cx, object, served);
     if *object.kind == kinds::BINDING {
         request(&BINDING).admit(|spec| named_after_set(object, spec))
     } else if *object.kind == kinds::CLUSTER_SET {
-        let mut request = request(&SET);
-        // Telling the release takes a pass over the store.
-        if object
-            .spec
-            .as_ref()
-            .is_some_and(|spec| spec.contains(MANAGED_NAMESPACES))
-        {
-            request.release = release::crds(cx);
-        }
+        let request = Request {
+            release: inventory.crds,
+            ..request(&SET)
+        };
         request.admit(|_| Vec::new())
     } else {
         Admission::default()

@@ -4,13 +4,14 @@ pub mod conversion;
 
 use serde_json::{Map, Value, json};
 
+use super::inventory::AddOnInventory;
 use super::kinds::{DEPLOYMENT_CONFIG, TEMPLATE};
+use crate::controllers::Admission;
 use crate::controllers::admission::{Request, Served};
 use crate::controllers::ocm::release::{self, ADD_ONS_V1BETA1};
 use crate::controllers::ocm::schema::{self, ALL_AT_ONCE, GROUP_AT_ONCE};
 use crate::controllers::ocm::template::settle_metadata;
 use crate::controllers::strategy::StrategyType;
-use crate::controllers::{Admission, Context};
 use crate::k8s::schema::Change::{
     Check, Formerly, Likeliest, Mistaken, RequiredBefore, Rule, Since,
 };
@@ -125,14 +126,14 @@ fn tables_of(config: &Object) -> Option<&'static Served> {
 }
 
 /// A ClusterManagementAddOn is conformed as it is loaded.
-pub fn of_config(cx: &Context<'_>, object: &Object) -> Admission {
+pub fn of_config(inventory: &AddOnInventory<'_>, object: &Object) -> Admission {
     let Some(tables) = tables_of(object) else {
         return Admission::default();
     };
-    let release = release::crds(cx);
+    let release = inventory.hub().crds;
     let request = Request {
         release,
-        ..Request::new(cx, object, served(tables, release))
+        ..Request::new(&inventory.cx, object, served(tables, release))
     };
     request.admit(|_| Vec::new())
 }
