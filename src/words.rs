@@ -21,6 +21,11 @@ pub fn few<S: AsRef<str>>(names: &[S]) -> String {
     list(names, 3)
 }
 
+/// Whether `word` is one of the space-separated `words`.
+pub fn lists(words: &str, word: &str) -> bool {
+    words.split_whitespace().any(|it| it == word)
+}
+
 pub fn capitalise(text: &str) -> String {
     let mut chars = text.chars();
     chars

@@ -3,12 +3,10 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use serde_json::{Value, json};
-
 use crate::controllers::{Inputs, LoadedRollout, Pool, Wording, fields};
 use crate::k8s::{Edit, Edits, Kind, Object};
 use crate::problem::Problem;
-use crate::report::{Change, ChangeKind};
+use crate::report::Change;
 
 /// The edits that touch one rollout's inputs.
 pub struct Touched<'a> {
@@ -64,7 +62,7 @@ impl<'a> Touched<'a> {
         };
         let edits = self.own.iter().filter(|edit| !is_told(edit));
         let outer = edits
-            .map(|edit| object_change(edit, show_secrets))
+            .map(|edit| fields::of_edit(edit, show_secrets))
             .collect::<Result<Vec<_>, _>>()?;
         let inner = inner.unwrap_or_default();
         // What a new rollout holds comes after its creation.
@@ -95,7 +93,7 @@ impl<'a> Touched<'a> {
         edits.retain(|edit| is_in_pool(edit.object()) && may_move(edit.object()));
         edits
             .into_iter()
-            .map(|edit| object_change(edit, show_secrets))
+            .map(|edit| fields::of_edit(edit, show_secrets))
             .collect()
     }
 }
@@ -104,26 +102,4 @@ fn is_removed(edits: &Edits, object: &Object) -> bool {
     edits
         .of_object(object)
         .any(|edit| matches!(edit, Edit::Removed(_)))
-}
-
-fn object_change(edit: &Edit, show_secrets: bool) -> Result<Change, Problem> {
-    let (kind, fields) = match edit {
-        Edit::Added(_) => (ChangeKind::Added, Vec::new()),
-        Edit::Removed(_) => (ChangeKind::Removed, Vec::new()),
-        Edit::Changed { before, after } => {
-            let (before, after) = (authored_parts(before)?, authored_parts(after)?);
-            (
-                ChangeKind::Changed,
-                fields::compare(&before, &after, show_secrets),
-            )
-        }
-    };
-    Ok(Change::new(edit.object().title(), kind, fields))
-}
-
-/// The parts of an object that people write, with defaults filled in.
-fn authored_parts(object: &Object) -> Result<Value, Problem> {
-    let spec: Value = object.with_defaults()?.decode_spec()?;
-    let metadata = json!({"labels": object.labels, "annotations": object.meta()?.annotations});
-    Ok(json!({"metadata": metadata, "spec": spec}))
 }

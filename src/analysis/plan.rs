@@ -326,12 +326,6 @@ fn keep_to_the_files(rollout: &mut Rollout) {
     rollout.findings.retain_mut(findings::holds_for_files);
 }
 
-/// A target that a run creates has no name yet.
-pub fn name<R: Wording>(loaded: &R, target: TargetId) -> String {
-    let name = loaded.target_names().get(target.0).cloned();
-    name.unwrap_or_else(|| format!("a new {}", R::NOUN))
-}
-
 /// The names of each list of candidates, by its address. Many writes share one, over many waves.
 pub type Candidates = HashMap<*const [TargetId], Arc<[String]>>;
 
@@ -353,9 +347,9 @@ pub fn actions_sharing<R: Wording>(
             ..Action::unnamed(write.verb)
         };
         match &write.subject {
-            Subject::One(target) => action.target = Some(name(loaded, *target)),
+            Subject::One(target) => action.target = Some(loaded.name(*target)),
             Subject::AnyOf(targets) => {
-                let names = || targets.iter().map(|target| name(loaded, *target)).collect();
+                let names = || targets.iter().map(|target| loaded.name(*target)).collect();
                 let shared = candidates.entry(Rc::as_ptr(targets)).or_insert_with(names);
                 action.any_of = Some(shared.clone());
             }

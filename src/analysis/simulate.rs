@@ -293,7 +293,7 @@ fn assumed_order<R: Wording>(loaded: &R, run: &Run<R::Engine>) -> Option<String>
     let writes = run.ticks.iter().flat_map(|tick| &tick.writes);
     let free = writes.filter(|write| matches!(write.subject, Subject::AnyOf(_)));
     let name = |write: &Write<_>| {
-        let name = plan::name(loaded, write.assumed?);
+        let name = loaded.name(write.assumed?);
         Some(match write.verb {
             Verb::Delete => format!("{name} (delete)"),
             Verb::Create | Verb::Update => name,

@@ -76,9 +76,6 @@ impl HubArgs {
             ("as", hub.as_user),
         ];
         let groups = hub.as_groups.into_iter().map(|it| ("as-group", Some(it)));
-        let flag = |(name, value): (&str, Option<String>)| {
-            Some(format!(" --{name} {}", shlex::try_quote(&value?).ok()?))
-        };
         let mut flags: String = values.into_iter().chain(groups).filter_map(flag).collect();
         flags.extend(hub.token.map(|_| " --token \"$TOKEN\""));
         flags.extend(
@@ -95,15 +92,9 @@ impl HubArgs {
             .as_ref()
             .map(|it| it.display().to_string());
         let values = [
-            ("kubeconfig", path),
-            ("context", self.workload_context.clone()),
+            ("workload-kubeconfig", path),
+            ("workload-context", self.workload_context.clone()),
         ];
-        let flag = |(name, value): (&str, Option<String>)| {
-            Some(format!(
-                " --workload-{name} {}",
-                shlex::try_quote(&value?).ok()?
-            ))
-        };
         values.into_iter().filter_map(flag).collect()
     }
 
@@ -148,4 +139,9 @@ pub fn connect(flags: &HubArgs) -> Result<Hub, Problem> {
         Some(flags.request_timeout.unsigned_abs()).filter(|limit| !limit.is_zero()),
         catalog::kinds(),
     )
+}
+
+/// ` --name value`, quoted for a shell.
+fn flag((name, value): (&str, Option<String>)) -> Option<String> {
+    Some(format!(" --{name} {}", shlex::try_quote(&value?).ok()?))
 }

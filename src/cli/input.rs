@@ -242,7 +242,7 @@ impl<'a> Input<'a> {
         let of_feeds: Option<String> = of_feeds.collect();
         let mut flags = String::new();
         flags.extend((*live && !feeds.is_empty()).then_some(" --live"));
-        flags += &hub.as_flags();
+        flags += &self.hub_flags;
         flags += &hub.workload_flags();
         flags.extend(
             self.args

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use similar::TextDiff;
 
-use crate::k8s::secret;
-use crate::report::FieldChange;
+use crate::k8s::{Edit, Object, secret};
+use crate::problem::Problem;
+use crate::report::{Change, ChangeKind, FieldChange};
 
 pub fn compare(before: &Value, after: &Value, show_secrets: bool) -> Vec<FieldChange> {
     let [before, after] = [before, after].map(|side| {
@@ -19,6 +20,25 @@ pub fn compare(before: &Value, after: &Value, show_secrets: bool) -> Vec<FieldCh
     let mut changes = Vec::new();
     walk("", Some(&before), Some(&after), &mut changes);
     changes
+}
+
+pub fn of_edit(edit: &Edit, show_secrets: bool) -> Result<Change, Problem> {
+    let (kind, fields) = match edit {
+        Edit::Added(_) => (ChangeKind::Added, Vec::new()),
+        Edit::Removed(_) => (ChangeKind::Removed, Vec::new()),
+        Edit::Changed { before, after } => {
+            let (before, after) = (authored(before)?, authored(after)?);
+            (ChangeKind::Changed, compare(&before, &after, show_secrets))
+        }
+    };
+    Ok(Change::new(edit.object().title(), kind, fields))
+}
+
+/// The parts of an object that people write, with defaults filled in.
+pub fn authored(object: &Object) -> Result<Value, Problem> {
+    let spec: Value = object.with_defaults()?.decode_spec()?;
+    let metadata = json!({"labels": object.labels, "annotations": object.meta()?.annotations});
+    Ok(json!({"metadata": metadata, "spec": spec}))
 }
 
 /// A map less some of its keys. Anything else gives an empty map.

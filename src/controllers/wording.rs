@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::{Assessment, LoadedRollout};
-use crate::engine::{Engine, Stall, TargetState, Write};
+use crate::engine::{Engine, Stall, TargetId, TargetState, Write};
 use crate::k8s::{Kind, Store};
 use crate::report::{
     Action, Change, Fact, Finding, Group, HealthMoment, HubStatus, Next, Phase, Reason, Target,
@@ -55,13 +55,19 @@ pub trait Wording: LoadedRollout<Engine: Engine<Reason: Into<Reason>>> {
         state: &Assessment<'_, Self::Engine>,
     ) -> Target;
 
+    /// A target that a run creates has no name yet.
+    fn name(&self, target: TargetId) -> String {
+        let name = self.target_names().get(target.0).cloned();
+        name.unwrap_or_else(|| format!("a new {}", Self::NOUN))
+    }
+
     /// A target's row in the report.
     fn row(
         &self,
         target: &TargetState<Self::Engine>,
         state: &Assessment<'_, Self::Engine>,
     ) -> Target {
-        let name = &self.target_names()[target.id];
+        let name = self.name(target.id);
         let row = Target {
             since: target.since,
             ..Target::new(name, target.status, target.reason)

@@ -9,11 +9,12 @@ use super::lines::{
     after, between, column, ends_line, is_comment, line, line_end, line_start, margin,
     next_line_start, next_sign, past_blanks, previous_line_end, starts_line,
 };
-use super::style::{Style, is_nested, position_for};
+use super::style::{Style, position_for};
 use super::tree::{Entry, Form, Node, Tree};
 use super::{Unsafe, patched};
 use crate::k8s::Segment;
 use crate::report::{Operation, Patch};
+use crate::source::yaml::is_block;
 
 /// A range, and what takes its place.
 pub type Splice = (Range<usize>, String);
@@ -95,7 +96,7 @@ impl<'d> Splicer<'d> {
         let (text, style) = (self.text, &self.style);
         let (old, spot) = (self.node(path)?, self.spot(path)?);
         let keeps_flow = spot.parent.is_flow() || (old.is_flow() && !old.entries.is_empty());
-        if is_nested(new) && !keeps_flow {
+        if is_block(new) && !keeps_flow {
             let is_same_form =
                 old.is_block() && matches!(old.form, Form::List(_)) == new.is_array();
             let key_column = column(text, spot.entry.start);

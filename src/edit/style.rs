@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 
 use super::lines::{column, margin, starts_line};
 use super::tree::{Entry, Form, Node};
-use crate::source::yaml;
+use crate::source::yaml::{self, is_block};
 use crate::words;
 
 /// The order in which people write keys. Any others follow, by the alphabet.
@@ -51,15 +51,6 @@ pub fn position_for(key: &str, map: &Node, is_metadata: bool) -> usize {
     let mut entries = map.entries.iter();
     let last = entries.rposition(|entry| entry.name().is_some_and(precedes));
     last.map_or(0, |last| last + 1)
-}
-
-/// Whether it takes lines of its own in block style.
-pub fn is_nested(value: &Value) -> bool {
-    match value {
-        Value::Object(map) => !map.is_empty(),
-        Value::Array(items) => !items.is_empty(),
-        _ => false,
-    }
 }
 
 pub struct Style {
@@ -123,10 +114,10 @@ impl Style {
     /// For a cursor that stands at `column`. It does not end the last line.
     pub fn block(&self, value: &Value, column: usize) -> String {
         let entries: Vec<String> = match value {
-            Value::Object(map) if is_nested(value) => (in_order(map).into_iter())
+            Value::Object(map) if is_block(value) => (in_order(map).into_iter())
                 .map(|(key, value)| self.block_entry(Some(key), value, column))
                 .collect(),
-            Value::Array(items) if is_nested(value) => (items.iter())
+            Value::Array(items) if is_block(value) => (items.iter())
                 .map(|item| self.block_entry(None, item, column))
                 .collect(),
             _ => return self.flow(value, None),
@@ -137,7 +128,7 @@ impl Style {
     pub fn block_entry(&self, key: Option<&str>, value: &Value, column: usize) -> String {
         match key.map(|key| self.string(key, ScalarStyle::Plain)) {
             None => format!("- {}", self.block(value, column + 2)),
-            Some(key) if is_nested(value) => format!("{key}:{}", self.below(value, column)),
+            Some(key) if is_block(value) => format!("{key}:{}", self.below(value, column)),
             Some(key) => format!("{key}: {}", self.flow(value, None)),
         }
     }

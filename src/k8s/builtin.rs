@@ -1,5 +1,7 @@
 //! What is known of Kubernetes' own kinds. A custom kind's scope and status are known only to its cluster.
 
+use crate::words::lists;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum KindScope {
     Namespaced,
@@ -46,10 +48,6 @@ const GROUPS: [(&str, &str, &str); 16] = [
 
 /// These have no status, and the API server adds next to nothing to them.
 const AS_WRITTEN: &str = "ClusterRole ClusterRoleBinding ConfigMap Role RoleBinding ServiceAccount";
-
-fn lists(kinds: &str, kind: &str) -> bool {
-    kinds.split_whitespace().any(|known| known == kind)
-}
 
 /// `None` unless it is one of Kubernetes' own kinds.
 pub fn scope(group: &str, kind: &str) -> Option<KindScope> {

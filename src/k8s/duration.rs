@@ -1,6 +1,15 @@
-//! Durations as Go's `time.ParseDuration` reads them.
+//! Durations as Go's `time` package reads and prints them.
 
 use jiff::{SignedDuration, Timestamp};
+
+/// As Go prints it: `1h30m0s`.
+pub fn print(seconds: u64) -> String {
+    match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
+        (0, 0, seconds) => format!("{seconds}s"),
+        (0, minutes, seconds) => format!("{minutes}m{seconds}s"),
+        (hours, minutes, seconds) => format!("{hours}h{minutes}m{seconds}s"),
+    }
+}
 
 /// `None` where Go gives an error, overflow beyond about 292 years included.
 pub fn parse(text: &str) -> Option<SignedDuration> {

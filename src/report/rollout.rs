@@ -204,7 +204,6 @@ impl Rollout {
             .len()
     }
 
-    /// Whether what happens to it cannot be told. One that is being deleted keeps that phase.
     /// Targets of one name are the same only within this. Rollouts share clusters, and nothing else.
     pub fn target_scope(&self) -> String {
         match self.noun {
@@ -213,6 +212,7 @@ impl Rollout {
         }
     }
 
+    /// Whether what happens to it cannot be told. One that is being deleted keeps that phase.
     pub fn is_unknown(&self) -> bool {
         self.phase == Phase::Unknown || self.has_gaps
     }

@@ -101,8 +101,7 @@ impl Source {
             let base = self.read_hub(&layers::union(&stores))?;
             stores.insert(0, base);
         }
-        self.protect(&mut stores)?;
-        self.stack(stores)
+        self.assemble(stores)
     }
 
     /// One store for each feed.

@@ -110,10 +110,7 @@ impl<'r> Request<'r> {
         if !self.object.stored || !spec.issues.iter().any(is_missing) {
             return;
         }
-        let before = match self.cx.store.edits.of_object(self.object).next() {
-            Some(Edit::Changed { before, .. }) => before,
-            _ => self.object,
-        };
+        let before = self.cx.store.as_on_hub(self.object);
         let mut stored: Value = before.decode_spec().unwrap_or_default();
         let old = spec
             .conform

@@ -317,10 +317,7 @@ impl<'a> Overrides<'_, 'a> {
         let Some(member) = store.get(&MEMBER, "", cluster) else {
             return BTreeSet::new();
         };
-        let earlier = match store.edits.of_object(member).next() {
-            Some(Edit::Changed { before, .. }) => before,
-            _ => member,
-        };
+        let earlier = store.as_on_hub(member);
         let listed: BTreeSet<_> = listed.ids().collect();
         let did = |it: &Entry<'_>| listed.contains(&it.id) && it.spec.policy.deletes_from(earlier);
         let will = |it: &Entry<'_>| !it.is_superseded && it.spec.policy.deletes_from(member);

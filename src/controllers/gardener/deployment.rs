@@ -117,12 +117,7 @@ pub fn as_stored(spec: &mut Value) {
 /// `90m` as Go prints it: `1h30m0s`.
 fn spelt_out(text: &str) -> Option<String> {
     let timeout = duration::parse(text).filter(|it| it.subsec_nanos() == 0 && !it.is_negative())?;
-    let seconds = timeout.as_secs();
-    Some(match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
-        (0, 0, seconds) => format!("{seconds}s"),
-        (0, minutes, seconds) => format!("{minutes}m{seconds}s"),
-        (hours, minutes, seconds) => format!("{hours}h{minutes}m{seconds}s"),
-    })
+    Some(duration::print(timeout.as_secs().unsigned_abs()))
 }
 
 impl Spec {

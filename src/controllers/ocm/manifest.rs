@@ -4,6 +4,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::k8s::builtin::{self, KindScope};
+use crate::k8s::group_of;
 
 /// What a `manifestConfigs` entry or an orphaning rule points at.
 #[derive(Clone, Debug, Default, Hash, Deserialize)]
@@ -31,9 +32,7 @@ impl<'a> Manifest<'a> {
     }
 
     pub fn group(self) -> &'a str {
-        self.api_version()
-            .rsplit_once('/')
-            .map_or("", |(group, _)| group)
+        group_of(self.api_version())
     }
 
     pub fn kind(self) -> &'a str {

@@ -9,9 +9,9 @@ use serde_json::Value;
 
 use super::schema;
 use super::template::Template;
-use crate::controllers::strategy::{RolloutStrategy, StrategyType};
+use crate::controllers::strategy::{self, RolloutStrategy};
 use crate::k8s::schema::{ConformedSpec, Version};
-use crate::k8s::{Conditions, Ignored, Meta, Object, View, duration};
+use crate::k8s::{Conditions, Ignored, Meta, Object, View};
 use crate::problem::Problem;
 use crate::report::{HubStatus, HubSummary};
 
@@ -110,9 +110,5 @@ pub fn placement_names(object: &Object) -> Vec<String> {
 /// The controller's informer cannot decode such an object, and so never starts.
 pub fn has_unreadable_soak(object: &Object) -> bool {
     let spec: Value = object.decode_spec().unwrap_or_default();
-    let blocks = placement_refs(&spec).flat_map(|reference| {
-        StrategyType::ALL.map(|kind| &reference["rolloutStrategy"][kind.block()])
-    });
-    let mut soaks = blocks.filter_map(|block| block["minSuccessTime"].as_str());
-    soaks.any(|soak| duration::parse(soak).is_none())
+    placement_refs(&spec).any(|it| strategy::has_unreadable_soak(&it["rolloutStrategy"]))
 }

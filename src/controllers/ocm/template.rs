@@ -23,9 +23,12 @@ impl Template {
     /// Where a ManifestWorkReplicaSet has it.
     pub const PATH: &'static str = "spec.manifestWorkTemplate";
 
+    pub fn manifests_path() -> FieldPath {
+        FieldPath::from(Self::PATH).join("workload.manifests")
+    }
+
     pub fn manifest_path(index: usize) -> FieldPath {
-        let manifests = FieldPath::from(Self::PATH).join("workload.manifests");
-        manifests.index(index)
+        Self::manifests_path().index(index)
     }
 
     pub fn configs_path() -> FieldPath {

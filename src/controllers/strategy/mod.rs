@@ -15,6 +15,6 @@ pub use decision::{Decision, Halt, Listed};
 pub use groups::{DecisionGroup, DecisionGroups, GroupId};
 pub use spec::{
     GroupKey, Observed, RolloutStrategy, StrategyType, asked, fits_deadline_pattern,
-    parse_deadline, size,
+    has_unreadable_soak, parse_deadline, size,
 };
 pub use tracker::Tracker;

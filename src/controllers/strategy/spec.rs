@@ -197,3 +197,12 @@ impl RolloutStrategy {
         }
     }
 }
+
+/// In any block of a `rolloutStrategy`, also one that its type does not use.
+pub fn has_unreadable_soak(strategy: &Value) -> bool {
+    let blocks = StrategyType::ALL.map(|kind| &strategy[kind.block()]);
+    let mut soaks = blocks
+        .iter()
+        .filter_map(|block| block["minSuccessTime"].as_str());
+    soaks.any(|soak| duration::parse(soak).is_none())
+}

@@ -8,6 +8,7 @@ use kube_cel::cel::{Context, ExecutionError, FunctionContext, ResolveResult, Val
 use serde_json::Value as Json;
 
 use super::value;
+use crate::words::lists;
 
 const STANDARD: &str = "bytes contains double duration endsWith int matches size startsWith \
     string timestamp uint getDate getDayOfMonth getDayOfWeek getDayOfYear getFullYear getHours \
@@ -37,10 +38,6 @@ const LIBRARIES: [&str; 11] = [
 /// Those of absent libraries too, so that `sets.contains(…)` is not taken for a variable's method.
 const NAMESPACES: &str = "base64 format ip jsonpatch lists math optional sets strings";
 const TYPES: &str = "bool bytes double int list map null_type string type uint";
-
-fn lists(words: &str, name: &str) -> bool {
-    words.split(' ').any(|word| word == name)
-}
 
 pub fn has_function(name: &str) -> bool {
     LIBRARIES.iter().any(|library| lists(library, name))

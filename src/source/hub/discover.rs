@@ -47,7 +47,7 @@ pub async fn discover(
 }
 
 impl Reading {
-    fn is_read(&self, controller: &dyn Controller) -> bool {
+    pub(super) fn is_read(&self, controller: &dyn Controller) -> bool {
         rollout_kinds(controller).any(|kind| self.store.is_listed(kind))
     }
 

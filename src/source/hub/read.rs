@@ -10,7 +10,7 @@ use super::discover::{Discovery, discover};
 use super::failure::{self, Failure};
 use super::list::{self, Listed};
 use super::{Hub, Reading, Request};
-use crate::controllers::{Controller, Fetch, Need, Query, rollout_kinds};
+use crate::controllers::{Controller, Fetch, Need, Query};
 use crate::k8s::{Coverage, Kind, Role, Store};
 use crate::problem::Problems;
 
@@ -129,9 +129,7 @@ impl Reading {
     ) -> Result<Self, Problems> {
         let present = &self.controllers;
         // A group can be served without its rollout kind. That is no fault if another is there.
-        let is_installed = |controller: &&dyn Controller| {
-            rollout_kinds(*controller).any(|kind| self.store.is_listed(kind))
-        };
+        let is_installed = |controller: &&dyn Controller| self.is_read(*controller);
         if present.iter().any(is_installed) {
             failures.retain(|(query, failure)| {
                 let is_needed = present

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use tokio::sync::mpsc::{self, Receiver};
 use tokio::task::JoinSet;
-use tokio::time::{Instant, sleep_until, timeout, timeout_at};
+use tokio::time::{Instant, sleep_until, timeout_at};
 
 use super::events::{RECONNECT_PAUSE, Update, Watch};
 use super::failure::Failure;
@@ -115,18 +115,17 @@ impl<'a> Follower<'a> {
     pub fn refresh(&mut self, limit: Duration) -> News {
         // Ends the watches, which frees their connections.
         self.list_after(Duration::ZERO);
-        let read = async { timeout(limit, self.hub.read_settled(self.request)).await };
-        let why = match self.hub.runtime.block_on(read) {
-            Ok(Ok(reading)) => {
+        let why = match self.hub.read_within(self.request, limit) {
+            Ok(Some(reading)) => {
                 self.reading = reading;
                 self.watch();
                 return News::Current;
             }
-            Ok(Err(Problems(problems))) => problems
+            Err(Problems(problems)) => problems
                 .first()
                 .map(ToString::to_string)
                 .unwrap_or_default(),
-            Err(_) => "it did not answer in time".into(),
+            Ok(None) => "it did not answer in time".into(),
         };
         self.mode = Mode::ListAt(Instant::now() + RECONNECT_PAUSE, News::Offline(why));
         self.news()

@@ -17,4 +17,4 @@ pub use scalar::number;
 pub use shared_spec::{SpecCut, cut_spec};
 pub use split::{last_item, split};
 pub use value::parse;
-pub use write::to_string;
+pub use write::{is_block, to_string};

@@ -17,7 +17,8 @@ pub fn to_string(value: &Value) -> String {
     out
 }
 
-fn is_block(value: &Value) -> bool {
+/// Whether it takes lines of its own in block style.
+pub fn is_block(value: &Value) -> bool {
     match value {
         Value::Object(fields) => !fields.is_empty(),
         Value::Array(items) => !items.is_empty(),

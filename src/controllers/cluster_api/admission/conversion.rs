@@ -171,13 +171,7 @@ fn timeout(value: &Value, to: To) -> Option<Value> {
     if to == To::V1beta2 {
         return Some(duration::parse(value.as_str()?)?.as_secs().into());
     }
-    let total = value.as_u64()?;
-    let text = match (total / 3600, total / 60 % 60, total % 60) {
-        (0, 0, seconds) => format!("{seconds}s"),
-        (0, minutes, seconds) => format!("{minutes}m{seconds}s"),
-        (hours, minutes, seconds) => format!("{hours}h{minutes}m{seconds}s"),
-    };
-    Some(text.into())
+    Some(duration::print(value.as_u64()?).into())
 }
 
 /// Maps that it leaves empty go too.

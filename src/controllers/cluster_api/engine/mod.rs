@@ -13,7 +13,7 @@ mod topology;
 
 use jiff::Timestamp;
 
-pub use pass::{Cause, Hold, Scale, Settled};
+pub use pass::{Cause, Hold, Scale, Settled, scales};
 pub use stalls::Obstacle;
 pub use steps::{Fault, StepSource};
 pub use topology::{

@@ -7,14 +7,13 @@ use serde_json::Value;
 use super::Assessment;
 use crate::controllers::Patience;
 use crate::controllers::cluster_api::engine::{
-    CONTROL_PLANE, Member, Obstacle, Stage, Topology, WorkerId,
+    CONTROL_PLANE, Member, Obstacle, Stage, WorkerId, scales,
 };
 use crate::controllers::cluster_api::fields::{JOINING, LEAVING, condition};
 use crate::controllers::cluster_api::kinds::MACHINE;
 use crate::controllers::cluster_api::rollout::LoadedCluster;
 use crate::controllers::cluster_api::vocabulary::Code;
 use crate::controllers::objection::quote;
-use crate::engine::TargetId;
 use crate::k8s::Condition;
 use crate::report::{Finding, SideEffect};
 use crate::words;
@@ -170,7 +169,10 @@ pub fn removed(rollout: &LoadedCluster<'_>) -> Option<Finding> {
         .workers
         .iter()
         .filter(|worker| is_paused && !worker.is_listed);
-    let all = scaled_down(topology).chain(unlisted.map(|worker| (worker.id, 0)));
+    let scaled_down = scales(topology)
+        .into_iter()
+        .filter_map(|(id, scale, _)| (scale.to < scale.from).then_some((id, scale.to)));
+    let all = scaled_down.chain(unlisted.map(|worker| (worker.id, 0)));
     let left: Vec<(&String, i64)> = all.map(|(id, left)| (&rollout.names[id], left)).collect();
     let names: Vec<&String> = left.iter().map(|(name, _)| *name).collect();
     names.first()?;
@@ -189,18 +191,4 @@ pub fn removed(rollout: &LoadedCluster<'_>) -> Option<Finding> {
         .identified_by(BTreeSet::from_iter(left));
     finding.comes_with_writes = true;
     Some(finding.targets(names).at(rollout.object, "spec.topology"))
-}
-
-/// Each with the replicas that it is to keep.
-fn scaled_down(topology: &Topology) -> impl Iterator<Item = (TargetId, i64)> {
-    let planes = topology.control_plane.iter();
-    let plane = planes.map(|plane| (CONTROL_PLANE, topology.replicas, plane.replicas));
-    let workers = topology.entries.iter().filter_map(|entry| {
-        Some((
-            entry.id,
-            entry.replicas,
-            topology.workers[entry.worker?].replicas,
-        ))
-    });
-    (plane.chain(workers)).filter_map(|(id, wanted, has)| (wanted? < has?).then_some((id, wanted?)))
 }

@@ -6,6 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::ResourceId;
 use crate::k8s::{FieldPath, builtin, quantity};
+use crate::words::lists;
 
 /// Maps whose keys are the user's own, so that no entry is a default.
 const FREE_FORM: &str = "data binaryData labels annotations matchLabels nodeSelector";
@@ -84,10 +85,6 @@ fn find_kept(
         }
         _ => found.extend(sent.is_null().then(|| path.clone())),
     }
-}
-
-fn lists(words: &str, key: &str) -> bool {
-    words.split_whitespace().any(|word| word == key)
 }
 
 fn lay(held: &Value, new: &Value, previous: &Value, place: Place<'_>) -> Value {

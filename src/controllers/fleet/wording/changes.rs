@@ -2,14 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::{Value, json};
-
 use crate::controllers::fleet::kinds::MEMBER;
 use crate::controllers::fleet::resources::{ResourceChange, ResourceId};
 use crate::controllers::fleet::rollout::LoadedPlacement;
 use crate::controllers::{Vigilance, fields};
 use crate::engine::{Revision, Workload};
-use crate::k8s::{Edit, Object};
+use crate::k8s::Edit;
 use crate::report::{Change, ChangeKind};
 use crate::words;
 
@@ -56,7 +54,8 @@ pub fn all(
         return None;
     }
     let own = before.map(|before| {
-        let [old, new] = [before, after].map(|it| authored(&it.placement.object));
+        let [old, new] =
+            [before, after].map(|it| fields::authored(&it.placement.object).unwrap_or_default());
         fields::compare(&old, &new, show_secrets)
     });
     let own = own.filter(|fields| !fields.is_empty());
@@ -82,24 +81,10 @@ fn moved<'p>(
     all.filter(|_| after.gaps.is_empty()).collect()
 }
 
-fn authored(object: &Object) -> Value {
-    let spec = object
-        .with_defaults()
-        .and_then(|it| it.decode_spec::<Value>());
-    let annotations = object.meta().unwrap_or_default().annotations;
-    json!({"metadata": {"labels": object.labels, "annotations": annotations}, "spec": spec.ok()})
-}
-
+/// One that cannot be decoded is still named.
 fn of_edit(edit: &Edit, show_secrets: bool) -> Change {
-    let (kind, fields) = match edit {
-        Edit::Added(_) => (ChangeKind::Added, Vec::new()),
-        Edit::Removed(_) => (ChangeKind::Removed, Vec::new()),
-        Edit::Changed { before, after } => (
-            ChangeKind::Changed,
-            fields::compare(&authored(before), &authored(after), show_secrets),
-        ),
-    };
-    Change::new(edit.object().title(), kind, fields)
+    let bare = |_| Change::new(edit.object().title(), ChangeKind::Changed, Vec::new());
+    fields::of_edit(edit, show_secrets).unwrap_or_else(bare)
 }
 
 fn of_resource(

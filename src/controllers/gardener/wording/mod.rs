@@ -80,15 +80,6 @@ impl Wording for LoadedDeployment<'_> {
         }
     }
 
-    fn row(&self, target: &MachineState, state: &Assessment<'_>) -> Target {
-        let name = self.names.get(target.id.0).map_or(UNNAMED, String::as_str);
-        let row = Target {
-            since: target.since,
-            ..Target::new(name, target.status, target.reason)
-        };
-        self.target(target, row, state)
-    }
-
     fn target(&self, target: &MachineState, row: Target, state: &Assessment<'_>) -> Target {
         let Some(text) = self.texts.get(target.id.0) else {
             return row;

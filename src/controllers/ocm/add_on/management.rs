@@ -9,9 +9,9 @@ use super::admission::{self, conversion::NO_DEFAULT};
 use super::config::{self, ConfigName, StoredReference};
 use super::kinds::LIFECYCLE;
 use crate::controllers::ocm::template::list;
-use crate::controllers::strategy::StrategyType;
+use crate::controllers::strategy;
 use crate::k8s::schema::{ConformedSpec, Version};
-use crate::k8s::{Conditions, FieldPath, Ignored, Meta, Object, ObjectKey, View, duration};
+use crate::k8s::{Conditions, FieldPath, Ignored, Meta, Object, ObjectKey, View};
 use crate::problem::Problem;
 
 pub const ENTRIES: &str = "spec.installStrategy.placements";
@@ -202,11 +202,9 @@ pub fn named_configs(object: &Object) -> Vec<ConfigName> {
 
 pub fn has_unreadable_soak(object: &Object) -> bool {
     let spec: Value = object.decode_spec().unwrap_or_default();
-    let blocks = list(&spec["installStrategy"]["placements"])
-        .flat_map(|entry| StrategyType::ALL.map(|kind| &entry["rolloutStrategy"][kind.block()]));
-    let mut soaks = blocks.filter_map(|block| block["minSuccessTime"].as_str());
+    let mut entries = list(&spec["installStrategy"]["placements"]);
     let head: Value = object.decode_head().unwrap_or_default();
     let is_stored_as_it_is =
         (head["apiVersion"].as_str()).is_some_and(|it| it.ends_with("/v1alpha1"));
-    is_stored_as_it_is && soaks.any(|soak| duration::parse(soak).is_none())
+    is_stored_as_it_is && entries.any(|it| strategy::has_unreadable_soak(&it["rolloutStrategy"]))
 }

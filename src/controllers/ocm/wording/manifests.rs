@@ -28,7 +28,7 @@ pub fn further_refusals(rollout: &LoadedReplicaSet<'_>) -> Vec<Finding> {
 }
 
 pub fn refusal(rollout: &LoadedReplicaSet<'_>, refused: &Refused<'_>) -> Finding {
-    let list = FieldPath::from(TEMPLATE).join("workload.manifests");
+    let list = Template::manifests_path();
     let (fault, fix, path) = match refused {
         Refused::Manifest(index, manifest, fault) => {
             let (fault, fix) = match fault {

@@ -1,6 +1,7 @@
 //! The ways past a stall. `analysis` rehearses them, and offers only those that move something.
 
 use super::Assessment;
+use super::strategy::staged;
 use crate::controllers;
 use crate::controllers::ocm::engine::{ClusterState, Obstacle, RefId, ReplicaSetEngine};
 use crate::controllers::ocm::rollout::LoadedReplicaSet;
@@ -90,12 +91,7 @@ pub fn all(
             )]];
         }
         Obstacle::NoProgressingRule { has_stages: true } => {
-            let staged = rollout
-                .engine
-                .setup
-                .each_ref()
-                .filter(|(_, it)| it.strategy.is_staged());
-            let refs: Vec<RefId> = staged.map(|(id, _)| id).collect();
+            let refs: Vec<RefId> = staged(rollout).map(|(id, _)| id).collect();
             return vec![vec![tweaked(origin, &refs, &[Tweak::AllAtOnce])]];
         }
         Obstacle::MandatoryGroupFailed(id)

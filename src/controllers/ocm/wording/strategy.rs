@@ -12,7 +12,9 @@ use crate::k8s::Truth;
 use crate::k8s::workload::ReleaseStep;
 use crate::report::{Finding, Severity, Target};
 
-fn staged<'r>(rollout: &'r LoadedReplicaSet<'_>) -> impl Iterator<Item = (RefId, &'r RefSetup)> {
+pub fn staged<'r>(
+    rollout: &'r LoadedReplicaSet<'_>,
+) -> impl Iterator<Item = (RefId, &'r RefSetup)> {
     rollout
         .engine
         .setup

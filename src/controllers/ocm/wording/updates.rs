@@ -10,7 +10,7 @@ use crate::controllers::ocm::template::{Template, UpdateStrategy};
 use crate::controllers::ocm::vocabulary::{Code, Reason};
 use crate::engine::Health;
 use crate::k8s::workload::WorkloadKind;
-use crate::k8s::{FieldPath, Truth, duration};
+use crate::k8s::{Truth, duration};
 use crate::report::{Finding, Severity};
 use crate::words;
 
@@ -70,7 +70,7 @@ pub fn all(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Vec<Findin
         lost.map(|pruned| (&pruned.title, pruned))
     });
     for (pruned, clusters) in losses.into_values() {
-        let manifests = FieldPath::from(Template::PATH).join("workload.manifests");
+        let manifests = Template::manifests_path();
         found.push(rollout.at(data_loss(pruned).targets(clusters), manifests));
     }
     let shrunk = gather(&updates, |delta| delta.shrunk.iter().map(|it| (it, ())));
@@ -132,10 +132,7 @@ fn claims_lost(rollout: &LoadedReplicaSet<'_>, title: &str) -> Finding {
         ),
         "To keep them, set persistentVolumeClaimRetentionPolicy.whenScaled to Retain.",
     );
-    rollout.at(
-        finding.identified_by(title),
-        FieldPath::from(Template::PATH).join("workload.manifests"),
-    )
+    rollout.at(finding.identified_by(title), Template::manifests_path())
 }
 
 fn immutable_field(subject: &Subject, field: &str) -> Finding {
@@ -242,10 +239,7 @@ fn unwatched(
     let finding = finding
         .targets(blind().flat_map(|it| &it.clusters))
         .identified_by(rollout.engine.setup.revision);
-    Some(rollout.at(
-        finding,
-        FieldPath::from(Template::PATH).join("workload.manifests"),
-    ))
+    Some(rollout.at(finding, Template::manifests_path()))
 }
 
 fn deadline_inherited(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Option<Finding> {

@@ -122,6 +122,11 @@ pub enum ByHand {
 }
 
 impl Setup {
+    /// Whether it is known what every Placement selects.
+    pub fn is_known(&self) -> bool {
+        (self.entries.iter()).all(|it| it.placement == PlacementState::Known)
+    }
+
     pub fn strategy_of(&self, cluster: TargetId) -> Option<&RolloutStrategy> {
         Some(&self.entries[self.clusters[cluster].entry?].strategy)
     }

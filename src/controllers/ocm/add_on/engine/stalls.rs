@@ -98,8 +98,8 @@ impl Survey<'_> {
             let obstacles = obstacle.into_iter().chain(bad_strategy);
             stalls.extend(obstacles.map(|it| Stall::new(it, Effect::Halts)));
         }
-        let is_known = (setup.entries.iter()).all(|it| it.placement == PlacementState::Known);
-        if setup.installs && is_known && !self.targets.iter().any(ClusterState::is_selected) {
+        if setup.installs && setup.is_known() && !self.targets.iter().any(ClusterState::is_selected)
+        {
             stalls.push(Stall::new(Obstacle::NoClusters, Effect::Blocks));
         }
         for config in &setup.unhashed {

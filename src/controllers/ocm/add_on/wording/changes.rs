@@ -59,7 +59,7 @@ impl LoadedAddOn<'_> {
         hash::object_of(self.inventory.cx.store, name).map(AsRef::as_ref)
     }
 
-    fn wanted_names(&self, cluster: TargetId) -> Vec<ConfigName> {
+    pub(super) fn wanted_names(&self, cluster: TargetId) -> Vec<ConfigName> {
         let entry = self.engine.setup.clusters[cluster].entry;
         let below = self.management.configs_of(entry.map(|id| self.entry(id)));
         let own = self.sites[cluster]
@@ -123,10 +123,7 @@ fn of_management(
     let Edit::Changed { before, .. } = edits.next()? else {
         return None;
     };
-    let authored = |it: &Object| {
-        let annotations = it.meta().unwrap_or_default().annotations;
-        json!({"metadata": {"labels": it.labels, "annotations": annotations}, "spec": spec_of(it)})
-    };
+    let authored = |it: &Object| fields::authored(it).unwrap_or_default();
     changed(
         object.title(),
         [authored(before), authored(object)],

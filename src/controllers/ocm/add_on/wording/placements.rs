@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::Assessment;
 use crate::controllers::Patience;
-use crate::controllers::ocm::add_on::engine::{Cause, EntryId, Mode, PlacementState, Presence};
+use crate::controllers::ocm::add_on::engine::{Cause, EntryId, Mode, Presence};
 use crate::controllers::ocm::add_on::management::{self, ENTRIES};
 use crate::controllers::ocm::add_on::rollout::LoadedAddOn;
 use crate::controllers::ocm::add_on::vocabulary::Code as AddOnCode;
@@ -163,10 +163,7 @@ fn ignored(rollout: &LoadedAddOn<'_>) -> Option<Finding> {
 
 fn hidden(rollout: &LoadedAddOn<'_>) -> Option<Finding> {
     let setup = &rollout.engine.setup;
-    let is_known = setup
-        .entries
-        .iter()
-        .all(|it| it.placement == PlacementState::Known);
+    let is_known = setup.is_known();
     let all = TargetId::each(&setup.clusters);
     let hidden =
         all.filter(|(_, it)| is_known && it.presence == Presence::Required && it.entry.is_none());

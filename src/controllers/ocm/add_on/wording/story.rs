@@ -136,9 +136,11 @@ pub fn of_cluster(
             .map(|it| Fact::new("Cluster available", Fact::of_condition(it, now).text)),
     );
     let managed = rollout.managed(target.id);
-    let own = managed.as_ref().map_or(&[][..], |it| &it.own);
-    let wanted = config::overlay(&rollout.management.configs_of(entry), own);
-    facts.push(Fact::new("Wanted configs", titles(&wanted)));
+    let wanted = rollout.wanted_names(target.id);
+    facts.push(Fact::new(
+        "Wanted configs",
+        titles(&Vec::from_iter(&wanted)),
+    ));
     match &managed {
         Some(managed) => {
             facts.extend(references(rollout, managed));
