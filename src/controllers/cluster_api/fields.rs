@@ -94,14 +94,17 @@ pub fn unsettled(object: &Value) -> Option<String> {
         );
     }
     let wanted = object["spec"]["replicas"].as_i64()?;
+    // v1beta1 leaves a zero out, and then counts every machine as unavailable.
+    let has_none = object["kind"] == "MachineDeployment"
+        && count(object, &["unavailableReplicas"]).is_some_and(|it| it >= wanted);
     let counts = [
-        (&["replicas"][..], ""),
-        (UP_TO_DATE, " up to date"),
-        (&["readyReplicas"], " ready"),
-        (&["availableReplicas"], " available"),
+        (&["replicas"][..], "", None),
+        (UP_TO_DATE, " up to date", None),
+        (&["readyReplicas"], " ready", has_none.then_some(0)),
+        (&["availableReplicas"], " available", has_none.then_some(0)),
     ];
-    counts.into_iter().find_map(|(keys, what)| {
-        let count = count(object, keys)?;
+    counts.into_iter().find_map(|(keys, what, if_absent)| {
+        let count = count(object, keys).or(if_absent)?;
         (count < wanted).then(|| format!("has {count} of {wanted} machines{what}"))
     })
 }

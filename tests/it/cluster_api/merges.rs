@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{LONG_AGO, VERSION, WORKERS, at_rest};
+use super::{LONG_AGO, VERSION, WORKERS, at_rest, condition};
 use crate::support::{Folder, Objects, Run, diff, edit};
 
 const PLANE: &str = "KubeadmControlPlane";
@@ -97,5 +97,24 @@ fn a_pause_with_only_replicas_pending_is_stuck() {
         diff(&hub, &scaled, "--fail-on stuck")
             .exits(1)
             .prints("error paused");
+    }
+}
+
+#[test]
+fn a_fault_only_puts_off_the_deletion_of_a_removed_worker() {
+    let failed = condition("TopologyReconciled", "False", "ReconcileFailed", "boom");
+    for hub in [
+        at_rest().set("Cluster", "status/conditions", json!([failed])),
+        at_rest().set("ClusterClass", "metadata/generation", 99),
+    ] {
+        let label = edit(&hub, "Cluster", "metadata/labels/team", "a");
+        diff(&hub, &label, "--fail-on deletes").exits(0);
+        diff(
+            &hub,
+            &edit(&hub, "Cluster", WORKERS, json!([])),
+            "--fail-on deletes",
+        )
+        .exits(1)
+        .prints("once the hub reconciles the Cluster again");
     }
 }

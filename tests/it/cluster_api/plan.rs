@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::at_rest;
 use crate::support::{Objects, actions, diff, text};
 
 #[test]
@@ -71,4 +72,17 @@ fn a_pool_without_nodes_is_unknown() {
         (text(&rollout["phase"]), actions(&rollout)),
         ("Unknown", vec!["update md-0".to_owned()])
     );
+}
+
+#[test]
+fn workers_that_show_no_ready_machine_are_not_complete() {
+    let with_status = |status: Value| at_rest().set("MachineDeployment", "status", status);
+    assert_eq!(at_rest().plan("")["phase"], "Complete");
+    let zeros_left_out = with_status(json!({"replicas": 1, "unavailableReplicas": 1}));
+    zeros_left_out
+        .run("plan")
+        .prints("Progressing")
+        .prints("has 0 of 1 machines ready");
+    let stripped = with_status(Value::Null).without("Machine");
+    assert_eq!(stripped.plan("")["phase"], "Unknown");
 }

@@ -97,7 +97,9 @@ impl<'a> Reader<'a, '_> {
         deployment: &'a Object,
         value: &Value,
     ) -> Result<Option<Vec<Member>>, Problem> {
-        let has_machines = value["status"]["replicas"]
+        // A dump may have been stripped of its status.
+        let is_stripped = deployment.stored && value["status"].is_null();
+        let has_machines = value[if is_stripped { "spec" } else { "status" }]["replicas"]
             .as_i64()
             .is_some_and(|replicas| replicas > 0);
         if has_machines && !self.cx.store.is_loaded(&MACHINE) {

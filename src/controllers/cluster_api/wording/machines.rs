@@ -160,15 +160,13 @@ pub fn slow(rollout: &LoadedCluster<'_>, state: &Assessment<'_>) -> Vec<Finding>
 }
 
 pub fn removed(rollout: &LoadedCluster<'_>) -> Option<Finding> {
-    let (topology, is_paused) = (
-        rollout.engine.topology.as_ref()?,
-        rollout.engine.setup.is_paused,
-    );
-    // A pause only puts off the deletion of a worker that has left the topology.
+    let (topology, setup) = (rollout.engine.topology.as_ref()?, rollout.engine.setup);
+    // A pause or a fault only puts off the deletion of a worker that has left the topology.
+    let is_halted = setup.is_paused || setup.is_failing || setup.breakages > 0;
     let unlisted = topology
         .workers
         .iter()
-        .filter(|worker| is_paused && !worker.is_listed);
+        .filter(|worker| is_halted && !worker.is_listed);
     let scaled_down = scales(topology)
         .into_iter()
         .filter_map(|(id, scale, _)| (scale.to < scale.from).then_some((id, scale.to)));
@@ -176,8 +174,10 @@ pub fn removed(rollout: &LoadedCluster<'_>) -> Option<Finding> {
     let left: Vec<(&String, i64)> = all.map(|(id, left)| (&rollout.names[id], left)).collect();
     let names: Vec<&String> = left.iter().map(|(name, _)| *name).collect();
     names.first()?;
-    let when = if is_paused {
+    let when = if setup.is_paused {
         " once the Cluster is no longer paused"
+    } else if is_halted {
+        " once the hub reconciles the Cluster again"
     } else {
         ""
     };
