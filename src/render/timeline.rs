@@ -1,6 +1,6 @@
 //! Waves over time: bars for a terminal, a Mermaid Gantt chart for Markdown.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use jiff::Timestamp;
 
@@ -115,6 +115,9 @@ fn recipients<'a>(actions: impl Iterator<Item = &'a Action>, noun: &str, view: &
             None => *open.entry((action.action, &action.any_of)).or_insert(0) += 1,
         }
     }
+    // A target may get several writes in one wave.
+    let mut seen = HashSet::new();
+    names.retain(|name| seen.insert(name.clone()));
     let named = (!names.is_empty()).then(|| words::list(&names, most));
     let open = open.into_iter().map(|((verb, among), count)| match among {
         Some(among) => format!(

@@ -3,7 +3,7 @@
 
 use super::engine::Member;
 use super::kinds::{self, WORK};
-use super::objects::StoredWork;
+use super::objects::{Named, Spec, StoredWork};
 use super::rollout::LoadedService;
 use super::vocabulary::Code;
 use crate::controllers::{Objection, Weight};
@@ -84,11 +84,40 @@ impl LoadedService<'_> {
         })
     }
 
+    /// Files may leave the slices out, though the status says that they were dispatched.
+    fn losing_unseen_slices(&self) -> Vec<&str> {
+        let (store, members) = (self.cx.store, &self.engine.members);
+        let is_dispatched = (self.service.status.conditions).is_true("EndpointSliceDispatched");
+        if store.is_listed(&WORK) || !is_dispatched {
+            return Vec::new();
+        }
+        let before: Spec = (store.as_on_hub(self.object).decode_spec()).unwrap_or_default();
+        // An empty list means every cluster.
+        let has =
+            |list: &[Named], name: &str| list.is_empty() || list.iter().any(|it| it.name == name);
+        let providers = Vec::from_iter(
+            self.names
+                .iter()
+                .filter(|it| has(&before.provider_clusters, it)),
+        );
+        let loses = |(name, member): &(&String, &Member)| {
+            has(&before.consumer_clusters, name)
+                && !member.is_consumer
+                && self.engine.setup.places(member)
+                && providers.iter().any(|provider| provider != name)
+        };
+        let losing = self.names.iter().zip(members).filter(loses);
+        losing.map(|(name, _)| name.as_str()).collect()
+    }
+
     /// For the clusters that keep the Service, and are no longer consumers.
     pub fn endpoints_removed(&self) -> Option<Finding> {
         let setup = self.engine.setup;
         let losing = self.slices_where(|it| !it.is_consumer && setup.places(it));
         let mut clusters: Vec<&str> = losing.map(StoredWork::cluster).collect();
+        if self.slices.is_empty() {
+            clusters = self.losing_unseen_slices();
+        }
         clusters.dedup();
         clusters.first()?;
         let message = format!(

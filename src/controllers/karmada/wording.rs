@@ -189,9 +189,11 @@ impl Wording for LoadedService<'_> {
         if !target.is_selected() {
             return Vec::new();
         }
-        let work = self.service_works[target.id]
-            .as_ref()
-            .map_or("none".into(), |work| work.object.id());
+        let work = match &self.service_works[target.id] {
+            Some(work) => work.object.id(),
+            None if self.cx.store.is_loaded(&super::kinds::WORK) => "none".into(),
+            None => "not in the input".into(),
+        };
         let ready = self
             .clusters
             .get(&self.names[target.id])

@@ -166,3 +166,32 @@ proptest! {
         prop_assert_eq!(&run["phase"], "Complete");
     }
 }
+
+#[test]
+fn a_consumer_loses_its_endpoints_also_if_the_base_leaves_them_out() {
+    let (kind, both) = (
+        "MultiClusterService",
+        json!([{"name": "east"}, {"name": "west"}]),
+    );
+    let mut hub = settled().set(kind, "spec/providerClusters", both);
+    hub.0
+        .retain(|it| it["spec"]["workload"]["manifests"][0]["kind"] != "EndpointSlice");
+    let label = edit(&hub, kind, "metadata/labels/team", "a");
+    diff(&hub, &label, "--fail-on deletes").exits(0);
+    let change = edit(
+        &hub,
+        kind,
+        "spec/consumerClusters",
+        json!([{"name": "east"}]),
+    );
+    diff(&hub, &change, "--fail-on deletes")
+        .exits(1)
+        .prints("The Service stays on west");
+    (hub.without("Work").run("explain web --cluster west"))
+        .prints("Service Work: not in the input");
+}
+
+#[test]
+fn a_wave_names_each_cluster_once() {
+    mwrs("simulate -f testdata/karmada/hub.yaml").prints("█  east, west");
+}
