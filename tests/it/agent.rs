@@ -356,3 +356,64 @@ fn the_steps_that_keep_a_claim_pass_the_gates() {
     let dropped = orphaning_the_claim(Template::sound());
     kept.diff(&dropped, "--fail-on warnings,prunes").exits(0);
 }
+
+#[test]
+fn an_object_that_the_agent_starts_to_write_is_a_change() {
+    let with = |kind: &str| {
+        let config = json!({"updateStrategy": {"type": kind}});
+        Template::sound().with_configured(config_map("a"), config)
+    };
+    for kind in ["ReadOnly", "CreateOnly"] {
+        assert_eq!(blast(&with(kind), &with("Update")).0, 3, "{kind}");
+        assert_eq!(blast(&with("Update"), &with(kind)).0, 1, "{kind}");
+    }
+}
+
+#[test]
+fn a_config_map_is_not_tried_by_the_pods_of_another_namespace() {
+    let reads = "spec/template/spec/containers/0/envFrom";
+    let source = json!([{"configMapRef": {"name": "settings"}}]);
+    let with = |text, namespace: &str| {
+        (Template::sound().with(config_map(text)))
+            .with(workload("Deployment", "api", json!({})))
+            .set(&format!("workload/manifests/0/{reads}"), source.clone())
+            .set(&format!("workload/manifests/2/{reads}"), source.clone())
+            .set("workload/manifests/1/metadata/namespace", namespace)
+            .set("workload/manifests/2/metadata/namespace", namespace)
+    };
+    let merge =
+        |namespace| with("a", namespace).diff(&with("b", namespace).released(), "--max-blast 1");
+    merge("shop").exits(0);
+    merge("pay").exits(1).prints("change-unwatched");
+}
+
+#[test]
+fn a_deletion_beside_a_watched_workload_is_named() {
+    let old = Template::sound().with(config_map("a"));
+    let (_, message) = blast(&old, &Template::sound().released());
+    assert!(
+        message.contains("no health rule sees the change of ConfigMap"),
+        "{message}"
+    );
+}
+
+#[test]
+fn a_workload_is_orphaned_only_once_the_agent_has_applied_that() {
+    let hub = Objects::example("ocm/hub");
+    let orphan = json!({"propagationPolicy": "Orphan"});
+    let hub = (hub.set("ManifestWork", "spec/deleteOption", orphan.clone())).set(
+        SET,
+        "spec/manifestWorkTemplate/deleteOption",
+        orphan,
+    );
+    let promises = |hub: &Objects| {
+        let run = diff(hub, &Objects::example("ocm/eu-only"), "");
+        run.stdout.contains("keeps running")
+    };
+    assert!(promises(&hub));
+    assert!(!promises(&hub.set(
+        "ManifestWork",
+        "metadata/generation",
+        9
+    )));
+}

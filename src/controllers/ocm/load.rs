@@ -273,7 +273,11 @@ impl<'a> WorkReader<'_, 'a> {
         let spec = Template::new(work.decode_spec()?, self.set.spec.conform);
         let held = HeldSpec {
             update: (spec != self.set.template).then(|| self.courses.add(&spec, is_applied)),
-            fate: spec.fate(),
+            // Orphaning takes effect only once the agent has applied it.
+            fate: match is_applied {
+                true => spec.fate(),
+                false => spec.without_orphaning().fate(),
+            },
         };
         Ok(*self.specs.entry(key).or_insert(held))
     }

@@ -104,6 +104,11 @@ impl Template {
         !is_orphaned && self.update_strategy(manifest) != UpdateStrategy::ReadOnly
     }
 
+    pub fn without_orphaning(mut self) -> Self {
+        self.0.pointer_mut("/deleteOption").map(Value::take);
+        self
+    }
+
     /// The Namespaces and CRDs that are deleted with a work that has this spec.
     pub fn owned_containers(&self) -> Vec<Manifest<'_>> {
         let containers = self.manifests().filter(|it| it.is_container());

@@ -60,7 +60,8 @@ impl Delta {
         let impact = |(subject, new): (&Subject, Manifest<'_>)| {
             let impact = match before.get(&new.identity()) {
                 None => creation(subject),
-                Some(old) => update(template, subject, *old, new)?,
+                Some(old) => update(template, subject, *old, new)
+                    .or_else(|| takeover(held.update_strategy(*old), subject))?,
             };
             Some((subject.index, impact))
         };
@@ -171,6 +172,15 @@ fn creation(subject: &Subject) -> Impact {
         false if subject.is_written(ReleaseStep::Install) => Impact::Written,
         false => Impact::NotApplied,
     }
+}
+
+/// The agent starts to write an object that it has left alone, whatever the cluster has made of it.
+fn takeover(before: UpdateStrategy, subject: &Subject) -> Option<Impact> {
+    let was_left = matches!(
+        before,
+        UpdateStrategy::CreateOnly | UpdateStrategy::ReadOnly
+    );
+    (was_left && subject.is_written(ReleaseStep::Update)).then_some(Impact::Written)
 }
 
 /// `None` if the object stays as it is, and is meant to.

@@ -12,8 +12,8 @@ use crate::report::Finding;
 /// The pod specs of a template.
 pub struct Pods<'r> {
     manifests: Vec<Manifest<'r>>,
-    /// Of the workloads that start pods with the change.
-    restarted: Vec<&'r Value>,
+    /// The workloads that start pods with the change.
+    restarted: Vec<Manifest<'r>>,
 }
 
 fn pod_spec(manifest: Manifest<'_>) -> Option<&Value> {
@@ -43,6 +43,11 @@ fn refers_to(value: &Value, config: Manifest<'_>) -> bool {
     }
 }
 
+fn uses(user: Manifest<'_>, config: Manifest<'_>) -> bool {
+    user.namespace() == config.namespace()
+        && pod_spec(user).is_some_and(|pod| refers_to(pod, config))
+}
+
 fn images(pod: &Value) -> impl Iterator<Item = &Value> {
     let containers = list(&pod["containers"]).chain(list(&pod["initContainers"]));
     containers.map(|container| &container["image"])
@@ -52,7 +57,7 @@ impl<'r> Pods<'r> {
     pub fn new(rollout: &'r LoadedReplicaSet<'_>, delta: &Delta) -> Self {
         let manifests: Vec<_> = rollout.set.template.manifests().collect();
         let moving = delta.moving(&rollout.evaluation);
-        let restarted = moving.filter_map(|(subject, _)| pod_spec(manifests[subject.index]));
+        let restarted = moving.map(|(subject, _)| manifests[subject.index]);
         Self {
             restarted: restarted.collect(),
             manifests,
@@ -62,23 +67,19 @@ impl<'r> Pods<'r> {
     /// Whether it is a ConfigMap or a Secret that the new pods read.
     pub fn restarted_use(&self, subject: &Subject) -> bool {
         let config = self.manifests[subject.index];
-        self.restarted.iter().any(|pod| refers_to(pod, config))
+        self.restarted.iter().any(|user| uses(*user, config))
     }
 
     /// Why no pod tries the subject's change, if some pod will run with it later.
     fn why_dormant(&self, subject: &Subject) -> Option<String> {
         let manifest = self.manifests[subject.index];
         if manifest.kind() == "CronJob" {
-            let is_tried =
-                |image| (self.restarted.iter()).any(|pod| images(pod).any(|it| it == image));
+            let pods = || self.restarted.iter().filter_map(|it| pod_spec(*it));
+            let is_tried = |image| pods().flat_map(images).any(|it| it == image);
             return (!images(pod_spec(manifest)?).all(is_tried))
                 .then(|| "its pods start only on its schedule".into());
         }
-        let uses = |user: &&Manifest<'_>| {
-            user.namespace() == manifest.namespace()
-                && pod_spec(**user).is_some_and(|pod| refers_to(pod, manifest))
-        };
-        let user = self.manifests.iter().find(uses)?;
+        let user = self.manifests.iter().find(|it| uses(**it, manifest))?;
         (!self.restarted_use(subject))
             .then(|| format!("{}, which uses it, does not restart", user.title()))
     }

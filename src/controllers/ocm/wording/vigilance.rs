@@ -114,7 +114,11 @@ fn unseen_by_pods<'r>(rollout: &'r LoadedReplicaSet<'_>, delta: &'r Delta) -> Ve
     let unseen = delta
         .unseen(&rollout.evaluation)
         .filter(|it| !pods.restarted_use(it));
-    unseen.map(|subject| &subject.title).collect()
+    let deleted = delta.deleted().map(|pruned| &pruned.title);
+    unseen
+        .map(|subject| &subject.title)
+        .chain(deleted)
+        .collect()
 }
 
 fn why_missed(rollout: &LoadedReplicaSet<'_>, delta: &Delta) -> String {
