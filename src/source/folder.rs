@@ -131,6 +131,8 @@ fn alone(contents: Contents, file: &Path, recorder: &Recorder) -> Layer {
         return layer;
     };
     let may_be_checked = |text: String| {
+        // UTF-16 with no byte order mark has a NUL beside each letter.
+        let text = text.replace('\0', "");
         let heads = sniff::heads(&text);
         heads.iter().any(|it| it.may_be_checked(&recorder.kinds))
     };

@@ -29,7 +29,12 @@ pub fn edits(old: &[Store], new: &[Store]) -> Vec<String> {
         let is_lost = |version: &&Object| {
             !version.same_content(winner) && !then.iter().any(|it| it.same_content(version))
         };
-        if now.len() < then.len() || now.iter().any(is_lost) {
+        // A promotion makes one feed equal to another, so it shows only in what is gone.
+        let is_replaced = |version: &&Object| {
+            let mut kept = now.iter().chain(then.last());
+            !kept.any(|it| it.same_content(version))
+        };
+        if now.len() < then.len() || now.iter().any(is_lost) || then.iter().any(is_replaced) {
             titles.push(winner.title());
         }
     }

@@ -189,3 +189,11 @@ fn other_kustomizations_raise_no_alarm() {
         .exits(0)
         .warns("skipped 1 folder that only -k can render (./app)");
 }
+
+#[test]
+fn a_manifest_in_utf_16_with_no_mark_is_not_skipped() {
+    let wide: String = faulty().chars().flat_map(|it| [it, '\0']).collect();
+    run(&[("a.yaml", &sound()), ("b.yaml", &wide)], "check -f .")
+        .exits(2)
+        .warns("b.yaml");
+}

@@ -429,3 +429,18 @@ fn a_sparse_checkout_is_no_removal() {
         .run(&format!("{REVIEW} -f apps"))
         .refuses("sparse checkout");
 }
+
+#[test]
+fn a_promotion_between_two_feeds_is_not_taken_for_no_change() {
+    let Some(project) = Project::with(&["git"]) else {
+        return;
+    };
+    project
+        .write("prod/web.yaml", web("1.4"))
+        .write("staging/web.yaml", web("1.5"))
+        .branch();
+    let line = format!("{REVIEW} -f prod -f staging");
+    project.write("README.md", "").run(&line).exits(0);
+    project.write("prod/web.yaml", web("1.5"));
+    project.run(&line).exits(1).prints("input-incomplete");
+}
