@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::accounting::not_judged;
 use super::changes::Touched;
 use super::compare::{self, Edited};
 use super::plan::Planner;
@@ -35,7 +36,7 @@ pub fn outcome<'a, L: Loader<'a>>(
         .map(|object| identity(object))
         .collect();
     let objects = after.loader.rollouts();
-    let mut rollouts = Vec::new();
+    let (mut rollouts, mut gaps) = (Vec::new(), Vec::new());
     for &object in &objects {
         let earlier = before
             .cx
@@ -50,14 +51,18 @@ pub fn outcome<'a, L: Loader<'a>>(
         );
         let is_named = incoming.version_of(object).is_some();
         if is_named || may_affect_all || touched.is_any {
-            rollouts.extend(one(before, after, (earlier, object), &touched, is_named)?);
+            let found = one(before, after, (earlier, object), &touched, is_named)?;
+            if let Some((rollout, gap)) = found {
+                rollouts.push(rollout);
+                gaps.extend(gap);
+            }
         }
     }
     let mut earlier = before.other_findings()?;
     earlier.extend(findings_before_edits(before, &edits));
     let (mut findings, _) = compare::split_findings(after.other_findings()?, &earlier);
     let (placements, unknown) = after.loader.placement_changes(&before.loader)?;
-    findings.extend(unknown);
+    findings.extend(unknown.into_iter().chain(gaps));
     Ok(Outcome {
         rollouts,
         findings,
@@ -80,14 +85,14 @@ fn findings_before_edits<'a, L: Loader<'a>>(
     reviews.flat_map(|review| review.findings).collect()
 }
 
-/// `None` if the merge does not affect the rollout.
+/// The rollout, and what is not known of its waves. `None` if the merge does not affect it.
 fn one<'a, L: Loader<'a>>(
     before: &Planner<'a, L>,
     after: &Planner<'a, L>,
     (earlier, object): (Option<&'a Arc<Object>>, &'a Arc<Object>),
     touched: &Touched<'_>,
     is_named: bool,
-) -> Result<Option<Rollout>, Problem> {
+) -> Result<Option<(Rollout, Option<Finding>)>, Problem> {
     let old = earlier.map(|earlier| before.load(earlier)).transpose()?;
     let new = after.load(object)?;
     let without_merge = old.as_ref().map(|old| without_merge(before, old));
@@ -106,7 +111,7 @@ fn one<'a, L: Loader<'a>>(
         is_unknown,
         after.settings.show_secrets,
     )?);
-    let mut rollout = compare::compare(
+    let rollout = compare::compare(
         without_merge.as_ref(),
         with_merge,
         Edited {
@@ -115,18 +120,39 @@ fn one<'a, L: Loader<'a>>(
             is_named,
         },
     );
-    rollout
-        .iter_mut()
-        .for_each(|rollout| add_prunes(&new, rollout));
-    Ok(rollout)
+    Ok(rollout.map(|mut rollout| {
+        add_prunes(&new, &mut rollout);
+        let gap = why_waves_are_unknown(&new, &rollout).map(|why| not_judged(object, &why));
+        (rollout, gap)
+    }))
+}
+
+fn caused_actions(rollout: &Rollout) -> impl Iterator<Item = &Action> {
+    let actions = rollout.all_waves().into_iter().flatten();
+    actions.filter(|it| it.caused_by_merge == Some(true))
+}
+
+fn updated_targets(rollout: &Rollout) -> BTreeSet<&String> {
+    let updates = caused_actions(rollout).filter(|it| it.action == Verb::Update);
+    updates.filter_map(|it| it.target.as_ref()).collect()
+}
+
+/// The state at the start is known, but not all that the merge's writes lead to.
+fn why_waves_are_unknown(loaded: &impl Wording, rollout: &Rollout) -> Option<String> {
+    if rollout.is_unknown() || caused_actions(rollout).next().is_none() {
+        return None;
+    }
+    match rollout.final_phase() {
+        Phase::Unknown => {
+            Some("only its first waves are known, and `mwrs simulate` says why".into())
+        }
+        _ => loaded.why_prunes_are_unknown(&updated_targets(rollout)),
+    }
 }
 
 /// A merge that only lets a rollout go on still deletes what an earlier one took out of the template.
 fn add_prunes(loaded: &impl Wording, rollout: &mut Rollout) {
-    let actions = rollout.all_waves().into_iter().flatten();
-    let updates =
-        actions.filter(|it| it.action == Verb::Update && it.caused_by_merge == Some(true));
-    let mut prunes = loaded.prunes(&updates.filter_map(|it| it.target.as_ref()).collect());
+    let mut prunes = loaded.prunes(&updated_targets(rollout));
     let changes = rollout.changes.get_or_insert_default();
     let told: BTreeSet<&String> = changes.iter().map(|change| &change.subject).collect();
     prunes.retain(|prune| !told.contains(&prune.subject));

@@ -170,7 +170,7 @@ pub fn rehearse<'a, L: Loader<'a>>(
     if run.ticks.is_empty() {
         cascade(start, rollout);
     }
-    if scenario.bad_release {
+    if scenario.bad_release && rollout.phase != Phase::Unknown {
         blast::add(planner, loaded, &run, scenario, rollout);
     }
     findings

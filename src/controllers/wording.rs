@@ -111,6 +111,11 @@ pub trait Wording: LoadedRollout<Engine: Engine<Reason: Into<Reason>>> {
         Vec::new()
     }
 
+    /// Why the input does not show what some of those targets hold.
+    fn why_prunes_are_unknown(&self, _updated: &BTreeSet<&String>) -> Option<String> {
+        None
+    }
+
     /// Whether the controller would notice a bad release. `end` is the engine after one, which has
     /// reached these targets.
     fn vigilance(&self, _end: &Self::Engine, _reached: &[bool]) -> Vigilance {

@@ -303,7 +303,7 @@ pub fn closing(page: &mut Page, report: &Report) {
             .map(|lot| format!("{} {}", lot.count, lot.kind))
             .collect();
         let line = format!(
-            "Ignored, because no rollout uses them: {}.",
+            "Ignored, because no rollout is known to use them: {}.",
             words::list(&kinds, 8)
         );
         page.line(0, [Tone::Dim.on(line)]);

@@ -190,3 +190,10 @@ fn absurd_durations_end_at_the_end_of_time() {
             .starts_with("9999-")
     );
 }
+
+#[test]
+fn no_blast_radius_is_given_without_the_clusters() {
+    let run = crate::support::mwrs("simulate -f testdata/ocm/web-1.5.yaml --bad-release")
+        .prints("Unknown");
+    assert!(!run.stdout.contains("Blast radius"), "{}", run.stdout);
+}

@@ -398,13 +398,15 @@ impl<'a> FleetLoader<'a> {
     fn unless_left_out(&self, resources: Resources, loaded: &mut LoadedPlacement<'a>) -> Resources {
         let (store, placement) = (self.cx.store, &loaded.placement);
         let (_, snapshot_kind) = kinds::children(placement.object.kind);
+        let is_left_out = !store.is_loaded(snapshot_kind) && !self.is_recent(placement.created());
+        // With `External`, only an update run needs one.
+        let is_needed = !placement.is_external || loaded.run.is_some();
         match resources {
-            Resources::NoSnapshot if placement.is_external || placement.has_invalid_selectors => {}
-            Resources::NoSnapshot
-                if !store.is_loaded(snapshot_kind) && !self.is_recent(placement.created()) =>
-            {
+            Resources::NoSnapshot if placement.has_invalid_selectors => {}
+            Resources::NoSnapshot if is_left_out && is_needed => {
                 loaded.gaps.push(Gap::Snapshots(snapshot_kind));
             }
+            Resources::NoSnapshot if placement.is_external => {}
             Resources::MissingMember(_) if !store.is_loaded(&MEMBER) => {
                 loaded.gaps.push(Gap::Members)
             }

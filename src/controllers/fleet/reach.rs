@@ -1,5 +1,7 @@
 //! What of Fleet is not modelled, and what a base needs to show an edit's effect.
 
+use std::collections::{BTreeSet, HashMap};
+
 use serde_json::Value;
 
 use super::Fleet;
@@ -34,6 +36,7 @@ impl Reach for Fleet {
             .filter_map(|it| Placement::new(store, it).ok())
             .collect();
         let mut opaque = None;
+        let mut namespaced_kinds = BTreeSet::new();
         for placement in &placements {
             let object = &placement.object;
             let snapshot = Snapshots::of(store, object).newest().ok().flatten();
@@ -42,6 +45,8 @@ impl Reach for Fleet {
                 opaque = Some(object.title());
             }
             let held = snapshot.map_or_else(Content::new, |it| it.content);
+            let in_namespaces = held.keys().filter(|id| !id.namespace.is_empty());
+            namespaced_kinds.extend(in_namespaces.map(|id| (id.group.clone(), id.kind.clone())));
             for (id, edit) in placement.selection().candidates(&held, &manifests) {
                 let delivery = deliveries.entry(key(&edit.manifest)).or_default();
                 if cx.scope.covers(object) {
@@ -57,12 +62,17 @@ impl Reach for Fleet {
             }
         }
         let has_all = store.coverage(&PLACEMENT) == Some(&Coverage::Listed);
-        let mut takers = std::collections::HashMap::new();
+        let mut takers = HashMap::new();
         for other in store.manifest_edits.iter().map(|edit| &edit.manifest) {
             let is_predicted = deliveries
                 .get(&key(other))
                 .is_some_and(|it| it.is_predicted);
-            let doubt = if other.namespace.is_empty() || other.is_cluster_scoped() {
+            // Its name made the kind look cluster-scoped.
+            let is_misjudged = other.namespace.is_empty()
+                && namespaced_kinds.contains(&(other.group.clone(), other.kind.clone()));
+            let doubt = if is_misjudged {
+                Some("it names no namespace, and its kind has one on the hub; set metadata.namespace".into())
+            } else if other.namespace.is_empty() || other.is_cluster_scoped() {
                 None
             } else if !has_all && !store.covers(&other.namespace) {
                 Some("the base does not cover its namespace, where a ResourcePlacement may select it".into())
@@ -106,6 +116,16 @@ impl Reach for Fleet {
         let name = (named.or(spec["placement"]["name"].as_str()))
             .or(object.label(kinds::PARENT))
             .or((*object.kind == BUDGET).then_some(&*object.name));
+        // Only a resource snapshot shows which placement an override bears on.
+        if [&CLUSTER_OVERRIDE, &OVERRIDE].contains(&object.kind) {
+            let placements = store.all(&CLUSTER_PLACEMENT).chain(store.all(&PLACEMENT));
+            let lacking = placements
+                .filter(|it| it.stored && name.is_none_or(|name| name == it.name))
+                .find_map(|it| reach::unless_loaded(store, kinds::children(it.kind).1));
+            if lacking.is_some() {
+                return lacking;
+            }
+        }
         let Some(name) = name else {
             return reach::unless_loaded(store, &PLACEMENT)
                 .and(reach::unless_loaded(store, &CLUSTER_PLACEMENT));

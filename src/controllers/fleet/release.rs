@@ -24,6 +24,8 @@ pub struct Release<'a> {
     is_open: bool,
     /// By the name of an older snapshot, the objects that it has and the newest lacks.
     pub dropped: BTreeMap<String, Vec<ResourceId>>,
+    /// The older snapshots that bindings are on, and that cannot be compared with the newest.
+    pub missing: BTreeSet<String>,
     /// The objects that an override is to delete, each with the clusters that still have it.
     pub deleted: BTreeMap<ResourceId, BTreeSet<String>>,
 }
@@ -52,6 +54,7 @@ impl<'a> Release<'a> {
             changed: selected.changes.iter().map(|it| it.id.clone()).collect(),
             is_open: false,
             dropped: BTreeMap::new(),
+            missing: BTreeSet::new(),
             deleted: BTreeMap::new(),
             snapshot,
             selected,
@@ -91,6 +94,7 @@ impl<'a> Release<'a> {
             let older = snapshots.named(name)?;
             let Some(older) = older.filter(|it| it.is_whole() && newest.is_whole()) else {
                 self.is_open = true;
+                self.missing.insert(name.to_owned());
                 continue;
             };
             self.is_open |= !(older.has_content && newest.has_content);

@@ -172,3 +172,36 @@ fn to_drop_the_template_is_not_predicted() {
         .exits(1)
         .prints("will have none after this change");
 }
+
+/// The first template also has a claim, which the release leaves out.
+fn with_claim() -> Objects {
+    let mut hub = hub();
+    let template = hub.0.iter_mut().find(|it| it["kind"] == TEMPLATE).unwrap();
+    let claim = json!({"apiVersion": "v1", "kind": "PersistentVolumeClaim", "metadata": {"name": "buffer", "namespace": "logs"}});
+    let manifests = template.pointer_mut(&format!("/{MANIFESTS}")).unwrap();
+    manifests.as_array_mut().unwrap().push(claim);
+    hub
+}
+
+#[test]
+fn data_loss_is_found_when_the_merge_also_removes_the_old_template() {
+    let (hub, folder) = (with_claim(), Folder::new());
+    let old = hub.clone().only(TEMPLATE).manifests();
+    let previous = folder.write("previous.json", old.json());
+    diff(
+        &hub,
+        &release(),
+        &format!("--previous {previous} --fail-on data-loss"),
+    )
+    .exits(1)
+    .prints("has data-loss");
+}
+
+#[test]
+fn a_release_over_a_template_that_the_base_lacks_is_not_judged() {
+    let hub = hub().without(TEMPLATE);
+    diff(&hub, &release(), "--fail-on prunes")
+        .exits(1)
+        .prints("has AddOnTemplate logs-v1, which is not in the input");
+    diff(&hub, &release(), "--fail-on prunes --waive not-judged").exits(0);
+}

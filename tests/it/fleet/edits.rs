@@ -347,3 +347,61 @@ fn what_is_taken_to_stay_is_named() {
     let defaulted = diff(&settled(), &deployment(), "").stdout;
     assert!(!defaulted.contains("assumed to stay"), "{defaulted}");
 }
+
+#[test]
+fn a_daemon_set_has_its_own_defaults() {
+    let with = |settings: Value| {
+        let spec = json!({"updateStrategy": {"rollingUpdate": settings}});
+        in_shop("apps/v1", "DaemonSet", "spec", spec)
+    };
+    for (most, exit) in [(json!("25%"), 1), (json!(1), 0)] {
+        let old = with(json!({"maxUnavailable": most, "maxSurge": 0}));
+        merge(&holding(&old), &old, &with(json!({})), "--fail-on changes").exits(exit);
+    }
+}
+
+#[test]
+fn a_namespaced_kind_that_looks_cluster_scoped_is_not_ignored() {
+    let kind = "ClusterDeployment";
+    let sized = |size: u8| in_shop("example.com/v1", kind, "spec", json!({"size": size}));
+    let change = sized(2).set(kind, "metadata/namespace", Value::Null);
+    diff(&holding(&sized(1)), &change, "-n shop --fail-on changes")
+        .exits(1)
+        .prints("its kind has one on the hub");
+}
+
+#[test]
+fn an_update_from_a_snapshot_that_the_base_lacks_is_not_judged() {
+    let hub = settled().set(BINDING, "spec/resourceSnapshotName", "web-0-snapshot");
+    let change = deployment().set("Deployment", IMAGE, "web:2");
+    diff(&hub, &change, "--fail-on prunes")
+        .exits(1)
+        .prints("has the resource snapshot web-0-snapshot");
+    let whole = hub.and(snapshot(0, false, selected()));
+    diff(&whole, &change, "--fail-on prunes").exits(0);
+}
+
+#[test]
+fn a_merge_whose_run_ends_unknown_is_not_judged() {
+    let noticed =
+        "metadata/annotations/kubernetes-fleet.io~next-resource-snapshot-candidate-detection-time";
+    let grown = edit(&settled(), PLACEMENT, "spec/policy/numberOfClusters", 4);
+    diff(&settled(), &grown, "--fail-on stuck").exits(0);
+    let due = settled().set(SNAPSHOT, noticed, crate::support::NOW);
+    diff(&due, &grown, "--fail-on stuck")
+        .exits(1)
+        .prints("only its first waves are known");
+}
+
+#[test]
+fn an_override_is_not_judged_without_the_resource_snapshots() {
+    for hub in [settled(), ended("True")] {
+        diff(
+            &hub.without(SNAPSHOT),
+            &override_for("a", 5),
+            "--fail-on prunes",
+        )
+        .exits(1)
+        .prints("input-incomplete");
+    }
+}

@@ -14,6 +14,7 @@ fn the_run_and_not_the_bindings_gives_the_phase() {
     assert_eq!(phase(&ended("True")), "Complete");
     assert_eq!(phase(&ended("False")), "Stuck");
     assert_eq!(phase(&ended("True").without(RUN)), "Unknown");
+    assert_eq!(phase(&ended("True").without(SNAPSHOT)), "Unknown");
     assert_eq!(phase(&staged("UpdateRunStuck")), "Stuck");
     let moving = staged("").set(RUN, "status/conditions/0/status", "True");
     assert_eq!(phase(&moving), "Progressing");

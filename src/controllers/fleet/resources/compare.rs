@@ -32,6 +32,7 @@ struct Place<'k> {
     key: &'k str,
     parent: &'k str,
     is_builtin: bool,
+    is_deployment: bool,
     /// Whether the manifest before this one is known, and tells which fields are dropped.
     has_previous: bool,
     /// Whether only the manifest writes here, so that what it leaves out goes.
@@ -144,6 +145,7 @@ impl<'k> Place<'k> {
             key: "",
             parent: "",
             is_builtin: builtin::scope(&id.group, &id.kind).is_some(),
+            is_deployment: id.kind == "Deployment",
             has_previous,
             is_exclusive: false,
             is_atomic: false,
@@ -196,7 +198,7 @@ impl<'k> Place<'k> {
                 (fields.iter()).all(|(key, it)| self.child(key).is_default(it))
             }
             Value::Array(items) => items.is_empty(),
-            _ if *value == false || *value == 0 => lists(OMITTED_IF_ZERO, self.key),
+            _ if (*value == false || *value == 0) && lists(OMITTED_IF_ZERO, self.key) => true,
             _ => *value == "" || self.default().is_some_and(|default| *value == default),
         }
     }
@@ -245,7 +247,9 @@ impl<'k> Place<'k> {
             ("httpGet", "path") => json!("/"),
             ("fieldRef", "apiVersion") => json!("v1"),
             ("strategy" | "updateStrategy", "type") => json!("RollingUpdate"),
-            ("rollingUpdate", "maxSurge" | "maxUnavailable") => json!("25%"),
+            ("rollingUpdate", "maxSurge" | "maxUnavailable") if self.is_deployment => json!("25%"),
+            ("rollingUpdate", "maxSurge") => json!(0),
+            ("rollingUpdate", "maxUnavailable") => json!(1),
             ("spec", "type") => json!("ClusterIP"),
             ("", "type") => json!("Opaque"),
             _ => return None,

@@ -167,6 +167,19 @@ pub fn prunes(loaded: &LoadedPlacement<'_>, updated: &BTreeSet<&String>) -> Vec<
         .collect()
 }
 
+pub fn why_prunes_are_unknown(
+    loaded: &LoadedPlacement<'_>,
+    updated: &BTreeSet<&String>,
+) -> Option<String> {
+    let (release, mut bindings) = (&loaded.release, loaded.bindings.iter());
+    let binding = bindings
+        .find(|it| updated.contains(&it.cluster) && release.missing.contains(&it.snapshot))?;
+    Some(format!(
+        "{} has the resource snapshot {}, which cannot be compared with the newest as the input lacks all or part of one, so it is not known what the update deletes",
+        binding.cluster, binding.snapshot
+    ))
+}
+
 pub fn vigilance(loaded: &LoadedPlacement<'_>) -> Vigilance {
     let (release, answers) = (&loaded.release, loaded.engine.bindings.setup.answers);
     if answers.only_diffs {

@@ -93,6 +93,7 @@ fn consequences(
         words::few(&writes.collect::<Vec<_>>())
     };
     let mut text = match gained.as_slice() {
+        [] if !rollout.gaps.is_empty() => String::new(),
         [] => " The eviction unblocks nothing.".into(),
         gained => format!(
             " Once its binding is gone, these actions follow: {}.",

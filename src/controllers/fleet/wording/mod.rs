@@ -227,6 +227,10 @@ impl<'a> Wording for LoadedPlacement<'a> {
         changes::prunes(self, updated)
     }
 
+    fn why_prunes_are_unknown(&self, updated: &BTreeSet<&String>) -> Option<String> {
+        changes::why_prunes_are_unknown(self, updated)
+    }
+
     fn vigilance(&self, _: &PlacementEngine, _: &[bool]) -> Vigilance {
         changes::vigilance(self)
     }

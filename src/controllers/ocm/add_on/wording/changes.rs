@@ -59,6 +59,21 @@ impl LoadedAddOn<'_> {
         hash::object_of(self.inventory.cx.store, name).map(AsRef::as_ref)
     }
 
+    fn held_template(&self, cluster: TargetId) -> Option<ConfigName> {
+        let references = self.managed(cluster)?.status.config_references;
+        let mut held = references.iter().filter_map(|it| Some(it.desired()?.0));
+        held.find(ConfigName::is_template)
+    }
+
+    /// As it was before the merge, which may edit or remove it.
+    fn template_on_hub(&self, name: &ConfigName) -> Option<&Object> {
+        let edits = &self.inventory.cx.store.edits;
+        match edits.of_name(&TEMPLATE, "", &name.name).next() {
+            Some(Edit::Changed { before, .. } | Edit::Removed(before)) => Some(before),
+            Some(Edit::Added(_)) | None => self.config_object(name),
+        }
+    }
+
     pub(super) fn wanted_names(&self, cluster: TargetId) -> Vec<ConfigName> {
         let entry = self.engine.setup.clusters[cluster].entry;
         let below = self.management.configs_of(entry.map(|id| self.entry(id)));
@@ -212,7 +227,7 @@ fn pending_prunes<'r>(
     rollout: &'r LoadedAddOn<'_>,
     is_wanted: impl Fn(&String) -> bool,
 ) -> Vec<(&'r Object, Pruned, Vec<&'r String>)> {
-    let (engine, store) = (&rollout.engine, rollout.inventory.cx.store);
+    let engine = &rollout.engine;
     let mut alike = HashMap::<_, Vec<TargetId>>::new();
     for (id, cluster) in TargetId::each(&engine.setup.clusters) {
         let outdated = engine.add_ons[id]
@@ -229,12 +244,7 @@ fn pending_prunes<'r>(
         }
     }
     let prunes = |clusters: Vec<TargetId>| {
-        let references = rollout
-            .managed(*clusters.first()?)?
-            .status
-            .config_references;
-        let mut held = references.iter().filter_map(|it| Some(it.desired()?.0));
-        let old = store.as_on_hub(rollout.config_object(&held.find(ConfigName::is_template)?)?);
+        let old = rollout.template_on_hub(&rollout.held_template(*clusters.first()?)?)?;
         let wanted = rollout.wanted_names(*clusters.first()?);
         let new = rollout.config_object(wanted.iter().find(|it| it.is_template())?)?;
         let pruned = agent::pruned(&agent_spec(old), true, &agent_spec(new)).into_iter();
@@ -256,6 +266,27 @@ pub fn of_older_templates(rollout: &LoadedAddOn<'_>, updated: &BTreeSet<&String>
         ..removal(&pruned)
     };
     distinct.map(change).collect()
+}
+
+pub fn why_prunes_are_unknown(
+    rollout: &LoadedAddOn<'_>,
+    updated: &BTreeSet<&String>,
+) -> Option<String> {
+    let mut seen = HashSet::new();
+    let clusters = TargetId::each(&rollout.names).filter(|(_, name)| updated.contains(name));
+    let mut unlike = clusters.filter(|(id, _)| {
+        let add_on = rollout.engine.add_ons[*id].as_ref();
+        add_on.is_some_and(|it| {
+            seen.insert((it.desired(), &rollout.engine.setup.clusters[*id].wanted))
+        })
+    });
+    unlike.find_map(|(id, cluster)| {
+        let held = rollout.held_template(id)?;
+        let is_replaced = !rollout.wanted_names(id).contains(&held);
+        (is_replaced && rollout.template_on_hub(&held).is_none()).then(|| {
+            format!("{cluster} has {}, which is not in the input, so it is not known what the update deletes", held.title())
+        })
+    })
 }
 
 pub fn data_loss(rollout: &LoadedAddOn<'_>) -> Vec<Finding> {

@@ -191,6 +191,10 @@ impl Wording for LoadedAddOn<'_> {
         changes::of_older_templates(self, updated)
     }
 
+    fn why_prunes_are_unknown(&self, updated: &BTreeSet<&String>) -> Option<String> {
+        changes::why_prunes_are_unknown(self, updated)
+    }
+
     fn vigilance(&self, _: &AddOnEngine, _: &[bool]) -> Vigilance {
         Vigilance::Misses(
             "an add-on succeeds once its objects exist, even with no ready pod".into(),
