@@ -27,6 +27,7 @@ pub fn reader(bytes: &[u8]) {
         stuck_after: jiff::SignedDuration::from_mins(10),
         focus: None,
         show_secrets: false,
+        kubectl_flags: "",
     };
     for controller in catalog::ALL {
         controller.plan(cx, settings).ok();
