@@ -1,16 +1,13 @@
 //! `mwrs check`.
 
-use std::collections::HashSet;
-
 use super::args::{Format, InputArgs, OutputArgs};
 use super::input::Input;
+use super::tally::Tally;
 use super::{Exit, ui};
 use crate::controllers::{Purpose, Scope};
-use crate::k8s::{Manifests, Store};
-use crate::problem::{Problem, Problems};
 use crate::render;
-use crate::report::{FailOn, Finding, Gates, Outcome, Rollout};
-use crate::source::{Folders, Pass, Repository};
+use crate::report::{FailOn, Gates};
+use crate::source::{Folders, Repository};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -87,59 +84,4 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     } else {
         Exit::Error
     })
-}
-
-/// What the passes over a repository come to.
-#[derive(Default)]
-struct Tally {
-    outcome: Outcome,
-    /// That of the main pass.
-    store: Store,
-    checked: usize,
-    unjudged: usize,
-    problems: Vec<Problem>,
-}
-
-impl Tally {
-    fn of(files: &Repository, input: &Input<'_>) -> Result<Self, Problems> {
-        let mut tally = Self::default();
-        for pass in files.passes() {
-            let mut store = files.store(&pass, &input.source)?;
-            store.manifests = Manifests::Unapplied;
-            tally.add(&pass, &store, input);
-            if pass.is_main() {
-                tally.store = store;
-            }
-        }
-        Ok(tally)
-    }
-
-    fn add(&mut self, pass: &Pass, store: &Store, input: &Input<'_>) {
-        let cx = input.context(store);
-        let is_due = |finding: &Finding| {
-            let title = finding.object.as_deref().unwrap_or_default();
-            pass.answers_for(finding.input().map(String::as_str), title)
-        };
-        let mut outcome = input.accountant().of_files(store, cx);
-        self.unjudged += outcome.findings.iter().filter(|it| is_due(it)).count();
-        for controller in &input.controllers {
-            match controller.check(cx, input.settings()) {
-                Ok(more) => outcome.extend(more),
-                Err(problem) if self.problems.contains(&problem) => {}
-                Err(problem) => self.problems.push(problem),
-            }
-        }
-        let objects = input.accountant().checked(cx).into_iter();
-        let (own, others): (Vec<_>, Vec<_>) = objects.partition(|object| pass.holds(object));
-        self.checked += own.len();
-        let others = HashSet::<_>::from_iter(others.iter().map(|it| it.title()));
-        let is_own = |it: &Rollout| !others.contains(&format!("{} {}", it.kind, it.id()));
-        outcome.rollouts.retain(is_own);
-        outcome.findings.retain(is_due);
-        if !pass.is_main() {
-            outcome.notes.clear();
-            outcome.passed_over.clear();
-        }
-        self.outcome.extend(outcome);
-    }
 }

@@ -5,16 +5,16 @@ use std::io::{self, IsTerminal as _};
 
 use super::args::{Format, InputArgs, OutputArgs};
 use super::input::Input;
+use super::tally::Tally;
 use super::{Exit, ui};
 use crate::controllers::{Purpose, Scope};
 use crate::fix::{self, Diff, Edited, Secrets};
-use crate::k8s::{Manifests, Store};
 use crate::problem::{Problem, Problems};
 use crate::render::fix::Destination;
 use crate::render::{self, View};
 use crate::report::Gates;
 use crate::source::texts::{Medium, Text};
-use crate::source::{Feed, Folders};
+use crate::source::{Feed, Folders, Repository};
 use crate::{edit, words};
 
 #[derive(clap::Args)]
@@ -68,18 +68,16 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         .transpose()?;
 
     let is_first = Cell::new(true);
-    let check = |mut store: Store| {
-        store.manifests = Manifests::Unapplied;
-        let cx = input.context(&store);
-        let mut outcome = input.accountant().of_files(&store, cx);
+    let check = |files: &Repository| {
+        let mut tally = Tally::of(files, &input)?;
+        Problems::check(tally.problems)?;
         if is_first.replace(false) {
-            let found = input.accountant().checked(cx).len() + outcome.findings.len();
-            input.require(&store, found, "rollout or Placement to fix")?;
+            let found = tally.checked + tally.unjudged;
+            input.require(&tally.store, found, "rollout or Placement to fix")?;
         }
         let unrendered = &input.source.unread.kustomizations;
-        outcome.extend(input.accountant().of_unrendered(unrendered));
-        outcome.extend(input.gather(|controller| controller.check(cx, input.settings()))?);
-        Ok::<_, Problems>(input.report(outcome, &args.output))
+        (tally.outcome).extend(input.accountant().of_unrendered(unrendered));
+        Ok(input.report(tally.outcome, &args.output))
     };
     let mut fixes = fix::run(&input.source, texts, &check)?;
     fixes.after.gates = gates.judge(&fixes.after);

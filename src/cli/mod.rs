@@ -19,6 +19,7 @@ mod reference;
 mod releases;
 mod simulate;
 mod snapshot;
+mod tally;
 mod ui;
 mod wait;
 

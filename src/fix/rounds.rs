@@ -6,30 +6,26 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::file::{Draft, Edited};
 use super::{Fixes, findings_mut};
 use crate::edit::Unsafe;
-use crate::k8s::Store;
 use crate::problem::Problems;
 use crate::report::{Code, Finding, Operation, Report};
-use crate::source::Source;
 use crate::source::texts::{Medium, Text};
+use crate::source::{Repository, Source};
 
 /// And so the most findings that one run fixes in one object.
 const MOST_ROUNDS: usize = 500;
 
 struct File {
     text: Text,
-    pass: usize,
     /// Opened by the first finding that has edits.
     draft: Option<Result<Draft, Unsafe>>,
 }
 
 struct Fixer<'a> {
     source: &'a Source,
-    check: &'a dyn Fn(Store) -> Result<Report, Problems>,
+    check: &'a dyn Fn(&Repository) -> Result<Report, Problems>,
     /// By name.
     files: BTreeMap<String, File>,
     has_stream: bool,
-    /// One for each feed, with the files of this pass over those of the earlier ones.
-    layers: Vec<Store>,
     /// Edits that are not to be tried again, and why they would be left.
     tried: HashMap<String, Unsafe>,
     made: Vec<Finding>,
@@ -39,97 +35,40 @@ fn identity(finding: &Finding) -> String {
     format!("{:?}", (finding.input(), &finding.object, &finding.edits))
 }
 
-/// A store holds one object of a name, so a file that repeats an earlier one's waits for a later pass.
-fn passes(texts: &[Text]) -> Vec<usize> {
-    let mut next_free = HashMap::new();
-    let pass = |text: &Text| {
-        let manifests = text.store.objects().filter(|object| !object.stored);
-        let keys: Vec<_> = manifests.map(|it| (it.kind.key(), it.key())).collect();
-        let free = keys.iter().filter_map(|key| next_free.get(key).copied());
-        let pass = free.max().unwrap_or(0);
-        next_free.extend(keys.into_iter().map(|key| (key, pass + 1)));
-        pass
-    };
-    texts.iter().map(pass).collect()
-}
-
 /// Changes nothing outside memory.
 pub fn run(
     source: &Source,
     texts: Vec<Text>,
-    check: &dyn Fn(Store) -> Result<Report, Problems>,
+    check: &dyn Fn(&Repository) -> Result<Report, Problems>,
 ) -> Result<Fixes, Problems> {
-    let passes = passes(&texts);
-    let last_pass = passes.iter().copied().max().unwrap_or(0);
+    let file = |text: Text| (text.name.clone(), File { text, draft: None });
     let mut fixer = Fixer {
         source,
         check,
         has_stream: texts.iter().any(|text| text.medium == Medium::Stdin),
-        layers: vec![Store::default(); texts.last().map_or(0, |text| text.layer + 1)],
-        files: BTreeMap::new(),
+        files: texts.into_iter().map(file).collect(),
         tried: HashMap::new(),
         made: Vec::new(),
     };
-    for (mut text, pass) in texts.into_iter().zip(passes) {
-        // A snapshot also says what the hub was asked for.
-        if let Some(layer) = (fixer.layers.get_mut(text.layer)).filter(|_| text.is_snapshot) {
-            *layer = std::mem::take(&mut text.store);
+    let before = fixer.report()?;
+    let mut after = before.clone();
+    for _ in 0..MOST_ROUNDS {
+        if !fixer.round(&after)? {
+            break;
         }
-        let draft = None;
-        (fixer.files).insert(text.name.clone(), File { text, pass, draft });
-    }
-    let (mut before, mut after) = fixer.pass(0)?;
-    for pass in 1..=last_pass {
-        let (first, last) = fixer.pass(pass)?;
-        join(&mut before, first);
-        join(&mut after, last);
+        after = fixer.report()?;
     }
     Ok(fixer.finish(before, after))
 }
 
-fn join(report: &mut Report, later: Report) {
-    let rollouts = later.rollouts.into_iter();
-    (report.rollouts).extend(rollouts.filter(|it| it.findings.len() + it.waived.len() > 0));
-    report.findings.extend(later.findings);
-    report.waived.extend(later.waived);
-}
-
 impl Fixer<'_> {
-    /// The reports before and after.
-    fn pass(&mut self, pass: usize) -> Result<(Report, Report), Problems> {
-        for File { text, .. } in self.files.values().filter(|file| file.pass == pass) {
-            if let Some(layer) = self.layers.get_mut(text.layer) {
-                (text.store.everything()).for_each(|object| drop(layer.insert(object.clone())));
-                layer.unmodelled.extend_from_slice(&text.store.unmodelled);
-            }
-        }
-        let before = self.report(pass)?;
-        let mut report = before.clone();
-        for _ in 0..MOST_ROUNDS {
-            if !self.round(&report)? {
-                break;
-            }
-            report = self.report(pass)?;
-        }
-        Ok((before, report))
-    }
-
-    /// With only the findings of this pass's files.
-    fn report(&mut self, pass: usize) -> Result<Report, Problems> {
-        let mut report = (self.check)(self.source.assemble(self.layers.clone())?)?;
-        let is_due = |finding: &Finding| {
-            let file = finding.input().and_then(|name| self.files.get(name));
-            file.map_or(0, |file| file.pass) == pass
-        };
-        let of_rollouts =
-            (report.rollouts.iter_mut()).flat_map(|it| [&mut it.findings, &mut it.waived]);
-        for findings in of_rollouts.chain([&mut report.findings, &mut report.waived]) {
-            findings.retain(is_due);
-        }
+    fn report(&mut self) -> Result<Report, Problems> {
+        let texts = self.files.values().map(|file| &file.text);
+        let mut report = (self.check)(&Repository::of_texts(texts))?;
         let namespace = self.source.default_namespace();
         for finding in findings_mut(&mut report).filter(|finding| !finding.edits.is_empty()) {
             let file = finding.input().and_then(|name| self.files.get_mut(name));
-            let Some(File { text, draft, .. }) = file else {
+            let Some(File { text, draft }) = file else {
                 continue;
             };
             match draft.get_or_insert_with(|| Draft::open(text, self.has_stream, namespace)) {
@@ -152,10 +91,16 @@ impl Fixer<'_> {
                 it.code != Code::INVALID_VALUE,
             )
         });
+        findings.retain(|finding| !self.tried.contains_key(&identity(finding)));
+        let layer_of = |finding: &Finding| Some(self.files.get(finding.file.as_ref()?)?.text.layer);
+        // A later feed is laid over the earlier ones, and shows their faults until those are fixed.
+        let earliest = findings
+            .iter()
+            .filter_map(|finding| layer_of(finding))
+            .min();
         for finding in findings {
             if let Some(name) = &finding.file
-                && self.files.contains_key(name)
-                && !self.tried.contains_key(&identity(finding))
+                && layer_of(finding).is_some_and(|layer| Some(layer) == earliest)
                 && objects.insert((name, &finding.object))
             {
                 due.entry(name).or_default().push(finding.clone());
@@ -171,7 +116,6 @@ impl Fixer<'_> {
         let Some(File {
             text,
             draft: Some(Ok(draft)),
-            ..
         }) = self.files.get_mut(name)
         else {
             return Ok(());
@@ -185,12 +129,7 @@ impl Fixer<'_> {
             }
             self.made.extend(result.ok().map(|()| finding));
         }
-        let store = self.source.read_again(name, &draft.text())?;
-        if let Some(layer) = self.layers.get_mut(text.layer) {
-            (text.store.objects()).for_each(|object| drop(layer.remove(object)));
-            (store.objects()).for_each(|object| drop(layer.insert(object.clone())));
-        }
-        text.store = store;
+        text.store = self.source.read_again(name, &draft.text())?;
         Ok(())
     }
 
@@ -200,7 +139,7 @@ impl Fixer<'_> {
             let why = self.tried.get(&identity(finding)).copied();
             (finding.clone(), why.unwrap_or(Unsafe::Unsettled))
         });
-        let edited = |File { text, draft, .. }| {
+        let edited = |File { text, draft }| {
             let file = Edited {
                 new: draft?.ok()?.text(),
                 old: String::from_utf8(text.bytes).ok()?,

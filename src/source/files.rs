@@ -84,6 +84,19 @@ pub(super) fn kustomization(name: &str, origin: Origin) -> Unmodelled {
     Unmodelled::new(&head, origin, "")
 }
 
+/// Adds a file's objects, and returns those whose name the store already has.
+pub(super) fn add_unless_named(store: &mut Store, file: &Store) -> Vec<Arc<Object>> {
+    store.unmodelled.extend_from_slice(&file.unmodelled);
+    let mut namesakes = Vec::new();
+    for object in file.everything() {
+        if let Some(earlier) = store.insert(object.clone()) {
+            store.insert(earlier);
+            namesakes.push(object.clone());
+        }
+    }
+    namesakes
+}
+
 impl Layer {
     /// Takes in another file of a repository.
     pub(super) fn join(&mut self, mut file: Self) {
@@ -91,18 +104,12 @@ impl Layer {
         self.problems.append(&mut file.problems);
         self.problems_if_needed.append(&mut file.problems_if_needed);
         self.unread.append(&mut file.unread);
-        self.store.unmodelled.append(&mut file.store.unmodelled);
         if let Some(header) = file.snapshot
             && self.snapshot.replace(header).is_some()
         {
             self.problems.push(snapshot::second_snapshot());
         }
-        for object in file.store.everything() {
-            if let Some(earlier) = self.store.insert(object.clone()) {
-                self.store.insert(earlier);
-                self.namesakes.push(object.clone());
-            }
-        }
+        (self.namesakes).extend(add_unless_named(&mut self.store, &file.store));
     }
 
     pub(super) fn add(&mut self, mut contents: Contents) {

@@ -6,7 +6,8 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::files::Layer;
+use super::files::{self, Layer};
+use super::texts::Text;
 use super::{Feed, Source, layers, sniff};
 use crate::k8s::{KindKey, Object, ObjectKey, Store};
 use crate::problem::{Origin, Problem, Problems};
@@ -16,6 +17,7 @@ pub struct Repository {
 }
 
 /// The objects of one feed.
+#[derive(Default)]
 struct Files {
     /// The first of each name.
     store: Store,
@@ -108,6 +110,26 @@ impl Repository {
             layers.insert(0, hub);
         }
         Ok(Self { layers })
+    }
+
+    /// From files that are kept in memory, as they stand now.
+    pub fn of_texts<'t>(texts: impl IntoIterator<Item = &'t Text>) -> Self {
+        let mut texts = Vec::from_iter(texts);
+        // A snapshot also says what the hub was asked for, so the others are added to it.
+        texts.sort_by_key(|text| !text.is_snapshot);
+        let mut layers: BTreeMap<usize, Files> = BTreeMap::new();
+        for text in texts {
+            let layer = layers.entry(text.layer).or_default();
+            if text.is_snapshot {
+                layer.store = text.store.clone();
+            } else {
+                layer
+                    .namesakes
+                    .extend(files::add_unless_named(&mut layer.store, &text.store));
+            }
+        }
+        let layers = layers.into_values().collect();
+        Self { layers }
     }
 
     pub fn store(&self, pass: &Pass, source: &Source) -> Result<Store, Problems> {

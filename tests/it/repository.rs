@@ -82,6 +82,8 @@ fn a_rollout_is_held_against_the_placement_nearest_to_it() {
     ];
     let report = run(&files, "check -f . -o json").exits(0).json();
     assert_eq!(items(&report["rollouts"]).len(), 2);
+    let fixed = run(&files, "fix -f . -o json").json();
+    assert_eq!(findings(&fixed), findings(&report));
     files.push(("dev/web.yaml", &web_a));
     assert_eq!(errors(&files, "-f ."), ["./dev/web.yaml"]);
 }
