@@ -104,7 +104,7 @@ impl<'a> Inventory<'a> {
     }
 
     pub fn consumers(&self) -> &Consumers {
-        self.consumers.get_or_init(|| Consumers::new(self.cx.store))
+        self.consumers.get_or_init(|| Consumers::new(self))
     }
 
     /// Whether any ManifestWorkReplicaSet refers to the Placement.

@@ -101,6 +101,9 @@ impl Comparison<'_, '_> {
         }
         let impacts = impacts((self.before, self.after), object, &change.left);
         (self.findings).extend(consumers::regrouped_away(object, &impacts));
+        if !change.removed {
+            (self.findings).extend(consumers::regrouped_out_of_sight(object, &impacts));
+        }
         (self.findings).extend(consumers::shuffled(object, &impacts, moved));
         change.consumers = consumers::affected(&impacts, object, change.left.len());
         (change.notes).extend(consumers::unseen(self.after.cx.store, impacts.len()));

@@ -54,6 +54,7 @@ codes! {
     DeadlineInherited = "deadline-inherited",
     RenameOutage = "rename-outage",
     RegroupingDeletes = "regrouping-deletes",
+    RegroupingFreezes = "regrouping-freezes",
     SchedulingNotDisabled = "scheduling-not-disabled",
 }
 

@@ -296,6 +296,37 @@ fn a_cluster_that_stays_selected_can_still_lose_its_applications() {
     .exits(0);
 }
 
+/// A hub with no stored decision, whose generator names a group and no Placement.
+pub fn reading_group(name: &str) -> Objects {
+    let label = "cluster.open-cluster-management.io/decision-group-name";
+    generators(json!([reading(json!({"matchLabels": {label: name}}))]))
+        .without("PlacementDecision")
+        .without("Placement")
+        .and(regrouping("lyon"))
+}
+
+pub fn renamed_group() -> Objects {
+    let name = "spec/decisionStrategy/groupStrategy/decisionGroups/0/groupName";
+    regrouping("lyon").set("Placement", name, "first")
+}
+
+#[test]
+fn a_generator_that_asks_only_for_a_group_needs_no_stored_decision() {
+    let base = reading_group("canary");
+    let report = diff(&base, &regrouping("oslo"), "-o json --fail-on deletes")
+        .exits(1)
+        .json();
+    assert_eq!(codes(&report), ["regrouping-deletes"]);
+    assert_eq!(report["findings"][0]["targets"], json!(["lyon"]));
+
+    diff(&base, &renamed_group(), "--fail-on warnings")
+        .exits(1)
+        .prints("ApplicationSet web finds no PlacementDecision");
+
+    let unrelated = reading_group("other");
+    diff(&unrelated, &regrouping("oslo"), "--fail-on deletes").exits(0);
+}
+
 #[test]
 fn a_removed_placement_freezes_argo_cd_and_empties_the_rest() {
     let folder = Folder::new();

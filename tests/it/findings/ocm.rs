@@ -368,6 +368,24 @@ pub fn ocm_rows() -> Vec<Row> {
             ),
         ),
         row(
+            "regrouping-freezes",
+            "warning",
+            Input(
+                vec![
+                    consumers::reading_group("canary"),
+                    consumers::renamed_group(),
+                ],
+                "diff",
+            ),
+            Input(
+                vec![
+                    consumers::reading_group("other"),
+                    consumers::renamed_group(),
+                ],
+                "diff",
+            ),
+        ),
+        row(
             "scheduling-not-disabled",
             "warning",
             Input(vec![recovering()], "check"),

@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::kinds::{APPLICATION_SET, RESOURCES_FINALIZER};
 use super::route::{Filter, Pick};
 use super::{Consumer, Fate, Purpose, Route, items, read};
+use crate::controllers::ocm::inventory::Inventory;
 use crate::controllers::ocm::kinds::{self, PLACEMENT_LABEL};
 use crate::controllers::ocm::placement::decisions_of;
 use crate::k8s::{LabelSelector, Labels, Object, Store};
@@ -25,20 +26,22 @@ struct Position {
 }
 
 /// Collects the routes of one ApplicationSet.
-struct Walk<'w> {
-    store: &'w Store,
+struct Walk<'w, 'a> {
+    inventory: &'w Inventory<'a>,
     set: &'w Object,
     routes: Vec<Route>,
+    unmatched: Vec<Rc<Pick>>,
     generators_seen: usize,
 }
 
-pub fn all(store: &Store) -> impl Iterator<Item = Consumer> {
-    store.all(&APPLICATION_SET).map(|set| {
+pub fn all(inventory: &Inventory<'_>) -> impl Iterator<Item = Consumer> {
+    inventory.cx.store.all(&APPLICATION_SET).map(|set| {
         let spec = &read(set)["spec"];
         let mut walk = Walk {
-            store,
+            inventory,
             set,
             routes: Vec::new(),
+            unmatched: Vec::new(),
             generators_seen: 0,
         };
         let top = Position {
@@ -49,7 +52,10 @@ pub fn all(store: &Store) -> impl Iterator<Item = Consumer> {
         for generator in items(&spec["generators"]) {
             walk.visit(generator, top);
         }
-        Consumer::of(set, fate(spec), walk.routes)
+        Consumer {
+            unmatched: walk.unmatched,
+            ..Consumer::of(set, fate(spec), walk.routes)
+        }
     })
 }
 
@@ -68,7 +74,7 @@ fn fate(spec: &Value) -> Fate {
     }
 }
 
-impl Walk<'_> {
+impl Walk<'_, '_> {
     fn visit(&mut self, generator: &Value, mut position: Position) {
         position.is_filtered |= generator["selector"].is_object();
         self.add(&generator["clusterDecisionResource"], position);
@@ -86,16 +92,22 @@ impl Walk<'_> {
     }
 
     fn add(&mut self, source: &Value, position: Position) {
-        let Some(pick) = pick(source) else { return };
-        let (store, set) = (self.store, self.set);
+        let Some(pick) = pick(source).map(Rc::new) else {
+            return;
+        };
+        let (inventory, set) = (self.inventory, self.set);
         let is_templated = source.to_string().contains("{{");
         let (placements, filter) = match is_templated {
-            true => (placements_of_template(store, set, &pick), Filter::All),
+            true => (
+                placements_of_template(inventory.cx.store, set, &pick),
+                Filter::All,
+            ),
             false => (
-                placements(store, set, &pick),
-                Filter::Decisions(Rc::new(pick)),
+                placements(inventory, set, &pick),
+                Filter::Decisions(pick.clone()),
             ),
         };
+        self.unmatched.extend(placements.is_empty().then_some(pick));
         // Only plain generators surely give a cluster the same Application as each other.
         let has_own_output = ["values", "template"]
             .iter()
@@ -136,7 +148,8 @@ fn named_placement(pick: &Pick) -> Option<&str> {
     }
 }
 
-fn placements(store: &Store, set: &Object, pick: &Pick) -> Vec<String> {
+fn placements(inventory: &Inventory<'_>, set: &Object, pick: &Pick) -> Vec<String> {
+    let store = inventory.cx.store;
     let stored = match pick {
         Pick::Named(name) => store.get(&kinds::DECISION, &set.namespace, name),
         Pick::Labelled(_) => None,
@@ -156,11 +169,18 @@ fn placements(store: &Store, set: &Object, pick: &Pick) -> Vec<String> {
             PLACEMENT_LABEL.into(),
             placement.name.clone(),
         )])),
-        None => (decisions_of(store, placement).iter()).any(|it| pick.takes(&it.name, &it.labels)),
+        None => takes_a_decision(inventory, placement, pick),
     };
     let nearby = store.in_namespace(&kinds::PLACEMENT, &set.namespace);
     let read = nearby.filter(|placement| is_read(placement));
     read.map(|placement| placement.name.clone()).collect()
+}
+
+/// One that is stored, or one that the scheduler is going to write.
+fn takes_a_decision(inventory: &Inventory<'_>, placement: &Object, pick: &Pick) -> bool {
+    let mut stored = decisions_of(inventory.cx.store, placement).iter();
+    stored.any(|it| pick.takes(&it.name, &it.labels))
+        || (inventory.decisions(&placement.key())).is_some_and(|layout| pick.takes_any(&layout))
 }
 
 /// Another generator fills it in, so only what stands before the first `{{` is known.

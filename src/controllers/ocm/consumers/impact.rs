@@ -12,6 +12,8 @@ use crate::k8s::Object;
 pub struct Impact {
     pub consumer: Rc<Consumer>,
     pub fate: Fate,
+    /// Whether the merge is what leaves one of its generators with no decision.
+    pub starts_freeze: bool,
     /// Of the clusters that leave, those that never had the consumer, or that keep it.
     pub spared: Vec<String>,
     /// Clusters that stay selected, but move out of the decisions that the consumer reads.
@@ -51,9 +53,11 @@ impl Sides<'_, '_> {
     /// `old` is the consumer as it was, unless only the merge's files have it.
     fn impact(self, old: &Rc<Consumer>, left: &[String]) -> Impact {
         let new = self.after.consumers().version_of(old);
+        let fate = self.fate(old, new.map(Rc::as_ref));
         let mut impact = Impact {
             consumer: old.clone(),
-            fate: self.fate(old, new.map(Rc::as_ref)),
+            fate,
+            starts_freeze: fate == Fate::ApplicationsFrozen && !self.is_frozen(old, self.before),
             spared: Vec::new(),
             dropped: Vec::new(),
             kept_by: Vec::new(),
@@ -126,18 +130,30 @@ impl Sides<'_, '_> {
         match fate.unwrap_or(earlier) {
             Fate::WorkDeleted if is_removed && later.is_some() => Fate::RolloutStops,
             Fate::RecoveryOverruled if is_removed => Fate::RecoveryTornDown,
-            _ if new.is_some_and(|new| self.is_frozen(new)) => Fate::ApplicationsFrozen,
+            _ if new.is_some_and(|new| {
+                self.is_frozen(new, self.after) || self.loses_its_match(old, new)
+            }) =>
+            {
+                Fate::ApplicationsFrozen
+            }
             fate => fate,
         }
     }
 
     /// Whether one of an ApplicationSet's generators is left with no decision at all.
-    fn is_frozen(self, consumer: &Consumer) -> bool {
+    fn is_frozen(self, consumer: &Consumer, hub: &Inventory<'_>) -> bool {
         let fails = |route: &Route| {
             let mut siblings = (consumer.routes.iter()).filter(|it| it.is_of_same_generator(route));
-            route.finds_nothing(self.after)
-                && siblings.all(|sibling| sibling.finds_nothing(self.after))
+            route.finds_nothing(hub) && siblings.all(|sibling| sibling.finds_nothing(hub))
         };
         consumer.routes_from(self.placement).any(fails)
+    }
+
+    /// The same, for a generator that found this Placement only by the labels of its decisions.
+    fn loses_its_match(self, old: &Consumer, new: &Consumer) -> bool {
+        old.routes_from(self.placement).any(|route| {
+            matches!(&route.filter, Filter::Decisions(pick) if new.unmatched.contains(pick))
+                && route.finds_nothing(self.after)
+        })
     }
 }

@@ -15,7 +15,8 @@ pub use fate::{Fate, Remains};
 pub use impact::{Impact, impacts};
 pub use route::{Purpose, Route, Source};
 
-use crate::k8s::{Kind, KindKey, Object, ObjectKey, Store};
+use crate::controllers::ocm::inventory::Inventory;
+use crate::k8s::{Kind, KindKey, Object, ObjectKey};
 
 pub struct Consumer {
     pub kind: &'static Kind,
@@ -24,6 +25,8 @@ pub struct Consumer {
     /// What happens on a cluster that no route delivers to any more.
     pub fate: Fate,
     pub routes: Vec<Route>,
+    /// Its generators that find no Placement in the input, and so have no route.
+    unmatched: Vec<Rc<route::Pick>>,
 }
 
 type Identity = (KindKey, ObjectKey);
@@ -36,6 +39,7 @@ impl Consumer {
             name: object.name.clone(),
             fate,
             routes,
+            unmatched: Vec::new(),
         }
     }
 
@@ -75,9 +79,10 @@ pub struct Consumers {
 }
 
 impl Consumers {
-    pub fn new(store: &Store) -> Self {
+    pub fn new(inventory: &Inventory<'_>) -> Self {
+        let store = inventory.cx.store;
         let all = (references::all(store).into_iter())
-            .chain(application_set::all(store))
+            .chain(application_set::all(inventory))
             .chain(policy::all(store));
         let mut index = Self::default();
         for consumer in all.map(Rc::new) {

@@ -50,6 +50,7 @@ pub fn all(store: &Store) -> Vec<Consumer> {
             name,
             fate,
             routes: it.routes,
+            unmatched: Vec::new(),
         })
     });
     consumers.collect()

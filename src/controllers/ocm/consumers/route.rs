@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::controllers::ocm::inventory::Inventory;
-use crate::controllers::ocm::placement::Decision;
+use crate::controllers::ocm::placement::{Decision, Layout};
 use crate::k8s::{LabelSelector, Labels, ObjectKey};
 
 #[derive(Clone)]
@@ -46,6 +46,7 @@ pub enum Filter {
 }
 
 /// How one of Argo CD's generators finds its PlacementDecisions.
+#[derive(PartialEq)]
 pub enum Pick {
     Named(String),
     Labelled(LabelSelector),
@@ -57,6 +58,10 @@ impl Pick {
             Self::Named(wanted) => wanted == name,
             Self::Labelled(selector) => selector.matches(labels),
         }
+    }
+
+    pub fn takes_any(&self, layout: &Layout) -> bool {
+        (layout.all.iter()).any(|decision| self.takes_decision(decision))
     }
 
     fn takes_decision(&self, decision: &Decision) -> bool {
@@ -109,7 +114,7 @@ impl Route {
             return false;
         };
         let decisions = inventory.decisions(placement);
-        decisions.is_some_and(|it| !it.all.iter().any(|one| pick.takes_decision(one)))
+        decisions.is_some_and(|layout| !pick.takes_any(&layout))
     }
 
     pub fn is_of_same_generator(&self, other: &Self) -> bool {

@@ -241,6 +241,22 @@ pub fn regrouped_away(placement: &Object, impacts: &[Impact]) -> Vec<Finding> {
     losing.map(finding).collect()
 }
 
+/// For each ApplicationSet whose generator loses the last decision that it reads.
+pub fn regrouped_out_of_sight(placement: &Object, impacts: &[Impact]) -> Vec<Finding> {
+    let finding = |impact: &Impact| {
+        let message = format!(
+            "Placement {} no longer has the decision group that a generator reads. {}",
+            placement.id(),
+            frozen(&impact.consumer.title())
+        );
+        let fix = "Keep that group's name and at least one of its clusters, or change the generator's selector.";
+        Finding::warning(Code::RegroupingFreezes, message, fix)
+            .at(placement, "spec.decisionStrategy")
+    };
+    let frozen = impacts.iter().filter(|impact| impact.starts_freeze);
+    frozen.map(finding).collect()
+}
+
 /// `moved` change their PlacementDecision. A rollout has a finding of its own for that.
 pub fn shuffled(placement: &Object, impacts: &[Impact], moved: &[String]) -> Option<Finding> {
     let is_exposed = |it: &&Impact| it.fate.harm() >= Harm::Unknown && !it.fate.is_of_rollout();
