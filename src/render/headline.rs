@@ -22,7 +22,10 @@ impl Evidence {
         let is_partial = findings.any(|finding| finding.is_gap() || finding.may_delete())
             || report.rollouts.iter().any(|r| r.is_unknown())
             || (report.rollouts.iter().flat_map(|r| &r.waived)).any(Finding::may_delete)
-            || report.placements.iter().any(|p| !p.left.is_empty());
+            || report
+                .placements
+                .iter()
+                .any(|p| !p.left.is_empty() || p.effect_without_moves().is_some());
         if is_partial {
             Self::Partial
         } else {
@@ -117,6 +120,12 @@ fn of_races(report: &Report) -> Option<String> {
     })
 }
 
+/// The first of them; the findings tell of each.
+fn of_kept_clusters(report: &Report) -> Option<String> {
+    let mut all = report.placements.iter();
+    Some(all.find_map(PlacementChange::effect_without_moves)? + ".")
+}
+
 pub fn verdict(report: &Report) -> String {
     let known: Vec<&Rollout> = report
         .rollouts
@@ -142,6 +151,7 @@ pub fn verdict(report: &Report) -> String {
     let placements: Vec<String> = of_placements(report)
         .into_iter()
         .chain(of_races(report))
+        .chain(of_kept_clusters(report))
         .collect();
     match known.as_slice() {
         [] if !sentences.is_empty() || !placements.is_empty() => {}

@@ -71,6 +71,7 @@ impl FailOn {
                 ("loses", &placement.left)
             }
             Self::Changes if !placement.joined.is_empty() => ("gains", &placement.joined),
+            Self::Changes => return placement.effect_without_moves(),
             _ => return None,
         };
         let clusters = words::count(clusters.len(), "cluster");
@@ -293,7 +294,7 @@ fn wave_breach(limit: Limit, rollout: &Rollout) -> Option<String> {
 
 /// A consumer that is no rollout acts on every cluster that joins or leaves, in one wave.
 fn unstaged_breach(limit: Limit, placement: &PlacementChange) -> Option<String> {
-    let moved = placement.joined.len() + placement.left.len();
+    let moved = placement.joined.len() + placement.left.len() + placement.rerouted.len();
     (placement.has_other_consumers() && !limit.allows(moved, placement.size)).then(|| {
         let clusters = words::count(moved, "cluster");
         format!(

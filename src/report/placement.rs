@@ -1,5 +1,6 @@
 //! The answer of `mwrs placement`.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use jiff::Timestamp;
@@ -7,6 +8,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Finding, GateResult};
+use crate::words;
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -94,6 +96,12 @@ pub struct PlacementChange {
     /// Why there may be more consumers.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+    /// Clusters that stay selected, and still gain or lose a consumer.
+    #[serde(skip)]
+    pub rerouted: BTreeSet<String>,
+    /// The consumers that stop updating although no cluster leaves, by title.
+    #[serde(skip)]
+    pub frozen: Vec<String>,
     /// How many clusters it selects before or after, whichever is more.
     #[serde(skip)]
     pub size: usize,
@@ -106,6 +114,19 @@ impl PlacementChange {
 
     pub fn is_empty(&self) -> bool {
         self.joined.is_empty() && self.left.is_empty() && self.regrouped.is_empty()
+    }
+
+    /// What it does to its consumers on the clusters that neither join nor leave.
+    pub fn effect_without_moves(&self) -> Option<String> {
+        let effect = match (self.frozen.as_slice(), self.rerouted.len()) {
+            ([], 0) => return None,
+            ([], count) => format!(
+                "changes what is deployed on {} that it keeps",
+                words::count(count, "cluster")
+            ),
+            (frozen, _) => format!("stops {} from updating", words::few(frozen)),
+        };
+        Some(format!("{} {effect}", self.title()))
     }
 
     /// Whether a rollout's part of the report cannot tell all that happens.

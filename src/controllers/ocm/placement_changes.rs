@@ -96,14 +96,27 @@ impl Comparison<'_, '_> {
 
     /// `moved` go from one PlacementDecision to another, perhaps within their group.
     fn add(&mut self, object: &Object, mut change: PlacementChange, moved: &[String]) {
-        if change.is_empty() {
+        if change.is_empty() && !change.removed {
             return;
         }
-        let impacts = impacts((self.before, self.after), object, &change.left);
-        (self.findings).extend(consumers::regrouped_away(object, &impacts));
-        if !change.removed {
-            (self.findings).extend(consumers::regrouped_out_of_sight(object, &impacts));
+        let impacts = impacts((self.before, self.after), object, &change, moved);
+        // Where clusters leave, the consumer's own line tells of this.
+        for impact in impacts
+            .iter()
+            .filter(|it| it.starts_freeze && change.left.is_empty())
+        {
+            change.frozen.push(impact.consumer.title());
+            self.findings.push(consumers::finds_nothing(object, impact));
         }
+        if change.is_empty() && change.frozen.is_empty() {
+            return;
+        }
+        let rerouted = impacts
+            .iter()
+            .flat_map(|it| it.gained.iter().chain(&it.dropped));
+        change.rerouted = rerouted.cloned().collect();
+        (self.findings).extend(consumers::regrouped_away(object, &impacts));
+        (self.findings).extend(consumers::regrouped_into(object, &impacts));
         (self.findings).extend(consumers::shuffled(object, &impacts, moved));
         change.consumers = consumers::affected(&impacts, object, change.left.len());
         (change.notes).extend(consumers::unseen(self.after.cx.store, impacts.len()));

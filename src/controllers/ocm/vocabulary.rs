@@ -54,7 +54,8 @@ codes! {
     DeadlineInherited = "deadline-inherited",
     RenameOutage = "rename-outage",
     RegroupingDeletes = "regrouping-deletes",
-    RegroupingFreezes = "regrouping-freezes",
+    RegroupingDeploys = "regrouping-deploys",
+    GeneratorFindsNothing = "generator-finds-nothing",
     SchedulingNotDisabled = "scheduling-not-disabled",
 }
 

@@ -316,15 +316,74 @@ fn a_generator_that_asks_only_for_a_group_needs_no_stored_decision() {
     let report = diff(&base, &regrouping("oslo"), "-o json --fail-on deletes")
         .exits(1)
         .json();
-    assert_eq!(codes(&report), ["regrouping-deletes"]);
+    assert_eq!(codes(&report), ["regrouping-deletes", "regrouping-deploys"]);
     assert_eq!(report["findings"][0]["targets"], json!(["lyon"]));
+    assert_eq!(report["findings"][1]["targets"], json!(["oslo"]));
 
-    diff(&base, &renamed_group(), "--fail-on warnings")
+    diff(&base, &renamed_group(), "--fail-on changes")
         .exits(1)
+        .prints("stops ApplicationSet web from updating")
         .prints("ApplicationSet web finds no PlacementDecision");
 
     let unrelated = reading_group("other");
     diff(&unrelated, &regrouping("oslo"), "--fail-on deletes").exits(0);
+}
+
+#[test]
+fn a_cluster_that_enters_the_group_is_a_change_and_no_deletion() {
+    let cities =
+        "spec/decisionStrategy/groupStrategy/decisionGroups/0/groupClusterSelector/labelSelector";
+    let all = json!({"matchExpressions": [{"key": "city", "operator": "Exists"}]});
+    let widened = regrouping("lyon").set("Placement", cities, all);
+    let unstored = reading_group("canary");
+    let labels = |it: Objects| {
+        let prefix = "cluster.open-cluster-management.io";
+        let labels = json!({PLACEMENT_LABEL: "edge", format!("{prefix}/decision-group-index"): "0",
+            format!("{prefix}/decision-group-name"): "canary"});
+        it.set("PlacementDecision", "metadata/labels", labels)
+    };
+    let canary = labels(hub().only("PlacementDecision")).set(
+        "PlacementDecision",
+        "status/decisions",
+        json!([{"clusterName": "lyon"}]),
+    );
+    let rest = (hub().only("PlacementDecision"))
+        .set("PlacementDecision", "metadata/name", "edge-decision-2")
+        .set(
+            "PlacementDecision",
+            "status/decisions",
+            json!([{"clusterName": "oslo"}, {"clusterName": "porto"}]),
+        );
+    for base in [unstored, reading_group("canary").and(canary).and(rest)] {
+        diff(&base, &widened, "--fail-on changes")
+            .exits(1)
+            .prints("changes what is deployed on 2 clusters");
+        diff(&base, &widened, "--max-wave 1").exits(1);
+        diff(&base, &widened, "--max-wave 2 --fail-on deletes,warnings").exits(0);
+    }
+}
+
+#[test]
+fn a_new_placement_drops_no_cluster_from_a_group() {
+    let second = regrouping("oslo").set("Placement", "metadata/name", "second");
+    diff(&reading_group("canary"), &second, "--fail-on deletes")
+        .exits(0)
+        .prints("That does not affect lyon, porto");
+}
+
+#[test]
+fn removing_an_empty_placement_freezes_argo_cd() {
+    let empty = || placement_for("nowhere");
+    let base = generators(json!([generator("edge"), generator("nowhere")])).and(empty());
+    let folder = Folder::new();
+    let previous = folder.write("old.json", empty().json());
+    diff(
+        &base,
+        &Objects::default(),
+        &format!("--previous {previous} --fail-on changes"),
+    )
+    .exits(1)
+    .prints("generator-finds-nothing");
 }
 
 #[test]

@@ -368,7 +368,25 @@ pub fn ocm_rows() -> Vec<Row> {
             ),
         ),
         row(
-            "regrouping-freezes",
+            "regrouping-deploys",
+            "note",
+            Input(
+                vec![
+                    consumers::reading_group("canary"),
+                    consumers::regrouping("oslo"),
+                ],
+                "diff",
+            ),
+            Input(
+                vec![
+                    consumers::reading_group("other"),
+                    consumers::regrouping("oslo"),
+                ],
+                "diff",
+            ),
+        ),
+        row(
+            "generator-finds-nothing",
             "warning",
             Input(
                 vec![

@@ -8,6 +8,7 @@ use super::{Consumer, Fate, Route};
 use crate::controllers::ocm::inventory::Inventory;
 use crate::controllers::ocm::kinds;
 use crate::k8s::Object;
+use crate::report::PlacementChange;
 
 pub struct Impact {
     pub consumer: Rc<Consumer>,
@@ -18,6 +19,12 @@ pub struct Impact {
     pub spared: Vec<String>,
     /// Clusters that stay selected, but move out of the decisions that the consumer reads.
     pub dropped: Vec<String>,
+    /// Clusters that stay selected, and move into the decisions that it reads.
+    pub gained: Vec<String>,
+    /// Of the clusters that join, those in decisions that it does not read.
+    pub unread: Vec<String>,
+    /// Of the clusters that change their decision, those that cannot lose it on the way.
+    pub steady: Vec<String>,
     /// The routes that keep the consumer on a cluster that leaves.
     pub kept_by: Vec<Route>,
     /// Those that may, as their clusters are not known.
@@ -30,28 +37,35 @@ struct Sides<'s, 'a> {
     before: &'s Inventory<'a>,
     after: &'s Inventory<'a>,
     placement: &'s Object,
+    change: &'s PlacementChange,
+    /// The clusters that go from one PlacementDecision to another.
+    moved: &'s [String],
 }
 
 /// For those that use the Placement on either side of the merge.
 pub fn impacts<'a>(
     (before, after): (&Inventory<'a>, &Inventory<'a>),
     placement: &Object,
-    left: &[String],
+    change: &PlacementChange,
+    moved: &[String],
 ) -> Vec<Impact> {
     let sides = Sides {
         before,
         after,
         placement,
+        change,
+        moved,
     };
     let mut seen = BTreeSet::new();
     let all = (before.consumers().of(placement).iter()).chain(after.consumers().of(placement));
     let distinct = all.filter(|consumer| seen.insert(consumer.identity()));
-    distinct.map(|it| sides.impact(it, left)).collect()
+    distinct.map(|it| sides.impact(it)).collect()
 }
 
 impl Sides<'_, '_> {
     /// `old` is the consumer as it was, unless only the merge's files have it.
-    fn impact(self, old: &Rc<Consumer>, left: &[String]) -> Impact {
+    fn impact(self, old: &Rc<Consumer>) -> Impact {
+        let left = &self.change.left;
         let new = self.after.consumers().version_of(old);
         let fate = self.fate(old, new.map(Rc::as_ref));
         let mut impact = Impact {
@@ -60,6 +74,9 @@ impl Sides<'_, '_> {
             starts_freeze: fate == Fate::ApplicationsFrozen && !self.is_frozen(old, self.before),
             spared: Vec::new(),
             dropped: Vec::new(),
+            gained: Vec::new(),
+            unread: Vec::new(),
+            steady: Vec::new(),
             kept_by: Vec::new(),
             maybe_kept_by: Vec::new(),
         };
@@ -93,12 +110,59 @@ impl Sides<'_, '_> {
             impact.maybe_kept_by = later.iter().filter(is_open).cloned().collect();
         }
         if (own.iter()).any(|route| matches!(route.filter, Filter::Decisions(_))) {
-            let staying = self.after.decisions(&self.placement.key());
-            let clusters = staying.iter().flat_map(|it| it.clusters());
-            let lost = clusters.filter(|it| self.keepers(&delivering, later, it).is_none());
-            impact.dropped = lost.cloned().collect();
+            self.follow_decisions(&mut impact, &delivering, later);
         }
         impact
+    }
+
+    /// For a consumer that reads only some of the Placement's decisions.
+    fn follow_decisions(self, impact: &mut Impact, own: &[&Route], later: &[Route]) {
+        let key = self.placement.key();
+        let earlier = self.before.consumers().version_of(&impact.consumer);
+        let earlier = earlier.map_or(later, |consumer| &consumer.routes);
+        let is_new_to = |route: &Route, cluster: &str| {
+            let mut alike = earlier
+                .iter()
+                .filter(|it| it.delivers() && it.lane == route.lane);
+            !alike.any(|it| it.reaches(self.before, cluster) == Some(true))
+        };
+        let selected = self.after.decisions(&key);
+        for cluster in selected.iter().flat_map(|it| it.clusters()) {
+            let mut reaching = later.iter().filter(|route| {
+                route.placement() == Some(&key) && route.reaches(self.after, cluster) == Some(true)
+            });
+            if self.change.joined.binary_search(cluster).is_ok() {
+                impact
+                    .unread
+                    .extend(reaching.next().is_none().then(|| cluster.clone()));
+            } else if self.keepers(own, later, cluster).is_none() {
+                impact.dropped.push(cluster.clone());
+            } else if reaching.any(|route| route.delivers() && is_new_to(route, cluster)) {
+                impact.gained.push(cluster.clone());
+            }
+        }
+        let is_steady = |cluster: &&String| {
+            let mut had = own
+                .iter()
+                .filter(|it| it.reaches(self.before, cluster) != Some(false));
+            had.all(|old| {
+                later
+                    .iter()
+                    .any(|new| self.covers_throughout(new, old, cluster))
+            })
+        };
+        impact.steady = self.moved.iter().filter(is_steady).cloned().collect();
+    }
+
+    /// Whether `other` delivers what `route` does, from a decision that the cluster never leaves.
+    fn covers_throughout(self, other: &Route, route: &Route, cluster: &str) -> bool {
+        let home = |hub: &Inventory<'_>| {
+            let decisions = hub.decisions(other.placement()?)?;
+            let name = decisions.home_of(cluster)?.name.clone();
+            other.reaches(hub, cluster)?.then_some(name)
+        };
+        (other.delivers() && other.lane == route.lane && !other.is_doubtful)
+            && home(self.before).is_some_and(|name| home(self.after) == Some(name))
     }
 
     /// The later routes that deliver to the cluster all that `own` did; `None` if it loses some.

@@ -33,7 +33,7 @@ pub fn affected(impacts: &[Impact], placement: &Object, left: usize) -> Vec<repo
         } else if !impact.spared.is_empty() {
             consumer.on_leave += &format!(" That does not affect {}", words::few(&impact.spared));
             consumer.on_leave += &match impact.kept_by.is_empty() {
-                true => ", where it was not deployed.".into(),
+                true => ", where this Placement did not deploy it.".into(),
                 false => format!(", where it stays through {keepers}."),
             };
         }
@@ -47,6 +47,12 @@ pub fn affected(impacts: &[Impact], placement: &Object, left: usize) -> Vec<repo
             consumer.on_leave += &format!(
                 " It may stay through {}, whose clusters are not known.",
                 words::few(&titles(&impact.maybe_kept_by))
+            );
+        }
+        if !impact.unread.is_empty() {
+            consumer.on_join += &format!(
+                " That does not affect {}, in a decision group that it does not read.",
+                words::few(&impact.unread)
             );
         }
         consumer.spared.clone_from(&impact.spared);
@@ -241,30 +247,56 @@ pub fn regrouped_away(placement: &Object, impacts: &[Impact]) -> Vec<Finding> {
     losing.map(finding).collect()
 }
 
-/// For each ApplicationSet whose generator loses the last decision that it reads.
-pub fn regrouped_out_of_sight(placement: &Object, impacts: &[Impact]) -> Vec<Finding> {
+/// For each consumer that gains a cluster which the Placement already selected.
+pub fn regrouped_into(placement: &Object, impacts: &[Impact]) -> Vec<Finding> {
     let finding = |impact: &Impact| {
         let message = format!(
-            "Placement {} no longer has the decision group that a generator reads. {}",
+            "Placement {} moves {} into a PlacementDecision that the generator reads. {}",
             placement.id(),
-            frozen(&impact.consumer.title())
+            words::few(&impact.gained),
+            on_join(&impact.consumer.title(), impact.fate)
         );
-        let fix = "Keep that group's name and at least one of its clusters, or change the generator's selector.";
-        Finding::warning(Code::RegroupingFreezes, message, fix)
+        let fix = "If that is not intended, keep those clusters in their decision group.";
+        Finding::note(Code::RegroupingDeploys, message, fix)
+            .targets(&impact.gained)
             .at(placement, "spec.decisionStrategy")
     };
-    let frozen = impacts.iter().filter(|impact| impact.starts_freeze);
-    frozen.map(finding).collect()
+    let gaining = impacts.iter().filter(|impact| !impact.gained.is_empty());
+    gaining.map(finding).collect()
+}
+
+/// For an ApplicationSet whose generator loses the last decision that it reads.
+pub fn finds_nothing(placement: &Object, impact: &Impact) -> Finding {
+    let message = format!(
+        "Placement {} no longer has a PlacementDecision that the generator reads. {}",
+        placement.id(),
+        frozen(&impact.consumer.title())
+    );
+    let fix = "Keep the Placement and that decision group, with its name and at least one cluster, or change the generator's selector.";
+    Finding::warning(Code::GeneratorFindsNothing, message, fix)
+        .at(placement, "spec.decisionStrategy")
 }
 
 /// `moved` change their PlacementDecision. A rollout has a finding of its own for that.
 pub fn shuffled(placement: &Object, impacts: &[Impact], moved: &[String]) -> Option<Finding> {
-    let is_exposed = |it: &&Impact| it.fate.harm() >= Harm::Unknown && !it.fate.is_of_rollout();
-    let exposed = impacts.iter().filter(is_exposed);
-    let worst = exposed.rev().max_by_key(|impact| impact.fate.harm())?;
-    let lost = |cluster: &&String| worst.dropped.binary_search(cluster).is_ok();
-    let moved: Vec<&String> = moved.iter().filter(|it| !lost(it)).collect();
-    moved.first()?;
+    // A dropped cluster has a finding of its own.
+    let is_at_risk = |impact: &Impact, cluster: &String| {
+        impact.dropped.binary_search(cluster).is_err()
+            && impact.steady.binary_search(cluster).is_err()
+    };
+    let is_exposed = |it: &&Impact| {
+        (it.fate.harm() >= Harm::Unknown && !it.fate.is_of_rollout())
+            && moved.iter().any(|cluster| is_at_risk(it, cluster))
+    };
+    let exposed = Vec::from_iter(impacts.iter().filter(is_exposed));
+    let worst = exposed
+        .iter()
+        .rev()
+        .max_by_key(|impact| impact.fate.harm())?;
+    let moved = moved
+        .iter()
+        .filter(|cluster| exposed.iter().any(|it| is_at_risk(it, cluster)));
+    let moved = Vec::from_iter(moved);
     let message = format!(
         "{} will move between the PlacementDecisions of {}, which are rewritten one by one. If a cluster is in none of them for a moment: {}",
         words::few(&moved),
