@@ -118,3 +118,25 @@ fn a_fault_only_puts_off_the_deletion_of_a_removed_worker() {
         .prints("once the hub reconciles the Cluster again");
     }
 }
+
+#[test]
+fn removing_a_worker_that_a_dump_in_mid_upgrade_lacks_is_unknown() {
+    let upgrading = condition("TopologyReconciled", "False", "ClusterUpgrading", "");
+    let whole = at_rest().set("Cluster", "status/conditions", json!([upgrading]));
+    let entries = whole.clone().only("Cluster").list()["items"][0]["spec"]["topology"]["workers"]["machineDeployments"].clone();
+    let mut with_absent = entries.as_array().unwrap().clone();
+    let mut absent = with_absent[0].clone();
+    absent["name"] = json!("absent");
+    with_absent.push(absent);
+    let hub = whole.set("Cluster", WORKERS, with_absent);
+
+    let label = edit(&hub, "Cluster", "metadata/labels/team", "a");
+    diff(&hub, &label, "--fail-on deletes").exits(0);
+    diff(
+        &hub,
+        &edit(&hub, "Cluster", WORKERS, entries),
+        "--fail-on deletes",
+    )
+    .exits(1)
+    .prints("input-incomplete");
+}

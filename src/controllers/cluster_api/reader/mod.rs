@@ -85,7 +85,7 @@ impl<'a, 'c> Reader<'a, 'c> {
                     .map(Gap::Workers),
             );
         }
-        if self.gaps.is_empty() && reconciled.is_true() {
+        if self.gaps.is_empty() {
             self.gaps
                 .extend(self.left_out_workers(reconciled, &workers)?);
         }
@@ -106,7 +106,8 @@ impl<'a, 'c> Reader<'a, 'c> {
         }))
     }
 
-    /// A topology that the hub has reconciled has an object for each of its entries.
+    /// A topology that the hub has reconciled has an object for each of its entries. Any other may
+    /// have one too, which matters if the merge removes that entry.
     fn left_out_workers(
         &self,
         reconciled: &Condition,
@@ -114,10 +115,11 @@ impl<'a, 'c> Reader<'a, 'c> {
     ) -> Result<Option<Gap<'a>>, Problem> {
         let store = self.cx.store;
         let on_hub = store.as_on_hub(self.object);
-        if !on_hub.stored
-            || is_outdated(store, self.object, reconciled)
-            || !self.breakages.is_empty()
-        {
+        let has_all = reconciled.is_true()
+            && !is_outdated(store, self.object, reconciled)
+            && self.breakages.is_empty();
+        let is_edited = store.edits.of_object(self.object).next().is_some();
+        if !on_hub.stored || !(has_all || is_edited) {
             return Ok(None);
         }
         let cluster: Value = on_hub.decode()?;
@@ -126,8 +128,11 @@ impl<'a, 'c> Reader<'a, 'c> {
         Ok(kinds.find_map(|kind| {
             let mut names =
                 list(&cluster, entries_at(kind)).filter_map(|entry| text(entry, "/name"));
-            let id = |name: &str| self.ids.get(&(kind, name.to_owned()));
-            let name = names.find(|name| !id(name).is_some_and(|id| loaded.contains(id)))?;
+            let is_left_out = |name: &&str| match self.ids.get(&(kind, (*name).to_owned())) {
+                Some(id) => has_all && !loaded.contains(id),
+                None => true,
+            };
+            let name = names.find(is_left_out)?;
             let name = name.to_owned();
             (!store.is_listed(kinds::of_worker(kind))).then_some(Gap::Worker { kind, name })
         }))

@@ -38,7 +38,7 @@ pub fn gap(rollout: &LoadedCluster<'_>, gap: &Gap<'_>) -> Finding {
         }
         Gap::Worker { kind, name } => Finding::incomplete(
             format!(
-                "The Cluster's topology is reconciled, but the {} of {name} is not in the input.",
+                "The Cluster's topology on the hub lists {name}, but its {} is not in the input.",
                 kinds::of_worker(*kind).name
             ),
             "Add it, or read the live cluster.",
