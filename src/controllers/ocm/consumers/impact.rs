@@ -142,14 +142,12 @@ impl Sides<'_, '_> {
             }
         }
         let is_steady = |cluster: &&String| {
-            let mut had = own
-                .iter()
-                .filter(|it| it.reaches(self.before, cluster) != Some(false));
-            had.all(|old| {
+            let is_covered = |old| {
                 later
                     .iter()
                     .any(|new| self.covers_throughout(new, old, cluster))
-            })
+            };
+            self.had(own, cluster).all(is_covered)
         };
         impact.steady = self.moved.iter().filter(is_steady).cloned().collect();
     }
@@ -167,17 +165,20 @@ impl Sides<'_, '_> {
 
     /// The later routes that deliver to the cluster all that `own` did; `None` if it loses some.
     fn keepers(self, own: &[&Route], later: &[Route], cluster: &str) -> Option<Vec<usize>> {
-        let had = own
-            .iter()
-            .filter(|route| route.reaches(self.before, cluster) != Some(false));
-        let keeper = |old: &&Route| {
+        let keeper = |old: &Route| {
             later.iter().position(|new| {
                 let is_sure = !new.is_doubtful || new.placement() == old.placement();
                 (new.delivers() && new.lane == old.lane && is_sure)
                     && new.reaches(self.after, cluster) == Some(true)
             })
         };
-        had.map(keeper).collect()
+        self.had(own, cluster).map(keeper).collect()
+    }
+
+    /// The routes that may have reached the cluster before the merge.
+    fn had<'r>(self, own: &[&'r Route], cluster: &str) -> impl Iterator<Item = &'r Route> {
+        let own = own.iter().copied();
+        own.filter(move |route| route.reaches(self.before, cluster) != Some(false))
     }
 
     /// A cluster that leaves may never get what the merge changes, so the worse of the two counts.
