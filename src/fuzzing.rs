@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::analysis::{Scenario, Settings};
 use crate::catalog;
-use crate::controllers::{Context, Scope};
+use crate::controller::{Context, Scope};
 use crate::k8s::{Store, duration, quantity};
 
 /// Reads the bytes both ways, which must agree, then plans and simulates what was read.

@@ -6,14 +6,16 @@
 mod analysis;
 mod catalog;
 mod cli;
-mod controllers;
+mod controller;
 mod edit;
 mod engine;
 mod fix;
 mod k8s;
 mod problem;
+mod projects;
 mod render;
 mod report;
+mod rules;
 mod source;
 mod words;
 

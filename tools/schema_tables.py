@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Derives the schema tables under src/controllers from a folder of CRDs. See docs/schemas.md."""
+"""Derives the schema tables under src/projects from a folder of CRDs. See docs/schemas.md."""
 
 from __future__ import annotations
 

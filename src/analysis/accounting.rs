@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::base::{Base, gap_in_base};
 use super::unmodelled::{self, InMerge};
 use super::{Analyse, Sides};
-use crate::controllers::{Context, Delivery, kinds_of, rollout_kinds};
+use crate::controller::{Context, Delivery, kinds_of, rollout_kinds};
 use crate::k8s::{Edit, Kind, Object, Role, Store, Unmodelled, apply};
 use crate::problem::Problem;
 use crate::report::{Code, Finding, Outcome};

@@ -1,21 +1,20 @@
 //! Complete needs the hub's agreement: its objections are weighed against what the targets say.
 
-use crate::controllers::{Assessment, Objection, Patience, Weight};
+use crate::controller::{Assessment, Patience, Weight};
 use crate::engine::{Effect, Engine};
 use crate::report::{Finding, Phase, Severity};
 
 /// Corrects the phase, and returns the objections that stand.
-pub fn weigh<E: Engine>(state: &mut Assessment<'_, E>, objections: Vec<Objection>) -> Vec<Finding> {
+pub fn weigh<E: Engine>(
+    state: &mut Assessment<'_, E>,
+    objections: Vec<(Weight, Finding)>,
+) -> Vec<Finding> {
     if state.phase == Phase::Deleting || state.has_gaps {
         return Vec::new();
     }
     let was_done = state.phase.is_done();
     let mut findings = Vec::new();
-    for Objection {
-        weight,
-        mut finding,
-    } in objections
-    {
+    for (weight, mut finding) in objections {
         let is_stuck = match weight {
             Weight::Fails if is_explained(state) => continue,
             Weight::Fails => true,

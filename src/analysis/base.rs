@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Analyse, Sides};
-use crate::controllers::{Context, has_rollouts, rollout_kinds};
+use crate::controller::{Context, has_rollouts, rollout_kinds};
 use crate::k8s::{KindKey, Object, Role};
 use crate::report::Finding;
 use crate::words;

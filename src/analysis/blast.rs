@@ -3,25 +3,27 @@
 use super::clock::Run;
 use super::plan::Planner;
 use super::{Scenario, findings, phase, simulate};
-use crate::controllers::{LoadedRollout, Loader, Patience, Vigilance, Wording};
+use crate::controller::{Assessment, Detection, LoadedRollout, Patience, Reviews, Rules, Wording};
 use crate::engine::{Engine, Step};
 use crate::report::{BlastRadius, Code, ModelSource, Rollout};
 
 /// `run` is that of `scenario`, a bad release.
-pub fn add<'a, L: Loader<'a>>(
+pub fn add<'a, L: Reviews<'a>>(
     planner: &Planner<'a, L>,
     loaded: &L::Rollout,
+    start: &Assessment<'_, <L::Rollout as LoadedRollout>::Engine>,
     run: &Run<<L::Rollout as LoadedRollout>::Engine>,
     scenario: &Scenario,
     rollout: &mut Rollout,
 ) {
-    let vigilance = loaded.vigilance(&run.engine, &run.reached);
-    let mut blast = radius(loaded, run, &vigilance, rollout.selected());
-    if let (Vigilance::Unproven(_, finding), 1..) | (Vigilance::Unbounded(_, finding), _) =
-        (vigilance, blast.reached)
+    let detection = loaded.detection(&run.engine, &run.reached);
+    let mut blast = radius(loaded, run, &detection, rollout.selected());
+    if let (Detection::Unproven(_, seen), 1..) | (Detection::Unbounded(_, seen), _) =
+        (detection, blast.reached)
     {
+        let finding = loaded.observation(&seen, start);
         blast.rests_on = Some(finding.code);
-        rollout.findings.push(*finding);
+        rollout.findings.push(finding);
     }
     let is_assumed = planner.model.source == ModelSource::Assumed && blast.reached > 0;
     if let Some(flag) = planner
@@ -58,7 +60,7 @@ fn reached<E: Engine>(run: &Run<E>) -> usize {
 fn radius<R: Wording>(
     loaded: &R,
     run: &Run<R::Engine>,
-    vigilance: &Vigilance,
+    detection: &Detection<R::Seen>,
     selected: usize,
 ) -> BlastRadius {
     let reached = reached(run);
@@ -69,28 +71,28 @@ fn radius<R: Wording>(
         true => selected.max(at_end.len()).max(reached),
         false => selected,
     };
-    let verdict = match vigilance {
+    let verdict = match detection {
         _ if !spares_some => "Nothing stops a bad release.".into(),
-        Vigilance::Sees(_) | Vigilance::Overlooks(_) => "A bad release stops there.".into(),
-        Vigilance::Misses(_) => "The rollout stops there with any release, good or bad.".into(),
-        Vigilance::Unproven(premise, _) | Vigilance::Unbounded(premise, _) => {
+        Detection::Sees(_) | Detection::Overlooks(_) => "A bad release stops there.".into(),
+        Detection::Misses(_) => "The rollout stops there with any release, good or bad.".into(),
+        Detection::Unproven(premise, _) | Detection::Unbounded(premise, _) => {
             format!("That is true only if {premise}.")
         }
     };
-    let more = match vigilance {
-        Vigilance::Sees(caveats) if spares_some => caveats.clone(),
-        Vigilance::Overlooks(why) | Vigilance::Misses(why) => {
+    let more = match detection {
+        Detection::Sees(caveats) if spares_some => caveats.clone(),
+        Detection::Overlooks(why) | Detection::Misses(why) => {
             vec![format!("The hub would not detect it: {why}.")]
         }
-        Vigilance::Sees(_) | Vigilance::Unproven(..) | Vigilance::Unbounded(..) => Vec::new(),
+        Detection::Sees(_) | Detection::Unproven(..) | Detection::Unbounded(..) => Vec::new(),
     };
     BlastRadius {
         reached,
         selected,
         rests_on: None,
-        noticed: matches!(vigilance, Vigilance::Sees(_)),
-        message: match (reached, vigilance) {
-            (0, Vigilance::Unbounded(premise, _)) => format!(
+        noticed: matches!(detection, Detection::Sees(_)),
+        message: match (reached, detection) {
+            (0, Detection::Unbounded(premise, _)) => format!(
                 "No {} is about to get {}. That is true only if {premise}.",
                 R::NOUN,
                 R::RELEASE

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::controllers::{Inputs, LoadedRollout, Pool, Wording, fields};
+use crate::controller::{Inputs, LoadedRollout, Pool, Wording, fields};
 use crate::k8s::{Edit, Edits, Kind, Object};
 use crate::problem::Problem;
 use crate::report::Change;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::{SignedDuration, Timestamp};
 
-use crate::controllers::Assessment;
+use crate::controller::Assessment;
 use crate::engine::{Engine, Event, Health, Progress, TargetId, TimerKind, Verb, Write};
 use crate::k8s::duration;
 use crate::report::{Concern, Reason};

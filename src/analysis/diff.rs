@@ -8,13 +8,13 @@ use super::changes::Touched;
 use super::compare::{self, Edited};
 use super::plan::Planner;
 use super::{Scenario, blast, simulate};
-use crate::controllers::{LoadedRollout, Loader, Wording};
+use crate::controller::{LoadedRollout, Reviews, Wording};
 use crate::engine::{Deletion, Engine, Verb};
 use crate::k8s::{Edit, Edits, Object, Role, Store};
 use crate::problem::Problem;
 use crate::report::{Action, Finding, Outcome, Phase, Rollout};
 
-pub fn outcome<'a, L: Loader<'a>>(
+pub fn outcome<'a, L: Reviews<'a>>(
     before: &Planner<'a, L>,
     after: &Planner<'a, L>,
     incoming: &Store,
@@ -73,7 +73,7 @@ pub fn outcome<'a, L: Loader<'a>>(
 }
 
 /// What was already wrong with the edited objects, which no rollout need use.
-fn findings_before_edits<'a, L: Loader<'a>>(
+fn findings_before_edits<'a, L: Reviews<'a>>(
     before: &Planner<'a, L>,
     edits: &Edits,
 ) -> Vec<Finding> {
@@ -86,7 +86,7 @@ fn findings_before_edits<'a, L: Loader<'a>>(
 }
 
 /// The rollout, and what is not known of its waves. `None` if the merge does not affect it.
-fn one<'a, L: Loader<'a>>(
+fn one<'a, L: Reviews<'a>>(
     before: &Planner<'a, L>,
     after: &Planner<'a, L>,
     (earlier, object): (Option<&'a Arc<Object>>, &'a Arc<Object>),
@@ -159,14 +159,14 @@ fn add_prunes(loaded: &impl Wording, rollout: &mut Rollout) {
     changes.extend(prunes);
 }
 
-fn without_merge<'a, L: Loader<'a>>(planner: &Planner<'a, L>, loaded: &L::Rollout) -> Rollout {
+fn without_merge<'a, L: Reviews<'a>>(planner: &Planner<'a, L>, loaded: &L::Rollout) -> Rollout {
     let (mut rollout, start) = planner.plan(loaded);
     let run = simulate::run(planner.cx.store, loaded, &start, &Scenario::default());
     rollout.waves = Some(simulate::waves(loaded, &run));
     rollout
 }
 
-fn with_merge<'a, L: Loader<'a>>(
+fn with_merge<'a, L: Reviews<'a>>(
     planner: &Planner<'a, L>,
     loaded: &L::Rollout,
     is_removed: bool,
@@ -189,7 +189,7 @@ fn with_merge<'a, L: Loader<'a>>(
             ..Scenario::default()
         };
         let run = simulate::run(planner.cx.store, loaded, &start, &bad_release);
-        blast::add(planner, loaded, &run, &bad_release, &mut rollout);
+        blast::add(planner, loaded, &start, &run, &bad_release, &mut rollout);
     }
     rollout
 }

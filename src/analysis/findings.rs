@@ -2,23 +2,47 @@
 
 use super::phase;
 use super::plan::Planner;
-use crate::controllers::{Assessment, LoadedRollout, Loader, Patience, Refusal, Wording};
+use crate::controller::{Assessment, LoadedRollout, Patience, Refusal, Reviews, Wording};
+use crate::controller::{Objection, Observation, Rules, Weight};
 use crate::engine::{Engine, Stall, TargetId, Verb, Wave};
 use crate::report::{Code, Finding, Fix, ModelSource, Phase, Severity, Target};
+use crate::rules::common::{hub_disagrees, hub_reports_failure};
 
-/// Any of these makes the phase Unknown, and the first is then the cause.
-pub fn of_gaps<R: Wording>(
+/// A rollout's observations, each with its finding.
+#[derive(Default)]
+pub struct Observed {
+    /// Any of these makes the phase Unknown, and the first is then the cause.
+    pub gaps: Vec<Finding>,
+    pub objections: Vec<(Weight, Finding)>,
+    pub risks: Vec<Finding>,
+}
+
+pub fn of_observations<R: Rules>(
     loaded: &R,
     state: &Assessment<'_, R::Engine>,
     refusals: &[Refusal<'_>],
-) -> Vec<Finding> {
-    let mut findings: Vec<Finding> = refusals.iter().map(refusal).collect();
-    let gaps = loaded.gaps(&state.step, &state.targets);
-    findings.extend(gaps.iter().map(|gap| loaded.gap(gap).presumed_if(true)));
-    if let Some(first) = findings.first_mut() {
+) -> Observed {
+    let mut all = Observed::default();
+    all.gaps.extend(refusals.iter().map(refusal));
+    let told = |seen| loaded.observation(&seen, state);
+    for observation in loaded.observations(state) {
+        match observation {
+            Observation::Gap(seen) => all.gaps.push(told(seen).presumed_if(true)),
+            Observation::Risk(risk, seen) => all.risks.push(risk.told_by(told(seen))),
+            Observation::Objection(weight, objection) => {
+                let finding = match objection {
+                    Objection::Failure(it) => hub_reports_failure::finding(loaded.object(), &it),
+                    Objection::Disagreement(but) => hub_disagrees::finding(loaded.object(), &but),
+                    Objection::Own(seen) => told(seen),
+                };
+                all.objections.push((weight, finding));
+            }
+        }
+    }
+    if let Some(first) = all.gaps.first_mut() {
         first.is_cause = true;
     }
-    findings
+    all
 }
 
 /// The hub never sees such an object, so a plan for it would be of a state that cannot arise.
@@ -32,7 +56,10 @@ fn refusal(&Refusal { object, field }: &Refusal<'_>) -> Finding {
 }
 
 /// A stall that holds the rollout is an error.
-pub fn of_stalls<R: Wording>(loaded: &R, state: &Assessment<'_, R::Engine>) -> Vec<Finding> {
+pub fn of_stalls<R: Wording + Rules>(
+    loaded: &R,
+    state: &Assessment<'_, R::Engine>,
+) -> Vec<Finding> {
     let cause = state.cause().filter(|_| !state.has_gaps);
     let finding = |stall: &Stall<_>| {
         let rows = stall
@@ -59,7 +86,7 @@ pub fn holds_for_files(finding: &mut Finding) -> bool {
 }
 
 /// Says so where the release was a guess, and another guess would give another answer.
-pub fn release_assumed<'a, L: Loader<'a>>(
+pub fn release_assumed<'a, L: Reviews<'a>>(
     planner: &Planner<'a, L>,
     loaded: &L::Rollout,
     state: &Assessment<'_, <L::Rollout as LoadedRollout>::Engine>,
@@ -82,7 +109,7 @@ pub fn release_assumed<'a, L: Loader<'a>>(
 }
 
 /// `differing` are the other releases that would give another answer.
-pub fn assumed<'a, L: Loader<'a>>(
+pub fn assumed<'a, L: Reviews<'a>>(
     planner: &Planner<'a, L>,
     loaded: &L::Rollout,
     flag: &str,

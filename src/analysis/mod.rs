@@ -26,8 +26,8 @@ pub use scenario::{Pattern, Scenario};
 pub use simulate::{Rehearsal, simulate};
 
 use self::plan::{Planner, Stance};
-use crate::controllers::LiveObject;
-use crate::controllers::{Context, Controller, Load};
+use crate::controller::LiveObject;
+use crate::controller::{Context, Controller, Load};
 use crate::k8s::Store;
 use crate::problem::Problem;
 use crate::report::Outcome;

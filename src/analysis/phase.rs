@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use crate::controllers::{Assessment, Patience};
+use crate::controller::{Assessment, Patience};
 use crate::engine::{Effect, Engine, Progress, Step, TargetState};
 use crate::report::Phase;
 

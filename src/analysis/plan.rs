@@ -7,11 +7,12 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use super::{Settings, accounting, agreement, findings, phase, ways_out};
-use crate::controllers::LiveObject;
-use crate::controllers::{
-    Assessment, Context, Controller, LoadedRollout, Loader, Patience, Refusal, Wording,
+use crate::controller::LiveObject;
+use crate::controller::{
+    Assessment, Context, Controller, LoadedRollout, Patience, Refusal, Reviews, Wording,
     kinds_with_role,
 };
+use crate::controller::{Rules, wording};
 use crate::engine::{Engine, Subject, TargetId, Wave, Write};
 use crate::k8s::{FieldPath, Kind, Object, Role};
 use crate::problem::Problem;
@@ -43,7 +44,7 @@ pub struct Judged<'r, R: LoadedRollout> {
     pub findings: Vec<Finding>,
 }
 
-impl<'a, L: Loader<'a>> Planner<'a, L> {
+impl<'a, L: Reviews<'a>> Planner<'a, L> {
     pub fn new(
         controller: &'a dyn Controller,
         loader: L,
@@ -224,18 +225,19 @@ impl<'a, L: Loader<'a>> Planner<'a, L> {
             (Stance::Check, _) | (_, Phase::Deleting) => Vec::new(),
             _ => self.refusals(loaded, admission.refused.as_ref()),
         };
-        let mut findings = findings::of_gaps(loaded, &state, &refusals);
+        let observed = findings::of_observations(loaded, &state, &refusals);
+        let mut findings = observed.gaps;
         state.has_gaps = !findings.is_empty();
         // Releases are compared by what their engines do, which no objection changes.
         let assumed = findings::release_assumed(self, loaded, &state);
-        let objections = loaded.objections(&state);
-        let objections = agreement::weigh(&mut state, objections);
+        let objections = agreement::weigh(&mut state, observed.objections);
         findings.extend(admission.findings);
-        findings.extend(loaded.invalid_values(&state));
+
         let mut of_stalls = findings::of_stalls(loaded, &state);
         ways_out::add(self, loaded, &state, &mut of_stalls);
         findings.extend(of_stalls);
         findings.extend(loaded.hazards(&state));
+        findings.extend(observed.risks);
         findings.extend(assumed);
         agreement::add(&mut findings, objections);
         state.is_refused = !refusals.is_empty();
@@ -281,7 +283,8 @@ impl<'a, L: Loader<'a>> Planner<'a, L> {
         rollout.phase = state.reported_phase();
         rollout.has_gaps = state.has_gaps;
         rollout.findings = findings;
-        rollout.strategy = loaded.strategy();
+        let overview = loaded.overview(&state);
+        rollout.strategy = overview.strategy;
         rollout.set_targets(self.targets(loaded, &state));
         rollout.actions = actions(loaded, &state.step.wave.writes);
         if state.is_disputed {
@@ -291,11 +294,12 @@ impl<'a, L: Loader<'a>> Planner<'a, L> {
             );
             rollout.next = Some(Next::new(message, None));
         } else if rollout.actions.is_empty() {
-            rollout.next = loaded.waiting(&state);
+            rollout.next =
+                (overview.waiting).or_else(|| wording::waiting(loaded.target_names(), &state));
         }
-        rollout.facts = loaded.facts(&state);
-        rollout.assumptions = loaded.assumptions(&state);
-        rollout.hub_status = loaded.hub_status(&state);
+        rollout.facts = overview.facts;
+        rollout.assumptions = overview.assumptions;
+        rollout.hub_status = overview.hub_status;
         if self.stance == Stance::Check {
             keep_to_the_files(&mut rollout);
         }

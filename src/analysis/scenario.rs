@@ -7,7 +7,7 @@ use globset::{Glob, GlobMatcher};
 use jiff::SignedDuration;
 
 use super::clock::StandIn;
-use crate::controllers::Wording;
+use crate::controller::Wording;
 use crate::engine::Health;
 use crate::k8s::{LabelSelector, Labels};
 use crate::words;

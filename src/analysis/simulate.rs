@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::clock::{AN_INSTANT, Run, StandIn, Tick};
 use super::plan::{self, Judged, Planner};
 use super::{Analyse, Pattern, Scenario, Settings, blast};
-use crate::controllers::{Assessment, Context, LoadedRollout, Loader, Patience, Wording};
+use crate::controller::{Assessment, Context, LoadedRollout, Patience, Reviews, Wording};
 use crate::engine::{Deletion, Engine, Progress, Subject, TargetId, Verb, Write};
 use crate::k8s::{Kind, Labels, Store};
 use crate::problem::Problem;
@@ -80,7 +80,7 @@ impl Rehearsal {
     }
 }
 
-pub fn rehearse_all<'a, L: Loader<'a>>(
+pub fn rehearse_all<'a, L: Reviews<'a>>(
     planner: &Planner<'a, L>,
     scenario: &Scenario,
 ) -> Result<Rehearsal, Problem> {
@@ -125,7 +125,7 @@ fn show_the_end(rollout: &mut Rollout, at_end: Vec<Finding>) {
 }
 
 /// Adds the waves and their outcome to the rollout, and returns the findings at the end.
-pub fn rehearse<'a, L: Loader<'a>>(
+pub fn rehearse<'a, L: Reviews<'a>>(
     planner: &Planner<'a, L>,
     loaded: &L::Rollout,
     start: &Assessment<'_, <L::Rollout as LoadedRollout>::Engine>,
@@ -171,7 +171,7 @@ pub fn rehearse<'a, L: Loader<'a>>(
         cascade(start, rollout);
     }
     if scenario.bad_release && rollout.phase != Phase::Unknown {
-        blast::add(planner, loaded, &run, scenario, rollout);
+        blast::add(planner, loaded, start, &run, scenario, rollout);
     }
     findings
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::accounting::gap_in_model;
 use super::{Accountant, Analyse, Sides};
-use crate::controllers::{Context, Deliveries, Delivery, Surroundings, rollout_kinds};
+use crate::controller::{Context, Deliveries, Delivery, Surroundings, rollout_kinds};
 use crate::k8s::{Edit, Edits, KUSTOMIZE_GROUP, Kind, Store, Unmodelled, UnmodelledKey};
 use crate::report::{Code, Finding, Outcome};
 use crate::words;

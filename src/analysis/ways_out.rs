@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use super::plan::Planner;
 use super::{Scenario, phase, simulate};
-use crate::controllers::{Assessment, LoadedRollout, Loader, Patience, Remedy, Wording};
+use crate::controller::{Assessment, LoadedRollout, Loader, Patience, Remedy, Reviews, Wording};
 use crate::engine::{Stall, TargetId, Verb};
 use crate::report::{Finding, Phase, WayOut};
 use crate::words;
@@ -23,7 +23,7 @@ struct Prospect {
 }
 
 /// `findings` are those of the stalls, in the same order.
-pub fn add<'a, L: Loader<'a>>(
+pub fn add<'a, L: Reviews<'a>>(
     planner: &Planner<'a, L>,
     loaded: &L::Rollout,
     state: &Assessment<'_, EngineOf<'a, L>>,
@@ -57,7 +57,7 @@ pub fn add<'a, L: Loader<'a>>(
     }
 }
 
-fn prospect<'a, L: Loader<'a>>(
+fn prospect<'a, L: Reviews<'a>>(
     planner: &Planner<'a, L>,
     loaded: &L::Rollout,
     start: &Assessment<'_, EngineOf<'a, L>>,

@@ -9,7 +9,7 @@ use super::hub::HubArgs;
 use super::offering::Offering;
 use super::releases::ReleaseArgs;
 use crate::catalog;
-use crate::controllers::Scope;
+use crate::controller::Scope;
 use crate::k8s::{LabelSelector, duration};
 use crate::problem::Problem;
 use crate::report::{Code, FailOn, Gates, Limit};

@@ -4,7 +4,7 @@ use super::args::{Format, InputArgs, OutputArgs};
 use super::input::Input;
 use super::tally::Tally;
 use super::{Exit, ui};
-use crate::controllers::{Purpose, Scope};
+use crate::controller::{Purpose, Scope};
 use crate::render;
 use crate::report::{FailOn, Gates};
 use crate::source::{Folders, Repository};

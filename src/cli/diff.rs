@@ -10,7 +10,7 @@ use super::Exit;
 use super::args::{InputArgs, OutputArgs};
 use super::input::Input;
 use crate::analysis::Sides;
-use crate::controllers::{Purpose, Scope};
+use crate::controller::{Purpose, Scope};
 use crate::problem::Problem;
 use crate::render;
 use crate::report::{Finding, Gates, Limit};

@@ -4,7 +4,7 @@ use super::Exit;
 use super::args::{InputArgs, NameArg, OutputArgs};
 use super::input::Input;
 use crate::analysis::Settings;
-use crate::controllers::Purpose;
+use crate::controller::Purpose;
 use crate::problem::Problem;
 use crate::report::Rollout;
 use crate::{render, words};

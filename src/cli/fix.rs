@@ -7,7 +7,7 @@ use super::args::{Format, InputArgs, OutputArgs};
 use super::input::Input;
 use super::tally::Tally;
 use super::{Exit, ui};
-use crate::controllers::{Purpose, Scope};
+use crate::controller::{Purpose, Scope};
 use crate::fix::{self, Diff, Edited, Secrets};
 use crate::problem::{Problem, Problems};
 use crate::render::fix::Destination;

@@ -7,7 +7,7 @@ use clap::ValueHint;
 use super::Exit;
 use super::args::{InputArgs, NameArg, OutputArgs};
 use super::input::Input;
-use crate::controllers::{LiveObject, Purpose};
+use crate::controller::{LiveObject, Purpose};
 use crate::k8s::Manifests;
 use crate::problem::Problem;
 use crate::render;

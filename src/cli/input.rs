@@ -5,7 +5,7 @@ use super::hub;
 use super::ui::{self, Printer, Stderr};
 use crate::analysis::{Accountant, Analyse, Settings};
 use crate::catalog;
-use crate::controllers::{Context, Controller, Purpose, Scope, rollout_kinds};
+use crate::controller::{Context, Controller, Purpose, Scope, rollout_kinds};
 use crate::k8s::Store;
 use crate::problem::Problem;
 use crate::report::{Outcome, Report};

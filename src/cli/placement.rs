@@ -3,7 +3,7 @@
 use super::Exit;
 use super::args::{InputArgs, NameArg, OutputArgs};
 use super::input::Input;
-use crate::controllers::Purpose;
+use crate::controller::Purpose;
 use crate::render;
 use crate::report::{FORMAT_VERSION, FailOn, GateResult, Harm, Outcome, Placement, Placements};
 

@@ -3,7 +3,7 @@
 use super::Exit;
 use super::args::{InputArgs, NameArg, OutputArgs};
 use super::input::Input;
-use crate::controllers::Purpose;
+use crate::controller::Purpose;
 use crate::render;
 
 #[derive(clap::Args)]

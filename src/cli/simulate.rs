@@ -6,7 +6,7 @@ use super::Exit;
 use super::args::{InputArgs, NameArg, OutputArgs, parse_duration};
 use super::input::Input;
 use crate::analysis::{self, Pattern, Scenario};
-use crate::controllers::Purpose;
+use crate::controller::Purpose;
 use crate::render;
 use crate::report::{Gates, Limit};
 

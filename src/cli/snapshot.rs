@@ -9,7 +9,7 @@ use super::args::InputArgs;
 use super::input::Input;
 use super::{Exit, ui};
 use crate::catalog;
-use crate::controllers::{Purpose, Scope};
+use crate::controller::{Purpose, Scope};
 use crate::k8s::Object;
 use crate::problem::Problem;
 use crate::report::ModelSource;

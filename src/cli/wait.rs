@@ -8,7 +8,7 @@ use jiff::{SignedDuration, Timestamp};
 use super::args::{InputArgs, NameArg, OutputArgs, parse_duration};
 use super::input::Input;
 use super::{Exit, ui};
-use crate::controllers::{Context, Purpose, Unproven};
+use crate::controller::{Context, Purpose, Unproven};
 use crate::k8s::{Store, apply, duration};
 use crate::problem::Problem;
 use crate::render;

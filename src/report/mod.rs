@@ -9,6 +9,7 @@ mod health;
 mod patch;
 mod placement;
 mod rollout;
+mod rule;
 mod simulation;
 mod target;
 mod term;
@@ -31,6 +32,7 @@ pub use placement::{
     Consumer, Dropped, Harm, Placement, PlacementChange, PlacementGroup, Placements, SchedulerStep,
 };
 pub use rollout::{Fact, HubStatus, HubSummary, Model, ModelSource, Next, Phase, Rollout};
+pub use rule::{Rule, RuleSet};
 pub use simulation::{BlastRadius, Simulation, TimedWave};
 pub use target::{Group, Summary, Target};
 pub use term::{Code, Concern, Reason, Vocabulary};

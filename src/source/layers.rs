@@ -1,6 +1,6 @@
 //! Lays stores over each other, as applying them in turn would.
 
-use crate::controllers::Scope;
+use crate::controller::Scope;
 use crate::k8s::{Store, apply};
 use crate::problem::Problem;
 

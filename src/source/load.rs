@@ -14,7 +14,7 @@ use super::hub::{Hub, Request};
 use super::renderer::Renderer;
 use super::snapshot::Header;
 use super::{Recorder, layers, redact};
-use crate::controllers::{Context, Controller, Purpose, Scope, has_rollouts};
+use crate::controller::{Context, Controller, Purpose, Scope, has_rollouts};
 use crate::k8s::{Kind, Role, Store};
 use crate::problem::{Origin, Problem, Problems};
 use crate::report::Model;

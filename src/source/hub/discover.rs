@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Reading;
 use super::failure::Failure;
 use super::get::Api;
-use crate::controllers::{Controller, Query, rollout_kinds};
+use crate::controller::{Controller, Query, rollout_kinds};
 use crate::k8s::{Coverage, Store};
 
 pub enum Discovery {

@@ -13,7 +13,7 @@ use tokio::time::{Instant, sleep_until, timeout};
 use super::failure::Failure;
 use super::get::{Api, escape};
 use super::page;
-use crate::controllers::Need;
+use crate::controller::Need;
 use crate::k8s::Object;
 use crate::source::decode::Decoder;
 use crate::source::{Recorder, limits};

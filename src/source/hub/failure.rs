@@ -4,7 +4,7 @@ use std::error::Error;
 use std::time::Duration;
 use std::{fmt, io};
 
-use crate::controllers::Query;
+use crate::controller::Query;
 use crate::problem::Problem;
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -8,7 +8,7 @@ use indicatif::ProgressBar;
 use super::failure::Failure;
 use super::get::{Api, escape};
 use super::page;
-use crate::controllers::Query;
+use crate::controller::Query;
 use crate::k8s::Object;
 use crate::source::Recorder;
 

@@ -25,7 +25,7 @@ pub use watch::{Follower, News, Polling};
 
 use self::get::Api;
 use super::Recorder;
-use crate::controllers::{Controller, Purpose, Query, Scope, Server};
+use crate::controller::{Controller, Purpose, Query, Scope, Server};
 use crate::k8s::{Kind, Store};
 use crate::problem::{Problem, Problems};
 

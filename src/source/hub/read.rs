@@ -10,7 +10,7 @@ use super::discover::{Discovery, discover};
 use super::failure::{self, Failure};
 use super::list::{self, Listed};
 use super::{Hub, Reading, Request};
-use crate::controllers::{Controller, Fetch, Need, Query};
+use crate::controller::{Controller, Fetch, Need, Query};
 use crate::k8s::{Coverage, Kind, Role, Store};
 use crate::problem::Problems;
 

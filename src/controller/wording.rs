@@ -1,0 +1,106 @@
+//! A controller's English. It is written last, and nothing is decided by it.
+
+use super::{Assessment, LoadedRollout};
+use crate::engine::{Engine, TargetId, TargetState, Write};
+use crate::k8s::{Kind, Store};
+use crate::report::{Action, Fact, Finding, Group, HubStatus, Next, Phase, Reason, Target};
+use crate::words;
+
+pub trait Wording: LoadedRollout<Engine: Engine<Reason: Into<Reason>>> {
+    /// What its targets are: `cluster`, `machine`.
+    const NOUN: &'static str;
+    /// What a target gets in a wave.
+    const RELEASE: &'static str = "the template";
+    /// What `simulate --fail` makes of a target.
+    const FAILURE: &'static str = "Applied, but not Available";
+    /// What every run takes for granted about how its targets answer.
+    const RUN_ASSUMPTIONS: &'static [&'static str] = &[];
+
+    fn overview(&self, state: &Assessment<'_, Self::Engine>) -> Overview;
+
+    /// Adds to `action` what only this controller can say of the write.
+    fn action(&self, write: &Write<<Self::Engine as Engine>::Cause>, action: Action) -> Action;
+
+    /// Adds to `row` what only this controller can say of the target.
+    fn target(
+        &self,
+        target: &TargetState<Self::Engine>,
+        row: Target,
+        state: &Assessment<'_, Self::Engine>,
+    ) -> Target;
+
+    /// A target that a run creates has no name yet.
+    fn name(&self, target: TargetId) -> String {
+        let name = self.target_names().get(target.0).cloned();
+        name.unwrap_or_else(|| format!("a new {}", Self::NOUN))
+    }
+
+    /// A target's row in the report.
+    fn row(
+        &self,
+        target: &TargetState<Self::Engine>,
+        state: &Assessment<'_, Self::Engine>,
+    ) -> Target {
+        let name = self.name(target.id);
+        let row = Target {
+            since: target.since,
+            ..Target::new(name, target.status, target.reason)
+        };
+        self.target(target, row, state)
+    }
+
+    /// All that is known of one target.
+    fn story(
+        &self,
+        target: &TargetState<Self::Engine>,
+        state: &Assessment<'_, Self::Engine>,
+    ) -> Vec<Fact>;
+
+    /// The group that a write is for.
+    fn group(&self, _write: &Write<<Self::Engine as Engine>::Cause>) -> Option<&Group> {
+        None
+    }
+}
+
+/// What a report says of a rollout as a whole.
+#[derive(Default)]
+pub struct Overview {
+    pub strategy: String,
+    /// The numbers that the controller decides by.
+    pub facts: Vec<Fact>,
+    pub assumptions: Vec<String>,
+    /// Why there is no wave, where the controller can say more than [`waiting`] does.
+    pub waiting: Option<Next>,
+    pub hub_status: Option<HubStatus>,
+}
+
+pub fn waiting<E: Engine>(names: &[String], state: &Assessment<'_, E>) -> Option<Next> {
+    let under_way = state.targets.iter().filter(|target| target.is_under_way());
+    let under_way: Vec<&String> = under_way.map(|target| &names[target.id]).collect();
+    let message = match state.reported_phase() {
+        Phase::Complete | Phase::Delivered => "Nothing is left to do.".into(),
+        Phase::Progressing if !under_way.is_empty() => {
+            format!("Waiting for {}.", words::few(&under_way))
+        }
+        Phase::Stuck | Phase::CompleteWithFailures => {
+            "The rollout will not finish unless someone acts.".into()
+        }
+        Phase::Progressing | Phase::Deleting | Phase::Unknown => return None,
+    };
+    Some(Next::new(message, state.wake))
+}
+
+/// The gap that a kind leaves when it was not loaded. `so` says what cannot be known without it.
+pub fn not_loaded(store: &Store, kind: &Kind, so: &str) -> Finding {
+    Finding::incomplete(
+        format!(
+            "{} {}, so {so}.",
+            kind.plural_name(),
+            store.why_not_loaded(kind)
+        ),
+        format!(
+            "Add them (`kubectl get {} -o yaml`), or read the live cluster.",
+            kind.resource()
+        ),
+    )
+}

@@ -1,0 +1,74 @@
+//! The edits of a ClusterClass in use that its webhook refuses.
+
+use serde_json::Value;
+
+use crate::controller::admission::before_edit;
+use crate::controller::{Admission, Context};
+use crate::k8s::{Edit, Object};
+use crate::projects::cluster_api::fields::{class_of, list, text};
+use crate::projects::cluster_api::kinds::CLASS;
+use crate::projects::cluster_api::version::Version;
+
+/// The Cluster's class and its refusal, if an overlay gives it a list of versions that the hub refuses.
+pub fn refusal<'a>(cx: &Context<'a>, cluster: &Object) -> Option<(&'a Object, Admission)> {
+    let store = cx.store;
+    store.edits.of_kind(&CLASS).next()?;
+    let on_hub = store.as_on_hub(cluster);
+    let comes_or_goes =
+        (store.edits.of_object(cluster)).any(|it| !matches!(it, Edit::Changed { .. }));
+    if comes_or_goes || !store.is_on_hub(on_hub) {
+        return None;
+    }
+    let (old, new): (Value, Value) = (on_hub.decode().ok()?, cluster.decode().ok()?);
+    let (namespace, name) = class_of(&new, &cluster.namespace);
+    // A later dump shows what the hub has accepted.
+    let class = (store.get(&CLASS, namespace, name)).filter(|it| it.written_spec().is_some())?;
+    let before = before_edit(cx, class)?;
+    let dropped = || {
+        let version = |cluster| text(cluster, "/spec/topology/version");
+        let (from, to) = (version(&old)?, version(&new)?);
+        // The class is accepted once the Cluster has moved on, if the present list lets it.
+        let moves_on = allows(before, to) && allows(class, to);
+        let has_used_it = class_of(&old, &cluster.namespace) == (namespace, name);
+        (has_used_it && !allows(class, from) && !moves_on).then(|| {
+            (
+                format!(
+                    "{} uses {from}, which is not in kubernetesVersions",
+                    cluster.title()
+                ),
+                format!("Keep {from} in the list until the Cluster has a later version."),
+            )
+        })
+    };
+    let (why, fix) = dropped().or_else(|| bad_step(class))?;
+    let mut admission = Admission::default();
+    admission.refuse_update(class, "spec.kubernetesVersions".into(), &why, &fix);
+    Some((class, admission))
+}
+
+/// The reason and the fix.
+fn bad_step(class: &Object) -> Option<(String, String)> {
+    let spec: Value = class.decode_spec().ok()?;
+    let listed = list(&spec, "/kubernetesVersions").filter_map(Value::as_str);
+    let listed: Vec<Version> = listed.filter_map(Version::parse).collect();
+    let (from, to) = listed
+        .iter()
+        .zip(listed.iter().skip(1))
+        .find(|(from, to)| {
+            let (old, new) = (from.numbers(), to.numbers());
+            from == to || new < old || new[1].saturating_sub(old[1]) > 1
+        })?;
+    Some((
+        format!("its kubernetesVersions go from {from} to {to}"),
+        "List each version once, oldest first, and do not skip a minor version.".into(),
+    ))
+}
+
+fn allows(class: &Object, version: &str) -> bool {
+    let spec: Value = class.decode_spec().unwrap_or_default();
+    let mut listed = list(&spec, "/kubernetesVersions")
+        .filter_map(Value::as_str)
+        .peekable();
+    listed.peek().is_none()
+        || listed.any(|it| it.trim_start_matches('v') == version.trim_start_matches('v'))
+}

@@ -1,0 +1,67 @@
+//! Tells the overlays whose effect runs through the class's templates and patches.
+
+use std::collections::HashMap;
+
+use serde_json::Value;
+
+use super::kinds;
+use super::rollout::TemplateEdit;
+use crate::controller::fields::without;
+use crate::k8s::{Edit, Edits, Object};
+use crate::problem::Problem;
+
+/// `class` is the namespace and name of the Cluster's class.
+pub fn of_templates(
+    edits: &Edits,
+    cluster: &Object,
+    (namespace, name): (&str, &str),
+) -> Result<Option<TemplateEdit>, Problem> {
+    if any_change(edits.of_object(cluster), topology_differs)? {
+        return Ok(Some(TemplateEdit::Cluster));
+    }
+    let class_differs =
+        |old: &Value, new: &Value| differ_apart_from(old, new, &["kubernetesVersions"]);
+    Ok(
+        any_change(edits.of_name(&kinds::CLASS, namespace, name), class_differs)?
+            .then_some(TemplateEdit::Class),
+    )
+}
+
+fn any_change<'e>(
+    edits: impl Iterator<Item = &'e Edit>,
+    specs_differ: impl Fn(&Value, &Value) -> bool,
+) -> Result<bool, Problem> {
+    for edit in edits {
+        if let Edit::Changed { before, after } = edit
+            && specs_differ(&before.decode_spec()?, &after.decode_spec()?)
+        {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+fn differ_apart_from(old: &Value, new: &Value, keys: &[&str]) -> bool {
+    without(old, keys) != without(new, keys)
+}
+
+fn topology_differs(before: &Value, after: &Value) -> bool {
+    let (old, new) = (&before["topology"], &after["topology"]);
+    let part_differs =
+        |old: &Value, new: &Value| differ_apart_from(old, new, &["replicas", "metadata"]);
+    let workers_differ = |list: &&str| {
+        let [old, new] =
+            [old, new].map(|topology| topology["workers"][list].as_array().into_iter().flatten());
+        let by_name: HashMap<&Value, &Value> = old.map(|entry| (&entry["name"], entry)).collect();
+        new.into_iter().any(|entry| {
+            by_name
+                .get(&entry["name"])
+                .is_some_and(|earlier| part_differs(earlier, entry))
+        })
+    };
+    ["machineDeployments", "machinePools"]
+        .iter()
+        .any(workers_differ)
+        || part_differs(&old["controlPlane"], &new["controlPlane"])
+        || differ_apart_from(old, new, &["version", "workers", "controlPlane"])
+}

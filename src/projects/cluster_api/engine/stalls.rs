@@ -1,0 +1,147 @@
+//! Why an upgrade does not move, read off the engine's holds.
+
+use super::pass::{Hold, Settled, scales};
+use super::steps::Fault;
+use super::topology::{CONTROL_PLANE, Impasse, Member, Stage, Topology, WorkerId};
+use super::{BreakageId, PartState, TopologyEngine};
+use crate::engine::{Effect, Progress, RowId, Stall, Step};
+use crate::projects::cluster_api::hooks::Hook;
+use crate::projects::cluster_api::vocabulary::Reason;
+
+#[derive(Debug, PartialEq)]
+pub enum Obstacle {
+    Broken(BreakageId),
+    ScalesHeld,
+    Paused,
+    NoPlan(Fault),
+    PassesFail,
+    PlanUnknown,
+    Hook(Hook),
+    Deferred {
+        stops_control_plane: bool,
+    },
+    ControlPlaneFailed,
+    ControlPlaneSlow,
+    WorkerFailed(WorkerId),
+    Impasse(WorkerId, Impasse),
+    /// Machines of a worker, or else of the control plane, have been at this stage for too long.
+    Machines(Option<WorkerId>, Stage),
+    WorkerSlow(WorkerId),
+    NeverDeleted,
+}
+
+pub fn stalls(step: &Step<'_, TopologyEngine>, targets: &[PartState]) -> Vec<Stall<Obstacle>> {
+    let (setup, settled) = (step.before.setup, &step.after.settled);
+    if setup.is_deleting {
+        return Vec::new();
+    }
+    let broken =
+        (0..setup.breakages).map(|id| Stall::new(Obstacle::Broken(BreakageId(id)), Effect::Halts));
+    let mut stalls: Vec<_> = broken.collect();
+    let Some(topology) = &step.before.topology else {
+        return stalls;
+    };
+    let has_work =
+        || !(targets.iter().all(|target| target.is_done()) && scales(topology).is_empty());
+    stalls.extend(
+        (!settled.held_scales.is_empty()).then(|| Stall::new(Obstacle::ScalesHeld, Effect::None)),
+    );
+    stalls.extend(
+        setup
+            .is_paused
+            .then(|| Stall::new(Obstacle::Paused, Effect::Halts.only_if(has_work()))),
+    );
+    stalls.extend(
+        settled
+            .fault
+            .clone()
+            .map(|fault| Stall::new(Obstacle::NoPlan(fault), Effect::Halts)),
+    );
+    if setup.is_failing && setup.breakages == 0 && settled.fault.is_none() && !setup.is_paused {
+        stalls.push(Stall::new(Obstacle::PassesFail, Effect::Halts));
+    }
+    stalls.extend(
+        settled
+            .steps
+            .is_guess
+            .then(|| Stall::new(Obstacle::PlanUnknown, Effect::None)),
+    );
+    let last_hook = topology.hooks.before_end;
+    stalls.extend(
+        hook(settled, targets)
+            .or_else(|| Some(Stall::new(Obstacle::Hook(last_hook?), Effect::Delays))),
+    );
+    stalls.extend(slow_or_failed(topology, targets));
+    stalls.extend(deferred(settled, targets));
+    stalls
+}
+
+fn held(settled: &Settled, targets: &[PartState], wanted: fn(&Hold) -> bool) -> Vec<RowId> {
+    RowId::select(targets, |target| {
+        settled.holds.get(&target.id).is_some_and(wanted)
+    })
+}
+
+fn hook(settled: &Settled, targets: &[PartState]) -> Option<Stall<Obstacle>> {
+    let hook = settled.holds.values().find_map(|hold| {
+        if let Hold::Hook(hook) = hold {
+            Some(*hook)
+        } else {
+            None
+        }
+    })?;
+    Stall::on(
+        held(settled, targets, |hold| matches!(hold, Hold::Hook(_))),
+        Obstacle::Hook(hook),
+        Effect::Delays,
+    )
+}
+
+fn deferred(settled: &Settled, targets: &[PartState]) -> Option<Stall<Obstacle>> {
+    let stops_control_plane = settled.holds.get(&CONTROL_PLANE) == Some(&Hold::ForWorkers);
+    let rows = held(settled, targets, |hold| matches!(hold, Hold::Deferred(_)));
+    Stall::on(
+        rows,
+        Obstacle::Deferred {
+            stops_control_plane,
+        },
+        Effect::Delays,
+    )
+}
+
+/// The control plane first, then the workers in the order of their objects.
+fn slow_or_failed(topology: &Topology, targets: &[PartState]) -> Vec<Stall<Obstacle>> {
+    let mut rows: Vec<_> = RowId::each(targets).collect();
+    rows.sort_by_key(|(_, target)| target.detail.worker);
+    let stalls = |(row, target): (RowId, &PartState)| {
+        let all = [of_target(topology, target), slow_control_plane(target)];
+        let all = all.into_iter().flatten();
+        all.map(move |(obstacle, effect)| Stall::new(obstacle, effect).about(vec![row]))
+    };
+    rows.into_iter().flat_map(stalls).collect()
+}
+
+fn of_target(topology: &Topology, target: &PartState) -> Option<(Obstacle, Effect)> {
+    let id = target.detail.worker;
+    let obstacle = match target.progress {
+        Progress::Failed => id.map_or(Obstacle::ControlPlaneFailed, Obstacle::WorkerFailed),
+        Progress::Silent => match Member::slowest(topology.members_of(id)) {
+            Some(member) => Obstacle::Machines(id, member.stage),
+            None => Obstacle::NeverDeleted,
+        },
+        Progress::Stopped => id.map_or(Obstacle::ControlPlaneSlow, |id| {
+            let impasse = topology.workers[id].impasse();
+            impasse.map_or(Obstacle::WorkerSlow(id), |it| Obstacle::Impasse(id, it))
+        }),
+        _ if target.is_overdue => return Some((Obstacle::WorkerSlow(id?), Effect::None)),
+        _ => return None,
+    };
+    Some((obstacle, Effect::Blocks))
+}
+
+/// Told beside a Machine that is slow, as the control plane's own conditions may say more.
+fn slow_control_plane(target: &PartState) -> Option<(Obstacle, Effect)> {
+    let is_slow = target.is_overdue || target.reason == Reason::Stalled;
+    (target.id == CONTROL_PLANE && target.detail.is_busy && is_slow)
+        .then_some((Obstacle::ControlPlaneSlow, Effect::None))
+}

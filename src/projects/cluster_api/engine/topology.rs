@@ -1,0 +1,290 @@
+//! A Cluster's control plane and workers, as the topology controller reads them.
+
+use std::rc::Rc;
+
+use jiff::Timestamp;
+
+use super::steps::StepSource;
+use crate::engine::{TargetId, index};
+use crate::projects::cluster_api::hooks::Hooks;
+use crate::projects::cluster_api::version::Version;
+
+index!(
+    /// A MachineDeployment or a MachinePool that exists.
+    WorkerId
+);
+
+pub const CONTROL_PLANE: TargetId = TargetId(0);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum WorkerKind {
+    Deployment,
+    Pool,
+}
+
+#[derive(Clone)]
+pub struct Topology {
+    pub target: Version,
+    pub source: StepSource,
+    pub control_plane: Option<ControlPlane>,
+    /// Of the control plane, as the topology wants it.
+    pub replicas: Option<i64>,
+    /// By `WorkerId`.
+    pub workers: Vec<Worker>,
+    /// The topology's list: MachineDeployments, then MachinePools.
+    pub entries: Vec<Entry>,
+    pub concurrency: usize,
+    pub hooks: Hooks,
+    /// When `TopologyReconciled` last changed.
+    pub began: Option<Timestamp>,
+}
+
+#[derive(Clone)]
+pub struct ControlPlane {
+    pub version: Version,
+    pub reported: Vec<Version>,
+    pub replicas: Option<i64>,
+    /// Its Machines, if its provider has any.
+    pub members: Rc<[Member]>,
+    pub activity: Activity,
+}
+
+/// What a control plane and a worker alike show of how they are doing.
+#[derive(Clone, Copy, Default)]
+pub struct Activity {
+    pub has_failed: bool,
+    /// When its condition `RollingOut` became true.
+    pub rolling_since: Option<Timestamp>,
+    /// It was written in this run, and has yet to answer.
+    pub is_awaited: bool,
+}
+
+#[derive(Clone)]
+pub struct Worker {
+    pub id: TargetId,
+    pub kind: WorkerKind,
+    pub version: Version,
+    pub replicas: Option<i64>,
+    /// `None` if they are not loaded. It then counts as upgrading, so that nothing is promised.
+    pub members: Option<Rc<[Member]>>,
+    pub is_listed: bool,
+    pub life: Life,
+    pub has_finalizer: bool,
+    pub replacement: Replacement,
+    pub activity: Activity,
+}
+
+/// How a worker replaces its old machines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Replacement {
+    /// Some of them stay until new ones are available.
+    Rolling,
+    /// `maxUnavailable` lets them all go first.
+    AllAtOnce,
+    OnDelete,
+    Paused,
+}
+
+/// Why a worker stays upgrading until someone acts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Impasse {
+    Paused,
+    OnDelete,
+    KubeletDiffers,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Life {
+    Live,
+    Deleting,
+    Gone,
+}
+
+/// A Machine, or a pool's Node.
+#[derive(Clone)]
+pub struct Member {
+    /// `None` for those that a simulation makes.
+    pub name: Option<String>,
+    /// Of its spec. A Node has none.
+    pub version: Option<String>,
+    pub kubelet: Option<String>,
+    pub stage: Stage,
+    /// When it was created, or deleted.
+    pub changed: Option<Timestamp>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Stage {
+    /// It has no Node yet.
+    Joining,
+    Running,
+    Deleting,
+}
+
+impl Member {
+    /// Whether it is coming or going, since a known time.
+    pub fn is_in_transit(&self) -> bool {
+        self.stage != Stage::Running && self.changed.is_some()
+    }
+
+    /// The one that has been coming or going for longest.
+    pub fn slowest(members: &[Self]) -> Option<&Self> {
+        let in_transit = members.iter().filter(|member| member.is_in_transit());
+        in_transit.min_by_key(|member| member.changed)
+    }
+
+    /// Whether it has the version, and its kubelet writes that in a way that never equals it.
+    pub fn never_matches(&self, wanted: &Version) -> bool {
+        let Some(kubelet) = self.kubelet.as_ref().filter(|it| **it != wanted.text) else {
+            return false;
+        };
+        match &self.version {
+            _ if self.stage == Stage::Deleting => false,
+            Some(version) => {
+                *version == wanted.text
+                    && Version::parse(kubelet).is_some_and(|it| it.numbers() == wanted.numbers())
+            }
+            // A Node with another build may simply be an old one.
+            None => {
+                (kubelet.strip_prefix(&wanted.text)).is_some_and(|it| it.starts_with(['+', '-']))
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Entry {
+    pub id: TargetId,
+    pub kind: WorkerKind,
+    pub worker: Option<WorkerId>,
+    pub deferral: Option<Deferral>,
+    pub replicas: Option<i64>,
+}
+
+/// The annotation that defers an upgrade, with the entry that has it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Deferral {
+    DeferUpgrade(TargetId),
+    HoldSequence(TargetId),
+}
+
+impl WorkerKind {
+    pub const ALL: [Self; 2] = [Self::Deployment, Self::Pool];
+}
+
+impl ControlPlane {
+    pub fn is_busy(&self) -> bool {
+        self.reported.is_empty()
+            || self
+                .reported
+                .iter()
+                .any(|reported| self.version.is_newer_than(reported))
+    }
+}
+
+impl Worker {
+    pub fn created(entry: &Entry, version: &Version) -> Self {
+        Self {
+            id: entry.id,
+            kind: entry.kind,
+            version: version.clone(),
+            replicas: entry.replicas,
+            members: Some(Rc::default()),
+            is_listed: true,
+            life: Life::Live,
+            has_finalizer: false,
+            replacement: Replacement::Rolling,
+            activity: Activity::default(),
+        }
+    }
+
+    pub fn members(&self) -> &[Member] {
+        self.members.as_deref().unwrap_or_default()
+    }
+
+    /// Its Machines or Nodes that are at another version.
+    pub fn laggards(&self) -> impl Iterator<Item = &Member> {
+        self.members().iter().filter(|member| {
+            let mut versions = member.version.iter().chain(&member.kubelet);
+            versions.any(|version| *version != self.version.text)
+        })
+    }
+
+    pub fn has_laggards(&self) -> bool {
+        self.laggards().next().is_some()
+    }
+
+    pub fn is_upgrading(&self) -> bool {
+        self.members.is_none() || self.has_laggards()
+    }
+
+    /// Whether it neither has machines nor is to get any.
+    pub fn is_empty(&self) -> bool {
+        self.members().is_empty() && self.replicas.is_none_or(|replicas| replicas == 0)
+    }
+
+    pub fn impasse(&self) -> Option<Impasse> {
+        let is_still = || self.members().iter().all(|it| it.stage == Stage::Running);
+        match self.replacement {
+            Replacement::Paused if self.has_laggards() || self.activity.is_awaited => {
+                Some(Impasse::Paused)
+            }
+            _ if self.laggards().any(|it| it.never_matches(&self.version)) => {
+                Some(Impasse::KubeletDiffers)
+            }
+            Replacement::OnDelete if self.has_laggards() && is_still() => Some(Impasse::OnDelete),
+            _ => None,
+        }
+    }
+}
+
+impl Topology {
+    pub fn existing_workers(&self) -> impl Iterator<Item = &Worker> {
+        self.workers
+            .iter()
+            .filter(|worker| worker.life != Life::Gone)
+    }
+
+    pub fn slots_in_use(&self, kind: WorkerKind) -> usize {
+        self.existing_workers()
+            .filter(|worker| worker.kind == kind && worker.is_upgrading())
+            .count()
+    }
+
+    /// The place of a target's entry. Entries are in the order of their ids.
+    pub fn place_of(&self, target: TargetId) -> Option<usize> {
+        self.entries
+            .binary_search_by_key(&target, |entry| entry.id)
+            .ok()
+    }
+
+    pub fn worker_of(&self, target: TargetId) -> Option<WorkerId> {
+        match self.place_of(target) {
+            Some(place) => self.entries[place].worker,
+            None if target == CONTROL_PLANE => None,
+            None => self
+                .workers
+                .iter()
+                .position(|it| it.id == target)
+                .map(WorkerId),
+        }
+    }
+
+    /// Those of a worker, or else of the control plane.
+    pub fn members_of(&self, worker: Option<WorkerId>) -> &[Member] {
+        match (worker, &self.control_plane) {
+            (Some(id), _) => self.workers[id].members(),
+            (None, Some(plane)) => &plane.members,
+            (None, None) => &[],
+        }
+    }
+
+    /// The last sign that a target's upgrade is moving.
+    pub fn last_change(&self, members: &[Member], activity: Activity) -> Option<Timestamp> {
+        let changes = members.iter().filter_map(|member| member.changed);
+        changes
+            .chain(activity.rolling_since)
+            .chain(self.began)
+            .max()
+    }
+}

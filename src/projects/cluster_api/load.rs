@@ -1,0 +1,108 @@
+//! Builds a Cluster's engine from loaded objects.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::engine::{Settled, Setup, TopologyEngine};
+use super::fields::{class_of, condition, with_topology};
+use super::hooks::HookSigns;
+use super::reader::Reader;
+use super::rollout::LoadedCluster;
+use super::{admission, edits, kinds};
+use crate::controller::observation::is_outdated;
+use crate::controller::{Admission, Context, Inputs, Loader};
+use crate::k8s::{Edit, Object};
+use crate::problem::Problem;
+
+pub struct ClusterApiLoader<'a> {
+    cx: Context<'a>,
+}
+
+impl<'a> ClusterApiLoader<'a> {
+    pub fn new(cx: Context<'a>) -> Self {
+        Self { cx }
+    }
+}
+
+impl<'a> Loader<'a> for ClusterApiLoader<'a> {
+    type Rollout = LoadedCluster<'a>;
+
+    fn rollouts(&self) -> Vec<&'a Arc<Object>> {
+        self.cx
+            .in_scope(&kinds::CLUSTER)
+            .filter(|object| with_topology(object).is_some())
+            .collect()
+    }
+
+    fn load(&self, object: &'a Arc<Object>) -> Result<LoadedCluster<'a>, Problem> {
+        let (meta, all_edits) = (object.meta()?, &self.cx.store.edits);
+        let mut cluster: Value = object.decode()?;
+        if let Some(spec) = cluster.get_mut("spec").filter(|_| !object.stored) {
+            admission::defaults::of_cluster(spec);
+        }
+        let is_edited = all_edits.of_object(object).next().is_some();
+        let stored = condition(&cluster, &["TopologyReconciled"]);
+        let reconciled = stored.clone().unwrap_or_default();
+        let hook_signs = HookSigns {
+            annotations: meta.annotations.clone(),
+            message: reconciled.message.clone(),
+        };
+        let mut reader = Reader::new(self.cx, object, &cluster);
+        let topology = reader.topology(&meta, &reconciled, hook_signs.hooks())?;
+        let setup = Setup {
+            is_deleting: meta.is_deleting(),
+            is_paused: cluster["spec"]["paused"] == true
+                || meta.annotations.contains_key(kinds::PAUSED),
+            breakages: reader.breakages.len(),
+            is_blind: reader.is_blind(),
+            is_edited,
+            is_refused: is_edited && admission::admit(&self.cx, object).refused.is_some(),
+            is_removed: all_edits
+                .of_object(object)
+                .any(|edit| matches!(edit, Edit::Removed(_))),
+            is_failing: reconciled.is_false()
+                && reconciled.reason.ends_with("ReconcileFailed")
+                && !is_outdated(self.cx.store, object, &reconciled),
+        };
+        Ok(LoadedCluster {
+            cx: self.cx,
+            object,
+            engine: TopologyEngine {
+                setup,
+                topology,
+                settled: Settled::default(),
+            },
+            names: reader.names,
+            parts: reader.parts,
+            breakages: reader.breakages,
+            gaps: reader.gaps,
+            hook_signs,
+            reconciled: stored,
+            refused_class: admission::class::refusal(&self.cx, object)
+                .and_then(|(class, admission)| Some((class, admission.refused?))),
+            edit: edits::of_templates(all_edits, object, class_of(&cluster, &object.namespace))?,
+        })
+    }
+
+    fn admit(&self, object: &Object) -> Admission {
+        admission::admit(&self.cx, object)
+    }
+
+    fn inputs(&self, rollout: &'a Object) -> Inputs<'a> {
+        let (store, cluster) = (self.cx.store, with_topology(rollout).unwrap_or_default());
+        let (namespace, class) = class_of(&cluster, &rollout.namespace);
+        let label = (kinds::CLUSTER_NAME, rollout.name.as_str());
+        let parts = kinds::ALL
+            .iter()
+            .flat_map(|kind| store.labelled_in(kind, &rollout.namespace, label));
+        Inputs {
+            objects: parts
+                .chain(store.get(&kinds::CLASS, namespace, class))
+                .collect(),
+            ..Inputs::default()
+        }
+    }
+}
+
+impl<'a> crate::controller::Reviews<'a> for ClusterApiLoader<'a> {}

@@ -1,0 +1,120 @@
+//! Cluster API's topology controller, and how it sequences an upgrade.
+
+mod admission;
+mod edits;
+mod engine;
+mod fields;
+mod hooks;
+mod kinds;
+mod load;
+mod proof;
+mod reach;
+mod reader;
+mod rollout;
+mod version;
+mod vocabulary;
+mod wording;
+
+use std::sync::Arc;
+
+use self::fields::with_topology;
+use self::kinds::{CLASS, CLUSTER, CONTROL_PLANE, DEPLOYMENT, MACHINE, POOL};
+use super::nodes;
+use crate::controller::{Context, Controller, Fetch, Load, Need, Query, Unproven};
+use crate::k8s::{Kind, Object, Store};
+use crate::problem::Problem;
+use crate::report::{Model, Vocabulary};
+
+pub struct ClusterApi;
+
+impl Controller for ClusterApi {
+    fn name(&self) -> &'static str {
+        "cluster-api"
+    }
+
+    fn kinds(&self) -> &'static [&'static Kind] {
+        kinds::ALL
+    }
+
+    fn vocabulary(&self) -> Vocabulary {
+        Vocabulary {
+            codes: vocabulary::Code::ALL,
+            reasons: vocabulary::Reason::ALL,
+        }
+    }
+
+    fn model(&self, _: &Context<'_>) -> Model {
+        Model::only("Cluster API", "1.14")
+    }
+
+    fn queries(&self, fetch: &Fetch<'_>) -> Vec<Query> {
+        fetch.staged(&CLUSTER, |clusters| {
+            let clusters: Vec<_> = clusters
+                .iter()
+                .filter_map(|object| Some((object, with_topology(object)?)))
+                .collect();
+            let names: Vec<String> = clusters
+                .iter()
+                .map(|(object, _)| object.name.clone())
+                .collect();
+            let own =
+                Query::new(&DEPLOYMENT, Need::Required).labelled_in(kinds::CLUSTER_NAME, names);
+            let mut queries = Vec::new();
+            for (object, cluster) in &clusters {
+                // MachinePools are a feature that can be off, and their CRD with it.
+                let pools = if cluster
+                    .pointer("/spec/topology/workers/machinePools/0")
+                    .is_some()
+                {
+                    Need::Required
+                } else {
+                    Need::Optional
+                };
+                for (kind, need) in [
+                    (&DEPLOYMENT, Need::Required),
+                    (&MACHINE, Need::Required),
+                    (&POOL, pools),
+                ] {
+                    queries.extend(fetch.scoped(&Query {
+                        kind,
+                        need,
+                        ..own.clone()
+                    }));
+                }
+                let (namespace, _) = fields::class_of(cluster, &object.namespace);
+                let namespace = fetch
+                    .scope
+                    .namespaces
+                    .as_ref()
+                    .map(|_| namespace.to_owned());
+                queries.push(Query {
+                    namespace,
+                    ..Query::new(&CLASS, Need::Required)
+                });
+                if let Some((group, kind, _)) = fields::control_plane_of(cluster) {
+                    queries.extend(fetch.scoped(&Query {
+                        member: Some((group.into(), kind.into())),
+                        ..Query::new(&CONTROL_PLANE, Need::Required)
+                    }));
+                }
+            }
+            queries.extend(fetch.store.all(&POOL).next().map(|_| nodes::query()));
+            queries
+        })
+    }
+
+    fn unproven(&self, cx: &Context<'_>, wanted: &Store) -> Result<Vec<Unproven>, Problem> {
+        proof::unproven(cx, wanted)
+    }
+
+    /// A class may lie in another namespace.
+    fn needed<'a>(&self, cx: &Context<'a>) -> Vec<&'a Arc<Object>> {
+        crate::controller::in_scope_or_of(self, cx, &[&CLASS])
+    }
+}
+
+impl Load for ClusterApi {
+    fn loader<'a>(&self, cx: Context<'a>) -> Result<impl crate::controller::Reviews<'a>, Problem> {
+        Ok(load::ClusterApiLoader::new(cx))
+    }
+}

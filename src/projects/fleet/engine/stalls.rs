@@ -1,0 +1,335 @@
+//! Why a Fleet rollout has no wave, read off the engine's budget.
+
+use std::collections::BTreeSet;
+
+use jiff::Timestamp;
+
+use super::binding::{Binding, BindingState};
+use super::rollout::{Bindings, Budget, Clash, Mode, Pick, Resources, RunState};
+use super::{ClusterState, PlacementEngine};
+use crate::engine::{Effect, Progress, RowId, Stall, Step, TargetId};
+use crate::projects::fleet::vocabulary::Reason;
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Obstacle {
+    NoSnapshot,
+    OverridesNotLoaded,
+    MissingParts(usize),
+    MissingMember(TargetId),
+    DuplicateBindings(TargetId),
+    DeletingBesideLive(TargetId),
+    ScaleToZero,
+    /// `holders` are no longer scheduled, and not ready.
+    SurgeSlotsHeld {
+        holders: Vec<TargetId>,
+        queued: Vec<TargetId>,
+    },
+    MaxUnavailableZero,
+    TooFewClusters {
+        wanted: i64,
+        scheduled: i64,
+        has_queue: bool,
+    },
+    NoClusterPicked,
+    /// `clusters` are not ready, which uses up `max_unavailable`.
+    BudgetSpent {
+        clusters: Vec<TargetId>,
+        max_unavailable: i64,
+    },
+    NoRoom {
+        budget: Budget,
+        idle: Vec<TargetId>,
+    },
+    NotReady,
+    /// `is_next` says that they are in the next wave, and not in flight.
+    ClusterUnavailable {
+        is_next: bool,
+    },
+    AgentSilent,
+    /// The staged update run does not move, or has ended short of some clusters.
+    UpdateRun,
+    RemovalOverdue,
+    WaitingPeriod {
+        ends: Option<Timestamp>,
+    },
+}
+
+pub fn stalls(step: &Step<'_, PlacementEngine>, targets: &[ClusterState]) -> Vec<Stall<Obstacle>> {
+    let setup = &step.before.bindings.setup;
+    let mut stalls = Vec::from_iter(of_resources(setup.resources));
+    if setup.mode == Mode::Deleting || setup.is_uncertain {
+        return stalls;
+    }
+    if let Some(run) = setup.run {
+        return of_run(run, step, targets);
+    }
+    stalls.extend(of_members(step, targets));
+    // A new apply strategy voids every binding's conditions for a moment, which is no stall.
+    let engine = if step.after.patched.is_empty() {
+        &step.after
+    } else {
+        step.before
+    };
+    let search = Search {
+        bindings: &engine.bindings,
+        targets,
+        is_still: step.is_still(targets),
+    };
+    stalls.extend(match engine.bindings.clash() {
+        Some(Clash::BothLive(cluster)) => Some(Stall::new(
+            Obstacle::DuplicateBindings(cluster),
+            Effect::Blocks,
+        )),
+        Some(Clash::OneDeleting(cluster)) => Some(Stall::new(
+            Obstacle::DeletingBesideLive(cluster),
+            Effect::Delays,
+        )),
+        None if step.wave.writes.is_empty()
+            && !step.before.awaits_hub()
+            && setup.resources.revision().is_some() =>
+        {
+            search.exhausted()
+        }
+        None => None,
+    });
+    if !stalls.iter().any(|stall| {
+        matches!(
+            stall.kind,
+            Obstacle::BudgetSpent { .. } | Obstacle::NoRoom { .. }
+        )
+    }) {
+        stalls.extend(Stall::on(
+            search.unready(),
+            Obstacle::NotReady,
+            Effect::Delays,
+        ));
+    }
+    if !stalls
+        .iter()
+        .any(|stall| matches!(stall.kind, Obstacle::DeletingBesideLive(_)))
+    {
+        stalls.extend(Stall::on(
+            overdue(targets),
+            Obstacle::RemovalOverdue,
+            Effect::Delays,
+        ));
+    }
+    let ends = engine
+        .bindings
+        .all
+        .iter()
+        .filter_map(|binding| binding.report.waits_until)
+        .max();
+    stalls.extend(Stall::on(
+        search.rows(Reason::WaitingPeriod),
+        Obstacle::WaitingPeriod { ends },
+        Effect::None,
+    ));
+    stalls
+}
+
+/// Causes that lie with a member agent, and not with the resources.
+fn of_members(step: &Step<'_, PlacementEngine>, targets: &[ClusterState]) -> Vec<Stall<Obstacle>> {
+    let rows = |reason| RowId::select(targets, |target| target.reason == reason);
+    let written: BTreeSet<_> = step
+        .wave
+        .writes
+        .iter()
+        .filter_map(|it| it.target())
+        .collect();
+    let next = RowId::select(targets, |it| {
+        it.is_unreachable && it.is_queued() && written.contains(&it.id)
+    });
+    let unavailable = |is_next| Obstacle::ClusterUnavailable { is_next };
+    let stalls = [
+        Stall::on(
+            rows(Reason::ClusterUnavailable),
+            unavailable(false),
+            Effect::Delays,
+        ),
+        Stall::on(
+            rows(Reason::AgentSilent),
+            Obstacle::AgentSilent,
+            Effect::Delays,
+        ),
+        Stall::on(next, unavailable(true), Effect::None),
+    ];
+    stalls.into_iter().flatten().collect()
+}
+
+/// A staged update run has no budgets.
+fn of_run(
+    run: RunState,
+    step: &Step<'_, PlacementEngine>,
+    targets: &[ClusterState],
+) -> Vec<Stall<Obstacle>> {
+    let own = |effect| Stall::new(Obstacle::UpdateRun, effect);
+    let mut stalls = Vec::from_iter(match run {
+        RunState::Failed | RunState::Paused | RunState::AwaitsApproval => Some(own(Effect::Halts)),
+        RunState::Succeeded => Stall::on(
+            RowId::select(targets, ClusterState::is_queued),
+            Obstacle::UpdateRun,
+            Effect::Blocks,
+        ),
+        RunState::Moves | RunState::Waits | RunState::Stuck => None,
+    });
+    stalls.extend(of_members(step, targets));
+    let unready = RowId::select(targets, |it| {
+        matches!(it.reason, Reason::Failed | Reason::NotReady)
+    });
+    stalls.extend(Stall::on(unready, Obstacle::NotReady, Effect::Delays));
+    stalls.extend(Stall::on(
+        overdue(targets),
+        Obstacle::RemovalOverdue,
+        Effect::Delays,
+    ));
+    if run == RunState::Stuck {
+        stalls.push(own(Effect::Halts));
+    }
+    let bindings = &step.after.bindings;
+    let (wanted, scheduled) = (bindings.budget().wanted, bindings.scheduled());
+    if run == RunState::Succeeded && scheduled < wanted {
+        let has_queue = false;
+        stalls.push(Stall::new(
+            Obstacle::TooFewClusters {
+                wanted,
+                scheduled,
+                has_queue,
+            },
+            Effect::Delays,
+        ));
+    }
+    stalls
+}
+
+fn overdue(targets: &[ClusterState]) -> Vec<RowId> {
+    RowId::select(targets, |target| {
+        target.reason == Reason::Terminating && target.progress == Progress::Silent
+    })
+}
+
+fn of_resources(resources: Resources) -> Option<Stall<Obstacle>> {
+    Some(match resources {
+        Resources::Resolved(_) | Resources::Unknown => return None,
+        Resources::WithoutOverrides(_) => Stall::new(Obstacle::OverridesNotLoaded, Effect::None),
+        Resources::NoSnapshot => Stall::new(Obstacle::NoSnapshot, Effect::Blocks),
+        Resources::MissingParts(found) => Stall::new(Obstacle::MissingParts(found), Effect::Blocks),
+        Resources::MissingMember(cluster) => {
+            Stall::new(Obstacle::MissingMember(cluster), Effect::Blocks)
+        }
+    })
+}
+
+struct Search<'s> {
+    bindings: &'s Bindings,
+    targets: &'s [ClusterState],
+    is_still: bool,
+}
+
+impl Search<'_> {
+    fn rows(&self, reason: Reason) -> Vec<RowId> {
+        RowId::select(self.targets, |target| target.reason == reason)
+    }
+
+    fn unready(&self) -> Vec<RowId> {
+        [self.rows(Reason::Failed), self.rows(Reason::NotReady)].concat()
+    }
+
+    fn clusters_not_ready(&self, state: BindingState) -> Vec<TargetId> {
+        let is_wanted = |binding: &&Binding| {
+            binding.state == state
+                && binding.deleted.is_none()
+                && !binding.is_ready(self.bindings.now)
+        };
+        self.bindings
+            .all
+            .iter()
+            .filter(is_wanted)
+            .map(|binding| binding.cluster)
+            .collect()
+    }
+
+    /// Which budget has run out, and what spent it.
+    fn exhausted(&self) -> Option<Stall<Obstacle>> {
+        let budget = self.bindings.budget();
+        let [outdated, leaving, queued] =
+            [Reason::Outdated, Reason::AwaitingRemoval, Reason::Queued]
+                .map(|reason| self.rows(reason));
+        let has_queue = !(outdated.is_empty() && leaving.is_empty() && queued.is_empty());
+        let idle = self.clusters_not_ready(BindingState::Unscheduled);
+        let cannot_swap = budget.max_surge <= 0 && !queued.is_empty() && !leaving.is_empty();
+        if budget.wanted == 0 && budget.up == 0 && !leaving.is_empty() {
+            Stall::on(leaving, Obstacle::ScaleToZero, Effect::Blocks)
+        } else if !queued.is_empty() && !idle.is_empty() {
+            let queued = queued.iter().map(|row| self.targets[*row].id).collect();
+            Some(Stall::new(
+                Obstacle::SurgeSlotsHeld {
+                    holders: idle,
+                    queued,
+                },
+                Effect::Delays,
+            ))
+        } else if budget.max_unavailable <= 0 && (!outdated.is_empty() || cannot_swap) {
+            let effect = if leaving.is_empty() {
+                Effect::Blocks
+            } else {
+                Effect::Delays
+            };
+            Stall::on(
+                [outdated, leaving].concat(),
+                Obstacle::MaxUnavailableZero,
+                effect,
+            )
+        } else if let Some(shortfall) = self.shortfall(budget, has_queue) {
+            Some(shortfall)
+        } else {
+            self.spent(budget, idle).filter(|_| has_queue)
+        }
+    }
+
+    fn shortfall(&self, budget: Budget, has_queue: bool) -> Option<Stall<Obstacle>> {
+        let has_none = self.bindings.all.is_empty();
+        if self.bindings.setup.pick == Pick::All {
+            return has_none.then(|| Stall::new(Obstacle::NoClusterPicked, Effect::Blocks));
+        }
+        let scheduled = self.bindings.scheduled();
+        let effect = match has_queue || has_none {
+            true => Effect::Blocks,
+            false => Effect::Delays.only_if(self.bindings.setup.is_rescheduled),
+        };
+        let (wanted, missing) = (budget.wanted, budget.wanted - scheduled);
+        let matters = missing > 0 && (!has_queue || missing >= budget.max_unavailable);
+        matters.then(|| {
+            Stall::new(
+                Obstacle::TooFewClusters {
+                    wanted,
+                    scheduled,
+                    has_queue,
+                },
+                effect,
+            )
+        })
+    }
+
+    fn spent(&self, budget: Budget, idle: Vec<TargetId>) -> Option<Stall<Obstacle>> {
+        let (mut clusters, unready) =
+            (self.clusters_not_ready(BindingState::Bound), self.unready());
+        let unheard = [Reason::ClusterUnavailable, Reason::AgentSilent].map(|it| self.rows(it));
+        let unheard: BTreeSet<_> = unheard
+            .iter()
+            .flatten()
+            .map(|row| self.targets[*row].id)
+            .collect();
+        clusters.retain(|cluster| !unheard.contains(cluster));
+        if !clusters.is_empty() && (self.is_still || !unready.is_empty()) {
+            let obstacle = Obstacle::BudgetSpent {
+                clusters,
+                max_unavailable: budget.max_unavailable,
+            };
+            return Some(Stall::new(obstacle, Effect::Delays).about(unready));
+        }
+        let has_no_other_cause =
+            self.is_still && unheard.is_empty() && self.rows(Reason::Terminating).is_empty();
+        has_no_other_cause.then(|| Stall::new(Obstacle::NoRoom { budget, idle }, Effect::Blocks))
+    }
+}

@@ -1,0 +1,124 @@
+//! KubeFleet's rolling update, scheduler, evictions and staged update runs.
+
+mod admission;
+mod binding;
+mod by_placement;
+mod engine;
+mod eviction;
+mod kinds;
+mod load;
+mod member;
+mod overrides;
+mod placement;
+mod proof;
+mod reach;
+mod release;
+mod resources;
+mod rollout;
+mod scheduler;
+mod scheduling;
+mod update_run;
+mod vocabulary;
+mod wording;
+
+use std::sync::Arc;
+
+use self::kinds::{
+    BUDGET, CLUSTER_OVERRIDE, CLUSTER_OVERRIDE_SNAPSHOT, CLUSTER_PLACEMENT, EVICTION, MEMBER,
+    OVERRIDE, OVERRIDE_SNAPSHOT, PLACEMENT,
+};
+use crate::controller::{Context, Controller, Fetch, Load, Need, Purpose, Query, Unproven};
+use crate::k8s::{Kind, Object, Store};
+use crate::problem::Problem;
+use crate::report::{Model, Vocabulary};
+
+pub struct Fleet;
+
+impl Controller for Fleet {
+    fn name(&self) -> &'static str {
+        "fleet"
+    }
+
+    fn kinds(&self) -> &'static [&'static Kind] {
+        kinds::ALL
+    }
+
+    fn vocabulary(&self) -> Vocabulary {
+        Vocabulary {
+            codes: vocabulary::Code::ALL,
+            reasons: vocabulary::Reason::ALL,
+        }
+    }
+
+    fn model(&self, _: &Context<'_>) -> Model {
+        Model::only("Fleet", "0.18")
+    }
+
+    fn queries(&self, fetch: &Fetch<'_>) -> Vec<Query> {
+        let of_kind = |kind: &'static Kind| {
+            fetch.staged(kind, |placements| {
+                let (bindings, snapshots) = kinds::children(kind);
+                let names: Vec<String> = placements
+                    .iter()
+                    .map(|placement| placement.name.clone())
+                    .collect();
+                let own = |kind| {
+                    fetch.scoped(
+                        &Query::new(kind, Need::Required).labelled_in(kinds::PARENT, names.clone()),
+                    )
+                };
+                let latest = |kind| {
+                    Query::new(kind, Need::Required).labelled(format!("{}=true", kinds::IS_LATEST))
+                };
+                let mut queries = [own(bindings), own(snapshots)].concat();
+                queries.extend([
+                    latest(&CLUSTER_OVERRIDE_SNAPSHOT),
+                    latest(&OVERRIDE_SNAPSHOT),
+                    Query::new(&MEMBER, Need::Optional),
+                ]);
+                if !kind.namespaced {
+                    queries.extend(fetch.required(&[&EVICTION, &BUDGET]));
+                }
+                if placements.iter().any(|it| placement::is_external(it)) {
+                    let kinds = [kinds::run_of(kind), kinds::approval_of(kind)];
+                    queries.extend(
+                        kinds
+                            .iter()
+                            .flat_map(|it| fetch.scoped(&Query::new(it, Need::Optional))),
+                    );
+                }
+                if fetch.purpose == Purpose::Change {
+                    queries.extend(
+                        [&CLUSTER_OVERRIDE, &OVERRIDE].map(|kind| Query::new(kind, Need::Optional)),
+                    );
+                }
+                queries
+            })
+        };
+        let mut queries = [of_kind(&CLUSTER_PLACEMENT), of_kind(&PLACEMENT)].concat();
+        // A manifest outside the namespaces in scope may be selected by a ResourcePlacement there.
+        let is_outside = |namespace: &String| {
+            let scope = fetch.scope.namespaces.as_ref();
+            !namespace.is_empty() && scope.is_some_and(|all| !all.contains(namespace))
+        };
+        if (fetch.incoming.unmodelled.iter()).any(|it| is_outside(&it.namespace)) {
+            queries.push(Query::new(&PLACEMENT, Need::Extra));
+        }
+        queries
+    }
+
+    fn unproven(&self, cx: &Context<'_>, wanted: &Store) -> Result<Vec<Unproven>, Problem> {
+        proof::unproven(cx, wanted)
+    }
+
+    /// A cluster-scoped placement can use the overrides of any namespace.
+    fn needed<'a>(&self, cx: &Context<'a>) -> Vec<&'a Arc<Object>> {
+        crate::controller::in_scope_or_of(self, cx, &[&OVERRIDE, &OVERRIDE_SNAPSHOT])
+    }
+}
+
+impl Load for Fleet {
+    fn loader<'a>(&self, cx: Context<'a>) -> Result<impl crate::controller::Reviews<'a>, Problem> {
+        load::FleetLoader::new(cx)
+    }
+}

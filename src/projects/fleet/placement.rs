@@ -1,0 +1,325 @@
+//! A ClusterResourcePlacement or ResourcePlacement, with its defaults.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use jiff::{SignedDuration, Timestamp};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::engine::{Mode, Pick, Resources, Setup};
+use super::resources::{Selection, Selector};
+use super::scheduler::Policy;
+use crate::controller::fields;
+use crate::controller::observation::is_outdated;
+use crate::engine::Revision;
+use crate::k8s::{
+    Condition, Conditions, Edit, Ignored, IntOrString, Meta, Object, Store, Truth, View, apply,
+    each,
+};
+use crate::problem::Problem;
+
+pub struct Placement {
+    pub object: Arc<Object>,
+    meta: Meta,
+    pub status: Status,
+    pub policy: Policy,
+    selectors: Vec<Selector>,
+    pub is_external: bool,
+    max_unavailable: IntOrString,
+    max_surge: IntOrString,
+    pub waiting_period: SignedDuration,
+    pub apply_strategy: Value,
+    /// Whether its delete strategy asks to leave the resources. No controller reads that.
+    pub asks_to_abandon: bool,
+    /// What an overlay does to the policy that the hub has.
+    pub policy_edit: PolicyEdit,
+    /// Whether an overlay changes the selectors.
+    pub is_reselected: bool,
+    /// Whether it adds one, which can take objects of the hub that are not in the input.
+    pub has_new_selector: bool,
+    pub selectors_revision: Revision,
+    /// Whether the hub says so, in which case it makes no snapshot.
+    pub has_invalid_selectors: bool,
+    /// Whether the hub has yet to schedule the spec that it has.
+    pub is_unscheduled: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Status {
+    pub conditions: Conditions,
+    pub observed_resource_index: String,
+    placement_statuses: Vec<ClusterStatus>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct ClusterStatus {
+    /// Empty where the scheduler has found none.
+    cluster_name: String,
+}
+
+impl Status {
+    pub fn clusters(&self) -> impl Iterator<Item = &String> {
+        let names = self.placement_statuses.iter().map(|one| &one.cluster_name);
+        names.filter(|name| !name.is_empty())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum PolicyEdit {
+    None,
+    /// Only `numberOfClusters`.
+    Resizes,
+    Reopens,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Spec {
+    policy: Policy,
+    resource_selectors: Vec<Selector>,
+    strategy: Strategy,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Strategy {
+    r#type: StrategyType,
+    rolling_update: RollingUpdate,
+    apply_strategy: Value,
+    delete_strategy: DeleteStrategy,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct DeleteStrategy {
+    propagation_policy: Propagation,
+}
+
+#[derive(Default, PartialEq, Deserialize)]
+enum Propagation {
+    Abandon,
+    #[default]
+    #[serde(other)]
+    Delete,
+}
+
+#[derive(Default, PartialEq, Deserialize)]
+enum StrategyType {
+    #[default]
+    #[serde(alias = "")]
+    RollingUpdate,
+    External,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct RollingUpdate {
+    max_unavailable: IntOrString,
+    max_surge: IntOrString,
+    unavailable_period_seconds: i64,
+}
+
+pub fn fill_defaults(spec: &mut Value) {
+    apply::fill(
+        spec,
+        json!({
+            "policy": {"placementType": "PickAll"},
+            "revisionHistoryLimit": 10,
+            "statusReportingScope": "ClusterScopeOnly",
+            "strategy": {
+                "type": "RollingUpdate",
+                "rollingUpdate": {"maxUnavailable": "25%", "maxSurge": "25%", "unavailablePeriodSeconds": 60},
+                "applyStrategy": {
+                    "type": "ClientSideApply",
+                    "comparisonOption": "PartialComparison",
+                    "whenToApply": "Always",
+                    "whenToTakeOver": "Always",
+                },
+            },
+        }),
+    );
+    if let Some(strategy) = spec
+        .pointer_mut("/strategy/applyStrategy")
+        .filter(|strategy| strategy["type"] == "ServerSideApply")
+    {
+        apply::fill(strategy, json!({"serverSideApplyConfig": {}}));
+    }
+    for (pointer, defaults) in [
+        (
+            "/strategy/deleteStrategy",
+            json!({"propagationPolicy": "Delete"}),
+        ),
+        ("/strategy/reportBackStrategy", json!({"type": "Disabled"})),
+    ] {
+        if let Some(strategy) = spec.pointer_mut(pointer) {
+            apply::fill(strategy, defaults);
+        }
+    }
+    for toleration in each(spec, "/policy/tolerations") {
+        apply::fill(toleration, json!({"operator": "Equal"}));
+    }
+    for constraint in each(spec, "/policy/topologySpreadConstraints") {
+        apply::fill(
+            constraint,
+            json!({"maxSkew": 1, "whenUnsatisfiable": "DoNotSchedule"}),
+        );
+    }
+    // The mutating webhook writes the object back without its empty values.
+    for pointer in ["/policy", "/strategy/applyStrategy"] {
+        if let Some(part) = spec.pointer_mut(pointer) {
+            drop_empty(part);
+        }
+    }
+    for selector in each(spec, "/resourceSelectors") {
+        apply::fill(
+            selector,
+            json!({"selectionScope": "NamespaceWithResources"}),
+        );
+    }
+}
+
+fn drop_empty(value: &mut Value) {
+    match value {
+        Value::Object(fields) => {
+            fields.retain(|key, child| match key.as_str() {
+                "allowCoOwnership" | "force" => *child != false,
+                "key" | "value" | "effect" => *child != "",
+                "clusterNames" | "tolerations" | "topologySpreadConstraints" => *child != json!([]),
+                _ => true,
+            });
+            let inner = fields.iter_mut().filter(|(key, _)| *key != "affinity");
+            inner.for_each(|(_, child)| drop_empty(child));
+        }
+        Value::Array(items) => items.iter_mut().for_each(drop_empty),
+        _ => {}
+    }
+}
+
+/// To Go, `false` and absent are the same.
+pub fn without_false(mut strategy: Value) -> Value {
+    if let Value::Object(fields) = &mut strategy {
+        fields.retain(|_, value| *value != false);
+        fields
+            .values_mut()
+            .for_each(|value| *value = without_false(value.take()));
+    }
+    strategy
+}
+
+pub fn is_external(placement: &Object) -> bool {
+    (placement.decode_spec::<Value>()).is_ok_and(|spec| spec["strategy"]["type"] == "External")
+}
+
+impl Placement {
+    pub fn new(store: &Store, object: &Arc<Object>) -> Result<Self, Problem> {
+        let defaulted = object.with_defaults()?;
+        let spec: Spec = defaulted.decode_spec()?;
+        let head: View<Ignored, Status> = object.decode_head()?;
+        let mut placement = Self {
+            object: object.clone(),
+            meta: head.metadata,
+            status: head.status,
+            policy: spec.policy,
+            selectors: spec.resource_selectors,
+            is_external: spec.strategy.r#type == StrategyType::External,
+            max_unavailable: spec.strategy.rolling_update.max_unavailable,
+            max_surge: spec.strategy.rolling_update.max_surge,
+            waiting_period: SignedDuration::from_secs(
+                spec.strategy.rolling_update.unavailable_period_seconds,
+            ),
+            apply_strategy: without_false(spec.strategy.apply_strategy),
+            asks_to_abandon: spec.strategy.delete_strategy.propagation_policy
+                == Propagation::Abandon,
+            policy_edit: PolicyEdit::None,
+            is_reselected: false,
+            has_new_selector: false,
+            selectors_revision: Revision::default(),
+            has_invalid_selectors: false,
+            is_unscheduled: false,
+        };
+        if let Some(Edit::Changed { before, .. }) = store.edits.of_object(object).next() {
+            placement.compare(
+                &before.with_defaults()?.decode_spec()?,
+                &defaulted.decode_spec()?,
+            );
+        }
+        let is_open =
+            |it: &Condition| it.status == Truth::Unknown || is_outdated(store, object, it);
+        placement.is_unscheduled = placement.any_condition("Scheduled").is_some_and(is_open);
+        let scheduled = placement.any_condition("Scheduled");
+        placement.has_invalid_selectors = !placement.is_reselected
+            && scheduled.is_some_and(|it| {
+                it.is_false()
+                    && it.reason == "InvalidResourceSelectors"
+                    && !is_outdated(store, object, it)
+            });
+        Ok(placement)
+    }
+
+    fn compare(&mut self, old: &Value, new: &Value) {
+        let rest = |spec: &Value| fields::without(&spec["policy"], &["numberOfClusters"]);
+        self.policy_edit = match old["policy"] == new["policy"] {
+            true => PolicyEdit::None,
+            false if rest(old) == rest(new) => PolicyEdit::Resizes,
+            false => PolicyEdit::Reopens,
+        };
+        let [old, new] = [old, new].map(|spec| {
+            let selectors = spec["resourceSelectors"].as_array().into_iter().flatten();
+            selectors.map(Value::to_string).collect::<BTreeSet<_>>()
+        });
+        (self.is_reselected, self.has_new_selector) = (old != new, !new.is_subset(&old));
+        if self.has_new_selector {
+            self.selectors_revision = Revision::of(&new);
+        }
+    }
+
+    pub fn selection(&self) -> Selection<'_> {
+        Selection::new(&self.selectors, &self.object.namespace)
+    }
+
+    pub fn is_deleting(&self) -> bool {
+        self.meta.is_deleting()
+    }
+
+    pub fn spec_written(&self) -> Option<Timestamp> {
+        self.meta.spec_written()
+    }
+
+    pub fn created(&self) -> Option<Timestamp> {
+        self.meta.creation_timestamp
+    }
+
+    /// `kind` is without the prefix that the placement's own kind gives it.
+    pub fn any_condition(&self, kind: &str) -> Option<&Condition> {
+        (self.status.conditions).get(&format!("{}{kind}", self.object.kind.name))
+    }
+
+    /// The same, if it is of the present generation.
+    pub fn condition(&self, kind: &str) -> Option<&Condition> {
+        (self.any_condition(kind)).filter(|it| it.observed_generation == self.meta.generation)
+    }
+
+    pub fn setup(&self, resources: Resources) -> Setup {
+        let mode = match self.is_external {
+            _ if self.meta.is_deleting() => Mode::Deleting,
+            true => Mode::External,
+            false => Mode::RollingUpdate,
+        };
+        Setup {
+            mode,
+            pick: self.policy.placement_type,
+            picks: match self.policy.placement_type {
+                Pick::Fixed => self.policy.cluster_names.len() as i64,
+                Pick::N | Pick::All => self.policy.number_of_clusters.into(),
+            },
+            max_unavailable: self.max_unavailable.clone(),
+            max_surge: self.max_surge.clone(),
+            waiting_period: self.waiting_period,
+            resources,
+            ..Setup::default()
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! Gardener's machine-controller-manager, and its InPlaceUpdate strategy.
+
+mod admission;
+mod deployment;
+mod engine;
+mod kinds;
+mod load;
+mod machine;
+mod reach;
+mod rollout;
+mod sets;
+mod status;
+mod vocabulary;
+mod wording;
+
+use self::kinds::{DEPLOYMENT, MACHINE, SET};
+use super::nodes;
+use crate::controller::{Context, Controller, Fetch, Load, Loader, Query, Unproven};
+use crate::k8s::{Kind, Store};
+use crate::problem::Problem;
+use crate::report::{Model, Vocabulary};
+
+pub struct Gardener;
+
+impl Controller for Gardener {
+    fn name(&self) -> &'static str {
+        "gardener"
+    }
+
+    fn kinds(&self) -> &'static [&'static Kind] {
+        kinds::ALL
+    }
+
+    fn vocabulary(&self) -> Vocabulary {
+        Vocabulary {
+            codes: vocabulary::Code::ALL,
+            reasons: vocabulary::Reason::ALL,
+        }
+    }
+
+    fn model(&self, _: &Context<'_>) -> Model {
+        Model::only("Gardener MCM", "0.62")
+    }
+
+    fn unproven(&self, cx: &Context<'_>, _: &Store) -> Result<Vec<Unproven>, Problem> {
+        let loader = load::GardenerLoader::new(*cx)?;
+        let mut unproven = Vec::new();
+        for deployment in loader.rollouts() {
+            let lack = match loader.has_new_set(deployment)? {
+                true => status::lacks(deployment)?,
+                false => Some("no MachineSet has its template yet".into()),
+            };
+            // The phase is of the present spec whether or not the controller has seen it. One that
+            // it skips is never observed, and must still end the wait as stuck.
+            unproven.extend(
+                lack.map(|lack| Unproven::Unconfirmed(format!("for {}, {lack}", deployment.id()))),
+            );
+        }
+        Ok(unproven)
+    }
+
+    fn queries(&self, fetch: &Fetch<'_>) -> Vec<Query> {
+        fetch.staged(&DEPLOYMENT, |deployments| {
+            match deployments
+                .iter()
+                .any(|object| deployment::is_in_place(object))
+            {
+                true => [fetch.required(&[&SET, &MACHINE]), vec![nodes::query()]].concat(),
+                false => Vec::new(),
+            }
+        })
+    }
+}
+
+impl Load for Gardener {
+    fn loader<'a>(&self, cx: Context<'a>) -> Result<impl crate::controller::Reviews<'a>, Problem> {
+        load::GardenerLoader::new(cx)
+    }
+}

@@ -1,0 +1,94 @@
+//! The add-on kinds and labels, and what is kept of each object.
+
+use serde_json::Value;
+
+use super::admission::{self, conversion};
+use crate::k8s::{Kind, Role, Webhooks, each, retain};
+use crate::projects::ocm::api::kinds::{
+    BINDING, CLUSTER, CLUSTER_MANAGER, CLUSTER_SET, DECISION, ENGINE, PLACEMENT, SCORE, WORK,
+};
+
+pub const GROUP: &str = "addon.open-cluster-management.io";
+/// The first is the one that is stored, so it can be listed even where a conversion fails.
+const VERSIONS: &[&str] = &["v1alpha1", "v1beta1"];
+
+pub const ADD_ON_NAME: &str = "open-cluster-management.io/addon-name";
+/// On a work in a hosting cluster's namespace: the cluster that it is for.
+pub const ADD_ON_NAMESPACE: &str = "open-cluster-management.io/addon-namespace";
+pub const CONFIG_HASHES: &str = "open-cluster-management.io/config-spec-hash";
+pub const LIFECYCLE: &str = "addon.open-cluster-management.io/lifecycle";
+pub const HOSTING_CLUSTER: &str = "addon.open-cluster-management.io/hosting-cluster-name";
+
+const fn kind(versions: &'static [&'static str], name: &'static str, plural: &'static str) -> Kind {
+    Kind {
+        is_on_request: true,
+        ..Kind::new(GROUP, versions, name, plural)
+    }
+}
+
+pub const MANAGEMENT_ADD_ON: Kind = Kind {
+    role: Role::Rollout,
+    namespaced: false,
+    aliases: &["cma", "cmas"],
+    is_whole: |spec| {
+        let has = |key| spec.get(key).is_some();
+        has("installStrategy") && (has("supportedConfigs") || has("defaultConfigs"))
+    },
+    defaults: admission::management_defaults,
+    webhooks: Some(Webhooks {
+        convert: conversion::management_add_on,
+        mutate: |_, _, _| {},
+    }),
+    ..kind(
+        VERSIONS,
+        "ClusterManagementAddOn",
+        "clustermanagementaddons",
+    )
+};
+pub const ADD_ON: Kind = Kind {
+    is_per_cluster: true,
+    slim: slim_add_on,
+    ..kind(VERSIONS, "ManagedClusterAddOn", "managedclusteraddons")
+};
+pub const TEMPLATE: Kind = Kind {
+    role: Role::Shared,
+    namespaced: false,
+    is_whole: |spec| spec.get("agentSpec").is_some(),
+    defaults: admission::template_defaults,
+    is_final_text: |keys| keys.contains(&"agentSpec"),
+    ..kind(&["v1alpha1"], "AddOnTemplate", "addontemplates")
+};
+pub const DEPLOYMENT_CONFIG: Kind = Kind {
+    role: Role::Shared,
+    is_whole: |_| true,
+    defaults: admission::deployment_config_defaults,
+    is_final_text: |keys| keys.contains(&"customizedVariables"),
+    ..kind(VERSIONS, "AddOnDeploymentConfig", "addondeploymentconfigs")
+};
+
+/// The kinds of config that the hub itself hashes and renders.
+pub const CONFIGS: [&Kind; 2] = [&TEMPLATE, &DEPLOYMENT_CONFIG];
+pub const OWN: [&Kind; 4] = [&MANAGEMENT_ADD_ON, &ADD_ON, &TEMPLATE, &DEPLOYMENT_CONFIG];
+pub const ALL: &[&Kind] = &[
+    &MANAGEMENT_ADD_ON,
+    &ADD_ON,
+    &TEMPLATE,
+    &DEPLOYMENT_CONFIG,
+    &WORK,
+    &PLACEMENT,
+    &DECISION,
+    &CLUSTER,
+    &CLUSTER_SET,
+    &BINDING,
+    &SCORE,
+    &CLUSTER_MANAGER,
+    &ENGINE,
+];
+
+fn slim_add_on(add_on: &mut Value) {
+    conversion::settle_add_on(add_on);
+    let status = ["conditions", "configReferences", "supportedConfigs"];
+    retain(add_on, "/status", &status);
+    let kept = ["group", "resource", "desiredConfig", "lastAppliedConfig"];
+    each(add_on, "/status/configReferences").for_each(|it| retain(it, "", &kept));
+}

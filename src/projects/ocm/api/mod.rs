@@ -1,0 +1,11 @@
+//! OCM's kinds, their schemas and its releases. Nothing here imports another component.
+
+pub mod cluster_manager;
+pub mod kinds;
+pub mod manifest;
+pub mod release;
+pub mod replica_set;
+pub mod schema;
+pub mod template;
+pub mod webhook;
+pub mod work_status;

@@ -1,0 +1,105 @@
+//! Open Cluster Management's ManifestWorkReplicaSet, releases 1.0 to 1.3.
+
+pub mod add_on;
+pub mod admission;
+pub mod api;
+pub mod consumers;
+pub mod inventory;
+pub mod kubectl;
+pub mod placement;
+pub mod queries;
+mod reach;
+pub mod replica_set;
+pub mod strategy;
+pub mod work;
+
+use std::collections::HashSet;
+use std::rc::Rc;
+use std::sync::Arc;
+
+pub use self::add_on::AddOns;
+use self::api::kinds::{self, REPLICA_SET, WORK};
+use self::api::release;
+use self::inventory::Inventory;
+use self::replica_set::vocabulary;
+use crate::controller::{Context, Controller, Fetch, Load, Query, ReleaseFlag, Scheduler};
+use crate::k8s::{Kind, Object, Store};
+use crate::problem::Problem;
+use crate::report::{Model, Vocabulary};
+
+pub struct Ocm;
+
+impl Controller for Ocm {
+    fn name(&self) -> &'static str {
+        release::CONTROLLER
+    }
+
+    fn kinds(&self) -> &'static [&'static Kind] {
+        kinds::ALL
+    }
+
+    fn vocabulary(&self) -> Vocabulary {
+        Vocabulary {
+            codes: vocabulary::Code::ALL,
+            reasons: vocabulary::Reason::ALL,
+        }
+    }
+
+    fn queries(&self, fetch: &Fetch<'_>) -> Vec<Query> {
+        queries::queries(fetch)
+    }
+
+    fn model(&self, cx: &Context<'_>) -> Model {
+        release::choose(cx).1
+    }
+
+    fn release_flags(&self) -> &'static [ReleaseFlag] {
+        &release::FLAGS
+    }
+
+    fn scheduler(&self) -> Option<&dyn Scheduler> {
+        Some(self)
+    }
+
+    fn is_torn(&self, store: &Store) -> bool {
+        placement::any_torn(store)
+    }
+
+    /// A namesake in another namespace can fight over the same works.
+    fn needed<'a>(&self, cx: &Context<'a>) -> Vec<&'a Arc<Object>> {
+        let names: HashSet<&str> = cx
+            .in_scope(&REPLICA_SET)
+            .map(|set| set.name.as_str())
+            .collect();
+        let mut owners: HashSet<String> = cx
+            .in_scope(&REPLICA_SET)
+            .map(|set| kinds::owner(set))
+            .collect();
+        owners.extend(inventory::ownerless(cx).map(|(owner, _)| owner.to_owned()));
+        let is_needed = |object: &&Arc<Object>| {
+            let is_own_work = || {
+                *object.kind == WORK
+                    && object
+                        .label(kinds::OWNER)
+                        .is_some_and(|owner| owners.contains(owner))
+            };
+            if object.kind.is_consumer() {
+                return object.label(consumers::kinds::ROOT_POLICY).is_none();
+            }
+            ![&REPLICA_SET, &WORK].contains(&object.kind)
+                || names.contains(object.name.as_str())
+                || is_own_work()
+        };
+        kinds::ALL
+            .iter()
+            .flat_map(|kind| cx.store.all(kind))
+            .filter(is_needed)
+            .collect()
+    }
+}
+
+impl Load for Ocm {
+    fn loader<'a>(&self, cx: Context<'a>) -> Result<impl crate::controller::Reviews<'a>, Problem> {
+        Ok(Rc::new(Inventory::new(cx)))
+    }
+}

@@ -1,0 +1,203 @@
+//! The ManagedClusters, and what else on the hub the scheduler looks at.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use jiff::{SignedDuration, Timestamp};
+use serde::Deserialize;
+
+use super::spec::{Operator, Selector, TaintEffect, Toleration};
+use crate::controller::Context;
+use crate::k8s::{LabelSelector, Labels, Object, View, duration, quantity};
+use crate::problem::Problem;
+use crate::projects::ocm::api::kinds;
+
+pub struct ManagedClusters {
+    pub all: Vec<Cluster>,
+    /// By cluster and the name of the AddOnPlacementScore.
+    pub scores: Arc<BTreeMap<(String, String), Scores>>,
+}
+
+pub struct Cluster {
+    pub object: Arc<Object>,
+    pub is_terminating: bool,
+    pub taints: Vec<Taint>,
+    claims: Labels,
+    pub cpu: Option<f64>,
+    pub memory: Option<f64>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Taint {
+    pub key: String,
+    pub value: String,
+    pub effect: TaintEffect,
+    pub time_added: Option<Timestamp>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Scores {
+    pub scores: Vec<Named<i64>>,
+    pub valid_until: Option<Timestamp>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Named<T> {
+    pub name: String,
+    pub value: T,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ClusterSpec {
+    taints: Vec<Taint>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct ClusterStatus {
+    cluster_claims: Vec<Named<String>>,
+    allocatable: BTreeMap<String, serde_json::Value>,
+    capacity: BTreeMap<String, serde_json::Value>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct SetSpec {
+    cluster_selector: SetSelector,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct SetSelector {
+    selector_type: SetType,
+    label_selector: Option<LabelSelector>,
+}
+
+#[derive(Default, Deserialize)]
+enum SetType {
+    #[default]
+    ExclusiveClusterSetLabel,
+    LabelSelector,
+}
+
+/// Which labels make a cluster a member of the set; `None` if none do.
+pub fn set_selector(set: &Object) -> Result<Option<LabelSelector>, Problem> {
+    let selector = set.decode_spec::<SetSpec>()?.cluster_selector;
+    Ok(match selector.selector_type {
+        SetType::LabelSelector => selector.label_selector,
+        SetType::ExclusiveClusterSetLabel => {
+            let match_labels = Labels::from([(kinds::CLUSTER_SET_LABEL.into(), set.name.clone())]);
+            Some(LabelSelector {
+                match_labels,
+                ..LabelSelector::default()
+            })
+        }
+    })
+}
+
+impl ManagedClusters {
+    pub fn new(cx: &Context<'_>) -> Result<Self, Problem> {
+        let scores = |object: &Arc<Object>| {
+            let view: View<(), Scores> = object.decode_head()?;
+            Ok(((object.namespace.clone(), object.name.clone()), view.status))
+        };
+        Ok(Self {
+            all: cx
+                .store
+                .all(&kinds::CLUSTER)
+                .map(Cluster::new)
+                .collect::<Result<_, _>>()?,
+            scores: Arc::new(
+                cx.store
+                    .all(&kinds::SCORE)
+                    .map(scores)
+                    .collect::<Result<_, Problem>>()?,
+            ),
+        })
+    }
+}
+
+impl Cluster {
+    fn new(object: &Arc<Object>) -> Result<Self, Problem> {
+        let View::<ClusterSpec, ClusterStatus> {
+            metadata,
+            spec,
+            status,
+        } = object.decode()?;
+        // The scheduler scores a resource only where the cluster gives its capacity too.
+        let allocatable = |resource: &str| {
+            let amount = status
+                .allocatable
+                .get(resource)
+                .filter(|_| status.capacity.contains_key(resource))?;
+            amount.as_str().map_or(amount.as_f64(), quantity::parse)
+        };
+        Ok(Self {
+            object: object.clone(),
+            is_terminating: metadata.is_deleting(),
+            taints: spec.taints,
+            cpu: allocatable("cpu"),
+            memory: allocatable("memory"),
+            claims: status
+                .cluster_claims
+                .into_iter()
+                .map(|claim| (claim.name, claim.value))
+                .collect(),
+        })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.object.name
+    }
+
+    /// Which of the label and claim selectors it fails, if any.
+    pub fn mismatch(&self, selector: &Selector) -> Option<String> {
+        if !selector.label_selector.matches(&self.object.labels) {
+            return Some(format!("labels do not match {}", selector.label_selector));
+        }
+        (!selector.claim_selector.matches(&self.claims))
+            .then(|| format!("claims do not match {}", selector.claim_selector))
+    }
+}
+
+impl Taint {
+    /// Whether any is for this taint, however soon it runs out.
+    pub fn has_toleration(&self, tolerations: &[Toleration]) -> bool {
+        tolerations.iter().any(|it| self.is_matched_by(it))
+    }
+
+    fn is_matched_by(&self, toleration: &Toleration) -> bool {
+        toleration.effect.is_none_or(|effect| effect == self.effect)
+            && (toleration.key.is_empty() || toleration.key == self.key)
+            && match toleration.operator {
+                Operator::Equal => toleration.value == self.value,
+                Operator::Exists => true,
+                Operator::Other => false,
+            }
+    }
+
+    pub fn is_tolerated(
+        &self,
+        tolerations: &[Toleration],
+        is_decided: bool,
+        now: Timestamp,
+    ) -> bool {
+        // The hub's webhook dates a taint as it is added.
+        let added = self.time_added.unwrap_or(now);
+        let tolerates = |toleration: &Toleration| {
+            self.is_matched_by(toleration)
+                && toleration.toleration_seconds.is_none_or(|seconds| {
+                    now < duration::after(added, SignedDuration::from_secs(seconds))
+                })
+        };
+        match self.effect {
+            TaintEffect::PreferNoSelect => true,
+            TaintEffect::NoSelectIfNew if is_decided => true,
+            _ => tolerations.iter().any(tolerates),
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Which PlacementDecision lists each cluster, which those that read decisions one by one can see.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::decisions;
+use crate::k8s::{Labels, Object, Store};
+use crate::problem::Problem;
+use crate::projects::ocm::api::kinds;
+use crate::report::PlacementGroup;
+
+const DECISION_SIZE: usize = 100;
+
+pub struct Decision {
+    pub name: String,
+    pub labels: Arc<Labels>,
+}
+
+#[derive(Default)]
+pub struct Layout {
+    pub all: Vec<Decision>,
+    /// By cluster, a position in `all`.
+    homes: BTreeMap<String, usize>,
+}
+
+impl Layout {
+    pub fn stored(store: &Store, placement: &Object) -> Result<Self, Problem> {
+        let mut layout = Self::default();
+        for object in decisions::decisions_of(store, placement) {
+            let decision = Decision {
+                name: object.name.clone(),
+                labels: object.labels.clone(),
+            };
+            layout.add(decision, decisions::clusters_in(object)?);
+        }
+        Ok(layout)
+    }
+
+    /// The scheduler numbers decisions from 1, across the groups, and always keeps one.
+    pub fn computed(placement: &Object, groups: &[PlacementGroup]) -> Self {
+        let mut chunks: Vec<(i64, &str, &[String])> = Vec::new();
+        for group in groups {
+            let own = group.clusters.chunks(DECISION_SIZE);
+            chunks.extend(own.map(|clusters| (group.index, group.name.as_str(), clusters)));
+        }
+        if chunks.is_empty() {
+            chunks.push((0, "", &[]));
+        }
+        let mut layout = Self::default();
+        for ((index, group, clusters), number) in chunks.into_iter().zip(1..) {
+            let labels = Labels::from([
+                (kinds::PLACEMENT_LABEL.into(), placement.name.clone()),
+                (kinds::GROUP_INDEX.into(), index.to_string()),
+                (kinds::GROUP_NAME.into(), group.into()),
+            ]);
+            let decision = Decision {
+                name: format!("{}-decision-{number}", placement.name),
+                labels: Arc::new(labels),
+            };
+            layout.add(decision, clusters.to_vec());
+        }
+        layout
+    }
+
+    fn add(&mut self, decision: Decision, clusters: Vec<String>) {
+        let position = self.all.len();
+        self.all.push(decision);
+        (self.homes).extend(clusters.into_iter().map(|cluster| (cluster, position)));
+    }
+
+    pub fn home_of(&self, cluster: &str) -> Option<&Decision> {
+        self.all.get(*self.homes.get(cluster)?)
+    }
+
+    pub fn clusters(&self) -> impl Iterator<Item = &String> {
+        self.homes.keys()
+    }
+
+    /// The clusters that are in both, and not in the same decision.
+    pub fn moved_since(&self, earlier: &Self) -> Vec<String> {
+        let moves = |cluster: &&String| {
+            let homes = earlier.home_of(cluster).zip(self.home_of(cluster));
+            homes.is_some_and(|(old, new)| old.name != new.name)
+        };
+        self.clusters().filter(moves).cloned().collect()
+    }
+}

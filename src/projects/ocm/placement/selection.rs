@@ -1,0 +1,141 @@
+//! The clusters of one Placement: its stored decisions, or computed ones where those will not do.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::decisions::Decisions;
+use super::drift::{self, Stale};
+use super::layout::Layout;
+use super::scheduler::Scheduler;
+use super::spec::Placement;
+use crate::k8s::{Edit, Kind, Object, Store};
+use crate::problem::Problem;
+use crate::projects::ocm::api::kinds;
+
+pub struct Selection {
+    pub placement: Rc<Placement>,
+    pub decisions: Decisions,
+    /// Why the decisions were computed, if they were.
+    pub computed: Option<&'static str>,
+    /// What keeps them from being trusted.
+    pub unknown: Vec<String>,
+    /// Clusters that stay selected, but move from one PlacementDecision to another.
+    pub moved: Vec<String>,
+    /// Whether a file brings the Placement to a hub that has neither it nor decisions of it.
+    pub is_created: bool,
+    stale: OnceCell<Option<Stale>>,
+}
+
+impl Selection {
+    pub fn new(scheduler: &Scheduler<'_>, placement: Rc<Placement>) -> Result<Self, Problem> {
+        let store = scheduler.cx.store;
+        let stored = Decisions::stored(store, &placement.object)?;
+        let has_decisions = stored.is_some();
+        let mut selection = Self::as_stored(placement.clone(), stored.unwrap_or_default());
+        let mut edits = store.edits.of_object(&placement.object);
+        selection.is_created = !has_decisions && edits.any(is_new_manifest);
+        if placement.is_unscheduled {
+            if !has_decisions && !store.is_listed(&kinds::DECISION) {
+                selection.unknown.push(
+                    "the hub does not schedule it, and its decisions are not in the input".into(),
+                );
+            }
+        } else if !has_decisions {
+            selection.compute(scheduler, "it has no stored decisions")?;
+        } else if let Some(why) = outdated_by(store, &placement.object) {
+            selection.compute(scheduler, why)?;
+        }
+        Ok(selection)
+    }
+
+    pub fn stale(&self, scheduler: &Scheduler<'_>) -> Option<&Stale> {
+        let stale = self.stale.get_or_init(|| drift::stale(scheduler, self));
+        stale.as_ref()
+    }
+
+    /// `None` if it is not known.
+    pub fn layout(&self, store: &Store) -> Option<Layout> {
+        let object = &self.placement.object;
+        match self.computed {
+            _ if !self.unknown.is_empty() => None,
+            Some(_) => Some(Layout::computed(object, &self.decisions.groups)),
+            None => Layout::stored(store, object).ok(),
+        }
+    }
+
+    fn as_stored(placement: Rc<Placement>, decisions: Decisions) -> Self {
+        let torn = decisions.torn_at.map(|listed| {
+            format!(
+                "its status counts {} clusters, but its decisions list {listed}: some are missing, or they were being rewritten",
+                decisions.reported
+            )
+        });
+        Self {
+            placement,
+            decisions,
+            computed: None,
+            unknown: Vec::from_iter(torn),
+            moved: Vec::new(),
+            is_created: false,
+            stale: OnceCell::new(),
+        }
+    }
+
+    fn compute(&mut self, scheduler: &Scheduler<'_>, why: &'static str) -> Result<(), Problem> {
+        let evaluation = scheduler.evaluate(&self.placement)?;
+        self.unknown = match evaluation.unknown.as_slice() {
+            [] => Vec::new(),
+            unknown => vec![format!("{why}, and {}", unknown.join("; "))],
+        };
+        if let Some(groups) = evaluation.groups {
+            let reported = groups.iter().map(|group| group.clusters.len()).sum();
+            self.computed = Some(why);
+            let object = &self.placement.object;
+            let stored = Layout::stored(scheduler.cx.store, object)?;
+            self.moved = Layout::computed(object, &groups).moved_since(&stored);
+            self.decisions = Decisions {
+                groups,
+                reported,
+                ..Decisions::default()
+            };
+        }
+        Ok(())
+    }
+}
+
+fn is_new_manifest(edit: &Edit) -> bool {
+    matches!(edit, Edit::Added(object) if !object.stored)
+}
+
+/// Which overlay, if any, has made the stored decisions out of date.
+fn outdated_by(store: &Store, placement: &Object) -> Option<&'static str> {
+    let edits = &store.edits;
+    let is_edited = |kind: &Kind| edits.of_kind(kind).next().is_some();
+    let uses_scores = || {
+        placement
+            .spec
+            .as_ref()
+            .is_some_and(|spec| spec.contains("addOn") || spec.contains("scores"))
+    };
+    if edits
+        .of_object(placement)
+        .any(|edit| matches!(edit, Edit::Changed { .. }))
+    {
+        Some("it is edited")
+    } else if edits.of_object(placement).any(is_new_manifest) {
+        Some("its stored decisions may come from another spec")
+    } else if is_edited(&kinds::CLUSTER) {
+        Some("a ManagedCluster is edited")
+    } else if is_edited(&kinds::CLUSTER_SET) {
+        Some("a ManagedClusterSet is edited")
+    } else if edits
+        .of_kind(&kinds::BINDING)
+        .any(|edit| edit.object().namespace == placement.namespace)
+    {
+        Some("a ManagedClusterSetBinding is edited")
+    } else if is_edited(&kinds::SCORE) && uses_scores() {
+        Some("an AddOnPlacementScore is edited")
+    } else {
+        None
+    }
+}

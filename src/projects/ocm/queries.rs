@@ -1,0 +1,120 @@
+//! What is listed on a live hub. Nothing here grows with the number of clusters.
+
+use std::collections::HashSet;
+
+use super::add_on::MANAGEMENT_ADD_ON;
+use super::api::kinds;
+use super::api::kinds::{
+    BINDING, CLUSTER, CLUSTER_MANAGER, CLUSTER_SET, DECISION, ENGINE, PLACEMENT, REPLICA_SET,
+    SCORE, WORK,
+};
+use super::consumers::kinds::{self as consumers, POLICY, ROOT_POLICY};
+use super::placement;
+use crate::controller::{Fetch, Need, Purpose, Query};
+use crate::k8s::Kind;
+
+pub fn queries(fetch: &Fetch<'_>) -> Vec<Query> {
+    let mut queries = placements(fetch);
+    if fetch.purpose != Purpose::Placement {
+        queries.extend(rollouts(fetch));
+    }
+    queries.extend(consumers(fetch));
+    queries
+}
+
+/// The Placements in scope, and what tells their clusters.
+pub fn placements(fetch: &Fetch<'_>) -> Vec<Query> {
+    let decisions = |need| Query::new(&DECISION, need).labelled(kinds::PLACEMENT_LABEL);
+    let mut queries = fetch.scoped(&Query::new(&PLACEMENT, Need::Required));
+    queries.extend(fetch.scoped(&decisions(Need::Required)));
+    queries.push(Query::new(&CLUSTER, Need::Optional));
+    let is_undecided = |object| placement::decisions_of(fetch.store, object).is_empty();
+    let must_evaluate = matches!(fetch.purpose, Purpose::Change | Purpose::Placement)
+        || ((fetch.is_done)(&DECISION)
+            && fetch
+                .store
+                .all(&PLACEMENT)
+                .map(AsRef::as_ref)
+                .any(is_undecided));
+    if must_evaluate {
+        queries.extend([
+            Query::new(&CLUSTER_SET, Need::Optional),
+            Query::new(&SCORE, Need::Optional),
+        ]);
+        queries.extend(fetch.scoped(&Query::new(&BINDING, Need::Optional)));
+        // The Balance prioritizer counts the decisions of the whole hub.
+        queries.extend(
+            fetch
+                .scope
+                .namespaces
+                .as_ref()
+                .map(|_| decisions(Need::Extra)),
+        );
+    } else if (fetch.is_done)(&DECISION) && fetch.store.count(&PLACEMENT) > 0 {
+        // These tell whether the stored decisions are stale.
+        queries.push(Query::new(&CLUSTER_SET, Need::Extra));
+        queries.extend(fetch.scoped(&Query::new(&BINDING, Need::Extra)));
+    }
+    queries
+}
+
+/// Policies can be many and large, so they are read only where a Placement is in question.
+fn consumers(fetch: &Fetch<'_>) -> Vec<Query> {
+    let is_incoming = |kind: &Kind| fetch.incoming.count(kind) > 0;
+    let selecting = [&CLUSTER, &CLUSTER_SET, &BINDING, &SCORE, &DECISION];
+    let is_wanted = is_incoming(&PLACEMENT)
+        || match fetch.purpose {
+            Purpose::Placement => true,
+            Purpose::Change => {
+                selecting.into_iter().any(is_incoming) || fetch.incoming.objects().next().is_none()
+            }
+            Purpose::Plan => false,
+        };
+    let rollouts = [&REPLICA_SET, &MANAGEMENT_ADD_ON].into_iter();
+    let rollouts = rollouts.filter(|_| fetch.purpose == Purpose::Placement);
+    let query = |kind: &'static Kind| match *kind == POLICY {
+        // Each cluster has a copy of each of its Policies.
+        true => Query::new(kind, Need::Extra).labelled(format!("!{ROOT_POLICY}")),
+        false => Query::new(kind, Need::Extra),
+    };
+    let kinds = consumers::ALL.into_iter().chain(rollouts);
+    (kinds.filter(|_| is_wanted))
+        .flat_map(|kind| fetch.scoped(&query(kind)))
+        .collect()
+}
+
+fn rollouts(fetch: &Fetch<'_>) -> Vec<Query> {
+    let mut queries = fetch.scoped(&Query::new(&REPLICA_SET, Need::Required));
+    queries.push(Query::new(&CLUSTER_MANAGER, Need::Optional));
+    queries.push(Query::new(&ENGINE, Need::Extra));
+    // Those of other namespaces show the release, name collisions and values that stop the hub.
+    queries.extend(
+        fetch
+            .scope
+            .namespaces
+            .as_ref()
+            .map(|_| Query::new(&REPLICA_SET, Need::Extra)),
+    );
+    if (fetch.is_done)(&REPLICA_SET) {
+        let own = fetch.in_scope(&REPLICA_SET);
+        let names: HashSet<&String> = own.iter().map(|set| &set.name).collect();
+        let namesakes = fetch
+            .store
+            .all(&REPLICA_SET)
+            .filter(|other| names.contains(&other.name));
+        let owners: Vec<String> = own
+            .iter()
+            .copied()
+            .chain(namesakes)
+            .map(|object| kinds::owner(object))
+            .collect();
+        // Where rollouts could not be listed, works are tried too, so that one error names both.
+        if fetch.scope.is_whole_hub() {
+            // Those of a rollout that is gone, too.
+            queries.push(Query::new(&WORK, Need::Required).labelled(kinds::OWNER));
+        } else if !owners.is_empty() || !fetch.store.is_listed(&REPLICA_SET) {
+            queries.push(Query::new(&WORK, Need::Required).labelled_in(kinds::OWNER, owners));
+        }
+    }
+    queries
+}

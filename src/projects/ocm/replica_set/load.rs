@@ -1,0 +1,339 @@
+//! Builds the engine from loaded objects. Clusters become indexes, in bytewise order of name.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::engine::{
+    Course, CourseId, ExtraLabels, Mode, Null, PlacementState, RefId, RefSetup, ReplicaSetEngine,
+    Reports, RuleError, Rules, Setup, Work, WorkId, Works,
+};
+use super::rollout::LoadedReplicaSet;
+use crate::engine::{Revision, TargetId, Workload};
+use crate::k8s::{Edit, Ignored, Object, View};
+use crate::problem::Problem;
+use crate::projects::ocm::api::kinds;
+use crate::projects::ocm::api::replica_set::{PlacementRef, ReplicaSet};
+use crate::projects::ocm::api::template::Template;
+use crate::projects::ocm::api::webhook;
+use crate::projects::ocm::api::work_status::WorkStatus;
+use crate::projects::ocm::inventory::Inventory;
+use crate::projects::ocm::placement::Selection;
+use crate::projects::ocm::strategy::{DecisionGroup, DecisionGroups, RolloutStrategy};
+use crate::projects::ocm::work::{AT_REST, Answer, Courses, DEGRADED, Evaluation, PROGRESSING};
+use crate::report::{Group, PlacementGroup};
+
+const LABEL_VALUE_LENGTH: usize = 63;
+
+pub fn rollout<'a>(
+    inventory: &Rc<Inventory<'a>>,
+    object: &Arc<Object>,
+) -> Result<LoadedReplicaSet<'a>, Problem> {
+    let set = ReplicaSet::new(object, inventory.crds)?;
+    let selections = set
+        .refs
+        .iter()
+        .map(|reference| inventory.selection(&object.namespace, &reference.name));
+    let selections = selections.collect::<Result<Vec<_>, _>>()?;
+    let own_works = inventory.works_of(object);
+    let clusters = cluster_names(&selections, own_works);
+
+    let evaluation = Evaluation::new(&set.template, &inventory.cel);
+    let mut reader = WorkReader {
+        courses: Courses::new(&set.template, &evaluation, &inventory.cel),
+        rule_never_runs: evaluation.rules(PROGRESSING).any(|(subject, rule)| {
+            matches!(subject.answer(rule, AT_REST), Answer::DoesNotCompile(_))
+        }),
+        set: &set,
+        owner: kinds::owner(object),
+        objects: Vec::new(),
+        specs: HashMap::new(),
+    };
+    let (mut works, mut outages) = (Vec::new(), Vec::new());
+    let own_count = own_works.len();
+    let mut own_works = own_works.iter().peekable();
+    for cluster in &clusters {
+        let own = std::iter::from_fn(|| own_works.next_if(|work| work.namespace == *cluster));
+        let namesake = inventory
+            .cx
+            .store
+            .get(&kinds::WORK, cluster, &object.name)
+            .filter(|work| reader.is_foreign(work));
+        works.push(
+            own.chain(namesake)
+                .map(|work| reader.read(work))
+                .collect::<Result<Works, _>>()?,
+        );
+        outages.push(
+            inventory
+                .availability(cluster)?
+                .filter(|condition| !condition.is_true())
+                .map(Box::new),
+        );
+    }
+    let WorkReader {
+        objects: work_objects,
+        mut courses,
+        ..
+    } = reader;
+    let replaced = replaced_template(inventory, &set).filter(|_| own_count == 0);
+    let course_of_edit = replaced.map(|held| courses.add(&held, true));
+    let (courses, deltas) = courses.finish();
+
+    let setup = Rc::new(Setup {
+        // Where the hub has stored a work with this template, no webhook stands in its way.
+        is_refused: !webhook::refusals(&set.template, inventory.release).is_empty()
+            && !works.iter().flatten().any(|work| work.is_up_to_date),
+        ..setup(
+            inventory,
+            (&set, &evaluation, courses),
+            &selections,
+            &clusters,
+        )
+    });
+    let unreachable = outages.iter().map(Option::is_some).collect();
+    Ok(LoadedReplicaSet {
+        inventory: inventory.clone(),
+        engine: ReplicaSetEngine::new(
+            setup,
+            inventory.release,
+            works,
+            unreachable,
+            inventory.cx.now,
+        ),
+        groups: selections.iter().map(group_keys).collect(),
+        set,
+        clusters,
+        outages,
+        selections,
+        works: work_objects,
+        evaluation,
+        deltas,
+        course_of_edit,
+    })
+}
+
+/// The template that an overlay has changed.
+fn replaced_template(inventory: &Inventory<'_>, set: &ReplicaSet) -> Option<Template> {
+    let Edit::Changed { before, .. } = inventory.cx.store.edits.of_object(&set.object).last()?
+    else {
+        return None;
+    };
+    let template = ReplicaSet::new(before, inventory.crds).ok()?.template;
+    (template != set.template).then_some(template)
+}
+
+pub fn decided(selection: &Option<Rc<Selection>>) -> &[PlacementGroup] {
+    selection
+        .as_ref()
+        .map_or(&[], |selection| &selection.decisions.groups)
+}
+
+pub fn group_keys(selection: &Option<Rc<Selection>>) -> Vec<Group> {
+    let key = |group: &PlacementGroup| Group {
+        index: group.index,
+        name: group.name.clone(),
+    };
+    decided(selection).iter().map(key).collect()
+}
+
+/// Those that are selected, and those that have a work.
+fn cluster_names(selections: &[Option<Rc<Selection>>], works: &[Arc<Object>]) -> Vec<String> {
+    let selected = selections
+        .iter()
+        .flat_map(decided)
+        .flat_map(|group| &group.clusters);
+    let mut names: Vec<&String> = selected
+        .chain(works.iter().map(|work| &work.namespace))
+        .collect();
+    names.sort();
+    names.dedup();
+    names.into_iter().cloned().collect()
+}
+
+fn setup(
+    inventory: &Inventory<'_>,
+    (set, evaluation, courses): (&ReplicaSet, &Evaluation, Vec<Course>),
+    selections: &[Option<Rc<Selection>>],
+    clusters: &[String],
+) -> Setup {
+    let mode = if set.meta.is_deleting() {
+        Mode::Deleting
+    } else if inventory.settings.gate_off.is_some() {
+        Mode::GateOff
+    } else if inventory.stopped_by.is_some() {
+        Mode::ControllerDown
+    } else if kinds::owner(&set.object).len() > LABEL_VALUE_LENGTH {
+        Mode::OwnerLabelTooLong
+    } else {
+        Mode::Running
+    };
+    let reference =
+        |((id, reference), selection): ((RefId, &PlacementRef), &Option<Rc<Selection>>)| RefSetup {
+            first: first_ref_named(set, &reference.name).unwrap_or(id),
+            strategy: reference.strategy.clone(),
+            groups: Rc::new(groups(&reference.strategy, decided(selection), clusters)),
+            placement: selection.as_ref().map(|selection| PlacementState {
+                reported: selection.decisions.reported,
+                has_bad_index: selection.decisions.bad_index.is_some(),
+                is_doubtful: !selection.unknown.is_empty(),
+            }),
+        };
+    let template = &set.template;
+    let null_in_file = || {
+        set.written_template()?
+            .first_null()
+            .map(|_| Null::OnlyInFile)
+    };
+    Setup {
+        mode,
+        refs: RefId::each(&set.refs)
+            .zip(selections)
+            .map(reference)
+            .collect(),
+        revision: Revision::of(&template.0),
+        fate: template.fate(),
+        null: template
+            .first_null()
+            .map(|_| Null::Stored)
+            .or_else(null_in_file),
+        rules: Rules {
+            progressing: evaluation.reports(PROGRESSING),
+            degraded: evaluation.reports(DEGRADED),
+        },
+        courses,
+        has_labels: extra_labels(&set.object).next().is_some(),
+        is_refused: false,
+        last_change: set.last_change(),
+    }
+}
+
+fn first_ref_named(set: &ReplicaSet, name: &str) -> Option<RefId> {
+    set.refs
+        .iter()
+        .position(|reference| reference.name == name)
+        .map(RefId)
+}
+
+pub fn groups(
+    strategy: &RolloutStrategy,
+    decided: &[PlacementGroup],
+    clusters: &[String],
+) -> DecisionGroups {
+    let id = |name| clusters.binary_search(name).ok().map(TargetId);
+    let groups = decided.iter().map(|group| DecisionGroup {
+        index: group.index,
+        clusters: group.clusters.iter().filter_map(id).collect(),
+        is_mandatory: strategy
+            .mandatory
+            .iter()
+            .any(|key| key.names(group.index, &group.name)),
+    });
+    DecisionGroups::new(groups.collect(), clusters.len())
+}
+
+fn extra_labels(object: &Object) -> impl Iterator<Item = (&String, &String)> {
+    object
+        .labels
+        .iter()
+        .filter(|(key, _)| *key != kinds::OWNER && *key != kinds::PLACEMENT_REF)
+}
+
+struct WorkReader<'s, 'a> {
+    set: &'s ReplicaSet,
+    owner: String,
+    /// By `WorkId`.
+    objects: Vec<&'a Object>,
+    courses: Courses<'s>,
+    /// Whether a Progressing rule does not compile, whatever a work's status still shows of that.
+    rule_never_runs: bool,
+    /// Thousands of works share a few specs, so each is compared once, by its address and by
+    /// whether the agent has applied it.
+    specs: HashMap<(Option<*const u8>, bool), HeldSpec>,
+}
+
+#[derive(Clone, Copy)]
+struct HeldSpec {
+    /// The update to the template. `None` if it is the template.
+    update: Option<CourseId>,
+    /// What the work's deletion does to its workload.
+    fate: Workload,
+}
+
+impl<'a> WorkReader<'_, 'a> {
+    fn is_foreign(&self, work: &Object) -> bool {
+        work.label(kinds::OWNER) != Some(&self.owner)
+    }
+
+    fn compare_spec(&mut self, work: &Object, is_applied: bool) -> Result<HeldSpec, Problem> {
+        let key = (work.spec.as_ref().map(|spec| spec.as_ptr()), is_applied);
+        if let Some(known) = self.specs.get(&key) {
+            return Ok(*known);
+        }
+        let spec = Template::new(work.decode_spec()?, self.set.spec.conform);
+        let held = HeldSpec {
+            update: (spec != self.set.template).then(|| self.courses.add(&spec, is_applied)),
+            // Orphaning takes effect only once the agent has applied it.
+            fate: match is_applied {
+                true => spec.fate(),
+                false => spec.without_orphaning().fate(),
+            },
+        };
+        Ok(*self.specs.entry(key).or_insert(held))
+    }
+
+    fn rule_error(&self, status: &WorkStatus, is_up_to_date: bool) -> Option<RuleError> {
+        let reported = status.rule_errors().map(|(_, it)| match it.kind.as_str() {
+            PROGRESSING => RuleError::OfProgressing,
+            _ => RuleError::Other,
+        });
+        let certain = (self.rule_never_runs && is_up_to_date).then_some(RuleError::OfProgressing);
+        reported.chain(certain).max()
+    }
+
+    fn read(&mut self, object: &'a Object) -> Result<Work, Problem> {
+        let head: View<Ignored, WorkStatus> = object.decode_head()?;
+        let meta = head.metadata;
+        let reports = Reports::new(&head.status.conditions);
+        let lags = reports
+            .applied
+            .is_some_and(|it| (1..meta.generation).contains(&it.generation));
+        let HeldSpec { update, fate } = self.compare_spec(object, !lags)?;
+        let is_up_to_date = update.is_none();
+        // The hub wants no annotations and no owner on a work, and patches away any that it finds.
+        let is_bare = meta.annotations.is_empty() && meta.owner_references.is_empty();
+        let id = WorkId(self.objects.len());
+        self.objects.push(object);
+        Ok(Work {
+            id: Some(id),
+            is_foreign: self.is_foreign(object),
+            has_set_name: object.name == self.set.object.name,
+            reference: object
+                .label(kinds::PLACEMENT_REF)
+                .and_then(|name| first_ref_named(self.set, name)),
+            is_up_to_date,
+            extra_labels: ExtraLabels {
+                none: is_bare && extra_labels(object).next().is_none(),
+                same_as_replica_set: is_bare
+                    && extra_labels(object).eq(extra_labels(&self.set.object)),
+            },
+            fate,
+            generation: meta.generation,
+            created: meta.creation_timestamp.unwrap_or_default(),
+            written: if meta.generation <= 1 {
+                meta.creation_timestamp
+            } else {
+                meta.spec_written()
+            },
+            deleted: meta.deletion_timestamp,
+            has_finalizer: !meta.finalizers.is_empty(),
+            reports,
+            rule_error: self.rule_error(&head.status, is_up_to_date),
+            course: update.unwrap_or(if meta.generation <= 1 {
+                CourseId::INSTALL
+            } else {
+                CourseId::UPDATE
+            }),
+        })
+    }
+}

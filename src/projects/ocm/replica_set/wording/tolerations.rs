@@ -1,0 +1,79 @@
+//! A Placement that lets go of a cluster which falls silent. How bad that is depends on who uses it.
+
+use super::consumers::on_leave;
+use crate::projects::ocm::consumers::{Consumer, Fate};
+use crate::projects::ocm::inventory::Inventory;
+use crate::projects::ocm::placement::{Placement, Taint};
+use crate::projects::ocm::replica_set::vocabulary::Code;
+use crate::report::{Finding, Harm, Severity};
+
+const TAINT_PREFIX: &str = "cluster.open-cluster-management.io/";
+const LOST_STATES: [&str; 2] = ["unreachable", "unavailable"];
+
+pub fn drops_lost_clusters(inventory: &Inventory<'_>, placement: &Placement) -> Option<Finding> {
+    let (object, spec) = (&placement.object, &placement.spec);
+    // A toleration that runs out counts, as its author chose when a cluster is to go.
+    let is_tolerated = |state: &&str| {
+        let taint = Taint {
+            key: format!("{TAINT_PREFIX}{state}"),
+            ..Taint::default()
+        };
+        taint.has_toleration(&spec.tolerations)
+    };
+    let states: Vec<&str> = (LOST_STATES.into_iter())
+        .filter(|state| !is_tolerated(state))
+        .collect();
+    if placement.is_unscheduled || states.is_empty() {
+        return None;
+    }
+    let worst = worst_consumer(inventory, placement);
+    let harm = worst.map_or(Harm::Unknown, |(_, fate)| fate.harm());
+    let may_be_failover = spec.number_of_clusters.is_some()
+        || (spec.tolerations.iter())
+            .any(|it| it.toleration_seconds.is_some() && is_of_loss(&it.key));
+    let severity = match (harm, may_be_failover) {
+        (Harm::Harmful, false) => Severity::Warning,
+        (Harm::Harmful, true) | (Harm::Mild | Harm::Unknown, false) => Severity::Note,
+        (Harm::Harmless, _) | (Harm::Mild | Harm::Unknown, true) => return None,
+    };
+    let consequence = match worst {
+        Some((consumer, fate)) => on_leave(&consumer.title(), fate),
+        None => "The effect depends on what uses the Placement, which is not in the input.".into(),
+    };
+    let message = format!(
+        "A cluster that is briefly {} leaves Placement {}. {consequence}",
+        states.join(" or "),
+        object.id()
+    );
+    let keys: Vec<String> = (states.iter())
+        .map(|state| format!("{TAINT_PREFIX}{state}"))
+        .collect();
+    let keys = keys.join(" and ");
+    let fix = match (may_be_failover, harm) {
+        (true, _) => format!(
+            "If that is intended as a failover, tolerate {keys} with tolerationSeconds, to set how long a cluster may stay in that state."
+        ),
+        (false, Harm::Harmful) => format!("Tolerate {keys}, with operator Exists."),
+        (false, _) => format!("To keep such a cluster, tolerate {keys}, with operator Exists."),
+    };
+    Some(
+        Finding::new(Code::NoUnreachableToleration, severity, message, fix)
+            .at(object, "spec.tolerations"),
+    )
+}
+
+fn is_of_loss(key: &str) -> bool {
+    let state = key.strip_prefix(TAINT_PREFIX);
+    state.is_some_and(|state| LOST_STATES.contains(&state))
+}
+
+/// A DRPlacementControl does not count: its Placement is not to be scheduled at all.
+fn worst_consumer<'i>(
+    inventory: &'i Inventory<'_>,
+    placement: &Placement,
+) -> Option<(&'i Consumer, Fate)> {
+    let all = inventory.consumers().of(&placement.object).iter();
+    let fates = all.map(|consumer| (&**consumer, consumer.fate_in(&placement.object)));
+    let counted = fates.filter(|(_, fate)| *fate != Fate::RecoveryOverruled);
+    counted.rev().max_by_key(|(_, fate)| fate.harm())
+}

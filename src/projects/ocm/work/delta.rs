@@ -1,0 +1,308 @@
+//! What the agent does when a work that has one spec is given another.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
+
+use super::evaluation::{AT_REST, Evaluation, Subject};
+use super::{COMPLETE, Interpreter, PROGRESSING, immutable};
+use crate::engine::Workload as Fate;
+use crate::k8s::builtin;
+use crate::k8s::workload::{ReleaseStep, Workload, WorkloadKind};
+use crate::projects::ocm::api::manifest::Manifest;
+use crate::projects::ocm::api::template::{Template, UpdateStrategy, list};
+
+pub struct Delta {
+    /// By the index of the manifest in the new template.
+    pub impacts: BTreeMap<usize, Impact>,
+    pub pruned: Vec<Pruned>,
+    /// The titles of the StatefulSets that are scaled down, and delete the claims of those pods.
+    pub shrunk: Vec<String>,
+    /// The titles of the Namespaces and CRDs that are deleted if the work is, as it stands.
+    pub containers: Vec<String>,
+    /// Whether a work that is Complete stays so under the new rules, and so is not applied.
+    pub stays_complete: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Impact {
+    /// It starts pods, or is taken to: on its creation, or on an update.
+    Moves(ReleaseStep),
+    /// It is written, and starts nothing.
+    Written,
+    NotApplied,
+    /// With the field.
+    Immutable(String),
+}
+
+/// A manifest that leaves the template.
+#[derive(Clone)]
+pub struct Pruned {
+    pub title: String,
+    pub fate: Fate,
+    pub holds_data: bool,
+    /// What else is deleted with it, in words.
+    pub takes: Option<&'static str>,
+    /// The other manifests, of either template, that are deleted with it.
+    pub contents: BTreeSet<String>,
+    /// The work's spec orphans it, but the agent has not applied that spec.
+    pub is_orphaning_pending: bool,
+}
+
+impl Delta {
+    /// `is_applied` says that the agent has applied `held`.
+    pub fn new(
+        (held, is_applied): (&Template, bool),
+        (template, evaluation): (&Template, &Evaluation),
+        cel: &Interpreter,
+    ) -> Self {
+        let before: BTreeMap<_, _> = held.manifests().map(|it| (it.identity(), it)).collect();
+        let impact = |(subject, new): (&Subject, Manifest<'_>)| {
+            let impact = match before.get(&new.identity()) {
+                None => creation(subject),
+                Some(old) => update(template, subject, *old, new)
+                    .or_else(|| takeover(held.update_strategy(*old), subject))?,
+            };
+            Some((subject.index, impact))
+        };
+        let manifests = evaluation.subjects.iter().zip(template.manifests());
+        let impacts: BTreeMap<_, _> = manifests.filter_map(impact).collect();
+        let is_written =
+            |index: &usize| matches!(impacts.get(index), Some(Impact::Written | Impact::Moves(_)));
+        let shrunk = template.manifests().enumerate().filter(|(index, new)| {
+            let old = before.get(&new.identity());
+            is_written(index) && old.is_some_and(|old| drops_claims(template, *old, *new))
+        });
+        Self {
+            shrunk: shrunk.map(|(_, manifest)| manifest.title()).collect(),
+            impacts,
+            pruned: pruned(held, is_applied, template),
+            containers: containers(held),
+            stays_complete: stays_complete(held, template, cel),
+        }
+    }
+
+    pub fn moving<'e>(
+        &self,
+        evaluation: &'e Evaluation,
+    ) -> impl Iterator<Item = (&'e Subject, ReleaseStep)> {
+        self.impacts
+            .iter()
+            .filter_map(|(index, impact)| match impact {
+                Impact::Moves(step) => Some((&evaluation.subjects[*index], *step)),
+                _ => None,
+            })
+    }
+
+    /// The objects that are written, apart from those whose own rule follows them.
+    pub fn unseen<'e>(&self, evaluation: &'e Evaluation) -> impl Iterator<Item = &'e Subject> {
+        self.impacts.iter().filter_map(|(index, impact)| {
+            let subject = &evaluation.subjects[*index];
+            let has_rule = subject.rule(PROGRESSING).is_some();
+            let is_unseen = matches!(
+                (impact, has_rule),
+                (Impact::Written, _) | (Impact::Moves(_), false)
+            );
+            is_unseen.then_some(subject)
+        })
+    }
+
+    pub fn deleted(&self) -> impl Iterator<Item = &Pruned> {
+        self.pruned.iter().filter(|it| it.fate == Fate::Deleted)
+    }
+
+    pub fn changes_nothing(&self) -> bool {
+        let mut impacts = self.impacts.values();
+        impacts.all(|impact| *impact == Impact::NotApplied) && self.deleted().next().is_none()
+    }
+
+    pub fn is_refused(&self) -> bool {
+        (self.impacts.values()).any(|impact| matches!(impact, Impact::Immutable(_)))
+    }
+
+    /// Whether it changes the cluster, and only in ways that no Progressing rule follows.
+    pub fn is_unwatched(&self, evaluation: &Evaluation) -> bool {
+        let mut moving = self.moving(evaluation);
+        !self.changes_nothing()
+            && !self.is_refused()
+            && !moving.any(|(subject, _)| subject.rule(PROGRESSING).is_some())
+    }
+
+    pub fn loses_data(&self) -> bool {
+        self.deleted().any(|pruned| pruned.holds_data) || !self.shrunk.is_empty()
+    }
+}
+
+/// `when` is a key of a StatefulSet's `persistentVolumeClaimRetentionPolicy`.
+fn deletes_claims(manifest: Manifest<'_>, when: &str) -> bool {
+    let spec = &manifest.0["spec"];
+    (manifest.group(), manifest.kind()) == ("apps", "StatefulSet")
+        && list(&spec["volumeClaimTemplates"]).next().is_some()
+        && spec["persistentVolumeClaimRetentionPolicy"][when] == "Delete"
+}
+
+fn drops_claims(template: &Template, old: Manifest<'_>, new: Manifest<'_>) -> bool {
+    let replicas = |manifest: Manifest<'_>| manifest.0["spec"]["replicas"].as_i64().unwrap_or(1);
+    deletes_claims(new, "whenScaled")
+        && replicas(new) < replicas(old)
+        && !ignored_fields(template, new).contains(&"/spec/replicas".into())
+}
+
+fn takes(manifest: Manifest<'_>) -> Option<&'static str> {
+    if manifest.is_namespace() {
+        Some("everything in it, no matter who created it")
+    } else if manifest.is_container() {
+        Some("every object of its kind, in all namespaces")
+    } else {
+        deletes_claims(manifest, "whenDeleted").then_some("its PersistentVolumeClaims")
+    }
+}
+
+pub fn containers(template: &Template) -> Vec<String> {
+    template
+        .owned_containers()
+        .into_iter()
+        .map(Manifest::title)
+        .collect()
+}
+
+fn creation(subject: &Subject) -> Impact {
+    match subject.moves(ReleaseStep::Install) {
+        true => Impact::Moves(ReleaseStep::Install),
+        false if subject.is_written(ReleaseStep::Install) => Impact::Written,
+        false => Impact::NotApplied,
+    }
+}
+
+/// The agent starts to write an object that it has left alone, whatever the cluster has made of it.
+fn takeover(before: UpdateStrategy, subject: &Subject) -> Option<Impact> {
+    let was_left = matches!(
+        before,
+        UpdateStrategy::CreateOnly | UpdateStrategy::ReadOnly
+    );
+    (was_left && subject.is_written(ReleaseStep::Update)).then_some(Impact::Written)
+}
+
+/// `None` if the object stays as it is, and is meant to.
+fn update(
+    template: &Template,
+    subject: &Subject,
+    old: Manifest<'_>,
+    new: Manifest<'_>,
+) -> Option<Impact> {
+    if old.0 == new.0 {
+        return None;
+    }
+    let ignored = ignored_fields(template, new);
+    let [old, new] = [old, new].map(|manifest| {
+        let mut object = manifest.0.clone();
+        for pointer in &ignored {
+            object.pointer_mut(pointer).map(Value::take);
+        }
+        match Workload::new(&object) {
+            Some(workload) => (Some(workload.replicas()), workload.into_object()),
+            None => (None, object),
+        }
+    });
+    let ((old_replicas, old), (new_replicas, new)) = (old, new);
+    if old == new {
+        return None;
+    }
+    if !subject.is_written(ReleaseStep::Update) {
+        return Some(Impact::NotApplied);
+    }
+    // A Job that has removed itself is created anew.
+    if subject.kind == Some(WorkloadKind::Job) && !old["spec"]["ttlSecondsAfterFinished"].is_null()
+    {
+        return Some(creation(subject));
+    }
+    if let Some(field) = immutable::changed(Manifest(&old), Manifest(&new), subject.strategy) {
+        return Some(Impact::Immutable(field));
+    }
+    let differs = |key: &str| old["spec"][key] != new["spec"][key];
+    if subject.kind == Some(WorkloadKind::Job) && differs("suspend") {
+        return Some(creation(subject));
+    }
+    let partition =
+        |object: &Value| object["spec"]["updateStrategy"]["rollingUpdate"]["partition"].as_i64();
+    let starts_pods = differs("template")
+        || differs("paused")
+        || new_replicas > old_replicas
+        || partition(&new) < partition(&old);
+    Some(
+        match subject.moves(ReleaseStep::Update) && (starts_pods || subject.kind.is_none()) {
+            true => Impact::Moves(ReleaseStep::Update),
+            false => Impact::Written,
+        },
+    )
+}
+
+/// As JSON pointers, the plain paths that server-side apply leaves alone once the object exists.
+fn ignored_fields(template: &Template, manifest: Manifest<'_>) -> Vec<String> {
+    let strategy = template.setting(manifest, "updateStrategy");
+    let strategy =
+        strategy.filter(|_| template.update_strategy(manifest) == UpdateStrategy::ServerSideApply);
+    let entries = strategy
+        .into_iter()
+        .flat_map(|(_, it)| list(&it["serverSideApply"]["ignoreFields"]));
+    let paths = entries
+        .filter(|entry| entry["condition"] != "OnSpokeChange")
+        .flat_map(|entry| ["jsonPaths", "jsonPointers", "jqPathExpressions"].map(|key| &entry[key]))
+        .flat_map(list)
+        .filter_map(Value::as_str);
+    let pointer = |path: &str| match path.starts_with('/') {
+        true => path.to_owned(),
+        false => path.replace(['.', '['], "/").replace(']', ""),
+    };
+    paths.filter(|path| !path.is_empty()).map(pointer).collect()
+}
+
+/// The owner reference is set or cleared only while an object is in the template, so `held` decides.
+pub fn pruned(held: &Template, is_applied: bool, template: &Template) -> Vec<Pruned> {
+    let kept: BTreeSet<_> = template.manifests().map(Manifest::identity).collect();
+    let gone = || held.manifests().filter(|it| !kept.contains(&it.identity()));
+    let is_pending = |manifest: Manifest<'_>| {
+        !is_applied
+            && !held.owns(manifest)
+            && held.update_strategy(manifest) != UpdateStrategy::ReadOnly
+    };
+    let is_deleted = |manifest: Manifest<'_>| held.owns(manifest) || is_pending(manifest);
+    let containers: Vec<_> = gone()
+        .filter(|it| it.is_container() && is_deleted(*it))
+        .collect();
+    let pruned = |manifest: Manifest<'_>| {
+        let goes = is_deleted(manifest) || containers.iter().any(|it| it.contains(manifest));
+        let others = held.manifests().chain(template.manifests());
+        let contents =
+            others.filter(|other| goes && manifest.is_container() && manifest.contains(*other));
+        Pruned {
+            title: manifest.title(),
+            fate: if goes { Fate::Deleted } else { Fate::Orphaned },
+            holds_data: builtin::holds_data(manifest.group(), manifest.kind())
+                || deletes_claims(manifest, "whenDeleted"),
+            takes: takes(manifest).filter(|_| goes),
+            contents: contents.map(Manifest::title).collect(),
+            is_orphaning_pending: is_pending(manifest),
+        }
+    };
+    gone().map(pruned).collect()
+}
+
+/// The agent runs the new rules on the objects that it last applied.
+fn stays_complete(held: &Template, template: &Template, cel: &Interpreter) -> bool {
+    let has_rule = |template: &Template| {
+        let mut rules = template
+            .configs()
+            .flat_map(|(_, config)| list(&config["conditionRules"]));
+        rules.any(|rule| rule["condition"] == COMPLETE)
+    };
+    if !has_rule(held) || !has_rule(template) {
+        return false;
+    }
+    let mut mixed = held.clone();
+    mixed.0["manifestConfigs"] = template.0["manifestConfigs"].clone();
+    let mixed = Evaluation::new(&mixed, cel);
+    let mut subjects = mixed.ruled();
+    mixed.reports(COMPLETE)
+        && subjects.all(|subject| subject.status(COMPLETE, AT_REST) != Some(false))
+}

@@ -1,0 +1,270 @@
+//! A template's rules, run on each of its objects at each moment of a release.
+
+use std::cell::LazyCell;
+
+use serde_json::Value;
+
+use super::cel::{Answer, Interpreter, Likeness};
+use super::{COMPLETE, DEGRADED, PROGRESSING};
+use crate::k8s::workload::{self, Idle, Moment, ReleaseStep, Workload, WorkloadKind};
+use crate::k8s::{FieldPath, builtin};
+use crate::projects::ocm::api::manifest::Manifest;
+use crate::projects::ocm::api::release::Release;
+use crate::projects::ocm::api::template::{Template, UpdateStrategy, list};
+use crate::projects::ocm::replica_set::engine::Reading;
+
+/// Where an object is in a release.
+pub type Stand = (ReleaseStep, Moment);
+
+pub const AT_REST: Stand = (ReleaseStep::Install, Moment::Healthy);
+
+const JOB_IS_OVER: &str = "object.?status.?conditions.orValue([]).exists(c, c.type in ['Complete', 'Failed'] && c.status == 'True')";
+const POD_IS_OVER: &str = "object.?status.?phase.orValue('') in ['Succeeded', 'Failed']";
+
+pub struct Evaluation {
+    /// One for each manifest, in order.
+    pub subjects: Vec<Subject>,
+    /// The indexes of those that have a rule.
+    ruled: Vec<usize>,
+}
+
+pub struct Subject {
+    pub index: usize,
+    pub title: String,
+    /// `Deployment/web`.
+    pub short_title: String,
+    /// `None` for any other object.
+    pub kind: Option<WorkloadKind>,
+    pub strategy: UpdateStrategy,
+    pub rules: Vec<Rule>,
+    /// By `ReleaseStep`.
+    idle: [Option<Idle>; 2],
+}
+
+pub struct Rule {
+    pub condition: String,
+    pub path: FieldPath,
+    pub expressions: Vec<String>,
+    /// By step and moment. An object that is no workload has one answer for all.
+    answers: Vec<Answer>,
+}
+
+fn stands() -> impl Iterator<Item = Stand> {
+    let moments = |step| Moment::ALL.map(|moment| (step, moment));
+    ReleaseStep::ALL.into_iter().flat_map(moments)
+}
+
+/// `None` where the rule yields nothing.
+fn expressions(rule: &Value, manifest: Manifest<'_>) -> Option<Vec<String>> {
+    if rule["type"] == "CEL" {
+        let sources = list(&rule["celExpressions"]).filter_map(Value::as_str);
+        return Some(sources.map(str::to_owned).collect());
+    }
+    let source = match (manifest.api_version(), manifest.kind()) {
+        ("batch/v1", "Job") => JOB_IS_OVER,
+        ("v1", "Pod") => POD_IS_OVER,
+        _ => return None,
+    };
+    (rule["condition"] == COMPLETE).then(|| vec![source.into()])
+}
+
+fn likeness(manifest: Manifest<'_>, is_workload: bool) -> Likeness {
+    match manifest.scope() {
+        _ if is_workload || builtin::is_as_written(manifest.group(), manifest.kind()) => {
+            Likeness::Whole
+        }
+        // A Secret's values have been replaced by digests.
+        Some(_) => Likeness::Without(&["status", "data", "stringData"]),
+        None => Likeness::Without(&["status", "spec", "metadata"]),
+    }
+}
+
+impl Subject {
+    fn new(template: &Template, index: usize, manifest: Manifest<'_>, cel: &Interpreter) -> Self {
+        let workload = Workload::new(manifest.0);
+        let objects = LazyCell::new(|| match &workload {
+            Some(workload) => stands()
+                .map(|(step, moment)| workload.at(step, moment).to_string())
+                .collect(),
+            None => vec![workload::stored(manifest.0).to_string()],
+        });
+        let likeness = likeness(manifest, workload.is_some());
+        let (config, rules) =
+            (template.setting(manifest, "conditionRules")).unwrap_or((0, &Value::Null));
+        let rule = |(position, rule): (usize, &Value)| {
+            let expressions = expressions(rule, manifest)?;
+            let answer = |object: &String| cel.rule(&expressions, object, likeness);
+            let entry = Template::configs_path().index(config);
+            Some(Rule {
+                condition: rule["condition"].as_str()?.into(),
+                path: entry.key("conditionRules").index(position),
+                answers: objects.iter().map(answer).collect(),
+                expressions,
+            })
+        };
+        Self {
+            index,
+            title: manifest.title(),
+            short_title: format!("{}/{}", manifest.kind(), manifest.name()),
+            kind: workload.as_ref().map(|workload| workload.kind),
+            strategy: template.update_strategy(manifest),
+            rules: list(rules).enumerate().filter_map(rule).collect(),
+            idle: ReleaseStep::ALL.map(|step| workload.as_ref()?.idle(step)),
+        }
+    }
+
+    pub fn rule(&self, condition: &str) -> Option<&Rule> {
+        self.rules.iter().rfind(|rule| rule.condition == condition)
+    }
+
+    pub fn idle(&self, step: ReleaseStep) -> Option<Idle> {
+        self.idle[step as usize]
+    }
+
+    /// Whether the agent writes it in the step.
+    pub fn is_written(&self, step: ReleaseStep) -> bool {
+        match self.strategy {
+            UpdateStrategy::ReadOnly => false,
+            _ if step == ReleaseStep::Install => true,
+            UpdateStrategy::CreateOnly => false,
+            UpdateStrategy::Update | UpdateStrategy::ServerSideApply => !self.completes(),
+        }
+    }
+
+    /// Whether its own Complete rule ends up True, after which it is never applied again.
+    pub fn completes(&self) -> bool {
+        (self.rule(COMPLETE)).is_some_and(|rule| *rule.answer(AT_REST) == Answer::Is(true))
+    }
+
+    /// Whether it is a workload that starts pods in the step, and so can break.
+    pub fn starts_pods(&self, step: ReleaseStep) -> bool {
+        self.kind.is_some() && self.idle(step).is_none() && self.is_written(step)
+    }
+
+    /// The same, or an object of another kind whose Progressing rule is taken on trust.
+    pub fn moves(&self, step: ReleaseStep) -> bool {
+        let is_trusted = self.kind.is_none() && self.is_unproven() && self.is_written(step);
+        self.starts_pods(step) || is_trusted
+    }
+
+    /// Whether it has a Progressing rule that could not be run.
+    pub fn is_unproven(&self) -> bool {
+        self.rule(PROGRESSING).is_some_and(Rule::was_not_run)
+    }
+
+    pub fn answer<'r>(&self, rule: &'r Rule, (step, moment): Stand) -> &'r Answer {
+        match self.is_written(step) {
+            true => rule.answer((step, moment)),
+            false => rule.answer(AT_REST),
+        }
+    }
+
+    /// `None` if it has no such rule, or that was not run.
+    pub fn status(&self, condition: &str, stand: Stand) -> Option<bool> {
+        self.answer(self.rule(condition)?, stand).status()
+    }
+
+    /// What a sound rule would say.
+    fn trusted_status(&self, condition: &str, (step, moment): Stand) -> bool {
+        self.moves(step)
+            && match condition {
+                PROGRESSING => moment != Moment::Healthy,
+                DEGRADED => moment == Moment::Broken,
+                _ => false,
+            }
+    }
+}
+
+impl Rule {
+    fn answer(&self, (step, moment): Stand) -> &Answer {
+        let place = step as usize * Moment::ALL.len() + moment as usize;
+        self.answers.get(place).unwrap_or(&self.answers[0])
+    }
+
+    pub fn answers(&self) -> impl Iterator<Item = (Stand, &Answer)> {
+        stands().map(|stand| (stand, self.answer(stand)))
+    }
+
+    pub fn was_not_run(&self) -> bool {
+        self.answers.iter().any(|answer| answer.status().is_none())
+    }
+}
+
+impl Evaluation {
+    pub fn new(template: &Template, cel: &Interpreter) -> Self {
+        let manifests = template.manifests().enumerate();
+        let subjects: Vec<Subject> = manifests
+            .map(|(index, manifest)| Subject::new(template, index, manifest, cel))
+            .collect();
+        let ruled = subjects.iter().filter(|subject| !subject.rules.is_empty());
+        Self {
+            ruled: ruled.map(|subject| subject.index).collect(),
+            subjects,
+        }
+    }
+
+    pub fn ruled(&self) -> impl Iterator<Item = &Subject> {
+        self.ruled.iter().map(|index| &self.subjects[*index])
+    }
+
+    pub fn rules<'e>(
+        &'e self,
+        condition: &'e str,
+    ) -> impl Iterator<Item = (&'e Subject, &'e Rule)> {
+        self.ruled()
+            .filter_map(move |subject| Some((subject, subject.rule(condition)?)))
+    }
+
+    /// Whether the agent will report the condition on the work.
+    pub fn reports(&self, condition: &str) -> bool {
+        self.rules(condition).next().is_some()
+    }
+
+    /// Whether the work ends up Complete, after which the agent applies nothing more of it.
+    pub fn freezes(&self) -> bool {
+        self.reports(COMPLETE) && self.rules(COMPLETE).all(|(subject, _)| subject.completes())
+    }
+
+    /// The work's conditions, with each object where `scene` puts it. A rule that was not run is
+    /// taken to be sound.
+    pub fn read(&self, release: Release, scene: impl Fn(&Subject) -> Stand) -> Reading {
+        self.aggregate(release, |subject, rule| {
+            let answer = subject.answer(rule, scene(subject));
+            match answer.status() {
+                Some(_) => answer.clone(),
+                None => Answer::Is(subject.trusted_status(&rule.condition, scene(subject))),
+            }
+        })
+    }
+
+    /// With one object at the stand, and the others healthy.
+    pub fn read_alone(&self, release: Release, one: &Subject, stand: Stand) -> Reading {
+        self.read(release, |subject| match subject.index == one.index {
+            true => stand,
+            false => AT_REST,
+        })
+    }
+
+    /// From the objects' conditions to the work's. Objects with no rule for one have no say in it.
+    pub fn aggregate(
+        &self,
+        release: Release,
+        answer: impl Fn(&Subject, &Rule) -> Answer,
+    ) -> Reading {
+        let answers = |condition| -> Vec<Answer> {
+            let rules = self.rules(condition);
+            rules.map(|(subject, rule)| answer(subject, rule)).collect()
+        };
+        let is_true = |answer: &Answer| answer.status() == Some(true);
+        let all = |answers: &[Answer]| (!answers.is_empty()).then(|| answers.iter().all(is_true));
+        let progressing = answers(PROGRESSING);
+        Reading {
+            progressing: match release.progresses_while_any_object_does() {
+                true => all(&progressing).map(|_| progressing.iter().any(is_true)),
+                false => all(&progressing),
+            },
+            degraded: all(&answers(DEGRADED)),
+            has_error: progressing.iter().any(|answer| answer.error().is_some()),
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! Gardener.
+
+use crate::report::RuleSet;
+
+pub const RULES: RuleSet = RuleSet {
+    title: "Gardener",
+    terms: "",
+    rules: &[],
+};

@@ -1,0 +1,5 @@
+//! The findings on Open Cluster Management, by component.
+
+pub mod add_on;
+pub mod placement;
+pub mod replica_set;
