@@ -1,26 +1,26 @@
 //! A ManifestWorkReplicaSet in English.
 
-mod applying;
+pub mod applying;
 mod changes;
-mod clusters;
+pub mod clusters;
 pub mod consumers;
 mod dormant;
-mod fields;
-mod halts;
-mod hub;
+pub mod fields;
+pub mod halts;
+pub mod hub;
 pub mod lone_work;
-mod manifests;
+pub mod manifests;
 mod moments;
 mod objections;
 mod placements;
 mod races;
-mod refs;
+pub mod refs;
 mod remedies;
 mod renames;
-mod rules;
+pub mod rules;
 pub mod staging;
 mod story;
-mod strategy;
+pub mod strategy;
 mod tolerations;
 mod updates;
 mod vigilance;
@@ -122,11 +122,11 @@ impl Wording for LoadedReplicaSet<'_> {
 }
 
 impl LoadedReplicaSet<'_> {
-    fn ref_name(&self, reference: RefId) -> &str {
+    pub fn ref_name(&self, reference: RefId) -> &str {
         &self.set.refs[reference].name
     }
 
-    fn names(&self, clusters: impl IntoIterator<Item = TargetId>) -> Vec<&str> {
+    pub fn names(&self, clusters: impl IntoIterator<Item = TargetId>) -> Vec<&str> {
         clusters
             .into_iter()
             .map(|cluster| self.clusters[cluster].as_str())
@@ -134,12 +134,12 @@ impl LoadedReplicaSet<'_> {
     }
 
     /// Points a finding at a field of the ManifestWorkReplicaSet.
-    fn at(&self, finding: Finding, field: impl Into<FieldPath>) -> Finding {
+    pub fn at(&self, finding: Finding, field: impl Into<FieldPath>) -> Finding {
         finding.at(&self.set.object, field)
     }
 
     /// The path of a setting in the block that a ref's `type` names.
-    fn setting(&self, reference: RefId, key: &str) -> FieldPath {
+    pub fn setting(&self, reference: RefId, key: &str) -> FieldPath {
         let block = self.set.refs[reference].strategy.kind.block();
         ref_path(reference)
             .key("rolloutStrategy")
@@ -208,70 +208,6 @@ pub fn with_evidence(finding: Finding, rows: &[Target]) -> Finding {
             said.into_iter()
                 .map(|(detail, names)| format!("{}: {detail}", words::few(&names))),
         )
-}
-
-impl crate::controller::Rules for LoadedReplicaSet<'_> {
-    fn stall(&self, stall: &Stall<Obstacle>, about: &[Target], state: &Assessment<'_>) -> Finding {
-        let rows: Vec<&ClusterState> = stall.rows.iter().map(|row| &state.targets[*row]).collect();
-        if let Some(issue) = fields::behind(self, &stall.kind) {
-            return fields::of_issue(self, issue);
-        }
-        match &stall.kind {
-            Obstacle::OwnerLabelTooLong => hub::owner_label_too_long(self),
-            Obstacle::ControllerDown => hub::controller_down(self),
-            Obstacle::GateOff => hub::gate_off(self),
-            Obstacle::WorksRefused => manifests::first_refusal(self),
-            Obstacle::NoRefs => refs::none(self),
-            Obstacle::BadGroupIndex(id) | Obstacle::RefSkipped(id) => refs::skipped(self, *id),
-            Obstacle::PlacementMissing { reference, deleted } => {
-                refs::missing(self, *reference, deleted)
-            }
-            Obstacle::PlacementEmpty { reference, deleted } => {
-                refs::empty(self, *reference, deleted)
-            }
-            Obstacle::Overlap { repeated, shared } => refs::overlap(self, *repeated, shared),
-            Obstacle::GroupIndexGap { reference, hidden } => {
-                refs::index_gap(self, *reference, hidden)
-            }
-            Obstacle::Null { null, looping } => manifests::null(self, *null, looping),
-            Obstacle::MandatoryGroupFailed(id) => {
-                halts::mandatory_group_failed(self, state, *id, about)
-            }
-            Obstacle::BudgetBreached {
-                reference,
-                is_of_group,
-            } => halts::budget_breached(self, state, (*reference, *is_of_group), about),
-            Obstacle::TimeoutHalts(id) => halts::timeout(self, *id, about),
-            Obstacle::FailedHoldsSlot(id) => halts::holds_slot(self, state, *id, (about, &rows)),
-            Obstacle::CannotTolerate(id) => halts::cannot_tolerate(self, *id),
-            Obstacle::Tolerated(id) => halts::tolerated(self, state, *id, about),
-            Obstacle::NeverHealthy(id) => halts::never_healthy(self, *id, about),
-            Obstacle::ApplyFailed => clusters::apply_failed(self, state, about, &rows),
-            Obstacle::Frozen => applying::frozen(self, about),
-            Obstacle::RuleError => {
-                rules::reported_error(self, about, rows.iter().any(|it| it.has_failed()))
-            }
-            Obstacle::Unreachable => clusters::unreachable(self, state, about, &rows),
-            Obstacle::Silent => clusters::silent(self, state, about, &rows),
-            Obstacle::RemovalUnreachable => clusters::cannot_go(self, about, true),
-            Obstacle::RemovalSilent => clusters::cannot_go(self, about, false),
-            Obstacle::NoProgressingRule { has_stages } => {
-                strategy::no_progressing_rule(self, *has_stages, about)
-            }
-        }
-    }
-
-    fn observation(
-        &self,
-        seen: &Finding,
-        _: &crate::controller::Assessment<'_, Self::Engine>,
-    ) -> Finding {
-        seen.clone()
-    }
-
-    fn hazards(&self, state: &crate::controller::Assessment<'_, Self::Engine>) -> Vec<Finding> {
-        [self.invalid_values(state), self.other_hazards(state)].concat()
-    }
 }
 
 impl LoadedReplicaSet<'_> {
