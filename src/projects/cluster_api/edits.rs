@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::kinds;
+use super::api::kinds;
 use super::rollout::TemplateEdit;
 use crate::controller::fields::without;
 use crate::k8s::{Edit, Edits, Object};

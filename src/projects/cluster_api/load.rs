@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::api::fields::{class_of, condition, with_topology};
+use super::api::hooks::HookSigns;
+use super::api::kinds;
 use super::engine::{Settled, Setup, TopologyEngine};
-use super::fields::{class_of, condition, with_topology};
-use super::hooks::HookSigns;
 use super::reader::Reader;
 use super::rollout::LoadedCluster;
-use super::{admission, edits, kinds};
+use super::{admission, edits};
 use crate::controller::observation::is_outdated;
 use crate::controller::{Admission, Context, Inputs, Loader};
 use crate::k8s::{Edit, Object};
@@ -39,7 +40,7 @@ impl<'a> Loader<'a> for ClusterApiLoader<'a> {
         let (meta, all_edits) = (object.meta()?, &self.cx.store.edits);
         let mut cluster: Value = object.decode()?;
         if let Some(spec) = cluster.get_mut("spec").filter(|_| !object.stored) {
-            admission::defaults::of_cluster(spec);
+            super::api::defaults::of_cluster(spec);
         }
         let is_edited = all_edits.of_object(object).next().is_some();
         let stored = condition(&cluster, &["TopologyReconciled"]);

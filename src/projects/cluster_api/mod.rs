@@ -1,24 +1,20 @@
 //! Cluster API's topology controller, and how it sequences an upgrade.
 
 mod admission;
+pub mod api;
 mod edits;
-mod engine;
-mod fields;
-mod hooks;
-mod kinds;
-mod load;
+pub mod engine;
+pub mod load;
 mod proof;
 mod reach;
 mod reader;
-mod rollout;
-mod version;
-mod vocabulary;
+pub mod rollout;
 mod wording;
 
 use std::sync::Arc;
 
-use self::fields::with_topology;
-use self::kinds::{CLASS, CLUSTER, CONTROL_PLANE, DEPLOYMENT, MACHINE, POOL};
+use self::api::fields::{self, with_topology};
+use self::api::kinds::{self, CLASS, CLUSTER, CONTROL_PLANE, DEPLOYMENT, MACHINE, POOL};
 use super::nodes;
 use crate::controller::{Context, Controller, Fetch, Load, Need, Query, Unproven};
 use crate::k8s::{Kind, Object, Store};
@@ -38,8 +34,8 @@ impl Controller for ClusterApi {
 
     fn vocabulary(&self) -> Vocabulary {
         Vocabulary {
-            codes: vocabulary::Code::ALL,
-            reasons: vocabulary::Reason::ALL,
+            codes: engine::reasons::Code::ALL,
+            reasons: engine::reasons::Reason::ALL,
         }
     }
 

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
+use super::api::fields::{UP_TO_DATE, class_of, count};
+use super::api::kinds::CLASS;
 use super::engine::{CONTROL_PLANE, WorkerKind};
-use super::fields::{UP_TO_DATE, class_of, count};
-use super::kinds::CLASS;
 use super::load::ClusterApiLoader;
 use super::rollout::LoadedCluster;
 use crate::controller::observation::is_outdated;

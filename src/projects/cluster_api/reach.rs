@@ -3,8 +3,9 @@
 use serde_json::Value;
 
 use super::ClusterApi;
-use super::fields::with_topology;
-use super::kinds::{self, CLUSTER, CONTROL_PLANE, DEPLOYMENT, MACHINE, POOL};
+use super::api::fields::with_topology;
+use super::api::kinds;
+use super::api::kinds::{CLUSTER, CONTROL_PLANE, DEPLOYMENT, MACHINE, POOL};
 use crate::controller::{Reach, Surroundings, reach};
 use crate::k8s::{Edit, Kind, Object, Store, Unmodelled};
 

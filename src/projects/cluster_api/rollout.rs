@@ -2,8 +2,8 @@
 
 use std::hash::Hash;
 
+use super::api::hooks::{Hook, HookSigns};
 use super::engine::{Fault, PartState, TopologyEngine, WorkerKind};
-use super::hooks::{Hook, HookSigns};
 use crate::controller::{Assessment, Context, LoadedRollout, Observation, Refusal};
 use crate::engine::Step;
 use crate::k8s::{Condition, FieldPath, Object};

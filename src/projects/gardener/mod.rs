@@ -1,19 +1,14 @@
 //! Gardener's machine-controller-manager, and its InPlaceUpdate strategy.
 
-mod admission;
-mod deployment;
-mod engine;
-mod kinds;
-mod load;
-mod machine;
+pub mod api;
+pub mod engine;
+pub mod load;
 mod reach;
-mod rollout;
-mod sets;
-mod status;
-mod vocabulary;
+pub mod rollout;
 mod wording;
 
-use self::kinds::{DEPLOYMENT, MACHINE, SET};
+use self::api::kinds::{self, DEPLOYMENT, MACHINE, SET};
+use self::api::{deployment, status};
 use super::nodes;
 use crate::controller::{Context, Controller, Fetch, Load, Loader, Query, Unproven};
 use crate::k8s::{Kind, Store};
@@ -33,8 +28,8 @@ impl Controller for Gardener {
 
     fn vocabulary(&self) -> Vocabulary {
         Vocabulary {
-            codes: vocabulary::Code::ALL,
-            reasons: vocabulary::Reason::ALL,
+            codes: engine::reasons::Code::ALL,
+            reasons: engine::reasons::Reason::ALL,
         }
     }
 

@@ -1,8 +1,9 @@
 //! What of Gardener is not modelled, and what a base needs to show an edit's effect.
 
-use super::deployment::StrategyType;
-use super::kinds::{DEPLOYMENT, MACHINE, SET};
-use super::{Gardener, deployment};
+use super::Gardener;
+use super::api::deployment;
+use super::api::deployment::StrategyType;
+use super::api::kinds::{DEPLOYMENT, MACHINE, SET};
 use crate::controller::{Reach, reach};
 use crate::k8s::{Edit, Object, Store, Unmodelled};
 

@@ -1,9 +1,10 @@
 //! One MachineDeployment's engine, with the objects that its indexes stand for.
 
+use super::api::kinds::MACHINE;
+use super::api::status;
+use super::api::status::Status;
 use super::engine::{DeploymentEngine, MachineState};
-use super::kinds::MACHINE;
-use super::machine::MachineText;
-use super::status::{self, Status};
+use super::load::machines::MachineText;
 use crate::controller::{Assessment, Context, LoadedRollout, Observation, Weight};
 use crate::engine::Step;
 use crate::k8s::{Ignored, Kind, Object, View};

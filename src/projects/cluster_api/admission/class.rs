@@ -5,9 +5,9 @@ use serde_json::Value;
 use crate::controller::admission::before_edit;
 use crate::controller::{Admission, Context};
 use crate::k8s::{Edit, Object};
-use crate::projects::cluster_api::fields::{class_of, list, text};
-use crate::projects::cluster_api::kinds::CLASS;
-use crate::projects::cluster_api::version::Version;
+use crate::projects::cluster_api::api::fields::{class_of, list, text};
+use crate::projects::cluster_api::api::kinds::CLASS;
+use crate::projects::cluster_api::api::version::Version;
 
 /// The Cluster's class and its refusal, if an overlay gives it a list of versions that the hub refuses.
 pub fn refusal<'a>(cx: &Context<'a>, cluster: &Object) -> Option<(&'a Object, Admission)> {

@@ -1,14 +1,12 @@
 //! What the API server and the webhook refuse in a Cluster.
 
 pub mod class;
-pub mod conversion;
-pub mod defaults;
 mod update;
 
 use serde_json::Value;
 
-use super::fields::{class_of, list};
-use super::kinds;
+use super::api::fields::{class_of, list};
+use super::api::kinds;
 use crate::controller::admission::{Request, items};
 use crate::controller::{Admission, Context};
 use crate::k8s::schema::Change::{Check, Mistaken, Rule};

@@ -6,11 +6,11 @@ use serde_json::Value;
 use crate::controller::admission::before_edit;
 use crate::controller::{Admission, Context};
 use crate::k8s::{Condition, Meta, Object};
+use crate::projects::cluster_api::api::fields::{control_plane_of, list, text};
+use crate::projects::cluster_api::api::hooks::{Hook, HookSigns, Hooks};
+use crate::projects::cluster_api::api::version::Version;
 use crate::projects::cluster_api::engine::CONTROL_PLANE;
-use crate::projects::cluster_api::fields::{control_plane_of, list, text};
-use crate::projects::cluster_api::hooks::{Hook, HookSigns, Hooks};
 use crate::projects::cluster_api::reader::Reader;
-use crate::projects::cluster_api::version::Version;
 use crate::words;
 
 const NO_VERSION_CHECK: &str = "unsafe.topology.cluster.x-k8s.io/disable-update-version-check";

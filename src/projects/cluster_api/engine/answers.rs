@@ -9,7 +9,7 @@ use super::topology::{
     CONTROL_PLANE, ControlPlane, Life, Member, Replacement, Stage, Topology, Worker,
 };
 use crate::engine::{Event, Health, TargetId};
-use crate::projects::cluster_api::version::Version;
+use crate::projects::cluster_api::api::version::Version;
 
 /// Marks a target that has just been created or updated.
 pub fn expect(topology: &mut Topology, target: TargetId) {

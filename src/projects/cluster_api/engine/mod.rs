@@ -4,6 +4,7 @@
 mod answers;
 mod pass;
 mod queue;
+pub mod reasons;
 mod stalls;
 mod steps;
 mod targets;
@@ -21,7 +22,7 @@ pub use topology::{
     Stage, Topology, Worker, WorkerId, WorkerKind,
 };
 
-use super::vocabulary::Reason;
+use self::reasons::Reason;
 use crate::engine::{
     Deletion, Engine, Event, Revision, Stall, State, Step, TargetId, Verb, Wave, Write, index,
 };

@@ -10,8 +10,8 @@ use super::topology::{
     WorkerKind,
 };
 use crate::engine::{Revision, TargetId, Verb, Write};
-use crate::projects::cluster_api::hooks::Hook;
-use crate::projects::cluster_api::version::Version;
+use crate::projects::cluster_api::api::hooks::Hook;
+use crate::projects::cluster_api::api::version::Version;
 
 /// Each pass that writes moves a target on by a step, and no upgrade has this many.
 const MOST_STEPS: usize = 100;

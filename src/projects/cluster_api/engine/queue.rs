@@ -9,7 +9,7 @@ use super::pass::{Cause, Hold, Settled, add_scale, put};
 use super::steps::Steps;
 use super::topology::{Life, Topology, WorkerId, WorkerKind};
 use crate::engine::{TargetId, Verb, Write};
-use crate::projects::cluster_api::version::Version;
+use crate::projects::cluster_api::api::version::Version;
 
 #[derive(Clone)]
 pub struct Queue {

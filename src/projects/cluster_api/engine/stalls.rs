@@ -1,12 +1,12 @@
 //! Why an upgrade does not move, read off the engine's holds.
 
 use super::pass::{Hold, Settled, scales};
+use super::reasons::Reason;
 use super::steps::Fault;
 use super::topology::{CONTROL_PLANE, Impasse, Member, Stage, Topology, WorkerId};
 use super::{BreakageId, PartState, TopologyEngine};
 use crate::engine::{Effect, Progress, RowId, Stall, Step};
-use crate::projects::cluster_api::hooks::Hook;
-use crate::projects::cluster_api::vocabulary::Reason;
+use crate::projects::cluster_api::api::hooks::Hook;
 
 #[derive(Debug, PartialEq)]
 pub enum Obstacle {

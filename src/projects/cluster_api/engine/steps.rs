@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::projects::cluster_api::version::Version;
+use crate::projects::cluster_api::api::version::Version;
 
 const MOST_SKEW: u64 = 3;
 

@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use super::pass::Hold;
+use super::reasons::Reason;
 use super::topology::{Activity, CONTROL_PLANE, Life, Member, Stage, Topology, WorkerId};
 use super::{PartState, TopologyEngine};
 use crate::engine::{Progress, State, Step, TargetId, TargetStatus};
-use crate::projects::cluster_api::version::Version;
-use crate::projects::cluster_api::vocabulary::Reason;
+use crate::projects::cluster_api::api::version::Version;
 
 #[derive(Default)]
 pub struct Detail {

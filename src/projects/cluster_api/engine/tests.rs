@@ -4,8 +4,8 @@ use super::*;
 use crate::engine::Verb::{Create, Delete, Update};
 use crate::engine::testing::{reasons, settle, stalls, written};
 use crate::engine::{Effect, TargetId};
-use crate::projects::cluster_api::hooks::{Hook, Hooks};
-use crate::projects::cluster_api::version::Version;
+use crate::projects::cluster_api::api::hooks::{Hook, Hooks};
+use crate::projects::cluster_api::api::version::Version;
 
 const OLD: &str = "v1.31.0";
 const NEW: &str = "v1.32.0";

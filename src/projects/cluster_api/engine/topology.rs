@@ -6,8 +6,8 @@ use jiff::Timestamp;
 
 use super::steps::StepSource;
 use crate::engine::{TargetId, index};
-use crate::projects::cluster_api::hooks::Hooks;
-use crate::projects::cluster_api::version::Version;
+use crate::projects::cluster_api::api::hooks::Hooks;
+use crate::projects::cluster_api::api::version::Version;
 
 index!(
     /// A MachineDeployment or a MachinePool that exists.

@@ -6,17 +6,18 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
+use super::api::fields::{
+    class_of, condition, control_plane_of, failure, list, rolling_out, text, unsettled,
+};
+use super::api::hooks::Hooks;
+use super::api::kinds;
+use super::api::kinds::CLASS;
+use super::api::version::Version;
 use super::engine::{
     Activity, CONTROL_PLANE, ControlPlane, Deferral, Entry, Stage, StepSource, Topology, Worker,
     WorkerId, WorkerKind,
 };
-use super::fields::{
-    class_of, condition, control_plane_of, failure, list, rolling_out, text, unsettled,
-};
-use super::hooks::Hooks;
-use super::kinds::{self, CLASS};
 use super::rollout::{Breakage, ClassFault, Gap, Part};
-use super::version::Version;
 use crate::controller::Context;
 use crate::controller::observation::is_outdated;
 use crate::engine::TargetId;

@@ -9,10 +9,10 @@ use serde_json::Value;
 use super::Reader;
 use crate::k8s::{IntOrString, LabelSelector, Meta, Object};
 use crate::problem::Problem;
+use crate::projects::cluster_api::api::fields::{count, list, text};
+use crate::projects::cluster_api::api::kinds;
+use crate::projects::cluster_api::api::kinds::{CLUSTER, MACHINE};
 use crate::projects::cluster_api::engine::{Life, Member, Replacement, Stage, Worker, WorkerKind};
-use crate::projects::cluster_api::fields::{count, list, text};
-use crate::projects::cluster_api::kinds;
-use crate::projects::cluster_api::kinds::{CLUSTER, MACHINE};
 use crate::projects::cluster_api::rollout::{Breakage, Gap};
 use crate::projects::nodes;
 

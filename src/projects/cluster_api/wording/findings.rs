@@ -2,13 +2,13 @@
 
 use super::{Assessment, replicas, targets};
 use crate::controller::wording::not_loaded;
+use crate::projects::cluster_api::api::hooks::Hook;
+use crate::projects::cluster_api::api::kinds;
+use crate::projects::cluster_api::engine::reasons::Code;
 use crate::projects::cluster_api::engine::{Fault, Obstacle, Settled};
-use crate::projects::cluster_api::hooks::Hook;
-use crate::projects::cluster_api::kinds;
 use crate::projects::cluster_api::rollout::{
     Breakage, ClassFault, Gap, LoadedCluster, TemplateEdit,
 };
-use crate::projects::cluster_api::vocabulary::Code;
 use crate::projects::nodes;
 use crate::report::{Finding, Target};
 use crate::words;

@@ -8,13 +8,13 @@ use super::Assessment;
 use crate::controller::Patience;
 use crate::controller::observation::quote;
 use crate::k8s::Condition;
+use crate::projects::cluster_api::api::fields::{JOINING, LEAVING, condition};
+use crate::projects::cluster_api::api::kinds::MACHINE;
+use crate::projects::cluster_api::engine::reasons::Code;
 use crate::projects::cluster_api::engine::{
     CONTROL_PLANE, Member, Obstacle, Stage, WorkerId, scales,
 };
-use crate::projects::cluster_api::fields::{JOINING, LEAVING, condition};
-use crate::projects::cluster_api::kinds::MACHINE;
 use crate::projects::cluster_api::rollout::LoadedCluster;
-use crate::projects::cluster_api::vocabulary::Code;
 use crate::report::{Finding, SideEffect};
 use crate::words;
 

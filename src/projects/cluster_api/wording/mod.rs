@@ -4,13 +4,13 @@ mod findings;
 mod machines;
 mod targets;
 
+use super::api::kinds;
+use super::api::version::Version;
 use super::engine::{
     CONTROL_PLANE, Cause, Deferral, Hold, Member, Obstacle, PartState, Scale, TopologyEngine,
     WorkerKind,
 };
-use super::kinds;
 use super::rollout::{Gap, LoadedCluster};
-use super::version::Version;
 use crate::controller as controllers;
 use crate::controller::{Detection, Wording, wording};
 use crate::engine::{Stall, Verb, Write};

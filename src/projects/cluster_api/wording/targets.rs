@@ -6,11 +6,11 @@ use super::{Assessment, describe};
 use crate::controller::Patience;
 use crate::controller::observation::quote;
 use crate::engine::TargetId;
+use crate::projects::cluster_api::api::fields::condition;
+use crate::projects::cluster_api::api::kinds;
+use crate::projects::cluster_api::engine::reasons::Code;
 use crate::projects::cluster_api::engine::{CONTROL_PLANE, Impasse, WorkerId};
-use crate::projects::cluster_api::fields::condition;
-use crate::projects::cluster_api::kinds;
 use crate::projects::cluster_api::rollout::LoadedCluster;
-use crate::projects::cluster_api::vocabulary::Code;
 use crate::report::Finding;
 
 /// These say what holds a target while they are true, and the others while they are not.

@@ -6,6 +6,7 @@ mod health;
 mod machine;
 mod pass;
 mod pool;
+pub mod reasons;
 mod replicas;
 mod stalls;
 mod targets;
@@ -23,7 +24,7 @@ pub use pass::{Cause, Settled};
 pub use pool::{Limits, Orchestration, Pool, Set};
 pub use stalls::Obstacle;
 
-use super::vocabulary::Reason;
+use self::reasons::Reason;
 use crate::engine::{
     Deletion, Engine, Event, Health, Revision, Stall, State, Step, TargetId, Timer, TimerKind, Wave,
 };

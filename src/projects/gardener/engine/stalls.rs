@@ -4,9 +4,9 @@ use jiff::Timestamp;
 
 use super::machine::{Machine, MachinePhase, SetId};
 use super::pass::End;
+use super::reasons::Reason;
 use super::{DeploymentEngine, InvalidSpec, MachineState, Mode};
 use crate::engine::{Effect, RowId, Stall, Step, TargetId};
-use crate::projects::gardener::vocabulary::Reason;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Obstacle {

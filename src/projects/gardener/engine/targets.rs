@@ -5,8 +5,8 @@ use jiff::Timestamp;
 use super::MachineState;
 use super::machine::{Machine, MachinePhase, Stage, UpdateResult};
 use super::pool::Pool;
+use super::reasons::Reason;
 use crate::engine::{Progress, State, TargetStatus};
-use crate::projects::gardener::vocabulary::Reason;
 
 pub fn targets(pool: &Pool, now: Timestamp) -> Vec<MachineState> {
     let icebound: Vec<bool> = pool.set_ids().map(|set| pool.is_icebound(set)).collect();

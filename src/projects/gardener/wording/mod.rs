@@ -2,9 +2,9 @@
 
 mod stalls;
 
+use super::engine::reasons::{Code, Reason};
 use super::engine::{Cause, DeploymentEngine, MachineState, Mode, Obstacle, Orchestration};
 use super::rollout::{Gap, LoadedDeployment};
-use super::vocabulary::{Code, Reason};
 use crate::controller as controllers;
 use crate::controller::wording::not_loaded;
 use crate::controller::{Detection, Wording};

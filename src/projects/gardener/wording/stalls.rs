@@ -2,10 +2,10 @@
 
 use super::Assessment;
 use crate::engine::{Stall, TargetId};
+use crate::projects::gardener::api::kinds;
+use crate::projects::gardener::engine::reasons::Code;
 use crate::projects::gardener::engine::{InvalidSpec, NodeState, Obstacle, SetId};
-use crate::projects::gardener::kinds;
 use crate::projects::gardener::rollout::LoadedDeployment;
-use crate::projects::gardener::vocabulary::Code;
 use crate::report::{Finding, Target};
 use crate::words;
 

@@ -1,17 +1,21 @@
 //! Builds a MachineDeployment's engine from loaded objects.
 
+pub mod machines;
+mod sets;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::admission;
-use super::deployment::{self, Spec};
+use self::machines as machine;
+use self::sets::{SetIndex, StoredSet};
+use super::api::deployment;
+use super::api::deployment::Spec;
+use super::api::kinds::{DEPLOYMENT, MACHINE, SET};
+use super::api::schema as admission;
 use super::engine::{DeploymentEngine, Mode, NodeState, Pool, SetId, Settled};
-use super::kinds::{DEPLOYMENT, MACHINE, SET};
-use super::machine;
 use super::rollout::{Gap, LoadedDeployment};
-use super::sets::{SetIndex, StoredSet};
 use crate::controller::{Admission, Context, Inputs, Loader};
 use crate::engine::TargetId;
 use crate::k8s::{Object, View};

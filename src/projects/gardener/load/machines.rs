@@ -5,16 +5,16 @@ use std::collections::HashMap;
 use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 
-use super::engine::{
-    Course, DEFAULT_PRIORITY, MARKED_PRIORITY, Machine, MachinePhase, NodeState, Preservation,
-    SetId, Stage, Timeouts, UpdateResult,
-};
-use super::kinds;
 use crate::controller::Context;
 use crate::controller::observation::quote;
 use crate::engine::TargetId;
 use crate::k8s::{Condition, Conditions, Meta, Object, View, duration};
 use crate::problem::Problem;
+use crate::projects::gardener::api::kinds;
+use crate::projects::gardener::engine::{
+    Course, DEFAULT_PRIORITY, MARKED_PRIORITY, Machine, MachinePhase, NodeState, Preservation,
+    SetId, Stage, Timeouts, UpdateResult,
+};
 use crate::projects::nodes;
 use crate::projects::nodes::{NODE, Node};
 

@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use super::admission::{conversion, defaults};
-use super::engine::WorkerKind;
 use super::fields::{JOINING, LEAVING};
+use super::{conversion, defaults};
 use crate::k8s::{Kind, Role, Webhooks, retain};
+use crate::projects::cluster_api::engine::WorkerKind;
 use crate::projects::nodes::NODE;
 
 const GROUP: &str = "cluster.x-k8s.io";

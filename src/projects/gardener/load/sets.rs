@@ -5,12 +5,12 @@ use std::collections::{BTreeSet, HashMap};
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use super::deployment::Spec;
-use super::engine::Set;
-use super::kinds;
-use super::machine::time;
+use super::machines::time;
 use crate::k8s::{LabelSelector, Meta, Object, Store, View};
 use crate::problem::Problem;
+use crate::projects::gardener::api::deployment::Spec;
+use crate::projects::gardener::api::kinds;
+use crate::projects::gardener::engine::Set;
 
 /// Spares each deployment a scan of its namespace.
 pub struct SetIndex<'a> {

@@ -3,10 +3,10 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::engine::{InvalidSpec, Limits, Orchestration, Timeouts};
-use super::machine::Settings;
 use crate::engine::Revision;
 use crate::k8s::{Ignored, IntOrString, LabelSelector, Labels, Object, apply, duration, each};
+use crate::projects::gardener::engine::{InvalidSpec, Limits, Orchestration, Timeouts};
+use crate::projects::gardener::load::machines::Settings;
 
 /// How far beyond its surge a set may grow before it is frozen.
 const SAFETY_MARGIN: i64 = 2;

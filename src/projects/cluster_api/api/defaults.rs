@@ -5,9 +5,9 @@ use std::collections::{HashMap, HashSet};
 use serde_json::{Map, Value, json};
 
 use super::conversion::{each_part, round_trip};
+use super::fields::{class_of, list, text};
+use super::kinds::CLASS;
 use crate::k8s::{Store, each, retain};
-use crate::projects::cluster_api::fields::{class_of, list, text};
-use crate::projects::cluster_api::kinds::CLASS;
 
 pub fn of_cluster(spec: &mut Value) {
     let Some(topology) = spec.get_mut("topology") else {
