@@ -5,7 +5,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use super::kinds::EVICTION;
+use super::api::kinds::EVICTION;
 use crate::k8s::{Object, OnlyConditions, Store, View};
 use crate::problem::Problem;
 

@@ -7,7 +7,9 @@ use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::admission;
+use super::api::admission;
+use super::api::kinds;
+use super::api::kinds::{BUDGET, CLUSTER_PLACEMENT, MEMBER, PLACEMENT};
 use super::binding::StoredBinding;
 use super::by_placement::ByPlacement;
 use super::engine::{
@@ -15,13 +17,12 @@ use super::engine::{
     Setup, Successor,
 };
 use super::eviction::{self, Stage, StoredEviction};
-use super::kinds::{self, BUDGET, CLUSTER_PLACEMENT, MEMBER, PLACEMENT};
 use super::overrides::{self, OverrideSnapshots};
 use super::placement::Placement;
 use super::release::Release;
 use super::resources::{Manifests, ResourceId, Snapshot, Snapshots};
 use super::rollout::{Gap, LoadedPlacement};
-use super::scheduling::Membership;
+use super::scheduler::Membership;
 use super::update_run::UpdateRuns;
 use super::wording;
 use crate::controller::{Admission, Context, Inputs, Loader, Pool};

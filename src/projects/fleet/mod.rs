@@ -1,33 +1,32 @@
 //! KubeFleet's rolling update, scheduler, evictions and staged update runs.
 
-mod admission;
+pub mod api;
 mod binding;
 mod by_placement;
-mod engine;
-mod eviction;
-mod kinds;
-mod load;
-mod member;
+mod changes;
+pub mod engine;
+pub mod eviction;
+pub mod load;
 mod overrides;
 mod placement;
 mod proof;
 mod reach;
 mod release;
 mod resources;
-mod rollout;
-mod scheduler;
-mod scheduling;
-mod update_run;
-mod vocabulary;
+pub mod rollout;
+pub mod scheduler;
+pub mod update_run;
 mod wording;
 
 use std::sync::Arc;
 
-use self::kinds::{
-    BUDGET, CLUSTER_OVERRIDE, CLUSTER_OVERRIDE_SNAPSHOT, CLUSTER_PLACEMENT, EVICTION, MEMBER,
+use self::api::kinds::{
+    self, BUDGET, CLUSTER_OVERRIDE, CLUSTER_OVERRIDE_SNAPSHOT, CLUSTER_PLACEMENT, EVICTION, MEMBER,
     OVERRIDE, OVERRIDE_SNAPSHOT, PLACEMENT,
 };
-use crate::controller::{Context, Controller, Fetch, Load, Need, Purpose, Query, Unproven};
+use crate::controller::{
+    Context, Controller, Fetch, Load, Need, Purpose, Query, Reviews, Unproven, in_scope_or_of,
+};
 use crate::k8s::{Kind, Object, Store};
 use crate::problem::Problem;
 use crate::report::{Model, Vocabulary};
@@ -45,8 +44,8 @@ impl Controller for Fleet {
 
     fn vocabulary(&self) -> Vocabulary {
         Vocabulary {
-            codes: vocabulary::Code::ALL,
-            reasons: vocabulary::Reason::ALL,
+            codes: engine::reason::Code::ALL,
+            reasons: engine::reason::Reason::ALL,
         }
     }
 
@@ -113,12 +112,12 @@ impl Controller for Fleet {
 
     /// A cluster-scoped placement can use the overrides of any namespace.
     fn needed<'a>(&self, cx: &Context<'a>) -> Vec<&'a Arc<Object>> {
-        crate::controller::in_scope_or_of(self, cx, &[&OVERRIDE, &OVERRIDE_SNAPSHOT])
+        in_scope_or_of(self, cx, &[&OVERRIDE, &OVERRIDE_SNAPSHOT])
     }
 }
 
 impl Load for Fleet {
-    fn loader<'a>(&self, cx: Context<'a>) -> Result<impl crate::controller::Reviews<'a>, Problem> {
+    fn loader<'a>(&self, cx: Context<'a>) -> Result<impl Reviews<'a>, Problem> {
         load::FleetLoader::new(cx)
     }
 }

@@ -3,15 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::by_placement::ByPlacement;
-use super::kinds::{
-    self, CLUSTER_OVERRIDE, CLUSTER_OVERRIDE_SNAPSHOT, MEMBER, OVERRIDE, OVERRIDE_SNAPSHOT,
+use super::api;
+use super::api::kinds;
+use super::api::kinds::{
+    CLUSTER_OVERRIDE, CLUSTER_OVERRIDE_SNAPSHOT, MEMBER, OVERRIDE, OVERRIDE_SNAPSHOT,
 };
+use super::by_placement::ByPlacement;
 use super::resources::{Content, ResourceId};
 use crate::engine::Revision;
-use crate::k8s::{Edit, LabelSelector, Object, Store, apply, each};
+use crate::k8s::{Edit, LabelSelector, Object, Store};
 use crate::problem::Problem;
 
 const PARENT_OVERRIDE: &str = "kubernetes-fleet.io/parent-resource-override";
@@ -140,24 +142,6 @@ pub fn are_loaded(store: &Store) -> bool {
     store.is_loaded(&CLUSTER_OVERRIDE_SNAPSHOT) || store.is_loaded(&OVERRIDE_SNAPSHOT)
 }
 
-pub fn fill_defaults(spec: &mut Value) {
-    if let Some(placement) = spec.get_mut("placement") {
-        apply::fill(placement, json!({"scope": "Cluster"}));
-    }
-    for rule in each(spec, "/policy/overrideRules") {
-        apply::fill(rule, json!({"overrideType": "JSONPatch"}));
-        if let Some(selector) = rule.get_mut("clusterSelector") {
-            apply::fill(selector, json!({"clusterSelectorTerms": []}));
-        }
-    }
-    for selector in each(spec, "/clusterResourceSelectors") {
-        apply::fill(
-            selector,
-            json!({"selectionScope": "NamespaceWithResources"}),
-        );
-    }
-}
-
 fn latest(store: &Store) -> Latest<'_> {
     let mut latest = Latest::new();
     for kind in [&CLUSTER_OVERRIDE_SNAPSHOT, &OVERRIDE_SNAPSHOT] {
@@ -179,7 +163,7 @@ fn is_taken(latest: &Latest<'_>, object: &Object) -> Result<bool, Problem> {
         return Ok(false);
     };
     let mut held = snapshot.decode_spec::<Spec<Value>>()?.override_spec;
-    fill_defaults(&mut held);
+    api::fill_override(&mut held);
     Ok(held == object.with_defaults()?.decode_spec::<Value>()?)
 }
 

@@ -5,17 +5,16 @@ use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::engine::{Mode, Pick, Resources, Setup};
 use super::resources::{Selection, Selector};
-use super::scheduler::Policy;
+use super::scheduler::picks::Policy;
 use crate::controller::fields;
 use crate::controller::observation::is_outdated;
 use crate::engine::Revision;
 use crate::k8s::{
-    Condition, Conditions, Edit, Ignored, IntOrString, Meta, Object, Store, Truth, View, apply,
-    each,
+    Condition, Conditions, Edit, Ignored, IntOrString, Meta, Object, Store, Truth, View,
 };
 use crate::problem::Problem;
 
@@ -120,82 +119,6 @@ struct RollingUpdate {
     max_unavailable: IntOrString,
     max_surge: IntOrString,
     unavailable_period_seconds: i64,
-}
-
-pub fn fill_defaults(spec: &mut Value) {
-    apply::fill(
-        spec,
-        json!({
-            "policy": {"placementType": "PickAll"},
-            "revisionHistoryLimit": 10,
-            "statusReportingScope": "ClusterScopeOnly",
-            "strategy": {
-                "type": "RollingUpdate",
-                "rollingUpdate": {"maxUnavailable": "25%", "maxSurge": "25%", "unavailablePeriodSeconds": 60},
-                "applyStrategy": {
-                    "type": "ClientSideApply",
-                    "comparisonOption": "PartialComparison",
-                    "whenToApply": "Always",
-                    "whenToTakeOver": "Always",
-                },
-            },
-        }),
-    );
-    if let Some(strategy) = spec
-        .pointer_mut("/strategy/applyStrategy")
-        .filter(|strategy| strategy["type"] == "ServerSideApply")
-    {
-        apply::fill(strategy, json!({"serverSideApplyConfig": {}}));
-    }
-    for (pointer, defaults) in [
-        (
-            "/strategy/deleteStrategy",
-            json!({"propagationPolicy": "Delete"}),
-        ),
-        ("/strategy/reportBackStrategy", json!({"type": "Disabled"})),
-    ] {
-        if let Some(strategy) = spec.pointer_mut(pointer) {
-            apply::fill(strategy, defaults);
-        }
-    }
-    for toleration in each(spec, "/policy/tolerations") {
-        apply::fill(toleration, json!({"operator": "Equal"}));
-    }
-    for constraint in each(spec, "/policy/topologySpreadConstraints") {
-        apply::fill(
-            constraint,
-            json!({"maxSkew": 1, "whenUnsatisfiable": "DoNotSchedule"}),
-        );
-    }
-    // The mutating webhook writes the object back without its empty values.
-    for pointer in ["/policy", "/strategy/applyStrategy"] {
-        if let Some(part) = spec.pointer_mut(pointer) {
-            drop_empty(part);
-        }
-    }
-    for selector in each(spec, "/resourceSelectors") {
-        apply::fill(
-            selector,
-            json!({"selectionScope": "NamespaceWithResources"}),
-        );
-    }
-}
-
-fn drop_empty(value: &mut Value) {
-    match value {
-        Value::Object(fields) => {
-            fields.retain(|key, child| match key.as_str() {
-                "allowCoOwnership" | "force" => *child != false,
-                "key" | "value" | "effect" => *child != "",
-                "clusterNames" | "tolerations" | "topologySpreadConstraints" => *child != json!([]),
-                _ => true,
-            });
-            let inner = fields.iter_mut().filter(|(key, _)| *key != "affinity");
-            inner.for_each(|(_, child)| drop_empty(child));
-        }
-        Value::Array(items) => items.iter_mut().for_each(drop_empty),
-        _ => {}
-    }
 }
 
 /// To Go, `false` and absent are the same.

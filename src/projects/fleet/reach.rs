@@ -5,9 +5,10 @@ use std::collections::{BTreeSet, HashMap};
 use serde_json::Value;
 
 use super::Fleet;
-use super::kinds::{
-    self, APPROVAL, BUDGET, CLUSTER_APPROVAL, CLUSTER_OVERRIDE, CLUSTER_PLACEMENT, CLUSTER_RUN,
-    MEMBER, OVERRIDE, PLACEMENT, RUN,
+use super::api::kinds;
+use super::api::kinds::{
+    APPROVAL, BUDGET, CLUSTER_APPROVAL, CLUSTER_OVERRIDE, CLUSTER_PLACEMENT, CLUSTER_RUN, MEMBER,
+    OVERRIDE, PLACEMENT, RUN,
 };
 use super::placement::Placement;
 use super::resources::{self, Content, Manifests, Snapshots};

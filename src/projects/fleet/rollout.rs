@@ -1,13 +1,13 @@
 //! One placement's engine, with the objects that its indexes stand for.
 
+use super::api::kinds::MEMBER;
 use super::binding::StoredBinding;
 use super::engine::{ClusterState, PlacementEngine, RunState};
 use super::eviction::StoredEviction;
-use super::kinds::MEMBER;
 use super::placement::Placement;
 use super::release::Release;
-use super::scheduler::Unpredictable;
-use super::scheduling::Scheduling;
+use super::scheduler::Scheduling;
+use super::scheduler::picks::Unpredictable;
 use super::update_run::UpdateRun;
 use super::wording;
 use crate::controller::{Assessment, Context, LoadedRollout, Observation};

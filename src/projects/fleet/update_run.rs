@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use jiff::Timestamp;
 use serde::Deserialize;
 
+use super::api::kinds;
+use super::api::kinds::{CLUSTER_RUN, RUN};
 use super::engine::RunState;
-use super::kinds::{self, CLUSTER_RUN, RUN};
 use crate::k8s::{Condition, Conditions, Ignored, Object, OnlyConditions, Store, View};
 use crate::problem::Problem;
 

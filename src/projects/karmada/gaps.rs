@@ -2,13 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use super::api::MultiClusterService;
+use super::api::kinds::{BINDING, CLUSTER, SERVICE, WORK};
+use super::binding::Binding;
 use super::engine::{Content, Member, Mode};
-use super::kinds::{BINDING, CLUSTER, SERVICE, WORK};
-use super::objects::{Binding, MultiClusterService, StoredWork};
 use super::rollout::Gap;
+use super::work::StoredWork;
 use crate::k8s::{Kind, Object, Store};
 
 pub struct Loaded<'l> {
+    pub mode: Mode,
     pub store: &'l Store,
     pub object: &'l Object,
     pub service: &'l MultiClusterService,
@@ -21,7 +24,7 @@ pub struct Loaded<'l> {
 
 impl Loaded<'_> {
     pub fn gaps(&self) -> Vec<Gap> {
-        match self.service.mode() {
+        match self.mode {
             Mode::CrossCluster => self.of_service(),
             Mode::Deleting if self.is_service_deleted && self.store.is_loaded(&WORK) => {
                 let mut gaps = self.of_service();

@@ -7,16 +7,18 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use super::admission;
-use super::engine::{Content, End, Freshness, Member, ServiceEngine, Setup};
+use super::api::admission;
+use super::api::kinds;
+use super::api::kinds::{CLUSTER, MULTI_CLUSTER_SERVICE, SERVICE, WORK};
+use super::api::{MultiClusterService, Named};
+use super::binding::{Binding, BindingSpec, binding_of};
+use super::cluster::Cluster;
+use super::engine::{Content, End, Freshness, Member, Mode, ServiceEngine, Setup};
 use super::gaps;
-use super::kinds::{self, CLUSTER, MULTI_CLUSTER_SERVICE, SERVICE, WORK};
 use super::manifest::Wanted;
-use super::objects::{
-    Binding, BindingSpec, Cluster, MultiClusterService, Named, StoredWork, binding_of,
-};
 use super::rollout::LoadedService;
 use super::slices;
+use super::work::StoredWork;
 use crate::controller::{Admission, Context, Inputs, Loader};
 use crate::k8s::{Edit, Object, Store};
 use crate::problem::Problem;
@@ -70,11 +72,16 @@ impl<'a> Loader<'a> for KarmadaLoader<'a> {
             member.cluster = clusters.get(name).map(|cluster| cluster.health);
         }
 
-        let mode = service.mode();
+        let mode = match service.spec.is_cross_cluster() {
+            _ if service.metadata.is_deleting() => Mode::Deleting,
+            true => Mode::CrossCluster,
+            false => Mode::OtherType,
+        };
         let service_edit = service_edit(store, object);
         let is_service_deleted =
             matches!(service_edit, Some(Edit::Removed(_))) && service.spec.is_cross_cluster();
         let loaded = gaps::Loaded {
+            mode,
             store,
             object,
             service: &service,

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::kinds;
-use super::objects::StoredWork;
+use super::api::kinds;
+use super::work::StoredWork;
 use crate::controller::fields::without;
 use crate::engine::Revision;
 use crate::k8s::Object;

@@ -1,23 +1,25 @@
 //! Karmada's MultiClusterService.
 
-mod admission;
-mod engine;
+pub mod api;
+mod binding;
+mod cluster;
+pub mod engine;
 mod gaps;
-mod kinds;
-mod load;
+pub mod load;
 mod manifest;
-mod objects;
 mod proof;
 mod reach;
-mod rollout;
+pub mod rollout;
 mod slices;
-mod vocabulary;
 mod wording;
+mod work;
 
 use std::sync::Arc;
 
-use self::kinds::{BINDING, CLUSTER, MULTI_CLUSTER_SERVICE, SERVICE, WORK};
-use crate::controller::{Context, Controller, Fetch, Load, Loader, Need, Query, Unproven};
+use self::api::kinds::{self, BINDING, CLUSTER, MULTI_CLUSTER_SERVICE, SERVICE, WORK};
+use crate::controller::{
+    Context, Controller, Fetch, Load, Loader, Need, Query, Reviews, Unproven, in_scope_or_of,
+};
 use crate::k8s::{Kind, Object, Store};
 use crate::problem::Problem;
 use crate::report::{Model, Vocabulary};
@@ -35,8 +37,8 @@ impl Controller for Karmada {
 
     fn vocabulary(&self) -> Vocabulary {
         Vocabulary {
-            codes: vocabulary::Code::ALL,
-            reasons: vocabulary::Reason::ALL,
+            codes: engine::reason::Code::ALL,
+            reasons: engine::reason::Reason::ALL,
         }
     }
 
@@ -58,7 +60,7 @@ impl Controller for Karmada {
             // Service Works carry only their binding's ID.
             let bindings = services
                 .iter()
-                .filter_map(|own| objects::binding_of(fetch.store, own));
+                .filter_map(|own| binding::binding_of(fetch.store, own));
             let ids: Vec<String> = bindings
                 .filter_map(|binding| binding.label(kinds::BINDING_ID))
                 .map(str::to_owned)
@@ -84,12 +86,12 @@ impl Controller for Karmada {
 
     /// Works lie in the clusters' namespaces, outside the scope.
     fn needed<'a>(&self, cx: &Context<'a>) -> Vec<&'a Arc<Object>> {
-        crate::controller::in_scope_or_of(self, cx, &[&WORK])
+        in_scope_or_of(self, cx, &[&WORK])
     }
 }
 
 impl Load for Karmada {
-    fn loader<'a>(&self, cx: Context<'a>) -> Result<impl crate::controller::Reviews<'a>, Problem> {
+    fn loader<'a>(&self, cx: Context<'a>) -> Result<impl Reviews<'a>, Problem> {
         Ok(load::KarmadaLoader::new(cx))
     }
 }

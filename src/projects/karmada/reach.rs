@@ -1,8 +1,8 @@
 //! What of Karmada is not modelled, and what a base needs to show an edit's effect.
 
 use super::Karmada;
-use super::kinds::{BINDING, CLUSTER, MULTI_CLUSTER_SERVICE, SERVICE, WORK};
-use super::objects::MultiClusterService;
+use super::api::MultiClusterService;
+use super::api::kinds::{BINDING, CLUSTER, MULTI_CLUSTER_SERVICE, SERVICE, WORK};
 use crate::controller::{Reach, Surroundings, reach};
 use crate::k8s::{Edit, Kind, Object, Store, Unmodelled};
 

@@ -3,10 +3,13 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use super::api::MultiClusterService;
+use super::api::kinds;
+use super::binding::Binding;
+use super::cluster::Cluster;
 use super::engine::{ClusterState, Mode, ServiceEngine};
-use super::kinds;
 use super::load::service_edit;
-use super::objects::{Binding, Cluster, MultiClusterService, StoredWork};
+use super::work::StoredWork;
 use crate::controller::{Assessment, Context, LoadedRollout, Observation, Weight};
 use crate::engine::Step;
 use crate::k8s::{Edit, Kind, Object};

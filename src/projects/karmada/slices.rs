@@ -1,11 +1,13 @@
 //! The copies of the providers' EndpointSlices, which give a consumer's Service its endpoints.
 //! They come from the members, so they are reported and not planned.
 
+use super::api::kinds;
+use super::api::kinds::WORK;
+use super::api::{Named, Spec};
 use super::engine::Member;
-use super::kinds::{self, WORK};
-use super::objects::{Named, Spec, StoredWork};
+use super::engine::reason::Code;
 use super::rollout::LoadedService;
-use super::vocabulary::Code;
+use super::work::StoredWork;
 use crate::controller::{Observation, Weight};
 use crate::k8s::{Condition, Object, Store};
 use crate::problem::Problem;

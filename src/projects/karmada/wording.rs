@@ -2,11 +2,11 @@
 
 use jiff::SignedDuration;
 
+use super::api::Named;
+use super::api::kinds;
+use super::engine::reason::{Code, Reason};
 use super::engine::{ClusterState, Content, Member, Mode, Obstacle, ServiceEngine};
-use super::kinds;
-use super::objects::Named;
 use super::rollout::{Gap, LoadedService};
-use super::vocabulary::{Code, Reason};
 use crate::controller as controllers;
 use crate::controller::wording::not_loaded;
 use crate::controller::{Detection, Patience, Wording};
@@ -41,7 +41,7 @@ impl Wording for LoadedService<'_> {
 
     fn action(&self, write: &Write<Content>, action: Action) -> Action {
         let action = Action {
-            object: Some(kinds::held_by(write.cause).name),
+            object: Some(write.cause.kind().name),
             ..action
         };
         match (write.verb, write.cause) {
@@ -91,7 +91,7 @@ impl Wording for LoadedService<'_> {
         }
         let work = match &self.service_works[target.id] {
             Some(work) => work.object.id(),
-            None if self.cx.store.is_loaded(&super::kinds::WORK) => "none".into(),
+            None if self.cx.store.is_loaded(&super::api::kinds::WORK) => "none".into(),
             None => "not in the input".into(),
         };
         let ready = self

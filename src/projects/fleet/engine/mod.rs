@@ -4,6 +4,7 @@
 mod binding;
 mod eviction;
 mod members;
+pub mod reason;
 mod rollout;
 mod stalls;
 #[cfg(test)]
@@ -17,7 +18,7 @@ pub use members::{Answers, Successor};
 pub use rollout::{Bindings, Cause, EvictionId, Mode, Pick, Resources, RunState, Setup, scale};
 pub use stalls::Obstacle;
 
-use super::vocabulary::Reason;
+use self::reason::Reason;
 use crate::engine::{
     Deletion, Engine, Event, Progress, Revision, Stall, State, Step, TargetId, TargetStatus, Timer,
     Wave, Write,

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use jiff::Timestamp;
 
 use super::binding::{Binding, BindingState};
+use super::reason::Reason;
 use super::rollout::{Bindings, Budget, Clash, Mode, Pick, Resources, RunState};
 use super::{ClusterState, PlacementEngine};
 use crate::engine::{Effect, Progress, RowId, Stall, Step, TargetId};
-use crate::projects::fleet::vocabulary::Reason;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Obstacle {

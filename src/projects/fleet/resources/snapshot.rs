@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::{Content, ResourceId, kinds::as_kept};
 use crate::k8s::{Object, Store};
 use crate::problem::Problem;
-use crate::projects::fleet::kinds;
+use crate::projects::fleet::api::kinds;
 
 const RESOURCE_HASH: &str = "kubernetes-fleet.io/resource-hash";
 const RESOURCE_INDEX: &str = "kubernetes-fleet.io/resource-index";

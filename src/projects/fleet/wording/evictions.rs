@@ -1,11 +1,11 @@
 //! The verdict on an eviction, in words.
 
 use crate::engine::{TargetId, Verb};
+use crate::projects::fleet::api::kinds::BUDGET;
+use crate::projects::fleet::engine::reason::Code;
 use crate::projects::fleet::engine::{Consequences, DisruptionBudget, Ruling, Verdict};
 use crate::projects::fleet::eviction::{Stage, StoredEviction};
-use crate::projects::fleet::kinds::BUDGET;
 use crate::projects::fleet::rollout::LoadedPlacement;
-use crate::projects::fleet::vocabulary::Code;
 use crate::report::Finding;
 use crate::words;
 

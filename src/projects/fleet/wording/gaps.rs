@@ -1,9 +1,9 @@
 //! What the input does not tell of a placement, in words.
 
 use crate::controller::wording::not_loaded;
-use crate::projects::fleet::kinds;
+use crate::projects::fleet::api::kinds;
 use crate::projects::fleet::rollout::{Gap, LoadedPlacement};
-use crate::projects::fleet::scheduler::Unpredictable;
+use crate::projects::fleet::scheduler::picks::Unpredictable;
 use crate::report::Finding;
 use crate::words;
 

@@ -1,6 +1,5 @@
 //! A Fleet placement in English.
 
-mod changes;
 mod evictions;
 mod gaps;
 mod objections;
@@ -12,13 +11,14 @@ use std::collections::BTreeSet;
 pub use evictions::orphan;
 pub use objections::all as objections;
 
+use super::api::kinds;
+use super::changes;
+use super::engine::reason::{Code, Reason};
 use super::engine::{
     Binding, BindingState, Cause, ClusterState, Mode, Obstacle, Pick, PlacementEngine, Ruling,
     Verdict, scale,
 };
-use super::kinds;
 use super::rollout::{Gap, LoadedPlacement};
-use super::vocabulary::{Code, Reason};
 use crate::controller as controllers;
 use crate::controller::wording;
 use crate::controller::{Detection, Patience, Wording};

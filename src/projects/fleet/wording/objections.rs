@@ -3,8 +3,8 @@
 use crate::controller::observation::{is_outdated, quote};
 use crate::controller::{Observation, Weight};
 use crate::k8s::Condition;
+use crate::projects::fleet::engine::reason::Code;
 use crate::projects::fleet::rollout::LoadedPlacement;
-use crate::projects::fleet::vocabulary::Code;
 use crate::report::Finding;
 
 pub fn all(

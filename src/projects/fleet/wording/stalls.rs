@@ -2,8 +2,8 @@
 
 use super::update_run;
 use crate::projects::fleet::engine::Obstacle;
+use crate::projects::fleet::engine::reason::Code;
 use crate::projects::fleet::rollout::{Gap, LoadedPlacement};
-use crate::projects::fleet::vocabulary::Code;
 use crate::report::{Finding, Target};
 use crate::words;
 

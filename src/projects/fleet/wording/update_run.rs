@@ -2,10 +2,10 @@
 
 use crate::controller::observation::quote;
 use crate::k8s::Object;
+use crate::projects::fleet::api::kinds;
 use crate::projects::fleet::engine::RunState;
-use crate::projects::fleet::kinds;
+use crate::projects::fleet::engine::reason::Code;
 use crate::projects::fleet::update_run::UpdateRun;
-use crate::projects::fleet::vocabulary::Code;
 use crate::report::{Fact, Finding, SideEffect, Target};
 use crate::words;
 

@@ -2,7 +2,9 @@
 
 use jiff::Timestamp;
 
-use crate::projects::karmada::vocabulary::Reason;
+use super::reason::Reason;
+use crate::k8s::Kind;
+use crate::projects::karmada::api::kinds::{MULTI_CLUSTER_SERVICE, SERVICE};
 
 #[derive(Clone, Default)]
 pub struct Member {
@@ -87,6 +89,16 @@ pub enum Applied {
     /// As a LoadBalancer Service is until it has an address.
     Unhealthy,
     Healthy,
+}
+
+impl Content {
+    /// The kind of the manifest in such a Work.
+    pub fn kind(self) -> &'static Kind {
+        match self {
+            Self::Marker => &MULTI_CLUSTER_SERVICE,
+            Self::Service => &SERVICE,
+        }
+    }
 }
 
 impl Work {

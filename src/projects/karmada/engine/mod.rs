@@ -4,6 +4,7 @@
 
 mod agents;
 mod member;
+pub mod reason;
 mod stalls;
 mod targets;
 #[cfg(test)]
@@ -14,7 +15,7 @@ use jiff::Timestamp;
 pub use member::{Applied, ClusterHealth, Content, Eviction, Freshness, Member, Work};
 pub use stalls::Obstacle;
 
-use super::vocabulary::Reason;
+use self::reason::Reason;
 use crate::engine::{
     Deletion, Engine, Event, Revision, Stall, State, Step, TargetId, Timer, TimerKind, Verb, Wave,
     Write,

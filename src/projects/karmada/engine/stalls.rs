@@ -3,9 +3,9 @@
 use jiff::Timestamp;
 
 use super::member::{Content, Freshness, Member};
+use super::reason::Reason;
 use super::{ClusterState, End, Mode, ServiceEngine};
 use crate::engine::{Effect, Progress, RowId, Stall, Step, TargetId};
-use crate::projects::karmada::vocabulary::Reason;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Obstacle {

@@ -3,9 +3,9 @@
 use jiff::Timestamp;
 
 use super::member::{Applied, Content, Freshness, Member, Work};
+use super::reason::Reason;
 use super::{ClusterState, End, Mode, ServiceEngine};
 use crate::engine::{Progress, State, Step, TargetId, TargetStatus, Verb};
-use crate::projects::karmada::vocabulary::Reason;
 
 /// Those that stay, then a row for each Service Work that goes.
 pub fn targets(step: &Step<'_, ServiceEngine>) -> Vec<ClusterState> {

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::api::kinds::MEMBER;
 use crate::controller::{Detection, fields};
 use crate::engine::{Revision, Workload};
 use crate::k8s::Edit;
-use crate::projects::fleet::kinds::MEMBER;
 use crate::projects::fleet::resources::{ResourceChange, ResourceId};
 use crate::projects::fleet::rollout::LoadedPlacement;
 use crate::report::{Change, ChangeKind};

@@ -1,13 +1,15 @@
 //! When the scheduler runs again. Otherwise the stored bindings are the truth.
 
+pub mod picks;
+
 use std::collections::BTreeSet;
 
+use super::api::kinds::MEMBER;
+use super::api::member::{Member, Members};
 use super::binding::StoredBinding;
 use super::engine::{BindingState, Pick};
-use super::kinds::MEMBER;
-use super::member::{Member, Members};
 use super::placement::{Placement, PolicyEdit};
-use super::scheduler::{Fit, Scheduler, Unpredictable};
+use super::scheduler::picks::{Fit, Scheduler, Unpredictable};
 use crate::controller::Context;
 use crate::k8s::Edit;
 use crate::problem::Problem;

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::defaults::{fill_override, fill_placement};
 use crate::k8s::{Kind, Role, apply, each, keep_content, retain};
 
 const GROUP: &str = "placement.kubernetes-fleet.io";
@@ -25,7 +26,7 @@ pub const CLUSTER_PLACEMENT: Kind = Kind {
     role: Role::Rollout,
     aliases: &["crp"],
     slim: slim_placement,
-    defaults: super::placement::fill_defaults,
+    defaults: fill_placement,
     is_whole: |spec| spec.get("resourceSelectors").is_some(),
     ..cluster("ClusterResourcePlacement", "clusterresourceplacements")
 };
@@ -60,7 +61,7 @@ pub const OVERRIDE_SNAPSHOT: Kind =
     namespaced("ResourceOverrideSnapshot", "resourceoverridesnapshots");
 /// Read only for the snapshot that an edit of one brings about.
 pub const CLUSTER_OVERRIDE: Kind = Kind {
-    defaults: super::overrides::fill_defaults,
+    defaults: fill_override,
     is_whole: |spec| spec.get("policy").is_some(),
     ..cluster("ClusterResourceOverride", "clusterresourceoverrides")
 };

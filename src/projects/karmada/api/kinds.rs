@@ -2,7 +2,6 @@
 
 use serde_json::{Value, json};
 
-use super::engine::Content;
 use crate::k8s::{Kind, Role, apply, each, retain};
 
 pub const ID: &str = "multiclusterservice.karmada.io/permanent-id";
@@ -47,14 +46,6 @@ pub const SERVICE: Kind = Kind {
 };
 
 pub const ALL: &[&Kind] = &[&MULTI_CLUSTER_SERVICE, &CLUSTER, &WORK, &BINDING, &SERVICE];
-
-/// The kind of the manifest in such a Work.
-pub fn held_by(content: Content) -> &'static Kind {
-    match content {
-        Content::Marker => &MULTI_CLUSTER_SERVICE,
-        Content::Service => &SERVICE,
-    }
-}
 
 pub fn service_defaults(spec: &mut Value) {
     apply::fill(

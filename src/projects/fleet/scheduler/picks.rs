@@ -6,10 +6,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 
-use super::binding::StoredBinding;
-use super::engine::{BindingState, Pick};
-use super::member::{Member, Members, Taint};
 use crate::k8s::{Ignored, LabelSelector};
+use crate::projects::fleet::api::member::{Member, Members, Taint};
+use crate::projects::fleet::binding::StoredBinding;
+use crate::projects::fleet::engine::{BindingState, Pick};
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]

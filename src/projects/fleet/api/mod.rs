@@ -1,0 +1,8 @@
+//! Fleet's kinds, their defaults, and what its API server accepts.
+
+pub mod admission;
+mod defaults;
+pub mod kinds;
+pub mod member;
+
+pub use defaults::fill_override;
