@@ -17,6 +17,7 @@ use crate::engine::{Engine, Subject, TargetId, Wave, Write};
 use crate::k8s::{FieldPath, Kind, Object, Role};
 use crate::problem::Problem;
 use crate::report::{Action, Finding, Model, Next, Outcome, Phase, Rollout, Severity, Target};
+use crate::rules::common::admission::of_admission;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stance {
@@ -131,7 +132,7 @@ impl<'a, L: Reviews<'a>> Planner<'a, L> {
         object: &Object,
         problem: Problem,
     ) -> Result<Vec<Finding>, Problem> {
-        let findings = self.loader.admit(object).findings;
+        let findings = of_admission(object, &self.loader.admit(object));
         let is_explained = findings.iter().any(|it| it.severity == Severity::Error);
         match self.stance {
             Stance::Check if is_explained => Ok(findings),
@@ -159,7 +160,7 @@ impl<'a, L: Reviews<'a>> Planner<'a, L> {
         };
         objects
             .filter(is_wanted)
-            .flat_map(|object| self.loader.admit(object).findings)
+            .flat_map(|object| of_admission(object, &self.loader.admit(object)))
             .collect()
     }
 
@@ -231,7 +232,7 @@ impl<'a, L: Reviews<'a>> Planner<'a, L> {
         // Releases are compared by what their engines do, which no objection changes.
         let assumed = findings::release_assumed(self, loaded, &state);
         let objections = agreement::weigh(&mut state, observed.objections);
-        findings.extend(admission.findings);
+        findings.extend(of_admission(loaded.object(), &admission));
 
         let mut of_stalls = findings::of_stalls(loaded, &state);
         ways_out::add(self, loaded, &state, &mut of_stalls);

@@ -78,7 +78,7 @@ pub fn admit(cx: &Context<'_>, object: &Object) -> Admission {
     });
     update::check(cx, object, &mut admission);
     if let Some((_, of_class)) = class::refusal(cx, object) {
-        admission.findings.extend(of_class.findings);
+        admission.refused_updates.extend(of_class.refused_updates);
     }
     admission
 }

@@ -2,12 +2,11 @@
 
 use serde_json::Value;
 
-use crate::controller::admission::Request;
+use crate::controller::admission::{Excess, Request};
 use crate::controller::{Admission, Context};
 use crate::k8s::schema::Change::Check;
 use crate::k8s::schema::{Consequence, Fault, Table};
 use crate::k8s::{Object, duration};
-use crate::report::Finding;
 
 const MOST_REPLICAS: u16 = u16::MAX;
 
@@ -33,11 +32,10 @@ pub fn admit(cx: &Context<'_>, object: &Object) -> Admission {
     });
     // The API server takes it and the loader does not.
     if is_too_large && admission.refused.is_none() {
-        let finding = Finding::incomplete(
-            format!("spec.replicas is over {MOST_REPLICAS}, the most that mwrs can plan for."),
-            "Check the number: the API server accepts it.",
-        );
-        admission.findings.push(finding.at(object, "spec.replicas"));
+        admission.excess = Some(Excess {
+            field: "spec.replicas".into(),
+            most: MOST_REPLICAS,
+        });
     }
     admission
 }

@@ -19,12 +19,13 @@ use super::management::Entry;
 use super::rollout::{Gap, LoadedAddOn};
 use crate::controller as controllers;
 use crate::controller::wording::not_loaded;
-use crate::controller::{Detection, Remedy, Wording, admission};
+use crate::controller::{Detection, Remedy, Wording};
 use crate::engine::{Stall, TargetId, Verb, Write};
 use crate::k8s::FieldPath;
 use crate::projects::ocm::api::kinds::CLUSTER;
 use crate::projects::ocm::replica_set::wording::staging::Staging;
 use crate::report::{Action, Change, Fact, Finding, Group, Next, Phase, Target};
+use crate::rules::common::admission;
 
 type Assessment<'e> = controllers::Assessment<'e, AddOnEngine>;
 

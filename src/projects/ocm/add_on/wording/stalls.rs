@@ -1,7 +1,6 @@
 //! What holds an add-on's rollout, in words.
 
 use super::{Assessment, configs, placements};
-use crate::controller::admission;
 use crate::k8s::schema::{Consequence, Issue};
 use crate::projects::ocm::add_on::engine::{EntryId, Obstacle};
 use crate::projects::ocm::add_on::kinds::LIFECYCLE;
@@ -13,6 +12,7 @@ use crate::projects::ocm::replica_set::vocabulary::Code;
 use crate::projects::ocm::replica_set::wording::with_evidence;
 use crate::projects::ocm::strategy::Halt;
 use crate::report::{Finding, Severity, Target};
+use crate::rules::common::admission;
 use crate::words;
 
 const REPAIR: &str = "Fix the cause on those clusters, or name a corrected config, which starts the rollout again. The hub never rolls back.";

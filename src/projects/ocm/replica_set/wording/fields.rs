@@ -1,11 +1,12 @@
 //! `unknown-field` and `invalid-value`: what the schema says of a spec.
 
 use super::{Assessment, ref_path};
-use crate::controller::admission::{finding, findings, is_latent};
+use crate::controller::admission::is_latent;
 use crate::k8s::schema::{Consequence, Issue};
 use crate::projects::ocm::replica_set::engine::Obstacle;
 use crate::projects::ocm::replica_set::rollout::LoadedReplicaSet;
 use crate::report::Finding;
+use crate::rules::common::admission::{finding, findings};
 
 /// The bad value that an obstacle comes of, if the ManifestWorkReplicaSet has one.
 pub fn behind<'r>(rollout: &'r LoadedReplicaSet<'_>, obstacle: &Obstacle) -> Option<&'r Issue> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::{applying, manifests, rules};
-use crate::controller::{Review, admission};
+use crate::controller::Review;
 use crate::engine::Step;
 use crate::k8s::schema::ConformedSpec;
 use crate::k8s::{Authored, FieldPath, Lines, Object};
@@ -18,6 +18,7 @@ use crate::projects::ocm::replica_set::load;
 use crate::projects::ocm::work as agent;
 use crate::projects::ocm::work::Lapse;
 use crate::report::{Finding, Operation, Severity};
+use crate::rules::common::admission;
 
 const TEMPLATE_KEY: &str = "manifestWorkTemplate";
 

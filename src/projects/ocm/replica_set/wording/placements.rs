@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::tolerations;
-use crate::controller::{Review, admission};
+use crate::controller::Review;
 use crate::k8s::Object;
 use crate::k8s::schema::Consequence;
 use crate::problem::Problem;
@@ -15,6 +15,7 @@ use crate::projects::ocm::placement::cel;
 use crate::projects::ocm::placement::cel::Refusal;
 use crate::projects::ocm::replica_set::vocabulary::Code;
 use crate::report::{Finding, Severity};
+use crate::rules::common::{admission, invalid_value};
 use crate::words;
 
 pub fn review(inventory: &Inventory<'_>, object: &Arc<Object>) -> Result<Review, Problem> {
@@ -103,7 +104,7 @@ fn misconfigurations(placement: &Placement) -> Result<Vec<Finding>, Problem> {
     let findings = faults.into_iter().map(|(path, why)| {
         let message = format!(
             "In {path}, {why}. {}",
-            admission::consequence(Consequence::SelectsNothing)
+            invalid_value::consequence(Consequence::SelectsNothing)
         );
         let fix = "Correct it; `mwrs placement` shows what it then selects.";
         Finding::error(Code::InvalidValue, message, fix)

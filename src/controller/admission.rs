@@ -1,38 +1,54 @@
 //! What an API server and its webhooks make of an object.
 
-mod loss;
-mod wording;
-
 use std::collections::HashSet;
 
 use serde::Deserialize;
 use serde_json::Value;
 
-pub use wording::{consequence, finding, findings, is_latent};
-
 use super::Context;
 use crate::k8s::schema::{ConformedSpec, Fault, Issue, Table, Version};
 use crate::k8s::{Edit, FieldPath, Object};
-use crate::report::{Code, Finding};
 
 #[derive(Default)]
 pub struct Admission {
-    pub findings: Vec<Finding>,
-    /// The first field for which it would not be stored, even from a lenient client.
+    /// The spec with its issues. A kind or a version that has no table has none.
+    pub spec: Option<ConformedSpec>,
+    pub refused_updates: Vec<RefusedUpdate>,
+    pub excess: Option<Excess>,
+    /// The first field for which the object would not be stored, even from a lenient client.
     pub refused: Option<FieldPath>,
 }
 
+/// An edit that a webhook refuses only because of what the hub has.
+pub struct RefusedUpdate {
+    pub object: Object,
+    pub field: FieldPath,
+    /// The clause that follows "because".
+    pub why: String,
+    pub fix: String,
+}
+
+/// A number that the API server accepts, but that is too large to plan for.
+pub struct Excess {
+    pub field: FieldPath,
+    pub most: u16,
+}
+
 impl Admission {
-    /// For an edit that is refused only because of what the hub has. `why` follows "because".
     pub fn refuse_update(&mut self, object: &Object, field: FieldPath, why: &str, fix: &str) {
-        let message = format!(
-            "The webhook rejects this edit of {}, because {why}.",
-            object.title()
-        );
-        let finding = Finding::error(Code::UPDATE_REFUSED, message, fix);
-        (self.findings).push(finding.particular_to(why).at(object, &field));
-        self.refused.get_or_insert(field);
+        self.refused.get_or_insert_with(|| field.clone());
+        self.refused_updates.push(RefusedUpdate {
+            object: object.clone(),
+            field,
+            why: why.into(),
+            fix: fix.into(),
+        });
     }
+}
+
+/// Whether the issue lies in a misnamed field, which is checked as the one that was meant.
+pub fn is_latent(spec: &ConformedSpec, issue: &Issue) -> bool {
+    !issue.fault.is_unknown() && spec.is_in_unknown_field(&issue.path)
 }
 
 /// What the hub has of an object that an overlay changes.
@@ -85,8 +101,9 @@ impl<'r> Request<'r> {
                 .extend(more.filter(|issue| !told.contains(&issue.path)));
         }
         Admission {
-            findings: findings(self.object, &spec, |_| true),
             refused: spec.refused_field().cloned(),
+            spec: Some(spec),
+            ..Admission::default()
         }
     }
 
