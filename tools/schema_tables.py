@@ -13,11 +13,11 @@ import yaml
 
 Schema = dict[str, Any]
 
-CONTROLLERS = Path(__file__).resolve().parent.parent / "src" / "controllers"
-# By controller: the subfolder that holds its CRDs, and the kinds to take from there.
+PROJECTS = Path(__file__).resolve().parent.parent / "src" / "projects"
+# By project: the subfolder that holds its CRDs, and the kinds to take from there.
 SOURCES = {
-    "ocm": ("1.3", ["ManifestWorkReplicaSet", "Placement", "ManagedClusterSet", "ManagedClusterSetBinding"]),
-    "ocm/add_on": ("1.3", ["ClusterManagementAddOn", "AddOnTemplate", "AddOnDeploymentConfig"]),
+    "ocm": ("1.3", ["ManifestWorkReplicaSet", "Placement", "ManagedClusterSet", "ManagedClusterSetBinding",
+                    "ClusterManagementAddOn", "AddOnTemplate", "AddOnDeploymentConfig"]),
     "fleet": ("fleet", ["ClusterResourcePlacement", "ResourcePlacement",
                         "ClusterResourcePlacementDisruptionBudget", "ClusterResourcePlacementEviction"]),
     "karmada": ("karmada", ["MultiClusterService"]),
@@ -83,11 +83,16 @@ def table(crd: Schema, version: Schema) -> str:
     return "\n".join([title, *rows("spec", spec, "spec" in root.get("required", []))]) + "\n"
 
 
+def destination(project: str, name: str) -> Path:
+    """A table is rewritten where it lies. A new one goes to the project's api folder."""
+    return next((PROJECTS / project).rglob(name), PROJECTS / project / "api" / name)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("crds", type=Path, help="the folder of CRDs")
     folder: Path = parser.parse_args().crds
-    for controller, (subfolder, kinds) in SOURCES.items():
+    for project, (subfolder, kinds) in SOURCES.items():
         crds = [yaml.safe_load(path.read_text()) for path in sorted((folder / subfolder).glob("*.yaml"))]
         by_kind = {crd["spec"]["names"]["kind"]: crd for crd in crds}
         for kind in kinds:
@@ -95,7 +100,7 @@ def main() -> None:
                 raise SystemExit(f"{folder / subfolder} has no CRD of {kind}")
             for version in by_kind[kind]["spec"]["versions"]:
                 if version["served"]:
-                    path = CONTROLLERS / controller / "admission" / f"{kind.lower()}.{version['name']}.txt"
+                    path = destination(project, f"{kind.lower()}.{version['name']}.txt")
                     path.write_text(table(by_kind[kind], version))
 
 

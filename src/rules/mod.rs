@@ -7,7 +7,7 @@ pub mod common;
 mod fleet;
 mod gardener;
 mod karmada;
-mod ocm;
+pub mod ocm;
 
 use crate::report::RuleSet;
 

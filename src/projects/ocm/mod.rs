@@ -1,13 +1,15 @@
-//! Open Cluster Management's ManifestWorkReplicaSet, releases 1.0 to 1.3.
+//! Open Cluster Management, releases 1.0 to 1.3, by upstream's components.
+//!
+//! Imports run one way: `api`, then `strategy`, `placement` and `work`, then `consumers` and `hub`,
+//! and last the two kinds of rollout, `replica_set` and `add_on`.
 
 pub mod add_on;
-pub mod admission;
 pub mod api;
 pub mod consumers;
-pub mod inventory;
+pub mod hub;
 pub mod kubectl;
 pub mod placement;
-pub mod queries;
+mod queries;
 mod reach;
 pub mod replica_set;
 pub mod strategy;
@@ -19,13 +21,34 @@ use std::sync::Arc;
 
 pub use self::add_on::AddOns;
 use self::api::kinds::{self, REPLICA_SET, WORK};
-use self::api::release;
-use self::inventory::Inventory;
+use self::api::{edition, release};
+use self::hub::Hub;
+use self::replica_set::inventory::{self, Inventory};
 use self::replica_set::vocabulary;
-use crate::controller::{Context, Controller, Fetch, Load, Query, ReleaseFlag, Scheduler};
+use crate::controller::{Context, Controller, Fetch, Load, Query, ReleaseFlag, Reviews, Scheduler};
 use crate::k8s::{Kind, Object, Store};
 use crate::problem::Problem;
 use crate::report::{Model, Vocabulary};
+
+const KINDS: &[&Kind] = &[
+    &REPLICA_SET,
+    &WORK,
+    &kinds::PLACEMENT,
+    &kinds::DECISION,
+    &kinds::CLUSTER,
+    &kinds::CLUSTER_SET,
+    &kinds::BINDING,
+    &kinds::SCORE,
+    &kinds::CLUSTER_MANAGER,
+    &kinds::ENGINE,
+    &consumers::kinds::PLACEMENT_BINDING,
+    &consumers::kinds::POLICY,
+    &consumers::kinds::POLICY_SET,
+    &consumers::kinds::APPLICATION_SET,
+    &consumers::kinds::GITOPS_CLUSTER,
+    &consumers::kinds::SUBSCRIPTION,
+    &consumers::kinds::RECOVERY_CONTROL,
+];
 
 pub struct Ocm;
 
@@ -35,7 +58,7 @@ impl Controller for Ocm {
     }
 
     fn kinds(&self) -> &'static [&'static Kind] {
-        kinds::ALL
+        KINDS
     }
 
     fn vocabulary(&self) -> Vocabulary {
@@ -50,11 +73,11 @@ impl Controller for Ocm {
     }
 
     fn model(&self, cx: &Context<'_>) -> Model {
-        release::choose(cx).1
+        edition::choose(cx).1
     }
 
     fn release_flags(&self) -> &'static [ReleaseFlag] {
-        &release::FLAGS
+        &edition::FLAGS
     }
 
     fn scheduler(&self) -> Option<&dyn Scheduler> {
@@ -90,7 +113,7 @@ impl Controller for Ocm {
                 || names.contains(object.name.as_str())
                 || is_own_work()
         };
-        kinds::ALL
+        KINDS
             .iter()
             .flat_map(|kind| cx.store.all(kind))
             .filter(is_needed)
@@ -99,7 +122,7 @@ impl Controller for Ocm {
 }
 
 impl Load for Ocm {
-    fn loader<'a>(&self, cx: Context<'a>) -> Result<impl crate::controller::Reviews<'a>, Problem> {
-        Ok(Rc::new(Inventory::new(cx)))
+    fn loader<'a>(&self, cx: Context<'a>) -> Result<impl Reviews<'a>, Problem> {
+        Ok(Rc::new(Inventory::new(Hub::new(cx, add_on::AS_CONSUMER))))
     }
 }

@@ -14,47 +14,11 @@ use crate::controller::{Fetch, Need, Purpose, Query};
 use crate::k8s::Kind;
 
 pub fn queries(fetch: &Fetch<'_>) -> Vec<Query> {
-    let mut queries = placements(fetch);
+    let mut queries = placement::queries(fetch);
     if fetch.purpose != Purpose::Placement {
         queries.extend(rollouts(fetch));
     }
     queries.extend(consumers(fetch));
-    queries
-}
-
-/// The Placements in scope, and what tells their clusters.
-pub fn placements(fetch: &Fetch<'_>) -> Vec<Query> {
-    let decisions = |need| Query::new(&DECISION, need).labelled(kinds::PLACEMENT_LABEL);
-    let mut queries = fetch.scoped(&Query::new(&PLACEMENT, Need::Required));
-    queries.extend(fetch.scoped(&decisions(Need::Required)));
-    queries.push(Query::new(&CLUSTER, Need::Optional));
-    let is_undecided = |object| placement::decisions_of(fetch.store, object).is_empty();
-    let must_evaluate = matches!(fetch.purpose, Purpose::Change | Purpose::Placement)
-        || ((fetch.is_done)(&DECISION)
-            && fetch
-                .store
-                .all(&PLACEMENT)
-                .map(AsRef::as_ref)
-                .any(is_undecided));
-    if must_evaluate {
-        queries.extend([
-            Query::new(&CLUSTER_SET, Need::Optional),
-            Query::new(&SCORE, Need::Optional),
-        ]);
-        queries.extend(fetch.scoped(&Query::new(&BINDING, Need::Optional)));
-        // The Balance prioritizer counts the decisions of the whole hub.
-        queries.extend(
-            fetch
-                .scope
-                .namespaces
-                .as_ref()
-                .map(|_| decisions(Need::Extra)),
-        );
-    } else if (fetch.is_done)(&DECISION) && fetch.store.count(&PLACEMENT) > 0 {
-        // These tell whether the stored decisions are stale.
-        queries.push(Query::new(&CLUSTER_SET, Need::Extra));
-        queries.extend(fetch.scoped(&Query::new(&BINDING, Need::Extra)));
-    }
     queries
 }
 

@@ -10,7 +10,13 @@ use crate::controller::Context;
 use crate::k8s::{Edit, Object, ObjectKey};
 use crate::problem::Origin;
 use crate::projects::ocm::api::kinds::{PLACEMENT, WORK};
-use crate::projects::ocm::inventory::Inventory;
+use crate::projects::ocm::consumers::AddOnKind;
+use crate::projects::ocm::hub::Hub;
+
+pub const AS_CONSUMER: AddOnKind = AddOnKind {
+    kind: &MANAGEMENT_ADD_ON,
+    placements: management::installing_placements,
+};
 
 type ByName<'a> = HashMap<&'a str, Vec<&'a Arc<Object>>>;
 
@@ -18,7 +24,7 @@ pub struct AddOnInventory<'a> {
     pub cx: Context<'a>,
     /// The ClusterManagementAddOns that the command is about.
     pub wanted: Vec<&'a Arc<Object>>,
-    hub: OnceCell<Inventory<'a>>,
+    hub: OnceCell<Hub<'a>>,
     add_ons: OnceCell<ByName<'a>>,
     stopped_by: OnceCell<Option<&'a Arc<Object>>>,
 }
@@ -36,8 +42,8 @@ impl<'a> AddOnInventory<'a> {
     }
 
     /// The Placements, the clusters and the release.
-    pub fn hub(&self) -> &Inventory<'a> {
-        self.hub.get_or_init(|| Inventory::new(self.cx))
+    pub fn hub(&self) -> &Hub<'a> {
+        self.hub.get_or_init(|| Hub::new(self.cx, AS_CONSUMER))
     }
 
     /// A ClusterManagementAddOn whose `minSuccessTime` stops the add-on manager for all of them.

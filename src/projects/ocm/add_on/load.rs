@@ -36,7 +36,10 @@ pub fn rollout<'a>(
         Mode::SelfManaged => &[][..],
         _ => &management.entries,
     };
-    let selection = |it: &Entry| hub.selection(it.placement.namespace(), it.placement.name());
+    let selection = |it: &Entry| {
+        hub.placements
+            .selection(it.placement.namespace(), it.placement.name())
+    };
     let selections = entries
         .iter()
         .map(selection)

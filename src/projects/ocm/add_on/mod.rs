@@ -20,13 +20,14 @@ use std::collections::HashSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
+pub use inventory::AS_CONSUMER;
 pub use kinds::MANAGEMENT_ADD_ON;
 pub use management::installing_placements;
 
 use self::inventory::AddOnInventory;
 use self::rollout::LoadedAddOn;
 use super::api::kinds::{BINDING, CLUSTER, CLUSTER_SET, DECISION, PLACEMENT, SCORE, WORK};
-use super::api::release;
+use super::api::{edition, release};
 use crate::controller::{
     Admission, Context, Controller, Fetch, Inputs, Load, Loader, Pool, Query, Review,
 };
@@ -57,7 +58,7 @@ impl Controller for AddOns {
     }
 
     fn model(&self, cx: &Context<'_>) -> Model {
-        release::choose(cx).1
+        edition::choose(cx).1
     }
 
     fn unread_rollouts(&self) -> Option<&'static str> {
@@ -130,7 +131,7 @@ impl<'a> crate::controller::Reviews<'a> for Rc<AddOnInventory<'a>> {
     fn review(&self, object: &'a Arc<Object>) -> Result<Review, Problem> {
         let uses = |it: &&Arc<Object>| installing_placements(it).contains(&object.key());
         match *object.kind == PLACEMENT && self.wanted.iter().any(uses) {
-            true => super::replica_set::wording::review(self.hub(), object),
+            true => crate::rules::ocm::placement::review(self.hub(), object),
             false => Ok(Review::default()),
         }
     }

@@ -9,7 +9,7 @@ use crate::k8s::{Kind, Object};
 use crate::projects::ocm::api::kinds::{
     BINDING, CLUSTER, CLUSTER_MANAGER, CLUSTER_SET, DECISION, ENGINE, PLACEMENT, SCORE, WORK,
 };
-use crate::projects::ocm::queries::placements;
+use crate::projects::ocm::placement;
 
 pub fn queries(fetch: &Fetch<'_>) -> Vec<Query> {
     let Some(need) = need(fetch) else {
@@ -91,7 +91,7 @@ fn surroundings(fetch: &Fetch<'_>, rollouts: &[&Arc<Object>], need: Need) -> Vec
         scope: &Scope::default(),
         ..*fetch
     };
-    let of_placements = placements(&everywhere).into_iter();
+    let of_placements = placement::queries(&everywhere).into_iter();
     queries.extend(
         of_placements.map(|query| match is_implied && query.kind.namespaced {
             true => Query { need, ..query },

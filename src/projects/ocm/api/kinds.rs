@@ -5,7 +5,6 @@ use serde_json::Value;
 use super::schema;
 use crate::k8s::schema::fill_defaults;
 use crate::k8s::{Kind, Object, Role, each, retain};
-use crate::projects::ocm::consumers::kinds as consumers;
 
 const WORK_GROUP: &str = "work.open-cluster-management.io";
 const CLUSTER_GROUP: &str = "cluster.open-cluster-management.io";
@@ -119,26 +118,6 @@ pub const ENGINE: Kind = Kind {
         "multiclusterengines",
     )
 };
-
-pub const ALL: &[&Kind] = &[
-    &REPLICA_SET,
-    &WORK,
-    &PLACEMENT,
-    &DECISION,
-    &CLUSTER,
-    &CLUSTER_SET,
-    &BINDING,
-    &SCORE,
-    &CLUSTER_MANAGER,
-    &ENGINE,
-    &consumers::PLACEMENT_BINDING,
-    &consumers::POLICY,
-    &consumers::POLICY_SET,
-    &consumers::APPLICATION_SET,
-    &consumers::GITOPS_CLUSTER,
-    &consumers::SUBSCRIPTION,
-    &consumers::RECOVERY_CONTROL,
-];
 
 /// The value of the `OWNER` label on a ManifestWorkReplicaSet's works.
 pub fn owner(replica_set: &Object) -> String {

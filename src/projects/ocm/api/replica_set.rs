@@ -7,13 +7,12 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::rollout_strategy::{self, RolloutStrategy};
 use super::schema;
 use super::template::Template;
 use crate::k8s::schema::{ConformedSpec, Version};
 use crate::k8s::{Conditions, Ignored, Meta, Object, View};
 use crate::problem::Problem;
-use crate::projects::ocm::strategy;
-use crate::projects::ocm::strategy::RolloutStrategy;
 use crate::report::{HubStatus, HubSummary};
 
 pub struct ReplicaSet {
@@ -111,5 +110,5 @@ pub fn placement_names(object: &Object) -> Vec<String> {
 /// The controller's informer cannot decode such an object, and so never starts.
 pub fn has_unreadable_soak(object: &Object) -> bool {
     let spec: Value = object.decode_spec().unwrap_or_default();
-    placement_refs(&spec).any(|it| strategy::has_unreadable_soak(&it["rolloutStrategy"]))
+    placement_refs(&spec).any(|it| rollout_strategy::has_unreadable_soak(&it["rolloutStrategy"]))
 }

@@ -2,13 +2,12 @@
 
 use serde_json::Value;
 
-use super::release;
+use super::{release, rollout_strategy};
 use crate::k8s::schema::Change::{
     Check, Formerly, Likeliest, Mistaken, RequiredBefore, Rule, Since,
 };
 use crate::k8s::schema::{Consequence, Fault, Issue, Table, Version, choice};
 use crate::k8s::{FieldPath, duration, is_label_value};
-use crate::projects::ocm::strategy;
 
 /// Brought `conditionRules`.
 pub const CONDITION_RULES: Version = Version { major: 1, minor: 0 };
@@ -167,13 +166,13 @@ pub fn deadline(value: &Value) -> Option<Fault> {
     if duration::overflows(text) {
         return Some(Fault::Overflow(Consequence::SkipsEntry));
     }
-    let consequence = if strategy::fits_deadline_pattern(text) {
+    let consequence = if rollout_strategy::fits_deadline_pattern(text) {
         Consequence::SkipsEntry
     } else {
         Consequence::Refused
     };
     let wanted = "None, or whole hours, minutes and seconds such as 90m or 1h30m";
-    (text.is_empty() || strategy::parse_deadline(text).is_err())
+    (text.is_empty() || rollout_strategy::parse_deadline(text).is_err())
         .then(|| Fault::invalid_text(text, wanted, consequence))
 }
 

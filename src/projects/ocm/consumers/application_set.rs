@@ -5,14 +5,14 @@ use std::rc::Rc;
 use serde::Deserialize as _;
 use serde_json::Value;
 
+use super::consumer::{Consumer, read};
+use super::fate::Fate;
 use super::kinds::{APPLICATION_SET, RESOURCES_FINALIZER};
-use super::route::{Filter, Pick};
-use super::{Consumer, Fate, Purpose, Route, items, read};
+use super::route::{DecisionSelector, Filter, Purpose, Route};
 use crate::k8s::{LabelSelector, Labels, Object, Store};
-use crate::projects::ocm::api::kinds;
-use crate::projects::ocm::api::kinds::PLACEMENT_LABEL;
-use crate::projects::ocm::inventory::Inventory;
-use crate::projects::ocm::placement::decisions_of;
+use crate::projects::ocm::api::kinds::{self, PLACEMENT_LABEL};
+use crate::projects::ocm::api::template::list;
+use crate::projects::ocm::placement::{Placements, decisions_of};
 
 /// The ConfigMaps that a GitOpsCluster creates.
 const OF_PLACEMENTS: &str = "acm-placement";
@@ -28,18 +28,18 @@ struct Position {
 
 /// Collects the routes of one ApplicationSet.
 struct Walk<'w, 'a> {
-    inventory: &'w Inventory<'a>,
+    placements: &'w Placements<'a>,
     set: &'w Object,
     routes: Vec<Route>,
-    unmatched: Vec<Rc<Pick>>,
+    unmatched: Vec<Rc<DecisionSelector>>,
     generators_seen: usize,
 }
 
-pub fn all(inventory: &Inventory<'_>) -> impl Iterator<Item = Consumer> {
-    inventory.cx.store.all(&APPLICATION_SET).map(|set| {
+pub fn all(placements: &Placements<'_>) -> impl Iterator<Item = Consumer> {
+    placements.store.all(&APPLICATION_SET).map(|set| {
         let spec = &read(set)["spec"];
         let mut walk = Walk {
-            inventory,
+            placements,
             set,
             routes: Vec::new(),
             unmatched: Vec::new(),
@@ -50,7 +50,7 @@ pub fn all(inventory: &Inventory<'_>) -> impl Iterator<Item = Consumer> {
             is_nested: false,
             is_filtered: false,
         };
-        for generator in items(&spec["generators"]) {
+        for generator in list(&spec["generators"]) {
             walk.visit(generator, top);
         }
         Consumer {
@@ -62,10 +62,11 @@ pub fn all(inventory: &Inventory<'_>) -> impl Iterator<Item = Consumer> {
 
 fn fate(spec: &Value) -> Fate {
     let policy = &spec["syncPolicy"];
-    let deletes_resources = match items(&spec["template"]["metadata"]["finalizers"]) {
+    let finalizers = Vec::from_iter(list(&spec["template"]["metadata"]["finalizers"]));
+    let deletes_resources = match finalizers.as_slice() {
         _ if spec["templatePatch"] == RESOURCES_FINALIZER => true,
         [] => policy["preserveResourcesOnDeletion"] != true,
-        own => (own.iter().filter_map(Value::as_str))
+        own => (own.iter().filter_map(|finalizer| finalizer.as_str()))
             .any(|finalizer| finalizer.split('/').next() == Some(RESOURCES_FINALIZER)),
     };
     match policy["applicationsSync"].as_str() {
@@ -80,12 +81,12 @@ impl Walk<'_, '_> {
         position.is_filtered |= generator["selector"].is_object();
         self.add(&generator["clusterDecisionResource"], position);
         position.is_nested = true;
-        for inner in items(&generator["matrix"]["generators"]) {
+        for inner in list(&generator["matrix"]["generators"]) {
             self.visit(inner, position);
         }
-        for inner in items(&generator["merge"]["generators"]) {
+        for inner in list(&generator["merge"]["generators"]) {
             self.visit(inner, position);
-            // The later ones only give parameters, unless a selector goes by those.
+            // A merge's later generators only give parameters, unless a selector reads them.
             if !position.is_filtered {
                 position.purpose = Purpose::Parameters;
             }
@@ -93,22 +94,22 @@ impl Walk<'_, '_> {
     }
 
     fn add(&mut self, source: &Value, position: Position) {
-        let Some(pick) = pick(source).map(Rc::new) else {
+        let Some(wanted) = selector_of(source).map(Rc::new) else {
             return;
         };
-        let (inventory, set) = (self.inventory, self.set);
+        let (placements, set) = (self.placements, self.set);
         let is_templated = source.to_string().contains("{{");
-        let (placements, filter) = match is_templated {
+        let (names, filter) = match is_templated {
             true => (
-                placements_of_template(inventory.cx.store, set, &pick),
+                names_read_by_template(placements.store, set, &wanted),
                 Filter::All,
             ),
             false => (
-                placements(inventory, set, &pick),
-                Filter::Decisions(pick.clone()),
+                names_read(placements, set, &wanted),
+                Filter::Decisions(wanted.clone()),
             ),
         };
-        self.unmatched.extend(placements.is_empty().then_some(pick));
+        self.unmatched.extend(names.is_empty().then_some(wanted));
         // Only plain generators surely give a cluster the same Application as each other.
         let has_own_output = ["values", "template"]
             .iter()
@@ -118,7 +119,7 @@ impl Walk<'_, '_> {
             true => self.generators_seen,
             false => 0,
         };
-        self.routes.extend(placements.iter().map(|name| Route {
+        self.routes.extend(names.iter().map(|name| Route {
             purpose: position.purpose,
             lane,
             is_doubtful: position.is_filtered || is_templated,
@@ -128,39 +129,42 @@ impl Walk<'_, '_> {
     }
 }
 
-/// `None` if the generator fails, or reads something other than a Placement's decisions.
-fn pick(source: &Value) -> Option<Pick> {
+/// Returns `None` if the generator fails, or reads something other than a Placement's decisions.
+fn selector_of(source: &Value) -> Option<DecisionSelector> {
     let selector = LabelSelector::deserialize(&source["labelSelector"]).unwrap_or_default();
     let has_selector = selector != LabelSelector::default();
     let name = source["name"].as_str().filter(|name| !name.is_empty());
     match (source["configMapRef"].as_str()?, name, has_selector) {
         (OF_PLACEMENT_RULES, ..) | (_, None, false) | (_, Some(_), true) => None,
-        (_, Some(name), false) => Some(Pick::Named(name.into())),
-        (OF_PLACEMENTS, None, true) => Some(Pick::Labelled(selector)),
-        (_, None, true) => (selector.asks_for(PLACEMENT_LABEL)).then_some(Pick::Labelled(selector)),
+        (_, Some(name), false) => Some(DecisionSelector::Named(name.into())),
+        (OF_PLACEMENTS, None, true) => Some(DecisionSelector::Labelled(selector)),
+        (_, None, true) => {
+            (selector.asks_for(PLACEMENT_LABEL)).then_some(DecisionSelector::Labelled(selector))
+        }
     }
 }
 
 /// The one Placement that the generator spells out, if it does.
-fn named_placement(pick: &Pick) -> Option<&str> {
-    match pick {
-        Pick::Named(name) => Some(name.rsplit_once("-decision-")?.0),
-        Pick::Labelled(selector) => Some(selector.match_labels.get(PLACEMENT_LABEL)?),
+fn named_placement(wanted: &DecisionSelector) -> Option<&str> {
+    match wanted {
+        DecisionSelector::Named(name) => Some(name.rsplit_once("-decision-")?.0),
+        DecisionSelector::Labelled(selector) => Some(selector.match_labels.get(PLACEMENT_LABEL)?),
     }
 }
 
-fn placements(inventory: &Inventory<'_>, set: &Object, pick: &Pick) -> Vec<String> {
-    let store = inventory.cx.store;
-    let stored = match pick {
-        Pick::Named(name) => store.get(&kinds::DECISION, &set.namespace, name),
-        Pick::Labelled(_) => None,
+/// The Placements whose decisions the generator reads.
+fn names_read(placements: &Placements<'_>, set: &Object, wanted: &DecisionSelector) -> Vec<String> {
+    let store = placements.store;
+    let stored = match wanted {
+        DecisionSelector::Named(name) => store.get(&kinds::DECISION, &set.namespace, name),
+        DecisionSelector::Labelled(_) => None,
     };
     let owner = stored.and_then(|decision| decision.label(PLACEMENT_LABEL));
-    if let Some(name) = owner.or(named_placement(pick)) {
+    if let Some(name) = owner.or(named_placement(wanted)) {
         return vec![name.into()];
     }
-    let by_placement = match pick {
-        Pick::Labelled(selector) if selector.asks_for(PLACEMENT_LABEL) => {
+    let by_placement = match wanted {
+        DecisionSelector::Labelled(selector) if selector.asks_for(PLACEMENT_LABEL) => {
             Some(selector.only(PLACEMENT_LABEL))
         }
         _ => None,
@@ -170,23 +174,27 @@ fn placements(inventory: &Inventory<'_>, set: &Object, pick: &Pick) -> Vec<Strin
             PLACEMENT_LABEL.into(),
             placement.name.clone(),
         )])),
-        None => takes_a_decision(inventory, placement, pick),
+        None => takes_a_decision(placements, placement, wanted),
     };
     let nearby = store.in_namespace(&kinds::PLACEMENT, &set.namespace);
     let read = nearby.filter(|placement| is_read(placement));
     read.map(|placement| placement.name.clone()).collect()
 }
 
-/// One that is stored, or one that the scheduler is going to write.
-fn takes_a_decision(inventory: &Inventory<'_>, placement: &Object, pick: &Pick) -> bool {
-    let mut stored = decisions_of(inventory.cx.store, placement).iter();
-    stored.any(|it| pick.takes(&it.name, &it.labels))
-        || (inventory.decisions(&placement.key())).is_some_and(|layout| pick.takes_any(&layout))
+/// A stored decision counts, and so does one that the scheduler is going to write.
+fn takes_a_decision(
+    placements: &Placements<'_>,
+    placement: &Object,
+    wanted: &DecisionSelector,
+) -> bool {
+    let mut stored = decisions_of(placements.store, placement).iter();
+    stored.any(|it| wanted.takes(&it.name, &it.labels))
+        || (placements.layout(&placement.key())).is_some_and(|layout| wanted.takes_any(&layout))
 }
 
-/// Another generator fills it in, so only what stands before the first `{{` is known.
-fn placements_of_template(store: &Store, set: &Object, pick: &Pick) -> Vec<String> {
-    let pattern = named_placement(pick).unwrap_or("{{");
+/// Another generator fills in the selector, so only what stands before the first `{{` is known.
+fn names_read_by_template(store: &Store, set: &Object, wanted: &DecisionSelector) -> Vec<String> {
+    let pattern = named_placement(wanted).unwrap_or("{{");
     let Some((start, _)) = pattern.split_once("{{") else {
         return vec![pattern.into()];
     };

@@ -16,7 +16,7 @@ pub enum Fate {
     PolicyDisabled,
     ApplicationsAndResourcesDeleted,
     ApplicationsDeleted,
-    /// By `applicationsSync`.
+    /// The ApplicationSet's `applicationsSync` forbids deletions.
     ApplicationsKept,
     /// A generator finds no PlacementDecision, which stops the whole ApplicationSet.
     ApplicationsFrozen,
@@ -61,7 +61,7 @@ impl Fate {
         }
     }
 
-    /// Whether a rollout's own part of the report tells of it.
+    /// Whether a rollout's own part of the report tells of this fate.
     pub fn is_of_rollout(self) -> bool {
         matches!(
             self,

@@ -4,55 +4,48 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
+use super::consumer::{Consumer, read};
+use super::fate::{Fate, Remains};
 use super::kinds::{PLACEMENT_BINDING, POLICY, POLICY_SET, ROOT_POLICY};
-use super::route::Filter;
-use super::{Consumer, Fate, Purpose, Remains, Route, Source, items, read};
+use super::route::{Filter, Purpose, Route, Source};
 use crate::k8s::{Kind, Object, Store};
+use crate::projects::ocm::api::template::list;
 
 const GATEKEEPER_DOMAIN: &str = ".gatekeeper.sh/";
 
-/// A Policy, or a PolicySet that is not loaded, with every binding of it.
-struct Bound {
-    kind: &'static Kind,
-    routes: Vec<Route>,
-}
-
 pub fn all(store: &Store) -> Vec<Consumer> {
-    let mut bound: BTreeMap<(&str, &str, String), Bound> = BTreeMap::new();
+    // Each Policy, and each PolicySet that is not loaded, with the routes of all its bindings.
+    let mut bound: BTreeMap<(&str, &str, String), (&'static Kind, Vec<Route>)> = BTreeMap::new();
     for object in store.all(&PLACEMENT_BINDING) {
         let binding = read(object);
         let Some(route) = route(object, &binding) else {
             continue;
         };
-        let subjects = items(&binding["subjects"]).iter();
+        let subjects = list(&binding["subjects"]);
         for (kind, name, route) in subjects.flat_map(|it| members(store, object, it, &route)) {
             let key = (object.namespace.as_str(), kind.name, name);
-            let entry = bound.entry(key).or_insert(Bound {
-                kind,
-                routes: Vec::new(),
-            });
-            entry.routes.push(route);
+            let (_, routes) = bound.entry(key).or_insert((kind, Vec::new()));
+            routes.push(route);
         }
     }
-    let consumers = bound.into_iter().filter_map(|((namespace, _, name), it)| {
-        let fate = match store.get(it.kind, namespace, &name) {
-            Some(copy) if copy.label(ROOT_POLICY).is_some() => return None,
-            Some(policy) => fate(
-                &read(policy)["spec"],
-                it.routes.iter().any(|it| it.enforces),
-            ),
-            None if store.is_listed(it.kind) => return None,
-            None => Fate::PolicyRemoved(Remains::Unknown),
-        };
-        Some(Consumer {
-            kind: it.kind,
-            namespace: namespace.into(),
-            name,
-            fate,
-            routes: it.routes,
-            unmatched: Vec::new(),
-        })
-    });
+    let consumers = bound
+        .into_iter()
+        .filter_map(|((namespace, _, name), (kind, routes))| {
+            let fate = match store.get(kind, namespace, &name) {
+                Some(copy) if copy.label(ROOT_POLICY).is_some() => return None,
+                Some(policy) => fate(&read(policy)["spec"], routes.iter().any(|it| it.enforces)),
+                None if store.is_listed(kind) => return None,
+                None => Fate::PolicyRemoved(Remains::Unknown),
+            };
+            Some(Consumer {
+                kind,
+                namespace: namespace.into(),
+                name,
+                fate,
+                routes,
+                unmatched: Vec::new(),
+            })
+        });
     consumers.collect()
 }
 
@@ -98,15 +91,15 @@ fn members(
     };
     let spec = &read(set)["spec"];
     let member = |policy: &str| {
-        let exclusions = items(&spec["exclusions"]).iter();
+        let exclusions = list(&spec["exclusions"]);
         let own = exclusions.filter(|exclusion| exclusion["policyName"] == policy);
-        let excluded = own.flat_map(|exclusion| items(&exclusion["clusterNames"]));
+        let excluded = own.flat_map(|exclusion| list(&exclusion["clusterNames"]));
         let mut route = route.clone();
         route.filter = Filter::Except(excluded.filter_map(Value::as_str).map(Into::into).collect());
         route.via.push(format!("PolicySet {name}"));
         (&POLICY, policy.to_owned(), route)
     };
-    let policies = items(&spec["policies"]).iter().filter_map(Value::as_str);
+    let policies = list(&spec["policies"]).filter_map(Value::as_str);
     policies.map(member).collect()
 }
 
@@ -135,7 +128,7 @@ fn fate(spec: &Value, is_enforced_by_binding: bool) -> Fate {
             _ => Remains::Stay,
         }
     };
-    let worst = items(&spec["policy-templates"]).iter().map(remains).max();
+    let worst = list(&spec["policy-templates"]).map(remains).max();
     Fate::PolicyRemoved(worst.unwrap_or(Remains::Stay))
 }
 

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
+use super::consumer::{Consumer, read};
+use super::fate::Fate;
 use super::kinds::{GITOPS_CLUSTER, RECOVERY_CONTROL, SUBSCRIPTION};
-use super::{Consumer, Fate, Purpose, Route, read};
-use crate::k8s::{Object, Store};
-use crate::projects::ocm::add_on;
-use crate::projects::ocm::add_on::MANAGEMENT_ADD_ON;
+use super::route::{Purpose, Route};
+use crate::k8s::{Kind, Object, ObjectKey, Store};
 use crate::projects::ocm::api::{kinds, replica_set};
 
 const GITOPS_PLACEMENT_VERSIONS: [&str; 2] = [
@@ -16,13 +16,19 @@ const GITOPS_PLACEMENT_VERSIONS: [&str; 2] = [
     "cluster.open-cluster-management.io/v1alpha1",
 ];
 
-pub fn all(store: &Store) -> Vec<Consumer> {
+/// How to read ClusterManagementAddOns. It is passed in, because their model builds on this one.
+pub struct AddOnKind {
+    pub kind: &'static Kind,
+    pub placements: fn(&Object) -> Vec<ObjectKey>,
+}
+
+pub fn all(store: &Store, add_ons: &AddOnKind) -> Vec<Consumer> {
     let rollouts = store.all(&kinds::REPLICA_SET).map(|it| rollout(it));
     let subscriptions = store.all(&SUBSCRIPTION).filter_map(|it| subscription(it));
     let controls = store.all(&RECOVERY_CONTROL).filter_map(|it| recovery(it));
     (rollouts.chain(subscriptions).chain(controls))
         .chain(registrations(store))
-        .chain(store.all(&MANAGEMENT_ADD_ON).map(|it| add_on(it)))
+        .chain(store.all(add_ons.kind).map(|it| add_on(it, add_ons)))
         .collect()
 }
 
@@ -37,9 +43,9 @@ fn rollout(object: &Object) -> Consumer {
     Consumer::of(object, Fate::WorkDeleted, routes)
 }
 
-/// It stays on a cluster while any of its Placements selects that.
-fn add_on(object: &Object) -> Consumer {
-    let placements = add_on::installing_placements(object).into_iter();
+/// An add-on stays on a cluster while any of its Placements selects the cluster.
+fn add_on(object: &Object, add_ons: &AddOnKind) -> Consumer {
+    let placements = (add_ons.placements)(object).into_iter();
     let routes = placements.map(|it| Route::from_placement(it.namespace(), it.name()));
     Consumer::of(object, Fate::AddOnUninstalled, routes.collect())
 }

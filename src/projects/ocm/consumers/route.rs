@@ -3,8 +3,7 @@
 use std::rc::Rc;
 
 use crate::k8s::{LabelSelector, Labels, ObjectKey};
-use crate::projects::ocm::inventory::Inventory;
-use crate::projects::ocm::placement::{Decision, Layout};
+use crate::projects::ocm::placement::{Decision, Layout, Placements};
 
 #[derive(Clone)]
 pub struct Route {
@@ -24,17 +23,20 @@ pub struct Route {
 #[derive(Clone)]
 pub enum Source {
     Placement(ObjectKey),
-    /// By name. Its clusters are not known.
+    /// The name of a PlacementRule, whose clusters are not known.
     PlacementRule(String),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
     Delivers,
-    /// It is another consumer's, which delivers the same thing.
+    /// The route belongs to another consumer, which delivers the same thing.
     StandsIn,
+    /// A restricted PlacementBinding enforces a Policy where another binding delivers it.
     Enforces,
+    /// A later generator of a merge only gives parameters to the first one's Applications.
     Parameters,
+    /// A restricted PlacementBinding overrides nothing.
     Idle,
 }
 
@@ -42,17 +44,17 @@ pub enum Purpose {
 pub enum Filter {
     All,
     Except(Vec<String>),
-    Decisions(Rc<Pick>),
+    Decisions(Rc<DecisionSelector>),
 }
 
 /// How one of Argo CD's generators finds its PlacementDecisions.
 #[derive(PartialEq)]
-pub enum Pick {
+pub enum DecisionSelector {
     Named(String),
     Labelled(LabelSelector),
 }
 
-impl Pick {
+impl DecisionSelector {
     pub fn takes(&self, name: &str, labels: &Labels) -> bool {
         match self {
             Self::Named(wanted) => wanted == name,
@@ -97,24 +99,24 @@ impl Route {
         matches!(self.purpose, Purpose::Delivers | Purpose::StandsIn)
     }
 
-    /// `None` if the input does not tell.
-    pub fn reaches(&self, inventory: &Inventory<'_>, cluster: &str) -> Option<bool> {
-        let decisions = inventory.decisions(self.placement()?)?;
-        let home = decisions.home_of(cluster);
+    /// Returns `None` if the input does not tell.
+    pub fn reaches(&self, placements: &Placements<'_>, cluster: &str) -> Option<bool> {
+        let decisions = placements.layout(self.placement()?)?;
+        let home = decisions.decision_of(cluster);
         Some(home.is_some_and(|decision| match &self.filter {
             Filter::All => true,
             Filter::Except(excluded) => excluded.iter().all(|name| name != cluster),
-            Filter::Decisions(pick) => pick.takes_decision(decision),
+            Filter::Decisions(wanted) => wanted.takes_decision(decision),
         }))
     }
 
     /// Whether the generator is known to find no decision of this Placement.
-    pub fn finds_nothing(&self, inventory: &Inventory<'_>) -> bool {
-        let (Filter::Decisions(pick), Some(placement)) = (&self.filter, self.placement()) else {
+    pub fn finds_nothing(&self, placements: &Placements<'_>) -> bool {
+        let (Filter::Decisions(wanted), Some(placement)) = (&self.filter, self.placement()) else {
             return false;
         };
-        let decisions = inventory.decisions(placement);
-        decisions.is_some_and(|layout| !pick.takes_any(&layout))
+        let decisions = placements.layout(placement);
+        decisions.is_some_and(|layout| !wanted.takes_any(&layout))
     }
 
     pub fn is_of_same_generator(&self, other: &Self) -> bool {

@@ -1,11 +1,9 @@
-//! How two selections of one Placement differ, and whether its stored one is out of date.
+//! How two selections of one Placement differ.
 
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 
-use super::scheduler::Scheduler;
-use super::selection::Selection;
 use crate::k8s::Object;
 use crate::report::{Group, PlacementChange, PlacementGroup};
 
@@ -16,8 +14,7 @@ pub struct Stale {
     pub since: Timestamp,
 }
 
-/// The group of each cluster.
-pub fn homes(groups: &[PlacementGroup]) -> BTreeMap<&String, Group> {
+pub fn group_by_cluster(groups: &[PlacementGroup]) -> BTreeMap<&String, Group> {
     let all = groups.iter().flat_map(|group| {
         let home = || Group {
             index: group.index,
@@ -33,7 +30,7 @@ pub fn between(
     old: &[PlacementGroup],
     new: &[PlacementGroup],
 ) -> PlacementChange {
-    let (old, new) = (homes(old), homes(new));
+    let (old, new) = (group_by_cluster(old), group_by_cluster(new));
     let only_in = |one: &BTreeMap<&String, _>, other: &BTreeMap<&String, _>| {
         let names = one.keys().filter(|name| !other.contains_key(*name));
         names.map(|name| (*name).clone()).collect()
@@ -48,25 +45,4 @@ pub fn between(
         size: old.len().max(new.len()),
         ..PlacementChange::default()
     }
-}
-
-/// `None` too where the Placement cannot be evaluated, or no `managedFields` date an edit.
-pub fn stale(scheduler: &Scheduler<'_>, selection: &Selection) -> Option<Stale> {
-    let placement = &selection.placement;
-    if placement.is_unscheduled || selection.computed.is_some() || !selection.unknown.is_empty() {
-        return None;
-    }
-    let edited = placement.object.meta().ok()?.spec_written();
-    let since = edited.max(scheduler.clusters_edited())?;
-    let evaluation = scheduler.evaluate(placement).ok()?;
-    let groups = evaluation
-        .groups
-        .filter(|_| evaluation.unknown.is_empty())?;
-    let change = between(&placement.object, &selection.decisions.groups, &groups);
-    // Scores change with no new scheduling, so which clusters are the best may rightly differ.
-    let differs = match placement.spec.number_of_clusters {
-        Some(_) => change.joined.len() != change.left.len(),
-        None => !(change.joined.is_empty() && change.left.is_empty()),
-    };
-    differs.then_some(Stale { change, since })
 }

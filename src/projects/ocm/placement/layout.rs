@@ -20,7 +20,7 @@ pub struct Decision {
 pub struct Layout {
     pub all: Vec<Decision>,
     /// By cluster, a position in `all`.
-    homes: BTreeMap<String, usize>,
+    positions: BTreeMap<String, usize>,
 }
 
 impl Layout {
@@ -65,22 +65,22 @@ impl Layout {
     fn add(&mut self, decision: Decision, clusters: Vec<String>) {
         let position = self.all.len();
         self.all.push(decision);
-        (self.homes).extend(clusters.into_iter().map(|cluster| (cluster, position)));
+        (self.positions).extend(clusters.into_iter().map(|cluster| (cluster, position)));
     }
 
-    pub fn home_of(&self, cluster: &str) -> Option<&Decision> {
-        self.all.get(*self.homes.get(cluster)?)
+    pub fn decision_of(&self, cluster: &str) -> Option<&Decision> {
+        self.all.get(*self.positions.get(cluster)?)
     }
 
     pub fn clusters(&self) -> impl Iterator<Item = &String> {
-        self.homes.keys()
+        self.positions.keys()
     }
 
     /// The clusters that are in both, and not in the same decision.
     pub fn moved_since(&self, earlier: &Self) -> Vec<String> {
         let moves = |cluster: &&String| {
-            let homes = earlier.home_of(cluster).zip(self.home_of(cluster));
-            homes.is_some_and(|(old, new)| old.name != new.name)
+            let decisions = earlier.decision_of(cluster).zip(self.decision_of(cluster));
+            decisions.is_some_and(|(old, new)| old.name != new.name)
         };
         self.clusters().filter(moves).cloned().collect()
     }

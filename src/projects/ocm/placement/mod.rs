@@ -1,20 +1,22 @@
 //! Placements: their stored decisions, and what the scheduler would decide now.
 
+mod cache;
 pub mod cel;
-pub mod changes;
 mod clusters;
 mod decisions;
 pub mod drift;
 mod layout;
 pub mod overview;
+mod queries;
 mod scheduler;
 mod score;
 mod selection;
 mod spec;
 
+pub use cache::Placements;
 pub use clusters::Taint;
 pub use decisions::{Decisions, any_torn, decisions_of};
 pub use layout::{Decision, Layout};
-pub use scheduler::{Evaluation, Scheduler};
+pub use queries::queries;
 pub use selection::Selection;
 pub use spec::Placement;

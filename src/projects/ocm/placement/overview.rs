@@ -1,75 +1,52 @@
-//! `mwrs placement`: each Placement evaluated afresh, beside its stored decisions.
+//! `mwrs placement`: a Placement evaluated afresh, beside its stored decisions.
 
 use std::collections::BTreeSet;
 
-use super::drift;
-use super::drift::homes;
-use super::{Decisions, Evaluation};
+use super::decisions::Decisions;
+use super::drift::{self, group_by_cluster};
+use super::scheduler::{Evaluation, Scheduler};
+use super::spec::Placement;
 use crate::problem::Problem;
 use crate::projects::ocm::api::kinds;
-use crate::projects::ocm::inventory::Inventory;
-use crate::projects::ocm::replica_set::wording;
-use crate::report::{Finding, Placement, PlacementGroup};
+use crate::report::{self, PlacementGroup};
 
-pub fn placements(inventory: &Inventory<'_>) -> Result<(Vec<Placement>, Vec<Finding>), Problem> {
-    let (mut placements, mut findings) = (Vec::new(), Vec::new());
-    for object in inventory.cx.in_scope(&kinds::PLACEMENT) {
-        let placement = inventory.placement(object)?;
-        placement.unreadable().map_or(Ok(()), Err)?;
-        let stored =
-            Decisions::stored(inventory.cx.store, object)?.map(|stored| stored.all_groups());
-        let mut notes = Vec::new();
-        let evaluation = if placement.is_unscheduled {
-            notes.push(
-                "The hub does not schedule this Placement, so these are its stored decisions."
-                    .into(),
-            );
-            let unknown = stored
-                .is_none()
-                .then(|| "it has no stored decisions".into());
-            Evaluation {
-                groups: stored.clone(),
-                dropped: Vec::new(),
-                unknown: Vec::from_iter(unknown),
-            }
-        } else {
-            inventory.scheduler.evaluate(&placement)?
-        };
-        if !evaluation.unknown.is_empty() {
-            findings.push(wording::unknown_selection(object, &evaluation.unknown));
-        }
-        findings.extend(wording::review_spec(inventory, object)?.findings);
-        let mut selected = evaluation.groups.iter().flatten();
-        if evaluation.unknown.is_empty() && selected.all(|group| group.clusters.is_empty()) {
-            findings.extend(wording::empty_placement(inventory, object)?);
-        }
-        let consumers = wording::consumers::standing(inventory, object);
-        notes.extend(wording::consumers::unseen(
-            inventory.cx.store,
-            consumers.len(),
-        ));
-        let is_undecided = inventory.cx.store.is_loaded(&kinds::DECISION);
-        let decided = stored.as_deref().or(is_undecided.then_some(&[]));
-        let change = (decided.zip(evaluation.groups.as_deref()))
-            .map(|(decided, computed)| drift::between(object, decided, computed));
-        let both = stored.as_deref().zip(evaluation.groups.as_deref());
-        placements.push(Placement {
-            namespace: object.namespace.clone(),
-            name: object.name.clone(),
-            drift: both.map(|(stored, computed)| differences(stored, computed)),
-            unknown: evaluation.unknown,
-            groups: evaluation.groups.unwrap_or_default(),
-            dropped: evaluation.dropped,
-            notes,
-            consumers,
-            change,
-        });
-    }
-    Ok((placements, findings))
+const UNSCHEDULED: &str =
+    "The hub does not schedule this Placement, so these are its stored decisions.";
+
+/// The list of consumers is left empty, since the scheduler knows nothing of them.
+pub fn of(scheduler: &Scheduler<'_>, placement: &Placement) -> Result<report::Placement, Problem> {
+    let (store, object) = (scheduler.cx.store, &placement.object);
+    placement.unreadable().map_or(Ok(()), Err)?;
+    let stored = Decisions::stored(store, object)?.map(|stored| stored.all_groups());
+    let evaluation = match placement.is_unscheduled {
+        true => Evaluation {
+            groups: stored.clone(),
+            dropped: Vec::new(),
+            unknown: Vec::from_iter(
+                stored
+                    .is_none()
+                    .then(|| "it has no stored decisions".into()),
+            ),
+        },
+        false => scheduler.evaluate(placement)?,
+    };
+    let (stored, computed) = (stored.as_deref(), evaluation.groups.as_deref());
+    let decided = stored.or(store.is_loaded(&kinds::DECISION).then_some(&[]));
+    Ok(report::Placement {
+        namespace: object.namespace.clone(),
+        name: object.name.clone(),
+        drift: (stored.zip(computed)).map(|(old, new)| differences(old, new)),
+        change: (decided.zip(computed)).map(|(old, new)| drift::between(object, old, new)),
+        unknown: evaluation.unknown,
+        groups: evaluation.groups.unwrap_or_default(),
+        dropped: evaluation.dropped,
+        notes: Vec::from_iter(placement.is_unscheduled.then(|| UNSCHEDULED.into())),
+        consumers: Vec::new(),
+    })
 }
 
 fn differences(stored: &[PlacementGroup], computed: &[PlacementGroup]) -> Vec<String> {
-    let (stored, computed) = (homes(stored), homes(computed));
+    let (stored, computed) = (group_by_cluster(stored), group_by_cluster(computed));
     let line = |name: &&String| match (stored.get(name), computed.get(name)) {
         (Some(from), Some(to)) => {
             (from != to).then(|| format!("{name} moves from group {from} to {to}"))

@@ -10,20 +10,20 @@ use jiff::Timestamp;
 use super::cel::{self, Refusal, Verdict};
 use super::clusters::{self, Cluster, ManagedClusters};
 use super::decisions;
-use super::score::{self, Listings, Scorer};
+use super::score::{self, DecisionCounts, Scorer};
 use super::spec::{BuiltIn, Placement, Spec};
 use crate::controller::Context;
 use crate::k8s::{Edit, FieldPath, Kind, Object};
 use crate::problem::Problem;
 use crate::projects::ocm::api::kinds;
-use crate::projects::ocm::strategy;
+use crate::projects::ocm::api::rollout_strategy;
 use crate::report::{Dropped, PlacementGroup, SchedulerStep};
 
 /// Holds what the evaluations of all Placements share.
 pub struct Scheduler<'a> {
     pub cx: Context<'a>,
     clusters: OnceCell<Result<ManagedClusters, Problem>>,
-    listings: OnceCell<Result<Listings, Problem>>,
+    decision_counts: OnceCell<Result<DecisionCounts, Problem>>,
     clusters_edited: OnceCell<Option<Timestamp>>,
 }
 
@@ -41,7 +41,7 @@ impl<'a> Scheduler<'a> {
         Self {
             cx,
             clusters: OnceCell::new(),
-            listings: OnceCell::new(),
+            decision_counts: OnceCell::new(),
             clusters_edited: OnceCell::new(),
         }
     }
@@ -63,16 +63,16 @@ impl<'a> Scheduler<'a> {
         clusters.as_ref().map_err(Clone::clone)
     }
 
-    fn listings(&self) -> Result<&Listings, Problem> {
+    fn decision_counts(&self) -> Result<&DecisionCounts, Problem> {
         let all = self
-            .listings
-            .get_or_init(|| listings(self.cx.store.all(&kinds::DECISION)));
+            .decision_counts
+            .get_or_init(|| decision_counts(self.cx.store.all(&kinds::DECISION)));
         all.as_ref().map_err(Clone::clone)
     }
 
     pub fn evaluate(&self, placement: &Placement) -> Result<Evaluation, Problem> {
         let store = self.cx.store;
-        let mut cycle = Cycle {
+        let mut cycle = SchedulingCycle {
             scheduler: self,
             placement,
             spec: &placement.spec,
@@ -93,7 +93,7 @@ impl<'a> Scheduler<'a> {
                 .unknown
                 .push("the ManagedClusters come from manifests, not from a hub".into());
         }
-        let decided = listings(decisions::decisions_of(store, &placement.object))?;
+        let decided = decision_counts(decisions::decisions_of(store, &placement.object))?;
         cycle.by_sets()?;
         cycle.drop(SchedulerStep::Misconfigured, |_, _| misconfigured.clone());
         cycle.by_predicates()?;
@@ -106,18 +106,20 @@ impl<'a> Scheduler<'a> {
     }
 }
 
-fn listings<'o>(objects: impl IntoIterator<Item = &'o Arc<Object>>) -> Result<Listings, Problem> {
-    let mut listings = Listings::new();
+fn decision_counts<'o>(
+    objects: impl IntoIterator<Item = &'o Arc<Object>>,
+) -> Result<DecisionCounts, Problem> {
+    let mut decision_counts = DecisionCounts::new();
     for decision in objects {
         for cluster in decisions::clusters_in(decision)? {
-            *listings.entry(cluster).or_default() += 1;
+            *decision_counts.entry(cluster).or_default() += 1;
         }
     }
-    Ok(listings)
+    Ok(decision_counts)
 }
 
 /// The scheduling of one Placement.
-struct Cycle<'a> {
+struct SchedulingCycle<'a> {
     scheduler: &'a Scheduler<'a>,
     placement: &'a Placement,
     spec: &'a Spec,
@@ -126,7 +128,7 @@ struct Cycle<'a> {
     result: Evaluation,
 }
 
-impl Cycle<'_> {
+impl SchedulingCycle<'_> {
     /// Why the scheduler finds the Placement misconfigured, if it does.
     fn validate(&mut self) -> Result<Option<String>, Problem> {
         let mut misconfigured = self.spec.faults().into_iter().next().map(|(_, why)| why);
@@ -281,7 +283,7 @@ impl Cycle<'_> {
         Ok(())
     }
 
-    fn by_taints(&mut self, decided: &Listings) {
+    fn by_taints(&mut self, decided: &DecisionCounts) {
         let (tolerations, now) = (&self.spec.tolerations, self.scheduler.cx.now);
         self.drop(SchedulerStep::Taints, |_, cluster| {
             let is_decided = decided.contains_key(cluster.name());
@@ -296,7 +298,7 @@ impl Cycle<'_> {
         });
     }
 
-    fn by_score(&mut self, decided: &Listings) -> Result<(), Problem> {
+    fn by_score(&mut self, decided: &DecisionCounts) -> Result<(), Problem> {
         let most = self
             .spec
             .number_of_clusters
@@ -317,7 +319,7 @@ impl Cycle<'_> {
             clusters: self.scheduler.clusters()?,
             own: decided,
             all: if balances {
-                self.scheduler.listings()?
+                self.scheduler.decision_counts()?
             } else {
                 decided
             },
@@ -345,7 +347,7 @@ impl Cycle<'_> {
 
     fn groups(&self) -> Vec<PlacementGroup> {
         let (settings, chosen) = (self.spec.groups(), self.candidates.len());
-        let length = strategy::size(&settings.clusters_per_decision_group, chosen, chosen)
+        let length = rollout_strategy::size(&settings.clusters_per_decision_group, chosen, chosen)
             .unwrap_or(chosen)
             .max(1);
         let mut rest = self.candidates.clone();

@@ -8,14 +8,14 @@ use super::clusters::{Cluster, ManagedClusters};
 use super::spec::{AddOn, BuiltIn, Mode, PrioritizerPolicy, Source};
 
 /// How many PlacementDecisions list each cluster.
-pub type Listings = HashMap<String, usize>;
+pub type DecisionCounts = HashMap<String, usize>;
 
 pub struct Scorer<'a> {
     pub clusters: &'a ManagedClusters,
     /// By the Placement that is being scheduled.
-    pub own: &'a Listings,
+    pub own: &'a DecisionCounts,
     /// By all Placements. Only Balance needs it.
-    pub all: &'a Listings,
+    pub all: &'a DecisionCounts,
     pub now: Timestamp,
 }
 
@@ -78,7 +78,9 @@ impl Scorer<'_> {
     }
 
     fn balance(&self, candidates: &[&Cluster]) -> Vec<i64> {
-        let count = |listings: &Listings, name: &str| listings.get(name).copied().unwrap_or(0);
+        let count = |decision_counts: &DecisionCounts, name: &str| {
+            decision_counts.get(name).copied().unwrap_or(0)
+        };
         let by_others = |name: &str| count(self.all, name).saturating_sub(count(self.own, name));
         let highest = self
             .all

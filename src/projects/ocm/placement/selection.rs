@@ -17,7 +17,7 @@ pub struct Selection {
     pub decisions: Decisions,
     /// Why the decisions were computed, if they were.
     pub computed: Option<&'static str>,
-    /// What keeps them from being trusted.
+    /// What keeps the decisions from being trusted.
     pub unknown: Vec<String>,
     /// Clusters that stay selected, but move from one PlacementDecision to another.
     pub moved: Vec<String>,
@@ -49,11 +49,32 @@ impl Selection {
     }
 
     pub fn stale(&self, scheduler: &Scheduler<'_>) -> Option<&Stale> {
-        let stale = self.stale.get_or_init(|| drift::stale(scheduler, self));
+        let stale = self.stale.get_or_init(|| self.find_stale(scheduler));
         stale.as_ref()
     }
 
-    /// `None` if it is not known.
+    /// Nothing is found where the Placement cannot be evaluated, or no `managedFields` date an edit.
+    fn find_stale(&self, scheduler: &Scheduler<'_>) -> Option<Stale> {
+        let placement = &self.placement;
+        if placement.is_unscheduled || self.computed.is_some() || !self.unknown.is_empty() {
+            return None;
+        }
+        let edited = placement.object.meta().ok()?.spec_written();
+        let since = edited.max(scheduler.clusters_edited())?;
+        let evaluation = scheduler.evaluate(placement).ok()?;
+        let groups = evaluation
+            .groups
+            .filter(|_| evaluation.unknown.is_empty())?;
+        let change = drift::between(&placement.object, &self.decisions.groups, &groups);
+        // Scores change with no new scheduling, so which clusters are the best may rightly differ.
+        let differs = match placement.spec.number_of_clusters {
+            Some(_) => change.joined.len() != change.left.len(),
+            None => !(change.joined.is_empty() && change.left.is_empty()),
+        };
+        differs.then_some(Stale { change, since })
+    }
+
+    /// Returns `None` if the selection is not known.
     pub fn layout(&self, store: &Store) -> Option<Layout> {
         let object = &self.placement.object;
         match self.computed {

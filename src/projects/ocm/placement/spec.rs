@@ -9,8 +9,8 @@ use crate::k8s::schema::ConformedSpec;
 use crate::k8s::{FieldPath, IntOrString, LabelSelector, Object};
 use crate::problem::Problem;
 use crate::projects::ocm::api::release::Release;
+use crate::projects::ocm::api::rollout_strategy;
 use crate::projects::ocm::api::schema;
-use crate::projects::ocm::strategy;
 
 pub struct Placement {
     pub object: Arc<Object>,
@@ -229,7 +229,7 @@ impl Spec {
                 "the mode must be Additive or Exact".into(),
             ));
         }
-        if strategy::asked(&groups.clusters_per_decision_group, 1).is_none() {
+        if rollout_strategy::asked(&groups.clusters_per_decision_group, 1).is_none() {
             let path = "spec.decisionStrategy.groupStrategy.clustersPerDecisionGroup";
             faults.push((path.into(), "a string must be a percentage".into()));
         }

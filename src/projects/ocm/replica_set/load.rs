@@ -8,6 +8,7 @@ use super::engine::{
     Course, CourseId, ExtraLabels, Mode, Null, PlacementState, RefId, RefSetup, ReplicaSetEngine,
     Reports, RuleError, Rules, Setup, Work, WorkId, Works,
 };
+use super::inventory::Inventory;
 use super::rollout::LoadedReplicaSet;
 use crate::engine::{Revision, TargetId, Workload};
 use crate::k8s::{Edit, Ignored, Object, View};
@@ -17,7 +18,6 @@ use crate::projects::ocm::api::replica_set::{PlacementRef, ReplicaSet};
 use crate::projects::ocm::api::template::Template;
 use crate::projects::ocm::api::webhook;
 use crate::projects::ocm::api::work_status::WorkStatus;
-use crate::projects::ocm::inventory::Inventory;
 use crate::projects::ocm::placement::Selection;
 use crate::projects::ocm::strategy::{DecisionGroup, DecisionGroups, RolloutStrategy};
 use crate::projects::ocm::work::{AT_REST, Answer, Courses, DEGRADED, Evaluation, PROGRESSING};
@@ -30,10 +30,12 @@ pub fn rollout<'a>(
     object: &Arc<Object>,
 ) -> Result<LoadedReplicaSet<'a>, Problem> {
     let set = ReplicaSet::new(object, inventory.crds)?;
-    let selections = set
-        .refs
-        .iter()
-        .map(|reference| inventory.selection(&object.namespace, &reference.name));
+    let selections = set.refs.iter().map(|reference| {
+        inventory
+            .hub
+            .placements
+            .selection(&object.namespace, &reference.name)
+    });
     let selections = selections.collect::<Result<Vec<_>, _>>()?;
     let own_works = inventory.works_of(object);
     let clusters = cluster_names(&selections, own_works);
@@ -66,6 +68,7 @@ pub fn rollout<'a>(
         );
         outages.push(
             inventory
+                .hub
                 .availability(cluster)?
                 .filter(|condition| !condition.is_true())
                 .map(Box::new),

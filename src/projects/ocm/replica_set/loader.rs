@@ -3,17 +3,17 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::inventory::Inventory;
 use super::load;
 use super::rollout::LoadedReplicaSet;
 use crate::controller::{Admission, Inputs, Loader, Pool};
 use crate::k8s::Object;
 use crate::problem::Problem;
-use crate::projects::ocm::admission;
+use crate::projects::ocm::api::admission;
 use crate::projects::ocm::api::kinds::{
     BINDING, CLUSTER, CLUSTER_SET, DECISION, PLACEMENT, REPLICA_SET, SCORE, WORK,
 };
 use crate::projects::ocm::api::replica_set;
-use crate::projects::ocm::inventory::Inventory;
 
 impl<'a> Loader<'a> for Rc<Inventory<'a>> {
     type Rollout = LoadedReplicaSet<'a>;
@@ -27,7 +27,7 @@ impl<'a> Loader<'a> for Rc<Inventory<'a>> {
     }
 
     fn admit(&self, object: &Object) -> Admission {
-        admission::admit(self, object)
+        admission::admit(&self.cx, self.crds, object)
     }
 
     fn inputs(&self, rollout: &'a Object) -> Inputs<'a> {

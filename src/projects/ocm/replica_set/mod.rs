@@ -2,6 +2,7 @@
 
 pub mod engine;
 pub mod hub_status;
+pub mod inventory;
 pub mod load;
 mod loader;
 pub mod rollout;

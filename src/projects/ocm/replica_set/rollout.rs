@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::engine::{ClusterState, CourseId, Mode, RefId, ReplicaSetEngine, Work};
+use super::inventory::Inventory;
 use super::wording;
 use crate::controller::{Assessment, LoadedRollout, Observation, Refusal};
 use crate::engine::{Step, TargetId};
@@ -12,7 +13,6 @@ use crate::projects::ocm::api::kinds;
 use crate::projects::ocm::api::manifest::Manifest;
 use crate::projects::ocm::api::release::Release;
 use crate::projects::ocm::api::replica_set::ReplicaSet;
-use crate::projects::ocm::inventory::Inventory;
 use crate::projects::ocm::placement::{Placement, Selection};
 use crate::projects::ocm::work::{Delta, Evaluation, Subject};
 use crate::report::Group;

@@ -1,9 +1,9 @@
 //! Which clusters a strategy rolls out to, and why no others.
 
 use super::groups::GroupId;
-use super::spec::{StrategyType, size};
 use super::tracker::{Round, Tracker};
 use crate::engine::{TargetId, TargetStatus};
+use crate::projects::ocm::api::rollout_strategy::{StrategyType, size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Decision {

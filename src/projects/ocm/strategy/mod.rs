@@ -7,14 +7,12 @@ mod decision;
 mod groups;
 #[cfg(test)]
 mod oracle;
-mod spec;
 mod tracker;
 mod wording;
 
+pub use super::api::rollout_strategy::{
+    GroupKey, Observed, RolloutStrategy, StrategyType, asked, has_unreadable_soak, size,
+};
 pub use decision::{Decision, Halt, Listed};
 pub use groups::{DecisionGroup, DecisionGroups, GroupId};
-pub use spec::{
-    GroupKey, Observed, RolloutStrategy, StrategyType, asked, fits_deadline_pattern,
-    has_unreadable_soak, parse_deadline, size,
-};
 pub use tracker::Tracker;

@@ -7,8 +7,8 @@ use jiff::Timestamp;
 use smallvec::SmallVec;
 
 use super::groups::{DecisionGroups, GroupId};
-use super::spec::{Observed, RolloutStrategy, Standing, size};
 use crate::engine::{TargetId, TargetStatus, Timer};
+use crate::projects::ocm::api::rollout_strategy::{Observed, RolloutStrategy, Standing, size};
 
 /// One strategy over one Placement's clusters.
 #[derive(Clone)]

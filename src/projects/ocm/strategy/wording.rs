@@ -3,8 +3,10 @@
 use std::fmt;
 
 use super::groups::DecisionGroups;
-use super::spec::{GroupKey, RolloutStrategy, StrategyType, asked, size};
 use crate::k8s::IntOrString;
+use crate::projects::ocm::api::rollout_strategy::{
+    GroupKey, RolloutStrategy, StrategyType, asked, size,
+};
 use crate::words;
 
 impl RolloutStrategy {

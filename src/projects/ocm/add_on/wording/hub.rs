@@ -23,7 +23,8 @@ pub fn objections(
         return Vec::new();
     }
     let (object, hub) = (&rollout.management.object, rollout.inventory.hub());
-    let stale = (rollout.selections.iter().flatten()).filter_map(|it| it.stale(&hub.scheduler));
+    let stale =
+        (rollout.selections.iter().flatten()).filter_map(|it| it.stale(&hub.placements.scheduler));
     let mut found =
         Vec::from_iter(stale.map(|it| stale_decisions(object, ENTRIES, it, hub.cx.now)));
     if found.is_empty() && state.phase.is_done() && is_as_on_hub(rollout) {

@@ -14,8 +14,8 @@ use crate::projects::ocm::add_on::{config, load, managed};
 use crate::projects::ocm::api::kinds::{GROUP_INDEX, PLACEMENT};
 use crate::projects::ocm::api::template::list;
 use crate::projects::ocm::replica_set::vocabulary::Code;
-use crate::projects::ocm::replica_set::wording::unknown_selection;
 use crate::report::{Finding, Fix, Severity, SideEffect};
+use crate::rules::ocm::placement::unknown_selection;
 use crate::words;
 
 pub fn unknown(rollout: &LoadedAddOn<'_>, id: EntryId) -> Finding {

@@ -13,7 +13,7 @@ use crate::k8s::{Authored, FieldPath, Lines, Object};
 use crate::problem::Problem;
 use crate::projects::ocm::api::template::Template;
 use crate::projects::ocm::api::{kinds, schema, webhook};
-use crate::projects::ocm::inventory::Inventory;
+use crate::projects::ocm::replica_set::inventory::Inventory;
 use crate::projects::ocm::replica_set::load;
 use crate::projects::ocm::work as agent;
 use crate::projects::ocm::work::Lapse;

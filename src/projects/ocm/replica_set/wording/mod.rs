@@ -3,7 +3,6 @@
 pub mod applying;
 mod changes;
 pub mod clusters;
-pub mod consumers;
 mod dormant;
 pub mod fields;
 pub mod halts;
@@ -12,7 +11,6 @@ pub mod lone_work;
 pub mod manifests;
 mod moments;
 mod objections;
-mod placements;
 mod races;
 pub mod refs;
 mod remedies;
@@ -21,14 +19,12 @@ pub mod rules;
 pub mod staging;
 mod story;
 pub mod strategy;
-mod tolerations;
 mod updates;
 mod vigilance;
 
 pub use changes::{of_manifests, removal};
 pub use hub::{LONGEST_LAG, ownerless_works};
 pub use objections::{all as objections, stale_decisions};
-pub use placements::{empty as empty_placement, review, review_spec, unknown_selection};
 pub use story::{PAST_DEADLINE, is_held_by_timeouts};
 pub use updates::data_loss;
 

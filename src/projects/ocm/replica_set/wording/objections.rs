@@ -25,7 +25,7 @@ pub fn all(
     let mut found = Vec::from_iter(duplicate_works(rollout, state));
     let (object, now) = (&*rollout.set.object, rollout.inventory.cx.now);
     for selection in rollout.selections.iter().flatten() {
-        let stale = selection.stale(&rollout.inventory.scheduler);
+        let stale = selection.stale(&rollout.inventory.hub.placements.scheduler);
         found.extend(stale.map(|stale| stale_decisions(object, "spec.placementRefs", stale, now)));
     }
     if found.is_empty() {

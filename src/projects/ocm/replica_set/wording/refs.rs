@@ -1,6 +1,6 @@
 //! Faults in how placementRefs, Placements and works fit together.
 
-use super::{Assessment, placements, ref_path};
+use super::{Assessment, ref_path};
 use crate::engine::TargetId;
 use crate::projects::ocm::api::kinds;
 use crate::projects::ocm::replica_set::engine::{Mode, RefId, Work};
@@ -40,9 +40,10 @@ pub fn gap(rollout: &LoadedReplicaSet<'_>, gap: &Gap) -> Finding {
             let fix = "Add the hub's state with --live, or with a file from `mwrs snapshot`.";
             rollout.at(Finding::incomplete(message, fix), ref_path(*id).key("name"))
         }
-        Gap::Selection(selection) => {
-            placements::unknown_selection(&selection.placement.object, &selection.unknown)
-        }
+        Gap::Selection(selection) => crate::rules::ocm::placement::unknown_selection(
+            &selection.placement.object,
+            &selection.unknown,
+        ),
     }
 }
 

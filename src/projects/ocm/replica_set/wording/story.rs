@@ -76,7 +76,10 @@ fn availability(rollout: &LoadedReplicaSet<'_>, cluster: TargetId) -> String {
             outage.message
         )
     } else if matches!(
-        rollout.inventory.availability(&rollout.clusters[cluster]),
+        rollout
+            .inventory
+            .hub
+            .availability(&rollout.clusters[cluster]),
         Ok(Some(_))
     ) {
         "available".into()

@@ -5,10 +5,9 @@
 use serde::Deserialize as _;
 use serde_json::Value;
 
-use super::api::kinds;
-use super::inventory::Inventory;
-use crate::controller::Admission;
+use super::kinds;
 use crate::controller::admission::{Request, Served};
+use crate::controller::{Admission, Context};
 use crate::k8s::schema::Change::{Rule, Since};
 use crate::k8s::schema::{Consequence, Fault, Issue, Table, Version};
 use crate::k8s::{FieldPath, LabelSelector, Object};
@@ -28,13 +27,13 @@ static BINDING: [(&str, Table); 1] = [(
     Table::new(include_str!("managedclustersetbinding.v1beta2.txt"), &[]),
 )];
 
-pub fn admit(inventory: &Inventory<'_>, object: &Object) -> Admission {
-    let request = |served: &'static Served| Request::new(&inventory.cx, object, served);
+pub fn admit(cx: &Context<'_>, crds: Version, object: &Object) -> Admission {
+    let request = |served: &'static Served| Request::new(cx, object, served);
     if *object.kind == kinds::BINDING {
         request(&BINDING).admit(|spec| named_after_set(object, spec))
     } else if *object.kind == kinds::CLUSTER_SET {
         let request = Request {
-            release: inventory.crds,
+            release: crds,
             ..request(&SET)
         };
         request.admit(|_| Vec::new())

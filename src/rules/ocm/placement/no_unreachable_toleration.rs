@@ -1,16 +1,18 @@
-//! A Placement that lets go of a cluster which falls silent. How bad that is depends on who uses it.
-
-use super::consumers::on_leave;
-use crate::projects::ocm::consumers::{Consumer, Fate};
-use crate::projects::ocm::inventory::Inventory;
+use crate::projects::ocm::consumers::wording::on_leave;
+use crate::projects::ocm::consumers::{Consumer, Consumers, Fate};
 use crate::projects::ocm::placement::{Placement, Taint};
-use crate::projects::ocm::replica_set::vocabulary::Code;
-use crate::report::{Finding, Harm, Severity};
+use crate::report::{Code, Finding, Harm, Rule, Severity};
+
+pub const RULE: Rule = Rule {
+    code: Code("no-unreachable-toleration"),
+    cause: "A cluster that is briefly unreachable leaves the Placement. The harm [depends on the consumer](placements.md)",
+    fix: "Tolerate the `unreachable` and `unavailable` taints",
+};
 
 const TAINT_PREFIX: &str = "cluster.open-cluster-management.io/";
 const LOST_STATES: [&str; 2] = ["unreachable", "unavailable"];
 
-pub fn drops_lost_clusters(inventory: &Inventory<'_>, placement: &Placement) -> Option<Finding> {
+pub fn finding(placement: &Placement, consumers: &Consumers<'_>) -> Option<Finding> {
     let (object, spec) = (&placement.object, &placement.spec);
     // A toleration that runs out counts, as its author chose when a cluster is to go.
     let is_tolerated = |state: &&str| {
@@ -26,7 +28,7 @@ pub fn drops_lost_clusters(inventory: &Inventory<'_>, placement: &Placement) -> 
     if placement.is_unscheduled || states.is_empty() {
         return None;
     }
-    let worst = worst_consumer(inventory, placement);
+    let worst = worst_consumer(consumers, placement);
     let harm = worst.map_or(Harm::Unknown, |(_, fate)| fate.harm());
     let may_be_failover = spec.number_of_clusters.is_some()
         || (spec.tolerations.iter())
@@ -57,7 +59,7 @@ pub fn drops_lost_clusters(inventory: &Inventory<'_>, placement: &Placement) -> 
         (false, _) => format!("To keep such a cluster, tolerate {keys}, with operator Exists."),
     };
     Some(
-        Finding::new(Code::NoUnreachableToleration, severity, message, fix)
+        RULE.finding(severity, message, fix)
             .at(object, "spec.tolerations"),
     )
 }
@@ -69,10 +71,10 @@ fn is_of_loss(key: &str) -> bool {
 
 /// A DRPlacementControl does not count: its Placement is not to be scheduled at all.
 fn worst_consumer<'i>(
-    inventory: &'i Inventory<'_>,
+    consumers: &'i Consumers<'_>,
     placement: &Placement,
 ) -> Option<(&'i Consumer, Fate)> {
-    let all = inventory.consumers().of(&placement.object).iter();
+    let all = consumers.of(&placement.object).iter();
     let fates = all.map(|consumer| (&**consumer, consumer.fate_in(&placement.object)));
     let counted = fates.filter(|(_, fate)| *fate != Fate::RecoveryOverruled);
     counted.rev().max_by_key(|(_, fate)| fate.harm())

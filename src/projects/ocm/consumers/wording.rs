@@ -1,29 +1,34 @@
-//! Who uses a Placement, and what they do as its clusters change.
+//! In English, what a Placement's consumers do as clusters join and leave it.
 
 use std::cmp::Reverse;
 
-use crate::k8s::{Coverage, Object, Store};
-use crate::projects::ocm::add_on::MANAGEMENT_ADD_ON;
-use crate::projects::ocm::consumers::{Consumer, Fate, Impact, Remains, Route, Source, kinds};
-use crate::projects::ocm::inventory::Inventory;
-use crate::projects::ocm::replica_set::vocabulary::Code;
-use crate::report::{self, Finding, Harm, SideEffect};
+use super::consumer::Consumer;
+use super::fate::{Fate, Remains};
+use super::impact::Impact;
+use super::index::Consumers;
+use super::kinds;
+use super::route::{Route, Source};
+use crate::k8s::Object;
+use crate::report::{self, PlacementChange};
 use crate::words;
 
-/// For `mwrs placement`.
-pub fn standing(inventory: &Inventory<'_>, placement: &Object) -> Vec<report::Consumer> {
-    let all = inventory.consumers().of(placement).iter();
+/// Describes a Placement's consumers for `mwrs placement`.
+pub fn all(consumers: &Consumers<'_>, placement: &Object) -> Vec<report::Consumer> {
+    let all = consumers.of(placement).iter();
     worst_first(all.map(|it| describe(it, placement, it.fate_in(placement))))
 }
 
-/// For `mwrs diff`. `left` is how many clusters leave.
-pub fn affected(impacts: &[Impact], placement: &Object, left: usize) -> Vec<report::Consumer> {
+/// Describes what a merge does to each consumer, for `mwrs diff`.
+pub fn affected(
+    impacts: &[Impact],
+    placement: &Object,
+    change: &PlacementChange,
+) -> Vec<report::Consumer> {
     worst_first(impacts.iter().map(|impact| {
         let mut consumer = describe(&impact.consumer, placement, impact.fate);
         let keepers = words::few(&titles(&impact.kept_by));
-        if left > 0 && impact.spared.len() == left {
+        if impact.spares_all(change) {
             let title = impact.consumer.title();
-            consumer.harm = Harm::Harmless;
             consumer.on_leave = match impact.kept_by.is_empty() {
                 true => format!(
                     "{title} did not get those clusters from this Placement, and loses nothing."
@@ -37,10 +42,7 @@ pub fn affected(impacts: &[Impact], placement: &Object, left: usize) -> Vec<repo
                 false => format!(", where it stays through {keepers}."),
             };
         }
-        let mut own = impact.consumer.routes_from(placement);
-        let is_enforced_elsewhere = impact.kept_by.iter().all(|route| route.enforces);
-        if own.any(|route| route.enforces) && !is_enforced_elsewhere {
-            consumer.harm = consumer.harm.max(Harm::Mild);
+        if impact.ends_enforcement(placement) {
             consumer.on_leave += " Where it stays, this binding no longer enforces it.";
         }
         if !impact.maybe_kept_by.is_empty() {
@@ -55,6 +57,7 @@ pub fn affected(impacts: &[Impact], placement: &Object, left: usize) -> Vec<repo
                 words::few(&impact.unread)
             );
         }
+        consumer.harm = impact.harm(placement, change);
         consumer.spared.clone_from(&impact.spared);
         consumer
     }))
@@ -130,8 +133,10 @@ pub fn on_leave(title: &str, fate: Fate) -> String {
         Fate::PolicyUnenforced => {
             format!("{title} stays there, but this binding no longer enforces it.")
         }
-        Fate::PolicyUnchanged => restricted(title),
-        Fate::PolicyDisabled => disabled(title),
+        Fate::PolicyUnchanged => format!(
+            "{title} is not affected, because this binding is restricted and overrides nothing."
+        ),
+        Fate::PolicyDisabled => format!("{title} is disabled, so it is on no cluster."),
         Fate::ApplicationsAndResourcesDeleted => {
             format!("Argo CD deletes the Applications of {title} there, with their resources.")
         }
@@ -143,8 +148,12 @@ pub fn on_leave(title: &str, fate: Fate) -> String {
         Fate::ApplicationsKept => format!(
             "Argo CD keeps the Applications of {title} there, because of applicationsSync, unless its controller runs with --policy."
         ),
-        Fate::ApplicationsFrozen => frozen(title),
-        Fate::ParametersChange => parameters(title),
+        Fate::ApplicationsFrozen => format!(
+            "{title} finds no PlacementDecision, so Argo CD stops creating, updating and deleting all of its Applications."
+        ),
+        Fate::ParametersChange => {
+            format!("{title} gives its Applications there different parameters.")
+        }
         Fate::Unregistered => format!(
             "{title} no longer registers them with Argo CD. Releases before February 2026 delete the cluster's Secret, so Argo CD can no longer manage what it deployed there."
         ),
@@ -162,7 +171,7 @@ pub fn on_leave(title: &str, fate: Fate) -> String {
     }
 }
 
-fn on_join(title: &str, fate: Fate) -> String {
+pub fn on_join(title: &str, fate: Fate) -> String {
     match fate {
         Fate::WorkDeleted | Fate::RolloutStops => {
             format!("{title} creates a ManifestWork there, following its rollout strategy.")
@@ -172,15 +181,15 @@ fn on_join(title: &str, fate: Fate) -> String {
         }
         Fate::PolicyRemoved(_) => format!("{title} applies there at once."),
         Fate::PolicyUnenforced => format!("{title} is enforced there, where it already applies."),
-        Fate::PolicyUnchanged => restricted(title),
-        Fate::PolicyDisabled => disabled(title),
         Fate::ApplicationsAndResourcesDeleted
         | Fate::ApplicationsDeleted
         | Fate::ApplicationsKept => {
             format!("Argo CD creates the Applications of {title} there, if it knows the cluster.")
         }
-        Fate::ApplicationsFrozen => frozen(title),
-        Fate::ParametersChange => parameters(title),
+        Fate::PolicyUnchanged
+        | Fate::PolicyDisabled
+        | Fate::ApplicationsFrozen
+        | Fate::ParametersChange => on_leave(title, fate),
         Fate::Unregistered => format!(
             "{title} registers them with Argo CD, so that every ApplicationSet there can reach them."
         ),
@@ -191,30 +200,9 @@ fn on_join(title: &str, fate: Fate) -> String {
     }
 }
 
-fn restricted(title: &str) -> String {
-    format!("{title} is not affected, because this binding is restricted and overrides nothing.")
-}
-
-fn disabled(title: &str) -> String {
-    format!("{title} is disabled, so it is on no cluster.")
-}
-
-fn frozen(title: &str) -> String {
-    format!(
-        "{title} finds no PlacementDecision, so Argo CD stops creating, updating and deleting all of its Applications."
-    )
-}
-
-fn parameters(title: &str) -> String {
-    format!("{title} gives its Applications there different parameters.")
-}
-
 /// Why the list of consumers may be short.
-pub fn unseen(store: &Store, found: usize) -> Option<String> {
-    let all = kinds::ALL.into_iter().chain([&MANAGEMENT_ADD_ON]);
-    let unreadable =
-        all.filter(|kind| matches!(store.coverage(kind), Some(Coverage::Unreadable(_))));
-    let unreadable: Vec<String> = unreadable.map(|kind| kind.plural_name()).collect();
+pub fn caveat(consumers: &Consumers<'_>, found: usize) -> Option<String> {
+    let unreadable = Vec::from_iter(consumers.unreadable_kinds().map(|kind| kind.plural_name()));
     match (unreadable.as_slice(), found) {
         ([], 0) => Some(
             "Nothing in the input uses this Placement. Something outside the input may still use it.".into(),
@@ -225,85 +213,4 @@ pub fn unseen(store: &Store, found: usize) -> Option<String> {
             kinds.join(", ")
         )),
     }
-}
-
-/// For each consumer that loses a cluster which the Placement still selects.
-pub fn regrouped_away(placement: &Object, impacts: &[Impact]) -> Vec<Finding> {
-    let losing =
-        (impacts.iter()).filter(|it| !it.dropped.is_empty() && it.fate.harm() > Harm::Harmless);
-    let finding = |impact: &Impact| {
-        let message = format!(
-            "Placement {} still selects {}, but no longer in a PlacementDecision that the generator reads. {}",
-            placement.id(),
-            words::few(&impact.dropped),
-            on_leave(&impact.consumer.title(), impact.fate)
-        );
-        let fix = "Keep those clusters in their decision group, or first let the generator select every decision of the Placement.";
-        Finding::warning(Code::RegroupingDeletes, message, fix)
-            .targets(&impact.dropped)
-            .with(SideEffect::MayDelete)
-            .at(placement, "spec.decisionStrategy")
-    };
-    losing.map(finding).collect()
-}
-
-/// For each consumer that gains a cluster which the Placement already selected.
-pub fn regrouped_into(placement: &Object, impacts: &[Impact]) -> Vec<Finding> {
-    let finding = |impact: &Impact| {
-        let message = format!(
-            "Placement {} moves {} into a PlacementDecision that the generator reads. {}",
-            placement.id(),
-            words::few(&impact.gained),
-            on_join(&impact.consumer.title(), impact.fate)
-        );
-        let fix = "If that is not intended, keep those clusters in their decision group.";
-        Finding::note(Code::RegroupingDeploys, message, fix)
-            .targets(&impact.gained)
-            .at(placement, "spec.decisionStrategy")
-    };
-    let gaining = impacts.iter().filter(|impact| !impact.gained.is_empty());
-    gaining.map(finding).collect()
-}
-
-/// For an ApplicationSet whose generator loses the last decision that it reads.
-pub fn finds_nothing(placement: &Object, impact: &Impact) -> Finding {
-    let message = format!(
-        "Placement {} no longer has a PlacementDecision that the generator reads. {}",
-        placement.id(),
-        frozen(&impact.consumer.title())
-    );
-    let fix = "Keep the Placement and that decision group, with its name and at least one cluster, or change the generator's selector.";
-    Finding::warning(Code::GeneratorFindsNothing, message, fix)
-        .at(placement, "spec.decisionStrategy")
-}
-
-/// `moved` change their PlacementDecision. A rollout has a finding of its own for that.
-pub fn shuffled(placement: &Object, impacts: &[Impact], moved: &[String]) -> Option<Finding> {
-    // A dropped cluster has a finding of its own.
-    let is_at_risk = |impact: &Impact, cluster: &String| {
-        impact.dropped.binary_search(cluster).is_err()
-            && impact.steady.binary_search(cluster).is_err()
-    };
-    let is_exposed = |it: &&Impact| {
-        (it.fate.harm() >= Harm::Unknown && !it.fate.is_of_rollout())
-            && moved.iter().any(|cluster| is_at_risk(it, cluster))
-    };
-    let exposed = Vec::from_iter(impacts.iter().filter(is_exposed));
-    let worst = exposed
-        .iter()
-        .rev()
-        .max_by_key(|impact| impact.fate.harm())?;
-    let moved = moved
-        .iter()
-        .filter(|cluster| exposed.iter().any(|it| is_at_risk(it, cluster)));
-    let moved = Vec::from_iter(moved);
-    let message = format!(
-        "{} will move between the PlacementDecisions of {}, which are rewritten one by one. If a cluster is in none of them for a moment: {}",
-        words::few(&moved),
-        placement.id(),
-        on_leave(&worst.consumer.title(), worst.fate)
-    );
-    let fix = "Merge this when a short outage on those clusters is acceptable, and pass --waive decision-shuffle.";
-    let finding = Finding::warning(Code::DecisionShuffle, message, fix).targets(moved);
-    Some(finding.with(SideEffect::MayDelete).at(placement, "spec"))
 }

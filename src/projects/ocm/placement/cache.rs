@@ -1,0 +1,85 @@
+//! The Placements of one store, each read and evaluated when it is first needed.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::layout::Layout;
+use super::scheduler::Scheduler;
+use super::selection::Selection;
+use super::spec::Placement;
+use crate::controller::Context;
+use crate::k8s::{Object, ObjectKey, Store};
+use crate::problem::Problem;
+use crate::projects::ocm::api::kinds;
+use crate::projects::ocm::api::release::Release;
+
+type Cache<T> = RefCell<HashMap<ObjectKey, T>>;
+
+pub struct Placements<'a> {
+    pub store: &'a Store,
+    pub scheduler: Scheduler<'a>,
+    release: Release,
+    specs: Cache<Rc<Placement>>,
+    selections: Cache<Rc<Selection>>,
+    layouts: Cache<Option<Rc<Layout>>>,
+}
+
+impl<'a> Placements<'a> {
+    pub fn new(cx: Context<'a>, release: Release) -> Self {
+        Self {
+            store: cx.store,
+            scheduler: Scheduler::new(cx),
+            release,
+            specs: Cache::default(),
+            selections: Cache::default(),
+            layouts: Cache::default(),
+        }
+    }
+
+    pub fn read(&self, object: &Arc<Object>) -> Result<Rc<Placement>, Problem> {
+        cached(&self.specs, &object.key(), || {
+            Placement::new(object, self.release).map(Rc::new)
+        })
+    }
+
+    /// Returns `None` if there is no such Placement.
+    pub fn selection(&self, namespace: &str, name: &str) -> Result<Option<Rc<Selection>>, Problem> {
+        let Some(object) = self.store.get(&kinds::PLACEMENT, namespace, name) else {
+            return Ok(None);
+        };
+        let select = || Selection::new(&self.scheduler, self.read(object)?).map(Rc::new);
+        cached(&self.selections, &object.key(), select).map(Some)
+    }
+
+    /// A Placement's decisions once the hub has caught up, or `None` if they are not known.
+    pub fn layout(&self, placement: &ObjectKey) -> Option<Rc<Layout>> {
+        let (store, namespace, name) = (self.store, placement.namespace(), placement.name());
+        let lay_out = || {
+            let mut edits = store.edits.of_name(&kinds::PLACEMENT, namespace, name);
+            let layout = match self.selection(namespace, name)? {
+                Some(selection) => selection.layout(store),
+                None if store.is_listed(&kinds::PLACEMENT) && store.covers(namespace) => {
+                    Some(Layout::default())
+                }
+                None => edits.next().map(|_removal| Layout::default()),
+            };
+            Ok(layout.map(Rc::new))
+        };
+        cached(&self.layouts, placement, lay_out).ok()?
+    }
+}
+
+fn cached<T: Clone>(
+    cache: &Cache<T>,
+    key: &ObjectKey,
+    read: impl FnOnce() -> Result<T, Problem>,
+) -> Result<T, Problem> {
+    if let Some(known) = cache.borrow().get(key) {
+        return Ok(known.clone());
+    }
+    let value = read()?;
+    cache.borrow_mut().insert(key.clone(), value.clone());
+    Ok(value)
+}
