@@ -15,6 +15,7 @@ use crate::report::RuleSet;
 pub const ALL: &[RuleSet] = &[
     common::RULES,
     ocm::replica_set::RULES,
+    ocm::strategy::RULES,
     ocm::placement::RULES,
     ocm::add_on::RULES,
     fleet::RULES,

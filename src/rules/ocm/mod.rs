@@ -3,3 +3,4 @@
 pub mod add_on;
 pub mod placement;
 pub mod replica_set;
+pub mod strategy;

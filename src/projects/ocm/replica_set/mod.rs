@@ -1,12 +1,12 @@
 //! The hub's ManifestWorkReplicaSet controller.
 
 pub mod engine;
+mod exclusion;
 pub mod hub_status;
 pub mod inventory;
 pub mod load;
 mod loader;
+pub mod remedies;
 pub mod rollout;
-pub mod tweak;
 pub mod vocabulary;
-pub mod what_if;
 pub mod wording;

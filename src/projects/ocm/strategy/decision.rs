@@ -20,7 +20,8 @@ pub struct Decision {
     walk: Walk,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Why failures stop a rollout. The one that is hardest to get past comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Halt {
     MandatoryGroupFailed,
     BudgetBreached,
@@ -69,7 +70,7 @@ impl Decision {
 }
 
 impl Tracker {
-    /// `None` if a value makes the hub skip the strategy.
+    /// There is no decision if a bad value makes the hub skip the strategy.
     pub fn decide(&self) -> Option<Decision> {
         if !self.strategy.is_usable {
             return None;
@@ -243,7 +244,8 @@ impl Tracker {
         listed
     }
 
-    /// By name. A ToApply entry is left out once the failures before it have spent the budget.
+    /// The clusters that hold a slot, by name. A ToApply entry is left out once the failures
+    /// before it have spent the budget.
     fn slot_holders(&self, slots: usize, budget: usize) -> Vec<Listed> {
         let mut list = Vec::new();
         let mut failures = 0;

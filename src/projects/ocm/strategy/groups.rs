@@ -14,7 +14,7 @@ index!(
 pub struct DecisionGroup {
     /// The label on its PlacementDecisions.
     pub index: i64,
-    /// In order.
+    /// The clusters are sorted.
     pub clusters: Vec<TargetId>,
     pub is_mandatory: bool,
 }
@@ -22,7 +22,7 @@ pub struct DecisionGroup {
 pub struct DecisionGroups {
     pub all: Vec<DecisionGroup>,
     pub mandatory: Vec<GroupId>,
-    /// Those that are visible and not mandatory.
+    /// The groups that are visible and not mandatory.
     pub others: Vec<GroupId>,
     /// How many clusters the visible groups hold.
     pub selected: usize,

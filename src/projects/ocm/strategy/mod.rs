@@ -7,6 +7,8 @@ mod decision;
 mod groups;
 #[cfg(test)]
 mod oracle;
+mod remedy;
+mod survey;
 mod tracker;
 mod wording;
 
@@ -15,4 +17,6 @@ pub use super::api::rollout_strategy::{
 };
 pub use decision::{Decision, Halt, Listed};
 pub use groups::{DecisionGroup, DecisionGroups, GroupId};
+pub use remedy::{Setting, StrategyEdit};
+pub use survey::Survey;
 pub use tracker::Tracker;

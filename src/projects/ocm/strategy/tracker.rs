@@ -29,7 +29,7 @@ pub struct Tracker {
     pub(super) others: Round,
 }
 
-/// Of entries.
+/// Counts of entries, of which a cluster can have several.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Totals {
     pub active: usize,
@@ -39,7 +39,7 @@ pub(super) struct Totals {
     pub timeouts: usize,
 }
 
-/// Of clusters.
+/// Counts of one group's clusters.
 #[derive(Clone, Default)]
 pub(super) struct GroupTally {
     pub vacant: BTreeSet<TargetId>,

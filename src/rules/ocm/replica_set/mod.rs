@@ -1,13 +1,14 @@
 //! OCM: ManifestWorkReplicaSets.
 
+use super::strategy::{RolloutKind, Staging, cluster_failed, failed_holds_slot, halted};
 use crate::controller::{self, Rules};
 use crate::engine::Stall;
 use crate::projects::ocm::replica_set::engine::{ClusterState, Obstacle, ReplicaSetEngine};
 use crate::projects::ocm::replica_set::rollout::LoadedReplicaSet;
 use crate::projects::ocm::replica_set::wording::{
-    applying, clusters, fields, halts, hub, manifests, refs, rules, strategy,
+    applying, clusters, fields, hub, manifests, ref_path, refs, rules, strategy,
 };
-use crate::report::{Finding, RuleSet, Target};
+use crate::report::{Finding, Phase, RuleSet, Target};
 
 type Assessment<'e> = controller::Assessment<'e, ReplicaSetEngine>;
 
@@ -41,18 +42,19 @@ impl Rules for LoadedReplicaSet<'_> {
                 refs::index_gap(self, *reference, hidden)
             }
             Obstacle::Null { null, looping } => manifests::null(self, *null, looping),
-            Obstacle::MandatoryGroupFailed(id) => {
-                halts::mandatory_group_failed(self, state, *id, about)
+            Obstacle::Halted(id, halt) => halted(&Staging::of_ref(self, *id, state), *halt, about),
+            Obstacle::FailedHoldsSlot(id) => {
+                let deadline = rows.iter().filter_map(|row| row.detail.timer).max();
+                failed_holds_slot::of_works(&Staging::of_ref(self, *id, state), about, deadline)
             }
-            Obstacle::BudgetBreached {
-                reference,
-                is_of_group,
-            } => halts::budget_breached(self, state, (*reference, *is_of_group), about),
-            Obstacle::TimeoutHalts(id) => halts::timeout(self, *id, about),
-            Obstacle::FailedHoldsSlot(id) => halts::holds_slot(self, state, *id, (about, &rows)),
-            Obstacle::CannotTolerate(id) => halts::cannot_tolerate(self, *id),
-            Obstacle::Tolerated(id) => halts::tolerated(self, state, *id, about),
-            Obstacle::NeverHealthy(id) => halts::never_healthy(self, *id, about),
+            Obstacle::Tolerated(id) => {
+                let finding =
+                    cluster_failed::tolerated(RolloutKind::ReplicaSet, about, state.phase);
+                self.at(finding, ref_path(*id))
+            }
+            Obstacle::NeverHealthy(id) => {
+                cluster_failed::never_healthy(&Staging::of_ref(self, *id, state), about)
+            }
             Obstacle::ApplyFailed => clusters::apply_failed(self, state, about, &rows),
             Obstacle::Frozen => applying::frozen(self, about),
             Obstacle::RuleError => {
@@ -73,6 +75,13 @@ impl Rules for LoadedReplicaSet<'_> {
     }
 
     fn hazards(&self, state: &Assessment<'_>) -> Vec<Finding> {
-        [self.invalid_values(state), self.other_hazards(state)].concat()
+        let mut found = self.invalid_values(state);
+        if state.phase != Phase::Deleting {
+            for (id, _) in self.engine.setup.each_ref() {
+                found.extend(super::strategy::hazards(&Staging::of_ref(self, id, state)));
+            }
+        }
+        found.extend(self.other_hazards(state));
+        found
     }
 }

@@ -1,9 +1,11 @@
 //! What holds an add-on's rollout, from root causes to symptoms.
 
+use jiff::Timestamp;
+
 use super::{AddOnEngine, ClusterState, Config, EntryId, Mode, PlacementState, Presence};
 use crate::engine::{Effect, Progress, RowId, Stall, Step, TargetId, TargetStatus};
 use crate::projects::ocm::add_on::vocabulary::Reason;
-use crate::projects::ocm::strategy::{Halt, StrategyType};
+use crate::projects::ocm::strategy::{Halt, StrategyType, Survey};
 
 #[derive(Debug)]
 pub enum Obstacle {
@@ -30,17 +32,17 @@ pub enum Obstacle {
 }
 
 pub fn all(step: &Step<'_, AddOnEngine>, targets: &[ClusterState]) -> Vec<Stall<Obstacle>> {
-    let survey = Survey {
+    let search = Search {
         engine: &step.after,
         targets,
     };
     let mut stalls = Vec::new();
     if step.after.setup.mode != Mode::Deleting {
-        stalls.extend(survey.of_manager());
-        stalls.extend(survey.of_spec());
-        stalls.extend(survey.of_entries());
-        stalls.extend(survey.of_clusters());
-        stalls.extend(survey.other_failures(&stalls));
+        stalls.extend(search.of_manager());
+        stalls.extend(search.of_spec());
+        stalls.extend(search.of_entries());
+        stalls.extend(search.of_clusters());
+        stalls.extend(search.other_failures(&stalls));
     }
     let is_slow_to_go = |it: &ClusterState| match it.progress {
         Progress::Released { .. } => it.is_overdue,
@@ -52,12 +54,30 @@ pub fn all(step: &Step<'_, AddOnEngine>, targets: &[ClusterState]) -> Vec<Stall<
     stalls
 }
 
-struct Survey<'s> {
+impl AddOnEngine {
+    /// An entry has no survey if the hub cannot use its strategy.
+    pub fn survey<'s>(
+        &'s self,
+        id: EntryId,
+        targets: &'s [ClusterState],
+    ) -> Option<Survey<'s, Reason, Option<Timestamp>>> {
+        let rows =
+            RowId::each(targets).filter(|(_, it)| self.setup.clusters[it.id].entry == Some(id));
+        Some(Survey {
+            strategy: &self.setup.entries[id].strategy,
+            groups: &self.setup.entries[id].groups,
+            decision: self.decision(id)?,
+            rows: rows.collect(),
+        })
+    }
+}
+
+struct Search<'s> {
     engine: &'s AddOnEngine,
     targets: &'s [ClusterState],
 }
 
-impl Survey<'_> {
+impl Search<'_> {
     fn with_reason(&self, reason: Reason) -> Vec<RowId> {
         RowId::select(self.targets, |it| it.reason == reason)
     }
@@ -132,9 +152,8 @@ impl Survey<'_> {
                 let effect = Effect::Delays.only_if(has_queue);
                 stalls.push(Stall::new(Obstacle::Overlap(id, taken), effect));
             }
-            let halt = self.engine.decision(id).and_then(|it| it.halt);
-            if let Some(halt) = halt.filter(|_| has_queue) {
-                let rows = self.of_entry(id, |it| it.status.is_failure());
+            let survey = self.engine.survey(id, self.targets);
+            if let Some((halt, rows)) = survey.and_then(|it| it.halt()) {
                 stalls.push(Stall::new(Obstacle::Halted(id, halt), Effect::Blocks).about(rows));
             }
         }
@@ -190,7 +209,7 @@ impl Survey<'_> {
         stalls
     }
 
-    /// Those that halt nothing.
+    /// The failures that halt nothing.
     fn other_failures(&self, earlier: &[Stall<Obstacle>]) -> Vec<Stall<Obstacle>> {
         let is_halted = |entry| {
             let mut obstacles = earlier.iter().map(|stall| &stall.kind);

@@ -23,9 +23,9 @@ use crate::controller::{Detection, Remedy, Wording};
 use crate::engine::{Stall, TargetId, Verb, Write};
 use crate::k8s::FieldPath;
 use crate::projects::ocm::api::kinds::CLUSTER;
-use crate::projects::ocm::replica_set::wording::staging::Staging;
 use crate::report::{Action, Change, Fact, Finding, Group, Next, Phase, Target};
 use crate::rules::common::admission;
+use crate::rules::ocm::strategy::{self, RolloutKind, Staging};
 
 type Assessment<'e> = controllers::Assessment<'e, AddOnEngine>;
 
@@ -125,15 +125,18 @@ impl LoadedAddOn<'_> {
 
     fn staging(&self, id: EntryId, state: &Assessment<'_>) -> Staging<'_> {
         let (entry, setup) = (self.entry(id), &self.engine.setup.entries[id]);
+        let decision = state.step.after.decision(id);
         Staging {
             object: &self.management.object,
             path: entry.path.key("rolloutStrategy"),
             holder: format!("Placement {}", entry.id()),
-            release: "new configs",
+            rollout: RolloutKind::AddOn,
             strategy: &setup.strategy,
             groups: (setup.placement == PlacementState::Known).then_some(&setup.groups),
             selection: self.selections[id].as_deref(),
-            decision: state.step.after.decision(id),
+            decision,
+            last_group: decision.and_then(|it| Some(&self.groups[id][it.group?])),
+            is_halted: decision.is_some_and(|it| it.halt.is_some()),
         }
     }
 }
@@ -220,10 +223,7 @@ impl LoadedAddOn<'_> {
         let mut found = configs::hazards(self, state);
         found.extend(placements::hazards(self, state));
         for staging in self.entry_ids().map(|id| self.staging(id, state)) {
-            found.extend(staging.failures_reset());
-            found.extend(staging.ignored_blocks());
-            found.extend(staging.unknown_mandatory_groups());
-            found.extend(staging.unbounded().filter(|_| staging.selection.is_some()));
+            found.extend(strategy::hazards(&staging));
         }
         found.extend(pace::hazards(self, state));
         found.extend(hub::behind(self, state));

@@ -7,9 +7,9 @@ use crate::projects::ocm::add_on::engine::{AddOn, Cause, EntryId, Verdict};
 use crate::projects::ocm::add_on::rollout::LoadedAddOn;
 use crate::projects::ocm::add_on::vocabulary::Code as AddOnCode;
 use crate::projects::ocm::replica_set::vocabulary::Code;
-use crate::projects::ocm::replica_set::wording::staging::Staging;
 use crate::projects::ocm::strategy::{Halt, StrategyType};
 use crate::report::{Finding, Severity};
+use crate::rules::ocm::strategy::Staging;
 use crate::words;
 
 pub fn hazards(rollout: &LoadedAddOn<'_>, state: &Assessment<'_>) -> Vec<Finding> {
@@ -27,7 +27,6 @@ pub fn hazards(rollout: &LoadedAddOn<'_>, state: &Assessment<'_>) -> Vec<Finding
             found.extend(pace.own_configs());
             found.extend(pace.overrun().or_else(|| pace.install_overrun()));
             found.extend(pace.soak_skipped());
-            found.extend(pace.cannot_tolerate());
         }
     }
     let is_told = state
@@ -206,34 +205,5 @@ impl Pace<'_, '_> {
                 "No action is needed if the new configs apply: the rollout continues once those clusters succeed.",
             )
         })
-    }
-
-    fn cannot_tolerate(&self) -> Option<Finding> {
-        let strategy = self.staging.strategy;
-        let is_halted = self.staging.decision.is_some_and(|it| it.halt.is_some());
-        let (code, effect, fix) = match strategy.deadline {
-            _ if !strategy.tolerates_failures() || is_halted => return None,
-            None => (
-                Code::FailedHoldsSlot,
-                "an add-on fails only by timing out, and there is no progressDeadline",
-                "Set progressDeadline.",
-            ),
-            Some(_) if !strategy.mandatory.is_empty() => (
-                Code::TimeoutHaltsRollout,
-                "with mandatory groups one timeout anywhere stops the rollout",
-                "Use either mandatory groups or maxFailures; the hub cannot do both.",
-            ),
-            Some(_) => return None,
-        };
-        let finding = Finding::warning(
-            code,
-            format!("maxFailures allows failures, but {effect}."),
-            fix,
-        );
-        Some(
-            finding
-                .particular_to(())
-                .at(self.staging.object, self.staging.setting("maxFailures")),
-        )
     }
 }

@@ -153,8 +153,7 @@ fn ignored(rollout: &LoadedAddOn<'_>) -> Option<Finding> {
     let written =
         (management.object.written_spec()).or_else(|| management.object.decode_spec().ok())?;
     let is_forgotten = written["installStrategy"].get("type").is_none();
-    let finding = Finding::new(
-        Code::IgnoredStrategyBlock,
+    let finding = crate::rules::ocm::strategy::ignored_strategy_block::RULE.finding(
         Severity::error_if(is_forgotten),
         "installStrategy.placements is ignored, because the type is Manual. Nothing is installed, and the add-ons that exist all get the default configs at once.",
         "Set `type: Placements`. The hub then uninstalls the add-on wherever no Placement selects it, so preview the change with `mwrs diff` first.",

@@ -10,12 +10,9 @@ use crate::projects::ocm::add_on::vocabulary::Code as AddOnCode;
 use crate::projects::ocm::api::template::list;
 use crate::projects::ocm::replica_set::vocabulary::Code;
 use crate::projects::ocm::replica_set::wording::with_evidence;
-use crate::projects::ocm::strategy::Halt;
 use crate::report::{Finding, Severity, Target};
 use crate::rules::common::admission;
-use crate::words;
-
-const REPAIR: &str = "Fix the cause on those clusters, or name a corrected config, which starts the rollout again. The hub never rolls back.";
+use crate::rules::ocm::strategy;
 
 /// The bad value that is the whole reason for a stall.
 pub fn issue_behind<'r>(rollout: &'r LoadedAddOn<'_>, obstacle: &Obstacle) -> Option<&'r Issue> {
@@ -51,8 +48,14 @@ pub fn finding(
         Obstacle::NoClusters => placements::empty(rollout, state),
         Obstacle::EmptyHash(config) => configs::unhashed(rollout, *config, about),
         Obstacle::Overlap(id, taken) => placements::overlap(rollout, *id, taken),
-        Obstacle::Halted(id, halt) => halted(rollout, (*id, *halt), about, state),
-        Obstacle::FailedHoldsSlot(id) => holds_slot(rollout, *id, about, state),
+        Obstacle::Halted(id, halt) => strategy::halted(&rollout.staging(*id, state), *halt, about),
+        Obstacle::FailedHoldsSlot(id) => {
+            strategy::failed_holds_slot::of_add_ons(&rollout.staging(*id, state), about)
+        }
+        Obstacle::Tolerated => rollout.at(
+            strategy::cluster_failed::tolerated(strategy::RolloutKind::AddOn, about, state.phase),
+            "spec.installStrategy",
+        ),
         other => rollout.at(
             with_evidence(of_clusters(other, &Target::few(about)), about),
             "spec.installStrategy",
@@ -109,17 +112,12 @@ fn of_clusters(obstacle: &Obstacle, few: &str) -> Finding {
             format!("The ManagedClusterAddOn on {few} is still terminating."),
             "Look at its finalizers, and at its pre-delete hook on that cluster.",
         ),
-        Obstacle::AgentUnavailable => Finding::warning(
+        _ => Finding::warning(
             Code::DegradedCountsAsSuccess,
             format!(
                 "The add-on's agent is not available on {few}. The hub counts that as a success, because the objects exist, and does not stop the rollout."
             ),
             "Look at the agent's pods there. If the new configs are the cause, name the previous ones again.",
-        ),
-        _ => Finding::warning(
-            Code::ClusterFailed,
-            format!("The add-on timed out on {few}. That does not block any other cluster."),
-            REPAIR,
         ),
     }
 }
@@ -162,59 +160,4 @@ fn bad_strategy(rollout: &LoadedAddOn<'_>, id: EntryId) -> Finding {
         Finding::error(Code::InvalidValue, message, fix),
         entry.path.key("rolloutStrategy"),
     )
-}
-
-fn halted(
-    rollout: &LoadedAddOn<'_>,
-    (id, halt): (EntryId, Halt),
-    about: &[Target],
-    state: &Assessment<'_>,
-) -> Finding {
-    let (staging, few) = (rollout.staging(id, state), Target::few(about));
-    let (code, setting, why) = match halt {
-        Halt::MandatoryGroupFailed => (
-            Code::MandatoryGroupFailed,
-            "mandatoryDecisionGroups",
-            "A timeout in a mandatory group stops the rollout, regardless of maxFailures.".into(),
-        ),
-        Halt::TimedOut => (
-            Code::TimeoutHaltsRollout,
-            "progressDeadline",
-            "With mandatory groups, one timeout anywhere stops the rollout, regardless of maxFailures.".into(),
-        ),
-        Halt::BudgetBreached => (
-            Code::MaxFailuresBreached,
-            "maxFailures",
-            format!(
-                "That stops the rollout, because maxFailures allows {}.",
-                words::count(staging.decision.map_or(0, |it| it.budget), "failure")
-            ),
-        ),
-    };
-    let finding = Finding::error(
-        code,
-        format!("The add-on timed out on {few}. {why}"),
-        REPAIR,
-    );
-    rollout.at(with_evidence(finding, about), staging.setting(setting))
-}
-
-fn holds_slot(
-    rollout: &LoadedAddOn<'_>,
-    id: EntryId,
-    about: &[Target],
-    state: &Assessment<'_>,
-) -> Finding {
-    let staging = rollout.staging(id, state);
-    let until = match staging.strategy.deadline {
-        Some(_) => "until its progressDeadline, and only then counts as a failure",
-        None => "forever: with no progressDeadline, maxFailures has no effect",
-    };
-    let message = format!(
-        "A failed apply ({}) keeps its maxConcurrency slot {until}.",
-        Target::few(about)
-    );
-    let finding = Finding::warning(Code::FailedHoldsSlot, message, REPAIR);
-    let names = about.iter().map(|it| &it.name);
-    rollout.at(finding.targets(names), staging.setting("progressDeadline"))
 }

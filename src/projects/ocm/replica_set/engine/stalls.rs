@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use super::pass::Why;
 use super::setup::{Mode, Null, RefId, RefSetup};
 use super::state::{RefOutcome, ReplicaSetEngine};
-use super::targets::ClusterState;
+use super::targets::{ClusterState, Detail};
 use crate::engine::{Effect, Progress, RowId, Stall, Step, TargetId, TargetStatus, Verb};
 use crate::projects::ocm::replica_set::vocabulary::Reason;
 use crate::projects::ocm::strategy;
-use crate::projects::ocm::strategy::{GroupId, Halt, StrategyType, Tracker};
+use crate::projects::ocm::strategy::{GroupId, Halt, StrategyType, Survey, Tracker};
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Obstacle {
@@ -39,15 +39,9 @@ pub enum Obstacle {
         null: Null,
         looping: Vec<TargetId>,
     },
-    MandatoryGroupFailed(RefId),
-    BudgetBreached {
-        reference: RefId,
-        is_of_group: bool,
-    },
-    TimeoutHalts(RefId),
+    Halted(RefId, Halt),
     FailedHoldsSlot(RefId),
-    /// The strategy allows failures, and yet one would hold it.
-    CannotTolerate(RefId),
+
     ApplyFailed,
     Frozen,
     RuleError,
@@ -141,12 +135,29 @@ pub fn has_stages(step: &Step<'_, ReplicaSetEngine>, reference: &RefSetup) -> bo
         || strategy::size(&strategy.max_concurrency, MANY, MANY) != Some(MANY)
 }
 
+impl ReplicaSetEngine {
+    /// A ref has no survey if the last pass made no decision for it.
+    pub fn survey<'s>(
+        &'s self,
+        id: RefId,
+        targets: &'s [ClusterState],
+    ) -> Option<Survey<'s, Reason, Detail>> {
+        let rows = RowId::each(targets).filter(|(_, it)| it.detail.reference == Some(id));
+        Some(Survey {
+            strategy: &self.setup.refs[id].strategy,
+            groups: &self.setup.refs[id].groups,
+            decision: *self.decision(id)?,
+            rows: rows.collect(),
+        })
+    }
+}
+
 impl Search<'_> {
     fn add(&mut self, obstacle: Obstacle, effect: Effect) {
         self.found.push(Stall::new(obstacle, effect));
     }
 
-    fn add_on(
+    fn add_where(
         &mut self,
         wanted: impl Fn(&ClusterState) -> bool,
         obstacle: Obstacle,
@@ -157,6 +168,10 @@ impl Search<'_> {
             obstacle,
             effect,
         ));
+    }
+
+    fn add_with(&mut self, reason: Reason, obstacle: Obstacle, effect: Effect) {
+        self.add_where(|it| it.reason == reason, obstacle, effect);
     }
 
     fn deleted(&self, why: Why, reference: Option<RefId>) -> Vec<TargetId> {
@@ -268,129 +283,60 @@ impl Search<'_> {
     /// Returns the refs that no failure holds.
     fn halts(&mut self) -> Vec<RefId> {
         let (mut unhalted, first) = (Vec::new(), self.found.len());
-        for (id, reference) in self.step.before.setup.distinct_refs() {
-            if let Some(stall) = self.halt(id, reference) {
-                self.found.push(stall);
-                continue;
-            }
-            unhalted.push(id);
-            let strategy = &reference.strategy;
-            let keeps_slot =
-                strategy.kind == StrategyType::Progressive && strategy.deadline.is_none();
-            if strategy.tolerates_failures() && (keeps_slot || !strategy.mandatory.is_empty()) {
-                self.add(Obstacle::CannotTolerate(id), Effect::None);
+        for (id, _) in self.step.before.setup.distinct_refs() {
+            match self.halt(id) {
+                Some(stall) => self.found.push(stall),
+                None => unhalted.push(id),
             }
         }
         // Of several refs, the one that is hardest to get past comes first.
         self.found[first..].sort_by_key(|stall| match stall.kind {
-            Obstacle::MandatoryGroupFailed(_) => 0,
-            Obstacle::BudgetBreached { .. } => 1,
-            Obstacle::TimeoutHalts(_) => 2,
-            _ => 3,
+            Obstacle::Halted(_, halt) => (0, Some(halt)),
+            _ => (1, None),
         });
         unhalted
     }
 
-    fn halt(&self, id: RefId, reference: &RefSetup) -> Option<Stall<Obstacle>> {
-        let decision = self.step.after.decision(id)?;
-        let is_own = |target: &ClusterState| target.detail.reference == Some(id);
-        let failed = |also: &dyn Fn(&ClusterState) -> bool| {
-            RowId::select(self.targets, |target| {
-                is_own(target) && target.status.is_failure() && also(target)
-            })
-        };
-        let all_failed = failed(&|_| true);
-        if all_failed.is_empty()
-            || !self
-                .targets
-                .iter()
-                .any(|target| is_own(target) && target.is_queued())
+    fn halt(&self, id: RefId) -> Option<Stall<Obstacle>> {
+        let survey = self.step.after.survey(id, self.targets);
+        let survey = survey.filter(|it| it.has_queue() && !it.failed().is_empty())?;
+        if let Some((halt, rows)) = survey.halt() {
+            return Some(Stall::new(Obstacle::Halted(id, halt), Effect::Blocks).about(rows));
+        }
+        // A walk by group passes the failures that it tolerates, unless they lie ahead of it.
+        if survey.strategy.kind == StrategyType::ProgressivePerGroup
+            && !survey.decision.is_mandatory_turn
+            && !self.step.is_still(self.targets)
         {
             return None;
         }
-        let group = decision
-            .group
-            .map_or(&[][..], |group| &reference.groups.all[group].clusters);
-        let in_group = failed(&|target| group.binary_search(&target.id).is_ok());
-        let is_per_group = reference.strategy.kind == StrategyType::ProgressivePerGroup;
-        let (obstacle, rows) = match decision.halt {
-            Some(Halt::MandatoryGroupFailed) => (Obstacle::MandatoryGroupFailed(id), in_group),
-            Some(Halt::BudgetBreached) => {
-                let is_of_group = is_per_group && !in_group.is_empty();
-                (
-                    Obstacle::BudgetBreached {
-                        reference: id,
-                        is_of_group,
-                    },
-                    if is_of_group { in_group } else { all_failed },
-                )
-            }
-            Some(Halt::TimedOut) => (
-                Obstacle::TimeoutHalts(id),
-                failed(&|target| target.status == TargetStatus::TimeOut),
-            ),
-            // A walk by group passes the failures that it tolerates, unless they lie ahead of it.
-            None if is_per_group
-                && !decision.is_mandatory_turn
-                && !self.step.is_still(self.targets) =>
-            {
-                return None;
-            }
-            None => {
-                let listed: HashSet<TargetId> = self
-                    .step
-                    .after
-                    .list(id)
-                    .iter()
-                    .map(|listed| listed.cluster)
-                    .collect();
-                let holders = failed(&|target| {
-                    target.status == TargetStatus::Failed && listed.contains(&target.id)
-                });
-                return Stall::on(holders, Obstacle::FailedHoldsSlot(id), Effect::Delays);
-            }
-        };
-        Some(Stall::new(obstacle, Effect::Blocks).about(rows))
+        let listed = HashSet::<_>::from_iter(self.step.after.list(id).iter().map(|it| it.cluster));
+        let holders =
+            survey.select(|it| it.status == TargetStatus::Failed && listed.contains(&it.id));
+        Stall::on(holders, Obstacle::FailedHoldsSlot(id), Effect::Delays)
     }
 
     /// Trouble on single clusters that the hub's own status does not show.
     fn clusters(&mut self) {
-        let is_going = |target: &ClusterState| !target.is_selected();
-        self.add_on(
-            |target| target.reason == Reason::ApplyFailed,
-            Obstacle::ApplyFailed,
-            Effect::Blocks,
-        );
-        self.add_on(
-            |target| target.reason == Reason::Frozen,
-            Obstacle::Frozen,
-            Effect::Blocks,
-        );
-        self.add_on(
-            |target| target.reason == Reason::RuleError,
-            Obstacle::RuleError,
-            Effect::None,
-        );
-        self.add_on(
-            |target| target.reason == Reason::ClusterUnavailable,
+        self.add_with(Reason::ApplyFailed, Obstacle::ApplyFailed, Effect::Blocks);
+        self.add_with(Reason::Frozen, Obstacle::Frozen, Effect::Blocks);
+        self.add_with(Reason::RuleError, Obstacle::RuleError, Effect::None);
+        self.add_with(
+            Reason::ClusterUnavailable,
             Obstacle::Unreachable,
             Effect::Delays,
         );
-        self.add_on(
-            |target| is_going(target) && target.is_unreachable,
+        let leaves_unreachable = |it: &ClusterState| !it.is_selected() && it.is_unreachable;
+        self.add_where(
+            leaves_unreachable,
             Obstacle::RemovalUnreachable,
             Effect::None,
         );
-        self.add_on(
-            |target| target.progress == Progress::Silent,
-            Obstacle::Silent,
-            Effect::Delays,
-        );
-        self.add_on(
-            |target| is_going(target) && !target.is_unreachable && target.is_overdue,
-            Obstacle::RemovalSilent,
-            Effect::None,
-        );
+        let is_silent = |it: &ClusterState| it.progress == Progress::Silent;
+        self.add_where(is_silent, Obstacle::Silent, Effect::Delays);
+        let leaves_late =
+            |it: &ClusterState| !it.is_selected() && !it.is_unreachable && it.is_overdue;
+        self.add_where(leaves_late, Obstacle::RemovalSilent, Effect::None);
     }
 
     fn health_rule(&mut self) {
@@ -416,7 +362,7 @@ impl Search<'_> {
         for (id, _) in self.step.before.setup.distinct_refs() {
             let is_own = |target: &ClusterState| target.detail.reference == Some(id);
             if unhalted.contains(&id) {
-                self.add_on(
+                self.add_where(
                     |target| is_own(target) && target.status.is_failure(),
                     Obstacle::Tolerated(id),
                     Effect::None,
@@ -425,7 +371,7 @@ impl Search<'_> {
             let never_ends = |target: &ClusterState| {
                 target.reason == Reason::Progressing && !target.is_in_flight()
             };
-            self.add_on(
+            self.add_where(
                 |target| is_own(target) && never_ends(target),
                 Obstacle::NeverHealthy(id),
                 Effect::Delays,
@@ -456,7 +402,7 @@ impl Search<'_> {
     }
 }
 
-/// Those in groups that lie past a gap in the indexes.
+/// The clusters in groups that lie past a gap in the indexes.
 fn hidden_clusters(reference: &RefSetup) -> Vec<TargetId> {
     let hidden =
         GroupId::each(&reference.groups.all).filter(|(id, _)| !reference.groups.is_visible(*id));

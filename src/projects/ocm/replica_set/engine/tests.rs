@@ -137,10 +137,7 @@ fn a_failure_over_the_budget_blocks_and_one_within_it_keeps_its_slot() {
         report(&mut engine, 0, Health::Broken);
         engine
     };
-    let breached = Obstacle::BudgetBreached {
-        reference: REF,
-        is_of_group: false,
-    };
+    let breached = Obstacle::Halted(REF, crate::projects::ocm::strategy::Halt::BudgetBreached);
     assert_eq!(
         stalls(&after_failure(json!({"maxConcurrency": 1}))),
         [(breached, Effect::Blocks)]

@@ -5,7 +5,6 @@ mod changes;
 pub mod clusters;
 mod dormant;
 pub mod fields;
-pub mod halts;
 pub mod hub;
 pub mod lone_work;
 pub mod manifests;
@@ -13,10 +12,8 @@ mod moments;
 mod objections;
 mod races;
 pub mod refs;
-mod remedies;
 mod renames;
 pub mod rules;
-pub mod staging;
 mod story;
 pub mod strategy;
 mod updates;
@@ -30,7 +27,6 @@ pub use updates::data_loss;
 
 use std::collections::BTreeSet;
 
-use self::staging::Staging;
 use super::engine::{Cause, ClusterState, Obstacle, RefId, ReplicaSetEngine, Why};
 use super::hub_status::hub_status;
 use super::rollout::{Gap, LoadedReplicaSet};
@@ -175,7 +171,7 @@ impl LoadedReplicaSet<'_> {
     }
 }
 
-fn ref_path(reference: RefId) -> FieldPath {
+pub fn ref_path(reference: RefId) -> FieldPath {
     FieldPath::from("spec.placementRefs").index(reference.0)
 }
 
@@ -241,14 +237,10 @@ impl LoadedReplicaSet<'_> {
         if state.phase == Phase::Deleting {
             return Vec::from_iter(renames::outage(self, state));
         }
-        let stagings = strategy::stagings(self, state);
-        let mut found = Vec::from_iter(stagings.iter().filter_map(Staging::failures_reset));
+        let mut found = Vec::new();
         found.extend(hub::collision(self, state));
         found.extend(fields::unknown_fields(self));
         found.extend(manifests::further_refusals(self));
-        found.extend(stagings.iter().flat_map(Staging::ignored_blocks));
-        found.extend(stagings.iter().flat_map(Staging::unknown_mandatory_groups));
-        found.extend(stagings.iter().filter_map(Staging::unbounded));
         found.extend(strategy::updates_not_staged(self, state));
         found.extend(applying::all(self, state));
         found.extend(updates::all(self, state));
@@ -320,7 +312,7 @@ impl LoadedReplicaSet<'_> {
         stall: &Stall<Obstacle>,
         state: &Assessment<'_>,
     ) -> Vec<Vec<Remedy<ReplicaSetEngine>>> {
-        remedies::all(self, stall, state)
+        super::remedies::all(self, stall, state)
     }
 
     pub fn to_move_health(&self, given: &[LiveObject]) -> Option<HealthCheck> {

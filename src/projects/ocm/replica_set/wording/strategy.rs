@@ -1,6 +1,5 @@
 //! Strategies that do not do what they seem to ask for.
 
-use super::staging::Staging;
 use super::{Assessment, ref_path, rules, with_evidence};
 use crate::engine::{Health, TargetStatus, Verb};
 use crate::k8s::Truth;
@@ -21,20 +20,6 @@ pub fn staged<'r>(
         .setup
         .each_ref()
         .filter(|(_, reference)| reference.strategy.is_staged())
-}
-
-pub fn stagings<'r>(rollout: &'r LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Vec<Staging<'r>> {
-    let staging = |(id, reference): (RefId, &'r RefSetup)| Staging {
-        object: &rollout.set.object,
-        path: ref_path(id).key("rolloutStrategy"),
-        holder: format!("placementRef {}", rollout.ref_name(id)),
-        release: "the template",
-        strategy: &reference.strategy,
-        groups: reference.is_known().then_some(&reference.groups),
-        selection: rollout.selections[id].as_deref(),
-        decision: state.step.after.decision(id).copied(),
-    };
-    rollout.engine.setup.each_ref().map(staging).collect()
 }
 
 pub fn soak_skipped(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Vec<Finding> {
