@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::k8s::Object;
 use crate::report::Patch;
 
-/// `None` if a word cannot be put on one line safely.
+/// Returns `None` if a word cannot be put on one line safely.
 fn line(words: &[&str]) -> Option<String> {
     let is_safe = |word: &&str| !word.chars().any(crate::words::is_unsafe);
     words.iter().all(is_safe).then_some(())?;

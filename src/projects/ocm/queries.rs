@@ -51,7 +51,7 @@ fn rollouts(fetch: &Fetch<'_>) -> Vec<Query> {
     let mut queries = fetch.scoped(&Query::new(&REPLICA_SET, Need::Required));
     queries.push(Query::new(&CLUSTER_MANAGER, Need::Optional));
     queries.push(Query::new(&ENGINE, Need::Extra));
-    // Those of other namespaces show the release, name collisions and values that stop the hub.
+    // Other namespaces' rollouts show the release, name collisions and values that stop the hub.
     queries.extend(
         fetch
             .scope
@@ -74,7 +74,7 @@ fn rollouts(fetch: &Fetch<'_>) -> Vec<Query> {
             .collect();
         // Where rollouts could not be listed, works are tried too, so that one error names both.
         if fetch.scope.is_whole_hub() {
-            // Those of a rollout that is gone, too.
+            // This also lists the works of a rollout that is gone.
             queries.push(Query::new(&WORK, Need::Required).labelled(kinds::OWNER));
         } else if !owners.is_empty() || !fetch.store.is_listed(&REPLICA_SET) {
             queries.push(Query::new(&WORK, Need::Required).labelled_in(kinds::OWNER, owners));

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::kinds;
+use super::template::list;
 use crate::k8s::{Object, Store};
 
 const FEATURE_GATE: &str = "ManifestWorkReplicaSet";
@@ -26,7 +27,7 @@ impl<'a> WorkSettings<'a> {
         let Some(settings) = spec.get("workConfiguration") else {
             return Self::default();
         };
-        let mut gates = settings["featureGates"].as_array().into_iter().flatten();
+        let mut gates = list(&settings["featureGates"]);
         let is_on = gates.any(|gate| gate["feature"] == FEATURE_GATE && gate["mode"] == "Enable");
         let driver = settings["workDriver"].as_str();
         Self {

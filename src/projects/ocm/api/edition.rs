@@ -46,7 +46,7 @@ const OLD_CRDS: Version = Version {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Edition {
     release: Release,
-    /// A sign of this is surer than any other sign of the same release, and so sorts after it.
+    /// A sign of old CRDs is surer than any other sign of the same release, so it sorts after them.
     has_old_crds: bool,
 }
 

@@ -47,7 +47,7 @@ impl<'a> Manifest<'a> {
         builtin::scope(self.group(), self.kind())
     }
 
-    /// Empty for a cluster-scoped object, whatever its manifest says.
+    /// A cluster-scoped object has no namespace, whatever its manifest says.
     pub fn namespace(self) -> &'a str {
         match self.scope() {
             Some(KindScope::Cluster) => "",
@@ -141,12 +141,12 @@ impl Identifier {
         Self::deserialize(value).unwrap_or_default()
     }
 
-    /// As a `manifestConfigs` identifier does, with `*` in the name and namespace.
+    /// A `manifestConfigs` identifier may have `*` in its name and namespace.
     pub fn matches(&self, manifest: Manifest<'_>) -> bool {
         self.compare(manifest, wildcard)
     }
 
-    /// As an orphaning rule does, exactly.
+    /// An orphaning rule must name the object exactly.
     pub fn names(&self, manifest: Manifest<'_>) -> bool {
         self.compare(manifest, |own, other| own == other)
     }

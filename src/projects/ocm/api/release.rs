@@ -7,13 +7,13 @@ use crate::k8s::schema::Version;
 /// The name for `--controller`, under which a snapshot records the release too.
 pub const CONTROLLER: &str = "ocm";
 
-/// Brought `feedbackScrapeType`.
+/// The first release with `feedbackScrapeType`.
 pub const FEEDBACK_WATCH: Version = Release::V1_2.version();
-/// Brought `jsonPointers` and `jqPathExpressions` under `ignoreFields`.
+/// The first release with `jsonPointers` and `jqPathExpressions` under `ignoreFields`.
 pub const IGNORE_BY_POINTER: Version = Release::V1_3.version();
-/// Brought a Placement's `sortBy` and `scoreRateLimit`.
+/// The first release with a Placement's `sortBy` and `scoreRateLimit`.
 pub const SORT_BY_SCORE: Version = Release::V1_3.version();
-/// Brought `v1beta1` of the add-on kinds.
+/// The first release with `v1beta1` of the add-on kinds.
 pub const ADD_ONS_V1BETA1: Version = Release::V1_2.version();
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,16 +26,16 @@ pub enum Release {
 
 impl Release {
     pub const NEWEST_FIRST: [Self; 4] = [Self::V1_3, Self::V1_2, Self::V1_1, Self::V1_0];
-    /// A release is its own index here.
+    /// `release as usize` is a release's position in this list.
     pub const OLDEST_FIRST: [Self; 4] = [Self::V1_0, Self::V1_1, Self::V1_2, Self::V1_3];
     pub const NEWEST: Self = Self::V1_3;
 
-    /// Otherwise success is `Available`, at any generation.
+    /// Before 1.1, success is `Available`, at any generation.
     pub fn reads_progressing(self) -> bool {
         self >= Self::V1_1
     }
 
-    /// Otherwise its agent reports Progressing only while every object that has a rule is.
+    /// Before 1.2, the agent reports Progressing only while every object that has a rule is.
     pub fn progresses_while_any_object_does(self) -> bool {
         self >= Self::V1_2
     }
@@ -61,17 +61,17 @@ impl Release {
         self >= Self::V1_1
     }
 
-    /// Otherwise `PlacementRolledOut` is Complete once every cluster has a work.
+    /// Before 1.2, `PlacementRolledOut` is Complete once every cluster has a work.
     pub fn completes_on_success(self) -> bool {
         self >= Self::V1_2
     }
 
-    /// Otherwise a work has its ManifestWorkReplicaSet's name.
+    /// Before 1.3, a work has its ManifestWorkReplicaSet's name.
     pub fn generates_names(self) -> bool {
         self >= Self::V1_3
     }
 
-    /// Otherwise an add-on is created for any cluster that a decision names.
+    /// Before 1.3, an add-on is created for any cluster that a decision names.
     pub fn installs_only_on_known_clusters(self) -> bool {
         self >= Self::V1_3
     }

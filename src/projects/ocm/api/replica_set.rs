@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::rollout_strategy::{self, RolloutStrategy};
 use super::schema;
-use super::template::Template;
+use super::template::{Template, list};
 use crate::k8s::schema::{ConformedSpec, Version};
 use crate::k8s::{Conditions, Ignored, Meta, Object, View};
 use crate::problem::Problem;
@@ -97,7 +97,7 @@ impl ReplicaSet {
 }
 
 fn placement_refs(spec: &Value) -> impl Iterator<Item = &Value> {
-    spec["placementRefs"].as_array().into_iter().flatten()
+    list(&spec["placementRefs"])
 }
 
 /// The names of the Placements that an object refers to, however malformed it is otherwise.

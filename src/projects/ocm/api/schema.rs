@@ -9,7 +9,7 @@ use crate::k8s::schema::Change::{
 use crate::k8s::schema::{Consequence, Fault, Issue, Table, Version, choice};
 use crate::k8s::{FieldPath, duration, is_label_value};
 
-/// Brought `conditionRules`.
+/// The first release with `conditionRules`.
 pub const CONDITION_RULES: Version = Version { major: 1, minor: 0 };
 
 pub static REPLICA_SET: Table = Table::new(

@@ -20,7 +20,7 @@ pub enum UpdateStrategy {
 }
 
 impl Template {
-    /// Where a ManifestWorkReplicaSet has it.
+    /// The template's path in a ManifestWorkReplicaSet.
     pub const PATH: &'static str = "spec.manifestWorkTemplate";
 
     pub fn manifests_path() -> FieldPath {
@@ -156,7 +156,7 @@ impl Template {
     }
 }
 
-/// From the null outwards.
+/// The path is reversed: it starts at the null.
 fn path_to_null(value: &Value) -> Option<Vec<Segment>> {
     let (segment, mut path) = match value {
         Value::Object(fields) => fields.iter().find_map(|(key, child)| {
@@ -190,7 +190,7 @@ fn is_zero(value: &Value) -> bool {
         || value.as_array().is_some_and(Vec::is_empty)
 }
 
-/// Go cannot tell these from absent fields. It can tell `{}` and 0, which stand behind pointers.
+/// Go cannot tell zero values from absent fields. It can tell `{}` and 0, which stand behind pointers.
 fn drop_zero_values(value: &mut Value) {
     match value {
         Value::Object(fields) => {

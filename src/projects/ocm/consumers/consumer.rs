@@ -15,7 +15,7 @@ pub struct Consumer {
     /// What happens on a cluster that no route delivers to any more.
     pub fate: Fate,
     pub routes: Vec<Route>,
-    /// Its generators that find no Placement in the input, and so have no route.
+    /// An ApplicationSet's generators that find no Placement in the input, and so have no route.
     pub unmatched: Vec<Rc<DecisionSelector>>,
 }
 
@@ -61,7 +61,7 @@ impl Consumer {
     }
 }
 
-/// A consumer is optional data, so one that cannot be read is taken to be empty.
+/// A consumer is optional data, so a consumer that cannot be read is taken to be empty.
 pub fn read(object: &Object) -> Value {
     object.decode().unwrap_or_default()
 }

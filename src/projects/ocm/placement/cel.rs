@@ -1,22 +1,18 @@
 //! CEL selectors: what the hub's scheduler declares, and what it makes of an outcome.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
 
-use super::clusters::Scores;
+use super::clusters::AllScores;
 use crate::k8s::Object;
 use crate::k8s::cel::{Argument, CallError, Environment, Error, Function, Outcome, Variable};
-
-/// By cluster and the name of the AddOnPlacementScore.
-type AllScores = BTreeMap<(String, String), Scores>;
 
 const CLUSTER: Variable = Variable {
     name: "managedCluster",
     always_present: &[&["spec"], &["status", "version"]],
 };
-// Common elsewhere in Kubernetes, but not among the hub's libraries.
+// These names are common elsewhere in Kubernetes, but are not in the hub's libraries.
 const ABSENT_NAMESPACES: [&str; 5] = ["base64", "jsonpatch", "lists", "math", "sets"];
 const ABSENT_FUNCTIONS: [&str; 4] = ["distinct", "flatten", "slice", "sort"];
 
@@ -33,9 +29,9 @@ pub enum Refusal {
 pub enum Verdict {
     Holds,
     DoesNotHold,
-    /// As it would on the hub: a missing key, say.
+    /// The expression fails as it would on the hub, such as on a missing key.
     Fails(String),
-    /// In a way that may be this interpreter's own.
+    /// The expression fails here, but the hub's interpreter may accept it.
     Doubtful,
 }
 
@@ -141,7 +137,7 @@ impl From<Outcome> for Verdict {
 
 #[cfg(test)]
 mod tests {
-    use super::super::clusters::Named;
+    use super::super::clusters::{Named, Scores};
     use super::*;
 
     fn verdict(source: &str) -> Verdict {

@@ -12,10 +12,12 @@ use crate::k8s::{LabelSelector, Labels, Object, View, duration, quantity};
 use crate::problem::Problem;
 use crate::projects::ocm::api::kinds;
 
+/// The key is the cluster and the name of the AddOnPlacementScore.
+pub type AllScores = BTreeMap<(String, String), Scores>;
+
 pub struct ManagedClusters {
     pub all: Vec<Cluster>,
-    /// By cluster and the name of the AddOnPlacementScore.
-    pub scores: Arc<BTreeMap<(String, String), Scores>>,
+    pub scores: Arc<AllScores>,
 }
 
 pub struct Cluster {
@@ -154,7 +156,7 @@ impl Cluster {
         &self.object.name
     }
 
-    /// Which of the label and claim selectors it fails, if any.
+    /// Says which of the label and claim selectors the cluster fails, if any.
     pub fn mismatch(&self, selector: &Selector) -> Option<String> {
         if !selector.label_selector.matches(&self.object.labels) {
             return Some(format!("labels do not match {}", selector.label_selector));
@@ -165,7 +167,7 @@ impl Cluster {
 }
 
 impl Taint {
-    /// Whether any is for this taint, however soon it runs out.
+    /// Whether any toleration is for this taint, however soon it runs out.
     pub fn has_toleration(&self, tolerations: &[Toleration]) -> bool {
         tolerations.iter().any(|it| self.is_matched_by(it))
     }

@@ -15,7 +15,7 @@ const MOST_GROUP_INDEX: f64 = 1e6;
 
 #[derive(Default)]
 pub struct Decisions {
-    /// By index, with clusters by name.
+    /// The groups are sorted by index, and their clusters by name.
     pub groups: Vec<PlacementGroup>,
     /// `status.numberOfSelectedClusters`.
     pub reported: usize,
@@ -23,7 +23,7 @@ pub struct Decisions {
     pub bad_index: Option<Arc<Object>>,
     /// The clusters of such decisions. A rollout cannot use them, but other consumers do.
     pub ungrouped: Vec<String>,
-    /// How many clusters they list, where the Placement's status counts another number.
+    /// How many clusters the decisions list, where the Placement's status counts another number.
     pub torn_at: Option<usize>,
 }
 
@@ -70,7 +70,7 @@ pub fn is_unscheduled(placement: &Object) -> Result<bool, Problem> {
     Ok(meta.is_deleting() || is_disabled)
 }
 
-/// `None` if it is no number, which the hub too can meet.
+/// Returns `None` for a label that is no number, which can happen on a real hub.
 fn group_index(decision: &Object) -> Result<Option<i64>, Problem> {
     let label = decision.label(kinds::GROUP_INDEX).unwrap_or_default();
     let is_integer = label
@@ -92,7 +92,7 @@ fn group_index(decision: &Object) -> Result<Option<i64>, Problem> {
 }
 
 impl Decisions {
-    /// `None` if the Placement has none.
+    /// Returns `None` if the Placement has no stored decisions.
     pub fn stored(store: &Store, placement: &Object) -> Result<Option<Self>, Problem> {
         let counted = status(placement)?.number_of_selected_clusters;
         let objects = decisions_of(store, placement);
@@ -133,7 +133,7 @@ impl Decisions {
         }))
     }
 
-    /// With the clusters that have no group as a last one.
+    /// The groups, and then one more for any clusters that have none.
     pub fn all_groups(&self) -> Vec<PlacementGroup> {
         let mut groups = self.groups.clone();
         let mut clusters = self.ungrouped.clone();

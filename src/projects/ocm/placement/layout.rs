@@ -1,4 +1,4 @@
-//! Which PlacementDecision lists each cluster, which those that read decisions one by one can see.
+//! Which PlacementDecision lists each cluster. That matters where decisions are read one by one.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -19,7 +19,7 @@ pub struct Decision {
 #[derive(Default)]
 pub struct Layout {
     pub all: Vec<Decision>,
-    /// By cluster, a position in `all`.
+    /// The position in `all` of each cluster's decision.
     positions: BTreeMap<String, usize>,
 }
 
@@ -76,7 +76,7 @@ impl Layout {
         self.positions.keys()
     }
 
-    /// The clusters that are in both, and not in the same decision.
+    /// The clusters that are in both layouts, but not in the same decision.
     pub fn moved_since(&self, earlier: &Self) -> Vec<String> {
         let moves = |cluster: &&String| {
             let decisions = earlier.decision_of(cluster).zip(self.decision_of(cluster));

@@ -34,7 +34,7 @@ pub fn queries(fetch: &Fetch<'_>) -> Vec<Query> {
                 .map(|_| decisions(Need::Extra)),
         );
     } else if (fetch.is_done)(&DECISION) && fetch.store.count(&PLACEMENT) > 0 {
-        // These tell whether the stored decisions are stale.
+        // Sets and bindings tell whether the stored decisions are stale.
         queries.push(Query::new(&CLUSTER_SET, Need::Extra));
         queries.extend(fetch.scoped(&Query::new(&BINDING, Need::Extra)));
     }

@@ -29,7 +29,7 @@ pub struct Scheduler<'a> {
 
 #[derive(Default)]
 pub struct Evaluation {
-    /// `None` if not even a best effort is possible.
+    /// The groups are `None` if not even a best effort is possible.
     pub groups: Option<Vec<PlacementGroup>>,
     pub dropped: Vec<Dropped>,
     /// Why the groups cannot be trusted.
@@ -123,7 +123,7 @@ struct SchedulingCycle<'a> {
     scheduler: &'a Scheduler<'a>,
     placement: &'a Placement,
     spec: &'a Spec,
-    /// By name.
+    /// The clusters that no step has dropped yet, sorted by name.
     candidates: Vec<&'a Cluster>,
     result: Evaluation,
 }

@@ -12,9 +12,9 @@ pub type DecisionCounts = HashMap<String, usize>;
 
 pub struct Scorer<'a> {
     pub clusters: &'a ManagedClusters,
-    /// By the Placement that is being scheduled.
+    /// The counts for the Placement that is being scheduled.
     pub own: &'a DecisionCounts,
-    /// By all Placements. Only Balance needs it.
+    /// The counts for all Placements, which only Balance needs.
     pub all: &'a DecisionCounts,
     pub now: Timestamp,
 }
@@ -112,7 +112,7 @@ impl Scorer<'_> {
         until.is_none_or(|until| self.now <= until).then_some(value)
     }
 
-    /// With the time until which it is valid.
+    /// The score that the add-on reports, and the time until which it is valid.
     fn reported(&self, add_on: &AddOn, cluster: &Cluster) -> Option<(i64, Option<Timestamp>)> {
         let key = (cluster.name().to_owned(), add_on.resource_name.clone());
         let status = self.clusters.scores.get(&key)?;

@@ -31,9 +31,23 @@ impl Selection {
         let store = scheduler.cx.store;
         let stored = Decisions::stored(store, &placement.object)?;
         let has_decisions = stored.is_some();
-        let mut selection = Self::as_stored(placement.clone(), stored.unwrap_or_default());
+        let decisions = stored.unwrap_or_default();
+        let torn = decisions.torn_at.map(|listed| {
+            format!(
+                "its status counts {} clusters, but its decisions list {listed}: some are missing, or they were being rewritten",
+                decisions.reported
+            )
+        });
         let mut edits = store.edits.of_object(&placement.object);
-        selection.is_created = !has_decisions && edits.any(is_new_manifest);
+        let mut selection = Self {
+            placement: placement.clone(),
+            decisions,
+            computed: None,
+            unknown: Vec::from_iter(torn),
+            moved: Vec::new(),
+            is_created: !has_decisions && edits.any(is_new_manifest),
+            stale: OnceCell::new(),
+        };
         if placement.is_unscheduled {
             if !has_decisions && !store.is_listed(&kinds::DECISION) {
                 selection.unknown.push(
@@ -81,24 +95,6 @@ impl Selection {
             _ if !self.unknown.is_empty() => None,
             Some(_) => Some(Layout::computed(object, &self.decisions.groups)),
             None => Layout::stored(store, object).ok(),
-        }
-    }
-
-    fn as_stored(placement: Rc<Placement>, decisions: Decisions) -> Self {
-        let torn = decisions.torn_at.map(|listed| {
-            format!(
-                "its status counts {} clusters, but its decisions list {listed}: some are missing, or they were being rewritten",
-                decisions.reported
-            )
-        });
-        Self {
-            placement,
-            decisions,
-            computed: None,
-            unknown: Vec::from_iter(torn),
-            moved: Vec::new(),
-            is_created: false,
-            stale: OnceCell::new(),
         }
     }
 

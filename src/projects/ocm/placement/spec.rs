@@ -168,7 +168,7 @@ impl Placement {
             let message = format!("the spec of {} cannot be read", object.title());
             Problem::new(message, "Run `mwrs check` on it.").at(object.origin.clone())
         })?;
-        // The scheduler panics on it before it writes a decision.
+        // The scheduler panics on a negative number before it writes a decision.
         let stops_scheduler = spec.number_of_clusters.is_some_and(|number| number < 0);
         Ok(Self {
             object: object.clone(),
@@ -182,7 +182,7 @@ impl Placement {
         self.conformed.unreadable(&self.object)
     }
 
-    /// For a CEL expression that is beyond what mwrs evaluates.
+    /// The error for a CEL expression that is beyond what mwrs evaluates.
     pub fn over_limit(&self, path: &FieldPath, why: &str) -> Problem {
         let message = format!("{}: a CEL expression {why}", self.object.title());
         Problem::new(message, "Simplify it. docs/input.md gives the limits.")

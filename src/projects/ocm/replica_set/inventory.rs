@@ -95,7 +95,7 @@ impl<'a> Inventory<'a> {
     }
 }
 
-/// By the value of their owner label, the works in scope whose ManifestWorkReplicaSet is not there.
+/// The works in scope whose ManifestWorkReplicaSet is not there, grouped by their owner label.
 pub fn ownerless<'a>(cx: &Context<'a>) -> impl Iterator<Item = (&'a str, &'a [Arc<Object>])> {
     let Context { store, scope, .. } = *cx;
     let is_gone = move |owner: &str| {
