@@ -155,8 +155,8 @@ fn findings_point_at_their_lines_in_yaml_and_json() {
     assert_eq!(
         places(yaml),
         [
-            "invalid-value 13",
             "no-progressing-rule 15",
+            "invalid-value 13",
             "unknown-field 14"
         ]
     );
@@ -167,7 +167,7 @@ fn findings_point_at_their_lines_in_yaml_and_json() {
         .unwrap()
         + 1;
     assert_eq!(
-        places(pipe("check -f - -o json", json).json())[0],
+        places(pipe("check -f - -o json", json).json())[1],
         format!("invalid-value {line}")
     );
 }

@@ -8,6 +8,7 @@ use crate::k8s::Object;
 use crate::report::{Group, PlacementChange, PlacementGroup};
 
 /// Stored decisions that the scheduler would no longer make.
+#[derive(Clone)]
 pub struct Stale {
     pub change: PlacementChange,
     /// The last edit that the scheduler should have acted on.

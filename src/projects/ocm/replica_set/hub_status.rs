@@ -62,7 +62,7 @@ pub fn is_current(engine: &ReplicaSetEngine, stored: &HubStatus) -> bool {
         && rolled_out.is_none_or(|reason| reason != "Complete")
 }
 
-/// Over the refs that the last pass got through.
+/// The controller's counts, over the refs that its last pass got through.
 #[derive(Default)]
 struct Tally {
     summary: HubSummary,

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::engine::{
-    Course, CourseId, ExtraLabels, Mode, Null, PlacementState, RefId, RefSetup, ReplicaSetEngine,
-    Reports, RuleError, Rules, Setup, Work, WorkId, Works,
+    ExtraLabels, Mode, Null, PlacementState, RefId, RefSetup, ReplicaSetEngine, Reports, RuleError,
+    RuledConditions, Setup, Work, WorkId, Works,
 };
 use super::inventory::Inventory;
 use super::rollout::LoadedReplicaSet;
@@ -20,7 +20,9 @@ use crate::projects::ocm::api::webhook;
 use crate::projects::ocm::api::work_status::WorkStatus;
 use crate::projects::ocm::placement::Selection;
 use crate::projects::ocm::strategy::{DecisionGroup, DecisionGroups, RolloutStrategy};
-use crate::projects::ocm::work::{AT_REST, Answer, Courses, DEGRADED, Evaluation, PROGRESSING};
+use crate::projects::ocm::work::{
+    AT_REST, Answer, DEGRADED, DeltaId, Deltas, Evaluation, Forecast, PROGRESSING,
+};
 use crate::report::{Group, PlacementGroup};
 
 const LABEL_VALUE_LENGTH: usize = 63;
@@ -42,7 +44,7 @@ pub fn rollout<'a>(
 
     let evaluation = Evaluation::new(&set.template, &inventory.cel);
     let mut reader = WorkReader {
-        courses: Courses::new(&set.template, &evaluation, &inventory.cel),
+        deltas: Deltas::new(&set.template, &evaluation, &inventory.cel),
         rule_never_runs: evaluation.rules(PROGRESSING).any(|(subject, rule)| {
             matches!(subject.answer(rule, AT_REST), Answer::DoesNotCompile(_))
         }),
@@ -76,12 +78,12 @@ pub fn rollout<'a>(
     }
     let WorkReader {
         objects: work_objects,
-        mut courses,
+        mut deltas,
         ..
     } = reader;
     let replaced = replaced_template(inventory, &set).filter(|_| own_count == 0);
-    let course_of_edit = replaced.map(|held| courses.add(&held, true));
-    let (courses, deltas) = courses.finish();
+    let delta_of_edit = replaced.map(|held| deltas.add(&held, true));
+    let (forecasts, deltas) = deltas.finish();
 
     let setup = Rc::new(Setup {
         // Where the hub has stored a work with this template, no webhook stands in its way.
@@ -89,7 +91,7 @@ pub fn rollout<'a>(
             && !works.iter().flatten().any(|work| work.is_up_to_date),
         ..setup(
             inventory,
-            (&set, &evaluation, courses),
+            (&set, &evaluation, forecasts),
             &selections,
             &clusters,
         )
@@ -112,7 +114,7 @@ pub fn rollout<'a>(
         works: work_objects,
         evaluation,
         deltas,
-        course_of_edit,
+        delta_of_edit,
     })
 }
 
@@ -140,7 +142,7 @@ pub fn group_keys(selection: &Option<Rc<Selection>>) -> Vec<Group> {
     decided(selection).iter().map(key).collect()
 }
 
-/// Those that are selected, and those that have a work.
+/// The clusters that are selected or have a work.
 fn cluster_names(selections: &[Option<Rc<Selection>>], works: &[Arc<Object>]) -> Vec<String> {
     let selected = selections
         .iter()
@@ -156,7 +158,7 @@ fn cluster_names(selections: &[Option<Rc<Selection>>], works: &[Arc<Object>]) ->
 
 fn setup(
     inventory: &Inventory<'_>,
-    (set, evaluation, courses): (&ReplicaSet, &Evaluation, Vec<Course>),
+    (set, evaluation, forecasts): (&ReplicaSet, &Evaluation, Vec<Forecast>),
     selections: &[Option<Rc<Selection>>],
     clusters: &[String],
 ) -> Setup {
@@ -200,11 +202,11 @@ fn setup(
             .first_null()
             .map(|_| Null::Stored)
             .or_else(null_in_file),
-        rules: Rules {
+        rules: RuledConditions {
             progressing: evaluation.reports(PROGRESSING),
             degraded: evaluation.reports(DEGRADED),
         },
-        courses,
+        forecasts,
         has_labels: extra_labels(&set.object).next().is_some(),
         is_refused: false,
         last_change: set.last_change(),
@@ -247,7 +249,7 @@ struct WorkReader<'s, 'a> {
     owner: String,
     /// By `WorkId`.
     objects: Vec<&'a Object>,
-    courses: Courses<'s>,
+    deltas: Deltas<'s>,
     /// Whether a Progressing rule does not compile, whatever a work's status still shows of that.
     rule_never_runs: bool,
     /// Thousands of works share a few specs, so each is compared once, by its address and by
@@ -257,8 +259,8 @@ struct WorkReader<'s, 'a> {
 
 #[derive(Clone, Copy)]
 struct HeldSpec {
-    /// The update to the template. `None` if it is the template.
-    update: Option<CourseId>,
+    /// The update to the template, unless the spec is the template.
+    update: Option<DeltaId>,
     /// What the work's deletion does to its workload.
     fate: Workload,
 }
@@ -275,7 +277,7 @@ impl<'a> WorkReader<'_, 'a> {
         }
         let spec = Template::new(work.decode_spec()?, self.set.spec.conform);
         let held = HeldSpec {
-            update: (spec != self.set.template).then(|| self.courses.add(&spec, is_applied)),
+            update: (spec != self.set.template).then(|| self.deltas.add(&spec, is_applied)),
             // Orphaning takes effect only once the agent has applied it.
             fate: match is_applied {
                 true => spec.fate(),
@@ -332,10 +334,10 @@ impl<'a> WorkReader<'_, 'a> {
             has_finalizer: !meta.finalizers.is_empty(),
             reports,
             rule_error: self.rule_error(&head.status, is_up_to_date),
-            course: update.unwrap_or(if meta.generation <= 1 {
-                CourseId::INSTALL
+            delta: update.unwrap_or(if meta.generation <= 1 {
+                DeltaId::INSTALL
             } else {
-                CourseId::UPDATE
+                DeltaId::UPDATE
             }),
         })
     }

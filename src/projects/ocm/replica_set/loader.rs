@@ -1,19 +1,29 @@
-//! Which objects a ManifestWorkReplicaSet is read from.
+//! How `analysis` loads a ManifestWorkReplicaSet, and what it can ask of one.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::engine::{Obstacle, ReplicaSetEngine};
 use super::inventory::Inventory;
-use super::load;
-use super::rollout::LoadedReplicaSet;
-use crate::controller::{Admission, Inputs, Loader, Pool};
-use crate::k8s::Object;
+use super::observations::Seen;
+use super::rollout::{Assessment, LoadedReplicaSet};
+use super::{changes, detection, health, load, observations, remedies};
+use crate::controller::{
+    Admission, Detection, HealthCheck, Inputs, LiveObject, LoadedRollout, Loader, Observation,
+    Pool, Refusal, Remedy,
+};
+use crate::engine::Stall;
+use crate::k8s::{Kind, Object};
 use crate::problem::Problem;
-use crate::projects::ocm::api::admission;
 use crate::projects::ocm::api::kinds::{
     BINDING, CLUSTER, CLUSTER_SET, DECISION, PLACEMENT, REPLICA_SET, SCORE, WORK,
 };
-use crate::projects::ocm::api::replica_set;
+use crate::projects::ocm::api::release::Release;
+use crate::projects::ocm::api::{admission, replica_set};
+use crate::projects::ocm::placement::Placement;
+use crate::projects::ocm::work;
+use crate::report::Change;
 
 impl<'a> Loader<'a> for Rc<Inventory<'a>> {
     type Rollout = LoadedReplicaSet<'a>;
@@ -48,5 +58,95 @@ impl<'a> Loader<'a> for Rc<Inventory<'a>> {
             kinds: Vec::new(),
             pools: anywhere.into_iter().chain(here).collect(),
         }
+    }
+}
+
+impl LoadedRollout for LoadedReplicaSet<'_> {
+    type Engine = ReplicaSetEngine;
+    type Seen = Seen;
+
+    const TARGET_KIND: Option<&'static Kind> = Some(&CLUSTER);
+
+    fn object(&self) -> &Object {
+        &self.set.object
+    }
+
+    fn engine(&self) -> &ReplicaSetEngine {
+        &self.engine
+    }
+
+    fn target_names(&self) -> &[String] {
+        &self.clusters
+    }
+
+    fn unreadable(&self) -> Option<Problem> {
+        let own = self.set.spec.unreadable(&self.set.object);
+        own.or_else(|| self.placements().find_map(Placement::unreadable))
+    }
+
+    fn refusals(&self) -> Vec<Refusal<'_>> {
+        let placements = self
+            .placements()
+            .map(|placement| (&*placement.object, &placement.conformed));
+        let specs = [(&*self.set.object, &self.set.spec)]
+            .into_iter()
+            .chain(placements);
+        specs
+            .filter_map(|(object, spec)| {
+                Some(Refusal {
+                    object,
+                    field: spec.refused_field()?,
+                })
+            })
+            .collect()
+    }
+
+    fn other_releases(&self) -> impl Iterator<Item = (String, ReplicaSetEngine)> {
+        let is_comparable = self.engine.setup.is_known();
+        let others = Release::NEWEST_FIRST
+            .into_iter()
+            .filter(move |release| is_comparable && *release != self.engine.release);
+        others.map(|release| {
+            (
+                release.to_string(),
+                self.engine.under(release, self.inventory.cx.now),
+            )
+        })
+    }
+
+    fn observations(&self, state: &Assessment<'_>) -> Vec<Observation<Seen>> {
+        observations::all(self, state)
+    }
+
+    fn changes(&self, before: Option<&Self>, show_secrets: bool) -> Option<Vec<Change>> {
+        Some(match before {
+            Some(before) => changes::between(&before.set, self, show_secrets),
+            None => self
+                .set
+                .template
+                .manifests()
+                .map(work::changes::added)
+                .collect(),
+        })
+    }
+
+    fn prunes(&self, updated: &BTreeSet<&String>) -> Vec<Change> {
+        changes::of_outdated_works(self, updated)
+    }
+
+    fn detection(&self, end: &ReplicaSetEngine, reached: &[bool]) -> Detection<Seen> {
+        detection::of(self, end, reached)
+    }
+
+    fn remedies(
+        &self,
+        stall: &Stall<Obstacle>,
+        state: &Assessment<'_>,
+    ) -> Vec<Vec<Remedy<ReplicaSetEngine>>> {
+        remedies::all(self, stall, state)
+    }
+
+    fn health(&self, given: &[LiveObject]) -> Option<HealthCheck> {
+        Some(health::check(self, given))
     }
 }

@@ -1,12 +1,16 @@
 //! The hub's ManifestWorkReplicaSet controller.
 
+mod changes;
+mod detection;
 pub mod engine;
 mod exclusion;
-pub mod hub_status;
+pub mod health;
+mod hub_status;
 pub mod inventory;
 pub mod load;
 mod loader;
-pub mod remedies;
+pub mod observations;
+mod remedies;
 pub mod rollout;
 pub mod vocabulary;
 pub mod wording;

@@ -61,7 +61,7 @@ pub fn all(
 fn spreads_loss(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> bool {
     let queued = state.targets.iter().filter(|row| row.is_queued());
     let mut works = queued.filter_map(|row| row.detail.work);
-    works.any(|work| rollout.deltas[work.course].loses_data())
+    works.any(|work| rollout.deltas[work.delta].loses_data())
 }
 
 fn restart(state: &Assessment<'_>, setup: Setup, works: Vec<Works>) -> ReplicaSetEngine {

@@ -1,21 +1,22 @@
 //! One ManifestWorkReplicaSet's engine, with the objects that its indexes stand for.
 
+use std::borrow::Borrow;
 use std::rc::Rc;
 
-use super::engine::{ClusterState, CourseId, Mode, RefId, ReplicaSetEngine, Work};
+use super::engine::{ClusterState, RefId, RefSetup, ReplicaSetEngine, Work};
 use super::inventory::Inventory;
-use super::wording;
-use crate::controller::{Assessment, LoadedRollout, Observation, Refusal};
-use crate::engine::{Step, TargetId};
-use crate::k8s::{Condition, Kind, Object};
-use crate::problem::Problem;
+use crate::controller;
+use crate::engine::TargetId;
+use crate::k8s::{Condition, FieldPath, Ignored, Object, View};
 use crate::projects::ocm::api::kinds;
 use crate::projects::ocm::api::manifest::Manifest;
-use crate::projects::ocm::api::release::Release;
 use crate::projects::ocm::api::replica_set::ReplicaSet;
+use crate::projects::ocm::api::work_status::WorkStatus;
 use crate::projects::ocm::placement::{Placement, Selection};
-use crate::projects::ocm::work::{Delta, Evaluation, Subject};
+use crate::projects::ocm::work::{Delta, DeltaId, Evaluation, Subject};
 use crate::report::Group;
+
+pub type Assessment<'e> = controller::Assessment<'e, ReplicaSetEngine>;
 
 pub struct LoadedReplicaSet<'a> {
     pub inventory: Rc<Inventory<'a>>,
@@ -25,30 +26,17 @@ pub struct LoadedReplicaSet<'a> {
     pub clusters: Vec<String>,
     /// By `TargetId`: the condition of each cluster that is not available.
     pub outages: Vec<Option<Box<Condition>>>,
-    /// By `RefId`. `None` if the Placement is missing.
+    /// By `RefId`. A missing Placement has none.
     pub selections: Vec<Option<Rc<Selection>>>,
     /// By `RefId`, then `GroupId`.
     pub groups: Vec<Vec<Group>>,
     /// By `WorkId`.
     pub works: Vec<&'a Object>,
     pub evaluation: Evaluation,
-    /// By `CourseId`.
+    /// By `DeltaId`.
     pub deltas: Vec<Delta>,
     /// The update from the template that an overlay replaces, where no work shows one.
-    pub course_of_edit: Option<CourseId>,
-}
-
-pub enum Gap {
-    /// The status counts more works than the input holds.
-    Works {
-        counted: usize,
-        loaded: usize,
-    },
-    /// The works go through this driver, and are not in the API server.
-    Broker(String),
-    /// The ref's Placement is not in the input, and nor is anything else of a hub.
-    HubState(RefId),
-    Selection(Rc<Selection>),
+    pub delta_of_edit: Option<DeltaId>,
 }
 
 impl LoadedReplicaSet<'_> {
@@ -77,159 +65,55 @@ impl LoadedReplicaSet<'_> {
         store.is_listed(&kinds::PLACEMENT) || edits.next().is_some()
     }
 
-    fn placements(&self) -> impl Iterator<Item = &Placement> {
+    pub fn placements(&self) -> impl Iterator<Item = &Placement> {
         self.selections
             .iter()
             .flatten()
             .map(|selection| &*selection.placement)
     }
 
-    fn missing_works(&self) -> Option<Gap> {
-        let (loaded, counted) = (
-            self.inventory.works_of(&self.set.object).len(),
-            self.set.status.summary.total,
-        );
-        // The status counts a cluster once for each ref that selects it.
-        let is_short = loaded < counted
-            && (self.engine.overlap().is_empty() || loaded * self.set.refs.len() < counted);
-        // A manifest alone, with no hub state at all, says nothing of what its deletion removes.
-        let is_blind =
-            self.engine.setup.mode == Mode::Deleting && !self.set.object.stored && loaded == 0;
-        let is_listed = self.inventory.cx.store.is_listed(&kinds::WORK);
-        ((is_short || is_blind) && !is_listed).then_some(Gap::Works { counted, loaded })
+    pub fn ref_name(&self, reference: RefId) -> &str {
+        &self.set.refs[reference].name
     }
 
-    fn unknown_clusters(&self, reference: RefId) -> Option<Gap> {
-        let store = self.inventory.cx.store;
-        let has_hub_state = store.is_loaded(&kinds::DECISION) || store.is_loaded(&kinds::CLUSTER);
-        match &self.selections[reference] {
-            Some(selection) => {
-                (!selection.unknown.is_empty()).then(|| Gap::Selection(selection.clone()))
-            }
-            None => (!has_hub_state && !self.is_surely_missing(reference))
-                .then_some(Gap::HubState(reference)),
-        }
-    }
-}
-
-impl crate::controller::LoadedRollout for LoadedReplicaSet<'_> {
-    type Engine = ReplicaSetEngine;
-    type Seen = crate::report::Finding;
-
-    const TARGET_KIND: Option<&'static Kind> = Some(&kinds::CLUSTER);
-
-    fn object(&self) -> &Object {
-        &self.set.object
-    }
-
-    fn engine(&self) -> &ReplicaSetEngine {
-        &self.engine
-    }
-
-    fn target_names(&self) -> &[String] {
-        &self.clusters
-    }
-
-    fn unreadable(&self) -> Option<Problem> {
-        let own = self.set.spec.unreadable(&self.set.object);
-        own.or_else(|| self.placements().find_map(Placement::unreadable))
-    }
-
-    fn refusals(&self) -> Vec<Refusal<'_>> {
-        let placements = self
-            .placements()
-            .map(|placement| (&*placement.object, &placement.conformed));
-        let specs = [(&*self.set.object, &self.set.spec)]
-            .into_iter()
-            .chain(placements);
-        specs
-            .filter_map(|(object, spec)| {
-                Some(Refusal {
-                    object,
-                    field: spec.refused_field()?,
-                })
-            })
+    pub fn names(&self, clusters: impl IntoIterator<Item: Borrow<TargetId>>) -> Vec<&str> {
+        let clusters = clusters.into_iter();
+        clusters
+            .map(|it| self.clusters[*it.borrow()].as_str())
             .collect()
     }
 
-    fn other_releases(&self) -> impl Iterator<Item = (String, ReplicaSetEngine)> {
-        let is_comparable = self.engine.setup.is_known();
-        let others = Release::NEWEST_FIRST
-            .into_iter()
-            .filter(move |release| is_comparable && *release != self.engine.release);
-        others.map(|release| {
-            (
-                release.to_string(),
-                self.engine.under(release, self.inventory.cx.now),
-            )
-        })
+    /// The path of a setting in the block that a ref's `type` names.
+    pub fn setting(&self, reference: RefId, key: &str) -> FieldPath {
+        let block = self.set.refs[reference].strategy.kind.block();
+        ref_path(reference)
+            .key("rolloutStrategy")
+            .key(block)
+            .key(key)
     }
 
-    fn observations(
-        &self,
-        state: &crate::controller::Assessment<'_, Self::Engine>,
-    ) -> Vec<Observation<Self::Seen>> {
-        let gaps = self.gaps(&state.step, &state.targets).into_iter();
-        gaps.map(|gap| Observation::Gap(self.gap(&gap)))
-            .chain(self.objections(state))
-            .collect()
+    pub fn work_status(&self, target: &ClusterState) -> Option<WorkStatus> {
+        let object = self.work_object(&target.detail.work?)?;
+        Some(
+            object
+                .decode_head::<View<Ignored, WorkStatus>>()
+                .ok()?
+                .status,
+        )
     }
 
-    fn changes(
-        &self,
-        before: Option<&Self>,
-        show_secrets: bool,
-    ) -> Option<Vec<crate::report::Change>> {
-        self.to_move_changes(before, show_secrets)
+    /// The label selector for the rollout's works.
+    pub fn owner_selector(&self) -> String {
+        format!("{}={}", kinds::OWNER, kinds::owner(&self.set.object))
     }
 
-    fn prunes(&self, updated: &std::collections::BTreeSet<&String>) -> Vec<crate::report::Change> {
-        self.to_move_prunes(updated)
-    }
-
-    fn detection(
-        &self,
-        end: &Self::Engine,
-        reached: &[bool],
-    ) -> crate::controller::Detection<Self::Seen> {
-        self.to_move_detection(end, reached)
-    }
-
-    fn remedies(
-        &self,
-        stall: &crate::engine::Stall<<Self::Engine as crate::engine::Engine>::Stall>,
-        state: &crate::controller::Assessment<'_, Self::Engine>,
-    ) -> Vec<Vec<crate::controller::Remedy<Self::Engine>>> {
-        self.to_move_remedies(stall, state)
-    }
-
-    fn health(
-        &self,
-        given: &[crate::controller::LiveObject],
-    ) -> Option<crate::controller::HealthCheck> {
-        self.to_move_health(given)
+    /// The refs whose strategy has stages.
+    pub fn staged(&self) -> impl Iterator<Item = (RefId, &RefSetup)> {
+        let refs = self.engine.setup.each_ref();
+        refs.filter(|(_, reference)| reference.strategy.is_staged())
     }
 }
 
-impl LoadedReplicaSet<'_> {
-    fn gaps(&self, _: &Step<'_, ReplicaSetEngine>, _: &[ClusterState]) -> Vec<Gap> {
-        let setup = &self.engine.setup;
-        let broker = self.inventory.settings.broker.clone().map(Gap::Broker);
-        let mut gaps = Vec::from_iter(broker.or_else(|| self.missing_works()));
-        if setup.mode != Mode::Deleting {
-            gaps.extend(
-                setup
-                    .distinct_refs()
-                    .filter_map(|(id, _)| self.unknown_clusters(id)),
-            );
-        }
-        gaps
-    }
-
-    fn objections(
-        &self,
-        state: &Assessment<'_, ReplicaSetEngine>,
-    ) -> Vec<Observation<crate::report::Finding>> {
-        wording::objections(self, state)
-    }
+pub fn ref_path(reference: RefId) -> FieldPath {
+    FieldPath::from("spec.placementRefs").index(reference.0)
 }

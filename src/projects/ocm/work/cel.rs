@@ -22,9 +22,9 @@ pub enum Answer {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum NotRun {
-    /// It reads what only the object's own controller knows.
+    /// The rule reads what only the object's own controller knows.
     UnknownState,
-    /// The agent may well run it. The words follow "it".
+    /// The agent may well run the rule. The text says why mwrs cannot, and follows "it".
     Unsupported(String),
 }
 

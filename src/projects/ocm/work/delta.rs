@@ -26,12 +26,12 @@ pub struct Delta {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Impact {
-    /// It starts pods, or is taken to: on its creation, or on an update.
+    /// The object starts pods, or is taken to: on its creation, or on an update.
     Moves(ReleaseStep),
-    /// It is written, and starts nothing.
+    /// The object is written, and starts nothing.
     Written,
     NotApplied,
-    /// With the field.
+    /// The named field changes, which Kubernetes refuses.
     Immutable(String),
 }
 
@@ -107,6 +107,15 @@ impl Delta {
         })
     }
 
+    /// The titles of what is written or deleted out of sight of every rule.
+    pub fn unseen_titles<'e>(
+        &'e self,
+        evaluation: &'e Evaluation,
+    ) -> impl Iterator<Item = &'e String> {
+        let written = self.unseen(evaluation).map(|subject| &subject.title);
+        written.chain(self.deleted().map(|pruned| &pruned.title))
+    }
+
     pub fn deleted(&self) -> impl Iterator<Item = &Pruned> {
         self.pruned.iter().filter(|it| it.fate == Fate::Deleted)
     }
@@ -116,8 +125,18 @@ impl Delta {
         impacts.all(|impact| *impact == Impact::NotApplied) && self.deleted().next().is_none()
     }
 
+    /// The index of each manifest that changes an immutable field, with the field.
+    pub fn immutable_fields(&self) -> impl Iterator<Item = (usize, &String)> {
+        self.impacts
+            .iter()
+            .filter_map(|(index, impact)| match impact {
+                Impact::Immutable(field) => Some((*index, field)),
+                _ => None,
+            })
+    }
+
     pub fn is_refused(&self) -> bool {
-        (self.impacts.values()).any(|impact| matches!(impact, Impact::Immutable(_)))
+        self.immutable_fields().next().is_some()
     }
 
     /// Whether it changes the cluster, and only in ways that no Progressing rule follows.
@@ -183,7 +202,7 @@ fn takeover(before: UpdateStrategy, subject: &Subject) -> Option<Impact> {
     (was_left && subject.is_written(ReleaseStep::Update)).then_some(Impact::Written)
 }
 
-/// `None` if the object stays as it is, and is meant to.
+/// An object that stays as it is, and is meant to, has no impact.
 fn update(
     template: &Template,
     subject: &Subject,
@@ -237,7 +256,7 @@ fn update(
     )
 }
 
-/// As JSON pointers, the plain paths that server-side apply leaves alone once the object exists.
+/// The plain paths that server-side apply leaves alone once the object exists, as JSON pointers.
 fn ignored_fields(template: &Template, manifest: Manifest<'_>) -> Vec<String> {
     let strategy = template.setting(manifest, "updateStrategy");
     let strategy =

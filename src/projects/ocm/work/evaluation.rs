@@ -6,17 +6,17 @@ use serde_json::Value;
 
 use super::cel::{Answer, Interpreter, Likeness};
 use super::{COMPLETE, DEGRADED, PROGRESSING};
+use crate::engine::TargetStatus;
 use crate::k8s::workload::{self, Idle, Moment, ReleaseStep, Workload, WorkloadKind};
 use crate::k8s::{FieldPath, builtin};
 use crate::projects::ocm::api::manifest::Manifest;
 use crate::projects::ocm::api::release::Release;
 use crate::projects::ocm::api::template::{Template, UpdateStrategy, list};
-use crate::projects::ocm::replica_set::engine::Reading;
 
 /// Where an object is in a release.
-pub type Stand = (ReleaseStep, Moment);
+pub type ReleaseMoment = (ReleaseStep, Moment);
 
-pub const AT_REST: Stand = (ReleaseStep::Install, Moment::Healthy);
+pub const AT_REST: ReleaseMoment = (ReleaseStep::Install, Moment::Healthy);
 
 const JOB_IS_OVER: &str = "object.?status.?conditions.orValue([]).exists(c, c.type in ['Complete', 'Failed'] && c.status == 'True')";
 const POD_IS_OVER: &str = "object.?status.?phase.orValue('') in ['Succeeded', 'Failed']";
@@ -33,15 +33,15 @@ pub struct Subject {
     pub title: String,
     /// `Deployment/web`.
     pub short_title: String,
-    /// `None` for any other object.
+    /// Only a workload has a kind here.
     pub kind: Option<WorkloadKind>,
     pub strategy: UpdateStrategy,
-    pub rules: Vec<Rule>,
+    pub rules: Vec<ConditionRule>,
     /// By `ReleaseStep`.
     idle: [Option<Idle>; 2],
 }
 
-pub struct Rule {
+pub struct ConditionRule {
     pub condition: String,
     pub path: FieldPath,
     pub expressions: Vec<String>,
@@ -49,12 +49,12 @@ pub struct Rule {
     answers: Vec<Answer>,
 }
 
-fn stands() -> impl Iterator<Item = Stand> {
+fn times() -> impl Iterator<Item = ReleaseMoment> {
     let moments = |step| Moment::ALL.map(|moment| (step, moment));
     ReleaseStep::ALL.into_iter().flat_map(moments)
 }
 
-/// `None` where the rule yields nothing.
+/// The rule's CEL expressions, unless the agent sets no condition from it.
 fn expressions(rule: &Value, manifest: Manifest<'_>) -> Option<Vec<String>> {
     if rule["type"] == "CEL" {
         let sources = list(&rule["celExpressions"]).filter_map(Value::as_str);
@@ -83,7 +83,7 @@ impl Subject {
     fn new(template: &Template, index: usize, manifest: Manifest<'_>, cel: &Interpreter) -> Self {
         let workload = Workload::new(manifest.0);
         let objects = LazyCell::new(|| match &workload {
-            Some(workload) => stands()
+            Some(workload) => times()
                 .map(|(step, moment)| workload.at(step, moment).to_string())
                 .collect(),
             None => vec![workload::stored(manifest.0).to_string()],
@@ -95,7 +95,7 @@ impl Subject {
             let expressions = expressions(rule, manifest)?;
             let answer = |object: &String| cel.rule(&expressions, object, likeness);
             let entry = Template::configs_path().index(config);
-            Some(Rule {
+            Some(ConditionRule {
                 condition: rule["condition"].as_str()?.into(),
                 path: entry.key("conditionRules").index(position),
                 answers: objects.iter().map(answer).collect(),
@@ -113,7 +113,7 @@ impl Subject {
         }
     }
 
-    pub fn rule(&self, condition: &str) -> Option<&Rule> {
+    pub fn rule(&self, condition: &str) -> Option<&ConditionRule> {
         self.rules.iter().rfind(|rule| rule.condition == condition)
     }
 
@@ -141,7 +141,7 @@ impl Subject {
         self.kind.is_some() && self.idle(step).is_none() && self.is_written(step)
     }
 
-    /// The same, or an object of another kind whose Progressing rule is taken on trust.
+    /// Whether the object starts pods, or is no workload and has a Progressing rule that is trusted.
     pub fn moves(&self, step: ReleaseStep) -> bool {
         let is_trusted = self.kind.is_none() && self.is_unproven() && self.is_written(step);
         self.starts_pods(step) || is_trusted
@@ -149,23 +149,24 @@ impl Subject {
 
     /// Whether it has a Progressing rule that could not be run.
     pub fn is_unproven(&self) -> bool {
-        self.rule(PROGRESSING).is_some_and(Rule::was_not_run)
+        self.rule(PROGRESSING)
+            .is_some_and(ConditionRule::was_not_run)
     }
 
-    pub fn answer<'r>(&self, rule: &'r Rule, (step, moment): Stand) -> &'r Answer {
+    pub fn answer<'r>(&self, rule: &'r ConditionRule, (step, moment): ReleaseMoment) -> &'r Answer {
         match self.is_written(step) {
             true => rule.answer((step, moment)),
             false => rule.answer(AT_REST),
         }
     }
 
-    /// `None` if it has no such rule, or that was not run.
-    pub fn status(&self, condition: &str, stand: Stand) -> Option<bool> {
-        self.answer(self.rule(condition)?, stand).status()
+    /// The condition's status, if the object has a rule for it that was run.
+    pub fn status(&self, condition: &str, time: ReleaseMoment) -> Option<bool> {
+        self.answer(self.rule(condition)?, time).status()
     }
 
     /// What a sound rule would say.
-    fn trusted_status(&self, condition: &str, (step, moment): Stand) -> bool {
+    fn trusted_status(&self, condition: &str, (step, moment): ReleaseMoment) -> bool {
         self.moves(step)
             && match condition {
                 PROGRESSING => moment != Moment::Healthy,
@@ -175,14 +176,14 @@ impl Subject {
     }
 }
 
-impl Rule {
-    fn answer(&self, (step, moment): Stand) -> &Answer {
+impl ConditionRule {
+    fn answer(&self, (step, moment): ReleaseMoment) -> &Answer {
         let place = step as usize * Moment::ALL.len() + moment as usize;
         self.answers.get(place).unwrap_or(&self.answers[0])
     }
 
-    pub fn answers(&self) -> impl Iterator<Item = (Stand, &Answer)> {
-        stands().map(|stand| (stand, self.answer(stand)))
+    pub fn answers(&self) -> impl Iterator<Item = (ReleaseMoment, &Answer)> {
+        times().map(|time| (time, self.answer(time)))
     }
 
     pub fn was_not_run(&self) -> bool {
@@ -210,7 +211,7 @@ impl Evaluation {
     pub fn rules<'e>(
         &'e self,
         condition: &'e str,
-    ) -> impl Iterator<Item = (&'e Subject, &'e Rule)> {
+    ) -> impl Iterator<Item = (&'e Subject, &'e ConditionRule)> {
         self.ruled()
             .filter_map(move |subject| Some((subject, subject.rule(condition)?)))
     }
@@ -227,7 +228,7 @@ impl Evaluation {
 
     /// The work's conditions, with each object where `scene` puts it. A rule that was not run is
     /// taken to be sound.
-    pub fn read(&self, release: Release, scene: impl Fn(&Subject) -> Stand) -> Reading {
+    pub fn read(&self, release: Release, scene: impl Fn(&Subject) -> ReleaseMoment) -> Reading {
         self.aggregate(release, |subject, rule| {
             let answer = subject.answer(rule, scene(subject));
             match answer.status() {
@@ -237,19 +238,19 @@ impl Evaluation {
         })
     }
 
-    /// With one object at the stand, and the others healthy.
-    pub fn read_alone(&self, release: Release, one: &Subject, stand: Stand) -> Reading {
+    /// The work's conditions with one object at the given moment, and the others healthy.
+    pub fn read_alone(&self, release: Release, one: &Subject, time: ReleaseMoment) -> Reading {
         self.read(release, |subject| match subject.index == one.index {
-            true => stand,
+            true => time,
             false => AT_REST,
         })
     }
 
-    /// From the objects' conditions to the work's. Objects with no rule for one have no say in it.
+    /// Combines the objects' conditions into the work's. An object with no rule has no say.
     pub fn aggregate(
         &self,
         release: Release,
-        answer: impl Fn(&Subject, &Rule) -> Answer,
+        answer: impl Fn(&Subject, &ConditionRule) -> Answer,
     ) -> Reading {
         let answers = |condition| -> Vec<Answer> {
             let rules = self.rules(condition);
@@ -266,5 +267,30 @@ impl Evaluation {
             degraded: all(&answers(DEGRADED)),
             has_error: progressing.iter().any(|answer| answer.error().is_some()),
         }
+    }
+}
+
+/// The conditions that rules set on a work. A condition with no rule is not set.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Reading {
+    pub progressing: Option<bool>,
+    pub degraded: Option<bool>,
+    /// Whether a Progressing rule fails.
+    pub has_error: bool,
+}
+
+impl Reading {
+    /// The status of an applied work, on a hub that reads Progressing.
+    pub fn status(self) -> TargetStatus {
+        match (self.progressing, self.degraded) {
+            (None, _) => TargetStatus::ToApply,
+            (Some(false), _) => TargetStatus::Succeeded,
+            (Some(true), Some(true)) => TargetStatus::Failed,
+            (Some(true), _) => TargetStatus::Progressing,
+        }
+    }
+
+    pub fn is_success(self) -> bool {
+        self.status() == TargetStatus::Succeeded
     }
 }

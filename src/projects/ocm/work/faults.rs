@@ -1,33 +1,45 @@
 //! The moments at which the hub reads a template's rules wrongly, and which rule is to blame.
 
-use super::evaluation::{Evaluation, Rule, Stand, Subject};
+use super::evaluation::{ConditionRule, Evaluation, ReleaseMoment, Subject};
 use super::{DEGRADED, PROGRESSING};
 use crate::engine::TargetStatus;
 use crate::k8s::workload::{Moment, ReleaseStep};
 use crate::projects::ocm::api::release::Release;
 
 pub struct Fault<'e> {
-    pub lapse: Lapse,
+    pub kind: FaultKind,
     pub subject: &'e Subject,
-    pub rule: Option<&'e Rule>,
-    pub stands: Vec<Stand>,
+    pub rule: Option<&'e ConditionRule>,
+    pub times: Vec<ReleaseMoment>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Lapse {
+pub enum FaultKind {
     RuleError,
-    /// It is starting or broken, and has no Progressing rule.
+    /// The workload is starting or broken, and has no Progressing rule.
     Unwatched,
-    /// It is starting or broken, and its rule is False.
+    /// The workload is starting or broken, and its rule is False.
     Lenient,
-    /// Its rule is True, but on this release another object's False wins.
+    /// The workload's rule is True, but on this release another object's False wins.
     Outvoted,
     SucceedsTooEarly,
     NeverSucceeds,
     DegradedTooEarly,
 }
 
-/// For a moment at which some workload starts pods.
+impl Fault<'_> {
+    /// The condition that the rule sets. A missing rule is a Progressing rule.
+    pub fn condition(&self) -> &str {
+        self.rule.map_or(PROGRESSING, |rule| &rule.condition)
+    }
+
+    /// Whether the hub reads that condition.
+    pub fn is_decisive(&self) -> bool {
+        [PROGRESSING, DEGRADED].contains(&self.condition())
+    }
+}
+
+/// Whether the hub's status is right for a moment at which some workload starts pods.
 pub fn is_right(moment: Moment, status: TargetStatus) -> bool {
     match moment {
         Moment::Unobserved => !matches!(status, TargetStatus::Succeeded | TargetStatus::Failed),
@@ -70,27 +82,27 @@ pub fn faults(evaluation: &Evaluation, release: Release) -> Vec<Fault<'_>> {
 }
 
 fn fault<'e>(
-    lapse: Lapse,
-    (subject, rule): (&'e Subject, Option<&'e Rule>),
-    stands: impl Iterator<Item = Stand>,
+    kind: FaultKind,
+    (subject, rule): (&'e Subject, Option<&'e ConditionRule>),
+    times: impl Iterator<Item = ReleaseMoment>,
 ) -> Option<Fault<'e>> {
-    let stands: Vec<Stand> = stands.collect();
-    (!stands.is_empty()).then_some(Fault {
-        lapse,
+    let times: Vec<ReleaseMoment> = times.collect();
+    (!times.is_empty()).then_some(Fault {
+        kind,
         subject,
         rule,
-        stands,
+        times,
     })
 }
 
-fn errors<'e>(subject: &'e Subject, rule: &'e Rule) -> Option<Fault<'e>> {
-    let stands = rule.answers().map(|(stand, _)| stand);
-    let failing = stands.filter(|stand| subject.answer(rule, *stand).error().is_some());
-    fault(Lapse::RuleError, (subject, Some(rule)), failing)
+fn errors<'e>(subject: &'e Subject, rule: &'e ConditionRule) -> Option<Fault<'e>> {
+    let times = rule.answers().map(|(time, _)| time);
+    let failing = times.filter(|time| subject.answer(rule, *time).error().is_some());
+    fault(FaultKind::RuleError, (subject, Some(rule)), failing)
 }
 
 impl<'e> Search<'e> {
-    fn stands(&self, moments: &'static [Moment]) -> impl Iterator<Item = Stand> {
+    fn times(&self, moments: &'static [Moment]) -> impl Iterator<Item = ReleaseMoment> {
         let of_step = move |step: &ReleaseStep| {
             let step = *step;
             moments.iter().map(move |moment| (step, *moment))
@@ -98,16 +110,16 @@ impl<'e> Search<'e> {
         self.steps.iter().flat_map(of_step)
     }
 
-    /// The stands at which it alone is under way and the hub counts a success, with no error to blame.
+    /// When the hub counts a success while the object alone is under way, with no error to blame.
     fn successes(
         &self,
         subject: &Subject,
         moments: &'static [Moment],
-    ) -> impl Iterator<Item = Stand> {
-        self.stands(moments).filter(move |stand| {
-            let has_error = |rule| subject.answer(rule, *stand).error().is_some();
-            let reading = || self.evaluation.read_alone(self.release, subject, *stand);
-            subject.moves(stand.0)
+    ) -> impl Iterator<Item = ReleaseMoment> {
+        self.times(moments).filter(move |time| {
+            let has_error = |rule| subject.answer(rule, *time).error().is_some();
+            let reading = || self.evaluation.read_alone(self.release, subject, *time);
+            subject.moves(time.0)
                 && !subject.rule(PROGRESSING).is_some_and(has_error)
                 && reading().is_success()
         })
@@ -116,47 +128,47 @@ impl<'e> Search<'e> {
     fn passes(&self, subject: &'e Subject) -> Option<Fault<'e>> {
         let moments = &[Moment::Starting, Moment::Broken];
         let rule = subject.rule(PROGRESSING);
-        let is_lenient = |stand| subject.status(PROGRESSING, stand) == Some(false);
-        let lapse = match rule {
-            None => Lapse::Unwatched,
-            Some(_) if self.successes(subject, moments).any(is_lenient) => Lapse::Lenient,
-            Some(_) => Lapse::Outvoted,
+        let is_lenient = |time| subject.status(PROGRESSING, time) == Some(false);
+        let kind = match rule {
+            None => FaultKind::Unwatched,
+            Some(_) if self.successes(subject, moments).any(is_lenient) => FaultKind::Lenient,
+            Some(_) => FaultKind::Outvoted,
         };
-        fault(lapse, (subject, rule), self.successes(subject, moments))
+        fault(kind, (subject, rule), self.successes(subject, moments))
     }
 
     fn too_early(&self, subject: &'e Subject) -> Option<Fault<'e>> {
-        let stands = self.successes(subject, &[Moment::Unobserved]);
+        let times = self.successes(subject, &[Moment::Unobserved]);
         fault(
-            Lapse::SucceedsTooEarly,
+            FaultKind::SucceedsTooEarly,
             (subject, subject.rule(PROGRESSING)),
-            stands,
+            times,
         )
     }
 
     fn never_succeeds(&self, subject: &'e Subject) -> Option<Fault<'e>> {
-        let stands = self.stands(&[Moment::Healthy]).filter(|stand| {
-            subject.status(PROGRESSING, *stand) == Some(true)
-                && !self.evaluation.read(self.release, |_| *stand).is_success()
+        let times = self.times(&[Moment::Healthy]).filter(|time| {
+            subject.status(PROGRESSING, *time) == Some(true)
+                && !self.evaluation.read(self.release, |_| *time).is_success()
         });
         fault(
-            Lapse::NeverSucceeds,
+            FaultKind::NeverSucceeds,
             (subject, subject.rule(PROGRESSING)),
-            stands,
+            times,
         )
     }
 
     fn degraded_too_early(&self, subject: &'e Subject) -> Option<Fault<'e>> {
-        let stands = self.stands(&[Moment::Unobserved, Moment::Starting]);
-        let stands = stands.filter(|stand| {
-            let together = || self.evaluation.read(self.release, |_| *stand);
-            subject.status(DEGRADED, *stand) == Some(true)
+        let times = self.times(&[Moment::Unobserved, Moment::Starting]);
+        let times = times.filter(|time| {
+            let together = || self.evaluation.read(self.release, |_| *time);
+            subject.status(DEGRADED, *time) == Some(true)
                 && together().status() == TargetStatus::Failed
         });
         fault(
-            Lapse::DegradedTooEarly,
+            FaultKind::DegradedTooEarly,
             (subject, subject.rule(DEGRADED)),
-            stands,
+            times,
         )
     }
 }

@@ -86,7 +86,7 @@ fn keeps_rolling_update(old: Manifest<'_>, new: Manifest<'_>, strategy: UpdateSt
         && (is_default("maxSurge") || is_default("maxUnavailable"))
 }
 
-/// As the API server compares it: with its defaults, and with sizes by their value.
+/// The API server compares a claim with its defaults, and its sizes by their value.
 fn stored_claim(claim: &Value) -> Value {
     let mut spec = claim["spec"].clone();
     if let Some(fields) = spec.as_object_mut() {

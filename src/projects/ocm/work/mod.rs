@@ -4,20 +4,25 @@
 //! One [`Evaluation`] is behind `mwrs health`, the findings, the stand-ins and the blast radius.
 
 mod cel;
-mod course;
+pub mod changes;
 mod delta;
 mod evaluation;
 mod faults;
+mod forecast;
 mod immutable;
-mod sound;
+mod pods;
+mod repair;
 
 pub use cel::{Answer, Interpreter, NotRun};
-pub use course::{Courses, fails_second_apply};
 pub use delta::{Delta, Impact, Pruned, pruned};
-pub use evaluation::{AT_REST, Evaluation, Rule, Stand, Subject};
-pub use faults::{Fault, Lapse, faults, is_right};
+pub use evaluation::{AT_REST, ConditionRule, Evaluation, Reading, ReleaseMoment, Subject};
+pub use faults::{Fault, FaultKind, faults, is_right};
+#[cfg(test)]
+pub use forecast::Readings;
+pub use forecast::{Apply, DeltaId, Deltas, Forecast, fails_second_apply};
 pub use immutable::{STORAGE_REQUEST, STRATEGY_TYPE};
-pub use sound::{repair, with_setting};
+pub use pods::{Pods, UntriedChange};
+pub use repair::{repair, with_setting};
 
 pub const PROGRESSING: &str = "Progressing";
 pub const DEGRADED: &str = "Degraded";

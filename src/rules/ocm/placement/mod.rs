@@ -14,6 +14,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 pub use self::input_incomplete::unknown_selection;
+use super::replica_set::{lone_work, ownerless_works};
 use crate::controller::{Context, Review, Reviews, Scheduler};
 use crate::k8s::Object;
 use crate::problem::Problem;
@@ -74,13 +75,13 @@ impl Scheduler for Ocm {
 impl<'a> Reviews<'a> for Rc<Inventory<'a>> {
     fn review(&self, object: &'a Arc<Object>) -> Result<Review, Problem> {
         match *object.kind == WORK {
-            true => crate::projects::ocm::replica_set::wording::lone_work::review(self, object),
+            true => lone_work::review(self, object),
             false => review(&self.hub, object),
         }
     }
 
     fn findings(&self) -> Vec<Finding> {
-        crate::projects::ocm::replica_set::wording::ownerless_works(self)
+        ownerless_works::findings(self)
     }
 
     fn placement_changes(

@@ -17,11 +17,11 @@ use crate::projects::ocm::add_on::kinds::TEMPLATE;
 use crate::projects::ocm::add_on::rollout::LoadedAddOn;
 use crate::projects::ocm::add_on::{hash, managed};
 use crate::projects::ocm::api::template::Template;
-use crate::projects::ocm::replica_set::wording;
-use crate::projects::ocm::replica_set::wording::{of_manifests, removal};
 use crate::projects::ocm::work as agent;
 use crate::projects::ocm::work::Pruned;
+use crate::projects::ocm::work::changes::{of_manifests, removal};
 use crate::report::{Change, ChangeKind, Finding};
+use crate::rules::ocm::replica_set::data_loss;
 
 fn spec_of(object: &Object) -> Value {
     let settled = object.with_defaults().and_then(|it| it.decode_spec());
@@ -297,7 +297,7 @@ pub fn data_loss(rollout: &LoadedAddOn<'_>) -> Vec<Finding> {
     let all = pending_prunes(rollout, |_| true).into_iter();
     let lost = all.filter(|(_, it, _)| it.holds_data && it.fate == Workload::Deleted);
     let finding = |(template, pruned, clusters)| {
-        let mut finding = wording::data_loss(&pruned).targets::<&String>(clusters);
+        let mut finding = data_loss::pruned(&pruned).targets::<&String>(clusters);
         finding.comes_with_writes = true;
         finding.at(template, "spec.agentSpec.workload.manifests")
     };

@@ -10,9 +10,10 @@ use crate::projects::ocm::add_on::engine::{EntryId, Mode};
 use crate::projects::ocm::add_on::hash;
 use crate::projects::ocm::add_on::management::ENTRIES;
 use crate::projects::ocm::add_on::rollout::LoadedAddOn;
+use crate::projects::ocm::replica_set::observations::{LONGEST_LAG, stale_decisions};
 use crate::projects::ocm::replica_set::vocabulary::Code;
-use crate::projects::ocm::replica_set::wording::{LONGEST_LAG, stale_decisions};
 use crate::report::Finding;
+use crate::rules::ocm::replica_set::decisions_stale;
 use crate::words;
 
 pub fn objections(
@@ -25,8 +26,11 @@ pub fn objections(
     let (object, hub) = (&rollout.management.object, rollout.inventory.hub());
     let stale =
         (rollout.selections.iter().flatten()).filter_map(|it| it.stale(&hub.placements.scheduler));
-    let mut found =
-        Vec::from_iter(stale.map(|it| stale_decisions(object, ENTRIES, it, hub.cx.now)));
+    let mut found = Vec::from_iter(stale.map(|it| {
+        stale_decisions(it, hub.cx.now, |it| {
+            decisions_stale::finding(object, ENTRIES, &it, hub.cx.now)
+        })
+    }));
     if found.is_empty() && state.phase.is_done() && is_as_on_hub(rollout) {
         let but = rollout.entry_ids().find_map(|id| unfinished(rollout, id));
         found.extend(but.map(|but| Observation::pending(&but, last_event(rollout, state))));

@@ -2,13 +2,13 @@
 
 use jiff::Timestamp;
 
-use super::course::{Apply, Reading};
 use super::setup::Setup;
 use super::state::ReplicaSetEngine;
 use super::work::{AgentReport, RuleError, Work};
 use crate::engine::{Event, Health, TargetId};
 use crate::k8s::Truth;
 use crate::projects::ocm::api::release::Release;
+use crate::projects::ocm::work::{Apply, Reading};
 
 /// One agent at one moment.
 struct Agent<'e> {
@@ -48,23 +48,23 @@ pub fn is_instant(engine: &ReplicaSetEngine, cluster: TargetId, health: Health) 
         .filter(|work| work.is_up_to_date && work.is_live());
     engine.release.reads_progressing()
         && current.any(|work| {
-            let course = &engine.setup.courses[work.course];
-            course.apply == Apply::Succeeds
+            let forecast = &engine.setup.forecasts[work.delta];
+            forecast.apply == Apply::Succeeds
                 && !engine.setup.is_frozen(work)
-                && course.passage(engine.release, health).is_instant()
+                && forecast.readings(engine.release, health).is_instant()
         })
 }
 
 impl Agent<'_> {
-    /// From here a deadline can run.
+    /// The agent picks the work up, and from then on a deadline can run.
     fn start(&self, work: &mut Work, health: Health) {
-        let course = &self.setup.courses[work.course];
+        let forecast = &self.setup.forecasts[work.delta];
         (work.id, work.has_finalizer) = (None, true);
         if health == Health::Failing {
             self.force(work, false);
-        } else if self.apply(work, course.apply == Apply::Fails) {
+        } else if self.apply(work, forecast.apply == Apply::Fails) {
             // A success is held back until the rest of the wave reports.
-            let starting = course.passage(self.release, health).starting;
+            let starting = forecast.readings(self.release, health).starting;
             if !starting.is_success() {
                 self.report(work, starting);
             }
@@ -78,7 +78,7 @@ impl Agent<'_> {
     }
 
     fn finish(&self, work: &mut Work, health: Health) {
-        let course = &self.setup.courses[work.course];
+        let forecast = &self.setup.forecasts[work.delta];
         work.id = None;
         let generation = work.generation;
         self.set(
@@ -90,11 +90,11 @@ impl Agent<'_> {
             return self.force(work, true);
         }
         // A bad release can be past the cluster before a later apply fails.
-        let fails = course.apply == Apply::Fails
-            || (course.apply == Apply::FailsLater && health == Health::Healthy);
+        let fails = forecast.apply == Apply::Fails
+            || (forecast.apply == Apply::FailsLater && health == Health::Healthy);
         let reading = match self.apply(work, fails) {
-            true => course.passage(self.release, health).end,
-            false => course.at_rest[self.release as usize],
+            true => forecast.readings(self.release, health).end,
+            false => forecast.at_rest[self.release as usize],
         };
         self.report(work, reading);
     }
@@ -147,7 +147,7 @@ impl Agent<'_> {
         work.rule_error = reading.has_error.then_some(RuleError::OfProgressing);
     }
 
-    /// As Kubernetes sets a condition: its time moves only when its status does.
+    /// A condition's time moves only when its status does, as in Kubernetes.
     fn set(&self, report: &mut Option<AgentReport>, value: Option<bool>, generation: i64) {
         *report = value.map(|value| {
             let status = if value { Truth::True } else { Truth::False };

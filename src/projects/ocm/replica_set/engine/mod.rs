@@ -2,7 +2,6 @@
 //! <https://github.com/open-cluster-management-io/ocm/blob/v1.3.1/pkg/work/hub/controllers/manifestworkreplicasetcontroller/manifestworkreplicaset_deploy_reconcile.go>
 
 mod agents;
-mod course;
 mod pass;
 mod setup;
 mod stalls;
@@ -14,13 +13,12 @@ mod work;
 
 use jiff::Timestamp;
 
-pub use course::{Apply, Course, CourseId, Passage, Passages, Reading};
 pub use pass::{Cause, Why};
-pub use setup::{Mode, Null, PlacementState, RefId, RefSetup, Rules, Setup};
+pub use setup::{Mode, Null, PlacementState, RefSetup, RuledConditions, Setup};
 pub use stalls::{Obstacle, has_stages};
 pub use state::{RefOutcome, ReplicaSetEngine, Works};
 pub use targets::ClusterState;
-pub use work::{ExtraLabels, Reports, RuleError, Work, WorkId, is};
+pub use work::{ExtraLabels, RefId, Reports, RuleError, Work, WorkId, is};
 
 use super::vocabulary::Reason;
 use crate::engine::{

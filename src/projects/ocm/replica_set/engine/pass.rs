@@ -5,11 +5,11 @@ use std::collections::HashSet;
 
 use jiff::Timestamp;
 
-use super::course::CourseId;
-use super::setup::{Mode, Null, RefId};
+use super::setup::{Mode, Null};
 use super::state::{RefOutcome, ReplicaSetEngine};
-use super::work::{ExtraLabels, Reports, Work};
+use super::work::{ExtraLabels, RefId, Reports, Work};
 use crate::engine::{TargetId, TargetStatus, Verb, Wave, Workload, Write};
+use crate::projects::ocm::work::DeltaId;
 
 /// Passes that only repeat earlier writes, before the rollout counts as never settling.
 const REPEATING_PASSES: usize = 3;
@@ -181,7 +181,7 @@ impl Passes<'_> {
             has_finalizer: false,
             reports: Reports::default(),
             rule_error: None,
-            course: CourseId::INSTALL,
+            delta: DeltaId::INSTALL,
         };
         self.engine.works[cluster].push(work);
         self.engine.refresh(cluster);

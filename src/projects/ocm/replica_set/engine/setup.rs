@@ -4,16 +4,11 @@ use std::rc::Rc;
 
 use jiff::Timestamp;
 
-use super::course::Course;
-use super::work::{Work, is};
-use crate::engine::{Revision, Workload, index};
+use super::work::{RefId, Work, is};
+use crate::engine::{Revision, Workload};
 use crate::k8s::Truth;
 use crate::projects::ocm::strategy::{DecisionGroups, RolloutStrategy};
-
-index!(
-    /// An entry of `spec.placementRefs`.
-    RefId
-);
+use crate::projects::ocm::work::Forecast;
 
 #[derive(Clone)]
 pub struct Setup {
@@ -23,9 +18,9 @@ pub struct Setup {
     /// What becomes of the template's workload when its work is deleted.
     pub fate: Workload,
     pub null: Option<Null>,
-    pub rules: Rules,
-    /// By `CourseId`.
-    pub courses: Vec<Course>,
+    pub rules: RuledConditions,
+    /// By `DeltaId`.
+    pub forecasts: Vec<Forecast>,
     /// Whether the ManifestWorkReplicaSet has labels to copy to its works.
     pub has_labels: bool,
     /// Whether the webhook refuses every work that has the template.
@@ -56,7 +51,7 @@ pub enum Null {
 
 /// Which conditions the template has rules for.
 #[derive(Clone, Copy)]
-pub struct Rules {
+pub struct RuledConditions {
     pub progressing: bool,
     pub degraded: bool,
 }
@@ -67,7 +62,7 @@ pub struct RefSetup {
     pub first: RefId,
     pub strategy: Rc<RolloutStrategy>,
     pub groups: Rc<DecisionGroups>,
-    /// `None` if the Placement is missing.
+    /// A ref whose Placement is missing has none.
     pub placement: Option<PlacementState>,
 }
 
@@ -94,7 +89,7 @@ impl Setup {
 
     /// Whether the agent applies nothing of the template to the work, as that is Complete.
     pub fn is_frozen(&self, work: &Work) -> bool {
-        is(work.reports.complete, Truth::True) && self.courses[work.course].stays_complete
+        is(work.reports.complete, Truth::True) && self.forecasts[work.delta].stays_complete
     }
 
     pub fn is_known(&self) -> bool {

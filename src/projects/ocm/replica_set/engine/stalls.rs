@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 
 use super::pass::Why;
-use super::setup::{Mode, Null, RefId, RefSetup};
+use super::setup::{Mode, Null, RefSetup};
 use super::state::{RefOutcome, ReplicaSetEngine};
 use super::targets::{ClusterState, Detail};
+use super::work::RefId;
 use crate::engine::{Effect, Progress, RowId, Stall, Step, TargetId, TargetStatus, Verb};
 use crate::projects::ocm::replica_set::vocabulary::Reason;
 use crate::projects::ocm::strategy;

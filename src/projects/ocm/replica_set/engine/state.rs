@@ -7,8 +7,8 @@ use std::rc::Rc;
 use jiff::Timestamp;
 use smallvec::SmallVec;
 
-use super::setup::{RefId, RefSetup, Setup};
-use super::work::Work;
+use super::setup::{RefSetup, Setup};
+use super::work::{RefId, Work};
 use crate::engine::{TargetId, TargetStatus};
 use crate::projects::ocm::api::release::Release;
 use crate::projects::ocm::strategy::{Decision, Listed, Observed, Tracker};
@@ -42,7 +42,7 @@ pub(super) struct RefState {
 
 #[derive(Clone)]
 pub enum RefOutcome {
-    /// That ends the pass.
+    /// A missing Placement ends the pass.
     PlacementMissing,
     /// A bad value made the hub skip it.
     Skipped,
@@ -180,7 +180,7 @@ impl ReplicaSetEngine {
             && !self.is_contested(reference, cluster)
     }
 
-    /// Of the last pass, if that got to the ref.
+    /// The last pass's decision, if the pass got to the ref.
     pub fn decision(&self, reference: RefId) -> Option<&Decision> {
         match self.last_pass.get(reference.0)? {
             RefOutcome::Decided(decision, _) => Some(decision),

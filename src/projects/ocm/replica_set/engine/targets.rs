@@ -2,9 +2,9 @@
 
 use jiff::Timestamp;
 
-use super::setup::{Mode, RefId, RefSetup};
+use super::setup::{Mode, RefSetup};
 use super::state::ReplicaSetEngine;
-use super::work::{RuleError, Work, is};
+use super::work::{RefId, RuleError, Work, is};
 use crate::engine::{Progress, State, TargetId, TargetStatus};
 use crate::k8s::Truth;
 use crate::projects::ocm::replica_set::vocabulary::Reason;

@@ -8,6 +8,7 @@ use crate::engine::testing::{at, reasons, settle, stalls, written};
 use crate::engine::{Effect, Health, TimerKind, Workload};
 use crate::projects::ocm::api::release::Release;
 use crate::projects::ocm::strategy::{DecisionGroup, DecisionGroups, RolloutStrategy};
+use crate::projects::ocm::work::{Apply, Forecast, Reading, Readings};
 
 const CLUSTERS: usize = 4;
 const REF: RefId = RefId(0);
@@ -32,22 +33,20 @@ fn reference(id: usize, settings: Value, selected: &[usize]) -> RefSetup {
     }
 }
 
-fn sound_course() -> Course {
+fn sound_forecast() -> Forecast {
     let reading = |progressing, degraded| Reading {
         progressing: Some(progressing),
         degraded: Some(degraded),
         has_error: false,
     };
     let (starting, healthy) = (reading(true, false), reading(false, false));
-    let ending = |end| Passage { starting, end };
-    Course {
+    let ending = |end| Readings { starting, end };
+    Forecast {
         apply: Apply::Succeeds,
         stays_complete: false,
         at_rest: [healthy; 4],
-        passages: [Passages {
-            good: ending(healthy),
-            bad: ending(reading(true, true)),
-        }; 4],
+        good: [ending(healthy); 4],
+        bad: [ending(reading(true, true)); 4],
     }
 }
 
@@ -58,11 +57,11 @@ fn setup(refs: Vec<RefSetup>) -> Setup {
         revision: Revision::default(),
         fate: Workload::Deleted,
         null: None,
-        rules: Rules {
+        rules: RuledConditions {
             progressing: true,
             degraded: true,
         },
-        courses: vec![sound_course()],
+        forecasts: vec![sound_forecast()],
         has_labels: false,
         is_refused: false,
         last_change: None,

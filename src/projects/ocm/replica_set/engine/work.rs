@@ -2,12 +2,16 @@
 
 use jiff::Timestamp;
 
-use super::course::CourseId;
-use super::setup::RefId;
 use crate::engine::{TargetStatus, Workload, index};
 use crate::k8s::{Conditions, Truth};
 use crate::projects::ocm::api::release::Release;
 use crate::projects::ocm::strategy::Observed;
+use crate::projects::ocm::work::DeltaId;
+
+index!(
+    /// An entry of `spec.placementRefs`.
+    RefId
+);
 
 index!(
     /// One of the ManifestWorks that were loaded.
@@ -35,7 +39,7 @@ pub struct Reports {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum RuleError {
     Other,
-    /// The hub takes that for a success.
+    /// The hub takes a failing Progressing rule for a success.
     OfProgressing,
 }
 
@@ -48,9 +52,9 @@ pub struct ExtraLabels {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Work {
-    /// `None` if the engine created it, or a stand-in for its agent has reported on it since.
+    /// A work has no id if the engine created it, or a stand-in for its agent has reported on it.
     pub id: Option<WorkId>,
-    /// It has the ManifestWorkReplicaSet's name, but not its owner label.
+    /// Whether the work has the ManifestWorkReplicaSet's name, but not its owner label.
     pub is_foreign: bool,
     pub has_set_name: bool,
     /// The first placementRef with the name in its ref label.
@@ -66,8 +70,8 @@ pub struct Work {
     pub has_finalizer: bool,
     pub reports: Reports,
     pub rule_error: Option<RuleError>,
-    /// How it gets the template, or got it.
-    pub course: CourseId,
+    /// How the work gets the template, or got it.
+    pub delta: DeltaId,
 }
 
 pub fn is(report: Option<AgentReport>, status: Truth) -> bool {

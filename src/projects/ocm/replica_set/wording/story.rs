@@ -2,20 +2,22 @@
 
 use jiff::Timestamp;
 
-use super::Assessment;
 use crate::controller as controllers;
-use crate::controller::Wording as _;
 use crate::engine::{Engine, TargetId, TargetStatus, Verb};
 use crate::k8s::Object;
 use crate::projects::ocm::api::kinds;
 use crate::projects::ocm::replica_set::engine::{ClusterState, RefId, Work};
-use crate::projects::ocm::replica_set::rollout::LoadedReplicaSet;
+use crate::projects::ocm::replica_set::rollout::{Assessment, LoadedReplicaSet};
 use crate::projects::ocm::replica_set::vocabulary::Reason;
 use crate::projects::ocm::strategy::{Decision, Halt, StrategyType};
-use crate::report::{Concern, Fact, Finding, Next, Phase};
+use crate::report::{Concern, Fact, Finding, HubStatus, Next, Phase};
 use crate::words;
 
-pub fn facts(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Vec<Fact> {
+pub fn facts(
+    rollout: &LoadedReplicaSet<'_>,
+    state: &Assessment<'_>,
+    status: &HubStatus,
+) -> Vec<Fact> {
     let mut facts = Vec::new();
     let troubled = state
         .targets
@@ -27,10 +29,7 @@ pub fn facts(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Vec<Fact
             availability(rollout, target.id),
         ));
     }
-    let refs = rollout.engine.setup.each_ref();
-    for (id, _) in
-        refs.filter(|(_, reference)| reference.strategy.is_staged() && reference.is_known())
-    {
+    for (id, _) in rollout.staged().filter(|(_, it)| it.is_known()) {
         let Some(decision) = state.step.after.decision(id) else {
             continue;
         };
@@ -48,7 +47,7 @@ pub fn facts(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Vec<Fact
             budget(rollout, id, decision),
         ));
     }
-    let status = rollout.hub_status(state).unwrap_or_default();
+
     if let Some(reason) = status.conditions.get("PlacementRolledOut") {
         let misleads = reason == "Complete" && !state.reported_phase().is_done();
         let caveat = if misleads {

@@ -1,0 +1,223 @@
+//! What a cluster's agent reports once it has the template, for the engine's stand-ins.
+
+use std::collections::BTreeMap;
+
+use super::delta::{Delta, Impact, containers};
+use super::evaluation::{AT_REST, Evaluation, Reading, Subject};
+use super::{COMPLETE, Interpreter};
+use crate::engine::{Health, TargetStatus, index};
+use crate::k8s::workload::{Moment, ReleaseStep, WorkloadKind};
+use crate::projects::ocm::api::manifest::Manifest;
+use crate::projects::ocm::api::release::Release;
+use crate::projects::ocm::api::template::{Template, UpdateStrategy};
+
+index!(
+    /// One way to come by the template: an install, or an update from one older spec.
+    DeltaId
+);
+
+impl DeltaId {
+    pub const INSTALL: Self = Self(0);
+    /// An update from a spec that is no longer known.
+    pub const UPDATE: Self = Self(1);
+}
+
+#[derive(Clone, Copy)]
+pub struct Forecast {
+    pub apply: Apply,
+    /// Whether a work that is Complete stays so, and is then not applied.
+    pub stays_complete: bool,
+    /// For each OCM release, what the rules say while the objects stay as they were.
+    pub at_rest: [Reading; 4],
+    /// For each OCM release, what the rules say of a template that works.
+    pub good: [Readings; 4],
+    /// For each OCM release, what the rules say of a template that is broken.
+    pub bad: [Readings; 4],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Apply {
+    Succeeds,
+    Fails,
+    /// The first apply succeeds, and the one that follows in a few minutes does not.
+    FailsLater,
+}
+
+/// A work's conditions while its pods start, and once they have settled.
+#[derive(Clone, Copy)]
+pub struct Readings {
+    pub starting: Reading,
+    pub end: Reading,
+}
+
+impl Forecast {
+    pub fn readings(&self, release: Release, health: Health) -> Readings {
+        match health {
+            Health::Broken => self.bad[release as usize],
+            _ => self.good[release as usize],
+        }
+    }
+}
+
+impl Readings {
+    /// Whether the hub sees a success from the agent's first look on.
+    pub fn is_instant(self) -> bool {
+        self.starting.is_success() && self.end.is_success()
+    }
+}
+
+/// The ways in which clusters come by one template.
+pub struct Deltas<'t> {
+    template: &'t Template,
+    evaluation: &'t Evaluation,
+    cel: &'t Interpreter,
+    /// By `DeltaId`.
+    deltas: Vec<Delta>,
+}
+
+impl<'t> Deltas<'t> {
+    pub fn new(template: &'t Template, evaluation: &'t Evaluation, cel: &'t Interpreter) -> Self {
+        Self {
+            template,
+            evaluation,
+            cel,
+            deltas: [install(evaluation), generic_update(evaluation)]
+                .map(|delta| Delta {
+                    containers: containers(template),
+                    ..delta
+                })
+                .into(),
+        }
+    }
+
+    /// Adds the update from `held`. `is_applied` says that the agent has applied that.
+    pub fn add(&mut self, held: &Template, is_applied: bool) -> DeltaId {
+        let new = (self.template, self.evaluation);
+        self.deltas
+            .push(Delta::new((held, is_applied), new, self.cel));
+        DeltaId(self.deltas.len() - 1)
+    }
+
+    /// Both by `DeltaId`.
+    pub fn finish(self) -> (Vec<Forecast>, Vec<Delta>) {
+        let mut subjects = self
+            .evaluation
+            .subjects
+            .iter()
+            .zip(self.template.manifests());
+        let apply = if self.template.manifests().any(Manifest::lacks_namespace) {
+            Apply::Fails
+        } else if subjects.any(|(subject, manifest)| fails_second_apply(subject, manifest)) {
+            Apply::FailsLater
+        } else {
+            Apply::Succeeds
+        };
+        let forecasts = self
+            .deltas
+            .iter()
+            .map(|it| forecast(self.evaluation, it, apply));
+        (forecasts.collect(), self.deltas)
+    }
+}
+
+/// The Update strategy sends a Job back without the selector that Kubernetes has added.
+pub fn fails_second_apply(subject: &Subject, manifest: Manifest<'_>) -> bool {
+    subject.kind == Some(WorkloadKind::Job)
+        && subject.strategy == UpdateStrategy::Update
+        && manifest.0["spec"]["manualSelector"] != true
+        && !subject.completes()
+}
+
+fn of_every_object(evaluation: &Evaluation, step: ReleaseStep) -> Delta {
+    let impact = |subject: &Subject| match subject.moves(step) {
+        true => (subject.index, Impact::Moves(step)),
+        false => (subject.index, Impact::Written),
+    };
+    Delta {
+        impacts: evaluation.subjects.iter().map(impact).collect(),
+        pruned: Vec::new(),
+        shrunk: Vec::new(),
+        containers: Vec::new(),
+        stays_complete: evaluation.reports(COMPLETE),
+    }
+}
+
+fn install(evaluation: &Evaluation) -> Delta {
+    of_every_object(evaluation, ReleaseStep::Install)
+}
+
+/// The update of a work whose earlier spec is not known. A template of Jobs alone has only installs.
+fn generic_update(evaluation: &Evaluation) -> Delta {
+    match (evaluation.subjects.iter()).any(|subject| subject.moves(ReleaseStep::Update)) {
+        true => of_every_object(evaluation, ReleaseStep::Update),
+        false => install(evaluation),
+    }
+}
+
+/// `apply` is how the template fares whatever the work had before.
+fn forecast(evaluation: &Evaluation, delta: &Delta, apply: Apply) -> Forecast {
+    // A change of settings alone cannot be bad, so the next release is asked about in its place.
+    let next = delta.changes_nothing().then(|| generic_update(evaluation));
+    let next = next.as_ref().unwrap_or(delta);
+    Forecast {
+        apply: if delta.is_refused() {
+            Apply::Fails
+        } else {
+            apply
+        },
+        stays_complete: delta.stays_complete,
+        at_rest: Release::OLDEST_FIRST.map(|release| evaluation.read(release, |_| AT_REST)),
+        good: Release::OLDEST_FIRST.map(|release| good(evaluation, delta, release)),
+        bad: Release::OLDEST_FIRST.map(|release| bad(evaluation, next, release)),
+    }
+}
+
+fn good(evaluation: &Evaluation, delta: &Delta, release: Release) -> Readings {
+    let steps: BTreeMap<usize, ReleaseStep> = (delta.moving(evaluation))
+        .map(|(subject, step)| (subject.index, step))
+        .collect();
+    let at = |moment| {
+        evaluation.read(release, |subject| match steps.get(&subject.index) {
+            Some(step) => (*step, moment),
+            // An example is a new pod template that OnDelete holds back.
+            None if delta.impacts.get(&subject.index) == Some(&Impact::Written) => {
+                (ReleaseStep::Update, Moment::Healthy)
+            }
+            None => AT_REST,
+        })
+    };
+    Readings {
+        starting: at(Moment::Starting),
+        end: at(Moment::Healthy),
+    }
+}
+
+/// The worst of the changed workloads breaking.
+fn bad(evaluation: &Evaluation, delta: &Delta, release: Release) -> Readings {
+    let good = good(evaluation, delta, release);
+    // A pruned object is gone only after the cluster has been judged without it.
+    if delta.loses_data() {
+        return good;
+    }
+    let breaking = |(subject, step)| {
+        let at = |moment| evaluation.read_alone(release, subject, (step, moment));
+        let starting = at(Moment::Starting);
+        // The hub has moved on by the time that the workload's own deadline passes.
+        let end = if starting.is_success() {
+            starting
+        } else {
+            at(Moment::Broken)
+        };
+        Readings { starting, end }
+    };
+    let badness = |readings: &Readings| {
+        let is_noticed = readings.end.status() == TargetStatus::Failed;
+        (
+            readings.end.is_success(),
+            readings.is_instant(),
+            !is_noticed,
+        )
+    };
+    let outcomes = delta.moving(evaluation).map(breaking);
+    outcomes.max_by_key(badness).unwrap_or(good)
+}

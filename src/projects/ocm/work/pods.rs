@@ -1,0 +1,99 @@
+//! The parts of a change that no pod tries during the rollout, though pods will run with them later.
+
+use serde_json::Value;
+
+use super::delta::{Delta, Impact};
+use super::evaluation::Evaluation;
+use crate::projects::ocm::api::manifest::Manifest;
+use crate::projects::ocm::api::template::{Template, list};
+
+/// A changed object that no pod uses during the rollout.
+pub struct UntriedChange {
+    /// The index of its manifest.
+    pub index: usize,
+    /// The title of the workload that uses it and does not restart. A CronJob has none.
+    pub user: Option<String>,
+}
+
+/// The pod specs of a template, in one update.
+pub struct Pods<'r> {
+    manifests: Vec<Manifest<'r>>,
+    /// The workloads that start pods with the change.
+    restarted: Vec<Manifest<'r>>,
+    /// The objects that are written, and that no rule follows.
+    written: Vec<usize>,
+}
+
+fn pod_spec(manifest: Manifest<'_>) -> Option<&Value> {
+    [
+        "/spec/template/spec",
+        "/spec/jobTemplate/spec/template/spec",
+    ]
+    .into_iter()
+    .find_map(|pointer| manifest.0.pointer(pointer))
+}
+
+/// Whether a volume, a variable or a pull secret somewhere in `value` names the object.
+fn refers_to(value: &Value, config: Manifest<'_>) -> bool {
+    let keys: &[&str] = match config.kind() {
+        "ConfigMap" => &["configMap", "configMapRef", "configMapKeyRef"],
+        "Secret" => &["secret", "secretRef", "secretKeyRef", "imagePullSecrets"],
+        _ => return false,
+    };
+    let is_name = |it: &Value| it["name"] == config.name() || it["secretName"] == config.name();
+    match value {
+        Value::Array(items) => items.iter().any(|item| refers_to(item, config)),
+        Value::Object(fields) => fields.iter().any(|(key, value)| {
+            (keys.contains(&key.as_str()) && (is_name(value) || list(value).any(is_name)))
+                || refers_to(value, config)
+        }),
+        _ => false,
+    }
+}
+
+fn uses(user: Manifest<'_>, config: Manifest<'_>) -> bool {
+    user.namespace() == config.namespace()
+        && pod_spec(user).is_some_and(|pod| refers_to(pod, config))
+}
+
+fn images(pod: &Value) -> impl Iterator<Item = &Value> {
+    let containers = list(&pod["containers"]).chain(list(&pod["initContainers"]));
+    containers.map(|container| &container["image"])
+}
+
+impl<'r> Pods<'r> {
+    pub fn new(template: &'r Template, evaluation: &Evaluation, delta: &Delta) -> Self {
+        let manifests: Vec<_> = template.manifests().collect();
+        let restarted = delta.moving(evaluation).map(|(it, _)| manifests[it.index]);
+        let unseen = delta.unseen(evaluation).map(|subject| subject.index);
+        let is_written = |index: &usize| delta.impacts.get(index) == Some(&Impact::Written);
+        Self {
+            restarted: restarted.collect(),
+            written: unseen.filter(is_written).collect(),
+            manifests,
+        }
+    }
+
+    /// Whether the manifest is a ConfigMap or a Secret that the new pods read.
+    pub fn restarted_use(&self, index: usize) -> bool {
+        let config = self.manifests[index];
+        self.restarted.iter().any(|user| uses(*user, config))
+    }
+
+    pub fn first_untried(&self) -> Option<UntriedChange> {
+        self.written.iter().find_map(|index| self.untried(*index))
+    }
+
+    fn untried(&self, index: usize) -> Option<UntriedChange> {
+        let manifest = self.manifests[index];
+        if manifest.kind() == "CronJob" {
+            let pods = || self.restarted.iter().filter_map(|it| pod_spec(*it));
+            let is_tried = |image| pods().flat_map(images).any(|it| it == image);
+            let is_untried = !images(pod_spec(manifest)?).all(is_tried);
+            return is_untried.then_some(UntriedChange { index, user: None });
+        }
+        let user = self.manifests.iter().find(|it| uses(**it, manifest))?;
+        let user = Some(user.title());
+        (!self.restarted_use(index)).then_some(UntriedChange { index, user })
+    }
+}

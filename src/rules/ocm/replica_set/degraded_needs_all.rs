@@ -1,0 +1,33 @@
+use super::health_rules::at_most;
+use crate::k8s::workload::ReleaseStep;
+use crate::projects::ocm::replica_set::rollout::{Assessment, LoadedReplicaSet};
+use crate::projects::ocm::work::DEGRADED;
+use crate::report::{Code, Finding, Rule, Severity};
+use crate::words;
+
+pub const RULE: Rule = Rule {
+    code: Code("degraded-needs-all"),
+    cause: "Several objects have a Degraded rule, so a cluster fails only if all of them are Degraded, and there is no deadline",
+    fix: "Set `progressDeadline`",
+};
+
+pub fn finding(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Option<Finding> {
+    if !rollout.engine.release.reads_progressing() {
+        return None;
+    }
+    let ruled: Vec<_> = rollout.evaluation.rules(DEGRADED).collect();
+    let mut refs = rollout.engine.setup.each_ref();
+    let (id, _) = refs.find(|(_, it)| it.strategy.deadline.is_none())?;
+    if ruled.len() < 2 || !ruled.iter().any(|(it, _)| it.moves(ReleaseStep::Install)) {
+        return None;
+    }
+    let titles: Vec<&String> = ruled.iter().map(|(subject, _)| &subject.title).collect();
+    let finding = RULE.finding(at_most(rollout, &state.step, Severity::Warning),
+        format!(
+            "{} each have a Degraded rule, and a ManifestWork is Degraded only if all of them are. With no progressDeadline, a cluster where only one is broken stays Progressing forever.",
+            words::few(&titles)
+        ),
+        "Set a progressDeadline.",
+    );
+    Some(finding.at(&rollout.set.object, rollout.setting(id, "progressDeadline")))
+}

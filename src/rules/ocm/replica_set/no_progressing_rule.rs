@@ -1,0 +1,58 @@
+use super::health_rules;
+use crate::k8s::workload::ReleaseStep;
+use crate::projects::ocm::api::template::{Template, list};
+use crate::projects::ocm::replica_set::rollout::LoadedReplicaSet;
+use crate::projects::ocm::replica_set::wording::with_evidence;
+use crate::projects::ocm::work::PROGRESSING;
+use crate::report::{Code, Finding, Rule, Target};
+
+pub const RULE: Rule = Rule {
+    code: Code("no-progressing-rule"),
+    cause: "From 1.1 no cluster succeeds without a Progressing rule, so a staged rollout stops after one wave. Only a note with the strategy `All`",
+    fix: "Add [a rule](health.md#rules-to-paste), in the first entry that has rules for the object",
+};
+
+/// The fix, which says why a rule that is written does not count.
+fn why_no_rule(rollout: &LoadedReplicaSet<'_>) -> &'static str {
+    let template = &rollout.set.template;
+    let matching = template
+        .configs()
+        .filter(|(id, _)| template.manifests().any(|it| id.matches(it)));
+    let mut written = matching.flat_map(|(_, config)| list(&config["conditionRules"]));
+    match written.find(|rule| rule["condition"] == PROGRESSING) {
+        Some(rule) if rule["type"] == "CEL" => {
+            "Put the Progressing rule into the first entry of manifestConfigs that matches the object and has conditionRules. Later entries do not count."
+        }
+        Some(_) => {
+            "Give the Progressing rule the type CEL. WellKnownConditions supports only Complete."
+        }
+        None => {
+            "Add a CEL conditionRule for Progressing under manifestConfigs, with a resourceIdentifier that matches a manifest."
+        }
+    }
+}
+
+pub fn finding(rollout: &LoadedReplicaSet<'_>, has_stages: bool, holders: &[Target]) -> Finding {
+    let mut subjects = rollout.evaluation.subjects.iter();
+    let workload = subjects.find(|it| it.starts_pods(ReleaseStep::Install));
+    let edits = workload.map_or(Vec::new(), |it| {
+        health_rules::repair(rollout, it, PROGRESSING)
+    });
+    let mut fix = String::from(why_no_rule(rollout));
+    if !edits.is_empty() {
+        fix += " `mwrs fix` writes one.";
+    }
+    let blind = "The template has no Progressing rule, so the hub cannot tell a healthy cluster from a broken one. That is harmless only while all clusters are in one wave.";
+    let finding = if has_stages {
+        let message = "The template has no Progressing rule, so no cluster ever counts as succeeded: the rollout stops after its first wave, even if the app is healthy.";
+        with_evidence(RULE.error(message, fix), holders).edits(edits)
+    } else if health_rules::asks_for_stages(rollout) {
+        RULE.warning(blind, fix).edits(edits)
+    } else {
+        // A rule is not worth a rollout of its own to someone who has asked for no stages.
+        RULE.note(blind, why_no_rule(rollout))
+    };
+    finding
+        .particular_to(has_stages)
+        .at(&rollout.set.object, Template::configs_path())
+}
