@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::add_on::MANAGEMENT_ADD_ON;
+use super::add_on::api::kinds::MANAGEMENT_ADD_ON;
 use super::api::kinds;
 use super::api::kinds::{
     BINDING, CLUSTER, CLUSTER_MANAGER, CLUSTER_SET, DECISION, ENGINE, PLACEMENT, REPLICA_SET,

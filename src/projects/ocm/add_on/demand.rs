@@ -1,12 +1,13 @@
 //! Which add-ons a command is about. Those of a hub or a snapshot must be asked for.
 
-use super::config::ConfigName;
-use super::kinds::{ADD_ON, MANAGEMENT_ADD_ON};
-use super::{managed, management};
+use super::api::config::ConfigName;
+use super::api::kinds::{ADD_ON, MANAGEMENT_ADD_ON};
+use super::api::management;
+use super::managed;
 use crate::controller::Scope;
 use crate::k8s::{Object, Store};
 
-/// By `--add-ons`, or by their kind.
+/// Whether add-ons are asked for by `--add-ons`, or by their kind.
 pub fn is_explicit(scope: &Scope) -> bool {
     scope.covers_kind(&MANAGEMENT_ADD_ON) && (scope.demand.is_for_all || scope.kind.is_some())
 }
@@ -31,7 +32,7 @@ pub fn is_in_files(scope: &Scope, store: &Store, rollout: &Object) -> bool {
                 .any(has_config))
 }
 
-/// Whether it has a Placement in one of the namespaces in scope, if the scope names any.
+/// Whether the add-on has a Placement in one of the namespaces in scope, if the scope names any.
 pub fn reaches_scope(scope: &Scope, rollout: &Object) -> bool {
     let placements = management::installing_placements(rollout);
     let namespaces = scope.namespaces.as_ref();

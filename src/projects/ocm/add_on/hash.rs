@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use sha2::{Digest as _, Sha256};
 
 use super::admission;
-use super::config::ConfigName;
-use super::management::ManagementAddOn;
+use super::api::config::ConfigName;
+use super::api::management::ManagementAddOn;
 use crate::controller::fields::without;
 use crate::k8s::schema::{Conform, Version};
 use crate::k8s::{Coverage, Kind, Object, Store, apply, secret};
@@ -18,13 +18,13 @@ use crate::projects::ocm::api::release::Release;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Found {
     Hashed(String),
-    /// It does not exist.
+    /// The config does not exist.
     Missing,
     /// Nothing hashes its kind for this add-on.
     Unsupported,
     /// The hub has an empty hash for it, and the input does not tell why.
     Unhashed,
-    /// It is not in the input, and the hub has no hash for it.
+    /// The config is not in the input, and the hub has no hash for it.
     Unknown,
 }
 
@@ -37,7 +37,7 @@ impl Found {
     }
 }
 
-/// For the configs of one ClusterManagementAddOn.
+/// Hashes the configs of one ClusterManagementAddOn.
 pub struct Hasher<'a> {
     store: &'a Store,
     release: Version,
@@ -190,7 +190,7 @@ pub fn object_of<'s>(store: &'s Store, config: &ConfigName) -> Option<&'s Arc<Ob
     store.get(kind, namespace_in(kind, config), &config.name)
 }
 
-/// Of the JSON as Go writes it, which escapes five more characters.
+/// Hashes the JSON as Go writes it, which escapes five more characters.
 fn digest(content: &Value) -> String {
     let mut json = content.to_string();
     for special in ['<', '>', '&', '\u{2028}', '\u{2029}'] {

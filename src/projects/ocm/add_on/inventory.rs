@@ -4,8 +4,10 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::kinds::{self, ADD_ON, MANAGEMENT_ADD_ON};
-use super::{demand, management};
+use super::api::kinds;
+use super::api::kinds::{ADD_ON, MANAGEMENT_ADD_ON};
+use super::api::management;
+use super::demand;
 use crate::controller::Context;
 use crate::k8s::{Edit, Object, ObjectKey};
 use crate::problem::Origin;
@@ -55,7 +57,7 @@ impl<'a> AddOnInventory<'a> {
         })
     }
 
-    /// In order of cluster.
+    /// The ManagedClusterAddOns of a rollout, in order of cluster.
     pub fn add_ons(&self, rollout: &Object) -> &[&'a Arc<Object>] {
         let by_name = self.add_ons.get_or_init(|| {
             let mut by_name = ByName::new();
@@ -79,7 +81,7 @@ impl<'a> AddOnInventory<'a> {
         self.edits(rollout).map(Edit::object)
     }
 
-    /// By cluster. A hook that runs before an uninstall is left out.
+    /// The works of a rollout, by cluster. A hook that runs before an uninstall is left out.
     pub fn works(&self, rollout: &Object) -> HashMap<&'a str, Vec<&'a Object>> {
         let hook = format!("addon-{}-pre-delete", rollout.name);
         let all = (self.cx.store).labelled(&WORK, kinds::ADD_ON_NAME, &rollout.name);

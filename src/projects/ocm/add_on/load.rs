@@ -7,7 +7,10 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use serde_json::Value;
 
-use super::config::{self, ConfigName};
+use super::api::config;
+use super::api::config::ConfigName;
+use super::api::management;
+use super::api::management::{Entry, ManagementAddOn};
 use super::engine::{
     AddOn, AddOnEngine, Agent, ByHand, Cluster, Configs, EntryId, EntrySetup, Mode, PlacementState,
     Presence, Setup, Verdict,
@@ -15,10 +18,9 @@ use super::engine::{
 use super::hash::{Found, Hasher};
 use super::inventory::AddOnInventory;
 use super::managed::{self, ManagedAddOn};
-use super::management::{self, Entry, ManagementAddOn};
 use super::rollout::{LoadedAddOn, Site};
 use crate::engine::{Revision, TargetId};
-use crate::k8s::{Coverage, Edit, IntOrString, Object, Store, Truth};
+use crate::k8s::{Coverage, Edit, FieldPath, IntOrString, Object, Store, Truth};
 use crate::problem::Problem;
 use crate::projects::ocm::api::kinds::{CLUSTER, DECISION, PLACEMENT, PLACEMENT_LABEL};
 use crate::projects::ocm::placement::Selection;
@@ -177,7 +179,7 @@ fn sites<'a>(
         .unzip())
 }
 
-/// For a Placement whose clusters are known.
+/// Takes the Placement's clusters to be known.
 pub fn entry_setup(
     written: &Value,
     selection: &Option<Rc<Selection>>,
@@ -267,7 +269,7 @@ fn presences(
 fn refused_configs<'a>(
     inventory: &AddOnInventory<'a>,
     configs: &BTreeMap<ConfigName, Found>,
-) -> Vec<(&'a Object, crate::k8s::FieldPath)> {
+) -> Vec<(&'a Object, FieldPath)> {
     let cx = &inventory.cx;
     let objects = configs
         .keys()
@@ -282,7 +284,7 @@ fn refused_configs<'a>(
 struct Reader<'a> {
     hasher: Hasher<'a>,
     configs: BTreeMap<ConfigName, Found>,
-    /// By name, and the hash that an add-on has stored.
+    /// The key is a name, with the hash that an add-on has stored.
     own: HashMap<(ConfigName, Option<String>), Found>,
     has_works: bool,
     last_event: Option<Timestamp>,

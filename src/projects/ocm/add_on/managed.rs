@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use super::config::{ConfigName, StoredReference};
+use super::api::config::{ConfigName, StoredReference};
+use super::api::kinds::{CONFIG_HASHES, HOSTING_CLUSTER};
 use super::engine::{Configs, Progressing, Readiness, Reference, Verdict, Works};
-use super::kinds::{CONFIG_HASHES, HOSTING_CLUSTER};
 use crate::k8s::{Condition, Conditions, Ignored, Meta, Object, OnlyConditions, View};
 use crate::problem::Problem;
 
@@ -32,7 +32,7 @@ pub struct Status {
     pub supported_configs: Vec<ConfigName>,
 }
 
-/// One that cannot be read has none.
+/// An add-on that cannot be read has no configs.
 pub fn own_configs(add_on: &Object) -> Vec<ConfigName> {
     add_on.decode_spec::<Spec>().unwrap_or_default().configs
 }
@@ -104,7 +104,7 @@ impl ManagedAddOn {
         })
     }
 
-    /// The latest time that it shows.
+    /// The latest time that the add-on shows.
     pub fn last_event(&self) -> Option<Timestamp> {
         let conditions = self.status.conditions.0.iter();
         let times = conditions.filter_map(|it| it.last_transition_time);
@@ -113,7 +113,7 @@ impl ManagedAddOn {
     }
 }
 
-/// `None` if there is none. `since` is when the add-on began to wait for them, if that is known.
+/// `since` is when the add-on began to wait for its works, if that is known.
 pub fn read_works(works: &[&Object], since: Option<Timestamp>) -> Result<Option<Works>, Problem> {
     let mut all: Option<Works> = None;
     for work in works {

@@ -1,39 +1,48 @@
 //! Open Cluster Management's ClusterManagementAddOn: one agent, installed and configured by Placement.
 
 mod admission;
-mod config;
+pub mod api;
+mod changes;
 mod demand;
-mod engine;
-mod hash;
-mod inventory;
-mod kinds;
-mod load;
-mod managed;
-mod management;
+pub mod engine;
+pub mod hash;
+pub mod hub_status;
+pub mod inventory;
+pub mod load;
+pub mod managed;
+pub mod observations;
+pub mod prunes;
 mod queries;
+pub mod races;
 mod reach;
-mod rollout;
+mod remedies;
+pub mod rollout;
 mod vocabulary;
 mod wording;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
-pub use inventory::AS_CONSUMER;
-pub use kinds::MANAGEMENT_ADD_ON;
-pub use management::installing_placements;
-
+use self::api::kinds;
+use self::api::kinds::MANAGEMENT_ADD_ON;
+use self::api::management::installing_placements;
+use self::engine::{AddOnEngine, Obstacle};
+pub use self::inventory::AS_CONSUMER;
 use self::inventory::AddOnInventory;
-use self::rollout::LoadedAddOn;
+use self::observations::Seen;
+use self::rollout::{Assessment, LoadedAddOn};
 use super::api::kinds::{BINDING, CLUSTER, CLUSTER_SET, DECISION, PLACEMENT, SCORE, WORK};
 use super::api::{edition, release};
+use super::placement::Placement;
 use crate::controller::{
-    Admission, Context, Controller, Fetch, Inputs, Load, Loader, Pool, Query, Review,
+    Admission, Context, Controller, Detection, Fetch, Inputs, Load, LoadedRollout, Loader,
+    Observation, Pool, Query, Refusal, Remedy, Reviews,
 };
+use crate::engine::Stall;
 use crate::k8s::{Kind, Object};
 use crate::problem::Problem;
-use crate::report::{Model, Vocabulary};
+use crate::report::{Change, Model, Vocabulary};
 
 pub struct AddOns;
 
@@ -48,7 +57,7 @@ impl Controller for AddOns {
 
     fn vocabulary(&self) -> Vocabulary {
         Vocabulary {
-            codes: vocabulary::Code::ALL,
+            codes: &[],
             reasons: vocabulary::Reason::ALL,
         }
     }
@@ -77,7 +86,7 @@ impl Controller for AddOns {
 }
 
 impl Load for AddOns {
-    fn loader<'a>(&self, cx: Context<'a>) -> Result<impl crate::controller::Reviews<'a>, Problem> {
+    fn loader<'a>(&self, cx: Context<'a>) -> Result<impl Reviews<'a>, Problem> {
         Ok(Rc::new(AddOnInventory::new(cx)))
     }
 }
@@ -127,12 +136,71 @@ impl<'a> Loader<'a> for Rc<AddOnInventory<'a>> {
     }
 }
 
-impl<'a> crate::controller::Reviews<'a> for Rc<AddOnInventory<'a>> {
-    fn review(&self, object: &'a Arc<Object>) -> Result<Review, Problem> {
-        let uses = |it: &&Arc<Object>| installing_placements(it).contains(&object.key());
-        match *object.kind == PLACEMENT && self.wanted.iter().any(uses) {
-            true => crate::rules::ocm::placement::review(self.hub(), object),
-            false => Ok(Review::default()),
-        }
+impl LoadedRollout for LoadedAddOn<'_> {
+    type Engine = AddOnEngine;
+    type Seen = Seen;
+
+    const TARGET_KIND: Option<&'static Kind> = Some(&CLUSTER);
+
+    fn object(&self) -> &Object {
+        &self.management.object
+    }
+
+    fn engine(&self) -> &AddOnEngine {
+        &self.engine
+    }
+
+    fn target_names(&self) -> &[String] {
+        &self.names
+    }
+
+    fn unreadable(&self) -> Option<Problem> {
+        let own = self.management.spec.unreadable(self.object());
+        own.or_else(|| self.placements().find_map(Placement::unreadable))
+    }
+
+    fn refusals(&self) -> Vec<Refusal<'_>> {
+        let placements = self.placements().map(|it| (&*it.object, &it.conformed));
+        let specs = [(self.object(), &self.management.spec)]
+            .into_iter()
+            .chain(placements);
+        let refused = specs.filter_map(|(object, spec)| Some((object, spec.refused_field()?)));
+        let configs = self
+            .refused_configs
+            .iter()
+            .map(|(object, field)| (*object, field));
+        let all = refused.chain(configs);
+        all.map(|(object, field)| Refusal { object, field })
+            .collect()
+    }
+
+    fn observations(&self, state: &Assessment<'_>) -> Vec<Observation<Seen>> {
+        observations::all(self, state)
+    }
+
+    fn changes(&self, before: Option<&Self>, show_secrets: bool) -> Option<Vec<Change>> {
+        Some(before.map_or_else(Vec::new, |it| changes::between(it, self, show_secrets)))
+    }
+
+    fn prunes(&self, updated: &BTreeSet<&String>) -> Vec<Change> {
+        prunes::of_older_templates(self, updated)
+    }
+
+    fn why_prunes_are_unknown(&self, updated: &BTreeSet<&String>) -> Option<String> {
+        prunes::why_unknown(self, updated)
+    }
+
+    fn detection(&self, _: &AddOnEngine, _: &[bool]) -> Detection<Seen> {
+        Detection::Misses(
+            "an add-on succeeds once its objects exist, even with no ready pod".into(),
+        )
+    }
+
+    fn remedies(
+        &self,
+        stall: &Stall<Obstacle>,
+        state: &Assessment<'_>,
+    ) -> Vec<Vec<Remedy<AddOnEngine>>> {
+        remedies::all(self, stall, state)
     }
 }

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use super::kinds::{self, ADD_ON, DEPLOYMENT_CONFIG, MANAGEMENT_ADD_ON, TEMPLATE};
-use super::{demand, management};
+use super::api::kinds;
+use super::api::kinds::{ADD_ON, DEPLOYMENT_CONFIG, MANAGEMENT_ADD_ON, TEMPLATE};
+use super::api::management;
+use super::demand;
 use crate::controller::{Fetch, Need, Query, Scope};
 use crate::k8s::{Kind, Object};
 use crate::projects::ocm::api::kinds::{

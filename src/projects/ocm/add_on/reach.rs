@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 
-use super::kinds::{ADD_ON, MANAGEMENT_ADD_ON};
-use super::{AddOns, managed, management};
+use super::api::kinds::{ADD_ON, MANAGEMENT_ADD_ON};
+use super::api::management;
+use super::{AddOns, managed};
 use crate::controller::fields::without;
 use crate::controller::{Reach, Surroundings};
 use crate::k8s::{Edit, Kind, Object, Store, Unmodelled};

@@ -1,17 +1,6 @@
-//! The finding codes that only add-ons have, and the reasons of their clusters.
+//! Why an add-on's cluster has its status.
 
-use crate::report::{codes, reasons};
-
-codes! {
-    ConfigEditedInPlace = "config-edited-in-place",
-    PlacementRenamed = "placement-renamed",
-    SoakNeverEnds = "soak-never-ends",
-    WindowOverrun = "window-overrun",
-    ConfigMissing = "config-missing",
-    ConfigUnsupported = "config-unsupported",
-    ConfigShadowed = "config-shadowed",
-    SelfManaged = "self-managed",
-}
+use crate::report::reasons;
 
 reasons! {
     Applied = ("applied", Routine, "applied"),

@@ -13,7 +13,7 @@ mod tracker;
 mod wording;
 
 pub use super::api::rollout_strategy::{
-    GroupKey, Observed, RolloutStrategy, StrategyType, asked, has_unreadable_soak, size,
+    GroupKey, Observed, RolloutStrategy, StrategyType, asked, size,
 };
 pub use decision::{Decision, Halt, Listed};
 pub use groups::{DecisionGroup, DecisionGroups, GroupId};

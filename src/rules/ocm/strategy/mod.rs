@@ -2,7 +2,7 @@
 
 pub mod cluster_failed;
 pub mod failed_holds_slot;
-pub mod ignored_strategy_block;
+mod ignored_strategy_block;
 mod mandatory_group_failed;
 mod max_failures_breached;
 mod max_failures_reset;

@@ -2,13 +2,13 @@
 
 use jiff::Timestamp;
 
-use super::setup::{ByHand, Config, Configs};
+use super::{ByHand, Config, Configs};
 use crate::engine::{Health, TargetStatus};
 
 #[derive(Clone, Debug, Default)]
 pub struct AddOn {
     pub references: Vec<Reference>,
-    /// With their present hashes.
+    /// The add-on's own configs, with their present hashes.
     pub own: Configs,
     pub has_unsupported_config: bool,
     /// Whether it has a `ManifestApplied` condition, true or false.
@@ -50,7 +50,7 @@ pub enum Verdict {
 /// All of an add-on's works, taken together.
 #[derive(Clone, Debug)]
 pub struct Works {
-    /// What their annotations name. `None` if those differ, or cannot be read.
+    /// What the works' annotations name, if they agree and can be read.
     pub configs: Option<Configs>,
     pub readiness: Readiness,
 }
@@ -84,7 +84,7 @@ impl AddOn {
             && (self.references.iter()).all(|it| wanted.all().contains(&it.desired))
     }
 
-    /// With the time that its soak or its deadline runs from, if it has one.
+    /// Also gives the time from which the soak or the deadline runs, if there is one.
     pub fn status(&self, wanted: &Configs) -> (TargetStatus, Option<Timestamp>) {
         let clock = |verdict| Some(self.progressing.filter(|it| it.verdict == verdict)?.since);
         if !self.has(wanted) {
@@ -132,7 +132,7 @@ impl AddOn {
         }
     }
 
-    /// Gives it these references. Tells whether its works change, so that the agent has to report.
+    /// Sets the references, and tells whether the works change, so that the agent has to report.
     pub fn configure(&mut self, configs: &Configs, now: Timestamp) -> bool {
         let reference = |desired: &Config| {
             let mut earlier = self.references.iter();
@@ -158,7 +158,7 @@ impl AddOn {
         unchanged.is_none()
     }
 
-    /// Its references, with the present hash for each that is to one of its own configs.
+    /// The references, with the present hash for each of the add-on's own configs.
     pub fn with_own_hashes(&self) -> Configs {
         let current = |it: &Reference| self.own.named(it.desired.name).unwrap_or(it.desired);
         self.references.iter().map(current).collect()

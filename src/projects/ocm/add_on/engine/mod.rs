@@ -17,11 +17,10 @@ use std::rc::Rc;
 use jiff::Timestamp;
 
 pub use add_on::{AddOn, Agent, Progressing, Readiness, Reference, Verdict, Works};
-pub use setup::{
-    ByHand, Cluster, Config, Configs, EntryId, EntrySetup, Mode, PlacementState, Presence, Setup,
-};
+pub use setup::{ByHand, Cluster, EntryId, EntrySetup, Mode, PlacementState, Presence, Setup};
 pub use stalls::Obstacle;
 
+pub use super::api::config::{Config, Configs};
 use super::vocabulary::Reason;
 use crate::engine::{
     Deletion, Engine, Event, Revision, Stall, State, Step, TargetId, TargetStatus, Timer, Wave,
@@ -31,7 +30,7 @@ use crate::projects::ocm::strategy::{Decision, Observed, Tracker};
 /// The start of a clock that the hub does not have, so that no timer ever ends.
 const NEVER: Timestamp = Timestamp::MAX;
 
-/// With the end of its soak or its deadline.
+/// A row's detail is the end of the cluster's soak or deadline.
 pub type ClusterState = State<Reason, Option<Timestamp>>;
 
 #[derive(Clone)]
@@ -56,9 +55,10 @@ pub enum Cause {
     Unselected,
     ByHand,
     RolloutDeleted,
-    /// Its turn has come.
+    /// The cluster's turn has come.
     Turn,
-    /// The same, and it is Succeeded before any report. `is_extra` if only others like it made room.
+    /// The cluster has its turn, and is Succeeded before any report. It is extra if only others
+    /// like it made room.
     CountsAtOnce {
         is_extra: bool,
     },
@@ -94,12 +94,12 @@ impl AddOnEngine {
         engine
     }
 
-    /// `None` if a value of its strategy cannot be used.
+    /// There is no decision if the hub cannot use a value of the strategy.
     pub fn decision(&self, entry: EntryId) -> Option<Decision> {
         self.trackers[entry].decide()
     }
 
-    /// `None` if the cluster has no add-on.
+    /// Nothing is observed of a cluster that has no add-on.
     pub fn observed(&self, cluster: TargetId) -> Option<Observed> {
         let add_on = self.add_ons[cluster].as_ref()?;
         let (status, clock) = add_on.status(&self.setup.clusters[cluster].wanted);
@@ -113,7 +113,7 @@ impl AddOnEngine {
         Some(Observed { status, since })
     }
 
-    /// With a deadline that has passed taken into account.
+    /// A deadline that has passed makes the status TimeOut.
     pub fn status(&self, cluster: TargetId, now: Timestamp) -> TargetStatus {
         match (self.observed(cluster), self.setup.strategy_of(cluster)) {
             (Some(observed), Some(strategy)) => strategy.standing(observed, now).status,

@@ -40,7 +40,7 @@ struct Pass<'e> {
 }
 
 impl Pass<'_> {
-    /// All that needs no turn.
+    /// Does all that need not wait for the cluster's turn.
     fn look_at(&mut self, cluster: TargetId) {
         let mode = self.engine.setup.mode;
         match (self.add_on(cluster)).and_then(|add_on| add_on.by_hand.take()) {

@@ -43,7 +43,7 @@ struct Row<'e> {
 }
 
 impl Row<'_> {
-    /// `None` if it has no add-on, and is to get none.
+    /// A cluster that has no add-on, and is to get none, has no row.
     fn state(&self) -> Option<ClusterState> {
         let setup = &self.engine.setup;
         let add_on = self.engine.add_ons[self.cluster].as_ref();
@@ -129,7 +129,7 @@ impl Row<'_> {
         (Reason::WaitingForAgent, Progress::Awaited { since })
     }
 
-    /// The hub counts it as done, whatever its works and its agent say.
+    /// The hub counts the add-on as done, whatever its works and its agent say.
     fn succeeded(&self, add_on: &AddOn) -> (Reason, Progress) {
         let has_endless_soak =
             (self.engine.observed(self.cluster)).is_some_and(|it| it.since == NEVER);

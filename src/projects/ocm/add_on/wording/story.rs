@@ -1,14 +1,13 @@
 //! The numbers behind an add-on's rollout, and all that is known of one cluster.
 
-use super::Assessment;
 use crate::controller::wording;
-use crate::engine::{Progress, TargetId, TargetStatus};
+use crate::engine::{Progress, TargetStatus};
 use crate::k8s::{Ignored, Object, View};
-use crate::projects::ocm::add_on::config;
-use crate::projects::ocm::add_on::config::ConfigName;
+use crate::projects::ocm::add_on::api::config;
+use crate::projects::ocm::add_on::api::config::ConfigName;
 use crate::projects::ocm::add_on::engine::{ClusterState, EntryId};
 use crate::projects::ocm::add_on::managed::ManagedAddOn;
-use crate::projects::ocm::add_on::rollout::LoadedAddOn;
+use crate::projects::ocm::add_on::rollout::{Assessment, LoadedAddOn};
 use crate::projects::ocm::add_on::vocabulary::Reason;
 use crate::projects::ocm::api::work_status::WorkStatus;
 use crate::projects::ocm::replica_set::wording::{PAST_DEADLINE, is_held_by_timeouts};
@@ -24,12 +23,6 @@ fn titles(configs: &[&ConfigName]) -> String {
     match configs {
         [] => "none".into(),
         _ => Vec::from_iter(configs.iter().map(|it| it.title())).join(", "),
-    }
-}
-
-impl LoadedAddOn<'_> {
-    pub(super) fn managed(&self, cluster: TargetId) -> Option<ManagedAddOn> {
-        ManagedAddOn::new(self.sites[cluster].object?).ok()
     }
 }
 
@@ -81,8 +74,8 @@ pub fn facts(rollout: &LoadedAddOn<'_>, state: &Assessment<'_>) -> Vec<Fact> {
 
 fn entry(rollout: &LoadedAddOn<'_>, id: EntryId, state: &Assessment<'_>) -> String {
     let mut parts = vec![words::count(rollout.clusters_of(id).count(), "cluster")];
-    let staging = rollout.staging(id, state);
-    if let Some(decision) = staging.decision.filter(|_| staging.strategy.is_staged()) {
+    let is_staged = rollout.engine.setup.entries[id].strategy.is_staged();
+    if let Some(decision) = state.step.after.decision(id).filter(|_| is_staged) {
         parts.extend(decision.slots.map(|slots| words::count(slots, "slot")));
         parts.push(format!(
             "{} of {} allowed",

@@ -1,27 +1,22 @@
-//! What the API server makes of an add-on's manifests.
-
-pub mod conversion;
+//! The schemas of the add-on kinds, and their defaults.
 
 use serde_json::{Map, Value, json};
 
-use super::inventory::AddOnInventory;
-use super::kinds::{DEPLOYMENT_CONFIG, TEMPLATE};
-use crate::controller::Admission;
-use crate::controller::admission::{Request, Served};
+use crate::controller::admission::Served;
 use crate::k8s::schema::Change::{
     Check, Formerly, Likeliest, Mistaken, RequiredBefore, Rule, Since,
 };
 use crate::k8s::schema::{
-    Amendment, Conform, ConformedSpec, Consequence, Fault, Table, Version, fill_defaults,
+    Amendment, ConformedSpec, Consequence, Fault, Table, Version, fill_defaults,
 };
-use crate::k8s::{FieldPath, Object, duration, each};
+use crate::k8s::{Object, duration, each};
 use crate::problem::Problem;
 use crate::projects::ocm::api::release;
 use crate::projects::ocm::api::release::ADD_ONS_V1BETA1;
+use crate::projects::ocm::api::rollout_strategy::StrategyType;
 use crate::projects::ocm::api::schema;
 use crate::projects::ocm::api::schema::{ALL_AT_ONCE, GROUP_AT_ONCE};
 use crate::projects::ocm::api::template::settle_metadata;
-use crate::projects::ocm::strategy::StrategyType;
 
 const fn of_strategy(soak: fn(&Value) -> Option<Fault>) -> [Amendment; 10] {
     [
@@ -69,7 +64,7 @@ static MANAGEMENT: [(&str, Table); 2] = [
         ),
     ),
 ];
-static TEMPLATES: [(&str, Table); 1] = [(
+pub static TEMPLATES: [(&str, Table); 1] = [(
     "v1alpha1",
     Table::new(
         include_str!("addontemplate.v1alpha1.txt"),
@@ -86,7 +81,7 @@ static TEMPLATES: [(&str, Table); 1] = [(
         ],
     ),
 )];
-static DEPLOYMENT_CONFIGS: [(&str, Table); 2] = [
+pub static DEPLOYMENT_CONFIGS: [(&str, Table); 2] = [
     (
         "v1alpha1",
         Table::new(include_str!("addondeploymentconfig.v1alpha1.txt"), &[]),
@@ -112,37 +107,10 @@ fn halting(fault: Option<Fault>) -> Option<Fault> {
     })
 }
 
-fn served(all: &'static Served, release: Version) -> &'static Served {
+pub fn served(all: &'static Served, release: Version) -> &'static Served {
     match release < ADD_ONS_V1BETA1 {
         true => &all[..1],
         false => all,
-    }
-}
-
-fn tables_of(config: &Object) -> Option<&'static Served> {
-    if *config.kind == TEMPLATE {
-        Some(&TEMPLATES)
-    } else {
-        (*config.kind == DEPLOYMENT_CONFIG).then_some(&DEPLOYMENT_CONFIGS)
-    }
-}
-
-/// A ClusterManagementAddOn is conformed as it is loaded.
-pub fn of_config(inventory: &AddOnInventory<'_>, object: &Object) -> Admission {
-    let Some(tables) = tables_of(object) else {
-        return Admission::default();
-    };
-    let release = inventory.hub().crds;
-    let request = Request {
-        release,
-        ..Request::new(&inventory.cx, object, served(tables, release))
-    };
-    request.admit(|_| Vec::new())
-}
-
-pub fn conform_config(config: &Object, spec: &mut Value, conform: Conform) {
-    if let Some([(_, table), ..]) = tables_of(config) {
-        conform.apply(table, spec, &FieldPath::default());
     }
 }
 

@@ -5,14 +5,15 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::admission::{self, conversion::NO_DEFAULT};
 use super::config::{self, ConfigName, StoredReference};
+use super::conversion::NO_DEFAULT;
 use super::kinds::LIFECYCLE;
+use super::schema;
 use crate::k8s::schema::{ConformedSpec, Version};
 use crate::k8s::{Conditions, FieldPath, Ignored, Meta, Object, ObjectKey, View};
 use crate::problem::Problem;
+use crate::projects::ocm::api::rollout_strategy;
 use crate::projects::ocm::api::template::list;
-use crate::projects::ocm::strategy;
 
 pub const ENTRIES: &str = "spec.installStrategy.placements";
 
@@ -21,11 +22,11 @@ pub struct ManagementAddOn {
     pub meta: Meta,
     pub spec: ConformedSpec,
     pub defaults: Layer,
-    /// Whether it declares AddOnTemplates, so that the hub itself renders it.
+    /// Whether the add-on declares AddOnTemplates, so that the hub itself renders it.
     pub is_template_add_on: bool,
     /// Whether `type` is Placements.
     pub installs: bool,
-    /// None unless it installs.
+    /// The list is empty unless the hub installs the add-on.
     pub entries: Vec<Entry>,
     pub status: Status,
 }
@@ -64,7 +65,7 @@ pub struct Progression {
 impl ManagementAddOn {
     pub fn new(object: &Arc<Object>, release: Version) -> Result<Self, Problem> {
         let head: View<Ignored, Status> = object.decode_head()?;
-        let spec = admission::conform_management(object, release)?;
+        let spec = schema::conform_management(object, release)?;
         let (declared, defaults) = defaults(&spec.value);
         let entry = |(index, entry): (usize, &Value)| {
             let path = FieldPath::from(ENTRIES).index(index);
@@ -91,7 +92,7 @@ impl ManagementAddOn {
         })
     }
 
-    /// Before a cluster's own configs.
+    /// The configs of an entry, or the defaults, before a cluster's own are laid over them.
     pub fn configs_of<'s>(&'s self, entry: Option<&'s Entry>) -> Vec<&'s ConfigName> {
         let defaults = Vec::from_iter(&self.defaults.configs);
         config::overlay(&defaults, entry.map_or(&[], |it| &it.configs.configs))
@@ -102,7 +103,7 @@ impl ManagementAddOn {
         [&self.defaults].into_iter().chain(entries)
     }
 
-    /// Each config that its status names, with the hash that the hub has stored.
+    /// Each config that the status names, with the hash that the hub has stored.
     pub fn stored_hashes(&self) -> impl Iterator<Item = (ConfigName, &str)> {
         let progressions = self.status.install_progressions.iter();
         let references = progressions.flat_map(|it| &it.config_references);
@@ -121,7 +122,7 @@ impl ManagementAddOn {
 }
 
 impl Entry {
-    /// `shop/fleet`.
+    /// The Placement's name, such as `shop/fleet`.
     pub fn id(&self) -> String {
         format!("{}/{}", self.placement.namespace(), self.placement.name())
     }
@@ -180,7 +181,7 @@ pub fn own_lifecycle(meta: &Meta) -> Option<&String> {
     value.filter(|it| *it != "addon-manager")
 }
 
-/// The Placements by which the hub installs it.
+/// The Placements by which the hub installs the add-on.
 pub fn installing_placements(object: &Object) -> Vec<ObjectKey> {
     let spec: Value = object.decode_spec().unwrap_or_default();
     let is_managed = object.meta().is_ok_and(|it| own_lifecycle(&it).is_none());
@@ -206,5 +207,6 @@ pub fn has_unreadable_soak(object: &Object) -> bool {
     let head: Value = object.decode_head().unwrap_or_default();
     let is_stored_as_it_is =
         (head["apiVersion"].as_str()).is_some_and(|it| it.ends_with("/v1alpha1"));
-    is_stored_as_it_is && entries.any(|it| strategy::has_unreadable_soak(&it["rolloutStrategy"]))
+    is_stored_as_it_is
+        && entries.any(|it| rollout_strategy::has_unreadable_soak(&it["rolloutStrategy"]))
 }

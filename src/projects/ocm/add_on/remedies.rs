@@ -2,12 +2,11 @@
 
 use std::rc::Rc;
 
-use super::Assessment;
+use super::engine::{AddOnEngine, EntryId, Obstacle, Setup};
+use super::load;
+use super::rollout::{Assessment, LoadedAddOn};
 use crate::controller::Remedy;
 use crate::engine::{Stall, TargetId};
-use crate::projects::ocm::add_on::engine::{AddOnEngine, EntryId, Obstacle, Setup};
-use crate::projects::ocm::add_on::load;
-use crate::projects::ocm::add_on::rollout::LoadedAddOn;
 use crate::projects::ocm::kubectl;
 use crate::projects::ocm::strategy::StrategyEdit;
 

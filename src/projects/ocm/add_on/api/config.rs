@@ -1,9 +1,11 @@
 //! How a config is named, and how layers of configs replace each other.
 
+use std::rc::Rc;
+
 use serde::Deserialize;
 
-use super::engine::Config;
-use super::kinds::{self, TEMPLATE};
+use super::kinds;
+use super::kinds::TEMPLATE;
 use crate::engine::Revision;
 use crate::k8s::{Kind, Unmodelled};
 
@@ -14,6 +16,49 @@ pub struct ConfigName {
     pub resource: String,
     pub namespace: String,
     pub name: String,
+}
+
+/// One content of a config, as digests.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Config {
+    pub kind: Revision,
+    /// A digest of the kind, the namespace and the name.
+    pub name: Revision,
+    /// `None` is an empty hash.
+    pub hash: Option<Revision>,
+}
+
+/// A set, as the hub's comparisons ignore order.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Configs(Rc<[Config]>);
+
+impl FromIterator<Config> for Configs {
+    fn from_iter<I: IntoIterator<Item = Config>>(configs: I) -> Self {
+        let mut configs = Vec::from_iter(configs);
+        configs.sort_unstable();
+        configs.dedup();
+        Self(configs.into())
+    }
+}
+
+impl Configs {
+    pub fn all(&self) -> &[Config] {
+        &self.0
+    }
+
+    pub fn named(&self, name: Revision) -> Option<Config> {
+        self.0.iter().copied().find(|config| config.name == name)
+    }
+
+    /// Whether the two sets differ in their names at most.
+    pub fn has_content_of(&self, other: &Self) -> bool {
+        let content = |configs: &Self| {
+            let mut all = Vec::from_iter(configs.0.iter().map(|it| (it.kind, it.hash)));
+            all.sort_unstable();
+            all
+        };
+        content(self) == content(other)
+    }
 }
 
 /// An entry of a status's `configReferences`.
@@ -35,7 +80,7 @@ struct Hashed {
 }
 
 impl StoredReference {
-    /// With its hash, which may be empty.
+    /// Gives the config with its hash, which may be empty.
     pub fn desired(&self) -> Option<(ConfigName, &str)> {
         self.desired_config.as_ref().map(|it| self.named(it))
     }
@@ -56,7 +101,7 @@ impl StoredReference {
 }
 
 impl ConfigName {
-    /// From a key of a work's annotation: `resource.group/namespace/name`.
+    /// Parses a key of a work's annotation: `resource.group/namespace/name`.
     pub fn from_key(key: &str) -> Option<Self> {
         let (kind, rest) = key.split_once('/')?;
         let (resource, group) = kind.split_once('.').unwrap_or((kind, ""));
@@ -69,7 +114,7 @@ impl ConfigName {
         })
     }
 
-    /// `None` for any kind but the two that the hub itself supports.
+    /// Only the two kinds that the hub itself supports are known.
     pub fn kind(&self) -> Option<&'static Kind> {
         let mut all = kinds::CONFIGS.into_iter();
         all.find(|kind| kind.group == self.group && kind.plural == self.resource)

@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use super::admission::{self, conversion};
+use super::conversion;
+use super::schema;
 use crate::k8s::{Kind, Role, Webhooks, each, retain};
 use crate::projects::ocm::api::kinds::{
     BINDING, CLUSTER, CLUSTER_MANAGER, CLUSTER_SET, DECISION, ENGINE, PLACEMENT, SCORE, WORK,
@@ -34,7 +35,7 @@ pub const MANAGEMENT_ADD_ON: Kind = Kind {
         let has = |key| spec.get(key).is_some();
         has("installStrategy") && (has("supportedConfigs") || has("defaultConfigs"))
     },
-    defaults: admission::management_defaults,
+    defaults: schema::management_defaults,
     webhooks: Some(Webhooks {
         convert: conversion::management_add_on,
         mutate: |_, _, _| {},
@@ -54,14 +55,14 @@ pub const TEMPLATE: Kind = Kind {
     role: Role::Shared,
     namespaced: false,
     is_whole: |spec| spec.get("agentSpec").is_some(),
-    defaults: admission::template_defaults,
+    defaults: schema::template_defaults,
     is_final_text: |keys| keys.contains(&"agentSpec"),
     ..kind(&["v1alpha1"], "AddOnTemplate", "addontemplates")
 };
 pub const DEPLOYMENT_CONFIG: Kind = Kind {
     role: Role::Shared,
     is_whole: |_| true,
-    defaults: admission::deployment_config_defaults,
+    defaults: schema::deployment_config_defaults,
     is_final_text: |keys| keys.contains(&"customizedVariables"),
     ..kind(VERSIONS, "AddOnDeploymentConfig", "addondeploymentconfigs")
 };
