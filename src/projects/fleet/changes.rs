@@ -1,13 +1,13 @@
-//! What a merge changes for one placement, and whether a bad release would be noticed.
+//! What a merge changes for one placement, and what an update deletes from its clusters.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::api::kinds::MEMBER;
-use crate::controller::{Detection, fields};
+use super::loaded::LoadedPlacement;
+use super::resources::{ResourceChange, ResourceId};
+use crate::controller::fields;
 use crate::engine::{Revision, Workload};
 use crate::k8s::Edit;
-use crate::projects::fleet::resources::{ResourceChange, ResourceId};
-use crate::projects::fleet::rollout::LoadedPlacement;
 use crate::report::{Change, ChangeKind};
 use crate::words;
 
@@ -165,49 +165,4 @@ pub fn prunes(loaded: &LoadedPlacement<'_>, updated: &BTreeSet<&String>) -> Vec<
         .map(|id| pruned(loaded, id))
         .chain(deleted)
         .collect()
-}
-
-pub fn why_prunes_are_unknown(
-    loaded: &LoadedPlacement<'_>,
-    updated: &BTreeSet<&String>,
-) -> Option<String> {
-    let (release, mut bindings) = (&loaded.release, loaded.bindings.iter());
-    let binding = bindings
-        .find(|it| updated.contains(&it.cluster) && release.missing.contains(&it.snapshot))?;
-    Some(format!(
-        "{} has the resource snapshot {}, which cannot be compared with the newest as the input lacks all or part of one, so it is not known what the update deletes",
-        binding.cluster, binding.snapshot
-    ))
-}
-
-pub fn vigilance(loaded: &LoadedPlacement<'_>) -> Detection<crate::report::Finding> {
-    let (release, answers) = (&loaded.release, loaded.engine.bindings.setup.answers);
-    if answers.only_diffs {
-        return Detection::Misses(
-            "with ReportDiff nothing is applied, and a reported difference counts as ready".into(),
-        );
-    }
-    if !answers.hides_faults {
-        let caveat = "Fleet sees only whether the objects become available, so a release that starts and then misbehaves reaches every cluster.";
-        return Detection::Sees(vec![caveat.into()]);
-    }
-    let is_gone = |id: &&ResourceId| release.removes(id);
-    if let Some(gone) = release.unwatched().into_iter().find(is_gone) {
-        let why = format!(
-            "the release removes {}, and Fleet does not see what that breaks",
-            gone.title()
-        );
-        return Detection::Misses(why);
-    }
-    let unwatched: Vec<_> = release.unwatched().iter().map(|id| id.title()).collect();
-    Detection::Misses(match (words::few(&unwatched), release.is_known()) {
-        _ if unwatched.is_empty() => {
-            "the input does not show what is selected, and Fleet tracks the health of only a few kinds"
-                .into()
-        }
-        (names, true) => format!("the release changes {names}, whose health Fleet does not track"),
-        (names, false) => {
-            format!("the release may change {names}, whose health Fleet does not track")
-        }
-    })
 }

@@ -14,15 +14,16 @@ pub struct StoredEviction<'a> {
     pub object: &'a Arc<Object>,
     pub placement: String,
     pub cluster: String,
-    pub stage: Stage,
+    pub status: EvictionStatus,
+    /// The controller's message, if it has refused the eviction.
+    pub refusal: String,
     created: Timestamp,
 }
 
-#[derive(Clone, PartialEq, Eq)]
-pub enum Stage {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum EvictionStatus {
     Pending,
-    /// With the controller's message.
-    Refused(String),
+    Refused,
     Finished,
 }
 
@@ -46,17 +47,19 @@ pub fn read(store: &Store) -> Result<Vec<StoredEviction<'_>>, Problem> {
         let is_invalid = valid.is_some_and(|valid| {
             valid.is_false() && valid.observed_generation == metadata.generation
         });
-        let stage = match status.conditions.get("Executed") {
-            Some(executed) if executed.is_false() => Stage::Refused(executed.message.clone()),
-            None if !is_invalid => Stage::Pending,
-            _ => Stage::Finished,
+        let executed = status.conditions.get("Executed");
+        let status = match executed {
+            Some(executed) if executed.is_false() => EvictionStatus::Refused,
+            None if !is_invalid => EvictionStatus::Pending,
+            _ => EvictionStatus::Finished,
         };
         let created = metadata.creation_timestamp.unwrap_or(Timestamp::MAX);
         evictions.push(StoredEviction {
             object,
             placement: spec.placement_name,
             cluster: spec.cluster_name,
-            stage,
+            status,
+            refusal: executed.map(|it| it.message.clone()).unwrap_or_default(),
             created,
         });
     }

@@ -16,20 +16,18 @@ use super::engine::{
     Binding, BindingId, BindingState, Bindings, Eviction, EvictionId, PlacementEngine, Resources,
     Setup, Successor,
 };
-use super::eviction::{self, Stage, StoredEviction};
+use super::eviction::{self, EvictionStatus, StoredEviction};
+use super::loaded::{Gap, LoadedPlacement};
 use super::overrides::{self, OverrideSnapshots};
 use super::placement::Placement;
 use super::release::Release;
 use super::resources::{Manifests, ResourceId, Snapshot, Snapshots};
-use super::rollout::{Gap, LoadedPlacement};
 use super::scheduler::Membership;
 use super::update_run::UpdateRuns;
-use super::wording;
 use crate::controller::{Admission, Context, Inputs, Loader, Pool};
 use crate::engine::{Engine as _, Revision, TargetId};
 use crate::k8s::{Edit, Object};
 use crate::problem::Problem;
-use crate::report::Finding;
 
 /// A snapshot comes within a minute. After this long, what announced one means nothing.
 const SNAPSHOT_PATIENCE: SignedDuration = SignedDuration::from_mins(5);
@@ -37,8 +35,8 @@ const SNAPSHOT_PATIENCE: SignedDuration = SignedDuration::from_mins(5);
 type Lazy<T> = OnceCell<Result<T, Problem>>;
 
 pub struct FleetLoader<'a> {
-    cx: Context<'a>,
-    evictions: ByPlacement<StoredEviction<'a>>,
+    pub cx: Context<'a>,
+    pub evictions: ByPlacement<StoredEviction<'a>>,
     manifests: OnceCell<Manifests<'a>>,
     membership: Lazy<Membership<'a>>,
     runs: Lazy<UpdateRuns<'a>>,
@@ -184,7 +182,7 @@ impl<'a> FleetLoader<'a> {
 
         let evictions = self
             .evictions_of(object)
-            .filter(|it| it.stage != Stage::Finished);
+            .filter(|it| it.status != EvictionStatus::Finished);
         Ok(LoadedPlacement {
             cx: self.cx,
             evictions: evictions.cloned().collect(),
@@ -259,7 +257,7 @@ impl<'a> FleetLoader<'a> {
         let pending = |(id, eviction): (EvictionId, &StoredEviction<'_>)| Eviction {
             id,
             cluster: id_of(&eviction.cluster),
-            is_refused: eviction.stage != Stage::Pending,
+            is_refused: eviction.status != EvictionStatus::Pending,
         };
         let budget = self.cx.store.get(&BUDGET, "", &placement.object.name);
         let budget = budget.filter(|_| !loaded.evictions.is_empty());
@@ -396,25 +394,5 @@ impl<'a> FleetLoader<'a> {
             other => return other,
         }
         Resources::Unknown
-    }
-}
-
-impl<'a> crate::controller::Reviews<'a> for FleetLoader<'a> {
-    /// Pending evictions whose placement does not exist.
-    fn findings(&self) -> Vec<Finding> {
-        let store = self.cx.store;
-        let is_orphan = |eviction: &&StoredEviction<'_>| {
-            eviction.stage == Stage::Pending
-                && store.is_loaded(&CLUSTER_PLACEMENT)
-                && store
-                    .get(&CLUSTER_PLACEMENT, "", &eviction.placement)
-                    .is_none()
-        };
-        self.evictions
-            .all()
-            .iter()
-            .filter(is_orphan)
-            .map(wording::orphan)
-            .collect()
     }
 }

@@ -7,6 +7,7 @@ mod changes;
 pub mod engine;
 pub mod eviction;
 pub mod load;
+pub mod loaded;
 mod overrides;
 mod placement;
 mod proof;
@@ -44,8 +45,8 @@ impl Controller for Fleet {
 
     fn vocabulary(&self) -> Vocabulary {
         Vocabulary {
-            codes: engine::reason::Code::ALL,
-            reasons: engine::reason::Reason::ALL,
+            codes: &[],
+            reasons: engine::Reason::ALL,
         }
     }
 

@@ -7,9 +7,9 @@ use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::engine::{Mode, Pick, Resources, Setup};
+use super::api::policy::{Pick, Policy};
+use super::engine::{Mode, Resources, Setup};
 use super::resources::{Selection, Selector};
-use super::scheduler::picks::Policy;
 use crate::controller::fields;
 use crate::controller::observation::is_outdated;
 use crate::engine::Revision;

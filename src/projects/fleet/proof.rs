@@ -2,9 +2,9 @@
 
 use super::engine::RunState;
 use super::load::FleetLoader;
+use super::loaded::LoadedPlacement;
 use super::overrides::OverrideSnapshots;
 use super::resources::{Manifests, ResourceId, Selected};
-use super::rollout::LoadedPlacement;
 use crate::controller::{Context, Loader, Unproven};
 use crate::k8s::{ManifestEdit, Store};
 use crate::problem::Problem;

@@ -1,65 +1,33 @@
-//! One placement's engine, with the objects that its indexes stand for.
+//! What `analysis` learns of a placement beside its engine's waves and stalls.
+
+use std::collections::BTreeSet;
 
 use super::api::kinds::MEMBER;
-use super::binding::StoredBinding;
-use super::engine::{ClusterState, PlacementEngine, RunState};
-use super::eviction::StoredEviction;
-use super::placement::Placement;
-use super::release::Release;
-use super::scheduler::Scheduling;
-use super::scheduler::picks::Unpredictable;
-use super::update_run::UpdateRun;
-use super::wording;
-use crate::controller::{Assessment, Context, LoadedRollout, Observation};
-use crate::engine::Step;
-use crate::k8s::{Edit, Kind, Object};
+use super::changes;
+use super::engine::{PlacementEngine, RunState};
+use super::loaded::{Gap, LoadedPlacement};
+use super::resources::ResourceId;
+use crate::controller::observation::is_outdated;
+use crate::controller::{
+    Assessment, Detection, LoadedRollout, Objection, Observation, Risk, Weight,
+};
+use crate::engine::TargetId;
+use crate::k8s::{Condition, Kind, Object};
+use crate::report::{Change, SideEffect};
+use crate::words;
 
-pub struct LoadedPlacement<'a> {
-    pub cx: Context<'a>,
-    pub placement: Placement,
-    pub engine: PlacementEngine,
-    /// By `TargetId`.
-    pub clusters: Vec<String>,
-    /// By `BindingId`.
-    pub bindings: Vec<StoredBinding>,
-    /// By `EvictionId`.
-    pub evictions: Vec<StoredEviction<'a>>,
-    pub release: Release<'a>,
-    pub scheduling: Scheduling,
-    /// The newest, where the strategy is External.
-    pub run: Option<UpdateRun<'a>>,
-    /// The edits that give an override of its resources another snapshot.
-    pub override_edits: Vec<&'a Edit>,
-    /// With External: whether a binding lists other overrides than the latest.
-    pub has_other_overrides: bool,
-    /// Whether an evicted cluster is taken to be picked again, for want of a prediction.
-    pub guesses_successors: bool,
-    pub gaps: Vec<Gap>,
-}
-
-#[derive(Clone)]
-pub enum Gap {
-    Bindings(&'static Kind),
-    /// The status lists these clusters, and the input has no binding for them.
-    BindingsOf(Vec<String>),
-    Snapshots(&'static Kind),
-    Members,
-    OverrideSnapshots,
-    Scheduler(Unpredictable),
-    /// The selected objects whose manifests cannot be compared with the snapshot.
-    Content(Vec<String>),
-    /// Those for which a manifest with no namespace may be meant.
-    Namespace(Vec<String>),
-    NoUpdateRun,
-    /// At the end of a simulation, the hub has more to do that is not predicted.
-    RunGoesOn,
-    SnapshotDue,
-    SchedulingDue,
+pub enum Seen {
+    Gap(Gap),
+    /// The Scheduled condition says that the scheduler finds too few clusters.
+    PolicyUnfulfilled(Condition),
+    /// The scheduler drops clusters, from which the next update run deletes the resources.
+    DroppedUntilNextRun,
+    ApplyStrategyPatched(Vec<TargetId>),
 }
 
 impl LoadedRollout for LoadedPlacement<'_> {
     type Engine = PlacementEngine;
-    type Seen = crate::report::Finding;
+    type Seen = Seen;
 
     const TARGET_KIND: Option<&'static Kind> = Some(&MEMBER);
 
@@ -75,60 +43,116 @@ impl LoadedRollout for LoadedPlacement<'_> {
         &self.clusters
     }
 
-    fn observations(
-        &self,
-        state: &crate::controller::Assessment<'_, Self::Engine>,
-    ) -> Vec<Observation<Self::Seen>> {
-        let gaps = self.gaps(&state.step, &state.targets).into_iter();
-        gaps.map(|gap| Observation::Gap(self.gap(&gap)))
-            .chain(self.objections(state))
-            .collect()
+    fn observations(&self, state: &Assessment<'_, PlacementEngine>) -> Vec<Observation<Seen>> {
+        let unpredicted = self
+            .unpredicted_rest()
+            .filter(|_| state.step.before.has_run);
+        let gaps = self.gaps.iter().cloned().chain(unpredicted);
+        let mut all: Vec<_> = gaps.map(|gap| Observation::Gap(Seen::Gap(gap))).collect();
+        all.extend(self.objection(state.phase.is_done()));
+        let (dropped, patched) = (&self.scheduling.dropped, &state.step.after.patched);
+        if self.placement.is_external && !dropped.is_empty() {
+            let risk = Risk::new(SideEffect::MayDelete, dropped);
+            all.push(Observation::Risk(risk, Seen::DroppedUntilNextRun));
+        }
+        if !patched.is_empty() {
+            let risk = Risk::new(SideEffect::Changes, self.names(patched));
+            let seen = Seen::ApplyStrategyPatched(patched.clone());
+            all.push(Observation::Risk(risk, seen));
+        }
+        all
     }
 
-    fn changes(
-        &self,
-        before: Option<&Self>,
-        show_secrets: bool,
-    ) -> Option<Vec<crate::report::Change>> {
-        self.to_move_changes(before, show_secrets)
+    fn changes(&self, before: Option<&Self>, show_secrets: bool) -> Option<Vec<Change>> {
+        changes::all(self, before, show_secrets)
     }
 
-    fn prunes(&self, updated: &std::collections::BTreeSet<&String>) -> Vec<crate::report::Change> {
-        self.to_move_prunes(updated)
+    fn prunes(&self, updated: &BTreeSet<&String>) -> Vec<Change> {
+        changes::prunes(self, updated)
     }
 
-    fn why_prunes_are_unknown(
-        &self,
-        updated: &std::collections::BTreeSet<&String>,
-    ) -> Option<String> {
-        self.to_move_why_prunes_are_unknown(updated)
+    fn why_prunes_are_unknown(&self, updated: &BTreeSet<&String>) -> Option<String> {
+        let (release, mut bindings) = (&self.release, self.bindings.iter());
+        let binding = bindings
+            .find(|it| updated.contains(&it.cluster) && release.missing.contains(&it.snapshot))?;
+        Some(format!(
+            "{} has the resource snapshot {}, which cannot be compared with the newest as the input lacks all or part of one, so it is not known what the update deletes",
+            binding.cluster, binding.snapshot
+        ))
     }
 
-    fn detection(
-        &self,
-        end: &Self::Engine,
-        reached: &[bool],
-    ) -> crate::controller::Detection<Self::Seen> {
-        self.to_move_detection(end, reached)
+    fn detection(&self, _: &PlacementEngine, _: &[bool]) -> Detection<Seen> {
+        let (release, answers) = (&self.release, self.engine.bindings.setup.answers);
+        if answers.only_diffs {
+            return Detection::Misses(
+                "with ReportDiff nothing is applied, and a reported difference counts as ready"
+                    .into(),
+            );
+        }
+        if !answers.hides_faults {
+            let caveat = "Fleet sees only whether the objects become available, so a release that starts and then misbehaves reaches every cluster.";
+            return Detection::Sees(vec![caveat.into()]);
+        }
+        let is_gone = |id: &&ResourceId| release.removes(id);
+        if let Some(gone) = release.unwatched().into_iter().find(is_gone) {
+            let why = format!(
+                "the release removes {}, and Fleet does not see what that breaks",
+                gone.title()
+            );
+            return Detection::Misses(why);
+        }
+        let unwatched: Vec<_> = release.unwatched().iter().map(|id| id.title()).collect();
+        Detection::Misses(match (words::few(&unwatched), release.is_known()) {
+        _ if unwatched.is_empty() => {
+            "the input does not show what is selected, and Fleet tracks the health of only a few kinds"
+                .into()
+        }
+        (names, true) => format!("the release changes {names}, whose health Fleet does not track"),
+        (names, false) => {
+            format!("the release may change {names}, whose health Fleet does not track")
+        }
+    })
     }
 }
 
 impl LoadedPlacement<'_> {
-    fn gaps(&self, step: &Step<'_, PlacementEngine>, _: &[ClusterState]) -> Vec<Gap> {
+    /// What the hub still has to do at the end of a simulation, in a way that is not predicted.
+    fn unpredicted_rest(&self) -> Option<Gap> {
         let setup = &self.engine.bindings.setup;
-        let rest = match setup.run {
-            _ if !step.before.has_run => None,
-            Some(RunState::Moves | RunState::Waits) => Some(Gap::RunGoesOn),
+        match setup.run {
+            Some(RunState::Moves | RunState::Waits) => Some(Gap::RunInProgress),
             _ if setup.awaits_snapshot => Some(Gap::SnapshotDue),
             _ => setup.awaits_scheduler.then_some(Gap::SchedulingDue),
-        };
-        self.gaps.iter().cloned().chain(rest).collect()
+        }
     }
 
-    fn objections(
-        &self,
-        state: &Assessment<'_, PlacementEngine>,
-    ) -> Vec<Observation<crate::report::Finding>> {
-        wording::objections(self, state.phase.is_done())
+    /// What the placement's own conditions say against its bindings.
+    fn objection(&self, is_done: bool) -> Option<Observation<Seen>> {
+        let (store, placement) = (self.cx.store, &self.placement);
+        let (object, scheduled) = (&placement.object, placement.any_condition("Scheduled"));
+        let has_failed = |it: &&Condition| it.is_false() && !is_outdated(store, object, it);
+        let unless_met = |it: &Condition| Observation::unless_met(store, object, it);
+        match scheduled.filter(has_failed) {
+            Some(short) if short.reason == "SchedulingPolicyUnfulfilled" => {
+                let seen = Objection::Own(Seen::PolicyUnfulfilled(short.clone()));
+                (is_done && !self.scheduling.is_predicted)
+                    .then_some(Observation::Objection(Weight::Withholds, seen))
+            }
+            Some(_) if placement.is_reselected => None,
+            Some(failure) => Some(Observation::failure(Weight::Fails, failure)),
+            // The update run has the last word on the other conditions.
+            None if placement.is_external => scheduled.and_then(unless_met),
+            None => (placement.status.conditions.0.iter().find_map(unless_met))
+                .or_else(|| self.status_of_older_snapshot()),
+        }
+    }
+
+    fn status_of_older_snapshot(&self) -> Option<Observation<Seen>> {
+        let observed = &self.placement.status.observed_resource_index;
+        let newest = self.release.snapshot.as_ref()?.index()?;
+        let but = format!(
+            "its status describes resource snapshot {observed}, and the newest is {newest}."
+        );
+        (!observed.is_empty() && observed != newest).then(|| Observation::pending(&but, None))
     }
 }

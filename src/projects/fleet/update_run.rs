@@ -138,6 +138,16 @@ impl<'a> UpdateRun<'a> {
             snapshot_index: status.resource_snapshot_index_used,
         })
     }
+
+    pub fn held_since(&self) -> Option<Timestamp> {
+        self.condition.as_ref()?.last_transition_time
+    }
+
+    /// Names the current stage after a space, to end a clause. It is empty outside any stage.
+    pub fn in_stage(&self) -> String {
+        let stage = self.stage.as_ref();
+        stage.map_or_else(String::new, |it| format!(" in stage {it}"))
+    }
 }
 
 impl Stage {

@@ -14,9 +14,8 @@ use super::api::{MultiClusterService, Named};
 use super::binding::{Binding, BindingSpec, binding_of};
 use super::cluster::Cluster;
 use super::engine::{Content, End, Freshness, Member, Mode, ServiceEngine, Setup};
-use super::gaps;
+use super::loaded::{LoadedService, service_edit};
 use super::manifest::Wanted;
-use super::rollout::LoadedService;
 use super::slices;
 use super::work::StoredWork;
 use crate::controller::{Admission, Context, Inputs, Loader};
@@ -80,17 +79,6 @@ impl<'a> Loader<'a> for KarmadaLoader<'a> {
         let service_edit = service_edit(store, object);
         let is_service_deleted =
             matches!(service_edit, Some(Edit::Removed(_))) && service.spec.is_cross_cluster();
-        let loaded = gaps::Loaded {
-            mode,
-            store,
-            object,
-            service: &service,
-            binding: binding.as_ref(),
-            members: &members.0,
-            service_works: &service_works,
-            is_service_deleted,
-        };
-        let gaps = loaded.gaps();
         let mut owners = binding
             .iter()
             .flat_map(|binding| &binding.metadata.owner_references);
@@ -105,7 +93,7 @@ impl<'a> Loader<'a> for KarmadaLoader<'a> {
             is_scheduling_suspended: binding
                 .as_ref()
                 .is_some_and(|binding| binding.spec.is_scheduling_suspended()),
-            is_uncertain: !gaps.is_empty(),
+            is_uncertain: false,
         };
         let (names, members) = members.0.into_iter().unzip();
         let engine = ServiceEngine {
@@ -113,7 +101,7 @@ impl<'a> Loader<'a> for KarmadaLoader<'a> {
             members,
             end: End::Done,
         };
-        Ok(LoadedService {
+        let mut loaded = LoadedService {
             cx: self.cx,
             object,
             service,
@@ -124,8 +112,11 @@ impl<'a> Loader<'a> for KarmadaLoader<'a> {
             binding_messages,
             slices: slices::dispatched(store, object)?,
             binding,
-            gaps,
-        })
+            gaps: Vec::new(),
+        };
+        loaded.gaps = loaded.find_gaps();
+        loaded.engine.setup.is_uncertain = !loaded.gaps.is_empty();
+        Ok(loaded)
     }
 
     fn admit(&self, object: &Object) -> Admission {
@@ -143,11 +134,6 @@ impl<'a> Loader<'a> for KarmadaLoader<'a> {
             pools: Vec::new(),
         }
     }
-}
-
-/// What an overlay did to the Service that the MultiClusterService is named after.
-pub fn service_edit<'a>(store: &'a Store, owner: &Object) -> Option<&'a Edit> {
-    (store.edits.of_name(&SERVICE, &owner.namespace, &owner.name)).last()
 }
 
 impl Members {
@@ -316,5 +302,3 @@ impl<'a> WorkReader<'a> {
             && has(kinds::NAMESPACE, &self.owner.namespace)
     }
 }
-
-impl<'a> crate::controller::Reviews<'a> for KarmadaLoader<'a> {}

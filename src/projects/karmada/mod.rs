@@ -6,6 +6,7 @@ mod cluster;
 pub mod engine;
 mod gaps;
 pub mod load;
+pub mod loaded;
 mod manifest;
 mod proof;
 mod reach;
@@ -37,8 +38,8 @@ impl Controller for Karmada {
 
     fn vocabulary(&self) -> Vocabulary {
         Vocabulary {
-            codes: engine::reason::Code::ALL,
-            reasons: engine::reason::Reason::ALL,
+            codes: &[],
+            reasons: engine::Reason::ALL,
         }
     }
 

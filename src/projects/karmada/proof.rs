@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::engine::Mode;
-use super::rollout::LoadedService;
+use super::loaded::LoadedService;
 use crate::controller::Unproven;
 use crate::words;
 
@@ -13,8 +13,7 @@ pub fn unproven(rollout: &LoadedService<'_>) -> Option<Unproven> {
         return None;
     }
     let id = rollout.object.id();
-    let members = rollout.names.iter().zip(&rollout.engine.members);
-    let targets = members.filter(|(_, member)| member.is_target());
+    let targets = rollout.members().filter(|(_, member)| member.is_target());
     let targets: BTreeSet<&str> = targets.map(|(name, _)| name.as_str()).collect();
     let binding = rollout.binding.as_ref();
     let Some(binding) = binding.filter(|binding| binding.spec.asked_for() == targets) else {

@@ -4,5 +4,6 @@ pub mod admission;
 mod defaults;
 pub mod kinds;
 pub mod member;
+pub mod policy;
 
 pub use defaults::fill_override;

@@ -1,11 +1,14 @@
 //! Evictions, each judged once against the disruption budget.
 
+use std::collections::HashSet;
+
 use serde::Deserialize;
 
 use super::binding::{Binding, BindingState};
-use super::rollout::{Bindings, Cause, EvictionId, Mode, Pick, scale};
+use super::rollout::{Bindings, Cause, EvictionId, Mode, scale};
 use crate::engine::{TargetId, Verb, Write};
 use crate::k8s::IntOrString;
+use crate::projects::fleet::api::policy::Pick;
 
 #[derive(Clone, Copy)]
 pub struct Eviction {
@@ -24,22 +27,41 @@ pub struct DisruptionBudget {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
+    Invalid(Invalid),
+    Refused(Refused),
+    Allowed(Allowed),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Invalid {
     PlacementDeleting,
     PickFixed,
     NoBinding,
     SeveralBindings,
-    AlreadyRefused,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Refused {
+    ByHub,
     NothingPlaced,
     /// A PickAll placement's budget must be an integer `minAvailable`.
     UnusableBudget,
-    AlreadyGoing,
+    BeyondBudget(Availability),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Allowed {
+    AlreadyDeleting,
     NotServing,
     NoBudget,
-    ByBudget {
-        available: i64,
-        total: i64,
-        has_room: bool,
-    },
+    WithinBudget(Availability),
+}
+
+/// The counts of bindings that a disruption budget is checked against.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Availability {
+    pub available: i64,
+    pub total: i64,
 }
 
 #[derive(Clone)]
@@ -73,13 +95,10 @@ pub fn execute(
         true => own
             .iter()
             .any(|binding| binding.deleted.is_none())
-            .then_some(Verdict::AlreadyRefused)?,
+            .then_some(Verdict::Refused(Refused::ByHub))?,
         false => judge(bindings, &own, budget),
     };
-    let deletes = matches!(
-        verdict,
-        Verdict::NotServing | Verdict::NoBudget | Verdict::ByBudget { has_room: true, .. }
-    );
+    let deletes = matches!(verdict, Verdict::Allowed(why) if why != Allowed::AlreadyDeleting);
     let follows = own.first().filter(|_| deletes).map(|binding| {
         let without = bindings.writes_after_removals();
         bindings.evict(binding.id);
@@ -102,7 +121,7 @@ fn only_in(
     evicted: TargetId,
 ) -> Vec<(Verb, TargetId)> {
     let key = |write: &Write<Cause>| Some((write.verb, write.target()?));
-    let other: std::collections::HashSet<_> = other.iter().filter_map(key).collect();
+    let other: HashSet<_> = other.iter().filter_map(key).collect();
     own.iter()
         .filter_map(key)
         .filter(|write| write.1 != evicted && !other.contains(write))
@@ -111,19 +130,21 @@ fn only_in(
 
 fn judge(bindings: &Bindings, own: &[Binding], budget: Option<&DisruptionBudget>) -> Verdict {
     let binding = match own {
-        _ if bindings.setup.mode == Mode::Deleting => return Verdict::PlacementDeleting,
-        _ if bindings.setup.pick == Pick::Fixed => return Verdict::PickFixed,
-        [] => return Verdict::NoBinding,
+        _ if bindings.setup.mode == Mode::Deleting => {
+            return Verdict::Invalid(Invalid::PlacementDeleting);
+        }
+        _ if bindings.setup.pick == Pick::Fixed => return Verdict::Invalid(Invalid::PickFixed),
+        [] => return Verdict::Invalid(Invalid::NoBinding),
         [only] => only,
-        _ => return Verdict::SeveralBindings,
+        _ => return Verdict::Invalid(Invalid::SeveralBindings),
     };
     let is_placed = binding.state == BindingState::Bound
         || (binding.state == BindingState::Unscheduled && binding.was_bound);
     match budget {
-        _ if binding.deleted.is_some() => Verdict::AlreadyGoing,
-        _ if !is_placed => Verdict::NothingPlaced,
-        _ if !binding.is_serving() => Verdict::NotServing,
-        None => Verdict::NoBudget,
+        _ if binding.deleted.is_some() => Verdict::Allowed(Allowed::AlreadyDeleting),
+        _ if !is_placed => Verdict::Refused(Refused::NothingPlaced),
+        _ if !binding.is_serving() => Verdict::Allowed(Allowed::NotServing),
+        None => Verdict::Allowed(Allowed::NoBudget),
         Some(budget) => budget.judge(bindings),
     }
 }
@@ -133,7 +154,7 @@ impl DisruptionBudget {
         let needs_total = self.max_unavailable.is_some()
             || matches!(self.min_available, Some(IntOrString::String(_)));
         if bindings.setup.pick == Pick::All && needs_total {
-            return Verdict::UnusableBudget;
+            return Verdict::Refused(Refused::UnusableBudget);
         }
         let (wanted, total) = (bindings.setup.picks, bindings.all.len() as i64);
         let available = bindings.count(|binding| binding.report.is_available);
@@ -142,10 +163,10 @@ impl DisruptionBudget {
             (None, Some(least)) => available - scale(least, wanted),
             (None, None) => 0,
         };
-        Verdict::ByBudget {
-            available,
-            total,
-            has_room: room > 0,
+        let availability = Availability { available, total };
+        match room > 0 {
+            true => Verdict::Allowed(Allowed::WithinBudget(availability)),
+            false => Verdict::Refused(Refused::BeyondBudget(availability)),
         }
     }
 }

@@ -3,22 +3,12 @@
 use jiff::{SignedDuration, Timestamp};
 
 use super::binding::{Binding, BindingReport, BindingState};
-use super::rollout::Bindings;
+use super::rollout::{Answers, Bindings};
 use crate::engine::{Event, Health, TargetId, Timer, TimerKind};
 use crate::k8s::duration;
 
 /// A waiting period must be over, not just reached.
 const A_MOMENT: SignedDuration = SignedDuration::from_secs(1);
-
-/// What the selected objects let a member agent tell.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Answers {
-    /// With `ReportDiff`, nothing is applied.
-    pub only_diffs: bool,
-    pub has_untrackable: bool,
-    /// Whether the release changes something whose failure no agent sees.
-    pub hides_faults: bool,
-}
 
 /// The binding that the scheduler makes in place of an evicted one.
 #[derive(Clone, Copy)]

@@ -4,7 +4,7 @@
 mod binding;
 mod eviction;
 mod members;
-pub mod reason;
+mod reason;
 mod rollout;
 mod stalls;
 #[cfg(test)]
@@ -13,12 +13,17 @@ mod tests;
 use jiff::Timestamp;
 
 pub use binding::{Binding, BindingId, BindingReport, BindingState};
-pub use eviction::{Consequences, DisruptionBudget, Eviction, Ruling, Verdict};
-pub use members::{Answers, Successor};
-pub use rollout::{Bindings, Cause, EvictionId, Mode, Pick, Resources, RunState, Setup, scale};
+pub use eviction::{
+    Allowed, Availability, Consequences, DisruptionBudget, Eviction, Invalid, Refused, Ruling,
+    Verdict,
+};
+pub use members::Successor;
+pub use reason::Reason;
+pub use rollout::{
+    Answers, Bindings, Budget, Cause, EvictionId, Mode, Resources, RunState, Setup, scale,
+};
 pub use stalls::Obstacle;
 
-use self::reason::Reason;
 use crate::engine::{
     Deletion, Engine, Event, Progress, Revision, Stall, State, Step, TargetId, TargetStatus, Timer,
     Wave, Write,

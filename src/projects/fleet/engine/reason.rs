@@ -1,30 +1,6 @@
-//! Fleet's finding codes and target reasons.
+//! Why a cluster has its status.
 
-use crate::report::{codes, reasons};
-
-codes! {
-    ClustersNotReady = "clusters-not-ready",
-    MaxUnavailableZero = "max-unavailable-zero",
-    TooFewClusters = "too-few-clusters",
-    SurgeSlotsHeld = "surge-slots-held",
-    ScaleToZeroStuck = "scale-to-zero-stuck",
-    DeletingBindingBlocks = "deleting-binding-blocks",
-    DuplicateBindings = "duplicate-bindings",
-    WaitingPeriod = "waiting-period",
-    NoResourceSnapshot = "no-resource-snapshot",
-    OverridesUnresolved = "overrides-unresolved",
-    OverridesNotLoaded = "overrides-not-loaded",
-    ApplyStrategyChanged = "apply-strategy-changed",
-    EvictionAllowed = "eviction-allowed",
-    EvictionRefused = "eviction-refused",
-    EvictionInvalid = "eviction-invalid",
-    ClusterUnavailable = "cluster-unavailable",
-    AgentSilent = "agent-silent",
-    ApprovalPending = "approval-pending",
-    UpdateRunFailed = "update-run-failed",
-    UpdateRunNeeded = "update-run-needed",
-    Paused = "paused",
-}
+use crate::report::reasons;
 
 reasons! {
     Healthy = ("healthy", Routine, "healthy"),

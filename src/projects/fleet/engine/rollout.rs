@@ -4,12 +4,11 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use jiff::{SignedDuration, Timestamp};
-use serde::Deserialize;
 
 use super::binding::{Binding, BindingId, BindingState};
-use super::members::Answers;
 use crate::engine::{Revision, TargetId, Verb, Write, index};
 use crate::k8s::{IntOrString, duration};
+use crate::projects::fleet::api::policy::Pick;
 
 index!(
     /// One of the placement's evictions, the oldest first.
@@ -44,7 +43,17 @@ pub struct Setup {
     pub of_cluster: Vec<Vec<BindingId>>,
 }
 
-/// Of a staged update run.
+/// What the selected objects let a member agent tell.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Answers {
+    /// With `ReportDiff`, nothing is applied.
+    pub only_diffs: bool,
+    pub has_untrackable: bool,
+    /// Whether the release changes something whose failure no agent sees.
+    pub hides_faults: bool,
+}
+
+/// How a staged update run is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RunState {
     Moves,
@@ -65,17 +74,6 @@ pub enum Mode {
     /// Staged update runs drive it.
     External,
     Deleting,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-pub enum Pick {
-    #[default]
-    #[serde(rename = "PickAll", alias = "")]
-    All,
-    #[serde(rename = "PickN")]
-    N,
-    #[serde(rename = "PickFixed")]
-    Fixed,
 }
 
 /// What there is to roll out.

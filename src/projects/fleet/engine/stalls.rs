@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use jiff::Timestamp;
 
 use super::binding::{Binding, BindingState};
-use super::reason::Reason;
-use super::rollout::{Bindings, Budget, Clash, Mode, Pick, Resources, RunState};
-use super::{ClusterState, PlacementEngine};
+use super::rollout::{Bindings, Budget, Clash, Mode, Resources, RunState};
+use super::{ClusterState, PlacementEngine, Reason};
 use crate::engine::{Effect, Progress, RowId, Stall, Step, TargetId};
+use crate::projects::fleet::api::policy::Pick;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Obstacle {
@@ -38,7 +38,7 @@ pub enum Obstacle {
     },
     NoRoom {
         budget: Budget,
-        idle: Vec<TargetId>,
+        unready: Vec<TargetId>,
     },
     NotReady,
     /// `is_next` says that they are in the next wave, and not in flight.
@@ -70,7 +70,7 @@ pub fn stalls(step: &Step<'_, PlacementEngine>, targets: &[ClusterState]) -> Vec
     } else {
         step.before
     };
-    let search = Search {
+    let diagnosis = Diagnosis {
         bindings: &engine.bindings,
         targets,
         is_still: step.is_still(targets),
@@ -88,7 +88,7 @@ pub fn stalls(step: &Step<'_, PlacementEngine>, targets: &[ClusterState]) -> Vec
             && !step.before.awaits_hub()
             && setup.resources.revision().is_some() =>
         {
-            search.exhausted()
+            diagnosis.exhausted()
         }
         None => None,
     });
@@ -99,7 +99,7 @@ pub fn stalls(step: &Step<'_, PlacementEngine>, targets: &[ClusterState]) -> Vec
         )
     }) {
         stalls.extend(Stall::on(
-            search.unready(),
+            diagnosis.unready(),
             Obstacle::NotReady,
             Effect::Delays,
         ));
@@ -108,11 +108,7 @@ pub fn stalls(step: &Step<'_, PlacementEngine>, targets: &[ClusterState]) -> Vec
         .iter()
         .any(|stall| matches!(stall.kind, Obstacle::DeletingBesideLive(_)))
     {
-        stalls.extend(Stall::on(
-            overdue(targets),
-            Obstacle::RemovalOverdue,
-            Effect::Delays,
-        ));
+        stalls.extend(removal_overdue(targets));
     }
     let ends = engine
         .bindings
@@ -121,7 +117,7 @@ pub fn stalls(step: &Step<'_, PlacementEngine>, targets: &[ClusterState]) -> Vec
         .filter_map(|binding| binding.report.waits_until)
         .max();
     stalls.extend(Stall::on(
-        search.rows(Reason::WaitingPeriod),
+        rows(targets, Reason::WaitingPeriod),
         Obstacle::WaitingPeriod { ends },
         Effect::None,
     ));
@@ -130,7 +126,6 @@ pub fn stalls(step: &Step<'_, PlacementEngine>, targets: &[ClusterState]) -> Vec
 
 /// Causes that lie with a member agent, and not with the resources.
 fn of_members(step: &Step<'_, PlacementEngine>, targets: &[ClusterState]) -> Vec<Stall<Obstacle>> {
-    let rows = |reason| RowId::select(targets, |target| target.reason == reason);
     let written: BTreeSet<_> = step
         .wave
         .writes
@@ -143,12 +138,12 @@ fn of_members(step: &Step<'_, PlacementEngine>, targets: &[ClusterState]) -> Vec
     let unavailable = |is_next| Obstacle::ClusterUnavailable { is_next };
     let stalls = [
         Stall::on(
-            rows(Reason::ClusterUnavailable),
+            rows(targets, Reason::ClusterUnavailable),
             unavailable(false),
             Effect::Delays,
         ),
         Stall::on(
-            rows(Reason::AgentSilent),
+            rows(targets, Reason::AgentSilent),
             Obstacle::AgentSilent,
             Effect::Delays,
         ),
@@ -178,11 +173,7 @@ fn of_run(
         matches!(it.reason, Reason::Failed | Reason::NotReady)
     });
     stalls.extend(Stall::on(unready, Obstacle::NotReady, Effect::Delays));
-    stalls.extend(Stall::on(
-        overdue(targets),
-        Obstacle::RemovalOverdue,
-        Effect::Delays,
-    ));
+    stalls.extend(removal_overdue(targets));
     if run == RunState::Stuck {
         stalls.push(own(Effect::Halts));
     }
@@ -202,10 +193,15 @@ fn of_run(
     stalls
 }
 
-fn overdue(targets: &[ClusterState]) -> Vec<RowId> {
-    RowId::select(targets, |target| {
+fn rows(targets: &[ClusterState], reason: Reason) -> Vec<RowId> {
+    RowId::select(targets, |target| target.reason == reason)
+}
+
+fn removal_overdue(targets: &[ClusterState]) -> Option<Stall<Obstacle>> {
+    let overdue = RowId::select(targets, |target| {
         target.reason == Reason::Terminating && target.progress == Progress::Silent
-    })
+    });
+    Stall::on(overdue, Obstacle::RemovalOverdue, Effect::Delays)
 }
 
 fn of_resources(resources: Resources) -> Option<Stall<Obstacle>> {
@@ -220,19 +216,20 @@ fn of_resources(resources: Resources) -> Option<Stall<Obstacle>> {
     })
 }
 
-struct Search<'s> {
+/// Finds out why a rolling update writes nothing.
+struct Diagnosis<'s> {
     bindings: &'s Bindings,
     targets: &'s [ClusterState],
     is_still: bool,
 }
 
-impl Search<'_> {
-    fn rows(&self, reason: Reason) -> Vec<RowId> {
-        RowId::select(self.targets, |target| target.reason == reason)
-    }
-
+impl Diagnosis<'_> {
     fn unready(&self) -> Vec<RowId> {
-        [self.rows(Reason::Failed), self.rows(Reason::NotReady)].concat()
+        [
+            rows(self.targets, Reason::Failed),
+            rows(self.targets, Reason::NotReady),
+        ]
+        .concat()
     }
 
     fn clusters_not_ready(&self, state: BindingState) -> Vec<TargetId> {
@@ -254,17 +251,17 @@ impl Search<'_> {
         let budget = self.bindings.budget();
         let [outdated, leaving, queued] =
             [Reason::Outdated, Reason::AwaitingRemoval, Reason::Queued]
-                .map(|reason| self.rows(reason));
+                .map(|reason| rows(self.targets, reason));
         let has_queue = !(outdated.is_empty() && leaving.is_empty() && queued.is_empty());
-        let idle = self.clusters_not_ready(BindingState::Unscheduled);
+        let unready_leavers = self.clusters_not_ready(BindingState::Unscheduled);
         let cannot_swap = budget.max_surge <= 0 && !queued.is_empty() && !leaving.is_empty();
         if budget.wanted == 0 && budget.up == 0 && !leaving.is_empty() {
             Stall::on(leaving, Obstacle::ScaleToZero, Effect::Blocks)
-        } else if !queued.is_empty() && !idle.is_empty() {
+        } else if !queued.is_empty() && !unready_leavers.is_empty() {
             let queued = queued.iter().map(|row| self.targets[*row].id).collect();
             Some(Stall::new(
                 Obstacle::SurgeSlotsHeld {
-                    holders: idle,
+                    holders: unready_leavers,
                     queued,
                 },
                 Effect::Delays,
@@ -283,7 +280,7 @@ impl Search<'_> {
         } else if let Some(shortfall) = self.shortfall(budget, has_queue) {
             Some(shortfall)
         } else {
-            self.spent(budget, idle).filter(|_| has_queue)
+            self.spent(budget, unready_leavers).filter(|_| has_queue)
         }
     }
 
@@ -311,10 +308,11 @@ impl Search<'_> {
         })
     }
 
-    fn spent(&self, budget: Budget, idle: Vec<TargetId>) -> Option<Stall<Obstacle>> {
+    fn spent(&self, budget: Budget, unready_leavers: Vec<TargetId>) -> Option<Stall<Obstacle>> {
         let (mut clusters, unready) =
             (self.clusters_not_ready(BindingState::Bound), self.unready());
-        let unheard = [Reason::ClusterUnavailable, Reason::AgentSilent].map(|it| self.rows(it));
+        let unheard =
+            [Reason::ClusterUnavailable, Reason::AgentSilent].map(|it| rows(self.targets, it));
         let unheard: BTreeSet<_> = unheard
             .iter()
             .flatten()
@@ -328,8 +326,17 @@ impl Search<'_> {
             };
             return Some(Stall::new(obstacle, Effect::Delays).about(unready));
         }
-        let has_no_other_cause =
-            self.is_still && unheard.is_empty() && self.rows(Reason::Terminating).is_empty();
-        has_no_other_cause.then(|| Stall::new(Obstacle::NoRoom { budget, idle }, Effect::Blocks))
+        let has_no_other_cause = self.is_still
+            && unheard.is_empty()
+            && rows(self.targets, Reason::Terminating).is_empty();
+        has_no_other_cause.then(|| {
+            Stall::new(
+                Obstacle::NoRoom {
+                    budget,
+                    unready: unready_leavers,
+                },
+                Effect::Blocks,
+            )
+        })
     }
 }

@@ -7,6 +7,7 @@ use crate::engine::Effect;
 use crate::engine::Verb::{Create, Delete, Update};
 use crate::engine::testing::{at, reasons, settle, stalls, written};
 use crate::k8s::IntOrString;
+use crate::projects::fleet::api::policy::Pick;
 
 /// Bound and available.
 fn ready(cluster: usize) -> Binding {
@@ -158,10 +159,9 @@ fn the_first_eviction_uses_up_the_disruption_budget() {
     assert_eq!(written(&settle(&mut engine)), [(Delete, 2)]);
     assert_eq!(
         engine.rulings[1].verdict,
-        Verdict::ByBudget {
+        Verdict::Refused(Refused::BeyondBudget(Availability {
             available: 2,
-            total: 3,
-            has_room: false
-        }
+            total: 3
+        }))
     );
 }

@@ -1,15 +1,18 @@
 //! When the scheduler runs again. Otherwise the stored bindings are the truth.
 
-pub mod picks;
+mod picks;
 
 use std::collections::BTreeSet;
 
+pub use picks::Unpredictable;
+
+use self::picks::{Fit, Scheduler};
 use super::api::kinds::MEMBER;
 use super::api::member::{Member, Members};
+use super::api::policy::Pick;
 use super::binding::StoredBinding;
-use super::engine::{BindingState, Pick};
+use super::engine::BindingState;
 use super::placement::{Placement, PolicyEdit};
-use super::scheduler::picks::{Fit, Scheduler, Unpredictable};
 use crate::controller::Context;
 use crate::k8s::Edit;
 use crate::problem::Problem;

@@ -4,76 +4,10 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::Deserialize;
-
-use crate::k8s::{Ignored, LabelSelector};
-use crate::projects::fleet::api::member::{Member, Members, Taint};
+use crate::projects::fleet::api::member::{Member, Members};
+use crate::projects::fleet::api::policy::{Pick, Policy, Term};
 use crate::projects::fleet::binding::StoredBinding;
-use crate::projects::fleet::engine::{BindingState, Pick};
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Policy {
-    pub placement_type: Pick,
-    pub number_of_clusters: u32,
-    pub cluster_names: Vec<String>,
-    affinity: Affinity,
-    tolerations: Vec<Toleration>,
-    topology_spread_constraints: Vec<Ignored>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Affinity {
-    cluster_affinity: ClusterAffinity,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct ClusterAffinity {
-    #[serde(rename = "requiredDuringSchedulingIgnoredDuringExecution")]
-    required: Required,
-    #[serde(rename = "preferredDuringSchedulingIgnoredDuringExecution")]
-    preferred: Vec<Preferred>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Required {
-    cluster_selector_terms: Vec<Term>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Preferred {
-    weight: i32,
-    preference: Term,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Term {
-    label_selector: Option<LabelSelector>,
-    property_selector: Option<Ignored>,
-    property_sorter: Option<Ignored>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Toleration {
-    key: String,
-    operator: Operator,
-    value: String,
-    effect: String,
-}
-
-#[derive(Default, PartialEq, Deserialize)]
-enum Operator {
-    Exists,
-    #[default]
-    #[serde(other)]
-    Equal,
-}
+use crate::projects::fleet::engine::BindingState;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {
@@ -98,22 +32,6 @@ pub struct Scheduler<'s> {
     /// Of a ResourcePlacement.
     pub namespace: &'s str,
     pub members: &'s Members<'s>,
-}
-
-impl Term {
-    fn has_labels(&self, member: &Member) -> bool {
-        (self.label_selector.as_ref()).is_none_or(|selector| selector.matches(&member.labels))
-    }
-}
-
-impl Toleration {
-    fn tolerates(&self, taint: &Taint) -> bool {
-        (self.effect.is_empty() || self.effect == taint.effect)
-            && match self.operator {
-                Operator::Exists => self.key.is_empty() || self.key == taint.key,
-                Operator::Equal => self.key == taint.key && self.value == taint.value,
-            }
-    }
 }
 
 impl Scheduler<'_> {

@@ -4,7 +4,7 @@
 
 mod agents;
 mod member;
-pub mod reason;
+mod reason;
 mod stalls;
 mod targets;
 #[cfg(test)]
@@ -13,9 +13,9 @@ mod tests;
 use jiff::Timestamp;
 
 pub use member::{Applied, ClusterHealth, Content, Eviction, Freshness, Member, Work};
+pub use reason::Reason;
 pub use stalls::Obstacle;
 
-use self::reason::Reason;
 use crate::engine::{
     Deletion, Engine, Event, Revision, Stall, State, Step, TargetId, Timer, TimerKind, Verb, Wave,
     Write,

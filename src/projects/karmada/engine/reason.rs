@@ -1,27 +1,6 @@
-//! Karmada's finding codes and target reasons.
+//! Why a cluster has its status.
 
-use crate::report::{codes, reasons};
-
-codes! {
-    FeatureGateOff = "feature-gate-off",
-    ServiceMissing = "service-missing",
-    ClusterNotRegistered = "cluster-not-registered",
-    ClusterNotReady = "cluster-not-ready",
-    ClusterUnschedulable = "cluster-unschedulable",
-    NoEndpointSliceApi = "no-endpointslice-api",
-    AgentSilent = "agent-silent",
-    DispatchSuspended = "dispatch-suspended",
-    MarkerTerminating = "marker-terminating",
-    BindingOwnedByOther = "binding-owned-by-other",
-    ServiceApplyFailed = "service-apply-failed",
-    EndpointsNotDispatched = "endpoints-not-dispatched",
-    DeprecatedClusterFields = "deprecated-cluster-fields",
-    ServiceLeftRunning = "service-left-running",
-    NotCrossCluster = "not-cross-cluster",
-    WorkOverridden = "work-overridden",
-    EvictionTaskBlocks = "eviction-task-blocks",
-    EndpointsRemoved = "endpoints-removed",
-}
+use crate::report::reasons;
 
 reasons! {
     Healthy = ("healthy", Routine, "applied"),

@@ -49,39 +49,16 @@ pub fn stalls(step: &Step<'_, ServiceEngine>, targets: &[ClusterState]) -> Vec<S
     let lacks_slices = |it: &Member| it.cluster.is_some_and(|it| it.lacks_endpoint_slice);
     let is_suspended = |it: &Member| it.is_suspended() && setup.places(it);
     let stays_evicted = |it: &Member| it.in_binding.eviction.is_some_and(|it| it.ends.is_none());
+    let blocks = |rows, obstacle| Stall::on(rows, obstacle, Effect::Blocks);
     let stalls = [
         failed_pass(&step.after.end).map(|obstacle| Stall::new(obstacle, Effect::Blocks)),
-        Stall::on(
-            with(Reason::ApplyFailed),
-            Obstacle::ApplyFailed,
-            Effect::Blocks,
-        ),
-        Stall::on(
-            with(Reason::NotRegistered),
-            Obstacle::NotRegistered,
-            Effect::Blocks,
-        ),
-        Stall::on(with(Reason::NotReady), Obstacle::NotReady, Effect::Blocks),
-        Stall::on(
-            with(Reason::Unschedulable),
-            Obstacle::Unschedulable,
-            Effect::Blocks,
-        ),
-        Stall::on(
-            owed_where(&lacks_slices),
-            Obstacle::NoEndpointSliceApi,
-            Effect::Blocks,
-        ),
-        Stall::on(
-            owed_where(&is_suspended),
-            Obstacle::Suspended,
-            Effect::Blocks,
-        ),
-        Stall::on(
-            owed_where(&stays_evicted),
-            Obstacle::EvictionNeverEnds,
-            Effect::Blocks,
-        ),
+        blocks(with(Reason::ApplyFailed), Obstacle::ApplyFailed),
+        blocks(with(Reason::NotRegistered), Obstacle::NotRegistered),
+        blocks(with(Reason::NotReady), Obstacle::NotReady),
+        blocks(with(Reason::Unschedulable), Obstacle::Unschedulable),
+        blocks(owed_where(&lacks_slices), Obstacle::NoEndpointSliceApi),
+        blocks(owed_where(&is_suspended), Obstacle::Suspended),
+        blocks(owed_where(&stays_evicted), Obstacle::EvictionNeverEnds),
         removal_overdue(members, targets, false),
         silent(members, targets),
         removal_overdue(members, targets, true),

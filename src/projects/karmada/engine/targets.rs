@@ -5,6 +5,7 @@ use jiff::Timestamp;
 use super::member::{Applied, Content, Freshness, Member, Work};
 use super::reason::Reason;
 use super::{ClusterState, End, Mode, ServiceEngine};
+use crate::engine::TargetStatus::{Failed, Progressing, Removing, Succeeded, ToApply};
 use crate::engine::{Progress, State, Step, TargetId, TargetStatus, Verb};
 
 /// Those that stay, then a row for each Service Work that goes.
@@ -30,11 +31,7 @@ pub fn targets(step: &Step<'_, ServiceEngine>) -> Vec<ClusterState> {
         let stays = setup.mode == Mode::CrossCluster && member.is_target() && !loses_service[id];
         if stays && !member.is_owed() && member.named(Content::Service).is_none() {
             let released = Progress::Released { since: None };
-            rows.push(State::new(
-                id,
-                (TargetStatus::ToApply, Reason::NotOwed, released),
-                (),
-            ));
+            rows.push(State::new(id, (ToApply, Reason::NotOwed, released), ()));
         } else if stays {
             let mut row = staying(id, member, is_due[id], step.after.end != End::Done);
             if holds_purge {
@@ -67,11 +64,7 @@ fn leaving(id: TargetId, member: &Member, work: &Work) -> ClusterState {
     let since = work.deleted.and(member.owes_since(work));
     State::new(
         id,
-        (
-            TargetStatus::Removing,
-            Reason::Leaving,
-            Progress::Leaving { since },
-        ),
+        (Removing, Reason::Leaving, Progress::Leaving { since }),
         (),
     )
 }
@@ -81,32 +74,30 @@ fn staying(id: TargetId, member: &Member, is_due: bool, is_blocked: bool) -> Clu
     let work = member.named(Content::Service);
     let (status, reason, progress) = match (member.in_binding.applied, work) {
         (Some(applied), _) => by_report(applied, None),
-        (None, Some(_)) if is_due => (TargetStatus::ToApply, Reason::Outdated, Progress::Queued),
+        (None, Some(_)) if is_due => (ToApply, Reason::Outdated, Progress::Queued),
         // It is created again once it has gone.
         (None, Some(work)) if work.deleted.is_some() => (
-            TargetStatus::Progressing,
+            Progressing,
             Reason::Progressing,
             Progress::Leaving {
                 since: member.owes_since(work),
             },
         ),
-        (None, Some(_)) if member.is_suspended() => {
-            (TargetStatus::ToApply, Reason::Suspended, Progress::Stopped)
-        }
+        (None, Some(_)) if member.is_suspended() => (ToApply, Reason::Suspended, Progress::Stopped),
         (None, Some(work)) if member.is_spared() && work.freshness == Freshness::Outdated => {
             evicted(member)
         }
         (None, Some(work)) => by_report(work.applied, member.owes_since(work)),
         (None, None) => match member.unscheduled() {
             Some(Reason::Evicted) => evicted(member),
-            Some(reason) => (TargetStatus::ToApply, reason, Progress::Queued),
-            None if is_blocked => (TargetStatus::ToApply, Reason::Blocked, Progress::Queued),
-            None => (TargetStatus::ToApply, Reason::Queued, Progress::Queued),
+            Some(reason) => (ToApply, reason, Progress::Queued),
+            None if is_blocked => (ToApply, Reason::Blocked, Progress::Queued),
+            None => (ToApply, Reason::Queued, Progress::Queued),
         },
     };
     let mut row = State::new(id, (status, reason, progress), ());
     row.since = work
-        .filter(|_| status != TargetStatus::ToApply)
+        .filter(|_| status != ToApply)
         .and_then(|work| work.applied_since);
     // Nothing reaches a cluster that is not ready, so its conditions may be old.
     if member.is_down() {
@@ -127,26 +118,22 @@ fn evicted(member: &Member) -> (TargetStatus, Reason, Progress) {
         Some(_) => Progress::Working { since: None },
         None => Progress::Queued,
     };
-    (TargetStatus::ToApply, Reason::Evicted, progress)
+    (ToApply, Reason::Evicted, progress)
 }
 
 fn by_report(applied: Applied, since: Option<Timestamp>) -> (TargetStatus, Reason, Progress) {
     match applied {
         Applied::NotYet => (
-            TargetStatus::Progressing,
+            Progressing,
             Reason::Progressing,
             Progress::Awaited { since },
         ),
         Applied::Unhealthy => (
-            TargetStatus::Progressing,
+            Progressing,
             Reason::Progressing,
             Progress::Working { since },
         ),
-        Applied::Failed => (TargetStatus::Failed, Reason::ApplyFailed, Progress::Failed),
-        Applied::Healthy => (
-            TargetStatus::Succeeded,
-            Reason::Healthy,
-            Progress::Succeeded,
-        ),
+        Applied::Failed => (Failed, Reason::ApplyFailed, Progress::Failed),
+        Applied::Healthy => (Succeeded, Reason::Healthy, Progress::Succeeded),
     }
 }

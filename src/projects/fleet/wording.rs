@@ -1,47 +1,31 @@
 //! A Fleet placement in English.
 
-mod evictions;
-mod gaps;
-mod objections;
-mod stalls;
-mod update_run;
-
 use std::collections::BTreeSet;
 
-pub use evictions::orphan;
-pub use objections::all as objections;
-
-use super::api::kinds;
-use super::changes;
-use super::engine::reason::{Code, Reason};
+use super::api::policy::Pick;
 use super::engine::{
-    Binding, BindingState, Cause, ClusterState, Mode, Obstacle, Pick, PlacementEngine, Ruling,
-    Verdict, scale,
+    Binding, BindingState, Cause, ClusterState, Mode, PlacementEngine, Reason, RunState, scale,
 };
-use super::rollout::{Gap, LoadedPlacement};
-use crate::controller as controllers;
-use crate::controller::wording;
-use crate::controller::{Detection, Patience, Wording};
-use crate::engine::{Stall, TargetId, Write};
+use super::loaded::LoadedPlacement;
+use super::update_run::UpdateRun;
+use crate::controller::{self, Overview, Patience, Wording};
+use crate::engine::Write;
 use crate::k8s::IntOrString;
-use crate::report::{Action, Change, Fact, Finding, Next, SideEffect, Target};
+use crate::report::{Action, Fact, Next, Target};
 use crate::words;
 
-type Assessment<'e> = controllers::Assessment<'e, PlacementEngine>;
+type Assessment<'e> = controller::Assessment<'e, PlacementEngine>;
 
 impl Wording for LoadedPlacement<'_> {
     const NOUN: &'static str = "cluster";
     const RELEASE: &'static str = "the resources";
     const FAILURE: &'static str = "they are applied, but never become available";
 
-    fn overview(
-        &self,
-        state: &crate::controller::Assessment<'_, Self::Engine>,
-    ) -> crate::controller::Overview {
-        crate::controller::Overview {
+    fn overview(&self, state: &Assessment<'_>) -> Overview {
+        Overview {
             strategy: self.strategy(),
-            facts: self.facts(state),
-            assumptions: self.assumptions(state),
+            facts: self.facts(),
+            assumptions: self.assumptions(),
             waiting: self.waiting(state),
             hub_status: None,
         }
@@ -113,79 +97,7 @@ impl Wording for LoadedPlacement<'_> {
 }
 
 impl LoadedPlacement<'_> {
-    /// A sentence on the clusters that PickFixed names in vain, after a space.
-    fn unbound(&self) -> String {
-        let placed = self.bindings.iter().filter(|it| it.is_placed());
-        let placed: BTreeSet<_> = placed.map(|it| &it.cluster).collect();
-        let named = self.placement.policy.cluster_names.iter();
-        let unbound: Vec<_> = named.filter(|name| !placed.contains(name)).collect();
-        match unbound.is_empty() {
-            true => String::new(),
-            false => format!(" There is no binding for {}.", words::few(&unbound)),
-        }
-    }
-
-    fn names(&self, clusters: &[TargetId]) -> Vec<&String> {
-        clusters
-            .iter()
-            .map(|cluster| &self.clusters[*cluster])
-            .collect()
-    }
-}
-
-impl crate::controller::Rules for LoadedPlacement<'_> {
-    fn stall(&self, stall: &Stall<Obstacle>, about: &[Target], _: &Assessment<'_>) -> Finding {
-        stalls::finding(self, &stall.kind, about)
-    }
-
-    fn observation(
-        &self,
-        seen: &Finding,
-        _: &crate::controller::Assessment<'_, Self::Engine>,
-    ) -> Finding {
-        seen.clone()
-    }
-
-    fn hazards(&self, state: &Assessment<'_>) -> Vec<Finding> {
-        let after = &state.step.after;
-        let (store, object) = (self.cx.store, &self.placement.object);
-        let has_bindings = store.is_listed(kinds::children(object.kind).0)
-            || self.bindings.iter().any(|it| !it.is_predicted);
-        let is_judged = |it: &&Ruling| has_bindings || it.verdict != Verdict::NoBinding;
-        let mut findings: Vec<Finding> = after
-            .rulings
-            .iter()
-            .filter(is_judged)
-            .map(|ruling| evictions::finding(self, ruling))
-            .collect();
-        let dropped = &self.scheduling.dropped;
-        if self.placement.is_external && !dropped.is_empty() {
-            findings.push(update_run::will_delete(object, dropped));
-        }
-        let patched = self.names(&after.patched);
-        if !patched.is_empty() {
-            let message = format!(
-                "The apply strategy is patched into the bindings of {} at once, outside any budget. They count as not ready until they report again.",
-                words::few(&patched)
-            );
-            let finding = Finding::warning(
-                Code::ApplyStrategyChanged,
-                message,
-                "Change the apply strategy and the resources in separate merges.",
-            );
-            findings.push(
-                finding
-                    .with(SideEffect::Changes)
-                    .targets(patched)
-                    .at(&self.placement.object, "spec.strategy.applyStrategy"),
-            );
-        }
-        findings
-    }
-}
-
-impl LoadedPlacement<'_> {
-    pub fn strategy(&self) -> String {
+    fn strategy(&self) -> String {
         let (setup, wanted) = (
             &self.engine.bindings.setup,
             self.engine.bindings.budget().wanted,
@@ -206,13 +118,9 @@ impl LoadedPlacement<'_> {
         )
     }
 
-    pub fn gap(&self, gap: &Gap) -> Finding {
-        gaps::finding(self, gap)
-    }
-
-    pub fn facts(&self, _: &Assessment<'_>) -> Vec<Fact> {
+    fn facts(&self) -> Vec<Fact> {
         if self.placement.is_external {
-            return self.run.iter().map(update_run::fact).collect();
+            return self.run.iter().map(run_fact).collect();
         }
         let budget = self.engine.bindings.budget();
         let ready = format!(
@@ -226,7 +134,7 @@ impl LoadedPlacement<'_> {
         vec![Fact::new("Ready", ready), Fact::new("Slots", slots)]
     }
 
-    pub fn assumptions(&self, _: &Assessment<'_>) -> Vec<String> {
+    fn assumptions(&self) -> Vec<String> {
         let setup = &self.engine.bindings.setup;
         let lines = [
             (
@@ -266,47 +174,42 @@ impl LoadedPlacement<'_> {
         holding.map(|(_, line)| line.into()).collect()
     }
 
-    pub fn waiting(&self, state: &Assessment<'_>) -> Option<Next> {
+    fn waiting(&self, state: &Assessment<'_>) -> Option<Next> {
         if self.engine.awaits_hub() && !state.has_gaps {
-            let run = self.run.as_ref().and_then(update_run::under_way);
+            let run = self.run.as_ref().and_then(run_under_way);
             let own = match self.engine.bindings.setup.awaits_snapshot {
                 true => "Waiting for the hub to make a new resource snapshot.",
                 false => "Waiting for the scheduler.",
             };
             return Some(Next::new(run.unwrap_or(own.into()), None));
         }
-        let waiting = self
-            .engine
-            .bindings
-            .all
-            .iter()
-            .filter(|binding| binding.is_waiting(state.step.now));
-        match waiting
-            .filter_map(|binding| binding.report.waits_until)
-            .min()
-        {
-            Some(end) => Some(Next::new("Waiting for a waiting period to end.", Some(end))),
-            None => wording::waiting(&self.clusters, state),
-        }
+        let bindings = self.engine.bindings.all.iter();
+        let waiting = bindings.filter(|binding| binding.is_waiting(state.step.now));
+        let end = waiting.filter_map(|it| it.report.waits_until).min()?;
+        Some(Next::new("Waiting for a waiting period to end.", Some(end)))
     }
+}
 
-    pub fn to_move_changes(
-        &self,
-        before: Option<&Self>,
-        show_secrets: bool,
-    ) -> Option<Vec<Change>> {
-        changes::all(self, before, show_secrets)
+fn run_fact(run: &UpdateRun<'_>) -> Fact {
+    let (finished, all) = run.stages;
+    let mut text = format!(
+        "{}, {finished} of {} finished",
+        run.object.name,
+        words::count(all, "stage")
+    );
+    if !run.snapshot_index.is_empty() {
+        text += &format!(", with resource snapshot {}", run.snapshot_index);
     }
+    Fact::new("Update run", text)
+}
 
-    pub fn to_move_prunes(&self, updated: &BTreeSet<&String>) -> Vec<Change> {
-        changes::prunes(self, updated)
-    }
-
-    pub fn to_move_why_prunes_are_unknown(&self, updated: &BTreeSet<&String>) -> Option<String> {
-        changes::why_prunes_are_unknown(self, updated)
-    }
-
-    pub fn to_move_detection(&self, _: &PlacementEngine, _: &[bool]) -> Detection<Finding> {
-        changes::vigilance(self)
-    }
+/// A sentence on a run that moves by itself.
+fn run_under_way(run: &UpdateRun<'_>) -> Option<String> {
+    let doing = match run.state {
+        RunState::Moves => "is in progress",
+        RunState::Waits => "is waiting, and needs no approval,",
+        _ => return None,
+    };
+    let text = format!("Update run {} {doing}{}", run.object.name, run.in_stage());
+    Some(format!("{}.", text.trim_end_matches(',')))
 }

@@ -1,9 +1,9 @@
-//! What the input does not tell of a placement, in words.
+//! What the input does not tell of a placement.
 
 use crate::controller::wording::not_loaded;
 use crate::projects::fleet::api::kinds;
-use crate::projects::fleet::rollout::{Gap, LoadedPlacement};
-use crate::projects::fleet::scheduler::picks::Unpredictable;
+use crate::projects::fleet::loaded::{Gap, LoadedPlacement};
+use crate::projects::fleet::scheduler::Unpredictable;
 use crate::report::Finding;
 use crate::words;
 
@@ -74,7 +74,7 @@ pub fn finding(loaded: &LoadedPlacement<'_>, gap: &Gap) -> Finding {
                 ),
             }
         }
-        Gap::RunGoesOn => (
+        Gap::RunInProgress => (
             "The placement's staged update run is in progress, and the waves of a run are not predicted.".into(),
             "Follow it with `mwrs wait`.".into(),
             "spec.strategy.type",

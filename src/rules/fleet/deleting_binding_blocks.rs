@@ -1,0 +1,38 @@
+use super::grammar::agree;
+use crate::engine::TargetId;
+use crate::projects::fleet::loaded::LoadedPlacement;
+use crate::report::{Code, Finding, Rule, Target};
+
+pub const RULE: Rule = Rule {
+    code: Code("deleting-binding-blocks"),
+    cause: "A binding that is being deleted holds a slot, or shares a cluster with an active binding",
+    fix: "Restore the member agent",
+};
+
+const FIX: &str = "Restore the member agent there, so that it can finish its cleanup.";
+
+pub fn beside_live(loaded: &LoadedPlacement<'_>, cluster: TargetId) -> Finding {
+    let name = &loaded.clusters[cluster];
+    let message = format!(
+        "{name} has two bindings, and one is being deleted. The whole placement waits until that one is gone."
+    );
+    RULE.warning(message, FIX)
+        .targets([name])
+        .at(&loaded.placement.object, "spec.strategy")
+}
+
+pub fn overdue(loaded: &LoadedPlacement<'_>, about: &[Target]) -> Finding {
+    let message = format!(
+        "The {} of {} {}.",
+        agree(about.len(), "binding", "bindings"),
+        Target::few(about),
+        agree(
+            about.len(),
+            "is not deleted yet, and counts against the rollout limits until it is",
+            "are not deleted yet, and count against the rollout limits until they are"
+        )
+    );
+    RULE.warning(message, FIX)
+        .about(about)
+        .at(&loaded.placement.object, "spec.strategy")
+}
