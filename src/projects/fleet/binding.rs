@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::engine::{Binding, BindingId, BindingReport, BindingState};
-use super::overrides::Lists;
+use super::overrides::OverrideLists;
 use super::placement::{Placement, without_false};
 use crate::engine::{Revision, TargetId};
 use crate::k8s::{Condition, Conditions, Meta, Object, View, duration};
@@ -29,13 +29,13 @@ pub struct StoredBinding {
     pub name: String,
     pub cluster: String,
     pub state: BindingState,
-    /// Whether it was Bound before it became Unscheduled.
+    /// Whether the binding was Bound before it became Unscheduled.
     pub was_bound: bool,
-    /// For topology spread, then for affinity.
+    /// The scheduler's scores for topology spread, then for affinity.
     pub score: (i64, i64),
     pub snapshot: String,
-    pub overrides: Lists,
-    /// Only those of its present generation.
+    pub overrides: OverrideLists,
+    /// The conditions of the present generation only.
     pub conditions: Conditions,
     meta: Meta,
     apply_strategy: Value,
@@ -52,7 +52,7 @@ struct Spec {
     apply_strategy: Value,
     cluster_decision: Decision,
     #[serde(flatten)]
-    overrides: Lists,
+    overrides: OverrideLists,
 }
 
 #[derive(Default, Deserialize)]
@@ -122,7 +122,7 @@ impl StoredBinding {
         })
     }
 
-    /// One that the scheduler has yet to create. Its name will end in random characters.
+    /// A binding that the scheduler has yet to create. Its name will end in random characters.
     pub fn predicted(placement: &Placement, cluster: String) -> Self {
         Self {
             name: format!("{:.26}-{cluster:.27}-", placement.object.name),
@@ -137,13 +137,13 @@ impl StoredBinding {
         self.meta.is_deleting()
     }
 
-    /// Whether the scheduler counts it.
+    /// Whether the scheduler counts the binding.
     pub fn is_placed(&self) -> bool {
         self.state != BindingState::Unscheduled && !self.is_deleting()
     }
 
-    /// As the engine reads it, before it is compared with a snapshot.
-    pub fn slim(&self, id: BindingId, cluster: TargetId, placement: &Placement) -> Binding {
+    /// The binding as the engine reads it, before it is compared with a snapshot.
+    pub fn for_engine(&self, id: BindingId, cluster: TargetId, placement: &Placement) -> Binding {
         Binding {
             id,
             cluster,

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 pub struct ByPlacement<T> {
     items: Vec<T>,
-    /// Under `None`, those that name no placement, and so are for all.
+    /// The items that name no placement are for all placements, and are under `None`.
     positions: HashMap<Option<String>, Vec<usize>>,
 }
 
@@ -21,7 +21,7 @@ impl<T> ByPlacement<T> {
         &self.items
     }
 
-    /// In the order of `all`.
+    /// The items for one placement, in the order of `all`.
     pub fn of(&self, placement: &str) -> impl Iterator<Item = &T> + use<'_, T> {
         let lists = [Some(placement.to_owned()), None].map(|key| self.positions.get(&key));
         let mut positions: Vec<usize> = lists.into_iter().flatten().flatten().copied().collect();

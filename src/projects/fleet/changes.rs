@@ -11,7 +11,7 @@ use crate::k8s::Edit;
 use crate::report::{Change, ChangeKind};
 use crate::words;
 
-/// `None` if only the placement's own object is edited, if anything is.
+/// Gives `None` if nothing but the placement's own object is edited.
 pub fn all(
     after: &LoadedPlacement<'_>,
     before: Option<&LoadedPlacement<'_>>,
@@ -81,7 +81,7 @@ fn moved<'p>(
     all.filter(|_| after.gaps.is_empty()).collect()
 }
 
-/// One that cannot be decoded is still named.
+/// An object that cannot be decoded is still named.
 fn of_edit(edit: &Edit, show_secrets: bool) -> Change {
     let bare = |_| Change::new(edit.object().title(), ChangeKind::Changed, Vec::new());
     fields::of_edit(edit, show_secrets).unwrap_or_else(bare)
@@ -114,7 +114,7 @@ fn pruned(loaded: &LoadedPlacement<'_>, id: &ResourceId) -> Change {
         "CustomResourceDefinition" => Some("every object of its kind"),
         _ => None,
     };
-    let is_applied = !loaded.engine.bindings.setup.answers.only_diffs;
+    let is_applied = !loaded.engine.bindings.setup.agent_view.only_diffs;
     Change {
         workload: is_applied.then_some(Workload::Deleted),
         takes: takes.map(Into::into),
@@ -122,7 +122,7 @@ fn pruned(loaded: &LoadedPlacement<'_>, id: &ResourceId) -> Change {
     }
 }
 
-/// For an object that an override deletes from some clusters. `None` if there are none.
+/// The change of an object that an override deletes from these clusters, if there are any.
 fn overridden<'c>(
     loaded: &LoadedPlacement<'_>,
     id: &ResourceId,

@@ -112,7 +112,7 @@ impl<'a> FleetLoader<'a> {
         force(&self.membership, || Membership::new(self.cx))
     }
 
-    /// Only a cluster-scoped placement has any.
+    /// Only a cluster-scoped placement has evictions.
     fn evictions_of(&self, placement: &Object) -> impl Iterator<Item = &StoredEviction<'a>> {
         self.evictions
             .of(&placement.name)
@@ -123,7 +123,7 @@ impl<'a> FleetLoader<'a> {
         time.is_some_and(|time| self.cx.now.duration_since(time).abs() < SNAPSHOT_PATIENCE)
     }
 
-    /// All but the engine.
+    /// Reads everything but the engine, which `start` builds.
     fn read(&self, object: &'a Arc<Object>) -> Result<LoadedPlacement<'a>, Problem> {
         let store = self.cx.store;
         let placement = Placement::new(store, object)?;
@@ -137,7 +137,7 @@ impl<'a> FleetLoader<'a> {
         let mut bindings = stored.collect::<Result<Vec<_>, _>>()?;
         let is_added =
             !object.stored && matches!(store.edits.of_object(object).next(), Some(Edit::Added(_)));
-        let is_young = self.is_recent(placement.created())
+        let is_young = self.is_recent(placement.meta.creation_timestamp)
             && placement
                 .any_condition("Scheduled")
                 .is_none_or(|it| !it.is_false());
@@ -167,7 +167,7 @@ impl<'a> FleetLoader<'a> {
             true => force(&self.runs, || UpdateRuns::new(store))?.of(store, object)?,
             false => None,
         };
-        if placement.is_external && run.is_none() && !placement.is_deleting() {
+        if placement.is_external && run.is_none() && !placement.meta.is_deleting() {
             gaps.push(Gap::NoUpdateRun);
         }
         let snapshots = Snapshots::of(store, object);
@@ -208,17 +208,18 @@ impl<'a> FleetLoader<'a> {
         let id_of = |name: &String| TargetId(clusters.partition_point(|other| other < name));
         let members = &self.membership()?.members;
         let mut of_cluster = vec![Vec::new(); clusters.len()];
-        let slim = |(id, stored): (BindingId, &StoredBinding)| {
+        let for_engine = |(id, stored): (BindingId, &StoredBinding)| {
             let (cluster, member) = (id_of(&stored.cluster), members.get(stored.cluster.as_str()));
             of_cluster[cluster].push(id);
             Binding {
                 is_unreachable: member.is_some_and(|it| it.silent_since.is_some()),
-                ..stored.slim(id, cluster, &loaded.placement)
+                ..stored.for_engine(id, cluster, &loaded.placement)
             }
         };
-        let mut bindings: Vec<Binding> = BindingId::each(&loaded.bindings).map(slim).collect();
+        let mut bindings: Vec<Binding> =
+            BindingId::each(&loaded.bindings).map(for_engine).collect();
         let resources = self.compare(loaded, &mut bindings)?;
-        let resources = self.unless_left_out(resources, loaded);
+        let resources = self.gap_if_not_loaded(resources, loaded);
 
         let LoadedPlacement {
             placement, release, ..
@@ -226,7 +227,7 @@ impl<'a> FleetLoader<'a> {
         let is_edit_noticed =
             self.is_recent(release.snapshot.as_ref().and_then(|it| it.edit_noticed));
         let is_first_due =
-            resources == Resources::NoSnapshot && self.is_recent(placement.created());
+            resources == Resources::NoSnapshot && self.is_recent(placement.meta.creation_timestamp);
         let is_due = (is_edit_noticed && !release.is_pending)
             || is_first_due
             || loaded.scheduling.is_awaited;
@@ -237,10 +238,11 @@ impl<'a> FleetLoader<'a> {
             awaits_scheduler: placement.is_unscheduled
                 && !loaded.scheduling.is_predicted
                 && placement
+                    .meta
                     .spec_written()
                     .is_none_or(|time| self.is_recent(Some(time))),
             run: loaded.run.as_ref().map(|run| run.state),
-            answers: release.answers(placement),
+            agent_view: release.agent_view(placement),
             of_cluster,
             ..placement.setup(if is_first_due {
                 Resources::Unknown
@@ -371,15 +373,20 @@ impl<'a> FleetLoader<'a> {
                 moves.push((&own.overrides, wanted));
             }
         }
-        release.add_overridden(overrides.repatched(&moves, &release.selected.content));
+        release.add_overridden(overrides.patched_differently(&moves, &release.selected.content));
         Ok(Resources::Resolved(revision))
     }
 
     /// An object of a kind that was not loaded is a gap in the input, not a fault on the hub.
-    fn unless_left_out(&self, resources: Resources, loaded: &mut LoadedPlacement<'a>) -> Resources {
+    fn gap_if_not_loaded(
+        &self,
+        resources: Resources,
+        loaded: &mut LoadedPlacement<'a>,
+    ) -> Resources {
         let (store, placement) = (self.cx.store, &loaded.placement);
         let (_, snapshot_kind) = kinds::children(placement.object.kind);
-        let is_left_out = !store.is_loaded(snapshot_kind) && !self.is_recent(placement.created());
+        let is_left_out =
+            !store.is_loaded(snapshot_kind) && !self.is_recent(placement.meta.creation_timestamp);
         // With `External`, only an update run needs one.
         let is_needed = !placement.is_external || loaded.run.is_some();
         match resources {

@@ -15,15 +15,15 @@ pub struct LoadedPlacement<'a> {
     pub cx: Context<'a>,
     pub placement: Placement,
     pub engine: PlacementEngine,
-    /// By `TargetId`.
+    /// The clusters' names, by `TargetId`.
     pub clusters: Vec<String>,
-    /// By `BindingId`.
+    /// A `BindingId` is an index into this list.
     pub bindings: Vec<StoredBinding>,
-    /// By `EvictionId`.
+    /// An `EvictionId` is an index into this list.
     pub evictions: Vec<StoredEviction<'a>>,
     pub release: Release<'a>,
     pub scheduling: Scheduling,
-    /// The newest, where the strategy is External.
+    /// The newest update run, where the strategy is External.
     pub run: Option<UpdateRun<'a>>,
     /// The edits that give an override of its resources another snapshot.
     pub override_edits: Vec<&'a Edit>,
@@ -46,7 +46,7 @@ pub enum Gap {
     Scheduler(Unpredictable),
     /// The selected objects whose manifests cannot be compared with the snapshot.
     Content(Vec<String>),
-    /// Those for which a manifest with no namespace may be meant.
+    /// The selected objects for which a manifest with no namespace may be meant.
     Namespace(Vec<String>),
     NoUpdateRun,
     /// At the end of a simulation, the hub has more to do that is not predicted.

@@ -18,10 +18,10 @@ use crate::problem::Problem;
 
 const PARENT_OVERRIDE: &str = "kubernetes-fleet.io/parent-resource-override";
 
-/// Order counts.
+/// The override snapshots that a binding lists. Their order counts.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub struct Lists {
+pub struct OverrideLists {
     cluster_resource_override_snapshots: Vec<String>,
     resource_override_snapshots: Vec<NamespacedName>,
 }
@@ -109,7 +109,7 @@ struct Term {
 struct Entry<'a> {
     id: NamespacedName,
     spec: Override,
-    /// The edit that makes it, or that supersedes it.
+    /// The edit that makes the snapshot, or that supersedes it.
     edit: Option<&'a Edit>,
     is_superseded: bool,
 }
@@ -117,13 +117,13 @@ struct Entry<'a> {
 /// The latest snapshot of each override, by namespace and name.
 pub struct OverrideSnapshots<'a>(ByPlacement<Entry<'a>>);
 
-/// Those that touch one placement's resources.
+/// The override snapshots that touch one placement's resources.
 pub struct Overrides<'o, 'a>(Vec<&'o Entry<'a>>);
 
-/// By the namespace and name of the override.
+/// The snapshots labelled as the latest, by the namespace and name of their override.
 type Latest<'a> = BTreeMap<(&'a str, &'a str), Vec<&'a Object>>;
 
-impl Lists {
+impl OverrideLists {
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }
@@ -244,7 +244,7 @@ impl<'a> OverrideSnapshots<'a> {
 }
 
 impl Entry<'_> {
-    /// The selected objects that it patches. A Namespace stands for all that is in it.
+    /// The selected objects that the override patches. A Namespace stands for all that is in it.
     fn objects<'c>(&'c self, content: &'c Content) -> impl Iterator<Item = &'c ResourceId> {
         self.spec
             .resource_selectors
@@ -276,9 +276,9 @@ impl Entry<'_> {
 }
 
 impl<'a> Overrides<'_, 'a> {
-    /// `None` if that depends on the labels of a MemberCluster that is not there.
-    pub fn wanted(&self, store: &Store, cluster: &str) -> Option<Lists> {
-        let mut lists = Lists::default();
+    /// What a cluster's binding should list, unless that depends on a MemberCluster that is missing.
+    pub fn wanted(&self, store: &Store, cluster: &str) -> Option<OverrideLists> {
+        let mut lists = OverrideLists::default();
         for Entry { id, spec, .. } in self.0.iter().filter(|it| !it.is_superseded) {
             if !spec.policy.applies_to(store.get(&MEMBER, "", cluster)?) {
                 continue;
@@ -295,7 +295,7 @@ impl<'a> Overrides<'_, 'a> {
     pub fn deleted<'c>(
         &'c self,
         store: &Store,
-        (cluster, listed): (&str, &Lists),
+        (cluster, listed): (&str, &OverrideLists),
         content: &'c Content,
     ) -> BTreeSet<&'c ResourceId> {
         let Some(member) = store.get(&MEMBER, "", cluster) else {
@@ -320,7 +320,7 @@ impl<'a> Overrides<'_, 'a> {
         deleted
     }
 
-    /// Those that bring about another snapshot.
+    /// The edits that bring about another snapshot.
     pub fn edits(&self) -> Vec<&'a Edit> {
         let edits = self.0.iter().filter_map(|entry| entry.edit);
         let edits: BTreeMap<_, _> = edits.map(|edit| (edit.object().key(), edit)).collect();
@@ -329,9 +329,9 @@ impl<'a> Overrides<'_, 'a> {
 
     /// The objects that are patched differently once each first list becomes the second. `None`
     /// if an override is not known.
-    pub fn repatched(
+    pub fn patched_differently(
         &self,
-        moves: &[(&Lists, Lists)],
+        moves: &[(&OverrideLists, OverrideLists)],
         content: &Content,
     ) -> Option<Vec<ResourceId>> {
         let mut differing = BTreeSet::new();

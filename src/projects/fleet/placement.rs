@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::SignedDuration;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::api::policy::{Pick, Policy};
+use super::api::policy::{PlacementType, Policy};
 use super::engine::{Mode, Resources, Setup};
 use super::resources::{Selection, Selector};
 use crate::controller::fields;
@@ -20,7 +20,7 @@ use crate::problem::Problem;
 
 pub struct Placement {
     pub object: Arc<Object>,
-    meta: Meta,
+    pub meta: Meta,
     pub status: Status,
     pub policy: Policy,
     selectors: Vec<Selector>,
@@ -35,10 +35,10 @@ pub struct Placement {
     pub policy_edit: PolicyEdit,
     /// Whether an overlay changes the selectors.
     pub is_reselected: bool,
-    /// Whether it adds one, which can take objects of the hub that are not in the input.
+    /// Whether an overlay adds a selector, which can take objects of the hub that are not in the input.
     pub has_new_selector: bool,
     pub selectors_revision: Revision,
-    /// Whether the hub says so, in which case it makes no snapshot.
+    /// Whether the hub reports invalid selectors, in which case it makes no snapshot.
     pub has_invalid_selectors: bool,
     /// Whether the hub has yet to schedule the spec that it has.
     pub is_unscheduled: bool,
@@ -69,9 +69,9 @@ impl Status {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum PolicyEdit {
     None,
-    /// Only `numberOfClusters`.
+    /// Only `numberOfClusters` changes, so the picked clusters stay.
     Resizes,
-    Reopens,
+    Reschedules,
 }
 
 #[derive(Default, Deserialize)]
@@ -169,9 +169,11 @@ impl Placement {
                 &defaulted.decode_spec()?,
             );
         }
-        let is_open =
+        let is_unanswered =
             |it: &Condition| it.status == Truth::Unknown || is_outdated(store, object, it);
-        placement.is_unscheduled = placement.any_condition("Scheduled").is_some_and(is_open);
+        placement.is_unscheduled = placement
+            .any_condition("Scheduled")
+            .is_some_and(is_unanswered);
         let scheduled = placement.any_condition("Scheduled");
         placement.has_invalid_selectors = !placement.is_reselected
             && scheduled.is_some_and(|it| {
@@ -187,7 +189,7 @@ impl Placement {
         self.policy_edit = match old["policy"] == new["policy"] {
             true => PolicyEdit::None,
             false if rest(old) == rest(new) => PolicyEdit::Resizes,
-            false => PolicyEdit::Reopens,
+            false => PolicyEdit::Reschedules,
         };
         let [old, new] = [old, new].map(|spec| {
             let selectors = spec["resourceSelectors"].as_array().into_iter().flatten();
@@ -203,24 +205,12 @@ impl Placement {
         Selection::new(&self.selectors, &self.object.namespace)
     }
 
-    pub fn is_deleting(&self) -> bool {
-        self.meta.is_deleting()
-    }
-
-    pub fn spec_written(&self) -> Option<Timestamp> {
-        self.meta.spec_written()
-    }
-
-    pub fn created(&self) -> Option<Timestamp> {
-        self.meta.creation_timestamp
-    }
-
-    /// `kind` is without the prefix that the placement's own kind gives it.
+    /// Finds a condition of any generation. `kind` lacks the prefix, which is the placement's kind.
     pub fn any_condition(&self, kind: &str) -> Option<&Condition> {
         (self.status.conditions).get(&format!("{}{kind}", self.object.kind.name))
     }
 
-    /// The same, if it is of the present generation.
+    /// Finds a condition of the present generation.
     pub fn condition(&self, kind: &str) -> Option<&Condition> {
         (self.any_condition(kind)).filter(|it| it.observed_generation == self.meta.generation)
     }
@@ -235,8 +225,8 @@ impl Placement {
             mode,
             pick: self.policy.placement_type,
             picks: match self.policy.placement_type {
-                Pick::Fixed => self.policy.cluster_names.len() as i64,
-                Pick::N | Pick::All => self.policy.number_of_clusters.into(),
+                PlacementType::Fixed => self.policy.cluster_names.len() as i64,
+                PlacementType::N | PlacementType::All => self.policy.number_of_clusters.into(),
             },
             max_unavailable: self.max_unavailable.clone(),
             max_surge: self.max_surge.clone(),

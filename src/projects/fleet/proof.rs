@@ -80,7 +80,7 @@ fn of_placement(loaded: &LoadedPlacement<'_>, manifests: &Manifests<'_>) -> Opti
         return Some(Unproven::Unconfirmed(why));
     }
     // With no cluster, the hub writes no condition beyond Scheduled.
-    let last: &[&str] = match loaded.engine.bindings.setup.answers.only_diffs {
+    let last: &[&str] = match loaded.engine.bindings.setup.agent_view.only_diffs {
         _ if loaded.engine.bindings.all.is_empty() => return None,
         true => &["DiffReported"],
         false => &["Applied", "Available"],

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::binding::StoredBinding;
-use super::engine::Answers;
+use super::engine::AgentView;
 use super::placement::Placement;
 use super::resources::{self, Manifests, ResourceId, Selected, Snapshot, Snapshots, Tracking};
 use super::update_run::UpdateRun;
@@ -11,17 +11,17 @@ use crate::engine::Revision;
 use crate::problem::Problem;
 
 pub struct Release<'a> {
-    /// The newest one; with `External`, the one that the update run uses.
+    /// The newest snapshot; with `External`, the one that the update run uses.
     pub snapshot: Option<Snapshot<'a>>,
     pub selected: Selected,
     /// Whether the hub makes another snapshot, which no binding has.
     pub is_pending: bool,
     /// Held objects for which a manifest that names no namespace may be meant.
     pub namesakes: Vec<ResourceId>,
-    /// What it changes, as far as the input shows.
+    /// What the release changes, as far as the input shows.
     changed: BTreeSet<ResourceId>,
-    /// Whether it may change anything else that is selected.
-    is_open: bool,
+    /// Whether the release may change anything else that is selected.
+    may_change_more: bool,
     /// By the name of an older snapshot, the objects that it has and the newest lacks.
     pub dropped: BTreeMap<String, Vec<ResourceId>>,
     /// The older snapshots that bindings are on, and that cannot be compared with the newest.
@@ -52,7 +52,7 @@ impl<'a> Release<'a> {
             is_pending: can_snapshot && (is_new || (is_edited && snapshot.is_some())),
             namesakes: namesakes.cloned().collect(),
             changed: selected.changes.iter().map(|it| it.id.clone()).collect(),
-            is_open: false,
+            may_change_more: false,
             dropped: BTreeMap::new(),
             missing: BTreeSet::new(),
             deleted: BTreeMap::new(),
@@ -93,11 +93,11 @@ impl<'a> Release<'a> {
         for name in names {
             let older = snapshots.named(name)?;
             let Some(older) = older.filter(|it| it.is_whole() && newest.is_whole()) else {
-                self.is_open = true;
+                self.may_change_more = true;
                 self.missing.insert(name.to_owned());
                 continue;
             };
-            self.is_open |= !(older.has_content && newest.has_content);
+            self.may_change_more |= !(older.has_content && newest.has_content);
             let changes = resources::changes(&older.content, &newest.content);
             let gone = changes
                 .iter()
@@ -111,7 +111,7 @@ impl<'a> Release<'a> {
 
     /// Adds the objects that an override which comes or goes applies to. `None` is any of them.
     pub fn add_overridden(&mut self, objects: Option<Vec<ResourceId>>) {
-        self.is_open |= objects.is_none();
+        self.may_change_more |= objects.is_none();
         self.changed.extend(objects.into_iter().flatten());
     }
 
@@ -129,12 +129,12 @@ impl<'a> Release<'a> {
         !self.selected.content.contains_key(id) || self.deleted.contains_key(id)
     }
 
-    /// Whether it is known what it changes.
+    /// Whether all that the release changes is known.
     pub fn is_known(&self) -> bool {
-        !self.is_open && !self.changed.is_empty()
+        !self.may_change_more && !self.changed.is_empty()
     }
 
-    /// What it changes, or may, whose failure no member agent sees.
+    /// The objects that the release changes, or may change, whose failure no member agent sees.
     pub fn unwatched(&self) -> Vec<&ResourceId> {
         let content = &self.selected.content;
         let mut suspects: BTreeSet<&ResourceId> = self.changed.iter().collect();
@@ -156,9 +156,9 @@ impl<'a> Release<'a> {
         suspects.into_iter().collect()
     }
 
-    pub fn answers(&self, placement: &Placement) -> Answers {
+    pub fn agent_view(&self, placement: &Placement) -> AgentView {
         let mut selected = self.selected.content.iter();
-        Answers {
+        AgentView {
             only_diffs: placement.apply_strategy["type"] == "ReportDiff",
             has_untrackable: selected.any(|(id, it)| id.tracking(it) == Tracking::Untrackable),
             hides_faults: placement.has_new_selector

@@ -82,14 +82,14 @@ impl LoadedRollout for LoadedPlacement<'_> {
     }
 
     fn detection(&self, _: &PlacementEngine, _: &[bool]) -> Detection<Seen> {
-        let (release, answers) = (&self.release, self.engine.bindings.setup.answers);
-        if answers.only_diffs {
+        let (release, agent_view) = (&self.release, self.engine.bindings.setup.agent_view);
+        if agent_view.only_diffs {
             return Detection::Misses(
                 "with ReportDiff nothing is applied, and a reported difference counts as ready"
                     .into(),
             );
         }
-        if !answers.hides_faults {
+        if !agent_view.hides_faults {
             let caveat = "Fleet sees only whether the objects become available, so a release that starts and then misbehaves reaches every cluster.";
             return Detection::Sees(vec![caveat.into()]);
         }
@@ -120,7 +120,7 @@ impl LoadedPlacement<'_> {
     fn unpredicted_rest(&self) -> Option<Gap> {
         let setup = &self.engine.bindings.setup;
         match setup.run {
-            Some(RunState::Moves | RunState::Waits) => Some(Gap::RunInProgress),
+            Some(RunState::Progressing | RunState::Waiting) => Some(Gap::RunInProgress),
             _ if setup.awaits_snapshot => Some(Gap::SnapshotDue),
             _ => setup.awaits_scheduler.then_some(Gap::SchedulingDue),
         }

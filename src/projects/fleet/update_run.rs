@@ -14,7 +14,7 @@ use crate::problem::Problem;
 pub struct UpdateRun<'a> {
     pub object: &'a Object,
     pub state: RunState,
-    pub requested: Requested,
+    pub requested: RequestedState,
     /// The condition that says why it does not move.
     pub condition: Option<Condition>,
     /// The stage that it is in, and how many it has finished of how many.
@@ -29,7 +29,7 @@ pub struct UpdateRun<'a> {
 pub struct UpdateRuns<'a>(HashMap<(&'a str, String), (Timestamp, &'a Object)>);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-pub enum Requested {
+pub enum RequestedState {
     Run,
     Stop,
     #[default]
@@ -41,7 +41,7 @@ pub enum Requested {
 #[serde(default, rename_all = "camelCase")]
 struct Spec {
     placement_name: String,
-    state: Requested,
+    state: RequestedState,
 }
 
 #[derive(Default, Deserialize)]
@@ -106,8 +106,9 @@ impl<'a> UpdateRun<'a> {
         } = object.decode()?;
         let if_false = |kind| status.conditions.get(kind).filter(|it| it.is_false());
         let failure = if_false("Initialized").or(if_false("Succeeded"));
-        let halt = if_false("Progressing");
-        let halt = halt.filter(|it| !(1..metadata.generation).contains(&it.observed_generation));
+        let not_progressing = if_false("Progressing");
+        let not_progressing = not_progressing
+            .filter(|it| !(1..metadata.generation).contains(&it.observed_generation));
         let stages = &status.stages_status;
         let finished = (stages.iter())
             .take_while(|stage| stage.conditions.is_true("Succeeded"))
@@ -116,14 +117,14 @@ impl<'a> UpdateRun<'a> {
             .iter()
             .enumerate()
             .find_map(|(at, stage)| Some((stage, stage.awaited(store, object, at == finished)?)));
-        let state = match halt.map(|it| it.reason.as_str()) {
+        let state = match not_progressing.map(|it| it.reason.as_str()) {
             _ if failure.is_some() => RunState::Failed,
             _ if status.conditions.is_true("Succeeded") => RunState::Succeeded,
-            _ if spec.state != Requested::Run => RunState::Paused,
+            _ if spec.state != RequestedState::Run => RunState::Paused,
             Some("UpdateRunStuck") => RunState::Stuck,
             Some("UpdateRunWaiting") if awaited.is_some() => RunState::AwaitsApproval,
-            Some("UpdateRunWaiting") => RunState::Waits,
-            _ => RunState::Moves,
+            Some("UpdateRunWaiting") => RunState::Waiting,
+            _ => RunState::Progressing,
         };
         let awaited = awaited.filter(|_| state == RunState::AwaitsApproval);
         let stage = awaited.map(|(stage, _)| stage).or(stages.get(finished));
@@ -131,7 +132,7 @@ impl<'a> UpdateRun<'a> {
             object,
             state,
             requested: spec.state,
-            condition: failure.or(halt).cloned(),
+            condition: failure.or(not_progressing).cloned(),
             stage: stage.map(|stage| stage.stage_name.clone()),
             stages: (finished, stages.len()),
             approval: awaited.map(|(_, name)| name.clone()),
@@ -154,10 +155,10 @@ impl Stage {
     /// The status names every request from the start, long before the run gets to it.
     fn awaited(&self, store: &Store, run: &Object, is_current: bool) -> Option<&String> {
         let kind = kinds::approval_of(run.kind);
-        let is_through = (self.clusters.iter()).all(|it| it.conditions.is_true("Succeeded"));
+        let are_clusters_done = (self.clusters.iter()).all(|it| it.conditions.is_true("Succeeded"));
         let before = self.before_stage_task_status.iter().map(|it| (it, true));
         let after = self.after_stage_task_status.iter();
-        let mut tasks = before.chain(after.map(|it| (it, is_through)));
+        let mut tasks = before.chain(after.map(|it| (it, are_clusters_done)));
         let (task, _) = tasks.find(|(task, is_due)| {
             let name = &task.approval_request_name;
             let request = store.get(kind, &run.namespace, name);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::api::policy::Pick;
+use super::api::policy::PlacementType;
 use super::engine::{
     Binding, BindingState, Cause, ClusterState, Mode, PlacementEngine, Reason, RunState, scale,
 };
@@ -103,9 +103,9 @@ impl LoadedPlacement<'_> {
             self.engine.bindings.budget().wanted,
         );
         let pick = match setup.pick {
-            Pick::All => "PickAll".to_owned(),
-            Pick::N => format!("PickN {wanted}"),
-            Pick::Fixed => format!("PickFixed {wanted}"),
+            PlacementType::All => "PickAll".to_owned(),
+            PlacementType::N => format!("PickN {wanted}"),
+            PlacementType::Fixed => format!("PickFixed {wanted}"),
         };
         if self.placement.is_external {
             return format!("{pick}, External");
@@ -206,8 +206,8 @@ fn run_fact(run: &UpdateRun<'_>) -> Fact {
 /// A sentence on a run that moves by itself.
 fn run_under_way(run: &UpdateRun<'_>) -> Option<String> {
     let doing = match run.state {
-        RunState::Moves => "is in progress",
-        RunState::Waits => "is waiting, and needs no approval,",
+        RunState::Progressing => "is in progress",
+        RunState::Waiting => "is waiting, and needs no approval,",
         _ => return None,
     };
     let text = format!("Update run {} {doing}{}", run.object.name, run.in_stage());

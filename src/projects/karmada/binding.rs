@@ -36,7 +36,7 @@ impl BindingSpec {
         self.suspension["dispatching"] == true || texts(named).any(|name| name == cluster)
     }
 
-    /// Those that the MultiClusterService controller has asked the scheduler for.
+    /// The clusters that the MultiClusterService controller has asked the scheduler for.
     pub fn asked_for(&self) -> BTreeSet<&str> {
         texts(&self.placement["clusterAffinity"]["clusterNames"]).collect()
     }
@@ -63,7 +63,7 @@ pub struct EvictionTask {
 }
 
 impl EvictionTask {
-    pub fn slim(&self, now: Timestamp) -> Eviction {
+    pub fn for_engine(&self, now: Timestamp) -> Eviction {
         let grace = (self.grace_period_seconds).map_or(EVICTION_TIMEOUT, SignedDuration::from_secs);
         let end = duration::after(self.creation_timestamp.unwrap_or(now), grace);
         Eviction {

@@ -60,7 +60,7 @@ impl Cluster {
             is_ready: ready.is_some_and(Condition::is_true),
             ready_since: ready.and_then(|ready| ready.last_transition_time),
             is_tainted: !taints.is_empty(),
-            is_set_aside: taints.iter().any(|key| !key.starts_with(KARMADAS_TAINTS)),
+            is_tainted_by_hand: taints.iter().any(|key| !key.starts_with(KARMADAS_TAINTS)),
             has_service_api: serves("v1", "Service"),
             lacks_endpoint_slice: !serves("discovery.k8s.io/v1", "EndpointSlice")
                 && status.conditions.is_true("CompleteAPIEnablements"),

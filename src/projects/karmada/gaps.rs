@@ -74,7 +74,7 @@ impl LoadedService<'_> {
     fn marker_left_out(&self) -> Option<Gap> {
         let is_removed = self.cx.store.edits.of_object(self.object).next().is_some();
         let has_marker = |member: &Member| member.named(Content::Marker).is_some();
-        let is_blind = is_removed && self.is_applied() && self.may_lack(&WORK);
-        (is_blind && !self.engine.members.iter().any(has_marker)).then_some(Gap::MarkerWork)
+        let may_be_left_out = is_removed && self.is_applied() && self.may_lack(&WORK);
+        (may_be_left_out && !self.engine.members.iter().any(has_marker)).then_some(Gap::MarkerWork)
     }
 }

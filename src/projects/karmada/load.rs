@@ -13,9 +13,9 @@ use super::api::kinds::{CLUSTER, MULTI_CLUSTER_SERVICE, SERVICE, WORK};
 use super::api::{MultiClusterService, Named};
 use super::binding::{Binding, BindingSpec, binding_of};
 use super::cluster::Cluster;
-use super::engine::{Content, End, Freshness, Member, Mode, ServiceEngine, Setup};
+use super::engine::{Content, Freshness, Member, Mode, PassEnd, ServiceEngine, Setup};
 use super::loaded::{LoadedService, service_edit};
-use super::manifest::Wanted;
+use super::manifest::WantedManifest;
 use super::slices;
 use super::work::StoredWork;
 use crate::controller::{Admission, Context, Inputs, Loader};
@@ -82,11 +82,11 @@ impl<'a> Loader<'a> for KarmadaLoader<'a> {
         let mut owners = binding
             .iter()
             .flat_map(|binding| &binding.metadata.owner_references);
-        let service_uid = reader.service.as_ref().map(Wanted::uid);
+        let service_uid = reader.service.as_ref().map(|it| it.uid.as_str());
         let setup = Setup {
             mode,
             marker: reader.marker.revision(),
-            service: reader.service.as_ref().map(Wanted::revision),
+            service: reader.service.as_ref().map(WantedManifest::revision),
             is_service_deleted,
             is_binding_owned_by_other: owners
                 .any(|owner| owner.controller && Some(owner.uid.as_str()) != service_uid),
@@ -99,7 +99,7 @@ impl<'a> Loader<'a> for KarmadaLoader<'a> {
         let engine = ServiceEngine {
             setup,
             members,
-            end: End::Done,
+            end: PassEnd::Done,
         };
         let mut loaded = LoadedService {
             cx: self.cx,
@@ -169,7 +169,7 @@ impl Members {
             self.get(&cluster.name).in_binding.is_required = true;
         }
         for task in &spec.graceful_eviction_tasks {
-            self.get(&task.from_cluster).in_binding.eviction = Some(task.slim(now));
+            self.get(&task.from_cluster).in_binding.eviction = Some(task.for_engine(now));
         }
         for (name, member) in &mut self.0 {
             member.in_binding.is_suspended = spec.suspends_dispatching_to(name);
@@ -181,8 +181,9 @@ impl Members {
         for content in [Content::Marker, Content::Service] {
             for work in reader.labelled(content)? {
                 let is_named = work.is_named(reader.owner, content);
-                let slim = work.slim(content, reader.freshness(&work, content), (is_named, true));
-                self.get(work.cluster()).works.push(slim);
+                let for_engine =
+                    work.for_engine(content, reader.freshness(&work, content), (is_named, true));
+                self.get(work.cluster()).works.push(for_engine);
             }
         }
         let mut service_works = Vec::new();
@@ -190,7 +191,7 @@ impl Members {
             for content in [Content::Marker, Content::Service] {
                 let work = StoredWork::find(reader.store, name, reader.owner, content)?;
                 if let Some(work) = work.as_ref().filter(|_| member.named(content).is_none()) {
-                    member.works.push(work.slim(
+                    member.works.push(work.for_engine(
                         content,
                         reader.freshness(work, content),
                         (true, false),
@@ -205,7 +206,7 @@ impl Members {
     }
 
     /// The binding repeats each Work's state, and stands in for Works that are not loaded.
-    /// Returns each cluster's message.
+    /// Returns each cluster's `appliedMessage`.
     fn add_summaries(&mut self, binding: Option<&Binding>) -> Vec<Option<String>> {
         let summaries = binding
             .iter()
@@ -229,8 +230,8 @@ struct WorkReader<'a> {
     store: &'a Store,
     owner: &'a Object,
     binding: Option<&'a Arc<Object>>,
-    marker: Wanted,
-    service: Option<Wanted>,
+    marker: WantedManifest,
+    service: Option<WantedManifest>,
 }
 
 impl<'a> WorkReader<'a> {
@@ -240,9 +241,9 @@ impl<'a> WorkReader<'a> {
             store,
             owner,
             binding: binding_of(store, owner),
-            marker: Wanted::marker(owner)?,
+            marker: WantedManifest::marker(owner)?,
             service: service
-                .map(|service| Wanted::service(service, owner))
+                .map(|service| WantedManifest::service(service, owner))
                 .transpose()?,
         })
     }

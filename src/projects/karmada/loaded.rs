@@ -19,11 +19,11 @@ pub struct LoadedService<'a> {
     pub service: MultiClusterService,
     pub engine: ServiceEngine,
     pub clusters: Rc<BTreeMap<String, Cluster>>,
-    /// By `TargetId`.
+    /// The clusters' names, by `TargetId`.
     pub names: Vec<String>,
-    /// By `TargetId`.
+    /// Each cluster's Service Work, by `TargetId`.
     pub service_works: Vec<Option<StoredWork>>,
-    /// By `TargetId`: why the Service could not be applied, as the binding repeats it.
+    /// Why the Service could not be applied, as the binding repeats it, by `TargetId`.
     pub binding_messages: Vec<Option<String>>,
     /// The EndpointSlice Works that were dispatched to consumers.
     pub slices: Vec<StoredWork>,

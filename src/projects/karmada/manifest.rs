@@ -21,15 +21,15 @@ const POLICY_CLAIMS: [&str; 2] = [
 ];
 
 /// The parts of a source object that its Works must hold.
-pub struct Wanted {
-    essence: Value,
-    uid: String,
+pub struct WantedManifest {
+    compared: Value,
+    pub uid: String,
 }
 
-impl Wanted {
+impl WantedManifest {
     pub fn marker(service: &Object) -> Result<Self, Problem> {
         Ok(Self {
-            essence: essence(&service.decode()?),
+            compared: compared(&service.decode()?),
             uid: service.meta()?.uid,
         })
     }
@@ -49,7 +49,7 @@ impl Wanted {
         ];
         for (part, claim) in claims {
             if let (Some(Value::Object(fields)), Value::Object(claim)) =
-                (wanted.essence.get_mut(part), claim)
+                (wanted.compared.get_mut(part), claim)
             {
                 fields.retain(|key, _| !POLICY_CLAIMS.iter().any(|prefix| key.starts_with(prefix)));
                 fields.extend(claim);
@@ -58,26 +58,22 @@ impl Wanted {
         Ok(wanted)
     }
 
-    pub fn uid(&self) -> &str {
-        &self.uid
-    }
-
     pub fn revision(&self) -> Revision {
         // The hub's webhook owns the ID, so no merge changes it.
-        let mut essence = self.essence.clone();
-        essence["labels"] = without(&essence["labels"], &[kinds::ID]);
-        Revision::of(&(essence, &self.uid))
+        let mut compared = self.compared.clone();
+        compared["labels"] = without(&compared["labels"], &[kinds::ID]);
+        Revision::of(&(compared, &self.uid))
     }
 
     pub fn differs_from(&self, work: &StoredWork) -> bool {
         let uid = work.manifest["metadata"]["annotations"]["resourcetemplate.karmada.io/uid"]
             .as_str()
             .unwrap_or_default();
-        uid != self.uid || essence(&work.manifest) != self.essence
+        uid != self.uid || compared(&work.manifest) != self.compared
     }
 }
 
-fn essence(object: &Value) -> Value {
+fn compared(object: &Value) -> Value {
     let own = |part: &str| -> Value {
         // The last-applied annotation is dropped from sources as they are loaded.
         let is_own = |key: &str| {

@@ -65,13 +65,13 @@ impl StoredWork {
             .transpose()
     }
 
-    /// Whether it is the one that `find` finds.
+    /// Whether the Work has the name that the controller writes to.
     pub fn is_named(&self, source: &Object, content: Content) -> bool {
         self.object.namespace.starts_with(EXECUTION_NAMESPACE)
             && self.object.name == name(source, content)
     }
 
-    pub fn slim(
+    pub fn for_engine(
         &self,
         content: Content,
         freshness: Freshness,

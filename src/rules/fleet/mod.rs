@@ -79,11 +79,7 @@ impl Rules for LoadedPlacement<'_> {
                 surge_slots_held::finding(self, holders, queued)
             }
             Obstacle::MaxUnavailableZero => max_unavailable_zero::finding(self, about),
-            Obstacle::TooFewClusters {
-                wanted,
-                scheduled,
-                has_queue,
-            } => too_few_clusters::finding(self, *wanted, *scheduled, *has_queue),
+            Obstacle::TooFewClusters(shortfall) => too_few_clusters::finding(self, *shortfall),
             Obstacle::NoClusterPicked => too_few_clusters::none_picked(self),
             Obstacle::BudgetSpent {
                 clusters,
@@ -137,7 +133,7 @@ fn of_update_run(run: &UpdateRun<'_>, about: &[Target]) -> Finding {
         RunState::Paused => paused::finding(run),
         RunState::AwaitsApproval => approval_pending::finding(run),
         RunState::Stuck => clusters_not_ready::in_update_run(run),
-        RunState::Succeeded | RunState::Moves | RunState::Waits => {
+        RunState::Succeeded | RunState::Progressing | RunState::Waiting => {
             update_run_needed::left_behind(run, about)
         }
     }

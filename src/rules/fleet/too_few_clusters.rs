@@ -2,6 +2,7 @@ use std::collections::BTreeSet;
 
 use crate::controller::observation::quote;
 use crate::k8s::Condition;
+use crate::projects::fleet::engine::Shortfall;
 use crate::projects::fleet::loaded::LoadedPlacement;
 use crate::report::{Code, Finding, Rule};
 use crate::words;
@@ -12,13 +13,9 @@ pub const RULE: Rule = Rule {
     fix: "Lower the number, or add clusters",
 };
 
-pub fn finding(
-    loaded: &LoadedPlacement<'_>,
-    wanted: i64,
-    scheduled: i64,
-    has_queue: bool,
-) -> Finding {
-    let effect = match has_queue {
+pub fn finding(loaded: &LoadedPlacement<'_>, shortfall: Shortfall) -> Finding {
+    let (wanted, scheduled) = (shortfall.wanted, shortfall.scheduled);
+    let effect = match shortfall.has_queue {
         true => ", and the missing clusters use up maxUnavailable",
         false => "",
     };

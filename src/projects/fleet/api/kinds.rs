@@ -147,7 +147,7 @@ pub fn run_of(placement: &Kind) -> &'static Kind {
     }
 }
 
-/// For a placement or a run.
+/// The kind of the approval requests of a placement or a run.
 pub fn approval_of(kind: &Kind) -> &'static Kind {
     if kind.namespaced {
         &APPROVAL

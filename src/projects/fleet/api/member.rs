@@ -9,7 +9,7 @@ use serde::Deserialize;
 use crate::k8s::{Conditions, Ignored, Labels, Object, View};
 use crate::problem::Problem;
 
-/// For a heartbeat, and for an agent that says that it is unhealthy.
+/// How long the scheduler tolerates a missing heartbeat, or an unhealthy agent.
 const TOLERANCE: SignedDuration = SignedDuration::from_mins(5);
 
 pub struct Member {
@@ -18,13 +18,13 @@ pub struct Member {
     pub is_deleting: bool,
     pub is_eligible: bool,
     pub has_status: bool,
-    /// Its last heartbeat, if that is too old.
+    /// The last heartbeat, if that is too old.
     pub silent_since: Option<Timestamp>,
-    /// `None` unless it reports them.
+    /// The member's namespaces, if it reports them.
     namespaces: Option<BTreeMap<String, Ignored>>,
 }
 
-/// By name.
+/// The MemberClusters, by name.
 pub type Members<'a> = BTreeMap<&'a str, Member>;
 
 #[derive(Default, PartialEq, Deserialize)]

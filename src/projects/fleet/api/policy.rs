@@ -8,7 +8,7 @@ use crate::k8s::{Ignored, LabelSelector};
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Policy {
-    pub placement_type: Pick,
+    pub placement_type: PlacementType,
     pub number_of_clusters: u32,
     pub cluster_names: Vec<String>,
     pub affinity: Affinity,
@@ -53,7 +53,7 @@ pub struct Term {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-pub enum Pick {
+pub enum PlacementType {
     #[default]
     #[serde(rename = "PickAll", alias = "")]
     All,

@@ -27,7 +27,7 @@ pub struct Binding {
     pub deleted: Option<Timestamp>,
     pub has_finalizer: bool,
     pub is_outdated: bool,
-    /// The snapshot and the overrides that it should have.
+    /// The snapshot and the overrides that the binding should have.
     pub wanted: Revision,
     pub has_apply_strategy: bool,
     pub report: BindingReport,
@@ -47,17 +47,17 @@ pub struct BindingReport {
     pub waits_until: Option<Timestamp>,
     /// `DiffReported`, where the binding only reports differences.
     pub diff_reported: Option<bool>,
-    /// To the controller, which takes even some steps of a healthy update for that.
+    /// Whether the controller sees a fault. Even some steps of a healthy update look like one.
     pub is_broken: bool,
-    /// Whether the member agent has yet to say anything of it.
+    /// Whether the member agent has yet to report on the binding.
     pub is_unanswered: bool,
-    /// A real failure, as opposed to work under way.
+    /// Whether there is a real failure, as opposed to work under way.
     pub has_failed: bool,
     pub failed_since: Option<Timestamp>,
 }
 
 impl Binding {
-    /// Bound, and not being deleted.
+    /// Whether the binding is Bound, and not being deleted.
     pub fn is_live(&self) -> bool {
         self.state == BindingState::Bound && self.deleted.is_none()
     }
@@ -81,7 +81,7 @@ impl Binding {
         self.refresh = None;
     }
 
-    /// Gives it new resources, which the hub then marks as being applied.
+    /// Gives the binding new resources, which the hub then marks as being applied.
     pub fn rewrite(&mut self, now: Timestamp) {
         self.touch();
         let applying = BindingReport {

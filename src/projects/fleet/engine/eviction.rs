@@ -8,13 +8,13 @@ use super::binding::{Binding, BindingState};
 use super::rollout::{Bindings, Cause, EvictionId, Mode, scale};
 use crate::engine::{TargetId, Verb, Write};
 use crate::k8s::IntOrString;
-use crate::projects::fleet::api::policy::Pick;
+use crate::projects::fleet::api::policy::PlacementType;
 
 #[derive(Clone, Copy)]
 pub struct Eviction {
     pub id: EvictionId,
     pub cluster: TargetId,
-    /// By the hub. It is not judged again.
+    /// An eviction that the hub has refused is not judged again.
     pub is_refused: bool,
 }
 
@@ -68,7 +68,7 @@ pub struct Availability {
 pub struct Ruling {
     pub eviction: Eviction,
     pub verdict: Verdict,
-    /// `None` unless it deletes a binding.
+    /// Only an eviction that deletes a binding has consequences.
     pub follows: Option<Consequences>,
 }
 
@@ -79,7 +79,7 @@ pub struct Consequences {
     pub lost: Vec<(Verb, TargetId)>,
 }
 
-/// Carries out one eviction. `None` if it was refused, and its binding has gone anyway.
+/// Carries out one eviction. There is no ruling on a refused one whose binding has gone anyway.
 pub fn execute(
     bindings: &mut Bindings,
     eviction: Eviction,
@@ -133,7 +133,9 @@ fn judge(bindings: &Bindings, own: &[Binding], budget: Option<&DisruptionBudget>
         _ if bindings.setup.mode == Mode::Deleting => {
             return Verdict::Invalid(Invalid::PlacementDeleting);
         }
-        _ if bindings.setup.pick == Pick::Fixed => return Verdict::Invalid(Invalid::PickFixed),
+        _ if bindings.setup.pick == PlacementType::Fixed => {
+            return Verdict::Invalid(Invalid::PickFixed);
+        }
         [] => return Verdict::Invalid(Invalid::NoBinding),
         [only] => only,
         _ => return Verdict::Invalid(Invalid::SeveralBindings),
@@ -153,7 +155,7 @@ impl DisruptionBudget {
     fn judge(&self, bindings: &Bindings) -> Verdict {
         let needs_total = self.max_unavailable.is_some()
             || matches!(self.min_available, Some(IntOrString::String(_)));
-        if bindings.setup.pick == Pick::All && needs_total {
+        if bindings.setup.pick == PlacementType::All && needs_total {
             return Verdict::Refused(Refused::UnusableBudget);
         }
         let (wanted, total) = (bindings.setup.picks, bindings.all.len() as i64);

@@ -3,7 +3,7 @@
 use jiff::{SignedDuration, Timestamp};
 
 use super::binding::{Binding, BindingReport, BindingState};
-use super::rollout::{Answers, Bindings};
+use super::rollout::{AgentView, Bindings};
 use crate::engine::{Event, Health, TargetId, Timer, TimerKind};
 use crate::k8s::duration;
 
@@ -50,7 +50,7 @@ impl Bindings {
                 Event::Reconnected => binding.is_unreachable = false,
                 Event::CleanedUp if binding.deleted.is_some() => drop(self.all.remove(at)),
                 Event::Reported(health) if binding.is_awaited() => {
-                    binding.report = setup.answers.report(health, now, setup.waiting_period);
+                    binding.report = setup.agent_view.report(health, now, setup.waiting_period);
                     (binding.refresh, binding.last_event) = (None, Some(now));
                     binding.is_unreachable = false;
                 }
@@ -71,7 +71,7 @@ impl Binding {
     }
 }
 
-impl Answers {
+impl AgentView {
     fn report(self, health: Health, now: Timestamp, period: SignedDuration) -> BindingReport {
         let nothing = BindingReport::default();
         let is_noticed = match health {

@@ -20,9 +20,9 @@ pub use eviction::{
 pub use members::Successor;
 pub use reason::Reason;
 pub use rollout::{
-    Answers, Bindings, Budget, Cause, EvictionId, Mode, Resources, RunState, Setup, scale,
+    AgentView, Bindings, Budget, Cause, EvictionId, Mode, Resources, RunState, Setup, scale,
 };
-pub use stalls::Obstacle;
+pub use stalls::{Obstacle, Shortfall};
 
 use crate::engine::{
     Deletion, Engine, Event, Progress, Revision, Stall, State, Step, TargetId, TargetStatus, Timer,
@@ -34,15 +34,15 @@ pub type ClusterState = State<Reason, BindingId>;
 #[derive(Clone, Default)]
 pub struct PlacementEngine {
     pub bindings: Bindings,
-    /// Those still to be judged, the oldest first.
+    /// The evictions still to be judged, the oldest first.
     pub evictions: Vec<Eviction>,
     pub disruption_budget: Option<DisruptionBudget>,
-    /// Of the last reconcile.
+    /// What the last reconcile decided on each eviction.
     pub rulings: Vec<Ruling>,
     /// The clusters whose binding the last reconcile gave a new apply strategy.
     pub patched: Vec<TargetId>,
     pub successors: Vec<Successor>,
-    /// Whether it has been reconciled, as at the end of a simulation.
+    /// Whether the engine has been reconciled, as at the end of a simulation.
     pub has_run: bool,
 }
 
@@ -52,8 +52,8 @@ impl PlacementEngine {
         let Bindings { setup, all, now } = &self.bindings;
         let is_busy = |it: &Binding| it.is_live() && !it.is_outdated && !it.is_ready(*now);
         match setup.run {
-            Some(RunState::Waits) => true,
-            Some(RunState::Moves) => !all.iter().any(is_busy),
+            Some(RunState::Waiting) => true,
+            Some(RunState::Progressing) => !all.iter().any(is_busy),
             Some(_) => false,
             None => {
                 setup.awaits_snapshot
@@ -145,55 +145,36 @@ impl Engine for PlacementEngine {
     }
 }
 
+fn reason(binding: &Binding, now: Timestamp) -> Reason {
+    match binding.state {
+        _ if binding.deleted.is_some() => Reason::Terminating,
+        BindingState::Unscheduled => Reason::AwaitingRemoval,
+        BindingState::Scheduled => Reason::Queued,
+        _ if binding.is_outdated => Reason::Outdated,
+        _ if binding.is_ready(now) => Reason::Healthy,
+        _ if binding.report.has_failed => Reason::Failed,
+        _ if binding.report.is_available => Reason::WaitingPeriod,
+        _ if binding.is_unreachable => Reason::ClusterUnavailable,
+        _ if binding.report.is_unanswered => Reason::WaitingForAgent,
+        _ => Reason::Progressing,
+    }
+}
+
 fn target(binding: &Binding, now: Timestamp) -> ClusterState {
     use TargetStatus::{Failed, Progressing, Removing, Succeeded, ToApply};
     let (report, deleted, since) = (binding.report, binding.deleted, binding.last_event);
-    let (status, reason, progress, since) = match binding.state {
-        _ if deleted.is_some() => (
-            Removing,
-            Reason::Terminating,
-            Progress::Leaving { since: deleted },
-            deleted,
-        ),
-        BindingState::Unscheduled => (Removing, Reason::AwaitingRemoval, Progress::Queued, None),
-        BindingState::Scheduled => (ToApply, Reason::Queued, Progress::Queued, None),
-        _ if binding.is_outdated => (ToApply, Reason::Outdated, Progress::Queued, None),
-        _ if binding.is_ready(now) => (
-            Succeeded,
-            Reason::Healthy,
-            Progress::Succeeded,
-            report.available_since,
-        ),
-        _ if report.has_failed => (
-            Failed,
-            Reason::Failed,
-            Progress::Failed,
-            report.failed_since,
-        ),
-        _ if report.is_available => (
-            Progressing,
-            Reason::WaitingPeriod,
-            Progress::Soaking,
-            report.available_since,
-        ),
-        _ if binding.is_unreachable => (
-            Progressing,
-            Reason::ClusterUnavailable,
-            Progress::Stopped,
-            since,
-        ),
-        _ if report.is_unanswered => (
-            Progressing,
-            Reason::WaitingForAgent,
-            Progress::Awaited { since },
-            since,
-        ),
-        _ => (
-            Progressing,
-            Reason::Progressing,
-            Progress::Awaited { since },
-            since,
-        ),
+    let reason = reason(binding, now);
+    let (status, progress, since) = match reason {
+        Reason::Terminating => (Removing, Progress::Leaving { since: deleted }, deleted),
+        Reason::AwaitingRemoval => (Removing, Progress::Queued, None),
+        Reason::Queued | Reason::Outdated => (ToApply, Progress::Queued, None),
+        Reason::Healthy => (Succeeded, Progress::Succeeded, report.available_since),
+        Reason::Failed => (Failed, Progress::Failed, report.failed_since),
+        Reason::WaitingPeriod => (Progressing, Progress::Soaking, report.available_since),
+        Reason::ClusterUnavailable => (Progressing, Progress::Stopped, since),
+        Reason::WaitingForAgent | Reason::Progressing | Reason::AgentSilent | Reason::NotReady => {
+            (Progressing, Progress::Awaited { since }, since)
+        }
     };
     State {
         since,

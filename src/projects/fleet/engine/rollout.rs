@@ -8,7 +8,7 @@ use jiff::{SignedDuration, Timestamp};
 use super::binding::{Binding, BindingId, BindingState};
 use crate::engine::{Revision, TargetId, Verb, Write, index};
 use crate::k8s::{IntOrString, duration};
-use crate::projects::fleet::api::policy::Pick;
+use crate::projects::fleet::api::policy::PlacementType;
 
 index!(
     /// One of the placement's evictions, the oldest first.
@@ -22,7 +22,7 @@ const REFRESH: SignedDuration = SignedDuration::from_secs(10);
 #[derive(Default)]
 pub struct Setup {
     pub mode: Mode,
-    pub pick: Pick,
+    pub pick: PlacementType,
     /// How many clusters the policy asks for, unless it picks all.
     pub picks: i64,
     pub max_unavailable: IntOrString,
@@ -38,14 +38,14 @@ pub struct Setup {
     /// Whether the scheduler has yet to answer the spec that the hub has.
     pub awaits_scheduler: bool,
     pub run: Option<RunState>,
-    pub answers: Answers,
-    /// By `TargetId`.
+    pub agent_view: AgentView,
+    /// The bindings of each cluster, by `TargetId`.
     pub of_cluster: Vec<Vec<BindingId>>,
 }
 
 /// What the selected objects let a member agent tell.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Answers {
+pub struct AgentView {
     /// With `ReportDiff`, nothing is applied.
     pub only_diffs: bool,
     pub has_untrackable: bool,
@@ -56,9 +56,9 @@ pub struct Answers {
 /// How a staged update run is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RunState {
-    Moves,
-    /// For a time that ends by itself.
-    Waits,
+    Progressing,
+    /// The run waits for a time that ends by itself.
+    Waiting,
     AwaitsApproval,
     /// A cluster takes too long.
     Stuck,
@@ -71,7 +71,7 @@ pub enum RunState {
 pub enum Mode {
     #[default]
     RollingUpdate,
-    /// Staged update runs drive it.
+    /// Staged update runs drive the placement.
     External,
     Deleting,
 }
@@ -83,10 +83,10 @@ pub enum Resources {
     /// Bindings list overrides, but only resource snapshots can be compared.
     WithoutOverrides(Revision),
     NoSnapshot,
-    /// How many parts of the snapshot there are, which is not what it says.
+    /// The snapshot has this many parts, which is not the number that it declares.
     MissingParts(usize),
     MissingMember(TargetId),
-    /// There is none, and that is no fault of the placement: it is not loaded, or not needed.
+    /// The snapshot is not loaded or not needed, which is no fault of the placement.
     #[default]
     Unknown,
 }
@@ -102,7 +102,7 @@ pub enum Cause {
 #[derive(Clone, Default)]
 pub struct Bindings {
     pub setup: Rc<Setup>,
-    /// By name.
+    /// The bindings are sorted by name.
     pub all: Vec<Binding>,
     pub now: Timestamp,
 }
@@ -119,6 +119,7 @@ pub struct Budget {
 }
 
 /// Two bindings for one cluster, which stop every pass.
+#[derive(Clone, Copy)]
 pub enum Clash {
     BothLive(TargetId),
     OneDeleting(TargetId),
@@ -157,8 +158,8 @@ impl Bindings {
     pub fn budget(&self) -> Budget {
         let setup = &self.setup;
         let wanted = match setup.pick {
-            Pick::N | Pick::Fixed => setup.picks,
-            Pick::All => self.count(|binding| binding.state != BindingState::Unscheduled),
+            PlacementType::N | PlacementType::Fixed => setup.picks,
+            PlacementType::All => self.count(|binding| binding.state != BindingState::Unscheduled),
         };
         let is_placed = |binding: &Binding| binding.state != BindingState::Scheduled;
         let up = self.count(|binding| {
@@ -260,10 +261,10 @@ impl Bindings {
         self.delete(|binding| binding.id == id);
     }
 
-    /// `is_doomed` is asked in order, about each binding that is not being deleted already.
-    fn delete(&mut self, mut is_doomed: impl FnMut(&Binding) -> bool) {
+    /// `should_delete` is asked in order, about each binding that is not being deleted already.
+    fn delete(&mut self, mut should_delete: impl FnMut(&Binding) -> bool) {
         self.all.retain_mut(|binding| {
-            if binding.deleted.is_some() || !is_doomed(binding) {
+            if binding.deleted.is_some() || !should_delete(binding) {
                 return true;
             }
             binding.deleted = Some(self.now);

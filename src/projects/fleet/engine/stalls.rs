@@ -8,7 +8,7 @@ use super::binding::{Binding, BindingState};
 use super::rollout::{Bindings, Budget, Clash, Mode, Resources, RunState};
 use super::{ClusterState, PlacementEngine, Reason};
 use crate::engine::{Effect, Progress, RowId, Stall, Step, TargetId};
-use crate::projects::fleet::api::policy::Pick;
+use crate::projects::fleet::api::policy::PlacementType;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Obstacle {
@@ -25,11 +25,7 @@ pub enum Obstacle {
         queued: Vec<TargetId>,
     },
     MaxUnavailableZero,
-    TooFewClusters {
-        wanted: i64,
-        scheduled: i64,
-        has_queue: bool,
-    },
+    TooFewClusters(Shortfall),
     NoClusterPicked,
     /// `clusters` are not ready, which uses up `max_unavailable`.
     BudgetSpent {
@@ -41,7 +37,7 @@ pub enum Obstacle {
         unready: Vec<TargetId>,
     },
     NotReady,
-    /// `is_next` says that they are in the next wave, and not in flight.
+    /// `is_next` says that the clusters are in the next wave, and not in flight.
     ClusterUnavailable {
         is_next: bool,
     },
@@ -52,6 +48,14 @@ pub enum Obstacle {
     WaitingPeriod {
         ends: Option<Timestamp>,
     },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shortfall {
+    pub wanted: i64,
+    pub scheduled: i64,
+    /// Whether other clusters wait for the budget that the missing ones use up.
+    pub has_queue: bool,
 }
 
 pub fn stalls(step: &Step<'_, PlacementEngine>, targets: &[ClusterState]) -> Vec<Stall<Obstacle>> {
@@ -75,39 +79,29 @@ pub fn stalls(step: &Step<'_, PlacementEngine>, targets: &[ClusterState]) -> Vec
         targets,
         is_still: step.is_still(targets),
     };
-    stalls.extend(match engine.bindings.clash() {
-        Some(Clash::BothLive(cluster)) => Some(Stall::new(
-            Obstacle::DuplicateBindings(cluster),
-            Effect::Blocks,
-        )),
-        Some(Clash::OneDeleting(cluster)) => Some(Stall::new(
-            Obstacle::DeletingBesideLive(cluster),
-            Effect::Delays,
-        )),
-        None if step.wave.writes.is_empty()
-            && !step.before.awaits_hub()
-            && setup.resources.revision().is_some() =>
-        {
-            diagnosis.exhausted()
+    let clash = engine.bindings.clash();
+    let could_write = !step.before.awaits_hub() && setup.resources.revision().is_some();
+    let main = match clash {
+        Some(Clash::BothLive(id)) => {
+            Some(Stall::new(Obstacle::DuplicateBindings(id), Effect::Blocks))
         }
+        Some(Clash::OneDeleting(id)) => {
+            Some(Stall::new(Obstacle::DeletingBesideLive(id), Effect::Delays))
+        }
+        None if could_write && step.wave.writes.is_empty() => diagnosis.exhausted(),
         None => None,
-    });
-    if !stalls.iter().any(|stall| {
-        matches!(
-            stall.kind,
-            Obstacle::BudgetSpent { .. } | Obstacle::NoRoom { .. }
-        )
-    }) {
-        stalls.extend(Stall::on(
-            diagnosis.unready(),
-            Obstacle::NotReady,
-            Effect::Delays,
-        ));
+    };
+    let kind = main.as_ref().map(|stall| &stall.kind);
+    let names_unready = matches!(
+        kind,
+        Some(Obstacle::BudgetSpent { .. } | Obstacle::NoRoom { .. })
+    );
+    stalls.extend(main);
+    if !names_unready {
+        let unready = diagnosis.unready();
+        stalls.extend(Stall::on(unready, Obstacle::NotReady, Effect::Delays));
     }
-    if !stalls
-        .iter()
-        .any(|stall| matches!(stall.kind, Obstacle::DeletingBesideLive(_)))
-    {
+    if !matches!(clash, Some(Clash::OneDeleting(_))) {
         stalls.extend(removal_overdue(targets));
     }
     let ends = engine
@@ -166,7 +160,7 @@ fn of_run(
             Obstacle::UpdateRun,
             Effect::Blocks,
         ),
-        RunState::Moves | RunState::Waits | RunState::Stuck => None,
+        RunState::Progressing | RunState::Waiting | RunState::Stuck => None,
     });
     stalls.extend(of_members(step, targets));
     let unready = RowId::select(targets, |it| {
@@ -177,20 +171,19 @@ fn of_run(
     if run == RunState::Stuck {
         stalls.push(own(Effect::Halts));
     }
-    let bindings = &step.after.bindings;
-    let (wanted, scheduled) = (bindings.budget().wanted, bindings.scheduled());
-    if run == RunState::Succeeded && scheduled < wanted {
-        let has_queue = false;
-        stalls.push(Stall::new(
-            Obstacle::TooFewClusters {
-                wanted,
-                scheduled,
-                has_queue,
-            },
-            Effect::Delays,
-        ));
+    let short = shortfall(&step.after.bindings, false);
+    if run == RunState::Succeeded && short.scheduled < short.wanted {
+        stalls.push(Stall::new(Obstacle::TooFewClusters(short), Effect::Delays));
     }
     stalls
+}
+
+fn shortfall(bindings: &Bindings, has_queue: bool) -> Shortfall {
+    Shortfall {
+        wanted: bindings.budget().wanted,
+        scheduled: bindings.scheduled(),
+        has_queue,
+    }
 }
 
 fn rows(targets: &[ClusterState], reason: Reason) -> Vec<RowId> {
@@ -277,35 +270,26 @@ impl Diagnosis<'_> {
                 Obstacle::MaxUnavailableZero,
                 effect,
             )
-        } else if let Some(shortfall) = self.shortfall(budget, has_queue) {
+        } else if let Some(shortfall) = self.too_few(budget, has_queue) {
             Some(shortfall)
         } else {
             self.spent(budget, unready_leavers).filter(|_| has_queue)
         }
     }
 
-    fn shortfall(&self, budget: Budget, has_queue: bool) -> Option<Stall<Obstacle>> {
+    fn too_few(&self, budget: Budget, has_queue: bool) -> Option<Stall<Obstacle>> {
         let has_none = self.bindings.all.is_empty();
-        if self.bindings.setup.pick == Pick::All {
+        if self.bindings.setup.pick == PlacementType::All {
             return has_none.then(|| Stall::new(Obstacle::NoClusterPicked, Effect::Blocks));
         }
-        let scheduled = self.bindings.scheduled();
         let effect = match has_queue || has_none {
             true => Effect::Blocks,
             false => Effect::Delays.only_if(self.bindings.setup.is_rescheduled),
         };
-        let (wanted, missing) = (budget.wanted, budget.wanted - scheduled);
+        let short = shortfall(self.bindings, has_queue);
+        let missing = short.wanted - short.scheduled;
         let matters = missing > 0 && (!has_queue || missing >= budget.max_unavailable);
-        matters.then(|| {
-            Stall::new(
-                Obstacle::TooFewClusters {
-                    wanted,
-                    scheduled,
-                    has_queue,
-                },
-                effect,
-            )
-        })
+        matters.then(|| Stall::new(Obstacle::TooFewClusters(short), effect))
     }
 
     fn spent(&self, budget: Budget, unready_leavers: Vec<TargetId>) -> Option<Stall<Obstacle>> {

@@ -7,7 +7,7 @@ use crate::engine::Effect;
 use crate::engine::Verb::{Create, Delete, Update};
 use crate::engine::testing::{at, reasons, settle, stalls, written};
 use crate::k8s::IntOrString;
-use crate::projects::fleet::api::policy::Pick;
+use crate::projects::fleet::api::policy::PlacementType;
 
 /// Bound and available.
 fn ready(cluster: usize) -> Binding {
@@ -41,7 +41,7 @@ fn outdated(cluster: usize) -> Binding {
 fn pick(picks: i64, (max_unavailable, max_surge): (i64, i64), all: &[Binding]) -> PlacementEngine {
     let setup = Setup {
         mode: Mode::RollingUpdate,
-        pick: Pick::N,
+        pick: PlacementType::N,
         picks,
         max_unavailable: IntOrString::Int(max_unavailable),
         max_surge: IntOrString::Int(max_surge),

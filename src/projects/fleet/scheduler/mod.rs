@@ -9,7 +9,7 @@ pub use picks::Unpredictable;
 use self::picks::{Fit, Scheduler};
 use super::api::kinds::MEMBER;
 use super::api::member::{Member, Members};
-use super::api::policy::Pick;
+use super::api::policy::PlacementType;
 use super::binding::StoredBinding;
 use super::engine::BindingState;
 use super::placement::{Placement, PolicyEdit};
@@ -20,7 +20,7 @@ use crate::problem::Problem;
 /// The MemberClusters, and what an overlay has done to them.
 pub struct Membership<'a> {
     pub members: Members<'a>,
-    /// Each edited one as the hub has it, unless it is new.
+    /// Each edited member as the hub has it, unless it is new.
     edited: Vec<(&'a str, Option<Member>)>,
     is_loaded: bool,
 }
@@ -29,12 +29,12 @@ pub struct Membership<'a> {
 pub struct Scheduling {
     /// Whether the bindings are predicted ones, of which the placement's status knows nothing.
     pub is_predicted: bool,
-    /// Whether it has yet to pick for a new placement, and its picks are not predicted.
+    /// Whether the scheduler has yet to pick for a new placement, and its picks are not predicted.
     pub is_awaited: bool,
     pub unpredictable: Option<Unpredictable>,
     /// New members that can be picked once their agents have joined.
     pub joining: Vec<String>,
-    /// The clusters that have the resources, and that it is predicted to drop.
+    /// The clusters that have the resources, and that the scheduler is predicted to drop.
     pub dropped: Vec<String>,
 }
 
@@ -91,7 +91,7 @@ impl<'a> Membership<'a> {
         let scheduler = self.scheduler(placement);
         let placed: Vec<_> = bindings.iter().filter(|it| it.is_placed()).collect();
         let has_binding: BTreeSet<&str> = placed.iter().map(|it| it.cluster.as_str()).collect();
-        let has_room = placement.policy.placement_type != Pick::N
+        let has_room = placement.policy.placement_type != PlacementType::N
             || placed.len() < placement.policy.number_of_clusters as usize;
         let mut scheduling = Scheduling::default();
         let mut runs = is_new || placement.policy_edit != PolicyEdit::None;
@@ -103,10 +103,8 @@ impl<'a> Membership<'a> {
             if has_binding.contains(name) || !has_room {
                 continue;
             }
-            let fit = scheduler.fit_if_eligible(name, member);
-            let earlier = before
-                .as_ref()
-                .map(|it| scheduler.fit_if_eligible(name, it));
+            let fit = scheduler.fit(name, member);
+            let earlier = before.as_ref().map(|it| scheduler.fit(name, it));
             if fit == Fit::No || earlier == Some(fit) {
                 continue;
             }
@@ -115,13 +113,13 @@ impl<'a> Membership<'a> {
                 _ => runs |= member.is_eligible || !member.has_status,
             }
         }
-        if !runs || placement.is_deleting() {
+        if !runs || placement.meta.is_deleting() {
             return scheduling;
         }
         match self.picks(
             placement,
             &placed,
-            placement.policy_edit == PolicyEdit::Reopens,
+            placement.policy_edit == PolicyEdit::Reschedules,
         ) {
             Ok(picks) => {
                 let is_dropped = |it: &&&StoredBinding| {
@@ -141,12 +139,12 @@ impl<'a> Membership<'a> {
         &self,
         placement: &Placement,
         placed: &[&StoredBinding],
-        reopens: bool,
+        is_new_policy: bool,
     ) -> Result<BTreeSet<String>, Unpredictable> {
         if !self.is_loaded {
             return Err(Unpredictable::NoMembers);
         }
-        self.scheduler(placement).picks(placed, reopens)
+        self.scheduler(placement).picks(placed, is_new_policy)
     }
 }
 

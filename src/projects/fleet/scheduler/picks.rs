@@ -5,14 +5,14 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::projects::fleet::api::member::{Member, Members};
-use crate::projects::fleet::api::policy::{Pick, Policy, Term};
+use crate::projects::fleet::api::policy::{PlacementType, Policy, Term};
 use crate::projects::fleet::binding::StoredBinding;
 use crate::projects::fleet::engine::BindingState;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {
     No,
-    /// It depends on the cluster's properties.
+    /// The fit depends on the cluster's properties.
     Unknown,
     Yes,
 }
@@ -29,23 +29,16 @@ pub enum Unpredictable {
 
 pub struct Scheduler<'s> {
     pub policy: &'s Policy,
-    /// Of a ResourcePlacement.
+    /// The namespace of a ResourcePlacement. A cluster-scoped placement has none.
     pub namespace: &'s str,
     pub members: &'s Members<'s>,
 }
 
 impl Scheduler<'_> {
+    /// Whether the policy would take the member, if it were eligible.
     pub fn fit(&self, name: &str, member: &Member) -> Fit {
-        if member.is_eligible {
-            self.fit_if_eligible(name, member)
-        } else {
-            Fit::No
-        }
-    }
-
-    pub fn fit_if_eligible(&self, name: &str, member: &Member) -> Fit {
         let policy = self.policy;
-        if policy.placement_type == Pick::Fixed {
+        if policy.placement_type == PlacementType::Fixed {
             let is_named = policy.cluster_names.iter().any(|named| named == name);
             return if is_named { Fit::Yes } else { Fit::No };
         }
@@ -65,25 +58,26 @@ impl Scheduler<'_> {
     }
 
     /// The clusters that have a Scheduled or Bound binding after one cycle. `placed` are those
-    /// bindings before it, and `reopens` says that they were made under another policy.
+    /// bindings before it, and `is_new_policy` says that they were made under another policy.
     pub fn picks(
         &self,
         placed: &[&StoredBinding],
-        reopens: bool,
+        is_new_policy: bool,
     ) -> Result<BTreeSet<String>, Unpredictable> {
         let policy = self.policy;
         let has_left = |name: &str| self.members.get(name).is_none_or(|it| it.is_deleting);
         let mut placed: BTreeMap<&str, &StoredBinding> =
             placed.iter().map(|it| (it.cluster.as_str(), *it)).collect();
         placed.retain(|name, _| !has_left(name));
-        let is_idle = policy.placement_type == Pick::Fixed && policy.cluster_names.is_empty();
+        let is_idle =
+            policy.placement_type == PlacementType::Fixed && policy.cluster_names.is_empty();
         let mut kept: Vec<&StoredBinding> = placed.values().copied().collect();
-        if reopens && !is_idle {
+        if is_new_policy && !is_idle {
             kept.clear();
         }
         let wanted = match policy.placement_type {
-            Pick::N => policy.number_of_clusters as usize,
-            Pick::All | Pick::Fixed => usize::MAX,
+            PlacementType::N => policy.number_of_clusters as usize,
+            PlacementType::All | PlacementType::Fixed => usize::MAX,
         };
         kept.sort_by_key(|it| Reverse((it.state == BindingState::Bound, it.score, &it.cluster)));
         kept.truncate(wanted);
@@ -98,6 +92,7 @@ impl Scheduler<'_> {
         let mut fitting = Vec::new();
         for (name, member) in self.members.iter().filter(|it| !picks.contains(*it.0)) {
             match self.fit(name, member) {
+                _ if !member.is_eligible => {}
                 Fit::Yes => fitting.push((self.score(member), placed.contains_key(name), *name)),
                 Fit::Unknown => return Err(Unpredictable::PropertySelector),
                 Fit::No => {}

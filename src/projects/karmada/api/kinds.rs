@@ -58,7 +58,7 @@ pub fn service_defaults(spec: &mut Value) {
     }
 }
 
-/// Its spec can hold credentials for a proxy, and its status lists every API.
+/// A Cluster's spec can hold credentials for a proxy, and its status lists every API.
 fn slim_cluster(cluster: &mut Value) {
     retain(cluster, "/spec", &["taints"]);
     retain(cluster, "/status", &["conditions", "apiEnablements"]);

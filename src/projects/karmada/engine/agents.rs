@@ -10,7 +10,7 @@ pub fn observe(member: &mut Member, event: Event, now: Timestamp) {
         Event::Reconnected => {
             if let Some(cluster) = &mut member.cluster {
                 (cluster.is_ready, cluster.ready_since) = (true, Some(now));
-                cluster.is_tainted = cluster.is_set_aside;
+                cluster.is_tainted = cluster.is_tainted_by_hand;
             }
         }
         Event::PickedUp(_) | Event::Lingers => {}

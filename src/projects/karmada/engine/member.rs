@@ -10,9 +10,9 @@ use crate::projects::karmada::api::kinds::{MULTI_CLUSTER_SERVICE, SERVICE};
 pub struct Member {
     pub is_provider: bool,
     pub is_consumer: bool,
-    /// Whether a list names it. An empty list brings in every other cluster.
+    /// Whether a list names the cluster. An empty list brings in every other cluster.
     pub is_named: bool,
-    /// `None` if it is not registered.
+    /// A cluster that is not registered has no health.
     pub cluster: Option<ClusterHealth>,
     pub in_binding: InBinding,
     pub works: Vec<Work>,
@@ -25,7 +25,7 @@ pub struct ClusterHealth {
     pub ready_since: Option<Timestamp>,
     pub is_tainted: bool,
     /// Whether a person set one of the taints, and not Karmada.
-    pub is_set_aside: bool,
+    pub is_tainted_by_hand: bool,
     pub has_service_api: bool,
     pub lacks_endpoint_slice: bool,
 }
@@ -48,7 +48,7 @@ pub struct InBinding {
 pub struct Eviction {
     /// Whether its Work must go before any other is written. Otherwise it is kept meanwhile.
     pub purges: bool,
-    /// `None` if the task does not time out, or should have by now.
+    /// When the task times out, unless it never does or should have by now.
     pub ends: Option<Timestamp>,
 }
 
@@ -62,9 +62,9 @@ pub enum Content {
 #[derive(Clone, Copy)]
 pub struct Work {
     pub content: Content,
-    /// It has the name that the controller writes to.
+    /// Whether the Work has the name that the controller writes to.
     pub is_named: bool,
-    /// It has the label that the controller deletes by.
+    /// Whether the Work has the label that the controller deletes by.
     pub is_labelled: bool,
     pub freshness: Freshness,
     pub is_suspended: bool,
@@ -78,7 +78,7 @@ pub struct Work {
 pub enum Freshness {
     Current,
     Outdated,
-    /// An OverridePolicy has changed it, so it cannot be compared.
+    /// An OverridePolicy has changed the Work, so it cannot be compared.
     Overridden,
 }
 
@@ -86,7 +86,7 @@ pub enum Freshness {
 pub enum Applied {
     NotYet,
     Failed,
-    /// As a LoadBalancer Service is until it has an address.
+    /// A LoadBalancer Service is unhealthy until it has an address.
     Unhealthy,
     Healthy,
 }
@@ -122,10 +122,10 @@ impl Member {
         self.is_provider || self.is_consumer
     }
 
-    /// Whether the rollout needs it. Nobody asked for a cluster that is unnamed and kept out.
+    /// Whether the rollout needs the cluster. Nobody asked for a cluster that is unnamed and kept out.
     pub fn is_owed(&self) -> bool {
         let is_kept_out = self.cluster.is_some_and(|cluster| {
-            cluster.is_deleting || (cluster.is_set_aside && !self.in_binding.is_scheduled)
+            cluster.is_deleting || (cluster.is_tainted_by_hand && !self.in_binding.is_scheduled)
         });
         self.is_target() && (self.is_named || !is_kept_out)
     }
@@ -135,8 +135,8 @@ impl Member {
         self.in_binding.is_suspended || work.is_some_and(|work| work.is_suspended)
     }
 
-    /// Whether it keeps its Work while it is being evicted.
-    pub fn is_spared(&self) -> bool {
+    /// Whether the cluster keeps its Work while it is being evicted.
+    pub fn is_evicted_gracefully(&self) -> bool {
         self.in_binding.eviction.is_some_and(|task| !task.purges)
     }
 
@@ -148,8 +148,8 @@ impl Member {
         self.cluster.is_some_and(|cluster| cluster.is_ready)
     }
 
-    /// Since when it could have acted on the Work, which it cannot while it is not ready.
-    pub fn owes_since(&self, work: &Work) -> Option<Timestamp> {
+    /// Since when the cluster could have acted on the Work, which it cannot while it is not ready.
+    pub fn could_act_since(&self, work: &Work) -> Option<Timestamp> {
         let since = work.deleted.or(work.written.max(work.applied_since))?;
         let came_back = self
             .cluster
@@ -178,12 +178,12 @@ impl Member {
     }
 
     /// Whether other clusters' creates and updates wait for its Work to go.
-    pub fn holds_purge(&self) -> bool {
+    pub fn is_being_purged(&self) -> bool {
         self.in_binding.eviction.is_some_and(|task| task.purges)
             && self.labelled(Content::Service).next().is_some()
     }
 
-    /// Why the scheduler leaves it out, if it does. Readiness counts only through taints.
+    /// Why the scheduler leaves the cluster out, if it does. Readiness counts only through taints.
     pub fn unscheduled(&self) -> Option<Reason> {
         let Some(cluster) = self.cluster else {
             return Some(Reason::NotRegistered);

@@ -26,10 +26,10 @@ pub type ClusterState = State<Reason, ()>;
 #[derive(Clone)]
 pub struct ServiceEngine {
     pub setup: Setup,
-    /// By `TargetId`.
+    /// A `TargetId` is an index into this list.
     pub members: Vec<Member>,
     /// How the last pass ended.
-    pub end: End,
+    pub end: PassEnd,
 }
 
 /// What no pass changes.
@@ -37,9 +37,9 @@ pub struct ServiceEngine {
 pub struct Setup {
     pub mode: Mode,
     pub marker: Revision,
-    /// `None` if there is no Service.
+    /// The Service's revision, if there is a Service.
     pub service: Option<Revision>,
-    /// Whether a merge deletes it, which takes its binding and Works with it.
+    /// Whether a merge deletes the Service, which takes its binding and Works with it.
     pub is_service_deleted: bool,
     pub is_binding_owned_by_other: bool,
     pub is_scheduling_suspended: bool,
@@ -50,13 +50,13 @@ pub struct Setup {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
     CrossCluster,
-    /// This controller creates nothing for it.
+    /// This controller creates nothing for a type other than CrossCluster.
     OtherType,
     Deleting,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum End {
+pub enum PassEnd {
     #[default]
     Done,
     /// These providers' markers are being deleted.
@@ -73,7 +73,7 @@ impl Engine for ServiceEngine {
     type Detail = ();
     type Stall = Obstacle;
 
-    /// Only its markers go.
+    /// Deleting a MultiClusterService removes only its markers.
     const DELETION: Deletion = Deletion::Reconciled;
 
     fn reconcile(&mut self, now: Timestamp) -> Wave<Content> {
@@ -118,7 +118,7 @@ impl Engine for ServiceEngine {
         }
     }
 
-    /// It has no waves to start again.
+    /// Karmada has no waves to start again.
     fn revision(&self) -> Option<Revision> {
         None
     }
@@ -147,7 +147,7 @@ struct Pass<'e> {
 }
 
 impl Pass<'_> {
-    fn run(&mut self) -> End {
+    fn run(&mut self) -> PassEnd {
         let setup = self.setup;
         let loses_marker = |member: &Member| setup.mode == Mode::Deleting || !member.is_provider;
         if setup.is_service_deleted {
@@ -155,27 +155,27 @@ impl Pass<'_> {
         }
         if setup.mode != Mode::CrossCluster {
             self.delete(Content::Marker, loses_marker);
-            return End::Done;
+            return PassEnd::Done;
         }
         let terminating = self.write(Content::Marker, setup.marker, Member::gets_marker);
         if !terminating.is_empty() {
-            return End::MarkerTerminating(terminating);
+            return PassEnd::MarkerTerminating(terminating);
         }
         self.delete(Content::Marker, loses_marker);
         let Some(service) = setup.service else {
-            return End::ServiceMissing;
+            return PassEnd::ServiceMissing;
         };
         if setup.is_binding_owned_by_other {
-            return End::BindingOwnedByOther;
+            return PassEnd::BindingOwnedByOther;
         }
         self.delete(Content::Service, |member| {
-            !setup.places(member) && !member.is_spared()
+            !setup.places(member) && !member.is_evicted_gracefully()
         });
-        if self.members.iter().any(Member::holds_purge) {
-            return End::AwaitsPurge;
+        if self.members.iter().any(Member::is_being_purged) {
+            return PassEnd::AwaitsPurge;
         }
         self.write(Content::Service, service, |member| setup.places(member));
-        End::Done
+        PassEnd::Done
     }
 
     /// Returns the clusters whose Work cannot be written, as it is being deleted.
@@ -198,16 +198,24 @@ impl Pass<'_> {
             {
                 None => {
                     member.works.push(Work::created(content, self.now));
-                    self.writes
-                        .push(answered(Write::put(Verb::Create, id, content, revision)));
+                    self.writes.push(answered_if_service(Write::put(
+                        Verb::Create,
+                        id,
+                        content,
+                        revision,
+                    )));
                 }
                 Some(work) if work.deleted.is_some() => terminating.push(id),
                 Some(work) if work.freshness == Freshness::Outdated => {
                     (work.freshness, work.written) = (Freshness::Current, Some(self.now));
                     // The condition stays on the hub, but it is no longer about this content.
                     work.applied = Applied::NotYet;
-                    self.writes
-                        .push(answered(Write::put(Verb::Update, id, content, revision)));
+                    self.writes.push(answered_if_service(Write::put(
+                        Verb::Update,
+                        id,
+                        content,
+                        revision,
+                    )));
                 }
                 Some(_) => {}
             }
@@ -224,7 +232,8 @@ impl Pass<'_> {
             for work in &mut member.works {
                 if work.content == content && work.is_labelled && work.deleted.is_none() {
                     work.deleted = Some(self.now);
-                    self.writes.push(answered(Write::delete(id, content)));
+                    self.writes
+                        .push(answered_if_service(Write::delete(id, content)));
                 }
             }
         }
@@ -232,7 +241,7 @@ impl Pass<'_> {
 }
 
 /// A marker never reaches its cluster.
-fn answered(write: Write<Content>) -> Write<Content> {
+fn answered_if_service(write: Write<Content>) -> Write<Content> {
     Write {
         is_answered: write.cause == Content::Service,
         ..write

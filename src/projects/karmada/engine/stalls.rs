@@ -4,7 +4,7 @@ use jiff::Timestamp;
 
 use super::member::{Content, Freshness, Member};
 use super::reason::Reason;
-use super::{ClusterState, End, Mode, ServiceEngine};
+use super::{ClusterState, Mode, PassEnd, ServiceEngine};
 use crate::engine::{Effect, Progress, RowId, Stall, Step, TargetId};
 
 #[derive(Debug, PartialEq, Eq)]
@@ -30,7 +30,7 @@ pub enum Obstacle {
         since: Option<Timestamp>,
         is_ready: bool,
     },
-    /// It is not known whether an update is due on these.
+    /// An override hides whether an update is due on these clusters.
     Overridden(Vec<TargetId>),
 }
 
@@ -68,12 +68,14 @@ pub fn stalls(step: &Step<'_, ServiceEngine>, targets: &[ClusterState]) -> Vec<S
     stalls.into_iter().flatten().collect()
 }
 
-fn failed_pass(end: &End) -> Option<Obstacle> {
+fn failed_pass(end: &PassEnd) -> Option<Obstacle> {
     match end {
-        End::Done | End::AwaitsPurge => None,
-        End::MarkerTerminating(providers) => Some(Obstacle::MarkerTerminating(providers.clone())),
-        End::ServiceMissing => Some(Obstacle::ServiceMissing),
-        End::BindingOwnedByOther => Some(Obstacle::BindingOwnedByOther),
+        PassEnd::Done | PassEnd::AwaitsPurge => None,
+        PassEnd::MarkerTerminating(providers) => {
+            Some(Obstacle::MarkerTerminating(providers.clone()))
+        }
+        PassEnd::ServiceMissing => Some(Obstacle::ServiceMissing),
+        PassEnd::BindingOwnedByOther => Some(Obstacle::BindingOwnedByOther),
     }
 }
 
@@ -90,10 +92,10 @@ fn silent(members: &[Member], targets: &[ClusterState]) -> Option<Stall<Obstacle
     let rows = RowId::select(targets, |target| {
         target.reason == Reason::AgentSilent && deleted(&members[target.id]).is_none()
     });
-    let owes_since = |member: &Member| member.owes_since(member.named(Content::Service)?);
+    let could_act_since = |member: &Member| member.could_act_since(member.named(Content::Service)?);
     let since = rows
         .iter()
-        .filter_map(|row| owes_since(&members[targets[*row].id]))
+        .filter_map(|row| could_act_since(&members[targets[*row].id]))
         .min();
     Stall::on(rows, Obstacle::Silent { since }, Effect::Delays)
 }
@@ -129,6 +131,6 @@ fn overridden(step: &Step<'_, ServiceEngine>) -> Option<Stall<Obstacle>> {
     };
     let members = TargetId::each(&step.before.members).filter(|(_, member)| is_overridden(member));
     let clusters: Vec<TargetId> = members.map(|(id, _)| id).collect();
-    (step.after.end == End::Done && !clusters.is_empty())
+    (step.after.end == PassEnd::Done && !clusters.is_empty())
         .then(|| Stall::new(Obstacle::Overridden(clusters), Effect::None))
 }

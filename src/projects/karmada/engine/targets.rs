@@ -4,11 +4,11 @@ use jiff::Timestamp;
 
 use super::member::{Applied, Content, Freshness, Member, Work};
 use super::reason::Reason;
-use super::{ClusterState, End, Mode, ServiceEngine};
+use super::{ClusterState, Mode, PassEnd, ServiceEngine};
 use crate::engine::TargetStatus::{Failed, Progressing, Removing, Succeeded, ToApply};
 use crate::engine::{Progress, State, Step, TargetId, TargetStatus, Verb};
 
-/// Those that stay, then a row for each Service Work that goes.
+/// A row for each cluster that stays, then a row for each Service Work that goes.
 pub fn targets(step: &Step<'_, ServiceEngine>) -> Vec<ClusterState> {
     let members = &step.before.members;
     let setup = step.before.setup;
@@ -27,24 +27,25 @@ pub fn targets(step: &Step<'_, ServiceEngine>) -> Vec<ClusterState> {
     }
     let (mut rows, mut leaving_rows) = (Vec::new(), Vec::new());
     for (id, member) in TargetId::each(members) {
-        let holds_purge = step.after.end == End::AwaitsPurge && member.holds_purge();
+        let is_being_purged = step.after.end == PassEnd::AwaitsPurge && member.is_being_purged();
         let stays = setup.mode == Mode::CrossCluster && member.is_target() && !loses_service[id];
         if stays && !member.is_owed() && member.named(Content::Service).is_none() {
             let released = Progress::Released { since: None };
             rows.push(State::new(id, (ToApply, Reason::NotOwed, released), ()));
         } else if stays {
-            let mut row = staying(id, member, is_due[id], step.after.end != End::Done);
-            if holds_purge {
+            let mut row = staying(id, member, is_due[id], step.after.end != PassEnd::Done);
+            if is_being_purged {
                 let since = member
                     .labelled(Content::Service)
                     .filter(|work| work.deleted.is_some())
-                    .filter_map(|work| member.owes_since(work))
+                    .filter_map(|work| member.could_act_since(work))
                     .max();
                 row.progress = Progress::Leaving { since };
             }
             rows.push(row);
         } else {
-            let goes = |work: &&Work| loses_service[id] || holds_purge || work.deleted.is_some();
+            let goes =
+                |work: &&Work| loses_service[id] || is_being_purged || work.deleted.is_some();
             leaving_rows.extend(
                 member
                     .labelled(Content::Service)
@@ -61,7 +62,7 @@ pub fn targets(step: &Step<'_, ServiceEngine>) -> Vec<ClusterState> {
 }
 
 fn leaving(id: TargetId, member: &Member, work: &Work) -> ClusterState {
-    let since = work.deleted.and(member.owes_since(work));
+    let since = work.deleted.and(member.could_act_since(work));
     State::new(
         id,
         (Removing, Reason::Leaving, Progress::Leaving { since }),
@@ -75,19 +76,21 @@ fn staying(id: TargetId, member: &Member, is_due: bool, is_blocked: bool) -> Clu
     let (status, reason, progress) = match (member.in_binding.applied, work) {
         (Some(applied), _) => by_report(applied, None),
         (None, Some(_)) if is_due => (ToApply, Reason::Outdated, Progress::Queued),
-        // It is created again once it has gone.
+        // The Work is created again once it has gone.
         (None, Some(work)) if work.deleted.is_some() => (
             Progressing,
             Reason::Progressing,
             Progress::Leaving {
-                since: member.owes_since(work),
+                since: member.could_act_since(work),
             },
         ),
         (None, Some(_)) if member.is_suspended() => (ToApply, Reason::Suspended, Progress::Stopped),
-        (None, Some(work)) if member.is_spared() && work.freshness == Freshness::Outdated => {
+        (None, Some(work))
+            if member.is_evicted_gracefully() && work.freshness == Freshness::Outdated =>
+        {
             evicted(member)
         }
-        (None, Some(work)) => by_report(work.applied, member.owes_since(work)),
+        (None, Some(work)) => by_report(work.applied, member.could_act_since(work)),
         (None, None) => match member.unscheduled() {
             Some(Reason::Evicted) => evicted(member),
             Some(reason) => (ToApply, reason, Progress::Queued),
@@ -112,7 +115,7 @@ fn staying(id: TargetId, member: &Member, is_due: bool, is_blocked: bool) -> Clu
     row
 }
 
-/// It gets nothing until its eviction task has ended.
+/// A cluster gets nothing until its eviction task has ended.
 fn evicted(member: &Member) -> (TargetStatus, Reason, Progress) {
     let progress = match member.in_binding.eviction.and_then(|task| task.ends) {
         Some(_) => Progress::Working { since: None },

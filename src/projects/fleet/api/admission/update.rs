@@ -15,19 +15,12 @@ pub fn refuse(admission: &mut Admission, before: &Object, after: &Object) {
     let mut refuse = |field: &'static str, why: String, keep: &str| {
         admission.refuse_update(after, field.into(), &why, &format!("{keep} {RECREATE}"));
     };
-    for (field, key, [was, is]) in [
-        (
-            "spec.policy.placementType",
-            "placementType",
-            [&old["policy"], &new["policy"]],
-        ),
-        (
-            "spec.statusReportingScope",
-            "statusReportingScope",
-            [&old, &new],
-        ),
+    for (field, key, pointer) in [
+        ("spec.policy.placementType", "placementType", "/policy"),
+        ("spec.statusReportingScope", "statusReportingScope", ""),
     ] {
-        if let Some(stored) = was[key].as_str().filter(|_| was[key] != is[key]) {
+        let [was, is] = [&old, &new].map(|spec| spec.pointer(pointer).and_then(|it| it.get(key)));
+        if let Some(stored) = was.and_then(Value::as_str).filter(|_| was != is) {
             let why = format!("{key} cannot change once it is stored, and it is {stored}");
             refuse(field, why, &format!("Keep {stored}."));
         }
