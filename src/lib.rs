@@ -11,6 +11,7 @@ mod edit;
 mod engine;
 mod fix;
 mod k8s;
+mod merge;
 mod problem;
 mod projects;
 mod render;

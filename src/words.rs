@@ -89,16 +89,6 @@ pub fn is_unsafe(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// The note on what a merge's files leave out, and is taken to stay.
-pub fn kept(kept: &[String]) -> Option<String> {
-    (!kept.is_empty()).then(|| {
-        format!(
-            "These are not in the files, and are assumed to stay because their owner is not known: {}. If these files set them earlier, they are removed; pass --previous to find out.",
-            few(kept)
-        )
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -2,10 +2,11 @@
 
 use super::clock::Run;
 use super::plan::Planner;
-use super::{Scenario, findings, phase, simulate};
+use super::{Scenario, phase, simulate};
 use crate::controller::{Assessment, Detection, LoadedRollout, Patience, Reviews, Rules, Wording};
 use crate::engine::{Engine, Step};
-use crate::report::{BlastRadius, Code, ModelSource, Rollout};
+use crate::report::{BlastRadius, ModelSource, Rollout};
+use crate::rules::common::release_assumed;
 
 /// `run` is that of `scenario`, a bad release.
 pub fn add<'a, L: Reviews<'a>>(
@@ -44,9 +45,10 @@ pub fn add<'a, L: Reviews<'a>>(
                 " That depends on an assumed release: on {} {release} it would reach {most}.",
                 planner.model.controller
             );
-            let is_said = (rollout.findings.iter()).any(|f| f.code == Code::RELEASE_ASSUMED);
+            let is_said = (rollout.findings.iter()).any(|f| f.code == release_assumed::RULE.code);
             let releases = worse.iter().map(|(release, _)| release.clone()).collect();
-            let finding = findings::assumed(planner, loaded, flag.name, releases);
+            let finding =
+                release_assumed::finding(loaded.object(), &planner.model, flag.name, releases);
             rollout.findings.extend((!is_said).then_some(finding));
         }
     }

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::accounting::not_judged;
 use super::changes::Touched;
 use super::compare::{self, Edited};
 use super::plan::Planner;
@@ -11,6 +10,7 @@ use super::{Scenario, blast, simulate};
 use crate::controller::{LoadedRollout, Reviews, Wording};
 use crate::engine::{Deletion, Engine, Verb};
 use crate::k8s::{Edit, Edits, Object, Role, Store};
+use crate::merge::Ledger;
 use crate::problem::Problem;
 use crate::report::{Action, Finding, Outcome, Phase, Rollout};
 
@@ -18,16 +18,15 @@ pub fn outcome<'a, L: Reviews<'a>>(
     before: &Planner<'a, L>,
     after: &Planner<'a, L>,
     incoming: &Store,
+    ledger: &mut Ledger,
 ) -> Result<Outcome, Problem> {
     let edits = after.cx.store.edits.since(&before.cx.store.edits);
     let kinds = after.controller.kinds().iter();
     // Only of what people write does a rollout list every object that can affect it.
-    let deliveries = after.controller.deliveries(&after.cx);
-    let kept = BTreeSet::from_iter(deliveries.values().flat_map(|it| it.kept.clone()));
     let may_affect_all = kinds
         .filter(|kind| !kind.is_authored())
         .any(|kind| edits.of_kind(kind).next().is_some())
-        || deliveries.values().any(|it| it.is_predicted);
+        || ledger.has_copies(after.controller.name());
     let identity = |object: &Object| (object.kind.key(), object.key());
     let existed: BTreeSet<_> = before
         .loader
@@ -36,7 +35,7 @@ pub fn outcome<'a, L: Reviews<'a>>(
         .map(|object| identity(object))
         .collect();
     let objects = after.loader.rollouts();
-    let (mut rollouts, mut gaps) = (Vec::new(), Vec::new());
+    let mut rollouts = Vec::new();
     for &object in &objects {
         let earlier = before
             .cx
@@ -54,20 +53,20 @@ pub fn outcome<'a, L: Reviews<'a>>(
             let found = one(before, after, (earlier, object), &touched, is_named)?;
             if let Some((rollout, gap)) = found {
                 rollouts.push(rollout);
-                gaps.extend(gap);
+                gap.into_iter().for_each(|why| ledger.doubt(object, why));
             }
+            ledger.ran(object);
         }
     }
     let mut earlier = before.other_findings()?;
     earlier.extend(findings_before_edits(before, &edits));
     let (mut findings, _) = compare::split_findings(after.other_findings()?, &earlier);
     let (placements, unknown) = after.loader.placement_changes(&before.loader)?;
-    findings.extend(unknown.into_iter().chain(gaps));
+    findings.extend(unknown);
     Ok(Outcome {
         rollouts,
         findings,
         placements,
-        notes: Vec::from_iter(crate::words::kept(&Vec::from_iter(kept))),
         ..Outcome::default()
     })
 }
@@ -92,7 +91,7 @@ fn one<'a, L: Reviews<'a>>(
     (earlier, object): (Option<&'a Arc<Object>>, &'a Arc<Object>),
     touched: &Touched<'_>,
     is_named: bool,
-) -> Result<Option<(Rollout, Option<Finding>)>, Problem> {
+) -> Result<Option<(Rollout, Option<String>)>, Problem> {
     let old = earlier.map(|earlier| before.load(earlier)).transpose()?;
     let new = after.load(object)?;
     let without_merge = old.as_ref().map(|old| without_merge(before, old));
@@ -122,7 +121,7 @@ fn one<'a, L: Reviews<'a>>(
     );
     Ok(rollout.map(|mut rollout| {
         add_prunes(&new, &mut rollout);
-        let gap = why_waves_are_unknown(&new, &rollout).map(|why| not_judged(object, &why));
+        let gap = why_waves_are_unknown(&new, &rollout);
         (rollout, gap)
     }))
 }

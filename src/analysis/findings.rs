@@ -5,8 +5,8 @@ use super::plan::Planner;
 use crate::controller::{Assessment, LoadedRollout, Patience, Refusal, Reviews, Wording};
 use crate::controller::{Objection, Observation, Rules, Weight};
 use crate::engine::{Engine, Stall, TargetId, Verb, Wave};
-use crate::report::{Code, Finding, Fix, ModelSource, Phase, Severity, Target};
-use crate::rules::common::{hub_disagrees, hub_reports_failure};
+use crate::report::{Finding, Fix, ModelSource, Phase, Severity, Target};
+use crate::rules::common::{hub_disagrees, hub_reports_failure, input_incomplete, release_assumed};
 
 /// A rollout's observations, each with its finding.
 #[derive(Default)]
@@ -23,7 +23,8 @@ pub fn of_observations<R: Rules>(
     refusals: &[Refusal<'_>],
 ) -> Observed {
     let mut all = Observed::default();
-    all.gaps.extend(refusals.iter().map(refusal));
+    all.gaps
+        .extend(refusals.iter().map(input_incomplete::of_refusal));
     let told = |seen| loaded.observation(&seen, state);
     for observation in loaded.observations(state) {
         match observation {
@@ -43,16 +44,6 @@ pub fn of_observations<R: Rules>(
         first.is_cause = true;
     }
     all
-}
-
-/// The hub never sees such an object, so a plan for it would be of a state that cannot arise.
-fn refusal(&Refusal { object, field }: &Refusal<'_>) -> Finding {
-    let message = format!(
-        "The API server rejects {} as written, so its rollout is not predicted.",
-        object.title()
-    );
-    let fix = format!("Correct {field}. Until then the hub keeps what it has.");
-    Finding::incomplete(message, fix).at(object, field)
 }
 
 /// A stall that holds the rollout is an error.
@@ -105,25 +96,12 @@ pub fn release_assumed<'a, L: Reviews<'a>>(
     if differing.is_empty() {
         return None;
     }
-    Some(assumed(planner, loaded, flag.name, differing))
-}
-
-/// `differing` are the other releases that would give another answer.
-pub fn assumed<'a, L: Reviews<'a>>(
-    planner: &Planner<'a, L>,
-    loaded: &L::Rollout,
-    flag: &str,
-    differing: Vec<String>,
-) -> Finding {
-    let message = format!(
-        "{} {} is assumed, and {} would act differently.",
-        planner.model.controller,
-        planner.model.version,
-        differing.join(", ")
-    );
-    let fix = format!("Set the hub's release with --{flag}.");
-    let finding = Finding::warning(Code::RELEASE_ASSUMED, message, fix);
-    finding.particular_to(differing).at(loaded.object(), "")
+    Some(release_assumed::finding(
+        loaded.object(),
+        model,
+        flag.name,
+        differing,
+    ))
 }
 
 fn acts_differently<E: Engine>(state: &Assessment<'_, E>, mut other: E) -> bool {

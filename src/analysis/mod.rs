@@ -3,9 +3,7 @@
 //! Causes run one way: an engine's state gives its stalls, those give the phase, and both give
 //! the findings. Nothing here reads a message or a severity back.
 
-mod accounting;
 mod agreement;
-mod base;
 mod blast;
 mod changes;
 mod clock;
@@ -16,19 +14,17 @@ mod phase;
 mod plan;
 mod scenario;
 mod simulate;
-mod unmodelled;
 mod ways_out;
 
 use jiff::SignedDuration;
 
-pub use accounting::Accountant;
 pub use scenario::{Pattern, Scenario};
 pub use simulate::{Rehearsal, simulate};
 
 use self::plan::{Planner, Stance};
 use crate::controller::LiveObject;
-use crate::controller::{Context, Controller, Load};
-use crate::k8s::Store;
+use crate::controller::{Context, Load};
+use crate::merge::{Claimant, Ledger, Sides};
 use crate::problem::Problem;
 use crate::report::Outcome;
 
@@ -44,19 +40,8 @@ pub struct Settings<'a> {
     pub kubectl_flags: &'a str,
 }
 
-/// The two sides of a merge.
-#[derive(Clone, Copy)]
-pub struct Sides<'a> {
-    pub before: Context<'a>,
-    pub after: Context<'a>,
-    /// The merge's files, which are laid over `before` in `after`.
-    pub incoming: &'a Store,
-    /// The same files before the merge. Empty if they were not given.
-    pub previous: &'a Store,
-}
-
 /// The commands, for a controller whose types are no longer known.
-pub trait Analyse: Controller {
+pub trait Analyse: Claimant {
     fn plan(&self, cx: Context<'_>, settings: Settings<'_>) -> Result<Outcome, Problem>;
 
     /// Judges files as they are: what is merely not among them is no fault.
@@ -70,7 +55,12 @@ pub trait Analyse: Controller {
         given: &[LiveObject],
     ) -> Result<Outcome, Problem>;
 
-    fn diff(&self, sides: Sides<'_>, settings: Settings<'_>) -> Result<Outcome, Problem>;
+    fn diff(
+        &self,
+        sides: Sides<'_>,
+        ledger: &mut Ledger,
+        settings: Settings<'_>,
+    ) -> Result<Outcome, Problem>;
 
     /// Its part of [`simulate()`].
     fn rehearse(
@@ -81,7 +71,7 @@ pub trait Analyse: Controller {
     ) -> Result<Rehearsal, Problem>;
 }
 
-impl<C: Load> Analyse for C {
+impl<C: Load + Claimant> Analyse for C {
     fn plan(&self, cx: Context<'_>, settings: Settings<'_>) -> Result<Outcome, Problem> {
         Planner::new(self, self.loader(cx)?, cx, settings, Stance::Predict).outcome()
     }
@@ -99,11 +89,16 @@ impl<C: Load> Analyse for C {
         Planner::new(self, self.loader(cx)?, cx, settings, Stance::Check).health(given)
     }
 
-    fn diff(&self, sides: Sides<'_>, settings: Settings<'_>) -> Result<Outcome, Problem> {
+    fn diff(
+        &self,
+        sides: Sides<'_>,
+        ledger: &mut Ledger,
+        settings: Settings<'_>,
+    ) -> Result<Outcome, Problem> {
         let (before, after) = (self.loader(sides.before)?, self.loader(sides.after)?);
         let before = Planner::new(self, before, sides.before, settings, Stance::Predict);
         let after = Planner::new(self, after, sides.after, settings, Stance::Predict);
-        diff::outcome(&before, &after, sides.incoming)
+        diff::outcome(&before, &after, &sides.merge.incoming, ledger)
     }
 
     fn rehearse(

@@ -6,18 +6,20 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use super::{Settings, accounting, agreement, findings, phase, ways_out};
+use super::{Settings, agreement, findings, phase, ways_out};
 use crate::controller::LiveObject;
 use crate::controller::{
     Assessment, Context, Controller, LoadedRollout, Patience, Refusal, Reviews, Wording,
-    kinds_with_role,
+    is_written_by_hand, kinds_with_role,
 };
 use crate::controller::{Rules, wording};
 use crate::engine::{Engine, Subject, TargetId, Wave, Write};
 use crate::k8s::{FieldPath, Kind, Object, Role};
+use crate::merge::NotJudged;
 use crate::problem::Problem;
 use crate::report::{Action, Finding, Model, Next, Outcome, Phase, Rollout, Severity, Target};
 use crate::rules::common::admission::of_admission;
+use crate::rules::common::not_judged;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stance {
@@ -113,10 +115,8 @@ impl<'a, L: Reviews<'a>> Planner<'a, L> {
         let kinds = kinds_with_role(self.controller, Role::Rollout);
         let objects = kinds.flat_map(|kind| self.cx.in_scope(kind));
         objects.filter_map(|object| {
-            Some(accounting::not_judged(
-                object,
-                self.controller.leaves_out(object)?,
-            ))
+            let why = self.controller.leaves_out(object)?.to_owned();
+            Some(not_judged::finding(object, &NotJudged::Because(why)))
         })
     }
 
@@ -182,7 +182,7 @@ impl<'a, L: Reviews<'a>> Planner<'a, L> {
         }
         if self.stance == Stance::Check {
             let objects = self.cx.store.objects();
-            for object in objects.filter(|object| self.controller.also_checks(object)) {
+            for object in objects.filter(|object| is_written_by_hand(self.controller, object)) {
                 findings.extend(self.loader.review(object)?.findings);
             }
         }

@@ -12,7 +12,7 @@ use crate::catalog;
 use crate::controller::Scope;
 use crate::k8s::{LabelSelector, duration};
 use crate::problem::Problem;
-use crate::report::{Code, FailOn, Gates, Limit};
+use crate::report::{Code, FailOn, Gates, Limit, Waiver};
 use crate::source::Feed;
 use crate::words;
 
@@ -109,15 +109,15 @@ pub struct OutputArgs {
     /// Exit 1 if a wave is larger than N or N% of the selected targets
     #[arg(long, value_name = "N|N%")]
     pub max_wave: Option<Limit>,
-    /// Ignore findings with this code in gates; the annotation mwrs/waive does so for one object
+    /// Ignore findings with this code in gates; CODE=KIND, as in not-judged=Policy, does so for one kind
     #[arg(
         long,
         value_name = "CODE",
         value_delimiter = ',',
         hide_possible_values = true
     )]
-    #[arg(value_parser = Offering::new(parse_code, code_names()))]
-    pub waive: Vec<Code>,
+    #[arg(value_parser = Offering::new(parse_waiver, code_names()))]
+    pub waive: Vec<Waiver>,
 }
 
 impl OutputArgs {
@@ -254,6 +254,20 @@ fn parse_code(text: &str) -> Result<Code, String> {
                 None => "see --help, and docs/findings.md for the finding codes".into(),
             }
         })
+}
+
+fn parse_waiver(text: &str) -> Result<Waiver, String> {
+    let (code, kind) = text
+        .split_once('=')
+        .map_or((text, None), |(code, kind)| (code, Some(kind)));
+    if kind.is_some_and(|kind| kind.is_empty() || !kind.chars().all(|c| c.is_ascii_alphanumeric()))
+    {
+        return Err("give a kind after the =, as in not-judged=Policy".into());
+    }
+    Ok(Waiver {
+        code: parse_code(code)?,
+        kind: kind.map(str::to_owned),
+    })
 }
 
 fn parse_gate(text: &str) -> Result<FailOn, String> {

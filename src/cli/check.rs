@@ -7,6 +7,7 @@ use super::{Exit, ui};
 use crate::controller::{Purpose, Scope};
 use crate::render;
 use crate::report::{FailOn, Gates};
+use crate::rules::common::not_judged;
 use crate::source::{Folders, Repository};
 
 #[derive(clap::Args)]
@@ -48,7 +49,9 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     };
     input.source.tell_skipped();
     let unrendered = &input.source.unread.kustomizations;
-    outcome.extend(input.accountant().of_unrendered(unrendered));
+    outcome
+        .findings
+        .extend(not_judged::of_unrendered(unrendered));
     let problems = [input.source.problems.clone(), faults].concat();
 
     problems.iter().for_each(ui::problem);

@@ -1,6 +1,5 @@
 //! `mwrs diff`.
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 
 use clap::ValueHint;
@@ -9,13 +8,13 @@ use clap::builder::NonEmptyStringValueParser;
 use super::Exit;
 use super::args::{InputArgs, OutputArgs};
 use super::input::Input;
-use crate::analysis::Sides;
 use crate::controller::{Purpose, Scope};
+use crate::merge::{Ledger, Sides};
 use crate::problem::Problem;
 use crate::render;
-use crate::report::{Finding, Gates, Limit};
-use crate::source::{Before, Doubt, Merge, MergePaths, hub};
-use crate::words;
+use crate::report::{Gates, Limit};
+use crate::rules::common;
+use crate::source::{Before, MergePaths, hub};
 
 #[derive(clap::Args)]
 #[command(mut_arg("files", |arg| arg.help("The manifests after the change: a file, a folder or - for stdin")))]
@@ -77,22 +76,21 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         before: args.before(),
         may_be_empty: args.input.allow_empty,
     };
-    let merge = Merge::load(&mut input.source, &paths)?;
+    let mut merge = paths.load(&mut input.source)?;
+    if has_no_base {
+        let note = "No hub was read, because there is no kubeconfig and no --base: only the manifests were compared.";
+        merge.notes.insert(0, note.into());
+    }
     let sides = Sides {
+        merge: &merge,
         before: input.context(&merge.before),
         after: input.context(&merge.after),
-        incoming: &merge.incoming,
-        previous: &merge.previous,
     };
-    let mut outcome = input.accountant().of_merge(sides)?;
-    outcome.extend(input.gather(|controller| controller.diff(sides, input.settings()))?);
-    if has_no_base {
-        outcome.findings.extend(unseen_effect(&merge));
-        let note = "No hub was read, because there is no kubeconfig and no --base: only the manifests were compared.";
-        outcome.notes.push(note.into());
-    }
-    outcome.findings.extend(merge.doubts.iter().map(of_doubt));
-    outcome.notes.extend(merge.notes);
+    let mut ledger = Ledger::of_merge(&input.models(), sides)?;
+    let predicted =
+        input.gather(|controller| controller.diff(sides, &mut ledger, input.settings()))?;
+    let mut outcome = common::of_ledger(ledger);
+    outcome.extend(predicted);
     let report = input.report(outcome, &args.output);
     let gates = Gates {
         max_blast: args.max_blast,
@@ -101,58 +99,4 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     input
         .printer("diff", &args.output)
         .report(report, &gates, render::diff::page)
-}
-
-/// Manifests are never the whole of a hub, so no edit of them may pass for harmless.
-fn unseen_effect(merge: &Merge) -> Option<Finding> {
-    let edits = merge.after.edits.since(&merge.before.edits);
-    let objects = edits.iter().map(|edit| edit.object());
-    let objects = objects.filter(|object| !object.kind.is_commonplace());
-    let mut changed = Vec::from_iter(objects.map(|it| (it.title(), &it.origin)));
-    // A Namespace takes with it whatever the hub has there.
-    let kept = HashSet::<_>::from_iter(merge.incoming.unmodelled.iter().map(|it| it.key()));
-    let namespaces = (merge.previous.unmodelled.iter()).filter(|it| it.kind == "Namespace");
-    let removed = namespaces.filter(|it| !kept.contains(&it.key()));
-    changed.extend(removed.map(|it| (it.title(), &it.origin)));
-    let titles = Vec::from_iter(changed.iter().map(|(title, _)| title));
-    let finding = Finding::incomplete(
-        format!(
-            "The merge changes {}, and without a hub its effect on clusters is not known.",
-            words::few(&titles)
-        ),
-        "Name the hub with --context or --kubeconfig, or give --base a file from `mwrs snapshot -A`.",
-    );
-    let (title, origin) = changed.first()?;
-    Some(finding.at_origin(title.clone(), origin))
-}
-
-fn of_doubt(doubt: &Doubt) -> Finding {
-    let (message, fix) = match doubt {
-        Doubt::Unnamed(files) => (
-            format!(
-                "The change deletes or moves {}, which no -f or -k names, so what it held was not compared.",
-                words::few(files)
-            ),
-            "Name the old path too, or give the folder in place of its files. If it is unrelated, pass --waive input-incomplete.",
-        ),
-        Doubt::EmptyRender(label) => (
-            format!("{label} produced no object at the merge base, so nothing counts as removed."),
-            "Check that the command works in a copy that has only the tracked files, and no .git. If there was nothing then, pass --waive input-incomplete.",
-        ),
-        Doubt::Shadowed(titles) => (
-            format!(
-                "The merge edits or removes {} in one input, but another -f, -k or --render replaces that version, so the edit was not judged.",
-                words::few(titles)
-            ),
-            "If the inputs are for different hubs, run mwrs once for each hub. If one is meant to replace the other, pass --waive input-incomplete.",
-        ),
-        Doubt::StaleBase(titles) => (
-            format!(
-                "The merge edits or removes {}, and the base does not have the earlier version. The base may be older than the target branch, so the report may miss updates and deletions.",
-                words::few(titles)
-            ),
-            "Use the live hub, or take a new snapshot. Check that --base is the state of the hub, and not a file that the change edits. If the base is right, pass --waive input-incomplete.",
-        ),
-    };
-    Finding::incomplete(message, fix)
 }

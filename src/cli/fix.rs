@@ -13,6 +13,7 @@ use crate::problem::{Problem, Problems};
 use crate::render::fix::Destination;
 use crate::render::{self, View};
 use crate::report::Gates;
+use crate::rules::common::not_judged;
 use crate::source::texts::{Medium, Text};
 use crate::source::{Feed, Folders, Repository};
 use crate::{edit, words};
@@ -76,7 +77,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
             input.require(&tally.store, found, "rollout or Placement to fix")?;
         }
         let unrendered = &input.source.unread.kustomizations;
-        (tally.outcome).extend(input.accountant().of_unrendered(unrendered));
+        (tally.outcome.findings).extend(not_judged::of_unrendered(unrendered));
         Ok(input.report(tally.outcome, &args.output))
     };
     let mut fixes = fix::run(&input.source, texts, &check)?;

@@ -114,7 +114,7 @@ impl HubArgs {
     }
 }
 
-pub fn connect(flags: &HubArgs) -> Result<Hub, Problem> {
+pub fn connect(flags: &HubArgs, compares: bool) -> Result<Hub, Problem> {
     // `--token $UNSET --fail-on=deletes` must not swallow the gate.
     if flags.token.as_ref().is_some_and(|it| it.starts_with("--")) {
         return Err(Problem::new(
@@ -138,6 +138,7 @@ pub fn connect(flags: &HubArgs) -> Result<Hub, Problem> {
         workload.as_ref(),
         Some(flags.request_timeout.unsigned_abs()).filter(|limit| !limit.is_zero()),
         catalog::kinds(),
+        compares,
     )
 }
 

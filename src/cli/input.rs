@@ -3,10 +3,11 @@
 use super::args::{InputArgs, OutputArgs, USUAL_STUCK_AFTER};
 use super::hub;
 use super::ui::{self, Printer, Stderr};
-use crate::analysis::{Accountant, Analyse, Settings};
+use crate::analysis::{Analyse, Settings};
 use crate::catalog;
 use crate::controller::{Context, Controller, Purpose, Scope, rollout_kinds};
 use crate::k8s::Store;
+use crate::merge::{Claimant, Models};
 use crate::problem::Problem;
 use crate::report::{Outcome, Report};
 use crate::source::{Folders, Namespaces, Options, Source};
@@ -29,7 +30,9 @@ impl<'a> Input<'a> {
         scope.labels.clone_from(&args.selector);
         scope.demand.is_for_all = args.add_ons;
         scope.demand.is_for_affected = purpose == Purpose::Change;
-        let hub = is_live.then(|| hub::connect(&args.hub)).transpose()?;
+        let hub = is_live
+            .then(|| hub::connect(&args.hub, purpose == Purpose::Change))
+            .transpose()?;
         if !is_live && args.hub.names_a_cluster() {
             ui::warn("only the files are read; add --live to read the cluster that the flags name");
         }
@@ -98,10 +101,12 @@ impl<'a> Input<'a> {
         }
     }
 
-    pub fn accountant(&self) -> Accountant<'_> {
-        Accountant {
-            all: catalog::ALL,
-            wanted: &self.controllers,
+    pub fn models(&self) -> Models {
+        let claimants =
+            |all: &[&'static dyn Analyse]| all.iter().map(|it| *it as &dyn Claimant).collect();
+        Models {
+            all: claimants(catalog::ALL),
+            wanted: claimants(&self.controllers),
             is_namespace_named: self.args.namespace.is_some(),
             allows_empty: self.args.allow_empty,
         }
@@ -110,7 +115,7 @@ impl<'a> Input<'a> {
     /// Asks each controller.
     pub fn gather(
         &self,
-        ask: impl Fn(&dyn Analyse) -> Result<Outcome, Problem>,
+        mut ask: impl FnMut(&dyn Analyse) -> Result<Outcome, Problem>,
     ) -> Result<Outcome, Problem> {
         let mut outcome = Outcome::default();
         for controller in &self.controllers {
@@ -189,7 +194,10 @@ impl<'a> Input<'a> {
         let name = self.source.scope.name.as_ref();
         let other = store.unmodelled.iter().find(|other| {
             name.is_none_or(|name| *name == other.name)
-                && self.controllers.iter().any(|it| it.decides(other))
+                && self
+                    .controllers
+                    .iter()
+                    .any(|it| it.leaves_out(other).is_some())
         })?;
         let message = format!(
             "no rollout in scope is modelled. The input has {}, but mwrs does not model that kind",

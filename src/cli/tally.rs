@@ -1,11 +1,15 @@
 //! What the passes over a repository come to, for `check` and `fix`.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use super::input::Input;
-use crate::k8s::{Manifests, Store};
+use crate::controller::{Context, is_written_by_hand, kinds_of};
+use crate::k8s::{Manifests, Object, Store};
+use crate::merge::Ledger;
 use crate::problem::{Problem, Problems};
 use crate::report::{Finding, Outcome, Rollout};
+use crate::rules::common;
 use crate::source::{Pass, Repository};
 
 #[derive(Default)]
@@ -38,7 +42,7 @@ impl Tally {
             let title = finding.object.as_deref().unwrap_or_default();
             pass.answers_for(finding.input().map(String::as_str), title)
         };
-        let mut outcome = input.accountant().of_files(store, cx);
+        let mut outcome = common::of_ledger(Ledger::of_files(&input.models(), store));
         self.unjudged += outcome.findings.iter().filter(|it| is_due(it)).count();
         for controller in &input.controllers {
             match controller.check(cx, input.settings()) {
@@ -47,7 +51,7 @@ impl Tally {
                 Err(problem) => self.problems.push(problem),
             }
         }
-        let objects = input.accountant().checked(cx).into_iter();
+        let objects = checked(input, cx).into_iter();
         let (own, others): (Vec<_>, Vec<_>) = objects.partition(|object| pass.holds(object));
         self.checked += own.len();
         let others = HashSet::<_>::from_iter(others.iter().map(|it| it.title()));
@@ -60,4 +64,17 @@ impl Tally {
         }
         self.outcome.extend(outcome);
     }
+}
+
+/// The objects that `check` judges.
+fn checked<'c>(input: &Input<'_>, cx: Context<'c>) -> Vec<&'c Arc<Object>> {
+    let kinds = kinds_of(input.controllers.iter().map(|it| it.kinds())).into_iter();
+    let of_kinds = (kinds.filter(|kind| kind.is_checked())).flat_map(|kind| cx.in_scope(kind));
+    let by_hand = |object: &&Arc<Object>| {
+        input
+            .controllers
+            .iter()
+            .any(|it| is_written_by_hand(*it, object))
+    };
+    of_kinds.chain(cx.store.objects().filter(by_hand)).collect()
 }

@@ -10,9 +10,11 @@ use super::input::Input;
 use super::{Exit, ui};
 use crate::controller::{Context, Purpose, Unproven};
 use crate::k8s::{Store, apply, duration};
+use crate::merge::Ledger;
 use crate::problem::Problem;
 use crate::render;
 use crate::report::{GateResult, Outcome, Phase, Rollout};
+use crate::rules::common;
 use crate::source::hub::{Follower, News, Polling};
 use crate::source::layers::union;
 use crate::words;
@@ -71,9 +73,8 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let mut input = Input::new(&args.input, args.name.scope(), Purpose::Plan, true)?;
     let files = union(&input.source.read(args.input.feeds(), false)?);
     input.source.tell_skipped();
-    let (wanted, mut account) = input
-        .accountant()
-        .of_wanted(&files, input.context(&files))?;
+    let models = input.models();
+    let wanted = models.awaited(&files, input.context(&files));
     input.source.scope_hub(&wanted);
     let Some(hub) = &input.source.hub else {
         return Ok(Exit::Error);
@@ -88,8 +89,8 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         .iter()
         .for_each(|warning| ui::warn(warning));
     let on_hub = input.context(&reading.store);
-    let awaited = (input.accountant()).with_related((&files, &wanted), on_hub, &mut account);
-    (input.accountant()).of_selected((&files, &awaited), on_hub, &mut account)?;
+    let awaited = models.awaited(&files, on_hub);
+    let account = common::of_ledger(Ledger::of_awaited(&models, &files, on_hub)?);
 
     let bar = ui::progress("{spinner} [{bar:24}] {pos}/{len} done\n{msg}");
     let mut waiter = Waiter {

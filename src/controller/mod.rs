@@ -11,7 +11,6 @@ mod load;
 pub mod observation;
 mod proof;
 mod query;
-pub mod reach;
 mod rollout;
 mod rules;
 pub mod wording;
@@ -26,7 +25,6 @@ pub use load::{Inputs, Load, Loader, Pool};
 pub use observation::{Objection, Observation, Risk, Weight};
 pub use proof::Unproven;
 pub use query::{Fetch, Need, Purpose, Query, Server};
-pub use reach::{Deliveries, Delivery, Reach, Surroundings};
 pub use rollout::{Detection, HealthCheck, LiveObject, LoadedRollout, Refusal, Remedy};
 pub use rules::{Review, Reviews, Rules};
 pub use wording::{Overview, Wording};
@@ -36,13 +34,18 @@ use crate::problem::Problem;
 use crate::report::{Finding, Model, Placement, Vocabulary};
 
 /// What `source` and `cli` need to know of a controller.
-pub trait Controller: Reach + Sync {
+pub trait Controller: Sync {
     /// Its name for `--controller`.
     fn name(&self) -> &'static str;
 
     fn kinds(&self) -> &'static [&'static Kind];
 
     fn vocabulary(&self) -> Vocabulary;
+
+    /// Why an object is not modelled although it decides what lands on clusters. It follows the title.
+    fn leaves_out(&self, _object: &Object) -> Option<&'static str> {
+        None
+    }
 
     /// What to list on a live hub. Asked again after each answer, until it wants nothing new.
     fn queries(&self, fetch: &Fetch<'_>) -> Vec<Query>;
@@ -122,6 +125,11 @@ pub fn rollout_kinds(
     controller: &(impl Controller + ?Sized),
 ) -> impl Iterator<Item = &'static Kind> {
     kinds_with_role(controller, Role::Rollout)
+}
+
+/// Whether it is a work that no rollout owns, which `check` reviews as it does what people write.
+pub fn is_written_by_hand(controller: &dyn Controller, object: &Object) -> bool {
+    !object.stored && object.kind.role == Role::Replica && controller.leaves_out(object).is_some()
 }
 
 pub fn has_rollouts(controller: &(impl Controller + ?Sized), cx: &Context<'_>) -> bool {

@@ -108,6 +108,18 @@ impl Fetch<'_> {
         }
     }
 
+    /// As [`Self::scoped`], unless a manifest of an unmodelled kind lies outside the scope.
+    pub fn beside_manifests(&self, query: &Query) -> Vec<Query> {
+        let is_outside = |namespace: &String| {
+            let scope = self.scope.namespaces.as_ref();
+            !namespace.is_empty() && scope.is_some_and(|all| !all.contains(namespace))
+        };
+        match (self.incoming.unmodelled.iter()).any(|it| is_outside(&it.namespace)) {
+            true => vec![query.clone()],
+            false => self.scoped(query),
+        }
+    }
+
     /// The objects in scope, on the hub or about to be.
     pub fn in_scope(&self, kind: &Kind) -> Vec<&Arc<Object>> {
         let objects = self.store.all(kind).chain(self.incoming.all(kind));

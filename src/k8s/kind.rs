@@ -18,7 +18,7 @@ pub enum Role {
     /// State that comes in thousands with the same spec, which is then parsed once.
     Replica,
     /// It takes its clusters from a Placement. Only that side of it is modelled, so a file's is also
-    /// `Unmodelled`, and a fault in one never stops a run.
+    /// kept whole as an unmodelled object, and a fault in one never stops a run.
     Consumer,
 }
 
@@ -59,6 +59,15 @@ pub struct Webhooks {
     pub convert: fn(object: &mut Value, manifest: &Value),
     /// Fills in the defaults that come from other objects, on both sides of an edit.
     pub mutate: fn(before: &mut Value, after: &mut Value, &Store),
+}
+
+/// Stands for every kind that no model reads. Such an object keeps what people write of it.
+pub const OTHER: Kind = Kind::new("", &[], "", "");
+
+pub const KUSTOMIZE_GROUP: &str = "kustomize.config.k8s.io";
+
+pub fn group_of(api_version: &str) -> &str {
+    api_version.rsplit_once('/').map_or("", |(group, _)| group)
 }
 
 /// The API group and the kind's name.

@@ -8,23 +8,23 @@ use base64::engine::general_purpose::STANDARD;
 use serde_json::Value;
 
 use super::secret::{self, LAST_APPLIED};
-use super::{Object, Store, Unmodelled, retain};
+use super::{Object, Store, retain};
 
 /// A manifest that a later layer of input applies, or that a merge deletes.
 #[derive(Clone, Debug)]
 pub struct ManifestEdit {
-    pub manifest: Arc<Unmodelled>,
+    pub manifest: Arc<Object>,
     /// What its file held before, where that is known.
-    pub previous: Option<Arc<Unmodelled>>,
+    pub previous: Option<Arc<Object>>,
     pub is_removed: bool,
 }
 
 impl ManifestEdit {
     pub fn applied(layer: &Store, previous: &Store) -> Vec<Self> {
         let earlier = manifests(previous);
-        let earlier: HashMap<_, _> = earlier.iter().map(|it| (it.key(), it)).collect();
-        let edit = |manifest: Arc<Unmodelled>| Self {
-            previous: earlier.get(&manifest.key()).map(|it| Arc::clone(it)),
+        let earlier: HashMap<_, _> = earlier.iter().map(|it| (it.identity(), it)).collect();
+        let edit = |manifest: Arc<Object>| Self {
+            previous: earlier.get(&manifest.identity()).map(|it| Arc::clone(it)),
             manifest,
             is_removed: false,
         };
@@ -33,9 +33,9 @@ impl ManifestEdit {
 
     pub fn removed(incoming: &Store, previous: &Store) -> Vec<Self> {
         let kept = manifests(incoming);
-        let kept: HashMap<_, _> = kept.iter().map(|it| (it.key(), ())).collect();
+        let kept: HashMap<_, _> = kept.iter().map(|it| (it.identity(), ())).collect();
         let gone = manifests(previous).into_iter();
-        gone.filter(|manifest| !kept.contains_key(&manifest.key()))
+        gone.filter(|manifest| !kept.contains_key(&manifest.identity()))
             .map(|manifest| Self {
                 manifest,
                 previous: None,
@@ -46,16 +46,22 @@ impl ManifestEdit {
 
     /// Whether its file is as it was before the merge.
     pub fn is_untouched(&self) -> bool {
-        (self.previous.as_ref()).is_some_and(|previous| self.manifest.is_same(previous))
+        (self.previous.as_ref()).is_some_and(|previous| self.manifest.same_content(previous))
     }
 }
 
 /// With the Services and the like, which one controller reads and another only copies.
-fn manifests(store: &Store) -> Vec<Arc<Unmodelled>> {
+fn manifests(store: &Store) -> Vec<Arc<Object>> {
     let is_plain = |object: &&Arc<Object>| object.kind.is_commonplace() && object.kind.namespaced;
     let plain = store.objects().filter(is_plain);
-    let plain = plain.filter_map(|object| Unmodelled::of(object).ok().map(Arc::new));
-    store.unmodelled.iter().cloned().chain(plain).collect()
+    store.unmodelled.iter().chain(plain).cloned().collect()
+}
+
+/// What a controller would copy of the object.
+pub fn as_copied(object: &Object) -> Value {
+    let mut content = object.content();
+    keep_content(&mut content);
+    content
 }
 
 /// Leaves what people write, as the API server stores it, with a digest for each Secret value.

@@ -3,6 +3,7 @@
 pub mod apply;
 pub mod builtin;
 pub mod cel;
+mod digests;
 pub mod duration;
 mod edits;
 mod expected;
@@ -18,16 +19,17 @@ pub mod schema;
 pub mod secret;
 mod selector;
 mod store;
-mod unmodelled;
 pub mod workload;
 
+pub use digests::{APPLIED_FIELDS, Digests, INPUTS};
 pub use edits::{Edit, Edits};
 pub use intstr::IntOrString;
-pub use kind::{Kind, KindKey, Role, Webhooks, each, retain};
-pub use manifest::{ManifestEdit, keep_content};
+pub use kind::{KUSTOMIZE_GROUP, Kind, KindKey, OTHER, Role, Webhooks, each, group_of, retain};
+pub use manifest::{ManifestEdit, as_copied, keep_content};
 pub use meta::{Condition, Conditions, Labels, Meta, Truth};
-pub use object::{Authored, Ignored, Lines, Object, ObjectKey, OnlyConditions, View};
+pub use object::{
+    Authored, Identity, Ignored, Lines, Member, Object, ObjectKey, OnlyConditions, View,
+};
 pub use path::{FieldPath, Segment};
 pub use selector::{LabelSelector, is_label_value};
 pub use store::{Coverage, Manifests, Store};
-pub use unmodelled::{KUSTOMIZE_GROUP, Unmodelled, UnmodelledKey, group_of};

@@ -8,15 +8,16 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::builtin::{self, KindScope};
 use super::expected::Expected;
-use super::{Conditions, FieldPath, Kind, Labels, Meta, Segment};
+use super::{Conditions, Digests, FieldPath, KUSTOMIZE_GROUP, Kind, Labels, Meta, OTHER, Segment};
 use crate::problem::{Origin, Problem};
 
 #[derive(Clone, Debug)]
 pub struct Object {
     pub kind: &'static Kind,
-    /// Differs from `kind.name` only in a family of kinds.
-    pub kind_name: Cow<'static, str>,
+    /// The object's own group and kind, where `kind` stands for many.
+    pub member: Option<Arc<Member>>,
     /// Empty if the kind is cluster-scoped.
     pub namespace: String,
     pub name: String,
@@ -30,6 +31,15 @@ pub struct Object {
     pub spec: Option<Arc<str>>,
     pub authored: Option<Arc<Authored>>,
 }
+
+#[derive(Debug)]
+pub struct Member {
+    pub group: String,
+    pub kind: String,
+}
+
+/// The group, kind, namespace and name.
+pub type Identity<'a> = [&'a str; 4];
 
 /// What tells an object from the others of its kind.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -86,8 +96,8 @@ pub struct Authored {
     pub applied: Option<Value>,
     /// Whether its file names no namespace, so that it got the default one.
     pub has_default_namespace: bool,
-    /// A digest of a manifest's spec, where only part of that is kept.
-    pub whole_spec: Option<u64>,
+    /// In a run that compares: the fields that no overlay sees, as they are dropped or never merged.
+    pub digests: Digests,
     /// Fields set to null, which `kubectl apply` deletes.
     pub cleared: Vec<Vec<String>>,
     /// The spec as the file has it, where laying it over another object changed it.
@@ -106,7 +116,44 @@ pub struct Lines {
 impl Object {
     /// `ManifestWork edge-1/web`.
     pub fn title(&self) -> String {
-        format!("{} {}", self.kind_name, self.id())
+        match self.name.as_str() {
+            "" => self.kind_name().into(),
+            _ => format!("{} {}", self.kind_name(), self.id()),
+        }
+    }
+
+    pub fn kind_name(&self) -> &str {
+        self.member.as_ref().map_or(self.kind.name, |it| &it.kind)
+    }
+
+    pub fn group(&self) -> &str {
+        self.member.as_ref().map_or(self.kind.group, |it| &it.group)
+    }
+
+    pub fn identity(&self) -> Identity<'_> {
+        [self.group(), self.kind_name(), &self.namespace, &self.name]
+    }
+
+    pub fn is_modelled(&self) -> bool {
+        *self.kind != OTHER && !self.kind.is_consumer()
+    }
+
+    pub fn is_kustomization(&self) -> bool {
+        self.group() == KUSTOMIZE_GROUP
+    }
+
+    /// Whether the object surely has no namespace, even if a renderer has given it one.
+    pub fn is_cluster_scoped(&self) -> bool {
+        builtin::scope(self.group(), self.kind_name()) == Some(KindScope::Cluster)
+    }
+
+    /// Whether neither its file nor a flag names its namespace.
+    pub fn may_be_anywhere(&self) -> bool {
+        self.has_default_namespace() && self.namespace == "default"
+    }
+
+    pub fn may_be_in(&self, namespace: &str) -> bool {
+        self.may_be_anywhere() || self.namespace == namespace
     }
 
     /// `shop/web`, or the bare name.
@@ -120,7 +167,7 @@ impl Object {
 
     pub fn key(&self) -> ObjectKey {
         ObjectKey {
-            member: self.kind.family.map(|_| self.kind_name.as_ref().into()),
+            member: self.member.as_ref().map(|it| it.kind.as_str().into()),
             ..ObjectKey::new(&self.namespace, &self.name)
         }
     }
@@ -197,6 +244,25 @@ impl Object {
 
     pub fn same_content(&self, other: &Self) -> bool {
         self.head == other.head && self.spec == other.spec
+    }
+
+    /// As [`Self::same_content`], in the fields that are not kept too.
+    pub fn same_document(&self, other: &Self) -> bool {
+        self.same_content(other) && self.digests() == other.digests()
+    }
+
+    pub fn digests(&self) -> &Digests {
+        static NONE: Digests = Digests::NONE;
+        self.authored.as_ref().map_or(&NONE, |it| &it.digests)
+    }
+
+    pub fn digests_mut(&mut self) -> &mut Digests {
+        &mut Arc::make_mut(self.authored.get_or_insert_default()).digests
+    }
+
+    /// All that is kept of the object.
+    pub fn content(&self) -> Value {
+        self.decode().unwrap_or_default()
     }
 
     fn parse<T: DeserializeOwned>(&self, json: &str, within: &'static str) -> Result<T, Problem> {

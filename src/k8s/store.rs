@@ -6,9 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Edit, Edits, Kind, KindKey, LabelSelector, ManifestEdit, Object, ObjectKey, Unmodelled,
-};
+use super::{Edit, Edits, Kind, KindKey, LabelSelector, ManifestEdit, Object, ObjectKey};
 
 /// Whether "no such object" can be believed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,8 +35,8 @@ pub enum Manifests {
 pub struct Store {
     tables: BTreeMap<KindKey, Table>,
     coverage: BTreeMap<KindKey, Coverage>,
-    /// The objects of other kinds that files held, in the order in which they were read.
-    pub unmodelled: Vec<Arc<Unmodelled>>,
+    /// The objects of the kind `OTHER`, in the order in which they were read. Several can share a name.
+    pub unmodelled: Vec<Arc<Object>>,
     pub edits: Edits,
     /// The same, for objects of other kinds.
     pub manifest_edits: Vec<ManifestEdit>,

@@ -102,6 +102,21 @@ pub struct WayOut {
     pub command: Option<String>,
 }
 
+/// One value of `--waive`: `CODE`, or `CODE=KIND` for the objects of one kind.
+#[derive(Clone)]
+pub struct Waiver {
+    pub code: Code,
+    pub kind: Option<String>,
+}
+
+impl Waiver {
+    fn covers(&self, finding: &Finding) -> bool {
+        let kind = (finding.object.as_ref()).and_then(|title| title.split(' ').next());
+        let is_of = |wanted: &String| kind.is_some_and(|kind| kind.eq_ignore_ascii_case(wanted));
+        self.code == finding.code && self.kind.as_ref().is_none_or(is_of)
+    }
+}
+
 pub(super) fn waivers(object: &Object) -> Vec<String> {
     let annotations = object
         .meta()
@@ -300,13 +315,13 @@ impl Finding {
 /// Sorts by severity, keeping the controller's order within one, and takes out the waived.
 pub(super) fn settle(
     findings: &mut Vec<Finding>,
-    by_flag: &[Code],
+    by_flag: &[Waiver],
     by_rollout: &[String],
 ) -> Vec<Finding> {
     findings.sort_by_key(|finding| finding.severity);
     findings
         .extract_if(.., |finding| {
-            by_flag.contains(&finding.code)
+            by_flag.iter().any(|waiver| waiver.covers(finding))
                 || by_rollout
                     .iter()
                     .chain(&finding.waivers)

@@ -6,6 +6,7 @@ mod finding;
 mod fix;
 mod gate;
 mod health;
+mod ledger;
 mod patch;
 mod placement;
 mod rollout;
@@ -23,10 +24,11 @@ use serde::Serialize;
 pub use crate::engine::{TargetStatus, Verb, Workload};
 pub use action::{Action, reach};
 pub use change::{Change, ChangeKind, FieldChange, Merge, Regrouped};
-pub use finding::{Finding, Severity, SideEffect, WayOut};
+pub use finding::{Finding, Severity, SideEffect, Waiver, WayOut};
 pub use fix::Fix;
 pub use gate::{FailOn, GateResult, Gates, Limit};
 pub use health::{HealthMoment, RuleResult};
+pub use ledger::{LedgerEntry, LedgerField, Verdict};
 pub use patch::{Operation, Patch};
 pub use placement::{
     Consumer, Dropped, Harm, Placement, PlacementChange, PlacementGroup, Placements, SchedulerStep,
@@ -61,6 +63,9 @@ pub struct Report {
     /// The objects of the files that have no bearing on any rollout.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub passed_over: Vec<PassedOver>,
+    /// In `diff`: each object that the merge adds, edits or removes.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ledger: Vec<LedgerEntry>,
     /// In `diff`: each Placement whose clusters the merge changes.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub placements: Vec<PlacementChange>,
@@ -82,6 +87,7 @@ pub struct Outcome {
     pub rollouts: Vec<Rollout>,
     pub findings: Vec<Finding>,
     pub notes: Vec<String>,
+    pub ledger: Vec<LedgerEntry>,
     /// By kind.
     pub passed_over: BTreeMap<String, usize>,
     pub placements: Vec<PlacementChange>,
@@ -109,6 +115,7 @@ impl Outcome {
         }
         self.findings.extend(findings);
         self.notes.extend(other.notes);
+        self.ledger.extend(other.ledger);
         self.is_out_of_scope |= other.is_out_of_scope;
         self.placements.extend(other.placements);
         for (kind, count) in other.passed_over {
@@ -123,12 +130,13 @@ impl Outcome {
 
 impl Report {
     /// Orders findings by severity, and sets aside those that a flag or an annotation waives.
-    pub fn new(outcome: Outcome, now: Timestamp, waive: &[Code]) -> Self {
+    pub fn new(outcome: Outcome, now: Timestamp, waive: &[Waiver]) -> Self {
         let Outcome {
             mut rollouts,
             mut findings,
             notes,
             passed_over,
+            ledger,
             placements,
             is_out_of_scope,
         } = outcome;
@@ -144,6 +152,7 @@ impl Report {
             waived: finding::settle(&mut findings, waive, &[]),
             findings,
             notes,
+            ledger,
             passed_over: (passed_over.into_iter())
                 .map(|(kind, count)| PassedOver { kind, count })
                 .collect(),

@@ -11,7 +11,7 @@ use super::snapshot::{self, Marker};
 use super::syntax::{SyntaxError, SyntaxErrorKind};
 use super::yaml::{self, SpecCut};
 use super::{json, limits, unrendered};
-use crate::k8s::{Kind, Lines, Object, Role, Unmodelled, group_of};
+use crate::k8s::{Kind, Lines, Object, Role, group_of};
 use crate::problem::{Origin, Problem};
 
 pub const JOINED: &str = "Put `---` between objects and Lists that were joined into one file.";
@@ -19,7 +19,7 @@ pub const JOINED: &str = "Put `---` between objects and Lists that were joined i
 pub enum Decoded {
     Object(Object),
     /// A Kubernetes object of a kind that no controller reads.
-    Unmodelled(Unmodelled),
+    Unmodelled(Object),
     /// A List with no items, which is what kubectl prints when it finds nothing.
     EmptyList,
     Snapshot(Marker, Origin),
@@ -185,8 +185,7 @@ impl<'a> Decoder<'a> {
         value: Value,
         origin: Origin,
     ) -> impl Iterator<Item = Decoded> {
-        let whole = (origin != Origin::Hub)
-            .then(|| Unmodelled::new(&value, origin.clone(), &self.recorder.namespace));
+        let whole = (origin != Origin::Hub).then(|| self.recorder.other(&value, origin.clone()));
         let slim = (self.recorder).record(kind, value, None, origin, Lines::default());
         let slim = slim.ok().map(Decoded::Object);
         whole.map(Decoded::Unmodelled).into_iter().chain(slim)
@@ -211,7 +210,7 @@ impl<'a> Decoder<'a> {
             }
             (Some(version), Some(name)) => match of_group(version).find(|kind| kind.name.eq_ignore_ascii_case(name)) {
                 Some(kind) => (format!("there is no kind {name}"), format!("Did you mean {}?", kind.name)),
-                None => return Some(Decoded::Unmodelled(Unmodelled::new(value, origin, &self.recorder.namespace))),
+                None => return Some(Decoded::Unmodelled(self.recorder.other(value, origin))),
             },
             (Some(version), None) if of_group(version).next().is_some() => {
                 ("an object has no kind".into(), "Add it. If this is a dump, it was truncated: take it again.".into())

@@ -12,7 +12,7 @@ use super::record::Recorder;
 use super::snapshot::{self, Header};
 use super::stream::{self, Contents, ReadMode};
 use super::{kustomization, limits};
-use crate::k8s::{KUSTOMIZE_GROUP, Kind, Object, Store, Unmodelled};
+use crate::k8s::{KUSTOMIZE_GROUP, Kind, Object, Store};
 use crate::problem::{Origin, Problem};
 
 #[derive(Default)]
@@ -72,16 +72,18 @@ pub(super) fn read_opened(
     let mut contents = stream::read(input, &origin, recorder, ReadMode::DEFAULT);
     // A kustomization file needs no apiVersion or kind.
     if kustomization::has_name(path) && contents.skipped() == 0 && contents.objects.is_empty() {
-        contents.unmodelled.push(kustomization("", origin));
+        contents
+            .unmodelled
+            .push(kustomization("", origin, recorder));
     }
     contents
 }
 
-pub(super) fn kustomization(name: &str, origin: Origin) -> Unmodelled {
+pub(super) fn kustomization(name: &str, origin: Origin, recorder: &Recorder) -> Object {
     let api_version = format!("{KUSTOMIZE_GROUP}/v1beta1");
     let head =
         json!({"apiVersion": api_version, "kind": "Kustomization", "metadata": {"name": name}});
-    Unmodelled::new(&head, origin, "")
+    recorder.other(&head, origin)
 }
 
 /// Adds a file's objects, and returns those whose name the store already has.

@@ -9,8 +9,8 @@ use walkdir::WalkDir;
 use super::files::{self, Layer};
 use super::record::Recorder;
 use super::stream::Contents;
-use super::{Source, kustomization, sniff, unrendered};
-use crate::k8s::Unmodelled;
+use super::{Source, inputs, kustomization, sniff, unrendered};
+use crate::k8s::Object;
 use crate::problem::{Origin, Problem};
 use crate::words;
 
@@ -31,7 +31,7 @@ pub struct Unread {
     /// Folders with a kustomization file that shows no sign of a kind that is checked.
     pub idle_folders: Vec<String>,
     /// The other such folders.
-    pub kustomizations: Vec<Unmodelled>,
+    pub kustomizations: Vec<Object>,
 }
 
 impl Unread {
@@ -68,7 +68,10 @@ pub fn read(path: &Path, origin: &dyn Fn(&Path) -> Origin, source: &Source) -> L
     let mut layer = Layer::default();
     let is_folder = path.is_dir();
     for file in list(path, source, &mut layer) {
-        let contents = files::read_file(&file, origin(&file), &source.recorder);
+        let mut contents = files::read_file(&file, origin(&file), &source.recorder);
+        if source.recorder.compares {
+            (contents.unmodelled.iter_mut()).for_each(|it| inputs::add_digests(it, &file, path));
+        }
         match is_folder {
             true => add_found(&mut layer, contents, &file, source),
             false => layer.add(contents),
@@ -103,7 +106,7 @@ pub fn list(path: &Path, source: &Source, layer: &mut Layer) -> Vec<PathBuf> {
             layer
                 .unread
                 .kustomizations
-                .push(files::kustomization(&name, origin));
+                .push(files::kustomization(&name, origin, &source.recorder));
         } else {
             layer.unread.idle_folders.push(name);
         }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::syntax::SyntaxError;
 use super::{Source, sniff, yaml};
-use crate::k8s::{KUSTOMIZE_GROUP, Unmodelled};
+use crate::k8s::KUSTOMIZE_GROUP;
 use crate::problem::Origin;
 
 const NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
@@ -115,9 +115,9 @@ pub fn bears_on_check(folder: &Path, claimed: &[PathBuf], source: &Source) -> bo
 fn holds_placing_kind(file: &Path, source: &Source) -> bool {
     let matters = |head: &sniff::Head<'_>| {
         let value = json!({"apiVersion": head.api_version, "kind": head.kind});
-        let other = Unmodelled::new(&value, Origin::Hub, "");
+        let other = source.recorder.other(&value, Origin::Hub);
         head.may_be_checked(&source.recorder.kinds)
-            || (source.options.controllers.iter()).any(|it| it.decides(&other))
+            || (source.options.controllers.iter()).any(|it| it.leaves_out(&other).is_some())
     };
     sniff::text(file).is_none_or(|text| sniff::heads(&text).iter().any(matters))
 }

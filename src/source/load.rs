@@ -80,7 +80,11 @@ impl Source {
             .unwrap_or("default");
         scope.namespaces = named.map(|name| BTreeSet::from([name.to_owned()]));
         Self {
-            recorder: Recorder::new(options.kinds.clone(), default_namespace),
+            recorder: Recorder::new(
+                options.kinds.clone(),
+                default_namespace,
+                options.purpose == Purpose::Change,
+            ),
             options,
             scope,
             hub,

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::SignedDuration;
 
-use super::{Feed, Source, drift, kept, layers, shadowed, since};
+use super::{Feed, Source, layers, since};
 use crate::k8s::{ManifestEdit, Store, apply};
+use crate::merge::Merge;
 use crate::problem::{Problem, Problems};
-use crate::words;
 
 /// How long a hub is given to receive a commit. Argo CD and Flux poll every few minutes.
 const SYNC_TIME: SignedDuration = SignedDuration::from_mins(10);
@@ -29,71 +29,42 @@ pub enum Before<'a> {
     Since(&'a str),
 }
 
-/// A sign that the input hides a part of the merge.
-pub enum Doubt {
-    /// Manifests that the change deletes or moves, and that no feed reads. From the repository's top.
-    Unnamed(Vec<String>),
-    /// The command of this label gave nothing then, as a script does that fails in silence.
-    EmptyRender(String),
-    /// Objects that the merge edits in one feed, while another feed has them too.
-    Shadowed(Vec<String>),
-    /// Objects that the merge edits, whose earlier version a base that may be too old lacks.
-    StaleBase(Vec<String>),
-}
-
-pub struct Merge {
-    pub before: Store,
-    pub after: Store,
-    /// The merge's own files.
-    pub incoming: Store,
-    /// The same before the merge, where they were given.
-    pub previous: Store,
-    /// What this run did not look at.
-    pub notes: Vec<String>,
-    pub doubts: Vec<Doubt>,
-}
-
-impl Merge {
-    pub fn load(source: &mut Source, paths: &MergePaths<'_>) -> Result<Self, Problems> {
-        let mut base = source.read(&Feed::files(paths.base), paths.may_be_empty)?;
+impl MergePaths<'_> {
+    pub fn load(&self, source: &mut Source) -> Result<Merge, Problems> {
+        let mut base = source.read(&Feed::files(self.base), self.may_be_empty)?;
         let (mut doubts, mut committed_at) = (Vec::new(), None);
-        let (old, feeds, notes) = match paths.before {
+        let (mut old, feeds, notes) = match self.before {
             Before::Unknown => {
                 let note =
                     "mwrs did not check for removed objects: that needs --previous or --since.";
-                (Vec::new(), paths.new.to_vec(), vec![note.to_owned()])
+                (Vec::new(), self.new.to_vec(), vec![note.to_owned()])
             }
             // A first commit has no previous manifests.
             Before::Files(old) => (
                 source.read(&Feed::files(old), true)?,
-                paths.new.to_vec(),
+                self.new.to_vec(),
                 Vec::new(),
             ),
             Before::Since(revision) => {
-                let earlier = since::read(source, paths.new, revision)?;
+                let earlier = since::read(source, self.new, revision)?;
                 (doubts, committed_at) = (earlier.doubts, earlier.committed_at);
                 (earlier.layers, earlier.remaining, earlier.notes)
             }
         };
-        let mut new = source.read(
-            &feeds,
-            paths.may_be_empty || paths.before != Before::Unknown,
-        )?;
+        let mut new = source.read(&feeds, self.may_be_empty || self.before != Before::Unknown)?;
         source.tell_skipped();
-        let previous = layers::union(&old);
-        if !paths.may_be_empty && new.iter().all(is_empty) {
-            refuse_empty(paths.before, &previous)?;
-        }
-        if matches!(paths.before, Before::Since(_)) {
-            let titles = shadowed::edits(&old, &new);
-            doubts.extend((!titles.is_empty()).then_some(Doubt::Shadowed(titles)));
+        let files = layers::union(new.iter().chain(&old));
+        if !self.may_be_empty && new.iter().all(is_empty) {
+            refuse_empty(self.before, &files)?;
         }
         if source.hub.is_some() {
-            base.push(source.read_hub(&layers::union(new.iter().chain([&previous])))?);
-        } else if paths.base.is_empty() {
-            base = old;
+            base.push(source.read_hub(&files)?);
         }
-        source.protect(base.iter_mut().chain(&mut new))?;
+        source.protect(base.iter_mut().chain(&mut old).chain(&mut new))?;
+        let (previous, has_hub) = (layers::union(&old), !base.is_empty());
+        if !has_hub {
+            base.clone_from(&old);
+        }
         let mut before = source.stack(base)?;
         // A base need not hold consumers, and the repository's were there before the merge too.
         for consumer in previous.consumers() {
@@ -118,46 +89,23 @@ impl Merge {
                 after.remove(consumer);
             }
         }
-        let mut merge = Self {
-            before,
-            after,
-            incoming,
-            previous,
-            notes,
-            doubts,
-        };
-        merge.notes.extend(kept::note(&merge));
-        merge.tell_drift(source, committed_at)?;
-        Ok(merge)
-    }
-
-    /// A base that shows the hub after the earlier commit is the truth. Any other may be too old.
-    fn tell_drift(
-        &mut self,
-        source: &Source,
-        committed_at: Option<Timestamp>,
-    ) -> Result<(), Problem> {
-        let mut previous = self.previous.clone();
-        source.protect([&mut previous])?;
-        self.notes.extend(drift::unedited_note(self, &previous));
-        let titles = drift::hidden_edits(self, &previous);
-        if titles.is_empty() {
-            return Ok(());
-        }
+        // A base that shows the hub after the earlier commit is the truth. Any other may be too old.
         let is_older_than = |commit| {
             let mut snapshot = source.snapshot.iter();
             source.hub.is_none()
                 && snapshot.all(|it| it.captured_at.duration_since(commit) < SYNC_TIME)
         };
-        if committed_at.is_some_and(is_older_than) {
-            self.doubts.push(Doubt::StaleBase(titles));
-        } else {
-            self.notes.push(format!(
-                "The merge edits {}, and the base does not have the earlier version. The report starts from the base. If that version reaches the hub first, the merge can do more.",
-                words::few(&titles)
-            ));
-        }
-        Ok(())
+        Ok(Merge {
+            before,
+            after,
+            incoming,
+            previous,
+            feeds: matches!(self.before, Before::Since(_)).then_some([old, new]),
+            has_hub,
+            may_be_stale: committed_at.is_some_and(is_older_than),
+            doubts,
+            notes,
+        })
     }
 }
 

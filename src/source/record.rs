@@ -1,8 +1,7 @@
 //! Turns a parsed value into a slim `Object`.
 
-use std::borrow::Cow;
 use std::collections::HashSet;
-use std::hash::{BuildHasher as _, BuildHasherDefault, DefaultHasher, Hash};
+use std::hash::Hash;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use serde_json::{Map, Value, json};
@@ -10,12 +9,11 @@ use serde_json::{Map, Value, json};
 use super::{unrendered, yaml};
 use crate::k8s::secret::{Forgotten, LAST_APPLIED};
 use crate::k8s::{
-    Authored, FieldPath, Kind, Labels, Lines, Object, Role, apply, group_of, ownership,
+    APPLIED_FIELDS, Authored, Digests, FieldPath, Kind, Labels, Lines, Member, OTHER, Object, Role,
+    apply, group_of, keep_content, ownership,
 };
 use crate::problem::{Origin, Problem};
 
-/// In a snapshot, the keys of the last-applied annotation, without its values.
-pub const APPLIED_FIELDS: &str = "mwrs/applied-fields";
 /// Lists of whole objects that are passed on as they are, so that a null in them matters.
 const EMBEDDED: [&str; 2] = ["manifests", "selectedResources"];
 
@@ -24,6 +22,8 @@ pub struct Recorder {
     pub kinds: Vec<&'static Kind>,
     /// For objects that name none.
     pub namespace: String,
+    /// Whether the run compares objects, and so needs a digest of each field that is dropped.
+    pub compares: bool,
     specs: Mutex<HashSet<Arc<str>>>,
     labels: Mutex<HashSet<Arc<Labels>>>,
 }
@@ -37,10 +37,11 @@ fn share<T: Eq + Hash + ?Sized>(pool: &Mutex<HashSet<Arc<T>>>, value: Arc<T>) ->
 }
 
 impl Recorder {
-    pub fn new(kinds: Vec<&'static Kind>, namespace: &str) -> Self {
+    pub fn new(kinds: Vec<&'static Kind>, namespace: &str, compares: bool) -> Self {
         Self {
             kinds,
             namespace: namespace.into(),
+            compares,
             specs: Mutex::default(),
             labels: Mutex::default(),
         }
@@ -77,6 +78,38 @@ impl Recorder {
         (!spec.is_null()).then(|| share(&self.specs, spec.to_string().into()))
     }
 
+    /// An object of a kind that no model reads. Nothing in it is an error.
+    pub fn other(&self, value: &Value, origin: Origin) -> Object {
+        let text = |field: &str| value["metadata"][field].as_str().unwrap_or_default();
+        let (member, stored) = (member_of(value), is_stored(value));
+        let has_default_namespace =
+            text("namespace").is_empty() && !looks_cluster_scoped(&member.kind);
+        let mut kept = value.clone();
+        keep_content(&mut kept);
+        let digests = self.compares.then(|| Digests::as_applied(value, stored));
+        Object {
+            kind: &OTHER,
+            member: Some(member),
+            namespace: if has_default_namespace {
+                &self.namespace
+            } else {
+                text("namespace")
+            }
+            .into(),
+            name: text("name").into(),
+            labels: share(&self.labels, Arc::default()),
+            origin,
+            stored,
+            head: kept.to_string().into(),
+            spec: None,
+            authored: Some(Arc::new(Authored {
+                has_default_namespace,
+                digests: digests.unwrap_or_default(),
+                ..Authored::default()
+            })),
+        }
+    }
+
     /// `shared_spec` stands in for a spec that was cut out of `value`.
     pub fn record(
         &self,
@@ -94,10 +127,19 @@ impl Recorder {
         if !stored {
             find_nulls(&value, &mut Vec::new(), &mut authored.cleared);
         }
-        let kind_name = match value["kind"].as_str() {
-            Some(name) if name != kind.name => Cow::Owned(name.to_owned()),
-            _ => Cow::Borrowed(kind.name),
-        };
+        let member = kind.family.map(|_| member_of(&value));
+        let is_compared = self.compares
+            && match kind.role {
+                // Works come in thousands, and lose nothing but their status.
+                Role::Replica => false,
+                // One from a file is also kept whole.
+                Role::Consumer => origin == Origin::Hub,
+                _ => true,
+            };
+        let whole = is_compared.then(|| match kind.is_consumer() {
+            true => Digests::as_applied(&value, stored),
+            false => Digests::of(&value),
+        });
         // Policies and ApplicationSets have templates of their own.
         let must_be_rendered = !stored && origin != Origin::Hub && !kind.is_consumer();
         let placeholder = must_be_rendered.then(|| unrendered::in_object(kind, &value));
@@ -109,7 +151,7 @@ impl Recorder {
         tidy(&mut metadata, false);
         let Value::Object(mut metadata) = metadata else {
             let problem = Problem::new(
-                format!("a {kind_name} has no metadata"),
+                format!("a {} has no metadata", member_of(&value).kind),
                 "Give it metadata.name.",
             );
             return Err(problem.at(origin));
@@ -133,25 +175,26 @@ impl Recorder {
         if let Value::Object(fields) = &mut value {
             fields.insert("metadata".into(), metadata.into());
         }
-        let digest =
-            |value: &Value| BuildHasherDefault::<DefaultHasher>::default().hash_one(&value["spec"]);
-        let whole_spec = (!stored).then(|| digest(&value));
         authored.forgotten = Forgotten::of(&mut value);
         (kind.slim)(&mut value);
-        authored.whole_spec = whole_spec.filter(|whole| *whole != digest(&value));
+        authored.digests = match whole {
+            Some(whole) if kind.is_consumer() => whole,
+            Some(whole) => whole.without(&Digests::of(&value)),
+            None => Digests::NONE,
+        };
         let spec = value
             .as_object_mut()
             .and_then(|fields| fields.remove("spec"));
         tidy(&mut value, false);
         let is_known = kind.needs_lines(stored)
             || authored.has_default_namespace
-            || authored.whole_spec.is_some()
+            || !authored.digests.is_empty()
             || authored.applied.is_some()
             || !authored.forgotten.is_empty()
             || !authored.cleared.is_empty();
         let object = Object {
             kind,
-            kind_name,
+            member,
             namespace: namespace.as_str().unwrap_or_default().to_owned(),
             name: name.as_str().unwrap_or_default().to_owned(),
             labels: share(&self.labels, Arc::new(labels)),
@@ -169,6 +212,22 @@ impl Recorder {
             None => Ok(object),
         }
     }
+}
+
+fn member_of(value: &Value) -> Arc<Member> {
+    Arc::new(Member {
+        group: group_of(value["apiVersion"].as_str().unwrap_or_default()).into(),
+        kind: value["kind"].as_str().unwrap_or_default().into(),
+    })
+}
+
+/// Without discovery, only the name can tell.
+fn looks_cluster_scoped(kind: &str) -> bool {
+    let known = "APIService CustomResourceDefinition Kustomization Namespace PersistentVolume PolicyGenerator";
+    crate::words::lists(known, kind)
+        || kind.starts_with("Cluster")
+        || (kind.ends_with("Class") && kind != "MachineClass")
+        || kind.ends_with("WebhookConfiguration")
 }
 
 /// Whether an API server has held the object.
@@ -201,7 +260,7 @@ impl NotAString {
             Self::Field(path) => (path, ""),
             Self::Labels => ("metadata.labels".into(), " (each value)"),
         };
-        let message = format!("a {}'s {path}{each} must be a string", object.kind_name);
+        let message = format!("a {}'s {path}{each} must be a string", object.kind_name());
         let hint = "Set it, and quote a value that YAML would read as a number or a boolean.";
         Problem::new(message, hint).at(object.origin_at(&path))
     }

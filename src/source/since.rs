@@ -10,8 +10,9 @@ use jiff::Timestamp;
 use super::feed::{self, Feed};
 use super::files::Layer;
 use super::git::Checkout;
-use super::{Doubt, Source, folder, kustomization, sniff};
+use super::{Source, folder, kustomization, sniff};
 use crate::k8s::Store;
+use crate::merge::Incomplete;
 use crate::problem::{Problem, Problems};
 
 #[derive(Default)]
@@ -21,7 +22,7 @@ pub struct Earlier {
     /// The feeds that still are.
     pub remaining: Vec<Feed>,
     pub notes: Vec<String>,
-    pub doubts: Vec<Doubt>,
+    pub doubts: Vec<Incomplete>,
     pub committed_at: Option<Timestamp>,
 }
 
@@ -67,7 +68,7 @@ pub fn read(source: &mut Source, feeds: &[Feed], revision: &str) -> Result<Earli
         if was_there {
             let mut layer = read_one(source, feed, &checkout, &place);
             if !layer.has_objects && matches!(feed, Feed::Command { .. }) {
-                earlier.doubts.push(Doubt::EmptyRender(label));
+                earlier.doubts.push(Incomplete::EmptyRender(label));
             } else if !layer.has_objects && is_there {
                 let note = format!(
                     "{label} produced no object at {commit}, so there is no earlier version to compare with."
@@ -79,7 +80,7 @@ pub fn read(source: &mut Source, feeds: &[Feed], revision: &str) -> Result<Earli
         }
     }
     let unnamed = unnamed_losses(source, feeds, &checkout)?;
-    (earlier.doubts).extend((!unnamed.is_empty()).then_some(Doubt::Unnamed(unnamed)));
+    (earlier.doubts).extend((!unnamed.is_empty()).then_some(Incomplete::UnnamedFiles(unnamed)));
     Ok(earlier)
 }
 

@@ -7,9 +7,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::record::APPLIED_FIELDS;
 use super::yaml;
-use crate::k8s::{Coverage, Edit, Kind, Object, Store};
+use crate::k8s::{APPLIED_FIELDS, Coverage, Edit, Kind, Object, Store};
 use crate::problem::{Origin, Problem};
 use crate::report::Model;
 

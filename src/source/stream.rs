@@ -15,7 +15,7 @@ use super::snapshot::Marker;
 use super::syntax::{SyntaxError, SyntaxErrorKind};
 use super::yaml::{self, Anchors};
 use super::{json, limits, unrendered};
-use crate::k8s::{Kind, Object, Unmodelled};
+use crate::k8s::{Kind, Object};
 use crate::problem::{Origin, Problem, ProblemKind};
 
 const BATCH_BYTES: usize = 128 << 10;
@@ -55,7 +55,7 @@ impl ReadMode {
 #[derive(Default)]
 pub struct Contents {
     pub objects: Vec<Object>,
-    pub unmodelled: Vec<Unmodelled>,
+    pub unmodelled: Vec<Object>,
     pub empty_lists: usize,
     pub markers: Vec<(Marker, Origin)>,
     pub problems: Vec<Problem>,

@@ -133,3 +133,8 @@ fn repository() {
 fn others() {
     assert_all_hold("field-others");
 }
+
+#[test]
+fn ledger() {
+    assert_all_hold("field-ledger");
+}

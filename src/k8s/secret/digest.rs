@@ -69,8 +69,8 @@ pub fn seal(store: &mut Store, salt: &str) {
         Some(value.to_string()).filter(|sealed| sealed != json)
     };
     for other in &mut store.unmodelled {
-        if let Some(json) = sealed(&other.json) {
-            Arc::make_mut(other).json = json.into();
+        if let Some(json) = sealed(&other.head) {
+            Arc::make_mut(other).head = json.into();
         }
     }
     let mut specs: HashMap<Arc<str>, Option<Arc<str>>> = HashMap::new();

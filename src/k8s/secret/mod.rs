@@ -13,6 +13,7 @@ mod values;
 mod variables;
 
 pub use digest::{forget, has_digests, holds_digest, is_digest, masked, seal};
+pub use find::is_secret_kind;
 pub use forgotten::Forgotten;
 pub use messages::scrub_messages;
 pub use variables::{mask_variables, placeholders, seal_variables, secret_variables};

@@ -20,7 +20,7 @@ fn store(values: &[&str], message: &str) -> Store {
     ] {
         store.insert(Arc::new(Object {
             kind: &WORK,
-            kind_name: WORK.name.into(),
+            member: None,
             namespace: "edge".into(),
             name: name.into(),
             labels: Arc::default(),

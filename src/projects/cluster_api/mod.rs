@@ -2,11 +2,11 @@
 
 mod admission;
 pub mod api;
+mod claims;
 mod edits;
 pub mod engine;
 pub mod load;
 mod proof;
-mod reach;
 mod reader;
 pub mod rollout;
 mod wording;
@@ -41,6 +41,10 @@ impl Controller for ClusterApi {
 
     fn model(&self, _: &Context<'_>) -> Model {
         Model::only("Cluster API", "1.14")
+    }
+
+    fn leaves_out(&self, object: &Object) -> Option<&'static str> {
+        claims::leaves_out(object)
     }
 
     fn queries(&self, fetch: &Fetch<'_>) -> Vec<Query> {

@@ -4,6 +4,7 @@ pub mod api;
 mod binding;
 mod by_placement;
 mod changes;
+mod claims;
 pub mod engine;
 pub mod eviction;
 pub mod load;
@@ -11,7 +12,6 @@ pub mod loaded;
 mod overrides;
 mod placement;
 mod proof;
-mod reach;
 mod release;
 mod resources;
 pub mod rollout;
@@ -52,6 +52,10 @@ impl Controller for Fleet {
 
     fn model(&self, _: &Context<'_>) -> Model {
         Model::only("Fleet", "0.18")
+    }
+
+    fn leaves_out(&self, object: &Object) -> Option<&'static str> {
+        claims::leaves_out(object)
     }
 
     fn queries(&self, fetch: &Fetch<'_>) -> Vec<Query> {
@@ -97,12 +101,8 @@ impl Controller for Fleet {
         };
         let mut queries = [of_kind(&CLUSTER_PLACEMENT), of_kind(&PLACEMENT)].concat();
         // A manifest outside the namespaces in scope may be selected by a ResourcePlacement there.
-        let is_outside = |namespace: &String| {
-            let scope = fetch.scope.namespaces.as_ref();
-            !namespace.is_empty() && scope.is_some_and(|all| !all.contains(namespace))
-        };
-        if (fetch.incoming.unmodelled.iter()).any(|it| is_outside(&it.namespace)) {
-            queries.push(Query::new(&PLACEMENT, Need::Extra));
+        if !fetch.incoming.unmodelled.is_empty() {
+            queries.extend(fetch.beside_manifests(&Query::new(&PLACEMENT, Need::Extra)));
         }
         queries
     }

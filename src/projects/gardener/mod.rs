@@ -1,9 +1,9 @@
 //! Gardener's machine-controller-manager, and its InPlaceUpdate strategy.
 
 pub mod api;
+mod claims;
 pub mod engine;
 pub mod load;
-mod reach;
 pub mod rollout;
 mod wording;
 
@@ -11,7 +11,7 @@ use self::api::kinds::{self, DEPLOYMENT, MACHINE, SET};
 use self::api::{deployment, status};
 use super::nodes;
 use crate::controller::{Context, Controller, Fetch, Load, Loader, Query, Unproven};
-use crate::k8s::{Kind, Store};
+use crate::k8s::{Kind, Object, Store};
 use crate::problem::Problem;
 use crate::report::{Model, Vocabulary};
 
@@ -52,6 +52,10 @@ impl Controller for Gardener {
             );
         }
         Ok(unproven)
+    }
+
+    fn leaves_out(&self, object: &Object) -> Option<&'static str> {
+        claims::leaves_out(object)
     }
 
     fn queries(&self, fetch: &Fetch<'_>) -> Vec<Query> {

@@ -2,6 +2,7 @@
 
 pub mod api;
 mod binding;
+mod claims;
 mod cluster;
 pub mod engine;
 mod gaps;
@@ -9,7 +10,6 @@ pub mod load;
 pub mod loaded;
 mod manifest;
 mod proof;
-mod reach;
 pub mod rollout;
 mod slices;
 mod wording;
@@ -19,7 +19,8 @@ use std::sync::Arc;
 
 use self::api::kinds::{self, BINDING, CLUSTER, MULTI_CLUSTER_SERVICE, SERVICE, WORK};
 use crate::controller::{
-    Context, Controller, Fetch, Load, Loader, Need, Query, Reviews, Unproven, in_scope_or_of,
+    Context, Controller, Fetch, Load, Loader, Need, Purpose, Query, Reviews, Unproven,
+    in_scope_or_of,
 };
 use crate::k8s::{Kind, Object, Store};
 use crate::problem::Problem;
@@ -47,8 +48,12 @@ impl Controller for Karmada {
         Model::only("Karmada", "1.19")
     }
 
+    fn leaves_out(&self, object: &Object) -> Option<&'static str> {
+        claims::leaves_out(object)
+    }
+
     fn queries(&self, fetch: &Fetch<'_>) -> Vec<Query> {
-        fetch.staged(&MULTI_CLUSTER_SERVICE, |services| {
+        let mut queries = fetch.staged(&MULTI_CLUSTER_SERVICE, |services| {
             let mut queries = fetch.required(&[&CLUSTER, &SERVICE, &BINDING]);
             let works = |key, values| Query::new(&WORK, Need::Required).labelled_in(key, values);
             queries.push(works(
@@ -71,7 +76,22 @@ impl Controller for Karmada {
                     .then(|| works(kinds::BINDING_ID, ids)),
             );
             queries
-        })
+        });
+        // A merge can reach the members through any object that is propagated.
+        if fetch.purpose == Purpose::Change && fetch.store.is_listed(&MULTI_CLUSTER_SERVICE) {
+            let others = [
+                &kinds::POLICY,
+                &kinds::CLUSTER_POLICY,
+                &kinds::CLUSTER_BINDING,
+                &CLUSTER,
+            ];
+            let others = others.map(|kind| Query::new(kind, Need::Extra));
+            let all = others
+                .into_iter()
+                .chain([Query::new(&BINDING, Need::Optional)]);
+            queries.extend(all.flat_map(|query| fetch.beside_manifests(&query)));
+        }
+        queries
     }
 
     fn unread_rollouts(&self) -> Option<&'static str> {
@@ -87,7 +107,17 @@ impl Controller for Karmada {
 
     /// Works lie in the clusters' namespaces, outside the scope.
     fn needed<'a>(&self, cx: &Context<'a>) -> Vec<&'a Arc<Object>> {
-        in_scope_or_of(self, cx, &[&WORK])
+        let propagating = [
+            &CLUSTER,
+            &BINDING,
+            &kinds::POLICY,
+            &kinds::CLUSTER_POLICY,
+            &kinds::CLUSTER_BINDING,
+        ];
+        let propagating = propagating.into_iter().flat_map(|kind| cx.store.all(kind));
+        propagating
+            .chain(in_scope_or_of(self, cx, &[&WORK]))
+            .collect()
     }
 }
 

@@ -5,12 +5,12 @@
 
 pub mod add_on;
 pub mod api;
+mod claims;
 pub mod consumers;
 pub mod hub;
 pub mod kubectl;
 pub mod placement;
 mod queries;
-mod reach;
 pub mod replica_set;
 pub mod strategy;
 pub mod work;
@@ -48,6 +48,7 @@ const KINDS: &[&Kind] = &[
     &consumers::kinds::GITOPS_CLUSTER,
     &consumers::kinds::SUBSCRIPTION,
     &consumers::kinds::RECOVERY_CONTROL,
+    &consumers::kinds::PLACEMENT_RULE,
 ];
 
 pub struct Ocm;
@@ -66,6 +67,10 @@ impl Controller for Ocm {
             codes: vocabulary::Code::ALL,
             reasons: vocabulary::Reason::ALL,
         }
+    }
+
+    fn leaves_out(&self, object: &Object) -> Option<&'static str> {
+        claims::leaves_out(object)
     }
 
     fn queries(&self, fetch: &Fetch<'_>) -> Vec<Query> {

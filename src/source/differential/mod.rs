@@ -94,7 +94,7 @@ fn read(bytes: &[u8], mode: ReadMode) -> Outcome {
         path: Arc::from("input"),
         line: 1,
     };
-    let recorder = Recorder::new(catalog::kinds(), "default");
+    let recorder = Recorder::new(catalog::kinds(), "default", false);
     let mut contents = stream::read(bytes, &file, &recorder, mode);
     if !contents.problems.is_empty() {
         return Err(contents.problems);

@@ -64,6 +64,7 @@ impl Hub {
         workload: Option<&Address>,
         timeout: Option<Duration>,
         kinds: Vec<&'static Kind>,
+        compares: bool,
     ) -> Result<Self, Problem> {
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
@@ -78,7 +79,7 @@ impl Hub {
         let workload = workload
             .map(|address| connect::connect(address, timeout))
             .transpose()?;
-        let recorder = Arc::new(Recorder::new(kinds, ""));
+        let recorder = Arc::new(Recorder::new(kinds, "", compares));
         Ok(Self {
             runtime,
             api,

@@ -251,7 +251,7 @@ impl<'a, 'c> Reader<'a, 'c> {
             self.cx
                 .store
                 .named(&kinds::CONTROL_PLANE, &self.object.namespace, name);
-        let Some(object) = namesakes.find(|plane| plane.kind_name == kind) else {
+        let Some(object) = namesakes.find(|plane| plane.kind_name() == kind) else {
             let (kind, name) = (kind.to_owned(), name.to_owned());
             match self.cx.store.is_loaded(&kinds::CONTROL_PLANE) {
                 true => self.breakages.push(Breakage::NoControlPlane { kind, name }),

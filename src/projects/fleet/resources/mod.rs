@@ -14,7 +14,7 @@ pub use selection::{Manifests, Selection, Selector};
 pub use snapshot::{Snapshot, Snapshots};
 
 use crate::engine::Revision;
-use crate::k8s::{ManifestEdit, group_of};
+use crate::k8s::{ManifestEdit, as_copied, group_of};
 
 /// One selected object.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -128,11 +128,11 @@ impl Selected {
 
     fn apply(&mut self, id: &ResourceId, edit: &ManifestEdit) {
         let held = self.content.remove(id);
-        let manifest = kinds::as_kept(id, edit.manifest.content());
+        let manifest = kinds::as_kept(id, as_copied(&edit.manifest));
         if edit.is_removed || !kinds::is_propagated(id, &manifest) {
             return;
         }
-        let previous = (edit.previous.as_ref()).map(|it| kinds::as_kept(id, it.content()));
+        let previous = (edit.previous.as_ref()).map(|it| kinds::as_kept(id, as_copied(it)));
         let after = match held {
             Some(held) => compare::applied(id, &held, &manifest, previous.as_ref()),
             None => manifest,
@@ -151,7 +151,7 @@ pub fn kept(id: &ResourceId, held: &Content, edit: &ManifestEdit) -> Vec<String>
     let Some(held) = held.get(id).filter(|_| is_open) else {
         return Vec::new();
     };
-    let fields = compare::kept(id, held, &kinds::as_kept(id, edit.manifest.content()));
+    let fields = compare::kept(id, held, &kinds::as_kept(id, as_copied(&edit.manifest)));
     let named = |field| format!("{field} of {}", id.title());
     fields.into_iter().map(named).collect()
 }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Content, ResourceId};
-use crate::k8s::{LabelSelector, Labels, ManifestEdit, Store};
+use crate::k8s::{LabelSelector, Labels, ManifestEdit, Store, as_copied};
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -99,8 +99,8 @@ impl<'a> Manifests<'a> {
             let manifest = &edit.manifest;
             let mut id = ResourceId {
                 namespace: manifest.namespace.clone(),
-                group: manifest.group.clone(),
-                kind: manifest.kind.clone(),
+                group: manifest.group().into(),
+                kind: manifest.kind_name().into(),
                 name: manifest.name.clone(),
             };
             if id.is_namespace() && edit.is_removed {
@@ -108,7 +108,7 @@ impl<'a> Manifests<'a> {
             }
             if id.is_namespace() || manifest.is_cluster_scoped() {
                 id.namespace.clear();
-            } else if manifest.lacks_namespace {
+            } else if manifest.has_default_namespace() {
                 let id = ResourceId {
                     namespace: String::new(),
                     ..id.clone()
@@ -141,7 +141,9 @@ impl<'a> Manifests<'a> {
             };
             self.homeless.get(&bare).is_some_and(|edit| {
                 let manifest = &edit.manifest;
-                manifest.is_anywhere && manifest.namespace != id.namespace && !edit.is_untouched()
+                manifest.may_be_anywhere()
+                    && manifest.namespace != id.namespace
+                    && !edit.is_untouched()
             })
         };
         let namespaced = held.keys().filter(|id| !id.namespace.is_empty());
@@ -233,7 +235,7 @@ impl<'p> Selection<'p> {
                 (false, _) => vec![(&manifests.all, home)],
             };
             for (id, edit) in (places.into_iter()).flat_map(|(all, at)| selector.among(all, at)) {
-                if held.contains_key(id) || selector.matches(id, &edit.manifest.content()) {
+                if held.contains_key(id) || selector.matches(id, &as_copied(&edit.manifest)) {
                     found.insert(id.clone(), *edit);
                     namespaces.extend(selector.takes_contents().then(|| id.name.clone()));
                 }

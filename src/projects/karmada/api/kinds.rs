@@ -45,7 +45,46 @@ pub const SERVICE: Kind = Kind {
     ..Kind::new("", &["v1"], "Service", "services")
 };
 
-pub const ALL: &[&Kind] = &[&MULTI_CLUSTER_SERVICE, &CLUSTER, &WORK, &BINDING, &SERVICE];
+/// This kind and the next two are read only to see what they name, and which labels they select by.
+pub const POLICY: Kind = Kind {
+    role: Role::Consumer,
+    slim: |it| {
+        retain(it, "", &["apiVersion", "kind", "metadata", "spec"]);
+        retain(it, "/spec", &["placement", "resource", "resourceSelectors"]);
+    },
+    ..Kind::new(
+        "policy.karmada.io",
+        &["v1alpha1"],
+        "PropagationPolicy",
+        "propagationpolicies",
+    )
+};
+
+pub const CLUSTER_POLICY: Kind = Kind {
+    name: "ClusterPropagationPolicy",
+    plural: "clusterpropagationpolicies",
+    namespaced: false,
+    ..POLICY
+};
+
+pub const CLUSTER_BINDING: Kind = Kind {
+    group: BINDING.group,
+    versions: BINDING.versions,
+    name: "ClusterResourceBinding",
+    plural: "clusterresourcebindings",
+    ..CLUSTER_POLICY
+};
+
+pub const ALL: &[&Kind] = &[
+    &MULTI_CLUSTER_SERVICE,
+    &CLUSTER,
+    &WORK,
+    &BINDING,
+    &SERVICE,
+    &POLICY,
+    &CLUSTER_POLICY,
+    &CLUSTER_BINDING,
+];
 
 pub fn service_defaults(spec: &mut Value) {
     apply::fill(

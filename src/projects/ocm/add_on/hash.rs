@@ -171,7 +171,7 @@ impl<'a> Hasher<'a> {
     /// Of the other kinds, only this one is known to get no defaults.
     fn of_config_map(&self, config: &ConfigName) -> Option<String> {
         let mut latest_first = self.store.unmodelled.iter().rev();
-        let found = latest_first.find(|it| it.kind == "ConfigMap" && config.names(it))?;
+        let found = latest_first.find(|it| it.kind_name() == "ConfigMap" && config.names(it))?;
         let content = without(&found.content(), &["apiVersion", "kind", "metadata"]);
         (!secret::holds_digest(&content.to_string())).then(|| digest(&content))
     }

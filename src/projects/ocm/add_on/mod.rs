@@ -3,6 +3,7 @@
 mod admission;
 pub mod api;
 mod changes;
+mod claims;
 mod demand;
 pub mod engine;
 pub mod hash;
@@ -14,7 +15,6 @@ pub mod observations;
 pub mod prunes;
 mod queries;
 pub mod races;
-mod reach;
 mod remedies;
 pub mod rollout;
 mod vocabulary;

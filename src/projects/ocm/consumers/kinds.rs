@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::hub_templates;
 use crate::k8s::{Kind, Role, each, retain};
 
 const POLICY_GROUP: &str = "policy.open-cluster-management.io";
@@ -76,6 +77,14 @@ pub const RECOVERY_CONTROL: Kind = consumer(
     |control| keep(control, &[], &["placementRef"]),
 );
 
+/// It picks clusters by itself, so it is read only to see whether a cluster's edit may matter.
+pub const PLACEMENT_RULE: Kind = consumer(
+    (APPS_GROUP, &["v1"]),
+    "PlacementRule",
+    "placementrules",
+    |rule| keep(rule, &[], &["clusterSelector"]),
+);
+
 pub const ALL: [&Kind; 7] = [
     &PLACEMENT_BINDING,
     &POLICY,
@@ -107,10 +116,16 @@ fn keep(object: &mut Value, top: &[&str], spec: &[&str]) {
 
 /// A template's body can hold Secrets, so each is built anew from the three things that matter.
 fn slim_policy(policy: &mut Value) {
+    let reads = hub_templates::reads(&policy["spec"]);
     keep(
         policy,
         &[],
-        &["disabled", "remediationAction", "policy-templates"],
+        &[
+            "disabled",
+            "remediationAction",
+            "policy-templates",
+            hub_templates::READS,
+        ],
     );
     let templates = each(policy, "/spec/policy-templates").map(|template| {
         let (definition, spec) = (
@@ -129,6 +144,9 @@ fn slim_policy(policy: &mut Value) {
     let templates: Value = templates.collect();
     if let Some(all) = policy.pointer_mut("/spec/policy-templates") {
         *all = templates;
+    }
+    if let (false, Some(Value::Object(spec))) = (reads.is_empty(), policy.get_mut("spec")) {
+        spec.insert(hub_templates::READS.into(), reads.into());
     }
 }
 

@@ -4,6 +4,7 @@ mod application_set;
 pub mod changes;
 mod consumer;
 mod fate;
+pub mod hub_templates;
 mod impact;
 mod index;
 pub mod kinds;

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::kinds;
 use super::kinds::TEMPLATE;
 use crate::engine::Revision;
-use crate::k8s::{Kind, Unmodelled};
+use crate::k8s::{Kind, Object};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
 #[serde(default)]
@@ -134,9 +134,9 @@ impl ConfigName {
     }
 
     /// A manifest does not tell its resource, so that is taken to be the kind's plural.
-    pub fn names(&self, other: &Unmodelled) -> bool {
-        let stem = other.kind.to_lowercase();
-        self.group == other.group
+    pub fn names(&self, other: &Object) -> bool {
+        let stem = other.kind_name().to_lowercase();
+        self.group == other.group()
             && self.resource.starts_with(stem.trim_end_matches('y'))
             && self.name == other.name
             && (self.namespace.is_empty() || other.may_be_in(&self.namespace))
