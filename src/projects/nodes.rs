@@ -6,7 +6,6 @@ use serde_json::Value;
 use crate::controller::{Context, Need, Query, Server};
 use crate::k8s::{Conditions, Ignored, Kind, Meta, Object, View, each, retain};
 use crate::problem::Problem;
-use crate::report::Finding;
 
 pub const NODE: Kind = Kind {
     namespaced: false,
@@ -84,11 +83,4 @@ pub fn are_known<'n>(
             || names
                 .into_iter()
                 .any(|name| cx.store.get(&NODE, "", name).is_some()))
-}
-
-pub fn unknown(so: &str) -> Finding {
-    Finding::incomplete(
-        format!("The rollout's Nodes are not loaded, so {so}."),
-        "Select the cluster that has them with --workload-context or --workload-kubeconfig, or pass the output of `kubectl get nodes -o yaml` with -f.",
-    )
 }

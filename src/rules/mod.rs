@@ -7,6 +7,7 @@ pub mod common;
 mod fleet;
 mod gardener;
 mod karmada;
+mod nodes;
 pub mod ocm;
 
 use crate::report::RuleSet;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::api::kinds;
+use super::api::kinds::{self, WorkerKind};
 use super::rollout::TemplateEdit;
 use crate::controller::fields::without;
 use crate::k8s::{Edit, Edits, Object};
@@ -59,7 +59,8 @@ fn topology_differs(before: &Value, after: &Value) -> bool {
                 .is_some_and(|earlier| part_differs(earlier, entry))
         })
     };
-    ["machineDeployments", "machinePools"]
+    WorkerKind::ALL
+        .map(WorkerKind::list)
         .iter()
         .any(workers_differ)
         || part_differs(&old["controlPlane"], &new["controlPlane"])

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::api::fields::{class_of, condition, with_topology};
-use super::api::hooks::HookSigns;
-use super::api::kinds;
-use super::engine::{Settled, Setup, TopologyEngine};
+use super::api::hooks::HookStatus;
+use super::api::{defaults, kinds};
+use super::engine::{ClusterState, Settled, TopologyEngine};
 use super::reader::Reader;
 use super::rollout::LoadedCluster;
 use super::{admission, edits};
@@ -17,13 +17,7 @@ use crate::k8s::{Edit, Object};
 use crate::problem::Problem;
 
 pub struct ClusterApiLoader<'a> {
-    cx: Context<'a>,
-}
-
-impl<'a> ClusterApiLoader<'a> {
-    pub fn new(cx: Context<'a>) -> Self {
-        Self { cx }
-    }
+    pub cx: Context<'a>,
 }
 
 impl<'a> Loader<'a> for ClusterApiLoader<'a> {
@@ -40,23 +34,24 @@ impl<'a> Loader<'a> for ClusterApiLoader<'a> {
         let (meta, all_edits) = (object.meta()?, &self.cx.store.edits);
         let mut cluster: Value = object.decode()?;
         if let Some(spec) = cluster.get_mut("spec").filter(|_| !object.stored) {
-            super::api::defaults::of_cluster(spec);
+            defaults::of_cluster(spec);
         }
         let is_edited = all_edits.of_object(object).next().is_some();
         let stored = condition(&cluster, &["TopologyReconciled"]);
         let reconciled = stored.clone().unwrap_or_default();
-        let hook_signs = HookSigns {
+        let hooks = HookStatus {
             annotations: meta.annotations.clone(),
             message: reconciled.message.clone(),
         };
         let mut reader = Reader::new(self.cx, object, &cluster);
-        let topology = reader.topology(&meta, &reconciled, hook_signs.hooks())?;
-        let setup = Setup {
+        let topology = reader.topology(&meta, &reconciled, hooks.blocking())?;
+        let state = ClusterState {
+            lacks_version: topology.is_none(),
             is_deleting: meta.is_deleting(),
             is_paused: cluster["spec"]["paused"] == true
                 || meta.annotations.contains_key(kinds::PAUSED),
             breakages: reader.breakages.len(),
-            is_blind: reader.is_blind(),
+            lacks_input: reader.lacks_input(),
             is_edited,
             is_refused: is_edited && admission::admit(&self.cx, object).refused.is_some(),
             is_removed: all_edits
@@ -70,15 +65,15 @@ impl<'a> Loader<'a> for ClusterApiLoader<'a> {
             cx: self.cx,
             object,
             engine: TopologyEngine {
-                setup,
-                topology,
+                cluster: state,
+                topology: topology.unwrap_or_default(),
                 settled: Settled::default(),
             },
             names: reader.names,
             parts: reader.parts,
             breakages: reader.breakages,
             gaps: reader.gaps,
-            hook_signs,
+            hooks,
             reconciled: stored,
             refused_class: admission::class::refusal(&self.cx, object)
                 .and_then(|(class, admission)| Some((class, admission.refused?))),
@@ -105,5 +100,3 @@ impl<'a> Loader<'a> for ClusterApiLoader<'a> {
         }
     }
 }
-
-impl<'a> crate::controller::Reviews<'a> for ClusterApiLoader<'a> {}

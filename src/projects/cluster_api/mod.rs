@@ -16,7 +16,9 @@ use std::sync::Arc;
 use self::api::fields::{self, with_topology};
 use self::api::kinds::{self, CLASS, CLUSTER, CONTROL_PLANE, DEPLOYMENT, MACHINE, POOL};
 use super::nodes;
-use crate::controller::{Context, Controller, Fetch, Load, Need, Query, Unproven};
+use crate::controller::{
+    Context, Controller, Fetch, Load, Need, Query, Reviews, Unproven, in_scope_or_of,
+};
 use crate::k8s::{Kind, Object, Store};
 use crate::problem::Problem;
 use crate::report::{Model, Vocabulary};
@@ -34,8 +36,8 @@ impl Controller for ClusterApi {
 
     fn vocabulary(&self) -> Vocabulary {
         Vocabulary {
-            codes: engine::reasons::Code::ALL,
-            reasons: engine::reasons::Reason::ALL,
+            codes: &[],
+            reasons: engine::Reason::ALL,
         }
     }
 
@@ -109,12 +111,12 @@ impl Controller for ClusterApi {
 
     /// A class may lie in another namespace.
     fn needed<'a>(&self, cx: &Context<'a>) -> Vec<&'a Arc<Object>> {
-        crate::controller::in_scope_or_of(self, cx, &[&CLASS])
+        in_scope_or_of(self, cx, &[&CLASS])
     }
 }
 
 impl Load for ClusterApi {
-    fn loader<'a>(&self, cx: Context<'a>) -> Result<impl crate::controller::Reviews<'a>, Problem> {
-        Ok(load::ClusterApiLoader::new(cx))
+    fn loader<'a>(&self, cx: Context<'a>) -> Result<impl Reviews<'a>, Problem> {
+        Ok(load::ClusterApiLoader { cx })
     }
 }

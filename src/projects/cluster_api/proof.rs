@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::api::fields::{UP_TO_DATE, class_of, count};
-use super::api::kinds::CLASS;
-use super::engine::{CONTROL_PLANE, WorkerKind};
+use super::api::kinds::{CLASS, WorkerKind};
+use super::engine::CONTROL_PLANE;
 use super::load::ClusterApiLoader;
 use super::rollout::LoadedCluster;
 use crate::controller::observation::is_outdated;
@@ -13,7 +13,7 @@ use crate::k8s::Store;
 use crate::problem::Problem;
 
 pub fn unproven(cx: &Context<'_>, wanted: &Store) -> Result<Vec<Unproven>, Problem> {
-    let (loader, mut all) = (ClusterApiLoader::new(*cx), Vec::new());
+    let (loader, mut all) = (ClusterApiLoader { cx: *cx }, Vec::new());
     for object in loader.rollouts() {
         let (rollout, cluster) = (loader.load(object)?, object.decode()?);
         all.extend(of_condition(&rollout, &cluster));
@@ -27,7 +27,7 @@ fn is_unobserved(object: &Value) -> bool {
     object["status"]["observedGeneration"].as_i64() < object["metadata"]["generation"].as_i64()
 }
 
-/// One that is current and not True already keeps the rollout from being Complete.
+/// A condition that is current and not True already keeps the rollout from being Complete.
 fn of_condition(rollout: &LoadedCluster<'_>, cluster: &Value) -> Option<Unproven> {
     let title = rollout.object.title();
     let is_behind = match &rollout.reconciled {
@@ -70,9 +70,7 @@ fn of_class(
 
 /// `TopologyReconciled` ignores health, and rollouts that change no version.
 fn of_targets(rollout: &LoadedCluster<'_>) -> Result<Option<String>, Problem> {
-    let Some(topology) = &rollout.engine.topology else {
-        return Ok(None);
-    };
+    let topology = &rollout.engine.topology;
     let entries = topology
         .entries
         .iter()
@@ -91,7 +89,7 @@ fn of_targets(rollout: &LoadedCluster<'_>) -> Result<Option<String>, Problem> {
     Ok(None)
 }
 
-/// Worded to follow the target's title. `replicas` is what the topology asks of it.
+/// What the target's status lacks, worded to follow its title. `replicas` is what the topology asks of it.
 fn lack(target: &Value, kind: Option<WorkerKind>, replicas: Option<i64>) -> Option<String> {
     // A control plane's provider need not report a generation.
     let has_generation = kind.is_some() || target["status"].get("observedGeneration").is_some();

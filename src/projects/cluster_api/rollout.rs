@@ -1,37 +1,43 @@
 //! One Cluster's engine, with the objects that its indexes stand for.
 
-use std::hash::Hash;
-
-use super::api::hooks::{Hook, HookSigns};
-use super::engine::{Fault, PartState, TopologyEngine, WorkerKind};
-use crate::controller::{Assessment, Context, LoadedRollout, Observation, Refusal};
-use crate::engine::Step;
+use super::api::fields;
+use super::api::hooks::{Hook, HookStatus};
+use super::api::kinds::WorkerKind;
+use super::engine::{CONTROL_PLANE, PlanError, Skew, TopologyEngine, scales};
+use crate::controller::observation::quote;
+use crate::controller::{self, Context, Detection, LoadedRollout, Observation, Refusal, Risk};
+use crate::engine::TargetId;
 use crate::k8s::{Condition, FieldPath, Object};
+use crate::report::{Phase, SideEffect};
+use crate::words;
+
+pub type Assessment<'e> = controller::Assessment<'e, TopologyEngine>;
 
 pub struct LoadedCluster<'a> {
     pub cx: Context<'a>,
     pub object: &'a Object,
     pub engine: TopologyEngine,
-    /// By `TargetId`.
+    /// The targets' names, by `TargetId`.
     pub names: Vec<String>,
-    /// By `TargetId`.
+    /// The targets' objects, by `TargetId`.
     pub parts: Vec<Part<'a>>,
-    /// By `BreakageId`.
+    /// What is broken, by `BreakageId`.
     pub breakages: Vec<Breakage<'a>>,
-    pub hook_signs: HookSigns,
+    pub hooks: HookStatus,
     /// The condition `TopologyReconciled`.
     pub reconciled: Option<Condition>,
     pub gaps: Vec<Gap<'a>>,
     pub edit: Option<TemplateEdit>,
-    /// Its class, if the hub would not take an edit of that field.
+    /// The Cluster's class and one of its fields, if the hub would refuse the edit of that field.
     pub refused_class: Option<(&'a Object, FieldPath)>,
 }
 
+/// The object behind a target: the control plane, or a worker.
 #[derive(Default)]
 pub struct Part<'a> {
-    /// `None` if it does not exist.
+    /// A target that is yet to be created has no object.
     pub object: Option<&'a Object>,
-    /// `None` for the control plane.
+    /// The control plane is of no worker's kind.
     pub kind: Option<WorkerKind>,
     /// What its status says of a terminal failure.
     pub failure: Option<String>,
@@ -39,39 +45,48 @@ pub struct Part<'a> {
     pub unsettled: Option<String>,
 }
 
-/// What ends every pass in an error.
-pub enum Breakage<'a> {
-    BadVersion(&'a Object, FieldPath),
-    Class { id: String, fault: ClassFault },
-    NoControlPlane { kind: String, name: String },
-    NotOwned(&'a Object),
-    NoTopologyName(&'a Object, &'static str),
-    NoMachineVersion(&'a Object),
-    NoNode { pool: &'a Object, name: String },
-}
-
-impl Breakage<'_> {
-    /// What tells it from the Cluster's other breakages.
-    pub fn identity(&self) -> impl Hash {
-        let (subject, fault) = match self {
-            Self::BadVersion(object, _)
-            | Self::NotOwned(object)
-            | Self::NoTopologyName(object, _)
-            | Self::NoMachineVersion(object) => (object.title(), None),
-            Self::Class { id, fault } => (id.clone(), Some(*fault)),
-            Self::NoControlPlane { name, .. } | Self::NoNode { name, .. } => (name.clone(), None),
-        };
-        (std::mem::discriminant(self), subject, fault)
+impl Part<'_> {
+    /// Quotes the conditions that say what holds the target up.
+    pub fn complaints(&self) -> Vec<String> {
+        let head = self.object.and_then(|object| object.decode_head().ok());
+        fields::complaints(&head.unwrap_or_default())
+            .map(|it| quote(&it))
+            .collect()
     }
 }
 
-#[derive(Clone, Copy, Hash)]
+/// What ends every pass in an error.
+pub enum Breakage<'a> {
+    Malformed(&'a Object, Defect),
+    Class { id: String, fault: ClassFault },
+    NoControlPlane { kind: String, name: String },
+    NoNode { pool: &'a Object, name: String },
+}
+
+#[derive(Clone, Copy)]
+pub enum Defect {
+    /// The field holds no valid version.
+    BadVersion(&'static str),
+    NotOwned,
+    /// The label holds no name, or that of another worker.
+    NoTopologyName(&'static str),
+    NoVersion,
+}
+
+#[derive(Clone, Copy)]
 pub enum ClassFault {
     Missing,
     NotReconciled,
     VariablesNotReady,
 }
 
+pub enum Seen<'a> {
+    Gap(Gap<'a>),
+    /// Each target that loses machines with no `delete` in the next wave, and the replicas that it keeps.
+    FewerMachines(Vec<(TargetId, i64)>),
+}
+
+/// Why the upgrade cannot be predicted.
 #[derive(Clone)]
 pub enum Gap<'a> {
     Class,
@@ -93,7 +108,7 @@ pub enum Gap<'a> {
     Nodes {
         pool: &'a Object,
     },
-    Skew(Fault),
+    Skew(Skew),
     Edit(TemplateEdit),
 }
 
@@ -104,9 +119,9 @@ pub enum TemplateEdit {
     Class,
 }
 
-impl LoadedRollout for LoadedCluster<'_> {
+impl<'a> LoadedRollout for LoadedCluster<'a> {
     type Engine = TopologyEngine;
-    type Seen = crate::report::Finding;
+    type Seen = Seen<'a>;
 
     fn object(&self) -> &Object {
         self.object
@@ -127,55 +142,59 @@ impl LoadedRollout for LoadedCluster<'_> {
             .collect()
     }
 
-    fn observations(
-        &self,
-        state: &crate::controller::Assessment<'_, Self::Engine>,
-    ) -> Vec<Observation<Self::Seen>> {
-        let gaps = self.gaps(&state.step, &state.targets).into_iter();
-        gaps.map(|gap| Observation::Gap(self.gap(&gap)))
-            .chain(self.objections(state))
-            .collect()
+    fn observations(&self, state: &Assessment<'_>) -> Vec<Observation<Seen<'a>>> {
+        let mut all = Vec::from_iter(self.objection());
+        if self.engine.cluster.is_deleting {
+            return all;
+        }
+        let mut gaps = self.gaps.clone();
+        if let Some(PlanError::Skew(skew)) = &state.step.after.settled.error {
+            gaps.push(Gap::Skew(skew.clone()));
+        }
+        gaps.extend(self.edit.map(Gap::Edit));
+        all.extend(gaps.into_iter().map(|gap| Observation::Gap(Seen::Gap(gap))));
+        all.extend(
+            self.fewer_machines()
+                .filter(|_| state.phase != Phase::Deleting),
+        );
+        all
     }
 
-    fn detection(
-        &self,
-        end: &Self::Engine,
-        reached: &[bool],
-    ) -> crate::controller::Detection<Self::Seen> {
-        self.to_move_detection(end, reached)
+    fn detection(&self, end: &TopologyEngine, reached: &[bool]) -> Detection<Seen<'a>> {
+        let topology = &end.topology;
+        let mut workers = topology.existing_workers();
+        let is_plane_busy = topology.control_plane.iter().any(|plane| plane.is_busy());
+        let is_held = (is_plane_busy && reached[CONTROL_PLANE])
+            || workers.any(|worker| worker.has_old_machines() && reached[worker.id]);
+        if !is_held {
+            let why =
+                "only an old machine makes other targets wait; new machines that never join do not";
+            return Detection::Misses(why.into());
+        }
+        let has_workers_left =
+            reached[CONTROL_PLANE] && topology.existing_workers().any(|it| !reached[it.id]);
+        let of_workers = match has_workers_left {
+            true => format!(
+                " A release that breaks only workers gets past the control plane, and takes {} of each kind.",
+                words::count(topology.concurrency, "upgrade concurrency slot")
+            ),
+            false => String::new(),
+        };
+        Detection::Overlooks(format!(
+            "an upgrade has no timeout, and only machines that never join stop it.{of_workers} Readiness is not checked, so a release whose machines join reaches every target"
+        ))
     }
 }
 
-impl LoadedCluster<'_> {
-    fn gaps(&self, step: &Step<'_, TopologyEngine>, _: &[PartState]) -> Vec<Gap<'_>> {
-        if self.engine.setup.is_deleting {
-            return Vec::new();
-        }
-        let skew = step
-            .after
-            .settled
-            .fault
-            .clone()
-            .filter(Fault::is_unsupported)
-            .map(Gap::Skew);
-        self.gaps
-            .iter()
-            .cloned()
-            .chain(skew)
-            .chain(self.edit.map(Gap::Edit))
-            .collect()
-    }
-
-    fn objections(
-        &self,
-        _: &Assessment<'_, TopologyEngine>,
-    ) -> Vec<Observation<crate::report::Finding>> {
+impl<'a> LoadedCluster<'a> {
+    /// The first sign that the hub does not count the upgrade as done.
+    fn objection(&self) -> Option<Observation<Seen<'a>>> {
         let (store, object) = (self.cx.store, self.object);
         let of_cluster =
             (self.reconciled.as_ref()).and_then(|it| Observation::unless_met(store, object, it));
         let of_hook = || {
             let but = "the hook AfterClusterUpgrade has not passed yet.";
-            (self.hook_signs.is_owed(Hook::AfterClusterUpgrade))
+            (self.hooks.is_pending(Hook::AfterClusterUpgrade))
                 .then(|| Observation::pending(but, None))
         };
         let of_part = || {
@@ -184,6 +203,21 @@ impl LoadedCluster<'_> {
                 Some(Observation::pending(&but, None))
             })
         };
-        Vec::from_iter(of_cluster.or_else(of_hook).or_else(of_part))
+        of_cluster.or_else(of_hook).or_else(of_part)
+    }
+
+    fn fewer_machines(&self) -> Option<Observation<Seen<'a>>> {
+        let topology = &self.engine.topology;
+        let scaled_down = scales(topology)
+            .into_iter()
+            .filter_map(|(id, scale)| (scale.to < scale.from).then_some((id, scale.to)));
+        let mut left: Vec<_> = scaled_down.collect();
+        // A pause or a fault only puts off the deletion of a worker that has left the topology.
+        if self.engine.cluster.is_halted() {
+            left.extend(topology.unlisted().map(|worker| (worker.id, 0)));
+        }
+        let names = left.iter().map(|(id, _)| &self.names[*id]);
+        let risk = Risk::new(SideEffect::MayDelete, names);
+        (!left.is_empty()).then(|| Observation::Risk(risk, Seen::FewerMachines(left)))
     }
 }

@@ -10,7 +10,7 @@ mod wording;
 use self::api::kinds::{self, DEPLOYMENT, MACHINE, SET};
 use self::api::{deployment, status};
 use super::nodes;
-use crate::controller::{Context, Controller, Fetch, Load, Loader, Query, Unproven};
+use crate::controller::{Context, Controller, Fetch, Load, Loader, Query, Reviews, Unproven};
 use crate::k8s::{Kind, Object, Store};
 use crate::problem::Problem;
 use crate::report::{Model, Vocabulary};
@@ -28,8 +28,8 @@ impl Controller for Gardener {
 
     fn vocabulary(&self) -> Vocabulary {
         Vocabulary {
-            codes: engine::reasons::Code::ALL,
-            reasons: engine::reasons::Reason::ALL,
+            codes: &[],
+            reasons: engine::Reason::ALL,
         }
     }
 
@@ -45,8 +45,8 @@ impl Controller for Gardener {
                 true => status::lacks(deployment)?,
                 false => Some("no MachineSet has its template yet".into()),
             };
-            // The phase is of the present spec whether or not the controller has seen it. One that
-            // it skips is never observed, and must still end the wait as stuck.
+            // The phase is of the present spec whether or not the controller has seen it. A spec
+            // that it skips is never observed, and must still end the wait as stuck.
             unproven.extend(
                 lack.map(|lack| Unproven::Unconfirmed(format!("for {}, {lack}", deployment.id()))),
             );
@@ -72,7 +72,7 @@ impl Controller for Gardener {
 }
 
 impl Load for Gardener {
-    fn loader<'a>(&self, cx: Context<'a>) -> Result<impl crate::controller::Reviews<'a>, Problem> {
+    fn loader<'a>(&self, cx: Context<'a>) -> Result<impl Reviews<'a>, Problem> {
         load::GardenerLoader::new(cx)
     }
 }

@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::controller::admission::before_edit;
 use crate::controller::{Admission, Context};
 use crate::k8s::{Edit, Object};
-use crate::projects::cluster_api::api::fields::{class_of, list, text};
+use crate::projects::cluster_api::api::fields::{allows, class_of, listed_versions, text};
 use crate::projects::cluster_api::api::kinds::CLASS;
 use crate::projects::cluster_api::api::version::Version;
 
@@ -23,14 +23,15 @@ pub fn refusal<'a>(cx: &Context<'a>, cluster: &Object) -> Option<(&'a Object, Ad
     let (namespace, name) = class_of(&new, &cluster.namespace);
     // A later dump shows what the hub has accepted.
     let class = (store.get(&CLASS, namespace, name)).filter(|it| it.written_spec().is_some())?;
-    let before = before_edit(cx, class)?;
+    let before: Value = before_edit(cx, class)?.decode().ok()?;
+    let after: Value = class.decode().ok()?;
     let dropped = || {
         let version = |cluster| text(cluster, "/spec/topology/version");
         let (from, to) = (version(&old)?, version(&new)?);
         // The class is accepted once the Cluster has moved on, if the present list lets it.
-        let moves_on = allows(before, to) && allows(class, to);
+        let moves_on = allows(&before, to) && allows(&after, to);
         let has_used_it = class_of(&old, &cluster.namespace) == (namespace, name);
-        (has_used_it && !allows(class, from) && !moves_on).then(|| {
+        (has_used_it && !allows(&after, from) && !moves_on).then(|| {
             (
                 format!(
                     "{} uses {from}, which is not in kubernetesVersions",
@@ -40,16 +41,15 @@ pub fn refusal<'a>(cx: &Context<'a>, cluster: &Object) -> Option<(&'a Object, Ad
             )
         })
     };
-    let (why, fix) = dropped().or_else(|| bad_step(class))?;
+    let (why, fix) = dropped().or_else(|| bad_step(&after))?;
     let mut admission = Admission::default();
     admission.refuse_update(class, "spec.kubernetesVersions".into(), &why, &fix);
     Some((class, admission))
 }
 
-/// The reason and the fix.
-fn bad_step(class: &Object) -> Option<(String, String)> {
-    let spec: Value = class.decode_spec().ok()?;
-    let listed = list(&spec, "/kubernetesVersions").filter_map(Value::as_str);
+/// Why the webhook refuses the step between two versions, and the fix.
+fn bad_step(class: &Value) -> Option<(String, String)> {
+    let listed = listed_versions(class).into_iter();
     let listed: Vec<Version> = listed.filter_map(Version::parse).collect();
     let (from, to) = listed
         .iter()
@@ -62,13 +62,4 @@ fn bad_step(class: &Object) -> Option<(String, String)> {
         format!("its kubernetesVersions go from {from} to {to}"),
         "List each version once, oldest first, and do not skip a minor version.".into(),
     ))
-}
-
-fn allows(class: &Object, version: &str) -> bool {
-    let spec: Value = class.decode_spec().unwrap_or_default();
-    let mut listed = list(&spec, "/kubernetesVersions")
-        .filter_map(Value::as_str)
-        .peekable();
-    listed.peek().is_none()
-        || listed.any(|it| it.trim_start_matches('v') == version.trim_start_matches('v'))
 }

@@ -6,8 +6,9 @@ use serde_json::Value;
 use crate::controller::admission::before_edit;
 use crate::controller::{Admission, Context};
 use crate::k8s::{Condition, Meta, Object};
-use crate::projects::cluster_api::api::fields::{control_plane_of, list, text};
-use crate::projects::cluster_api::api::hooks::{Hook, HookSigns, Hooks};
+use crate::projects::cluster_api::api::fields::{control_plane_of, has_plan_extension, list, text};
+use crate::projects::cluster_api::api::hooks::{Hook, HookStatus, Hooks};
+use crate::projects::cluster_api::api::kinds;
 use crate::projects::cluster_api::api::version::Version;
 use crate::projects::cluster_api::engine::CONTROL_PLANE;
 use crate::projects::cluster_api::reader::Reader;
@@ -43,7 +44,8 @@ pub fn check(cx: &Context<'_>, object: &Object, admission: &mut Admission) -> Op
             if from == to {
                 return None;
             }
-            let (why, fix) = bad_step(super::class(cx, object), &from, &to).or_else(|| {
+            let class = kinds::class(cx.store, &new, &object.namespace);
+            let (why, fix) = bad_step(&class, &from, &to).or_else(|| {
                 let what = unfinished(cx, (before, &old), meta)?;
                 Some((
                     format!("the version cannot change until the Cluster has reached {from}, and {what}"),
@@ -58,22 +60,20 @@ pub fn check(cx: &Context<'_>, object: &Object, admission: &mut Admission) -> Op
     Some(())
 }
 
-/// The reason and the fix.
-fn bad_step(class: Option<Value>, from: &Version, to: &Version) -> Option<(String, String)> {
+/// Why the webhook refuses the step between two versions, and the fix.
+fn bad_step(class: &Value, from: &Version, to: &Version) -> Option<(String, String)> {
     if to.numbers() < from.numbers() {
         return Some((
             format!("the version cannot be lowered from {from} to {to}"),
             format!("Keep {from}, or go to a later version."),
         ));
     }
-    let (class, [major, minor, _]) = (class?, from.numbers());
-    let has_steps = list(&class, "/spec/kubernetesVersions").next().is_some()
-        || text(
-            &class,
-            "/spec/upgrade/external/generateUpgradePlanExtension",
-        )
-        .is_some();
-    (!has_steps && to.numbers() >= [major, minor + 2, 0]).then(|| {
+    let [major, minor, _] = from.numbers();
+    // A class that was not loaded may have steps.
+    let may_have_steps = class.is_null()
+        || list(class, "/spec/kubernetesVersions").next().is_some()
+        || has_plan_extension(class);
+    (!may_have_steps && to.numbers() >= [major, minor + 2, 0]).then(|| {
         (
             format!("going from {from} to {to} skips a minor version, and the ClusterClass has no steps for that"),
             format!("Upgrade to v{major}.{} first, or list the steps in the class's kubernetesVersions.", minor + 1),
@@ -93,15 +93,15 @@ fn unfinished(cx: &Context<'_>, (before, old): (&Object, &Value), meta: Meta) ->
         .filter(|plane| plane.version != topology.target || plane.is_busy())
         .map(|_| CONTROL_PLANE);
     let workers = (topology.workers.iter())
-        .filter(|worker| worker.version != topology.target || worker.has_laggards())
+        .filter(|worker| worker.version != topology.target || worker.has_old_machines())
         .map(|worker| worker.id);
     let behind: Vec<&String> = plane.chain(workers).map(|id| &reader.names[id]).collect();
-    let signs = HookSigns {
+    let hooks = HookStatus {
         annotations: meta.annotations,
-        ..HookSigns::default()
+        ..HookStatus::default()
     };
     match behind[..] {
-        [] => (signs.is_owed(Hook::AfterClusterUpgrade))
+        [] => (hooks.is_pending(Hook::AfterClusterUpgrade))
             .then(|| "the hook AfterClusterUpgrade has not passed yet".into()),
         [one] => Some(format!("{one} has not reached it yet")),
         _ => Some(format!("{} have not reached it yet", words::few(&behind))),

@@ -30,7 +30,7 @@ const PATCH: Moves = &[
 
 const VARIABLE: Moves = &[("metadata", "deprecatedV1Beta1Metadata")];
 
-/// Of a control plane or a worker, in a topology or in a class.
+/// The moves in a control plane or a worker, in a topology or in a class.
 #[rustfmt::skip]
 const PART: Moves = &[
     ("nodeDrainTimeout", "deletion/nodeDrainTimeoutSeconds"),
@@ -58,7 +58,7 @@ const PART: Moves = &[
 const WORKER_CLASS: Moves = &[("template/metadata", "metadata")];
 const HEALTH_RULE: Moves = &[("timeout", "timeoutSeconds")];
 
-pub const WORKER_LISTS: [&str; 2] = ["/workers/machineDeployments", "/workers/machinePools"];
+const WORKER_LISTS: [&str; 2] = ["/workers/machineDeployments", "/workers/machinePools"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum To {
@@ -128,7 +128,7 @@ pub fn round_trip(part: &mut Value) {
     }
 }
 
-/// v1beta2 keeps no version or namespace in it, so the manifest's are as good as any.
+/// v1beta2 keeps no version or namespace in a reference, so the manifest's are as good as any.
 fn reference(own: &mut Map<String, Value>, written: &Value, to: To) {
     let group_in = |value: &Value| Some(value.as_str()?.split('/').next()?.to_owned());
     let stated = own.get("apiGroup").or(own.get("apiVersion"));
@@ -174,7 +174,7 @@ fn timeout(value: &Value, to: To) -> Option<Value> {
     Some(duration::print(value.as_u64()?).into())
 }
 
-/// Maps that it leaves empty go too.
+/// Removes the value at the path, and the maps that this leaves empty.
 fn take(holder: &mut Value, path: &str) -> Option<Value> {
     let fields = holder.as_object_mut()?;
     let Some((key, rest)) = path.split_once('/') else {

@@ -5,9 +5,8 @@ use std::collections::{HashMap, HashSet};
 use serde_json::{Map, Value, json};
 
 use super::conversion::{each_part, round_trip};
-use super::fields::{class_of, list, text};
-use super::kinds::CLASS;
-use crate::k8s::{Store, each, retain};
+use super::fields::{list, text};
+use crate::k8s::{each, retain};
 
 pub fn of_cluster(spec: &mut Value) {
     let Some(topology) = spec.get_mut("topology") else {
@@ -61,18 +60,14 @@ fn drop_empty(holder: &mut Value, keys: &[&str]) {
 }
 
 /// Gives both forms of a Cluster the defaults of their class's variables.
-pub fn of_variables(before: &mut Value, after: &mut Value, store: &Store) {
-    let namespace = text(after, "/metadata/namespace").unwrap_or_default();
-    let (namespace, name) = class_of(after, namespace);
-    let class = store.get(&CLASS, namespace, name);
-    let class: Value = class.and_then(|it| it.decode().ok()).unwrap_or_default();
-    let schemas = schemas(&class);
+pub fn of_variables(before: &mut Value, after: &mut Value, class: &Value) {
+    let schemas = schemas(class);
     for cluster in [&mut *before, &mut *after] {
         if let Some(topology) = cluster.pointer_mut("/spec/topology") {
             fill_topology(topology, &schemas);
         }
     }
-    // Their order means nothing, and depends on when each default was added.
+    // The variables' order means nothing, and depends on when each default was added.
     const VARIABLES: &str = "/spec/topology/variables";
     let places = list(after, VARIABLES).enumerate();
     let places: HashMap<&Value, usize> = places.map(|(place, it)| (&it["name"], place)).collect();
@@ -81,7 +76,7 @@ pub fn of_variables(before: &mut Value, after: &mut Value, store: &Store) {
     }
 }
 
-/// The status has those of external patches too. A class that no hub has seen has only a spec.
+/// A class's status has the variables of external patches too. A class that no hub has seen has only a spec.
 fn schemas(class: &Value) -> Vec<(&str, &Value)> {
     let (variables, schema) = match class.pointer("/status/variables") {
         Some(_) => ("/status/variables", "/definitions/0/schema/openAPIV3Schema"),
@@ -118,7 +113,7 @@ fn fill_topology(topology: &mut Value, schemas: &[(&str, &Value)]) {
     });
 }
 
-/// As the API server defaults a custom resource: only inside what is there.
+/// Adds defaults only inside what is there, as the API server does for a custom resource.
 fn fill(value: &mut Value, schema: &Value) {
     match value {
         Value::Object(fields) => {

@@ -20,6 +20,15 @@ pub const LEAVING: [&str; 4] = [
     "PreTerminateDeleteHookSucceeded",
 ];
 
+/// These conditions say what holds a target up while they are true.
+const WHILE_TRUE: [&str; 3] = ["ScalingUp", "ScalingDown", "Remediating"];
+/// These conditions say what holds a target up unless they are true.
+const UNLESS_TRUE: [&str; 3] = [
+    "EtcdClusterHealthy",
+    "ControlPlaneComponentsHealthy",
+    "MachinesReady",
+];
+
 /// The Cluster, if it has a topology. One without is not a rollout.
 pub fn with_topology(object: &Object) -> Option<Value> {
     let cluster: Value = object.decode().ok()?;
@@ -41,7 +50,7 @@ pub fn list<'v>(value: &'v Value, pointer: &str) -> impl Iterator<Item = &'v Val
         .flatten()
 }
 
-/// In whichever of the two versions' places it stands.
+/// The first of these conditions that the object has, wherever its API version keeps them.
 pub fn condition(object: &Value, kinds: &[&str]) -> Option<Condition> {
     let places = [
         "/status/v1beta2/conditions",
@@ -56,6 +65,16 @@ pub fn condition(object: &Value, kinds: &[&str]) -> Option<Condition> {
         .iter()
         .find_map(|kind| all.iter().find_map(|conditions| conditions.get(kind)))
         .cloned()
+}
+
+/// The conditions that say what holds up a control plane or a worker.
+pub fn complaints(object: &Value) -> impl Iterator<Item = Condition> {
+    WHILE_TRUE
+        .into_iter()
+        .chain(UNLESS_TRUE)
+        .filter_map(|kind| {
+            condition(object, &[kind]).filter(|it| it.is_true() == WHILE_TRUE.contains(&kind))
+        })
 }
 
 pub fn failure(object: &Value) -> Option<String> {
@@ -132,4 +151,23 @@ pub fn control_plane_of(cluster: &Value) -> Option<(&str, &str, &str)> {
         text(reference, "/kind")?,
         text(reference, "/name")?,
     ))
+}
+
+pub fn listed_versions(class: &Value) -> Vec<&str> {
+    list(class, "/spec/kubernetesVersions")
+        .filter_map(Value::as_str)
+        .collect()
+}
+
+/// A class that lists no versions allows any.
+pub fn allows(class: &Value, version: &str) -> bool {
+    let listed = listed_versions(class);
+    let is_same = |it: &&str| it.trim_start_matches('v') == version.trim_start_matches('v');
+    listed.is_empty() || listed.iter().any(is_same)
+}
+
+/// Whether the class leaves the upgrade plan to an extension.
+pub fn has_plan_extension(class: &Value) -> bool {
+    let pointer = "/spec/upgrade/external/generateUpgradePlanExtension";
+    text(class, pointer).is_some()
 }

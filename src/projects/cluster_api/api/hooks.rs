@@ -35,17 +35,17 @@ pub struct Hooks {
 
 /// Where a Cluster shows its hooks. Upstream gives their answers only as text.
 #[derive(Default)]
-pub struct HookSigns {
+pub struct HookStatus {
     pub annotations: Labels,
-    /// Of `TopologyReconciled`.
+    /// The message of the condition `TopologyReconciled`.
     pub message: String,
 }
 
-impl HookSigns {
+impl HookStatus {
     /// A hook that the message names is taken to block still, and all others to pass.
-    pub fn hooks(&self) -> Hooks {
+    pub fn blocking(&self) -> Hooks {
         let is_named = |hook: &Hook| self.said_by(*hook).is_some();
-        let blocks_while_owed = |hook: &Hook| self.is_owed(*hook) && is_named(hook);
+        let blocks_while_pending = |hook: &Hook| self.is_pending(*hook) && is_named(hook);
         let is_refused = self
             .said_by(Hook::BeforeClusterUpgrade)
             .is_some_and(|said| !said.contains(BEFORE_UPGRADE));
@@ -58,12 +58,12 @@ impl HookSigns {
                 Hook::AfterClusterUpgrade,
             ]
             .into_iter()
-            .find(blocks_while_owed),
+            .find(blocks_while_pending),
             before_workers: [Hook::AfterControlPlaneUpgrade, Hook::BeforeWorkersUpgrade]
                 .into_iter()
-                .find(blocks_while_owed),
+                .find(blocks_while_pending),
             before_control_plane: Some(Hook::AfterWorkersUpgrade)
-                .filter(blocks_while_owed)
+                .filter(blocks_while_pending)
                 .or(cannot_begin.then_some(Hook::BeforeClusterUpgrade))
                 .or(Some(Hook::BeforeControlPlaneUpgrade).filter(is_named)),
         }
@@ -92,17 +92,17 @@ impl HookSigns {
         })
     }
 
-    pub fn is_owed(&self, hook: Hook) -> bool {
-        let mut owed = self
+    pub fn is_pending(&self, hook: Hook) -> bool {
+        let mut pending = self
             .annotations
             .get(PENDING)
             .into_iter()
             .flat_map(|hooks| hooks.split(','));
-        owed.any(|name| name.trim() == hook.to_string())
+        pending.any(|name| name.trim() == hook.to_string())
     }
 
     fn has_begun(&self) -> bool {
-        self.is_owed(Hook::AfterClusterUpgrade)
+        self.is_pending(Hook::AfterClusterUpgrade)
     }
 }
 

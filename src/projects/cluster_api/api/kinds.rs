@@ -2,10 +2,9 @@
 
 use serde_json::Value;
 
-use super::fields::{JOINING, LEAVING};
+use super::fields::{JOINING, LEAVING, class_of, text};
 use super::{conversion, defaults};
-use crate::k8s::{Kind, Role, Webhooks, retain};
-use crate::projects::cluster_api::engine::WorkerKind;
+use crate::k8s::{Kind, Role, Store, Webhooks, retain};
 use crate::projects::nodes::NODE;
 
 const GROUP: &str = "cluster.x-k8s.io";
@@ -26,7 +25,7 @@ pub const CLUSTER: Kind = Kind {
     defaults: defaults::of_cluster,
     webhooks: Some(Webhooks {
         convert: conversion::cluster,
-        mutate: defaults::of_variables,
+        mutate: default_variables,
     }),
     ..Kind::new(GROUP, VERSIONS, "Cluster", "clusters")
 };
@@ -58,7 +57,7 @@ pub const MACHINE: Kind = Kind {
     slim: slim_machine,
     ..Kind::new(GROUP, VERSIONS, "Machine", "machines")
 };
-/// Any provider's kind. A Cluster names its own.
+/// This stands for any provider's kind of control plane. A Cluster names its own.
 pub const CONTROL_PLANE: Kind = Kind {
     family: Some(|group, kind| {
         (group.starts_with("controlplane.")
@@ -92,14 +91,45 @@ pub const ALL: &[&Kind] = &[
     &NODE,
 ];
 
-pub fn of_worker(kind: WorkerKind) -> &'static Kind {
-    match kind {
-        WorkerKind::Deployment => &DEPLOYMENT,
-        WorkerKind::Pool => &POOL,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum WorkerKind {
+    Deployment,
+    Pool,
+}
+
+impl WorkerKind {
+    pub const ALL: [Self; 2] = [Self::Deployment, Self::Pool];
+
+    pub fn kind(self) -> &'static Kind {
+        match self {
+            Self::Deployment => &DEPLOYMENT,
+            Self::Pool => &POOL,
+        }
+    }
+
+    /// The list under `workers`, in a topology and in a class.
+    pub fn list(self) -> &'static str {
+        match self {
+            Self::Deployment => "machineDeployments",
+            Self::Pool => "machinePools",
+        }
     }
 }
 
-/// `naming.template`, `machineNamingStrategy.template` and the like.
+/// The ClusterClass that a Cluster in `namespace` names. It is null if the input lacks it.
+pub fn class(store: &Store, cluster: &Value, namespace: &str) -> Value {
+    let (namespace, name) = class_of(cluster, namespace);
+    let class = store.get(&CLASS, namespace, name);
+    class.and_then(|it| it.decode().ok()).unwrap_or_default()
+}
+
+fn default_variables(before: &mut Value, after: &mut Value, store: &Store) {
+    let namespace = text(after, "/metadata/namespace").unwrap_or_default();
+    let class = class(store, after, namespace);
+    defaults::of_variables(before, after, &class);
+}
+
+/// Whether the field is `naming.template`, `machineNamingStrategy.template` and the like.
 fn is_naming(keys: &[&str]) -> bool {
     matches!(keys, ["spec", .., parent, "template"] if parent.to_lowercase().contains("naming"))
 }
@@ -113,7 +143,7 @@ fn slim_machine(machine: &mut Value) {
     );
     retain(machine, "/status/nodeInfo", &["kubeletVersion"]);
     retain(machine, "/status/v1beta2", &["conditions"]);
-    // Only what says why it is slow to come or go.
+    // Only the conditions that say why a Machine is slow to come or go are kept.
     let is_evidence = |condition: &Value| match condition["type"].as_str() {
         Some("Deleting") => condition["status"] == "True",
         Some(kind) => {

@@ -5,4 +5,5 @@ pub mod defaults;
 pub mod fields;
 pub mod hooks;
 pub mod kinds;
+pub mod schema;
 pub mod version;

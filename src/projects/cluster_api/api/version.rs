@@ -9,7 +9,7 @@ enum Part {
 }
 
 /// Versions are equal when their strings are: the other fields follow from that.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Version {
     pub text: String,
     core: [u64; 3],
@@ -67,7 +67,7 @@ impl Version {
         key(self).cmp(&key(other))
     }
 
-    /// `None` if they differ only in a word of the build, as `+rke2r1` and `+rke2r2` do.
+    /// Two versions have no order if they differ only in a word of the build, as `+rke2r1` and `+rke2r2` do.
     pub fn order(&self, other: &Self) -> Option<Ordering> {
         match (
             self.order_without_build(other),

@@ -1,28 +1,30 @@
 //! The topology controller as a state machine. It follows Cluster API v1.14:
 //! <https://github.com/kubernetes-sigs/cluster-api/blob/ae7ff047db/exp/topology/desiredstate/desired_state.go>
 
-mod answers;
 mod pass;
+mod providers;
 mod queue;
-pub mod reasons;
+mod reasons;
 mod stalls;
 mod steps;
 mod targets;
 #[cfg(test)]
 mod tests;
 mod topology;
+mod writes;
 
 use jiff::Timestamp;
 
-pub use pass::{Cause, Hold, Scale, Settled, scales};
+pub use pass::Settled;
+pub use reasons::Reason;
 pub use stalls::Obstacle;
-pub use steps::{Fault, StepSource};
+pub use steps::{BadStep, PlanError, Skew, StepSource};
 pub use topology::{
-    Activity, CONTROL_PLANE, ControlPlane, Deferral, Entry, Impasse, Life, Member, Replacement,
-    Stage, Topology, Worker, WorkerId, WorkerKind,
+    Activity, CONTROL_PLANE, ControlPlane, Deferral, Entry, Hold, Impasse, Lifecycle, Machine,
+    Replacement, Stage, Topology, Worker, WorkerId,
 };
+pub use writes::{Cause, scales};
 
-use self::reasons::Reason;
 use crate::engine::{
     Deletion, Engine, Event, Revision, Stall, State, Step, TargetId, Verb, Wave, Write, index,
 };
@@ -37,21 +39,22 @@ pub type PartState = State<Reason, targets::Detail>;
 
 #[derive(Clone)]
 pub struct TopologyEngine {
-    pub setup: Setup,
-    /// `None` if the Cluster has no valid version.
-    pub topology: Option<Topology>,
-    /// Of the last reconcile.
+    pub cluster: ClusterState,
+    pub topology: Topology,
+    /// How the last reconcile ended.
     pub settled: Settled,
 }
 
 /// What the Cluster as a whole is like.
 #[derive(Clone, Copy, Default)]
-pub struct Setup {
+pub struct ClusterState {
+    /// The Cluster has no valid version, so its topology is left empty.
+    pub lacks_version: bool,
     pub is_deleting: bool,
     pub is_paused: bool,
     pub breakages: usize,
     /// The input lacks an object without which no pass can be predicted.
-    pub is_blind: bool,
+    pub lacks_input: bool,
     /// An overlay has changed the Cluster.
     pub is_edited: bool,
     /// The hub would not take that change.
@@ -60,6 +63,13 @@ pub struct Setup {
     pub is_removed: bool,
     /// The hub reports that its passes end in an error.
     pub is_failing: bool,
+}
+
+impl ClusterState {
+    /// Whether the controller writes nothing until someone acts.
+    pub fn is_halted(self) -> bool {
+        self.is_paused || self.is_failing || self.breakages > 0
+    }
 }
 
 impl Engine for TopologyEngine {
@@ -71,43 +81,40 @@ impl Engine for TopologyEngine {
     const DELETION: Deletion = Deletion::Cascades;
 
     fn reconcile(&mut self, _: Timestamp) -> Wave<Cause> {
-        let setup = self.setup;
-        let Some(topology) = &mut self.topology else {
-            return Wave::of(Vec::new());
-        };
-        if std::mem::take(&mut self.setup.is_removed) {
-            return Wave::of(delete_all(topology));
+        let (cluster, topology) = (self.cluster, &mut self.topology);
+        if std::mem::take(&mut self.cluster.is_removed) && !cluster.lacks_version {
+            return Wave::of(writes::delete_all(topology));
         }
-        if setup.is_deleting
-            || setup.is_paused
-            || setup.is_blind
-            || setup.is_refused
-            || setup.breakages > 0
+        if cluster.is_deleting
+            || cluster.is_paused
+            || cluster.lacks_input
+            || cluster.is_refused
+            || cluster.breakages > 0
         {
             return Wave::of(Vec::new());
         }
-        if setup.is_failing {
+        if cluster.is_failing {
             // Nothing is written, but the passes may show why.
-            (_, self.settled) = pass::settle(&mut topology.clone(), setup.is_edited);
+            (_, self.settled) = pass::settle(&mut topology.clone(), cluster.is_edited);
             self.settled.queue = None;
             return Wave::of(Vec::new());
         }
         let mut writes = Vec::new();
-        queue::advance(topology, &mut self.settled, &mut writes);
+        pass::fill_slots(topology, &mut self.settled, &mut writes);
         if self.settled.queue.is_none() {
-            let (more, settled) = pass::settle(topology, setup.is_edited);
+            let (more, settled) = pass::settle(topology, cluster.is_edited);
             writes.extend(more);
             self.settled = settled;
         }
         let puts = writes.iter().filter(|write| write.verb != Verb::Delete);
-        (puts.filter_map(Write::target)).for_each(|target| answers::expect(topology, target));
+        (puts.filter_map(Write::target)).for_each(|target| providers::expect(topology, target));
         Wave::of(writes)
     }
 
     fn observe(&mut self, target: TargetId, event: Event, now: Timestamp) {
         // A pause stops the controllers of the Cluster's machines too.
-        if let Some(topology) = self.topology.as_mut().filter(|_| !self.setup.is_paused) {
-            answers::observe(topology, &mut self.settled, target, event, now);
+        if !self.cluster.is_paused {
+            providers::observe(&mut self.topology, &mut self.settled, target, event, now);
         }
     }
 
@@ -119,11 +126,7 @@ impl Engine for TopologyEngine {
     }
 
     fn targets(step: &Step<'_, Self>) -> Vec<PartState> {
-        step.before
-            .topology
-            .as_ref()
-            .map(|topology| targets::targets(step, topology))
-            .unwrap_or_default()
+        targets::targets(step)
     }
 
     fn stalls(step: &Step<'_, Self>, targets: &[PartState]) -> Vec<Stall<Obstacle>> {
@@ -136,21 +139,6 @@ impl Engine for TopologyEngine {
     }
 
     fn is_deleting(&self) -> bool {
-        self.setup.is_deleting
+        self.cluster.is_deleting
     }
-}
-
-fn delete_all(topology: &Topology) -> Vec<Write<Cause>> {
-    let cause = Cause {
-        goes_with_cluster: true,
-        ..Cause::default()
-    };
-    let listed = topology.entries.iter().map(|entry| entry.id);
-    let unlisted = topology
-        .workers
-        .iter()
-        .filter(|it| !it.is_listed)
-        .map(|it| it.id);
-    let all = [CONTROL_PLANE].into_iter().chain(listed).chain(unlisted);
-    all.map(|id| Write::delete(id, cause.clone())).collect()
 }

@@ -4,67 +4,38 @@ use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 use super::queue::Queue;
-use super::steps::{self, Fault, Steps};
+use super::steps::{self, PlanError, Steps};
 use super::topology::{
-    Activity, CONTROL_PLANE, ControlPlane, Deferral, Entry, Life, Topology, Worker, WorkerId,
-    WorkerKind,
+    Activity, CONTROL_PLANE, ControlPlane, Entry, Hold, Lifecycle, Topology, Worker, WorkerId,
 };
+use super::writes::{Cause, Scale, add_scale, put, scales};
 use crate::engine::{Revision, TargetId, Verb, Write};
-use crate::projects::cluster_api::api::hooks::Hook;
+use crate::projects::cluster_api::api::kinds::WorkerKind;
 use crate::projects::cluster_api::api::version::Version;
 
 /// Each pass that writes moves a target on by a step, and no upgrade has this many.
 const MOST_STEPS: usize = 100;
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Cause {
-    /// `None` if the version stays, or is only a guess.
-    pub version: Option<Version>,
-    pub scale: Option<Scale>,
-    pub is_only_scale: bool,
-    /// It is deleted because the Cluster is.
-    pub goes_with_cluster: bool,
-}
-
-/// A change of replicas.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Scale {
-    pub from: i64,
-    pub to: i64,
-}
-
-/// Why nothing is written to a target that is not at the version yet.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Hold {
-    /// It is still provisioning, or taking its last step.
-    Busy,
-    Hook(Hook),
-    ForWorkers,
-    ForControlPlane,
-    NoSlot,
-    Deferred(Deferral),
-}
-
 /// How the passes of one moment ended.
 #[derive(Clone, Default)]
 pub struct Settled {
-    /// Once the writes are done.
+    /// What holds each target once the writes are done.
     pub holds: BTreeMap<TargetId, Hold>,
     /// The changes of replicas that wait with their target.
     pub held_scales: BTreeMap<TargetId, Scale>,
-    /// Of the first pass.
+    /// The plan of the first pass.
     pub steps: Steps,
-    pub fault: Option<Fault>,
-    /// While workers wait for nothing but a slot.
+    pub error: Option<PlanError>,
+    /// There is a queue while workers wait for nothing but a slot.
     pub queue: Option<Queue>,
 }
 
 /// What the control plane lets the workers do in one pass.
 #[derive(Clone, Copy)]
 struct Gate {
-    /// It has reached the topology's version.
+    /// The control plane has reached the topology's version.
     is_stable: bool,
-    /// It has stopped at a step, for the workers to catch up.
+    /// The control plane has stopped at a step, for the workers to catch up.
     awaits_workers: bool,
 }
 
@@ -85,8 +56,8 @@ pub fn settle(topology: &mut Topology, is_edited: bool) -> (Vec<Write<Cause>>, S
     for pass in 0..most_passes {
         let steps = match passes.plan() {
             Ok(steps) => steps,
-            Err(fault) => {
-                passes.settled.fault = Some(fault);
+            Err(error) => {
+                passes.settled.error = Some(error);
                 return (passes.writes, passes.settled);
             }
         };
@@ -107,22 +78,38 @@ pub fn settle(topology: &mut Topology, is_edited: bool) -> (Vec<Write<Cause>>, S
     (passes.writes, passes.settled)
 }
 
-/// A create or an update. `is_guess` says that the real version of the step is not known.
-pub fn put(verb: Verb, id: TargetId, version: &Version, is_guess: bool) -> Write<Cause> {
-    let cause = Cause {
-        version: (!is_guess).then(|| version.clone()),
-        ..Cause::default()
-    };
-    Write::put(verb, id, cause, Revision::of(&version.text))
-}
-
-pub fn add_scale(write: &mut Write<Cause>, scale: Scale) {
-    write.cause.scale = Some(scale);
-    write.revision = Some(Revision::of(&(write.revision, scale)));
+/// Adds the writes that fill the free slots. The queue is gone if whole passes must follow.
+pub fn fill_slots(topology: &mut Topology, settled: &mut Settled, writes: &mut Vec<Write<Cause>>) {
+    while let Some(queue) = &mut settled.queue {
+        let Some(next) = queue.take_turns(topology) else {
+            settled.queue = None;
+            return;
+        };
+        if next.is_empty() {
+            return;
+        }
+        for id in next {
+            let worker = &mut topology.workers[id];
+            let was_upgrading = worker.is_upgrading();
+            worker.version = queue.step.clone();
+            queue.recount(worker.kind, was_upgrading, worker.is_upgrading());
+            let mut write = put(Verb::Update, worker.id, &queue.step, queue.is_guess);
+            if let Some(scale) = settled.held_scales.remove(&worker.id) {
+                worker.replicas = Some(scale.to);
+                add_scale(&mut write, scale);
+            }
+            writes.push(write);
+            if queue.step == topology.target {
+                settled.holds.remove(&worker.id);
+            } else {
+                settled.holds.insert(worker.id, Hold::ForControlPlane);
+            }
+        }
+    }
 }
 
 impl Passes<'_> {
-    fn plan(&self) -> Result<Steps, Fault> {
+    fn plan(&self) -> Result<Steps, PlanError> {
         let topology = &*self.topology;
         let Some(plane) = &topology.control_plane else {
             return Ok(Steps::default());
@@ -177,7 +164,7 @@ impl Passes<'_> {
                 version: target,
                 reported: Vec::new(),
                 replicas,
-                members: Rc::default(),
+                machines: Rc::default(),
                 activity: Activity::default(),
             });
             return Gate {
@@ -254,7 +241,7 @@ impl Passes<'_> {
         }
         // A worker that is being deleted takes a slot, but is not written to.
         *free_slots -= 1;
-        if worker.life == Life::Live {
+        if worker.lifecycle == Lifecycle::Live {
             worker.version = step.clone();
             self.write(Verb::Update, entry.id, step, steps.is_guess);
         }
@@ -263,11 +250,11 @@ impl Passes<'_> {
 
     fn delete_unlisted(&mut self) {
         for worker in &mut self.topology.workers {
-            if worker.life == Life::Live && !worker.is_listed {
-                worker.life = if worker.has_finalizer {
-                    Life::Deleting
+            if worker.lifecycle == Lifecycle::Live && !worker.is_listed {
+                worker.lifecycle = if worker.has_finalizer {
+                    Lifecycle::Deleting
                 } else {
-                    Life::Gone
+                    Lifecycle::Gone
                 };
                 self.writes.push(Write::delete(worker.id, Cause::default()));
             }
@@ -280,7 +267,7 @@ impl Passes<'_> {
         for (place, write) in self.writes.iter().enumerate() {
             first_write.entry(write.target()).or_insert(place);
         }
-        for (id, scale, worker) in scales(self.topology) {
+        for (id, scale) in scales(self.topology) {
             if let Some(place) = first_write.get(&Some(id)) {
                 add_scale(&mut self.writes[*place], scale);
             } else if self.settled.holds.contains_key(&id) {
@@ -296,42 +283,14 @@ impl Passes<'_> {
                 self.writes
                     .push(Write::put(Verb::Update, id, cause, Revision::of(&scale)));
             }
-            match (worker, &mut self.topology.control_plane) {
+            match (
+                self.topology.worker_of(id),
+                &mut self.topology.control_plane,
+            ) {
                 (Some(worker), _) => self.topology.workers[worker].replicas = Some(scale.to),
                 (None, Some(plane)) => plane.replicas = Some(scale.to),
                 (None, None) => {}
             }
         }
     }
-}
-
-/// The changes of replicas that have yet to be written. The control plane has no worker.
-pub fn scales(topology: &Topology) -> Vec<(TargetId, Scale, Option<WorkerId>)> {
-    let scale = |from: Option<i64>, to: Option<i64>| {
-        Some(Scale {
-            from: from?,
-            to: to?,
-        })
-        .filter(|_| from != to)
-    };
-    let of_plane = |plane: &ControlPlane| {
-        Some((
-            CONTROL_PLANE,
-            scale(plane.replicas, topology.replicas)?,
-            None,
-        ))
-    };
-    let of_entry = |entry: &Entry| {
-        Some((
-            entry.id,
-            scale(topology.workers[entry.worker?].replicas, entry.replicas)?,
-            entry.worker,
-        ))
-    };
-    topology
-        .control_plane
-        .iter()
-        .filter_map(of_plane)
-        .chain(topology.entries.iter().filter_map(of_entry))
-        .collect()
 }

@@ -1,21 +1,21 @@
 //! The workers that wait for a slot.
 //!
 //! A pass looks at every worker, and a run has a wave for each. But while some wait for a slot and
-//! the same versions are in use, the plan stands and a pass only fills slots, which is done here.
+//! the same versions are in use, the plan stands and a pass only fills slots.
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
-use super::pass::{Cause, Hold, Settled, add_scale, put};
 use super::steps::Steps;
-use super::topology::{Life, Topology, WorkerId, WorkerKind};
-use crate::engine::{TargetId, Verb, Write};
+use super::topology::{Hold, Lifecycle, Topology, WorkerId};
+use crate::engine::TargetId;
+use crate::projects::cluster_api::api::kinds::WorkerKind;
 use crate::projects::cluster_api::api::version::Version;
 
 #[derive(Clone)]
 pub struct Queue {
-    step: Version,
-    is_guess: bool,
-    /// By `WorkerKind`.
+    pub step: Version,
+    pub is_guess: bool,
+    /// Each `WorkerKind` has its own line.
     lines: [Line; 2],
     workers_at: HashMap<Version, usize>,
 }
@@ -27,15 +27,18 @@ struct Line {
 }
 
 impl Queue {
-    /// After a pass that wrote nothing.
+    /// The queue as it stands after a pass that wrote nothing.
     pub fn new(
         topology: &Topology,
         holds: &BTreeMap<TargetId, Hold>,
         steps: &Steps,
     ) -> Option<Self> {
-        // One that is being deleted takes a slot by another rule.
+        // A worker that is being deleted takes a slot by another rule.
         if !holds.values().any(|hold| *hold == Hold::NoSlot)
-            || topology.workers.iter().any(|it| it.life == Life::Deleting)
+            || topology
+                .workers
+                .iter()
+                .any(|it| it.lifecycle == Lifecycle::Deleting)
         {
             return None;
         }
@@ -63,8 +66,8 @@ impl Queue {
         *in_use = (*in_use + usize::from(is_upgrading)).saturating_sub(was_upgrading.into());
     }
 
-    /// The workers that the next pass updates. `None` if it may do more, or change the plan.
-    fn take_turns(&mut self, topology: &Topology) -> Option<Vec<WorkerId>> {
+    /// The workers that the next pass updates, unless that pass may do more, or change the plan.
+    pub fn take_turns(&mut self, topology: &Topology) -> Option<Vec<WorkerId>> {
         self.lines.iter().find(|line| !line.waiting.is_empty())?;
         let mut next = Vec::new();
         for line in &mut self.lines {
@@ -77,35 +80,5 @@ impl Queue {
             *left = left.checked_sub(1).filter(|left| *left > 0)?;
         }
         Some(next)
-    }
-}
-
-/// Adds the writes that fill the free slots. The queue is gone if whole passes must follow.
-pub fn advance(topology: &mut Topology, settled: &mut Settled, writes: &mut Vec<Write<Cause>>) {
-    while let Some(queue) = &mut settled.queue {
-        let Some(next) = queue.take_turns(topology) else {
-            settled.queue = None;
-            return;
-        };
-        if next.is_empty() {
-            return;
-        }
-        for id in next {
-            let worker = &mut topology.workers[id];
-            let was_upgrading = worker.is_upgrading();
-            worker.version = queue.step.clone();
-            queue.recount(worker.kind, was_upgrading, worker.is_upgrading());
-            let mut write = put(Verb::Update, worker.id, &queue.step, queue.is_guess);
-            if let Some(scale) = settled.held_scales.remove(&worker.id) {
-                worker.replicas = Some(scale.to);
-                add_scale(&mut write, scale);
-            }
-            writes.push(write);
-            if queue.step == topology.target {
-                settled.holds.remove(&worker.id);
-            } else {
-                settled.holds.insert(worker.id, Hold::ForControlPlane);
-            }
-        }
     }
 }

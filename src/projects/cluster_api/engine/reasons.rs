@@ -1,26 +1,6 @@
-//! Cluster API's finding codes and target reasons.
+//! Why a target has its status.
 
-use crate::report::{codes, reasons};
-
-codes! {
-    MachinesRemoved = "machines-removed",
-    Paused = "paused",
-    UpgradeDeferred = "upgrade-deferred",
-    HookBlocks = "hook-blocks",
-    ControlPlaneStalled = "control-plane-stalled",
-    WorkerStalled = "worker-stalled",
-    WorkerOnDelete = "worker-on-delete",
-    MachineNotJoined = "machine-not-joined",
-    MachineDeletionBlocked = "machine-deletion-blocked",
-    KubeletVersionDiffers = "kubelet-version-differs",
-    ChangeHeld = "change-held",
-    NoUpgradePlan = "no-upgrade-plan",
-    UpgradePlanUnknown = "upgrade-plan-unknown",
-    UnsupportedSkew = "unsupported-version-skew",
-    ClassNotReady = "class-not-ready",
-    NodeMissing = "node-missing",
-    TopologyBroken = "topology-broken",
-}
+use crate::report::reasons;
 
 reasons! {
     Healthy = ("healthy", Routine, "at the target version"),

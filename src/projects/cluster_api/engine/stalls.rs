@@ -1,9 +1,10 @@
 //! Why an upgrade does not move, read off the engine's holds.
 
-use super::pass::{Hold, Settled, scales};
+use super::pass::Settled;
 use super::reasons::Reason;
-use super::steps::Fault;
-use super::topology::{CONTROL_PLANE, Impasse, Member, Stage, Topology, WorkerId};
+use super::steps::PlanError;
+use super::topology::{CONTROL_PLANE, Hold, Impasse, Machine, Stage, Topology, WorkerId};
+use super::writes::scales;
 use super::{BreakageId, PartState, TopologyEngine};
 use crate::engine::{Effect, Progress, RowId, Stall, Step};
 use crate::projects::cluster_api::api::hooks::Hook;
@@ -13,7 +14,7 @@ pub enum Obstacle {
     Broken(BreakageId),
     ScalesHeld,
     Paused,
-    NoPlan(Fault),
+    NoPlan(PlanError),
     PassesFail,
     PlanUnknown,
     Hook(Hook),
@@ -31,46 +32,38 @@ pub enum Obstacle {
 }
 
 pub fn stalls(step: &Step<'_, TopologyEngine>, targets: &[PartState]) -> Vec<Stall<Obstacle>> {
-    let (setup, settled) = (step.before.setup, &step.after.settled);
-    if setup.is_deleting {
+    let (cluster, settled) = (step.before.cluster, &step.after.settled);
+    if cluster.is_deleting {
         return Vec::new();
     }
-    let broken =
-        (0..setup.breakages).map(|id| Stall::new(Obstacle::Broken(BreakageId(id)), Effect::Halts));
+    let broken = (0..cluster.breakages)
+        .map(|id| Stall::new(Obstacle::Broken(BreakageId(id)), Effect::Halts));
     let mut stalls: Vec<_> = broken.collect();
-    let Some(topology) = &step.before.topology else {
+    if cluster.lacks_version {
         return stalls;
-    };
-    let has_work =
-        || !(targets.iter().all(|target| target.is_done()) && scales(topology).is_empty());
-    stalls.extend(
-        (!settled.held_scales.is_empty()).then(|| Stall::new(Obstacle::ScalesHeld, Effect::None)),
-    );
-    stalls.extend(
-        setup
-            .is_paused
-            .then(|| Stall::new(Obstacle::Paused, Effect::Halts.only_if(has_work()))),
-    );
-    stalls.extend(
-        settled
-            .fault
-            .clone()
-            .map(|fault| Stall::new(Obstacle::NoPlan(fault), Effect::Halts)),
-    );
-    if setup.is_failing && setup.breakages == 0 && settled.fault.is_none() && !setup.is_paused {
+    }
+    let topology = &step.before.topology;
+    if !settled.held_scales.is_empty() {
+        stalls.push(Stall::new(Obstacle::ScalesHeld, Effect::None));
+    }
+    if cluster.is_paused {
+        let is_done = targets.iter().all(|it| it.is_done()) && scales(topology).is_empty();
+        stalls.push(Stall::new(
+            Obstacle::Paused,
+            Effect::Halts.only_if(!is_done),
+        ));
+    }
+    if let Some(error) = &settled.error {
+        stalls.push(Stall::new(Obstacle::NoPlan(error.clone()), Effect::Halts));
+    } else if cluster.is_failing && cluster.breakages == 0 && !cluster.is_paused {
         stalls.push(Stall::new(Obstacle::PassesFail, Effect::Halts));
     }
-    stalls.extend(
-        settled
-            .steps
-            .is_guess
-            .then(|| Stall::new(Obstacle::PlanUnknown, Effect::None)),
-    );
+    if settled.steps.is_guess {
+        stalls.push(Stall::new(Obstacle::PlanUnknown, Effect::None));
+    }
     let last_hook = topology.hooks.before_end;
-    stalls.extend(
-        hook(settled, targets)
-            .or_else(|| Some(Stall::new(Obstacle::Hook(last_hook?), Effect::Delays))),
-    );
+    let at_end = last_hook.map(|hook| Stall::new(Obstacle::Hook(hook), Effect::Delays));
+    stalls.extend(hook(settled, targets).or(at_end));
     stalls.extend(slow_or_failed(topology, targets));
     stalls.extend(deferred(settled, targets));
     stalls
@@ -83,18 +76,12 @@ fn held(settled: &Settled, targets: &[PartState], wanted: fn(&Hold) -> bool) -> 
 }
 
 fn hook(settled: &Settled, targets: &[PartState]) -> Option<Stall<Obstacle>> {
-    let hook = settled.holds.values().find_map(|hold| {
-        if let Hold::Hook(hook) = hold {
-            Some(*hook)
-        } else {
-            None
-        }
+    let hook = settled.holds.values().find_map(|hold| match hold {
+        Hold::Hook(hook) => Some(*hook),
+        _ => None,
     })?;
-    Stall::on(
-        held(settled, targets, |hold| matches!(hold, Hold::Hook(_))),
-        Obstacle::Hook(hook),
-        Effect::Delays,
-    )
+    let rows = held(settled, targets, |hold| matches!(hold, Hold::Hook(_)));
+    Stall::on(rows, Obstacle::Hook(hook), Effect::Delays)
 }
 
 fn deferred(settled: &Settled, targets: &[PartState]) -> Option<Stall<Obstacle>> {
@@ -125,8 +112,8 @@ fn of_target(topology: &Topology, target: &PartState) -> Option<(Obstacle, Effec
     let id = target.detail.worker;
     let obstacle = match target.progress {
         Progress::Failed => id.map_or(Obstacle::ControlPlaneFailed, Obstacle::WorkerFailed),
-        Progress::Silent => match Member::slowest(topology.members_of(id)) {
-            Some(member) => Obstacle::Machines(id, member.stage),
+        Progress::Silent => match Machine::slowest(topology.machines_of(id)) {
+            Some(machine) => Obstacle::Machines(id, machine.stage),
             None => Obstacle::NeverDeleted,
         },
         Progress::Stopped => id.map_or(Obstacle::ControlPlaneSlow, |id| {
@@ -139,7 +126,7 @@ fn of_target(topology: &Topology, target: &PartState) -> Option<(Obstacle, Effec
     Some((obstacle, Effect::Blocks))
 }
 
-/// Told beside a Machine that is slow, as the control plane's own conditions may say more.
+/// This stall is told beside that of a slow Machine, as the control plane's own conditions may say more.
 fn slow_control_plane(target: &PartState) -> Option<(Obstacle, Effect)> {
     let is_slow = target.is_overdue || target.reason == Reason::Stalled;
     (target.id == CONTROL_PLANE && target.detail.is_busy && is_slow)

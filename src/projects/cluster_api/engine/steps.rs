@@ -26,45 +26,41 @@ pub struct Steps {
     pub is_guess: bool,
 }
 
-/// Why there is no plan.
-#[derive(Clone, Debug, PartialEq, Hash)]
-pub enum Fault {
-    WorkerAhead {
-        worker: Box<Version>,
-        target: Box<Version>,
-    },
-    WorkerFarBehind {
-        worker: Box<Version>,
-        control_plane: Box<Version>,
-    },
-    /// The workers' version and their next step differ only in a build word.
-    NoOrder { workers: Box<Version> },
-    NotNewer {
-        from: Box<Version>,
-        step: Box<Version>,
-    },
-    SkipsMinor {
-        from: Box<Version>,
-        step: Box<Version>,
-    },
-    NoWay {
-        from: Box<Version>,
-        target: Box<Version>,
-    },
-}
-
-impl Fault {
-    /// Outside the range that upstream supports, so that nothing is predicted.
-    pub fn is_unsupported(&self) -> bool {
-        matches!(
-            self,
-            Self::WorkerAhead { .. } | Self::WorkerFarBehind { .. }
-        )
+impl Default for StepSource {
+    fn default() -> Self {
+        Self::Listed(Vec::new())
     }
 }
 
-fn boxed(version: &Version) -> Box<Version> {
-    Box::new(version.clone())
+/// Why there is no plan.
+#[derive(Clone, Debug, PartialEq)]
+pub enum PlanError {
+    Skew(Skew),
+    /// The step from the first version to the second cannot be taken.
+    Step(BadStep, String, String),
+}
+
+/// A worker outside the range that upstream supports, so that nothing is predicted.
+#[derive(Clone, Debug, PartialEq, Hash)]
+pub enum Skew {
+    Ahead { worker: String, target: String },
+    FarBehind { worker: String, plane: String },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum BadStep {
+    /// The workers' version and their next step differ only in a word of the build.
+    NoOrder,
+    NotNewer,
+    SkipsMinor,
+    /// The class's versions do not lead to the target.
+    NotListed,
+}
+
+impl BadStep {
+    fn between(self, from: &Version, to: &Version) -> PlanError {
+        PlanError::Step(self, from.to_string(), to.to_string())
+    }
 }
 
 pub fn plan(
@@ -72,7 +68,7 @@ pub fn plan(
     current: &Version,
     workers: &[&Version],
     target: &Version,
-) -> Result<Steps, Fault> {
+) -> Result<Steps, PlanError> {
     let behind = lowest_worker(workers, current, target)?.filter(|lowest| *lowest != target);
     let mut steps = Steps::default();
     match source {
@@ -108,16 +104,12 @@ pub fn plan(
     if steps.workers.is_empty() {
         steps.workers = fewest_worker_steps(&steps.control_plane, current, lowest, target);
     }
-    let has_no_order = steps
-        .workers
-        .first()
-        .is_some_and(|first| first.order(lowest).is_none());
-    if has_no_order && lowest != current {
-        return Err(Fault::NoOrder {
-            workers: boxed(lowest),
-        });
+    match steps.workers.first() {
+        Some(first) if first.order(lowest).is_none() && lowest != current => {
+            Err(BadStep::NoOrder.between(lowest, first))
+        }
+        _ => Ok(steps),
     }
-    Ok(steps)
 }
 
 /// Fails if a worker is outside the supported skew.
@@ -125,16 +117,14 @@ fn lowest_worker<'v>(
     workers: &[&'v Version],
     current: &Version,
     target: &Version,
-) -> Result<Option<&'v Version>, Fault> {
+) -> Result<Option<&'v Version>, PlanError> {
     let is_ahead = |version: &Version| version.order(target) == Some(Ordering::Greater);
     if let Some(worker) = workers
         .iter()
         .find(|worker| is_ahead(worker) && !is_ahead(current))
     {
-        return Err(Fault::WorkerAhead {
-            worker: boxed(worker),
-            target: boxed(target),
-        });
+        let (worker, target) = (worker.to_string(), target.to_string());
+        return Err(PlanError::Skew(Skew::Ahead { worker, target }));
     }
     let is_lower = |version: &Version, lowest: &Version| {
         version
@@ -150,10 +140,8 @@ fn lowest_worker<'v>(
     });
     match lowest {
         Some(worker) if worker.minor() + MOST_SKEW < current.minor() => {
-            Err(Fault::WorkerFarBehind {
-                worker: boxed(worker),
-                control_plane: boxed(current),
-            })
+            let (worker, plane) = (worker.to_string(), current.to_string());
+            Err(PlanError::Skew(Skew::FarBehind { worker, plane }))
         }
         lowest => Ok(lowest),
     }
@@ -220,28 +208,19 @@ fn remaining(plan: &[Version], from: &Version, target: &Version) -> Vec<Version>
         .collect()
 }
 
-fn validate(steps: &[Version], current: &Version, target: &Version) -> Result<(), Fault> {
+fn validate(steps: &[Version], current: &Version, target: &Version) -> Result<(), PlanError> {
     let mut from = current;
     for step in steps {
         if !step.is_newer_than(from) {
-            return Err(Fault::NotNewer {
-                from: boxed(from),
-                step: boxed(step),
-            });
+            return Err(BadStep::NotNewer.between(from, step));
         } else if step.minor() > from.minor() + 1 {
-            return Err(Fault::SkipsMinor {
-                from: boxed(from),
-                step: boxed(step),
-            });
+            return Err(BadStep::SkipsMinor.between(from, step));
         }
         from = step;
     }
     if from == target {
         Ok(())
     } else {
-        Err(Fault::NoWay {
-            from: boxed(current),
-            target: boxed(target),
-        })
+        Err(BadStep::NotListed.between(current, target))
     }
 }

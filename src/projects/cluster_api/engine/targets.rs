@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::pass::Hold;
 use super::reasons::Reason;
-use super::topology::{Activity, CONTROL_PLANE, Life, Member, Stage, Topology, WorkerId};
+use super::topology::{
+    Activity, CONTROL_PLANE, Hold, Lifecycle, Machine, Stage, Topology, WorkerId,
+};
 use super::{PartState, TopologyEngine};
 use crate::engine::{Progress, State, Step, TargetId, TargetStatus};
 use crate::projects::cluster_api::api::version::Version;
@@ -12,7 +13,7 @@ use crate::projects::cluster_api::api::version::Version;
 #[derive(Default)]
 pub struct Detail {
     pub worker: Option<WorkerId>,
-    /// `None` if it does not exist yet, or is leaving.
+    /// A target has no version if it does not exist yet, or is leaving.
     pub version: Option<Version>,
     /// Whether its machines are not all at that version yet.
     pub is_busy: bool,
@@ -20,7 +21,11 @@ pub struct Detail {
 }
 
 /// The control plane, the topology's entries, then the workers that have left it.
-pub fn targets(step: &Step<'_, TopologyEngine>, topology: &Topology) -> Vec<PartState> {
+pub fn targets(step: &Step<'_, TopologyEngine>) -> Vec<PartState> {
+    if step.before.cluster.lacks_version {
+        return Vec::new();
+    }
+    let topology = &step.before.topology;
     let due: HashSet<TargetId> = step
         .wave
         .writes
@@ -32,7 +37,7 @@ pub fn targets(step: &Step<'_, TopologyEngine>, topology: &Topology) -> Vec<Part
         detail.hold = hold.filter(|_| !due.contains(&id));
         let state = state(topology, &detail, activity, due.contains(&id));
         State {
-            // So that a simulation leaves it failed, unless it is asked to let it recover.
+            // A simulation leaves an unreachable target failed, unless asked to let it recover.
             is_unreachable: activity.has_failed,
             ..State::new(id, state, detail)
         }
@@ -57,18 +62,18 @@ pub fn targets(step: &Step<'_, TopologyEngine>, topology: &Topology) -> Vec<Part
         let detail = Detail {
             worker: entry.worker,
             version: Some(worker.version.clone()),
-            is_busy: worker.has_laggards(),
+            is_busy: worker.has_old_machines(),
             hold: None,
         };
         rows.push(row(entry.id, detail, worker.activity));
     }
     let workers = WorkerId::each(&topology.workers);
-    for (id, worker) in workers.filter(|(_, it)| !it.is_listed && it.life != Life::Gone) {
+    for (id, worker) in workers.filter(|(_, it)| !it.is_listed && it.lifecycle != Lifecycle::Gone) {
         let going = worker
-            .members()
+            .machines()
             .iter()
             .filter(|it| it.stage == Stage::Deleting);
-        let since = going.filter_map(|member| member.changed).min();
+        let since = going.filter_map(|machine| machine.changed).min();
         let state = (
             TargetStatus::Removing,
             Reason::Leaving,
@@ -98,27 +103,27 @@ fn state(
         });
     };
     let worker = detail.worker.map(|id| &topology.workers[id]);
-    let members = topology.members_of(detail.worker);
-    let slowest = Member::slowest(members);
+    let machines = topology.machines_of(detail.worker);
+    let slowest = Machine::slowest(machines);
     // Upstream has no timeout, so only one machine's coming or going is held to `--stuck-after`.
     let progress = match slowest {
         _ if worker.is_some_and(|worker| worker.impasse().is_some()) => Progress::Stopped,
-        Some(member) => Progress::Awaited {
-            since: member.changed,
+        Some(machine) => Progress::Awaited {
+            since: machine.changed,
         },
         None => Progress::Working {
-            since: topology.last_change(members, activity),
+            since: topology.last_change(machines, activity),
         },
     };
     let is_at_version = *version == topology.target;
     if activity.has_failed {
         (TargetStatus::Failed, Reason::Failed, Progress::Failed)
-    } else if slowest.is_some_and(|member| member.name.is_none()) {
+    } else if slowest.is_some_and(|machine| machine.name.is_none()) {
         (TargetStatus::Progressing, Reason::NotJoined, progress)
     } else if detail.is_busy || activity.is_awaited {
         (TargetStatus::Progressing, Reason::Progressing, progress)
-    } else if worker.is_some_and(|worker| worker.life == Life::Deleting) {
-        let since = slowest.and_then(|member| member.changed);
+    } else if worker.is_some_and(|worker| worker.lifecycle == Lifecycle::Deleting) {
+        let since = slowest.and_then(|machine| machine.changed);
         let status = if is_at_version {
             TargetStatus::Succeeded
         } else {

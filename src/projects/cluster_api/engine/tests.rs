@@ -1,10 +1,12 @@
 use std::rc::Rc;
 
+use super::writes::Scale;
 use super::*;
 use crate::engine::Verb::{Create, Delete, Update};
 use crate::engine::testing::{reasons, settle, stalls, written};
 use crate::engine::{Effect, TargetId};
 use crate::projects::cluster_api::api::hooks::{Hook, Hooks};
+use crate::projects::cluster_api::api::kinds::WorkerKind;
 use crate::projects::cluster_api::api::version::Version;
 
 const OLD: &str = "v1.31.0";
@@ -24,7 +26,7 @@ fn topology(control_plane: &str) -> Topology {
         replicas: Some(1),
     };
     let entries = vec![entry(0), entry(1)];
-    let machine = || Member {
+    let machine = || Machine {
         name: Some("old".into()),
         version: Some(OLD.into()),
         kubelet: None,
@@ -32,7 +34,7 @@ fn topology(control_plane: &str) -> Topology {
         changed: None,
     };
     let worker = |entry| Worker {
-        members: Some(Rc::new([machine()])),
+        machines: Some(Rc::new([machine()])),
         ..Worker::created(entry, &version(OLD))
     };
     let control_plane = version(control_plane);
@@ -43,7 +45,7 @@ fn topology(control_plane: &str) -> Topology {
             reported: vec![control_plane.clone()],
             version: control_plane,
             replicas: None,
-            members: Rc::default(),
+            machines: Rc::default(),
             activity: Activity::default(),
         }),
         replicas: None,
@@ -57,8 +59,8 @@ fn topology(control_plane: &str) -> Topology {
 
 fn engine(topology: Topology) -> TopologyEngine {
     TopologyEngine {
-        setup: Setup::default(),
-        topology: Some(topology),
+        cluster: ClusterState::default(),
+        topology,
         settled: Settled::default(),
     }
 }
@@ -141,7 +143,10 @@ fn a_skipped_minor_needs_the_steps_listed_in_the_class() {
     };
     assert!(matches!(
         stalls(&engine(far.clone()))[..],
-        [(Obstacle::NoPlan(Fault::SkipsMinor { .. }), Effect::Halts)]
+        [(
+            Obstacle::NoPlan(PlanError::Step(BadStep::SkipsMinor, ..)),
+            Effect::Halts
+        )]
     ));
     let source = StepSource::Listed([NEW, "v1.32.5", "v1.33.0"].map(version).to_vec());
     let wave = settle(&mut engine(Topology { source, ..far }));
@@ -151,9 +156,9 @@ fn a_skipped_minor_needs_the_steps_listed_in_the_class() {
 #[test]
 fn a_pause_halts_only_an_upgrade_that_has_work_left() {
     let paused = |topology| TopologyEngine {
-        setup: Setup {
+        cluster: ClusterState {
             is_paused: true,
-            ..Setup::default()
+            ..ClusterState::default()
         },
         ..engine(topology)
     };

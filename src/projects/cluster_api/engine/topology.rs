@@ -6,7 +6,8 @@ use jiff::Timestamp;
 
 use super::steps::StepSource;
 use crate::engine::{TargetId, index};
-use crate::projects::cluster_api::api::hooks::Hooks;
+use crate::projects::cluster_api::api::hooks::{Hook, Hooks};
+use crate::projects::cluster_api::api::kinds::WorkerKind;
 use crate::projects::cluster_api::api::version::Version;
 
 index!(
@@ -16,20 +17,14 @@ index!(
 
 pub const CONTROL_PLANE: TargetId = TargetId(0);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum WorkerKind {
-    Deployment,
-    Pool,
-}
-
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Topology {
     pub target: Version,
     pub source: StepSource,
     pub control_plane: Option<ControlPlane>,
-    /// Of the control plane, as the topology wants it.
+    /// The replicas that the topology asks of the control plane.
     pub replicas: Option<i64>,
-    /// By `WorkerId`.
+    /// The workers that exist, by `WorkerId`.
     pub workers: Vec<Worker>,
     /// The topology's list: MachineDeployments, then MachinePools.
     pub entries: Vec<Entry>,
@@ -45,7 +40,7 @@ pub struct ControlPlane {
     pub reported: Vec<Version>,
     pub replicas: Option<i64>,
     /// Its Machines, if its provider has any.
-    pub members: Rc<[Member]>,
+    pub machines: Rc<[Machine]>,
     pub activity: Activity,
 }
 
@@ -55,7 +50,7 @@ pub struct Activity {
     pub has_failed: bool,
     /// When its condition `RollingOut` became true.
     pub rolling_since: Option<Timestamp>,
-    /// It was written in this run, and has yet to answer.
+    /// The target was written to in this run, and has yet to answer.
     pub is_awaited: bool,
 }
 
@@ -65,10 +60,10 @@ pub struct Worker {
     pub kind: WorkerKind,
     pub version: Version,
     pub replicas: Option<i64>,
-    /// `None` if they are not loaded. It then counts as upgrading, so that nothing is promised.
-    pub members: Option<Rc<[Member]>>,
+    /// A worker whose machines are not loaded counts as upgrading, so that nothing is promised.
+    pub machines: Option<Rc<[Machine]>>,
     pub is_listed: bool,
-    pub life: Life,
+    pub lifecycle: Lifecycle,
     pub has_finalizer: bool,
     pub replacement: Replacement,
     pub activity: Activity,
@@ -77,7 +72,7 @@ pub struct Worker {
 /// How a worker replaces its old machines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Replacement {
-    /// Some of them stay until new ones are available.
+    /// Some old machines stay until new ones are available.
     Rolling,
     /// `maxUnavailable` lets them all go first.
     AllAtOnce,
@@ -94,7 +89,7 @@ pub enum Impasse {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Life {
+pub enum Lifecycle {
     Live,
     Deleting,
     Gone,
@@ -102,10 +97,10 @@ pub enum Life {
 
 /// A Machine, or a pool's Node.
 #[derive(Clone)]
-pub struct Member {
-    /// `None` for those that a simulation makes.
+pub struct Machine {
+    /// A machine that a simulation makes has no name.
     pub name: Option<String>,
-    /// Of its spec. A Node has none.
+    /// The version in a Machine's spec. A Node has none.
     pub version: Option<String>,
     pub kubelet: Option<String>,
     pub stage: Stage,
@@ -115,25 +110,31 @@ pub struct Member {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Stage {
-    /// It has no Node yet.
+    /// The Machine has no Node yet.
     Joining,
     Running,
     Deleting,
 }
 
-impl Member {
-    /// Whether it is coming or going, since a known time.
+impl Machine {
+    /// The version of its spec and that of its kubelet, as far as they are known.
+    pub fn versions(&self) -> String {
+        let kubelet = self.kubelet.iter().map(|it| format!("kubelet {it}"));
+        Vec::from_iter(self.version.clone().into_iter().chain(kubelet)).join(", ")
+    }
+
+    /// Whether the machine is coming or going, since a known time.
     pub fn is_in_transit(&self) -> bool {
         self.stage != Stage::Running && self.changed.is_some()
     }
 
-    /// The one that has been coming or going for longest.
-    pub fn slowest(members: &[Self]) -> Option<&Self> {
-        let in_transit = members.iter().filter(|member| member.is_in_transit());
-        in_transit.min_by_key(|member| member.changed)
+    /// The machine that has been coming or going for longest.
+    pub fn slowest(machines: &[Self]) -> Option<&Self> {
+        let in_transit = machines.iter().filter(|machine| machine.is_in_transit());
+        in_transit.min_by_key(|machine| machine.changed)
     }
 
-    /// Whether it has the version, and its kubelet writes that in a way that never equals it.
+    /// Whether the machine has the wanted version, but its kubelet spells that differently.
     pub fn never_matches(&self, wanted: &Version) -> bool {
         let Some(kubelet) = self.kubelet.as_ref().filter(|it| **it != wanted.text) else {
             return false;
@@ -168,8 +169,16 @@ pub enum Deferral {
     HoldSequence(TargetId),
 }
 
-impl WorkerKind {
-    pub const ALL: [Self; 2] = [Self::Deployment, Self::Pool];
+/// Why nothing is written to a target that is not at the version yet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hold {
+    /// The control plane is still provisioning, or taking its last step.
+    Busy,
+    Hook(Hook),
+    ForWorkers,
+    ForControlPlane,
+    NoSlot,
+    Deferred(Deferral),
 }
 
 impl ControlPlane {
@@ -189,50 +198,55 @@ impl Worker {
             kind: entry.kind,
             version: version.clone(),
             replicas: entry.replicas,
-            members: Some(Rc::default()),
+            machines: Some(Rc::default()),
             is_listed: true,
-            life: Life::Live,
+            lifecycle: Lifecycle::Live,
             has_finalizer: false,
             replacement: Replacement::Rolling,
             activity: Activity::default(),
         }
     }
 
-    pub fn members(&self) -> &[Member] {
-        self.members.as_deref().unwrap_or_default()
+    pub fn machines(&self) -> &[Machine] {
+        self.machines.as_deref().unwrap_or_default()
     }
 
     /// Its Machines or Nodes that are at another version.
-    pub fn laggards(&self) -> impl Iterator<Item = &Member> {
-        self.members().iter().filter(|member| {
-            let mut versions = member.version.iter().chain(&member.kubelet);
+    pub fn old_machines(&self) -> impl Iterator<Item = &Machine> {
+        self.machines().iter().filter(|machine| {
+            let mut versions = machine.version.iter().chain(&machine.kubelet);
             versions.any(|version| *version != self.version.text)
         })
     }
 
-    pub fn has_laggards(&self) -> bool {
-        self.laggards().next().is_some()
+    pub fn has_old_machines(&self) -> bool {
+        self.old_machines().next().is_some()
     }
 
     pub fn is_upgrading(&self) -> bool {
-        self.members.is_none() || self.has_laggards()
+        self.machines.is_none() || self.has_old_machines()
     }
 
-    /// Whether it neither has machines nor is to get any.
+    /// Whether the worker neither has machines nor is to get any.
     pub fn is_empty(&self) -> bool {
-        self.members().is_empty() && self.replicas.is_none_or(|replicas| replicas == 0)
+        self.machines().is_empty() && self.replicas.is_none_or(|replicas| replicas == 0)
     }
 
     pub fn impasse(&self) -> Option<Impasse> {
-        let is_still = || self.members().iter().all(|it| it.stage == Stage::Running);
+        let is_still = || self.machines().iter().all(|it| it.stage == Stage::Running);
         match self.replacement {
-            Replacement::Paused if self.has_laggards() || self.activity.is_awaited => {
+            Replacement::Paused if self.has_old_machines() || self.activity.is_awaited => {
                 Some(Impasse::Paused)
             }
-            _ if self.laggards().any(|it| it.never_matches(&self.version)) => {
+            _ if self
+                .old_machines()
+                .any(|it| it.never_matches(&self.version)) =>
+            {
                 Some(Impasse::KubeletDiffers)
             }
-            Replacement::OnDelete if self.has_laggards() && is_still() => Some(Impasse::OnDelete),
+            Replacement::OnDelete if self.has_old_machines() && is_still() => {
+                Some(Impasse::OnDelete)
+            }
             _ => None,
         }
     }
@@ -242,7 +256,12 @@ impl Topology {
     pub fn existing_workers(&self) -> impl Iterator<Item = &Worker> {
         self.workers
             .iter()
-            .filter(|worker| worker.life != Life::Gone)
+            .filter(|worker| worker.lifecycle != Lifecycle::Gone)
+    }
+
+    /// The workers that have no entry in the topology any more.
+    pub fn unlisted(&self) -> impl Iterator<Item = &Worker> {
+        self.workers.iter().filter(|worker| !worker.is_listed)
     }
 
     pub fn slots_in_use(&self, kind: WorkerKind) -> usize {
@@ -270,18 +289,18 @@ impl Topology {
         }
     }
 
-    /// Those of a worker, or else of the control plane.
-    pub fn members_of(&self, worker: Option<WorkerId>) -> &[Member] {
+    /// The machines of a worker, or else of the control plane.
+    pub fn machines_of(&self, worker: Option<WorkerId>) -> &[Machine] {
         match (worker, &self.control_plane) {
-            (Some(id), _) => self.workers[id].members(),
-            (None, Some(plane)) => &plane.members,
+            (Some(id), _) => self.workers[id].machines(),
+            (None, Some(plane)) => &plane.machines,
             (None, None) => &[],
         }
     }
 
     /// The last sign that a target's upgrade is moving.
-    pub fn last_change(&self, members: &[Member], activity: Activity) -> Option<Timestamp> {
-        let changes = members.iter().filter_map(|member| member.changed);
+    pub fn last_change(&self, machines: &[Machine], activity: Activity) -> Option<Timestamp> {
+        let changes = machines.iter().filter_map(|machine| machine.changed);
         changes
             .chain(activity.rolling_since)
             .chain(self.began)

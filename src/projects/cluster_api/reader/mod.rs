@@ -7,17 +7,17 @@ use std::collections::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::api::fields::{
-    class_of, condition, control_plane_of, failure, list, rolling_out, text, unsettled,
+    class_of, condition, control_plane_of, failure, has_plan_extension, list, listed_versions,
+    rolling_out, text, unsettled,
 };
 use super::api::hooks::Hooks;
-use super::api::kinds;
-use super::api::kinds::CLASS;
+use super::api::kinds::{self, CLASS, WorkerKind};
 use super::api::version::Version;
 use super::engine::{
     Activity, CONTROL_PLANE, ControlPlane, Deferral, Entry, Stage, StepSource, Topology, Worker,
-    WorkerId, WorkerKind,
+    WorkerId,
 };
-use super::rollout::{Breakage, ClassFault, Gap, Part};
+use super::rollout::{Breakage, ClassFault, Defect, Gap, Part};
 use crate::controller::Context;
 use crate::controller::observation::is_outdated;
 use crate::engine::TargetId;
@@ -50,7 +50,7 @@ impl<'a, 'c> Reader<'a, 'c> {
     }
 
     /// Whether the input lacks something without which no pass can be predicted.
-    pub fn is_blind(&self) -> bool {
+    pub fn lacks_input(&self) -> bool {
         self.gaps
             .iter()
             .any(|gap| matches!(gap, Gap::Class | Gap::ControlPlane { .. }))
@@ -75,16 +75,12 @@ impl<'a, 'c> Reader<'a, 'c> {
         // With no worker of either kind, more likely they were left out than that none exists.
         let should_have_all = reconciled.is_true() && self.cx.store.edits.is_empty();
         if control_plane.is_some() && (workers.is_empty() || should_have_all) {
-            let is_left_out = |kind: &WorkerKind| {
-                entries.iter().any(|entry| entry.kind == *kind)
-                    && !self.cx.store.is_loaded(kinds::of_worker(*kind))
-            };
-            self.gaps.extend(
-                WorkerKind::ALL
-                    .into_iter()
-                    .filter(is_left_out)
-                    .map(Gap::Workers),
-            );
+            for kind in WorkerKind::ALL {
+                let is_listed = entries.iter().any(|entry| entry.kind == kind);
+                if is_listed && !self.cx.store.is_loaded(kind.kind()) {
+                    self.gaps.push(Gap::Workers(kind));
+                }
+            }
         }
         if self.gaps.is_empty() {
             self.gaps
@@ -127,15 +123,14 @@ impl<'a, 'c> Reader<'a, 'c> {
         let loaded: HashSet<TargetId> = workers.iter().map(|worker| worker.id).collect();
         let mut kinds = WorkerKind::ALL.into_iter();
         Ok(kinds.find_map(|kind| {
-            let mut names =
-                list(&cluster, entries_at(kind)).filter_map(|entry| text(entry, "/name"));
+            let mut names = entries_of(&cluster, kind).filter_map(|entry| text(entry, "/name"));
             let is_left_out = |name: &&str| match self.ids.get(&(kind, (*name).to_owned())) {
                 Some(id) => has_all && !loaded.contains(id),
                 None => true,
             };
             let name = names.find(is_left_out)?;
             let name = name.to_owned();
-            (!store.is_listed(kinds::of_worker(kind))).then_some(Gap::Worker { kind, name })
+            (!store.is_listed(kind.kind())).then_some(Gap::Worker { kind, name })
         }))
     }
 
@@ -149,12 +144,12 @@ impl<'a, 'c> Reader<'a, 'c> {
         let version = found.as_str().and_then(Version::parse);
         if version.is_none() {
             self.breakages
-                .push(Breakage::BadVersion(object, field.into()));
+                .push(Breakage::Malformed(object, Defect::BadVersion(field)));
         }
         version
     }
 
-    /// The same for the same kind and name.
+    /// A worker and its entry get the same id, as they have the same kind and name.
     fn id(&mut self, kind: WorkerKind, name: &str) -> TargetId {
         *self.ids.entry((kind, name.to_owned())).or_insert_with(|| {
             self.names.push(name.to_owned());
@@ -168,7 +163,7 @@ impl<'a, 'c> Reader<'a, 'c> {
 
     fn entries(&mut self, kind: WorkerKind) -> Vec<Entry> {
         let (mut entries, mut sequence_hold) = (Vec::<Entry>::new(), None);
-        for entry in list(self.cluster, entries_at(kind)) {
+        for entry in entries_of(self.cluster, kind) {
             let id = self.id(kind, text(entry, "/name").unwrap_or_default());
             // The API server refuses a name that stands twice.
             if entries.last().is_some_and(|last| id <= last.id) {
@@ -221,13 +216,8 @@ impl<'a, 'c> Reader<'a, 'c> {
             }),
             None => {}
         }
-        if text(
-            &class,
-            "/spec/upgrade/external/generateUpgradePlanExtension",
-        )
-        .is_none()
-        {
-            let listed = list(&class, "/spec/kubernetesVersions").filter_map(Value::as_str);
+        if !has_plan_extension(&class) {
+            let listed = listed_versions(&class).into_iter();
             return Ok(StepSource::Listed(
                 listed.filter_map(Version::parse).collect(),
             ));
@@ -260,7 +250,8 @@ impl<'a, 'c> Reader<'a, 'c> {
             return Ok(None);
         };
         if object.label(kinds::OWNED).is_none() {
-            self.breakages.push(Breakage::NotOwned(object));
+            self.breakages
+                .push(Breakage::Malformed(object, Defect::NotOwned));
         }
         let plane: Value = object.decode()?;
         let Some(version) = self.version(object, &plane, "spec.version") else {
@@ -274,14 +265,14 @@ impl<'a, 'c> Reader<'a, 'c> {
             version,
             reported: reported.into_iter().filter_map(Version::parse).collect(),
             replicas: plane["spec"]["replicas"].as_i64(),
-            members: Default::default(),
+            machines: Default::default(),
             activity: self.activity(CONTROL_PLANE, object, &plane),
         };
         // Some providers' control plane Machines never get a Node, and that is no fault.
         let is_at_rest = !read.is_busy() && self.parts[CONTROL_PLANE].unsettled.is_none();
-        let mut members = self.control_plane_machines(&plane)?;
-        members.retain(|member| !is_at_rest || member.stage != Stage::Joining);
-        read.members = members.into();
+        let mut machines = self.control_plane_machines(&plane)?;
+        machines.retain(|machine| !is_at_rest || machine.stage != Stage::Joining);
+        read.machines = machines.into();
         Ok(Some(read))
     }
 
@@ -297,11 +288,8 @@ impl<'a, 'c> Reader<'a, 'c> {
     }
 }
 
-fn entries_at(kind: WorkerKind) -> &'static str {
-    match kind {
-        WorkerKind::Deployment => "/spec/topology/workers/machineDeployments",
-        WorkerKind::Pool => "/spec/topology/workers/machinePools",
-    }
+fn entries_of(cluster: &Value, kind: WorkerKind) -> impl Iterator<Item = &Value> {
+    list(cluster, &format!("/spec/topology/workers/{}", kind.list()))
 }
 
 /// Tells each entry its worker, and each worker whether it has an entry.

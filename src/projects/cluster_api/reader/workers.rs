@@ -10,14 +10,13 @@ use super::Reader;
 use crate::k8s::{IntOrString, LabelSelector, Meta, Object};
 use crate::problem::Problem;
 use crate::projects::cluster_api::api::fields::{count, list, text};
-use crate::projects::cluster_api::api::kinds;
-use crate::projects::cluster_api::api::kinds::{CLUSTER, MACHINE};
-use crate::projects::cluster_api::engine::{Life, Member, Replacement, Stage, Worker, WorkerKind};
-use crate::projects::cluster_api::rollout::{Breakage, Gap};
+use crate::projects::cluster_api::api::kinds::{self, CLUSTER, MACHINE, WorkerKind};
+use crate::projects::cluster_api::engine::{Lifecycle, Machine, Replacement, Stage, Worker};
+use crate::projects::cluster_api::rollout::{Breakage, Defect, Gap};
 use crate::projects::nodes;
 
 impl<'a> Reader<'a, '_> {
-    pub(super) fn control_plane_machines(&self, plane: &Value) -> Result<Vec<Member>, Problem> {
+    pub(super) fn control_plane_machines(&self, plane: &Value) -> Result<Vec<Machine>, Problem> {
         let label = (kinds::CLUSTER_NAME, self.object.name.as_str());
         let all = self
             .cx
@@ -35,7 +34,7 @@ impl<'a> Reader<'a, '_> {
             WorkerKind::Pool => kinds::POOL_NAME,
         };
         let own = self.cx.store.labelled_in(
-            kinds::of_worker(kind),
+            kind.kind(),
             &self.object.namespace,
             (kinds::CLUSTER_NAME, &self.object.name),
         );
@@ -49,7 +48,9 @@ impl<'a> Reader<'a, '_> {
                 .filter(|name| !name.is_empty() && seen.insert(*name))
             {
                 Some(name) => workers.extend(self.worker(object, kind, name)?),
-                None => self.breakages.push(Breakage::NoTopologyName(object, label)),
+                None => self
+                    .breakages
+                    .push(Breakage::Malformed(object, Defect::NoTopologyName(label))),
             }
         }
         Ok(workers)
@@ -65,7 +66,7 @@ impl<'a> Reader<'a, '_> {
         let Some(version) = self.version(object, &value, "spec.template.spec.version") else {
             return Ok(None);
         };
-        let members = match kind {
+        let machines = match kind {
             WorkerKind::Deployment => self.machines(object, &value)?,
             WorkerKind::Pool => self.nodes(object, &value)?,
         };
@@ -75,12 +76,12 @@ impl<'a> Reader<'a, '_> {
             kind,
             version,
             replicas: value["spec"]["replicas"].as_i64(),
-            members: members.map(Rc::from),
+            machines: machines.map(Rc::from),
             is_listed: false,
-            life: if meta.is_deleting() {
-                Life::Deleting
+            lifecycle: if meta.is_deleting() {
+                Lifecycle::Deleting
             } else {
-                Life::Live
+                Lifecycle::Live
             },
             has_finalizer: !meta.finalizers.is_empty(),
             replacement: match kind {
@@ -95,7 +96,7 @@ impl<'a> Reader<'a, '_> {
         &mut self,
         deployment: &'a Object,
         value: &Value,
-    ) -> Result<Option<Vec<Member>>, Problem> {
+    ) -> Result<Option<Vec<Machine>>, Problem> {
         // A dump may have been stripped of its status.
         let is_stripped = deployment.stored && value["status"].is_null();
         let has_machines = value[if is_stripped { "spec" } else { "status" }]["replicas"]
@@ -109,34 +110,34 @@ impl<'a> Reader<'a, '_> {
         }
         let selector = LabelSelector::deserialize(&value["spec"]["selector"])
             .unwrap_or_else(|_| own_selector(deployment));
-        let mut members = Vec::new();
+        let mut machines = Vec::new();
         for object in self
             .cx
             .store
             .matching(&MACHINE, &deployment.namespace, &selector)
         {
             match machine(object, value)? {
-                Member { version: None, .. } => {
-                    self.breakages.push(Breakage::NoMachineVersion(object))
-                }
-                member => members.push(member),
+                Machine { version: None, .. } => self
+                    .breakages
+                    .push(Breakage::Malformed(object, Defect::NoVersion)),
+                machine => machines.push(machine),
             }
         }
         let counted = value["status"]["replicas"].as_u64().unwrap_or(0);
-        if (members.len() as u64) < counted
+        if (machines.len() as u64) < counted
             && !self.cx.store.is_listed(&MACHINE)
             && self.breakages.is_empty()
         {
             self.gaps.push(Gap::SomeMachines {
                 deployment,
                 counted,
-                loaded: members.len(),
+                loaded: machines.len(),
             });
         }
-        Ok(Some(members))
+        Ok(Some(machines))
     }
 
-    fn nodes(&mut self, pool: &'a Object, value: &Value) -> Result<Option<Vec<Member>>, Problem> {
+    fn nodes(&mut self, pool: &'a Object, value: &Value) -> Result<Option<Vec<Machine>>, Problem> {
         let names =
             || list(value, "/status/nodeRefs").filter_map(|reference| text(reference, "/name"));
         // Only whether there are several matters.
@@ -145,10 +146,10 @@ impl<'a> Reader<'a, '_> {
             self.gaps.push(Gap::Nodes { pool });
             return Ok(None);
         }
-        let mut members = Vec::new();
+        let mut machines = Vec::new();
         for name in names().map(str::to_owned) {
             match nodes::get(&self.cx, &name)? {
-                Some(node) => members.push(Member {
+                Some(node) => machines.push(Machine {
                     name: Some(name),
                     version: None,
                     kubelet: Some(node.status.node_info.kubelet_version),
@@ -158,12 +159,12 @@ impl<'a> Reader<'a, '_> {
                 None => self.breakages.push(Breakage::NoNode { pool, name }),
             }
         }
-        Ok(Some(members))
+        Ok(Some(machines))
     }
 }
 
-/// `owner` is its MachineDeployment or control plane.
-fn machine(object: &Object, owner: &Value) -> Result<Member, Problem> {
+/// `owner` is the Machine's MachineDeployment or control plane.
+fn machine(object: &Object, owner: &Value) -> Result<Machine, Problem> {
     let (machine, meta): (Value, _) = (object.decode()?, object.meta()?);
     let has = |key: &str| machine["status"].get(key).is_some();
     // An older snapshot may have kept nothing of its status.
@@ -176,7 +177,7 @@ fn machine(object: &Object, owner: &Value) -> Result<Member, Problem> {
     } else {
         Stage::Joining
     };
-    Ok(Member {
+    Ok(Machine {
         name: Some(object.name.clone()),
         version: text(&machine, "/spec/version").map(str::to_owned),
         kubelet: text(&machine, "/status/nodeInfo/kubeletVersion").map(str::to_owned),

@@ -1,17 +1,16 @@
 //! The spec of a MachineDeployment with the InPlaceUpdate strategy, or of one of its MachineSets.
 
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
+use super::machine::{Settings, Timeouts};
 use crate::engine::Revision;
-use crate::k8s::{Ignored, IntOrString, LabelSelector, Labels, Object, apply, duration, each};
-use crate::projects::gardener::engine::{InvalidSpec, Limits, Orchestration, Timeouts};
-use crate::projects::gardener::load::machines::Settings;
+use crate::k8s::{Ignored, IntOrString, LabelSelector, Labels, Object};
 
 /// How far beyond its surge a set may grow before it is frozen.
 const SAFETY_MARGIN: i64 = 2;
 
-/// An edit of these starts no rollout.
+/// An edit of these fields of the template starts no rollout.
 const MACHINE_SETTINGS: [&str; 9] = [
     "nodeTemplate",
     "drainTimeout",
@@ -59,6 +58,36 @@ pub enum StrategyType {
     Invalid,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+pub enum Orchestration {
+    Auto,
+    Manual,
+    #[default]
+    #[serde(other)]
+    Invalid,
+}
+
+/// The strategy, with its percentages resolved.
+#[derive(Clone, Copy, Default)]
+pub struct Limits {
+    pub orchestration: Orchestration,
+    pub replicas: i64,
+    pub surge: i64,
+    pub unavailable: i64,
+    /// A frozen set stays so while it has this many machines.
+    pub overshoot: i64,
+}
+
+/// Why the controller skips a deployment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum InvalidSpec {
+    Orchestration,
+    TemplateLabels,
+    Class,
+    MaxSurge,
+    MaxUnavailable,
+}
+
 pub fn strategy_type(deployment: &Object) -> StrategyType {
     let spec: Value = deployment.decode_spec().unwrap_or_default();
     StrategyType::deserialize(&spec["strategy"]["type"]).unwrap_or_default()
@@ -66,58 +95,6 @@ pub fn strategy_type(deployment: &Object) -> StrategyType {
 
 pub fn is_in_place(deployment: &Object) -> bool {
     strategy_type(deployment) == StrategyType::InPlaceUpdate
-}
-
-/// The controller writes a deployment back through its Go types, which leave out what is zero or
-/// empty and spell out durations. This gives a manifest and the hub's copy one form.
-pub fn as_stored(spec: &mut Value) {
-    apply::fill(
-        spec,
-        json!({"replicas": 0, "paused": false, "minReadySeconds": 0, "autoPreserveFailedMachineMax": 0}),
-    );
-    for (pointer, key, empty) in [
-        ("/selector", "matchExpressions", json!([])),
-        ("/template/metadata", "annotations", json!({})),
-        ("/template/spec", "providerID", json!("")),
-        ("/template/spec/class", "apiGroup", json!("")),
-        (
-            "/template/spec/nodeTemplate/metadata",
-            "annotations",
-            json!({}),
-        ),
-        ("/template/spec/nodeTemplate/metadata", "labels", json!({})),
-        ("/template/spec/nodeTemplate/spec", "taints", json!([])),
-        (
-            "/template/spec/nodeTemplate/spec",
-            "unschedulable",
-            json!(false),
-        ),
-    ] {
-        if let Some(Value::Object(fields)) = spec.pointer_mut(pointer) {
-            fields.retain(|own, value| own != key || *value != empty);
-        }
-    }
-    for taint in each(spec, "/template/spec/nodeTemplate/spec/taints") {
-        if let Value::Object(fields) = taint {
-            fields.retain(|key, value| key != "value" || *value != "");
-        }
-    }
-    let settings = spec
-        .pointer_mut("/template/spec")
-        .and_then(Value::as_object_mut);
-    for (key, value) in settings.into_iter().flatten() {
-        if key.ends_with("Timeout")
-            && let Some(text) = value.as_str().and_then(spelt_out)
-        {
-            *value = text.into();
-        }
-    }
-}
-
-/// `90m` as Go prints it: `1h30m0s`.
-fn spelt_out(text: &str) -> Option<String> {
-    let timeout = duration::parse(text).filter(|it| it.subsec_nanos() == 0 && !it.is_negative())?;
-    Some(duration::print(timeout.as_secs().unsigned_abs()))
 }
 
 impl Spec {

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::defaults::as_stored;
 use crate::k8s::{Kind, Role};
 use crate::projects::nodes::NODE;
 
@@ -22,11 +23,11 @@ pub const PRIORITY: &str = "machinepriority.machine.sapcloud.io";
 pub const DEPLOYMENT: Kind = Kind {
     role: Role::Rollout,
     aliases: &["mcd"],
-    defaults: super::deployment::as_stored,
+    defaults: as_stored,
     ..Kind::new(GROUP, VERSIONS, "MachineDeployment", "machinedeployments")
 };
 pub const SET: Kind = Kind {
-    defaults: super::deployment::as_stored,
+    defaults: as_stored,
     ..Kind::new(GROUP, VERSIONS, "MachineSet", "machinesets")
 };
 pub const MACHINE: Kind = Kind {

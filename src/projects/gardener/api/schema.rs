@@ -30,7 +30,7 @@ pub fn admit(cx: &Context<'_>, object: &Object) -> Admission {
         is_too_large = spec["replicas"].as_i64() > Some(MOST_REPLICAS.into());
         Vec::new()
     });
-    // The API server takes it and the loader does not.
+    // The API server accepts such a number, but the loader cannot read it.
     if is_too_large && admission.refused.is_none() {
         admission.excess = Some(Excess {
             field: "spec.replicas".into(),

@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::machine::{Machine, MachinePhase, SetId};
+use super::machine::{Machine, SetId};
 use super::pool::Pool;
 use crate::k8s::duration;
+use crate::projects::gardener::api::machine::MachinePhase;
 
 /// How often the safety controller counts each set's machines.
 const SAFETY_PERIOD: SignedDuration = SignedDuration::from_mins(1);
@@ -26,19 +27,19 @@ pub fn check(pool: &mut Pool, now: Timestamp) -> bool {
     has_changed | give_up_on_one(pool, now)
 }
 
-/// An unhealthy machine is replaced only while all are calm, and so one at a time.
+/// An unhealthy machine is replaced only while no other is coming or going, and so one at a time.
 fn give_up_on_one(pool: &mut Pool, now: Timestamp) -> bool {
-    if !pool.machines.iter().all(Machine::is_calm) {
+    if !pool.machines.iter().all(Machine::allows_replacement) {
         return false;
     }
     let is_due = |machine: &&mut Machine| machine.next_phase(now, true).is_some();
     let mut due: Vec<&mut Machine> = pool.machines.iter_mut().filter(is_due).collect();
     if due.len() > 1 {
-        let mut ailing = pool.ailing.as_deref().unwrap_or_default().to_vec();
-        ailing.extend(due.iter().map(|machine| machine.id));
-        ailing.sort_unstable();
-        ailing.dedup();
-        pool.ailing = Some(Rc::from(ailing));
+        let mut due_together = pool.due_together.as_deref().unwrap_or_default().to_vec();
+        due_together.extend(due.iter().map(|machine| machine.id));
+        due_together.sort_unstable();
+        due_together.dedup();
+        pool.due_together = Some(Rc::from(due_together));
     }
     let first = due.first_mut();
     first
@@ -60,7 +61,7 @@ fn thaw(pool: &mut Pool, now: Timestamp) {
 pub fn next_timer(pool: &Pool, now: Timestamp) -> Option<Timestamp> {
     let of_machine = |machine: &Machine| {
         let timeout = machine.deadline().map(|at| duration::after(at, JUST_AFTER));
-        timeout.or(machine.course.gone)
+        timeout.or(machine.simulated.gone_at)
     };
     let of_set = |set: SetId| pool.sets[set].thaws.filter(|_| pool.shortfall(set) > 0);
     let machines = pool.machines.iter().filter_map(of_machine);

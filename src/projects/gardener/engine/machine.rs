@@ -1,37 +1,19 @@
 //! One Machine with its Node, and what the machine controller's health check makes of it.
 
-use jiff::{SignedDuration, Timestamp};
-use serde::Deserialize;
+use jiff::Timestamp;
 
 use crate::engine::{TargetId, index};
 use crate::k8s::duration;
+use crate::projects::gardener::api::machine::{MachinePhase, Timeouts};
 
 pub const DEFAULT_PRIORITY: i64 = 3;
-/// That of a machine which the autoscaler has named.
+/// The priority of a machine which the autoscaler has named.
 pub const MARKED_PRIORITY: i64 = 1;
 
 index!(
     /// One of the deployment's MachineSets, the oldest first.
     SetId
 );
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-pub enum MachinePhase {
-    Terminating,
-    InPlaceUpdating,
-    InPlaceUpdateFailed,
-    InPlaceUpdateSuccessful,
-    #[default]
-    #[serde(rename = "")]
-    Creating,
-    Failed,
-    CrashLoopBackOff,
-    Pending,
-    Available,
-    Running,
-    #[serde(other)]
-    Unknown,
-}
 
 /// The reason of the `InPlaceUpdate` condition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,7 +33,7 @@ pub enum NodeState {
     Present {
         is_selected: bool,
         result: Option<UpdateResult>,
-        /// `None` if the input does not tell.
+        /// The health is `None` if the input does not tell.
         is_healthy: Option<bool>,
     },
 }
@@ -62,30 +44,10 @@ pub enum UpdateResult {
     Failed,
 }
 
-#[derive(Clone, Copy)]
-pub struct Timeouts {
-    pub creation: SignedDuration,
-    pub drain: SignedDuration,
-    pub update: SignedDuration,
-    /// `None` if it is disabled.
-    pub health: Option<SignedDuration>,
-}
-
-impl Default for Timeouts {
-    fn default() -> Self {
-        Self {
-            creation: SignedDuration::from_mins(20),
-            drain: SignedDuration::from_hours(2),
-            update: SignedDuration::from_mins(20),
-            health: Some(SignedDuration::from_mins(10)),
-        }
-    }
-}
-
 #[derive(Clone, Copy, Default)]
 pub struct Preservation {
     pub expiry: Option<Timestamp>,
-    /// An annotation asks for it.
+    /// An annotation asks for the machine to be preserved.
     pub is_requested: bool,
     pub is_automatic: bool,
 }
@@ -100,7 +62,7 @@ pub struct Machine {
     pub node: NodeState,
     pub stage: Stage,
     pub stage_since: Option<Timestamp>,
-    /// It carries the label that a transfer leaves on it.
+    /// The machine still has the label from its move to the new set.
     pub is_in_transfer: bool,
     pub preservation: Preservation,
     pub priority: i64,
@@ -108,20 +70,20 @@ pub struct Machine {
     pub marked: Option<Timestamp>,
     pub created: Option<Timestamp>,
     pub timeouts: Timeouts,
-    pub course: Course,
+    pub simulated: Simulated,
 }
 
-/// What only a run knows of a machine.
+/// What only a simulation knows of a machine.
 #[derive(Clone, Copy, Default)]
-pub struct Course {
-    /// Its place among those that a what-if has the controller pick first.
+pub struct Simulated {
+    /// The machine's place among those that the user asks to have picked first.
     pub turn: Option<usize>,
-    /// It was picked where another could have been.
-    pub is_drawn: bool,
+    /// The controller could as well have picked another machine.
+    pub is_arbitrary_pick: bool,
     /// Whether its Node is healthy after its next good report. An update cures nothing.
-    pub heals: Option<bool>,
-    /// When its deletion is through.
-    pub gone: Option<Timestamp>,
+    pub recovers: Option<bool>,
+    /// When the machine's deletion ends.
+    pub gone_at: Option<Timestamp>,
 }
 
 impl Machine {
@@ -141,7 +103,7 @@ impl Machine {
             marked: None,
             created: Some(now),
             timeouts: Timeouts::default(),
-            course: Course::default(),
+            simulated: Simulated::default(),
         }
     }
 
@@ -161,8 +123,8 @@ impl Machine {
         self.preservation.expiry.is_some_and(|expiry| expiry > now)
     }
 
-    /// Whether it has failed, and its set keeps it all the same.
-    pub fn is_spared(&self, now: Timestamp) -> bool {
+    /// Whether the machine has failed, and its set keeps it all the same.
+    pub fn is_preserved_failure(&self, now: Timestamp) -> bool {
         let Preservation {
             expiry,
             is_requested,
@@ -195,8 +157,8 @@ impl Machine {
         self.result() == Some(UpdateResult::Successful) && self.stage == Stage::Successful
     }
 
-    /// Whether it lets the health check replace another machine.
-    pub fn is_calm(&self) -> bool {
+    /// Whether this machine's phase lets the health check replace another one.
+    pub fn allows_replacement(&self) -> bool {
         match self.phase {
             MachinePhase::Running | MachinePhase::Unknown => true,
             MachinePhase::Terminating => false,
@@ -212,8 +174,8 @@ impl Machine {
         }
     }
 
-    /// When its present phase times out. One that the provider refuses is replaced too, but to the
-    /// same end, so that is no way forward.
+    /// When the present phase times out. A machine that the provider refuses has no deadline here,
+    /// as its replacement would be refused too.
     pub fn deadline(&self) -> Option<Timestamp> {
         let (since, timeout) = match self.phase {
             _ if self.is_deleting => return None,
@@ -234,7 +196,7 @@ impl Machine {
         self.deadline().is_some_and(|deadline| now > deadline)
     }
 
-    /// Lower goes first.
+    /// A set deletes its machines in this order, the lowest first.
     pub fn deletion_order(&self, now: Timestamp) -> impl Ord + use<> {
         let Preservation {
             expiry,
@@ -258,11 +220,11 @@ impl Machine {
 
     /// The order that a run assumes where the controller's is free. Lower goes first.
     pub fn picking_order(&self) -> impl Ord + use<> {
-        let turn = self.course.turn.unwrap_or(usize::MAX);
+        let turn = self.simulated.turn.unwrap_or(usize::MAX);
         (turn, !self.is_available(), self.id)
     }
 
-    /// The phase that the health check moves it to. `may_replace` is whether its siblings allow that.
+    /// The phase that the health check gives the machine. `may_replace` is whether the others let it fail.
     pub fn next_phase(&self, now: Timestamp, may_replace: bool) -> Option<MachinePhase> {
         let is_healthy = self.is_healthy();
         match (self.phase, self.result()) {

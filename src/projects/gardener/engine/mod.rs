@@ -6,7 +6,7 @@ mod health;
 mod machine;
 mod pass;
 mod pool;
-pub mod reasons;
+mod reasons;
 mod replicas;
 mod stalls;
 mod targets;
@@ -17,14 +17,16 @@ mod updaters;
 use jiff::Timestamp;
 
 pub use machine::{
-    Course, DEFAULT_PRIORITY, MARKED_PRIORITY, Machine, MachinePhase, NodeState, Preservation,
-    SetId, Stage, Timeouts, UpdateResult,
+    DEFAULT_PRIORITY, MARKED_PRIORITY, Machine, NodeState, Preservation, SetId, Simulated, Stage,
+    UpdateResult,
 };
-pub use pass::{Cause, Settled};
-pub use pool::{Limits, Orchestration, Pool, Set};
+pub use pass::Settled;
+pub use pool::{Pool, Set};
+pub use reasons::{Cause, Reason};
 pub use stalls::Obstacle;
 
-use self::reasons::Reason;
+use super::api::deployment::InvalidSpec;
+use super::api::machine::MachinePhase;
 use crate::engine::{
     Deletion, Engine, Event, Health, Revision, Stall, State, Step, TargetId, Timer, TimerKind, Wave,
 };
@@ -35,11 +37,11 @@ pub type MachineState = State<Reason, ()>;
 pub struct DeploymentEngine {
     pub mode: Mode,
     /// Whether the input has gaps, so that a stall would be a guess.
-    pub is_uncertain: bool,
+    pub has_gaps: bool,
     /// Whether new machines have been found to fail for ever, so that no timer leads anywhere.
-    pub is_endless: bool,
+    pub never_settles: bool,
     pub pool: Pool,
-    /// Of the last reconcile.
+    /// How the last reconcile ended.
     pub settled: Settled,
 }
 
@@ -51,15 +53,6 @@ pub enum Mode {
     RollingBack,
     /// The controller skips the deployment.
     Invalid(InvalidSpec),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum InvalidSpec {
-    Orchestration,
-    TemplateLabels,
-    Class,
-    MaxSurge,
-    MaxUnavailable,
 }
 
 impl Engine for DeploymentEngine {
@@ -76,7 +69,7 @@ impl Engine for DeploymentEngine {
         }
         let (wave, settled) = pass::settle(&mut self.pool, now);
         self.settled = settled;
-        self.is_endless |= wave.never_settles;
+        self.never_settles |= wave.never_settles;
         wave
     }
 
@@ -89,7 +82,7 @@ impl Engine for DeploymentEngine {
     }
 
     fn next_timer(&self) -> Option<Timer> {
-        let now = self.settled.at.filter(|_| !self.is_endless)?;
+        let now = self.settled.at.filter(|_| !self.never_settles)?;
         let at = health::next_timer(&self.pool, now)?;
         Some(Timer {
             at,
@@ -111,7 +104,7 @@ impl Engine for DeploymentEngine {
     fn put_first(&mut self, targets: &[TargetId]) {
         for (turn, target) in targets.iter().enumerate() {
             if let Some(machine) = self.pool.machine_mut(*target) {
-                machine.course.turn = Some(turn);
+                machine.simulated.turn = Some(turn);
             }
         }
     }

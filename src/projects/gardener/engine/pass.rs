@@ -5,30 +5,21 @@ use std::rc::Rc;
 
 use jiff::Timestamp;
 
-use super::machine::{Machine, MachinePhase, NodeState, SetId};
-use super::pool::{Orchestration, Pool, Set, Tally};
+use super::machine::{Machine, NodeState, SetId};
+use super::pool::{Pool, Set, Tally};
+use super::reasons::Cause;
 use super::{health, replicas};
 use crate::engine::{Subject, TargetId, Verb, Wave, Write};
+use crate::projects::gardener::api::deployment::Orchestration;
+use crate::projects::gardener::api::machine::MachinePhase;
 
 /// Far more than any state needs to settle.
 const MOST_PASSES: usize = 100;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cause {
-    Selected,
-    Missing,
-    Failed,
-    /// It is left over in an old set that is scaled to zero.
-    Retired,
-    Surplus,
-    /// The autoscaler has named it.
-    Marked,
-}
-
 /// How the passes of one moment ended.
 #[derive(Clone, Default)]
 pub struct Settled {
-    /// `None` until there has been a pass.
+    /// The time of the passes, if there have been any.
     pub at: Option<Timestamp>,
     pub end: End,
     /// The updated machines that moved to the new set.
@@ -40,7 +31,7 @@ pub struct Settled {
 pub enum End {
     #[default]
     Done,
-    /// It is paused, or the replicas have changed.
+    /// The deployment is paused, or its replicas have changed.
     ResizeOnly,
     /// A Machine has no Node.
     NoNode(TargetId),
@@ -64,7 +55,7 @@ struct Passes<'p> {
 
 pub fn settle(pool: &mut Pool, now: Timestamp) -> (Wave<Cause>, Settled) {
     pool.machines
-        .retain(|machine| machine.course.gone.is_none_or(|gone| gone > now));
+        .retain(|machine| machine.simulated.gone_at.is_none_or(|gone| gone > now));
     let mut passes = Passes {
         pool,
         selections: BTreeMap::new(),
@@ -96,21 +87,21 @@ pub fn settle(pool: &mut Pool, now: Timestamp) -> (Wave<Cause>, Settled) {
 impl Selection {
     /// Upstream picks in the order of a hash map, so names are certain only if it takes all at once.
     fn writes(mut self, pool: &mut Pool, set: SetId) -> Vec<Write<Cause>> {
-        let drawn_from = &mut pool.sets[set].drawn_from;
-        if drawn_from.is_some() || self.picked.len() < self.candidates.len() {
-            let earlier = drawn_from.as_deref().unwrap_or_default();
+        let picked_from = &mut pool.sets[set].picked_from;
+        if picked_from.is_some() || self.picked.len() < self.candidates.len() {
+            let earlier = picked_from.as_deref().unwrap_or_default();
             self.candidates
                 .retain(|id| earlier.binary_search(id).is_err());
             if !self.candidates.is_empty() {
                 self.candidates.extend(earlier);
                 self.candidates.sort_unstable();
-                *drawn_from = Some(Rc::from(self.candidates));
+                *picked_from = Some(Rc::from(self.candidates));
             }
         }
-        let among = drawn_from.clone();
+        let among = picked_from.clone();
         let write = |id| {
             if let Some(machine) = pool.machine_mut(id) {
-                machine.course.is_drawn = among.is_some();
+                machine.simulated.is_arbitrary_pick = among.is_some();
             }
             let subject = among
                 .clone()
@@ -283,7 +274,7 @@ impl Passes<'_> {
         End::BudgetSpent
     }
 
-    /// Returns how many it selects.
+    /// Selects up to `most` machines of the set, and returns how many.
     fn select_in(&mut self, set: SetId, most: i64) -> i64 {
         let is_candidate = |machine: &&mut Machine| {
             machine.set == set

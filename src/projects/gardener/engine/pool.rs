@@ -3,10 +3,11 @@
 use std::rc::Rc;
 
 use jiff::Timestamp;
-use serde::Deserialize;
 
-use super::machine::{Machine, MachinePhase, SetId, Timeouts};
+use super::machine::{Machine, SetId};
 use crate::engine::{Revision, Subject, TargetId};
+use crate::projects::gardener::api::deployment::Limits;
+use crate::projects::gardener::api::machine::{MachinePhase, Timeouts};
 
 #[derive(Clone)]
 pub struct Pool {
@@ -16,35 +17,16 @@ pub struct Pool {
     pub template: Revision,
     /// Oldest first.
     pub sets: Vec<Set>,
-    /// In the order of their ids.
+    /// The machines are sorted by id.
     pub machines: Vec<Machine>,
     /// How many machines were loaded. The names of later ones will be random.
     pub named: usize,
     /// How many the engine has created.
     pub created: usize,
-    /// Those of the template, for new machines.
+    /// The template's timeouts, which new machines get.
     pub timeouts: Timeouts,
     /// The machines that were due for replacement together, of which any could go first.
-    pub ailing: Option<Rc<[TargetId]>>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-pub enum Orchestration {
-    Auto,
-    Manual,
-    #[default]
-    #[serde(other)]
-    Invalid,
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct Limits {
-    pub orchestration: Orchestration,
-    pub replicas: i64,
-    pub surge: i64,
-    pub unavailable: i64,
-    /// A frozen set stays so while it has this many machines.
-    pub overshoot: i64,
+    pub due_together: Option<Rc<[TargetId]>>,
 }
 
 #[derive(Clone, Default)]
@@ -62,8 +44,8 @@ pub struct Set {
     pub thaws: Option<Timestamp>,
     /// When the autoscaler last changed the replicas. What it had marked by then is deleted.
     pub scaled: Option<Timestamp>,
-    /// Its candidates when the controller first had a choice. Who is left of them is not known.
-    pub drawn_from: Option<Rc<[TargetId]>>,
+    /// The candidates when the controller first had a choice. Which of them it picked is not known.
+    pub picked_from: Option<Rc<[TargetId]>>,
 }
 
 /// The numbers that selection goes by.
@@ -115,14 +97,14 @@ impl Pool {
         id
     }
 
-    /// How many machines it lacks. One that is Terminating does not count.
+    /// How many machines the set lacks. One that is Terminating does not count.
     pub fn shortfall(&self, set: SetId) -> i64 {
         let living = self.count(|it| it.set == set && it.phase != MachinePhase::Terminating);
         (self.sets[set].replicas - living).max(0)
     }
 
-    /// Whether it lacks machines, and has too many that are Terminating to thaw.
-    pub fn is_icebound(&self, set: SetId) -> bool {
+    /// Whether the set lacks machines, and has too many that are Terminating to thaw.
+    pub fn stays_frozen(&self, set: SetId) -> bool {
         self.sets[set].is_frozen
             && self.size_of(set) >= self.limits.overshoot
             && self.shortfall(set) > 0

@@ -1,23 +1,17 @@
-//! Gardener's finding codes and target reasons.
+//! Why a machine is written to, and why it has its status.
 
-use crate::report::{codes, reasons};
+use crate::report::reasons;
 
-codes! {
-    UpdateFailed = "update-failed",
-    MachinesUnavailable = "machines-unavailable",
-    DrainStalled = "drain-stalled",
-    ManualSelectionNeeded = "manual-selection-needed",
-    Paused = "paused",
-    ReplicasChanged = "replicas-changed-mid-rollout",
-    MachineWithoutNode = "machine-without-node",
-    InvalidStrategy = "invalid-strategy",
-    ScaleUpDisabled = "scale-up-disabled",
-    MachineCreationFails = "machine-creation-fails",
-    UpdatedNodeUnhealthy = "updated-node-unhealthy",
-    MachinePreserved = "machine-preserved",
-    SetFrozen = "set-frozen",
-    SetThawing = "set-thawing",
-    ManualSelectionUnlimited = "manual-selection-unlimited",
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    Selected,
+    Missing,
+    Failed,
+    /// The machine is left over in an old set that is scaled to zero.
+    Retired,
+    Surplus,
+    /// The autoscaler has marked the machine for deletion.
+    Marked,
 }
 
 reasons! {

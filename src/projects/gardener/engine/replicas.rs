@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use jiff::Timestamp;
 
-use super::machine::{MARKED_PRIORITY, Machine, MachinePhase, SetId};
-use super::pass::Cause;
+use super::machine::{MARKED_PRIORITY, Machine, SetId};
 use super::pool::Pool;
+use super::reasons::Cause;
 use crate::engine::{Subject, TargetId, Verb, Wave, Write};
+use crate::projects::gardener::api::machine::MachinePhase;
 
 pub fn manage(pool: &mut Pool, id: SetId, now: Timestamp, wave: &mut Wave<Cause>) {
     let (set, missing) = (pool.sets[id].clone(), pool.shortfall(id));
@@ -48,13 +49,13 @@ fn deletions(pool: &Pool, id: SetId, now: Timestamp) -> Vec<Write<Cause>> {
             && machine.marked <= set.scaled;
         let (cause, rivals) = match machine.phase {
             _ if machine.is_deleting => return None,
-            MachinePhase::Failed if !machine.is_spared(now) => {
-                (Cause::Failed, [&pool.ailing, &None])
+            MachinePhase::Failed if !machine.is_preserved_failure(now) => {
+                (Cause::Failed, [&pool.due_together, &None])
             }
             _ if is_marked => (Cause::Marked, [&None, &None]),
             _ if place >= surplus => return None,
-            _ if set.replicas == 0 && !set.is_new => (Cause::Retired, [&set.drawn_from, &None]),
-            _ => (Cause::Surplus, [&set.drawn_from, &tied]),
+            _ if set.replicas == 0 && !set.is_new => (Cause::Retired, [&set.picked_from, &None]),
+            _ => (Cause::Surplus, [&set.picked_from, &tied]),
         };
         let mut rivals = rivals.into_iter().flatten();
         let among = rivals.find(|among| among.binary_search(&machine.id).is_ok());

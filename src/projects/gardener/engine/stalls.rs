@@ -2,11 +2,13 @@
 
 use jiff::Timestamp;
 
-use super::machine::{Machine, MachinePhase, SetId};
+use super::machine::{Machine, SetId};
 use super::pass::End;
 use super::reasons::Reason;
-use super::{DeploymentEngine, InvalidSpec, MachineState, Mode};
+use super::{DeploymentEngine, MachineState, Mode};
 use crate::engine::{Effect, RowId, Stall, Step, TargetId};
+use crate::projects::gardener::api::deployment::InvalidSpec;
+use crate::projects::gardener::api::machine::MachinePhase;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Obstacle {
@@ -46,7 +48,7 @@ pub fn stalls(step: &Step<'_, DeploymentEngine>, targets: &[MachineState]) -> Ve
     let (engine, pool) = (&step.after, &step.after.pool);
     match engine.mode {
         Mode::Invalid(why) => return vec![Stall::new(Obstacle::InvalidSpec(why), Effect::Halts)],
-        Mode::Running if !engine.is_uncertain => {}
+        Mode::Running if !engine.has_gaps => {}
         Mode::Running | Mode::Deleting | Mode::RollingBack => return Vec::new(),
     }
     let has_work =
@@ -71,12 +73,12 @@ pub fn stalls(step: &Step<'_, DeploymentEngine>, targets: &[MachineState]) -> Ve
     };
     let failed = rows(&|reason, _| matches!(reason, Reason::UpdateFailed | Reason::TimedOut));
     let unhealthy = rows(&|reason, _| reason == Reason::NodeUnhealthy);
-    let preserved = rows(&|_, machine| machine.is_spared(step.now));
+    let preserved = rows(&|_, machine| machine.is_preserved_failure(step.now));
     let until = latest(&machines(&preserved), |machine| machine.preservation.expiry);
     let unavailable = rows(&|reason, machine| {
         matches!(reason, Reason::Unavailable | Reason::Failed)
             && !is_refused(machine)
-            && !machine.is_spared(step.now)
+            && !machine.is_preserved_failure(step.now)
     });
     let may_replace = failed.is_empty() && unhealthy.is_empty() && refused.is_empty();
     let replaced = latest(&machines(&unavailable), |machine| {
@@ -113,7 +115,7 @@ pub fn stalls(step: &Step<'_, DeploymentEngine>, targets: &[MachineState]) -> Ve
     stalls
 }
 
-/// `None` unless each machine has such a time.
+/// The latest of the machines' times, provided that each has one.
 fn latest(
     machines: &[&Machine],
     time: impl Fn(&Machine) -> Option<Timestamp>,
@@ -128,7 +130,7 @@ fn frozen(engine: &DeploymentEngine, targets: &[MachineState]) -> Option<Stall<O
         let set = &pool.sets[*id];
         set.is_frozen && !set.is_scale_up_disabled && pool.shortfall(*id) > 0
     })?;
-    if !pool.is_icebound(set) {
+    if !pool.stays_frozen(set) {
         return Some(Stall::new(Obstacle::Thawing(set), Effect::Delays));
     }
     let rows = RowId::select(targets, |target| target.reason == Reason::DeletionPending);
@@ -141,12 +143,12 @@ fn of_last_pass(
     delays: Effect,
 ) -> Option<Stall<Obstacle>> {
     let (engine, tally) = (&step.after, step.after.pool.tally());
-    // One that this wave creates has had no time to join, and the others have stalls of their own.
+    // A machine that this wave creates has had no time to join, and the others left out here have stalls of their own.
     let is_awaited = |id| {
         let machine = step.before.pool.machine(id);
         machine.is_some_and(|machine| match machine.phase {
             MachinePhase::CrashLoopBackOff => false,
-            MachinePhase::Terminating => !engine.pool.is_icebound(machine.set),
+            MachinePhase::Terminating => !engine.pool.stays_frozen(machine.set),
             _ => true,
         })
     };

@@ -3,16 +3,19 @@
 use jiff::Timestamp;
 
 use super::MachineState;
-use super::machine::{Machine, MachinePhase, Stage, UpdateResult};
+use super::machine::{Machine, Stage, UpdateResult};
 use super::pool::Pool;
 use super::reasons::Reason;
 use crate::engine::{Progress, State, TargetStatus};
+use crate::projects::gardener::api::machine::MachinePhase;
 
 pub fn targets(pool: &Pool, now: Timestamp) -> Vec<MachineState> {
-    let icebound: Vec<bool> = pool.set_ids().map(|set| pool.is_icebound(set)).collect();
+    let stays_frozen: Vec<bool> = pool.set_ids().map(|set| pool.stays_frozen(set)).collect();
     let target = |machine: &Machine| {
         let (status, reason) = match status(machine, pool.sets[machine.set].is_new, now) {
-            (status, _) if icebound[machine.set] && machine.phase == MachinePhase::Terminating => {
+            (status, _)
+                if stays_frozen[machine.set] && machine.phase == MachinePhase::Terminating =>
+            {
                 (status, Reason::DeletionPending)
             }
             other => other,
@@ -56,7 +59,7 @@ fn status(machine: &Machine, is_in_new_set: bool, now: Timestamp) -> (TargetStat
     use TargetStatus::{Failed, Progressing, Succeeded, ToApply};
     let (is_selected, is_healthy) = (machine.is_selected(), machine.is_healthy());
     // The Node is ahead of the phase, either way.
-    let is_ailing = match machine.phase {
+    let is_unhealthy = match machine.phase {
         Phase::Running => is_healthy == Some(false),
         Phase::Unknown => is_healthy != Some(true),
         _ => false,
@@ -75,7 +78,7 @@ fn status(machine: &Machine, is_in_new_set: bool, now: Timestamp) -> (TargetStat
         }
         (Phase::InPlaceUpdating, None) if machine.is_overdue(now) => (Failed, Reason::TimedOut),
         _ if machine.is_deleting => (Progressing, Reason::Terminating),
-        _ if is_in_new_set && is_ailing => (Progressing, Reason::Unavailable),
+        _ if is_in_new_set && is_unhealthy => (Progressing, Reason::Unavailable),
         _ if is_in_new_set && machine.is_available() => (Succeeded, Reason::Healthy),
         _ if (is_in_new_set || is_selected) && is_rejoining => (Progressing, Reason::Rejoining),
         _ if is_in_new_set => (Progressing, Reason::Starting),
@@ -84,7 +87,7 @@ fn status(machine: &Machine, is_in_new_set: bool, now: Timestamp) -> (TargetStat
             (Progressing, Reason::Updating)
         }
         _ if is_selected => (Progressing, Reason::Draining),
-        (Phase::Running | Phase::Available | Phase::Unknown, _) if !is_ailing => {
+        (Phase::Running | Phase::Available | Phase::Unknown, _) if !is_unhealthy => {
             (ToApply, Reason::Queued)
         }
         _ => (ToApply, Reason::Unavailable),

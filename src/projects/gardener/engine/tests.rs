@@ -3,6 +3,8 @@ use std::rc::Rc;
 use super::*;
 use crate::engine::testing::{at, reasons, settle, stalls, written};
 use crate::engine::{Effect, Subject, Verb};
+use crate::projects::gardener::api::deployment::{Limits, Orchestration};
+use crate::projects::gardener::api::machine::Timeouts;
 
 const REPLICAS: i64 = 4;
 
@@ -41,12 +43,12 @@ fn engine(surge: i64, unavailable: i64) -> DeploymentEngine {
         named: REPLICAS as usize,
         created: 0,
         timeouts: Timeouts::default(),
-        ailing: None,
+        due_together: None,
     };
     DeploymentEngine {
         mode: Mode::Running,
-        is_uncertain: false,
-        is_endless: false,
+        has_gaps: false,
+        never_settles: false,
         pool,
         settled: Settled::default(),
     }

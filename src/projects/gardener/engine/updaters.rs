@@ -2,9 +2,10 @@
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::machine::{Machine, MachinePhase, NodeState, Stage, UpdateResult};
+use super::machine::{Machine, NodeState, Stage, UpdateResult};
 use crate::engine::{Event, Health};
 use crate::k8s::duration;
+use crate::projects::gardener::api::machine::MachinePhase;
 
 /// The drain of a Node that has been NotReady for this long turns forceful.
 const DEAD_NODE_DRAIN: SignedDuration = SignedDuration::from_mins(5);
@@ -13,10 +14,10 @@ pub fn observe(machine: &mut Machine, event: Event, now: Timestamp) {
     match event {
         Event::PickedUp(health) => {
             let is_sound = machine.phase != MachinePhase::Unknown;
-            machine.course.heals.get_or_insert(is_sound);
+            machine.simulated.recovers.get_or_insert(is_sound);
             start(machine, Some(health), now);
         }
-        Event::CleanedUp if machine.is_deleting => machine.course.gone = Some(now),
+        Event::CleanedUp if machine.is_deleting => machine.simulated.gone_at = Some(now),
         Event::Reported(health) if !machine.is_deleting => finish(machine, health, now),
         Event::Reconnected | Event::Lingers | Event::CleanedUp | Event::Reported(_) => {}
     }
@@ -25,12 +26,12 @@ pub fn observe(machine: &mut Machine, event: Event, now: Timestamp) {
 /// Tells whether the machine has changed.
 pub fn carry_on(machine: &mut Machine, health: Option<Health>, now: Timestamp) -> bool {
     let before = machine.phase;
-    machine.course.heals = Some(true);
+    machine.simulated.recovers = Some(true);
     if health.is_some() || !machine.is_deleting {
         start(machine, health, now);
     } else {
         // A deletion needs no word from the machine.
-        machine.course.gone = Some(duration::after(now, DEAD_NODE_DRAIN));
+        machine.simulated.gone_at = Some(duration::after(now, DEAD_NODE_DRAIN));
     }
     machine.phase != before
 }
@@ -52,7 +53,7 @@ fn finish(machine: &mut Machine, health: Health, now: Timestamp) {
     if is_draining(machine) {
         end_drain(machine, now);
     }
-    let heals = health == Health::Healthy && machine.course.heals != Some(false);
+    let recovers = health == Health::Healthy && machine.simulated.recovers != Some(false);
     match machine.phase {
         MachinePhase::InPlaceUpdating | MachinePhase::InPlaceUpdateFailed => {
             let (stage, outcome) = match health {
@@ -65,10 +66,10 @@ fn finish(machine: &mut Machine, health: Health, now: Timestamp) {
             } = &mut machine.node
             {
                 *result = Some(outcome);
-                *is_healthy = Some(heals);
+                *is_healthy = Some(recovers);
             }
         }
-        MachinePhase::InPlaceUpdateSuccessful if !heals => {}
+        MachinePhase::InPlaceUpdateSuccessful if !recovers => {}
         _ if health == Health::Failing => {}
         _ => join(machine, now),
     }
@@ -85,7 +86,7 @@ fn end_drain(machine: &mut Machine, now: Timestamp) {
     machine.enter(MachinePhase::InPlaceUpdating, now);
 }
 
-/// It comes to run, with a healthy Node.
+/// Makes the machine Running, with a healthy Node.
 fn join(machine: &mut Machine, now: Timestamp) {
     if machine.result() == Some(UpdateResult::Successful) {
         machine.stage = Stage::Successful;

@@ -2,68 +2,24 @@
 
 use std::collections::HashMap;
 
-use jiff::{SignedDuration, Timestamp};
-use serde::Deserialize;
+use jiff::Timestamp;
 
 use crate::controller::Context;
 use crate::controller::observation::quote;
 use crate::engine::TargetId;
-use crate::k8s::{Condition, Conditions, Meta, Object, View, duration};
+use crate::k8s::{Condition, Meta, Object, View};
 use crate::problem::Problem;
 use crate::projects::gardener::api::kinds;
+use crate::projects::gardener::api::machine::{MachinePhase, MachineStatus, Settings};
 use crate::projects::gardener::engine::{
-    Course, DEFAULT_PRIORITY, MARKED_PRIORITY, Machine, MachinePhase, NodeState, Preservation,
-    SetId, Stage, Timeouts, UpdateResult,
+    DEFAULT_PRIORITY, MARKED_PRIORITY, Machine, NodeState, Preservation, SetId, Simulated, Stage,
+    UpdateResult,
 };
-use crate::projects::nodes;
-use crate::projects::nodes::{NODE, Node};
-
-/// Each counts as ill health unless it is absent or False.
-const NODE_CONDITIONS: &str = "KernelDeadlock,ReadonlyFilesystem,DiskPressure,NetworkUnavailable";
+use crate::projects::gardener::rollout::MachineText;
+use crate::projects::nodes::{self, NODE, Node};
 
 /// By name, when the autoscaler asked for a machine's deletion.
 pub type Marks<'m> = HashMap<&'m str, Timestamp>;
-
-/// What a Machine has that the engine does not need.
-pub struct MachineText {
-    pub node_name: String,
-    pub message: Option<String>,
-    /// The conditions by which its Node is not healthy.
-    pub ill_health: Option<String>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Settings {
-    in_place_update_timeout: String,
-    drain_timeout: String,
-    health_timeout: String,
-    creation_timeout: String,
-    disable_health_timeout: bool,
-    node_conditions: Option<String>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct MachineStatus {
-    current_status: CurrentStatus,
-    last_operation: LastOperation,
-    conditions: Conditions,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct CurrentStatus {
-    phase: MachinePhase,
-    last_update_time: Option<Timestamp>,
-    preserve_expiry_time: Option<Timestamp>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct LastOperation {
-    description: String,
-}
 
 /// Without Nodes, the Machine's copy of the condition stands in for their labels.
 pub fn read(
@@ -149,7 +105,7 @@ pub fn read(
         marked: time(&meta, kinds::MARKED).or(asked),
         created: meta.creation_timestamp,
         timeouts: spec.timeouts(),
-        course: Course::default(),
+        simulated: Simulated::default(),
     };
     let message =
         node_annotation(kinds::FAILED_REASON).unwrap_or(&status.last_operation.description);
@@ -195,7 +151,7 @@ pub fn time(meta: &Meta, key: &str) -> Option<Timestamp> {
     meta.annotations.get(key)?.parse().ok()
 }
 
-/// From a deployment's `name~time,...`. The controller gives a bare name the time of the last scaling.
+/// Reads a deployment's list `name~time,...`. The controller gives a bare name the time of the last scaling.
 pub fn marks(deployment: &Meta, now: Timestamp) -> Marks<'_> {
     let scaled = time(deployment, kinds::SCALED).unwrap_or(now);
     let list = deployment.annotations.get(kinds::TRIGGER_DELETION);
@@ -205,30 +161,4 @@ pub fn marks(deployment: &Meta, now: Timestamp) -> Marks<'_> {
         None => Some((entry, scaled)),
     });
     marks.collect()
-}
-
-impl Settings {
-    pub fn timeouts(&self) -> Timeouts {
-        let defaults = Timeouts::default();
-        let or = |text: &str, default: SignedDuration| duration::parse(text).unwrap_or(default);
-        let health = defaults.health.filter(|_| !self.disable_health_timeout);
-        Timeouts {
-            creation: or(&self.creation_timeout, defaults.creation),
-            drain: or(&self.drain_timeout, defaults.drain),
-            update: or(&self.in_place_update_timeout, defaults.update),
-            health: health.map(|default| or(&self.health_timeout, default)),
-        }
-    }
-
-    /// The conditions that make a Node unhealthy.
-    fn faults<'c>(&'c self, conditions: &'c Conditions) -> impl Iterator<Item = &'c Condition> {
-        let watched = self.node_conditions.as_deref().unwrap_or(NODE_CONDITIONS);
-        conditions
-            .0
-            .iter()
-            .filter(move |it| match it.kind.as_str() {
-                "Ready" => !it.is_true(),
-                kind => !it.is_false() && watched.split(',').any(|watched| watched == kind),
-            })
-    }
 }

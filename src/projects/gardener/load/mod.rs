@@ -1,6 +1,6 @@
 //! Builds a MachineDeployment's engine from loaded objects.
 
-pub mod machines;
+mod machines;
 mod sets;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -8,12 +8,10 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use self::machines as machine;
 use self::sets::{SetIndex, StoredSet};
-use super::api::deployment;
-use super::api::deployment::Spec;
+use super::api::deployment::{self, Spec};
 use super::api::kinds::{DEPLOYMENT, MACHINE, SET};
-use super::api::schema as admission;
+use super::api::schema;
 use super::engine::{DeploymentEngine, Mode, NodeState, Pool, SetId, Settled};
 use super::rollout::{Gap, LoadedDeployment};
 use crate::controller::{Admission, Context, Inputs, Loader};
@@ -56,7 +54,7 @@ impl<'a> GardenerLoader<'a> {
         Ok(sets.iter().any(|stored| stored.set.is_new))
     }
 
-    /// By name, each with the oldest set whose labels it has.
+    /// The sets' machines, sorted by name. Each belongs to the oldest set whose labels it has.
     fn machines_of(&self, sets: &[StoredSet<'_>]) -> Vec<(&'a Object, SetId)> {
         let mut machines = BTreeMap::new();
         for (id, set) in SetId::each(sets).filter(|(_, set)| !set.selector.match_labels.is_empty())
@@ -70,6 +68,32 @@ impl<'a> GardenerLoader<'a> {
             }
         }
         machines.into_values().collect()
+    }
+
+    /// `counted` is how many machines the deployment's status reports.
+    fn missing_input(
+        &self,
+        object: &Object,
+        pool: &Pool,
+        counted: i64,
+        knows_nodes: bool,
+    ) -> Vec<Gap> {
+        let (store, loaded) = (self.cx.store, pool.machines.len() as i64);
+        let (knows_sets, knows_machines) = (store.is_loaded(&SET), store.is_loaded(&MACHINE));
+        // A deployment that has never been reconciled rightly has no sets.
+        let has_sets = counted > 0 || !object.stored;
+        let has_machines = pool.sets.iter().any(|set| set.observed > 0);
+        let is_short =
+            loaded < counted && knows_sets && knows_machines && !store.is_listed(&MACHINE);
+        let needs_nodes = (pool.machines.iter())
+            .any(|machine| !pool.sets[machine.set].is_new && machine.node != NodeState::Unassigned);
+        let gaps = [
+            is_short.then_some(Gap::Machines { counted, loaded }),
+            (has_sets && !knows_sets).then_some(Gap::NotLoaded(&SET)),
+            (has_machines && !knows_machines).then_some(Gap::NotLoaded(&MACHINE)),
+            (needs_nodes && !knows_nodes).then_some(Gap::Nodes),
+        ];
+        gaps.into_iter().flatten().collect()
     }
 }
 
@@ -90,9 +114,9 @@ impl<'a> Loader<'a> for GardenerLoader<'a> {
         let own = self.machines_of(&sets);
         let node_names = own.iter().filter_map(|(machine, _)| machine.label("node"));
         let knows_nodes = nodes::are_known(&self.cx, self.shoots, node_names);
-        let marks = machine::marks(&meta, self.cx.now);
+        let marks = machines::marks(&meta, self.cx.now);
         let read = TargetId::each(&own).map(|(id, (object, set))| {
-            machine::read(&self.cx, object, (id, *set), knows_nodes, &marks)
+            machines::read(&self.cx, object, (id, *set), knows_nodes, &marks)
         });
         let (machines, texts): (Vec<_>, Vec<_>) = read.collect::<Result<_, _>>()?;
 
@@ -103,41 +127,6 @@ impl<'a> Loader<'a> for GardenerLoader<'a> {
             Err(why) => Mode::Invalid(why),
             Ok(_) => Mode::Running,
         };
-        // A deployment that has never been reconciled rightly has no sets.
-        let has_sets = status["replicas"]
-            .as_i64()
-            .is_some_and(|replicas| replicas > 0)
-            || !object.stored;
-        let has_machines = sets.iter().any(|stored| stored.set.observed > 0);
-        let needs_nodes = machines
-            .iter()
-            .any(|machine| !sets[machine.set].set.is_new && machine.node != NodeState::Unassigned);
-        let counted = status["replicas"].as_i64().unwrap_or(0);
-        let loaded = machines.len() as i64;
-        let is_short = loaded < counted
-            && self.cx.store.is_loaded(&SET)
-            && self.cx.store.is_loaded(&MACHINE)
-            && !self.cx.store.is_listed(&MACHINE);
-        let on_hub = self.cx.store.as_on_hub(object).decode_spec::<Spec>();
-        let has_new_selector = on_hub.is_ok_and(|old| old.selector != spec.selector);
-        let gaps = [
-            (Gap::Selector, has_new_selector && mode == Mode::Running),
-            (Gap::Machines { counted, loaded }, is_short),
-            (
-                Gap::NotLoaded(&SET),
-                has_sets && !self.cx.store.is_loaded(&SET),
-            ),
-            (
-                Gap::NotLoaded(&MACHINE),
-                has_machines && !self.cx.store.is_loaded(&MACHINE),
-            ),
-            (Gap::Nodes, needs_nodes && !knows_nodes),
-            (Gap::Rollback, mode == Mode::RollingBack),
-        ];
-        let gaps: Vec<Gap> = gaps
-            .into_iter()
-            .filter_map(|(gap, applies)| applies.then_some(gap))
-            .collect();
         let pool = Pool {
             limits: limits.unwrap_or_default(),
             is_paused: spec.paused,
@@ -147,15 +136,22 @@ impl<'a> Loader<'a> for GardenerLoader<'a> {
             machines,
             created: 0,
             timeouts: spec.timeouts(),
-            ailing: None,
+            due_together: None,
         };
+        let counted = status["replicas"].as_i64().unwrap_or(0);
+        let mut gaps = self.missing_input(object, &pool, counted, knows_nodes);
+        let on_hub = self.cx.store.as_on_hub(object).decode_spec::<Spec>();
+        if mode == Mode::Running && on_hub.is_ok_and(|old| old.selector != spec.selector) {
+            gaps.insert(0, Gap::Selector);
+        }
+        gaps.extend((mode == Mode::RollingBack).then_some(Gap::Rollback));
         Ok(LoadedDeployment {
             cx: self.cx,
             object,
             engine: DeploymentEngine {
                 mode,
-                is_uncertain: !gaps.is_empty(),
-                is_endless: false,
+                has_gaps: !gaps.is_empty(),
+                never_settles: false,
                 pool,
                 settled: Settled::default(),
             },
@@ -169,14 +165,12 @@ impl<'a> Loader<'a> for GardenerLoader<'a> {
         })
     }
 
-    /// Sets, Machines and Nodes are the controller's own to write.
     fn admit(&self, object: &Object) -> Admission {
-        admission::admit(&self.cx, object)
+        schema::admit(&self.cx, object)
     }
 
+    /// Sets, Machines and Nodes are the controller's own to write.
     fn inputs(&self, _: &'a Object) -> Inputs<'a> {
         Inputs::default()
     }
 }
-
-impl<'a> crate::controller::Reviews<'a> for GardenerLoader<'a> {}

@@ -15,14 +15,14 @@ use crate::projects::gardener::engine::Set;
 /// Spares each deployment a scan of its namespace.
 pub struct SetIndex<'a> {
     store: &'a Store,
-    /// By namespace and the name of their controller, each with that one's UID.
+    /// The sets by namespace and owner's name, each with its owner's UID.
     owned: HashMap<(&'a str, String), Vec<(&'a Object, String)>>,
 }
 
 pub struct StoredSet<'a> {
     pub object: &'a Object,
     pub set: Set,
-    /// Only its `matchLabels`.
+    /// The selector has only the set's `matchLabels`.
     pub selector: LabelSelector,
     created: Option<Timestamp>,
 }
@@ -55,7 +55,7 @@ impl<'a> SetIndex<'a> {
         Ok(Self { store, owned })
     }
 
-    /// Oldest first: those that it controls, and those without a controller that it selects.
+    /// The sets that the deployment controls, and the orphans that it selects, oldest first.
     pub fn of(
         &self,
         deployment: &'a Object,

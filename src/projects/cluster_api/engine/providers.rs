@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use super::pass::Settled;
 use super::topology::{
-    CONTROL_PLANE, ControlPlane, Life, Member, Replacement, Stage, Topology, Worker,
+    CONTROL_PLANE, ControlPlane, Lifecycle, Machine, Replacement, Stage, Topology, Worker,
 };
 use crate::engine::{Event, Health, TargetId};
 use crate::projects::cluster_api::api::version::Version;
@@ -43,9 +43,9 @@ pub fn observe(
     let worker = &mut topology.workers[id];
     match event {
         Event::Reconnected => worker.activity.has_failed = false,
-        Event::CleanedUp if worker.life == Life::Deleting => {
-            worker.life = Life::Gone;
-            // One that is still in the topology is created again.
+        Event::CleanedUp if worker.lifecycle == Lifecycle::Deleting => {
+            worker.lifecycle = Lifecycle::Gone;
+            // A worker that is still in the topology is created again.
             if let Some(place) = topology.place_of(target) {
                 topology.entries[place].worker = None;
             }
@@ -61,10 +61,10 @@ pub fn observe(
     }
 }
 
-/// One stands for all the new machines of a target.
-fn new_machine(version: &Version, health: Health, now: Timestamp) -> Member {
+/// One machine stands for all the new machines of a target.
+fn new_machine(version: &Version, health: Health, now: Timestamp) -> Machine {
     let joins = health == Health::Healthy;
-    Member {
+    Machine {
         name: None,
         version: Some(version.text.clone()),
         kubelet: joins.then(|| version.text.clone()),
@@ -79,7 +79,7 @@ fn new_machine(version: &Version, health: Health, now: Timestamp) -> Member {
 
 fn control_plane(plane: &mut ControlPlane, health: Health, now: Timestamp) {
     plane.activity.is_awaited = false;
-    plane.members = Rc::new([new_machine(&plane.version, health, now)]);
+    plane.machines = Rc::new([new_machine(&plane.version, health, now)]);
     if health == Health::Healthy {
         plane.reported = vec![plane.version.clone()];
     }
@@ -91,18 +91,18 @@ fn roll(worker: &mut Worker, health: Health, now: Timestamp) {
     }
     worker.activity.is_awaited = false;
     // Of machines that were not loaded nothing is promised.
-    if worker.members.is_none() || worker.is_empty() {
+    if worker.machines.is_none() || worker.is_empty() {
         return;
     }
     let is_emptied = worker.replicas == Some(0);
     let (old_ones_stay, adds_one) = match worker.replacement {
         _ if is_emptied => (false, false),
-        Replacement::OnDelete if worker.has_laggards() => (true, false),
+        Replacement::OnDelete if worker.has_old_machines() => (true, false),
         Replacement::AllAtOnce => (false, true),
         _ => (health != Health::Healthy, true),
     };
-    let stays = |member: &&Member| old_ones_stay && member.stage == Stage::Running;
-    let mut members: Vec<Member> = worker.members().iter().filter(stays).cloned().collect();
-    members.extend(adds_one.then(|| new_machine(&worker.version, health, now)));
-    worker.members = Some(members.into());
+    let stays = |machine: &&Machine| old_ones_stay && machine.stage == Stage::Running;
+    let mut machines: Vec<Machine> = worker.machines().iter().filter(stays).cloned().collect();
+    machines.extend(adds_one.then(|| new_machine(&worker.version, health, now)));
+    worker.machines = Some(machines.into());
 }

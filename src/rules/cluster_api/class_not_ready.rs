@@ -1,0 +1,19 @@
+use crate::projects::cluster_api::rollout::ClassFault;
+use crate::report::{Code, Finding, Rule};
+
+pub const RULE: Rule = Rule {
+    code: Code("class-not-ready"),
+    cause: "The ClusterClass is missing, stale or not ready",
+    fix: "Repair it",
+};
+
+pub fn finding(class: &str, fault: ClassFault) -> Finding {
+    let fault = match fault {
+        ClassFault::Missing => "does not exist",
+        ClassFault::NotReconciled => "has not been reconciled since its last edit",
+        ClassFault::VariablesNotReady => "does not have its variables ready",
+    };
+    let message = format!("ClusterClass {class} {fault}, so every reconcile ends in an error.");
+    let fix = "Repair the class; its conditions show what is wrong.";
+    RULE.error(message, fix).particular_to((class, fault))
+}
