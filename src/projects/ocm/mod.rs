@@ -64,7 +64,7 @@ impl Controller for Ocm {
 
     fn vocabulary(&self) -> Vocabulary {
         Vocabulary {
-            codes: vocabulary::Code::ALL,
+            codes: &[],
             reasons: vocabulary::Reason::ALL,
         }
     }

@@ -12,5 +12,6 @@ mod loader;
 pub mod observations;
 mod remedies;
 pub mod rollout;
+pub mod story;
 pub mod vocabulary;
-pub mod wording;
+mod wording;

@@ -1,24 +1,6 @@
-//! OCM's finding codes and target reasons.
+//! Why a cluster of a ManifestWorkReplicaSet has its status.
 
-use crate::report::{codes, reasons};
-
-codes! {
-    InvalidValue = "invalid-value",
-    PlacementMissing = "placement-missing",
-    PlacementEmpty = "placement-empty",
-    OverlappingPlacements = "overlapping-placements",
-    ApplyFailed = "apply-failed",
-    ClusterUnavailable = "cluster-unavailable",
-    AgentSilent = "agent-silent",
-    GroupIndexGap = "group-index-gap",
-    UpdatesNotStaged = "updates-not-staged",
-    DecisionShuffle = "decision-shuffle",
-    DegradedCountsAsSuccess = "degraded-counts-as-success",
-    SoakSkipped = "soak-skipped",
-    PlacementRecreated = "placement-recreated",
-    HubBehind = "hub-behind",
-    DeadlineInherited = "deadline-inherited",
-}
+use crate::report::reasons;
 
 reasons! {
     Healthy = ("healthy", Routine, "healthy"),

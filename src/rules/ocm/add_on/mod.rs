@@ -48,8 +48,8 @@ use crate::projects::ocm::add_on::inventory::AddOnInventory;
 use crate::projects::ocm::add_on::observations::Seen;
 use crate::projects::ocm::add_on::rollout::{Assessment, LoadedAddOn};
 use crate::projects::ocm::api::kinds::PLACEMENT;
-use crate::projects::ocm::replica_set::wording::with_evidence;
 use crate::report::{Finding, Phase, RuleSet, Target};
+use crate::rules::ocm::evidence::with_evidence;
 
 pub const RULES: RuleSet = RuleSet {
     title: "OCM: add-ons",

@@ -1,7 +1,8 @@
-use super::stalled::{Stalled, few};
+use super::stalled::Stalled;
 use crate::controller::Patience;
 use crate::projects::ocm::replica_set::engine::Work;
 use crate::report::{Code, Finding, Rule};
+use crate::rules::ocm::evidence::few;
 use crate::words;
 
 pub const RULE: Rule = Rule {

@@ -1,5 +1,6 @@
-use super::stalled::{Stalled, few};
+use super::stalled::Stalled;
 use crate::report::{Code, Finding, Rule};
+use crate::rules::ocm::evidence::few;
 
 pub const RULE: Rule = Rule {
     code: Code("apply-failed"),

@@ -46,20 +46,20 @@ pub fn finding(
     } else {
         Severity::Warning
     };
-    let finding = RULE.finding(at_most(rollout, &state.step, severity),
-        format!(
-            "No health rule sees the change of {}. Progressing stays False, so there is no soak time and no health check: every cluster has the change within seconds.",
-            words::few(&Vec::from_iter(titles))
-        ),
-        match blind().all(|it| it.delta.unseen(evaluation).next().is_none()) {
-            true => {
-                "No health rule can check a deletion. Make sure that nothing needs the object before you merge."
-            }
-            false => {
-                "Make a workload that has a rule restart with the change, for example with a checksum of the data in an annotation of its pod template. A workload with no rule needs one."
-            }
-        },
+    let severity = at_most(rollout, &state.step, severity);
+    let message = format!(
+        "No health rule sees the change of {}. Progressing stays False, so there is no soak time and no health check: every cluster has the change within seconds.",
+        words::few(&Vec::from_iter(titles))
     );
+    let fix = match blind().all(|it| it.delta.unseen(evaluation).next().is_none()) {
+        true => {
+            "No health rule can check a deletion. Make sure that nothing needs the object before you merge."
+        }
+        false => {
+            "Make a workload that has a rule restart with the change, for example with a checksum of the data in an annotation of its pod template. A workload with no rule needs one."
+        }
+    };
+    let finding = RULE.finding(severity, message, fix);
     let finding = finding
         .targets(blind().flat_map(|it| &it.clusters))
         .identified_by(rollout.engine.setup.revision);

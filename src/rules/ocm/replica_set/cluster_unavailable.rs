@@ -1,5 +1,6 @@
-use super::stalled::{RESTORE, Stalled, few};
+use super::stalled::{RESTORE, Stalled};
 use crate::report::{Code, Finding, Phase, Rule};
+use crate::rules::ocm::evidence::few;
 
 pub const RULE: Rule = Rule {
     code: Code("cluster-unavailable"),

@@ -42,9 +42,9 @@ pub fn pruned(pruned: &Pruned) -> Finding {
 }
 
 fn claims_lost(title: &str) -> Finding {
-    RULE.error(format!(
-            "{title} is scaled down with `whenScaled: Delete`, so the PersistentVolumeClaims of the removed pods are deleted. No health rule sees that, so no canary protects the others."
-        ),
-        "To keep them, set persistentVolumeClaimRetentionPolicy.whenScaled to Retain.",
-    ).identified_by(title)
+    let message = format!(
+        "{title} is scaled down with `whenScaled: Delete`, so the PersistentVolumeClaims of the removed pods are deleted. No health rule sees that, so no canary protects the others."
+    );
+    let fix = "To keep them, set persistentVolumeClaimRetentionPolicy.whenScaled to Retain.";
+    RULE.error(message, fix).identified_by(title)
 }

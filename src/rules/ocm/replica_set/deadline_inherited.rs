@@ -1,7 +1,6 @@
 use super::health_rules::at_most;
 use crate::engine::Health;
 use crate::k8s::{Truth, duration};
-use crate::projects::ocm::replica_set::engine::is;
 use crate::projects::ocm::replica_set::rollout::{Assessment, LoadedReplicaSet};
 use crate::projects::ocm::replica_set::vocabulary::Reason;
 use crate::report::{Code, Finding, Rule, Severity};
@@ -16,20 +15,14 @@ pub const RULE: Rule = Rule {
 pub fn finding(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Option<Finding> {
     let (setup, release) = (&rollout.engine.setup, rollout.engine.release);
     let inherited = state.targets.iter().filter_map(|row| {
-        let (work, id) = (
-            row.detail.work.filter(|_| row.reason == Reason::Outdated)?,
-            row.detail.reference?,
-        );
+        let work = row.detail.work.filter(|_| row.reason == Reason::Outdated)?;
+        let id = row.detail.reference?;
         let report = work
             .reports
             .progressing
-            .filter(|it| is(Some(*it), Truth::True))?;
-        let forecast = &setup.forecasts[work.delta];
-        let stays_true = forecast
-            .readings(release, Health::Healthy)
-            .starting
-            .progressing
-            == Some(true);
+            .filter(|it| it.status == Truth::True)?;
+        let readings = setup.forecasts[work.delta].readings(release, Health::Healthy);
+        let stays_true = readings.starting.progressing == Some(true);
         let ends = duration::after(report.since, setup.refs[id].strategy.deadline?);
         (stays_true && release.reads_progressing()).then_some((row.id, id, ends))
     });
@@ -43,21 +36,18 @@ pub fn finding(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Option
         }
         false => format!("passes at {}", words::moment(first, state.step.now)),
     };
-    let finding = RULE.finding(at_most(
-            rollout,
-            &state.step,
-            if has_passed {
-                Severity::Warning
-            } else {
-                Severity::Note
-            },
-        ),
-        format!(
-            "{} is still Progressing from the last release, and a new template does not restart that clock. The progressDeadline {when}.",
-            words::few(&names)
-        ),
-        "Expect the rollout to stop there until the workload is healthy. It then continues automatically.",
+    let worst = if has_passed {
+        Severity::Warning
+    } else {
+        Severity::Note
+    };
+    let severity = at_most(rollout, &state.step, worst);
+    let message = format!(
+        "{} is still Progressing from the last release, and a new template does not restart that clock. The progressDeadline {when}.",
+        words::few(&names)
     );
+    let fix = "Expect the rollout to stop there until the workload is healthy. It then continues automatically.";
+    let finding = RULE.finding(severity, message, fix);
     Some(
         finding
             .targets(names)

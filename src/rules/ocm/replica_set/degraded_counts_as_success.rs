@@ -1,12 +1,11 @@
-use super::stalled::few;
 use crate::controller::Wording as _;
 use crate::k8s::Truth;
 use crate::projects::ocm::api::template::Template;
 use crate::projects::ocm::replica_set::engine::{ClusterState, is};
 use crate::projects::ocm::replica_set::rollout::{Assessment, LoadedReplicaSet};
 use crate::projects::ocm::replica_set::vocabulary::Reason;
-use crate::projects::ocm::replica_set::wording::with_evidence;
 use crate::report::{Code, Finding, Rule, Target};
+use crate::rules::ocm::evidence::{few, with_evidence};
 
 pub const RULE: Rule = Rule {
     code: Code("degraded-counts-as-success"),

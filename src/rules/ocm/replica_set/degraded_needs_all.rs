@@ -22,12 +22,12 @@ pub fn finding(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Option
         return None;
     }
     let titles: Vec<&String> = ruled.iter().map(|(subject, _)| &subject.title).collect();
-    let finding = RULE.finding(at_most(rollout, &state.step, Severity::Warning),
-        format!(
-            "{} each have a Degraded rule, and a ManifestWork is Degraded only if all of them are. With no progressDeadline, a cluster where only one is broken stays Progressing forever.",
-            words::few(&titles)
-        ),
-        "Set a progressDeadline.",
+    let severity = at_most(rollout, &state.step, Severity::Warning);
+    let message = format!(
+        "{} each have a Degraded rule, and a ManifestWork is Degraded only if all of them are. With no progressDeadline, a cluster where only one is broken stays Progressing forever.",
+        words::few(&titles)
     );
+    let fix = "Set a progressDeadline.";
+    let finding = RULE.finding(severity, message, fix);
     Some(finding.at(&rollout.set.object, rollout.setting(id, "progressDeadline")))
 }

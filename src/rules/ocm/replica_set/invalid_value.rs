@@ -61,22 +61,14 @@ pub fn controller_down(rollout: &LoadedReplicaSet<'_>) -> Finding {
         "{} has a minSuccessTime that is not a duration, which stops the controller for every rollout on the hub.",
         culprit.title()
     );
-    Finding::error(
-        Code::INVALID_VALUE,
-        message,
-        "Correct minSuccessTime in that object. The units are h, m and s.",
-    )
-    .at(culprit, "spec.placementRefs")
+    let fix = "Correct minSuccessTime in that object. The units are h, m and s.";
+    Finding::error(Code::INVALID_VALUE, message, fix).at(culprit, "spec.placementRefs")
 }
 
 pub fn no_refs(rollout: &LoadedReplicaSet<'_>) -> Finding {
     let message = "spec.placementRefs is empty: the API server rejects the object.";
-    Finding::error(
-        Code::INVALID_VALUE,
-        message,
-        "Add a Placement to spec.placementRefs.",
-    )
-    .at(&rollout.set.object, "spec.placementRefs")
+    let fix = "Add a Placement to spec.placementRefs.";
+    Finding::error(Code::INVALID_VALUE, message, fix).at(&rollout.set.object, "spec.placementRefs")
 }
 
 pub fn ref_skipped(rollout: &LoadedReplicaSet<'_>, id: RefId) -> Finding {
@@ -87,11 +79,8 @@ pub fn ref_skipped(rollout: &LoadedReplicaSet<'_>, id: RefId) -> Finding {
         let message = format!(
             "The controller cannot read the rolloutStrategy of placementRef {name}, and skips it."
         );
-        let finding = Finding::error(
-            Code::INVALID_VALUE,
-            message,
-            "Correct its type, maxConcurrency, maxFailures or progressDeadline.",
-        );
+        let fix = "Correct its type, maxConcurrency, maxFailures or progressDeadline.";
+        let finding = Finding::error(Code::INVALID_VALUE, message, fix);
         return finding.at(&rollout.set.object, ref_path(id).key("rolloutStrategy"));
     };
     let message = format!(

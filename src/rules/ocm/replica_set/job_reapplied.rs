@@ -55,13 +55,14 @@ fn second_apply_fails(
         ),
     };
     let holds = rollout.engine.release.needs_current_applied();
-    let finding = RULE.finding(at_most(rollout, step, Severity::error_if(holds)).min(Severity::Warning),
-        format!(
-            "{} has the Update strategy. Kubernetes adds a selector to a Job, so the work agent's next apply, a few minutes after the first, fails even if nothing has changed.",
-            subject.title
-        ),
-        "Set its updateStrategy to ServerSideApply under manifestConfigs. `mwrs fix` does that.",
+    let severity = at_most(rollout, step, Severity::error_if(holds)).min(Severity::Warning);
+    let message = format!(
+        "{} has the Update strategy. Kubernetes adds a selector to a Job, so the work agent's next apply, a few minutes after the first, fails even if nothing has changed.",
+        subject.title
     );
+    let fix =
+        "Set its updateStrategy to ServerSideApply under manifestConfigs. `mwrs fix` does that.";
+    let finding = RULE.finding(severity, message, fix);
     let finding = finding.edits(edits).identified_by(&subject.title);
     Some(finding.at(&rollout.set.object, Template::manifest_path(subject.index)))
 }
@@ -77,12 +78,12 @@ fn runs_again(
     if !expires || is_stopped || subject.strategy == UpdateStrategy::ReadOnly {
         return None;
     }
-    let finding = RULE.warning(format!(
-            "{} removes itself after ttlSecondsAfterFinished. The work agent then creates it again, so it runs again and again.",
-            subject.title
-        ),
-        "Remove ttlSecondsAfterFinished. The work agent deletes the Job when you remove it from the template.",
+    let message = format!(
+        "{} removes itself after ttlSecondsAfterFinished. The work agent then creates it again, so it runs again and again.",
+        subject.title
     );
+    let fix = "Remove ttlSecondsAfterFinished. The work agent deletes the Job when you remove it from the template.";
+    let finding = RULE.warning(message, fix);
     let path = Template::manifest_path(subject.index).join("spec.ttlSecondsAfterFinished");
     Some(
         finding
@@ -96,9 +97,9 @@ pub fn work_expires(rollout: &LoadedReplicaSet<'_>) -> Option<Finding> {
     if !rollout.engine.release.expires_finished_works() || !rollout.evaluation.reports(COMPLETE) {
         return None;
     }
-    let finding = RULE.warning("On OCM 1.1 the hub deletes a Complete ManifestWork after deleteOption.ttlSecondsAfterFinished, and then creates it again, so its Jobs run again and again.",
-        "Remove ttlSecondsAfterFinished, or upgrade the hub to OCM 1.2 or later.",
-    );
+    let message = "On OCM 1.1 the hub deletes a Complete ManifestWork after deleteOption.ttlSecondsAfterFinished, and then creates it again, so its Jobs run again and again.";
+    let fix = "Remove ttlSecondsAfterFinished, or upgrade the hub to OCM 1.2 or later.";
+    let finding = RULE.warning(message, fix);
     Some(finding.at(
         &rollout.set.object,
         FieldPath::from(Template::PATH).join("deleteOption.ttlSecondsAfterFinished"),

@@ -2,9 +2,9 @@ use super::health_rules;
 use crate::k8s::workload::ReleaseStep;
 use crate::projects::ocm::api::template::{Template, list};
 use crate::projects::ocm::replica_set::rollout::LoadedReplicaSet;
-use crate::projects::ocm::replica_set::wording::with_evidence;
 use crate::projects::ocm::work::PROGRESSING;
 use crate::report::{Code, Finding, Rule, Target};
+use crate::rules::ocm::evidence::with_evidence;
 
 pub const RULE: Rule = Rule {
     code: Code("no-progressing-rule"),

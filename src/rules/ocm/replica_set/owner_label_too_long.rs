@@ -14,7 +14,7 @@ pub fn finding(rollout: &LoadedReplicaSet<'_>) -> Finding {
         "The ManifestWorks' owner label, {owner}, would have {} characters, and a label value can have at most 63. Nothing is deployed.",
         owner.len()
     );
-    RULE.error(message,
-            "Create the ManifestWorkReplicaSet again with a shorter name. It has no ManifestWorks to lose.",
-        ).at(&rollout.set.object, "metadata.name")
+    let fix = "Create the ManifestWorkReplicaSet again with a shorter name. It has no ManifestWorks to lose.";
+    RULE.error(message, fix)
+        .at(&rollout.set.object, "metadata.name")
 }

@@ -20,11 +20,11 @@ pub fn finding(rollout: &LoadedReplicaSet<'_>, id: RefId, deleted: &[TargetId]) 
             words::count(count, "cluster")
         ),
     };
-    let finding = RULE.finding(Severity::error_if(!deleted.is_empty()),
-        format!("Placement {name} selects no cluster, so {effect}."),
-        format!(
-            "To see why each cluster is left out, run this on the same hub and files: `mwrs placement {name} -n {namespace}`"
-        ),
+    let severity = Severity::error_if(!deleted.is_empty());
+    let message = format!("Placement {name} selects no cluster, so {effect}.");
+    let fix = format!(
+        "To see why each cluster is left out, run this on the same hub and files: `mwrs placement {name} -n {namespace}`"
     );
+    let finding = RULE.finding(severity, message, fix);
     at_placement(rollout, finding.targets(rollout.names(deleted)), id)
 }

@@ -1,10 +1,10 @@
 use super::health_rules;
-use super::stalled::{Stalled, few};
+use super::stalled::Stalled;
 use crate::k8s::workload::Moment;
 use crate::projects::ocm::api::template::Template;
-use crate::projects::ocm::replica_set::wording::with_evidence;
 use crate::projects::ocm::work::{Answer, DEGRADED, Fault, PROGRESSING};
 use crate::report::{Code, Finding, Rule, Severity};
+use crate::rules::ocm::evidence::{few, with_evidence};
 
 pub const RULE: Rule = Rule {
     code: Code("rule-error"),
@@ -52,12 +52,12 @@ pub fn reported(stalled: &Stalled<'_, '_>) -> Finding {
         }
         false => "The hub reads that as False, regardless of the state of the workload",
     };
-    let finding = RULE.finding(Severity::error_if(is_decisive),
-        format!(
-            "A health rule fails to evaluate on {}. {effect}.",
-            few(about)
-        ),
-        "Look at the workload there yourself, and correct the rule. `mwrs health` shows when it fails.",
+    let severity = Severity::error_if(is_decisive);
+    let message = format!(
+        "A health rule fails to evaluate on {}. {effect}.",
+        few(about)
     );
+    let fix = "Look at the workload there yourself, and correct the rule. `mwrs health` shows when it fails.";
+    let finding = RULE.finding(severity, message, fix);
     with_evidence(finding, about).at(&rollout.set.object, Template::configs_path())
 }

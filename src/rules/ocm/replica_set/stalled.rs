@@ -3,9 +3,8 @@
 use crate::engine::TargetStatus;
 use crate::projects::ocm::replica_set::engine::{ClusterState, RefId};
 use crate::projects::ocm::replica_set::rollout::{Assessment, LoadedReplicaSet, ref_path};
-use crate::projects::ocm::replica_set::wording::with_evidence;
 use crate::report::{Finding, Rule, Target};
-use crate::words;
+use crate::rules::ocm::evidence::{few, with_evidence};
 
 pub const RESTORE: &str =
     "Restore the cluster or its klusterlet; the rollout then continues automatically.";
@@ -52,11 +51,4 @@ impl Stalled<'_, '_> {
         with_evidence(rule.warning(message, RESTORE), self.about)
             .at(&self.rollout.set.object, "spec.placementRefs")
     }
-}
-
-/// `edge-1, edge-2, edge-3 and 4 more`. A cluster that has a row for each of two refs is named once.
-pub fn few(rows: &[Target]) -> String {
-    let mut names: Vec<&String> = rows.iter().map(|row| &row.name).collect();
-    names.dedup();
-    words::few(&names)
 }

@@ -16,20 +16,11 @@ pub struct Update<'r> {
 pub fn pending<'r>(rollout: &'r LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Vec<Update<'r>> {
     let mut by_delta: BTreeMap<DeltaId, Vec<&str>> = BTreeMap::new();
     by_delta.extend(rollout.delta_of_edit.map(|id| (id, Vec::new())));
-    for row in state
-        .targets
-        .iter()
-        .filter(|row| row.reason == Reason::Outdated)
-    {
-        if let Some(work) = row
-            .detail
-            .work
-            .filter(|work| !rollout.engine.setup.is_frozen(work))
-        {
-            by_delta
-                .entry(work.delta)
-                .or_default()
-                .push(&rollout.clusters[row.id]);
+    let (rows, setup) = (state.targets.iter(), &rollout.engine.setup);
+    for row in rows.filter(|row| row.reason == Reason::Outdated) {
+        if let Some(work) = row.detail.work.filter(|work| !setup.is_frozen(work)) {
+            let clusters = by_delta.entry(work.delta).or_default();
+            clusters.push(&rollout.clusters[row.id]);
         }
     }
     let update = |(id, clusters)| Update {

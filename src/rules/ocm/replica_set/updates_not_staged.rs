@@ -27,10 +27,11 @@ pub fn finding(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Option
                 .is_some_and(|id| with_stages.contains(&id))
     });
     let targets = rollout.names(updates.filter_map(|write| write.target()));
-    let finding = RULE.finding(Severity::error_if(targets.len() > 1),
-        "On OCM 1.0 an updated ManifestWork keeps its Available condition, so a new template reaches every cluster at once, regardless of the strategy.",
-        "Upgrade the hub to OCM 1.2 or later, or use one ManifestWorkReplicaSet for each stage.",
-    );
+    let severity = Severity::error_if(targets.len() > 1);
+    let message = "On OCM 1.0 an updated ManifestWork keeps its Available condition, so a new template reaches every cluster at once, regardless of the strategy.";
+    let fix =
+        "Upgrade the hub to OCM 1.2 or later, or use one ManifestWorkReplicaSet for each stage.";
+    let finding = RULE.finding(severity, message, fix);
     Some(
         finding
             .targets(targets)

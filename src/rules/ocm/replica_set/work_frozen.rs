@@ -1,11 +1,10 @@
-use super::stalled::few;
 use crate::projects::ocm::api::template::Template;
 use crate::projects::ocm::replica_set::engine::ClusterState;
 use crate::projects::ocm::replica_set::rollout::{Assessment, LoadedReplicaSet};
 use crate::projects::ocm::replica_set::vocabulary::Reason;
-use crate::projects::ocm::replica_set::wording::with_evidence;
 use crate::projects::ocm::work::COMPLETE;
 use crate::report::{Code, Finding, Rule, Target};
+use crate::rules::ocm::evidence::{few, with_evidence};
 use crate::words;
 
 pub const RULE: Rule = Rule {

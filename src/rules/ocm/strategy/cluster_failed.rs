@@ -1,6 +1,6 @@
 use super::staging::{RolloutKind, Staging, who};
-use crate::projects::ocm::replica_set::wording::with_evidence;
 use crate::report::{Code, Finding, Phase, Rule, Target};
+use crate::rules::ocm::evidence::with_evidence;
 use crate::words;
 
 pub const RULE: Rule = Rule {

@@ -6,9 +6,9 @@ use crate::k8s::{FieldPath, Object};
 use crate::projects::ocm::placement::Selection;
 use crate::projects::ocm::replica_set::engine::{Obstacle, RefId, ReplicaSetEngine};
 use crate::projects::ocm::replica_set::rollout::LoadedReplicaSet;
-use crate::projects::ocm::replica_set::wording::with_evidence;
 use crate::projects::ocm::strategy::{Decision, DecisionGroups, RolloutStrategy};
 use crate::report::{Finding, Group, Rule, Target};
+use crate::rules::ocm::evidence::with_evidence;
 use crate::words;
 
 pub const NOT_BOTH: &str = "Use either mandatory groups or maxFailures; the hub cannot do both.";

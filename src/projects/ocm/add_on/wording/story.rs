@@ -10,7 +10,7 @@ use crate::projects::ocm::add_on::managed::ManagedAddOn;
 use crate::projects::ocm::add_on::rollout::{Assessment, LoadedAddOn};
 use crate::projects::ocm::add_on::vocabulary::Reason;
 use crate::projects::ocm::api::work_status::WorkStatus;
-use crate::projects::ocm::replica_set::wording::{PAST_DEADLINE, is_held_by_timeouts};
+use crate::projects::ocm::replica_set::story::{PAST_DEADLINE, is_held_by_timeouts};
 use crate::report::{Fact, Next, Phase};
 use crate::words;
 

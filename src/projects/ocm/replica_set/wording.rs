@@ -1,17 +1,14 @@
 //! A ManifestWorkReplicaSet in English.
 
-mod story;
-
-pub use story::{PAST_DEADLINE, is_held_by_timeouts};
-
+use super::engine::{Cause, ClusterState, RefId, RefSetup, Why};
+use super::hub_status::hub_status;
+use super::rollout::{Assessment, LoadedReplicaSet};
+use super::story;
+use super::vocabulary::Reason;
 use crate::controller::{Overview, Wording};
 use crate::engine::{TargetId, Verb, Write};
 use crate::projects::ocm::api::kinds;
-use crate::projects::ocm::replica_set::engine::{Cause, ClusterState, RefId, RefSetup, Why};
-use crate::projects::ocm::replica_set::hub_status::hub_status;
-use crate::projects::ocm::replica_set::rollout::{Assessment, LoadedReplicaSet};
-use crate::projects::ocm::replica_set::vocabulary::Reason;
-use crate::report::{Action, Fact, Finding, Group, Target};
+use crate::report::{Action, Fact, Group, Target};
 use crate::words;
 
 impl Wording for LoadedReplicaSet<'_> {
@@ -152,24 +149,4 @@ fn taken_with_work(rollout: &LoadedReplicaSet<'_>, cluster: TargetId) -> Option<
         "; {} and everything in {them} are deleted too",
         words::few(titles)
     ))
-}
-
-/// Gives the finding its clusters, since when they are so, and what their agents say.
-pub fn with_evidence(finding: Finding, rows: &[Target]) -> Finding {
-    let mut said: Vec<(&String, Vec<&String>)> = Vec::new();
-    for row in rows {
-        let Some(detail) = &row.detail else { continue };
-        match said.iter().position(|(other, _)| *other == detail) {
-            Some(index) => said[index].1.push(&row.name),
-            None if said.len() < Finding::MOST_EVIDENCE => said.push((detail, vec![&row.name])),
-            None => {}
-        }
-    }
-    finding
-        .targets(rows.iter().map(|row| &row.name))
-        .since(rows.iter().filter_map(|row| row.since).min())
-        .evidence(
-            said.into_iter()
-                .map(|(detail, names)| format!("{}: {detail}", words::few(&names))),
-        )
 }

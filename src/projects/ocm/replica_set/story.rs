@@ -2,13 +2,13 @@
 
 use jiff::Timestamp;
 
+use super::engine::{ClusterState, RefId, Work};
+use super::rollout::{Assessment, LoadedReplicaSet};
+use super::vocabulary::Reason;
 use crate::controller as controllers;
 use crate::engine::{Engine, TargetId, TargetStatus, Verb};
 use crate::k8s::Object;
 use crate::projects::ocm::api::kinds;
-use crate::projects::ocm::replica_set::engine::{ClusterState, RefId, Work};
-use crate::projects::ocm::replica_set::rollout::{Assessment, LoadedReplicaSet};
-use crate::projects::ocm::replica_set::vocabulary::Reason;
 use crate::projects::ocm::strategy::{Decision, Halt, StrategyType};
 use crate::report::{Concern, Fact, Finding, HubStatus, Next, Phase};
 use crate::words;
