@@ -1,77 +1,19 @@
 //! Flags that several commands share.
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use jiff::{SignedDuration, Timestamp};
 
-use super::feeds::Feeds;
-use super::hub::HubArgs;
-use super::offering::Offering;
-use super::releases::ReleaseArgs;
+use super::values::{Offering, parse_name};
 use crate::catalog;
 use crate::controller::Scope;
-use crate::k8s::{LabelSelector, duration};
 use crate::problem::Problem;
+use crate::report::FailOn::{Changes, Deletes, Errors, Failed, Stuck, Unknown, Warnings};
 use crate::report::{Code, FailOn, Gates, Limit, Waiver};
-use crate::source::Feed;
 use crate::words;
 
-/// The default of `--stuck-after`.
-pub const USUAL_STUCK_AFTER: SignedDuration = SignedDuration::from_mins(10);
-
-#[derive(Args)]
-#[command(next_help_heading = "Input")]
-pub struct InputArgs {
-    #[command(flatten)]
-    feeds: Feeds,
-    /// Read the live hub, and apply the files on top of it in memory
-    #[arg(long)]
-    pub live: bool,
-    /// Only this namespace; objects that have no namespace get this one
-    #[arg(short, long, conflicts_with = "all_namespaces")]
-    pub namespace: Option<String>,
-    /// Every namespace of the live hub
-    #[arg(short = 'A', long)]
-    pub all_namespaces: bool,
-    /// Only the rollouts with these labels, such as team=shop,tier!=test
-    #[arg(short = 'l', long, value_name = "SELECTOR")]
-    pub selector: Option<LabelSelector>,
-    /// Only these controllers' rollouts
-    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = controller_names())]
-    pub controller: Vec<String>,
-    /// Include every OCM add-on of the hub or the snapshot; cma/NAME includes one
-    #[arg(long)]
-    pub add_ons: bool,
-    /// The time to plan for, in RFC 3339 [default: a snapshot's capture time, else the real time]
-    #[arg(long, value_name = "TIME", value_parser = parse_time)]
-    pub now: Option<Timestamp>,
-    #[command(flatten)]
-    pub releases: ReleaseArgs,
-    /// How long a target may send no report before it counts as stuck
-    #[arg(long, value_name = "DURATION", default_value = "10m", value_parser = parse_duration)]
-    pub stuck_after: SignedDuration,
-    /// Reject a snapshot that is older than this
-    #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
-    pub max_age: Option<SignedDuration>,
-    /// Succeed even if there is nothing in scope
-    #[arg(long)]
-    pub allow_empty: bool,
-    /// Print Secret values instead of hiding them
-    #[arg(long)]
-    pub show_secrets: bool,
-    #[command(flatten)]
-    pub hub: HubArgs,
-}
-
-impl InputArgs {
-    pub fn feeds(&self) -> &[Feed] {
-        &self.feeds.0
-    }
-
-    pub fn reads_hub(&self) -> bool {
-        self.live || self.feeds().is_empty()
-    }
-}
+/// The gates of a command that plans, but compares no two templates.
+pub const PLAN_GATES: &[FailOn] = &[Changes, Deletes, Failed, Stuck, Unknown, Errors, Warnings];
+pub const PLACEMENT_GATES: &[FailOn] = &[Changes, Deletes, Unknown, Errors, Warnings];
+pub const FINDING_GATES: &[FailOn] = &[Unknown, Errors, Warnings];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -97,7 +39,7 @@ pub struct OutputArgs {
     /// The size limit for Markdown; the result, failed gates and deletions are never cut
     #[arg(long, value_name = "CHARACTERS", default_value_t = 65_536)]
     pub max_size: usize,
-    // `help.rs` lists the gates that each command takes.
+    // `usage.rs` lists the gates that each command takes.
     #[arg(
         long,
         value_name = "GATE",
@@ -106,9 +48,6 @@ pub struct OutputArgs {
     )]
     #[arg(value_parser = Offering::new(parse_gate, gate_names()))]
     pub fail_on: Vec<FailOn>,
-    /// Exit 1 if a wave is larger than N or N% of the selected targets
-    #[arg(long, value_name = "N|N%")]
-    pub max_wave: Option<Limit>,
     /// Ignore findings with this code in gates; CODE=KIND, as in not-judged=Policy, does so for one kind
     #[arg(
         long,
@@ -120,42 +59,36 @@ pub struct OutputArgs {
     pub waive: Vec<Waiver>,
 }
 
+/// The flags of a command that plans waves.
+#[derive(Args)]
+pub struct WaveArgs {
+    /// Exit 1 if a wave is larger than N or N% of the selected targets
+    #[arg(long, value_name = "N|N%", help_heading = "Output")]
+    pub max_wave: Option<Limit>,
+}
+
 impl OutputArgs {
-    /// For `diff`, to which every gate applies.
-    pub fn merge_gates(&self) -> Gates {
-        Gates {
-            fail_on: self.fail_on.clone(),
-            max_wave: self.max_wave,
-            ..Gates::default()
-        }
-    }
-
-    /// For a command that compares no two templates.
-    pub fn gates(&self) -> Result<Gates, Problem> {
-        match self.fail_on.contains(&FailOn::Prunes) {
-            true => Err(cannot_apply("--fail-on prunes")),
-            false => Ok(self.merge_gates()),
-        }
-    }
-
-    /// For a command that plans no rollout.
-    pub fn finding_gates(&self) -> Result<Gates, Problem> {
-        self.finding_gates_and(&[])
-    }
-
-    pub fn finding_gates_and(&self, others: &[FailOn]) -> Result<Gates, Problem> {
-        let applies = |gate: &&FailOn| {
-            gate.is_about_findings() || **gate == FailOn::Unknown || others.contains(gate)
-        };
+    /// Refuses a named gate that the command does not compute, as it would always pass.
+    pub fn gates(&self, computed: &[FailOn]) -> Result<Gates, Problem> {
+        let applies = |gate: &&FailOn| gate.is_about_findings() || computed.contains(gate);
         match self.fail_on.iter().find(|gate| !applies(gate)) {
             Some(gate) => Err(cannot_apply(&format!("--fail-on {}", gate.name()))),
-            None if self.max_wave.is_some() => Err(cannot_apply("--max-wave")),
-            None => self.gates(),
+            None => Ok(Gates {
+                fail_on: self.fail_on.clone(),
+                ..Gates::default()
+            }),
         }
+    }
+
+    pub fn plan_gates(&self, waves: &WaveArgs) -> Result<Gates, Problem> {
+        Ok(Gates {
+            max_wave: waves.max_wave,
+            ..self.gates(PLAN_GATES)?
+        })
     }
 }
 
-fn cannot_apply(flag: &str) -> Problem {
+pub fn cannot_apply(flag: &str) -> Problem {
     Problem::new(
         format!("{flag} cannot apply to this command, which does not compute what it asks about"),
         "Give it to `mwrs diff`.",
@@ -173,59 +106,6 @@ impl NameArg {
     pub fn scope(&self) -> Scope {
         self.scope.clone().unwrap_or_default()
     }
-}
-
-fn parse_name(text: &str) -> Result<Scope, String> {
-    let (kind, name) = text
-        .split_once('/')
-        .map_or((None, text), |(kind, name)| (Some(kind), name));
-    let kinds: Vec<_> = catalog::kinds()
-        .into_iter()
-        .filter(|kind| kind.is_authored())
-        .collect();
-    if let Some(word) = kind.filter(|word| !kinds.iter().any(|kind| kind.answers_to(word))) {
-        let known: Vec<&str> = kinds
-            .iter()
-            .map(|kind| kind.aliases.first().copied().unwrap_or(kind.plural))
-            .collect();
-        return Err(format!(
-            "{word} is not a kind ({}). If it is a namespace, use `{name} -n {word}`",
-            known.join(", ")
-        ));
-    }
-    Ok(Scope {
-        kind: kind.map(str::to_owned),
-        name: Some(name.to_owned()).filter(|name| !name.is_empty()),
-        ..Scope::default()
-    })
-}
-
-fn controller_names() -> impl TypedValueParser<Value = String> {
-    let mut names = Vec::from_iter(catalog::ALL.iter().map(|controller| controller.name()));
-    names.dedup();
-    PossibleValuesParser::new(names)
-}
-
-fn parse_time(text: &str) -> Result<Timestamp, &'static str> {
-    text.parse()
-        .map_err(|_| "give a time such as 2026-09-14T12:00:00Z")
-}
-
-/// As kubectl takes it: Go's syntax, or a number of seconds. Days are allowed too.
-pub fn parse_duration(text: &str) -> Result<SignedDuration, &'static str> {
-    let days = || {
-        duration::parse(&format!(
-            "{}h",
-            text.strip_suffix('d')?
-                .parse::<u32>()
-                .ok()?
-                .checked_mul(24)?
-        ))
-    };
-    let seconds = || duration::parse(&format!("{}s", text.parse::<u32>().ok()?));
-    (duration::parse(text).or_else(days).or_else(seconds))
-        .filter(|duration| !duration.is_negative())
-        .ok_or("give a duration such as 90s, 10m or 1h30m")
 }
 
 fn code_names() -> Vec<&'static str> {

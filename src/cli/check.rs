@@ -1,7 +1,8 @@
 //! `mwrs check`.
 
-use super::args::{Format, InputArgs, OutputArgs};
+use super::args::{Format, OutputArgs, WaveArgs};
 use super::input::Input;
+use super::input_args::InputArgs;
 use super::tally::Tally;
 use super::{Exit, ui};
 use crate::controller::{Purpose, Scope};
@@ -16,10 +17,12 @@ pub struct Args {
     input: InputArgs,
     #[command(flatten)]
     output: OutputArgs,
+    #[command(flatten)]
+    waves: WaveArgs,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    let gates = args.output.gates()?;
+    let gates = args.output.plan_gates(&args.waves)?;
     let mut input = Input::new(
         &args.input,
         Scope::default(),

@@ -6,13 +6,14 @@ use clap::ValueHint;
 use clap::builder::NonEmptyStringValueParser;
 
 use super::Exit;
-use super::args::{InputArgs, OutputArgs};
+use super::args::{OutputArgs, WaveArgs};
 use super::input::Input;
+use super::input_args::InputArgs;
 use crate::controller::{Purpose, Scope};
 use crate::merge::{Ledger, Sides};
 use crate::problem::Problem;
 use crate::render;
-use crate::report::{Gates, Limit};
+use crate::report::{FailOn, Gates, Limit};
 use crate::rules::common;
 use crate::source::{Before, MergePaths, hub};
 
@@ -36,6 +37,8 @@ pub struct Args {
     input: InputArgs,
     #[command(flatten)]
     output: OutputArgs,
+    #[command(flatten)]
+    waves: WaveArgs,
 }
 
 impl Args {
@@ -94,7 +97,8 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let report = input.report(outcome, &args.output);
     let gates = Gates {
         max_blast: args.max_blast,
-        ..args.output.merge_gates()
+        max_wave: args.waves.max_wave,
+        ..args.output.gates(&FailOn::NAMED)?
     };
     input
         .printer("diff", &args.output)

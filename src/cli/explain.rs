@@ -1,8 +1,9 @@
 //! `mwrs explain`.
 
 use super::Exit;
-use super::args::{InputArgs, NameArg, OutputArgs};
+use super::args::{NameArg, OutputArgs, WaveArgs};
 use super::input::Input;
+use super::input_args::InputArgs;
 use crate::analysis::Settings;
 use crate::controller::Purpose;
 use crate::problem::Problem;
@@ -20,10 +21,12 @@ pub struct Args {
     input: InputArgs,
     #[command(flatten)]
     output: OutputArgs,
+    #[command(flatten)]
+    waves: WaveArgs,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    let gates = args.output.gates()?;
+    let gates = args.output.plan_gates(&args.waves)?;
     let focus = args.cluster.as_deref();
     let (input, store) = Input::load(&args.input, args.name.scope(), Purpose::Plan)?;
     let settings = Settings {

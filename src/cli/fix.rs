@@ -3,8 +3,9 @@
 use std::cell::Cell;
 use std::io::{self, IsTerminal as _};
 
-use super::args::{Format, InputArgs, OutputArgs};
+use super::args::{FINDING_GATES, Format, OutputArgs};
 use super::input::Input;
+use super::input_args::InputArgs;
 use super::tally::Tally;
 use super::{Exit, ui};
 use crate::controller::{Purpose, Scope};
@@ -36,7 +37,7 @@ impl Args {
         match (self.write, has_stdin) {
             _ if self.input.reads_hub() => Err(Problem::new(
                 "fix edits files, and never reads a hub",
-                "Name the manifests with -f, and leave --live out. --ocm-version names the hub's release.",
+                "Name the manifests with -f. --ocm-version names the hub's release.",
             )),
             (true, true) => Err(Problem::new(
                 "--write cannot apply to stdin",
@@ -58,7 +59,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let destination = args.destination()?;
     let gates = Gates {
         findings_suffice: true,
-        ..args.output.finding_gates()?
+        ..args.output.gates(FINDING_GATES)?
     };
     let mut input = Input::new(&args.input, Scope::default(), Purpose::Plan, false)?;
     input.source.options.folders = Folders::Repository;

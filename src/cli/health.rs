@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use clap::ValueHint;
 
 use super::Exit;
-use super::args::{InputArgs, NameArg, OutputArgs};
+use super::args::{FINDING_GATES, NameArg, OutputArgs};
 use super::input::Input;
+use super::input_args::InputArgs;
 use crate::controller::{LiveObject, Purpose};
 use crate::k8s::Manifests;
 use crate::problem::Problem;
@@ -30,7 +31,7 @@ pub struct Args {
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let gates = Gates {
         findings_suffice: true,
-        ..args.output.finding_gates()?
+        ..args.output.gates(FINDING_GATES)?
     };
     let mut given = Vec::new();
     for path in &args.object {

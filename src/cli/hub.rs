@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use clap::{ArgAction, Args, ValueHint};
 use jiff::SignedDuration;
 
-use super::args::parse_duration;
+use super::values::parse_duration;
 use crate::catalog;
 use crate::problem::Problem;
 use crate::source::hub::{Address, Hub, public_url};
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Live hub")]
 pub struct HubArgs {
     /// The hub's kubeconfig [default: $KUBECONFIG, ~/.kube/config, or the pod's credentials]
@@ -46,11 +46,10 @@ pub struct HubArgs {
     /// How long one request may take; 0 waits forever
     #[arg(long, value_name = "DURATION", default_value = "1m", value_parser = parse_duration)]
     pub request_timeout: SignedDuration,
-    /// The kubeconfig of the cluster that holds the Nodes (Cluster API, Gardener)
-    #[arg(long, value_name = "PATH", value_hint = ValueHint::FilePath)]
+    // Fewer commands have these two, so `input_args.rs` declares them.
+    #[arg(skip)]
     pub workload_kubeconfig: Option<PathBuf>,
-    /// The context of the cluster that holds the Nodes
-    #[arg(long, value_name = "NAME")]
+    #[arg(skip)]
     pub workload_context: Option<String>,
 }
 
@@ -62,7 +61,7 @@ impl HubArgs {
             || self.workload_kubeconfig.is_some()
     }
 
-    /// Those that a suggested command needs too, each after a space.
+    /// The flags that a suggested command needs too, each after a space.
     pub fn as_flags(&self) -> String {
         let hub = self.address();
         let values = [
@@ -85,7 +84,7 @@ impl HubArgs {
         flags
     }
 
-    /// The same, of those that only mwrs takes.
+    /// The flags of the workload cluster, which are kept apart because kubectl does not take them.
     pub fn workload_flags(&self) -> String {
         let path = self
             .workload_kubeconfig

@@ -1,7 +1,8 @@
 //! Turns the input flags into a `Source`, and picks the controllers that a command runs.
 
-use super::args::{InputArgs, OutputArgs, USUAL_STUCK_AFTER};
+use super::args::OutputArgs;
 use super::hub;
+use super::input_args::{InputArgs, USUAL_STUCK_AFTER};
 use super::ui::{self, Printer, Stderr};
 use crate::analysis::{Analyse, Settings};
 use crate::catalog;

@@ -4,23 +4,22 @@ mod args;
 mod check;
 mod diff;
 mod explain;
-mod feeds;
 mod fix;
 mod health;
-mod help;
 mod hub;
 mod input;
+mod input_args;
 mod meta;
-mod offering;
 mod placement;
 mod plan;
 #[cfg(test)]
 mod reference;
-mod releases;
 mod simulate;
 mod snapshot;
 mod tally;
 mod ui;
+mod usage;
+mod values;
 mod wait;
 
 use std::process::ExitCode;
@@ -43,7 +42,7 @@ enum Command {
     Plan(plan::Args),
     /// Explain why a rollout is stuck or waiting, and what to do about it
     Explain(explain::Args),
-    /// Find what is wrong with manifests; needs no hub
+    /// Find what is wrong with manifests, and fail on any error; needs no hub
     Check(check::Args),
     /// Fix findings in manifests: print the edits as a diff, or write them
     Fix(fix::Args),
@@ -79,7 +78,7 @@ impl Exit {
 }
 
 fn program() -> clap::Command {
-    help::add(Cli::command())
+    usage::add(Cli::command())
 }
 
 /// Runs the command that the process's arguments name.

@@ -1,13 +1,14 @@
 //! `mwrs placement`.
 
 use super::Exit;
-use super::args::{InputArgs, NameArg, OutputArgs};
+use super::args::{NameArg, OutputArgs, PLACEMENT_GATES, cannot_apply};
 use super::input::Input;
+use super::input_args::InputArgs;
 use crate::controller::Purpose;
 use crate::render;
 use crate::report::{FORMAT_VERSION, FailOn, GateResult, Harm, Outcome, Placement, Placements};
 
-/// These compare what is selected now with the stored decisions.
+/// The gates that compare what is selected now with the stored decisions.
 const COMPARING: [FailOn; 2] = [FailOn::Changes, FailOn::Deletes];
 
 #[derive(clap::Args)]
@@ -19,10 +20,16 @@ pub struct Args {
     input: InputArgs,
     #[command(flatten)]
     output: OutputArgs,
+    // Accepted only to be refused with the name of the command that judges it.
+    #[arg(long, hide = true)]
+    max_wave: Option<String>,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    let gates = args.output.finding_gates_and(&COMPARING)?;
+    let gates = args.output.gates(PLACEMENT_GATES)?;
+    if args.max_wave.is_some() {
+        return Err(cannot_apply("--max-wave").into());
+    }
     let (input, store) = Input::load(&args.input, args.name.scope(), Purpose::Placement)?;
     let (mut placements, mut findings) = (Vec::new(), Vec::new());
     for scheduler in input

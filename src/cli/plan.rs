@@ -1,8 +1,9 @@
 //! `mwrs plan`.
 
 use super::Exit;
-use super::args::{InputArgs, NameArg, OutputArgs};
+use super::args::{NameArg, OutputArgs, WaveArgs};
 use super::input::Input;
+use super::input_args::InputArgs;
 use crate::controller::Purpose;
 use crate::render;
 
@@ -14,10 +15,12 @@ pub struct Args {
     input: InputArgs,
     #[command(flatten)]
     output: OutputArgs,
+    #[command(flatten)]
+    waves: WaveArgs,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    let gates = args.output.gates()?;
+    let gates = args.output.plan_gates(&args.waves)?;
     let (input, store) = Input::load(&args.input, args.name.scope(), Purpose::Plan)?;
     let outcome =
         input.gather(|controller| controller.plan(input.context(&store), input.settings()))?;

@@ -1,4 +1,4 @@
-//! The command reference and the man pages, made from the flags' own definitions.
+//! The command reference, the man pages and the findings page, made from the flags and the rules.
 //!
 //! `MWRS_UPDATE=1 cargo test reference` rewrites what is out of date.
 
@@ -8,7 +8,19 @@ use std::path::Path;
 
 use clap::{Arg, Command};
 
-use super::help;
+use super::usage;
+use crate::rules;
+
+const FINDINGS_INTRODUCTION: &str = "\
+# Findings
+
+A finding is an **error** if the rollout, as configured, will be rejected, will stall, or will silently skip its
+staging. A risk is a **warning**, and something harmless is a **note**. One code can have several severities.
+[Terms](output.md#terms) explains wave, slot, soak and blast radius.
+
+To accept a finding, use `--waive CODE`, or the annotation `mwrs/waive: code,code` on a rollout or a Placement. The
+finding moves to `waived` and fails no gate. The phase does not change.
+";
 
 fn keep_current(path: &str, wanted: &str) {
     let file = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
@@ -69,11 +81,10 @@ fn the_reference_is_current() {
          Durations are written as in Go (`90s`, `1h30m`), as a number of seconds, or in days (`7d`).\n",
     );
     let (mut shared, mut readers) = (Vec::new(), Vec::new());
-    for (command, help) in program.get_subcommands().zip(help::ALL) {
-        let example = |(purpose, line): &(&str, &str)| format!("# {purpose}\n{line}\n");
-        let examples: String = help.examples.iter().map(example).collect();
+    for (command, usage) in program.get_subcommands().zip(usage::ALL) {
+        let examples = usage.examples.join("\n");
         let (name, about) = (command.get_name(), command.get_about().unwrap());
-        page += &format!("\n## mwrs {name}\n\n{about}.\n\n```sh\n{examples}```\n");
+        page += &format!("\n## mwrs {name}\n\n{about}.\n\n```sh\n{examples}\n```\n");
         let (common, own): (Vec<_>, Vec<_>) = shown(command).partition(|it| is_shared(it));
         let own = Vec::from_iter(own.into_iter().map(cells)).join("\n");
         page += &format!("\n| Argument | Meaning |\n|---|---|\n{own}\n");
@@ -108,4 +119,20 @@ fn the_man_pages_are_current() {
             str::from_utf8(&roff).unwrap(),
         );
     }
+}
+
+#[test]
+fn the_findings_page_is_current() {
+    let mut page = String::from(FINDINGS_INTRODUCTION);
+    for set in rules::ALL {
+        page += &format!("\n## {}\n\n", set.title);
+        if !set.terms.is_empty() {
+            page += &format!("{}\n\n", set.terms.trim());
+        }
+        page += "| Code | Cause | Fix |\n|---|---|---|\n";
+        for rule in set.rules {
+            page += &format!("| `{}` | {} | {} |\n", rule.code, rule.cause, rule.fix);
+        }
+    }
+    keep_current("docs/findings.md", &page);
 }

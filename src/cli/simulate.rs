@@ -3,8 +3,10 @@
 use jiff::SignedDuration;
 
 use super::Exit;
-use super::args::{InputArgs, NameArg, OutputArgs, parse_duration};
+use super::args::{NameArg, OutputArgs, WaveArgs};
 use super::input::Input;
+use super::input_args::InputArgs;
+use super::values::parse_duration;
 use crate::analysis::{self, Pattern, Scenario};
 use crate::controller::Purpose;
 use crate::render;
@@ -39,6 +41,8 @@ pub struct Args {
     input: InputArgs,
     #[command(flatten)]
     output: OutputArgs,
+    #[command(flatten)]
+    waves: WaveArgs,
 }
 
 fn parse_slow(text: &str) -> Result<(Pattern, SignedDuration), String> {
@@ -49,7 +53,7 @@ fn parse_slow(text: &str) -> Result<(Pattern, SignedDuration), String> {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    let gates = args.output.gates()?;
+    let gates = args.output.plan_gates(&args.waves)?;
     let Args {
         duration,
         bad_release,

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
 
-use super::args::InputArgs;
 use super::input::Input;
+use super::input_args::InputArgs;
 use super::{Exit, ui};
 use crate::catalog;
 use crate::controller::{Purpose, Scope};
@@ -27,12 +27,6 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    if args.input.selector.is_some() {
-        let message = "-l cannot apply to a snapshot, which stands for whole namespaces";
-        return Err(
-            Problem::new(message, "Narrow it with -n, and give -l when you read it.").into(),
-        );
-    }
     let (input, mut store) = Input::load(&args.input, Scope::default(), Purpose::Change)?;
     let mut header = Header::new(&store, &catalog::kinds(), input.source.now());
     header.namespaces = input.source.scope.namespaces.clone().or(header.namespaces);

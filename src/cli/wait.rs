@@ -5,8 +5,10 @@ use std::time::{Duration, Instant};
 use indicatif::ProgressBar;
 use jiff::{SignedDuration, Timestamp};
 
-use super::args::{InputArgs, NameArg, OutputArgs, parse_duration};
+use super::args::{NameArg, OutputArgs, WaveArgs};
 use super::input::Input;
+use super::input_args::InputArgs;
+use super::values::parse_duration;
 use super::{Exit, ui};
 use crate::controller::{Context, Purpose, Unproven};
 use crate::k8s::{Store, apply, duration};
@@ -42,6 +44,8 @@ pub struct Args {
     input: InputArgs,
     #[command(flatten)]
     output: OutputArgs,
+    #[command(flatten)]
+    waves: WaveArgs,
 }
 
 enum State {
@@ -68,7 +72,7 @@ struct Waiter<'a> {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    let gates = args.output.gates()?;
+    let gates = args.output.plan_gates(&args.waves)?;
     let started = Instant::now();
     let mut input = Input::new(&args.input, args.name.scope(), Purpose::Plan, true)?;
     let files = union(&input.source.read(args.input.feeds(), false)?);

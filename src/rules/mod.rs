@@ -9,6 +9,8 @@ mod gardener;
 mod karmada;
 mod nodes;
 pub mod ocm;
+#[cfg(test)]
+mod tests;
 
 use crate::report::RuleSet;
 

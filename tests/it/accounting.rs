@@ -138,7 +138,9 @@ fn a_selector_narrows_the_rollouts() {
     let hub = hub().set(SET, "metadata/labels/team", "shop");
     assert_eq!(hub.plan("-l team=shop")["name"], "web");
     hub.run("plan -l team=blog").refuses("no rollout");
-    hub.run("snapshot -l team=shop").refuses("-l cannot apply");
+    hub.run("snapshot -l team=shop")
+        .exits(2)
+        .warns("unexpected argument");
 }
 
 #[test]

@@ -228,7 +228,9 @@ fn bad_input_changes_nothing() {
     mwrs(&format!("fix --write -f {sound} -f {sound}.gone")).refuses("cannot read");
     mwrs(&format!("fix --write -f {sound} --fail-on stuck")).refuses("cannot apply");
     mwrs(&format!("fix --write -f {sound} -n other")).refuses("no rollout");
-    mwrs(&format!("fix --write -f {sound} --live")).refuses("never reads a hub");
+    mwrs(&format!("fix --write -f {sound} --live"))
+        .exits(2)
+        .warns("unexpected argument");
     mwrs("fix").refuses("never reads a hub");
     mwrs("fix -f -").refuses("stdin contains no");
     mwrs("fix -f - --write").refuses("cannot apply to stdin");

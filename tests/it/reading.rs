@@ -95,12 +95,12 @@ fn the_suggested_command_runs_as_it_is_printed() {
 }
 
 #[test]
-fn a_flag_that_help_hides_is_still_accepted() {
+fn a_command_takes_only_the_flags_that_its_help_shows() {
     let help = finish(command("fix --help"), "")
         .exits(0)
         .prints("Examples:");
     assert!(!help.stdout.contains("--stuck-after"));
-    mwrs("fix -f testdata/ocm/web-1.5.yaml --stuck-after 1m").exits(0);
+    mwrs("fix -f testdata/ocm/web-1.5.yaml --stuck-after 1m").exits(2);
 }
 
 #[test]
