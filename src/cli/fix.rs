@@ -9,7 +9,7 @@ use super::input_args::InputArgs;
 use super::tally::Tally;
 use super::{Exit, ui};
 use crate::controller::{Purpose, Scope};
-use crate::fix::{self, Diff, Edited, Secrets};
+use crate::fix::{self, Diff, Edited};
 use crate::problem::{Problem, Problems};
 use crate::render::fix::Destination;
 use crate::render::{self, View};
@@ -123,14 +123,9 @@ fn printable(text: &Text, show_secrets: bool) -> Result<Vec<u8>, Problem> {
 }
 
 fn print_diffs(files: &[Edited], show_secrets: bool) -> anyhow::Result<()> {
-    let secrets = if show_secrets {
-        Secrets::Shown
-    } else {
-        Secrets::Hidden
-    };
     let mut incomplete = Vec::new();
     for file in files {
-        let diff = Diff::of(file, secrets);
+        let diff = Diff::of(file, show_secrets);
         print(diff.text.as_bytes())?;
         incomplete.extend(diff.hides_lines.then_some(&file.name));
     }

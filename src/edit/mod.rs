@@ -20,20 +20,20 @@ pub use style::shown;
 /// Why an edit is not made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unsafe {
-    /// It is in or through an anchor that has an alias, an alias or a merge key.
+    /// The field is in, or is reached through, an anchor that has an alias, an alias or a merge key.
     Shared,
     /// The file does not have the field, which comes from an object that it is laid over.
     Elsewhere,
     /// The edited text would not read as the patched value.
     Layout,
-    /// It lies past an empty item of a list. The reader drops those, and so counts otherwise.
+    /// The field lies past an empty item of a list. The reader drops those, and so counts otherwise.
     EmptyItem,
     /// The object is a copy of what a hub stores.
     Stored,
     Rendered,
-    /// It is the output of `-k` or `--render`.
+    /// The text is the output of `-k` or `--render`.
     Output,
-    /// It is a pipe or a device.
+    /// The input is a pipe or a device.
     NoFile,
     Encoding,
     /// Stdout carries the stream from stdin, and has no room for a diff.

@@ -28,7 +28,7 @@ pub fn passes_empty_item(value: &Value, path: &[Segment]) -> bool {
     })
 }
 
-/// `None` if a path leads nowhere.
+/// The patch fails if one of its paths leads nowhere.
 pub fn apply(root: &mut Value, patch: &Patch) -> Option<()> {
     match &patch.operation {
         Operation::Add { value } => add(root, &patch.path, value.clone()),

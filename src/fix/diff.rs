@@ -13,12 +13,6 @@ use crate::words;
 /// Lines of context, in the order in which they are tried. `git apply` takes no hunk without any.
 const CONTEXTS: [usize; 3] = [3, 2, 1];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Secrets {
-    Hidden,
-    Shown,
-}
-
 pub struct Diff {
     pub text: String,
     /// Whether a line was withheld, so that it cannot be applied.
@@ -67,19 +61,19 @@ fn header_name(file: &Edited) -> String {
 /// A line of the old or the new text, with whether it may show a Secret.
 type Line<'t> = (&'t str, bool);
 
-fn marked(text: &str, secrets: Secrets) -> Vec<Line<'_>> {
-    let hidden = match secrets {
-        Secrets::Hidden => edit::secret_lines(text),
-        Secrets::Shown => Vec::new(),
+fn marked(text: &str, show_secrets: bool) -> Vec<Line<'_>> {
+    let hidden = match show_secrets {
+        false => edit::secret_lines(text),
+        true => Vec::new(),
     };
     let hidden = hidden.into_iter().chain(std::iter::repeat(false));
     lines(text).into_iter().zip(hidden).collect()
 }
 
 /// Every line of both texts in the order of the diff, each with its sign.
-fn rows(file: &Edited, secrets: Secrets) -> Vec<(char, Line<'_>)> {
-    let mut old = marked(&file.old, secrets).into_iter();
-    let mut new = marked(&file.new, secrets).into_iter();
+fn rows(file: &Edited, show_secrets: bool) -> Vec<(char, Line<'_>)> {
+    let mut old = marked(&file.old, show_secrets).into_iter();
+    let mut new = marked(&file.new, show_secrets).into_iter();
     let mut rows = Vec::new();
     for operation in operations(file) {
         let old = old.by_ref().take(operation.old_range().len());
@@ -96,8 +90,8 @@ fn rows(file: &Edited, secrets: Secrets) -> Vec<(char, Line<'_>)> {
 
 impl Diff {
     /// Gives up context where that keeps a Secret out.
-    pub fn of(file: &Edited, secrets: Secrets) -> Self {
-        let rows = rows(file, secrets);
+    pub fn of(file: &Edited, show_secrets: bool) -> Self {
+        let rows = rows(file, show_secrets);
         let shown = |context: usize| -> Vec<bool> {
             let near = |at: usize| {
                 rows.iter()

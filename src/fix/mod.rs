@@ -5,7 +5,7 @@ mod file;
 mod rounds;
 mod save;
 
-pub use diff::{Diff, Secrets};
+pub use diff::Diff;
 pub use file::Edited;
 pub use rounds::run;
 pub use save::save;
@@ -20,7 +20,7 @@ pub struct Fixes {
     pub after: Report,
     /// The findings whose edits were made, in the order in which they were.
     pub made: Vec<Finding>,
-    /// Those that are left although they have edits.
+    /// The findings that are left although they have edits.
     pub unmade: Vec<(Finding, Unsafe)>,
     pub files: Vec<Edited>,
 }

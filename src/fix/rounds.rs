@@ -11,7 +11,7 @@ use crate::report::{Code, Finding, Operation, Report};
 use crate::source::texts::{Medium, Text};
 use crate::source::{Repository, Source};
 
-/// And so the most findings that one run fixes in one object.
+/// This is also the most findings that one run fixes in one object.
 const MOST_ROUNDS: usize = 500;
 
 struct File {

@@ -30,45 +30,22 @@ pub fn verdict(report: &Report, checked: usize, unread: usize) -> String {
 
 pub fn page(report: &Report, verdict: &str, view: &View) -> Page {
     let mut page = Page::default();
-    page.essential(|page| page.heading([Tone::Strong.on(verdict)]));
+    page.verdict([Tone::Strong.on(verdict)]);
     let mut findings: Vec<&Finding> = report.all_findings().collect();
     findings.sort_by_key(|finding| (finding.severity, finding.input(), finding.line));
     for finding in findings {
-        let place = [finding.place(), finding.object.clone()]
-            .into_iter()
-            .flatten()
-            .collect::<Vec<_>>()
-            .join("  ");
         page.gap();
-        page.line(
-            0,
-            [
-                finding.severity.into(),
-                text(" "),
-                Tone::Strong.on(finding.code),
-                text(format!("  {place}")),
-            ],
-        );
+        parts::title(&mut page, 0, finding, finding.place());
         page.line(1, [text(&finding.message).quoting()]);
-        finding
-            .evidence
-            .iter()
-            .for_each(|evidence| page.line(1, [Tone::Dim.on(evidence).quoting()]));
+        for evidence in &finding.evidence {
+            page.line(1, [Tone::Dim.on(evidence).quoting()]);
+        }
         page.field(1, "Fix", &finding.fix);
     }
     // The verdict has said that there are errors. A comment still gets its alert.
-    let gates = report
-        .gates
-        .iter()
-        .filter(|gate| view.is_comment || gate.gate != "errors")
-        .cloned()
-        .collect();
-    parts::closing(
-        &mut page,
-        &Report {
-            gates,
-            ..report.clone()
-        },
-    );
+    let mut gates = report.gates.clone();
+    gates.retain(|gate| view.is_comment || gate.gate != "errors");
+    parts::remarks(&mut page, report);
+    parts::gates(&mut page, &gates);
     page
 }

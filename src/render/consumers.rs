@@ -1,6 +1,6 @@
 //! What uses a Placement, and what each does as clusters join and leave it.
 
-use super::page::{Page, Tone, text};
+use super::page::{Page, Tone};
 use super::{View, headline};
 use crate::report::{Consumer, Harm, PlacementChange, Report};
 use crate::words;
@@ -32,7 +32,7 @@ pub fn of_merge(page: &mut Page, report: &Report, view: &View) {
     if !rest.is_empty() {
         let rest = words::count(rest.len(), "more Placement");
         page.gap();
-        page.essential(|page| page.line(0, [text(format!("… and {rest}; -o wide shows all"))]));
+        page.essential(|page| page.say(Tone::Plain, format!("… and {rest}; -o wide shows all")));
     }
 }
 
@@ -43,7 +43,7 @@ struct Moves<'r> {
 }
 
 impl Moves<'_> {
-    /// `None` if no cluster leaves.
+    /// There is harm only if a cluster leaves.
     fn harm(&self) -> Option<Harm> {
         let worst = self.placement.consumers.first();
         (!self.left.is_empty()).then(|| worst.map_or(Harm::Unknown, |it| it.harm))

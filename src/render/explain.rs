@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use super::page::{Block, Page, Tone, text};
 use super::{View, parts, targets};
 use crate::report::{
-    Concern, Finding, Phase, Report, Rollout, Severity, Target, TargetStatus, WayOut,
+    Action, Concern, Finding, Phase, Report, Rollout, Severity, Target, TargetStatus, WayOut,
 };
 use crate::words;
 
@@ -15,9 +15,9 @@ const SILENT: [&str; 2] = ["agent-silent", "cluster-unavailable"];
 pub fn page(report: &Report, focus: Option<&str>, view: &View) -> Page {
     let mut page = Page::default();
     if let Some(name) = focus {
-        parts::by_urgency(report)
-            .into_iter()
-            .for_each(|rollout| story(&mut page, rollout, name, report.now, view));
+        for rollout in parts::by_urgency(report) {
+            story(&mut page, rollout, name, report.now, view);
+        }
         page.gap();
         report.gaps().for_each(|gap| parts::brief(&mut page, gap));
         parts::closing(&mut page, report);
@@ -67,10 +67,9 @@ fn explain(page: &mut Page, rollout: &Rollout, now: Timestamp, view: &View) {
     match cause {
         Some(cause) => {
             details(page, cause, rollout, now, view);
-            cause
-                .place()
-                .into_iter()
-                .for_each(|place| page.field(1, "Where", place));
+            if let Some(place) = cause.place() {
+                page.field(1, "Where", place);
+            }
             if !rollout.actions.is_empty() {
                 parts::next_wave(page, rollout, now, view);
             }
@@ -88,14 +87,13 @@ fn explain(page: &mut Page, rollout: &Rollout, now: Timestamp, view: &View) {
     }
     page.gap();
     parts::counts(page, rollout);
-    rollout
-        .facts
-        .iter()
-        .for_each(|fact| page.quote(1, &fact.label, &fact.text));
+    for fact in &rollout.facts {
+        page.quote(1, &fact.label, &fact.text);
+    }
     let mut offered = Vec::new();
-    cause
-        .into_iter()
-        .for_each(|cause| ways_out(page, cause, &mut offered));
+    if let Some(cause) = cause {
+        ways_out(page, cause, &mut offered);
+    }
     for finding in rollout
         .findings
         .iter()
@@ -127,10 +125,9 @@ fn details(page: &mut Page, finding: &Finding, rollout: &Rollout, now: Timestamp
         page.field(1, "Since", words::moment(since, now));
     }
     page.field(1, "Clears by itself", clears(finding, rollout, now));
-    finding
-        .evidence
-        .iter()
-        .for_each(|evidence| page.quote(1, "Evidence", evidence));
+    for evidence in &finding.evidence {
+        page.quote(1, "Evidence", evidence);
+    }
 }
 
 fn clears(finding: &Finding, rollout: &Rollout, now: Timestamp) -> String {
@@ -153,7 +150,7 @@ fn clears(finding: &Finding, rollout: &Rollout, now: Timestamp) -> String {
     }
 }
 
-/// `offered` are those that the page has already, for another finding.
+/// `offered` are the ways out that the page has already, for another finding.
 fn ways_out<'f>(page: &mut Page, finding: &'f Finding, offered: &mut Vec<&'f WayOut>) {
     page.gap();
     page.field(0, "Fix", &finding.fix);
@@ -190,14 +187,12 @@ fn story(page: &mut Page, rollout: &Rollout, name: &str, now: Timestamp, view: &
     page.gap();
     for target in &targets {
         let detail = text(format!("  {}", targets::describe(target))).quoting();
-        page.essential(|page| {
-            page.heading([
-                Tone::Strong.on(name),
-                text("  "),
-                target.status.into(),
-                detail,
-            ])
-        });
+        page.verdict([
+            Tone::Strong.on(name),
+            text("  "),
+            target.status.into(),
+            detail,
+        ]);
         page.line(
             1,
             [
@@ -206,39 +201,28 @@ fn story(page: &mut Page, rollout: &Rollout, name: &str, now: Timestamp, view: &
                 rollout.phase.into(),
             ],
         );
-        target
-            .since
-            .into_iter()
-            .for_each(|since| page.field(1, "Since", words::moment(since, now)));
-        target
-            .story
-            .iter()
-            .for_each(|fact| page.quote(1, &fact.label, &fact.text));
+        if let Some(since) = target.since {
+            page.field(1, "Since", words::moment(since, now));
+        }
+        for fact in &target.story {
+            page.quote(1, &fact.label, &fact.text);
+        }
     }
     if targets.is_empty() {
-        page.essential(|page| {
-            page.heading([
-                Tone::Strong.on(name),
-                text(format!("  is not selected by {}", rollout.id())),
-            ])
-        });
+        page.verdict([
+            Tone::Strong.on(name),
+            text(format!("  is not selected by {}", rollout.id())),
+        ]);
     }
-    let is_for = |action: &&crate::report::Action| {
-        action
-            .target
-            .iter()
-            .chain(action.any_of.as_deref().unwrap_or_default())
-            .any(|t| t == name)
+    let is_for = |action: &&Action| {
+        let candidates = action.any_of.as_deref().unwrap_or_default();
+        action.target.iter().chain(candidates).any(|it| it == name)
     };
-    if rollout.actions.iter().any(|action| is_for(&action)) {
+    let actions = Vec::from_iter(rollout.actions.iter().filter(is_for));
+    if !actions.is_empty() {
         page.gap();
         page.field(0, "In the next wave", "");
-        parts::actions(
-            page,
-            rollout.actions.iter().filter(is_for),
-            rollout.noun,
-            view,
-        );
+        parts::actions(page, actions, rollout.noun, view);
     }
     let holds_all = rollout
         .worst()
@@ -257,6 +241,6 @@ fn one_at_a_time(page: &mut Page, offered: &[&WayOut]) {
     if offered.iter().filter(|way| way.command.is_some()).count() > 1 {
         page.gap();
         let caution = "Run only one of these commands, then run mwrs explain again. Each is written for the hub as it is now, and can undo another.";
-        page.line(0, [Tone::Warn.on(caution)]);
+        page.say(Tone::Warn, caution);
     }
 }

@@ -43,7 +43,7 @@ pub fn page(fixes: &Fixes, destination: Destination, view: &View) -> Page {
     );
     for finding in made {
         // Its line was that of a text in between, which nobody has.
-        title(&mut page, finding, finding.file.clone());
+        parts::title(&mut page, 1, finding, finding.file.clone());
         for patch in &finding.edits {
             page.line(2, [text(instruction(patch).0)]);
         }
@@ -55,7 +55,7 @@ pub fn page(fixes: &Fixes, destination: Destination, view: &View) -> Page {
         fixes.unmade.len(),
     );
     for (finding, why) in &fixes.unmade {
-        title(&mut page, finding, finding.place());
+        parts::title(&mut page, 1, finding, finding.place());
         page.line(2, [text(&finding.message)]);
         page.line(2, [text(reason(*why))]);
         for (sentence, block) in finding.edits.iter().map(instruction) {
@@ -74,7 +74,7 @@ pub fn page(fixes: &Fixes, destination: Destination, view: &View) -> Page {
     left.sort_by_key(|finding| (finding.severity, finding.input(), finding.line));
     section(&mut page, "Left for you to fix:", left.len());
     for finding in left {
-        title(&mut page, finding, finding.place());
+        parts::title(&mut page, 1, finding, finding.place());
         page.line(2, [text(&finding.message)]);
         page.field(2, "Fix", &finding.fix);
     }
@@ -122,19 +122,19 @@ fn consequences(page: &mut Page, made: &[Finding], view: &View) {
             "The edits change the template of {}, so applying them will start a rollout.",
             names(&templates)
         );
-        page.line(0, [Tone::Strong.on(sentence)]);
+        page.say(Tone::Strong, sentence);
     }
     if !others.is_empty() {
         let sentence = format!(
             "The edits change the spec of {}, so applying them may change what is rolled out, where or how fast.",
             names(&others)
         );
-        page.line(0, [text(sentence)]);
+        page.say(Tone::Plain, sentence);
     }
     if !specs.is_empty() {
-        page.line(
-            0,
-            [text("Run `mwrs diff` to see what the fixed files will do.")],
+        page.say(
+            Tone::Plain,
+            "Run `mwrs diff` to see what the fixed files will do.",
         );
     }
 }
@@ -142,14 +142,8 @@ fn consequences(page: &mut Page, made: &[Finding], view: &View) {
 fn section(page: &mut Page, heading: &str, entries: usize) {
     if entries > 0 {
         page.gap();
-        page.line(0, [Tone::Strong.on(heading)]);
+        page.say(Tone::Strong, heading);
     }
-}
-
-fn title(page: &mut Page, finding: &Finding, place: Option<String>) {
-    let place = Vec::from_iter(place.into_iter().chain(finding.object.clone())).join("  ");
-    let (code, place) = (Tone::Strong.on(finding.code), text(format!("  {place}")));
-    page.line(1, [finding.severity.into(), text(" "), code, place]);
 }
 
 /// A sentence, and the YAML of a value that is too long to stand in it.

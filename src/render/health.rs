@@ -86,17 +86,13 @@ fn results(moment: &HealthMoment, condition: &str, view: &View) -> Span {
         return tone.on(first);
     }
     // What is false has the least to tell.
-    let telling = rules.filter(|rule| rule.result != Some(false) || rule.error.is_some());
+    let telling = rules
+        .clone()
+        .filter(|rule| rule.result != Some(false) || rule.error.is_some());
     let each: Vec<String> = telling
         .map(|it| format!("{} {}", it.object, word(it)))
         .collect();
-    let rest = match each.len()
-        < moment
-            .rules
-            .iter()
-            .filter(|it| it.condition == condition)
-            .count()
-    {
+    let rest = match each.len() < rules.count() {
         true => ", else false",
         false => "",
     };

@@ -188,6 +188,16 @@ impl Page {
         });
     }
 
+    /// A heading that no size limit may cut.
+    pub fn verdict(&mut self, spans: impl Into<Vec<Span>>) {
+        self.essential(|page| page.heading(spans));
+    }
+
+    /// A line in one tone, with no indent.
+    pub fn say(&mut self, tone: Tone, text: impl ToString) {
+        self.line(0, [tone.on(text)]);
+    }
+
     /// `Label: text`.
     pub fn field(&mut self, indent: usize, label: &str, value: impl ToString) {
         self.line(

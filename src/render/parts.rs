@@ -35,13 +35,13 @@ pub fn verdict(page: &mut Page, rollout: &Rollout) {
 
 pub fn counts(page: &mut Page, rollout: &Rollout) {
     let names: BTreeSet<&String> = rollout.targets.iter().map(|target| &target.name).collect();
-    page.line(
-        0,
-        [text(format!(
+    page.say(
+        Tone::Plain,
+        format!(
             "{}: {}",
             words::count(names.len(), rollout.noun),
             rollout.summary
-        ))],
+        ),
     );
 }
 
@@ -55,10 +55,9 @@ pub fn gaps(report: &Report) -> Option<String> {
 /// `3 rollouts: 1 Stuck, 2 Complete`.
 pub fn fleet_verdict(page: &mut Page, report: &Report) {
     let mut phases = BTreeMap::new();
-    report
-        .rollouts
-        .iter()
-        .for_each(|rollout| *phases.entry(rollout.phase).or_insert(0) += 1);
+    for rollout in &report.rollouts {
+        *phases.entry(rollout.phase).or_insert(0) += 1;
+    }
     let mut spans = vec![Tone::Strong.on(words::count(report.rollouts.len(), "rollout"))];
     for (index, (phase, count)) in phases.into_iter().enumerate() {
         spans.extend([
@@ -69,7 +68,7 @@ pub fn fleet_verdict(page: &mut Page, report: &Report) {
     let gaps = gaps(report);
     spans.extend(gaps.iter().map(|gaps| text(format!(". {gaps}"))));
     if report.rollouts.len() != 1 || gaps.is_some() {
-        page.essential(|page| page.heading(spans));
+        page.verdict(spans);
     }
 }
 
@@ -234,6 +233,13 @@ pub fn next_wave(page: &mut Page, rollout: &Rollout, now: Timestamp, view: &View
     page.field(0, "Next wave", line);
 }
 
+/// `error unknown-field  web.yaml:12  Placement shop/fleet`.
+pub fn title(page: &mut Page, indent: usize, finding: &Finding, place: Option<String>) {
+    let place = Vec::from_iter(place.into_iter().chain(finding.object.clone())).join("  ");
+    let (code, place) = (Tone::Strong.on(finding.code), text(format!("  {place}")));
+    page.line(indent, [finding.severity.into(), text(" "), code, place]);
+}
+
 /// A finding in one line.
 pub fn brief(page: &mut Page, finding: &Finding) {
     let place = finding
@@ -261,41 +267,44 @@ pub fn assumptions(page: &mut Page, rollout: &Rollout) {
     let model = &rollout.model;
     page.gap();
     page.fold("Assumptions", |page| {
-        page.line(
-            0,
-            [Tone::Dim.on(format!(
+        page.say(
+            Tone::Dim,
+            format!(
                 "Modelled as {} {}: {}.",
                 model.controller, model.version, model.reason
-            ))],
+            ),
         );
-        rollout
-            .assumptions
-            .iter()
-            .for_each(|assumption| page.line(0, [Tone::Dim.on(assumption)]));
+        for assumption in &rollout.assumptions {
+            page.say(Tone::Dim, assumption);
+        }
     });
 }
 
 /// What concerns the whole report.
 pub fn footer(page: &mut Page, report: &Report, finding: fn(&mut Page, &Finding)) {
     page.gap();
-    report.findings.iter().for_each(|each| finding(page, each));
+    for each in &report.findings {
+        finding(page, each);
+    }
     closing(page, report);
 }
 
 pub fn closing(page: &mut Page, report: &Report) {
+    remarks(page, report);
+    gates(page, &report.gates);
+}
+
+/// What was waived or ignored, and where the input comes from.
+pub fn remarks(page: &mut Page, report: &Report) {
     page.gap();
     let waived = report
         .rollouts
         .iter()
         .flat_map(|rollout| &rollout.waived)
         .chain(&report.waived);
-    let waived: Vec<&str> = waived
-        .map(|finding| finding.code.0)
-        .collect::<BTreeSet<_>>()
-        .into_iter()
-        .collect();
+    let waived = Vec::from_iter(BTreeSet::from_iter(waived.map(|finding| finding.code.0)));
     if !waived.is_empty() {
-        page.line(0, [Tone::Dim.on(format!("Waived: {}.", waived.join(", ")))]);
+        page.say(Tone::Dim, format!("Waived: {}.", waived.join(", ")));
     }
     if !report.passed_over.is_empty() {
         let kinds = report.passed_over.iter();
@@ -306,19 +315,14 @@ pub fn closing(page: &mut Page, report: &Report) {
             "Ignored, because no rollout is known to use them: {}.",
             words::list(&kinds, 8)
         );
-        page.line(0, [Tone::Dim.on(line)]);
+        page.say(Tone::Dim, line);
     }
-    report
-        .notes
-        .iter()
-        .for_each(|note| page.line(0, [Tone::Dim.on(note)]));
+    for note in &report.notes {
+        page.say(Tone::Dim, note);
+    }
     if let Some(time) = report.captured_at {
-        page.line(
-            0,
-            [Tone::Dim.on(format!("From a snapshot taken at {time:.0}."))],
-        );
+        page.say(Tone::Dim, format!("From a snapshot taken at {time:.0}."));
     }
-    gates(page, &report.gates);
 }
 
 pub fn gates(page: &mut Page, gates: &[GateResult]) {
@@ -348,14 +352,12 @@ pub fn suggest_explain(page: &mut Page, rollout: &Rollout, view: &View) {
     });
     match command {
         Some(command) => {
-            page.line(0, [text("To see how to fix it, run:")]);
+            page.say(Tone::Plain, "To see how to fix it, run:");
             page.blocks.push(Block::Command(Tone::Busy.on(command)));
         }
-        None => page.line(
-            0,
-            [text(
-                "To see how to fix it, give the same input to `mwrs explain`.",
-            )],
+        None => page.say(
+            Tone::Plain,
+            "To see how to fix it, give the same input to `mwrs explain`.",
         ),
     }
 }

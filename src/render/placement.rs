@@ -19,10 +19,9 @@ pub fn page(report: &Placements, view: &View) -> Page {
         one(&mut page, placement, view);
     }
     page.gap();
-    report
-        .findings
-        .iter()
-        .for_each(|finding| parts::with_fix(&mut page, finding));
+    for finding in &report.findings {
+        parts::with_fix(&mut page, finding);
+    }
     parts::gates(&mut page, &report.gates);
     page
 }
@@ -48,13 +47,11 @@ fn one(page: &mut Page, placement: &Placement, view: &View) {
             words::count(groups.len(), "group")
         )),
     };
-    page.essential(|page| {
-        page.heading([
-            Tone::Strong.on(format!("{namespace}/{name}")),
-            text("  "),
-            verdict,
-        ])
-    });
+    page.verdict([
+        Tone::Strong.on(format!("{namespace}/{name}")),
+        text("  "),
+        verdict,
+    ]);
     let (most_rows, most_names) = if view.wide {
         (usize::MAX, usize::MAX)
     } else {
@@ -100,7 +97,7 @@ fn one(page: &mut Page, placement: &Placement, view: &View) {
     page.table(&["left out by", "why", "size", "clusters"], rows);
 
     match drift.as_deref() {
-        Some([]) => page.line(0, [Tone::Dim.on("The stored decisions agree.")]),
+        Some([]) => page.say(Tone::Dim, "The stored decisions agree."),
         Some(drift) => page.field(
             0,
             "The stored decisions differ",
@@ -109,8 +106,10 @@ fn one(page: &mut Page, placement: &Placement, view: &View) {
         None => {}
     }
     if !consumers.is_empty() {
-        page.line(0, [text("If a cluster leaves this Placement:")]);
+        page.say(Tone::Plain, "If a cluster leaves this Placement:");
         consumers::on_leave(page, consumers, view);
     }
-    notes.iter().for_each(|line| page.line(0, [text(line)]));
+    for line in notes {
+        page.say(Tone::Plain, line);
+    }
 }

@@ -14,15 +14,16 @@ pub fn page(report: &Report, view: &View) -> Page {
     if rollouts.len() > 1 {
         overview(&mut page, &rollouts);
     }
+    let shows_all = view.wide || rollouts.len() <= MOST_IN_FULL;
     for rollout in &rollouts {
         page.gap();
-        if view.wide || rollouts.len() <= MOST_IN_FULL {
+        if shows_all {
             in_full(&mut page, rollout, report, view);
         } else {
             in_short(&mut page, rollout, view);
         }
     }
-    if view.wide || rollouts.len() <= MOST_IN_FULL {
+    if shows_all {
         parts::footer(&mut page, report, parts::brief);
     } else {
         page.gap();
@@ -31,11 +32,9 @@ pub fn page(report: &Report, view: &View) -> Page {
             .iter()
             .filter(|f| f.severity == Severity::Error || f.is_gap())
             .for_each(|f| parts::brief(&mut page, f));
-        page.line(
-            0,
-            [Tone::Dim.on(
-                "Name one rollout to see its targets and warnings, or use -o wide to see all.",
-            )],
+        page.say(
+            Tone::Dim,
+            "Name one rollout to see its targets and warnings, or use -o wide to see all.",
         );
         parts::closing(&mut page, report);
     }
@@ -89,10 +88,9 @@ fn in_short(page: &mut Page, rollout: &Rollout, view: &View) {
     }
     page.essential(|page| parts::verdict(page, rollout));
     parts::actions(page, deletes, rollout.noun, view);
-    rollout
-        .worst()
-        .into_iter()
-        .for_each(|cause| parts::brief(page, cause));
+    if let Some(cause) = rollout.worst() {
+        parts::brief(page, cause);
+    }
 }
 
 fn in_full(page: &mut Page, rollout: &Rollout, report: &Report, view: &View) {
@@ -113,19 +111,18 @@ fn in_full(page: &mut Page, rollout: &Rollout, report: &Report, view: &View) {
             .iter()
             .map(|(kind, reason)| format!("{kind} {reason}"))
             .collect();
-        page.line(
-            0,
-            [Tone::Dim.on(format!(
+        page.say(
+            Tone::Dim,
+            format!(
                 "Conditions that the hub should then report: {}.",
                 conditions.join(", ")
-            ))],
+            ),
         );
     }
     page.gap();
-    rollout
-        .findings
-        .iter()
-        .for_each(|finding| parts::brief(page, finding));
+    for finding in &rollout.findings {
+        parts::brief(page, finding);
+    }
     match (rollout.phase, rollout.worst()) {
         (Phase::Unknown, Some(cause)) => page.field(0, "Fix", &cause.fix),
         (Phase::Stuck, _) => parts::suggest_explain(page, rollout, view),

@@ -1,6 +1,6 @@
 //! What `mwrs wait` shows while it waits.
 
-use super::page::{Page, text};
+use super::page::{Page, Tone, text};
 use super::{gist, parts};
 use crate::report::Rollout;
 use crate::words;
@@ -18,9 +18,9 @@ pub fn line(rollout: &Rollout) -> String {
 /// For a terminal: the notices, then the most urgent rollouts with their counts and what they wait for.
 pub fn status(notices: &[String], rollouts: &[Rollout]) -> Page {
     let mut page = Page::default();
-    notices
-        .iter()
-        .for_each(|notice| page.line(0, [text(notice)]));
+    for notice in notices {
+        page.say(Tone::Plain, notice);
+    }
     let mut urgent = Vec::from_iter(rollouts);
     urgent.sort_by_key(|rollout| rollout.phase);
     for rollout in urgent.iter().take(MOST_ROLLOUTS) {
@@ -32,7 +32,7 @@ pub fn status(notices: &[String], rollouts: &[Rollout]) -> Page {
     }
     if urgent.len() > MOST_ROLLOUTS {
         let rest = words::count(urgent.len() - MOST_ROLLOUTS, "more rollout");
-        page.line(0, [text(format!("and {rest}"))]);
+        page.say(Tone::Plain, format!("and {rest}"));
     }
     page
 }

@@ -26,10 +26,10 @@ pub fn page(report: &Report, view: &View) -> Page {
             blast_radius(page, rollout);
             timeouts(page, rollout);
         });
-        page.line(0, [text(&rollout.strategy)]);
+        page.say(Tone::Plain, &rollout.strategy);
         // A comment folds the assumptions, which say how long a target is taken to need.
         if view.is_comment {
-            page.line(0, [Tone::Dim.on(GUESS)]);
+            page.say(Tone::Dim, GUESS);
         }
         let deletes = rollout
             .all_waves()
@@ -48,10 +48,9 @@ pub fn page(report: &Report, view: &View) -> Page {
             .filter(|finding| finding.severity < Severity::Note)
         {
             parts::with_fix(&mut page, finding);
-            finding
-                .evidence
-                .iter()
-                .for_each(|evidence| page.quote(1, "Evidence", evidence));
+            for evidence in &finding.evidence {
+                page.quote(1, "Evidence", evidence);
+            }
         }
         parts::assumptions(&mut page, rollout);
     }
@@ -93,7 +92,7 @@ pub fn caveat(rollout: &Rollout) -> &'static str {
     }
 }
 
-/// The end of a run does not show these.
+/// The end of a run does not show the timeouts on the way.
 pub fn timeouts(page: &mut Page, rollout: &Rollout) {
     let Some(late) = rollout.simulation.as_ref().map(|run| &run.timed_out) else {
         return;

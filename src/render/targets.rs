@@ -119,7 +119,7 @@ pub fn describe(target: &Target) -> String {
     }
 }
 
-/// Left out where there is one group, as it would repeat the headline.
+/// The table is left out where there is one group, as it would repeat the headline.
 pub fn by_group(page: &mut Page, rollout: &Rollout, view: &View) {
     let mut groups: BTreeMap<(Option<&String>, Option<&Group>), Vec<&Target>> = BTreeMap::new();
     for target in &rollout.targets {

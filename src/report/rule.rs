@@ -3,6 +3,7 @@
 use super::{Code, Finding, Fix, Severity};
 
 /// Each file in `rules` declares one, and builds its findings from it.
+#[cfg_attr(not(test), expect(dead_code, reason = "a test writes the page"))]
 pub struct Rule {
     pub code: Code,
     /// Markdown for a table cell: when the finding is raised.
@@ -12,6 +13,7 @@ pub struct Rule {
 }
 
 /// The rules of one folder, which are one section of the page.
+#[cfg_attr(not(test), expect(dead_code, reason = "a test writes the page"))]
 pub struct RuleSet {
     pub title: &'static str,
     /// Markdown that explains the section's terms. It may be empty.

@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use super::folder::Unread;
 use super::record::Recorder;
 use super::snapshot::{self, Header};
 use super::stream::{self, Contents, ReadMode};
+use super::unread::Unread;
 use super::{kustomization, limits};
 use crate::k8s::{KUSTOMIZE_GROUP, Kind, Object, Store};
 use crate::problem::{Origin, Problem};

@@ -9,10 +9,9 @@ use walkdir::WalkDir;
 use super::files::{self, Layer};
 use super::record::Recorder;
 use super::stream::Contents;
-use super::{Source, inputs, kustomization, sniff, unrendered};
-use crate::k8s::Object;
+use super::{inputs, kustomization, sniff, unrendered};
+use crate::controller::Controller;
 use crate::problem::{Origin, Problem};
-use crate::words;
 
 /// What the files of a folder are taken for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,105 +22,76 @@ pub enum Folders {
     Repository,
 }
 
-/// What was in a folder, and was not read.
-#[derive(Default)]
-pub struct Unread {
-    /// Where each file has its first fault.
-    pub files: Vec<Origin>,
-    /// Folders with a kustomization file that shows no sign of a kind that is checked.
-    pub idle_folders: Vec<String>,
-    /// The other such folders.
-    pub kustomizations: Vec<Object>,
+pub struct Reader<'a> {
+    pub folders: Folders,
+    pub recorder: &'a Recorder,
+    pub controllers: &'a [&'static dyn Controller],
 }
 
-impl Unread {
-    pub fn append(&mut self, other: &mut Self) {
-        self.files.append(&mut other.files);
-        self.idle_folders.append(&mut other.idle_folders);
-        self.kustomizations.append(&mut other.kustomizations);
+impl Reader<'_> {
+    /// Reads a folder or a single file. `origin` names each file.
+    pub fn read(&self, path: &Path, origin: &dyn Fn(&Path) -> Origin) -> Layer {
+        let mut layer = Layer::default();
+        let is_folder = path.is_dir();
+        for file in self.list(path, &mut layer) {
+            let mut contents = files::read_file(&file, origin(&file), self.recorder);
+            if self.recorder.compares {
+                for object in &mut contents.unmodelled {
+                    inputs::add_digests(object, &file, path);
+                }
+            }
+            match is_folder {
+                true => self.add_found(&mut layer, contents, &file),
+                false => layer.add(contents),
+            }
+        }
+        layer
     }
 
-    /// One line for all that was skipped since the last call.
-    pub fn take_summary(&mut self) -> Option<String> {
-        let files = Vec::from_iter(self.files.drain(..).map(|origin| origin.to_string()));
-        let folders = std::mem::take(&mut self.idle_folders);
-        let part = |names: &[String], noun, why| {
-            let count = words::count(names.len(), noun);
-            (!names.is_empty()).then(|| format!("{count} {why} ({})", words::few(names)))
+    /// The files to read. What is left out is recorded in `layer`.
+    pub fn list(&self, path: &Path, layer: &mut Layer) -> Vec<PathBuf> {
+        let (root, mut files) = match path.is_dir() {
+            true => (path, walk(path, &mut layer.problems)),
+            false if kustomization::has_name(path) => {
+                (path.parent().unwrap_or(path), vec![path.into()])
+            }
+            false => return vec![path.to_owned()],
         };
-        let parts = [
-            part(&files, "file", "that cannot be read"),
-            part(&folders, "folder", "that only -k can render"),
-        ];
-        let parts = Vec::from_iter(parts.into_iter().flatten());
-        (!parts.is_empty()).then(|| {
-            format!(
-                "skipped {}, in which no rollout or Placement was seen",
-                parts.join(" and ")
-            )
-        })
+        if self.folders == Folders::OneHub {
+            return files;
+        }
+        for (folder, claimed) in kustomization::take_claimed(root, &mut files) {
+            let file = kustomization::file_in(&folder).unwrap_or_default();
+            let folder = if folder == Path::new("") {
+                ".".into()
+            } else {
+                folder
+            };
+            let name = folder.display().to_string();
+            layer.has_objects = true;
+            if kustomization::bears_on_check(&folder, &claimed, self.recorder, self.controllers) {
+                let origin = files::origin(&file.to_string_lossy());
+                layer.unread.kustomizations.push(files::kustomization(
+                    &name,
+                    origin,
+                    self.recorder,
+                ));
+            } else {
+                layer.unread.idle_folders.push(name);
+            }
+        }
+        files
     }
-}
 
-/// A folder or a single file. `origin` names each file.
-pub fn read(path: &Path, origin: &dyn Fn(&Path) -> Origin, source: &Source) -> Layer {
-    let mut layer = Layer::default();
-    let is_folder = path.is_dir();
-    for file in list(path, source, &mut layer) {
-        let mut contents = files::read_file(&file, origin(&file), &source.recorder);
-        if source.recorder.compares {
-            (contents.unmodelled.iter_mut()).for_each(|it| inputs::add_digests(it, &file, path));
+    /// Adds a file that nobody named, and so may be none of our business.
+    pub fn add_found(&self, layer: &mut Layer, contents: Contents, file: &Path) {
+        match (self.folders, contents.problems.first()) {
+            (Folders::Repository, _) => layer.join(alone(contents, file, self.recorder)),
+            (Folders::OneHub, Some(problem)) if is_unrelated(file, self.recorder) => {
+                layer.unread.files.extend(problem.origin.clone());
+            }
+            (Folders::OneHub, _) => layer.add(contents),
         }
-        match is_folder {
-            true => add_found(&mut layer, contents, &file, source),
-            false => layer.add(contents),
-        }
-    }
-    layer
-}
-
-/// The files to read. What is left out is recorded in `layer`.
-pub fn list(path: &Path, source: &Source, layer: &mut Layer) -> Vec<PathBuf> {
-    let (root, mut files) = match path.is_dir() {
-        true => (path, walk(path, &mut layer.problems)),
-        false if kustomization::has_name(path) => {
-            (path.parent().unwrap_or(path), vec![path.into()])
-        }
-        false => return vec![path.to_owned()],
-    };
-    if source.options.folders == Folders::OneHub {
-        return files;
-    }
-    for (folder, claimed) in kustomization::take_claimed(root, &mut files) {
-        let file = kustomization::file_in(&folder).unwrap_or_default();
-        let folder = if folder == Path::new("") {
-            ".".into()
-        } else {
-            folder
-        };
-        let name = folder.display().to_string();
-        layer.has_objects = true;
-        if kustomization::bears_on_check(&folder, &claimed, source) {
-            let origin = files::origin(&file.to_string_lossy());
-            layer
-                .unread
-                .kustomizations
-                .push(files::kustomization(&name, origin, &source.recorder));
-        } else {
-            layer.unread.idle_folders.push(name);
-        }
-    }
-    files
-}
-
-/// For a file that nobody named, and so may be none of our business.
-pub fn add_found(layer: &mut Layer, contents: Contents, file: &Path, source: &Source) {
-    match (source.options.folders, contents.problems.first()) {
-        (Folders::Repository, _) => layer.join(alone(contents, file, &source.recorder)),
-        (Folders::OneHub, Some(problem)) if is_unrelated(file, &source.recorder) => {
-            layer.unread.files.extend(problem.origin.clone());
-        }
-        (Folders::OneHub, _) => layer.add(contents),
     }
 }
 

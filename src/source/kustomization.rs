@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
+use super::record::Recorder;
 use super::syntax::SyntaxError;
-use super::{Source, sniff, yaml};
+use super::{sniff, yaml};
+use crate::controller::Controller;
 use crate::k8s::KUSTOMIZE_GROUP;
 use crate::problem::Origin;
 
@@ -92,18 +94,23 @@ pub fn take_claimed(root: &Path, files: &mut Vec<PathBuf>) -> BTreeMap<PathBuf, 
 }
 
 /// Whether its output may hold something that `check` reads or names, as far as local files show.
-pub fn bears_on_check(folder: &Path, claimed: &[PathBuf], source: &Source) -> bool {
+pub fn bears_on_check(
+    folder: &Path,
+    claimed: &[PathBuf],
+    recorder: &Recorder,
+    controllers: &[&'static dyn Controller],
+) -> bool {
     let mut pending = Vec::from_iter(claimed.iter().cloned().chain([folder.to_owned()]));
     let mut seen = HashSet::new();
     while let Some(path) = pending.pop() {
         if !path.canonicalize().is_ok_and(|real| seen.insert(real)) {
             continue;
         }
-        if path.is_file() && holds_placing_kind(&path, source) {
+        if path.is_file() && holds_placing_kind(&path, recorder, controllers) {
             return true;
         }
         if let Some(kustomization) = Kustomization::of(&path) {
-            if source.recorder.is_relevant(&kustomization.text) {
+            if recorder.is_relevant(&kustomization.text) {
                 return true;
             }
             pending.extend(kustomization.includes().map(|entry| path.join(entry)));
@@ -112,12 +119,16 @@ pub fn bears_on_check(folder: &Path, claimed: &[PathBuf], source: &Source) -> bo
     false
 }
 
-fn holds_placing_kind(file: &Path, source: &Source) -> bool {
+fn holds_placing_kind(
+    file: &Path,
+    recorder: &Recorder,
+    controllers: &[&'static dyn Controller],
+) -> bool {
     let matters = |head: &sniff::Head<'_>| {
         let value = json!({"apiVersion": head.api_version, "kind": head.kind});
-        let other = source.recorder.other(&value, Origin::Hub);
-        head.may_be_checked(&source.recorder.kinds)
-            || (source.options.controllers.iter()).any(|it| it.leaves_out(&other).is_some())
+        let other = recorder.other(&value, Origin::Hub);
+        head.may_be_checked(&recorder.kinds)
+            || controllers.iter().any(|it| it.leaves_out(&other).is_some())
     };
     sniff::text(file).is_none_or(|text| sniff::heads(&text).iter().any(matters))
 }

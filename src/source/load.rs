@@ -8,11 +8,12 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::feed::{self, Feed};
 use super::files::{self, Layer};
-use super::folder::{self, Folders, Unread};
+use super::folder::{self, Folders};
 use super::git::Checkout;
 use super::hub::{Hub, Request};
 use super::renderer::Renderer;
 use super::snapshot::Header;
+use super::unread::Unread;
 use super::{Recorder, layers, redact};
 use crate::controller::{Context, Controller, Purpose, Scope, has_rollouts};
 use crate::k8s::{Kind, Role, Store};
@@ -23,7 +24,7 @@ use crate::words;
 /// What the flags ask for.
 pub struct Options {
     pub controllers: Vec<&'static dyn Controller>,
-    /// Those of every controller, wanted or not.
+    /// The kinds of every controller, wanted or not.
     pub kinds: Vec<&'static Kind>,
     pub purpose: Purpose,
     pub namespaces: Namespaces,
@@ -70,10 +71,9 @@ pub struct Source {
 
 impl Source {
     pub fn new(options: Options, mut scope: Scope, hub: Option<Hub>) -> Self {
-        let named = if let Namespaces::One(name) = &options.namespaces {
-            Some(name.as_str())
-        } else {
-            None
+        let named = match &options.namespaces {
+            Namespaces::One(name) => Some(name.as_str()),
+            Namespaces::All | Namespaces::Implied => None,
         };
         let default_namespace = named
             .or(hub.as_ref().map(Hub::default_namespace))
@@ -130,7 +130,7 @@ impl Source {
         Ok(layers)
     }
 
-    /// To be called once all is read, so that it takes one line.
+    /// Call this once all input is read, so that the warning takes one line.
     pub fn tell_skipped(&mut self) {
         if let Some(summary) = self.unread.take_summary() {
             self.options.observer.warn(&summary);
@@ -150,13 +150,21 @@ impl Source {
                 &files::origin("<stdin>"),
                 &self.recorder,
             ),
-            Feed::Files(path) => {
-                folder::read(path, &|file| files::origin(&file.to_string_lossy()), self)
-            }
+            Feed::Files(path) => self
+                .reader()
+                .read(path, &|file| files::origin(&file.to_string_lossy())),
             _ => self.render(feed, None, &feed::derived(&feed.name())),
         };
         self.accept(&mut layer, feed, may_be_empty)?;
         Ok(layer)
+    }
+
+    pub(super) fn reader(&self) -> folder::Reader<'_> {
+        folder::Reader {
+            folders: self.options.folders,
+            recorder: &self.recorder,
+            controllers: &self.options.controllers,
+        }
     }
 
     pub(super) fn output(

@@ -26,6 +26,7 @@ mod sniff;
 mod stream;
 mod syntax;
 pub mod texts;
+mod unread;
 mod unrendered;
 mod whole;
 pub mod yaml;

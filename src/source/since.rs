@@ -133,7 +133,7 @@ fn read_one(source: &Source, feed: &Feed, checkout: &Checkout, place: &Path) -> 
         let rest = file.strip_prefix(place).unwrap_or(file);
         then(&path.join(rest).components().as_path().to_string_lossy())
     };
-    folder::read(place, &origin, source)
+    source.reader().read(place, &origin)
 }
 
 /// A path that cannot be looked at counts as there, so that reading it says what is wrong.

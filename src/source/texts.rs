@@ -5,10 +5,10 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use super::Source;
 use super::feed::{self, Feed};
 use super::files::{self, Layer};
 use super::limits::WHOLE_TEXT_BYTES as MOST_BYTES;
-use super::{Source, folder};
 use crate::k8s::Store;
 use crate::problem::{Problem, ProblemKind, Problems};
 
@@ -78,7 +78,7 @@ impl Source {
             let mut whole = Layer::default();
             let found = match feed.is_stdin() {
                 true => vec![path.clone()],
-                false => folder::list(path, self, &mut whole),
+                false => self.reader().list(path, &mut whole),
             };
             for file in found {
                 let medium = medium(&file);
@@ -99,7 +99,7 @@ impl Source {
                 let contents = files::read_opened(bytes.as_slice(), &file, origin, &self.recorder);
                 let mut layer = Layer::default();
                 match is_folder {
-                    true => folder::add_found(&mut layer, contents, &file, self),
+                    true => self.reader().add_found(&mut layer, contents, &file),
                     false => layer.add(contents),
                 }
                 whole.has_objects |= layer.has_objects || !layer.problems.is_empty();

@@ -8,6 +8,7 @@ mod add_ons;
 mod admission;
 mod agent;
 mod agreement;
+mod architecture;
 mod bad_input;
 mod cases;
 mod check;

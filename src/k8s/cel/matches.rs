@@ -43,8 +43,8 @@ impl Patterns {
 
 #[cfg(test)]
 mod tests {
+    use super::super::outcome::{Failure, Outcome};
     use super::super::tests::outcome;
-    use super::super::{Failure, Outcome};
     use super::*;
 
     #[test]

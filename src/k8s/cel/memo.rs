@@ -92,7 +92,7 @@ impl Drop for Memo {
 
 #[cfg(test)]
 mod tests {
-    use super::super::Failure;
+    use super::super::outcome::Failure;
     use super::super::tests::VARIABLE;
     use super::*;
 

@@ -2,6 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
+use super::outcome::Failure;
 use super::*;
 
 pub const VARIABLE: Variable = Variable {

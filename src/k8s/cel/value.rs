@@ -5,8 +5,13 @@ use std::collections::HashMap;
 use kube_cel::cel::Value;
 use serde_json::{Value as Json, json};
 
-use super::Variable;
 use super::reads::Reads;
+
+pub struct Variable {
+    pub name: &'static str,
+    /// The paths of the structs that Go writes even when they are empty.
+    pub always_present: &'static [&'static [&'static str]],
+}
 
 /// As much of the variable as the expression reads.
 pub fn of_variable(variable: &Variable, json: &str, reads: &Reads) -> Value {

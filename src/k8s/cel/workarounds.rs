@@ -13,13 +13,12 @@ use kube_cel::cel::{
     Context, ExecutionError, FunctionContext, IdedExpr, ParseErrors, ResolveResult, Value,
 };
 
-use super::Failure;
+use super::outcome::{Failure, SETTLE};
 use super::tree::{call, node, wrap};
 use super::types::is_optional;
 
 const SAME: &str = "@same";
 const STEP: &str = "@step";
-pub const SETTLE: &str = "@settle";
 
 // A value cannot be an error, so these stand for one in a quantifier's accumulator.
 const FAILED: Value = Value::Null;

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use serde_json::{Map, Value};
 
-use super::meant::{self, Meant, Scope};
-use super::table::Field;
-use super::{Fault, Issue};
+use super::meant::{self, Scope};
+use super::node::Field;
+use super::{Correction, Fault, Issue, Meant};
 use crate::k8s::{FieldPath, Segment, duration};
 
 /// Elsewhere a zero may lift a limit, or scale something to nothing.
@@ -17,16 +17,6 @@ const DESTRUCTIVE_FIELDS: [&str; 1] = ["ttlSecondsAfterFinished"];
 const DURATION_ENDINGS: [&str; 7] = [
     "timeout", "time", "duration", "deadline", "period", "interval", "delay",
 ];
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Correction {
-    Value(Value),
-    Move {
-        to: FieldPath,
-        /// A map that has to be made first.
-        new_parent: Option<FieldPath>,
-    },
-}
 
 /// Another spelling of the same value, for which the field has no fault.
 pub fn of_value(

@@ -1,8 +1,10 @@
 //! The ways in which a value can fail to fit its table.
 
+use std::fmt;
+
 use serde_json::Value;
 
-use super::{Correction, Meant, Node, Version};
+use super::Version;
 use crate::k8s::FieldPath;
 use crate::words;
 
@@ -29,7 +31,11 @@ pub enum Fault {
     Missing,
     /// A duration beyond what Go can hold.
     Overflow(Consequence),
-    WrongType(&'static Node),
+    WrongType {
+        wanted: String,
+        /// Whether any string would do, so that quoting the value may help.
+        wants_text: bool,
+    },
     Invalid {
         /// As JSON.
         value: String,
@@ -60,7 +66,7 @@ pub enum Consequence {
     HaltsAddOn,
     /// The add-on manager cannot decode the object, and stops.
     StopsAddOnManager,
-    /// The same, in a project where what else stops has not been observed.
+    /// The controller cannot decode the object, and what else then stops has not been observed.
     Undecodable,
     /// The scheduler panics, so that the decisions stay as they are.
     StopsScheduler,
@@ -70,6 +76,33 @@ pub enum Consequence {
     Idle,
     /// The set that it defines has no members.
     EmptiesSet,
+}
+
+/// The field that an unknown one stands for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Meant {
+    Sibling(&'static str),
+    /// A sibling that the map has already, so that renaming would overwrite it.
+    Present(&'static str),
+    /// The right name, but it belongs inside `parent`. `[]` there stands for an item of a list.
+    Inside {
+        parent: String,
+        name: &'static str,
+    },
+    /// The right name, but it belongs one level further out.
+    Outside(&'static str),
+    /// It has to be said in another way, which this advice gives.
+    Rewritten(&'static str),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Correction {
+    Value(Value),
+    Move {
+        to: FieldPath,
+        /// A map that has to be made first.
+        new_parent: Option<FieldPath>,
+    },
 }
 
 impl Issue {
@@ -119,11 +152,11 @@ impl Fault {
         }
     }
 
-    /// `None` for a field that a lenient client would merely drop.
+    /// A field that a lenient client would merely drop has no consequence.
     pub fn consequence(&self) -> Option<Consequence> {
         match self {
             Self::Unknown { .. } | Self::UnknownInSecret | Self::TooNew(_) => None,
-            Self::Missing | Self::WrongType(_) => Some(Consequence::Refused),
+            Self::Missing | Self::WrongType { .. } => Some(Consequence::Refused),
             Self::Overflow(consequence)
             | Self::Repeated(consequence)
             | Self::Invalid { consequence, .. }
@@ -146,5 +179,28 @@ impl Fault {
     /// Whether fields that a partial manifest leaves out could fix it.
     pub fn is_of_the_whole(&self) -> bool {
         matches!(self, Self::Missing | Self::Broken { .. })
+    }
+}
+
+impl Meant {
+    /// Advice to rewrite a key names no single field.
+    pub fn name(&self) -> Option<&'static str> {
+        match self {
+            Self::Sibling(name)
+            | Self::Present(name)
+            | Self::Inside { name, .. }
+            | Self::Outside(name) => Some(name),
+            Self::Rewritten(_) => None,
+        }
+    }
+}
+
+impl fmt::Display for Meant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Sibling(text) | Self::Present(text) | Self::Rewritten(text) => f.write_str(text),
+            Self::Inside { parent, name } => write!(f, "{parent}.{name}"),
+            Self::Outside(name) => write!(f, "{name} one level higher"),
+        }
     }
 }

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::names::Name;
-use super::{Consequence, Fault, Issue, Shape};
+use super::{Consequence, Fault, Issue};
 use crate::k8s::FieldPath;
 use crate::words;
 
@@ -31,23 +31,36 @@ pub struct Limits {
     #[cfg(test)]
     pub rules: usize,
     #[serde(skip)]
+    is_int32: bool,
+    #[serde(skip)]
+    is_time: bool,
+    #[serde(skip)]
     regex: OnceLock<Option<Regex>>,
 }
 
 impl Limits {
+    /// Adds the limits that come with a table's name for a shape.
+    pub fn of_shape(self, name: &str) -> Self {
+        Self {
+            is_int32: name == "int32",
+            is_time: name == "time",
+            ..self
+        }
+    }
+
     /// Whether a string or a number is among those that the field can mean anything by.
-    pub fn range_fault(&self, shape: &Shape, value: &Value) -> Option<Fault> {
+    pub fn range_fault(&self, value: &Value) -> Option<Fault> {
         let wanted = match value {
             Value::String(text) if !self.r#enum.is_empty() => choice(text, &self.r#enum)?,
-            _ => self.bounds(shape, value.as_i64()?)?,
+            _ => self.bounds(value.as_i64()?)?,
         };
         Some(Fault::invalid(value, wanted, Consequence::Refused))
     }
 
-    fn bounds(&self, shape: &Shape, number: i64) -> Option<String> {
-        let (lowest, highest) = match shape {
-            Shape::Int32 => (i32::MIN.into(), i32::MAX.into()),
-            _ => (i64::MIN, i64::MAX),
+    fn bounds(&self, number: i64) -> Option<String> {
+        let (lowest, highest) = match self.is_int32 {
+            true => (i32::MIN.into(), i32::MAX.into()),
+            false => (i64::MIN, i64::MAX),
         };
         let (least, most) = (
             self.minimum.unwrap_or(lowest),
@@ -59,13 +72,13 @@ impl Limits {
         (number < least || number > most).then(|| format!("between {least} and {most}"))
     }
 
-    pub fn form_fault(&self, shape: &Shape, text: &str) -> Option<Fault> {
+    pub fn form_fault(&self, text: &str) -> Option<Fault> {
         let length = text.chars().count();
         let wanted = if length < self.min_length {
             format!("at least {}", words::count(self.min_length, "character"))
         } else if let Some(most) = self.max_length.filter(|most| length > *most) {
             format!("at most {}", words::count(most, "character"))
-        } else if matches!(shape, Shape::Time) && !is_time(text) {
+        } else if self.is_time && !is_time(text) {
             "a time such as 2026-01-31T09:00:00Z".into()
         } else if self.regex().is_some_and(|regex| !regex.is_match(text)) {
             describe(self.pattern.as_ref()?)

@@ -1,11 +1,11 @@
 //! Finds the field that an unknown one was meant to be.
 
 use std::cmp::Reverse;
-use std::fmt;
 
 use serde_json::Value;
 
-use super::table::{Change, Field, Node, Shape};
+use super::Meant;
+use super::node::{Change, Field, Node, Shape};
 use crate::k8s::FieldPath;
 use crate::words;
 
@@ -24,22 +24,6 @@ pub const COMMON_NAMES: [&str; 12] = [
     "metadata",
     "spec",
 ];
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Meant {
-    Sibling(&'static str),
-    /// A sibling that the map has already, so that renaming would overwrite it.
-    Present(&'static str),
-    /// The right name, but it belongs inside `parent`. `[]` there stands for an item of a list.
-    Inside {
-        parent: String,
-        name: &'static str,
-    },
-    /// The right name, but it belongs one level further out.
-    Outside(&'static str),
-    /// It has to be said in another way, which this advice gives.
-    Rewritten(&'static str),
-}
 
 /// A map that the walk is inside.
 pub struct Scope {
@@ -197,29 +181,6 @@ impl Search<'_> {
                 || field.name.eq_ignore_ascii_case(self.r#type),
             likeliness: way.likeliness + usize::from(is_likeliest),
             ..Home::default()
-        }
-    }
-}
-
-impl Meant {
-    /// `None` where no one field stands for it.
-    pub fn name(&self) -> Option<&'static str> {
-        match self {
-            Self::Sibling(name)
-            | Self::Present(name)
-            | Self::Inside { name, .. }
-            | Self::Outside(name) => Some(name),
-            Self::Rewritten(_) => None,
-        }
-    }
-}
-
-impl fmt::Display for Meant {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Sibling(text) | Self::Present(text) | Self::Rewritten(text) => f.write_str(text),
-            Self::Inside { parent, name } => write!(f, "{parent}.{name}"),
-            Self::Outside(name) => write!(f, "{name} one level higher"),
         }
     }
 }

@@ -2,11 +2,11 @@
 
 use serde_json::Value;
 
-use super::correction::{self, Correction};
-use super::meant::{self, Meant, Scope};
+use super::meant::{self, Scope};
 use super::names::Name;
-use super::table::{Change, Node, Shape, Table, Version};
-use super::{Conform, Consequence, Fault, Issue};
+use super::node::{Change, Node, Shape};
+use super::walk::Walk;
+use super::{Consequence, Correction, Fault, Issue, Meant, Table, Version, correction};
 use crate::k8s::{FieldPath, Object, secret};
 use crate::words;
 
@@ -64,11 +64,9 @@ fn annotations(map: &Value, path: &FieldPath) -> Vec<Issue> {
 }
 
 fn conform(metadata: &Value, path: &FieldPath) -> Vec<Issue> {
-    let conform = Conform {
-        version: Version::NEWEST,
-        keeps_unknown: false,
-    };
-    conform.apply(&METADATA, &mut metadata.clone(), path)
+    // Metadata holds no manifest.
+    let walk = Walk::new(Version::NEWEST, false, |_, _| Vec::new());
+    walk.run(&METADATA, &mut metadata.clone(), path)
 }
 
 /// Faults beside the spec and in the metadata, and a version that is not `served`.
@@ -168,7 +166,7 @@ fn type_fault(value: &Value, check: fn(&str) -> Option<Fault>) -> Option<Fault> 
     match value {
         Value::Null => Some(Fault::Missing),
         Value::String(text) => check(text),
-        _ => Some(Fault::WrongType(&METADATA.root()?.of.field("name")?.of)),
+        _ => Some(METADATA.root()?.of.field("name")?.of.wrong_type()),
     }
 }
 
@@ -207,7 +205,7 @@ fn withhold(issue: Issue, manifest: &FieldPath) -> Issue {
     let path = field.map_or(metadata.clone(), |field| metadata.key(field.name));
     let is_whole_field = issue.path == path || !issue.path.is_within(&metadata);
     let fault = match issue.fault {
-        Fault::Missing | Fault::WrongType(_) if is_whole_field => return issue,
+        Fault::Missing | Fault::WrongType { .. } if is_whole_field => return issue,
         Fault::Invalid { wanted, .. } if is_whole_field => {
             let fault = Fault::broken(
                 "is not valid",

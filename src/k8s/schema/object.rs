@@ -78,8 +78,8 @@ impl ConformedSpec {
     pub fn unreadable(&self, object: &Object) -> Option<Problem> {
         self.issues.iter().find_map(|Issue { path, fault, .. }| {
             let wanted = match fault {
-                Fault::WrongType(wanted) => wanted.to_string(),
-                Fault::Overflow(_) => "under 292 years".into(),
+                Fault::WrongType { wanted, .. } => wanted,
+                Fault::Overflow(_) => "under 292 years",
                 _ => return None,
             };
             let message = format!("{}: {path} must be {wanted}", object.title());

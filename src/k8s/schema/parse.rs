@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::limits::Limits;
-use super::table::{Amendment, Field, Node, Shape};
+use super::node::{Amendment, Field, Node, Shape};
 
 /// Stands for the name of a list's items, or of a dictionary's values.
 const ITEM: &str = "-";
@@ -53,7 +53,7 @@ fn field(
         name,
         of: Node {
             shape: shape(shape_name, children)?,
-            limits: options.limits,
+            limits: options.limits.of_shape(shape_name),
             changes: own.map(|(_, change)| *change).collect(),
         },
         is_required: options.required,
@@ -69,8 +69,7 @@ fn shape(name: &str, mut children: Vec<Field>) -> Option<Shape> {
         "string" => Shape::Text,
         "time" => Shape::Time,
         "size" => Shape::Size,
-        "int32" => Shape::Int32,
-        "int64" => Shape::Int64,
+        "int32" | "int64" => Shape::Integer,
         "bool" => Shape::Bool,
         "manifest" => Shape::Manifest,
         "open" => Shape::Open,

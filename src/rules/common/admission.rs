@@ -48,7 +48,9 @@ pub fn finding(object: &Object, spec: &ConformedSpec, issue: &Issue) -> Finding 
         Fault::TooNew(since) => unknown_field::too_new(path, *since, spec.conform.version),
         Fault::Missing => invalid_value::missing(object, path),
         Fault::Overflow(what) => invalid_value::overflow(path, *what),
-        Fault::WrongType(wanted) => invalid_value::wrong_type(path, wanted),
+        Fault::WrongType { wanted, wants_text } => {
+            invalid_value::wrong_type(path, wanted, *wants_text)
+        }
         Fault::Invalid {
             value,
             wanted,

@@ -1,4 +1,4 @@
-use crate::k8s::schema::{Consequence, Node, Shape};
+use crate::k8s::schema::Consequence;
 use crate::k8s::{FieldPath, Object};
 use crate::report::{Code, Finding, Fix, Rule};
 
@@ -22,12 +22,10 @@ pub fn overflow(path: &FieldPath, what: Consequence) -> Finding {
     RULE.error(message, "Shorten it.")
 }
 
-pub fn wrong_type(path: &FieldPath, wanted: &Node) -> Finding {
-    let quote = match wanted.shape {
-        Shape::Text => {
-            " Quote it if YAML reads it as a number or a boolean; a duration needs a unit."
-        }
-        _ => "",
+pub fn wrong_type(path: &FieldPath, wanted: &str, wants_text: bool) -> Finding {
+    let quote = match wants_text {
+        true => " Quote it if YAML reads it as a number or a boolean; a duration needs a unit.",
+        false => "",
     };
     let message = format!("{path} has the wrong type: the API server rejects the object.");
     RULE.error(message, format!("Make it {wanted}.{quote}"))
