@@ -115,7 +115,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__check)
-            opts="-f -k -n -A -l -o -h --filename --kustomize --render --live --namespace --all-namespaces --selector --controller --add-ons --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
+            opts="-f -k -n -o -A -l -h --filename --kustomize --render --namespace --now --ocm-version --acm-version --allow-empty --output --max-size --waive --max-wave --live --max-age --all-namespaces --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --selector --controller --add-ons --stuck-after --show-secrets --fail-on --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -155,18 +155,6 @@ _mwrs() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --selector)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -l)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --controller)
-                    COMPREPLY=($(compgen -W "ocm fleet karmada cluster-api gardener" -- "${cur}"))
-                    return 0
-                    ;;
                 --now)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -179,7 +167,23 @@ _mwrs() {
                     COMPREPLY=($(compgen -W "2.10 2.11 2.12 2.13 2.14 2.15 2.16 2.17 5.0 5.1" -- "${cur}"))
                     return 0
                     ;;
-                --stuck-after)
+                --output)
+                    COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
+                    return 0
+                    ;;
+                -o)
+                    COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
+                    return 0
+                    ;;
+                --max-size)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --waive)
+                    COMPREPLY=($(compgen -W "agent-silent apply-failed apply-strategy-changed approval-pending bad-release-passes binding-owned-by-other change-held change-not-applied change-unwatched class-not-ready cluster-failed cluster-not-ready cluster-not-registered cluster-unavailable cluster-unschedulable clusters-not-ready config-edited-in-place config-matches-nothing config-missing config-shadowed config-unsupported control-plane-stalled data-loss deadline-inherited decision-shuffle decisions-stale degraded-counts-as-success degraded-needs-all degraded-too-early deleting-binding-blocks deprecated-cluster-fields dispatch-suspended dotted-name drain-stalled duplicate-bindings duplicate-works endpoints-not-dispatched endpoints-removed eviction-allowed eviction-invalid eviction-refused eviction-task-blocks failed-holds-slot feature-gate-off generator-finds-nothing group-index-gap hook-blocks hub-behind hub-disagrees hub-reports-failure ignored-strategy-block immutable-field input-incomplete invalid-manifests invalid-strategy invalid-value job-reapplied kubelet-version-differs left-behind machine-creation-fails machine-deletion-blocked machine-not-joined machine-preserved machine-without-node machines-removed machines-unavailable mandatory-group-failed manual-selection-needed manual-selection-unlimited marker-terminating max-failures-breached max-failures-reset max-unavailable-zero name-collision namespace-missing never-succeeds no-endpointslice-api no-progressing-rule no-resource-snapshot no-unreachable-toleration no-upgrade-plan node-missing not-cross-cluster not-judged null-in-manifest overlapping-placements overrides-not-loaded overrides-unresolved owner-label-too-long ownerless-works paused placement-empty placement-missing placement-recreated placement-renamed regrouping-deletes regrouping-deploys release-assumed rename-outage replicas-changed-mid-rollout rule-error rule-not-run scale-to-zero-stuck scale-up-disabled scheduling-not-disabled self-managed service-apply-failed service-left-running service-missing set-frozen set-thawing soak-never-ends soak-skipped succeeds-too-early surge-slots-held timeout-halts-rollout too-few-clusters topology-broken unbounded-concurrency unknown-field unknown-mandatory-group unsupported-version-skew update-failed update-refused update-run-failed update-run-needed updated-node-unhealthy updates-not-staged upgrade-deferred upgrade-plan-unknown waiting-period window-overrun work-frozen work-overridden worker-on-delete worker-stalled" -- "${cur}"))
+                    return 0
+                    ;;
+                --max-wave)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -253,28 +257,24 @@ _mwrs() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --output)
-                    COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
+                --selector)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                -o)
-                    COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
+                -l)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --max-size)
+                --controller)
+                    COMPREPLY=($(compgen -W "ocm fleet karmada cluster-api gardener" -- "${cur}"))
+                    return 0
+                    ;;
+                --stuck-after)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --fail-on)
                     COMPREPLY=($(compgen -W "changes deletes prunes failed stuck unknown errors warnings agent-silent apply-failed apply-strategy-changed approval-pending bad-release-passes binding-owned-by-other change-held change-not-applied change-unwatched class-not-ready cluster-failed cluster-not-ready cluster-not-registered cluster-unavailable cluster-unschedulable clusters-not-ready config-edited-in-place config-matches-nothing config-missing config-shadowed config-unsupported control-plane-stalled data-loss deadline-inherited decision-shuffle decisions-stale degraded-counts-as-success degraded-needs-all degraded-too-early deleting-binding-blocks deprecated-cluster-fields dispatch-suspended dotted-name drain-stalled duplicate-bindings duplicate-works endpoints-not-dispatched endpoints-removed eviction-allowed eviction-invalid eviction-refused eviction-task-blocks failed-holds-slot feature-gate-off generator-finds-nothing group-index-gap hook-blocks hub-behind hub-disagrees hub-reports-failure ignored-strategy-block immutable-field input-incomplete invalid-manifests invalid-strategy invalid-value job-reapplied kubelet-version-differs left-behind machine-creation-fails machine-deletion-blocked machine-not-joined machine-preserved machine-without-node machines-removed machines-unavailable mandatory-group-failed manual-selection-needed manual-selection-unlimited marker-terminating max-failures-breached max-failures-reset max-unavailable-zero name-collision namespace-missing never-succeeds no-endpointslice-api no-progressing-rule no-resource-snapshot no-unreachable-toleration no-upgrade-plan node-missing not-cross-cluster not-judged null-in-manifest overlapping-placements overrides-not-loaded overrides-unresolved owner-label-too-long ownerless-works paused placement-empty placement-missing placement-recreated placement-renamed regrouping-deletes regrouping-deploys release-assumed rename-outage replicas-changed-mid-rollout rule-error rule-not-run scale-to-zero-stuck scale-up-disabled scheduling-not-disabled self-managed service-apply-failed service-left-running service-missing set-frozen set-thawing soak-never-ends soak-skipped succeeds-too-early surge-slots-held timeout-halts-rollout too-few-clusters topology-broken unbounded-concurrency unknown-field unknown-mandatory-group unsupported-version-skew update-failed update-refused update-run-failed update-run-needed updated-node-unhealthy updates-not-staged upgrade-deferred upgrade-plan-unknown waiting-period window-overrun work-frozen work-overridden worker-on-delete worker-stalled" -- "${cur}"))
-                    return 0
-                    ;;
-                --max-wave)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --waive)
-                    COMPREPLY=($(compgen -W "agent-silent apply-failed apply-strategy-changed approval-pending bad-release-passes binding-owned-by-other change-held change-not-applied change-unwatched class-not-ready cluster-failed cluster-not-ready cluster-not-registered cluster-unavailable cluster-unschedulable clusters-not-ready config-edited-in-place config-matches-nothing config-missing config-shadowed config-unsupported control-plane-stalled data-loss deadline-inherited decision-shuffle decisions-stale degraded-counts-as-success degraded-needs-all degraded-too-early deleting-binding-blocks deprecated-cluster-fields dispatch-suspended dotted-name drain-stalled duplicate-bindings duplicate-works endpoints-not-dispatched endpoints-removed eviction-allowed eviction-invalid eviction-refused eviction-task-blocks failed-holds-slot feature-gate-off generator-finds-nothing group-index-gap hook-blocks hub-behind hub-disagrees hub-reports-failure ignored-strategy-block immutable-field input-incomplete invalid-manifests invalid-strategy invalid-value job-reapplied kubelet-version-differs left-behind machine-creation-fails machine-deletion-blocked machine-not-joined machine-preserved machine-without-node machines-removed machines-unavailable mandatory-group-failed manual-selection-needed manual-selection-unlimited marker-terminating max-failures-breached max-failures-reset max-unavailable-zero name-collision namespace-missing never-succeeds no-endpointslice-api no-progressing-rule no-resource-snapshot no-unreachable-toleration no-upgrade-plan node-missing not-cross-cluster not-judged null-in-manifest overlapping-placements overrides-not-loaded overrides-unresolved owner-label-too-long ownerless-works paused placement-empty placement-missing placement-recreated placement-renamed regrouping-deletes regrouping-deploys release-assumed rename-outage replicas-changed-mid-rollout rule-error rule-not-run scale-to-zero-stuck scale-up-disabled scheduling-not-disabled self-managed service-apply-failed service-left-running service-missing set-frozen set-thawing soak-never-ends soak-skipped succeeds-too-early surge-slots-held timeout-halts-rollout too-few-clusters topology-broken unbounded-concurrency unknown-field unknown-mandatory-group unsupported-version-skew update-failed update-refused update-run-failed update-run-needed updated-node-unhealthy updates-not-staged upgrade-deferred upgrade-plan-unknown waiting-period window-overrun work-frozen work-overridden worker-on-delete worker-stalled" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -299,7 +299,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__diff)
-            opts="-k -n -A -l -o -f -h --base --previous --since --max-blast --kustomize --render --live --namespace --all-namespaces --selector --controller --add-ons --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --filename --help"
+            opts="-k -n -o -f -A -l -h --base --previous --since --max-blast --kustomize --render --namespace --now --ocm-version --acm-version --allow-empty --output --max-size --waive --max-wave --filename --live --max-age --all-namespaces --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --selector --controller --add-ons --stuck-after --show-secrets --fail-on --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -347,18 +347,6 @@ _mwrs() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --selector)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -l)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --controller)
-                    COMPREPLY=($(compgen -W "ocm fleet karmada cluster-api gardener" -- "${cur}"))
-                    return 0
-                    ;;
                 --now)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -371,7 +359,31 @@ _mwrs() {
                     COMPREPLY=($(compgen -W "2.10 2.11 2.12 2.13 2.14 2.15 2.16 2.17 5.0 5.1" -- "${cur}"))
                     return 0
                     ;;
-                --stuck-after)
+                --output)
+                    COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
+                    return 0
+                    ;;
+                -o)
+                    COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
+                    return 0
+                    ;;
+                --max-size)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --waive)
+                    COMPREPLY=($(compgen -W "agent-silent apply-failed apply-strategy-changed approval-pending bad-release-passes binding-owned-by-other change-held change-not-applied change-unwatched class-not-ready cluster-failed cluster-not-ready cluster-not-registered cluster-unavailable cluster-unschedulable clusters-not-ready config-edited-in-place config-matches-nothing config-missing config-shadowed config-unsupported control-plane-stalled data-loss deadline-inherited decision-shuffle decisions-stale degraded-counts-as-success degraded-needs-all degraded-too-early deleting-binding-blocks deprecated-cluster-fields dispatch-suspended dotted-name drain-stalled duplicate-bindings duplicate-works endpoints-not-dispatched endpoints-removed eviction-allowed eviction-invalid eviction-refused eviction-task-blocks failed-holds-slot feature-gate-off generator-finds-nothing group-index-gap hook-blocks hub-behind hub-disagrees hub-reports-failure ignored-strategy-block immutable-field input-incomplete invalid-manifests invalid-strategy invalid-value job-reapplied kubelet-version-differs left-behind machine-creation-fails machine-deletion-blocked machine-not-joined machine-preserved machine-without-node machines-removed machines-unavailable mandatory-group-failed manual-selection-needed manual-selection-unlimited marker-terminating max-failures-breached max-failures-reset max-unavailable-zero name-collision namespace-missing never-succeeds no-endpointslice-api no-progressing-rule no-resource-snapshot no-unreachable-toleration no-upgrade-plan node-missing not-cross-cluster not-judged null-in-manifest overlapping-placements overrides-not-loaded overrides-unresolved owner-label-too-long ownerless-works paused placement-empty placement-missing placement-recreated placement-renamed regrouping-deletes regrouping-deploys release-assumed rename-outage replicas-changed-mid-rollout rule-error rule-not-run scale-to-zero-stuck scale-up-disabled scheduling-not-disabled self-managed service-apply-failed service-left-running service-missing set-frozen set-thawing soak-never-ends soak-skipped succeeds-too-early surge-slots-held timeout-halts-rollout too-few-clusters topology-broken unbounded-concurrency unknown-field unknown-mandatory-group unsupported-version-skew update-failed update-refused update-run-failed update-run-needed updated-node-unhealthy updates-not-staged upgrade-deferred upgrade-plan-unknown waiting-period window-overrun work-frozen work-overridden worker-on-delete worker-stalled" -- "${cur}"))
+                    return 0
+                    ;;
+                --max-wave)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --filename)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -f)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -445,36 +457,24 @@ _mwrs() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --output)
-                    COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
+                --selector)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                -o)
-                    COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
+                -l)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --max-size)
+                --controller)
+                    COMPREPLY=($(compgen -W "ocm fleet karmada cluster-api gardener" -- "${cur}"))
+                    return 0
+                    ;;
+                --stuck-after)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --fail-on)
                     COMPREPLY=($(compgen -W "changes deletes prunes failed stuck unknown errors warnings agent-silent apply-failed apply-strategy-changed approval-pending bad-release-passes binding-owned-by-other change-held change-not-applied change-unwatched class-not-ready cluster-failed cluster-not-ready cluster-not-registered cluster-unavailable cluster-unschedulable clusters-not-ready config-edited-in-place config-matches-nothing config-missing config-shadowed config-unsupported control-plane-stalled data-loss deadline-inherited decision-shuffle decisions-stale degraded-counts-as-success degraded-needs-all degraded-too-early deleting-binding-blocks deprecated-cluster-fields dispatch-suspended dotted-name drain-stalled duplicate-bindings duplicate-works endpoints-not-dispatched endpoints-removed eviction-allowed eviction-invalid eviction-refused eviction-task-blocks failed-holds-slot feature-gate-off generator-finds-nothing group-index-gap hook-blocks hub-behind hub-disagrees hub-reports-failure ignored-strategy-block immutable-field input-incomplete invalid-manifests invalid-strategy invalid-value job-reapplied kubelet-version-differs left-behind machine-creation-fails machine-deletion-blocked machine-not-joined machine-preserved machine-without-node machines-removed machines-unavailable mandatory-group-failed manual-selection-needed manual-selection-unlimited marker-terminating max-failures-breached max-failures-reset max-unavailable-zero name-collision namespace-missing never-succeeds no-endpointslice-api no-progressing-rule no-resource-snapshot no-unreachable-toleration no-upgrade-plan node-missing not-cross-cluster not-judged null-in-manifest overlapping-placements overrides-not-loaded overrides-unresolved owner-label-too-long ownerless-works paused placement-empty placement-missing placement-recreated placement-renamed regrouping-deletes regrouping-deploys release-assumed rename-outage replicas-changed-mid-rollout rule-error rule-not-run scale-to-zero-stuck scale-up-disabled scheduling-not-disabled self-managed service-apply-failed service-left-running service-missing set-frozen set-thawing soak-never-ends soak-skipped succeeds-too-early surge-slots-held timeout-halts-rollout too-few-clusters topology-broken unbounded-concurrency unknown-field unknown-mandatory-group unsupported-version-skew update-failed update-refused update-run-failed update-run-needed updated-node-unhealthy updates-not-staged upgrade-deferred upgrade-plan-unknown waiting-period window-overrun work-frozen work-overridden worker-on-delete worker-stalled" -- "${cur}"))
-                    return 0
-                    ;;
-                --max-wave)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --waive)
-                    COMPREPLY=($(compgen -W "agent-silent apply-failed apply-strategy-changed approval-pending bad-release-passes binding-owned-by-other change-held change-not-applied change-unwatched class-not-ready cluster-failed cluster-not-ready cluster-not-registered cluster-unavailable cluster-unschedulable clusters-not-ready config-edited-in-place config-matches-nothing config-missing config-shadowed config-unsupported control-plane-stalled data-loss deadline-inherited decision-shuffle decisions-stale degraded-counts-as-success degraded-needs-all degraded-too-early deleting-binding-blocks deprecated-cluster-fields dispatch-suspended dotted-name drain-stalled duplicate-bindings duplicate-works endpoints-not-dispatched endpoints-removed eviction-allowed eviction-invalid eviction-refused eviction-task-blocks failed-holds-slot feature-gate-off generator-finds-nothing group-index-gap hook-blocks hub-behind hub-disagrees hub-reports-failure ignored-strategy-block immutable-field input-incomplete invalid-manifests invalid-strategy invalid-value job-reapplied kubelet-version-differs left-behind machine-creation-fails machine-deletion-blocked machine-not-joined machine-preserved machine-without-node machines-removed machines-unavailable mandatory-group-failed manual-selection-needed manual-selection-unlimited marker-terminating max-failures-breached max-failures-reset max-unavailable-zero name-collision namespace-missing never-succeeds no-endpointslice-api no-progressing-rule no-resource-snapshot no-unreachable-toleration no-upgrade-plan node-missing not-cross-cluster not-judged null-in-manifest overlapping-placements overrides-not-loaded overrides-unresolved owner-label-too-long ownerless-works paused placement-empty placement-missing placement-recreated placement-renamed regrouping-deletes regrouping-deploys release-assumed rename-outage replicas-changed-mid-rollout rule-error rule-not-run scale-to-zero-stuck scale-up-disabled scheduling-not-disabled self-managed service-apply-failed service-left-running service-missing set-frozen set-thawing soak-never-ends soak-skipped succeeds-too-early surge-slots-held timeout-halts-rollout too-few-clusters topology-broken unbounded-concurrency unknown-field unknown-mandatory-group unsupported-version-skew update-failed update-refused update-run-failed update-run-needed updated-node-unhealthy updates-not-staged upgrade-deferred upgrade-plan-unknown waiting-period window-overrun work-frozen work-overridden worker-on-delete worker-stalled" -- "${cur}"))
-                    return 0
-                    ;;
-                --filename)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -f)
-                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 *)
@@ -485,7 +485,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__explain)
-            opts="-f -k -n -A -l -o -h --target --cluster --filename --kustomize --render --live --namespace --all-namespaces --selector --controller --add-ons --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
+            opts="-f -k -n -o -A -l -h --target --cluster --filename --kustomize --render --namespace --now --ocm-version --acm-version --allow-empty --output --max-size --waive --max-wave --live --max-age --all-namespaces --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --selector --controller --add-ons --stuck-after --show-secrets --fail-on --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -533,18 +533,6 @@ _mwrs() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --selector)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -l)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --controller)
-                    COMPREPLY=($(compgen -W "ocm fleet karmada cluster-api gardener" -- "${cur}"))
-                    return 0
-                    ;;
                 --now)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -557,7 +545,23 @@ _mwrs() {
                     COMPREPLY=($(compgen -W "2.10 2.11 2.12 2.13 2.14 2.15 2.16 2.17 5.0 5.1" -- "${cur}"))
                     return 0
                     ;;
-                --stuck-after)
+                --output)
+                    COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
+                    return 0
+                    ;;
+                -o)
+                    COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
+                    return 0
+                    ;;
+                --max-size)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --waive)
+                    COMPREPLY=($(compgen -W "agent-silent apply-failed apply-strategy-changed approval-pending bad-release-passes binding-owned-by-other change-held change-not-applied change-unwatched class-not-ready cluster-failed cluster-not-ready cluster-not-registered cluster-unavailable cluster-unschedulable clusters-not-ready config-edited-in-place config-matches-nothing config-missing config-shadowed config-unsupported control-plane-stalled data-loss deadline-inherited decision-shuffle decisions-stale degraded-counts-as-success degraded-needs-all degraded-too-early deleting-binding-blocks deprecated-cluster-fields dispatch-suspended dotted-name drain-stalled duplicate-bindings duplicate-works endpoints-not-dispatched endpoints-removed eviction-allowed eviction-invalid eviction-refused eviction-task-blocks failed-holds-slot feature-gate-off generator-finds-nothing group-index-gap hook-blocks hub-behind hub-disagrees hub-reports-failure ignored-strategy-block immutable-field input-incomplete invalid-manifests invalid-strategy invalid-value job-reapplied kubelet-version-differs left-behind machine-creation-fails machine-deletion-blocked machine-not-joined machine-preserved machine-without-node machines-removed machines-unavailable mandatory-group-failed manual-selection-needed manual-selection-unlimited marker-terminating max-failures-breached max-failures-reset max-unavailable-zero name-collision namespace-missing never-succeeds no-endpointslice-api no-progressing-rule no-resource-snapshot no-unreachable-toleration no-upgrade-plan node-missing not-cross-cluster not-judged null-in-manifest overlapping-placements overrides-not-loaded overrides-unresolved owner-label-too-long ownerless-works paused placement-empty placement-missing placement-recreated placement-renamed regrouping-deletes regrouping-deploys release-assumed rename-outage replicas-changed-mid-rollout rule-error rule-not-run scale-to-zero-stuck scale-up-disabled scheduling-not-disabled self-managed service-apply-failed service-left-running service-missing set-frozen set-thawing soak-never-ends soak-skipped succeeds-too-early surge-slots-held timeout-halts-rollout too-few-clusters topology-broken unbounded-concurrency unknown-field unknown-mandatory-group unsupported-version-skew update-failed update-refused update-run-failed update-run-needed updated-node-unhealthy updates-not-staged upgrade-deferred upgrade-plan-unknown waiting-period window-overrun work-frozen work-overridden worker-on-delete worker-stalled" -- "${cur}"))
+                    return 0
+                    ;;
+                --max-wave)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -631,28 +635,24 @@ _mwrs() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --output)
-                    COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
+                --selector)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                -o)
-                    COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
+                -l)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --max-size)
+                --controller)
+                    COMPREPLY=($(compgen -W "ocm fleet karmada cluster-api gardener" -- "${cur}"))
+                    return 0
+                    ;;
+                --stuck-after)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --fail-on)
                     COMPREPLY=($(compgen -W "changes deletes prunes failed stuck unknown errors warnings agent-silent apply-failed apply-strategy-changed approval-pending bad-release-passes binding-owned-by-other change-held change-not-applied change-unwatched class-not-ready cluster-failed cluster-not-ready cluster-not-registered cluster-unavailable cluster-unschedulable clusters-not-ready config-edited-in-place config-matches-nothing config-missing config-shadowed config-unsupported control-plane-stalled data-loss deadline-inherited decision-shuffle decisions-stale degraded-counts-as-success degraded-needs-all degraded-too-early deleting-binding-blocks deprecated-cluster-fields dispatch-suspended dotted-name drain-stalled duplicate-bindings duplicate-works endpoints-not-dispatched endpoints-removed eviction-allowed eviction-invalid eviction-refused eviction-task-blocks failed-holds-slot feature-gate-off generator-finds-nothing group-index-gap hook-blocks hub-behind hub-disagrees hub-reports-failure ignored-strategy-block immutable-field input-incomplete invalid-manifests invalid-strategy invalid-value job-reapplied kubelet-version-differs left-behind machine-creation-fails machine-deletion-blocked machine-not-joined machine-preserved machine-without-node machines-removed machines-unavailable mandatory-group-failed manual-selection-needed manual-selection-unlimited marker-terminating max-failures-breached max-failures-reset max-unavailable-zero name-collision namespace-missing never-succeeds no-endpointslice-api no-progressing-rule no-resource-snapshot no-unreachable-toleration no-upgrade-plan node-missing not-cross-cluster not-judged null-in-manifest overlapping-placements overrides-not-loaded overrides-unresolved owner-label-too-long ownerless-works paused placement-empty placement-missing placement-recreated placement-renamed regrouping-deletes regrouping-deploys release-assumed rename-outage replicas-changed-mid-rollout rule-error rule-not-run scale-to-zero-stuck scale-up-disabled scheduling-not-disabled self-managed service-apply-failed service-left-running service-missing set-frozen set-thawing soak-never-ends soak-skipped succeeds-too-early surge-slots-held timeout-halts-rollout too-few-clusters topology-broken unbounded-concurrency unknown-field unknown-mandatory-group unsupported-version-skew update-failed update-refused update-run-failed update-run-needed updated-node-unhealthy updates-not-staged upgrade-deferred upgrade-plan-unknown waiting-period window-overrun work-frozen work-overridden worker-on-delete worker-stalled" -- "${cur}"))
-                    return 0
-                    ;;
-                --max-wave)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --waive)
-                    COMPREPLY=($(compgen -W "agent-silent apply-failed apply-strategy-changed approval-pending bad-release-passes binding-owned-by-other change-held change-not-applied change-unwatched class-not-ready cluster-failed cluster-not-ready cluster-not-registered cluster-unavailable cluster-unschedulable clusters-not-ready config-edited-in-place config-matches-nothing config-missing config-shadowed config-unsupported control-plane-stalled data-loss deadline-inherited decision-shuffle decisions-stale degraded-counts-as-success degraded-needs-all degraded-too-early deleting-binding-blocks deprecated-cluster-fields dispatch-suspended dotted-name drain-stalled duplicate-bindings duplicate-works endpoints-not-dispatched endpoints-removed eviction-allowed eviction-invalid eviction-refused eviction-task-blocks failed-holds-slot feature-gate-off generator-finds-nothing group-index-gap hook-blocks hub-behind hub-disagrees hub-reports-failure ignored-strategy-block immutable-field input-incomplete invalid-manifests invalid-strategy invalid-value job-reapplied kubelet-version-differs left-behind machine-creation-fails machine-deletion-blocked machine-not-joined machine-preserved machine-without-node machines-removed machines-unavailable mandatory-group-failed manual-selection-needed manual-selection-unlimited marker-terminating max-failures-breached max-failures-reset max-unavailable-zero name-collision namespace-missing never-succeeds no-endpointslice-api no-progressing-rule no-resource-snapshot no-unreachable-toleration no-upgrade-plan node-missing not-cross-cluster not-judged null-in-manifest overlapping-placements overrides-not-loaded overrides-unresolved owner-label-too-long ownerless-works paused placement-empty placement-missing placement-recreated placement-renamed regrouping-deletes regrouping-deploys release-assumed rename-outage replicas-changed-mid-rollout rule-error rule-not-run scale-to-zero-stuck scale-up-disabled scheduling-not-disabled self-managed service-apply-failed service-left-running service-missing set-frozen set-thawing soak-never-ends soak-skipped succeeds-too-early surge-slots-held timeout-halts-rollout too-few-clusters topology-broken unbounded-concurrency unknown-field unknown-mandatory-group unsupported-version-skew update-failed update-refused update-run-failed update-run-needed updated-node-unhealthy updates-not-staged upgrade-deferred upgrade-plan-unknown waiting-period window-overrun work-frozen work-overridden worker-on-delete worker-stalled" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -663,7 +663,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__fix)
-            opts="-k -n -A -l -o -f -h --write --kustomize --render --live --namespace --all-namespaces --selector --controller --add-ons --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --filename --help"
+            opts="-k -n -o -f -l -h --write --kustomize --render --namespace --now --ocm-version --acm-version --allow-empty --output --max-size --waive --filename --selector --controller --show-secrets --fail-on --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -695,18 +695,6 @@ _mwrs() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --selector)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -l)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --controller)
-                    COMPREPLY=($(compgen -W "ocm fleet karmada cluster-api gardener" -- "${cur}"))
-                    return 0
-                    ;;
                 --now)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -719,80 +707,6 @@ _mwrs() {
                     COMPREPLY=($(compgen -W "2.10 2.11 2.12 2.13 2.14 2.15 2.16 2.17 5.0 5.1" -- "${cur}"))
                     return 0
                     ;;
-                --stuck-after)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --max-age)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --kubeconfig)
-                    local oldifs
-                    if [ -n "${IFS+x}" ]; then
-                        oldifs="$IFS"
-                    fi
-                    IFS=$'\n'
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    if [ -n "${oldifs+x}" ]; then
-                        IFS="$oldifs"
-                    fi
-                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-                        compopt -o filenames
-                    fi
-                    return 0
-                    ;;
-                --context)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --server)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --user)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --token)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --as)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --as-group)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --insecure-skip-tls-verify)
-                    COMPREPLY=($(compgen -W "true false" -- "${cur}"))
-                    return 0
-                    ;;
-                --request-timeout)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --workload-kubeconfig)
-                    local oldifs
-                    if [ -n "${IFS+x}" ]; then
-                        oldifs="$IFS"
-                    fi
-                    IFS=$'\n'
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    if [ -n "${oldifs+x}" ]; then
-                        IFS="$oldifs"
-                    fi
-                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-                        compopt -o filenames
-                    fi
-                    return 0
-                    ;;
-                --workload-context)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
                 --output)
                     COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
                     return 0
@@ -802,14 +716,6 @@ _mwrs() {
                     return 0
                     ;;
                 --max-size)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --fail-on)
-                    COMPREPLY=($(compgen -W "changes deletes prunes failed stuck unknown errors warnings agent-silent apply-failed apply-strategy-changed approval-pending bad-release-passes binding-owned-by-other change-held change-not-applied change-unwatched class-not-ready cluster-failed cluster-not-ready cluster-not-registered cluster-unavailable cluster-unschedulable clusters-not-ready config-edited-in-place config-matches-nothing config-missing config-shadowed config-unsupported control-plane-stalled data-loss deadline-inherited decision-shuffle decisions-stale degraded-counts-as-success degraded-needs-all degraded-too-early deleting-binding-blocks deprecated-cluster-fields dispatch-suspended dotted-name drain-stalled duplicate-bindings duplicate-works endpoints-not-dispatched endpoints-removed eviction-allowed eviction-invalid eviction-refused eviction-task-blocks failed-holds-slot feature-gate-off generator-finds-nothing group-index-gap hook-blocks hub-behind hub-disagrees hub-reports-failure ignored-strategy-block immutable-field input-incomplete invalid-manifests invalid-strategy invalid-value job-reapplied kubelet-version-differs left-behind machine-creation-fails machine-deletion-blocked machine-not-joined machine-preserved machine-without-node machines-removed machines-unavailable mandatory-group-failed manual-selection-needed manual-selection-unlimited marker-terminating max-failures-breached max-failures-reset max-unavailable-zero name-collision namespace-missing never-succeeds no-endpointslice-api no-progressing-rule no-resource-snapshot no-unreachable-toleration no-upgrade-plan node-missing not-cross-cluster not-judged null-in-manifest overlapping-placements overrides-not-loaded overrides-unresolved owner-label-too-long ownerless-works paused placement-empty placement-missing placement-recreated placement-renamed regrouping-deletes regrouping-deploys release-assumed rename-outage replicas-changed-mid-rollout rule-error rule-not-run scale-to-zero-stuck scale-up-disabled scheduling-not-disabled self-managed service-apply-failed service-left-running service-missing set-frozen set-thawing soak-never-ends soak-skipped succeeds-too-early surge-slots-held timeout-halts-rollout too-few-clusters topology-broken unbounded-concurrency unknown-field unknown-mandatory-group unsupported-version-skew update-failed update-refused update-run-failed update-run-needed updated-node-unhealthy updates-not-staged upgrade-deferred upgrade-plan-unknown waiting-period window-overrun work-frozen work-overridden worker-on-delete worker-stalled" -- "${cur}"))
-                    return 0
-                    ;;
-                --max-wave)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -825,6 +731,22 @@ _mwrs() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --selector)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -l)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --controller)
+                    COMPREPLY=($(compgen -W "ocm fleet karmada cluster-api gardener" -- "${cur}"))
+                    return 0
+                    ;;
+                --fail-on)
+                    COMPREPLY=($(compgen -W "changes deletes prunes failed stuck unknown errors warnings agent-silent apply-failed apply-strategy-changed approval-pending bad-release-passes binding-owned-by-other change-held change-not-applied change-unwatched class-not-ready cluster-failed cluster-not-ready cluster-not-registered cluster-unavailable cluster-unschedulable clusters-not-ready config-edited-in-place config-matches-nothing config-missing config-shadowed config-unsupported control-plane-stalled data-loss deadline-inherited decision-shuffle decisions-stale degraded-counts-as-success degraded-needs-all degraded-too-early deleting-binding-blocks deprecated-cluster-fields dispatch-suspended dotted-name drain-stalled duplicate-bindings duplicate-works endpoints-not-dispatched endpoints-removed eviction-allowed eviction-invalid eviction-refused eviction-task-blocks failed-holds-slot feature-gate-off generator-finds-nothing group-index-gap hook-blocks hub-behind hub-disagrees hub-reports-failure ignored-strategy-block immutable-field input-incomplete invalid-manifests invalid-strategy invalid-value job-reapplied kubelet-version-differs left-behind machine-creation-fails machine-deletion-blocked machine-not-joined machine-preserved machine-without-node machines-removed machines-unavailable mandatory-group-failed manual-selection-needed manual-selection-unlimited marker-terminating max-failures-breached max-failures-reset max-unavailable-zero name-collision namespace-missing never-succeeds no-endpointslice-api no-progressing-rule no-resource-snapshot no-unreachable-toleration no-upgrade-plan node-missing not-cross-cluster not-judged null-in-manifest overlapping-placements overrides-not-loaded overrides-unresolved owner-label-too-long ownerless-works paused placement-empty placement-missing placement-recreated placement-renamed regrouping-deletes regrouping-deploys release-assumed rename-outage replicas-changed-mid-rollout rule-error rule-not-run scale-to-zero-stuck scale-up-disabled scheduling-not-disabled self-managed service-apply-failed service-left-running service-missing set-frozen set-thawing soak-never-ends soak-skipped succeeds-too-early surge-slots-held timeout-halts-rollout too-few-clusters topology-broken unbounded-concurrency unknown-field unknown-mandatory-group unsupported-version-skew update-failed update-refused update-run-failed update-run-needed updated-node-unhealthy updates-not-staged upgrade-deferred upgrade-plan-unknown waiting-period window-overrun work-frozen work-overridden worker-on-delete worker-stalled" -- "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -833,7 +755,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__health)
-            opts="-f -k -n -A -l -o -h --object --filename --kustomize --render --live --namespace --all-namespaces --selector --controller --add-ons --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
+            opts="-f -k -n -o -A -l -h --object --filename --kustomize --render --namespace --now --ocm-version --acm-version --allow-empty --output --max-size --waive --live --max-age --all-namespaces --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --selector --show-secrets --fail-on --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -888,18 +810,6 @@ _mwrs() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --selector)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -l)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --controller)
-                    COMPREPLY=($(compgen -W "ocm fleet karmada cluster-api gardener" -- "${cur}"))
-                    return 0
-                    ;;
                 --now)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -912,8 +822,20 @@ _mwrs() {
                     COMPREPLY=($(compgen -W "2.10 2.11 2.12 2.13 2.14 2.15 2.16 2.17 5.0 5.1" -- "${cur}"))
                     return 0
                     ;;
-                --stuck-after)
+                --output)
+                    COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
+                    return 0
+                    ;;
+                -o)
+                    COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
+                    return 0
+                    ;;
+                --max-size)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --waive)
+                    COMPREPLY=($(compgen -W "agent-silent apply-failed apply-strategy-changed approval-pending bad-release-passes binding-owned-by-other change-held change-not-applied change-unwatched class-not-ready cluster-failed cluster-not-ready cluster-not-registered cluster-unavailable cluster-unschedulable clusters-not-ready config-edited-in-place config-matches-nothing config-missing config-shadowed config-unsupported control-plane-stalled data-loss deadline-inherited decision-shuffle decisions-stale degraded-counts-as-success degraded-needs-all degraded-too-early deleting-binding-blocks deprecated-cluster-fields dispatch-suspended dotted-name drain-stalled duplicate-bindings duplicate-works endpoints-not-dispatched endpoints-removed eviction-allowed eviction-invalid eviction-refused eviction-task-blocks failed-holds-slot feature-gate-off generator-finds-nothing group-index-gap hook-blocks hub-behind hub-disagrees hub-reports-failure ignored-strategy-block immutable-field input-incomplete invalid-manifests invalid-strategy invalid-value job-reapplied kubelet-version-differs left-behind machine-creation-fails machine-deletion-blocked machine-not-joined machine-preserved machine-without-node machines-removed machines-unavailable mandatory-group-failed manual-selection-needed manual-selection-unlimited marker-terminating max-failures-breached max-failures-reset max-unavailable-zero name-collision namespace-missing never-succeeds no-endpointslice-api no-progressing-rule no-resource-snapshot no-unreachable-toleration no-upgrade-plan node-missing not-cross-cluster not-judged null-in-manifest overlapping-placements overrides-not-loaded overrides-unresolved owner-label-too-long ownerless-works paused placement-empty placement-missing placement-recreated placement-renamed regrouping-deletes regrouping-deploys release-assumed rename-outage replicas-changed-mid-rollout rule-error rule-not-run scale-to-zero-stuck scale-up-disabled scheduling-not-disabled self-managed service-apply-failed service-left-running service-missing set-frozen set-thawing soak-never-ends soak-skipped succeeds-too-early surge-slots-held timeout-halts-rollout too-few-clusters topology-broken unbounded-concurrency unknown-field unknown-mandatory-group unsupported-version-skew update-failed update-refused update-run-failed update-run-needed updated-node-unhealthy updates-not-staged upgrade-deferred upgrade-plan-unknown waiting-period window-overrun work-frozen work-overridden worker-on-delete worker-stalled" -- "${cur}"))
                     return 0
                     ;;
                 --max-age)
@@ -967,47 +889,16 @@ _mwrs() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --workload-kubeconfig)
-                    local oldifs
-                    if [ -n "${IFS+x}" ]; then
-                        oldifs="$IFS"
-                    fi
-                    IFS=$'\n'
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    if [ -n "${oldifs+x}" ]; then
-                        IFS="$oldifs"
-                    fi
-                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-                        compopt -o filenames
-                    fi
-                    return 0
-                    ;;
-                --workload-context)
+                --selector)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --output)
-                    COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
-                    return 0
-                    ;;
-                -o)
-                    COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
-                    return 0
-                    ;;
-                --max-size)
+                -l)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --fail-on)
                     COMPREPLY=($(compgen -W "changes deletes prunes failed stuck unknown errors warnings agent-silent apply-failed apply-strategy-changed approval-pending bad-release-passes binding-owned-by-other change-held change-not-applied change-unwatched class-not-ready cluster-failed cluster-not-ready cluster-not-registered cluster-unavailable cluster-unschedulable clusters-not-ready config-edited-in-place config-matches-nothing config-missing config-shadowed config-unsupported control-plane-stalled data-loss deadline-inherited decision-shuffle decisions-stale degraded-counts-as-success degraded-needs-all degraded-too-early deleting-binding-blocks deprecated-cluster-fields dispatch-suspended dotted-name drain-stalled duplicate-bindings duplicate-works endpoints-not-dispatched endpoints-removed eviction-allowed eviction-invalid eviction-refused eviction-task-blocks failed-holds-slot feature-gate-off generator-finds-nothing group-index-gap hook-blocks hub-behind hub-disagrees hub-reports-failure ignored-strategy-block immutable-field input-incomplete invalid-manifests invalid-strategy invalid-value job-reapplied kubelet-version-differs left-behind machine-creation-fails machine-deletion-blocked machine-not-joined machine-preserved machine-without-node machines-removed machines-unavailable mandatory-group-failed manual-selection-needed manual-selection-unlimited marker-terminating max-failures-breached max-failures-reset max-unavailable-zero name-collision namespace-missing never-succeeds no-endpointslice-api no-progressing-rule no-resource-snapshot no-unreachable-toleration no-upgrade-plan node-missing not-cross-cluster not-judged null-in-manifest overlapping-placements overrides-not-loaded overrides-unresolved owner-label-too-long ownerless-works paused placement-empty placement-missing placement-recreated placement-renamed regrouping-deletes regrouping-deploys release-assumed rename-outage replicas-changed-mid-rollout rule-error rule-not-run scale-to-zero-stuck scale-up-disabled scheduling-not-disabled self-managed service-apply-failed service-left-running service-missing set-frozen set-thawing soak-never-ends soak-skipped succeeds-too-early surge-slots-held timeout-halts-rollout too-few-clusters topology-broken unbounded-concurrency unknown-field unknown-mandatory-group unsupported-version-skew update-failed update-refused update-run-failed update-run-needed updated-node-unhealthy updates-not-staged upgrade-deferred upgrade-plan-unknown waiting-period window-overrun work-frozen work-overridden worker-on-delete worker-stalled" -- "${cur}"))
-                    return 0
-                    ;;
-                --max-wave)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --waive)
-                    COMPREPLY=($(compgen -W "agent-silent apply-failed apply-strategy-changed approval-pending bad-release-passes binding-owned-by-other change-held change-not-applied change-unwatched class-not-ready cluster-failed cluster-not-ready cluster-not-registered cluster-unavailable cluster-unschedulable clusters-not-ready config-edited-in-place config-matches-nothing config-missing config-shadowed config-unsupported control-plane-stalled data-loss deadline-inherited decision-shuffle decisions-stale degraded-counts-as-success degraded-needs-all degraded-too-early deleting-binding-blocks deprecated-cluster-fields dispatch-suspended dotted-name drain-stalled duplicate-bindings duplicate-works endpoints-not-dispatched endpoints-removed eviction-allowed eviction-invalid eviction-refused eviction-task-blocks failed-holds-slot feature-gate-off generator-finds-nothing group-index-gap hook-blocks hub-behind hub-disagrees hub-reports-failure ignored-strategy-block immutable-field input-incomplete invalid-manifests invalid-strategy invalid-value job-reapplied kubelet-version-differs left-behind machine-creation-fails machine-deletion-blocked machine-not-joined machine-preserved machine-without-node machines-removed machines-unavailable mandatory-group-failed manual-selection-needed manual-selection-unlimited marker-terminating max-failures-breached max-failures-reset max-unavailable-zero name-collision namespace-missing never-succeeds no-endpointslice-api no-progressing-rule no-resource-snapshot no-unreachable-toleration no-upgrade-plan node-missing not-cross-cluster not-judged null-in-manifest overlapping-placements overrides-not-loaded overrides-unresolved owner-label-too-long ownerless-works paused placement-empty placement-missing placement-recreated placement-renamed regrouping-deletes regrouping-deploys release-assumed rename-outage replicas-changed-mid-rollout rule-error rule-not-run scale-to-zero-stuck scale-up-disabled scheduling-not-disabled self-managed service-apply-failed service-left-running service-missing set-frozen set-thawing soak-never-ends soak-skipped succeeds-too-early surge-slots-held timeout-halts-rollout too-few-clusters topology-broken unbounded-concurrency unknown-field unknown-mandatory-group unsupported-version-skew update-failed update-refused update-run-failed update-run-needed updated-node-unhealthy updates-not-staged upgrade-deferred upgrade-plan-unknown waiting-period window-overrun work-frozen work-overridden worker-on-delete worker-stalled" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -1214,7 +1105,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__placement)
-            opts="-f -k -n -A -l -o -h --filename --kustomize --render --live --namespace --all-namespaces --selector --controller --add-ons --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
+            opts="-f -k -n -o -A -l -h --filename --kustomize --render --namespace --now --ocm-version --acm-version --allow-empty --output --max-size --waive --max-wave --live --max-age --all-namespaces --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --selector --fail-on --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1254,18 +1145,6 @@ _mwrs() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --selector)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -l)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --controller)
-                    COMPREPLY=($(compgen -W "ocm fleet karmada cluster-api gardener" -- "${cur}"))
-                    return 0
-                    ;;
                 --now)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1278,7 +1157,23 @@ _mwrs() {
                     COMPREPLY=($(compgen -W "2.10 2.11 2.12 2.13 2.14 2.15 2.16 2.17 5.0 5.1" -- "${cur}"))
                     return 0
                     ;;
-                --stuck-after)
+                --output)
+                    COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
+                    return 0
+                    ;;
+                -o)
+                    COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
+                    return 0
+                    ;;
+                --max-size)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --waive)
+                    COMPREPLY=($(compgen -W "agent-silent apply-failed apply-strategy-changed approval-pending bad-release-passes binding-owned-by-other change-held change-not-applied change-unwatched class-not-ready cluster-failed cluster-not-ready cluster-not-registered cluster-unavailable cluster-unschedulable clusters-not-ready config-edited-in-place config-matches-nothing config-missing config-shadowed config-unsupported control-plane-stalled data-loss deadline-inherited decision-shuffle decisions-stale degraded-counts-as-success degraded-needs-all degraded-too-early deleting-binding-blocks deprecated-cluster-fields dispatch-suspended dotted-name drain-stalled duplicate-bindings duplicate-works endpoints-not-dispatched endpoints-removed eviction-allowed eviction-invalid eviction-refused eviction-task-blocks failed-holds-slot feature-gate-off generator-finds-nothing group-index-gap hook-blocks hub-behind hub-disagrees hub-reports-failure ignored-strategy-block immutable-field input-incomplete invalid-manifests invalid-strategy invalid-value job-reapplied kubelet-version-differs left-behind machine-creation-fails machine-deletion-blocked machine-not-joined machine-preserved machine-without-node machines-removed machines-unavailable mandatory-group-failed manual-selection-needed manual-selection-unlimited marker-terminating max-failures-breached max-failures-reset max-unavailable-zero name-collision namespace-missing never-succeeds no-endpointslice-api no-progressing-rule no-resource-snapshot no-unreachable-toleration no-upgrade-plan node-missing not-cross-cluster not-judged null-in-manifest overlapping-placements overrides-not-loaded overrides-unresolved owner-label-too-long ownerless-works paused placement-empty placement-missing placement-recreated placement-renamed regrouping-deletes regrouping-deploys release-assumed rename-outage replicas-changed-mid-rollout rule-error rule-not-run scale-to-zero-stuck scale-up-disabled scheduling-not-disabled self-managed service-apply-failed service-left-running service-missing set-frozen set-thawing soak-never-ends soak-skipped succeeds-too-early surge-slots-held timeout-halts-rollout too-few-clusters topology-broken unbounded-concurrency unknown-field unknown-mandatory-group unsupported-version-skew update-failed update-refused update-run-failed update-run-needed updated-node-unhealthy updates-not-staged upgrade-deferred upgrade-plan-unknown waiting-period window-overrun work-frozen work-overridden worker-on-delete worker-stalled" -- "${cur}"))
+                    return 0
+                    ;;
+                --max-wave)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1333,47 +1228,16 @@ _mwrs() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --workload-kubeconfig)
-                    local oldifs
-                    if [ -n "${IFS+x}" ]; then
-                        oldifs="$IFS"
-                    fi
-                    IFS=$'\n'
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    if [ -n "${oldifs+x}" ]; then
-                        IFS="$oldifs"
-                    fi
-                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
-                        compopt -o filenames
-                    fi
-                    return 0
-                    ;;
-                --workload-context)
+                --selector)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --output)
-                    COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
-                    return 0
-                    ;;
-                -o)
-                    COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
-                    return 0
-                    ;;
-                --max-size)
+                -l)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --fail-on)
                     COMPREPLY=($(compgen -W "changes deletes prunes failed stuck unknown errors warnings agent-silent apply-failed apply-strategy-changed approval-pending bad-release-passes binding-owned-by-other change-held change-not-applied change-unwatched class-not-ready cluster-failed cluster-not-ready cluster-not-registered cluster-unavailable cluster-unschedulable clusters-not-ready config-edited-in-place config-matches-nothing config-missing config-shadowed config-unsupported control-plane-stalled data-loss deadline-inherited decision-shuffle decisions-stale degraded-counts-as-success degraded-needs-all degraded-too-early deleting-binding-blocks deprecated-cluster-fields dispatch-suspended dotted-name drain-stalled duplicate-bindings duplicate-works endpoints-not-dispatched endpoints-removed eviction-allowed eviction-invalid eviction-refused eviction-task-blocks failed-holds-slot feature-gate-off generator-finds-nothing group-index-gap hook-blocks hub-behind hub-disagrees hub-reports-failure ignored-strategy-block immutable-field input-incomplete invalid-manifests invalid-strategy invalid-value job-reapplied kubelet-version-differs left-behind machine-creation-fails machine-deletion-blocked machine-not-joined machine-preserved machine-without-node machines-removed machines-unavailable mandatory-group-failed manual-selection-needed manual-selection-unlimited marker-terminating max-failures-breached max-failures-reset max-unavailable-zero name-collision namespace-missing never-succeeds no-endpointslice-api no-progressing-rule no-resource-snapshot no-unreachable-toleration no-upgrade-plan node-missing not-cross-cluster not-judged null-in-manifest overlapping-placements overrides-not-loaded overrides-unresolved owner-label-too-long ownerless-works paused placement-empty placement-missing placement-recreated placement-renamed regrouping-deletes regrouping-deploys release-assumed rename-outage replicas-changed-mid-rollout rule-error rule-not-run scale-to-zero-stuck scale-up-disabled scheduling-not-disabled self-managed service-apply-failed service-left-running service-missing set-frozen set-thawing soak-never-ends soak-skipped succeeds-too-early surge-slots-held timeout-halts-rollout too-few-clusters topology-broken unbounded-concurrency unknown-field unknown-mandatory-group unsupported-version-skew update-failed update-refused update-run-failed update-run-needed updated-node-unhealthy updates-not-staged upgrade-deferred upgrade-plan-unknown waiting-period window-overrun work-frozen work-overridden worker-on-delete worker-stalled" -- "${cur}"))
-                    return 0
-                    ;;
-                --max-wave)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --waive)
-                    COMPREPLY=($(compgen -W "agent-silent apply-failed apply-strategy-changed approval-pending bad-release-passes binding-owned-by-other change-held change-not-applied change-unwatched class-not-ready cluster-failed cluster-not-ready cluster-not-registered cluster-unavailable cluster-unschedulable clusters-not-ready config-edited-in-place config-matches-nothing config-missing config-shadowed config-unsupported control-plane-stalled data-loss deadline-inherited decision-shuffle decisions-stale degraded-counts-as-success degraded-needs-all degraded-too-early deleting-binding-blocks deprecated-cluster-fields dispatch-suspended dotted-name drain-stalled duplicate-bindings duplicate-works endpoints-not-dispatched endpoints-removed eviction-allowed eviction-invalid eviction-refused eviction-task-blocks failed-holds-slot feature-gate-off generator-finds-nothing group-index-gap hook-blocks hub-behind hub-disagrees hub-reports-failure ignored-strategy-block immutable-field input-incomplete invalid-manifests invalid-strategy invalid-value job-reapplied kubelet-version-differs left-behind machine-creation-fails machine-deletion-blocked machine-not-joined machine-preserved machine-without-node machines-removed machines-unavailable mandatory-group-failed manual-selection-needed manual-selection-unlimited marker-terminating max-failures-breached max-failures-reset max-unavailable-zero name-collision namespace-missing never-succeeds no-endpointslice-api no-progressing-rule no-resource-snapshot no-unreachable-toleration no-upgrade-plan node-missing not-cross-cluster not-judged null-in-manifest overlapping-placements overrides-not-loaded overrides-unresolved owner-label-too-long ownerless-works paused placement-empty placement-missing placement-recreated placement-renamed regrouping-deletes regrouping-deploys release-assumed rename-outage replicas-changed-mid-rollout rule-error rule-not-run scale-to-zero-stuck scale-up-disabled scheduling-not-disabled self-managed service-apply-failed service-left-running service-missing set-frozen set-thawing soak-never-ends soak-skipped succeeds-too-early surge-slots-held timeout-halts-rollout too-few-clusters topology-broken unbounded-concurrency unknown-field unknown-mandatory-group unsupported-version-skew update-failed update-refused update-run-failed update-run-needed updated-node-unhealthy updates-not-staged upgrade-deferred upgrade-plan-unknown waiting-period window-overrun work-frozen work-overridden worker-on-delete worker-stalled" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -1384,7 +1248,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__plan)
-            opts="-f -k -n -A -l -o -h --filename --kustomize --render --live --namespace --all-namespaces --selector --controller --add-ons --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
+            opts="-f -k -n -o -A -l -h --filename --kustomize --render --namespace --now --ocm-version --acm-version --allow-empty --output --max-size --waive --max-wave --live --max-age --all-namespaces --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --selector --controller --add-ons --stuck-after --show-secrets --fail-on --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1424,18 +1288,6 @@ _mwrs() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --selector)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -l)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --controller)
-                    COMPREPLY=($(compgen -W "ocm fleet karmada cluster-api gardener" -- "${cur}"))
-                    return 0
-                    ;;
                 --now)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1448,7 +1300,23 @@ _mwrs() {
                     COMPREPLY=($(compgen -W "2.10 2.11 2.12 2.13 2.14 2.15 2.16 2.17 5.0 5.1" -- "${cur}"))
                     return 0
                     ;;
-                --stuck-after)
+                --output)
+                    COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
+                    return 0
+                    ;;
+                -o)
+                    COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
+                    return 0
+                    ;;
+                --max-size)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --waive)
+                    COMPREPLY=($(compgen -W "agent-silent apply-failed apply-strategy-changed approval-pending bad-release-passes binding-owned-by-other change-held change-not-applied change-unwatched class-not-ready cluster-failed cluster-not-ready cluster-not-registered cluster-unavailable cluster-unschedulable clusters-not-ready config-edited-in-place config-matches-nothing config-missing config-shadowed config-unsupported control-plane-stalled data-loss deadline-inherited decision-shuffle decisions-stale degraded-counts-as-success degraded-needs-all degraded-too-early deleting-binding-blocks deprecated-cluster-fields dispatch-suspended dotted-name drain-stalled duplicate-bindings duplicate-works endpoints-not-dispatched endpoints-removed eviction-allowed eviction-invalid eviction-refused eviction-task-blocks failed-holds-slot feature-gate-off generator-finds-nothing group-index-gap hook-blocks hub-behind hub-disagrees hub-reports-failure ignored-strategy-block immutable-field input-incomplete invalid-manifests invalid-strategy invalid-value job-reapplied kubelet-version-differs left-behind machine-creation-fails machine-deletion-blocked machine-not-joined machine-preserved machine-without-node machines-removed machines-unavailable mandatory-group-failed manual-selection-needed manual-selection-unlimited marker-terminating max-failures-breached max-failures-reset max-unavailable-zero name-collision namespace-missing never-succeeds no-endpointslice-api no-progressing-rule no-resource-snapshot no-unreachable-toleration no-upgrade-plan node-missing not-cross-cluster not-judged null-in-manifest overlapping-placements overrides-not-loaded overrides-unresolved owner-label-too-long ownerless-works paused placement-empty placement-missing placement-recreated placement-renamed regrouping-deletes regrouping-deploys release-assumed rename-outage replicas-changed-mid-rollout rule-error rule-not-run scale-to-zero-stuck scale-up-disabled scheduling-not-disabled self-managed service-apply-failed service-left-running service-missing set-frozen set-thawing soak-never-ends soak-skipped succeeds-too-early surge-slots-held timeout-halts-rollout too-few-clusters topology-broken unbounded-concurrency unknown-field unknown-mandatory-group unsupported-version-skew update-failed update-refused update-run-failed update-run-needed updated-node-unhealthy updates-not-staged upgrade-deferred upgrade-plan-unknown waiting-period window-overrun work-frozen work-overridden worker-on-delete worker-stalled" -- "${cur}"))
+                    return 0
+                    ;;
+                --max-wave)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1522,28 +1390,24 @@ _mwrs() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --output)
-                    COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
+                --selector)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                -o)
-                    COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
+                -l)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --max-size)
+                --controller)
+                    COMPREPLY=($(compgen -W "ocm fleet karmada cluster-api gardener" -- "${cur}"))
+                    return 0
+                    ;;
+                --stuck-after)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --fail-on)
                     COMPREPLY=($(compgen -W "changes deletes prunes failed stuck unknown errors warnings agent-silent apply-failed apply-strategy-changed approval-pending bad-release-passes binding-owned-by-other change-held change-not-applied change-unwatched class-not-ready cluster-failed cluster-not-ready cluster-not-registered cluster-unavailable cluster-unschedulable clusters-not-ready config-edited-in-place config-matches-nothing config-missing config-shadowed config-unsupported control-plane-stalled data-loss deadline-inherited decision-shuffle decisions-stale degraded-counts-as-success degraded-needs-all degraded-too-early deleting-binding-blocks deprecated-cluster-fields dispatch-suspended dotted-name drain-stalled duplicate-bindings duplicate-works endpoints-not-dispatched endpoints-removed eviction-allowed eviction-invalid eviction-refused eviction-task-blocks failed-holds-slot feature-gate-off generator-finds-nothing group-index-gap hook-blocks hub-behind hub-disagrees hub-reports-failure ignored-strategy-block immutable-field input-incomplete invalid-manifests invalid-strategy invalid-value job-reapplied kubelet-version-differs left-behind machine-creation-fails machine-deletion-blocked machine-not-joined machine-preserved machine-without-node machines-removed machines-unavailable mandatory-group-failed manual-selection-needed manual-selection-unlimited marker-terminating max-failures-breached max-failures-reset max-unavailable-zero name-collision namespace-missing never-succeeds no-endpointslice-api no-progressing-rule no-resource-snapshot no-unreachable-toleration no-upgrade-plan node-missing not-cross-cluster not-judged null-in-manifest overlapping-placements overrides-not-loaded overrides-unresolved owner-label-too-long ownerless-works paused placement-empty placement-missing placement-recreated placement-renamed regrouping-deletes regrouping-deploys release-assumed rename-outage replicas-changed-mid-rollout rule-error rule-not-run scale-to-zero-stuck scale-up-disabled scheduling-not-disabled self-managed service-apply-failed service-left-running service-missing set-frozen set-thawing soak-never-ends soak-skipped succeeds-too-early surge-slots-held timeout-halts-rollout too-few-clusters topology-broken unbounded-concurrency unknown-field unknown-mandatory-group unsupported-version-skew update-failed update-refused update-run-failed update-run-needed updated-node-unhealthy updates-not-staged upgrade-deferred upgrade-plan-unknown waiting-period window-overrun work-frozen work-overridden worker-on-delete worker-stalled" -- "${cur}"))
-                    return 0
-                    ;;
-                --max-wave)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --waive)
-                    COMPREPLY=($(compgen -W "agent-silent apply-failed apply-strategy-changed approval-pending bad-release-passes binding-owned-by-other change-held change-not-applied change-unwatched class-not-ready cluster-failed cluster-not-ready cluster-not-registered cluster-unavailable cluster-unschedulable clusters-not-ready config-edited-in-place config-matches-nothing config-missing config-shadowed config-unsupported control-plane-stalled data-loss deadline-inherited decision-shuffle decisions-stale degraded-counts-as-success degraded-needs-all degraded-too-early deleting-binding-blocks deprecated-cluster-fields dispatch-suspended dotted-name drain-stalled duplicate-bindings duplicate-works endpoints-not-dispatched endpoints-removed eviction-allowed eviction-invalid eviction-refused eviction-task-blocks failed-holds-slot feature-gate-off generator-finds-nothing group-index-gap hook-blocks hub-behind hub-disagrees hub-reports-failure ignored-strategy-block immutable-field input-incomplete invalid-manifests invalid-strategy invalid-value job-reapplied kubelet-version-differs left-behind machine-creation-fails machine-deletion-blocked machine-not-joined machine-preserved machine-without-node machines-removed machines-unavailable mandatory-group-failed manual-selection-needed manual-selection-unlimited marker-terminating max-failures-breached max-failures-reset max-unavailable-zero name-collision namespace-missing never-succeeds no-endpointslice-api no-progressing-rule no-resource-snapshot no-unreachable-toleration no-upgrade-plan node-missing not-cross-cluster not-judged null-in-manifest overlapping-placements overrides-not-loaded overrides-unresolved owner-label-too-long ownerless-works paused placement-empty placement-missing placement-recreated placement-renamed regrouping-deletes regrouping-deploys release-assumed rename-outage replicas-changed-mid-rollout rule-error rule-not-run scale-to-zero-stuck scale-up-disabled scheduling-not-disabled self-managed service-apply-failed service-left-running service-missing set-frozen set-thawing soak-never-ends soak-skipped succeeds-too-early surge-slots-held timeout-halts-rollout too-few-clusters topology-broken unbounded-concurrency unknown-field unknown-mandatory-group unsupported-version-skew update-failed update-refused update-run-failed update-run-needed updated-node-unhealthy updates-not-staged upgrade-deferred upgrade-plan-unknown waiting-period window-overrun work-frozen work-overridden worker-on-delete worker-stalled" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -1568,7 +1432,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__simulate)
-            opts="-f -k -n -A -l -o -h --duration --fail --offline --slow --bad-release --recover --max-blast --filename --kustomize --render --live --namespace --all-namespaces --selector --controller --add-ons --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --help"
+            opts="-f -k -n -o -A -l -h --duration --fail --offline --slow --bad-release --recover --max-blast --filename --kustomize --render --namespace --now --ocm-version --acm-version --allow-empty --output --max-size --waive --max-wave --live --max-age --all-namespaces --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --selector --controller --add-ons --stuck-after --show-secrets --fail-on --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1628,18 +1492,6 @@ _mwrs() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --selector)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -l)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --controller)
-                    COMPREPLY=($(compgen -W "ocm fleet karmada cluster-api gardener" -- "${cur}"))
-                    return 0
-                    ;;
                 --now)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1652,7 +1504,23 @@ _mwrs() {
                     COMPREPLY=($(compgen -W "2.10 2.11 2.12 2.13 2.14 2.15 2.16 2.17 5.0 5.1" -- "${cur}"))
                     return 0
                     ;;
-                --stuck-after)
+                --output)
+                    COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
+                    return 0
+                    ;;
+                -o)
+                    COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
+                    return 0
+                    ;;
+                --max-size)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --waive)
+                    COMPREPLY=($(compgen -W "agent-silent apply-failed apply-strategy-changed approval-pending bad-release-passes binding-owned-by-other change-held change-not-applied change-unwatched class-not-ready cluster-failed cluster-not-ready cluster-not-registered cluster-unavailable cluster-unschedulable clusters-not-ready config-edited-in-place config-matches-nothing config-missing config-shadowed config-unsupported control-plane-stalled data-loss deadline-inherited decision-shuffle decisions-stale degraded-counts-as-success degraded-needs-all degraded-too-early deleting-binding-blocks deprecated-cluster-fields dispatch-suspended dotted-name drain-stalled duplicate-bindings duplicate-works endpoints-not-dispatched endpoints-removed eviction-allowed eviction-invalid eviction-refused eviction-task-blocks failed-holds-slot feature-gate-off generator-finds-nothing group-index-gap hook-blocks hub-behind hub-disagrees hub-reports-failure ignored-strategy-block immutable-field input-incomplete invalid-manifests invalid-strategy invalid-value job-reapplied kubelet-version-differs left-behind machine-creation-fails machine-deletion-blocked machine-not-joined machine-preserved machine-without-node machines-removed machines-unavailable mandatory-group-failed manual-selection-needed manual-selection-unlimited marker-terminating max-failures-breached max-failures-reset max-unavailable-zero name-collision namespace-missing never-succeeds no-endpointslice-api no-progressing-rule no-resource-snapshot no-unreachable-toleration no-upgrade-plan node-missing not-cross-cluster not-judged null-in-manifest overlapping-placements overrides-not-loaded overrides-unresolved owner-label-too-long ownerless-works paused placement-empty placement-missing placement-recreated placement-renamed regrouping-deletes regrouping-deploys release-assumed rename-outage replicas-changed-mid-rollout rule-error rule-not-run scale-to-zero-stuck scale-up-disabled scheduling-not-disabled self-managed service-apply-failed service-left-running service-missing set-frozen set-thawing soak-never-ends soak-skipped succeeds-too-early surge-slots-held timeout-halts-rollout too-few-clusters topology-broken unbounded-concurrency unknown-field unknown-mandatory-group unsupported-version-skew update-failed update-refused update-run-failed update-run-needed updated-node-unhealthy updates-not-staged upgrade-deferred upgrade-plan-unknown waiting-period window-overrun work-frozen work-overridden worker-on-delete worker-stalled" -- "${cur}"))
+                    return 0
+                    ;;
+                --max-wave)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1726,28 +1594,24 @@ _mwrs() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --output)
-                    COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
+                --selector)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                -o)
-                    COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
+                -l)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --max-size)
+                --controller)
+                    COMPREPLY=($(compgen -W "ocm fleet karmada cluster-api gardener" -- "${cur}"))
+                    return 0
+                    ;;
+                --stuck-after)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --fail-on)
                     COMPREPLY=($(compgen -W "changes deletes prunes failed stuck unknown errors warnings agent-silent apply-failed apply-strategy-changed approval-pending bad-release-passes binding-owned-by-other change-held change-not-applied change-unwatched class-not-ready cluster-failed cluster-not-ready cluster-not-registered cluster-unavailable cluster-unschedulable clusters-not-ready config-edited-in-place config-matches-nothing config-missing config-shadowed config-unsupported control-plane-stalled data-loss deadline-inherited decision-shuffle decisions-stale degraded-counts-as-success degraded-needs-all degraded-too-early deleting-binding-blocks deprecated-cluster-fields dispatch-suspended dotted-name drain-stalled duplicate-bindings duplicate-works endpoints-not-dispatched endpoints-removed eviction-allowed eviction-invalid eviction-refused eviction-task-blocks failed-holds-slot feature-gate-off generator-finds-nothing group-index-gap hook-blocks hub-behind hub-disagrees hub-reports-failure ignored-strategy-block immutable-field input-incomplete invalid-manifests invalid-strategy invalid-value job-reapplied kubelet-version-differs left-behind machine-creation-fails machine-deletion-blocked machine-not-joined machine-preserved machine-without-node machines-removed machines-unavailable mandatory-group-failed manual-selection-needed manual-selection-unlimited marker-terminating max-failures-breached max-failures-reset max-unavailable-zero name-collision namespace-missing never-succeeds no-endpointslice-api no-progressing-rule no-resource-snapshot no-unreachable-toleration no-upgrade-plan node-missing not-cross-cluster not-judged null-in-manifest overlapping-placements overrides-not-loaded overrides-unresolved owner-label-too-long ownerless-works paused placement-empty placement-missing placement-recreated placement-renamed regrouping-deletes regrouping-deploys release-assumed rename-outage replicas-changed-mid-rollout rule-error rule-not-run scale-to-zero-stuck scale-up-disabled scheduling-not-disabled self-managed service-apply-failed service-left-running service-missing set-frozen set-thawing soak-never-ends soak-skipped succeeds-too-early surge-slots-held timeout-halts-rollout too-few-clusters topology-broken unbounded-concurrency unknown-field unknown-mandatory-group unsupported-version-skew update-failed update-refused update-run-failed update-run-needed updated-node-unhealthy updates-not-staged upgrade-deferred upgrade-plan-unknown waiting-period window-overrun work-frozen work-overridden worker-on-delete worker-stalled" -- "${cur}"))
-                    return 0
-                    ;;
-                --max-wave)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --waive)
-                    COMPREPLY=($(compgen -W "agent-silent apply-failed apply-strategy-changed approval-pending bad-release-passes binding-owned-by-other change-held change-not-applied change-unwatched class-not-ready cluster-failed cluster-not-ready cluster-not-registered cluster-unavailable cluster-unschedulable clusters-not-ready config-edited-in-place config-matches-nothing config-missing config-shadowed config-unsupported control-plane-stalled data-loss deadline-inherited decision-shuffle decisions-stale degraded-counts-as-success degraded-needs-all degraded-too-early deleting-binding-blocks deprecated-cluster-fields dispatch-suspended dotted-name drain-stalled duplicate-bindings duplicate-works endpoints-not-dispatched endpoints-removed eviction-allowed eviction-invalid eviction-refused eviction-task-blocks failed-holds-slot feature-gate-off generator-finds-nothing group-index-gap hook-blocks hub-behind hub-disagrees hub-reports-failure ignored-strategy-block immutable-field input-incomplete invalid-manifests invalid-strategy invalid-value job-reapplied kubelet-version-differs left-behind machine-creation-fails machine-deletion-blocked machine-not-joined machine-preserved machine-without-node machines-removed machines-unavailable mandatory-group-failed manual-selection-needed manual-selection-unlimited marker-terminating max-failures-breached max-failures-reset max-unavailable-zero name-collision namespace-missing never-succeeds no-endpointslice-api no-progressing-rule no-resource-snapshot no-unreachable-toleration no-upgrade-plan node-missing not-cross-cluster not-judged null-in-manifest overlapping-placements overrides-not-loaded overrides-unresolved owner-label-too-long ownerless-works paused placement-empty placement-missing placement-recreated placement-renamed regrouping-deletes regrouping-deploys release-assumed rename-outage replicas-changed-mid-rollout rule-error rule-not-run scale-to-zero-stuck scale-up-disabled scheduling-not-disabled self-managed service-apply-failed service-left-running service-missing set-frozen set-thawing soak-never-ends soak-skipped succeeds-too-early surge-slots-held timeout-halts-rollout too-few-clusters topology-broken unbounded-concurrency unknown-field unknown-mandatory-group unsupported-version-skew update-failed update-refused update-run-failed update-run-needed updated-node-unhealthy updates-not-staged upgrade-deferred upgrade-plan-unknown waiting-period window-overrun work-frozen work-overridden worker-on-delete worker-stalled" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -1758,7 +1622,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__snapshot)
-            opts="-f -k -n -A -l -h --output-file --filename --kustomize --render --live --namespace --all-namespaces --selector --controller --add-ons --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --help"
+            opts="-f -k -n -A -h --output-file --filename --kustomize --render --namespace --now --ocm-version --acm-version --allow-empty --live --max-age --all-namespaces --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --controller --add-ons --show-secrets --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1813,18 +1677,6 @@ _mwrs() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --selector)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -l)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --controller)
-                    COMPREPLY=($(compgen -W "ocm fleet karmada cluster-api gardener" -- "${cur}"))
-                    return 0
-                    ;;
                 --now)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1835,10 +1687,6 @@ _mwrs() {
                     ;;
                 --acm-version)
                     COMPREPLY=($(compgen -W "2.10 2.11 2.12 2.13 2.14 2.15 2.16 2.17 5.0 5.1" -- "${cur}"))
-                    return 0
-                    ;;
-                --stuck-after)
-                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --max-age)
@@ -1911,6 +1759,10 @@ _mwrs() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --controller)
+                    COMPREPLY=($(compgen -W "ocm fleet karmada cluster-api gardener" -- "${cur}"))
+                    return 0
+                    ;;
                 *)
                     COMPREPLY=()
                     ;;
@@ -1919,7 +1771,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__wait)
-            opts="-k -n -A -l -o -f -h --timeout --grace --kustomize --render --live --namespace --all-namespaces --selector --controller --add-ons --now --ocm-version --acm-version --stuck-after --max-age --allow-empty --show-secrets --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --output --max-size --fail-on --max-wave --waive --filename --help"
+            opts="-k -n -o -f -A -l -h --timeout --grace --kustomize --render --namespace --now --ocm-version --acm-version --allow-empty --output --max-size --waive --max-wave --filename --all-namespaces --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --selector --controller --add-ons --stuck-after --show-secrets --fail-on --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1959,18 +1811,6 @@ _mwrs() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --selector)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -l)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --controller)
-                    COMPREPLY=($(compgen -W "ocm fleet karmada cluster-api gardener" -- "${cur}"))
-                    return 0
-                    ;;
                 --now)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1983,11 +1823,31 @@ _mwrs() {
                     COMPREPLY=($(compgen -W "2.10 2.11 2.12 2.13 2.14 2.15 2.16 2.17 5.0 5.1" -- "${cur}"))
                     return 0
                     ;;
-                --stuck-after)
+                --output)
+                    COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
+                    return 0
+                    ;;
+                -o)
+                    COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
+                    return 0
+                    ;;
+                --max-size)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --max-age)
+                --waive)
+                    COMPREPLY=($(compgen -W "agent-silent apply-failed apply-strategy-changed approval-pending bad-release-passes binding-owned-by-other change-held change-not-applied change-unwatched class-not-ready cluster-failed cluster-not-ready cluster-not-registered cluster-unavailable cluster-unschedulable clusters-not-ready config-edited-in-place config-matches-nothing config-missing config-shadowed config-unsupported control-plane-stalled data-loss deadline-inherited decision-shuffle decisions-stale degraded-counts-as-success degraded-needs-all degraded-too-early deleting-binding-blocks deprecated-cluster-fields dispatch-suspended dotted-name drain-stalled duplicate-bindings duplicate-works endpoints-not-dispatched endpoints-removed eviction-allowed eviction-invalid eviction-refused eviction-task-blocks failed-holds-slot feature-gate-off generator-finds-nothing group-index-gap hook-blocks hub-behind hub-disagrees hub-reports-failure ignored-strategy-block immutable-field input-incomplete invalid-manifests invalid-strategy invalid-value job-reapplied kubelet-version-differs left-behind machine-creation-fails machine-deletion-blocked machine-not-joined machine-preserved machine-without-node machines-removed machines-unavailable mandatory-group-failed manual-selection-needed manual-selection-unlimited marker-terminating max-failures-breached max-failures-reset max-unavailable-zero name-collision namespace-missing never-succeeds no-endpointslice-api no-progressing-rule no-resource-snapshot no-unreachable-toleration no-upgrade-plan node-missing not-cross-cluster not-judged null-in-manifest overlapping-placements overrides-not-loaded overrides-unresolved owner-label-too-long ownerless-works paused placement-empty placement-missing placement-recreated placement-renamed regrouping-deletes regrouping-deploys release-assumed rename-outage replicas-changed-mid-rollout rule-error rule-not-run scale-to-zero-stuck scale-up-disabled scheduling-not-disabled self-managed service-apply-failed service-left-running service-missing set-frozen set-thawing soak-never-ends soak-skipped succeeds-too-early surge-slots-held timeout-halts-rollout too-few-clusters topology-broken unbounded-concurrency unknown-field unknown-mandatory-group unsupported-version-skew update-failed update-refused update-run-failed update-run-needed updated-node-unhealthy updates-not-staged upgrade-deferred upgrade-plan-unknown waiting-period window-overrun work-frozen work-overridden worker-on-delete worker-stalled" -- "${cur}"))
+                    return 0
+                    ;;
+                --max-wave)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --filename)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -f)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -2057,36 +1917,24 @@ _mwrs() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --output)
-                    COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
+                --selector)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                -o)
-                    COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
+                -l)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --max-size)
+                --controller)
+                    COMPREPLY=($(compgen -W "ocm fleet karmada cluster-api gardener" -- "${cur}"))
+                    return 0
+                    ;;
+                --stuck-after)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --fail-on)
                     COMPREPLY=($(compgen -W "changes deletes prunes failed stuck unknown errors warnings agent-silent apply-failed apply-strategy-changed approval-pending bad-release-passes binding-owned-by-other change-held change-not-applied change-unwatched class-not-ready cluster-failed cluster-not-ready cluster-not-registered cluster-unavailable cluster-unschedulable clusters-not-ready config-edited-in-place config-matches-nothing config-missing config-shadowed config-unsupported control-plane-stalled data-loss deadline-inherited decision-shuffle decisions-stale degraded-counts-as-success degraded-needs-all degraded-too-early deleting-binding-blocks deprecated-cluster-fields dispatch-suspended dotted-name drain-stalled duplicate-bindings duplicate-works endpoints-not-dispatched endpoints-removed eviction-allowed eviction-invalid eviction-refused eviction-task-blocks failed-holds-slot feature-gate-off generator-finds-nothing group-index-gap hook-blocks hub-behind hub-disagrees hub-reports-failure ignored-strategy-block immutable-field input-incomplete invalid-manifests invalid-strategy invalid-value job-reapplied kubelet-version-differs left-behind machine-creation-fails machine-deletion-blocked machine-not-joined machine-preserved machine-without-node machines-removed machines-unavailable mandatory-group-failed manual-selection-needed manual-selection-unlimited marker-terminating max-failures-breached max-failures-reset max-unavailable-zero name-collision namespace-missing never-succeeds no-endpointslice-api no-progressing-rule no-resource-snapshot no-unreachable-toleration no-upgrade-plan node-missing not-cross-cluster not-judged null-in-manifest overlapping-placements overrides-not-loaded overrides-unresolved owner-label-too-long ownerless-works paused placement-empty placement-missing placement-recreated placement-renamed regrouping-deletes regrouping-deploys release-assumed rename-outage replicas-changed-mid-rollout rule-error rule-not-run scale-to-zero-stuck scale-up-disabled scheduling-not-disabled self-managed service-apply-failed service-left-running service-missing set-frozen set-thawing soak-never-ends soak-skipped succeeds-too-early surge-slots-held timeout-halts-rollout too-few-clusters topology-broken unbounded-concurrency unknown-field unknown-mandatory-group unsupported-version-skew update-failed update-refused update-run-failed update-run-needed updated-node-unhealthy updates-not-staged upgrade-deferred upgrade-plan-unknown waiting-period window-overrun work-frozen work-overridden worker-on-delete worker-stalled" -- "${cur}"))
-                    return 0
-                    ;;
-                --max-wave)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --waive)
-                    COMPREPLY=($(compgen -W "agent-silent apply-failed apply-strategy-changed approval-pending bad-release-passes binding-owned-by-other change-held change-not-applied change-unwatched class-not-ready cluster-failed cluster-not-ready cluster-not-registered cluster-unavailable cluster-unschedulable clusters-not-ready config-edited-in-place config-matches-nothing config-missing config-shadowed config-unsupported control-plane-stalled data-loss deadline-inherited decision-shuffle decisions-stale degraded-counts-as-success degraded-needs-all degraded-too-early deleting-binding-blocks deprecated-cluster-fields dispatch-suspended dotted-name drain-stalled duplicate-bindings duplicate-works endpoints-not-dispatched endpoints-removed eviction-allowed eviction-invalid eviction-refused eviction-task-blocks failed-holds-slot feature-gate-off generator-finds-nothing group-index-gap hook-blocks hub-behind hub-disagrees hub-reports-failure ignored-strategy-block immutable-field input-incomplete invalid-manifests invalid-strategy invalid-value job-reapplied kubelet-version-differs left-behind machine-creation-fails machine-deletion-blocked machine-not-joined machine-preserved machine-without-node machines-removed machines-unavailable mandatory-group-failed manual-selection-needed manual-selection-unlimited marker-terminating max-failures-breached max-failures-reset max-unavailable-zero name-collision namespace-missing never-succeeds no-endpointslice-api no-progressing-rule no-resource-snapshot no-unreachable-toleration no-upgrade-plan node-missing not-cross-cluster not-judged null-in-manifest overlapping-placements overrides-not-loaded overrides-unresolved owner-label-too-long ownerless-works paused placement-empty placement-missing placement-recreated placement-renamed regrouping-deletes regrouping-deploys release-assumed rename-outage replicas-changed-mid-rollout rule-error rule-not-run scale-to-zero-stuck scale-up-disabled scheduling-not-disabled self-managed service-apply-failed service-left-running service-missing set-frozen set-thawing soak-never-ends soak-skipped succeeds-too-early surge-slots-held timeout-halts-rollout too-few-clusters topology-broken unbounded-concurrency unknown-field unknown-mandatory-group unsupported-version-skew update-failed update-refused update-run-failed update-run-needed updated-node-unhealthy updates-not-staged upgrade-deferred upgrade-plan-unknown waiting-period window-overrun work-frozen work-overridden worker-on-delete worker-stalled" -- "${cur}"))
-                    return 0
-                    ;;
-                --filename)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                -f)
-                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 *)

@@ -28,7 +28,7 @@ complete -c mwrs -n "__fish_mwrs_needs_command" -s h -l help -d 'Print help'
 complete -c mwrs -n "__fish_mwrs_needs_command" -s V -l version -d 'Print version'
 complete -c mwrs -n "__fish_mwrs_needs_command" -f -a "plan" -d 'Show each cluster\'s status and the next wave'
 complete -c mwrs -n "__fish_mwrs_needs_command" -f -a "explain" -d 'Explain why a rollout is stuck or waiting, and what to do about it'
-complete -c mwrs -n "__fish_mwrs_needs_command" -f -a "check" -d 'Find what is wrong with manifests; needs no hub'
+complete -c mwrs -n "__fish_mwrs_needs_command" -f -a "check" -d 'Find what is wrong with manifests, and fail on any error; needs no hub'
 complete -c mwrs -n "__fish_mwrs_needs_command" -f -a "fix" -d 'Fix findings in manifests: print the edits as a diff, or write them'
 complete -c mwrs -n "__fish_mwrs_needs_command" -f -a "diff" -d 'Show what merging these manifests will do to the clusters'
 complete -c mwrs -n "__fish_mwrs_needs_command" -f -a "simulate" -d 'Predict every wave to the end, also with clusters that fail or are slow'
@@ -43,12 +43,6 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -s f -l filename -d 'A f
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -s k -l kustomize -d 'A folder to render with the kustomize or kubectl on PATH' -r -f -a "(__fish_complete_directories)"
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l render -d 'The output of a shell command, such as \'helm template ./chart\'' -r -f -a "(__fish_complete_command)"
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -s n -l namespace -d 'Only this namespace; objects that have no namespace get this one' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l controller -d 'Only these controllers\' rollouts' -r -f -a "ocm\t''
-fleet\t''
-karmada\t''
-cluster-api\t''
-gardener\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l now -d 'The time to plan for, in RFC 3339 [default: a snapshot\'s capture time, else the real time]' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r -f -a "1.0\t''
 1.1\t''
@@ -64,7 +58,150 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l acm-version -d 'The r
 2.17\t''
 5.0\t''
 5.1\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l stuck-after -d 'How long a target may send no report before it counts as stuck' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -s o -l output -d 'The output format; wide has every row, markdown is for a pull request, and github adds annotations' -r -f -a "table\t''
+wide\t''
+json\t''
+yaml\t''
+markdown\t''
+github\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l max-size -d 'The size limit for Markdown; the result, failed gates and deletions are never cut' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l waive -d 'Ignore findings with this code in gates; the annotation mwrs/waive does so for one object' -r -f -a "agent-silent\t''
+apply-failed\t''
+apply-strategy-changed\t''
+approval-pending\t''
+bad-release-passes\t''
+binding-owned-by-other\t''
+change-held\t''
+change-not-applied\t''
+change-unwatched\t''
+class-not-ready\t''
+cluster-failed\t''
+cluster-not-ready\t''
+cluster-not-registered\t''
+cluster-unavailable\t''
+cluster-unschedulable\t''
+clusters-not-ready\t''
+config-edited-in-place\t''
+config-matches-nothing\t''
+config-missing\t''
+config-shadowed\t''
+config-unsupported\t''
+control-plane-stalled\t''
+data-loss\t''
+deadline-inherited\t''
+decision-shuffle\t''
+decisions-stale\t''
+degraded-counts-as-success\t''
+degraded-needs-all\t''
+degraded-too-early\t''
+deleting-binding-blocks\t''
+deprecated-cluster-fields\t''
+dispatch-suspended\t''
+dotted-name\t''
+drain-stalled\t''
+duplicate-bindings\t''
+duplicate-works\t''
+endpoints-not-dispatched\t''
+endpoints-removed\t''
+eviction-allowed\t''
+eviction-invalid\t''
+eviction-refused\t''
+eviction-task-blocks\t''
+failed-holds-slot\t''
+feature-gate-off\t''
+generator-finds-nothing\t''
+group-index-gap\t''
+hook-blocks\t''
+hub-behind\t''
+hub-disagrees\t''
+hub-reports-failure\t''
+ignored-strategy-block\t''
+immutable-field\t''
+input-incomplete\t''
+invalid-manifests\t''
+invalid-strategy\t''
+invalid-value\t''
+job-reapplied\t''
+kubelet-version-differs\t''
+left-behind\t''
+machine-creation-fails\t''
+machine-deletion-blocked\t''
+machine-not-joined\t''
+machine-preserved\t''
+machine-without-node\t''
+machines-removed\t''
+machines-unavailable\t''
+mandatory-group-failed\t''
+manual-selection-needed\t''
+manual-selection-unlimited\t''
+marker-terminating\t''
+max-failures-breached\t''
+max-failures-reset\t''
+max-unavailable-zero\t''
+name-collision\t''
+namespace-missing\t''
+never-succeeds\t''
+no-endpointslice-api\t''
+no-progressing-rule\t''
+no-resource-snapshot\t''
+no-unreachable-toleration\t''
+no-upgrade-plan\t''
+node-missing\t''
+not-cross-cluster\t''
+not-judged\t''
+null-in-manifest\t''
+overlapping-placements\t''
+overrides-not-loaded\t''
+overrides-unresolved\t''
+owner-label-too-long\t''
+ownerless-works\t''
+paused\t''
+placement-empty\t''
+placement-missing\t''
+placement-recreated\t''
+placement-renamed\t''
+regrouping-deletes\t''
+regrouping-deploys\t''
+release-assumed\t''
+rename-outage\t''
+replicas-changed-mid-rollout\t''
+rule-error\t''
+rule-not-run\t''
+scale-to-zero-stuck\t''
+scale-up-disabled\t''
+scheduling-not-disabled\t''
+self-managed\t''
+service-apply-failed\t''
+service-left-running\t''
+service-missing\t''
+set-frozen\t''
+set-thawing\t''
+soak-never-ends\t''
+soak-skipped\t''
+succeeds-too-early\t''
+surge-slots-held\t''
+timeout-halts-rollout\t''
+too-few-clusters\t''
+topology-broken\t''
+unbounded-concurrency\t''
+unknown-field\t''
+unknown-mandatory-group\t''
+unsupported-version-skew\t''
+update-failed\t''
+update-refused\t''
+update-run-failed\t''
+update-run-needed\t''
+updated-node-unhealthy\t''
+updates-not-staged\t''
+upgrade-deferred\t''
+upgrade-plan-unknown\t''
+waiting-period\t''
+window-overrun\t''
+work-frozen\t''
+work-overridden\t''
+worker-on-delete\t''
+worker-stalled\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l max-wave -d 'Exit 1 if a wave is larger than N or N% of the selected targets' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l max-age -d 'Reject a snapshot that is older than this' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l kubeconfig -d 'The hub\'s kubeconfig [default: $KUBECONFIG, ~/.kube/config, or the pod\'s credentials]' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l context -d 'The kubeconfig context of the hub' -r
@@ -78,13 +215,13 @@ false\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l request-timeout -d 'How long one request may take; 0 waits forever' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l workload-kubeconfig -d 'The kubeconfig of the cluster that holds the Nodes (Cluster API, Gardener)' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l workload-context -d 'The context of the cluster that holds the Nodes' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -s o -l output -d 'The output format; wide has every row, markdown is for a pull request, and github adds annotations' -r -f -a "table\t''
-wide\t''
-json\t''
-yaml\t''
-markdown\t''
-github\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l max-size -d 'The size limit for Markdown; the result, failed gates and deletions are never cut' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l controller -d 'Only these controllers\' rollouts' -r -f -a "ocm\t''
+fleet\t''
+karmada\t''
+cluster-api\t''
+gardener\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l stuck-after -d 'How long a target may send no report before it counts as stuck' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l fail-on -d 'Exit 1 on any of: changes, deletes, failed, stuck, unknown, errors, warnings, or a finding\'s code' -r -f -a "changes\t''
 deletes\t''
 prunes\t''
@@ -229,8 +366,40 @@ work-frozen\t''
 work-overridden\t''
 worker-on-delete\t''
 worker-stalled\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l max-wave -d 'Exit 1 if a wave is larger than N or N% of the selected targets' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l waive -d 'Ignore findings with this code in gates; the annotation mwrs/waive does so for one object' -r -f -a "agent-silent\t''
+complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l allow-empty -d 'Succeed even if there is nothing in scope'
+complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l live -d 'Read the live hub, and apply the files on top of it in memory'
+complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -s A -l all-namespaces -d 'Every namespace of the live hub'
+complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l add-ons -d 'Include every OCM add-on of the hub or the snapshot; cma/NAME includes one'
+complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l show-secrets -d 'Print Secret values instead of hiding them'
+complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -s h -l help -d 'Print help'
+complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l cluster -l target -d 'Show everything about one cluster, machine or worker' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -s f -l filename -d 'A file, a folder or - for stdin; each -f, -k and --render is applied on top of the earlier ones [default: the live hub]' -r -F
+complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -s k -l kustomize -d 'A folder to render with the kustomize or kubectl on PATH' -r -f -a "(__fish_complete_directories)"
+complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l render -d 'The output of a shell command, such as \'helm template ./chart\'' -r -f -a "(__fish_complete_command)"
+complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -s n -l namespace -d 'Only this namespace; objects that have no namespace get this one' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l now -d 'The time to plan for, in RFC 3339 [default: a snapshot\'s capture time, else the real time]' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r -f -a "1.0\t''
+1.1\t''
+1.2\t''
+1.3\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l acm-version -d 'The release to model, as a version of Red Hat Advanced Cluster Management, such as 2.14' -r -f -a "2.10\t''
+2.11\t''
+2.12\t''
+2.13\t''
+2.14\t''
+2.15\t''
+2.16\t''
+2.17\t''
+5.0\t''
+5.1\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -s o -l output -d 'The output format; wide has every row, markdown is for a pull request, and github adds annotations' -r -f -a "table\t''
+wide\t''
+json\t''
+yaml\t''
+markdown\t''
+github\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l max-size -d 'The size limit for Markdown; the result, failed gates and deletions are never cut' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l waive -d 'Ignore findings with this code in gates; the annotation mwrs/waive does so for one object' -r -f -a "agent-silent\t''
 apply-failed\t''
 apply-strategy-changed\t''
 approval-pending\t''
@@ -366,39 +535,7 @@ work-frozen\t''
 work-overridden\t''
 worker-on-delete\t''
 worker-stalled\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l live -d 'Read the live hub, and apply the files on top of it in memory'
-complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -s A -l all-namespaces -d 'Every namespace of the live hub'
-complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l add-ons -d 'Include every OCM add-on of the hub or the snapshot; cma/NAME includes one'
-complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l allow-empty -d 'Succeed even if there is nothing in scope'
-complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l show-secrets -d 'Print Secret values instead of hiding them'
-complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -s h -l help -d 'Print help'
-complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l cluster -l target -d 'Show everything about one cluster, machine or worker' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -s f -l filename -d 'A file, a folder or - for stdin; each -f, -k and --render is applied on top of the earlier ones [default: the live hub]' -r -F
-complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -s k -l kustomize -d 'A folder to render with the kustomize or kubectl on PATH' -r -f -a "(__fish_complete_directories)"
-complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l render -d 'The output of a shell command, such as \'helm template ./chart\'' -r -f -a "(__fish_complete_command)"
-complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -s n -l namespace -d 'Only this namespace; objects that have no namespace get this one' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l controller -d 'Only these controllers\' rollouts' -r -f -a "ocm\t''
-fleet\t''
-karmada\t''
-cluster-api\t''
-gardener\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l now -d 'The time to plan for, in RFC 3339 [default: a snapshot\'s capture time, else the real time]' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r -f -a "1.0\t''
-1.1\t''
-1.2\t''
-1.3\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l acm-version -d 'The release to model, as a version of Red Hat Advanced Cluster Management, such as 2.14' -r -f -a "2.10\t''
-2.11\t''
-2.12\t''
-2.13\t''
-2.14\t''
-2.15\t''
-2.16\t''
-2.17\t''
-5.0\t''
-5.1\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l stuck-after -d 'How long a target may send no report before it counts as stuck' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l max-wave -d 'Exit 1 if a wave is larger than N or N% of the selected targets' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l max-age -d 'Reject a snapshot that is older than this' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l kubeconfig -d 'The hub\'s kubeconfig [default: $KUBECONFIG, ~/.kube/config, or the pod\'s credentials]' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l context -d 'The kubeconfig context of the hub' -r
@@ -412,13 +549,13 @@ false\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l request-timeout -d 'How long one request may take; 0 waits forever' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l workload-kubeconfig -d 'The kubeconfig of the cluster that holds the Nodes (Cluster API, Gardener)' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l workload-context -d 'The context of the cluster that holds the Nodes' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -s o -l output -d 'The output format; wide has every row, markdown is for a pull request, and github adds annotations' -r -f -a "table\t''
-wide\t''
-json\t''
-yaml\t''
-markdown\t''
-github\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l max-size -d 'The size limit for Markdown; the result, failed gates and deletions are never cut' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l controller -d 'Only these controllers\' rollouts' -r -f -a "ocm\t''
+fleet\t''
+karmada\t''
+cluster-api\t''
+gardener\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l stuck-after -d 'How long a target may send no report before it counts as stuck' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l fail-on -d 'Exit 1 on any of: changes, deletes, failed, stuck, unknown, errors, warnings, or a finding\'s code' -r -f -a "changes\t''
 deletes\t''
 prunes\t''
@@ -563,159 +700,16 @@ work-frozen\t''
 work-overridden\t''
 worker-on-delete\t''
 worker-stalled\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l max-wave -d 'Exit 1 if a wave is larger than N or N% of the selected targets' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l waive -d 'Ignore findings with this code in gates; the annotation mwrs/waive does so for one object' -r -f -a "agent-silent\t''
-apply-failed\t''
-apply-strategy-changed\t''
-approval-pending\t''
-bad-release-passes\t''
-binding-owned-by-other\t''
-change-held\t''
-change-not-applied\t''
-change-unwatched\t''
-class-not-ready\t''
-cluster-failed\t''
-cluster-not-ready\t''
-cluster-not-registered\t''
-cluster-unavailable\t''
-cluster-unschedulable\t''
-clusters-not-ready\t''
-config-edited-in-place\t''
-config-matches-nothing\t''
-config-missing\t''
-config-shadowed\t''
-config-unsupported\t''
-control-plane-stalled\t''
-data-loss\t''
-deadline-inherited\t''
-decision-shuffle\t''
-decisions-stale\t''
-degraded-counts-as-success\t''
-degraded-needs-all\t''
-degraded-too-early\t''
-deleting-binding-blocks\t''
-deprecated-cluster-fields\t''
-dispatch-suspended\t''
-dotted-name\t''
-drain-stalled\t''
-duplicate-bindings\t''
-duplicate-works\t''
-endpoints-not-dispatched\t''
-endpoints-removed\t''
-eviction-allowed\t''
-eviction-invalid\t''
-eviction-refused\t''
-eviction-task-blocks\t''
-failed-holds-slot\t''
-feature-gate-off\t''
-generator-finds-nothing\t''
-group-index-gap\t''
-hook-blocks\t''
-hub-behind\t''
-hub-disagrees\t''
-hub-reports-failure\t''
-ignored-strategy-block\t''
-immutable-field\t''
-input-incomplete\t''
-invalid-manifests\t''
-invalid-strategy\t''
-invalid-value\t''
-job-reapplied\t''
-kubelet-version-differs\t''
-left-behind\t''
-machine-creation-fails\t''
-machine-deletion-blocked\t''
-machine-not-joined\t''
-machine-preserved\t''
-machine-without-node\t''
-machines-removed\t''
-machines-unavailable\t''
-mandatory-group-failed\t''
-manual-selection-needed\t''
-manual-selection-unlimited\t''
-marker-terminating\t''
-max-failures-breached\t''
-max-failures-reset\t''
-max-unavailable-zero\t''
-name-collision\t''
-namespace-missing\t''
-never-succeeds\t''
-no-endpointslice-api\t''
-no-progressing-rule\t''
-no-resource-snapshot\t''
-no-unreachable-toleration\t''
-no-upgrade-plan\t''
-node-missing\t''
-not-cross-cluster\t''
-not-judged\t''
-null-in-manifest\t''
-overlapping-placements\t''
-overrides-not-loaded\t''
-overrides-unresolved\t''
-owner-label-too-long\t''
-ownerless-works\t''
-paused\t''
-placement-empty\t''
-placement-missing\t''
-placement-recreated\t''
-placement-renamed\t''
-regrouping-deletes\t''
-regrouping-deploys\t''
-release-assumed\t''
-rename-outage\t''
-replicas-changed-mid-rollout\t''
-rule-error\t''
-rule-not-run\t''
-scale-to-zero-stuck\t''
-scale-up-disabled\t''
-scheduling-not-disabled\t''
-self-managed\t''
-service-apply-failed\t''
-service-left-running\t''
-service-missing\t''
-set-frozen\t''
-set-thawing\t''
-soak-never-ends\t''
-soak-skipped\t''
-succeeds-too-early\t''
-surge-slots-held\t''
-timeout-halts-rollout\t''
-too-few-clusters\t''
-topology-broken\t''
-unbounded-concurrency\t''
-unknown-field\t''
-unknown-mandatory-group\t''
-unsupported-version-skew\t''
-update-failed\t''
-update-refused\t''
-update-run-failed\t''
-update-run-needed\t''
-updated-node-unhealthy\t''
-updates-not-staged\t''
-upgrade-deferred\t''
-upgrade-plan-unknown\t''
-waiting-period\t''
-window-overrun\t''
-work-frozen\t''
-work-overridden\t''
-worker-on-delete\t''
-worker-stalled\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l allow-empty -d 'Succeed even if there is nothing in scope'
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l live -d 'Read the live hub, and apply the files on top of it in memory'
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -s A -l all-namespaces -d 'Every namespace of the live hub'
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l add-ons -d 'Include every OCM add-on of the hub or the snapshot; cma/NAME includes one'
-complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l allow-empty -d 'Succeed even if there is nothing in scope'
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l show-secrets -d 'Print Secret values instead of hiding them'
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -s h -l help -d 'Print help'
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -s f -l filename -d 'A file, a folder or - for stdin; each -f, -k and --render is applied on top of the earlier ones [default: the live hub]' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -s k -l kustomize -d 'A folder to render with the kustomize or kubectl on PATH' -r -f -a "(__fish_complete_directories)"
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l render -d 'The output of a shell command, such as \'helm template ./chart\'' -r -f -a "(__fish_complete_command)"
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -s n -l namespace -d 'Only this namespace; objects that have no namespace get this one' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand check" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l controller -d 'Only these controllers\' rollouts' -r -f -a "ocm\t''
-fleet\t''
-karmada\t''
-cluster-api\t''
-gardener\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l now -d 'The time to plan for, in RFC 3339 [default: a snapshot\'s capture time, else the real time]' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r -f -a "1.0\t''
 1.1\t''
@@ -731,20 +725,6 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l acm-version -d 'The 
 2.17\t''
 5.0\t''
 5.1\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l stuck-after -d 'How long a target may send no report before it counts as stuck' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l max-age -d 'Reject a snapshot that is older than this' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l kubeconfig -d 'The hub\'s kubeconfig [default: $KUBECONFIG, ~/.kube/config, or the pod\'s credentials]' -r -F
-complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l context -d 'The kubeconfig context of the hub' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l server -d 'The hub\'s address, in place of the context\'s' -r -f
-complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l user -d 'The kubeconfig user, in place of the context\'s' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l token -d 'A bearer token for the hub' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l as -d 'Act as this user or service account on the hub' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l as-group -d 'Act as a member of this group; may be repeated' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l insecure-skip-tls-verify -d 'Do not check the hub\'s certificate' -r -f -a "true\t''
-false\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l request-timeout -d 'How long one request may take; 0 waits forever' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l workload-kubeconfig -d 'The kubeconfig of the cluster that holds the Nodes (Cluster API, Gardener)' -r -F
-complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l workload-context -d 'The context of the cluster that holds the Nodes' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -s o -l output -d 'The output format; wide has every row, markdown is for a pull request, and github adds annotations' -r -f -a "table\t''
 wide\t''
 json\t''
@@ -752,151 +732,6 @@ yaml\t''
 markdown\t''
 github\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l max-size -d 'The size limit for Markdown; the result, failed gates and deletions are never cut' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l fail-on -d 'Exit 1 on any of: warnings (errors always fail), or a finding\'s code' -r -f -a "changes\t''
-deletes\t''
-prunes\t''
-failed\t''
-stuck\t''
-unknown\t''
-errors\t''
-warnings\t''
-agent-silent\t''
-apply-failed\t''
-apply-strategy-changed\t''
-approval-pending\t''
-bad-release-passes\t''
-binding-owned-by-other\t''
-change-held\t''
-change-not-applied\t''
-change-unwatched\t''
-class-not-ready\t''
-cluster-failed\t''
-cluster-not-ready\t''
-cluster-not-registered\t''
-cluster-unavailable\t''
-cluster-unschedulable\t''
-clusters-not-ready\t''
-config-edited-in-place\t''
-config-matches-nothing\t''
-config-missing\t''
-config-shadowed\t''
-config-unsupported\t''
-control-plane-stalled\t''
-data-loss\t''
-deadline-inherited\t''
-decision-shuffle\t''
-decisions-stale\t''
-degraded-counts-as-success\t''
-degraded-needs-all\t''
-degraded-too-early\t''
-deleting-binding-blocks\t''
-deprecated-cluster-fields\t''
-dispatch-suspended\t''
-dotted-name\t''
-drain-stalled\t''
-duplicate-bindings\t''
-duplicate-works\t''
-endpoints-not-dispatched\t''
-endpoints-removed\t''
-eviction-allowed\t''
-eviction-invalid\t''
-eviction-refused\t''
-eviction-task-blocks\t''
-failed-holds-slot\t''
-feature-gate-off\t''
-generator-finds-nothing\t''
-group-index-gap\t''
-hook-blocks\t''
-hub-behind\t''
-hub-disagrees\t''
-hub-reports-failure\t''
-ignored-strategy-block\t''
-immutable-field\t''
-input-incomplete\t''
-invalid-manifests\t''
-invalid-strategy\t''
-invalid-value\t''
-job-reapplied\t''
-kubelet-version-differs\t''
-left-behind\t''
-machine-creation-fails\t''
-machine-deletion-blocked\t''
-machine-not-joined\t''
-machine-preserved\t''
-machine-without-node\t''
-machines-removed\t''
-machines-unavailable\t''
-mandatory-group-failed\t''
-manual-selection-needed\t''
-manual-selection-unlimited\t''
-marker-terminating\t''
-max-failures-breached\t''
-max-failures-reset\t''
-max-unavailable-zero\t''
-name-collision\t''
-namespace-missing\t''
-never-succeeds\t''
-no-endpointslice-api\t''
-no-progressing-rule\t''
-no-resource-snapshot\t''
-no-unreachable-toleration\t''
-no-upgrade-plan\t''
-node-missing\t''
-not-cross-cluster\t''
-not-judged\t''
-null-in-manifest\t''
-overlapping-placements\t''
-overrides-not-loaded\t''
-overrides-unresolved\t''
-owner-label-too-long\t''
-ownerless-works\t''
-paused\t''
-placement-empty\t''
-placement-missing\t''
-placement-recreated\t''
-placement-renamed\t''
-regrouping-deletes\t''
-regrouping-deploys\t''
-release-assumed\t''
-rename-outage\t''
-replicas-changed-mid-rollout\t''
-rule-error\t''
-rule-not-run\t''
-scale-to-zero-stuck\t''
-scale-up-disabled\t''
-scheduling-not-disabled\t''
-self-managed\t''
-service-apply-failed\t''
-service-left-running\t''
-service-missing\t''
-set-frozen\t''
-set-thawing\t''
-soak-never-ends\t''
-soak-skipped\t''
-succeeds-too-early\t''
-surge-slots-held\t''
-timeout-halts-rollout\t''
-too-few-clusters\t''
-topology-broken\t''
-unbounded-concurrency\t''
-unknown-field\t''
-unknown-mandatory-group\t''
-unsupported-version-skew\t''
-update-failed\t''
-update-refused\t''
-update-run-failed\t''
-update-run-needed\t''
-updated-node-unhealthy\t''
-updates-not-staged\t''
-upgrade-deferred\t''
-upgrade-plan-unknown\t''
-waiting-period\t''
-window-overrun\t''
-work-frozen\t''
-work-overridden\t''
-worker-on-delete\t''
-worker-stalled\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l max-wave -d 'Exit 1 if a wave is larger than N or N% of the selected targets' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l waive -d 'Ignore findings with this code in gates; the annotation mwrs/waive does so for one object' -r -f -a "agent-silent\t''
 apply-failed\t''
 apply-strategy-changed\t''
@@ -1033,58 +868,28 @@ work-frozen\t''
 work-overridden\t''
 worker-on-delete\t''
 worker-stalled\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l live -d 'Read the live hub, and apply the files on top of it in memory'
-complete -c mwrs -n "__fish_mwrs_using_subcommand check" -s A -l all-namespaces -d 'Every namespace of the live hub'
-complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l add-ons -d 'Include every OCM add-on of the hub or the snapshot; cma/NAME includes one'
-complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l allow-empty -d 'Succeed even if there is nothing in scope'
-complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l show-secrets -d 'Print Secret values instead of hiding them'
-complete -c mwrs -n "__fish_mwrs_using_subcommand check" -s h -l help -d 'Print help'
-complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -s k -l kustomize -d 'A folder to render with the kustomize or kubectl on PATH' -r -f -a "(__fish_complete_directories)"
-complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l render -d 'The output of a shell command, such as \'helm template ./chart\'' -r -f -a "(__fish_complete_command)"
-complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -s n -l namespace -d 'Only this namespace; objects that have no namespace get this one' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l controller -d 'Only these controllers\' rollouts' -r -f -a "ocm\t''
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l max-wave -d 'Exit 1 if a wave is larger than N or N% of the selected targets' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l max-age -d 'Reject a snapshot that is older than this' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l kubeconfig -d 'The hub\'s kubeconfig [default: $KUBECONFIG, ~/.kube/config, or the pod\'s credentials]' -r -F
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l context -d 'The kubeconfig context of the hub' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l server -d 'The hub\'s address, in place of the context\'s' -r -f
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l user -d 'The kubeconfig user, in place of the context\'s' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l token -d 'A bearer token for the hub' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l as -d 'Act as this user or service account on the hub' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l as-group -d 'Act as a member of this group; may be repeated' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l insecure-skip-tls-verify -d 'Do not check the hub\'s certificate' -r -f -a "true\t''
+false\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l request-timeout -d 'How long one request may take; 0 waits forever' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l workload-kubeconfig -d 'The kubeconfig of the cluster that holds the Nodes (Cluster API, Gardener)' -r -F
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l workload-context -d 'The context of the cluster that holds the Nodes' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l controller -d 'Only these controllers\' rollouts' -r -f -a "ocm\t''
 fleet\t''
 karmada\t''
 cluster-api\t''
 gardener\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l now -d 'The time to plan for, in RFC 3339 [default: a snapshot\'s capture time, else the real time]' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r -f -a "1.0\t''
-1.1\t''
-1.2\t''
-1.3\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l acm-version -d 'The release to model, as a version of Red Hat Advanced Cluster Management, such as 2.14' -r -f -a "2.10\t''
-2.11\t''
-2.12\t''
-2.13\t''
-2.14\t''
-2.15\t''
-2.16\t''
-2.17\t''
-5.0\t''
-5.1\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l stuck-after -d 'How long a target may send no report before it counts as stuck' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l max-age -d 'Reject a snapshot that is older than this' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l kubeconfig -d 'The hub\'s kubeconfig [default: $KUBECONFIG, ~/.kube/config, or the pod\'s credentials]' -r -F
-complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l context -d 'The kubeconfig context of the hub' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l server -d 'The hub\'s address, in place of the context\'s' -r -f
-complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l user -d 'The kubeconfig user, in place of the context\'s' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l token -d 'A bearer token for the hub' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l as -d 'Act as this user or service account on the hub' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l as-group -d 'Act as a member of this group; may be repeated' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l insecure-skip-tls-verify -d 'Do not check the hub\'s certificate' -r -f -a "true\t''
-false\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l request-timeout -d 'How long one request may take; 0 waits forever' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l workload-kubeconfig -d 'The kubeconfig of the cluster that holds the Nodes (Cluster API, Gardener)' -r -F
-complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l workload-context -d 'The context of the cluster that holds the Nodes' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -s o -l output -d 'The output format; wide has every row, markdown is for a pull request, and github adds annotations' -r -f -a "table\t''
-wide\t''
-json\t''
-yaml\t''
-markdown\t''
-github\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l max-size -d 'The size limit for Markdown; the result, failed gates and deletions are never cut' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l fail-on -d 'Exit 1 on any of: errors, warnings, or a finding\'s code' -r -f -a "changes\t''
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l stuck-after -d 'How long a target may send no report before it counts as stuck' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l fail-on -d 'Exit 1 on any of: changes, deletes, failed, stuck, unknown, errors, warnings, or a finding\'s code' -r -f -a "changes\t''
 deletes\t''
 prunes\t''
 failed\t''
@@ -1228,7 +1033,37 @@ work-frozen\t''
 work-overridden\t''
 worker-on-delete\t''
 worker-stalled\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l max-wave -d 'Exit 1 if a wave is larger than N or N% of the selected targets' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l allow-empty -d 'Succeed even if there is nothing in scope'
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l live -d 'Read the live hub, and apply the files on top of it in memory'
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -s A -l all-namespaces -d 'Every namespace of the live hub'
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l add-ons -d 'Include every OCM add-on of the hub or the snapshot; cma/NAME includes one'
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l show-secrets -d 'Print Secret values instead of hiding them'
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -s h -l help -d 'Print help'
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -s k -l kustomize -d 'A folder to render with the kustomize or kubectl on PATH' -r -f -a "(__fish_complete_directories)"
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l render -d 'The output of a shell command, such as \'helm template ./chart\'' -r -f -a "(__fish_complete_command)"
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -s n -l namespace -d 'Only this namespace; objects that have no namespace get this one' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l now -d 'The time to plan for, in RFC 3339 [default: a snapshot\'s capture time, else the real time]' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r -f -a "1.0\t''
+1.1\t''
+1.2\t''
+1.3\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l acm-version -d 'The release to model, as a version of Red Hat Advanced Cluster Management, such as 2.14' -r -f -a "2.10\t''
+2.11\t''
+2.12\t''
+2.13\t''
+2.14\t''
+2.15\t''
+2.16\t''
+2.17\t''
+5.0\t''
+5.1\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -s o -l output -d 'The output format; wide has every row, markdown is for a pull request, and github adds annotations' -r -f -a "table\t''
+wide\t''
+json\t''
+yaml\t''
+markdown\t''
+github\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l max-size -d 'The size limit for Markdown; the result, failed gates and deletions are never cut' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l waive -d 'Ignore findings with this code in gates; the annotation mwrs/waive does so for one object' -r -f -a "agent-silent\t''
 apply-failed\t''
 apply-strategy-changed\t''
@@ -1366,10 +1201,157 @@ work-overridden\t''
 worker-on-delete\t''
 worker-stalled\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -s f -l filename -d 'A file, a folder, or - to print stdin with its fixes' -r -F
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l controller -d 'Only these controllers\' rollouts' -r -f -a "ocm\t''
+fleet\t''
+karmada\t''
+cluster-api\t''
+gardener\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l fail-on -d 'Exit 1 on any of: unknown, errors, warnings, or a finding\'s code' -r -f -a "changes\t''
+deletes\t''
+prunes\t''
+failed\t''
+stuck\t''
+unknown\t''
+errors\t''
+warnings\t''
+agent-silent\t''
+apply-failed\t''
+apply-strategy-changed\t''
+approval-pending\t''
+bad-release-passes\t''
+binding-owned-by-other\t''
+change-held\t''
+change-not-applied\t''
+change-unwatched\t''
+class-not-ready\t''
+cluster-failed\t''
+cluster-not-ready\t''
+cluster-not-registered\t''
+cluster-unavailable\t''
+cluster-unschedulable\t''
+clusters-not-ready\t''
+config-edited-in-place\t''
+config-matches-nothing\t''
+config-missing\t''
+config-shadowed\t''
+config-unsupported\t''
+control-plane-stalled\t''
+data-loss\t''
+deadline-inherited\t''
+decision-shuffle\t''
+decisions-stale\t''
+degraded-counts-as-success\t''
+degraded-needs-all\t''
+degraded-too-early\t''
+deleting-binding-blocks\t''
+deprecated-cluster-fields\t''
+dispatch-suspended\t''
+dotted-name\t''
+drain-stalled\t''
+duplicate-bindings\t''
+duplicate-works\t''
+endpoints-not-dispatched\t''
+endpoints-removed\t''
+eviction-allowed\t''
+eviction-invalid\t''
+eviction-refused\t''
+eviction-task-blocks\t''
+failed-holds-slot\t''
+feature-gate-off\t''
+generator-finds-nothing\t''
+group-index-gap\t''
+hook-blocks\t''
+hub-behind\t''
+hub-disagrees\t''
+hub-reports-failure\t''
+ignored-strategy-block\t''
+immutable-field\t''
+input-incomplete\t''
+invalid-manifests\t''
+invalid-strategy\t''
+invalid-value\t''
+job-reapplied\t''
+kubelet-version-differs\t''
+left-behind\t''
+machine-creation-fails\t''
+machine-deletion-blocked\t''
+machine-not-joined\t''
+machine-preserved\t''
+machine-without-node\t''
+machines-removed\t''
+machines-unavailable\t''
+mandatory-group-failed\t''
+manual-selection-needed\t''
+manual-selection-unlimited\t''
+marker-terminating\t''
+max-failures-breached\t''
+max-failures-reset\t''
+max-unavailable-zero\t''
+name-collision\t''
+namespace-missing\t''
+never-succeeds\t''
+no-endpointslice-api\t''
+no-progressing-rule\t''
+no-resource-snapshot\t''
+no-unreachable-toleration\t''
+no-upgrade-plan\t''
+node-missing\t''
+not-cross-cluster\t''
+not-judged\t''
+null-in-manifest\t''
+overlapping-placements\t''
+overrides-not-loaded\t''
+overrides-unresolved\t''
+owner-label-too-long\t''
+ownerless-works\t''
+paused\t''
+placement-empty\t''
+placement-missing\t''
+placement-recreated\t''
+placement-renamed\t''
+regrouping-deletes\t''
+regrouping-deploys\t''
+release-assumed\t''
+rename-outage\t''
+replicas-changed-mid-rollout\t''
+rule-error\t''
+rule-not-run\t''
+scale-to-zero-stuck\t''
+scale-up-disabled\t''
+scheduling-not-disabled\t''
+self-managed\t''
+service-apply-failed\t''
+service-left-running\t''
+service-missing\t''
+set-frozen\t''
+set-thawing\t''
+soak-never-ends\t''
+soak-skipped\t''
+succeeds-too-early\t''
+surge-slots-held\t''
+timeout-halts-rollout\t''
+too-few-clusters\t''
+topology-broken\t''
+unbounded-concurrency\t''
+unknown-field\t''
+unknown-mandatory-group\t''
+unsupported-version-skew\t''
+update-failed\t''
+update-refused\t''
+update-run-failed\t''
+update-run-needed\t''
+updated-node-unhealthy\t''
+updates-not-staged\t''
+upgrade-deferred\t''
+upgrade-plan-unknown\t''
+waiting-period\t''
+window-overrun\t''
+work-frozen\t''
+work-overridden\t''
+worker-on-delete\t''
+worker-stalled\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l write -d 'Make the edits in the files, instead of printing a diff'
-complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l live -d 'Read the live hub, and apply the files on top of it in memory'
-complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -s A -l all-namespaces -d 'Every namespace of the live hub'
-complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l add-ons -d 'Include every OCM add-on of the hub or the snapshot; cma/NAME includes one'
 complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l allow-empty -d 'Succeed even if there is nothing in scope'
 complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l show-secrets -d 'Print Secret values instead of hiding them'
 complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -s h -l help -d 'Print help'
@@ -1380,12 +1362,6 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l max-blast -d 'Exit 1 
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -s k -l kustomize -d 'A folder to render with the kustomize or kubectl on PATH' -r -f -a "(__fish_complete_directories)"
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l render -d 'The output of a shell command, such as \'helm template ./chart\'' -r -f -a "(__fish_complete_command)"
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -s n -l namespace -d 'Only this namespace; objects that have no namespace get this one' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l controller -d 'Only these controllers\' rollouts' -r -f -a "ocm\t''
-fleet\t''
-karmada\t''
-cluster-api\t''
-gardener\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l now -d 'The time to plan for, in RFC 3339 [default: a snapshot\'s capture time, else the real time]' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r -f -a "1.0\t''
 1.1\t''
@@ -1401,7 +1377,151 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l acm-version -d 'The r
 2.17\t''
 5.0\t''
 5.1\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l stuck-after -d 'How long a target may send no report before it counts as stuck' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -s o -l output -d 'The output format; wide has every row, markdown is for a pull request, and github adds annotations' -r -f -a "table\t''
+wide\t''
+json\t''
+yaml\t''
+markdown\t''
+github\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l max-size -d 'The size limit for Markdown; the result, failed gates and deletions are never cut' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l waive -d 'Ignore findings with this code in gates; the annotation mwrs/waive does so for one object' -r -f -a "agent-silent\t''
+apply-failed\t''
+apply-strategy-changed\t''
+approval-pending\t''
+bad-release-passes\t''
+binding-owned-by-other\t''
+change-held\t''
+change-not-applied\t''
+change-unwatched\t''
+class-not-ready\t''
+cluster-failed\t''
+cluster-not-ready\t''
+cluster-not-registered\t''
+cluster-unavailable\t''
+cluster-unschedulable\t''
+clusters-not-ready\t''
+config-edited-in-place\t''
+config-matches-nothing\t''
+config-missing\t''
+config-shadowed\t''
+config-unsupported\t''
+control-plane-stalled\t''
+data-loss\t''
+deadline-inherited\t''
+decision-shuffle\t''
+decisions-stale\t''
+degraded-counts-as-success\t''
+degraded-needs-all\t''
+degraded-too-early\t''
+deleting-binding-blocks\t''
+deprecated-cluster-fields\t''
+dispatch-suspended\t''
+dotted-name\t''
+drain-stalled\t''
+duplicate-bindings\t''
+duplicate-works\t''
+endpoints-not-dispatched\t''
+endpoints-removed\t''
+eviction-allowed\t''
+eviction-invalid\t''
+eviction-refused\t''
+eviction-task-blocks\t''
+failed-holds-slot\t''
+feature-gate-off\t''
+generator-finds-nothing\t''
+group-index-gap\t''
+hook-blocks\t''
+hub-behind\t''
+hub-disagrees\t''
+hub-reports-failure\t''
+ignored-strategy-block\t''
+immutable-field\t''
+input-incomplete\t''
+invalid-manifests\t''
+invalid-strategy\t''
+invalid-value\t''
+job-reapplied\t''
+kubelet-version-differs\t''
+left-behind\t''
+machine-creation-fails\t''
+machine-deletion-blocked\t''
+machine-not-joined\t''
+machine-preserved\t''
+machine-without-node\t''
+machines-removed\t''
+machines-unavailable\t''
+mandatory-group-failed\t''
+manual-selection-needed\t''
+manual-selection-unlimited\t''
+marker-terminating\t''
+max-failures-breached\t''
+max-failures-reset\t''
+max-unavailable-zero\t''
+name-collision\t''
+namespace-missing\t''
+never-succeeds\t''
+no-endpointslice-api\t''
+no-progressing-rule\t''
+no-resource-snapshot\t''
+no-unreachable-toleration\t''
+no-upgrade-plan\t''
+node-missing\t''
+not-cross-cluster\t''
+not-judged\t''
+null-in-manifest\t''
+overlapping-placements\t''
+overrides-not-loaded\t''
+overrides-unresolved\t''
+owner-label-too-long\t''
+ownerless-works\t''
+paused\t''
+placement-empty\t''
+placement-missing\t''
+placement-recreated\t''
+placement-renamed\t''
+regrouping-deletes\t''
+regrouping-deploys\t''
+release-assumed\t''
+rename-outage\t''
+replicas-changed-mid-rollout\t''
+rule-error\t''
+rule-not-run\t''
+scale-to-zero-stuck\t''
+scale-up-disabled\t''
+scheduling-not-disabled\t''
+self-managed\t''
+service-apply-failed\t''
+service-left-running\t''
+service-missing\t''
+set-frozen\t''
+set-thawing\t''
+soak-never-ends\t''
+soak-skipped\t''
+succeeds-too-early\t''
+surge-slots-held\t''
+timeout-halts-rollout\t''
+too-few-clusters\t''
+topology-broken\t''
+unbounded-concurrency\t''
+unknown-field\t''
+unknown-mandatory-group\t''
+unsupported-version-skew\t''
+update-failed\t''
+update-refused\t''
+update-run-failed\t''
+update-run-needed\t''
+updated-node-unhealthy\t''
+updates-not-staged\t''
+upgrade-deferred\t''
+upgrade-plan-unknown\t''
+waiting-period\t''
+window-overrun\t''
+work-frozen\t''
+work-overridden\t''
+worker-on-delete\t''
+worker-stalled\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l max-wave -d 'Exit 1 if a wave is larger than N or N% of the selected targets' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -s f -l filename -d 'The manifests after the change: a file, a folder or - for stdin' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l max-age -d 'Reject a snapshot that is older than this' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l kubeconfig -d 'The hub\'s kubeconfig [default: $KUBECONFIG, ~/.kube/config, or the pod\'s credentials]' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l context -d 'The kubeconfig context of the hub' -r
@@ -1415,13 +1535,13 @@ false\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l request-timeout -d 'How long one request may take; 0 waits forever' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l workload-kubeconfig -d 'The kubeconfig of the cluster that holds the Nodes (Cluster API, Gardener)' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l workload-context -d 'The context of the cluster that holds the Nodes' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -s o -l output -d 'The output format; wide has every row, markdown is for a pull request, and github adds annotations' -r -f -a "table\t''
-wide\t''
-json\t''
-yaml\t''
-markdown\t''
-github\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l max-size -d 'The size limit for Markdown; the result, failed gates and deletions are never cut' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l controller -d 'Only these controllers\' rollouts' -r -f -a "ocm\t''
+fleet\t''
+karmada\t''
+cluster-api\t''
+gardener\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l stuck-after -d 'How long a target may send no report before it counts as stuck' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l fail-on -d 'Exit 1 on any of: changes, deletes, prunes, failed, stuck, unknown, errors, warnings, or a finding\'s code' -r -f -a "changes\t''
 deletes\t''
 prunes\t''
@@ -1566,8 +1686,44 @@ work-frozen\t''
 work-overridden\t''
 worker-on-delete\t''
 worker-stalled\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l max-wave -d 'Exit 1 if a wave is larger than N or N% of the selected targets' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l waive -d 'Ignore findings with this code in gates; the annotation mwrs/waive does so for one object' -r -f -a "agent-silent\t''
+complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l allow-empty -d 'Succeed even if there is nothing in scope'
+complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l live -d 'Read the live hub, and apply the files on top of it in memory'
+complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -s A -l all-namespaces -d 'Every namespace of the live hub'
+complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l add-ons -d 'Include every OCM add-on of the hub or the snapshot; cma/NAME includes one'
+complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l show-secrets -d 'Print Secret values instead of hiding them'
+complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -s h -l help -d 'Print help'
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l duration -d 'How long a target (a cluster or a machine) takes to report' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l fail -d 'These targets fail: a name, a glob or a label selector' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l offline -d 'These targets never report' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l slow -d 'These targets take longer to report' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l max-blast -d 'Exit 1 if the bad release reaches more than N or N% of the selected targets' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -s f -l filename -d 'A file, a folder or - for stdin; each -f, -k and --render is applied on top of the earlier ones [default: the live hub]' -r -F
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -s k -l kustomize -d 'A folder to render with the kustomize or kubectl on PATH' -r -f -a "(__fish_complete_directories)"
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l render -d 'The output of a shell command, such as \'helm template ./chart\'' -r -f -a "(__fish_complete_command)"
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -s n -l namespace -d 'Only this namespace; objects that have no namespace get this one' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l now -d 'The time to plan for, in RFC 3339 [default: a snapshot\'s capture time, else the real time]' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r -f -a "1.0\t''
+1.1\t''
+1.2\t''
+1.3\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l acm-version -d 'The release to model, as a version of Red Hat Advanced Cluster Management, such as 2.14' -r -f -a "2.10\t''
+2.11\t''
+2.12\t''
+2.13\t''
+2.14\t''
+2.15\t''
+2.16\t''
+2.17\t''
+5.0\t''
+5.1\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -s o -l output -d 'The output format; wide has every row, markdown is for a pull request, and github adds annotations' -r -f -a "table\t''
+wide\t''
+json\t''
+yaml\t''
+markdown\t''
+github\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l max-size -d 'The size limit for Markdown; the result, failed gates and deletions are never cut' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l waive -d 'Ignore findings with this code in gates; the annotation mwrs/waive does so for one object' -r -f -a "agent-silent\t''
 apply-failed\t''
 apply-strategy-changed\t''
 approval-pending\t''
@@ -1703,44 +1859,7 @@ work-frozen\t''
 work-overridden\t''
 worker-on-delete\t''
 worker-stalled\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -s f -l filename -d 'The manifests after the change: a file, a folder or - for stdin' -r -F
-complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l live -d 'Read the live hub, and apply the files on top of it in memory'
-complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -s A -l all-namespaces -d 'Every namespace of the live hub'
-complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l add-ons -d 'Include every OCM add-on of the hub or the snapshot; cma/NAME includes one'
-complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l allow-empty -d 'Succeed even if there is nothing in scope'
-complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l show-secrets -d 'Print Secret values instead of hiding them'
-complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -s h -l help -d 'Print help'
-complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l duration -d 'How long a target (a cluster or a machine) takes to report' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l fail -d 'These targets fail: a name, a glob or a label selector' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l offline -d 'These targets never report' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l slow -d 'These targets take longer to report' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l max-blast -d 'Exit 1 if the bad release reaches more than N or N% of the selected targets' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -s f -l filename -d 'A file, a folder or - for stdin; each -f, -k and --render is applied on top of the earlier ones [default: the live hub]' -r -F
-complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -s k -l kustomize -d 'A folder to render with the kustomize or kubectl on PATH' -r -f -a "(__fish_complete_directories)"
-complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l render -d 'The output of a shell command, such as \'helm template ./chart\'' -r -f -a "(__fish_complete_command)"
-complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -s n -l namespace -d 'Only this namespace; objects that have no namespace get this one' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l controller -d 'Only these controllers\' rollouts' -r -f -a "ocm\t''
-fleet\t''
-karmada\t''
-cluster-api\t''
-gardener\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l now -d 'The time to plan for, in RFC 3339 [default: a snapshot\'s capture time, else the real time]' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r -f -a "1.0\t''
-1.1\t''
-1.2\t''
-1.3\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l acm-version -d 'The release to model, as a version of Red Hat Advanced Cluster Management, such as 2.14' -r -f -a "2.10\t''
-2.11\t''
-2.12\t''
-2.13\t''
-2.14\t''
-2.15\t''
-2.16\t''
-2.17\t''
-5.0\t''
-5.1\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l stuck-after -d 'How long a target may send no report before it counts as stuck' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l max-wave -d 'Exit 1 if a wave is larger than N or N% of the selected targets' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l max-age -d 'Reject a snapshot that is older than this' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l kubeconfig -d 'The hub\'s kubeconfig [default: $KUBECONFIG, ~/.kube/config, or the pod\'s credentials]' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l context -d 'The kubeconfig context of the hub' -r
@@ -1754,13 +1873,13 @@ false\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l request-timeout -d 'How long one request may take; 0 waits forever' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l workload-kubeconfig -d 'The kubeconfig of the cluster that holds the Nodes (Cluster API, Gardener)' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l workload-context -d 'The context of the cluster that holds the Nodes' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -s o -l output -d 'The output format; wide has every row, markdown is for a pull request, and github adds annotations' -r -f -a "table\t''
-wide\t''
-json\t''
-yaml\t''
-markdown\t''
-github\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l max-size -d 'The size limit for Markdown; the result, failed gates and deletions are never cut' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l controller -d 'Only these controllers\' rollouts' -r -f -a "ocm\t''
+fleet\t''
+karmada\t''
+cluster-api\t''
+gardener\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l stuck-after -d 'How long a target may send no report before it counts as stuck' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l fail-on -d 'Exit 1 on any of: changes, deletes, failed, stuck, unknown, errors, warnings, or a finding\'s code' -r -f -a "changes\t''
 deletes\t''
 prunes\t''
@@ -1905,8 +2024,42 @@ work-frozen\t''
 work-overridden\t''
 worker-on-delete\t''
 worker-stalled\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l max-wave -d 'Exit 1 if a wave is larger than N or N% of the selected targets' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l waive -d 'Ignore findings with this code in gates; the annotation mwrs/waive does so for one object' -r -f -a "agent-silent\t''
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l bad-release -d 'Let the release fail on every target that gets it, to see how far it spreads'
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l recover -d 'Let targets that are failing, silent or unavailable now succeed too'
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l allow-empty -d 'Succeed even if there is nothing in scope'
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l live -d 'Read the live hub, and apply the files on top of it in memory'
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -s A -l all-namespaces -d 'Every namespace of the live hub'
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l add-ons -d 'Include every OCM add-on of the hub or the snapshot; cma/NAME includes one'
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l show-secrets -d 'Print Secret values instead of hiding them'
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -s h -l help -d 'Print help'
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l object -d 'Also run the rules on these live objects, as `kubectl get -o yaml` prints them on a managed cluster' -r -F
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -s f -l filename -d 'A file, a folder or - for stdin; each -f, -k and --render is applied on top of the earlier ones [default: the live hub]' -r -F
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -s k -l kustomize -d 'A folder to render with the kustomize or kubectl on PATH' -r -f -a "(__fish_complete_directories)"
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l render -d 'The output of a shell command, such as \'helm template ./chart\'' -r -f -a "(__fish_complete_command)"
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -s n -l namespace -d 'Only this namespace; objects that have no namespace get this one' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l now -d 'The time to plan for, in RFC 3339 [default: a snapshot\'s capture time, else the real time]' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r -f -a "1.0\t''
+1.1\t''
+1.2\t''
+1.3\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l acm-version -d 'The release to model, as a version of Red Hat Advanced Cluster Management, such as 2.14' -r -f -a "2.10\t''
+2.11\t''
+2.12\t''
+2.13\t''
+2.14\t''
+2.15\t''
+2.16\t''
+2.17\t''
+5.0\t''
+5.1\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -s o -l output -d 'The output format; wide has every row, markdown is for a pull request, and github adds annotations' -r -f -a "table\t''
+wide\t''
+json\t''
+yaml\t''
+markdown\t''
+github\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l max-size -d 'The size limit for Markdown; the result, failed gates and deletions are never cut' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l waive -d 'Ignore findings with this code in gates; the annotation mwrs/waive does so for one object' -r -f -a "agent-silent\t''
 apply-failed\t''
 apply-strategy-changed\t''
 approval-pending\t''
@@ -2042,41 +2195,6 @@ work-frozen\t''
 work-overridden\t''
 worker-on-delete\t''
 worker-stalled\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l bad-release -d 'Let the release fail on every target that gets it, to see how far it spreads'
-complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l recover -d 'Let targets that are failing, silent or unavailable now succeed too'
-complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l live -d 'Read the live hub, and apply the files on top of it in memory'
-complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -s A -l all-namespaces -d 'Every namespace of the live hub'
-complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l add-ons -d 'Include every OCM add-on of the hub or the snapshot; cma/NAME includes one'
-complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l allow-empty -d 'Succeed even if there is nothing in scope'
-complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l show-secrets -d 'Print Secret values instead of hiding them'
-complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -s h -l help -d 'Print help'
-complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l object -d 'Also run the rules on these live objects, as `kubectl get -o yaml` prints them on a managed cluster' -r -F
-complete -c mwrs -n "__fish_mwrs_using_subcommand health" -s f -l filename -d 'A file, a folder or - for stdin; each -f, -k and --render is applied on top of the earlier ones [default: the live hub]' -r -F
-complete -c mwrs -n "__fish_mwrs_using_subcommand health" -s k -l kustomize -d 'A folder to render with the kustomize or kubectl on PATH' -r -f -a "(__fish_complete_directories)"
-complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l render -d 'The output of a shell command, such as \'helm template ./chart\'' -r -f -a "(__fish_complete_command)"
-complete -c mwrs -n "__fish_mwrs_using_subcommand health" -s n -l namespace -d 'Only this namespace; objects that have no namespace get this one' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand health" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l controller -d 'Only these controllers\' rollouts' -r -f -a "ocm\t''
-fleet\t''
-karmada\t''
-cluster-api\t''
-gardener\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l now -d 'The time to plan for, in RFC 3339 [default: a snapshot\'s capture time, else the real time]' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r -f -a "1.0\t''
-1.1\t''
-1.2\t''
-1.3\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l acm-version -d 'The release to model, as a version of Red Hat Advanced Cluster Management, such as 2.14' -r -f -a "2.10\t''
-2.11\t''
-2.12\t''
-2.13\t''
-2.14\t''
-2.15\t''
-2.16\t''
-2.17\t''
-5.0\t''
-5.1\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l stuck-after -d 'How long a target may send no report before it counts as stuck' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l max-age -d 'Reject a snapshot that is older than this' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l kubeconfig -d 'The hub\'s kubeconfig [default: $KUBECONFIG, ~/.kube/config, or the pod\'s credentials]' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l context -d 'The kubeconfig context of the hub' -r
@@ -2088,16 +2206,8 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l as-group -d 'Act as
 complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l insecure-skip-tls-verify -d 'Do not check the hub\'s certificate' -r -f -a "true\t''
 false\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l request-timeout -d 'How long one request may take; 0 waits forever' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l workload-kubeconfig -d 'The kubeconfig of the cluster that holds the Nodes (Cluster API, Gardener)' -r -F
-complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l workload-context -d 'The context of the cluster that holds the Nodes' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand health" -s o -l output -d 'The output format; wide has every row, markdown is for a pull request, and github adds annotations' -r -f -a "table\t''
-wide\t''
-json\t''
-yaml\t''
-markdown\t''
-github\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l max-size -d 'The size limit for Markdown; the result, failed gates and deletions are never cut' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l fail-on -d 'Exit 1 on any of: errors, warnings, or a finding\'s code' -r -f -a "changes\t''
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l fail-on -d 'Exit 1 on any of: unknown, errors, warnings, or a finding\'s code' -r -f -a "changes\t''
 deletes\t''
 prunes\t''
 failed\t''
@@ -2241,8 +2351,38 @@ work-frozen\t''
 work-overridden\t''
 worker-on-delete\t''
 worker-stalled\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l max-wave -d 'Exit 1 if a wave is larger than N or N% of the selected targets' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l waive -d 'Ignore findings with this code in gates; the annotation mwrs/waive does so for one object' -r -f -a "agent-silent\t''
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l allow-empty -d 'Succeed even if there is nothing in scope'
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l live -d 'Read the live hub, and apply the files on top of it in memory'
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -s A -l all-namespaces -d 'Every namespace of the live hub'
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l show-secrets -d 'Print Secret values instead of hiding them'
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -s h -l help -d 'Print help'
+complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -s f -l filename -d 'A file, a folder or - for stdin; each -f, -k and --render is applied on top of the earlier ones [default: the live hub]' -r -F
+complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -s k -l kustomize -d 'A folder to render with the kustomize or kubectl on PATH' -r -f -a "(__fish_complete_directories)"
+complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l render -d 'The output of a shell command, such as \'helm template ./chart\'' -r -f -a "(__fish_complete_command)"
+complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -s n -l namespace -d 'Only this namespace; objects that have no namespace get this one' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l now -d 'The time to plan for, in RFC 3339 [default: a snapshot\'s capture time, else the real time]' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r -f -a "1.0\t''
+1.1\t''
+1.2\t''
+1.3\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l acm-version -d 'The release to model, as a version of Red Hat Advanced Cluster Management, such as 2.14' -r -f -a "2.10\t''
+2.11\t''
+2.12\t''
+2.13\t''
+2.14\t''
+2.15\t''
+2.16\t''
+2.17\t''
+5.0\t''
+5.1\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -s o -l output -d 'The output format; wide has every row, markdown is for a pull request, and github adds annotations' -r -f -a "table\t''
+wide\t''
+json\t''
+yaml\t''
+markdown\t''
+github\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l max-size -d 'The size limit for Markdown; the result, failed gates and deletions are never cut' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l waive -d 'Ignore findings with this code in gates; the annotation mwrs/waive does so for one object' -r -f -a "agent-silent\t''
 apply-failed\t''
 apply-strategy-changed\t''
 approval-pending\t''
@@ -2378,38 +2518,7 @@ work-frozen\t''
 work-overridden\t''
 worker-on-delete\t''
 worker-stalled\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l live -d 'Read the live hub, and apply the files on top of it in memory'
-complete -c mwrs -n "__fish_mwrs_using_subcommand health" -s A -l all-namespaces -d 'Every namespace of the live hub'
-complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l add-ons -d 'Include every OCM add-on of the hub or the snapshot; cma/NAME includes one'
-complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l allow-empty -d 'Succeed even if there is nothing in scope'
-complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l show-secrets -d 'Print Secret values instead of hiding them'
-complete -c mwrs -n "__fish_mwrs_using_subcommand health" -s h -l help -d 'Print help'
-complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -s f -l filename -d 'A file, a folder or - for stdin; each -f, -k and --render is applied on top of the earlier ones [default: the live hub]' -r -F
-complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -s k -l kustomize -d 'A folder to render with the kustomize or kubectl on PATH' -r -f -a "(__fish_complete_directories)"
-complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l render -d 'The output of a shell command, such as \'helm template ./chart\'' -r -f -a "(__fish_complete_command)"
-complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -s n -l namespace -d 'Only this namespace; objects that have no namespace get this one' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l controller -d 'Only these controllers\' rollouts' -r -f -a "ocm\t''
-fleet\t''
-karmada\t''
-cluster-api\t''
-gardener\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l now -d 'The time to plan for, in RFC 3339 [default: a snapshot\'s capture time, else the real time]' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r -f -a "1.0\t''
-1.1\t''
-1.2\t''
-1.3\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l acm-version -d 'The release to model, as a version of Red Hat Advanced Cluster Management, such as 2.14' -r -f -a "2.10\t''
-2.11\t''
-2.12\t''
-2.13\t''
-2.14\t''
-2.15\t''
-2.16\t''
-2.17\t''
-5.0\t''
-5.1\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l stuck-after -d 'How long a target may send no report before it counts as stuck' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l max-wave -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l max-age -d 'Reject a snapshot that is older than this' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l kubeconfig -d 'The hub\'s kubeconfig [default: $KUBECONFIG, ~/.kube/config, or the pod\'s credentials]' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l context -d 'The kubeconfig context of the hub' -r
@@ -2421,15 +2530,7 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l as-group -d 'Act
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l insecure-skip-tls-verify -d 'Do not check the hub\'s certificate' -r -f -a "true\t''
 false\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l request-timeout -d 'How long one request may take; 0 waits forever' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l workload-kubeconfig -d 'The kubeconfig of the cluster that holds the Nodes (Cluster API, Gardener)' -r -F
-complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l workload-context -d 'The context of the cluster that holds the Nodes' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -s o -l output -d 'The output format; wide has every row, markdown is for a pull request, and github adds annotations' -r -f -a "table\t''
-wide\t''
-json\t''
-yaml\t''
-markdown\t''
-github\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l max-size -d 'The size limit for Markdown; the result, failed gates and deletions are never cut' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l fail-on -d 'Exit 1 on any of: changes, deletes, unknown, errors, warnings, or a finding\'s code' -r -f -a "changes\t''
 deletes\t''
 prunes\t''
@@ -2574,8 +2675,38 @@ work-frozen\t''
 work-overridden\t''
 worker-on-delete\t''
 worker-stalled\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l max-wave -d 'Exit 1 if a wave is larger than N or N% of the selected targets' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l waive -d 'Ignore findings with this code in gates; the annotation mwrs/waive does so for one object' -r -f -a "agent-silent\t''
+complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l allow-empty -d 'Succeed even if there is nothing in scope'
+complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l live -d 'Read the live hub, and apply the files on top of it in memory'
+complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -s A -l all-namespaces -d 'Every namespace of the live hub'
+complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -s h -l help -d 'Print help'
+complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l timeout -d 'Give up after this long; 0 waits forever' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l grace -d 'Give up once a rollout has been stuck for this long' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -s k -l kustomize -d 'A folder to render with the kustomize or kubectl on PATH' -r -f -a "(__fish_complete_directories)"
+complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l render -d 'The output of a shell command, such as \'helm template ./chart\'' -r -f -a "(__fish_complete_command)"
+complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -s n -l namespace -d 'Only this namespace; objects that have no namespace get this one' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l now -d 'The time to plan for, in RFC 3339 [default: a snapshot\'s capture time, else the real time]' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r -f -a "1.0\t''
+1.1\t''
+1.2\t''
+1.3\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l acm-version -d 'The release to model, as a version of Red Hat Advanced Cluster Management, such as 2.14' -r -f -a "2.10\t''
+2.11\t''
+2.12\t''
+2.13\t''
+2.14\t''
+2.15\t''
+2.16\t''
+2.17\t''
+5.0\t''
+5.1\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -s o -l output -d 'The output format; wide has every row, markdown is for a pull request, and github adds annotations' -r -f -a "table\t''
+wide\t''
+json\t''
+yaml\t''
+markdown\t''
+github\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l max-size -d 'The size limit for Markdown; the result, failed gates and deletions are never cut' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l waive -d 'Ignore findings with this code in gates; the annotation mwrs/waive does so for one object' -r -f -a "agent-silent\t''
 apply-failed\t''
 apply-strategy-changed\t''
 approval-pending\t''
@@ -2711,40 +2842,8 @@ work-frozen\t''
 work-overridden\t''
 worker-on-delete\t''
 worker-stalled\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l live -d 'Read the live hub, and apply the files on top of it in memory'
-complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -s A -l all-namespaces -d 'Every namespace of the live hub'
-complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l add-ons -d 'Include every OCM add-on of the hub or the snapshot; cma/NAME includes one'
-complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l allow-empty -d 'Succeed even if there is nothing in scope'
-complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l show-secrets -d 'Print Secret values instead of hiding them'
-complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -s h -l help -d 'Print help'
-complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l timeout -d 'Give up after this long; 0 waits forever' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l grace -d 'Give up once a rollout has been stuck for this long' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -s k -l kustomize -d 'A folder to render with the kustomize or kubectl on PATH' -r -f -a "(__fish_complete_directories)"
-complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l render -d 'The output of a shell command, such as \'helm template ./chart\'' -r -f -a "(__fish_complete_command)"
-complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -s n -l namespace -d 'Only this namespace; objects that have no namespace get this one' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l controller -d 'Only these controllers\' rollouts' -r -f -a "ocm\t''
-fleet\t''
-karmada\t''
-cluster-api\t''
-gardener\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l now -d 'The time to plan for, in RFC 3339 [default: a snapshot\'s capture time, else the real time]' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r -f -a "1.0\t''
-1.1\t''
-1.2\t''
-1.3\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l acm-version -d 'The release to model, as a version of Red Hat Advanced Cluster Management, such as 2.14' -r -f -a "2.10\t''
-2.11\t''
-2.12\t''
-2.13\t''
-2.14\t''
-2.15\t''
-2.16\t''
-2.17\t''
-5.0\t''
-5.1\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l stuck-after -d 'How long a target may send no report before it counts as stuck' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l max-age -d 'Reject a snapshot that is older than this' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l max-wave -d 'Exit 1 if a wave is larger than N or N% of the selected targets' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -s f -l filename -d 'Also wait until the hub has these manifests, as after a push to GitOps' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l kubeconfig -d 'The hub\'s kubeconfig [default: $KUBECONFIG, ~/.kube/config, or the pod\'s credentials]' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l context -d 'The kubeconfig context of the hub' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l server -d 'The hub\'s address, in place of the context\'s' -r -f
@@ -2757,13 +2856,13 @@ false\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l request-timeout -d 'How long one request may take; 0 waits forever' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l workload-kubeconfig -d 'The kubeconfig of the cluster that holds the Nodes (Cluster API, Gardener)' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l workload-context -d 'The context of the cluster that holds the Nodes' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -s o -l output -d 'The output format; wide has every row, markdown is for a pull request, and github adds annotations' -r -f -a "table\t''
-wide\t''
-json\t''
-yaml\t''
-markdown\t''
-github\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l max-size -d 'The size limit for Markdown; the result, failed gates and deletions are never cut' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l controller -d 'Only these controllers\' rollouts' -r -f -a "ocm\t''
+fleet\t''
+karmada\t''
+cluster-api\t''
+gardener\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l stuck-after -d 'How long a target may send no report before it counts as stuck' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l fail-on -d 'Exit 1 on any of: changes, deletes, failed, stuck, unknown, errors, warnings, or a finding\'s code' -r -f -a "changes\t''
 deletes\t''
 prunes\t''
@@ -2908,148 +3007,9 @@ work-frozen\t''
 work-overridden\t''
 worker-on-delete\t''
 worker-stalled\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l max-wave -d 'Exit 1 if a wave is larger than N or N% of the selected targets' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l waive -d 'Ignore findings with this code in gates; the annotation mwrs/waive does so for one object' -r -f -a "agent-silent\t''
-apply-failed\t''
-apply-strategy-changed\t''
-approval-pending\t''
-bad-release-passes\t''
-binding-owned-by-other\t''
-change-held\t''
-change-not-applied\t''
-change-unwatched\t''
-class-not-ready\t''
-cluster-failed\t''
-cluster-not-ready\t''
-cluster-not-registered\t''
-cluster-unavailable\t''
-cluster-unschedulable\t''
-clusters-not-ready\t''
-config-edited-in-place\t''
-config-matches-nothing\t''
-config-missing\t''
-config-shadowed\t''
-config-unsupported\t''
-control-plane-stalled\t''
-data-loss\t''
-deadline-inherited\t''
-decision-shuffle\t''
-decisions-stale\t''
-degraded-counts-as-success\t''
-degraded-needs-all\t''
-degraded-too-early\t''
-deleting-binding-blocks\t''
-deprecated-cluster-fields\t''
-dispatch-suspended\t''
-dotted-name\t''
-drain-stalled\t''
-duplicate-bindings\t''
-duplicate-works\t''
-endpoints-not-dispatched\t''
-endpoints-removed\t''
-eviction-allowed\t''
-eviction-invalid\t''
-eviction-refused\t''
-eviction-task-blocks\t''
-failed-holds-slot\t''
-feature-gate-off\t''
-generator-finds-nothing\t''
-group-index-gap\t''
-hook-blocks\t''
-hub-behind\t''
-hub-disagrees\t''
-hub-reports-failure\t''
-ignored-strategy-block\t''
-immutable-field\t''
-input-incomplete\t''
-invalid-manifests\t''
-invalid-strategy\t''
-invalid-value\t''
-job-reapplied\t''
-kubelet-version-differs\t''
-left-behind\t''
-machine-creation-fails\t''
-machine-deletion-blocked\t''
-machine-not-joined\t''
-machine-preserved\t''
-machine-without-node\t''
-machines-removed\t''
-machines-unavailable\t''
-mandatory-group-failed\t''
-manual-selection-needed\t''
-manual-selection-unlimited\t''
-marker-terminating\t''
-max-failures-breached\t''
-max-failures-reset\t''
-max-unavailable-zero\t''
-name-collision\t''
-namespace-missing\t''
-never-succeeds\t''
-no-endpointslice-api\t''
-no-progressing-rule\t''
-no-resource-snapshot\t''
-no-unreachable-toleration\t''
-no-upgrade-plan\t''
-node-missing\t''
-not-cross-cluster\t''
-not-judged\t''
-null-in-manifest\t''
-overlapping-placements\t''
-overrides-not-loaded\t''
-overrides-unresolved\t''
-owner-label-too-long\t''
-ownerless-works\t''
-paused\t''
-placement-empty\t''
-placement-missing\t''
-placement-recreated\t''
-placement-renamed\t''
-regrouping-deletes\t''
-regrouping-deploys\t''
-release-assumed\t''
-rename-outage\t''
-replicas-changed-mid-rollout\t''
-rule-error\t''
-rule-not-run\t''
-scale-to-zero-stuck\t''
-scale-up-disabled\t''
-scheduling-not-disabled\t''
-self-managed\t''
-service-apply-failed\t''
-service-left-running\t''
-service-missing\t''
-set-frozen\t''
-set-thawing\t''
-soak-never-ends\t''
-soak-skipped\t''
-succeeds-too-early\t''
-surge-slots-held\t''
-timeout-halts-rollout\t''
-too-few-clusters\t''
-topology-broken\t''
-unbounded-concurrency\t''
-unknown-field\t''
-unknown-mandatory-group\t''
-unsupported-version-skew\t''
-update-failed\t''
-update-refused\t''
-update-run-failed\t''
-update-run-needed\t''
-updated-node-unhealthy\t''
-updates-not-staged\t''
-upgrade-deferred\t''
-upgrade-plan-unknown\t''
-waiting-period\t''
-window-overrun\t''
-work-frozen\t''
-work-overridden\t''
-worker-on-delete\t''
-worker-stalled\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -s f -l filename -d 'Also wait until the hub has these manifests, as after a push to GitOps' -r -F
-complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l live -d 'Read the live hub, and apply the files on top of it in memory'
+complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l allow-empty -d 'Succeed even if there is nothing in scope'
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -s A -l all-namespaces -d 'Every namespace of the live hub'
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l add-ons -d 'Include every OCM add-on of the hub or the snapshot; cma/NAME includes one'
-complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l allow-empty -d 'Succeed even if there is nothing in scope'
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l show-secrets -d 'Print Secret values instead of hiding them'
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -s h -l help -d 'Print help'
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l output-file -d 'Write this file atomically [default: stdout]' -r -F
@@ -3057,12 +3017,6 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -s f -l filename -d 
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -s k -l kustomize -d 'A folder to render with the kustomize or kubectl on PATH' -r -f -a "(__fish_complete_directories)"
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l render -d 'The output of a shell command, such as \'helm template ./chart\'' -r -f -a "(__fish_complete_command)"
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -s n -l namespace -d 'Only this namespace; objects that have no namespace get this one' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -s l -l selector -d 'Only the rollouts with these labels, such as team=shop,tier!=test' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l controller -d 'Only these controllers\' rollouts' -r -f -a "ocm\t''
-fleet\t''
-karmada\t''
-cluster-api\t''
-gardener\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l now -d 'The time to plan for, in RFC 3339 [default: a snapshot\'s capture time, else the real time]' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l ocm-version -d 'The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]' -r -f -a "1.0\t''
 1.1\t''
@@ -3078,7 +3032,6 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l acm-version -d 'T
 2.17\t''
 5.0\t''
 5.1\t''"
-complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l stuck-after -d 'How long a target may send no report before it counts as stuck' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l max-age -d 'Reject a snapshot that is older than this' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l kubeconfig -d 'The hub\'s kubeconfig [default: $KUBECONFIG, ~/.kube/config, or the pod\'s credentials]' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l context -d 'The kubeconfig context of the hub' -r
@@ -3092,17 +3045,22 @@ false\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l request-timeout -d 'How long one request may take; 0 waits forever' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l workload-kubeconfig -d 'The kubeconfig of the cluster that holds the Nodes (Cluster API, Gardener)' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l workload-context -d 'The context of the cluster that holds the Nodes' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l controller -d 'Only these controllers\' rollouts' -r -f -a "ocm\t''
+fleet\t''
+karmada\t''
+cluster-api\t''
+gardener\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l allow-empty -d 'Succeed even if there is nothing in scope'
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l live -d 'Read the live hub, and apply the files on top of it in memory'
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -s A -l all-namespaces -d 'Every namespace of the live hub'
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l add-ons -d 'Include every OCM add-on of the hub or the snapshot; cma/NAME includes one'
-complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l allow-empty -d 'Succeed even if there is nothing in scope'
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l show-secrets -d 'Print Secret values instead of hiding them'
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -s h -l help -d 'Print help'
 complete -c mwrs -n "__fish_mwrs_using_subcommand completions" -s h -l help -d 'Print help'
 complete -c mwrs -n "__fish_mwrs_using_subcommand schema" -s h -l help -d 'Print help'
 complete -c mwrs -n "__fish_mwrs_using_subcommand help; and not __fish_seen_subcommand_from plan explain check fix diff simulate health placement wait snapshot completions schema help" -f -a "plan" -d 'Show each cluster\'s status and the next wave'
 complete -c mwrs -n "__fish_mwrs_using_subcommand help; and not __fish_seen_subcommand_from plan explain check fix diff simulate health placement wait snapshot completions schema help" -f -a "explain" -d 'Explain why a rollout is stuck or waiting, and what to do about it'
-complete -c mwrs -n "__fish_mwrs_using_subcommand help; and not __fish_seen_subcommand_from plan explain check fix diff simulate health placement wait snapshot completions schema help" -f -a "check" -d 'Find what is wrong with manifests; needs no hub'
+complete -c mwrs -n "__fish_mwrs_using_subcommand help; and not __fish_seen_subcommand_from plan explain check fix diff simulate health placement wait snapshot completions schema help" -f -a "check" -d 'Find what is wrong with manifests, and fail on any error; needs no hub'
 complete -c mwrs -n "__fish_mwrs_using_subcommand help; and not __fish_seen_subcommand_from plan explain check fix diff simulate health placement wait snapshot completions schema help" -f -a "fix" -d 'Fix findings in manifests: print the edits as a diff, or write them'
 complete -c mwrs -n "__fish_mwrs_using_subcommand help; and not __fish_seen_subcommand_from plan explain check fix diff simulate health placement wait snapshot completions schema help" -f -a "diff" -d 'Show what merging these manifests will do to the clusters'
 complete -c mwrs -n "__fish_mwrs_using_subcommand help; and not __fish_seen_subcommand_from plan explain check fix diff simulate health placement wait snapshot completions schema help" -f -a "simulate" -d 'Predict every wave to the end, also with clusters that fail or are slow'
