@@ -65,7 +65,7 @@ yaml\t''
 markdown\t''
 github\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l max-size -d 'The size limit for Markdown; the result, failed gates and deletions are never cut' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l waive -d 'Ignore findings with this code in gates; the annotation mwrs/waive does so for one object' -r -f -a "agent-silent\t''
+complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l waive -d 'Ignore findings with this code in gates; CODE=KIND, as in not-judged=Policy, does so for one kind' -r -f -a "agent-silent\t''
 apply-failed\t''
 apply-strategy-changed\t''
 approval-pending\t''
@@ -399,7 +399,7 @@ yaml\t''
 markdown\t''
 github\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l max-size -d 'The size limit for Markdown; the result, failed gates and deletions are never cut' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l waive -d 'Ignore findings with this code in gates; the annotation mwrs/waive does so for one object' -r -f -a "agent-silent\t''
+complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l waive -d 'Ignore findings with this code in gates; CODE=KIND, as in not-judged=Policy, does so for one kind' -r -f -a "agent-silent\t''
 apply-failed\t''
 apply-strategy-changed\t''
 approval-pending\t''
@@ -732,7 +732,7 @@ yaml\t''
 markdown\t''
 github\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l max-size -d 'The size limit for Markdown; the result, failed gates and deletions are never cut' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l waive -d 'Ignore findings with this code in gates; the annotation mwrs/waive does so for one object' -r -f -a "agent-silent\t''
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l waive -d 'Ignore findings with this code in gates; CODE=KIND, as in not-judged=Policy, does so for one kind' -r -f -a "agent-silent\t''
 apply-failed\t''
 apply-strategy-changed\t''
 approval-pending\t''
@@ -1064,7 +1064,7 @@ yaml\t''
 markdown\t''
 github\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l max-size -d 'The size limit for Markdown; the result, failed gates and deletions are never cut' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l waive -d 'Ignore findings with this code in gates; the annotation mwrs/waive does so for one object' -r -f -a "agent-silent\t''
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l waive -d 'Ignore findings with this code in gates; CODE=KIND, as in not-judged=Policy, does so for one kind' -r -f -a "agent-silent\t''
 apply-failed\t''
 apply-strategy-changed\t''
 approval-pending\t''
@@ -1384,7 +1384,7 @@ yaml\t''
 markdown\t''
 github\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l max-size -d 'The size limit for Markdown; the result, failed gates and deletions are never cut' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l waive -d 'Ignore findings with this code in gates; the annotation mwrs/waive does so for one object' -r -f -a "agent-silent\t''
+complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l waive -d 'Ignore findings with this code in gates; CODE=KIND, as in not-judged=Policy, does so for one kind' -r -f -a "agent-silent\t''
 apply-failed\t''
 apply-strategy-changed\t''
 approval-pending\t''
@@ -1723,7 +1723,7 @@ yaml\t''
 markdown\t''
 github\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l max-size -d 'The size limit for Markdown; the result, failed gates and deletions are never cut' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l waive -d 'Ignore findings with this code in gates; the annotation mwrs/waive does so for one object' -r -f -a "agent-silent\t''
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l waive -d 'Ignore findings with this code in gates; CODE=KIND, as in not-judged=Policy, does so for one kind' -r -f -a "agent-silent\t''
 apply-failed\t''
 apply-strategy-changed\t''
 approval-pending\t''
@@ -2059,7 +2059,7 @@ yaml\t''
 markdown\t''
 github\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l max-size -d 'The size limit for Markdown; the result, failed gates and deletions are never cut' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l waive -d 'Ignore findings with this code in gates; the annotation mwrs/waive does so for one object' -r -f -a "agent-silent\t''
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l waive -d 'Ignore findings with this code in gates; CODE=KIND, as in not-judged=Policy, does so for one kind' -r -f -a "agent-silent\t''
 apply-failed\t''
 apply-strategy-changed\t''
 approval-pending\t''
@@ -2382,7 +2382,7 @@ yaml\t''
 markdown\t''
 github\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l max-size -d 'The size limit for Markdown; the result, failed gates and deletions are never cut' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l waive -d 'Ignore findings with this code in gates; the annotation mwrs/waive does so for one object' -r -f -a "agent-silent\t''
+complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l waive -d 'Ignore findings with this code in gates; CODE=KIND, as in not-judged=Policy, does so for one kind' -r -f -a "agent-silent\t''
 apply-failed\t''
 apply-strategy-changed\t''
 approval-pending\t''
@@ -2706,7 +2706,7 @@ yaml\t''
 markdown\t''
 github\t''"
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l max-size -d 'The size limit for Markdown; the result, failed gates and deletions are never cut' -r
-complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l waive -d 'Ignore findings with this code in gates; the annotation mwrs/waive does so for one object' -r -f -a "agent-silent\t''
+complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l waive -d 'Ignore findings with this code in gates; CODE=KIND, as in not-judged=Policy, does so for one kind' -r -f -a "agent-silent\t''
 apply-failed\t''
 apply-strategy-changed\t''
 approval-pending\t''
