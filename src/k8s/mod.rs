@@ -15,6 +15,7 @@ mod object;
 pub mod ownership;
 mod path;
 pub mod quantity;
+pub mod redact;
 pub mod schema;
 pub mod secret;
 mod selector;

@@ -33,7 +33,7 @@ pub fn page(report: &Report, verdict: &str, view: &View) -> Page {
     page.verdict([Tone::Strong.on(verdict)]);
     let mut findings: Vec<&Finding> = report.all_findings().collect();
     findings.sort_by_key(|finding| (finding.severity, finding.input(), finding.line));
-    for finding in findings {
+    for (finding, others) in parts::grouped(findings) {
         page.gap();
         parts::title(&mut page, 0, finding, finding.place());
         page.line(1, [text(&finding.message).quoting()]);
@@ -41,6 +41,7 @@ pub fn page(report: &Report, verdict: &str, view: &View) -> Page {
             page.line(1, [Tone::Dim.on(evidence).quoting()]);
         }
         page.field(1, "Fix", &finding.fix);
+        parts::likewise(&mut page, &others);
     }
     // The verdict has said that there are errors. A comment still gets its alert.
     let mut gates = report.gates.clone();

@@ -1,6 +1,6 @@
 //! Pieces that several views share.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use jiff::Timestamp;
 
@@ -283,10 +283,44 @@ pub fn assumptions(page: &mut Page, rollout: &Rollout) {
 /// What concerns the whole report.
 pub fn footer(page: &mut Page, report: &Report, finding: fn(&mut Page, &Finding)) {
     page.gap();
-    for each in &report.findings {
-        finding(page, each);
+    for (first, others) in grouped(&report.findings) {
+        finding(page, first);
+        likewise(page, &others);
     }
     closing(page, report);
+}
+
+/// Each finding, but a gap only once for one reason, with the other objects that have it.
+pub fn grouped<'f>(
+    findings: impl IntoIterator<Item = &'f Finding>,
+) -> Vec<(&'f Finding, Vec<&'f String>)> {
+    let mut groups: Vec<(&Finding, Vec<&String>)> = Vec::new();
+    let mut places = HashMap::new();
+    for finding in findings {
+        let mut place = groups.len();
+        if let Some(title) = finding.object.as_ref().filter(|_| finding.is_gap()) {
+            let reason = (
+                finding.message.replacen(title, "", 1),
+                finding.fix.to_string(),
+            );
+            place = *places.entry(reason).or_insert(place);
+        }
+        match groups.get_mut(place) {
+            Some((_, others)) => others.extend(&finding.object),
+            None => groups.push((finding, Vec::new())),
+        }
+    }
+    groups
+}
+
+pub fn likewise(page: &mut Page, others: &[&String]) {
+    if !others.is_empty() {
+        page.field(
+            1,
+            &format!("Likewise ({})", others.len()),
+            words::list(others, 20),
+        );
+    }
 }
 
 pub fn closing(page: &mut Page, report: &Report) {

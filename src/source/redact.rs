@@ -1,7 +1,7 @@
 //! Keeps Secrets out of what is printed, and comparable between a snapshot and other layers.
 
 use super::snapshot::Header;
-use crate::k8s::{Store, secret};
+use crate::k8s::{Store, redact};
 use crate::problem::Problem;
 
 /// Hides Secrets in messages, and digests them as the snapshot did, so that all layers compare.
@@ -11,7 +11,7 @@ pub fn protect(
     show_secrets: bool,
 ) -> Result<(), Problem> {
     if !show_secrets {
-        secret::scrub_messages(store);
+        redact::scrub_messages(store);
     }
     match snapshot {
         Some(Header {
@@ -19,10 +19,10 @@ pub fn protect(
             secret_variables,
             ..
         }) => {
-            secret::seal_variables(store, salt, secret_variables);
-            secret::seal(store, salt);
+            redact::seal_variables(store, salt, secret_variables);
+            redact::seal(store, salt);
         }
-        None if secret::has_digests(store) => {
+        None if redact::has_digests(store) => {
             let message = "the input contains digests of Secrets, but not the snapshot header with their salt";
             return Err(Problem::new(message, "Pass the whole snapshot."));
         }
@@ -33,7 +33,7 @@ pub fn protect(
 
 /// For a second snapshot, whose objects are in `store`.
 pub fn require_same_salt(first: &Header, second: &Header, store: &Store) -> Result<(), Problem> {
-    if first.salt != second.salt && secret::has_digests(store) {
+    if first.salt != second.salt && redact::has_digests(store) {
         let message =
             "two snapshots digest their Secrets with different salts, so they cannot be compared";
         return Err(Problem::new(
@@ -54,9 +54,9 @@ pub fn seal(store: &mut Store, header: &mut Header) -> Result<(), Problem> {
         )
     })?;
     let salt = format!("{:032x}", u128::from_le_bytes(bytes));
-    header.secret_variables = secret::secret_variables(store);
-    secret::seal_variables(store, &salt, &header.secret_variables);
-    secret::seal(store, &salt);
+    header.secret_variables = redact::secret_variables(store);
+    redact::seal_variables(store, &salt, &header.secret_variables);
+    redact::seal(store, &salt);
     header.salt = Some(salt);
     Ok(())
 }

@@ -29,6 +29,7 @@ mod gardener;
 mod health;
 mod input;
 mod karmada;
+mod ledger;
 mod live;
 mod lone_work;
 mod output;

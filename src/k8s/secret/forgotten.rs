@@ -30,7 +30,7 @@ impl Forgotten {
         self.0.is_none()
     }
 
-    pub(super) fn add_to(&self, values: &mut Values) {
+    pub(in crate::k8s) fn add_to(&self, values: &mut Values) {
         self.0.iter().for_each(|own| values.extend(own));
     }
 }

@@ -9,6 +9,9 @@ use serde_json::Value;
 use super::find::{self, Found};
 use super::{is_digest, text};
 
+/// Hiding every occurrence of a shorter value would garble messages and protect nothing.
+pub const SHORTEST: usize = 4;
+
 /// A shorter part of a value is too likely to be an ordinary word.
 const SHORTEST_PART: usize = 8;
 /// In a file that a Secret holds, only the settings with such names are looked for on their own.
@@ -130,7 +133,7 @@ fn forms_of(value: &str, form: &mut impl FnMut(&str)) {
     if value.contains('\'') {
         form(&value.replace('\'', "''"));
     }
-    if value.len() >= super::echo::SHORTEST {
+    if value.len() >= SHORTEST {
         form(&STANDARD_NO_PAD.encode(value));
     }
     if value.trim() != value {

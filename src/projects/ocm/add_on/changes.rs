@@ -13,7 +13,7 @@ use super::rollout::LoadedAddOn;
 use crate::controller::fields;
 use crate::controller::fields::without;
 use crate::engine::TargetId;
-use crate::k8s::{Edit, Object, secret};
+use crate::k8s::{Edit, Object, redact, secret};
 use crate::projects::ocm::work;
 use crate::projects::ocm::work::changes::of_manifests;
 use crate::report::{Change, ChangeKind};
@@ -26,7 +26,7 @@ pub fn between<'a>(
     let secrecy = LazyCell::new(|| Secrecy::new([old, new]));
     let shown = |config: &Object| {
         let mut spec = spec_of(config);
-        secret::mask_variables(&mut spec, "", |name| !show_secrets && secrecy.hides(name));
+        redact::mask_variables(&mut spec, "", |name| !show_secrets && secrecy.hides(name));
         json!({"spec": spec})
     };
     let mut changes = Vec::new();
@@ -138,10 +138,10 @@ impl Secrecy {
         let is_sealed = |it: &Object| it.spec.as_deref().is_some_and(secret::holds_digest);
         let public = own
             .clone()
-            .flat_map(|it| secret::placeholders(&spec_of(it)).into_keys());
+            .flat_map(|it| redact::placeholders(&spec_of(it)).into_keys());
         let stores = sides.iter().map(|it| it.inventory.cx.store);
         Self {
-            known: stores.flat_map(secret::secret_variables).collect(),
+            known: stores.flat_map(redact::secret_variables).collect(),
             public: own.clone().any(is_sealed).then(|| public.collect()),
         }
     }

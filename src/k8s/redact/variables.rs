@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
-use super::{VARIABLES, digest};
+use crate::k8s::secret::{VARIABLES, digest};
 use crate::k8s::{Object, Store};
 
 /// How often each `{{NAME}}` stands in the value.

@@ -6,9 +6,10 @@ use memchr::memmem::Finder;
 use serde_json::Value;
 
 use super::echo::Echoes;
-use super::find::is_secret_kind;
-use super::values::Values;
-use super::{quotes, text};
+use super::quotes;
+use crate::k8s::secret::find::is_secret_kind;
+use crate::k8s::secret::text;
+use crate::k8s::secret::values::Values;
 use crate::k8s::{Object, Store};
 
 /// What a message is about, going by where it stands.

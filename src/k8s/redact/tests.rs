@@ -3,6 +3,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::*;
+use crate::k8s::secret::*;
 use crate::k8s::{Kind, Object, Store};
 use crate::problem::Origin;
 

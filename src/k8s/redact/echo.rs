@@ -5,11 +5,9 @@ use std::ops::Range;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
-use super::HIDDEN;
-use super::values::Values;
+use crate::k8s::secret::HIDDEN;
+use crate::k8s::secret::values::{SHORTEST, Values};
 
-/// Hiding every occurrence of a shorter value would garble messages and protect nothing.
-pub const SHORTEST: usize = 4;
 /// A shorter value is often spelt by the end of one word and the start of the next.
 const SHORTEST_ACROSS_WORDS: usize = 8;
 const ENTITIES: [(&str, char); 6] = [

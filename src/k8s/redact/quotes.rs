@@ -1,6 +1,6 @@
 //! Withholds what a message about a Secret quotes, and keeps the words around it.
 
-use super::HIDDEN;
+use crate::k8s::secret::HIDDEN;
 
 /// What stands before and after a quoted name in an API server's errors.
 const NAMES: [(&str, &str); 15] = [
