@@ -5,6 +5,8 @@ use crate::controller::kinds_of;
 use crate::k8s::Kind;
 use crate::projects::{cluster_api, fleet, gardener, karmada, ocm};
 use crate::report::Code;
+use crate::rules;
+pub use crate::rules::ocm::placement::overview as placements;
 
 /// The first is the one to expect where a hub will not say what it serves. Those of one name stand together.
 pub const ALL: &[&dyn Analyse] = &[
@@ -16,19 +18,16 @@ pub const ALL: &[&dyn Analyse] = &[
     &gardener::Gardener,
 ];
 
+/// The controller whose Placements `mwrs placement` evaluates.
+pub const SCHEDULER: &dyn Analyse = &ocm::Ocm;
+
 pub fn kinds() -> Vec<&'static Kind> {
-    kinds_of(ALL.iter().map(|controller| controller.kinds()))
+    kinds_of(ALL.iter().map(|controller| controller.about().kinds))
 }
 
 pub fn codes() -> Vec<Code> {
-    let own = ALL
-        .iter()
-        .flat_map(|controller| controller.vocabulary().codes);
-    let rules = crate::rules::ALL
-        .iter()
-        .flat_map(|set| set.rules)
-        .map(|rule| rule.code);
-    let mut codes: Vec<Code> = own.copied().chain(Code::SHARED).chain(rules).collect();
+    let rules = rules::ALL.iter().flat_map(|set| set.rules);
+    let mut codes = Vec::from_iter(rules.map(|rule| rule.code));
     codes.sort();
     codes.dedup();
     codes

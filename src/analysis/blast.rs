@@ -29,6 +29,7 @@ pub fn add<'a, L: Reviews<'a>>(
     let is_assumed = planner.model.source == ModelSource::Assumed && blast.reached > 0;
     if let Some(flag) = planner
         .controller
+        .about()
         .release_flags()
         .first()
         .filter(|_| is_assumed)

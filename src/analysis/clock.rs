@@ -81,7 +81,9 @@ impl<E: Engine<Reason: Into<Reason>>> Run<E> {
             most_newcomers: 0,
             reports: BTreeMap::new(),
         };
-        run.engine.put_first(&worst_first(&run.stand_ins));
+        for (turn, target) in worst_first(&run.stand_ins).into_iter().enumerate() {
+            run.engine.observe(target, Event::TakesTurn(turn), now);
+        }
         // The first wave comes before any report, so it is the one that `plan` gives.
         let mut settles = run.tick(start.targets.iter().any(|it| it.is_in_flight()));
         run.resume(start, recover);

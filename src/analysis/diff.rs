@@ -12,7 +12,7 @@ use crate::engine::{Deletion, Engine, Verb};
 use crate::k8s::{Edit, Edits, Object, Role, Store};
 use crate::merge::Ledger;
 use crate::problem::Problem;
-use crate::report::{Action, Finding, Outcome, Phase, Rollout};
+use crate::report::{Action, Change, Finding, Outcome, Phase, Rollout};
 
 pub fn outcome<'a, L: Reviews<'a>>(
     before: &Planner<'a, L>,
@@ -21,12 +21,12 @@ pub fn outcome<'a, L: Reviews<'a>>(
     ledger: &mut Ledger,
 ) -> Result<Outcome, Problem> {
     let edits = after.cx.store.edits.since(&before.cx.store.edits);
-    let kinds = after.controller.kinds().iter();
+    let kinds = after.controller.about().kinds.iter();
     // Only of what people write does a rollout list every object that can affect it.
     let may_affect_all = kinds
         .filter(|kind| !kind.is_authored())
         .any(|kind| edits.of_kind(kind).next().is_some())
-        || ledger.has_copies(after.controller.name());
+        || ledger.has_copies(after.controller.about().name);
     let identity = |object: &Object| (object.kind.key(), object.key());
     let existed: BTreeSet<_> = before
         .loader
@@ -78,7 +78,7 @@ fn findings_before_edits<'a, L: Reviews<'a>>(
 ) -> Vec<Finding> {
     let edited = edits.iter().map(Edit::object);
     let own = edited.filter(|it| {
-        it.kind.role == Role::Authored && before.controller.kinds().contains(&it.kind)
+        it.kind.role == Role::Authored && before.controller.about().kinds.contains(&it.kind)
     });
     let reviews = own.filter_map(|it| before.loader.review(before.cx.store.version_of(it)?).ok());
     reviews.flat_map(|review| review.findings).collect()
@@ -120,8 +120,9 @@ fn one<'a, L: Reviews<'a>>(
         },
     );
     Ok(rollout.map(|mut rollout| {
-        add_prunes(&new, &mut rollout);
-        let gap = why_waves_are_unknown(&new, &rollout);
+        let prunes = new.prunes(&updated_targets(&rollout));
+        add_prunes(prunes.changes, &mut rollout);
+        let gap = why_waves_are_unknown(prunes.unknown, &rollout);
         (rollout, gap)
     }))
 }
@@ -137,7 +138,7 @@ fn updated_targets(rollout: &Rollout) -> BTreeSet<&String> {
 }
 
 /// The state at the start is known, but not all that the merge's writes lead to.
-fn why_waves_are_unknown(loaded: &impl Wording, rollout: &Rollout) -> Option<String> {
+fn why_waves_are_unknown(of_prunes: Option<String>, rollout: &Rollout) -> Option<String> {
     if rollout.is_unknown() || caused_actions(rollout).next().is_none() {
         return None;
     }
@@ -145,13 +146,12 @@ fn why_waves_are_unknown(loaded: &impl Wording, rollout: &Rollout) -> Option<Str
         Phase::Unknown => {
             Some("only its first waves are known, and `mwrs simulate` says why".into())
         }
-        _ => loaded.why_prunes_are_unknown(&updated_targets(rollout)),
+        _ => of_prunes,
     }
 }
 
 /// A merge that only lets a rollout go on still deletes what an earlier one took out of the template.
-fn add_prunes(loaded: &impl Wording, rollout: &mut Rollout) {
-    let mut prunes = loaded.prunes(&updated_targets(rollout));
+fn add_prunes(mut prunes: Vec<Change>, rollout: &mut Rollout) {
     let changes = rollout.changes.get_or_insert_default();
     let told: BTreeSet<&String> = changes.iter().map(|change| &change.subject).collect();
     prunes.retain(|prune| !told.contains(&prune.subject));

@@ -82,7 +82,10 @@ pub fn release_assumed<'a, L: Reviews<'a>>(
     loaded: &L::Rollout,
     state: &Assessment<'_, <L::Rollout as LoadedRollout>::Engine>,
 ) -> Option<Finding> {
-    let (model, flag) = (&planner.model, planner.controller.release_flags().first()?);
+    let (model, flag) = (
+        &planner.model,
+        planner.controller.about().release_flags().first()?,
+    );
     if model.source != ModelSource::Assumed
         || state.patience == Patience::RunEnded
         || state.phase == Phase::Deleting

@@ -43,7 +43,10 @@ fn lose_patience<E: Engine>(target: &mut TargetState<E>, patience: Patience, now
             if patience.has_run_out(since, now) =>
         {
             target.progress = Progress::Silent;
-            target.reason = E::when_silent(target.reason);
+            let silent = E::WHEN_SILENT
+                .iter()
+                .find(|(awaited, _)| *awaited == target.reason);
+            target.reason = silent.map_or(target.reason, |(_, silent)| *silent);
         }
         Progress::Working { .. } if patience == Patience::RunEnded => {
             target.progress = Progress::Stopped

@@ -63,7 +63,7 @@ impl<'a, L: Reviews<'a>> Planner<'a, L> {
         });
         Self {
             refused: refused.collect(),
-            model: controller.model(&cx),
+            model: controller.about().model(&cx),
             controller,
             loader,
             cx,
@@ -92,8 +92,8 @@ impl<'a, L: Reviews<'a>> Planner<'a, L> {
             let Some(check) = loaded.health(given) else {
                 continue;
             };
-            let (mut rollout, _) = self.plan(&loaded);
-            rollout.findings.extend(check.findings);
+            let (mut rollout, state) = self.plan(&loaded);
+            (rollout.findings).extend(check.seen.iter().map(|it| loaded.observation(it, &state)));
             (rollout.health, rollout.assumptions) = (Some(check.moments), check.assumptions);
             rollouts.push(rollout);
         }
@@ -122,7 +122,7 @@ impl<'a, L: Reviews<'a>> Planner<'a, L> {
 
     pub fn load(&self, object: &'a Arc<Object>) -> Result<L::Rollout, Problem> {
         let loaded = self.loader.load(object)?;
-        self.refuse(loaded.unreadable())?;
+        self.refuse(loaded.faults().unreadable)?;
         Ok(loaded)
     }
 
@@ -256,7 +256,7 @@ impl<'a, L: Reviews<'a>> Planner<'a, L> {
     ) -> Vec<Refusal<'r>> {
         let object = loaded.object();
         let mut refusals = Vec::from_iter(own.map(|field| Refusal { object, field }));
-        refusals.extend(loaded.refusals());
+        refusals.extend(loaded.faults().refusals);
         let stored = self.cx.store.version_of(object);
         if let Some(rollout) = stored.filter(|_| !self.refused.is_empty()) {
             let inputs = self.loader.inputs(rollout);

@@ -236,16 +236,14 @@ fn concern(reason: impl Into<Reason>) -> Concern {
 pub fn waves<R: Wording>(loaded: &R, run: &Run<R::Engine>) -> Vec<TimedWave> {
     let mut candidates = plan::Candidates::new();
     let wave = |tick: &Tick<_>| {
-        let groups: BTreeSet<_> = tick
-            .writes
-            .iter()
-            .filter_map(|write| loaded.group(write))
-            .collect();
+        let mut actions = plan::actions_sharing(loaded, &tick.writes, &mut candidates);
+        let groups =
+            BTreeSet::from_iter(actions.iter_mut().filter_map(|it| Some(*it.group.take()?)));
         TimedWave {
-            actions: plan::actions_sharing(loaded, &tick.writes, &mut candidates),
+            actions,
             start: tick.start,
             end: tick.end,
-            groups: groups.into_iter().cloned().collect(),
+            groups: groups.into_iter().collect(),
         }
     };
     run.ticks.iter().map(wave).collect()

@@ -38,13 +38,17 @@ impl<'a> Input<'a> {
             ui::warn("only the files are read; add --live to read the cluster that the flags name");
         }
         let is_wanted = |controller: &&dyn Analyse| match purpose {
-            Purpose::Placement => controller.scheduler().is_some(),
+            Purpose::Placement => std::ptr::eq(controller.about(), catalog::SCHEDULER.about()),
             Purpose::Plan | Purpose::Change => {
                 let is_named = args.controller.is_empty()
-                    || args.controller.iter().any(|name| name == controller.name());
+                    || args
+                        .controller
+                        .iter()
+                        .any(|name| name == controller.about().name);
                 is_named
                     && controller
-                        .kinds()
+                        .about()
+                        .kinds
                         .iter()
                         .any(|kind| kind.is_authored() && scope.covers_kind(kind))
             }
@@ -167,11 +171,15 @@ impl<'a> Input<'a> {
             format!("The input has {}. ", words::list(&others, 5))
         };
         let is_there = |controller: &&&dyn Analyse| {
-            let mut kinds = controller.kinds().iter().filter(|it| !it.is_commonplace());
+            let mut kinds = controller
+                .about()
+                .kinds
+                .iter()
+                .filter(|it| !it.is_commonplace());
             kinds.any(|kind| store.is_loaded(kind))
         };
         let present = self.controllers.iter().filter(is_there);
-        let limits = present.filter_map(|controller| controller.unread_rollouts());
+        let limits = present.filter_map(|controller| controller.about().unread_rollouts);
         let limits: String = limits.map(|sentence| format!("{sentence} ")).collect();
         let hint = format!(
             "{limits}{found}Check the name, -f, -l, -n and -A. --allow-empty accepts this."

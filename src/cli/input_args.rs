@@ -232,7 +232,7 @@ impl Releases {
 
     fn args() -> impl Iterator<Item = Arg> {
         catalog::ALL.iter().flat_map(|controller| {
-            let all = controller.release_flags();
+            let all = controller.about().release_flags();
             all.iter().enumerate().map(move |(index, own)| {
                 flag(own.name, "VERSION", own.help)
                     .value_parser(Offering::new(own.parse, own.releases.to_vec()))
@@ -245,9 +245,11 @@ impl Releases {
     fn of(matches: &ArgMatches) -> Self {
         let mut releases = Self::default();
         for controller in catalog::ALL {
-            for flag in controller.release_flags() {
+            for flag in controller.about().release_flags() {
                 if let Some(model) = values(matches, flag.name).pop() {
-                    releases.models.insert(controller.name().into(), model);
+                    releases
+                        .models
+                        .insert(controller.about().name.into(), model);
                 }
                 for text in matches.get_raw(flag.name).into_iter().flatten() {
                     releases.given += &format!(" --{} {}", flag.name, text.to_string_lossy());

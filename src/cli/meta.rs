@@ -39,7 +39,7 @@ pub fn schema(args: &SchemaArgs) -> anyhow::Result<Exit> {
     let codes = catalog::codes();
     let reasons: Vec<_> = catalog::ALL
         .iter()
-        .flat_map(|controller| controller.vocabulary().reasons)
+        .flat_map(|controller| controller.about().reasons)
         .copied()
         .collect();
     let schema = match args.output {

@@ -4,6 +4,7 @@ use super::Exit;
 use super::args::{NameArg, OutputArgs, PLACEMENT_GATES, cannot_apply};
 use super::input::Input;
 use super::input_args::InputArgs;
+use crate::catalog;
 use crate::controller::Purpose;
 use crate::render;
 use crate::report::{FORMAT_VERSION, FailOn, GateResult, Harm, Outcome, Placement, Placements};
@@ -31,16 +32,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         return Err(cannot_apply("--max-wave").into());
     }
     let (input, store) = Input::load(&args.input, args.name.scope(), Purpose::Placement)?;
-    let (mut placements, mut findings) = (Vec::new(), Vec::new());
-    for scheduler in input
-        .controllers
-        .iter()
-        .filter_map(|controller| controller.scheduler())
-    {
-        let (own, faults) = scheduler.placements(&input.context(&store))?;
-        placements.extend(own);
-        findings.extend(faults);
-    }
+    let (placements, findings) = catalog::placements(&input.context(&store))?;
     input.require(&store, placements.len(), "Placement")?;
 
     let report = input.report(

@@ -9,8 +9,8 @@ use super::input::Input;
 use super::input_args::InputArgs;
 use super::{Exit, ui};
 use crate::catalog;
-use crate::controller::{Purpose, Scope};
-use crate::k8s::Object;
+use crate::controller::{Purpose, Scope, kinds_with_role};
+use crate::k8s::{Object, Role};
 use crate::problem::Problem;
 use crate::report::ModelSource;
 use crate::source::redact;
@@ -42,11 +42,16 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let mut found = 0;
     for controller in &input.controllers {
         let own = controller.plan(cx, input.settings())?.rollouts.len();
-        let model = controller.model(&cx);
+        let model = controller.about().model(&cx);
         if own > 0 || model.source != ModelSource::Assumed {
-            header.releases.insert(controller.name().into(), model);
+            header
+                .releases
+                .insert(controller.about().name.into(), model);
         }
-        found += own + controller.scheduler().map_or(0, |it| it.count(&cx));
+        found += own
+            + kinds_with_role(*controller, Role::Authored)
+                .flat_map(|kind| cx.in_scope(kind))
+                .count();
         objects.extend(controller.needed(&cx).into_iter().map(AsRef::as_ref));
     }
     objects.sort_by_key(|object| {

@@ -36,7 +36,11 @@ pub fn parse_name(text: &str) -> Result<Scope, String> {
 }
 
 pub fn controller_names() -> impl TypedValueParser<Value = String> {
-    let mut names = Vec::from_iter(catalog::ALL.iter().map(|controller| controller.name()));
+    let mut names = Vec::from_iter(
+        catalog::ALL
+            .iter()
+            .map(|controller| controller.about().name),
+    );
     names.dedup();
     PossibleValuesParser::new(names)
 }

@@ -1,7 +1,7 @@
-//! The controllers whose behaviour is predicted.
+//! What each project implements, so that the commands are written once.
 //!
-//! Each knows its project's objects and rules, and nothing of commands, phases or gates. It loads
-//! an engine for each rollout (`load.rs`), and words what that engine reports (`wording.rs`).
+//! A controller loads an engine for each rollout (`load.rs`, `rollout.rs`), describes what that
+//! engine reports (`wording.rs`), and has rules for its findings (`rules.rs`).
 
 pub mod admission;
 mod assessment;
@@ -25,22 +25,19 @@ pub use load::{Inputs, Load, Loader, Pool};
 pub use observation::{Objection, Observation, Risk, Weight};
 pub use proof::Unproven;
 pub use query::{Fetch, Need, Purpose, Query, Server};
-pub use rollout::{Detection, HealthCheck, LiveObject, LoadedRollout, Refusal, Remedy};
+pub use rollout::{
+    Detection, Faults, HealthCheck, LiveObject, LoadedRollout, Prunes, Refusal, Remedy,
+};
 pub use rules::{Review, Reviews, Rules};
 pub use wording::{Overview, Wording};
 
 use crate::k8s::{Kind, Object, Role, Store};
 use crate::problem::Problem;
-use crate::report::{Finding, Model, Placement, Vocabulary};
+use crate::report::{Model, Reason};
 
 /// What `source` and `cli` need to know of a controller.
 pub trait Controller: Sync {
-    /// Its name for `--controller`.
-    fn name(&self) -> &'static str;
-
-    fn kinds(&self) -> &'static [&'static Kind];
-
-    fn vocabulary(&self) -> Vocabulary;
+    fn about(&self) -> &'static About;
 
     /// Why an object is not modelled although it decides what lands on clusters. It follows the title.
     fn leaves_out(&self, _object: &Object) -> Option<&'static str> {
@@ -50,29 +47,6 @@ pub trait Controller: Sync {
     /// What to list on a live hub. Asked again after each answer, until it wants nothing new.
     fn queries(&self, fetch: &Fetch<'_>) -> Vec<Query>;
 
-    /// The release that it models for these objects.
-    fn model(&self, cx: &Context<'_>) -> Model;
-
-    /// The ways to name its release, the usual one first. None if only one release is modelled.
-    fn release_flags(&self) -> &'static [ReleaseFlag] {
-        &[]
-    }
-
-    /// A sentence on what its users may take for a rollout, though a hub is never asked for it.
-    fn unread_rollouts(&self) -> Option<&'static str> {
-        None
-    }
-
-    /// `None` if it has nothing to show for `mwrs placement`.
-    fn scheduler(&self) -> Option<&dyn Scheduler> {
-        None
-    }
-
-    /// Whether objects disagree in a way that shows they changed while they were read.
-    fn is_torn(&self, _store: &Store) -> bool {
-        false
-    }
-
     /// For `wait`, of the rollouts in scope. `wanted` are the manifests of `-f`, and may be empty.
     fn unproven(&self, _cx: &Context<'_>, _wanted: &Store) -> Result<Vec<Unproven>, Problem> {
         Ok(Vec::new())
@@ -81,6 +55,59 @@ pub trait Controller: Sync {
     /// The objects that a snapshot must keep for the rollouts in scope.
     fn needed<'a>(&self, cx: &Context<'a>) -> Vec<&'a Arc<Object>> {
         in_scope_or_of(self, cx, &[])
+    }
+}
+
+/// What is fixed of a controller.
+pub struct About {
+    /// Its name for `--controller`.
+    pub name: &'static str,
+    pub kinds: &'static [&'static Kind],
+    pub reasons: &'static [Reason],
+    pub releases: Releases,
+    /// A sentence on what its users may take for a rollout, though a hub is never asked for it.
+    pub unread_rollouts: Option<&'static str>,
+    /// Whether objects disagree in a way that shows they changed while they were read.
+    pub is_torn: Option<fn(&Store) -> bool>,
+}
+
+/// The releases whose behaviour is modelled.
+pub enum Releases {
+    /// The project's name and its one release.
+    Only(&'static str, &'static str),
+    /// The flags that name one, the usual flag first, and how to tell it from the objects.
+    Several(&'static [ReleaseFlag], fn(&Context<'_>) -> Model),
+}
+
+impl About {
+    pub const fn new(
+        name: &'static str,
+        kinds: &'static [&'static Kind],
+        reasons: &'static [Reason],
+        releases: Releases,
+    ) -> Self {
+        Self {
+            name,
+            kinds,
+            reasons,
+            releases,
+            unread_rollouts: None,
+            is_torn: None,
+        }
+    }
+
+    pub fn model(&self, cx: &Context<'_>) -> Model {
+        match self.releases {
+            Releases::Only(project, release) => Model::only(project, release),
+            Releases::Several(_, choose) => choose(cx),
+        }
+    }
+
+    pub fn release_flags(&self) -> &'static [ReleaseFlag] {
+        match self.releases {
+            Releases::Only(..) => &[],
+            Releases::Several(flags, _) => flags,
+        }
     }
 }
 
@@ -95,14 +122,6 @@ pub struct ReleaseFlag {
     pub parse: fn(&str) -> Result<Model, &'static str>,
 }
 
-pub trait Scheduler {
-    /// Each Placement in scope evaluated afresh, and what is wrong with them.
-    fn placements(&self, cx: &Context<'_>) -> Result<(Vec<Placement>, Vec<Finding>), Problem>;
-
-    /// How many Placements are in scope.
-    fn count(&self, cx: &Context<'_>) -> usize;
-}
-
 /// Each once, though several controllers read it.
 pub fn kinds_of(lists: impl Iterator<Item = &'static [&'static Kind]>) -> Vec<&'static Kind> {
     let mut seen = BTreeSet::new();
@@ -115,7 +134,8 @@ pub fn kinds_with_role(
     role: Role,
 ) -> impl Iterator<Item = &'static Kind> {
     controller
-        .kinds()
+        .about()
+        .kinds
         .iter()
         .copied()
         .filter(move |kind| kind.role == role)
@@ -146,7 +166,8 @@ pub fn in_scope_or_of<'a>(
         return Vec::new();
     }
     let all = controller
-        .kinds()
+        .about()
+        .kinds
         .iter()
         .flat_map(|kind| cx.store.all(kind));
     all.filter(|object| everywhere.contains(&object.kind) || cx.scope.covers_namespace(object))

@@ -6,9 +6,10 @@ use serde_json::Value;
 
 use super::{Assessment, Observation};
 use crate::engine::{Engine, Stall};
+use crate::k8s::schema::ConformedSpec;
 use crate::k8s::{FieldPath, Kind, Object};
 use crate::problem::Problem;
-use crate::report::{Change, Finding, HealthMoment};
+use crate::report::{Change, HealthMoment};
 
 /// One rollout's engine, with what the engine's indexes stand for.
 pub trait LoadedRollout {
@@ -29,14 +30,9 @@ pub trait LoadedRollout {
     /// What bears on its phase or on a gate, beside its stalls. `state` has yet to be corrected for these.
     fn observations(&self, state: &Assessment<'_, Self::Engine>) -> Vec<Observation<Self::Seen>>;
 
-    /// A value in its objects that cannot be read at all, so that a plan would rest on a guess.
-    fn unreadable(&self) -> Option<Problem> {
-        None
-    }
-
-    /// Its objects that the API server would not store.
-    fn refusals(&self) -> Vec<Refusal<'_>> {
-        Vec::new()
+    /// What is wrong with the specs that it is read from.
+    fn faults(&self) -> Faults<'_> {
+        Faults::default()
     }
 
     /// Each other release that the hub may be running, with its engine.
@@ -50,13 +46,8 @@ pub trait LoadedRollout {
     }
 
     /// What the targets still hold of an older template, and lose when they are updated.
-    fn prunes(&self, _updated: &BTreeSet<&String>) -> Vec<Change> {
-        Vec::new()
-    }
-
-    /// Why the input does not show what some of those targets hold.
-    fn why_prunes_are_unknown(&self, _updated: &BTreeSet<&String>) -> Option<String> {
-        None
+    fn prunes(&self, _updated: &BTreeSet<&String>) -> Prunes {
+        Prunes::default()
     }
 
     /// Whether the controller would notice a bad release. `end` is the engine after one, which has
@@ -75,8 +66,34 @@ pub trait LoadedRollout {
     }
 
     /// `None` if it has no health rules. `given` are live objects to run them on too.
-    fn health(&self, _given: &[LiveObject]) -> Option<HealthCheck> {
+    fn health(&self, _given: &[LiveObject]) -> Option<HealthCheck<Self::Seen>> {
         None
+    }
+}
+
+#[derive(Default)]
+pub struct Prunes {
+    pub changes: Vec<Change>,
+    /// Why the input does not show what some of the targets hold.
+    pub unknown: Option<String>,
+}
+
+#[derive(Default)]
+pub struct Faults<'a> {
+    /// A value that cannot be read at all, so that a plan would rest on a guess.
+    pub unreadable: Option<Problem>,
+    /// The objects that the API server would not store.
+    pub refusals: Vec<Refusal<'a>>,
+}
+
+impl<'a> Faults<'a> {
+    pub fn of(specs: impl IntoIterator<Item = (&'a Object, &'a ConformedSpec)>) -> Self {
+        let mut faults = Self::default();
+        for (object, spec) in specs {
+            faults.unreadable = faults.unreadable.or_else(|| spec.unreadable(object));
+            (faults.refusals).extend(spec.refused_field().map(|field| Refusal { object, field }));
+        }
+        faults
     }
 }
 
@@ -115,9 +132,9 @@ pub struct Remedy<E> {
     pub engine: E,
 }
 
-pub struct HealthCheck {
+pub struct HealthCheck<Seen> {
     pub moments: Vec<HealthMoment>,
-    /// Those that only `health` reports.
-    pub findings: Vec<Finding>,
+    /// What only `health` reports.
+    pub seen: Vec<Seen>,
     pub assumptions: Vec<String>,
 }

@@ -3,7 +3,7 @@
 use super::{Assessment, LoadedRollout};
 use crate::engine::{Engine, TargetId, TargetState, Write};
 use crate::k8s::{Kind, Store};
-use crate::report::{Action, Fact, Finding, Group, HubStatus, Next, Phase, Reason, Target};
+use crate::report::{Action, Fact, Finding, HubStatus, Next, Phase, Reason, Target};
 use crate::words;
 
 pub trait Wording: LoadedRollout<Engine: Engine<Reason: Into<Reason>>> {
@@ -55,11 +55,6 @@ pub trait Wording: LoadedRollout<Engine: Engine<Reason: Into<Reason>>> {
         target: &TargetState<Self::Engine>,
         state: &Assessment<'_, Self::Engine>,
     ) -> Vec<Fact>;
-
-    /// The group that a write is for.
-    fn group(&self, _write: &Write<<Self::Engine as Engine>::Cause>) -> Option<&Group> {
-        None
-    }
 }
 
 /// What a report says of a rollout as a whole.

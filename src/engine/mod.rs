@@ -24,13 +24,16 @@ pub trait Engine: Clone {
     /// Why a write is made.
     type Cause;
     /// Why a target has its status.
-    type Reason: Copy + PartialEq;
+    type Reason: Copy + PartialEq + 'static;
     /// What else the engine knows of a target.
     type Detail;
     /// What holds the rollout, with its numbers.
     type Stall;
 
     const DELETION: Deletion;
+
+    /// The reason that an awaited target has, and the one that it gets once it has been silent too long.
+    const WHEN_SILENT: &'static [(Self::Reason, Self::Reason)] = &[];
 
     /// Runs passes until they stop writing, with no target reporting back. Time never goes back.
     fn reconcile(&mut self, now: Timestamp) -> Wave<Self::Cause>;
@@ -55,9 +58,6 @@ pub trait Engine: Clone {
         false
     }
 
-    /// Wherever the controller's order is free, it is to pick these first, in this order.
-    fn put_first(&mut self, _targets: &[TargetId]) {}
-
     /// Whether a target that has just been written counts as done at its first report, in seconds.
     fn is_instant(&self, _target: TargetId, _health: Health) -> bool {
         false
@@ -65,11 +65,6 @@ pub trait Engine: Clone {
 
     fn is_past_deadline(&self, _target: TargetId, _now: Timestamp) -> bool {
         false
-    }
-
-    /// The reason of a target that was awaited with this one, once it has been silent too long.
-    fn when_silent(reason: Self::Reason) -> Self::Reason {
-        reason
     }
 
     /// What it rolls out, if a change of that starts the waves again.
@@ -132,6 +127,8 @@ pub enum TimerKind {
 /// What a target does, in a simulation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
+    /// Wherever the controller's order is free, it is to pick this target in this turn.
+    TakesTurn(usize),
     /// It is in touch with the hub again.
     Reconnected,
     /// It has started on what was just written, which will end so.

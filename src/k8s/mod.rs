@@ -32,5 +32,6 @@ pub use object::{
     Authored, Identity, Ignored, Lines, Member, Object, ObjectKey, OnlyConditions, View,
 };
 pub use path::{FieldPath, Segment};
-pub use selector::{LabelSelector, is_label_value};
+pub use schema::names::is_label_value;
+pub use selector::LabelSelector;
 pub use store::{Coverage, Manifests, Store};

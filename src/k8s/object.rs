@@ -167,7 +167,7 @@ impl Object {
 
     pub fn key(&self) -> ObjectKey {
         ObjectKey {
-            member: self.member.as_ref().map(|it| it.kind.as_str().into()),
+            member: self.kind.family.map(|_| self.kind_name().into()),
             ..ObjectKey::new(&self.namespace, &self.name)
         }
     }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::Deserialize;
 
 use super::Labels;
-use super::schema::names::Name;
+use super::schema::names::{Name, is_label_value};
 
 /// An empty selector matches everything.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -58,14 +58,6 @@ impl Requirement {
         };
         Some(format!("for key {:?}, {fault}", self.key))
     }
-}
-
-pub fn is_label_value(text: &str) -> bool {
-    text.len() <= 63
-        && text
-            .chars()
-            .all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
-        && text.trim_matches(['-', '_', '.']) == text
 }
 
 fn label_fault(key: &str, values: &[String]) -> Option<String> {

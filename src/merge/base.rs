@@ -108,7 +108,11 @@ impl<'a> Base<'a> {
         let seen = if !self.covers(object) {
             store.namespaces.as_ref()?
         } else if controller.claims().hub_wide.contains(&object.kind) {
-            let kinds = controller.kinds().iter().filter(|kind| kind.is_authored());
+            let kinds = controller
+                .about()
+                .kinds
+                .iter()
+                .filter(|kind| kind.is_authored());
             let mut affected = kinds.flat_map(|kind| store.all(kind));
             let narrowed = (scope.namespaces.as_ref())
                 .filter(|_| affected.any(|object| !scope.covers_namespace(object)));

@@ -54,6 +54,10 @@ impl Claims {
         for (path, why) in claim.inert {
             entry.settle(Verdict::Inert(why), |field| field.is_within(path));
         }
+        entry.settle(
+            Verdict::Inert("a finalizer only delays a later deletion"),
+            |field| field.is_within("metadata.finalizers"),
+        );
         // Some keys leave the top-level domain out, as `open-cluster-management/nodeSelector` does.
         let is_own =
             |key: &str| (self.domains.iter()).any(|it| key.contains(it.trim_end_matches(".io")));

@@ -79,7 +79,7 @@ impl Ledger {
     /// Lets each controller look at the entries, whether it is wanted or not.
     pub(super) fn examine(&mut self, models: &Models, cx: &Context<'_>) {
         models.all.iter().for_each(|it| it.examine(self, cx));
-        let is_wanted = |name: &str| models.wanted.iter().any(|it| it.name() == name);
+        let is_wanted = |name: &str| models.wanted.iter().any(|it| it.about().name == name);
         for entry in &mut self.entries {
             if entry.copied_by.take_if(|name| !is_wanted(name)).is_some() {
                 entry.doubt("it is selected by a rollout that --controller excludes");

@@ -21,11 +21,11 @@ pub struct Models {
 impl Models {
     pub(super) fn readers(&self, kind: &Kind) -> impl Iterator<Item = &'static dyn Claimant> {
         let all = self.all.iter().copied();
-        all.filter(move |controller| controller.kinds().contains(&kind))
+        all.filter(move |controller| controller.about().kinds.contains(&kind))
     }
 
     pub(super) fn kinds(&self) -> impl Iterator<Item = &'static Kind> {
-        self.all.iter().flat_map(|it| it.kinds()).copied()
+        self.all.iter().flat_map(|it| it.about().kinds).copied()
     }
 
     /// Whether the object is a supported project's, as opposed to plain Kubernetes.
@@ -52,7 +52,7 @@ impl Models {
 
     pub(super) fn is_in_scope(&self, object: &Object, cx: Context<'_>) -> bool {
         let mut wanted = self.wanted.iter();
-        wanted.any(|controller| controller.kinds().contains(&object.kind))
+        wanted.any(|controller| controller.about().kinds.contains(&object.kind))
             && match object.kind.role {
                 Role::Rollout => cx.scope.covers(object),
                 _ => cx.scope.covers_namespace(object) || object.kind.is_per_cluster,

@@ -33,6 +33,9 @@ pub struct Action {
     pub caused_by_merge: Option<bool>,
     #[serde(skip)]
     pub revision: Option<Revision>,
+    /// The decision group of its target, until a wave takes it over.
+    #[serde(skip)]
+    pub group: Option<Box<super::Group>>,
 }
 
 impl Action {
@@ -54,6 +57,7 @@ impl Action {
             workload: None,
             caused_by_merge: None,
             revision: None,
+            group: None,
         }
     }
 

@@ -37,8 +37,8 @@ pub use rollout::{Fact, HubStatus, HubSummary, Model, ModelSource, Next, Phase, 
 pub use rule::{Rule, RuleSet};
 pub use simulation::{BlastRadius, Simulation, TimedWave};
 pub use target::{Group, Summary, Target};
-pub use term::{Code, Concern, Reason, Vocabulary};
-pub(crate) use term::{codes, reasons};
+pub(crate) use term::reasons;
+pub use term::{Code, Concern, Reason};
 
 pub const FORMAT_VERSION: u32 = 1;
 

@@ -1,4 +1,4 @@
-//! Finding codes and target reasons. Each controller declares its own as an enum.
+//! Finding codes and target reasons. Each controller declares its reasons as an enum.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -11,27 +11,12 @@ use serde::{Serialize, Serializer};
 pub struct Code(pub &'static str);
 
 impl Code {
+    // A code is named here only if more than its rule needs it.
     pub const INPUT_INCOMPLETE: Self = Self("input-incomplete");
-    pub const RELEASE_ASSUMED: Self = Self("release-assumed");
     pub const NOT_JUDGED: Self = Self("not-judged");
     pub const UNKNOWN_FIELD: Self = Self("unknown-field");
     pub const INVALID_VALUE: Self = Self("invalid-value");
-    pub const HUB_REPORTS_FAILURE: Self = Self("hub-reports-failure");
-    pub const HUB_DISAGREES: Self = Self("hub-disagrees");
-    pub const RULE_NOT_RUN: Self = Self("rule-not-run");
     pub const UPDATE_REFUSED: Self = Self("update-refused");
-    /// Those that any controller's rollout can get.
-    pub const SHARED: [Self; 9] = [
-        Self::INPUT_INCOMPLETE,
-        Self::RELEASE_ASSUMED,
-        Self::NOT_JUDGED,
-        Self::UNKNOWN_FIELD,
-        Self::INVALID_VALUE,
-        Self::HUB_REPORTS_FAILURE,
-        Self::HUB_DISAGREES,
-        Self::RULE_NOT_RUN,
-        Self::UPDATE_REFUSED,
-    ];
 }
 
 /// How much a target's reason should worry the reader.
@@ -50,11 +35,6 @@ pub struct Reason {
     pub name: &'static str,
     /// For a row that stands for many targets.
     pub label: &'static str,
-}
-
-pub struct Vocabulary {
-    pub codes: &'static [Code],
-    pub reasons: &'static [Reason],
 }
 
 impl fmt::Display for Code {
@@ -85,24 +65,6 @@ macro_rules! string_schema {
 }
 string_schema!(Code, Reason);
 
-/// Declares a controller's `Code` enum.
-macro_rules! codes {
-    ($($variant:ident = $name:literal,)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum Code { $($variant),* }
-
-        impl Code {
-            pub const ALL: &[$crate::report::Code] = &[$($crate::report::Code($name)),*];
-        }
-
-        impl From<Code> for $crate::report::Code {
-            fn from(code: Code) -> Self {
-                match code { $(Code::$variant => Self($name)),* }
-            }
-        }
-    };
-}
-
 /// Declares a controller's `Reason` enum: name, concern and label.
 macro_rules! reasons {
     ($($variant:ident = ($name:literal, $concern:ident, $label:literal),)*) => {
@@ -128,4 +90,4 @@ macro_rules! reasons {
     };
 }
 
-pub(crate) use {codes, reasons};
+pub(crate) use reasons;

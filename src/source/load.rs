@@ -326,7 +326,7 @@ impl Source {
             .iter()
             .filter(|controller| has_rollouts(**controller, &cx));
         let needed: Vec<&Kind> = active
-            .flat_map(|controller| controller.kinds())
+            .flat_map(|controller| controller.about().kinds)
             .copied()
             .collect();
         let fatal = self

@@ -296,7 +296,12 @@ fn an_edit_of_a_cluster_is_a_gap_where_its_effect_is_not_predicted() {
         "--fail-on deletes",
     );
     diff(&hub(), &label, gate).exits(0);
-    diff(&hub().and(rule(1)), &label, gate)
+    let by_team = rule(1).set(
+        "PlacementRule",
+        "spec/clusterSelector/matchLabels/team",
+        "a",
+    );
+    diff(&hub().and(by_team), &label, gate)
         .exits(1)
         .prints("PlacementRule shop/x");
 

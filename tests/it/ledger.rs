@@ -228,7 +228,7 @@ fn a_waiver_for_one_kind_leaves_the_others() {
         "--waive not-judged=Policy,not-judged=PolicySet",
     )
     .exits(0);
-    merge(&hub(), &none, &both, "--waive not-judged=").refuses("give a kind");
+    merge(&hub(), &none, &both, "--waive not-judged=").exits(2);
 }
 
 #[test]

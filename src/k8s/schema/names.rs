@@ -1,7 +1,6 @@
 //! Kubernetes' rules for names.
 
 use super::{Consequence, Fault};
-use crate::k8s::is_label_value;
 
 #[derive(Clone, Copy)]
 pub enum Name {
@@ -63,6 +62,14 @@ impl Name {
 fn is_dns_part(text: &str) -> bool {
     let is_allowed = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-';
     !text.is_empty() && text.bytes().all(is_allowed) && text.trim_matches('-') == text
+}
+
+pub fn is_label_value(text: &str) -> bool {
+    text.len() <= 63
+        && text
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+        && text.trim_matches(['-', '_', '.']) == text
 }
 
 #[cfg(test)]

@@ -17,32 +17,24 @@ use self::api::fields::{self, with_topology};
 use self::api::kinds::{self, CLASS, CLUSTER, CONTROL_PLANE, DEPLOYMENT, MACHINE, POOL};
 use super::nodes;
 use crate::controller::{
-    Context, Controller, Fetch, Load, Need, Query, Reviews, Unproven, in_scope_or_of,
+    About, Context, Controller, Fetch, Load, Need, Query, Releases, Reviews, Unproven,
+    in_scope_or_of,
 };
-use crate::k8s::{Kind, Object, Store};
+use crate::k8s::{Object, Store};
 use crate::problem::Problem;
-use crate::report::{Model, Vocabulary};
 
 pub struct ClusterApi;
 
+static ABOUT: About = About::new(
+    "cluster-api",
+    kinds::ALL,
+    engine::Reason::ALL,
+    Releases::Only("Cluster API", "1.14"),
+);
+
 impl Controller for ClusterApi {
-    fn name(&self) -> &'static str {
-        "cluster-api"
-    }
-
-    fn kinds(&self) -> &'static [&'static Kind] {
-        kinds::ALL
-    }
-
-    fn vocabulary(&self) -> Vocabulary {
-        Vocabulary {
-            codes: &[],
-            reasons: engine::Reason::ALL,
-        }
-    }
-
-    fn model(&self, _: &Context<'_>) -> Model {
-        Model::only("Cluster API", "1.14")
+    fn about(&self) -> &'static About {
+        &ABOUT
     }
 
     fn leaves_out(&self, object: &Object) -> Option<&'static str> {

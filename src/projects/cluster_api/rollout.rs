@@ -5,7 +5,9 @@ use super::api::hooks::{Hook, HookStatus};
 use super::api::kinds::WorkerKind;
 use super::engine::{CONTROL_PLANE, PlanError, Skew, TopologyEngine, scales};
 use crate::controller::observation::quote;
-use crate::controller::{self, Context, Detection, LoadedRollout, Observation, Refusal, Risk};
+use crate::controller::{
+    self, Context, Detection, Faults, LoadedRollout, Observation, Refusal, Risk,
+};
 use crate::engine::TargetId;
 use crate::k8s::{Condition, FieldPath, Object};
 use crate::report::{Phase, SideEffect};
@@ -135,11 +137,12 @@ impl<'a> LoadedRollout for LoadedCluster<'a> {
         &self.names
     }
 
-    fn refusals(&self) -> Vec<Refusal<'_>> {
+    fn faults(&self) -> Faults<'_> {
         let refused = self.refused_class.iter();
-        refused
-            .map(|(object, field)| Refusal { object, field })
-            .collect()
+        Faults {
+            unreadable: None,
+            refusals: Vec::from_iter(refused.map(|(object, field)| Refusal { object, field })),
+        }
     }
 
     fn observations(&self, state: &Assessment<'_>) -> Vec<Observation<Seen<'a>>> {

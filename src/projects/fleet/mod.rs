@@ -26,32 +26,24 @@ use self::api::kinds::{
     OVERRIDE, OVERRIDE_SNAPSHOT, PLACEMENT,
 };
 use crate::controller::{
-    Context, Controller, Fetch, Load, Need, Purpose, Query, Reviews, Unproven, in_scope_or_of,
+    About, Context, Controller, Fetch, Load, Need, Purpose, Query, Releases, Reviews, Unproven,
+    in_scope_or_of,
 };
 use crate::k8s::{Kind, Object, Store};
 use crate::problem::Problem;
-use crate::report::{Model, Vocabulary};
 
 pub struct Fleet;
 
+static ABOUT: About = About::new(
+    "fleet",
+    kinds::ALL,
+    engine::Reason::ALL,
+    Releases::Only("Fleet", "0.18"),
+);
+
 impl Controller for Fleet {
-    fn name(&self) -> &'static str {
-        "fleet"
-    }
-
-    fn kinds(&self) -> &'static [&'static Kind] {
-        kinds::ALL
-    }
-
-    fn vocabulary(&self) -> Vocabulary {
-        Vocabulary {
-            codes: &[],
-            reasons: engine::Reason::ALL,
-        }
-    }
-
-    fn model(&self, _: &Context<'_>) -> Model {
-        Model::only("Fleet", "0.18")
+    fn about(&self) -> &'static About {
+        &ABOUT
     }
 
     fn leaves_out(&self, object: &Object) -> Option<&'static str> {

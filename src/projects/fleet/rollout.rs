@@ -9,7 +9,7 @@ use super::loaded::{Gap, LoadedPlacement};
 use super::resources::ResourceId;
 use crate::controller::observation::is_outdated;
 use crate::controller::{
-    Assessment, Detection, LoadedRollout, Objection, Observation, Risk, Weight,
+    Assessment, Detection, LoadedRollout, Objection, Observation, Prunes, Risk, Weight,
 };
 use crate::engine::TargetId;
 use crate::k8s::{Condition, Kind, Object};
@@ -43,6 +43,13 @@ impl LoadedRollout for LoadedPlacement<'_> {
         &self.clusters
     }
 
+    fn prunes(&self, updated: &BTreeSet<&String>) -> Prunes {
+        Prunes {
+            changes: changes::prunes(self, updated),
+            unknown: self.why_prunes_are_unknown(updated),
+        }
+    }
+
     fn observations(&self, state: &Assessment<'_, PlacementEngine>) -> Vec<Observation<Seen>> {
         let unpredicted = self
             .unpredicted_rest()
@@ -65,20 +72,6 @@ impl LoadedRollout for LoadedPlacement<'_> {
 
     fn changes(&self, before: Option<&Self>, show_secrets: bool) -> Option<Vec<Change>> {
         changes::all(self, before, show_secrets)
-    }
-
-    fn prunes(&self, updated: &BTreeSet<&String>) -> Vec<Change> {
-        changes::prunes(self, updated)
-    }
-
-    fn why_prunes_are_unknown(&self, updated: &BTreeSet<&String>) -> Option<String> {
-        let (release, mut bindings) = (&self.release, self.bindings.iter());
-        let binding = bindings
-            .find(|it| updated.contains(&it.cluster) && release.missing.contains(&it.snapshot))?;
-        Some(format!(
-            "{} has the resource snapshot {}, which cannot be compared with the newest as the input lacks all or part of one, so it is not known what the update deletes",
-            binding.cluster, binding.snapshot
-        ))
     }
 
     fn detection(&self, _: &PlacementEngine, _: &[bool]) -> Detection<Seen> {
@@ -154,5 +147,17 @@ impl LoadedPlacement<'_> {
             "its status describes resource snapshot {observed}, and the newest is {newest}."
         );
         (!observed.is_empty() && observed != newest).then(|| Observation::pending(&but, None))
+    }
+}
+
+impl LoadedPlacement<'_> {
+    fn why_prunes_are_unknown(&self, updated: &BTreeSet<&String>) -> Option<String> {
+        let (release, mut bindings) = (&self.release, self.bindings.iter());
+        let binding = bindings
+            .find(|it| updated.contains(&it.cluster) && release.missing.contains(&it.snapshot))?;
+        Some(format!(
+            "{} has the resource snapshot {}, which cannot be compared with the newest as the input lacks all or part of one, so it is not known what the update deletes",
+            binding.cluster, binding.snapshot
+        ))
     }
 }

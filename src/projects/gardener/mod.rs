@@ -10,31 +10,24 @@ mod wording;
 use self::api::kinds::{self, DEPLOYMENT, MACHINE, SET};
 use self::api::{deployment, status};
 use super::nodes;
-use crate::controller::{Context, Controller, Fetch, Load, Loader, Query, Reviews, Unproven};
-use crate::k8s::{Kind, Object, Store};
+use crate::controller::{
+    About, Context, Controller, Fetch, Load, Loader, Query, Releases, Reviews, Unproven,
+};
+use crate::k8s::{Object, Store};
 use crate::problem::Problem;
-use crate::report::{Model, Vocabulary};
 
 pub struct Gardener;
 
+static ABOUT: About = About::new(
+    "gardener",
+    kinds::ALL,
+    engine::Reason::ALL,
+    Releases::Only("Gardener MCM", "0.62"),
+);
+
 impl Controller for Gardener {
-    fn name(&self) -> &'static str {
-        "gardener"
-    }
-
-    fn kinds(&self) -> &'static [&'static Kind] {
-        kinds::ALL
-    }
-
-    fn vocabulary(&self) -> Vocabulary {
-        Vocabulary {
-            codes: &[],
-            reasons: engine::Reason::ALL,
-        }
-    }
-
-    fn model(&self, _: &Context<'_>) -> Model {
-        Model::only("Gardener MCM", "0.62")
+    fn about(&self) -> &'static About {
+        &ABOUT
     }
 
     fn unproven(&self, cx: &Context<'_>, _: &Store) -> Result<Vec<Unproven>, Problem> {

@@ -19,33 +19,29 @@ use std::sync::Arc;
 
 use self::api::kinds::{self, BINDING, CLUSTER, MULTI_CLUSTER_SERVICE, SERVICE, WORK};
 use crate::controller::{
-    Context, Controller, Fetch, Load, Loader, Need, Purpose, Query, Reviews, Unproven,
-    in_scope_or_of,
+    About, Context, Controller, Fetch, Load, Loader, Need, Purpose, Query, Releases, Reviews,
+    Unproven, in_scope_or_of,
 };
-use crate::k8s::{Kind, Object, Store};
+use crate::k8s::{Object, Store};
 use crate::problem::Problem;
-use crate::report::{Model, Vocabulary};
 
 pub struct Karmada;
 
+static ABOUT: About = About {
+    unread_rollouts: Some(
+        "For Karmada, only MultiClusterServices are modelled, not PropagationPolicies.",
+    ),
+    ..About::new(
+        "karmada",
+        kinds::ALL,
+        engine::Reason::ALL,
+        Releases::Only("Karmada", "1.19"),
+    )
+};
+
 impl Controller for Karmada {
-    fn name(&self) -> &'static str {
-        "karmada"
-    }
-
-    fn kinds(&self) -> &'static [&'static Kind] {
-        kinds::ALL
-    }
-
-    fn vocabulary(&self) -> Vocabulary {
-        Vocabulary {
-            codes: &[],
-            reasons: engine::Reason::ALL,
-        }
-    }
-
-    fn model(&self, _: &Context<'_>) -> Model {
-        Model::only("Karmada", "1.19")
+    fn about(&self) -> &'static About {
+        &ABOUT
     }
 
     fn leaves_out(&self, object: &Object) -> Option<&'static str> {
@@ -92,10 +88,6 @@ impl Controller for Karmada {
             queries.extend(all.flat_map(|query| fetch.beside_manifests(&query)));
         }
         queries
-    }
-
-    fn unread_rollouts(&self) -> Option<&'static str> {
-        Some("For Karmada, only MultiClusterServices are modelled, not PropagationPolicies.")
     }
 
     fn unproven(&self, cx: &Context<'_>, _: &Store) -> Result<Vec<Unproven>, Problem> {

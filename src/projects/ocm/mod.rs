@@ -25,10 +25,9 @@ use self::api::{edition, release};
 use self::hub::Hub;
 use self::replica_set::inventory::{self, Inventory};
 use self::replica_set::vocabulary;
-use crate::controller::{Context, Controller, Fetch, Load, Query, ReleaseFlag, Reviews, Scheduler};
-use crate::k8s::{Kind, Object, Store};
+use crate::controller::{About, Context, Controller, Fetch, Load, Query, Releases, Reviews};
+use crate::k8s::{Kind, Object};
 use crate::problem::Problem;
-use crate::report::{Model, Vocabulary};
 
 const KINDS: &[&Kind] = &[
     &REPLICA_SET,
@@ -53,20 +52,19 @@ const KINDS: &[&Kind] = &[
 
 pub struct Ocm;
 
+static ABOUT: About = About {
+    is_torn: Some(placement::any_torn),
+    ..About::new(
+        release::CONTROLLER,
+        KINDS,
+        vocabulary::Reason::ALL,
+        Releases::Several(&edition::FLAGS, |cx| edition::choose(cx).1),
+    )
+};
+
 impl Controller for Ocm {
-    fn name(&self) -> &'static str {
-        release::CONTROLLER
-    }
-
-    fn kinds(&self) -> &'static [&'static Kind] {
-        KINDS
-    }
-
-    fn vocabulary(&self) -> Vocabulary {
-        Vocabulary {
-            codes: &[],
-            reasons: vocabulary::Reason::ALL,
-        }
+    fn about(&self) -> &'static About {
+        &ABOUT
     }
 
     fn leaves_out(&self, object: &Object) -> Option<&'static str> {
@@ -75,22 +73,6 @@ impl Controller for Ocm {
 
     fn queries(&self, fetch: &Fetch<'_>) -> Vec<Query> {
         queries::queries(fetch)
-    }
-
-    fn model(&self, cx: &Context<'_>) -> Model {
-        edition::choose(cx).1
-    }
-
-    fn release_flags(&self) -> &'static [ReleaseFlag] {
-        &edition::FLAGS
-    }
-
-    fn scheduler(&self) -> Option<&dyn Scheduler> {
-        Some(self)
-    }
-
-    fn is_torn(&self, store: &Store) -> bool {
-        placement::any_torn(store)
     }
 
     /// A namesake in another namespace can fight over the same works.

@@ -21,7 +21,10 @@ pub async fn discover(
     api: &Api,
     wanted: &[&'static dyn Controller],
 ) -> (Vec<&'static dyn Controller>, Discovery) {
-    if wanted.windows(2).all(|it| it[0].name() == it[1].name()) {
+    if wanted
+        .windows(2)
+        .all(|it| it[0].about().name == it[1].about().name)
+    {
         return (wanted.to_vec(), Discovery::Answered);
     }
     let expected = wanted.iter().copied().take(1).collect();
@@ -69,7 +72,7 @@ impl Reading {
         let mut unseen = Vec::new();
         for controller in closed {
             if rollout_failures(controller, failures).any(|it| *it == Failure::Forbidden) {
-                unseen.push(controller.name());
+                unseen.push(controller.about().name);
                 for kind in rollout_kinds(controller) {
                     let why = Failure::Forbidden.to_string();
                     self.store.set_coverage(kind, Coverage::Unreadable(why));
@@ -82,7 +85,10 @@ impl Reading {
                 .filter(|it| !is_on_request(**it) || self.is_read(**it)),
         );
         failures.retain(|(query, _)| {
-            query.kind.is_on_request || asking.iter().any(|it| it.kinds().contains(&query.kind))
+            query.kind.is_on_request
+                || asking
+                    .iter()
+                    .any(|it| it.about().kinds.contains(&query.kind))
         });
         self.controllers = open;
         if !unseen.is_empty() {
@@ -99,7 +105,7 @@ fn is_on_request(controller: &dyn Controller) -> bool {
 }
 
 fn is_in_files(controller: &dyn Controller, incoming: &Store) -> bool {
-    let mut kinds = controller.kinds().iter();
+    let mut kinds = controller.about().kinds.iter();
     kinds.any(|kind| !kind.is_commonplace() && incoming.count(kind) > 0)
 }
 

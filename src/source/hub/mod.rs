@@ -132,11 +132,12 @@ impl Hub {
         self.log_in().await?;
         let mut reading = read::read(self, request).await?;
         for pause in REREADS {
-            if !request
-                .controllers
-                .iter()
-                .any(|controller| controller.is_torn(&reading.store))
-            {
+            if !request.controllers.iter().any(|controller| {
+                controller
+                    .about()
+                    .is_torn
+                    .is_some_and(|is_torn| is_torn(&reading.store))
+            }) {
                 break;
             }
             tokio::time::sleep(pause).await;

@@ -134,7 +134,7 @@ impl Reading {
             failures.retain(|(query, failure)| {
                 let is_needed = present
                     .iter()
-                    .any(|c| is_installed(c) && c.kinds().contains(&query.kind));
+                    .any(|c| is_installed(c) && c.about().kinds.contains(&query.kind));
                 *failure != Failure::NotServed || (is_needed && query.kind.role != Role::Rollout)
             });
         }

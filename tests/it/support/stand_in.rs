@@ -97,7 +97,9 @@ fn page(objects: &Objects, resource: &str, from: usize) -> Value {
     let all: Vec<&Value> = objects
         .0
         .iter()
-        .filter(|object| format!("{}s", text(&object["kind"]).to_lowercase()) == resource)
+        .filter(|object| {
+            format!("{}s", text(&object["kind"]).to_lowercase()).replace("cys", "cies") == resource
+        })
         .collect();
     let token = if from + PAGE_SIZE < all.len() {
         (from + PAGE_SIZE).to_string()

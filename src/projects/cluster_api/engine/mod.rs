@@ -79,6 +79,11 @@ impl Engine for TopologyEngine {
     type Stall = Obstacle;
 
     const DELETION: Deletion = Deletion::Cascades;
+    const WHEN_SILENT: &'static [(Reason, Reason)] = &[
+        (Reason::Progressing, Reason::Stalled),
+        (Reason::Settling, Reason::Stalled),
+        (Reason::Leaving, Reason::Stalled),
+    ];
 
     fn reconcile(&mut self, _: Timestamp) -> Wave<Cause> {
         let (cluster, topology) = (self.cluster, &mut self.topology);
@@ -115,13 +120,6 @@ impl Engine for TopologyEngine {
         // A pause stops the controllers of the Cluster's machines too.
         if !self.cluster.is_paused {
             providers::observe(&mut self.topology, &mut self.settled, target, event, now);
-        }
-    }
-
-    fn when_silent(reason: Reason) -> Reason {
-        match reason {
-            Reason::Progressing | Reason::Settling | Reason::Leaving => Reason::Stalled,
-            other => other,
         }
     }
 

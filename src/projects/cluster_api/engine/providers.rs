@@ -33,7 +33,7 @@ pub fn observe(
         match event {
             Event::Reconnected => plane.activity.has_failed = false,
             Event::Reported(health) => control_plane(plane, health, now),
-            Event::PickedUp(_) | Event::Lingers | Event::CleanedUp => {}
+            Event::PickedUp(_) | Event::Lingers | Event::TakesTurn(_) | Event::CleanedUp => {}
         }
         return;
     }
@@ -57,7 +57,7 @@ pub fn observe(
                 queue.recount(worker.kind, was_upgrading, worker.is_upgrading());
             }
         }
-        Event::PickedUp(_) | Event::Lingers | Event::CleanedUp => {}
+        Event::PickedUp(_) | Event::Lingers | Event::TakesTurn(_) | Event::CleanedUp => {}
     }
 }
 

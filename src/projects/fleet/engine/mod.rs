@@ -70,6 +70,10 @@ impl Engine for PlacementEngine {
     type Stall = Obstacle;
 
     const DELETION: Deletion = Deletion::Cascades;
+    const WHEN_SILENT: &'static [(Reason, Reason)] = &[
+        (Reason::Progressing, Reason::NotReady),
+        (Reason::WaitingForAgent, Reason::AgentSilent),
+    ];
 
     fn reconcile(&mut self, now: Timestamp) -> Wave<Cause> {
         self.bindings.now = now;
@@ -113,14 +117,6 @@ impl Engine for PlacementEngine {
 
     fn stalls(step: &Step<'_, Self>, targets: &[ClusterState]) -> Vec<Stall<Obstacle>> {
         stalls::stalls(step, targets)
-    }
-
-    fn when_silent(reason: Reason) -> Reason {
-        match reason {
-            Reason::Progressing => Reason::NotReady,
-            Reason::WaitingForAgent => Reason::AgentSilent,
-            other => other,
-        }
     }
 
     fn next_timer(&self) -> Option<Timer> {

@@ -62,6 +62,7 @@ impl Engine for DeploymentEngine {
     type Stall = Obstacle;
 
     const DELETION: Deletion = Deletion::Cascades;
+    const WHEN_SILENT: &'static [(Reason, Reason)] = &[(Reason::Rejoining, Reason::NodeUnhealthy)];
 
     fn reconcile(&mut self, now: Timestamp) -> Wave<Cause> {
         if self.mode != Mode::Running {
@@ -101,27 +102,12 @@ impl Engine for DeploymentEngine {
         machine.is_some_and(|machine| updaters::carry_on(machine, health, now))
     }
 
-    fn put_first(&mut self, targets: &[TargetId]) {
-        for (turn, target) in targets.iter().enumerate() {
-            if let Some(machine) = self.pool.machine_mut(*target) {
-                machine.simulated.turn = Some(turn);
-            }
-        }
-    }
-
     fn is_past_deadline(&self, target: TargetId, now: Timestamp) -> bool {
         self.pool.machine(target).is_some_and(|machine| {
             machine.result().is_none()
                 && (machine.phase == MachinePhase::InPlaceUpdateFailed
                     || (machine.phase == MachinePhase::InPlaceUpdating && machine.is_overdue(now)))
         })
-    }
-
-    fn when_silent(reason: Reason) -> Reason {
-        match reason {
-            Reason::Rejoining => Reason::NodeUnhealthy,
-            other => other,
-        }
     }
 
     fn revision(&self) -> Option<Revision> {

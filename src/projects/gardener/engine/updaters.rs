@@ -17,6 +17,7 @@ pub fn observe(machine: &mut Machine, event: Event, now: Timestamp) {
             machine.simulated.recovers.get_or_insert(is_sound);
             start(machine, Some(health), now);
         }
+        Event::TakesTurn(turn) => machine.simulated.turn = Some(turn),
         Event::CleanedUp if machine.is_deleting => machine.simulated.gone_at = Some(now),
         Event::Reported(health) if !machine.is_deleting => finish(machine, health, now),
         Event::Reconnected | Event::Lingers | Event::CleanedUp | Event::Reported(_) => {}

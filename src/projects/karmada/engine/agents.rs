@@ -13,7 +13,7 @@ pub fn observe(member: &mut Member, event: Event, now: Timestamp) {
                 cluster.is_tainted = cluster.is_tainted_by_hand;
             }
         }
-        Event::PickedUp(_) | Event::Lingers => {}
+        Event::PickedUp(_) | Event::Lingers | Event::TakesTurn(_) => {}
         _ if !member.is_ready() && member.cluster.is_some() => {}
         Event::CleanedUp => {
             (member.works).retain(|work| work.content == Content::Marker || work.deleted.is_none())

@@ -75,6 +75,7 @@ impl Engine for ServiceEngine {
 
     /// Deleting a MultiClusterService removes only its markers.
     const DELETION: Deletion = Deletion::Reconciled;
+    const WHEN_SILENT: &'static [(Reason, Reason)] = &[(Reason::Progressing, Reason::AgentSilent)];
 
     fn reconcile(&mut self, now: Timestamp) -> Wave<Content> {
         for member in &mut self.members {
@@ -108,14 +109,6 @@ impl Engine for ServiceEngine {
 
     fn observe(&mut self, cluster: TargetId, event: Event, now: Timestamp) {
         agents::observe(&mut self.members[cluster], event, now);
-    }
-
-    fn when_silent(reason: Reason) -> Reason {
-        if reason == Reason::Progressing {
-            Reason::AgentSilent
-        } else {
-            reason
-        }
     }
 
     /// Karmada has no waves to start again.

@@ -34,44 +34,36 @@ use self::observations::Seen;
 use self::rollout::{Assessment, LoadedAddOn};
 use super::api::kinds::{BINDING, CLUSTER, CLUSTER_SET, DECISION, PLACEMENT, SCORE, WORK};
 use super::api::{edition, release};
-use super::placement::Placement;
 use crate::controller::{
-    Admission, Context, Controller, Detection, Fetch, Inputs, Load, LoadedRollout, Loader,
-    Observation, Pool, Query, Refusal, Remedy, Reviews,
+    About, Admission, Context, Controller, Detection, Faults, Fetch, Inputs, Load, LoadedRollout,
+    Loader, Observation, Pool, Prunes, Query, Refusal, Releases, Remedy, Reviews,
 };
 use crate::engine::Stall;
 use crate::k8s::{Kind, Object};
 use crate::problem::Problem;
-use crate::report::{Change, Model, Vocabulary};
+use crate::report::Change;
 
 pub struct AddOns;
 
+static ABOUT: About = About {
+    unread_rollouts: Some(
+        "The add-ons of a hub or a snapshot are read only as cma/NAME, or with --add-ons.",
+    ),
+    ..About::new(
+        release::CONTROLLER,
+        kinds::ALL,
+        vocabulary::Reason::ALL,
+        Releases::Several(&[], |cx| edition::choose(cx).1),
+    )
+};
+
 impl Controller for AddOns {
-    fn name(&self) -> &'static str {
-        release::CONTROLLER
-    }
-
-    fn kinds(&self) -> &'static [&'static Kind] {
-        kinds::ALL
-    }
-
-    fn vocabulary(&self) -> Vocabulary {
-        Vocabulary {
-            codes: &[],
-            reasons: vocabulary::Reason::ALL,
-        }
+    fn about(&self) -> &'static About {
+        &ABOUT
     }
 
     fn queries(&self, fetch: &Fetch<'_>) -> Vec<Query> {
         queries::queries(fetch)
-    }
-
-    fn model(&self, cx: &Context<'_>) -> Model {
-        edition::choose(cx).1
-    }
-
-    fn unread_rollouts(&self) -> Option<&'static str> {
-        Some("The add-ons of a hub or a snapshot are read only as cma/NAME, or with --add-ons.")
     }
 
     /// What tells a Placement's clusters is kept for the Placement's own sake.
@@ -154,24 +146,23 @@ impl LoadedRollout for LoadedAddOn<'_> {
         &self.names
     }
 
-    fn unreadable(&self) -> Option<Problem> {
-        let own = self.management.spec.unreadable(self.object());
-        own.or_else(|| self.placements().find_map(Placement::unreadable))
+    fn faults(&self) -> Faults<'_> {
+        let placements = self.placements().map(|it| (&*it.object, &it.conformed));
+        let mut faults = Faults::of(
+            [(self.object(), &self.management.spec)]
+                .into_iter()
+                .chain(placements),
+        );
+        let configs = self.refused_configs.iter();
+        (faults.refusals).extend(configs.map(|(object, field)| Refusal { object, field }));
+        faults
     }
 
-    fn refusals(&self) -> Vec<Refusal<'_>> {
-        let placements = self.placements().map(|it| (&*it.object, &it.conformed));
-        let specs = [(self.object(), &self.management.spec)]
-            .into_iter()
-            .chain(placements);
-        let refused = specs.filter_map(|(object, spec)| Some((object, spec.refused_field()?)));
-        let configs = self
-            .refused_configs
-            .iter()
-            .map(|(object, field)| (*object, field));
-        let all = refused.chain(configs);
-        all.map(|(object, field)| Refusal { object, field })
-            .collect()
+    fn prunes(&self, updated: &BTreeSet<&String>) -> Prunes {
+        Prunes {
+            changes: prunes::of_older_templates(self, updated),
+            unknown: prunes::why_unknown(self, updated),
+        }
     }
 
     fn observations(&self, state: &Assessment<'_>) -> Vec<Observation<Seen>> {
@@ -180,14 +171,6 @@ impl LoadedRollout for LoadedAddOn<'_> {
 
     fn changes(&self, before: Option<&Self>, show_secrets: bool) -> Option<Vec<Change>> {
         Some(before.map_or_else(Vec::new, |it| changes::between(it, self, show_secrets)))
-    }
-
-    fn prunes(&self, updated: &BTreeSet<&String>) -> Vec<Change> {
-        prunes::of_older_templates(self, updated)
-    }
-
-    fn why_prunes_are_unknown(&self, updated: &BTreeSet<&String>) -> Option<String> {
-        prunes::why_unknown(self, updated)
     }
 
     fn detection(&self, _: &AddOnEngine, _: &[bool]) -> Detection<Seen> {

@@ -1,5 +1,6 @@
 //! The table of `mwrs health`.
 
+use super::observations::Seen;
 use super::rollout::LoadedReplicaSet;
 use crate::controller::{HealthCheck, LiveObject};
 use crate::engine::TargetStatus;
@@ -11,7 +12,6 @@ use crate::projects::ocm::work::{
     AT_REST, Answer, ConditionRule, DEGRADED, NotRun, PROGRESSING, ReleaseMoment, Subject,
 };
 use crate::report::{HealthMoment, RuleResult};
-use crate::rules::ocm::replica_set::rule_not_run;
 
 /// A health rule that mwrs could not run.
 pub struct UnrunRule {
@@ -40,7 +40,7 @@ impl UnrunRule {
     }
 }
 
-pub fn check(rollout: &LoadedReplicaSet<'_>, given: &[LiveObject]) -> HealthCheck {
+pub fn check(rollout: &LoadedReplicaSet<'_>, given: &[LiveObject]) -> HealthCheck<Seen> {
     let evaluation = &rollout.evaluation;
     let mut moments = Vec::new();
     for step in ReleaseStep::ALL {
@@ -72,10 +72,10 @@ pub fn check(rollout: &LoadedReplicaSet<'_>, given: &[LiveObject]) -> HealthChec
         let mut unrun = UnrunRule::of(subject, rule)?;
         let is_its = |it: &HealthMoment| it.workload.as_ref() == Some(&subject.short_title);
         unrun.has_live_rows = moments.iter().any(|it| it.file.is_some() && is_its(it));
-        Some(rule_not_run::finding(rollout, &unrun))
+        Some(Seen::RuleNotRun(unrun))
     };
     HealthCheck {
-        findings: all_rules.filter_map(not_run).collect(),
+        seen: all_rules.filter_map(not_run).collect(),
         moments,
         assumptions: assumptions(rollout),
     }

@@ -10,8 +10,8 @@ use super::observations::Seen;
 use super::rollout::{Assessment, LoadedReplicaSet};
 use super::{changes, detection, health, load, observations, remedies};
 use crate::controller::{
-    Admission, Detection, HealthCheck, Inputs, LiveObject, LoadedRollout, Loader, Observation,
-    Pool, Refusal, Remedy,
+    Admission, Detection, Faults, HealthCheck, Inputs, LiveObject, LoadedRollout, Loader,
+    Observation, Pool, Prunes, Remedy,
 };
 use crate::engine::Stall;
 use crate::k8s::{Kind, Object};
@@ -21,7 +21,6 @@ use crate::projects::ocm::api::kinds::{
 };
 use crate::projects::ocm::api::release::Release;
 use crate::projects::ocm::api::{admission, replica_set};
-use crate::projects::ocm::placement::Placement;
 use crate::projects::ocm::work;
 use crate::report::Change;
 
@@ -79,28 +78,6 @@ impl LoadedRollout for LoadedReplicaSet<'_> {
         &self.clusters
     }
 
-    fn unreadable(&self) -> Option<Problem> {
-        let own = self.set.spec.unreadable(&self.set.object);
-        own.or_else(|| self.placements().find_map(Placement::unreadable))
-    }
-
-    fn refusals(&self) -> Vec<Refusal<'_>> {
-        let placements = self
-            .placements()
-            .map(|placement| (&*placement.object, &placement.conformed));
-        let specs = [(&*self.set.object, &self.set.spec)]
-            .into_iter()
-            .chain(placements);
-        specs
-            .filter_map(|(object, spec)| {
-                Some(Refusal {
-                    object,
-                    field: spec.refused_field()?,
-                })
-            })
-            .collect()
-    }
-
     fn other_releases(&self) -> impl Iterator<Item = (String, ReplicaSetEngine)> {
         let is_comparable = self.engine.setup.is_known();
         let others = Release::NEWEST_FIRST
@@ -112,6 +89,22 @@ impl LoadedRollout for LoadedReplicaSet<'_> {
                 self.engine.under(release, self.inventory.cx.now),
             )
         })
+    }
+
+    fn faults(&self) -> Faults<'_> {
+        let placements = self.placements().map(|it| (&*it.object, &it.conformed));
+        Faults::of(
+            [(self.object(), &self.set.spec)]
+                .into_iter()
+                .chain(placements),
+        )
+    }
+
+    fn prunes(&self, updated: &BTreeSet<&String>) -> Prunes {
+        Prunes {
+            changes: changes::of_outdated_works(self, updated),
+            unknown: None,
+        }
     }
 
     fn observations(&self, state: &Assessment<'_>) -> Vec<Observation<Seen>> {
@@ -130,10 +123,6 @@ impl LoadedRollout for LoadedReplicaSet<'_> {
         })
     }
 
-    fn prunes(&self, updated: &BTreeSet<&String>) -> Vec<Change> {
-        changes::of_outdated_works(self, updated)
-    }
-
     fn detection(&self, end: &ReplicaSetEngine, reached: &[bool]) -> Detection<Seen> {
         detection::of(self, end, reached)
     }
@@ -146,7 +135,7 @@ impl LoadedRollout for LoadedReplicaSet<'_> {
         remedies::all(self, stall, state)
     }
 
-    fn health(&self, given: &[LiveObject]) -> Option<HealthCheck> {
+    fn health(&self, given: &[LiveObject]) -> Option<HealthCheck<Seen>> {
         Some(health::check(self, given))
     }
 }

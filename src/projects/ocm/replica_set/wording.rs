@@ -8,7 +8,7 @@ use super::vocabulary::Reason;
 use crate::controller::{Overview, Wording};
 use crate::engine::{TargetId, Verb, Write};
 use crate::projects::ocm::api::kinds;
-use crate::report::{Action, Fact, Group, Target};
+use crate::report::{Action, Fact, Target};
 use crate::words;
 
 impl Wording for LoadedReplicaSet<'_> {
@@ -45,6 +45,10 @@ impl Wording for LoadedReplicaSet<'_> {
             .filter(|_| is_deletion)
             .and_then(|it| taken_with_work(self, it));
         Action {
+            group: (write.cause.reference.zip(write.target()))
+                .and_then(|(id, it)| self.group_of(id, it))
+                .cloned()
+                .map(Box::new),
             cause: cause.map(|cause: String| cause + &takes.unwrap_or_default()),
             workload: is_deletion.then_some(fate),
             ..action
@@ -72,10 +76,6 @@ impl Wording for LoadedReplicaSet<'_> {
 
     fn story(&self, target: &ClusterState, state: &Assessment<'_>) -> Vec<Fact> {
         story::of_cluster(self, state, target)
-    }
-
-    fn group(&self, write: &Write<Cause>) -> Option<&Group> {
-        self.group_of(write.cause.reference?, write.target()?)
     }
 }
 

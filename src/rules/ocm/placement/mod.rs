@@ -10,21 +10,18 @@ mod regrouping_deletes;
 mod regrouping_deploys;
 mod scheduling_not_disabled;
 
-use std::rc::Rc;
 use std::sync::Arc;
 
 pub use self::input_incomplete::unknown_selection;
-use super::replica_set::{lone_work, ownerless_works};
-use crate::controller::{Context, Review, Reviews, Scheduler};
+use crate::controller::{Context, Review};
 use crate::k8s::Object;
 use crate::problem::Problem;
-use crate::projects::ocm::api::kinds::{PLACEMENT, WORK};
+use crate::projects::ocm::add_on;
+use crate::projects::ocm::api::kinds::PLACEMENT;
 use crate::projects::ocm::consumers::changes::{self, Moves, Outcome};
 use crate::projects::ocm::consumers::wording;
 use crate::projects::ocm::hub::Hub;
 use crate::projects::ocm::placement::{Placement, overview};
-use crate::projects::ocm::replica_set::inventory::Inventory;
-use crate::projects::ocm::{Ocm, add_on};
 use crate::report::{self, Finding, PlacementChange, RuleSet, Severity};
 use crate::rules::common::admission;
 
@@ -42,64 +39,44 @@ pub const RULES: RuleSet = RuleSet {
     ],
 };
 
-impl Scheduler for Ocm {
-    fn placements(
-        &self,
-        cx: &Context<'_>,
-    ) -> Result<(Vec<report::Placement>, Vec<Finding>), Problem> {
-        let hub = Hub::new(*cx, add_on::AS_CONSUMER);
-        let (mut overviews, mut findings) = (Vec::new(), Vec::new());
-        for object in cx.in_scope(&PLACEMENT) {
-            let placement = hub.placements.read(object)?;
-            let mut overview = overview::of(&hub.placements.scheduler, &placement)?;
-            overview.consumers = wording::all(&hub.consumers, object);
-            (overview.notes).extend(wording::caveat(&hub.consumers, overview.consumers.len()));
-            let is_known = overview.unknown.is_empty();
-            if !is_known {
-                findings.push(unknown_selection(object, &overview.unknown));
-            }
-            findings.extend(of_spec(&hub, &placement)?);
-            if is_known && overview.groups.iter().all(|it| it.clusters.is_empty()) {
-                findings.extend(placement_empty::finding(&placement, &hub.consumers));
-            }
-            overviews.push(overview);
+/// For `mwrs placement`: each Placement in scope evaluated afresh, and what is wrong with them.
+pub fn overview(cx: &Context<'_>) -> Result<(Vec<report::Placement>, Vec<Finding>), Problem> {
+    let hub = Hub::new(*cx, add_on::AS_CONSUMER);
+    let (mut overviews, mut findings) = (Vec::new(), Vec::new());
+    for object in cx.in_scope(&PLACEMENT) {
+        let placement = hub.placements.read(object)?;
+        let mut overview = overview::of(&hub.placements.scheduler, &placement)?;
+        overview.consumers = wording::all(&hub.consumers, object);
+        (overview.notes).extend(wording::caveat(&hub.consumers, overview.consumers.len()));
+        let is_known = overview.unknown.is_empty();
+        if !is_known {
+            findings.push(unknown_selection(object, &overview.unknown));
         }
-        Ok((overviews, findings))
+        findings.extend(of_spec(&hub, &placement)?);
+        if is_known && overview.groups.iter().all(|it| it.clusters.is_empty()) {
+            findings.extend(placement_empty::finding(&placement, &hub.consumers));
+        }
+        overviews.push(overview);
     }
-
-    fn count(&self, cx: &Context<'_>) -> usize {
-        cx.in_scope(&PLACEMENT).count()
-    }
+    Ok((overviews, findings))
 }
 
-impl<'a> Reviews<'a> for Rc<Inventory<'a>> {
-    fn review(&self, object: &'a Arc<Object>) -> Result<Review, Problem> {
-        match *object.kind == WORK {
-            true => lone_work::review(self, object),
-            false => review(&self.hub, object),
-        }
-    }
-
-    fn findings(&self) -> Vec<Finding> {
-        ownerless_works::findings(self)
-    }
-
-    fn placement_changes(
-        &self,
-        before: &Self,
-    ) -> Result<(Vec<PlacementChange>, Vec<Finding>), Problem> {
-        let (mut changes, mut findings) = (Vec::new(), Vec::new());
-        for (placement, outcome) in changes::between(&before.hub.consumers, &self.hub.consumers)? {
-            match outcome {
-                Outcome::Unknown(why) => findings.push(unknown_selection(&placement, &why)),
-                Outcome::Moves(moves) => {
-                    findings.extend(of_moves(&self.hub, &placement, &moves)?);
-                    changes.push(moves.change);
-                }
+/// How the clusters of each Placement differ between two hubs, and where that is not known.
+pub fn changes<'a>(
+    before: &Hub<'a>,
+    hub: &Hub<'a>,
+) -> Result<(Vec<PlacementChange>, Vec<Finding>), Problem> {
+    let (mut changes, mut findings) = (Vec::new(), Vec::new());
+    for (placement, outcome) in changes::between(&before.consumers, &hub.consumers)? {
+        match outcome {
+            Outcome::Unknown(why) => findings.push(unknown_selection(&placement, &why)),
+            Outcome::Moves(moves) => {
+                findings.extend(of_moves(hub, &placement, &moves)?);
+                changes.push(moves.change);
             }
         }
-        Ok((changes, findings))
     }
+    Ok((changes, findings))
 }
 
 /// The findings on a Placement that people wrote.

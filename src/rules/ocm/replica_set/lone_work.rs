@@ -67,6 +67,11 @@ fn as_replica_set(work: &Object) -> Result<Object, Problem> {
     let spec = json!({TEMPLATE_KEY: work.decode_spec::<Value>()?});
     Ok(Object {
         kind: &kinds::REPLICA_SET,
+        // Findings still name the ManifestWork.
+        member: Some(Arc::new(crate::k8s::Member {
+            group: work.group().into(),
+            kind: work.kind_name().into(),
+        })),
         spec: Some(spec.to_string().into()),
         authored: Some(Arc::new(Authored {
             written_spec: None,

@@ -50,15 +50,25 @@ mod work_frozen;
 
 use self::stalled::Stalled;
 use super::strategy::{self, RolloutKind, Staging, cluster_failed, failed_holds_slot, halted};
+use std::rc::Rc;
+use std::sync::Arc;
+
 use crate::controller::Rules;
+use crate::controller::{Review, Reviews};
 use crate::engine::Stall;
+use crate::k8s::Object;
+use crate::problem::Problem;
+use crate::projects::ocm::api::kinds::WORK;
 use crate::projects::ocm::replica_set::engine::Obstacle;
+use crate::projects::ocm::replica_set::inventory::Inventory;
 use crate::projects::ocm::replica_set::observations;
 use crate::projects::ocm::replica_set::observations::{Race, Seen};
 use crate::projects::ocm::replica_set::rollout::{Assessment, LoadedReplicaSet, ref_path};
 use crate::projects::ocm::work;
 use crate::projects::ocm::work::{Fault, FaultKind};
+use crate::report::PlacementChange;
 use crate::report::{Finding, Phase, RuleSet, Target};
+use crate::rules::ocm::placement;
 
 pub const RULES: RuleSet = RuleSet {
     title: "OCM: ManifestWorkReplicaSets",
@@ -239,5 +249,25 @@ fn of_race(rollout: &LoadedReplicaSet<'_>, race: &Race) -> Finding {
     match race.is_placement_new {
         true => placement_recreated::finding(rollout, race),
         false => decision_shuffle::finding(rollout, race),
+    }
+}
+
+impl<'a> Reviews<'a> for Rc<Inventory<'a>> {
+    fn review(&self, object: &'a Arc<Object>) -> Result<Review, Problem> {
+        match *object.kind == WORK {
+            true => lone_work::review(self, object),
+            false => placement::review(&self.hub, object),
+        }
+    }
+
+    fn findings(&self) -> Vec<Finding> {
+        ownerless_works::findings(self)
+    }
+
+    fn placement_changes(
+        &self,
+        before: &Self,
+    ) -> Result<(Vec<PlacementChange>, Vec<Finding>), Problem> {
+        placement::changes(&before.hub, &self.hub)
     }
 }

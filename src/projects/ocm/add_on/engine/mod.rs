@@ -130,6 +130,8 @@ impl Engine for AddOnEngine {
     type Stall = Obstacle;
 
     const DELETION: Deletion = Deletion::Reconciled;
+    const WHEN_SILENT: &'static [(Reason, Reason)] =
+        &[(Reason::WaitingForAgent, Reason::AgentSilent)];
 
     fn reconcile(&mut self, now: Timestamp) -> Wave<Cause> {
         Wave::of(pass::settle(self, now))
@@ -157,20 +159,13 @@ impl Engine for AddOnEngine {
                     add_on.report(health, now);
                 }
             }
-            Event::PickedUp(_) | Event::Lingers => return,
+            Event::PickedUp(_) | Event::Lingers | Event::TakesTurn(_) => return,
         }
         self.changed.insert(target);
     }
 
     fn is_past_deadline(&self, target: TargetId, now: Timestamp) -> bool {
         self.status(target, now) == TargetStatus::TimeOut
-    }
-
-    fn when_silent(reason: Reason) -> Reason {
-        match reason {
-            Reason::WaitingForAgent => Reason::AgentSilent,
-            other => other,
-        }
     }
 
     fn revision(&self) -> Option<Revision> {

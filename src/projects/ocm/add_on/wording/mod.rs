@@ -8,7 +8,7 @@ use super::rollout::{Assessment, LoadedAddOn};
 use crate::controller::{Overview, Wording};
 use crate::engine::{Verb, Write};
 use crate::projects::ocm::api::kinds::CLUSTER;
-use crate::report::{Action, Fact, Group, Target};
+use crate::report::{Action, Fact, Target};
 
 impl Wording for LoadedAddOn<'_> {
     const NOUN: &'static str = "cluster";
@@ -45,6 +45,11 @@ impl Wording for LoadedAddOn<'_> {
         };
         let deleted = write.target().filter(|_| write.verb == Verb::Delete);
         Action {
+            group: write
+                .target()
+                .and_then(|it| self.group_of(it))
+                .cloned()
+                .map(Box::new),
             cause: cause.map(str::to_owned),
             workload: deleted.map(|cluster| prunes::fate(self, cluster)),
             ..action
@@ -63,10 +68,6 @@ impl Wording for LoadedAddOn<'_> {
 
     fn story(&self, target: &ClusterState, state: &Assessment<'_>) -> Vec<Fact> {
         story::of_cluster(self, target, state)
-    }
-
-    fn group(&self, write: &Write<Cause>) -> Option<&Group> {
-        self.group_of(write.target()?)
     }
 }
 

@@ -28,6 +28,7 @@ pub fn observe(engine: &mut ReplicaSetEngine, cluster: TargetId, event: Event, n
     let is_new =
         |work: &&mut Work| is_current(work) && work.deleted.is_none() && work.written == Some(now);
     match event {
+        Event::TakesTurn(_) => return,
         Event::Reconnected => engine.unreachable[cluster] = false,
         Event::CleanedUp => works.retain(|work| work.deleted.is_none()),
         Event::PickedUp(health) => {

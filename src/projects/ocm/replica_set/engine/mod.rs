@@ -32,6 +32,10 @@ impl Engine for ReplicaSetEngine {
     type Stall = Obstacle;
 
     const DELETION: Deletion = Deletion::Reconciled;
+    const WHEN_SILENT: &'static [(Reason, Reason)] = &[
+        (Reason::WaitingForAgent, Reason::AgentSilent),
+        (Reason::Terminating, Reason::AgentSilent),
+    ];
 
     fn reconcile(&mut self, now: Timestamp) -> Wave<Cause> {
         pass::settle(self, now)
@@ -69,10 +73,6 @@ impl Engine for ReplicaSetEngine {
             };
             (self.seen_by(id, cluster)).any(|work| standing(work).status == TargetStatus::TimeOut)
         })
-    }
-
-    fn when_silent(_: Reason) -> Reason {
-        Reason::AgentSilent
     }
 
     fn revision(&self) -> Option<Revision> {
