@@ -2,7 +2,7 @@
 
 use super::clock::Run;
 use super::plan::Planner;
-use super::{Scenario, phase, simulate};
+use super::{Scenario, phase, scenario};
 use crate::controller::{Assessment, Detection, LoadedRollout, Patience, Reviews, Rules, Wording};
 use crate::engine::{Engine, Step};
 use crate::report::{BlastRadius, ModelSource, Rollout};
@@ -37,7 +37,7 @@ pub fn add<'a, L: Reviews<'a>>(
         let patience = Patience::StuckAfter(planner.settings.stuck_after);
         let others = loaded.other_releases().map(|(release, engine)| {
             let start = phase::assess(&engine, planner.cx.now, patience);
-            let run = simulate::run(planner.cx.store, loaded, &start, scenario);
+            let run = scenario::run(planner.cx.store, loaded, &start, scenario);
             (release, reached(&run))
         });
         let worse: Vec<_> = others.filter(|(_, other)| *other > blast.reached).collect();

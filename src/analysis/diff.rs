@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::changes::Touched;
 use super::compare::{self, Edited};
 use super::plan::Planner;
-use super::{Scenario, blast, simulate};
-use crate::controller::{LoadedRollout, Reviews, Wording};
+use super::{Scenario, blast, scenario, simulate};
+use crate::controller::{LoadedRollout, Reviews};
 use crate::engine::{Deletion, Engine, Verb};
 use crate::k8s::{Edit, Edits, Object, Role, Store};
 use crate::merge::Ledger;
@@ -160,7 +160,7 @@ fn add_prunes(mut prunes: Vec<Change>, rollout: &mut Rollout) {
 
 fn without_merge<'a, L: Reviews<'a>>(planner: &Planner<'a, L>, loaded: &L::Rollout) -> Rollout {
     let (mut rollout, start) = planner.plan(loaded);
-    let run = simulate::run(planner.cx.store, loaded, &start, &Scenario::default());
+    let run = scenario::run(planner.cx.store, loaded, &start, &Scenario::default());
     rollout.waves = Some(simulate::waves(loaded, &run));
     rollout
 }
@@ -187,7 +187,7 @@ fn with_merge<'a, L: Reviews<'a>>(
             bad_release: true,
             ..Scenario::default()
         };
-        let run = simulate::run(planner.cx.store, loaded, &start, &bad_release);
+        let run = scenario::run(planner.cx.store, loaded, &start, &bad_release);
         blast::add(planner, loaded, &start, &run, &bad_release, &mut rollout);
     }
     rollout

@@ -1,11 +1,10 @@
 //! Gaps and stalls as findings: how severe each is, and which is the cause.
 
 use super::phase;
-use super::plan::Planner;
-use crate::controller::{Assessment, LoadedRollout, Patience, Refusal, Reviews, Wording};
+use crate::controller::{About, Assessment, LoadedRollout, Patience, Refusal, Wording};
 use crate::controller::{Objection, Observation, Rules, Weight};
 use crate::engine::{Engine, Stall, TargetId, Verb, Wave};
-use crate::report::{Finding, Fix, ModelSource, Phase, Severity, Target};
+use crate::report::{Finding, Fix, Model, ModelSource, Phase, Severity, Target};
 use crate::rules::common::{hub_disagrees, hub_reports_failure, input_incomplete, release_assumed};
 
 /// A rollout's observations, each with its finding.
@@ -77,15 +76,13 @@ pub fn holds_for_files(finding: &mut Finding) -> bool {
 }
 
 /// Says so where the release was a guess, and another guess would give another answer.
-pub fn release_assumed<'a, L: Reviews<'a>>(
-    planner: &Planner<'a, L>,
-    loaded: &L::Rollout,
-    state: &Assessment<'_, <L::Rollout as LoadedRollout>::Engine>,
+pub fn release_assumed<R: LoadedRollout>(
+    about: &About,
+    model: &Model,
+    loaded: &R,
+    state: &Assessment<'_, R::Engine>,
 ) -> Option<Finding> {
-    let (model, flag) = (
-        &planner.model,
-        planner.controller.about().release_flags().first()?,
-    );
+    let flag = about.release_flags().first()?;
     if model.source != ModelSource::Assumed
         || state.patience == Patience::RunEnded
         || state.phase == Phase::Deleting

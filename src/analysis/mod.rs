@@ -16,10 +16,9 @@ mod scenario;
 mod simulate;
 mod ways_out;
 
-use jiff::SignedDuration;
-
+pub use plan::Settings;
 pub use scenario::{Pattern, Scenario};
-pub use simulate::{Rehearsal, simulate};
+pub use simulate::Rehearsal;
 
 use self::plan::{Planner, Stance};
 use crate::controller::LiveObject;
@@ -27,18 +26,6 @@ use crate::controller::{Context, Load};
 use crate::merge::{Claimant, Ledger, Sides};
 use crate::problem::Problem;
 use crate::report::Outcome;
-
-/// The flags that bear on an answer, and that no controller is told.
-#[derive(Clone, Copy)]
-pub struct Settings<'a> {
-    /// How long a target that says nothing still counts as in flight.
-    pub stuck_after: SignedDuration,
-    /// The target whose story is wanted.
-    pub focus: Option<&'a str>,
-    pub show_secrets: bool,
-    /// What makes a suggested `kubectl` command reach the same hub. Each flag follows a space.
-    pub kubectl_flags: &'a str,
-}
 
 /// The commands, for a controller whose types are no longer known.
 pub trait Analyse: Claimant {
@@ -110,4 +97,17 @@ impl<C: Load + Claimant> Analyse for C {
         let planner = Planner::new(self, self.loader(cx)?, cx, settings, Stance::Predict);
         simulate::rehearse_all(&planner, scenario)
     }
+}
+
+pub fn simulate(
+    controllers: &[&dyn Analyse],
+    cx: Context<'_>,
+    settings: Settings<'_>,
+    scenario: &Scenario,
+) -> Result<Outcome, Problem> {
+    let mut all = Rehearsal::default();
+    for controller in controllers {
+        all.extend(controller.rehearse(cx, settings, scenario)?);
+    }
+    all.finish(scenario)
 }

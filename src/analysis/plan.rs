@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
-use super::{Settings, agreement, findings, phase, ways_out};
+use super::{agreement, findings, phase, ways_out};
 use crate::controller::LiveObject;
 use crate::controller::{
     Assessment, Context, Controller, LoadedRollout, Patience, Refusal, Reviews, Wording,
@@ -20,6 +20,18 @@ use crate::problem::Problem;
 use crate::report::{Action, Finding, Model, Next, Outcome, Phase, Rollout, Severity, Target};
 use crate::rules::common::admission::of_admission;
 use crate::rules::common::not_judged;
+
+/// The flags that bear on an answer, and that no controller is told.
+#[derive(Clone, Copy)]
+pub struct Settings<'a> {
+    /// How long a target that says nothing still counts as in flight.
+    pub stuck_after: SignedDuration,
+    /// The target whose story is wanted.
+    pub focus: Option<&'a str>,
+    pub show_secrets: bool,
+    /// What makes a suggested `kubectl` command reach the same hub. Each flag follows a space.
+    pub kubectl_flags: &'a str,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stance {
@@ -230,12 +242,19 @@ impl<'a, L: Reviews<'a>> Planner<'a, L> {
         let mut findings = observed.gaps;
         state.has_gaps = !findings.is_empty();
         // Releases are compared by what their engines do, which no objection changes.
-        let assumed = findings::release_assumed(self, loaded, &state);
+        let assumed =
+            findings::release_assumed(self.controller.about(), &self.model, loaded, &state);
         let objections = agreement::weigh(&mut state, observed.objections);
         findings.extend(of_admission(loaded.object(), &admission));
 
         let mut of_stalls = findings::of_stalls(loaded, &state);
-        ways_out::add(self, loaded, &state, &mut of_stalls);
+        ways_out::add(
+            self.cx.store,
+            self.settings.kubectl_flags,
+            loaded,
+            &state,
+            &mut of_stalls,
+        );
         findings.extend(of_stalls);
         findings.extend(loaded.hazards(&state));
         findings.extend(observed.risks);

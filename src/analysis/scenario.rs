@@ -2,14 +2,15 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use globset::{Glob, GlobMatcher};
 use jiff::SignedDuration;
 
-use super::clock::StandIn;
-use crate::controller::Wording;
-use crate::engine::Health;
-use crate::k8s::{LabelSelector, Labels};
+use super::clock::{Run, StandIn};
+use crate::controller::{Assessment, LoadedRollout, Wording};
+use crate::engine::{Health, Progress};
+use crate::k8s::{LabelSelector, Labels, Store};
 use crate::words;
 
 #[derive(Clone, Debug)]
@@ -151,4 +152,42 @@ impl fmt::Display for Pattern {
             Self::Labels(selector) => selector.fmt(f),
         }
     }
+}
+
+pub fn run<R: Wording>(
+    store: &Store,
+    loaded: &R,
+    start: &Assessment<'_, R::Engine>,
+    scenario: &Scenario,
+) -> Run<R::Engine> {
+    let names = loaded.target_names();
+    let mut is_lost = vec![false; names.len()];
+    for target in &start.targets {
+        is_lost[target.id] |= target.is_unreachable || target.progress == Progress::Silent;
+    }
+    let stand_in = |(name, is_lost): (&String, bool)| -> StandIn {
+        let matches =
+            |pattern: &Pattern| pattern.matches(name, labels(store, loaded, name).map(Arc::as_ref));
+        scenario.stand_in(matches, is_lost)
+    };
+    Run::new(
+        start,
+        names.iter().zip(is_lost).map(stand_in).collect(),
+        // Of all patterns, only `*` is sure to match a name that is yet to be made up.
+        scenario.stand_in(|pattern| pattern.matches("", None), false),
+        scenario.recover,
+    )
+}
+
+pub fn labels<'s, R: LoadedRollout>(
+    store: &'s Store,
+    loaded: &R,
+    target: &str,
+) -> Option<&'s Arc<Labels>> {
+    let kind = R::TARGET_KIND?;
+    let namespace = match kind.namespaced {
+        true => loaded.object().namespace.as_str(),
+        false => "",
+    };
+    Some(&store.get(kind, namespace, target)?.labels)
 }

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::clock::{AN_INSTANT, Run, StandIn, Tick};
+use super::clock::{AN_INSTANT, Run, Tick};
 use super::plan::{self, Judged, Planner};
-use super::{Analyse, Pattern, Scenario, Settings, blast};
-use crate::controller::{Assessment, Context, LoadedRollout, Patience, Reviews, Wording};
-use crate::engine::{Deletion, Engine, Progress, Subject, TargetId, Verb, Write};
-use crate::k8s::{Kind, Labels, Store};
+use super::scenario::{labels, run};
+use super::{Pattern, Scenario, blast};
+use crate::controller::{Assessment, LoadedRollout, Patience, Reviews, Wording};
+use crate::engine::{Deletion, Engine, Subject, TargetId, Verb, Write};
+use crate::k8s::{Kind, Labels};
 use crate::problem::Problem;
 use crate::report::{
     Concern, Finding, Outcome, Phase, Reason, Rollout, Simulation, Summary, TimedWave,
@@ -28,28 +29,23 @@ pub struct Rehearsal {
     nouns: BTreeSet<&'static str>,
 }
 
-pub fn simulate(
-    controllers: &[&dyn Analyse],
-    cx: Context<'_>,
-    settings: Settings<'_>,
-    scenario: &Scenario,
-) -> Result<Outcome, Problem> {
-    let mut all = Rehearsal::default();
-    for controller in controllers {
-        let own = controller.rehearse(cx, settings, scenario)?;
-        all.outcome.extend(own.outcome);
-        all.targets.extend(own.targets);
-        all.nouns.extend(own.nouns);
-        all.lacks_labels = all.lacks_labels.or(own.lacks_labels);
-    }
-    let mut patterns = scenario.patterns().flat_map(Pattern::parts);
-    match patterns.find(|pattern| !all.has_match(pattern)) {
-        Some(idle) if !all.outcome.rollouts.is_empty() => Err(all.matches_nothing(&idle)),
-        _ => Ok(all.outcome),
-    }
-}
-
 impl Rehearsal {
+    pub fn extend(&mut self, other: Self) {
+        self.outcome.extend(other.outcome);
+        self.targets.extend(other.targets);
+        self.nouns.extend(other.nouns);
+        self.lacks_labels = self.lacks_labels.or(other.lacks_labels);
+    }
+
+    /// Fails if a what-if matches no target, as that is most likely a typo.
+    pub fn finish(self, scenario: &Scenario) -> Result<Outcome, Problem> {
+        let mut patterns = scenario.patterns().flat_map(Pattern::parts);
+        match patterns.find(|pattern| !self.has_match(pattern)) {
+            Some(idle) if !self.outcome.rollouts.is_empty() => Err(self.matches_nothing(&idle)),
+            _ => Ok(self.outcome),
+        }
+    }
+
     fn has_match(&self, pattern: &Pattern) -> bool {
         self.targets
             .iter()
@@ -189,44 +185,6 @@ fn cascade<E: Engine>(start: &Assessment<'_, E>, rollout: &mut Rollout) {
             groups: Vec::new(),
         }]);
     }
-}
-
-pub fn run<R: Wording>(
-    store: &Store,
-    loaded: &R,
-    start: &Assessment<'_, R::Engine>,
-    scenario: &Scenario,
-) -> Run<R::Engine> {
-    let names = loaded.target_names();
-    let mut is_lost = vec![false; names.len()];
-    for target in &start.targets {
-        is_lost[target.id] |= target.is_unreachable || target.progress == Progress::Silent;
-    }
-    let stand_in = |(name, is_lost): (&String, bool)| -> StandIn {
-        let matches =
-            |pattern: &Pattern| pattern.matches(name, labels(store, loaded, name).map(Arc::as_ref));
-        scenario.stand_in(matches, is_lost)
-    };
-    Run::new(
-        start,
-        names.iter().zip(is_lost).map(stand_in).collect(),
-        // Of all patterns, only `*` is sure to match a name that is yet to be made up.
-        scenario.stand_in(|pattern| pattern.matches("", None), false),
-        scenario.recover,
-    )
-}
-
-fn labels<'s, R: LoadedRollout>(
-    store: &'s Store,
-    loaded: &R,
-    target: &str,
-) -> Option<&'s Arc<Labels>> {
-    let kind = R::TARGET_KIND?;
-    let namespace = match kind.namespaced {
-        true => loaded.object().namespace.as_str(),
-        false => "",
-    };
-    Some(&store.get(kind, namespace, target)?.labels)
 }
 
 fn concern(reason: impl Into<Reason>) -> Concern {

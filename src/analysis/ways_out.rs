@@ -2,14 +2,12 @@
 
 use std::cell::LazyCell;
 
-use super::plan::Planner;
-use super::{Scenario, phase, simulate};
-use crate::controller::{Assessment, LoadedRollout, Loader, Patience, Remedy, Reviews, Wording};
+use super::{Scenario, phase, scenario};
+use crate::controller::{Assessment, Patience, Remedy, Wording};
 use crate::engine::{Stall, TargetId, Verb};
+use crate::k8s::Store;
 use crate::report::{Finding, Phase, WayOut};
 use crate::words;
-
-type EngineOf<'a, L> = <<L as Loader<'a>>::Rollout as LoadedRollout>::Engine;
 
 /// What a rollout comes to if what is in trouble stays so, and all else succeeds.
 struct Prospect {
@@ -22,27 +20,24 @@ struct Prospect {
     lingering: usize,
 }
 
-/// `findings` are those of the stalls, in the same order.
-pub fn add<'a, L: Reviews<'a>>(
-    planner: &Planner<'a, L>,
-    loaded: &L::Rollout,
-    state: &Assessment<'_, EngineOf<'a, L>>,
+/// `findings` are those of the stalls, in the same order. `flags` follow each suggested command.
+pub fn add<R: Wording>(
+    store: &Store,
+    flags: &str,
+    loaded: &R,
+    state: &Assessment<'_, R::Engine>,
     findings: &mut [Finding],
 ) {
     if state.has_gaps {
         return;
     }
-    let without = LazyCell::new(|| prospect(planner, loaded, state));
-    let rehearse = |remedy: Remedy<EngineOf<'a, L>>| {
+    let without = LazyCell::new(|| prospect(store, loaded, state));
+    let rehearse = |remedy: Remedy<R::Engine>| {
         let start = phase::assess(&remedy.engine, state.step.now, state.patience);
-        let flags = planner.settings.kubectl_flags;
+
         let commands = remedy.commands.iter().map(|it| format!("{it}{flags}"));
         Some(WayOut {
-            result: Some(result(
-                loaded,
-                &without,
-                &prospect(planner, loaded, &start),
-            )?),
+            result: Some(result(loaded, &without, &prospect(store, loaded, &start))?),
             command: commands.reduce(|all, next| format!("{all} && {next}")),
             action: remedy.action,
             cost: remedy.cost,
@@ -57,12 +52,8 @@ pub fn add<'a, L: Reviews<'a>>(
     }
 }
 
-fn prospect<'a, L: Reviews<'a>>(
-    planner: &Planner<'a, L>,
-    loaded: &L::Rollout,
-    start: &Assessment<'_, EngineOf<'a, L>>,
-) -> Prospect {
-    let run = simulate::run(planner.cx.store, loaded, start, &Scenario::default());
+fn prospect<R: Wording>(store: &Store, loaded: &R, start: &Assessment<'_, R::Engine>) -> Prospect {
+    let run = scenario::run(store, loaded, start, &Scenario::default());
     let mut written = vec![false; loaded.target_names().len()];
     let mut at_once = 0;
     for (wave, tick) in run.ticks.iter().enumerate() {

@@ -11,6 +11,7 @@ mod intstr;
 mod kind;
 mod manifest;
 mod meta;
+pub mod names;
 mod object;
 pub mod ownership;
 mod path;
@@ -28,10 +29,10 @@ pub use intstr::IntOrString;
 pub use kind::{KUSTOMIZE_GROUP, Kind, KindKey, OTHER, Role, Webhooks, each, group_of, retain};
 pub use manifest::{ManifestEdit, as_copied, keep_content};
 pub use meta::{Condition, Conditions, Labels, Meta, Truth};
+pub use names::is_label_value;
 pub use object::{
     Authored, Identity, Ignored, Lines, Member, Object, ObjectKey, OnlyConditions, View,
 };
 pub use path::{FieldPath, Segment};
-pub use schema::names::is_label_value;
 pub use selector::LabelSelector;
 pub use store::{Coverage, Manifests, Store};

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::Deserialize;
 
 use super::Labels;
-use super::schema::names::{Name, is_label_value};
+use super::names::{Name, is_label_value};
 
 /// An empty selector matches everything.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]

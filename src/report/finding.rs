@@ -169,14 +169,6 @@ impl Finding {
         Self::new(code, Severity::Error, message, fix)
     }
 
-    pub fn warning(code: impl Into<Code>, message: impl Into<String>, fix: impl Into<Fix>) -> Self {
-        Self::new(code, Severity::Warning, message, fix)
-    }
-
-    pub fn note(code: impl Into<Code>, message: impl Into<String>, fix: impl Into<Fix>) -> Self {
-        Self::new(code, Severity::Note, message, fix)
-    }
-
     /// What makes a rollout's phase Unknown.
     pub fn incomplete(message: impl Into<String>, fix: impl Into<Fix>) -> Self {
         Self::error(Code::INPUT_INCOMPLETE, message, fix)
@@ -204,11 +196,6 @@ impl Finding {
         for edit in &mut self.edits {
             edit.file.clone_from(&self.file);
         }
-        self
-    }
-
-    pub fn with(mut self, side_effect: SideEffect) -> Self {
-        self.side_effect = Some(side_effect);
         self
     }
 

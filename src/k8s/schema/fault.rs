@@ -1,5 +1,6 @@
 //! The ways in which a value can fail to fit its table.
 
+use crate::k8s::names::Name;
 use std::fmt;
 
 use serde_json::Value;
@@ -202,5 +203,11 @@ impl fmt::Display for Meant {
             Self::Inside { parent, name } => write!(f, "{parent}.{name}"),
             Self::Outside(name) => write!(f, "{name} one level higher"),
         }
+    }
+}
+
+impl Name {
+    pub fn fault(self, text: &str, consequence: Consequence) -> Option<Fault> {
+        (!self.allows(text)).then(|| Fault::invalid_text(text, self.wanted(), consequence))
     }
 }

@@ -8,9 +8,9 @@ use regex::Regex;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::names::Name;
 use super::{Consequence, Fault, Issue};
 use crate::k8s::FieldPath;
+use crate::k8s::names::Name;
 use crate::words;
 
 #[derive(Default, Deserialize)]

@@ -3,10 +3,10 @@
 use serde_json::Value;
 
 use super::meant::{self, Scope};
-use super::names::Name;
 use super::node::{Change, Node, Shape};
 use super::walk::Walk;
 use super::{Consequence, Correction, Fault, Issue, Meant, Table, Version, correction};
+use crate::k8s::names::Name;
 use crate::k8s::{FieldPath, Object, secret};
 use crate::words;
 

@@ -6,7 +6,6 @@ mod fault;
 mod limits;
 mod meant;
 mod metadata;
-pub mod names;
 mod node;
 mod object;
 mod parse;

@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::spec::{is_set, refuse_if};
+use crate::k8s::names::Name;
 use crate::k8s::schema::Consequence::RefusedByWebhook;
-use crate::k8s::schema::names::Name;
 use crate::k8s::schema::{Fault, Issue, choice, repeats};
 use crate::k8s::{FieldPath, quantity};
 

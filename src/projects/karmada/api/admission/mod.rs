@@ -4,9 +4,9 @@ use serde_json::Value;
 
 use crate::controller::admission::{Request, before_edit};
 use crate::controller::{Admission, Context};
+use crate::k8s::names::Name;
 use crate::k8s::schema::Change::{Check, Rule};
 use crate::k8s::schema::Consequence::RefusedByWebhook;
-use crate::k8s::schema::names::Name;
 use crate::k8s::schema::{Fault, Issue, Table, choice, repeats};
 use crate::k8s::{FieldPath, Object};
 

@@ -1,7 +1,5 @@
 //! Kubernetes' rules for names.
 
-use super::{Consequence, Fault};
-
 #[derive(Clone, Copy)]
 pub enum Name {
     /// RFC 1123.
@@ -52,10 +50,6 @@ impl Name {
                 "up to 63 letters, digits, dashes, dots or underscores, with a letter or digit at each end"
             }
         }
-    }
-
-    pub fn fault(self, text: &str, consequence: Consequence) -> Option<Fault> {
-        (!self.allows(text)).then(|| Fault::invalid_text(text, self.wanted(), consequence))
     }
 }
 
