@@ -1,18 +1,21 @@
 //! The hash by which the hub tells one content of a config from another, computed with no hub.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use serde_json::{Value, json};
 use sha2::{Digest as _, Sha256};
 
 use super::admission;
-use super::api::config::ConfigName;
+use super::api::config::{ConfigName, Configs};
 use super::api::management::ManagementAddOn;
+use super::managed::ManagedAddOn;
+use super::rollout::Site;
 use crate::controller::fields::without;
 use crate::k8s::schema::{Conform, Version};
 use crate::k8s::{Coverage, Kind, Object, Store, apply, secret};
 use crate::projects::ocm::api::release::Release;
+use crate::projects::ocm::hub::Hub;
 
 /// What is known of a config.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,23 +40,23 @@ impl Found {
     }
 }
 
-/// Hashes the configs of one ClusterManagementAddOn.
+/// Hashes the configs of one ClusterManagementAddOn, each once.
 pub struct Hasher<'a> {
     store: &'a Store,
     release: Version,
     is_template_add_on: bool,
     /// The kinds that its own manager supports, where an add-on tells.
     supported: Vec<ConfigName>,
+    /// The hashes in the ClusterManagementAddOn's status.
     stored: HashMap<ConfigName, String>,
+    /// The key is a name, with the hash that an add-on has stored for it.
+    cache: HashMap<(ConfigName, Option<String>), Found>,
+    /// What was first found for each name.
+    pub found: BTreeMap<ConfigName, Found>,
 }
 
 impl<'a> Hasher<'a> {
-    pub fn new(
-        store: &'a Store,
-        release: Version,
-        management: &ManagementAddOn,
-        supported: Vec<ConfigName>,
-    ) -> Self {
+    pub fn new(hub: &Hub<'a>, management: &ManagementAddOn, sites: &[Site<'_>]) -> Self {
         let mut stored = HashMap::<_, String>::new();
         for (name, hash) in management.stored_hashes() {
             let known = stored.entry(name).or_default();
@@ -61,13 +64,32 @@ impl<'a> Hasher<'a> {
                 hash.clone_into(known);
             }
         }
+        let mut add_ons = sites.iter().filter_map(|site| site.object);
+        let telling = add_ons.find(|it| it.head.contains("\"supportedConfigs\":[{"));
+        let status = telling.and_then(|it| Some(ManagedAddOn::new(it).ok()?.status));
         Self {
-            store,
-            release,
+            store: hub.cx.store,
+            release: hub.crds,
             is_template_add_on: management.is_template_add_on,
-            supported,
+            supported: status.unwrap_or_default().supported_configs,
             stored,
+            cache: HashMap::new(),
+            found: BTreeMap::new(),
         }
+    }
+
+    /// The named configs with their present hashes. `add_on` may have some of them as its own.
+    pub fn configs(&mut self, names: &[&ConfigName], add_on: Option<&ManagedAddOn>) -> Configs {
+        let config = |name: &&ConfigName| {
+            let owner = add_on.filter(|it| it.own.contains(name));
+            let stored = owner.and_then(|it| it.stored_hash(name));
+            let key = ((*name).clone(), stored.map(str::to_owned));
+            let cached = self.cache.get(&key).cloned();
+            let found = cached.unwrap_or_else(|| self.find(name, stored));
+            self.found.entry((*name).clone()).or_insert(found.clone());
+            name.with_hash(self.cache.entry(key).or_insert(found).hash())
+        };
+        names.iter().map(config).collect()
     }
 
     pub fn supports(&self, config: &ConfigName) -> bool {
@@ -82,7 +104,7 @@ impl<'a> Hasher<'a> {
     }
 
     /// `on_add_on` is the hash that an add-on has stored for one of its own configs.
-    pub fn find(&self, config: &ConfigName, on_add_on: Option<&str>) -> Found {
+    fn find(&self, config: &ConfigName, on_add_on: Option<&str>) -> Found {
         let stored = on_add_on.or(self.stored.get(config).map(String::as_str));
         let has_hash = stored.is_some_and(|hash| !hash.is_empty());
         // An own manager may hash more kinds than it lists.

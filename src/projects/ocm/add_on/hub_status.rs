@@ -63,5 +63,8 @@ pub fn last_event(rollout: &LoadedAddOn<'_>, state: &Assessment<'_>) -> Option<T
     let works = rollout.sites.iter().flat_map(|site| &site.works).copied();
     let objects = configs.chain(placements).map(AsRef::as_ref).chain(works);
     let writes = objects.filter_map(|it| it.meta().ok()?.spec_written());
-    timers.chain(writes).chain(rollout.last_event).max()
+    let reports =
+        TargetId::each(&rollout.names).filter_map(|(id, _)| rollout.managed(id)?.last_event());
+    let own = rollout.management.meta.spec_written();
+    timers.chain(writes).chain(reports).chain(own).max()
 }

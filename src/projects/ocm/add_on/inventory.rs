@@ -4,14 +4,13 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::api::kinds;
 use super::api::kinds::{ADD_ON, MANAGEMENT_ADD_ON};
 use super::api::management;
 use super::demand;
 use crate::controller::Context;
 use crate::k8s::{Edit, Object, ObjectKey};
 use crate::problem::Origin;
-use crate::projects::ocm::api::kinds::{PLACEMENT, WORK};
+use crate::projects::ocm::api::kinds::PLACEMENT;
 use crate::projects::ocm::consumers::AddOnKind;
 use crate::projects::ocm::hub::Hub;
 
@@ -75,23 +74,6 @@ impl<'a> AddOnInventory<'a> {
     pub fn edits(&self, rollout: &Object) -> impl Iterator<Item = &'a Edit> {
         let all = self.cx.store.edits.of_kind(&ADD_ON);
         all.filter(|edit| edit.object().name == rollout.name)
-    }
-
-    pub fn edited_add_ons(&self, rollout: &Object) -> impl Iterator<Item = &'a Arc<Object>> {
-        self.edits(rollout).map(Edit::object)
-    }
-
-    /// The works of a rollout, by cluster. A hook that runs before an uninstall is left out.
-    pub fn works(&self, rollout: &Object) -> HashMap<&'a str, Vec<&'a Object>> {
-        let hook = format!("addon-{}-pre-delete", rollout.name);
-        let all = (self.cx.store).labelled(&WORK, kinds::ADD_ON_NAME, &rollout.name);
-        let mut by_cluster = HashMap::<_, Vec<&Object>>::new();
-        for work in all.iter().filter(|work| !work.name.starts_with(&hook)) {
-            let cluster = work.label(kinds::ADD_ON_NAMESPACE);
-            let cluster = cluster.unwrap_or(&work.namespace);
-            by_cluster.entry(cluster).or_default().push(work);
-        }
-        by_cluster
     }
 }
 

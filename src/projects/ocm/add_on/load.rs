@@ -1,14 +1,14 @@
 //! Builds the engine from loaded objects. Clusters become indexes, in bytewise order of name.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use jiff::Timestamp;
 use serde_json::Value;
 
 use super::api::config;
 use super::api::config::ConfigName;
+use super::api::kinds::{ADD_ON_NAME, ADD_ON_NAMESPACE};
 use super::api::management;
 use super::api::management::{Entry, ManagementAddOn};
 use super::engine::{
@@ -22,7 +22,7 @@ use super::rollout::{LoadedAddOn, Site};
 use crate::engine::{Revision, TargetId};
 use crate::k8s::{Coverage, Edit, FieldPath, IntOrString, Object, Store, Truth};
 use crate::problem::Problem;
-use crate::projects::ocm::api::kinds::{CLUSTER, DECISION, PLACEMENT, PLACEMENT_LABEL};
+use crate::projects::ocm::api::kinds::{CLUSTER, DECISION, PLACEMENT, PLACEMENT_LABEL, WORK};
 use crate::projects::ocm::placement::Selection;
 use crate::projects::ocm::replica_set::load::{decided, group_keys, groups};
 use crate::projects::ocm::strategy::{RolloutStrategy, StrategyType};
@@ -56,37 +56,47 @@ pub fn rollout<'a>(
         });
     let setups: Vec<EntrySetup> = setups.collect();
 
-    let mut reader = Reader::new(inventory, &management, &sites)?;
-    let defaults = reader.configs(&management.configs_of(None), None);
+    let mut hasher = Hasher::new(hub, &management, &sites);
+    let has_works = sites.iter().any(|site| !site.works.is_empty());
+    let defaults = hasher.configs(&management.configs_of(None), None);
     let of_entries = entries
         .iter()
-        .map(|it| reader.configs(&management.configs_of(Some(it)), None));
+        .map(|it| hasher.configs(&management.configs_of(Some(it)), None));
     let of_entries: Vec<Configs> = of_entries.collect();
     let installs = management.installs && mode != Mode::SelfManaged;
-    let presences = presences(inventory, installs, (&setups, &selections), &names);
+    let is_known = (setups.iter()).all(|it| it.placement != PlacementState::Unknown);
+    let store = hub.cx.store;
+    let needs_cluster = hub.release.installs_only_on_known_clusters() && store.is_loaded(&CLUSTER);
     let (mut clusters, mut add_ons) = (Vec::new(), Vec::new());
-    for ((id, site), presence) in TargetId::each(&sites).zip(presences) {
+    for (id, site) in TargetId::each(&sites) {
+        let presence = match site.is_selected {
+            true if needs_cluster && store.get(&CLUSTER, "", &names[id]).is_none() => {
+                Presence::Impossible
+            }
+            true => Presence::Required,
+            false if installs && is_known => Presence::Unwanted,
+            false => Presence::Left,
+        };
         let holders = EntryId::each(&setups).filter(|(_, it)| it.groups.selects(id));
         let entry = holders.map(|(entry, _)| entry).last();
         let mut wanted = entry.map_or(&defaults, |it| &of_entries[it]).clone();
         let managed = site.object.map(ManagedAddOn::new).transpose()?;
         if let Some(managed) = managed.as_ref().filter(|it| !it.own.is_empty()) {
             let below = management.configs_of(entry.map(|it| &entries[it]));
-            wanted = reader.configs(&config::overlay(&below, &managed.own), Some(managed));
+            wanted = hasher.configs(&config::overlay(&below, &managed.own), Some(managed));
         }
-        add_ons.push(managed.map(|it| reader.add_on(&it, site)).transpose()?);
+        add_ons.push(
+            managed
+                .map(|it| add_on(&it, site, &mut hasher, has_works))
+                .transpose()?,
+        );
         clusters.push(Cluster {
             entry,
             presence,
             wanted,
         });
     }
-    let Reader {
-        configs,
-        last_event,
-        has_works,
-        ..
-    } = reader;
+    let configs = hasher.found;
     let unhashed = configs.iter().filter(|(_, found)| found.hash().is_empty());
     let presumed = entries
         .iter()
@@ -116,7 +126,6 @@ pub fn rollout<'a>(
         selections,
         configs,
         has_works,
-        last_event,
     })
 }
 
@@ -144,11 +153,14 @@ fn sites<'a>(
     rollout: &Object,
     selections: &[Option<Rc<Selection>>],
 ) -> Result<(Vec<String>, Vec<Site<'a>>), Problem> {
-    let selected = selections
+    let mut all: BTreeMap<&String, Site<'a>> = BTreeMap::new();
+    for name in selections
         .iter()
         .flatten()
-        .flat_map(|it| in_any_decision(it));
-    let mut all: BTreeMap<&String, Site<'a>> = selected.map(|it| (it, Site::default())).collect();
+        .flat_map(|it| in_any_decision(it))
+    {
+        all.entry(name).or_default().is_selected = true;
+    }
     for add_on in inventory.add_ons(rollout) {
         all.entry(&add_on.namespace).or_default().object = Some(add_on);
     }
@@ -162,14 +174,21 @@ fn sites<'a>(
             Edit::Added(_) | Edit::Changed { .. } => {}
         }
     }
-    let mut works = inventory.works(rollout);
+    let hook = format!("addon-{}-pre-delete", rollout.name);
+    let works = (inventory.cx.store).labelled(&WORK, ADD_ON_NAME, &rollout.name);
+    // A hook that runs before an uninstall is no part of the rollout.
+    for work in works.iter().filter(|work| !work.name.starts_with(&hook)) {
+        let cluster = work.labels.get(ADD_ON_NAMESPACE).unwrap_or(&work.namespace);
+        if let Some(site) = all.get_mut(cluster) {
+            site.works.push(work);
+        }
+    }
     for (name, site) in &mut all {
         let mut edits = inventory.cx.store.edits.of_name(&CLUSTER, "", name);
         // The hub deletes the add-ons of a cluster that is detached.
         if edits.any(|edit| matches!(edit, Edit::Removed(_))) {
             site.by_hand = Some(ByHand::Delete);
         }
-        site.works = works.remove(name.as_str()).unwrap_or_default();
         let availability = inventory.hub().availability(name)?;
         site.outage = availability.filter(|it| !it.is_true()).map(Box::new);
     }
@@ -234,38 +253,6 @@ fn placement_state(store: &Store, entry: &Entry, selection: Option<&Selection>) 
     }
 }
 
-fn presences(
-    inventory: &AddOnInventory<'_>,
-    installs: bool,
-    (entries, selections): (&[EntrySetup], &[Option<Rc<Selection>>]),
-    names: &[String],
-) -> Vec<Presence> {
-    let is_known = entries
-        .iter()
-        .all(|it| it.placement != PlacementState::Unknown);
-    let others = match installs && is_known {
-        true => Presence::Unwanted,
-        false => Presence::Left,
-    };
-    let mut all = vec![others; names.len()];
-    let store = inventory.cx.store;
-    let needs_cluster =
-        inventory.hub().release.installs_only_on_known_clusters() && store.is_loaded(&CLUSTER);
-    for name in selections
-        .iter()
-        .flatten()
-        .flat_map(|it| in_any_decision(it))
-    {
-        if let Ok(position) = names.binary_search(name) {
-            all[position] = match needs_cluster && store.get(&CLUSTER, "", name).is_none() {
-                true => Presence::Impossible,
-                false => Presence::Required,
-            };
-        }
-    }
-    all
-}
-
 fn refused_configs<'a>(
     inventory: &AddOnInventory<'a>,
     configs: &BTreeMap<ConfigName, Found>,
@@ -280,83 +267,39 @@ fn refused_configs<'a>(
     manifests.filter_map(refusal).collect()
 }
 
-/// Reads the add-ons of one ClusterManagementAddOn, and hashes each config once.
-struct Reader<'a> {
-    hasher: Hasher<'a>,
-    configs: BTreeMap<ConfigName, Found>,
-    /// The key is a name, with the hash that an add-on has stored.
-    own: HashMap<(ConfigName, Option<String>), Found>,
+/// `has_works` tells whether any cluster's works are loaded.
+fn add_on(
+    managed: &ManagedAddOn,
+    site: &Site<'_>,
+    hasher: &mut Hasher<'_>,
     has_works: bool,
-    last_event: Option<Timestamp>,
-}
-
-impl<'a> Reader<'a> {
-    fn new(
-        inventory: &AddOnInventory<'a>,
-        management: &ManagementAddOn,
-        sites: &[Site<'a>],
-    ) -> Result<Self, Problem> {
-        let mut add_ons = sites.iter().filter_map(|site| site.object);
-        let telling = add_ons.find(|it| it.head.contains("\"supportedConfigs\":[{"));
-        let supported = telling.map(ManagedAddOn::new).transpose()?;
-        let supported = supported
-            .map(|it| it.status.supported_configs)
-            .unwrap_or_default();
-        Ok(Self {
-            hasher: Hasher::new(
-                inventory.cx.store,
-                inventory.hub().crds,
-                management,
-                supported,
-            ),
-            configs: BTreeMap::new(),
-            own: HashMap::new(),
-            has_works: sites.iter().any(|site| !site.works.is_empty()),
-            last_event: management.meta.spec_written(),
-        })
-    }
-
-    fn configs(&mut self, names: &[&ConfigName], add_on: Option<&ManagedAddOn>) -> Configs {
-        let config = |name: &&ConfigName| {
-            let owner = add_on.filter(|it| it.own.contains(name));
-            let stored = owner.and_then(|it| it.stored_hash(name));
-            let key = ((*name).clone(), stored.map(str::to_owned));
-            let found = (self.own.entry(key)).or_insert_with(|| self.hasher.find(name, stored));
-            self.configs.entry((*name).clone()).or_insert(found.clone());
-            name.with_hash(found.hash())
-        };
-        names.iter().map(config).collect()
-    }
-
-    fn add_on(&mut self, managed: &ManagedAddOn, site: &Site<'_>) -> Result<AddOn, Problem> {
-        self.last_event = self.last_event.max(managed.last_event());
-        let (references, progressing) = (managed.references(), managed.progressing());
-        let waiting = progressing.filter(|it| it.verdict == Verdict::Progressing);
-        let works = match self.has_works {
-            true => managed::read_works(&site.works, waiting.map(|it| it.since))?,
-            false => managed.presumed_works(&references),
-        };
-        let conditions = &managed.status.conditions;
-        let agent = conditions.get("Available").map(|it| match it.status {
-            Truth::True => Agent::Available,
-            Truth::False => Agent::Unavailable {
-                since: it.last_transition_time,
-            },
-            Truth::Unknown => Agent::Unknown,
-        });
-        Ok(AddOn {
-            own: self.configs(&Vec::from_iter(&managed.own), Some(managed)),
-            has_unsupported_config: !managed.own.iter().all(|it| self.hasher.supports(it)),
-            has_first_report: managed.has_first_report(),
-            agent: agent.unwrap_or_default(),
-            is_held: conditions.get("Configured").is_some_and(|it| it.is_false()),
-            created: managed.meta.creation_timestamp,
-            deleted: managed.meta.deletion_timestamp,
-            has_finalizer: !managed.meta.finalizers.is_empty(),
-            by_hand: site.by_hand,
-            references,
-            progressing,
-            works,
-        })
-    }
+) -> Result<AddOn, Problem> {
+    let (references, progressing) = (managed.references(), managed.progressing());
+    let waiting = progressing.filter(|it| it.verdict == Verdict::Progressing);
+    let works = match has_works {
+        true => managed::read_works(&site.works, waiting.map(|it| it.since))?,
+        false => managed.presumed_works(&references),
+    };
+    let conditions = &managed.status.conditions;
+    let agent = conditions.get("Available").map(|it| match it.status {
+        Truth::True => Agent::Available,
+        Truth::False => Agent::Unavailable {
+            since: it.last_transition_time,
+        },
+        Truth::Unknown => Agent::Unknown,
+    });
+    Ok(AddOn {
+        own: hasher.configs(&Vec::from_iter(&managed.own), Some(managed)),
+        has_unsupported_config: !managed.own.iter().all(|it| hasher.supports(it)),
+        has_first_report: managed.has_first_report(),
+        agent: agent.unwrap_or_default(),
+        is_held: conditions.get("Configured").is_some_and(|it| it.is_false()),
+        created: managed.meta.creation_timestamp,
+        deleted: managed.meta.deletion_timestamp,
+        has_finalizer: !managed.meta.finalizers.is_empty(),
+        by_hand: site.by_hand,
+        references,
+        progressing,
+        works,
+    })
 }

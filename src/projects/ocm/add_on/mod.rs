@@ -39,7 +39,7 @@ use crate::controller::{
     Loader, Observation, Pool, Prunes, Query, Refusal, Releases, Remedy, Reviews,
 };
 use crate::engine::Stall;
-use crate::k8s::{Kind, Object};
+use crate::k8s::{Edit, Kind, Object};
 use crate::problem::Problem;
 use crate::report::Change;
 
@@ -120,7 +120,7 @@ impl<'a> Loader<'a> for Rc<AddOnInventory<'a>> {
         Inputs {
             pools: pools.filter(|_| !keys.is_empty()).collect(),
             objects: (placements.iter().copied())
-                .chain(self.edited_add_ons(rollout))
+                .chain(self.edits(rollout).map(Edit::object))
                 .chain(self.stopped_by())
                 .collect(),
             kinds: Vec::new(),

@@ -63,8 +63,7 @@ fn uninstall(rollout: &LoadedAddOn<'_>, id: EntryId) -> Option<Observation<Seen>
 
 fn objections(rollout: &LoadedAddOn<'_>, state: &Assessment<'_>) -> Vec<Observation<Seen>> {
     let hub = rollout.inventory.hub();
-    let stale =
-        (rollout.selections.iter().flatten()).filter_map(|it| it.stale(&hub.placements.scheduler));
+    let stale = (rollout.selections.iter().flatten()).filter_map(|it| it.stale(&hub.placements));
     let mut found =
         Vec::from_iter(stale.map(|it| stale_decisions(it, hub.cx.now, Seen::StaleDecisions)));
     if found.is_empty() && state.phase.is_done() && hub_status::is_as_on_hub(rollout) {

@@ -1,6 +1,6 @@
 //! What clusters lose when an add-on is uninstalled, or gets another template.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
 use serde_json::Value;
 
@@ -50,11 +50,8 @@ fn template_on_hub<'r>(rollout: &'r LoadedAddOn<'_>, name: &ConfigName) -> Optio
     }
 }
 
-/// What leaves each template that clusters have yet to get, with those clusters.
-pub fn pending<'r>(
-    rollout: &'r LoadedAddOn<'_>,
-    is_wanted: impl Fn(&String) -> bool,
-) -> Vec<(&'r Object, Pruned, Vec<&'r String>)> {
+/// The clusters that wait for other configs, grouped by what they have and what they are to get.
+fn outdated(rollout: &LoadedAddOn<'_>, is_wanted: impl Fn(&String) -> bool) -> Vec<Vec<TargetId>> {
     let engine = &rollout.engine;
     let mut alike = HashMap::<_, Vec<TargetId>>::new();
     for (id, cluster) in TargetId::each(&engine.setup.clusters) {
@@ -71,6 +68,16 @@ pub fn pending<'r>(
                 .push(id);
         }
     }
+    let mut groups = Vec::from_iter(alike.into_values());
+    groups.sort();
+    groups
+}
+
+/// What leaves each template that clusters have yet to get, with those clusters.
+pub fn pending<'r>(
+    rollout: &'r LoadedAddOn<'_>,
+    is_wanted: impl Fn(&String) -> bool,
+) -> Vec<(&'r Object, Pruned, Vec<&'r String>)> {
     let prunes = |clusters: Vec<TargetId>| {
         let old = template_on_hub(rollout, &held_template(rollout, *clusters.first()?)?)?;
         let wanted = rollout.wanted_names(*clusters.first()?);
@@ -78,8 +85,7 @@ pub fn pending<'r>(
         let pruned = work::pruned(&agent_spec(old), true, &agent_spec(new)).into_iter();
         Some(pruned.map(move |it| (new, it, rollout.names_of(clusters.clone()))))
     };
-    let mut groups = Vec::from_iter(alike.into_values());
-    groups.sort();
+    let groups = outdated(rollout, is_wanted);
     groups.into_iter().filter_map(prunes).flatten().collect()
 }
 
@@ -97,15 +103,10 @@ pub fn of_older_templates(rollout: &LoadedAddOn<'_>, updated: &BTreeSet<&String>
 }
 
 pub fn why_unknown(rollout: &LoadedAddOn<'_>, updated: &BTreeSet<&String>) -> Option<String> {
-    let mut seen = HashSet::new();
-    let clusters = TargetId::each(&rollout.names).filter(|(_, name)| updated.contains(name));
-    let mut unlike = clusters.filter(|(id, _)| {
-        let add_on = rollout.engine.add_ons[*id].as_ref();
-        add_on.is_some_and(|it| {
-            seen.insert((it.desired(), &rollout.engine.setup.clusters[*id].wanted))
-        })
-    });
-    unlike.find_map(|(id, cluster)| {
+    let groups = outdated(rollout, |name| updated.contains(name));
+    groups.iter().find_map(|clusters| {
+        let id = *clusters.first()?;
+        let cluster = &rollout.names[id];
         let held = held_template(rollout, id)?;
         let is_replaced = !rollout.wanted_names(id).contains(&held);
         (is_replaced && template_on_hub(rollout, &held).is_none()).then(|| {

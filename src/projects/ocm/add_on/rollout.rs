@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use jiff::Timestamp;
-
 use super::api::config;
 use super::api::config::ConfigName;
 use super::api::management::{Entry, ManagementAddOn};
@@ -38,13 +36,13 @@ pub struct LoadedAddOn<'a> {
     pub refused_configs: Vec<(&'a Object, FieldPath)>,
     /// Whether any of the add-on's works is loaded.
     pub has_works: bool,
-    /// The latest time that the add-on's objects show.
-    pub last_event: Option<Timestamp>,
 }
 
 /// What one cluster has of the add-on.
 #[derive(Default)]
 pub struct Site<'a> {
+    /// Whether a decision of any of the add-on's Placements names the cluster.
+    pub is_selected: bool,
     pub object: Option<&'a Object>,
     pub by_hand: Option<ByHand>,
     pub works: Vec<&'a Object>,
@@ -101,6 +99,6 @@ impl LoadedAddOn<'_> {
     }
 
     pub fn placements(&self) -> impl Iterator<Item = &Placement> {
-        self.selections.iter().flatten().map(|it| &*it.placement)
+        self.selections.iter().flatten().map(|it| &it.placement)
     }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use serde::Deserialize as _;
 use serde_json::Value;
 
-use super::consumer::{Consumer, read};
+use super::consumer::Consumer;
 use super::fate::Fate;
 use super::kinds::{APPLICATION_SET, RESOURCES_FINALIZER};
 use super::route::{DecisionSelector, Filter, Purpose, Route};
@@ -18,46 +18,36 @@ use crate::projects::ocm::placement::{Placements, decisions_of};
 const OF_PLACEMENTS: &str = "acm-placement";
 const OF_PLACEMENT_RULES: &str = "acm-placementrule";
 
-/// Where a generator stands among the others.
-#[derive(Clone, Copy)]
-struct Position {
-    purpose: Purpose,
-    is_nested: bool,
-    is_filtered: bool,
-}
-
 /// Collects the routes of one ApplicationSet.
 struct Walk<'w, 'a> {
     placements: &'w Placements<'a>,
     set: &'w Object,
-    routes: Vec<Route>,
-    unmatched: Vec<Rc<DecisionSelector>>,
+    consumer: Consumer,
     generators_seen: usize,
 }
 
 pub fn all(placements: &Placements<'_>) -> impl Iterator<Item = Consumer> {
     placements.store.all(&APPLICATION_SET).map(|set| {
-        let spec = &read(set)["spec"];
+        let spec = &set.content()["spec"];
         let mut walk = Walk {
             placements,
             set,
-            routes: Vec::new(),
-            unmatched: Vec::new(),
+            consumer: Consumer::of(set, fate(spec), Vec::new()),
             generators_seen: 0,
         };
-        let top = Position {
-            purpose: Purpose::Delivers,
-            is_nested: false,
-            is_filtered: false,
-        };
         for generator in list(&spec["generators"]) {
-            walk.visit(generator, top);
+            walk.visit(generator, Position::default());
         }
-        Consumer {
-            unmatched: walk.unmatched,
-            ..Consumer::of(set, fate(spec), walk.routes)
-        }
+        walk.consumer
     })
+}
+
+/// Where a generator stands among the others.
+#[derive(Clone, Copy, Default)]
+struct Position {
+    purpose: Purpose,
+    is_nested: bool,
+    is_filtered: bool,
 }
 
 fn fate(spec: &Value) -> Fate {
@@ -109,7 +99,9 @@ impl Walk<'_, '_> {
                 Filter::Decisions(wanted.clone()),
             ),
         };
-        self.unmatched.extend(names.is_empty().then_some(wanted));
+        self.consumer
+            .unmatched
+            .extend(names.is_empty().then_some(wanted));
         // Only plain generators surely give a cluster the same Application as each other.
         let has_own_output = ["values", "template"]
             .iter()
@@ -119,7 +111,7 @@ impl Walk<'_, '_> {
             true => self.generators_seen,
             false => 0,
         };
-        self.routes.extend(names.iter().map(|name| Route {
+        self.consumer.routes.extend(names.iter().map(|name| Route {
             purpose: position.purpose,
             lane,
             is_doubtful: position.is_filtered || is_templated,

@@ -32,13 +32,6 @@ pub struct Moves {
 }
 
 impl Moves {
-    /// The ApplicationSets that stop although no cluster leaves. Where one leaves, the
-    /// consumer's own line in the report tells of the stop.
-    pub fn frozen(&self) -> impl Iterator<Item = &Impact> {
-        let all = self.impacts.iter();
-        all.filter(|it| it.starts_freeze && self.change.left.is_empty())
-    }
-
     /// The clusters that may briefly be in no PlacementDecision, and the consumer that suffers most.
     pub fn shuffle_risk(&self) -> Option<(Risk, &Impact)> {
         let (impacts, moved) = (self.impacts.iter(), self.moved.iter());
@@ -55,18 +48,22 @@ pub fn between<'a>(
     before: &Consumers<'a>,
     after: &Consumers<'a>,
 ) -> Result<Vec<(Arc<Object>, Outcome)>, Problem> {
-    let cx = after.placements.scheduler.cx;
+    let cx = after.placements.cx;
     let edits = cx.store.edits.since(&before.placements.store.edits);
     let mut outcomes = Vec::new();
-    for object in exposed(&after.placements, &edits) {
-        outcomes.extend(of_kept(before, after, object)?.map(|it| (object.clone(), it)));
-    }
-    for edit in edits.of_kind(&kinds::PLACEMENT) {
-        if let Edit::Removed(object) = edit
-            && cx.scope.covers_namespace(object)
-        {
-            outcomes.extend(of_removed(before, after, object)?.map(|it| (object.clone(), it)));
-        }
+    let removed = edits
+        .of_kind(&kinds::PLACEMENT)
+        .filter_map(|edit| match edit {
+            Edit::Removed(object) if cx.scope.covers_namespace(object) => Some(object),
+            _ => None,
+        });
+    let kept = exposed(&after.placements, &edits).into_iter();
+    for (object, is_removed) in kept
+        .map(|it| (it, false))
+        .chain(removed.map(|it| (it, true)))
+    {
+        let outcome = of_placement(before, after, object, is_removed)?;
+        outcomes.extend(outcome.map(|it| (object.clone(), it)));
     }
     Ok(outcomes)
 }
@@ -79,97 +76,70 @@ fn exposed<'a>(after: &Placements<'a>, edits: &Edits) -> Vec<&'a Arc<Object>> {
     let namespaces: HashSet<&String> = local.iter().map(|it| &it.object().namespace).collect();
     let is_exposed = |object: &&Arc<Object>| {
         let is_edited = || edits.of_object(object).next().is_some();
-        after.scheduler.cx.scope.covers_namespace(object)
+        after.cx.scope.covers_namespace(object)
             && (affects_all || namespaces.contains(&object.namespace) || is_edited())
     };
     let all = after.store.all(&kinds::PLACEMENT);
     all.filter(is_exposed).collect()
 }
 
-fn of_kept<'a>(
+/// Returns `None` if neither a cluster nor a consumer is affected.
+fn of_placement<'a>(
     before: &Consumers<'a>,
     after: &Consumers<'a>,
     placement: &Object,
+    is_removed: bool,
 ) -> Result<Option<Outcome>, Problem> {
-    let Some(new) = (after.placements).selection(&placement.namespace, &placement.name)? else {
-        return Ok(None);
+    let new = match is_removed {
+        true => None,
+        false => (after.placements).selection(&placement.namespace, &placement.name)?,
     };
-    let why = match (
-        earlier_groups(&before.placements, placement)?,
-        new.unknown.is_empty(),
-    ) {
-        (Some(old), true) => {
-            let change = drift::between(placement, &old, &new.decisions.all_groups());
-            let moves = Moves {
-                is_emptied: !change.left.is_empty()
-                    && new.decisions.reported == 0
-                    && new.computed.is_some(),
-                moved: new.moved.clone(),
-                impacts: Vec::new(),
-                change,
-            };
-            return Ok(with_consumers(before, after, placement, moves));
-        }
-        (_, false) => new.unknown.clone(),
-        (None, _) => vec![NOT_IN_BASE.into()],
+    let unknown = |why| {
+        // A rollout reports the gap itself, as long as it has the Placement.
+        let users = after.of(placement);
+        let has_only_rollouts = !users.is_empty() && users.iter().all(|it| it.fate.is_of_rollout());
+        Ok((is_removed || !has_only_rollouts).then_some(Outcome::Unknown(why)))
     };
-    // A rollout reports the gap itself.
-    let users = after.of(placement);
-    let has_only_rollouts = !users.is_empty() && users.iter().all(|it| it.fate.is_of_rollout());
-    Ok((!has_only_rollouts).then_some(Outcome::Unknown(why)))
-}
-
-fn of_removed<'a>(
-    before: &Consumers<'a>,
-    after: &Consumers<'a>,
-    placement: &Object,
-) -> Result<Option<Outcome>, Problem> {
-    let Some(old) = earlier_groups(&before.placements, placement)? else {
-        return Ok(Some(Outcome::Unknown(vec![NOT_IN_BASE.into()])));
-    };
-    let mut change = drift::between(placement, &old, &[]);
-    change.removed = true;
-    let moves = Moves {
-        change,
-        impacts: Vec::new(),
-        is_emptied: false,
-        moved: Vec::new(),
-    };
-    Ok(with_consumers(before, after, placement, moves))
-}
-
-/// Adds what the consumers do. Returns `None` if neither a cluster nor a consumer is affected.
-fn with_consumers<'a>(
-    before: &Consumers<'a>,
-    after: &Consumers<'a>,
-    placement: &Object,
-    mut moves: Moves,
-) -> Option<Outcome> {
-    if moves.change.is_empty() && !moves.change.removed {
-        return None;
+    let old = earlier_groups(&before.placements, placement)?;
+    if let Some(new) = new.as_ref().filter(|it| !it.unknown.is_empty()) {
+        return unknown(new.unknown.clone());
     }
+    let Some(old) = old else {
+        return unknown(vec![NOT_IN_BASE.into()]);
+    };
+    let groups = new.as_ref().map(|it| it.decisions.all_groups());
+    let mut change = drift::between(placement, &old, &groups.unwrap_or_default());
+    change.removed = is_removed;
+    if change.is_empty() && !is_removed {
+        return Ok(None);
+    }
+    let moved = new.as_ref().map(|it| it.moved.clone()).unwrap_or_default();
     let comparison = Comparison {
         before,
         after,
         placement,
-        change: &moves.change,
-        moved: &moves.moved,
+        change: &change,
+        moved: &moved,
     };
-    moves.impacts = comparison.impacts();
-    moves.change.frozen = moves.frozen().map(|it| it.consumer.title()).collect();
-    let Moves {
-        change, impacts, ..
-    } = &mut moves;
+    let impacts = comparison.impacts();
+    let frozen = impacts.iter().filter(|it| it.is_frozen_in_place);
+    change.frozen = frozen.map(|it| it.consumer.title()).collect();
     if change.is_empty() && change.frozen.is_empty() {
-        return None;
+        return Ok(None);
     }
     let rerouted = impacts
         .iter()
         .flat_map(|it| it.gained.iter().chain(&it.dropped));
     change.rerouted = rerouted.cloned().collect();
-    change.consumers = wording::affected(impacts, placement, change);
+    change.consumers = wording::affected(&impacts, placement, &change);
     change.notes.extend(wording::caveat(after, impacts.len()));
-    Some(Outcome::Moves(Box::new(moves)))
+    let selects_none = new.is_some_and(|it| it.decisions.reported == 0 && it.computed.is_some());
+    Ok(Some(Outcome::Moves(Box::new(Moves {
+        is_emptied: selects_none && !change.left.is_empty(),
+        change,
+        impacts,
+        moved,
+    }))))
 }
 
 /// Returns `None` if the base does not tell.

@@ -2,8 +2,6 @@
 
 use std::rc::Rc;
 
-use serde_json::Value;
-
 use super::fate::Fate;
 use super::route::{DecisionSelector, Purpose, Route};
 use crate::k8s::{Kind, KindKey, Object, ObjectKey};
@@ -59,9 +57,4 @@ impl Consumer {
         let fates = self.routes_from(placement).map(of);
         fates.max_by_key(|fate| fate.harm()).unwrap_or(self.fate)
     }
-}
-
-/// A consumer is optional data, so a consumer that cannot be read is taken to be empty.
-pub fn read(object: &Object) -> Value {
-    object.decode().unwrap_or_default()
 }

@@ -1,6 +1,5 @@
 //! What a Policy's hub templates read on the hub. The hub renders the Policy again when that changes.
 
-use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -23,7 +22,7 @@ pub fn reads(spec: &Value) -> Vec<Value> {
     gather(&spec["policy-templates"], &mut texts);
     // Without a ServiceAccount, a hub template reads only in its Policy's namespace.
     let is_confined = spec["hubTemplateOptions"]["serviceAccountName"].is_null();
-    let mut found = BTreeSet::new();
+    let mut found = Vec::new();
     for template in
         (TEMPLATE.iter()).flat_map(|it| texts.iter().flat_map(|text| it.captures_iter(text)))
     {
@@ -36,10 +35,12 @@ pub fn reads(spec: &Value) -> Vec<Value> {
         );
         for (at, token) in tokens.iter().enumerate() {
             let rest = tokens.get(at + 1..).unwrap_or_default();
-            found.extend(read(token, &arguments(rest), is_confined).map(|it| it.to_string()));
+            found.extend(read(token, &arguments(rest), is_confined));
         }
     }
-    Vec::from_iter(found.iter().filter_map(|it| serde_json::from_str(it).ok()))
+    found.sort_by_cached_key(Value::to_string);
+    found.dedup();
+    found
 }
 
 fn gather<'v>(value: &'v Value, texts: &mut Vec<&'v str>) {

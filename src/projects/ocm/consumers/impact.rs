@@ -15,8 +15,9 @@ use crate::report::{Harm, PlacementChange, SideEffect};
 pub struct Impact {
     pub consumer: Rc<Consumer>,
     pub fate: Fate,
-    /// Whether the merge is what leaves one of its generators with no decision.
-    pub starts_freeze: bool,
+    /// Whether the merge leaves one of an ApplicationSet's generators with no decision, although
+    /// no cluster leaves. Where one leaves, the consumer's own line in the report tells of the stop.
+    pub is_frozen_in_place: bool,
     /// Of the clusters that leave, those that never had the consumer, or that keep it.
     pub spared: Vec<String>,
     /// Clusters that stay selected, but move out of the decisions that the consumer reads.
@@ -99,7 +100,9 @@ impl Comparison<'_, '_> {
         let mut impact = Impact {
             consumer: old.clone(),
             fate,
-            starts_freeze: fate == Fate::ApplicationsFrozen && !self.is_frozen(old, self.before),
+            is_frozen_in_place: fate == Fate::ApplicationsFrozen
+                && left.is_empty()
+                && !self.is_frozen(old, self.before),
             spared: Vec::new(),
             dropped: Vec::new(),
             gained: Vec::new(),

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::consumer::{Consumer, read};
+use super::consumer::Consumer;
 use super::fate::{Fate, Remains};
 use super::kinds::{PLACEMENT_BINDING, POLICY, POLICY_SET, ROOT_POLICY};
-use super::route::{Filter, Purpose, Route, Source};
+use super::route::{Filter, Purpose, Route};
 use crate::k8s::{Kind, Object, Store};
 use crate::projects::ocm::api::template::list;
 
@@ -17,7 +17,7 @@ pub fn all(store: &Store) -> Vec<Consumer> {
     // Each Policy, and each PolicySet that is not loaded, with the routes of all its bindings.
     let mut bound: BTreeMap<(&str, &str, String), (&'static Kind, Vec<Route>)> = BTreeMap::new();
     for object in store.all(&PLACEMENT_BINDING) {
-        let binding = read(object);
+        let binding = object.content();
         let Some(route) = route(object, &binding) else {
             continue;
         };
@@ -33,7 +33,10 @@ pub fn all(store: &Store) -> Vec<Consumer> {
         .filter_map(|((namespace, _, name), (kind, routes))| {
             let fate = match store.get(kind, namespace, &name) {
                 Some(copy) if copy.label(ROOT_POLICY).is_some() => return None,
-                Some(policy) => fate(&read(policy)["spec"], routes.iter().any(|it| it.enforces)),
+                Some(policy) => fate(
+                    &policy.content()["spec"],
+                    routes.iter().any(|it| it.enforces),
+                ),
                 None if store.is_listed(kind) => return None,
                 None => Fate::PolicyRemoved(Remains::Unknown),
             };
@@ -53,7 +56,9 @@ fn route(object: &Object, binding: &Value) -> Option<Route> {
     let enforces = is_enforce(&binding["bindingOverrides"]["remediationAction"]);
     let reference = &binding["placementRef"];
     let name = reference["name"].as_str()?;
-    let route = Route {
+    let is_of_rule = reference["kind"] == "PlacementRule";
+    (is_of_rule || reference["kind"] == "Placement").then(|| Route {
+        is_of_rule,
         purpose: match (binding["subFilter"] == "restricted", enforces) {
             (false, _) => Purpose::Delivers,
             (true, true) => Purpose::Enforces,
@@ -62,15 +67,7 @@ fn route(object: &Object, binding: &Value) -> Option<Route> {
         enforces,
         via: vec![format!("PlacementBinding {}", object.name)],
         ..Route::from_placement(&object.namespace, name)
-    };
-    match reference["kind"].as_str()? {
-        "Placement" => Some(route),
-        "PlacementRule" => Some(Route {
-            source: Source::PlacementRule(name.into()),
-            ..route
-        }),
-        _ => None,
-    }
+    })
 }
 
 /// What one subject of a binding stands for.
@@ -89,7 +86,7 @@ fn members(
     let Some(set) = set.filter(|_| *kind == POLICY_SET) else {
         return vec![(kind, name.into(), route.clone())];
     };
-    let spec = &read(set)["spec"];
+    let spec = &set.content()["spec"];
     let member = |policy: &str| {
         let exclusions = list(&spec["exclusions"]);
         let own = exclusions.filter(|exclusion| exclusion["policyName"] == policy);

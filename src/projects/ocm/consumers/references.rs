@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::consumer::{Consumer, read};
+use super::consumer::Consumer;
 use super::fate::Fate;
 use super::kinds::{GITOPS_CLUSTER, RECOVERY_CONTROL, SUBSCRIPTION};
 use super::route::{Purpose, Route};
@@ -57,7 +57,7 @@ fn route_of(object: &Object, reference: &Value) -> Option<Route> {
 
 /// A ref with no kind is to a PlacementRule.
 fn subscription(object: &Object) -> Option<Consumer> {
-    let placement = &read(object)["spec"]["placement"];
+    let placement = &object.content()["spec"]["placement"];
     let reference = &placement["placementRef"];
     let is_followed = reference["kind"] == "Placement" && placement["local"] != true;
     let route = route_of(object, reference).filter(|_| is_followed)?;
@@ -70,7 +70,7 @@ fn subscription(object: &Object) -> Option<Consumer> {
 
 /// Ramen tries a Placement of the name first, whatever kind the ref gives.
 fn recovery(object: &Object) -> Option<Consumer> {
-    let reference = &read(object)["spec"]["placementRef"];
+    let reference = &object.content()["spec"]["placementRef"];
     let namespace = reference["namespace"].as_str().unwrap_or_default();
     let is_local = namespace.is_empty() || namespace == object.namespace;
     let route = route_of(object, reference).filter(|_| is_local)?;
@@ -80,7 +80,7 @@ fn recovery(object: &Object) -> Option<Consumer> {
 /// A cluster stays registered while any GitOpsCluster registers it with the same Argo CD.
 fn registrations(store: &Store) -> Vec<Consumer> {
     let registration = |object: &Object| {
-        let spec = &read(object)["spec"];
+        let spec = &object.content()["spec"];
         let reference = &spec["placementRef"];
         let version = reference["apiVersion"].as_str()?;
         let is_followed =

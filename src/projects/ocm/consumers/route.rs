@@ -3,11 +3,13 @@
 use std::rc::Rc;
 
 use crate::k8s::{LabelSelector, Labels, ObjectKey};
-use crate::projects::ocm::placement::{Decision, Layout, Placements};
+use crate::projects::ocm::placement::{Layout, Placements};
 
 #[derive(Clone)]
 pub struct Route {
-    pub source: Source,
+    pub source: ObjectKey,
+    /// Whether the source is a PlacementRule, whose clusters are not known, and not a Placement.
+    pub is_of_rule: bool,
     pub purpose: Purpose,
     pub filter: Filter,
     /// The objects between the Placement and the consumer, by title.
@@ -20,15 +22,9 @@ pub struct Route {
     pub enforces: bool,
 }
 
-#[derive(Clone)]
-pub enum Source {
-    Placement(ObjectKey),
-    /// The name of a PlacementRule, whose clusters are not known.
-    PlacementRule(String),
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Purpose {
+    #[default]
     Delivers,
     /// The route belongs to another consumer, which delivers the same thing.
     StandsIn,
@@ -63,18 +59,15 @@ impl DecisionSelector {
     }
 
     pub fn takes_any(&self, layout: &Layout) -> bool {
-        (layout.all.iter()).any(|decision| self.takes_decision(decision))
-    }
-
-    fn takes_decision(&self, decision: &Decision) -> bool {
-        self.takes(&decision.name, &decision.labels)
+        (layout.all.iter()).any(|decision| self.takes(&decision.name, &decision.labels))
     }
 }
 
 impl Route {
     pub fn from_placement(namespace: &str, name: &str) -> Self {
         Self {
-            source: Source::Placement(ObjectKey::new(namespace, name)),
+            source: ObjectKey::new(namespace, name),
+            is_of_rule: false,
             purpose: Purpose::Delivers,
             filter: Filter::All,
             via: Vec::new(),
@@ -85,10 +78,7 @@ impl Route {
     }
 
     pub fn placement(&self) -> Option<&ObjectKey> {
-        match &self.source {
-            Source::Placement(key) => Some(key),
-            Source::PlacementRule(_) => None,
-        }
+        (!self.is_of_rule).then_some(&self.source)
     }
 
     pub fn is_own(&self) -> bool {
@@ -106,7 +96,7 @@ impl Route {
         Some(home.is_some_and(|decision| match &self.filter {
             Filter::All => true,
             Filter::Except(excluded) => excluded.iter().all(|name| name != cluster),
-            Filter::Decisions(wanted) => wanted.takes_decision(decision),
+            Filter::Decisions(wanted) => wanted.takes(&decision.name, &decision.labels),
         }))
     }
 

@@ -7,7 +7,7 @@ use super::fate::{Fate, Remains};
 use super::impact::Impact;
 use super::index::Consumers;
 use super::kinds;
-use super::route::{Route, Source};
+use super::route::Route;
 use crate::k8s::Object;
 use crate::report::{self, PlacementChange};
 use crate::words;
@@ -70,10 +70,10 @@ fn worst_first(consumers: impl Iterator<Item = report::Consumer>) -> Vec<report:
 }
 
 fn titles(routes: &[Route]) -> Vec<String> {
-    let title = |route: &Route| match (&route.source, route.via.first()) {
-        (Source::PlacementRule(name), _) => format!("PlacementRule {name}"),
-        (Source::Placement(key), None) => format!("Placement {}", key.name()),
-        (Source::Placement(key), Some(via)) => format!("Placement {} ({via})", key.name()),
+    let title = |route: &Route| match (route.source.name(), route.via.first()) {
+        (name, _) if route.is_of_rule => format!("PlacementRule {name}"),
+        (name, None) => format!("Placement {name}"),
+        (name, Some(via)) => format!("Placement {name} ({via})"),
     };
     let mut titles: Vec<String> = routes.iter().map(title).collect();
     titles.dedup();

@@ -1,12 +1,15 @@
-//! The Placements of one store, each read and evaluated when it is first needed.
+//! The Placements of one store, each evaluated when it is first needed.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use jiff::Timestamp;
+
+use super::clusters::ManagedClusters;
 use super::layout::Layout;
-use super::scheduler::Scheduler;
+use super::score::DecisionCounts;
 use super::selection::Selection;
 use super::spec::Placement;
 use crate::controller::Context;
@@ -18,30 +21,33 @@ use crate::projects::ocm::api::release::Release;
 type Cache<T> = RefCell<HashMap<ObjectKey, T>>;
 
 pub struct Placements<'a> {
+    pub cx: Context<'a>,
     pub store: &'a Store,
-    pub scheduler: Scheduler<'a>,
     release: Release,
-    specs: Cache<Rc<Placement>>,
     selections: Cache<Rc<Selection>>,
     layouts: Cache<Option<Rc<Layout>>>,
+    // What the evaluations of all Placements share.
+    pub(super) clusters: OnceCell<Result<ManagedClusters, Problem>>,
+    pub(super) decision_counts: OnceCell<Result<DecisionCounts, Problem>>,
+    pub(super) clusters_edited: OnceCell<Option<Timestamp>>,
 }
 
 impl<'a> Placements<'a> {
     pub fn new(cx: Context<'a>, release: Release) -> Self {
         Self {
+            cx,
             store: cx.store,
-            scheduler: Scheduler::new(cx),
             release,
-            specs: Cache::default(),
             selections: Cache::default(),
             layouts: Cache::default(),
+            clusters: OnceCell::new(),
+            decision_counts: OnceCell::new(),
+            clusters_edited: OnceCell::new(),
         }
     }
 
-    pub fn read(&self, object: &Arc<Object>) -> Result<Rc<Placement>, Problem> {
-        cached(&self.specs, &object.key(), || {
-            Placement::new(object, self.release).map(Rc::new)
-        })
+    pub fn read(&self, object: &Arc<Object>) -> Result<Placement, Problem> {
+        Placement::new(object, self.release)
     }
 
     /// Returns `None` if there is no such Placement.
@@ -49,7 +55,7 @@ impl<'a> Placements<'a> {
         let Some(object) = self.store.get(&kinds::PLACEMENT, namespace, name) else {
             return Ok(None);
         };
-        let select = || Selection::new(&self.scheduler, self.read(object)?).map(Rc::new);
+        let select = || Selection::new(self, self.read(object)?).map(Rc::new);
         cached(&self.selections, &object.key(), select).map(Some)
     }
 

@@ -1,4 +1,4 @@
-//! CEL selectors: what the hub's scheduler declares, and what it makes of an outcome.
+//! CEL selectors: what the hub's scheduler declares, and which expressions it refuses.
 
 use std::sync::Arc;
 
@@ -25,29 +25,18 @@ pub enum Refusal {
     OverLimit(String),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Verdict {
-    Holds,
-    DoesNotHold,
-    /// The expression fails as it would on the hub, such as on a missing key.
-    Fails(String),
-    /// The expression fails here, but the hub's interpreter may accept it.
-    Doubtful,
-}
-
 pub fn check(source: &str) -> Result<(), Refusal> {
     Ok(environment(Arc::default()).check(source)?)
 }
 
-/// The expression's verdict on each cluster.
+/// The expression's outcome on each cluster.
 pub fn evaluate(
     source: &str,
     clusters: &[&Object],
     scores: &Arc<AllScores>,
-) -> Result<Vec<Verdict>, Refusal> {
+) -> Result<Vec<Outcome>, Refusal> {
     let inputs = clusters.iter().map(|cluster| [cluster.json()]);
-    let outcomes = environment(scores.clone()).evaluate(source, inputs)?;
-    Ok(outcomes.into_iter().map(Verdict::from).collect())
+    Ok(environment(scores.clone()).evaluate(source, inputs)?)
 }
 
 fn environment(all: Arc<AllScores>) -> Environment<1> {
@@ -124,23 +113,12 @@ impl From<Error> for Refusal {
     }
 }
 
-impl From<Outcome> for Verdict {
-    fn from(outcome: Outcome) -> Self {
-        match outcome {
-            Outcome::Boolean(true) => Self::Holds,
-            Outcome::Boolean(false) | Outcome::NotBoolean => Self::DoesNotHold,
-            Outcome::Doubtful => Self::Doubtful,
-            Outcome::Fails(failure) => Self::Fails(failure.to_string()),
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::super::clusters::{Named, Scores};
     use super::*;
 
-    fn verdict(source: &str) -> Verdict {
+    fn outcome(source: &str) -> Outcome {
         let usage = Scores {
             scores: vec![Named {
                 name: "cpu".into(),
@@ -151,7 +129,7 @@ mod tests {
         let all = Arc::new([(("c1".into(), "usage".into()), usage)].into());
         let cluster = [r#"{"metadata": {"name": "c1"}}"#.into()];
         let outcomes = environment(all).evaluate(source, [cluster].into_iter());
-        outcomes.unwrap().remove(0).into()
+        outcomes.unwrap().remove(0)
     }
 
     #[test]
@@ -161,21 +139,23 @@ mod tests {
             r#"'{"a": [1]}'.parseJSON().a[0] / 2.0 == 0.5"#,
             "has(managedCluster.spec) && !has(managedCluster.status.version.kubernetes)",
         ] {
-            assert_eq!(verdict(source), Verdict::Holds, "{source}");
+            assert_eq!(outcome(source), Outcome::Boolean(true), "{source}");
         }
     }
 
     #[test]
     fn a_bad_value_fails_and_a_bad_call_is_doubtful() {
-        let fails = |why: &str| Verdict::Fails(why.into());
         for (source, expected) in [
-            ("managedCluster.scores('other')", fails("scores fails")),
-            ("'{'.parseJSON()", fails("parseJSON fails")),
-            ("managedCluster.scores(1)", Verdict::Doubtful),
-            ("managedCluster.scores()", Verdict::Doubtful),
-            ("'true'.parseJSON(1)", Verdict::Doubtful),
+            ("managedCluster.scores('other')", Some("scores fails")),
+            ("'{'.parseJSON()", Some("parseJSON fails")),
+            ("managedCluster.scores(1)", None),
+            ("managedCluster.scores()", None),
+            ("'true'.parseJSON(1)", None),
         ] {
-            assert_eq!(verdict(source), expected, "{source}");
+            match outcome(source) {
+                Outcome::Fails(why) => assert_eq!(Some(&*why.to_string()), expected, "{source}"),
+                other => assert_eq!((other, expected), (Outcome::Doubtful, None), "{source}"),
+            }
         }
     }
 

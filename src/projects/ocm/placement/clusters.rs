@@ -6,7 +6,7 @@ use std::sync::Arc;
 use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 
-use super::spec::{Operator, Selector, TaintEffect, Toleration};
+use super::spec::{Selector, TaintEffect, Toleration};
 use crate::controller::Context;
 use crate::k8s::{LabelSelector, Labels, Object, View, duration, quantity};
 use crate::problem::Problem;
@@ -167,21 +167,6 @@ impl Cluster {
 }
 
 impl Taint {
-    /// Whether any toleration is for this taint, however soon it runs out.
-    pub fn has_toleration(&self, tolerations: &[Toleration]) -> bool {
-        tolerations.iter().any(|it| self.is_matched_by(it))
-    }
-
-    fn is_matched_by(&self, toleration: &Toleration) -> bool {
-        toleration.effect.is_none_or(|effect| effect == self.effect)
-            && (toleration.key.is_empty() || toleration.key == self.key)
-            && match toleration.operator {
-                Operator::Equal => toleration.value == self.value,
-                Operator::Exists => true,
-                Operator::Other => false,
-            }
-    }
-
     pub fn is_tolerated(
         &self,
         tolerations: &[Toleration],
@@ -191,7 +176,7 @@ impl Taint {
         // The hub's webhook dates a taint as it is added.
         let added = self.time_added.unwrap_or(now);
         let tolerates = |toleration: &Toleration| {
-            self.is_matched_by(toleration)
+            toleration.matches(&self.key, &self.value, self.effect)
                 && toleration.toleration_seconds.is_none_or(|seconds| {
                     now < duration::after(added, SignedDuration::from_secs(seconds))
                 })

@@ -14,9 +14,8 @@ mod selection;
 mod spec;
 
 pub use cache::Placements;
-pub use clusters::Taint;
 pub use decisions::{Decisions, any_torn, decisions_of};
-pub use layout::{Decision, Layout};
+pub use layout::Layout;
 pub use queries::queries;
 pub use selection::Selection;
-pub use spec::Placement;
+pub use spec::{Placement, TaintEffect};

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use super::cache::Placements;
 use super::decisions::Decisions;
 use super::drift::{self, group_by_cluster};
-use super::scheduler::{Evaluation, Scheduler};
+use super::scheduler::Evaluation;
 use super::spec::Placement;
 use crate::problem::Problem;
 use crate::projects::ocm::api::kinds;
@@ -14,8 +15,11 @@ const UNSCHEDULED: &str =
     "The hub does not schedule this Placement, so these are its stored decisions.";
 
 /// The list of consumers is left empty, since the scheduler knows nothing of them.
-pub fn of(scheduler: &Scheduler<'_>, placement: &Placement) -> Result<report::Placement, Problem> {
-    let (store, object) = (scheduler.cx.store, &placement.object);
+pub fn of(
+    placements: &Placements<'_>,
+    placement: &Placement,
+) -> Result<report::Placement, Problem> {
+    let (store, object) = (placements.store, &placement.object);
     placement.unreadable().map_or(Ok(()), Err)?;
     let stored = Decisions::stored(store, object)?.map(|stored| stored.all_groups());
     let evaluation = match placement.is_unscheduled {
@@ -28,7 +32,7 @@ pub fn of(scheduler: &Scheduler<'_>, placement: &Placement) -> Result<report::Pl
                     .then(|| "it has no stored decisions".into()),
             ),
         },
-        false => scheduler.evaluate(placement)?,
+        false => placements.evaluate(placement)?,
     };
     let (stored, computed) = (stored.as_deref(), evaluation.groups.as_deref());
     let decided = stored.or(store.is_loaded(&kinds::DECISION).then_some(&[]));

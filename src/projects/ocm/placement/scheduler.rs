@@ -1,31 +1,23 @@
 //! Evaluates a Placement as the scheduler of OCM v1.3.1 does:
 //! <https://github.com/open-cluster-management-io/ocm/blob/v1.3.1/pkg/placement/controllers/scheduling/schedule.go>
 
-use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use super::cel::{self, Refusal, Verdict};
+use super::cache::Placements;
+use super::cel::{self, Refusal};
 use super::clusters::{self, Cluster, ManagedClusters};
 use super::decisions;
 use super::score::{self, DecisionCounts, Scorer};
 use super::spec::{BuiltIn, Placement, Spec};
-use crate::controller::Context;
+use crate::k8s::cel::Outcome;
 use crate::k8s::{Edit, FieldPath, Kind, Object};
 use crate::problem::Problem;
 use crate::projects::ocm::api::kinds;
 use crate::projects::ocm::api::rollout_strategy;
 use crate::report::{Dropped, PlacementGroup, SchedulerStep};
-
-/// Holds what the evaluations of all Placements share.
-pub struct Scheduler<'a> {
-    pub cx: Context<'a>,
-    clusters: OnceCell<Result<ManagedClusters, Problem>>,
-    decision_counts: OnceCell<Result<DecisionCounts, Problem>>,
-    clusters_edited: OnceCell<Option<Timestamp>>,
-}
 
 #[derive(Default)]
 pub struct Evaluation {
@@ -36,16 +28,7 @@ pub struct Evaluation {
     pub unknown: Vec<String>,
 }
 
-impl<'a> Scheduler<'a> {
-    pub fn new(cx: Context<'a>) -> Self {
-        Self {
-            cx,
-            clusters: OnceCell::new(),
-            decision_counts: OnceCell::new(),
-            clusters_edited: OnceCell::new(),
-        }
-    }
-
+impl Placements<'_> {
     /// The last edit of any cluster, set or binding that `managedFields` date.
     pub fn clusters_edited(&self) -> Option<Timestamp> {
         *self.clusters_edited.get_or_init(|| {
@@ -73,7 +56,7 @@ impl<'a> Scheduler<'a> {
     pub fn evaluate(&self, placement: &Placement) -> Result<Evaluation, Problem> {
         let store = self.cx.store;
         let mut cycle = SchedulingCycle {
-            scheduler: self,
+            placements: self,
             placement,
             spec: &placement.spec,
             candidates: Vec::new(),
@@ -120,7 +103,7 @@ fn decision_counts<'o>(
 
 /// The scheduling of one Placement.
 struct SchedulingCycle<'a> {
-    scheduler: &'a Scheduler<'a>,
+    placements: &'a Placements<'a>,
     placement: &'a Placement,
     spec: &'a Spec,
     /// The clusters that no step has dropped yet, sorted by name.
@@ -148,7 +131,7 @@ impl SchedulingCycle<'_> {
     }
 
     fn require(&mut self, kind: &Kind) {
-        let store = self.scheduler.cx.store;
+        let store = self.placements.cx.store;
         let edits = || store.edits.of_kind(kind);
         let added = edits()
             .filter(|edit| matches!(edit, Edit::Added(_)))
@@ -182,7 +165,7 @@ impl SchedulingCycle<'_> {
     }
 
     fn by_sets(&mut self) -> Result<(), Problem> {
-        let (store, namespace) = (self.scheduler.cx.store, &self.placement.object.namespace);
+        let (store, namespace) = (self.placements.cx.store, &self.placement.object.namespace);
         let is_wanted = |name: &String| {
             self.spec.cluster_sets.is_empty() || self.spec.cluster_sets.contains(name)
         };
@@ -216,7 +199,7 @@ impl SchedulingCycle<'_> {
     }
 
     fn by_predicates(&mut self) -> Result<(), Problem> {
-        // For each predicate and candidate, why it does not match.
+        // By predicate, then by candidate: why it does not match.
         let mut mismatches: Vec<Vec<Option<String>>> = Vec::new();
         for (index, predicate) in self.spec.predicates.iter().enumerate() {
             let selector = &predicate.required_cluster_selector;
@@ -259,32 +242,34 @@ impl SchedulingCycle<'_> {
         } else if source.contains("scores") {
             self.require(&kinds::SCORE);
         }
-        let verdicts = match cel::evaluate(source, &clusters, &self.scheduler.clusters()?.scores) {
-            Ok(verdicts) => verdicts,
+        let outcomes = match cel::evaluate(source, &clusters, &self.placements.clusters()?.scores) {
+            Ok(outcomes) => outcomes,
             Err(Refusal::OverLimit(why)) => return Err(self.placement.over_limit(path, &why)),
             Err(Refusal::Invalid(_) | Refusal::Unsupported(_)) => {
-                vec![Verdict::Doubtful; clusters.len()]
+                vec![Outcome::Doubtful; clusters.len()]
             }
         };
         let short = crate::words::clip(source.trim(), 60);
-        if verdicts.contains(&Verdict::Doubtful) {
+        if outcomes.contains(&Outcome::Doubtful) {
             self.result.unknown.push(format!(
                 "the CEL expression `{short}` fails with a type error, which the hub may treat differently"
             ));
         }
-        for (reason, verdict) in reasons.into_iter().zip(verdicts) {
-            *reason = match verdict {
-                Verdict::Holds => None,
-                Verdict::DoesNotHold => Some(format!("`{short}` is false")),
-                Verdict::Fails(why) => Some(format!("`{short}` fails: {why}")),
-                Verdict::Doubtful => Some(format!("`{short}` fails with a type error")),
+        for (reason, outcome) in reasons.into_iter().zip(outcomes) {
+            *reason = match outcome {
+                Outcome::Boolean(true) => None,
+                Outcome::Boolean(false) | Outcome::NotBoolean => {
+                    Some(format!("`{short}` is false"))
+                }
+                Outcome::Fails(why) => Some(format!("`{short}` fails: {why}")),
+                Outcome::Doubtful => Some(format!("`{short}` fails with a type error")),
             };
         }
         Ok(())
     }
 
     fn by_taints(&mut self, decided: &DecisionCounts) {
-        let (tolerations, now) = (&self.spec.tolerations, self.scheduler.cx.now);
+        let (tolerations, now) = (&self.spec.tolerations, self.placements.cx.now);
         self.drop(SchedulerStep::Taints, |_, cluster| {
             let is_decided = decided.contains_key(cluster.name());
             let taint = cluster
@@ -306,7 +291,7 @@ impl SchedulingCycle<'_> {
         if most >= self.candidates.len() {
             return Ok(());
         }
-        let (cx, policy) = (self.scheduler.cx, &self.spec.prioritizer_policy);
+        let (cx, policy) = (self.placements.cx, &self.spec.prioritizer_policy);
         let balances = score::built_ins(policy).contains_key(&BuiltIn::Balance);
         if most > 0 && score::add_ons(policy).next().is_some() {
             self.require(&kinds::SCORE);
@@ -316,10 +301,10 @@ impl SchedulingCycle<'_> {
             self.result.unknown.push(why.into());
         }
         let scorer = Scorer {
-            clusters: self.scheduler.clusters()?,
+            clusters: self.placements.clusters()?,
             own: decided,
             all: if balances {
-                self.scheduler.decision_counts()?
+                self.placements.decision_counts()?
             } else {
                 decided
             },

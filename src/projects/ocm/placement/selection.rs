@@ -1,19 +1,18 @@
 //! The clusters of one Placement: its stored decisions, or computed ones where those will not do.
 
 use std::cell::OnceCell;
-use std::rc::Rc;
 
+use super::cache::Placements;
 use super::decisions::Decisions;
 use super::drift::{self, Stale};
 use super::layout::Layout;
-use super::scheduler::Scheduler;
 use super::spec::Placement;
 use crate::k8s::{Edit, Kind, Object, Store};
 use crate::problem::Problem;
 use crate::projects::ocm::api::kinds;
 
 pub struct Selection {
-    pub placement: Rc<Placement>,
+    pub placement: Placement,
     pub decisions: Decisions,
     /// Why the decisions were computed, if they were.
     pub computed: Option<&'static str>,
@@ -27,8 +26,8 @@ pub struct Selection {
 }
 
 impl Selection {
-    pub fn new(scheduler: &Scheduler<'_>, placement: Rc<Placement>) -> Result<Self, Problem> {
-        let store = scheduler.cx.store;
+    pub fn new(placements: &Placements<'_>, placement: Placement) -> Result<Self, Problem> {
+        let store = placements.store;
         let stored = Decisions::stored(store, &placement.object)?;
         let has_decisions = stored.is_some();
         let decisions = stored.unwrap_or_default();
@@ -40,7 +39,7 @@ impl Selection {
         });
         let mut edits = store.edits.of_object(&placement.object);
         let mut selection = Self {
-            placement: placement.clone(),
+            placement,
             decisions,
             computed: None,
             unknown: Vec::from_iter(torn),
@@ -48,34 +47,34 @@ impl Selection {
             is_created: !has_decisions && edits.any(is_new_manifest),
             stale: OnceCell::new(),
         };
-        if placement.is_unscheduled {
+        if selection.placement.is_unscheduled {
             if !has_decisions && !store.is_listed(&kinds::DECISION) {
                 selection.unknown.push(
                     "the hub does not schedule it, and its decisions are not in the input".into(),
                 );
             }
         } else if !has_decisions {
-            selection.compute(scheduler, "it has no stored decisions")?;
-        } else if let Some(why) = outdated_by(store, &placement.object) {
-            selection.compute(scheduler, why)?;
+            selection.compute(placements, "it has no stored decisions")?;
+        } else if let Some(why) = outdated_by(store, &selection.placement.object) {
+            selection.compute(placements, why)?;
         }
         Ok(selection)
     }
 
-    pub fn stale(&self, scheduler: &Scheduler<'_>) -> Option<&Stale> {
-        let stale = self.stale.get_or_init(|| self.find_stale(scheduler));
+    pub fn stale(&self, placements: &Placements<'_>) -> Option<&Stale> {
+        let stale = self.stale.get_or_init(|| self.find_stale(placements));
         stale.as_ref()
     }
 
     /// Nothing is found where the Placement cannot be evaluated, or no `managedFields` date an edit.
-    fn find_stale(&self, scheduler: &Scheduler<'_>) -> Option<Stale> {
+    fn find_stale(&self, placements: &Placements<'_>) -> Option<Stale> {
         let placement = &self.placement;
         if placement.is_unscheduled || self.computed.is_some() || !self.unknown.is_empty() {
             return None;
         }
         let edited = placement.object.meta().ok()?.spec_written();
-        let since = edited.max(scheduler.clusters_edited())?;
-        let evaluation = scheduler.evaluate(placement).ok()?;
+        let since = edited.max(placements.clusters_edited())?;
+        let evaluation = placements.evaluate(placement).ok()?;
         let groups = evaluation
             .groups
             .filter(|_| evaluation.unknown.is_empty())?;
@@ -98,8 +97,8 @@ impl Selection {
         }
     }
 
-    fn compute(&mut self, scheduler: &Scheduler<'_>, why: &'static str) -> Result<(), Problem> {
-        let evaluation = scheduler.evaluate(&self.placement)?;
+    fn compute(&mut self, placements: &Placements<'_>, why: &'static str) -> Result<(), Problem> {
+        let evaluation = placements.evaluate(&self.placement)?;
         self.unknown = match evaluation.unknown.as_slice() {
             [] => Vec::new(),
             unknown => vec![format!("{why}, and {}", unknown.join("; "))],
@@ -108,7 +107,7 @@ impl Selection {
             let reported = groups.iter().map(|group| group.clusters.len()).sum();
             self.computed = Some(why);
             let object = &self.placement.object;
-            let stored = Layout::stored(scheduler.cx.store, object)?;
+            let stored = Layout::stored(placements.store, object)?;
             self.moved = Layout::computed(object, &groups).moved_since(&stored);
             self.decisions = Decisions {
                 groups,

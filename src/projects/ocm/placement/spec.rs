@@ -272,6 +272,17 @@ impl Selector {
 }
 
 impl Toleration {
+    /// Whether it is for a taint of this key, value and effect, however soon it runs out.
+    pub fn matches(&self, key: &str, value: &str, effect: TaintEffect) -> bool {
+        self.effect.is_none_or(|own| own == effect)
+            && (self.key.is_empty() || self.key == key)
+            && match self.operator {
+                Operator::Equal => self.value == value,
+                Operator::Exists => true,
+                Operator::Other => false,
+            }
+    }
+
     fn fault(&self) -> Option<String> {
         match self.operator {
             Operator::Exists if !self.value.is_empty() => {

@@ -134,7 +134,7 @@ fn objections(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Vec<Obs
         found.push(Observation::Objection(Weight::Withholds, seen));
     }
     for selection in rollout.selections.iter().flatten() {
-        let stale = selection.stale(&inventory.hub.placements.scheduler);
+        let stale = selection.stale(&inventory.hub.placements);
         found.extend(stale.map(|it| stale_decisions(it, inventory.cx.now, Seen::StaleDecisions)));
     }
     if found.is_empty() {

@@ -69,7 +69,7 @@ impl LoadedReplicaSet<'_> {
         self.selections
             .iter()
             .flatten()
-            .map(|selection| &*selection.placement)
+            .map(|selection| &selection.placement)
     }
 
     pub fn ref_name(&self, reference: RefId) -> &str {

@@ -45,7 +45,7 @@ pub fn overview(cx: &Context<'_>) -> Result<(Vec<report::Placement>, Vec<Finding
     let (mut overviews, mut findings) = (Vec::new(), Vec::new());
     for object in cx.in_scope(&PLACEMENT) {
         let placement = hub.placements.read(object)?;
-        let mut overview = overview::of(&hub.placements.scheduler, &placement)?;
+        let mut overview = overview::of(&hub.placements, &placement)?;
         overview.consumers = wording::all(&hub.consumers, object);
         (overview.notes).extend(wording::caveat(&hub.consumers, overview.consumers.len()));
         let is_known = overview.unknown.is_empty();
@@ -110,7 +110,8 @@ fn of_spec(hub: &Hub<'_>, placement: &Placement) -> Result<Vec<Finding>, Problem
 }
 
 fn of_moves(hub: &Hub<'_>, object: &Arc<Object>, moves: &Moves) -> Result<Vec<Finding>, Problem> {
-    let (frozen, impacts) = (moves.frozen(), || moves.impacts.iter());
+    let impacts = || moves.impacts.iter();
+    let frozen = impacts().filter(|it| it.is_frozen_in_place);
     let mut found = Vec::from_iter(frozen.map(|it| generator_finds_nothing::finding(object, it)));
     found.extend(impacts().filter_map(|it| regrouping_deletes::finding(object, it)));
     found.extend(impacts().filter_map(|it| regrouping_deploys::finding(object, it)));

@@ -1,6 +1,6 @@
 use crate::projects::ocm::consumers::wording::on_leave;
 use crate::projects::ocm::consumers::{Consumer, Consumers, Fate};
-use crate::projects::ocm::placement::{Placement, Taint};
+use crate::projects::ocm::placement::{Placement, TaintEffect};
 use crate::report::{Code, Finding, Harm, Rule, Severity};
 
 pub const RULE: Rule = Rule {
@@ -9,27 +9,32 @@ pub const RULE: Rule = Rule {
     fix: "Tolerate the `unreachable` and `unavailable` taints",
 };
 
-const TAINT_PREFIX: &str = "cluster.open-cluster-management.io/";
-const LOST_STATES: [&str; 2] = ["unreachable", "unavailable"];
+/// Each state of a lost cluster, with the key of the taint that the hub gives it.
+const LOST_STATES: [(&str, &str); 2] = [
+    (
+        "unreachable",
+        "cluster.open-cluster-management.io/unreachable",
+    ),
+    (
+        "unavailable",
+        "cluster.open-cluster-management.io/unavailable",
+    ),
+];
 
 pub fn finding(placement: &Placement, consumers: &Consumers<'_>) -> Option<Finding> {
     let (object, spec) = (&placement.object, &placement.spec);
     // A toleration that runs out counts, as its author chose when a cluster is to go.
-    let is_tolerated = |state: &&str| {
-        let taint = Taint {
-            key: format!("{TAINT_PREFIX}{state}"),
-            ..Taint::default()
-        };
-        taint.has_toleration(&spec.tolerations)
-    };
-    let states: Vec<&str> = (LOST_STATES.into_iter())
-        .filter(|state| !is_tolerated(state))
-        .collect();
+    let is_tolerated =
+        |key: &str| (spec.tolerations.iter()).any(|it| it.matches(key, "", TaintEffect::NoSelect));
+    let (states, keys): (Vec<&str>, Vec<&str>) = (LOST_STATES.into_iter())
+        .filter(|(_, key)| !is_tolerated(key))
+        .unzip();
     if placement.is_unscheduled || states.is_empty() {
         return None;
     }
     let worst = worst_consumer(consumers, placement);
     let harm = worst.map_or(Harm::Unknown, |(_, fate)| fate.harm());
+    let is_of_loss = |key: &str| LOST_STATES.iter().any(|(_, taint)| *taint == key);
     let may_be_failover = spec.number_of_clusters.is_some()
         || (spec.tolerations.iter())
             .any(|it| it.toleration_seconds.is_some() && is_of_loss(&it.key));
@@ -47,9 +52,6 @@ pub fn finding(placement: &Placement, consumers: &Consumers<'_>) -> Option<Findi
         states.join(" or "),
         object.id()
     );
-    let keys: Vec<String> = (states.iter())
-        .map(|state| format!("{TAINT_PREFIX}{state}"))
-        .collect();
     let keys = keys.join(" and ");
     let fix = match (may_be_failover, harm) {
         (true, _) => format!(
@@ -62,11 +64,6 @@ pub fn finding(placement: &Placement, consumers: &Consumers<'_>) -> Option<Findi
         RULE.finding(severity, message, fix)
             .at(object, "spec.tolerations"),
     )
-}
-
-fn is_of_loss(key: &str) -> bool {
-    let state = key.strip_prefix(TAINT_PREFIX);
-    state.is_some_and(|state| LOST_STATES.contains(&state))
 }
 
 /// A DRPlacementControl does not count: its Placement is not to be scheduled at all.
