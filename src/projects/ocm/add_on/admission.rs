@@ -18,7 +18,7 @@ fn tables_of(config: &Object) -> Option<&'static Served> {
     }
 }
 
-/// A ClusterManagementAddOn is conformed as it is loaded.
+/// Any other kind passes: a ClusterManagementAddOn is checked against its schema as it is loaded.
 pub fn of_config(inventory: &AddOnInventory<'_>, object: &Object) -> Admission {
     let Some(tables) = tables_of(object) else {
         return Admission::default();

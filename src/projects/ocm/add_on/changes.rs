@@ -23,10 +23,10 @@ pub fn between<'a>(
     new: &LoadedAddOn<'a>,
     show_secrets: bool,
 ) -> Vec<Change> {
-    let secrecy = LazyCell::new(|| Secrecy::new([old, new]));
+    let is_secret = LazyCell::new(|| secrecy([old, new]));
     let shown = |config: &Object| {
         let mut spec = spec_of(config);
-        redact::mask_variables(&mut spec, "", |name| !show_secrets && secrecy.hides(name));
+        redact::mask_variables(&mut spec, "", |name| !show_secrets && is_secret(name));
         json!({"spec": spec})
     };
     let mut changes = Vec::new();
@@ -122,35 +122,18 @@ fn of_template(subject: String, objects: [&Object; 2], show_secrets: bool) -> Ve
     changes
 }
 
-/// Which variables may end up in a Secret.
-struct Secrecy {
-    known: BTreeSet<String>,
-    /// Where a template's Secrets are digests: the variables that the rest of it shows.
-    public: Option<BTreeSet<String>>,
-}
-
-impl Secrecy {
-    fn new(sides: [&LoadedAddOn<'_>; 2]) -> Self {
-        let own = sides.iter().flat_map(|side| {
-            let names = side.configs.keys().filter(|it| it.is_template());
-            names.filter_map(|it| side.config_object(it))
-        });
-        let is_sealed = |it: &Object| it.spec.as_deref().is_some_and(secret::holds_digest);
-        let public = own
-            .clone()
-            .flat_map(|it| redact::placeholders(&spec_of(it)).into_keys());
-        let stores = sides.iter().map(|it| it.inventory.cx.store);
-        Self {
-            known: stores.flat_map(redact::secret_variables).collect(),
-            public: own.clone().any(is_sealed).then(|| public.collect()),
-        }
-    }
-
-    fn hides(&self, variable: &str) -> bool {
-        self.known.contains(variable)
-            || self
-                .public
-                .as_ref()
-                .is_some_and(|it| !it.contains(variable))
-    }
+/// Tells by a variable's name whether it may end up in a Secret.
+fn secrecy(sides: [&LoadedAddOn<'_>; 2]) -> impl Fn(&str) -> bool {
+    let stores = sides.iter().map(|it| it.inventory.cx.store);
+    let secret = BTreeSet::from_iter(stores.flat_map(redact::secret_variables));
+    let templates = sides.iter().flat_map(|side| {
+        let names = side.configs.keys().filter(|it| it.is_template());
+        names.filter_map(|it| side.config_object(it))
+    });
+    // Where a template's Secrets are digests, only the variables that the rest shows are safe.
+    let is_sealed =
+        (templates.clone()).any(|it| it.spec.as_deref().is_some_and(secret::holds_digest));
+    let public = templates.flat_map(|it| redact::placeholders(&spec_of(it)).into_keys());
+    let public = BTreeSet::from_iter(public);
+    move |variable| secret.contains(variable) || (is_sealed && !public.contains(variable))
 }

@@ -190,7 +190,7 @@ impl<'a> Hasher<'a> {
         twins.map(|(_, hash)| hash).min().cloned()
     }
 
-    /// Of the other kinds, only this one is known to get no defaults.
+    /// Of the kinds that are not modelled, only a ConfigMap is known to get no defaults.
     fn of_config_map(&self, config: &ConfigName) -> Option<String> {
         let mut latest_first = self.store.unmodelled.iter().rev();
         let found = latest_first.find(|it| it.kind_name() == "ConfigMap" && config.names(it))?;

@@ -198,7 +198,7 @@ fn sites<'a>(
         .unzip())
 }
 
-/// Takes the Placement's clusters to be known.
+/// An entry's strategy and groups. The caller sets `placement`, if its clusters are not known.
 pub fn entry_setup(
     written: &Value,
     selection: &Option<Rc<Selection>>,

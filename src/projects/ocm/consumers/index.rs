@@ -1,7 +1,7 @@
 //! The consumers of one store, all read when the first is needed.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::consumer::{Consumer, Identity};
@@ -61,21 +61,15 @@ impl<'a> Consumers<'a> {
                 .chain(application_set::all(&self.placements))
                 .chain(policy::all(store));
             let mut index = Index::default();
-            all.for_each(|consumer| index.add(Rc::new(consumer)));
+            for consumer in all.map(Rc::new) {
+                let own = consumer.routes.iter().filter(|route| route.is_own());
+                for placement in HashSet::<_>::from_iter(own.filter_map(Route::placement)) {
+                    let users = index.by_placement.entry(placement.clone()).or_default();
+                    users.push(consumer.clone());
+                }
+                index.by_identity.insert(consumer.identity(), consumer);
+            }
             index
         })
-    }
-}
-
-impl Index {
-    fn add(&mut self, consumer: Rc<Consumer>) {
-        let own = consumer.routes.iter().filter(|route| route.is_own());
-        for placement in own.filter_map(Route::placement) {
-            let users = self.by_placement.entry(placement.clone()).or_default();
-            if users.last().is_none_or(|last| !Rc::ptr_eq(last, &consumer)) {
-                users.push(consumer.clone());
-            }
-        }
-        self.by_identity.insert(consumer.identity(), consumer);
     }
 }

@@ -58,7 +58,7 @@ impl Scorer<'_> {
         for (add_on, weight) in add_ons(policy) {
             let scores = candidates
                 .iter()
-                .map(|cluster| self.add_on(add_on, cluster).unwrap_or(0));
+                .map(|cluster| self.valid_score(add_on, cluster).unwrap_or(0));
             add(weight, scores.collect());
         }
         totals
@@ -107,7 +107,7 @@ impl Scorer<'_> {
         })
     }
 
-    fn add_on(&self, add_on: &AddOn, cluster: &Cluster) -> Option<i64> {
+    fn valid_score(&self, add_on: &AddOn, cluster: &Cluster) -> Option<i64> {
         let (value, until) = self.reported(add_on, cluster)?;
         until.is_none_or(|until| self.now <= until).then_some(value)
     }

@@ -67,26 +67,13 @@ impl ManagementAddOn {
         let head: View<Ignored, Status> = object.decode_head()?;
         let spec = schema::conform_management(object, release)?;
         let (declared, defaults) = defaults(&spec.value);
-        let entry = |(index, entry): (usize, &Value)| {
-            let path = FieldPath::from(ENTRIES).index(index);
-            let mut configs = Layer::default();
-            for (index, config) in list(&entry["configs"]).enumerate() {
-                configs.add(name_of(config, config), path.key("configs").index(index));
-            }
-            Entry {
-                placement: placement_of(entry),
-                strategy: entry["rolloutStrategy"].clone(),
-                configs,
-                path,
-            }
-        };
         Ok(Self {
             object: object.clone(),
             meta: head.metadata,
             status: head.status,
             is_template_add_on: declared.iter().any(ConfigName::is_template),
             installs: installs(&spec.value),
-            entries: entries(&spec.value).enumerate().map(entry).collect(),
+            entries: entries(&spec.value).collect(),
             defaults,
             spec,
         })
@@ -167,12 +154,21 @@ fn installs(spec: &Value) -> bool {
     spec["installStrategy"]["type"] == "Placements"
 }
 
-fn entries(spec: &Value) -> impl Iterator<Item = &Value> {
-    list(&spec["installStrategy"]["placements"]).filter(|_| installs(spec))
-}
-
-fn placement_of(entry: &Value) -> ObjectKey {
-    ObjectKey::new(&text(&entry["namespace"]), &text(&entry["name"]))
+fn entries(spec: &Value) -> impl Iterator<Item = Entry> {
+    let all = list(&spec["installStrategy"]["placements"]).filter(|_| installs(spec));
+    all.enumerate().map(|(index, entry)| {
+        let path = FieldPath::from(ENTRIES).index(index);
+        let mut configs = Layer::default();
+        for (index, config) in list(&entry["configs"]).enumerate() {
+            configs.add(name_of(config, config), path.key("configs").index(index));
+        }
+        Entry {
+            placement: ObjectKey::new(&text(&entry["namespace"]), &text(&entry["name"])),
+            strategy: entry["rolloutStrategy"].clone(),
+            configs,
+            path,
+        }
+    })
 }
 
 /// The value of the annotation by which the add-on's own manager takes over from the hub's.
@@ -186,19 +182,14 @@ pub fn installing_placements(object: &Object) -> Vec<ObjectKey> {
     let spec: Value = object.decode_spec().unwrap_or_default();
     let is_managed = object.meta().is_ok_and(|it| own_lifecycle(&it).is_none());
     let entries = entries(&spec).filter(|_| is_managed);
-    entries.map(placement_of).collect()
+    entries.map(|it| it.placement).collect()
 }
 
 pub fn named_configs(object: &Object) -> Vec<ConfigName> {
     let spec: Value = object.decode_spec().unwrap_or_default();
-    let of_entries = entries(&spec).flat_map(|entry| list(&entry["configs"]));
-    let of_entries = of_entries.map(|it| name_of(it, it));
-    defaults(&spec)
-        .1
-        .configs
-        .into_iter()
-        .chain(of_entries)
-        .collect()
+    let (_, defaults) = defaults(&spec);
+    let of_entries = entries(&spec).flat_map(|it| it.configs.configs);
+    defaults.configs.into_iter().chain(of_entries).collect()
 }
 
 pub fn has_unreadable_soak(object: &Object) -> bool {

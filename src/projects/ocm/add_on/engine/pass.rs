@@ -78,7 +78,7 @@ impl Pass<'_> {
         }
     }
 
-    /// Nothing is applied before its turn, unless it needs no configs.
+    /// A new add-on is not applied before its turn, unless it needs no configs.
     fn created(&mut self, cluster: TargetId, cause: Cause) {
         let is_answered = self.engine.setup.clusters[cluster].wanted.all().is_empty();
         let write = Write::put(Verb::Create, cluster, cause, Revision::default());
@@ -130,7 +130,7 @@ impl Pass<'_> {
         }
     }
 
-    /// The ToApply add-ons that are listed. None, if any one entry cannot make its list.
+    /// The ToApply add-ons whose turn has come. There are none if any one entry cannot be decided.
     fn due(&self) -> Vec<TargetId> {
         let engine = &*self.engine;
         if engine.setup.mode != Mode::Running {

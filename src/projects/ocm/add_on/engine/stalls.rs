@@ -160,7 +160,8 @@ impl Search<'_> {
         stalls
     }
 
-    /// The last group of a walk holds no other back, so it does not count.
+    /// The clusters of the entry's groups that a later entry has won. The group that goes last
+    /// holds no other back, so it does not count.
     fn taken_from_groups(&self, id: EntryId) -> Vec<TargetId> {
         let setup = &self.engine.setup;
         let (strategy, groups) = (&setup.entries[id].strategy, &setup.entries[id].groups);
