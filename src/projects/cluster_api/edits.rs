@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use super::api::kinds::{self, WorkerKind};
-use super::rollout::TemplateEdit;
+use super::rollout::Gap;
 use crate::controller::fields::without;
 use crate::k8s::{Edit, Edits, Object};
 use crate::problem::Problem;
@@ -15,16 +15,14 @@ pub fn of_templates(
     edits: &Edits,
     cluster: &Object,
     (namespace, name): (&str, &str),
-) -> Result<Option<TemplateEdit>, Problem> {
+) -> Result<Option<Gap<'static>>, Problem> {
     if any_change(edits.of_object(cluster), topology_differs)? {
-        return Ok(Some(TemplateEdit::Cluster));
+        return Ok(Some(Gap::Edit { is_of_class: false }));
     }
     let class_differs =
         |old: &Value, new: &Value| differ_apart_from(old, new, &["kubernetesVersions"]);
-    Ok(
-        any_change(edits.of_name(&kinds::CLASS, namespace, name), class_differs)?
-            .then_some(TemplateEdit::Class),
-    )
+    let is_edited = any_change(edits.of_name(&kinds::CLASS, namespace, name), class_differs)?;
+    Ok(is_edited.then_some(Gap::Edit { is_of_class: true }))
 }
 
 fn any_change<'e>(

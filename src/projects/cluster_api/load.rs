@@ -61,6 +61,10 @@ impl<'a> Loader<'a> for ClusterApiLoader<'a> {
                 && reconciled.reason.ends_with("ReconcileFailed")
                 && !is_outdated(self.cx.store, object, &reconciled),
         };
+        let class = class_of(&cluster, &object.namespace);
+        reader
+            .gaps
+            .extend(edits::of_templates(all_edits, object, class)?);
         Ok(LoadedCluster {
             cx: self.cx,
             object,
@@ -77,7 +81,6 @@ impl<'a> Loader<'a> for ClusterApiLoader<'a> {
             reconciled: stored,
             refused_class: admission::class::refusal(&self.cx, object)
                 .and_then(|(class, admission)| Some((class, admission.refused?))),
-            edit: edits::of_templates(all_edits, object, class_of(&cluster, &object.namespace))?,
         })
     }
 

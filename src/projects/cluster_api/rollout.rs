@@ -29,7 +29,6 @@ pub struct LoadedCluster<'a> {
     /// The condition `TopologyReconciled`.
     pub reconciled: Option<Condition>,
     pub gaps: Vec<Gap<'a>>,
-    pub edit: Option<TemplateEdit>,
     /// The Cluster's class and one of its fields, if the hub would refuse the edit of that field.
     pub refused_class: Option<(&'a Object, FieldPath)>,
 }
@@ -59,27 +58,17 @@ impl Part<'_> {
 
 /// What ends every pass in an error.
 pub enum Breakage<'a> {
-    Malformed(&'a Object, Defect),
-    Class { id: String, fault: ClassFault },
-    NoControlPlane { kind: String, name: String },
-    NoNode { pool: &'a Object, name: String },
-}
-
-#[derive(Clone, Copy)]
-pub enum Defect {
-    /// The field holds no valid version.
-    BadVersion(&'static str),
-    NotOwned,
-    /// The label holds no name, or that of another worker.
-    NoTopologyName(&'static str),
-    NoVersion,
-}
-
-#[derive(Clone, Copy)]
-pub enum ClassFault {
-    Missing,
-    NotReconciled,
-    VariablesNotReady,
+    /// A clause on the owned object that is missing or malformed.
+    Object(String),
+    /// `fault` is worded to follow the class's name.
+    Class {
+        id: String,
+        fault: &'static str,
+    },
+    NoNode {
+        pool: &'a Object,
+        name: String,
+    },
 }
 
 pub enum Seen<'a> {
@@ -111,14 +100,10 @@ pub enum Gap<'a> {
         pool: &'a Object,
     },
     Skew(Skew),
-    Edit(TemplateEdit),
-}
-
-/// An overlay that acts through the class's templates and patches, some of which are external.
-#[derive(Clone, Copy)]
-pub enum TemplateEdit {
-    Cluster,
-    Class,
+    /// An overlay that acts through the class's templates and patches, some of which are external.
+    Edit {
+        is_of_class: bool,
+    },
 }
 
 impl<'a> LoadedRollout for LoadedCluster<'a> {
@@ -154,7 +139,6 @@ impl<'a> LoadedRollout for LoadedCluster<'a> {
         if let Some(PlanError::Skew(skew)) = &state.step.after.settled.error {
             gaps.push(Gap::Skew(skew.clone()));
         }
-        gaps.extend(self.edit.map(Gap::Edit));
         all.extend(gaps.into_iter().map(|gap| Observation::Gap(Seen::Gap(gap))));
         all.extend(
             self.fewer_machines()

@@ -50,23 +50,9 @@ struct Spec {
     target_cluster: String,
     resource_snapshot_name: String,
     apply_strategy: Value,
-    cluster_decision: Decision,
+    cluster_decision: Value,
     #[serde(flatten)]
     overrides: OverrideLists,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Decision {
-    cluster_score: Score,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Score {
-    affinity_score: i64,
-    /// The API's name for the topology spread score.
-    priority_score: i64,
 }
 
 #[derive(Default, Deserialize)]
@@ -103,10 +89,15 @@ impl StoredBinding {
         conditions
             .0
             .retain(|condition| condition.observed_generation == meta.generation);
-        let score = spec.cluster_decision.cluster_score;
+        let score = |key| {
+            spec.cluster_decision["clusterScore"][key]
+                .as_i64()
+                .unwrap_or(0)
+        };
         Ok(Self {
             was_bound: (meta.annotations.get(PREVIOUS_STATE)).is_some_and(|it| it == "Bound"),
-            score: (score.priority_score, score.affinity_score),
+            // `priorityScore` is the API's name for the topology spread score.
+            score: (score("priorityScore"), score("affinityScore")),
             is_predicted: false,
             replaces: None,
             name: object.name.clone(),

@@ -14,17 +14,11 @@ pub struct StoredEviction<'a> {
     pub object: &'a Arc<Object>,
     pub placement: String,
     pub cluster: String,
-    pub status: EvictionStatus,
+    /// Whether the controller has carried it out, or found it invalid.
+    pub is_finished: bool,
     /// The controller's message, if it has refused the eviction.
-    pub refusal: String,
+    pub refusal: Option<String>,
     created: Timestamp,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum EvictionStatus {
-    Pending,
-    Refused,
-    Finished,
 }
 
 #[derive(Default, Deserialize)]
@@ -48,18 +42,14 @@ pub fn read(store: &Store) -> Result<Vec<StoredEviction<'_>>, Problem> {
             valid.is_false() && valid.observed_generation == metadata.generation
         });
         let executed = status.conditions.get("Executed");
-        let status = match executed {
-            Some(executed) if executed.is_false() => EvictionStatus::Refused,
-            None if !is_invalid => EvictionStatus::Pending,
-            _ => EvictionStatus::Finished,
-        };
+        let refusal = executed.filter(|it| it.is_false());
         let created = metadata.creation_timestamp.unwrap_or(Timestamp::MAX);
         evictions.push(StoredEviction {
             object,
             placement: spec.placement_name,
             cluster: spec.cluster_name,
-            status,
-            refusal: executed.map(|it| it.message.clone()).unwrap_or_default(),
+            is_finished: executed.map_or(is_invalid, |it| !it.is_false()),
+            refusal: refusal.map(|it| it.message.clone()),
             created,
         });
     }

@@ -16,7 +16,7 @@ use super::engine::{
     Binding, BindingId, BindingState, Bindings, Eviction, EvictionId, PlacementEngine, Resources,
     Setup, Successor,
 };
-use super::eviction::{self, EvictionStatus, StoredEviction};
+use super::eviction::{self, StoredEviction};
 use super::loaded::{Gap, LoadedPlacement};
 use super::overrides::{self, OverrideSnapshots};
 use super::placement::Placement;
@@ -180,9 +180,7 @@ impl<'a> FleetLoader<'a> {
         gaps.extend(titles(&release.selected.unknown).map(Gap::Content));
         gaps.extend(titles(&release.namesakes).map(Gap::Namespace));
 
-        let evictions = self
-            .evictions_of(object)
-            .filter(|it| it.status != EvictionStatus::Finished);
+        let evictions = self.evictions_of(object).filter(|it| !it.is_finished);
         Ok(LoadedPlacement {
             cx: self.cx,
             evictions: evictions.cloned().collect(),
@@ -259,7 +257,7 @@ impl<'a> FleetLoader<'a> {
         let pending = |(id, eviction): (EvictionId, &StoredEviction<'_>)| Eviction {
             id,
             cluster: id_of(&eviction.cluster),
-            is_refused: eviction.status != EvictionStatus::Pending,
+            is_refused: eviction.refusal.is_some(),
         };
         let budget = self.cx.store.get(&BUDGET, "", &placement.object.name);
         let budget = budget.filter(|_| !loaded.evictions.is_empty());

@@ -10,10 +10,11 @@ use super::api::kinds;
 use super::api::kinds::{
     CLUSTER_OVERRIDE, CLUSTER_OVERRIDE_SNAPSHOT, MEMBER, OVERRIDE, OVERRIDE_SNAPSHOT,
 };
+use super::api::policy::{ClusterSelector, Term};
 use super::by_placement::ByPlacement;
 use super::resources::{Content, ResourceId};
 use crate::engine::Revision;
-use crate::k8s::{Edit, LabelSelector, Object, Store};
+use crate::k8s::{Edit, Object, Store};
 use crate::problem::Problem;
 
 const PARENT_OVERRIDE: &str = "kubernetes-fleet.io/parent-resource-override";
@@ -52,15 +53,7 @@ struct Override {
 #[serde(default)]
 struct PlacementRef {
     name: String,
-    scope: Scope,
-}
-
-#[derive(Default, PartialEq, Deserialize)]
-enum Scope {
-    Namespaced,
-    #[default]
-    #[serde(other)]
-    Cluster,
+    scope: String,
 }
 
 #[derive(Default, Deserialize)]
@@ -82,27 +75,7 @@ struct Policy {
 #[serde(default, rename_all = "camelCase")]
 struct Rule {
     cluster_selector: Option<ClusterSelector>,
-    override_type: OverrideType,
-}
-
-#[derive(Default, PartialEq, Deserialize)]
-enum OverrideType {
-    Delete,
-    #[default]
-    #[serde(other)]
-    JsonPatch,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct ClusterSelector {
-    cluster_selector_terms: Vec<Term>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Term {
-    label_selector: Option<LabelSelector>,
+    override_type: String,
 }
 
 /// One override snapshot, on the hub or about to be.
@@ -231,9 +204,9 @@ impl<'a> OverrideSnapshots<'a> {
 
     pub fn touching(&self, placement: &Object, content: &Content) -> Overrides<'_, 'a> {
         let is_for_placement = |entry: &Entry<'_>| {
-            (entry.spec.placement.as_ref()).is_none_or(|named| match named.scope {
-                Scope::Namespaced => placement.namespace == entry.id.namespace,
-                Scope::Cluster => placement.namespace.is_empty(),
+            (entry.spec.placement.as_ref()).is_none_or(|named| match named.scope.as_str() {
+                "Namespaced" => placement.namespace == entry.id.namespace,
+                _ => placement.namespace.is_empty(),
             })
         };
         let all = self.0.of(&placement.name);
@@ -358,18 +331,15 @@ impl Policy {
     }
 
     fn deletes_from(&self, member: &Object) -> bool {
-        (self.override_rules.iter())
-            .any(|it| it.override_type == OverrideType::Delete && it.applies_to(member))
+        (self.override_rules.iter()).any(|it| it.override_type == "Delete" && it.applies_to(member))
     }
 }
 
 impl Rule {
     fn applies_to(&self, member: &Object) -> bool {
-        let matches = |term: &Term| {
-            term.label_selector
-                .as_ref()
-                .is_some_and(|selector| selector.matches(&member.labels))
-        };
+        // Unlike in a placement's policy, a term with no labelSelector matches nothing.
+        let matches =
+            |term: &Term| term.label_selector.is_some() && term.has_labels(&member.labels);
         (self.cluster_selector.iter())
             .map(|selector| &selector.cluster_selector_terms)
             .any(|terms| terms.is_empty() || terms.iter().any(matches))

@@ -88,21 +88,7 @@ struct Strategy {
     r#type: StrategyType,
     rolling_update: RollingUpdate,
     apply_strategy: Value,
-    delete_strategy: DeleteStrategy,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct DeleteStrategy {
-    propagation_policy: Propagation,
-}
-
-#[derive(Default, PartialEq, Deserialize)]
-enum Propagation {
-    Abandon,
-    #[default]
-    #[serde(other)]
-    Delete,
+    delete_strategy: Value,
 }
 
 #[derive(Default, PartialEq, Deserialize)]
@@ -154,8 +140,7 @@ impl Placement {
                 spec.strategy.rolling_update.unavailable_period_seconds,
             ),
             apply_strategy: without_false(spec.strategy.apply_strategy),
-            asks_to_abandon: spec.strategy.delete_strategy.propagation_policy
-                == Propagation::Abandon,
+            asks_to_abandon: spec.strategy.delete_strategy["propagationPolicy"] == "Abandon",
             policy_edit: PolicyEdit::None,
             is_reselected: false,
             has_new_selector: false,
@@ -202,7 +187,10 @@ impl Placement {
     }
 
     pub fn selection(&self) -> Selection<'_> {
-        Selection::new(&self.selectors, &self.object.namespace)
+        Selection {
+            selectors: &self.selectors,
+            own_namespace: &self.object.namespace,
+        }
     }
 
     /// Finds a condition of any generation. `kind` lacks the prefix, which is the placement's kind.

@@ -56,7 +56,7 @@ pub struct RequiredBy {
 #[serde(default, rename_all = "camelCase")]
 pub struct EvictionTask {
     pub from_cluster: String,
-    purge_mode: PurgeMode,
+    purge_mode: String,
     suppress_deletion: Option<bool>,
     grace_period_seconds: Option<i64>,
     creation_timestamp: Option<Timestamp>,
@@ -67,18 +67,10 @@ impl EvictionTask {
         let grace = (self.grace_period_seconds).map_or(EVICTION_TIMEOUT, SignedDuration::from_secs);
         let end = duration::after(self.creation_timestamp.unwrap_or(now), grace);
         Eviction {
-            purges: self.purge_mode == PurgeMode::Directly,
+            purges: self.purge_mode == "Directly",
             ends: (self.suppress_deletion != Some(true) && end > now).then_some(end),
         }
     }
-}
-
-#[derive(Default, PartialEq, Deserialize)]
-enum PurgeMode {
-    Directly,
-    #[default]
-    #[serde(other)]
-    Gracefully,
 }
 
 #[derive(Default, Deserialize)]
@@ -94,26 +86,18 @@ pub struct Aggregated {
     pub cluster_name: String,
     applied: bool,
     pub applied_message: String,
-    pub health: Health,
+    pub health: String,
 }
 
 impl Aggregated {
     pub fn state(&self) -> Applied {
-        match (self.applied, self.health) {
+        match (self.applied, self.health.as_str()) {
             (false, _) if self.applied_message.is_empty() => Applied::NotYet,
             (false, _) => Applied::Failed,
-            (true, Health::Unhealthy) => Applied::Unhealthy,
-            (true, Health::Other) => Applied::Healthy,
+            (true, "Unhealthy") => Applied::Unhealthy,
+            (true, _) => Applied::Healthy,
         }
     }
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
-pub enum Health {
-    Unhealthy,
-    #[default]
-    #[serde(other)]
-    Other,
 }
 
 /// The binding of the Service that a MultiClusterService is named after.

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::api::kinds;
-use super::binding::{Aggregated, Health};
+use super::binding::Aggregated;
 use super::engine::{Applied, Content, Freshness, Work};
 use crate::k8s::{Conditions, Meta, Object, Store, Truth, View};
 use crate::problem::Problem;
@@ -44,7 +44,7 @@ impl StoredWork {
             is_unhealthy: status
                 .manifest_statuses
                 .iter()
-                .any(|manifest| manifest.health == Health::Unhealthy),
+                .any(|manifest| manifest.health == "Unhealthy"),
         })
     }
 

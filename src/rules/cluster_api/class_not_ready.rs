@@ -1,4 +1,3 @@
-use crate::projects::cluster_api::rollout::ClassFault;
 use crate::report::{Code, Finding, Rule};
 
 pub const RULE: Rule = Rule {
@@ -7,12 +6,7 @@ pub const RULE: Rule = Rule {
     fix: "Repair it",
 };
 
-pub fn finding(class: &str, fault: ClassFault) -> Finding {
-    let fault = match fault {
-        ClassFault::Missing => "does not exist",
-        ClassFault::NotReconciled => "has not been reconciled since its last edit",
-        ClassFault::VariablesNotReady => "does not have its variables ready",
-    };
+pub fn finding(class: &str, fault: &str) -> Finding {
     let message = format!("ClusterClass {class} {fault}, so every reconcile ends in an error.");
     let fix = "Repair the class; its conditions show what is wrong.";
     RULE.error(message, fix).particular_to((class, fault))

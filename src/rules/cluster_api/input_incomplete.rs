@@ -3,7 +3,7 @@
 use super::unsupported_version_skew;
 use crate::controller::wording::not_loaded;
 use crate::projects::cluster_api::api::kinds;
-use crate::projects::cluster_api::rollout::{Gap, LoadedCluster, TemplateEdit};
+use crate::projects::cluster_api::rollout::{Gap, LoadedCluster};
 use crate::report::Finding;
 use crate::rules::nodes;
 use crate::words;
@@ -60,12 +60,10 @@ pub fn finding(loaded: &LoadedCluster<'_>, gap: &Gap<'_>) -> Finding {
             ),
             "Bring the worker back within the supported version skew.",
         ),
-        Gap::Edit(edit) => {
-            let what = match edit {
-                TemplateEdit::Cluster => {
-                    "The Cluster's class, variables or worker settings are edited"
-                }
-                TemplateEdit::Class => "The Cluster's ClusterClass is edited",
+        Gap::Edit { is_of_class } => {
+            let what = match is_of_class {
+                true => "The Cluster's ClusterClass is edited",
+                false => "The Cluster's class, variables or worker settings are edited",
             };
             Finding::incomplete(
                 format!(

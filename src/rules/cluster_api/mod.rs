@@ -60,11 +60,8 @@ impl Rules for LoadedCluster<'_> {
         let worker = |id: &_| StalledWorker::new(self, *id, state);
         let finding = match &stall.kind {
             Obstacle::Broken(id) => match &self.breakages[*id] {
-                Breakage::Malformed(object, defect) => topology_broken::malformed(object, *defect),
-                Breakage::NoControlPlane { kind, name } => {
-                    topology_broken::no_control_plane(kind, name)
-                }
-                Breakage::Class { id, fault } => class_not_ready::finding(id, *fault),
+                Breakage::Object(what) => topology_broken::finding(what),
+                Breakage::Class { id, fault } => class_not_ready::finding(id, fault),
                 Breakage::NoNode { pool, name } => node_missing::finding(pool, name),
             },
             Obstacle::ScalesHeld => change_held::finding(self, state),
@@ -82,12 +79,8 @@ impl Rules for LoadedCluster<'_> {
             Obstacle::Deferred {
                 stops_control_plane,
             } => upgrade_deferred::finding(about, *stops_control_plane),
-            Obstacle::ControlPlaneFailed | Obstacle::ControlPlaneSlow => {
-                control_plane_stalled::finding(self, state)
-            }
-            Obstacle::WorkerFailed(id) | Obstacle::WorkerSlow(id) => {
-                worker_stalled::finding(&worker(id))
-            }
+            Obstacle::ControlPlaneStalled => control_plane_stalled::finding(self, state),
+            Obstacle::WorkerStalled(id) => worker_stalled::finding(&worker(id)),
             Obstacle::NeverDeleted => worker_stalled::never_deleted(about),
             Obstacle::Impasse(id, impasse) => match impasse {
                 Impasse::Paused => paused::of_worker(&worker(id)),

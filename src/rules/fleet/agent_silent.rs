@@ -1,5 +1,4 @@
 use super::grammar::agree;
-use crate::projects::fleet::loaded::LoadedPlacement;
 use crate::report::{Code, Finding, Rule, Target};
 
 pub const RULE: Rule = Rule {
@@ -8,7 +7,7 @@ pub const RULE: Rule = Rule {
     fix: "Check the agent on that cluster",
 };
 
-pub fn finding(loaded: &LoadedPlacement<'_>, about: &[Target]) -> Finding {
+pub fn finding(about: &[Target]) -> Finding {
     let message = format!(
         "The member {} of {} {} reported neither success nor failure. The rollout waits, with no deadline.",
         agree(about.len(), "agent", "agents"),
@@ -16,7 +15,5 @@ pub fn finding(loaded: &LoadedPlacement<'_>, about: &[Target]) -> Finding {
         agree(about.len(), "has", "have")
     );
     let fix = "Look at the member agent's logs, and at the cluster's Work in its fleet-member namespace on the hub.";
-    RULE.warning(message, fix)
-        .about(about)
-        .at(&loaded.placement.object, "spec.strategy")
+    RULE.warning(message, fix).about(about)
 }

@@ -1,5 +1,4 @@
 use super::grammar::agree;
-use crate::projects::fleet::loaded::LoadedPlacement;
 use crate::report::{Code, Finding, Rule, Target};
 
 pub const RULE: Rule = Rule {
@@ -8,7 +7,7 @@ pub const RULE: Rule = Rule {
     fix: "Restore the cluster, or its agent",
 };
 
-pub fn finding(loaded: &LoadedPlacement<'_>, is_next: bool, about: &[Target]) -> Finding {
+pub fn finding(is_next: bool, about: &[Target]) -> Finding {
     let them = agree(about.len(), "it", "them");
     let so = match is_next {
         true => format!("The next wave still includes {them}, and then waits for {them}."),
@@ -21,7 +20,5 @@ pub fn finding(loaded: &LoadedPlacement<'_>, is_next: bool, about: &[Target]) ->
         agree(about.len(), "has", "have")
     );
     let fix = "Restore the member agent, or its connection to the hub.";
-    RULE.warning(message, fix)
-        .about(about)
-        .at(&loaded.placement.object, "spec.strategy")
+    RULE.warning(message, fix).about(about)
 }

@@ -31,7 +31,6 @@ pub fn budget_spent(
         .about(about)
         .targets(names)
         .way_out("Raise maxUnavailable.", cost)
-        .at(&loaded.placement.object, "spec.strategy")
 }
 
 pub fn no_room(loaded: &LoadedPlacement<'_>, budget: &Budget, unready: &[TargetId]) -> Finding {
@@ -44,10 +43,9 @@ pub fn no_room(loaded: &LoadedPlacement<'_>, budget: &Budget, unready: &[TargetI
     RULE.error(message, fix)
         .targets(loaded.names(unready))
         .particular_to((up, wanted, max_unavailable, max_surge))
-        .at(&loaded.placement.object, "spec.strategy")
 }
 
-pub fn after_update(loaded: &LoadedPlacement<'_>, about: &[Target]) -> Finding {
+pub fn after_update(about: &[Target]) -> Finding {
     let message = format!(
         "{} {} the newest resources, but {} not ready. Fleet has no deadline, so that does not end by itself.",
         Target::few(about),
@@ -55,9 +53,7 @@ pub fn after_update(loaded: &LoadedPlacement<'_>, about: &[Target]) -> Finding {
         agree(about.len(), "is", "are")
     );
     let fix = "Correct the resources, or fix the cluster.";
-    RULE.warning(message, fix)
-        .about(about)
-        .at(&loaded.placement.object, "spec.strategy")
+    RULE.warning(message, fix).about(about)
 }
 
 pub fn in_update_run(run: &UpdateRun<'_>) -> Finding {

@@ -1,6 +1,4 @@
 use super::grammar::agree;
-use crate::engine::TargetId;
-use crate::projects::fleet::loaded::LoadedPlacement;
 use crate::report::{Code, Finding, Rule, Target};
 
 pub const RULE: Rule = Rule {
@@ -11,17 +9,14 @@ pub const RULE: Rule = Rule {
 
 const FIX: &str = "Restore the member agent there, so that it can finish its cleanup.";
 
-pub fn beside_live(loaded: &LoadedPlacement<'_>, cluster: TargetId) -> Finding {
-    let name = &loaded.clusters[cluster];
+pub fn beside_live(name: &str) -> Finding {
     let message = format!(
         "{name} has two bindings, and one is being deleted. The whole placement waits until that one is gone."
     );
-    RULE.warning(message, FIX)
-        .targets([name])
-        .at(&loaded.placement.object, "spec.strategy")
+    RULE.warning(message, FIX).targets([name])
 }
 
-pub fn overdue(loaded: &LoadedPlacement<'_>, about: &[Target]) -> Finding {
+pub fn overdue(about: &[Target]) -> Finding {
     let message = format!(
         "The {} of {} {}.",
         agree(about.len(), "binding", "bindings"),
@@ -32,7 +27,5 @@ pub fn overdue(loaded: &LoadedPlacement<'_>, about: &[Target]) -> Finding {
             "are not deleted yet, and count against the rollout limits until they are"
         )
     );
-    RULE.warning(message, FIX)
-        .about(about)
-        .at(&loaded.placement.object, "spec.strategy")
+    RULE.warning(message, FIX).about(about)
 }

@@ -1,5 +1,3 @@
-use crate::engine::TargetId;
-use crate::projects::fleet::loaded::LoadedPlacement;
 use crate::report::{Code, Finding, Rule};
 
 pub const RULE: Rule = Rule {
@@ -8,11 +6,8 @@ pub const RULE: Rule = Rule {
     fix: "Delete one",
 };
 
-pub fn finding(loaded: &LoadedPlacement<'_>, cluster: TargetId) -> Finding {
-    let name = &loaded.clusters[cluster];
+pub fn finding(name: &str) -> Finding {
     let message = format!("Two bindings name {name}, so every reconcile ends in an error.");
     let fix = "Delete the extra binding. That can remove its resources from the cluster until the other applies them again.";
-    RULE.error(message, fix)
-        .targets([name])
-        .at(&loaded.placement.object, "spec.strategy")
+    RULE.error(message, fix).targets([name])
 }

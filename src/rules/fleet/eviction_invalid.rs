@@ -1,7 +1,7 @@
 use super::evictions::on_eviction;
 use crate::projects::fleet::api::kinds;
 use crate::projects::fleet::engine::{Invalid, Ruling};
-use crate::projects::fleet::eviction::{EvictionStatus, StoredEviction};
+use crate::projects::fleet::eviction::StoredEviction;
 use crate::projects::fleet::load::FleetLoader;
 use crate::projects::fleet::loaded::LoadedPlacement;
 use crate::report::{Code, Finding, Rule};
@@ -30,7 +30,8 @@ pub fn finding(loaded: &LoadedPlacement<'_>, ruling: &Ruling, why: Invalid) -> O
 pub fn without_placement(loader: &FleetLoader<'_>) -> Vec<Finding> {
     let (store, kind) = (loader.cx.store, &kinds::CLUSTER_PLACEMENT);
     let is_orphan = |eviction: &&StoredEviction<'_>| {
-        eviction.status == EvictionStatus::Pending
+        !eviction.is_finished
+            && eviction.refusal.is_none()
             && store.is_loaded(kind)
             && store.get(kind, "", &eviction.placement).is_none()
     };

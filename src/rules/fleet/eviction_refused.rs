@@ -13,8 +13,11 @@ pub fn finding(loaded: &LoadedPlacement<'_>, ruling: &Ruling, why: Refused) -> F
     let eviction = &loaded.evictions[ruling.eviction.id];
     let why = match why {
         Refused::ByHub => {
-            let said = eviction.refusal.trim_end_matches('.');
-            format!("the hub has already reported: {said}")
+            let said = eviction.refusal.as_deref().unwrap_or_default();
+            format!(
+                "the hub has already reported: {}",
+                said.trim_end_matches('.')
+            )
         }
         Refused::NothingPlaced => "nothing has been placed there yet".into(),
         Refused::UnusableBudget => {

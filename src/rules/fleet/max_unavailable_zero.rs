@@ -15,5 +15,4 @@ pub fn finding(loaded: &LoadedPlacement<'_>, about: &[Target]) -> Finding {
     RULE.warning(message, "Set maxUnavailable to 1 or more.")
         .about(about)
         .particular_to(written)
-        .at(&loaded.placement.object, "spec.strategy")
 }

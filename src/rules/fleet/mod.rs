@@ -66,21 +66,25 @@ type State<'e> = Assessment<'e, PlacementEngine>;
 
 impl Rules for LoadedPlacement<'_> {
     fn stall(&self, stall: &Stall<Obstacle>, about: &[Target], _: &State<'_>) -> Finding {
-        match &stall.kind {
+        let finding = match &stall.kind {
             Obstacle::NoSnapshot => no_resource_snapshot::finding(self),
             Obstacle::OverridesNotLoaded => overrides_not_loaded::finding(self),
-            Obstacle::MissingParts(found) => overrides_unresolved::missing_parts(self, *found),
-            Obstacle::MissingMember(id) => overrides_unresolved::missing_member(self, *id),
-            Obstacle::DuplicateBindings(id) => duplicate_bindings::finding(self, *id),
-            Obstacle::DeletingBesideLive(id) => deleting_binding_blocks::beside_live(self, *id),
-            Obstacle::RemovalOverdue => deleting_binding_blocks::overdue(self, about),
-            Obstacle::ScaleToZero => scale_to_zero_stuck::finding(self, about),
+            Obstacle::MissingParts(found) => {
+                return overrides_unresolved::missing_parts(self, *found);
+            }
+            Obstacle::MissingMember(id) => return overrides_unresolved::missing_member(self, *id),
+            Obstacle::DuplicateBindings(id) => duplicate_bindings::finding(&self.clusters[*id]),
+            Obstacle::DeletingBesideLive(id) => {
+                deleting_binding_blocks::beside_live(&self.clusters[*id])
+            }
+            Obstacle::RemovalOverdue => deleting_binding_blocks::overdue(about),
+            Obstacle::ScaleToZero => scale_to_zero_stuck::finding(about),
             Obstacle::SurgeSlotsHeld { holders, queued } => {
                 surge_slots_held::finding(self, holders, queued)
             }
             Obstacle::MaxUnavailableZero => max_unavailable_zero::finding(self, about),
             Obstacle::TooFewClusters(shortfall) => too_few_clusters::finding(self, *shortfall),
-            Obstacle::NoClusterPicked => too_few_clusters::none_picked(self),
+            Obstacle::NoClusterPicked => too_few_clusters::none_picked(),
             Obstacle::BudgetSpent {
                 clusters,
                 max_unavailable,
@@ -88,16 +92,21 @@ impl Rules for LoadedPlacement<'_> {
             Obstacle::NoRoom { budget, unready } => {
                 clusters_not_ready::no_room(self, budget, unready)
             }
-            Obstacle::NotReady => clusters_not_ready::after_update(self, about),
+            Obstacle::NotReady => clusters_not_ready::after_update(about),
             Obstacle::ClusterUnavailable { is_next } => {
-                cluster_unavailable::finding(self, *is_next, about)
+                cluster_unavailable::finding(*is_next, about)
             }
-            Obstacle::AgentSilent => agent_silent::finding(self, about),
+            Obstacle::AgentSilent => agent_silent::finding(about),
             Obstacle::WaitingPeriod { ends } => waiting_period::finding(self, *ends, about),
             Obstacle::UpdateRun => match &self.run {
                 Some(run) => of_update_run(run, about),
                 None => input_incomplete::finding(self, &Gap::NoUpdateRun),
             },
+        };
+        // A stall lies in the strategy, unless its rule has named another place.
+        match finding.object {
+            Some(_) => finding,
+            None => finding.at(&self.placement.object, "spec.strategy"),
         }
     }
 

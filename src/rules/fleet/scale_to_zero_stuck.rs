@@ -1,4 +1,3 @@
-use crate::projects::fleet::loaded::LoadedPlacement;
 use crate::report::{Code, Finding, Rule, Target};
 
 pub const RULE: Rule = Rule {
@@ -7,12 +6,9 @@ pub const RULE: Rule = Rule {
     fix: "Set `maxUnavailable` to an integer above 0, or evict the clusters",
 };
 
-pub fn finding(loaded: &LoadedPlacement<'_>, about: &[Target]) -> Finding {
+pub fn finding(about: &[Target]) -> Finding {
     let message =
         "The placement scales to zero, and no cluster is ready, so nothing may be removed.";
     let fix = "Set maxUnavailable to an integer above 0, or evict the clusters.";
-    RULE.error(message, fix)
-        .about(about)
-        .particular_to(())
-        .at(&loaded.placement.object, "spec.strategy")
+    RULE.error(message, fix).about(about).particular_to(())
 }

@@ -20,7 +20,5 @@ pub fn finding(loaded: &LoadedPlacement<'_>, holders: &[TargetId], queued: &[Tar
         words::few(&loaded.names(queued))
     );
     let fix = "Raise maxSurge. Or evict each such cluster, which removes the resources there.";
-    RULE.warning(message, fix)
-        .targets(holders)
-        .at(&loaded.placement.object, "spec.strategy")
+    RULE.warning(message, fix).targets(holders)
 }

@@ -27,13 +27,11 @@ pub fn finding(loaded: &LoadedPlacement<'_>, shortfall: Shortfall) -> Finding {
     let fix = "Add clusters, raise maxUnavailable, or lower the number to what is scheduled. A number below that removes the resources from a cluster.";
     RULE.warning(message, fix)
         .particular_to((wanted, scheduled))
-        .at(&loaded.placement.object, "spec.strategy")
 }
 
-pub fn none_picked(loaded: &LoadedPlacement<'_>) -> Finding {
+pub fn none_picked() -> Finding {
     let fix = "Check the policy against the MemberClusters' labels, taints and heartbeats.";
     RULE.error("The scheduler has picked no cluster.", fix)
-        .at(&loaded.placement.object, "spec.strategy")
 }
 
 pub fn reported_by_hub(loaded: &LoadedPlacement<'_>, scheduled: &Condition) -> Finding {

@@ -22,5 +22,4 @@ pub fn finding(loaded: &LoadedPlacement<'_>, ends: Option<Timestamp>, about: &[T
     RULE.note(message, "No action is needed.")
         .about(about)
         .clears_at(ends)
-        .at(&loaded.placement.object, "spec.strategy")
 }

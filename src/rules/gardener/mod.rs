@@ -74,7 +74,7 @@ impl Rules for LoadedDeployment<'_> {
             Obstacle::Unavailable { replaced } => {
                 machines_unavailable::finding(machines, max_unavailable, replaced)
             }
-            Obstacle::NoRoom { available } => machines_unavailable::no_room(available, pool.limits),
+            Obstacle::NoRoom => machines_unavailable::no_room(pool.tally().available, pool.limits),
             Obstacle::Frozen(set) => set_frozen::finding(name(set), set, pool, about),
             Obstacle::Thawing(set) => set_thawing::finding(name(set), set, pool),
             Obstacle::SlowDrain { forced } => drain_stalled::finding(machines, forced),

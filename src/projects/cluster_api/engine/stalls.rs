@@ -21,13 +21,11 @@ pub enum Obstacle {
     Deferred {
         stops_control_plane: bool,
     },
-    ControlPlaneFailed,
-    ControlPlaneSlow,
-    WorkerFailed(WorkerId),
+    ControlPlaneStalled,
+    WorkerStalled(WorkerId),
     Impasse(WorkerId, Impasse),
     /// Machines of a worker, or else of the control plane, have been at this stage for too long.
     Machines(Option<WorkerId>, Stage),
-    WorkerSlow(WorkerId),
     NeverDeleted,
 }
 
@@ -111,16 +109,16 @@ fn slow_or_failed(topology: &Topology, targets: &[PartState]) -> Vec<Stall<Obsta
 fn of_target(topology: &Topology, target: &PartState) -> Option<(Obstacle, Effect)> {
     let id = target.detail.worker;
     let obstacle = match target.progress {
-        Progress::Failed => id.map_or(Obstacle::ControlPlaneFailed, Obstacle::WorkerFailed),
+        Progress::Failed => id.map_or(Obstacle::ControlPlaneStalled, Obstacle::WorkerStalled),
         Progress::Silent => match Machine::slowest(topology.machines_of(id)) {
             Some(machine) => Obstacle::Machines(id, machine.stage),
             None => Obstacle::NeverDeleted,
         },
-        Progress::Stopped => id.map_or(Obstacle::ControlPlaneSlow, |id| {
+        Progress::Stopped => id.map_or(Obstacle::ControlPlaneStalled, |id| {
             let impasse = topology.workers[id].impasse();
-            impasse.map_or(Obstacle::WorkerSlow(id), |it| Obstacle::Impasse(id, it))
+            impasse.map_or(Obstacle::WorkerStalled(id), |it| Obstacle::Impasse(id, it))
         }),
-        _ if target.is_overdue => return Some((Obstacle::WorkerSlow(id?), Effect::None)),
+        _ if target.is_overdue => return Some((Obstacle::WorkerStalled(id?), Effect::None)),
         _ => return None,
     };
     Some((obstacle, Effect::Blocks))
@@ -130,5 +128,5 @@ fn of_target(topology: &Topology, target: &PartState) -> Option<(Obstacle, Effec
 fn slow_control_plane(target: &PartState) -> Option<(Obstacle, Effect)> {
     let is_slow = target.is_overdue || target.reason == Reason::Stalled;
     (target.id == CONTROL_PLANE && target.detail.is_busy && is_slow)
-        .then_some((Obstacle::ControlPlaneSlow, Effect::None))
+        .then_some((Obstacle::ControlPlaneStalled, Effect::None))
 }

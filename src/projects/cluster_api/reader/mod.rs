@@ -17,7 +17,7 @@ use super::engine::{
     Activity, CONTROL_PLANE, ControlPlane, Deferral, Entry, Stage, StepSource, Topology, Worker,
     WorkerId,
 };
-use super::rollout::{Breakage, ClassFault, Defect, Gap, Part};
+use super::rollout::{Breakage, Gap, Part};
 use crate::controller::Context;
 use crate::controller::observation::is_outdated;
 use crate::engine::TargetId;
@@ -134,17 +134,16 @@ impl<'a, 'c> Reader<'a, 'c> {
         }))
     }
 
-    fn version(
-        &mut self,
-        object: &'a Object,
-        value: &Value,
-        field: &'static str,
-    ) -> Option<Version> {
+    fn malformed(&mut self, object: &Object, defect: &str) {
+        let what = format!("{} {defect}", object.title());
+        self.breakages.push(Breakage::Object(what));
+    }
+
+    fn version(&mut self, object: &Object, value: &Value, field: &str) -> Option<Version> {
         let found = field.split('.').fold(value, |value, key| &value[key]);
         let version = found.as_str().and_then(Version::parse);
         if version.is_none() {
-            self.breakages
-                .push(Breakage::Malformed(object, Defect::BadVersion(field)));
+            self.malformed(object, &format!("has no valid {field}"));
         }
         version
     }
@@ -196,17 +195,17 @@ impl<'a, 'c> Reader<'a, 'c> {
             .unwrap_or_default();
         let variables = condition(&class, &["VariablesReady", "VariablesReconciled"]);
         let fault = match object {
-            None => Some(ClassFault::Missing),
+            None => Some("does not exist"),
             // The class controller catches up with an edit at once.
             Some(object) if !object.stored || store.edits.of_object(object).next().is_some() => {
                 None
             }
             _ if class["metadata"]["generation"] != class["status"]["observedGeneration"] => {
-                Some(ClassFault::NotReconciled)
+                Some("has not been reconciled since its last edit")
             }
             _ => variables
                 .is_none_or(|ready| ready.is_false())
-                .then_some(ClassFault::VariablesNotReady),
+                .then_some("does not have its variables ready"),
         };
         match fault {
             Some(_) if !store.is_loaded(&CLASS) => self.gaps.push(Gap::Class),
@@ -244,14 +243,15 @@ impl<'a, 'c> Reader<'a, 'c> {
         let Some(object) = namesakes.find(|plane| plane.kind_name() == kind) else {
             let (kind, name) = (kind.to_owned(), name.to_owned());
             match self.cx.store.is_loaded(&kinds::CONTROL_PLANE) {
-                true => self.breakages.push(Breakage::NoControlPlane { kind, name }),
+                true => self.breakages.push(Breakage::Object(format!(
+                    "The control plane, {kind} {name}, does not exist"
+                ))),
                 false => self.gaps.push(Gap::ControlPlane { kind, name }),
             }
             return Ok(None);
         };
         if object.label(kinds::OWNED).is_none() {
-            self.breakages
-                .push(Breakage::Malformed(object, Defect::NotOwned));
+            self.malformed(object, &format!("lacks the label {}", kinds::OWNED));
         }
         let plane: Value = object.decode()?;
         let Some(version) = self.version(object, &plane, "spec.version") else {

@@ -12,7 +12,7 @@ use crate::problem::Problem;
 use crate::projects::cluster_api::api::fields::{count, list, text};
 use crate::projects::cluster_api::api::kinds::{self, CLUSTER, MACHINE, WorkerKind};
 use crate::projects::cluster_api::engine::{Lifecycle, Machine, Replacement, Stage, Worker};
-use crate::projects::cluster_api::rollout::{Breakage, Defect, Gap};
+use crate::projects::cluster_api::rollout::{Breakage, Gap};
 use crate::projects::nodes;
 
 impl<'a> Reader<'a, '_> {
@@ -48,9 +48,10 @@ impl<'a> Reader<'a, '_> {
                 .filter(|name| !name.is_empty() && seen.insert(*name))
             {
                 Some(name) => workers.extend(self.worker(object, kind, name)?),
-                None => self
-                    .breakages
-                    .push(Breakage::Malformed(object, Defect::NoTopologyName(label))),
+                None => self.malformed(
+                    object,
+                    &format!("has no unique topology name in the label {label}"),
+                ),
             }
         }
         Ok(workers)
@@ -117,9 +118,7 @@ impl<'a> Reader<'a, '_> {
             .matching(&MACHINE, &deployment.namespace, &selector)
         {
             match machine(object, value)? {
-                Machine { version: None, .. } => self
-                    .breakages
-                    .push(Breakage::Malformed(object, Defect::NoVersion)),
+                Machine { version: None, .. } => self.malformed(object, "has no spec.version"),
                 machine => machines.push(machine),
             }
         }

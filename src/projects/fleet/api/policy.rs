@@ -2,8 +2,8 @@
 
 use serde::Deserialize;
 
-use super::member::{Member, Taint};
-use crate::k8s::{Ignored, LabelSelector};
+use super::member::Taint;
+use crate::k8s::{Ignored, LabelSelector, Labels};
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -26,14 +26,14 @@ pub struct Affinity {
 #[serde(default)]
 pub struct ClusterAffinity {
     #[serde(rename = "requiredDuringSchedulingIgnoredDuringExecution")]
-    pub required: Required,
+    pub required: ClusterSelector,
     #[serde(rename = "preferredDuringSchedulingIgnoredDuringExecution")]
     pub preferred: Vec<Preferred>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub struct Required {
+pub struct ClusterSelector {
     pub cluster_selector_terms: Vec<Term>,
 }
 
@@ -67,31 +67,23 @@ pub enum PlacementType {
 #[serde(default)]
 pub struct Toleration {
     key: String,
-    operator: Operator,
+    operator: String,
     value: String,
     effect: String,
 }
 
-#[derive(Default, PartialEq, Deserialize)]
-enum Operator {
-    Exists,
-    #[default]
-    #[serde(other)]
-    Equal,
-}
-
 impl Term {
-    pub fn has_labels(&self, member: &Member) -> bool {
-        (self.label_selector.as_ref()).is_none_or(|selector| selector.matches(&member.labels))
+    pub fn has_labels(&self, labels: &Labels) -> bool {
+        (self.label_selector.as_ref()).is_none_or(|selector| selector.matches(labels))
     }
 }
 
 impl Toleration {
     pub fn tolerates(&self, taint: &Taint) -> bool {
         (self.effect.is_empty() || self.effect == taint.effect)
-            && match self.operator {
-                Operator::Exists => self.key.is_empty() || self.key == taint.key,
-                Operator::Equal => self.key == taint.key && self.value == taint.value,
+            && match self.operator.as_str() {
+                "Exists" => self.key.is_empty() || self.key == taint.key,
+                _ => self.key == taint.key && self.value == taint.value,
             }
     }
 }

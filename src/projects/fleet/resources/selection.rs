@@ -31,9 +31,9 @@ enum SelectionScope {
 }
 
 pub struct Selection<'p> {
-    selectors: &'p [Selector],
-    /// Of a ResourcePlacement.
-    own_namespace: &'p str,
+    pub selectors: &'p [Selector],
+    /// The namespace of a ResourcePlacement. A cluster-scoped placement has none.
+    pub own_namespace: &'p str,
 }
 
 /// The manifests that are laid over the hub, the last of each identity.
@@ -151,14 +151,7 @@ impl<'a> Manifests<'a> {
     }
 }
 
-impl<'p> Selection<'p> {
-    pub fn new(selectors: &'p [Selector], own_namespace: &'p str) -> Self {
-        Self {
-            selectors,
-            own_namespace,
-        }
-    }
-
+impl Selection<'_> {
     pub fn is_cluster_scoped(&self) -> bool {
         self.own_namespace.is_empty()
     }

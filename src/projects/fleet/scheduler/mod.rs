@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 pub use picks::Unpredictable;
 
-use self::picks::{Fit, Scheduler};
+use self::picks::Fit;
 use super::api::kinds::MEMBER;
 use super::api::member::{Member, Members};
 use super::api::policy::PlacementType;
@@ -67,14 +67,6 @@ impl<'a> Membership<'a> {
         })
     }
 
-    fn scheduler<'s>(&'s self, placement: &'s Placement) -> Scheduler<'s> {
-        Scheduler {
-            policy: &placement.policy,
-            namespace: &placement.object.namespace,
-            members: &self.members,
-        }
-    }
-
     pub fn relabels_any(&self) -> bool {
         self.edited.iter().any(|(name, before)| {
             before.as_ref().map(|it| &it.labels) != self.members.get(name).map(|it| &it.labels)
@@ -88,7 +80,6 @@ impl<'a> Membership<'a> {
         is_new: bool,
         bindings: &mut Vec<StoredBinding>,
     ) -> Scheduling {
-        let scheduler = self.scheduler(placement);
         let placed: Vec<_> = bindings.iter().filter(|it| it.is_placed()).collect();
         let has_binding: BTreeSet<&str> = placed.iter().map(|it| it.cluster.as_str()).collect();
         let has_room = placement.policy.placement_type != PlacementType::N
@@ -103,8 +94,8 @@ impl<'a> Membership<'a> {
             if has_binding.contains(name) || !has_room {
                 continue;
             }
-            let fit = scheduler.fit(name, member);
-            let earlier = before.as_ref().map(|it| scheduler.fit(name, it));
+            let fit = picks::fit(placement, name, member);
+            let earlier = before.as_ref().map(|it| picks::fit(placement, name, it));
             if fit == Fit::No || earlier == Some(fit) {
                 continue;
             }
@@ -144,7 +135,7 @@ impl<'a> Membership<'a> {
         if !self.is_loaded {
             return Err(Unpredictable::NoMembers);
         }
-        self.scheduler(placement).picks(placed, is_new_policy)
+        picks::picks(placement, &self.members, placed, is_new_policy)
     }
 }
 

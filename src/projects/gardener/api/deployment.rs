@@ -78,15 +78,8 @@ pub struct Limits {
     pub overshoot: i64,
 }
 
-/// Why the controller skips a deployment.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum InvalidSpec {
-    Orchestration,
-    TemplateLabels,
-    Class,
-    MaxSurge,
-    MaxUnavailable,
-}
+/// The rule that a spec breaks, so that the controller skips the deployment.
+pub type InvalidSpec = &'static str;
 
 pub fn strategy_type(deployment: &Object) -> StrategyType {
     let spec: Value = deployment.decode_spec().unwrap_or_default();
@@ -103,13 +96,14 @@ impl Spec {
         let (settings, replicas) = (&self.strategy.in_place_update, i64::from(self.replicas));
         let orchestration = settings.orchestration_type;
         if orchestration == Orchestration::Invalid {
-            return Err(InvalidSpec::Orchestration);
+            return Err("orchestrationType must be Auto or Manual");
         }
         self.validate_template()?;
         let scaled = |value: &Option<IntOrString>, round| value.as_ref()?.scaled(replicas, round);
-        let surge = scaled(&settings.max_surge, f64::ceil).ok_or(InvalidSpec::MaxSurge)?;
-        let unavailable =
-            scaled(&settings.max_unavailable, f64::floor).ok_or(InvalidSpec::MaxUnavailable)?;
+        let surge = scaled(&settings.max_surge, f64::ceil)
+            .ok_or("maxSurge must be an integer or a percentage")?;
+        let unavailable = scaled(&settings.max_unavailable, f64::floor)
+            .ok_or("maxUnavailable must be an integer or a percentage")?;
         let overshoot = (replicas + SAFETY_MARGIN).saturating_add(surge);
         let surge = if orchestration == Orchestration::Manual {
             0
@@ -143,9 +137,9 @@ impl Spec {
             .iter()
             .all(|(key, value)| labels.get(key) == Some(value))
         {
-            Err(InvalidSpec::TemplateLabels)
+            Err("the template must have the selector's labels")
         } else if !has("name") || !has("kind") {
-            Err(InvalidSpec::Class)
+            Err("the template's class needs a name and a kind")
         } else {
             Ok(())
         }

@@ -36,7 +36,6 @@ pub enum End {
     /// A Machine has no Node.
     NoNode(TargetId),
     Manual,
-    BudgetSpent,
 }
 
 /// The machines of one set that are selected for update.
@@ -271,7 +270,7 @@ impl Passes<'_> {
                 budget -= self.select_in(set, budget.min(self.pool.sets[set].replicas));
             }
         }
-        End::BudgetSpent
+        End::Done
     }
 
     /// Selects up to `most` machines of the set, and returns how many.

@@ -39,9 +39,7 @@ pub enum Obstacle {
         forced: Option<Timestamp>,
     },
     ScaleUpDisabled(SetId),
-    NoRoom {
-        available: i64,
-    },
+    NoRoom,
 }
 
 pub fn stalls(step: &Step<'_, DeploymentEngine>, targets: &[MachineState]) -> Vec<Stall<Obstacle>> {
@@ -105,12 +103,7 @@ pub fn stalls(step: &Step<'_, DeploymentEngine>, targets: &[MachineState]) -> Ve
     let mut stalls: Vec<_> = stalls.into_iter().flatten().collect();
     if has_work && step.is_still(targets) && stalls.iter().all(|stall| stall.effect == Effect::None)
     {
-        stalls.push(Stall::new(
-            Obstacle::NoRoom {
-                available: pool.tally().available,
-            },
-            Effect::Blocks,
-        ));
+        stalls.push(Stall::new(Obstacle::NoRoom, Effect::Blocks));
     }
     stalls
 }

@@ -59,10 +59,7 @@ pub enum Mode {
 pub enum PassEnd {
     #[default]
     Done,
-    /// These providers' markers are being deleted.
-    MarkerTerminating(Vec<TargetId>),
-    ServiceMissing,
-    BindingOwnedByOther,
+    Fails(Obstacle),
     /// Creates and updates wait for a Work that is being purged.
     AwaitsPurge,
 }
@@ -89,6 +86,10 @@ impl Engine for ServiceEngine {
             writes: Vec::new(),
         };
         self.end = pass.run();
+        for write in &mut pass.writes {
+            // A marker never reaches its cluster.
+            write.is_answered = write.cause == Content::Service;
+        }
         Wave::of(pass.writes)
     }
 
@@ -152,14 +153,14 @@ impl Pass<'_> {
         }
         let terminating = self.write(Content::Marker, setup.marker, Member::gets_marker);
         if !terminating.is_empty() {
-            return PassEnd::MarkerTerminating(terminating);
+            return PassEnd::Fails(Obstacle::MarkerTerminating(terminating));
         }
         self.delete(Content::Marker, loses_marker);
         let Some(service) = setup.service else {
-            return PassEnd::ServiceMissing;
+            return PassEnd::Fails(Obstacle::ServiceMissing);
         };
         if setup.is_binding_owned_by_other {
-            return PassEnd::BindingOwnedByOther;
+            return PassEnd::Fails(Obstacle::BindingOwnedByOther);
         }
         self.delete(Content::Service, |member| {
             !setup.places(member) && !member.is_evicted_gracefully()
@@ -191,24 +192,16 @@ impl Pass<'_> {
             {
                 None => {
                     member.works.push(Work::created(content, self.now));
-                    self.writes.push(answered_if_service(Write::put(
-                        Verb::Create,
-                        id,
-                        content,
-                        revision,
-                    )));
+                    self.writes
+                        .push(Write::put(Verb::Create, id, content, revision));
                 }
                 Some(work) if work.deleted.is_some() => terminating.push(id),
                 Some(work) if work.freshness == Freshness::Outdated => {
                     (work.freshness, work.written) = (Freshness::Current, Some(self.now));
                     // The condition stays on the hub, but it is no longer about this content.
                     work.applied = Applied::NotYet;
-                    self.writes.push(answered_if_service(Write::put(
-                        Verb::Update,
-                        id,
-                        content,
-                        revision,
-                    )));
+                    self.writes
+                        .push(Write::put(Verb::Update, id, content, revision));
                 }
                 Some(_) => {}
             }
@@ -225,18 +218,9 @@ impl Pass<'_> {
             for work in &mut member.works {
                 if work.content == content && work.is_labelled && work.deleted.is_none() {
                     work.deleted = Some(self.now);
-                    self.writes
-                        .push(answered_if_service(Write::delete(id, content)));
+                    self.writes.push(Write::delete(id, content));
                 }
             }
         }
-    }
-}
-
-/// A marker never reaches its cluster.
-fn answered_if_service(write: Write<Content>) -> Write<Content> {
-    Write {
-        is_answered: write.cause == Content::Service,
-        ..write
     }
 }

@@ -7,8 +7,9 @@ use super::reason::Reason;
 use super::{ClusterState, Mode, PassEnd, ServiceEngine};
 use crate::engine::{Effect, Progress, RowId, Stall, Step, TargetId};
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Obstacle {
+    /// These providers' markers are being deleted.
     MarkerTerminating(Vec<TargetId>),
     ServiceMissing,
     BindingOwnedByOther,
@@ -50,8 +51,12 @@ pub fn stalls(step: &Step<'_, ServiceEngine>, targets: &[ClusterState]) -> Vec<S
     let is_suspended = |it: &Member| it.is_suspended() && setup.places(it);
     let stays_evicted = |it: &Member| it.in_binding.eviction.is_some_and(|it| it.ends.is_none());
     let blocks = |rows, obstacle| Stall::on(rows, obstacle, Effect::Blocks);
+    let failure = match &step.after.end {
+        PassEnd::Fails(obstacle) => Some(Stall::new(obstacle.clone(), Effect::Blocks)),
+        PassEnd::Done | PassEnd::AwaitsPurge => None,
+    };
     let stalls = [
-        failed_pass(&step.after.end).map(|obstacle| Stall::new(obstacle, Effect::Blocks)),
+        failure,
         blocks(with(Reason::ApplyFailed), Obstacle::ApplyFailed),
         blocks(with(Reason::NotRegistered), Obstacle::NotRegistered),
         blocks(with(Reason::NotReady), Obstacle::NotReady),
@@ -66,17 +71,6 @@ pub fn stalls(step: &Step<'_, ServiceEngine>, targets: &[ClusterState]) -> Vec<S
         Stall::on(with(Reason::NotOwed), Obstacle::NotOwed, Effect::None),
     ];
     stalls.into_iter().flatten().collect()
-}
-
-fn failed_pass(end: &PassEnd) -> Option<Obstacle> {
-    match end {
-        PassEnd::Done | PassEnd::AwaitsPurge => None,
-        PassEnd::MarkerTerminating(providers) => {
-            Some(Obstacle::MarkerTerminating(providers.clone()))
-        }
-        PassEnd::ServiceMissing => Some(Obstacle::ServiceMissing),
-        PassEnd::BindingOwnedByOther => Some(Obstacle::BindingOwnedByOther),
-    }
 }
 
 /// Since when the cluster's Service Work has been in deletion.

@@ -88,7 +88,10 @@ fn a_terminating_marker_ends_the_pass_before_any_service() {
     ]);
     assert_eq!(reasons(&engine), [Reason::Blocked, Reason::Blocked]);
     assert!(settle(&mut engine).is_empty());
-    assert_eq!(engine.end, PassEnd::MarkerTerminating(vec![TargetId(0)]));
+    assert_eq!(
+        engine.end,
+        PassEnd::Fails(Obstacle::MarkerTerminating(vec![TargetId(0)]))
+    );
 }
 
 #[test]
@@ -115,10 +118,10 @@ fn deletion_removes_only_the_markers() {
     engine.setup.mode = Mode::Deleting;
     assert_eq!(
         settle(&mut engine).writes,
-        [answered_if_service(Write::delete(
-            TargetId(0),
-            Content::Marker
-        ))]
+        [Write {
+            is_answered: false,
+            ..Write::delete(TargetId(0), Content::Marker)
+        }]
     );
 }
 
