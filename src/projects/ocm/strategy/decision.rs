@@ -17,7 +17,8 @@ pub struct Decision {
     pub failures: usize,
     pub budget: usize,
     pub halt: Option<Halt>,
-    walk: Walk,
+    /// The last group whose clusters are listed. In the mandatory turn, `group` may be a later one.
+    last_listed: Option<GroupId>,
 }
 
 /// Why failures stop a rollout. The one that is hardest to get past comes first.
@@ -36,36 +37,22 @@ pub struct Listed {
     pub status: TargetStatus,
 }
 
-/// How the list is made. It can be long, so it is made only for those who ask.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Walk {
-    Window {
-        slots: usize,
-        budget: usize,
-    },
-    Groups {
-        are_mandatory: bool,
-        last: Option<GroupId>,
-        listed: usize,
-    },
-}
-
 impl Decision {
-    fn of(walk: Walk, failures: usize, budget: usize) -> Self {
-        let (slots, group) = match walk {
-            Walk::Window { slots, .. } => (Some(slots), None),
-            Walk::Groups { last, .. } => (None, last),
-        };
-        let halt = (failures > budget).then_some(Halt::BudgetBreached);
+    fn of(slots: Option<usize>, group: Option<GroupId>, failures: usize, budget: usize) -> Self {
         Self {
             slots,
             group,
             is_mandatory_turn: false,
             failures,
             budget,
-            halt,
-            walk,
+            halt: (failures > budget).then_some(Halt::BudgetBreached),
+            last_listed: group,
         }
+    }
+
+    /// The slots, if they make the list. Otherwise it is made group by group.
+    fn window(&self) -> Option<usize> {
+        self.slots.filter(|_| !self.is_mandatory_turn)
     }
 }
 
@@ -85,11 +72,14 @@ impl Tracker {
             return None;
         }
         let mut turn = self.group_by_group(true);
+        turn.is_mandatory_turn = true;
         let has_timeout = self.totals.timeouts > 0;
-        if matches!(turn.walk, Walk::Groups { listed: 0, .. }) && !has_timeout {
+        let has_pending = self
+            .listed_groups(&turn)
+            .any(|it| self.by_group[it].pending() > 0);
+        if !has_pending && self.totals.under_way == 0 && !has_timeout {
             return None;
         }
-        turn.is_mandatory_turn = true;
         if turn.halt.is_some() {
             turn.halt = Some(Halt::MandatoryGroupFailed);
         } else if let Some(rest) = self.after_mandatory_groups() {
@@ -112,7 +102,8 @@ impl Tracker {
             StrategyType::ProgressivePerGroup => return Some(self.group_by_group(false)),
         };
         Some(Decision::of(
-            Walk::Window { slots, budget },
+            Some(slots),
+            None,
             self.totals.failures,
             budget,
         ))
@@ -151,94 +142,72 @@ impl Tracker {
                 break;
             }
         }
-        let walk = Walk::Groups {
-            are_mandatory,
-            last,
-            listed,
-        };
-        match last {
-            Some(group) => Decision::of(walk, self.by_group[group].failures, self.budget_of(group)),
-            None => Decision::of(walk, 0, 0),
-        }
+        let failures = last.map_or(0, |group| self.by_group[group].failures);
+        let budget = last.map_or(0, |group| self.budget_of(group));
+        Decision::of(None, last, failures, budget)
     }
 
-    fn open_groups(
-        &self,
-        are_mandatory: bool,
-        last: Option<GroupId>,
-    ) -> impl Iterator<Item = GroupId> {
-        let open = self.round(are_mandatory).0.open.iter().copied();
-        open.take_while(move |group| Some(*group) <= last)
+    /// The open groups that the walk got to.
+    fn listed_groups(&self, decision: &Decision) -> impl Iterator<Item = GroupId> {
+        let open = self
+            .round(decision.is_mandatory_turn)
+            .0
+            .open
+            .iter()
+            .copied();
+        open.take_while(|group| Some(*group) <= decision.last_listed)
+    }
+
+    fn clusters_of_listed_groups(&self, decision: &Decision) -> impl Iterator<Item = TargetId> {
+        let groups = self.listed_groups(decision);
+        groups.flat_map(|it| &self.groups.all[it].clusters).copied()
     }
 
     /// The clusters on the list that do not have the current revision yet.
     pub fn starting(&self, decision: &Decision) -> Vec<TargetId> {
-        match decision.walk {
-            Walk::Window { budget, .. } if self.totals.failures > budget => Vec::new(),
-            Walk::Window { slots, .. } => {
+        match decision.window() {
+            Some(_) if self.totals.failures > decision.budget => Vec::new(),
+            Some(slots) => {
                 let free = slots.saturating_sub(self.totals.active);
                 self.vacant.iter().take(free).copied().collect()
             }
-            Walk::Groups {
-                are_mandatory,
-                last,
-                ..
-            } => {
-                let groups = self.open_groups(are_mandatory, last);
-                groups
-                    .flat_map(|group| &self.by_group[group].vacant)
-                    .copied()
-                    .collect()
+            None => {
+                let groups = self.listed_groups(decision);
+                let vacant = groups.flat_map(|group| &self.by_group[group].vacant);
+                vacant.copied().collect()
             }
         }
     }
 
+    /// The list can be long, so it is no part of the decision.
     pub fn list(&self, decision: &Decision) -> Vec<Listed> {
         let to_apply = |cluster| Listed {
             cluster,
             status: TargetStatus::ToApply,
         };
-        match decision.walk {
-            Walk::Window { slots, budget } => {
-                let mut list = self.slot_holders(slots, budget);
-                list.extend(self.starting(decision).into_iter().map(to_apply));
-                list
-            }
-            Walk::Groups {
-                are_mandatory,
-                last,
-                ..
-            } => {
-                let mut list = self.slot_holders(usize::MAX, usize::MAX);
-                list.retain(|listed| listed.status != TargetStatus::ToApply);
-                let is_pending = |cluster: &TargetId| {
-                    matches!(self.status(*cluster), None | Some(TargetStatus::ToApply))
-                };
-                for group in self.open_groups(are_mandatory, last) {
-                    let clusters = self.groups.all[group].clusters.iter().copied();
-                    list.extend(clusters.filter(is_pending).map(to_apply));
-                }
-                list
-            }
+        if let Some(slots) = decision.window() {
+            let mut list = self.slot_holders(slots, decision.budget);
+            list.extend(self.starting(decision).into_iter().map(to_apply));
+            return list;
         }
+        let mut list = self.slot_holders(usize::MAX, usize::MAX);
+        list.retain(|listed| listed.status != TargetStatus::ToApply);
+        let is_pending = |cluster: &TargetId| {
+            matches!(self.status(*cluster), None | Some(TargetStatus::ToApply))
+        };
+        let clusters = self.clusters_of_listed_groups(decision);
+        list.extend(clusters.filter(is_pending).map(to_apply));
+        list
     }
 
     /// The clusters that have an entry, and that are on the list as ToApply.
     pub fn due(&self, decision: &Decision) -> Vec<TargetId> {
-        let mut listed: Vec<TargetId> = match decision.walk {
-            Walk::Window { slots, budget } => {
-                let holders = self.slot_holders(slots, budget).into_iter();
+        let mut listed: Vec<TargetId> = match decision.window() {
+            Some(slots) => {
+                let holders = self.slot_holders(slots, decision.budget).into_iter();
                 holders.map(|listed| listed.cluster).collect()
             }
-            Walk::Groups {
-                are_mandatory,
-                last,
-                ..
-            } => {
-                let groups = self.open_groups(are_mandatory, last);
-                let clusters = groups.flat_map(|group| &self.groups.all[group].clusters);
-                clusters.copied().collect()
-            }
+            None => self.clusters_of_listed_groups(decision).collect(),
         };
         listed.retain(|cluster| self.status(*cluster) == Some(TargetStatus::ToApply));
         listed
