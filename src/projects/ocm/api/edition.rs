@@ -15,10 +15,14 @@ pub const FLAGS: [ReleaseFlag; 2] = [
         help: "The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]",
         releases: &["1.0", "1.1", "1.2", "1.3"],
         parse: |text| {
-            let edition = numbers(text).and_then(Edition::of_ocm).ok_or(
+            let edition = numbers(text).and_then(of_ocm).ok_or(
                 "the releases modelled are 1.0, 1.1, 1.2 and 1.3; 0.13 to 0.16 count as 1.0",
             )?;
-            Ok(edition.model(ModelSource::Flag, "--ocm-version says so".into()))
+            Ok(model(
+                edition,
+                ModelSource::Flag,
+                "--ocm-version says so".into(),
+            ))
         },
     },
     ReleaseFlag {
@@ -29,9 +33,13 @@ pub const FLAGS: [ReleaseFlag; 2] = [
         ],
         parse: |text| {
             let edition = numbers(text)
-                .and_then(Edition::of_acm)
+                .and_then(of_acm)
                 .ok_or("the releases known are 2.10 to 2.17, 5.0 and 5.1")?;
-            Ok(edition.model(ModelSource::Flag, format!("--acm-version says {text}")))
+            Ok(model(
+                edition,
+                ModelSource::Flag,
+                format!("--acm-version says {text}"),
+            ))
         },
     },
 ];
@@ -42,67 +50,48 @@ const OLD_CRDS: Version = Version {
     minor: 16,
 };
 
-/// A release as it is installed.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Edition {
-    release: Release,
-    /// A sign of old CRDs is surer than any other sign of the same release, so it sorts after them.
-    has_old_crds: bool,
-}
-
-impl Edition {
-    const OLD: Self = Self {
-        release: Release::V1_0,
-        has_old_crds: true,
-    };
-
-    fn of_ocm(numbers: (u32, u32)) -> Option<Self> {
-        match numbers {
-            (0, 13..=16) => Some(Self::OLD),
-            (1, 0) => Some(Release::V1_0.into()),
-            (1, 1) => Some(Release::V1_1.into()),
-            (1, 2) => Some(Release::V1_2.into()),
-            (1, 3) => Some(Release::V1_3.into()),
-            _ => None,
-        }
-    }
-
-    fn of_acm(numbers: (u32, u32)) -> Option<Self> {
-        match numbers {
-            (2, 10..=14) => Some(Self::OLD),
-            (2, 15) => Some(Release::V1_1.into()),
-            (2, 16) => Some(Release::V1_2.into()),
-            (2, 17) | (5, 0..=1) => Some(Release::V1_3.into()),
-            _ => None,
-        }
-    }
-
-    /// The MultiClusterEngine ran five releases behind ACM's numbers, until they were made the same.
-    fn of_engine(numbers: (u32, u32)) -> Option<Self> {
-        match numbers {
-            (2, minor @ ..=11) => Self::of_acm((2, minor + 5)),
-            (2, 12..=16) => None,
-            same => Self::of_acm(same),
-        }
-    }
-
-    fn model(self, source: ModelSource, reason: String) -> Model {
-        Model {
-            controller: "OCM".into(),
-            version: self.release.to_string(),
-            source,
-            reason,
-            crds: self.has_old_crds.then(|| OLD_CRDS.to_string()),
-        }
+/// An edition is a release as it is installed, and goes by the version of its CRDs.
+fn of_ocm(numbers: (u32, u32)) -> Option<Version> {
+    match numbers {
+        (0, 13..=16) => Some(OLD_CRDS),
+        (1, minor @ 0..=3) => Some(Version { major: 1, minor }),
+        _ => None,
     }
 }
 
-impl From<Release> for Edition {
-    fn from(release: Release) -> Self {
-        Self {
-            release,
-            has_old_crds: false,
-        }
+fn of_acm(numbers: (u32, u32)) -> Option<Version> {
+    match numbers {
+        (2, 10..=14) => Some(OLD_CRDS),
+        (2, 15) => Some(Release::V1_1.version()),
+        (2, 16) => Some(Release::V1_2.version()),
+        (2, 17) | (5, 0..=1) => Some(Release::V1_3.version()),
+        _ => None,
+    }
+}
+
+/// The MultiClusterEngine ran five releases behind ACM's numbers, until they were made the same.
+fn of_engine(numbers: (u32, u32)) -> Option<Version> {
+    match numbers {
+        (2, minor @ ..=11) => of_acm((2, minor + 5)),
+        (2, 12..=16) => None,
+        same => of_acm(same),
+    }
+}
+
+fn release(edition: Version) -> Release {
+    let mut releases = Release::OLDEST_FIRST.into_iter();
+    releases
+        .find(|it| it.version() == edition)
+        .unwrap_or(Release::V1_0)
+}
+
+fn model(edition: Version, source: ModelSource, reason: String) -> Model {
+    Model {
+        controller: "OCM".into(),
+        version: release(edition).to_string(),
+        source,
+        reason,
+        crds: (edition == OLD_CRDS).then(|| OLD_CRDS.to_string()),
     }
 }
 
@@ -118,23 +107,28 @@ pub fn choose(cx: &Context<'_>) -> (Release, Model) {
         .get(CONTROLLER)
         .filter(|model| model.source != ModelSource::Assumed);
     if let Some(model) = given
-        && let Some(edition) = numbers(&model.version).and_then(Edition::of_ocm)
+        && let Some(edition) = numbers(&model.version).and_then(of_ocm)
     {
-        return (edition.release, model.clone());
+        return (release(edition), model.clone());
     }
     // Objects written before an upgrade lag behind the running release.
-    let signs = signs(cx.store).map(|(release, reason)| (release.into(), reason));
+    let signs = signs(cx.store).map(|(release, reason)| (release.version(), reason));
+    // A sign of old CRDs is surer than any other sign of the same release.
     let newest = signs
         .chain(installed(cx.store))
-        .max_by_key(|(edition, _)| *edition);
+        .max_by_key(|(edition, _)| (release(*edition), *edition == OLD_CRDS));
     let (edition, source, reason) = match newest {
         Some((edition, reason)) => (edition, ModelSource::Detected, reason),
         None => {
             let reason = "nothing in the input shows the release, so the newest is assumed; --ocm-version sets it";
-            (Release::NEWEST.into(), ModelSource::Assumed, reason.into())
+            (
+                Release::NEWEST.version(),
+                ModelSource::Assumed,
+                reason.into(),
+            )
         }
     };
-    (edition.release, edition.model(source, reason))
+    (release(edition), model(edition, source, reason))
 }
 
 /// The release whose CRDs the hub has.
@@ -179,12 +173,12 @@ fn signs(store: &Store) -> impl Iterator<Item = (Release, String)> {
 }
 
 /// What the operators say that they run.
-fn installed(store: &Store) -> impl Iterator<Item = (Edition, String)> {
-    let or_newest = |known: Option<Edition>, is_newer: bool, reason: String| match known {
+fn installed(store: &Store) -> impl Iterator<Item = (Version, String)> {
+    let or_newest = |known: Option<Version>, is_newer: bool, reason: String| match known {
         Some(edition) => Some((edition, reason)),
         None => is_newer.then(|| {
             let reason = format!("{reason}, which is newer than any release modelled");
-            (Release::NEWEST.into(), reason)
+            (Release::NEWEST.version(), reason)
         }),
     };
     let images = store
@@ -195,14 +189,14 @@ fn installed(store: &Store) -> impl Iterator<Item = (Edition, String)> {
             let (_, tag) = image.rsplit_once(':')?;
             let numbers = numbers(tag)?;
             let reason = format!("the ClusterManager's work image has the tag {tag}");
-            or_newest(Edition::of_ocm(numbers), numbers.0 == 1, reason)
+            or_newest(of_ocm(numbers), numbers.0 == 1, reason)
         });
     let engines = store.all(&kinds::ENGINE).filter_map(move |engine| {
         let head: Value = engine.decode_head().ok()?;
         let version = head["status"]["currentVersion"].as_str()?;
         let numbers = numbers(version)?;
         let reason = format!("the MultiClusterEngine has the version {version}");
-        or_newest(Edition::of_engine(numbers), numbers > (2, 17), reason)
+        or_newest(of_engine(numbers), numbers > (2, 17), reason)
     });
     images.chain(engines)
 }

@@ -9,17 +9,15 @@ use super::template::Template;
 pub const MOST_BYTES: usize = 512_000;
 
 pub enum Refused<'t> {
-    Manifest(usize, Manifest<'t>, ManifestFault),
+    /// The number is the manifest's index, here and below.
+    GeneratedName(usize),
+    NoName(usize),
+    Repeated(usize, Manifest<'t>),
     NoManifests,
-    TooLarge { bytes: usize },
+    TooLarge {
+        bytes: usize,
+    },
     NoServiceAccount,
-}
-
-#[derive(Clone, Copy)]
-pub enum ManifestFault {
-    GeneratedName,
-    NoName,
-    Repeated,
 }
 
 pub fn refusals(template: &Template, release: Release) -> Vec<Refused<'_>> {
@@ -32,16 +30,13 @@ pub fn refusals(template: &Template, release: Release) -> Vec<Refused<'_>> {
             manifest.written_namespace(),
             manifest.name(),
         ]);
-        let fault = if manifest.0["metadata"].get("generateName").is_some() {
-            ManifestFault::GeneratedName
+        if manifest.0["metadata"].get("generateName").is_some() {
+            found.push(Refused::GeneratedName(index));
         } else if manifest.name().is_empty() {
-            ManifestFault::NoName
+            found.push(Refused::NoName(index));
         } else if is_repeated && release.refuses_repeated_manifests() {
-            ManifestFault::Repeated
-        } else {
-            continue;
-        };
-        found.push(Refused::Manifest(index, manifest, fault));
+            found.push(Refused::Repeated(index, manifest));
+        }
     }
     found.extend((bytes == 0).then_some(Refused::NoManifests));
     found.extend((bytes > MOST_BYTES).then_some(Refused::TooLarge { bytes }));

@@ -1,7 +1,7 @@
 use crate::k8s::FieldPath;
 use crate::projects::ocm::api::template::Template;
 use crate::projects::ocm::api::webhook;
-use crate::projects::ocm::api::webhook::{MOST_BYTES, ManifestFault, Refused};
+use crate::projects::ocm::api::webhook::{MOST_BYTES, Refused};
 use crate::projects::ocm::replica_set::rollout::LoadedReplicaSet;
 use crate::report::{Code, Finding, Rule};
 
@@ -27,20 +27,21 @@ pub fn further_refusals(rollout: &LoadedReplicaSet<'_>) -> Vec<Finding> {
 pub fn finding(rollout: &LoadedReplicaSet<'_>, refused: &Refused<'_>) -> Finding {
     let list = Template::manifests_path();
     let (fault, fix, path) = match refused {
-        Refused::Manifest(index, manifest, fault) => {
-            let (fault, fix) = match fault {
-                ManifestFault::GeneratedName => (
-                    "has generateName".into(),
-                    "Give it a fixed metadata.name instead.",
-                ),
-                ManifestFault::NoName => ("has no name".into(), "Set metadata.name."),
-                ManifestFault::Repeated => (
-                    format!("repeats {}", manifest.title()),
-                    "Merge the two into one.",
-                ),
-            };
-            (format!("Manifest {index} {fault}"), fix, list.index(*index))
-        }
+        Refused::GeneratedName(index) => (
+            format!("Manifest {index} has generateName"),
+            "Give it a fixed metadata.name instead.",
+            list.index(*index),
+        ),
+        Refused::NoName(index) => (
+            format!("Manifest {index} has no name"),
+            "Set metadata.name.",
+            list.index(*index),
+        ),
+        Refused::Repeated(index, manifest) => (
+            format!("Manifest {index} repeats {}", manifest.title()),
+            "Merge the two into one.",
+            list.index(*index),
+        ),
         Refused::NoManifests => (
             "The template has no manifests".into(),
             "List them under workload.manifests.",
