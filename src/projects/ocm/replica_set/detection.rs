@@ -47,10 +47,7 @@ pub fn of(
             .end
             .status()
     };
-    let delta = |id: &DeltaId| match &rollout.deltas[*id] {
-        delta if delta.changes_nothing() => &rollout.deltas[DeltaId::UPDATE],
-        delta => delta,
-    };
+    let delta = |id: &DeltaId| rollout.deltas[*id].or_next(&rollout.deltas);
     if let Some(id) = ids.iter().find(|id| status(id) == TargetStatus::Succeeded) {
         return Detection::Misses(why_missed(rollout, delta(id)));
     }

@@ -9,7 +9,7 @@ use crate::k8s::workload::{Moment, ReleaseStep, WorkloadKind};
 use crate::projects::ocm::api::manifest::Manifest;
 use crate::projects::ocm::work;
 use crate::projects::ocm::work::{
-    AT_REST, Answer, ConditionRule, DEGRADED, NotRun, PROGRESSING, ReleaseMoment, Subject,
+    AT_REST, Answer, ConditionRule, DEGRADED, Likeness, NotRun, PROGRESSING, ReleaseMoment, Subject,
 };
 use crate::report::{HealthMoment, RuleResult};
 
@@ -191,7 +191,7 @@ fn live(rollout: &LoadedReplicaSet<'_>, given: &LiveObject) -> Option<HealthMome
         true => rollout
             .inventory
             .cel
-            .on_live_object(&rule.expressions, &json),
+            .rule(&rule.expressions, &json, Likeness::Live),
         false => subject.answer(rule, AT_REST).clone(),
     };
     Some(HealthMoment {

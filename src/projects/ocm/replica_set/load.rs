@@ -21,7 +21,7 @@ use crate::projects::ocm::api::work_status::WorkStatus;
 use crate::projects::ocm::placement::Selection;
 use crate::projects::ocm::strategy::{DecisionGroup, DecisionGroups, RolloutStrategy};
 use crate::projects::ocm::work::{
-    AT_REST, Answer, DEGRADED, DeltaId, Deltas, Evaluation, Forecast, PROGRESSING,
+    self, AT_REST, Answer, DEGRADED, Delta, DeltaId, Evaluation, Interpreter, PROGRESSING,
 };
 use crate::report::{Group, PlacementGroup};
 
@@ -44,7 +44,9 @@ pub fn rollout<'a>(
 
     let evaluation = Evaluation::new(&set.template, &inventory.cel);
     let mut reader = WorkReader {
-        deltas: Deltas::new(&set.template, &evaluation, &inventory.cel),
+        deltas: work::general_deltas(&set.template, &evaluation),
+        evaluation: &evaluation,
+        cel: &inventory.cel,
         rule_never_runs: evaluation.rules(PROGRESSING).any(|(subject, rule)| {
             matches!(subject.answer(rule, AT_REST), Answer::DoesNotCompile(_))
         }),
@@ -53,7 +55,7 @@ pub fn rollout<'a>(
         objects: Vec::new(),
         specs: HashMap::new(),
     };
-    let (mut works, mut outages) = (Vec::new(), Vec::new());
+    let (mut works, mut unreachable) = (Vec::new(), Vec::new());
     let own_count = own_works.len();
     let mut own_works = own_works.iter().peekable();
     for cluster in &clusters {
@@ -68,48 +70,28 @@ pub fn rollout<'a>(
                 .map(|work| reader.read(work))
                 .collect::<Result<Works, _>>()?,
         );
-        outages.push(
-            inventory
-                .hub
-                .availability(cluster)?
-                .filter(|condition| !condition.is_true())
-                .map(Box::new),
-        );
+        let availability = inventory.hub.availability(cluster)?;
+        unreachable.push(availability.is_some_and(|it| !it.is_true()));
     }
-    let WorkReader {
-        objects: work_objects,
-        mut deltas,
-        ..
-    } = reader;
     let replaced = replaced_template(inventory, &set).filter(|_| own_count == 0);
-    let delta_of_edit = replaced.map(|held| deltas.add(&held, true));
-    let (forecasts, deltas) = deltas.finish();
+    let delta_of_edit = replaced.map(|held| reader.add_delta(&held, true));
+    let (work_objects, deltas) = (reader.objects, reader.deltas);
 
-    let setup = Rc::new(Setup {
-        // Where the hub has stored a work with this template, no webhook stands in its way.
-        is_refused: !webhook::refusals(&set.template, inventory.release).is_empty()
-            && !works.iter().flatten().any(|work| work.is_up_to_date),
-        ..setup(
-            inventory,
-            (&set, &evaluation, forecasts),
-            &selections,
-            &clusters,
-        )
-    });
-    let unreachable = outages.iter().map(Option::is_some).collect();
+    let mut setup = setup(
+        inventory,
+        (&set, &evaluation, &deltas),
+        &selections,
+        &clusters,
+    );
+    // Where the hub has stored a work with this template, no webhook stands in its way.
+    setup.is_refused &= !works.iter().flatten().any(|work| work.is_up_to_date);
+    let (release, now) = (inventory.release, inventory.cx.now);
     Ok(LoadedReplicaSet {
         inventory: inventory.clone(),
-        engine: ReplicaSetEngine::new(
-            setup,
-            inventory.release,
-            works,
-            unreachable,
-            inventory.cx.now,
-        ),
+        engine: ReplicaSetEngine::new(Rc::new(setup), release, works, unreachable, now),
         groups: selections.iter().map(group_keys).collect(),
         set,
         clusters,
-        outages,
         selections,
         works: work_objects,
         evaluation,
@@ -158,7 +140,7 @@ fn cluster_names(selections: &[Option<Rc<Selection>>], works: &[Arc<Object>]) ->
 
 fn setup(
     inventory: &Inventory<'_>,
-    (set, evaluation, forecasts): (&ReplicaSet, &Evaluation, Vec<Forecast>),
+    (set, evaluation, deltas): (&ReplicaSet, &Evaluation, &[Delta]),
     selections: &[Option<Rc<Selection>>],
     clusters: &[String],
 ) -> Setup {
@@ -206,9 +188,9 @@ fn setup(
             progressing: evaluation.reports(PROGRESSING),
             degraded: evaluation.reports(DEGRADED),
         },
-        forecasts,
+        forecasts: work::forecasts(template, evaluation, deltas),
         has_labels: extra_labels(&set.object).next().is_some(),
-        is_refused: false,
+        is_refused: !webhook::refusals(template, inventory.release).is_empty(),
         last_change: set.last_change(),
     }
 }
@@ -249,7 +231,10 @@ struct WorkReader<'s, 'a> {
     owner: String,
     /// By `WorkId`.
     objects: Vec<&'a Object>,
-    deltas: Deltas<'s>,
+    evaluation: &'s Evaluation,
+    cel: &'s Interpreter,
+    /// By `DeltaId`.
+    deltas: Vec<Delta>,
     /// Whether a Progressing rule does not compile, whatever a work's status still shows of that.
     rule_never_runs: bool,
     /// Thousands of works share a few specs, so each is compared once, by its address and by
@@ -270,6 +255,14 @@ impl<'a> WorkReader<'_, 'a> {
         work.label(kinds::OWNER) != Some(&self.owner)
     }
 
+    /// Adds the update from `held`. `is_applied` says that the agent has applied that.
+    fn add_delta(&mut self, held: &Template, is_applied: bool) -> DeltaId {
+        let new = (&self.set.template, self.evaluation);
+        let delta = Delta::new((held, is_applied), new, self.cel);
+        self.deltas.push(delta);
+        DeltaId(self.deltas.len() - 1)
+    }
+
     fn compare_spec(&mut self, work: &Object, is_applied: bool) -> Result<HeldSpec, Problem> {
         let key = (work.spec.as_ref().map(|spec| spec.as_ptr()), is_applied);
         if let Some(known) = self.specs.get(&key) {
@@ -277,7 +270,7 @@ impl<'a> WorkReader<'_, 'a> {
         }
         let spec = Template::new(work.decode_spec()?, self.set.spec.conform);
         let held = HeldSpec {
-            update: (spec != self.set.template).then(|| self.deltas.add(&spec, is_applied)),
+            update: (spec != self.set.template).then(|| self.add_delta(&spec, is_applied)),
             // Orphaning takes effect only once the agent has applied it.
             fate: match is_applied {
                 true => spec.fate(),

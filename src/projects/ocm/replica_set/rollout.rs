@@ -24,8 +24,6 @@ pub struct LoadedReplicaSet<'a> {
     pub engine: ReplicaSetEngine,
     /// By `TargetId`.
     pub clusters: Vec<String>,
-    /// By `TargetId`: the condition of each cluster that is not available.
-    pub outages: Vec<Option<Box<Condition>>>,
     /// By `RefId`. A missing Placement has none.
     pub selections: Vec<Option<Rc<Selection>>>,
     /// By `RefId`, then `GroupId`.
@@ -49,6 +47,12 @@ impl LoadedReplicaSet<'_> {
 
     pub fn work_object(&self, work: &Work) -> Option<&Object> {
         Some(self.works[work.id?])
+    }
+
+    /// The cluster's availability condition, if it is loaded and has one.
+    pub fn availability(&self, cluster: TargetId) -> Option<Condition> {
+        let name = &self.clusters[cluster];
+        self.inventory.hub.availability(name).ok()?
     }
 
     pub fn group_of(&self, reference: RefId, cluster: TargetId) -> Option<&Group> {

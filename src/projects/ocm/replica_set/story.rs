@@ -65,30 +65,20 @@ pub fn facts(
 
 fn availability(rollout: &LoadedReplicaSet<'_>, cluster: TargetId) -> String {
     let cx = rollout.inventory.cx;
-    if let Some(outage) = &rollout.outages[cluster] {
-        let since = outage
-            .last_transition_time
-            .map(|time| format!(" since {}", words::moment(time, cx.now)));
-        format!(
-            "not available{}. {}",
-            since.unwrap_or_default(),
-            outage.message
-        )
-    } else if matches!(
-        rollout
-            .inventory
-            .hub
-            .availability(&rollout.clusters[cluster]),
-        Ok(Some(_))
-    ) {
-        "available".into()
-    } else if cx.store.is_loaded(&kinds::CLUSTER) {
-        "availability unknown: no ManagedCluster reports it".into()
-    } else {
-        format!(
-            "availability unknown: ManagedClusters {}",
-            cx.store.why_not_loaded(&kinds::CLUSTER)
-        )
+    match rollout.availability(cluster) {
+        Some(condition) if condition.is_true() => "available".into(),
+        Some(outage) => {
+            let since = |time| format!(" since {}", words::moment(time, cx.now));
+            let since = outage.last_transition_time.map(since).unwrap_or_default();
+            format!("not available{since}. {}", outage.message)
+        }
+        None if cx.store.is_loaded(&kinds::CLUSTER) => {
+            "availability unknown: no ManagedCluster reports it".into()
+        }
+        None => {
+            let why = cx.store.why_not_loaded(&kinds::CLUSTER);
+            format!("availability unknown: ManagedClusters {why}")
+        }
     }
 }
 

@@ -126,8 +126,9 @@ impl LoadedReplicaSet<'_> {
                 let (title, error) = status.rule_errors().next()?;
                 Some(format!("{} rule of {title}: {}", error.kind, error.message))
             }
-            Reason::ClusterUnavailable => Some(self.outages[target.id].as_ref()?.message.clone())
-                .filter(|text| !text.is_empty()),
+            Reason::ClusterUnavailable => {
+                Some(self.availability(target.id)?.message).filter(|text| !text.is_empty())
+            }
             Reason::Soaking => Some(format!(
                 "{} to go",
                 words::span(target.detail.timer?.duration_since(state.step.now))

@@ -81,10 +81,6 @@ impl Interpreter {
         so_far
     }
 
-    pub fn on_live_object(&self, expressions: &[String], object: &str) -> Answer {
-        self.rule(expressions, object, Likeness::Live)
-    }
-
     fn expression(&self, source: &str, object: &str, likeness: Likeness) -> Answer {
         let mut memos = self.memos.borrow_mut();
         let compile = || Memo::new(&self.environment, source);

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value;
 
 use super::evaluation::{AT_REST, Evaluation, Subject};
-use super::{COMPLETE, Interpreter, PROGRESSING, immutable};
+use super::{COMPLETE, DeltaId, Interpreter, PROGRESSING, immutable};
 use crate::engine::Workload as Fate;
 use crate::k8s::builtin;
 use crate::k8s::workload::{ReleaseStep, Workload, WorkloadKind};
@@ -123,6 +123,14 @@ impl Delta {
     pub fn changes_nothing(&self) -> bool {
         let mut impacts = self.impacts.values();
         impacts.all(|impact| *impact == Impact::NotApplied) && self.deleted().next().is_none()
+    }
+
+    /// A change of settings alone cannot be bad, so the next release is asked about in its place.
+    pub fn or_next<'d>(&'d self, all: &'d [Self]) -> &'d Self {
+        match self.changes_nothing() {
+            true => &all[DeltaId::UPDATE.0],
+            false => self,
+        }
     }
 
     /// The index of each manifest that changes an immutable field, with the field.

@@ -49,7 +49,7 @@ pub struct ConditionRule {
     answers: Vec<Answer>,
 }
 
-fn times() -> impl Iterator<Item = ReleaseMoment> {
+pub fn times() -> impl Iterator<Item = ReleaseMoment> {
     let moments = |step| Moment::ALL.map(|moment| (step, moment));
     ReleaseStep::ALL.into_iter().flat_map(moments)
 }
@@ -143,14 +143,11 @@ impl Subject {
 
     /// Whether the object starts pods, or is no workload and has a Progressing rule that is trusted.
     pub fn moves(&self, step: ReleaseStep) -> bool {
-        let is_trusted = self.kind.is_none() && self.is_unproven() && self.is_written(step);
+        let was_not_run =
+            |rule: &ConditionRule| rule.answers.iter().any(|it| it.status().is_none());
+        let is_unproven = self.rule(PROGRESSING).is_some_and(was_not_run);
+        let is_trusted = self.kind.is_none() && is_unproven && self.is_written(step);
         self.starts_pods(step) || is_trusted
-    }
-
-    /// Whether it has a Progressing rule that could not be run.
-    pub fn is_unproven(&self) -> bool {
-        self.rule(PROGRESSING)
-            .is_some_and(ConditionRule::was_not_run)
     }
 
     pub fn answer<'r>(&self, rule: &'r ConditionRule, (step, moment): ReleaseMoment) -> &'r Answer {
@@ -184,10 +181,6 @@ impl ConditionRule {
 
     pub fn answers(&self) -> impl Iterator<Item = (ReleaseMoment, &Answer)> {
         times().map(|time| (time, self.answer(time)))
-    }
-
-    pub fn was_not_run(&self) -> bool {
-        self.answers.iter().any(|answer| answer.status().is_none())
     }
 }
 

@@ -1,6 +1,6 @@
 //! The moments at which the hub reads a template's rules wrongly, and which rule is to blame.
 
-use super::evaluation::{ConditionRule, Evaluation, ReleaseMoment, Subject};
+use super::evaluation::{ConditionRule, Evaluation, ReleaseMoment, Subject, times};
 use super::{DEGRADED, PROGRESSING};
 use crate::engine::TargetStatus;
 use crate::k8s::workload::{Moment, ReleaseStep};
@@ -49,126 +49,72 @@ pub fn is_right(moment: Moment, status: TargetStatus) -> bool {
     }
 }
 
-struct Search<'e> {
-    evaluation: &'e Evaluation,
-    release: Release,
-    /// A frozen work is never updated.
-    steps: &'static [ReleaseStep],
-}
-
 pub fn faults(evaluation: &Evaluation, release: Release) -> Vec<Fault<'_>> {
-    let search = Search {
-        evaluation,
-        release,
-        steps: match evaluation.freezes() {
-            true => &[ReleaseStep::Install],
-            false => &ReleaseStep::ALL,
-        },
-    };
+    // A frozen work is never updated.
+    let is_frozen = evaluation.freezes();
+    let reached = times().filter(|(step, _)| *step == ReleaseStep::Install || !is_frozen);
+    let reached = Vec::from_iter(reached);
+    let of_subject = |subject| faults_of(subject, evaluation, release, &reached);
+    evaluation.subjects.iter().flat_map(of_subject).collect()
+}
+
+/// `reached` are the moments that the work can get to.
+fn faults_of<'e>(
+    subject: &'e Subject,
+    evaluation: &Evaluation,
+    release: Release,
+    reached: &[ReleaseMoment],
+) -> Vec<Fault<'e>> {
     let mut found = Vec::new();
-    for subject in &evaluation.subjects {
-        found.extend(
-            subject
-                .rules
-                .iter()
-                .filter_map(|rule| errors(subject, rule)),
-        );
-        let passes = search.passes(subject);
-        found.extend(passes.or_else(|| search.too_early(subject)));
-        found.extend(search.never_succeeds(subject));
-        found.extend(search.degraded_too_early(subject));
-    }
-    found
-}
-
-fn fault<'e>(
-    kind: FaultKind,
-    (subject, rule): (&'e Subject, Option<&'e ConditionRule>),
-    times: impl Iterator<Item = ReleaseMoment>,
-) -> Option<Fault<'e>> {
-    let times: Vec<ReleaseMoment> = times.collect();
-    (!times.is_empty()).then_some(Fault {
-        kind,
-        subject,
-        rule,
-        times,
-    })
-}
-
-fn errors<'e>(subject: &'e Subject, rule: &'e ConditionRule) -> Option<Fault<'e>> {
-    let times = rule.answers().map(|(time, _)| time);
-    let failing = times.filter(|time| subject.answer(rule, *time).error().is_some());
-    fault(FaultKind::RuleError, (subject, Some(rule)), failing)
-}
-
-impl<'e> Search<'e> {
-    fn times(&self, moments: &'static [Moment]) -> impl Iterator<Item = ReleaseMoment> {
-        let of_step = move |step: &ReleaseStep| {
-            let step = *step;
-            moments.iter().map(move |moment| (step, *moment))
-        };
-        self.steps.iter().flat_map(of_step)
+    let mut add = |kind, rule, times: Vec<ReleaseMoment>| {
+        if !times.is_empty() {
+            found.push(Fault {
+                kind,
+                subject,
+                rule,
+                times,
+            });
+        }
+    };
+    let when = |moments: &[Moment], holds: &dyn Fn(ReleaseMoment) -> bool| {
+        let times = reached.iter().copied();
+        Vec::from_iter(times.filter(|time| moments.contains(&time.1) && holds(*time)))
+    };
+    let fails = |rule, time| subject.answer(rule, time).error().is_some();
+    for rule in &subject.rules {
+        let failing = times().filter(|time| fails(rule, *time));
+        add(FaultKind::RuleError, Some(rule), failing.collect());
     }
 
-    /// When the hub counts a success while the object alone is under way, with no error to blame.
-    fn successes(
-        &self,
-        subject: &Subject,
-        moments: &'static [Moment],
-    ) -> impl Iterator<Item = ReleaseMoment> {
-        self.times(moments).filter(move |time| {
-            let has_error = |rule| subject.answer(rule, *time).error().is_some();
-            let reading = || self.evaluation.read_alone(self.release, subject, *time);
-            subject.moves(time.0)
-                && !subject.rule(PROGRESSING).is_some_and(has_error)
-                && reading().is_success()
-        })
-    }
-
-    fn passes(&self, subject: &'e Subject) -> Option<Fault<'e>> {
-        let moments = &[Moment::Starting, Moment::Broken];
-        let rule = subject.rule(PROGRESSING);
-        let is_lenient = |time| subject.status(PROGRESSING, time) == Some(false);
-        let kind = match rule {
-            None => FaultKind::Unwatched,
-            Some(_) if self.successes(subject, moments).any(is_lenient) => FaultKind::Lenient,
-            Some(_) => FaultKind::Outvoted,
-        };
-        fault(kind, (subject, rule), self.successes(subject, moments))
-    }
-
-    fn too_early(&self, subject: &'e Subject) -> Option<Fault<'e>> {
-        let times = self.successes(subject, &[Moment::Unobserved]);
-        fault(
+    let rule = subject.rule(PROGRESSING);
+    // The hub counts a success while the object alone is under way, with no error to blame.
+    let passes = |time: ReleaseMoment| {
+        subject.moves(time.0)
+            && !rule.is_some_and(|rule| fails(rule, time))
+            && evaluation.read_alone(release, subject, time).is_success()
+    };
+    let passing = when(&[Moment::Starting, Moment::Broken], &passes);
+    let is_lenient = |time: &ReleaseMoment| subject.status(PROGRESSING, *time) == Some(false);
+    let (kind, times) = match rule {
+        _ if passing.is_empty() => (
             FaultKind::SucceedsTooEarly,
-            (subject, subject.rule(PROGRESSING)),
-            times,
-        )
-    }
+            when(&[Moment::Unobserved], &passes),
+        ),
+        None => (FaultKind::Unwatched, passing),
+        Some(_) if passing.iter().any(is_lenient) => (FaultKind::Lenient, passing),
+        Some(_) => (FaultKind::Outvoted, passing),
+    };
+    add(kind, rule, times);
 
-    fn never_succeeds(&self, subject: &'e Subject) -> Option<Fault<'e>> {
-        let times = self.times(&[Moment::Healthy]).filter(|time| {
-            subject.status(PROGRESSING, *time) == Some(true)
-                && !self.evaluation.read(self.release, |_| *time).is_success()
-        });
-        fault(
-            FaultKind::NeverSucceeds,
-            (subject, subject.rule(PROGRESSING)),
-            times,
-        )
-    }
-
-    fn degraded_too_early(&self, subject: &'e Subject) -> Option<Fault<'e>> {
-        let times = self.times(&[Moment::Unobserved, Moment::Starting]);
-        let times = times.filter(|time| {
-            let together = || self.evaluation.read(self.release, |_| *time);
-            subject.status(DEGRADED, *time) == Some(true)
-                && together().status() == TargetStatus::Failed
-        });
-        fault(
-            FaultKind::DegradedTooEarly,
-            (subject, subject.rule(DEGRADED)),
-            times,
-        )
-    }
+    let together = |time| evaluation.read(release, |_| time);
+    let endless = when(&[Moment::Healthy], &|time| {
+        subject.status(PROGRESSING, time) == Some(true) && !together(time).is_success()
+    });
+    add(FaultKind::NeverSucceeds, rule, endless);
+    let early = when(&[Moment::Unobserved, Moment::Starting], &|time| {
+        subject.status(DEGRADED, time) == Some(true)
+            && together(time).status() == TargetStatus::Failed
+    });
+    add(FaultKind::DegradedTooEarly, subject.rule(DEGRADED), early);
+    found
 }

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use super::COMPLETE;
 use super::delta::{Delta, Impact, containers};
 use super::evaluation::{AT_REST, Evaluation, Reading, Subject};
-use super::{COMPLETE, Interpreter};
 use crate::engine::{Health, TargetStatus, index};
 use crate::k8s::workload::{Moment, ReleaseStep, WorkloadKind};
 use crate::projects::ocm::api::manifest::Manifest;
@@ -66,100 +66,40 @@ impl Readings {
     }
 }
 
-/// The ways in which clusters come by one template.
-pub struct Deltas<'t> {
-    template: &'t Template,
-    evaluation: &'t Evaluation,
-    cel: &'t Interpreter,
-    /// By `DeltaId`.
-    deltas: Vec<Delta>,
-}
-
-impl<'t> Deltas<'t> {
-    pub fn new(template: &'t Template, evaluation: &'t Evaluation, cel: &'t Interpreter) -> Self {
-        Self {
-            template,
-            evaluation,
-            cel,
-            deltas: [install(evaluation), generic_update(evaluation)]
-                .map(|delta| Delta {
-                    containers: containers(template),
-                    ..delta
-                })
-                .into(),
-        }
-    }
-
-    /// Adds the update from `held`. `is_applied` says that the agent has applied that.
-    pub fn add(&mut self, held: &Template, is_applied: bool) -> DeltaId {
-        let new = (self.template, self.evaluation);
-        self.deltas
-            .push(Delta::new((held, is_applied), new, self.cel));
-        DeltaId(self.deltas.len() - 1)
-    }
-
-    /// Both by `DeltaId`.
-    pub fn finish(self) -> (Vec<Forecast>, Vec<Delta>) {
-        let mut subjects = self
-            .evaluation
-            .subjects
-            .iter()
-            .zip(self.template.manifests());
-        let apply = if self.template.manifests().any(Manifest::lacks_namespace) {
-            Apply::Fails
-        } else if subjects.any(|(subject, manifest)| fails_second_apply(subject, manifest)) {
-            Apply::FailsLater
-        } else {
-            Apply::Succeeds
+/// The deltas that `DeltaId::INSTALL` and `DeltaId::UPDATE` stand for. Both write every object.
+pub fn general_deltas(template: &Template, evaluation: &Evaluation) -> Vec<Delta> {
+    let of_every_object = |step| {
+        let impact = |subject: &Subject| match subject.moves(step) {
+            true => (subject.index, Impact::Moves(step)),
+            false => (subject.index, Impact::Written),
         };
-        let forecasts = self
-            .deltas
-            .iter()
-            .map(|it| forecast(self.evaluation, it, apply));
-        (forecasts.collect(), self.deltas)
-    }
-}
-
-/// The Update strategy sends a Job back without the selector that Kubernetes has added.
-pub fn fails_second_apply(subject: &Subject, manifest: Manifest<'_>) -> bool {
-    subject.kind == Some(WorkloadKind::Job)
-        && subject.strategy == UpdateStrategy::Update
-        && manifest.0["spec"]["manualSelector"] != true
-        && !subject.completes()
-}
-
-fn of_every_object(evaluation: &Evaluation, step: ReleaseStep) -> Delta {
-    let impact = |subject: &Subject| match subject.moves(step) {
-        true => (subject.index, Impact::Moves(step)),
-        false => (subject.index, Impact::Written),
+        Delta {
+            impacts: evaluation.subjects.iter().map(impact).collect(),
+            pruned: Vec::new(),
+            shrunk: Vec::new(),
+            containers: containers(template),
+            stays_complete: evaluation.reports(COMPLETE),
+        }
     };
-    Delta {
-        impacts: evaluation.subjects.iter().map(impact).collect(),
-        pruned: Vec::new(),
-        shrunk: Vec::new(),
-        containers: Vec::new(),
-        stays_complete: evaluation.reports(COMPLETE),
-    }
+    // A template of Jobs alone has only installs.
+    let update = match (evaluation.subjects.iter()).any(|it| it.moves(ReleaseStep::Update)) {
+        true => ReleaseStep::Update,
+        false => ReleaseStep::Install,
+    };
+    [ReleaseStep::Install, update].map(of_every_object).into()
 }
 
-fn install(evaluation: &Evaluation) -> Delta {
-    of_every_object(evaluation, ReleaseStep::Install)
-}
-
-/// The update of a work whose earlier spec is not known. A template of Jobs alone has only installs.
-fn generic_update(evaluation: &Evaluation) -> Delta {
-    match (evaluation.subjects.iter()).any(|subject| subject.moves(ReleaseStep::Update)) {
-        true => of_every_object(evaluation, ReleaseStep::Update),
-        false => install(evaluation),
-    }
-}
-
-/// `apply` is how the template fares whatever the work had before.
-fn forecast(evaluation: &Evaluation, delta: &Delta, apply: Apply) -> Forecast {
-    // A change of settings alone cannot be bad, so the next release is asked about in its place.
-    let next = delta.changes_nothing().then(|| generic_update(evaluation));
-    let next = next.as_ref().unwrap_or(delta);
-    Forecast {
+/// One for each of `deltas`, which start with the general ones.
+pub fn forecasts(template: &Template, evaluation: &Evaluation, deltas: &[Delta]) -> Vec<Forecast> {
+    let mut subjects = evaluation.subjects.iter().zip(template.manifests());
+    let apply = if template.manifests().any(Manifest::lacks_namespace) {
+        Apply::Fails
+    } else if subjects.any(|(subject, manifest)| fails_second_apply(subject, manifest)) {
+        Apply::FailsLater
+    } else {
+        Apply::Succeeds
+    };
+    let forecast = |delta: &Delta| Forecast {
         apply: if delta.is_refused() {
             Apply::Fails
         } else {
@@ -168,8 +108,17 @@ fn forecast(evaluation: &Evaluation, delta: &Delta, apply: Apply) -> Forecast {
         stays_complete: delta.stays_complete,
         at_rest: Release::OLDEST_FIRST.map(|release| evaluation.read(release, |_| AT_REST)),
         good: Release::OLDEST_FIRST.map(|release| good(evaluation, delta, release)),
-        bad: Release::OLDEST_FIRST.map(|release| bad(evaluation, next, release)),
-    }
+        bad: Release::OLDEST_FIRST.map(|release| bad(evaluation, delta.or_next(deltas), release)),
+    };
+    deltas.iter().map(forecast).collect()
+}
+
+/// The Update strategy sends a Job back without the selector that Kubernetes has added.
+pub fn fails_second_apply(subject: &Subject, manifest: Manifest<'_>) -> bool {
+    subject.kind == Some(WorkloadKind::Job)
+        && subject.strategy == UpdateStrategy::Update
+        && manifest.0["spec"]["manualSelector"] != true
+        && !subject.completes()
 }
 
 fn good(evaluation: &Evaluation, delta: &Delta, release: Release) -> Readings {

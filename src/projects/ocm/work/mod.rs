@@ -13,13 +13,13 @@ mod immutable;
 mod pods;
 mod repair;
 
-pub use cel::{Answer, Interpreter, NotRun};
+pub use cel::{Answer, Interpreter, Likeness, NotRun};
 pub use delta::{Delta, Impact, Pruned, pruned};
 pub use evaluation::{AT_REST, ConditionRule, Evaluation, Reading, ReleaseMoment, Subject};
 pub use faults::{Fault, FaultKind, faults, is_right};
 #[cfg(test)]
 pub use forecast::Readings;
-pub use forecast::{Apply, DeltaId, Deltas, Forecast, fails_second_apply};
+pub use forecast::{Apply, DeltaId, Forecast, fails_second_apply, forecasts, general_deltas};
 pub use immutable::{STORAGE_REQUEST, STRATEGY_TYPE};
 pub use pods::{Pods, UntriedChange};
 pub use repair::{repair, with_setting};
