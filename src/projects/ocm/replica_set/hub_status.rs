@@ -1,6 +1,6 @@
 //! The status that the controller writes once a wave is out.
 
-use super::engine::{Mode, RefId, RefOutcome, ReplicaSetEngine, is};
+use super::engine::{Mode, RefId, ReplicaSetEngine, is};
 use crate::engine::TargetStatus;
 use crate::k8s::Truth;
 use crate::report::{HubStatus, HubSummary};
@@ -11,11 +11,11 @@ pub fn hub_status(engine: &ReplicaSetEngine, mut status: HubStatus) -> HubStatus
         drop(status.conditions.insert(condition.into(), reason.into()))
     };
     match engine.setup.mode {
-        Mode::Running if matches!(engine.last_pass.last(), Some(RefOutcome::PlacementMissing)) => {
+        Mode::Running if engine.setup.refs.iter().any(|it| it.placement.is_none()) => {
             set("PlacementVerified", "PlacementDecisionNotFound");
         }
         Mode::Running => {
-            let tally = Tally::of(engine);
+            let tally = Tally::of(engine, |id| engine.decision(id).is_some());
             let summary = tally.summary;
             let (verified, applied) = match (summary.total, summary.progressing, summary.degraded) {
                 (0, ..) => ("PlacementDecisionEmpty", "PlacementDecisionEmpty"),
@@ -52,17 +52,13 @@ pub fn hub_status(engine: &ReplicaSetEngine, mut status: HubStatus) -> HubStatus
 
 /// Whether the controller wrote `stored` for the works as they are, and saw that some are missing.
 pub fn is_current(engine: &ReplicaSetEngine, stored: &HubStatus) -> bool {
-    let mut tally = Tally::default();
-    for (id, _) in engine.setup.each_ref() {
-        tally.add(engine, id);
-    }
     let rolled_out = stored.conditions.get("PlacementRolledOut");
     !stored.conditions.is_empty()
-        && tally.summary == stored.summary
+        && Tally::of(engine, |_| true).summary == stored.summary
         && rolled_out.is_none_or(|reason| reason != "Complete")
 }
 
-/// The controller's counts, over the refs that its last pass got through.
+/// The controller's counts. It adds up only the refs that its pass gets through.
 #[derive(Default)]
 struct Tally {
     summary: HubSummary,
@@ -71,13 +67,9 @@ struct Tally {
 }
 
 impl Tally {
-    fn of(engine: &ReplicaSetEngine) -> Self {
+    fn of(engine: &ReplicaSetEngine, is_counted: impl Fn(RefId) -> bool) -> Self {
         let mut tally = Self::default();
-        for (id, _) in engine
-            .setup
-            .each_ref()
-            .filter(|(id, _)| engine.decision(*id).is_some())
-        {
+        for (id, _) in engine.setup.each_ref().filter(|(id, _)| is_counted(*id)) {
             tally.add(engine, id);
         }
         tally

@@ -189,7 +189,6 @@ fn setup(
             degraded: evaluation.reports(DEGRADED),
         },
         forecasts: work::forecasts(template, evaluation, deltas),
-        has_labels: extra_labels(&set.object).next().is_some(),
         is_refused: !webhook::refusals(template, inventory.release).is_empty(),
         last_change: set.last_change(),
     }

@@ -16,7 +16,7 @@ use jiff::Timestamp;
 pub use pass::{Cause, Why};
 pub use setup::{Mode, Null, PlacementState, RefSetup, RuledConditions, Setup};
 pub use stalls::{Obstacle, has_stages};
-pub use state::{RefOutcome, ReplicaSetEngine, Works};
+pub use state::{ReplicaSetEngine, Works};
 pub use targets::ClusterState;
 pub use work::{ExtraLabels, RefId, Reports, RuleError, Work, WorkId, is};
 

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use jiff::Timestamp;
 
 use super::setup::{Mode, Null};
-use super::state::{RefOutcome, ReplicaSetEngine};
+use super::state::{Decided, ReplicaSetEngine};
 use super::work::{ExtraLabels, RefId, Reports, Work};
 use crate::engine::{TargetId, TargetStatus, Verb, Wave, Workload, Write};
 use crate::projects::ocm::work::DeltaId;
@@ -78,7 +78,7 @@ pub fn settle(engine: &mut ReplicaSetEngine, now: Timestamp) -> Wave<Cause> {
 }
 
 impl Passes<'_> {
-    fn pass(&mut self) -> Vec<RefOutcome> {
+    fn pass(&mut self) -> Vec<Option<Decided>> {
         let setup = self.engine.setup.clone();
         match setup.mode {
             Mode::ControllerDown | Mode::GateOff | Mode::OwnerLabelTooLong => return Vec::new(),
@@ -93,25 +93,19 @@ impl Passes<'_> {
         {
             self.delete_everywhere(|work| work.reference.is_none(), Why::RefRemoved);
         }
-        let mut outcomes = Vec::new();
-        for (id, reference) in setup.each_ref() {
-            match reference.placement {
-                Some(placement) if placement.has_bad_index => outcomes.push(RefOutcome::Skipped),
-                Some(_) => outcomes.push(self.roll_out(id)),
-                None => {
-                    outcomes.push(RefOutcome::PlacementMissing);
-                    break;
-                }
-            }
-        }
-        outcomes
+        // A missing Placement ends the pass.
+        let reached = setup
+            .each_ref()
+            .take_while(|(_, it)| it.placement.is_some());
+        reached.map(|(id, _)| self.roll_out(id)).collect()
     }
 
-    fn roll_out(&mut self, id: RefId) -> RefOutcome {
+    fn roll_out(&mut self, id: RefId) -> Option<Decided> {
+        if self.engine.setup.refs[id].placement?.has_bad_index {
+            return None;
+        }
         let state = &self.engine.refs[id];
-        let Some(decision) = state.tracker.decide() else {
-            return RefOutcome::Skipped;
-        };
+        let decision = state.tracker.decide()?;
         let list = OnceCell::new();
         // A list that is made later would not be this pass's, if the pass writes and is the last.
         let to_apply = if state.mismatched.is_empty() && self.repeats == 0 {
@@ -136,7 +130,7 @@ impl Passes<'_> {
                 Why::LeftPlacement,
             );
         }
-        RefOutcome::Decided(decision, list)
+        Some((decision, list))
     }
 
     fn apply(&mut self, id: RefId, cluster: TargetId) {
@@ -154,17 +148,6 @@ impl Passes<'_> {
         }
     }
 
-    fn extra_labels(&self) -> ExtraLabels {
-        let (copies, has_labels) = (
-            self.engine.release.copies_labels(),
-            self.engine.setup.has_labels,
-        );
-        ExtraLabels {
-            none: !(copies && has_labels),
-            same_as_replica_set: copies || !has_labels,
-        }
-    }
-
     fn create(&mut self, id: RefId, cluster: TargetId) {
         let work = Work {
             id: None,
@@ -172,7 +155,7 @@ impl Passes<'_> {
             has_set_name: !self.engine.release.generates_names(),
             reference: Some(self.engine.setup.refs[id].first),
             is_up_to_date: true,
-            extra_labels: self.extra_labels(),
+            extra_labels: ExtraLabels::AS_WANTED,
             fate: self.engine.setup.fate,
             generation: 1,
             created: self.now,
@@ -189,7 +172,6 @@ impl Passes<'_> {
     }
 
     fn update(&mut self, id: RefId, cluster: TargetId, place: usize) {
-        let extra_labels = self.extra_labels();
         let (setup, work) = (&self.engine.setup, &mut self.engine.works[cluster][place]);
         let why = if work.is_up_to_date {
             Why::Labels
@@ -204,7 +186,7 @@ impl Passes<'_> {
         }
         work.is_foreign = false;
         work.reference = Some(setup.refs[id].first);
-        work.extra_labels = extra_labels;
+        work.extra_labels = ExtraLabels::AS_WANTED;
         // An update of a work that this wave deletes changes nothing on the cluster.
         let is_moot = work.deleted.is_some() && self.seen.contains(&(Verb::Delete, cluster));
         self.engine.refresh(cluster);

@@ -21,8 +21,6 @@ pub struct Setup {
     pub rules: RuledConditions,
     /// By `DeltaId`.
     pub forecasts: Vec<Forecast>,
-    /// Whether the ManifestWorkReplicaSet has labels to copy to its works.
-    pub has_labels: bool,
     /// Whether the webhook refuses every work that has the template.
     pub is_refused: bool,
     /// The last time that the ManifestWorkReplicaSet itself is known to have changed.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::pass::Why;
 use super::setup::{Mode, Null, RefSetup};
-use super::state::{RefOutcome, ReplicaSetEngine};
+use super::state::ReplicaSetEngine;
 use super::targets::{ClusterState, Detail};
 use super::work::RefId;
 use crate::engine::{Effect, Progress, RowId, Stall, Step, TargetId, TargetStatus, Verb};
@@ -205,10 +205,7 @@ impl Search<'_> {
                 if reference.first == id {
                     self.add(Obstacle::BadGroupIndex(id), Effect::Halts);
                 }
-            } else if matches!(
-                self.step.after.last_pass.get(id.0),
-                Some(RefOutcome::Skipped)
-            ) {
+            } else if matches!(self.step.after.last_pass.get(id.0), Some(None)) {
                 self.add(Obstacle::RefSkipped(id), Effect::Halts);
             }
         }

@@ -27,8 +27,8 @@ pub struct ReplicaSetEngine {
     pub(super) refs: Vec<RefState>,
     /// Whether works of no ref are still to be deleted. No pass makes such a work.
     pub(super) has_strays: bool,
-    /// What the last pass did with each ref that it reached.
-    pub last_pass: Vec<RefOutcome>,
+    /// For each ref that the last pass reached, its decision, unless a bad value made it skip the ref.
+    pub(super) last_pass: Vec<Option<Decided>>,
 }
 
 #[derive(Clone)]
@@ -40,15 +40,8 @@ pub(super) struct RefState {
     pub mismatched: BTreeSet<TargetId>,
 }
 
-#[derive(Clone)]
-pub enum RefOutcome {
-    /// A missing Placement ends the pass.
-    PlacementMissing,
-    /// A bad value made the hub skip it.
-    Skipped,
-    /// The list can be long, so it is made only on demand.
-    Decided(Decision, OnceCell<Vec<Listed>>),
-}
+/// A pass's decision for one ref. Its list can be long, so that is made only on demand.
+pub(super) type Decided = (Decision, OnceCell<Vec<Listed>>);
 
 fn observed(works: &[Work], reference: RefId, release: Release) -> impl Iterator<Item = Observed> {
     let seen = works.iter().filter(move |work| work.is_seen_by(reference));
@@ -182,16 +175,14 @@ impl ReplicaSetEngine {
 
     /// The last pass's decision, if the pass got to the ref.
     pub fn decision(&self, reference: RefId) -> Option<&Decision> {
-        match self.last_pass.get(reference.0)? {
-            RefOutcome::Decided(decision, _) => Some(decision),
-            RefOutcome::PlacementMissing | RefOutcome::Skipped => None,
-        }
+        let (decision, _) = self.last_pass.get(reference.0)?.as_ref()?;
+        Some(decision)
     }
 
     /// The clusters that the last pass wrote to or left in a slot.
     pub fn list(&self, reference: RefId) -> &[Listed] {
         match self.last_pass.get(reference.0) {
-            Some(RefOutcome::Decided(decision, list)) => {
+            Some(Some((decision, list))) => {
                 list.get_or_init(|| self.refs[reference].tracker.list(decision))
             }
             _ => &[],

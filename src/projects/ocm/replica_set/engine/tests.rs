@@ -62,7 +62,6 @@ fn setup(refs: Vec<RefSetup>) -> Setup {
             degraded: true,
         },
         forecasts: vec![sound_forecast()],
-        has_labels: false,
         is_refused: false,
         last_change: None,
     }

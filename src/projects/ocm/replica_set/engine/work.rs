@@ -50,6 +50,14 @@ pub struct ExtraLabels {
     pub same_as_replica_set: bool,
 }
 
+impl ExtraLabels {
+    /// A release wants one or the other, and finds that on a work that it has written.
+    pub const AS_WANTED: Self = Self {
+        none: true,
+        same_as_replica_set: true,
+    };
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Work {
     /// A work has no id if the engine created it, or a stand-in for its agent has reported on it.
