@@ -13,7 +13,7 @@ use std::fmt;
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::{IntOrString, group_of};
 
@@ -207,14 +207,11 @@ fn share(value: &Value, total: i64, round: fn(f64) -> f64) -> i64 {
 }
 
 /// Kubernetes leaves most counts out while they are 0, but not those that are `kept`.
-fn counts(kept: Value, others: &[(&str, i64)]) -> Value {
-    let others = others.iter().filter(|(_, count)| *count != 0);
-    let others: Map<_, _> = others
-        .map(|(key, count)| ((*key).to_owned(), json!(count)))
-        .collect();
-    let mut status = kept;
-    defaults::add(&mut status, others.into());
-    status
+fn counts(mut kept: Value, others: &[(&str, i64)]) -> Value {
+    for &(key, count) in others.iter().filter(|(_, count)| *count != 0) {
+        kept[key] = count.into();
+    }
+    kept
 }
 
 impl fmt::Display for ReleaseStep {

@@ -7,15 +7,13 @@ use serde_json::json;
 use super::engine::{Obstacle, RefId, ReplicaSetEngine, Setup, Works};
 use super::exclusion::{self, MOST_NAMED};
 use super::load;
-use super::rollout::LoadedReplicaSet;
+use super::rollout::{Assessment, LoadedReplicaSet, ref_path};
 use crate::controller;
 use crate::engine::{Stall, TargetId, TargetStatus, Workload};
-use crate::k8s::FieldPath;
 use crate::projects::ocm::kubectl;
 use crate::projects::ocm::strategy::{RolloutStrategy, Setting, StrategyEdit};
 use crate::words;
 
-type Assessment<'e> = controller::Assessment<'e, ReplicaSetEngine>;
 type Remedy = controller::Remedy<ReplicaSetEngine>;
 
 /// Each inner list goes from the mildest remedy to the strongest.
@@ -32,9 +30,7 @@ pub fn all(
             return vec![vec![remove_finalizers(rollout, state, &clusters)]];
         }
         Obstacle::NoProgressingRule { has_stages: true } => {
-            let staged =
-                (rollout.engine.setup.each_ref()).filter(|(_, it)| it.strategy.is_staged());
-            let refs = Vec::from_iter(staged.map(|(id, _)| id));
+            let refs = Vec::from_iter(rollout.staged().map(|(id, _)| id));
             let edit = StrategyEdit(vec![Setting::AllAtOnce]);
             return vec![vec![edit_strategy(rollout, state, &refs, &edit)]];
         }
@@ -79,7 +75,7 @@ fn edit_strategy(
     let engine = state.step.before;
     let (mut setup, mut patches) = (Setup::clone(&engine.setup), Vec::new());
     for &id in refs {
-        let path = FieldPath::from("spec.placementRefs").index(id.0);
+        let path = ref_path(id);
         let mut value = rollout.set.spec.value["placementRefs"][id.0]["rolloutStrategy"].clone();
         if !value.is_object() {
             continue;

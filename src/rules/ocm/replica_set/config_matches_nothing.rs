@@ -15,18 +15,13 @@ pub const RULE: Rule = Rule {
 
 /// Configs and orphaning rules that point at no manifest.
 pub fn findings(rollout: &LoadedReplicaSet<'_>) -> Vec<Finding> {
-    let template = &rollout.set.template;
+    let (template, issues) = (&rollout.set.template, &rollout.set.spec.issues);
     let finding = |Stray { id, path, effect }| {
         let title = manifest::title(&id.resource, &id.namespace, &id.name);
         let message = format!("{path} ({title}) matches no manifest, so {effect}.");
         let path = FieldPath::from(Template::PATH).join(path);
         // A misspelt key is another finding's to rename.
-        let is_clean = !rollout
-            .set
-            .spec
-            .issues
-            .iter()
-            .any(|it| it.path.is_within(&path));
+        let is_clean = !issues.iter().any(|it| it.path.is_within(&path));
         let meant = surely_meant(template, &id).filter(|_| is_clean);
         let edits = meant
             .into_iter()
@@ -84,18 +79,13 @@ fn strays(template: &Template) -> Vec<Stray> {
 
 /// Whether each entry of `manifestConfigs` already means what it is going to mean.
 pub fn are_configs_settled(rollout: &LoadedReplicaSet<'_>) -> bool {
-    let template = &rollout.set.template;
+    let (template, issues) = (&rollout.set.template, &rollout.set.spec.issues);
     let is_in_configs = |path: &FieldPath| {
         path.is_within(&Template::PATH.into())
             && !path.has_key("workload")
             && !path.has_key("deleteOption")
     };
-    !rollout
-        .set
-        .spec
-        .issues
-        .iter()
-        .any(|it| is_in_configs(&it.path))
+    !issues.iter().any(|it| is_in_configs(&it.path))
         && !template.manifests().any(Manifest::lacks_namespace)
         && strays(template)
             .iter()

@@ -1,5 +1,3 @@
-use jiff::SignedDuration;
-
 use crate::projects::ocm::replica_set::observations::{Lag, Sign};
 use crate::projects::ocm::replica_set::rollout::LoadedReplicaSet;
 use crate::report::{Code, Finding, Rule};
@@ -13,7 +11,7 @@ pub const RULE: Rule = Rule {
 
 pub fn finding(rollout: &LoadedReplicaSet<'_>, lag: &Lag) -> Finding {
     let sign = match lag.sign {
-        Sign::WritesRefused => return writes_refused(rollout, lag.quiet),
+        Sign::WritesRefused => return writes_refused(rollout, lag),
         Sign::WaveOverdue => "The next wave should have started",
         Sign::StatusOutdated => "The stored status disagrees with the ManifestWorks",
     };
@@ -25,14 +23,14 @@ pub fn finding(rollout: &LoadedReplicaSet<'_>, lag: &Lag) -> Finding {
     RULE.warning(message, fix).at(&rollout.set.object, "status")
 }
 
-fn writes_refused(rollout: &LoadedReplicaSet<'_>, quiet: SignedDuration) -> Finding {
+fn writes_refused(rollout: &LoadedReplicaSet<'_>, lag: &Lag) -> Finding {
     let conditions = rollout.set.stored_status().conditions.into_iter();
     let said: Vec<String> = conditions
         .map(|(kind, reason)| format!("{kind} {reason}"))
         .collect();
     let message = format!(
         "The next wave should have started {} ago. The stored status ({}) matches the ManifestWorks, so the controller has run, and most likely its writes are rejected.",
-        words::span(quiet),
+        words::span(lag.quiet),
         said.join(", ")
     );
     let fix = "Read the log of the hub's work controller: a webhook, a quota or a missing cluster namespace can reject a ManifestWork.";

@@ -34,13 +34,7 @@ pub fn finding(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Option
             format!("{} replaces this ManifestWorkReplicaSet", successor.title()),
         )
     } else {
-        let is_kept = |cluster: &TargetId| {
-            engine
-                .setup
-                .refs
-                .iter()
-                .any(|it| it.groups.selects(*cluster))
-        };
+        let is_kept = |cluster: &TargetId| engine.setup.selects(*cluster);
         (
             deleted(Why::RefRemoved).filter(is_kept).collect(),
             "A placementRef is renamed".into(),
@@ -67,16 +61,9 @@ pub fn finding(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Option
 fn successor<'a>(rollout: &LoadedReplicaSet<'a>) -> Option<&'a Object> {
     let edits = &rollout.inventory.cx.store.edits;
     edits.of_object(&rollout.set.object).next()?;
-    let own: BTreeSet<_> = rollout
-        .set
-        .template
-        .manifests()
-        .map(Manifest::identity)
-        .collect();
-    let mut shared = own
-        .into_iter()
-        .filter_map(|identity| rollout.inventory.new_holder_of(identity));
-    shared.next()
+    let own = BTreeSet::from_iter(rollout.set.template.manifests().map(Manifest::identity));
+    own.into_iter()
+        .find_map(|it| rollout.inventory.new_holder_of(it))
 }
 
 /// Why a template that orphans the workloads would not get to every cluster.

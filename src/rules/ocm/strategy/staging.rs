@@ -5,11 +5,10 @@ use crate::engine::Stall;
 use crate::k8s::{FieldPath, Object};
 use crate::projects::ocm::placement::Selection;
 use crate::projects::ocm::replica_set::engine::{Obstacle, RefId, ReplicaSetEngine};
-use crate::projects::ocm::replica_set::rollout::LoadedReplicaSet;
+use crate::projects::ocm::replica_set::rollout::{LoadedReplicaSet, ref_path};
 use crate::projects::ocm::strategy::{Decision, DecisionGroups, RolloutStrategy};
 use crate::report::{Finding, Group, Rule, Target};
-use crate::rules::ocm::evidence::with_evidence;
-use crate::words;
+use crate::rules::ocm::evidence::{few, with_evidence};
 
 pub const NOT_BOTH: &str = "Use either mandatory groups or maxFailures; the hub cannot do both.";
 
@@ -90,9 +89,7 @@ impl<'s> Staging<'s> {
         Self {
             rollout: RolloutKind::ReplicaSet,
             object: &rollout.set.object,
-            path: FieldPath::from("spec.placementRefs")
-                .index(id.0)
-                .key("rolloutStrategy"),
+            path: ref_path(id).key("rolloutStrategy"),
             holder: format!("placementRef {}", rollout.ref_name(id)),
             strategy: &reference.strategy,
             groups: reference.is_known().then_some(&reference.groups),
@@ -125,10 +122,8 @@ impl<'s> Staging<'s> {
 
 /// Names a few of the clusters. One that times out as it is updated has no failed row yet.
 pub fn who(about: &[Target]) -> String {
-    let mut names = Vec::from_iter(about.iter().map(|row| &row.name));
-    names.dedup();
-    match names.is_empty() {
-        true => "A cluster".into(),
-        false => words::few(&names),
+    match about {
+        [] => "A cluster".into(),
+        _ => few(about),
     }
 }
