@@ -50,11 +50,25 @@ impl<'a> Base<'a> {
                     .kinds()
                     .flat_map(|it| store.in_namespace(it, name));
                 let others = store.unmodelled.iter().filter(|it| it.namespace == *name);
+                // A cluster's namespace has its name, and holds what is placed there.
+                let mut clusters = self
+                    .models
+                    .all
+                    .iter()
+                    .flat_map(|it| it.claims().hub_wide)
+                    .filter_map(|kind| store.get(kind, "", name));
                 let held = modelled
                     .chain(others)
                     .find(|it| self.models.is_of_a_project(it));
                 let unseen = || (!store.covers(name)).then(|| "everything in it".into());
-                held.map(|it| it.title()).or_else(unseen)
+                held.map(|it| it.title())
+                    .or_else(|| {
+                        Some(format!(
+                            "what is placed on {}",
+                            clusters.find(|it| it.kind.role == Role::State)?.title()
+                        ))
+                    })
+                    .or_else(unseen)
             }
             ("apiextensions.k8s.io", "CustomResourceDefinition") => {
                 let (plural, group) = name.split_once('.')?;

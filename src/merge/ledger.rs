@@ -15,6 +15,8 @@ use crate::k8s::{Kind, KindKey, Object, ObjectKey, Role};
 use crate::problem::Problem;
 use crate::report::{Outcome, Verdict};
 
+const SYNC_OPTIONS: &str = "metadata.annotations.argocd.argoproj.io/sync-options";
+
 /// A controller's part in the ledger.
 pub trait Claimant: Controller {
     fn claims(&self) -> &'static Claims;
@@ -219,6 +221,9 @@ fn open(entry: &mut Entry, models: &Models, base: &Base<'_>, sides: Sides<'_>) {
         entry.doubt(NotJudged::Takes(held));
     }
     if entry.is_read {
+        if entry.touches(SYNC_OPTIONS) && object.head.contains("Force=true") {
+            entry.doubt("with Force=true, Argo CD deletes it and creates it again, and that is not modelled");
+        }
         entry.awaits_run = object.kind.role == Role::Rollout;
         (models.readers(object.kind)).for_each(|it| it.claims().settle(entry));
         // What only a dump brings is the hub's state, and no one's edit.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use crate::k8s::Object;
+use crate::k8s::{Object, builtin};
 
 /// What lies under these keys is sent to other clusters, so its references do not mean the hub's objects.
 const SHIPPED: [&str; 4] = ["metadata", "policy-templates", "template", "workload"];
@@ -31,7 +31,10 @@ impl<'a> References<'a> {
     }
 
     fn add(&mut self, holder: &'a Object, key: &str, value: &Value) {
-        if SHIPPED.contains(&key) {
+        // A workload is propagated together with what its pods read.
+        let is_pods =
+            key == "template" && builtin::scope(holder.group(), holder.kind_name()).is_some();
+        if SHIPPED.contains(&key) && !is_pods {
             return;
         }
         if let Value::Array(items) = value {

@@ -37,7 +37,7 @@ impl Reader<'_> {
             let mut contents = files::read_file(&file, origin(&file), self.recorder);
             if self.recorder.compares {
                 for object in &mut contents.unmodelled {
-                    inputs::add_digests(object, &file, path);
+                    inputs::add_digests(object, &file, path, self.recorder);
                 }
             }
             match is_folder {

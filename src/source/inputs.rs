@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 use walkdir::WalkDir;
 
-use super::{kustomization, sniff, yaml};
+use super::{Recorder, folder, kustomization, sniff, yaml};
 use crate::k8s::{Digests, INPUTS, Object};
 
 /// The keys under which a kustomization lists manifests.
@@ -23,10 +23,11 @@ const PLAIN: [&str; 6] = [
 ];
 
 /// Adds a digest for each input of an object that was read from `file`, under the feed at `root`.
-pub fn add_digests(object: &mut Object, file: &Path, root: &Path) {
+pub fn add_digests(object: &mut Object, file: &Path, root: &Path, recorder: &Recorder) {
     if !object.is_kustomization() && object.kind_name() != "PolicyGenerator" {
         return;
     }
+    let is_kustomization = object.is_kustomization();
     let mut inputs = Inputs {
         digests: object.digests_mut(),
         seen: HashSet::new(),
@@ -38,6 +39,9 @@ pub fn add_digests(object: &mut Object, file: &Path, root: &Path) {
             inputs.digests.insert("content".into(), &document);
         }
         inputs.of_document(&document, folder, Path::new(""));
+        if is_kustomization {
+            inputs.of_unlisted(file, recorder);
+        }
     }
 }
 
@@ -59,6 +63,31 @@ struct Inputs<'d> {
 }
 
 impl Inputs<'_> {
+    /// kustomize leaves these out, so a rollout that moves into one is deleted.
+    fn of_unlisted(&mut self, kustomization: &Path, recorder: &Recorder) {
+        let Ok(own) = kustomization.canonicalize() else {
+            return;
+        };
+        let entries = own
+            .parent()
+            .into_iter()
+            .flat_map(fs::read_dir)
+            .flatten()
+            .flatten();
+        for file in entries
+            .map(|it| it.path())
+            .filter(|it| folder::has_manifest_extension(it) && *it != own)
+        {
+            let text = sniff::text(&file).unwrap_or_default();
+            let is_left_out =
+                !self.seen.contains(&file) || text.contains("config.kubernetes.io/local-config");
+            if is_left_out && recorder.is_relevant(&text) {
+                let name = file.file_name().unwrap_or_default().display();
+                self.digests.insert(format!("{INPUTS}{name}"), text);
+            }
+        }
+    }
+
     /// `folder` holds the document, and `way` leads there from the first reader.
     fn of_document(&mut self, documents: &Value, folder: &Path, way: &Path) {
         let fields = documents

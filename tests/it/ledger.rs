@@ -349,6 +349,15 @@ fn a_cluster_label_is_a_gap_only_where_something_unmodelled_reads_it() {
     for (key, code) in [("rack", 1), ("floor", 0)] {
         merge(&hub().and(rule(key)), &old, &new, "").exits(code);
         merge(&hub().and(reader(key)), &old, &new, "").exits(code);
+        let generators =
+            json!({"generators": [{"clusters": {"selector": {"matchLabels": {key: "a"}}}}]});
+        let argo = object("argoproj.io/v1alpha1", "ApplicationSet", "x", generators).and(object(
+            "apps.open-cluster-management.io/v1beta1",
+            "GitOpsCluster",
+            "x",
+            json!({}),
+        ));
+        merge(&hub().and(argo), &old, &new, "").exits(code);
     }
 }
 
@@ -381,9 +390,8 @@ fn karmadas_bindings_are_listed_on_a_hub() {
 
 #[test]
 fn a_kustomization_is_a_gap_only_if_it_or_what_it_transforms_changes() {
-    let folder = Folder::new();
-    let base = folder.write("hub.json", hub().json());
     let [old, new] = versions("v1", "ConfigMap", "x").map(|it| it.json());
+    let rollout = hub().only("ManifestWorkReplicaSet").manifests().json();
     let patched = "resources: [a.json]\npatches: [{path: patch.yaml, target: {kind: ConfigMap}}]\n";
     for (kustomization, file, content, code) in [
         ("resources: [a.json]\n", "a.json", new.as_str(), 0),
@@ -393,10 +401,13 @@ fn a_kustomization_is_a_gap_only_if_it_or_what_it_transforms_changes() {
             "resources: []\n",
             1,
         ),
+        ("resources: [a.json]\n", "unlisted.json", &rollout, 1),
         (patched, "a.json", &old, 0),
         (patched, "a.json", &new, 1),
         (patched, "patch.yaml", "- {op: remove, path: /data}\n", 1),
     ] {
+        let folder = Folder::new();
+        let base = folder.write("hub.json", hub().json());
         for side in ["old", "new"] {
             folder.write(&format!("{side}/kustomization.yaml"), kustomization);
             folder.write(&format!("{side}/a.json"), &old);
@@ -411,5 +422,22 @@ fn a_kustomization_is_a_gap_only_if_it_or_what_it_transforms_changes() {
             "diff --base {base} --previous {old} -f {new} --fail-on changes"
         ))
         .exits(code);
+    }
+}
+
+#[test]
+fn what_karmada_propagates_as_a_dependency_is_followed() {
+    let pod = json!({"template": {"spec": {"volumes": [{"configMap": {"name": "x"}}]}}});
+    let workload = object("apps/v1", "Deployment", "web", pod);
+    let [old, new] = versions("v1", "ConfigMap", "x").map(|it| it.and(workload.clone()));
+    for (is_on, code) in [(true, 1), (false, 0)] {
+        let spec = json!({"propagateDeps": is_on, "resourceSelectors": [{"kind": "Deployment", "name": "web"}]});
+        let policy = object(
+            "policy.karmada.io/v1alpha1",
+            "PropagationPolicy",
+            "web",
+            spec,
+        );
+        merge(&Objects::example("karmada/hub").and(policy), &old, &new, "").exits(code);
     }
 }

@@ -55,6 +55,17 @@ impl Claimant for Karmada {
         let policies =
             others.filter(|it| ["policy.karmada.io", BINDING.group].contains(&it.group()));
         let selectors: Vec<&Arc<Object>> = policies.chain(bindings()).collect();
+        let with_dependencies = Vec::from_iter(
+            selectors
+                .iter()
+                .filter(|it| it.json().contains("\"propagateDeps\":true")),
+        );
+        let is_covered = |it: &&Arc<Object>| {
+            with_dependencies
+                .iter()
+                .any(|policy| policy.namespace.is_empty() || it.may_be_in(&policy.namespace))
+        };
+        ledger.follow(store.unmodelled.iter().filter(is_covered));
         ledger.follow_selectors(&CLUSTER, &selectors);
         let has_members = store.count(&CLUSTER) > 0;
         let are_bindings_hidden = matches!(store.coverage(&BINDING), Some(Coverage::Unreadable(_)));

@@ -1,5 +1,6 @@
 //! Which changes of OCM's objects the model predicts, and what a base needs to show them.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -11,7 +12,7 @@ use super::api::kinds::{
 };
 use super::api::replica_set;
 use super::consumers::hub_templates::{ANY_LABEL, READS};
-use super::consumers::kinds::{PLACEMENT_RULE, POLICY};
+use super::consumers::kinds::{APPLICATION_SET, GITOPS_CLUSTER, PLACEMENT_RULE, POLICY};
 use crate::controller::Context;
 use crate::k8s::{Object, Store};
 use crate::merge::{
@@ -21,6 +22,7 @@ use crate::merge::{
 const LABELS: &str = "metadata.labels";
 const SCHEDULING_DISABLED: &str =
     "metadata.annotations.cluster.open-cluster-management.io/experimental-scheduling-disable";
+const SECRET_TYPE: &str = "argocd.argoproj.io/secret-type";
 const UNREAD: &str = "no controller reads it on this kind";
 
 static CLAIMS: Claims = Claims {
@@ -66,18 +68,34 @@ impl Claimant for Ocm {
     }
 
     fn examine(&self, ledger: &mut Ledger, cx: &Context<'_>) {
+        // A GitOpsCluster copies each cluster, with its labels, to a Secret that these generators select.
+        let has_generator = |set: &&Arc<Object>| set.json().contains("\"clusters\":{");
+        let mut selectors = Vec::from_iter(cx.store.all(&APPLICATION_SET).filter(has_generator));
+        if let Some(set) = selectors.first() {
+            let is_cluster =
+                |it: &Arc<Object>| it.content()["metadata"]["labels"][SECRET_TYPE] == "cluster";
+            for entry in ledger
+                .changed()
+                .filter(|it| it.object.kind_name() == "Secret")
+            {
+                if entry.before.iter().chain([&entry.object]).any(is_cluster) {
+                    entry.doubt(NotJudged::ReadBy(set.title()));
+                }
+            }
+        }
         if !ledger.changed().any(|it| *it.object.kind == CLUSTER) {
             return;
         }
-        ledger.follow_selectors(&CLUSTER, &Vec::from_iter(cx.store.all(&PLACEMENT_RULE)));
+        selectors.retain(|_| cx.store.count(&GITOPS_CLUSTER) > 0);
+        selectors.extend(cx.store.all(&PLACEMENT_RULE));
+        ledger.follow_selectors(&CLUSTER, &selectors);
         let readers = label_readers(cx.store);
         let mut specs = cx.store.all(&PLACEMENT).filter_map(|it| it.spec.as_ref());
         let has_timed_toleration = specs.any(|spec| spec.contains("\"tolerationSeconds\""));
         for entry in ledger.changed().filter(|it| *it.object.kind == CLUSTER) {
-            let is_read = |label: &str| {
-                entry
-                    .changed_labels()
-                    .any(|it| it == label || label == ANY_LABEL)
+            let is_read = |label: &str| match label {
+                ANY_LABEL => entry.touches("metadata"),
+                key => entry.changed_labels().any(|it| it == key),
             };
             if let Some((_, policy)) = readers.iter().find(|(label, _)| is_read(label)) {
                 entry.doubt(NotJudged::ReadBy(policy.title()));
@@ -90,8 +108,8 @@ impl Claimant for Ocm {
 }
 
 /// Each cluster label that a hub template reads, with a Policy that does.
-fn label_readers(store: &Store) -> std::collections::BTreeMap<String, &Arc<Object>> {
-    let mut readers = std::collections::BTreeMap::new();
+fn label_readers(store: &Store) -> BTreeMap<String, &Arc<Object>> {
+    let mut readers = BTreeMap::new();
     for policy in store.all(&POLICY) {
         let spec: Value = policy.decode_spec().unwrap_or_default();
         let reads = spec[READS].as_array().into_iter().flatten();

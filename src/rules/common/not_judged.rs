@@ -48,7 +48,7 @@ fn reason(object: &Object, why: &NotJudged) -> String {
                 .into()
         }
         NotJudged::Inputs(files) => format!(
-            "the merge changes {}, which it reads, and it is not rendered; render it with -k or --render",
+            "the merge changes {}, which bears on its output, and it is not rendered; render it with -k or --render",
             words::few(files)
         ),
         NotJudged::ReadBy(holder) => {

@@ -50,7 +50,16 @@ pub const POLICY: Kind = Kind {
     role: Role::Consumer,
     slim: |it| {
         retain(it, "", &["apiVersion", "kind", "metadata", "spec"]);
-        retain(it, "/spec", &["placement", "resource", "resourceSelectors"]);
+        retain(
+            it,
+            "/spec",
+            &[
+                "placement",
+                "propagateDeps",
+                "resource",
+                "resourceSelectors",
+            ],
+        );
     },
     ..Kind::new(
         "policy.karmada.io",

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 /// The field of a slim Policy's spec that lists the objects and the cluster labels.
 pub const READS: &str = "hubTemplateReads";
-/// Stands for a label whose key is computed.
+/// Stands for any of a cluster's labels and annotations.
 pub const ANY_LABEL: &str = "*";
 
 static TEMPLATE: LazyLock<Option<Regex>> =
@@ -83,6 +83,9 @@ fn read(function: &str, arguments: &[&str], is_confined: bool) -> Option<Value> 
     let (kind, first) = match function {
         "fromConfigMap" | "copyConfigMapData" => ("ConfigMap", 0),
         "fromSecret" | "copySecretData" => ("Secret", 0),
+        "lookup" if argument(1) == "ManagedCluster" => {
+            return Some(json!({"clusterLabel": ANY_LABEL}));
+        }
         "lookup" => (argument(1), 2),
         _ => return None,
     };

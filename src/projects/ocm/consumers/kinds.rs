@@ -171,8 +171,15 @@ fn slim_generators(parent: &mut Value) {
         retain(
             generator,
             "",
-            &["clusterDecisionResource", "matrix", "merge", "selector"],
+            &[
+                "clusterDecisionResource",
+                "clusters",
+                "matrix",
+                "merge",
+                "selector",
+            ],
         );
+        retain(generator, "/clusters", &["selector"]);
         let source = [
             "configMapRef",
             "name",
