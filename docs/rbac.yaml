@@ -28,7 +28,7 @@ rules:
     resources: [placementbindings, policies, policysets]
     verbs: [get, list]
   - apiGroups: [apps.open-cluster-management.io]
-    resources: [gitopsclusters, placementrules, subscriptions]
+    resources: [channels, gitopsclusters, placementrules, subscriptions]
     verbs: [get, list]
   - apiGroups: [argoproj.io]
     resources: [applicationsets]
@@ -174,6 +174,9 @@ metadata:
 rules:
   - apiGroups: [cluster.x-k8s.io]
     resources: [clusters, clusterclasses, machinedeployments, machinepools, machines]
+    verbs: [get, list]
+  - apiGroups: [addons.cluster.x-k8s.io]
+    resources: [clusterresourcesets, helmchartproxies]
     verbs: [get, list]
   # Name your control plane provider's resource here.
   - apiGroups: [controlplane.cluster.x-k8s.io]

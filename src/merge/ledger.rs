@@ -25,14 +25,17 @@ pub trait Claimant: Controller {
     fn examine(&self, _ledger: &mut Ledger, _cx: &Context<'_>) {}
 }
 
+/// Each with the object to point at, unless it is about the whole input.
+type Gaps = Vec<(Option<Arc<Object>>, Gap)>;
+
 #[derive(Default)]
 pub struct Ledger {
     pub entries: Vec<Entry>,
     pub notes: Vec<String>,
     /// The fields that manifests leave out and that are taken to stay, each with its object's title.
     pub kept: Vec<String>,
-    /// The gaps that are about no one entry, each with the object to point at.
-    others: Vec<(Option<Arc<Object>>, Gap)>,
+    /// The gaps that are about no one entry.
+    others: Gaps,
     /// The place of each rollout among the entries.
     rollouts: HashMap<(KindKey, ObjectKey), usize>,
     is_out_of_scope: bool,
@@ -178,7 +181,7 @@ impl Ledger {
     }
 
     /// Every gap, and the rest of what the ledger adds to a report.
-    pub fn finish(self) -> (Vec<(Option<Arc<Object>>, Gap)>, Outcome) {
+    pub fn finish(self) -> (Gaps, Outcome) {
         let mut outcome = Outcome {
             notes: self.notes,
             is_out_of_scope: self.is_out_of_scope,

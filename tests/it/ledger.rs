@@ -441,3 +441,33 @@ fn what_karmada_propagates_as_a_dependency_is_followed() {
         merge(&Objects::example("karmada/hub").and(policy), &old, &new, "").exits(code);
     }
 }
+
+#[test]
+fn a_snapshot_keeps_what_a_channel_or_a_resource_set_names() {
+    let channel = object(
+        "apps.open-cluster-management.io/v1",
+        "Channel",
+        "c",
+        json!({"secretRef": {"name": "x"}}),
+    );
+    let resources = json!({"resources": [{"kind": "Secret", "name": "x"}]});
+    let set = object(
+        "addons.cluster.x-k8s.io/v1beta2",
+        "ClusterResourceSet",
+        "s",
+        resources,
+    );
+    for base in [
+        hub().and(channel),
+        Objects::example("cluster-api/hub").and(set),
+    ] {
+        let folder = Folder::new();
+        let snapshot = folder.write("hub.yaml", base.run("snapshot").exits(0).stdout);
+        for (name, code) in [("x", 1), ("y", 0)] {
+            let files = object("v1", "Secret", name, json!({}));
+            files
+                .run(&format!("diff --base {snapshot} --fail-on changes"))
+                .exits(code);
+        }
+    }
+}

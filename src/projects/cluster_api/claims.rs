@@ -42,8 +42,8 @@ impl Claimant for ClusterApi {
     }
 
     fn examine(&self, ledger: &mut Ledger, cx: &Context<'_>) {
-        let others = cx.store.unmodelled.iter();
-        let add_ons = others.filter(|it| it.group() == "addons.cluster.x-k8s.io");
+        let others = cx.store.unmodelled.iter().chain(cx.store.consumers());
+        let add_ons = others.filter(|it| it.group() == kinds::RESOURCE_SET.group);
         ledger.follow_selectors(&CLUSTER, &Vec::from_iter(add_ons));
     }
 }

@@ -17,7 +17,7 @@ use self::api::fields::{self, with_topology};
 use self::api::kinds::{self, CLASS, CLUSTER, CONTROL_PLANE, DEPLOYMENT, MACHINE, POOL};
 use super::nodes;
 use crate::controller::{
-    About, Context, Controller, Fetch, Load, Need, Query, Releases, Reviews, Unproven,
+    About, Context, Controller, Fetch, Load, Need, Purpose, Query, Releases, Reviews, Unproven,
     in_scope_or_of,
 };
 use crate::k8s::{Object, Store};
@@ -93,6 +93,15 @@ impl Controller for ClusterApi {
                 }
             }
             queries.extend(fetch.store.all(&POOL).next().map(|_| nodes::query()));
+            if fetch.purpose == Purpose::Change {
+                let add_ons = [&kinds::RESOURCE_SET, &kinds::CHART_PROXY]
+                    .map(|it| Query::new(it, Need::Extra));
+                queries.extend(
+                    add_ons
+                        .iter()
+                        .flat_map(|query| fetch.beside_manifests(query)),
+                );
+            }
             queries
         })
     }

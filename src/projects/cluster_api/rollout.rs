@@ -205,6 +205,6 @@ impl<'a> LoadedCluster<'a> {
         }
         let names = left.iter().map(|(id, _)| &self.names[*id]);
         let risk = Risk::new(SideEffect::MayDelete, names);
-        (!left.is_empty()).then(|| Observation::Risk(risk, Seen::FewerMachines(left)))
+        (!left.is_empty()).then_some(Observation::Risk(risk, Seen::FewerMachines(left)))
     }
 }

@@ -48,6 +48,7 @@ const KINDS: &[&Kind] = &[
     &consumers::kinds::SUBSCRIPTION,
     &consumers::kinds::RECOVERY_CONTROL,
     &consumers::kinds::PLACEMENT_RULE,
+    &consumers::kinds::CHANNEL,
 ];
 
 pub struct Ocm;

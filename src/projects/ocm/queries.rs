@@ -41,15 +41,20 @@ fn consumers(fetch: &Fetch<'_>) -> Vec<Query> {
         true => Query::new(kind, Need::Extra).labelled(format!("!{ROOT_POLICY}")),
         false => Query::new(kind, Need::Extra),
     };
-    let rules = (fetch.purpose == Purpose::Change).then_some(&consumers::PLACEMENT_RULE);
-    let kinds = consumers::ALL.into_iter().chain(rollouts).chain(rules);
+    let rules = (fetch.purpose == Purpose::Change)
+        .then_some([&consumers::PLACEMENT_RULE, &consumers::CHANNEL]);
+    let kinds = consumers::ALL
+        .into_iter()
+        .chain(rollouts)
+        .chain(rules.into_iter().flatten());
     let mut queries =
         Vec::from_iter((kinds.filter(|_| is_wanted)).flat_map(|kind| fetch.scoped(&query(kind))));
     // A hub template or a generator may read a ConfigMap, say, and a consumer is compared with the hub's.
     if fetch.purpose == Purpose::Change && !fetch.incoming.unmodelled.is_empty() {
         queries.extend(
             consumers::ALL
-                .iter()
+                .into_iter()
+                .chain([&consumers::CHANNEL])
                 .flat_map(|kind| fetch.beside_manifests(&query(kind))),
         );
     }

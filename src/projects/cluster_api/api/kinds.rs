@@ -81,6 +81,28 @@ pub const CONTROL_PLANE: Kind = Kind {
     )
 };
 
+/// The two kinds of add-on are read only to see which labels they select by, and what they name.
+pub const RESOURCE_SET: Kind = Kind {
+    role: Role::Consumer,
+    slim: |it| {
+        retain(it, "", &["apiVersion", "kind", "metadata", "spec"]);
+        retain(it, "/spec", &["clusterSelector", "resources"]);
+    },
+    ..Kind::new(
+        "addons.cluster.x-k8s.io",
+        VERSIONS,
+        "ClusterResourceSet",
+        "clusterresourcesets",
+    )
+};
+
+pub const CHART_PROXY: Kind = Kind {
+    name: "HelmChartProxy",
+    plural: "helmchartproxies",
+    versions: &["v1alpha1"],
+    ..RESOURCE_SET
+};
+
 pub const ALL: &[&Kind] = &[
     &CLUSTER,
     &CLASS,
@@ -89,6 +111,8 @@ pub const ALL: &[&Kind] = &[
     &MACHINE,
     &CONTROL_PLANE,
     &NODE,
+    &RESOURCE_SET,
+    &CHART_PROXY,
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -85,6 +85,11 @@ pub const PLACEMENT_RULE: Kind = consumer(
     |rule| keep(rule, &[], &["clusterSelector"]),
 );
 
+/// It is read only to see which Secret and ConfigMap it names.
+pub const CHANNEL: Kind = consumer((APPS_GROUP, &["v1"]), "Channel", "channels", |channel| {
+    keep(channel, &[], &["configMapRef", "secretRef"])
+});
+
 pub const ALL: [&Kind; 7] = [
     &PLACEMENT_BINDING,
     &POLICY,
