@@ -1,5 +1,5 @@
 FROM rust:1.95-alpine AS build
-RUN apk add --no-cache musl-dev
+RUN apk add --no-cache make musl-dev perl
 WORKDIR /src
 COPY . .
 RUN cargo build --release --locked

@@ -29,6 +29,8 @@ jobs:
       RUSTUP_TOOLCHAIN: "1.95"
       CC_x86_64_unknown_linux_musl: musl-gcc
       CC_aarch64_unknown_linux_musl: musl-gcc
+      # The perl that comes with Git's bash cannot configure OpenSSL.
+      OPENSSL_SRC_PERL: ${{ contains(matrix.target, 'windows') && 'C:/Strawberry/perl/bin/perl.exe' || 'perl' }}
       # Without this, the binary needs the Visual C++ runtime to be installed.
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:

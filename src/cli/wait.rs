@@ -17,7 +17,7 @@ use crate::problem::Problem;
 use crate::render;
 use crate::report::{GateResult, Outcome, Phase, Rollout};
 use crate::rules::common;
-use crate::source::hub::{Follower, News, Polling};
+use crate::source::hub::{Follower, Hub, News, Polling, Reading, Request};
 use crate::source::layers::union;
 use crate::words;
 
@@ -25,6 +25,8 @@ use crate::words;
 const TICK: Duration = Duration::from_secs(2);
 /// A list may outlast the timeout by this much, or by twice as long as the first one took.
 const LEAST_LIST_TIME: Duration = Duration::from_secs(5);
+
+const CLOCK: &str = "%H:%M:%SZ";
 
 /// How long a success that the hub cannot prove must last. A member's refusal shows within seconds.
 const PROBATION: Duration = Duration::from_secs(10);
@@ -85,9 +87,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     };
     let silent = ProgressBar::hidden();
     let request = input.source.request(&wanted, &silent);
-    let limit = args.time_left(started).max(LEAST_LIST_TIME);
-    let reading = hub.read_within(request, limit)?;
-    let reading = reading.ok_or_else(|| args.never_read())?;
+    let (reading, list_time) = args.first_read(hub, request, started)?;
     reading
         .warnings
         .iter()
@@ -102,7 +102,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         wanted: &awaited,
         args,
         started,
-        least_list_time: LEAST_LIST_TIME.max(2 * started.elapsed()),
+        least_list_time: LEAST_LIST_TIME.max(2 * list_time),
         bar,
         lines: Vec::new(),
     };
@@ -139,22 +139,56 @@ impl Args {
         timeout.saturating_sub(started.elapsed())
     }
 
-    fn never_read(&self) -> Problem {
+    fn now(&self, started: Instant) -> Timestamp {
+        let elapsed = SignedDuration::try_from(started.elapsed()).unwrap_or_default();
+        let start = self.input.now;
+        start.map_or_else(Timestamp::now, |start| duration::after(start, elapsed))
+    }
+
+    /// Outlasts a hub that is down. Also returns how long the read that succeeded took.
+    fn first_read(
+        &self,
+        hub: &Hub,
+        request: Request<'_>,
+        started: Instant,
+    ) -> anyhow::Result<(Reading, Duration)> {
+        let mut outage = None;
+        loop {
+            let began = Instant::now();
+            let limit = self.time_left(started).max(LEAST_LIST_TIME);
+            let unread = match hub.read_within(request, limit) {
+                Ok(Some(reading)) => return Ok((reading, began.elapsed())),
+                Ok(None) => break,
+                Err(unread) => unread,
+            };
+            // A server that is starting can answer 403 or 404 for a while.
+            if outage.is_none() && unread.passes_after.is_none() {
+                return Err(unread.problems.into());
+            }
+            let why = unread.why();
+            if outage.as_ref() != Some(&why) {
+                let clock = self.now(started).strftime(CLOCK).to_string();
+                ui::status(&clock, &format!("reconnecting: {why}"));
+            }
+            outage = Some(why);
+            std::thread::sleep(unread.pause().min(self.time_left(started)));
+            if self.time_left(started).is_zero() {
+                break;
+            }
+        }
         let timeout = words::span(self.timeout);
-        Problem::new(
-            format!("timed out after {timeout}, before the hub had been read once"),
+        let why = outage.map(|why| format!(": {why}")).unwrap_or_default();
+        Err(Problem::new(
+            format!("timed out after {timeout}, before the hub had been read once{why}"),
             "Check the connection and the login with `mwrs plan`, or raise --timeout.",
         )
+        .into())
     }
 }
 
 impl Waiter<'_> {
     fn now(&self) -> Timestamp {
-        let elapsed = SignedDuration::try_from(self.started.elapsed()).unwrap_or_default();
-        self.args
-            .input
-            .now
-            .map_or_else(Timestamp::now, |start| duration::after(start, elapsed))
+        self.args.now(self.started)
     }
 
     fn time_left(&self) -> Duration {
@@ -300,7 +334,7 @@ impl Waiter<'_> {
         self.bar.set_message(ui::for_progress(&status));
         lines.extend(outcome.rollouts.iter().map(render::progress::line));
         if self.bar.is_hidden() {
-            let clock = self.now().strftime("%H:%M:%SZ").to_string();
+            let clock = self.now().strftime(CLOCK).to_string();
             lines
                 .iter()
                 .filter(|line| !self.lines.contains(line))

@@ -170,3 +170,29 @@ fn an_exec_plugin_gives_the_token() {
             .contains("t0ken")
     );
 }
+
+#[test]
+fn retry_after_is_honoured() {
+    assert_right(&faulty(5, |_| Answer::Status(429, "Retry-After: 0\r\n")));
+    for pause in [
+        "Retry-After: 3600\r\n",
+        "Retry-After: Fri, 01 Jan 2100 00:00:00 GMT\r\n",
+    ] {
+        let hub = StandIn::new(objects(), move |_, _| Answer::Status(503, pause));
+        hub.run("plan").refuses("asks for a pause of");
+        assert_eq!(hub.uris(), ["/apis"]);
+    }
+}
+
+#[test]
+fn optional_data_needs_a_warning_only_if_the_hub_serves_it() {
+    let plan = |status| {
+        let hub = StandIn::new(objects(), move |request, page| match request.resource {
+            "clustermanagers" => Answer::Status(status, ""),
+            _ => Answer::Body(page),
+        });
+        hub.run("plan").exits(0)
+    };
+    assert_eq!(plan(404).stderr, "");
+    plan(403).warns("continuing without clustermanagers");
+}

@@ -11,6 +11,8 @@ mod agreement;
 mod architecture;
 mod bad_input;
 mod cases;
+#[cfg(unix)]
+mod certificates;
 mod check;
 #[cfg(target_os = "linux")]
 mod ci;

@@ -129,3 +129,52 @@ fn the_works_of_a_new_rollout_are_asked_for() {
         3
     );
 }
+
+#[test]
+fn a_watch_stays_away_for_as_long_as_it_is_asked() {
+    let as_header = hub(|_| Answer::Status(429, "Retry-After: 60\r\n"));
+    let as_event = hub(|_| {
+        let status = json!({"code": 429, "details": {"retryAfterSeconds": 60}});
+        Answer::Text(event("ERROR", "", status))
+    });
+    for hub in [as_header, as_event] {
+        hub.run("wait --timeout 4s").exits(0);
+        assert_eq!(history(&hub), ["list", "1", "list"]);
+    }
+}
+
+#[test]
+fn a_hub_that_is_down_at_the_start_is_waited_for() {
+    let hub = StandIn::new(rollout(Succeeded).build(), |request, page| {
+        match (request.resource, request.attempt) {
+            ("apis", 0..4) => Answer::Status(503, ""),
+            ("manifestworkreplicasets", 0) => Answer::Status(403, ""),
+            _ => Answer::Body(page),
+        }
+    });
+    hub.run("wait --timeout 2m").exits(0).warns("reconnecting");
+}
+
+#[test]
+fn a_hub_that_stays_down_is_waited_for_until_the_timeout() {
+    let mut dead = hub(|_| Answer::Stall);
+    // Bound and closed again, so that it is ours and nothing listens there.
+    let socket = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    dead.server = format!("http://{}", socket.local_addr().unwrap());
+    drop(socket);
+    dead.log_in(&json!({}));
+    dead.run("wait --timeout 2s")
+        .refuses("timed out after 2s")
+        .warns("cannot connect");
+
+    let answering = |status, header| {
+        StandIn::new(Objects(Vec::new()), move |_, _| {
+            Answer::Status(status, header)
+        })
+    };
+    let busy = answering(503, "Retry-After: 3600\r\n");
+    busy.run("wait --timeout 3s").refuses("timed out after 3s");
+    assert_eq!(busy.uris(), ["/apis"]);
+    let refused = answering(401, "").run("wait --timeout 1m").refuses("(401)");
+    assert!(!refused.stderr.contains("timed out"));
+}

@@ -1,6 +1,8 @@
 //! The kubeconfigs, credentials and flags that kubectl takes.
 #![cfg(unix)]
 
+use std::io::{BufRead as _, BufReader, Write as _};
+use std::net::{TcpListener, TcpStream};
 use std::process::Command;
 
 use serde_json::{Value, json};
@@ -9,7 +11,7 @@ use crate::live::{WORKS, start};
 use crate::support::Work::*;
 use crate::support::api_server::ApiServer;
 use crate::support::stand_in::{Answer, StandIn};
-use crate::support::{Folder, Hub, NOW, Run, command, finish, mwrs};
+use crate::support::{Folder, Hub, NOW, Objects, Run, command, finish, mwrs};
 
 /// It takes only the token `t0ken`. Its rollout is stuck, so that a plan suggests a command.
 fn hub() -> StandIn {
@@ -170,6 +172,18 @@ fn on_a_real_server() {
     flags(&server);
     in_a_pod(&server);
     with_a_plugins_certificate(&server);
+    with_a_pinned_certificate(&server);
+}
+
+fn with_a_pinned_certificate(server: &ApiServer) {
+    let folder = Folder::new();
+    let read = |name| std::fs::read(server.file(name)).unwrap();
+    let leaf = openssl::x509::X509::from_pem(&read("apiserver.crt")).unwrap();
+    let mut kubeconfig: Value = serde_json::from_slice(&read("kubeconfig")).unwrap();
+    kubeconfig["clusters"][0]["cluster"]["certificate-authority"] =
+        folder.write("leaf.crt", leaf.to_pem().unwrap()).into();
+    let path = folder.write("kubeconfig", kubeconfig.to_string());
+    mwrs(&format!("plan --kubeconfig {path}")).exits(0);
 }
 
 fn flags(server: &ApiServer) {
@@ -241,4 +255,99 @@ fn with_a_plugins_certificate(server: &ApiServer) {
     let path = folder.write("kubeconfig", kubeconfig.to_string());
     mwrs(&format!("plan --kubeconfig {path}")).exits(0);
     assert_eq!(runs(&folder), 1);
+}
+
+fn moved(to: &str) -> Answer {
+    Answer::Status(307, format!("Location: {to}\r\n").leak())
+}
+
+pub fn redirecting_to(server: String) -> StandIn {
+    StandIn::new(Objects(Vec::new()), move |request, _| {
+        moved(&format!("{server}{}", request.uri))
+    })
+}
+
+#[test]
+fn a_redirect_within_the_server_keeps_the_token() {
+    let hub = StandIn::new(Hub::new(2, &[Succeeded]).build(), |request, page| {
+        match (
+            request.uri.starts_with("/new/"),
+            request.headers.contains("Bearer t0ken"),
+        ) {
+            (false, _) => moved(&format!("/new{}", request.uri)),
+            (true, true) => Answer::Body(page),
+            (true, false) => Answer::Status(401, ""),
+        }
+    });
+    hub.run("plan --token t0ken").exits(0).prints("shop/web");
+    redirecting_to(String::new())
+        .run("plan")
+        .refuses("redirected over 10 times");
+}
+
+#[test]
+fn a_redirect_to_another_server_carries_no_credentials() {
+    let open = StandIn::new(Hub::new(2, &[Succeeded]).build(), |request, page| {
+        match ["t0ken", "jane"]
+            .iter()
+            .any(|it| request.headers.contains(it))
+        {
+            true => Answer::Status(400, ""),
+            false => Answer::Body(page),
+        }
+    });
+    let line = "plan --token t0ken --as jane";
+    redirecting_to(open.server.clone())
+        .run(line)
+        .exits(0)
+        .prints("shop/web");
+    let closed = hub();
+    redirecting_to(closed.server.clone())
+        .run(line)
+        .refuses(&format!(
+            "redirected to {}, which wants credentials",
+            closed.server
+        ));
+}
+
+/// Leads every tunnel to `hub`, if the login is `me:p@ss`.
+fn proxy(hub: &StandIn) -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap().to_string();
+    let hub = hub.server.replace("http://", "");
+    let tunnel = |mut client: TcpStream, hub: String| {
+        let lines = BufReader::new(&client).lines().map_while(Result::ok);
+        let head: String = lines.take_while(|line| !line.is_empty()).collect();
+        head.contains("Basic bWU6cEBzcw==").then_some(())?;
+        client.write_all(b"HTTP/1.1 200 OK\r\n\r\n").ok()?;
+        let mut hub = TcpStream::connect(hub).ok()?;
+        let (mut from, mut to) = (client.try_clone().ok()?, hub.try_clone().ok()?);
+        std::thread::spawn(move || std::io::copy(&mut from, &mut to));
+        std::io::copy(&mut hub, &mut client).ok()
+    };
+    std::thread::spawn(move || {
+        for client in listener.incoming().flatten() {
+            let hub = hub.clone();
+            std::thread::spawn(move || tunnel(client, hub));
+        }
+    });
+    address
+}
+
+#[test]
+fn a_loopback_hub_uses_only_a_proxy_that_its_kubeconfig_names() {
+    let (direct, behind) = (hub(), hub());
+    let proxy = format!("http://me:p%40ss@{}", proxy(&behind));
+    let mut kubeconfig = direct.kubeconfig(&json!({"token": "t0ken"}));
+    let path = direct.folder.write("kubeconfig", kubeconfig.to_string());
+    plan_with("", |it| {
+        it.env("KUBECONFIG", &path).env("HTTPS_PROXY", &proxy)
+    })
+    .exits(0);
+    assert!(behind.uris().is_empty());
+
+    kubeconfig["clusters"][0]["cluster"]["proxy-url"] = proxy.into();
+    direct.folder.write("kubeconfig", kubeconfig.to_string());
+    plan_with("", |it| it.env("KUBECONFIG", &path).env("NO_PROXY", "*")).exits(0);
+    assert!(!behind.uris().is_empty());
 }

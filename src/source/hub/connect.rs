@@ -42,9 +42,6 @@ pub fn connect(address: &Address, timeout: Option<Duration>) -> Result<Api, Prob
         }
         None => address.resolve(&files)?,
     };
-    // Retries and deadlines are ours, so that each failure can be reported.
-    config.default_retry = false;
-    config.read_timeout = None;
     // Compression only costs time where there is no network in between.
     config.disable_compression |= is_loopback(&config.cluster_url);
     Ok(Api {
@@ -94,8 +91,13 @@ impl Address {
         let context = self.context(files)?;
         let cluster = self.cluster(&files.merged, &context)?;
         let user = self.user(&files.merged, &context)?;
+        let own_proxy = cluster.proxy_url.clone().filter(|url| !url.is_empty());
         let chosen = sole_context(cluster, user, context.namespace);
         let mut config = Config::try_from(chosen).map_err(unusable)?;
+        // As in kubectl, the environment has no say over a cluster's own proxy, or over loopback.
+        if own_proxy.is_some() || is_loopback(&config.cluster_url) {
+            config.proxy_url = own_proxy.map(Uri::try_from).transpose().map_err(unusable)?;
+        }
         if config.cluster_url.scheme_str() == Some("http") && !is_loopback(&config.cluster_url) {
             // As in kubectl, credentials do not cross a network in the clear.
             let user = std::mem::take(&mut config.auth_info);

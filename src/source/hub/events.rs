@@ -67,6 +67,13 @@ enum EventType {
 #[derive(Deserialize)]
 struct Status {
     code: u16,
+    details: Option<Details>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Details {
+    retry_after_seconds: Option<u32>,
 }
 
 #[derive(Deserialize)]
@@ -79,7 +86,7 @@ impl Watch {
         let is_required = self.need == Need::Required;
         let mut is_lost = false;
         loop {
-            let next_try = Instant::now() + RECONNECT_PAUSE;
+            let mut next_try = Instant::now() + RECONNECT_PAUSE;
             match self.request(&mut is_lost).await {
                 Ok(()) => {}
                 Err(Failure::Expired | Failure::NotServed | Failure::Malformed(_)) => {
@@ -92,11 +99,14 @@ impl Watch {
                     }
                     return;
                 }
-                Err(failure) if is_required => {
-                    is_lost = true;
-                    self.tell(Update::Lost(self.number, failure)).await;
+                Err(failure) => {
+                    let asked = failure.passes_after().unwrap_or_default();
+                    next_try = next_try.max(Instant::now() + asked);
+                    if is_required {
+                        is_lost = true;
+                        self.tell(Update::Lost(self.number, failure)).await;
+                    }
                 }
-                Err(_) => {}
             }
             sleep_until(next_try).await;
         }
@@ -152,7 +162,9 @@ impl Watch {
             EventType::Bookmark => None,
             EventType::Error => {
                 let status: Status = serde_json::from_str(text).map_err(|_| not_an_event())?;
-                return Err(Failure::of_status(status.code));
+                let seconds = status.details.and_then(|it| it.retry_after_seconds);
+                let pause = seconds.map(|it| Duration::from_secs(it.into()));
+                return Err(Failure::of_status(status.code, pause));
             }
         };
         let Versioned { metadata } = serde_json::from_str(text).map_err(|_| not_an_event())?;

@@ -4,8 +4,10 @@ use std::error::Error;
 use std::time::Duration;
 use std::{fmt, io};
 
+use super::events::RECONNECT_PAUSE;
+use super::tls;
 use crate::controller::Query;
-use crate::problem::Problem;
+use crate::problem::{Problem, Problems};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Failure {
@@ -17,29 +19,79 @@ pub enum Failure {
     /// A continue token or a resourceVersion is too old.
     Expired,
     Status(u16),
+    /// The server has said how long to stay away.
+    Busy(u16, Duration),
+    /// One side refuses the other's certificate, or does not speak TLS.
+    Tls(String),
+    /// Where to, or how often.
+    Redirected(String),
     TimedOut(Duration),
     Unreachable(String),
     CutOff,
     Malformed(String),
 }
 
+/// Why a hub could not be read.
+pub struct Unread {
+    pub problems: Problems,
+    /// The least pause before another read, if any of the faults may pass by itself.
+    pub passes_after: Option<Duration>,
+}
+
+impl Unread {
+    /// Before the next read.
+    pub fn pause(&self) -> Duration {
+        self.passes_after.unwrap_or_default().max(RECONNECT_PAUSE)
+    }
+
+    pub fn why(&self) -> String {
+        let first = self.problems.0.first();
+        first.map(ToString::to_string).unwrap_or_default()
+    }
+}
+
+impl From<Problem> for Unread {
+    fn from(problem: Problem) -> Self {
+        Self {
+            problems: problem.into(),
+            passes_after: None,
+        }
+    }
+}
+
 impl Failure {
-    pub fn of_status(status: u16) -> Self {
-        match status {
-            401 => Self::Unauthorized,
-            403 => Self::Forbidden,
-            404 => Self::NotServed,
-            410 => Self::Expired,
-            other => Self::Status(other),
+    pub fn of_status(status: u16, retry_after: Option<Duration>) -> Self {
+        match (status, retry_after) {
+            (401, _) => Self::Unauthorized,
+            (403, _) => Self::Forbidden,
+            (404, _) => Self::NotServed,
+            (410, _) => Self::Expired,
+            (429 | 500.., Some(pause)) => Self::Busy(status, pause),
+            _ => Self::Status(status),
         }
     }
 
     /// For a request that got no answer.
     pub fn of_transport(error: &kube::Error) -> Self {
-        if !matches!(error, kube::Error::Auth(_)) && was_cut(root_cause(error)) {
-            Self::CutOff
-        } else {
-            Self::Unreachable(describe(error))
+        match error {
+            kube::Error::Auth(_) => Self::Unreachable(describe(error)),
+            _ if was_cut(root_cause(error)) => Self::CutOff,
+            _ => {
+                tls::complaint(error).map_or_else(|| Self::Unreachable(describe(error)), Self::Tls)
+            }
+        }
+    }
+
+    /// The least pause before another try. `None` if the fault is not one that passes by itself.
+    pub fn passes_after(&self) -> Option<Duration> {
+        match self {
+            Self::Busy(_, pause) => Some(*pause),
+            Self::Status(429 | 500..)
+            | Self::Expired
+            | Self::TimedOut(_)
+            | Self::Unreachable(_)
+            | Self::CutOff => Some(Duration::ZERO),
+            _ => None,
         }
     }
 
@@ -64,7 +116,13 @@ impl Failure {
             Self::Unreachable(_) => {
                 "Check the server's address and its https://, --context and your network."
             }
-            Self::Expired | Self::Status(_) | Self::CutOff => {
+            Self::Tls(_) => {
+                "Check the server's address and its https://, and the certificates in the kubeconfig."
+            }
+            Self::Redirected(_) => {
+                "Name the API server's own address, in --server or in the kubeconfig."
+            }
+            Self::Expired | Self::Status(_) | Self::Busy(..) | Self::CutOff => {
                 "Try again; the API server may be overloaded or restarting."
             }
             Self::Malformed(_) => {
@@ -83,8 +141,16 @@ impl fmt::Display for Failure {
             Self::NotServed => f.write_str("no such resource type (404)"),
             Self::Expired => f.write_str("the list kept expiring between pages (410)"),
             Self::Status(status) => write!(f, "the server kept answering {status}"),
+            Self::Busy(status, pause) => {
+                let seconds = pause.as_secs();
+                write!(
+                    f,
+                    "the server kept answering {status}, and asks for a pause of {seconds}s"
+                )
+            }
+            Self::Redirected(how) => write!(f, "redirected {how}"),
             Self::TimedOut(limit) => write!(f, "timed out after {limit:?}"),
-            Self::Unreachable(why) => write!(f, "cannot connect: {why}"),
+            Self::Unreachable(why) | Self::Tls(why) => write!(f, "cannot connect: {why}"),
             Self::CutOff => f.write_str("the answer was cut off"),
             Self::Malformed(why) => write!(f, "the answer is malformed: {why}"),
         }
@@ -92,15 +158,17 @@ impl fmt::Display for Failure {
 }
 
 /// The root cause. An auth provider's output may hold a token, so it is left out.
-pub fn describe(error: &kube::Error) -> String {
-    if let kube::Error::Auth(_) = error {
+pub fn describe(error: &(dyn Error + 'static)) -> String {
+    if let Some(kube::Error::Auth(_)) = error.downcast_ref() {
         return "the credential plugin or token in the kubeconfig failed".into();
     }
-    root_cause(error).to_string()
+    match tls::complaint(error) {
+        Some(why) => format!("a certificate or key in the kubeconfig is of no use: {why}"),
+        None => root_cause(error).to_string(),
+    }
 }
 
-fn root_cause(error: &kube::Error) -> &(dyn Error + 'static) {
-    let mut cause: &(dyn Error + 'static) = error;
+fn root_cause<'a>(mut cause: &'a (dyn Error + 'static)) -> &'a (dyn Error + 'static) {
     while let Some(deeper) = cause.source() {
         cause = deeper;
     }
@@ -116,7 +184,14 @@ fn was_cut(cause: &(dyn Error + 'static)) -> bool {
     }
     // hyper gives some closed connections no public type: one is a bare string.
     let text = cause.to_string();
-    text.contains("connection closed") || text.contains("reset by peer")
+    [
+        "connection closed",
+        "reset by peer",
+        "unexpected eof",
+        "unexpected EOF",
+    ]
+    .iter()
+    .any(|it| text.contains(it))
 }
 
 pub fn resource(query: &Query) -> String {

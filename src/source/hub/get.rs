@@ -1,14 +1,16 @@
-//! The one place that sends a request. It can only GET.
+//! Gives each GET its credentials, its deadline and its retries.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use http::{Request, Response, header};
+use http::{Response, header};
 use http_body_util::{BodyExt as _, LengthLimitError, Limited};
-use kube::Client;
+use jiff::Timestamp;
+use jiff::fmt::rfc2822::DateTimeParser;
 use kube::client::Body;
 use serde_json::Value;
 
+use super::client::Client;
 use super::failure::Failure;
 use super::login::Login;
 
@@ -17,7 +19,8 @@ const RETRY_PAUSES: [Duration; 3] = [
     Duration::from_millis(600),
     Duration::from_millis(1500),
 ];
-const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(30);
+/// As in kubectl.
+const MOST_ASKED_RETRIES: usize = 10;
 const MOST_DISCOVERY_BYTES: usize = 32 << 20;
 
 #[derive(Clone)]
@@ -32,7 +35,7 @@ impl Api {
     /// One try at a body that has no end in sight. The timeout covers only the wait for its start.
     pub async fn open(&self, path: &str) -> Result<Body, Failure> {
         let client = self.login.client().await?;
-        self.in_time(self.send(&client, path, &mut None)).await
+        self.in_time(self.send(&client, path)).await
     }
 
     /// Tries again after 429, 5xx and a cut connection.
@@ -41,19 +44,30 @@ impl Api {
         path: &str,
         read: impl AsyncFn(Body) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
-        let mut pauses = RETRY_PAUSES.into_iter();
+        let mut retries = 0;
         loop {
             // Outside the timeout, as a plugin may be waiting for the user.
             let client = self.login.client().await?;
-            let mut retry_after = None;
-            let attempt = async { read(self.send(&client, path, &mut retry_after).await?).await };
+            let attempt = async { read(self.send(&client, path).await?).await };
             let result = self.in_time(attempt).await;
-            match (&result, pauses.next()) {
-                (Err(Failure::Status(429 | 500..) | Failure::CutOff), Some(pause)) => {
-                    tokio::time::sleep(retry_after.unwrap_or(pause).min(LONGEST_RETRY_AFTER)).await;
-                }
-                _ => return result,
+            let failure = result.as_ref().err();
+            match failure.and_then(|it| self.pause_after(it, retries)) {
+                Some(pause) => tokio::time::sleep(pause).await,
+                None => return result,
             }
+            retries += 1;
+        }
+    }
+
+    /// `None` to give up, which is better than to come back sooner than the server asks.
+    fn pause_after(&self, failure: &Failure, retries: usize) -> Option<Duration> {
+        match failure {
+            Failure::Busy(_, pause) => {
+                let is_bearable = self.timeout.is_none_or(|limit| *pause <= limit);
+                (is_bearable && retries < MOST_ASKED_RETRIES).then_some(*pause)
+            }
+            Failure::Status(429 | 500..) | Failure::CutOff => RETRY_PAUSES.get(retries).copied(),
+            _ => None,
         }
     }
 
@@ -74,28 +88,12 @@ impl Api {
         }
     }
 
-    /// kube's own helpers are avoided, as they log a body that they cannot decode.
-    async fn send(
-        &self,
-        client: &Client,
-        path: &str,
-        retry_after: &mut Option<Duration>,
-    ) -> Result<Body, Failure> {
-        let request = Request::get(path)
-            .header(header::ACCEPT, "application/json")
-            .header(
-                header::USER_AGENT,
-                concat!("mwrs/", env!("CARGO_PKG_VERSION")),
-            )
-            .body(Body::empty())
-            .map_err(|_| Failure::Malformed("a name cannot be part of a URL".into()))?;
-        let response = client.send(request).await;
-        let response = response.map_err(|error| Failure::of_transport(&error))?;
+    async fn send(&self, client: &Client, path: &str) -> Result<Body, Failure> {
+        let response = client.get(path).await?;
         if response.status().is_success() {
             return Ok(response.into_body());
         }
-        *retry_after = asked_pause(&response);
-        let failure = Failure::of_status(response.status().as_u16());
+        let failure = Failure::of_status(response.status().as_u16(), asked_pause(&response));
         if failure == Failure::Unauthorized {
             self.login.expire().await;
         }
@@ -104,8 +102,12 @@ impl Api {
 }
 
 fn asked_pause(response: &Response<Body>) -> Option<Duration> {
-    let seconds = response.headers().get(header::RETRY_AFTER)?.to_str().ok()?;
-    seconds.parse().ok().map(Duration::from_secs)
+    let text = response.headers().get(header::RETRY_AFTER)?.to_str().ok()?;
+    if let Ok(seconds) = text.parse::<u32>() {
+        return Some(Duration::from_secs(seconds.into()));
+    }
+    let time = DateTimeParser::new().parse_timestamp(text).ok()?;
+    Timestamp::now().duration_until(time).try_into().ok()
 }
 
 async fn read_json(body: Body) -> Result<Value, Failure> {

@@ -5,12 +5,13 @@ use std::time::{Duration, Instant};
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
 use jiff::{SignedDuration, Timestamp};
+use kube::Config;
 use kube::config::{AuthInfo, ExecConfig};
-use kube::{Client, Config};
 use secrecy::ExposeSecret as _;
 use tokio::sync::{Mutex, oneshot};
 
-use super::failure::{self, Failure};
+use super::client::Client;
+use super::failure::Failure;
 use super::plugin::{self, Credential};
 
 /// So that a plugin which fails, or whose token is refused, is not run for every request.
@@ -115,7 +116,7 @@ impl Login {
             user.client_certificate_data = certificate.map(|pem| STANDARD.encode(pem));
         }
         check_token(user)?;
-        let client = Client::try_from(config).map_err(|error| failure::describe(&error))?;
+        let client = Client::new(config)?;
         let expires = credential.expiration_timestamp.unwrap_or(Timestamp::MAX);
         Ok((client, expires))
     }

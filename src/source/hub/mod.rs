@@ -1,5 +1,6 @@
 //! Reads a live hub. All async code lives here, and every request is a GET.
 
+mod client;
 mod connect;
 mod discover;
 mod events;
@@ -11,6 +12,7 @@ mod login;
 mod page;
 mod plugin;
 mod read;
+mod tls;
 mod watch;
 
 use std::sync::Arc;
@@ -20,6 +22,7 @@ use indicatif::ProgressBar;
 use tokio::runtime::Runtime;
 
 pub use connect::{Address, public_url};
+pub use failure::Unread;
 pub use kubeconfig::is_unconfigured;
 pub use watch::{Follower, News, Polling};
 
@@ -97,7 +100,8 @@ impl Hub {
         // The bar would draw over a plugin's prompt.
         let log_in = || self.runtime.block_on(self.log_in());
         request.progress.suspend(log_in)?;
-        self.runtime.block_on(self.read_settled(request))
+        let reading = self.runtime.block_on(self.read_settled(request));
+        reading.map_err(|unread| unread.problems)
     }
 
     /// `None` if it takes longer than `limit`.
@@ -105,7 +109,7 @@ impl Hub {
         &self,
         request: Request<'_>,
         limit: Duration,
-    ) -> Result<Option<Reading>, Problems> {
+    ) -> Result<Option<Reading>, Unread> {
         let read = async { tokio::time::timeout(limit, self.read_settled(request)).await };
         self.runtime.block_on(read).ok().transpose()
     }
@@ -128,7 +132,7 @@ impl Hub {
     }
 
     /// If the objects still disagree in the end, the controller reports it.
-    async fn read_settled(&self, request: Request<'_>) -> Result<Reading, Problems> {
+    async fn read_settled(&self, request: Request<'_>) -> Result<Reading, Unread> {
         self.log_in().await?;
         let mut reading = read::read(self, request).await?;
         for pause in REREADS {

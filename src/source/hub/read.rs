@@ -7,7 +7,7 @@ use futures::StreamExt as _;
 use futures::stream::FuturesUnordered;
 
 use super::discover::{Discovery, discover};
-use super::failure::{self, Failure};
+use super::failure::{self, Failure, Unread};
 use super::list::{self, Listed};
 use super::{Hub, Reading, Request};
 use crate::controller::{Controller, Fetch, Need, Query};
@@ -17,7 +17,7 @@ use crate::problem::Problems;
 /// Each takes a connection and a thread.
 const MOST_LISTS_AT_ONCE: usize = 16;
 
-pub async fn read(hub: &Hub, request: Request<'_>) -> Result<Reading, Problems> {
+pub async fn read(hub: &Hub, request: Request<'_>) -> Result<Reading, Unread> {
     let (controllers, discovery) = discover(&hub.api, request.controllers).await;
     let mut reading = Reading {
         store: Store::default(),
@@ -122,11 +122,7 @@ impl Reading {
         }
     }
 
-    fn conclude(
-        mut self,
-        hub: &Hub,
-        mut failures: Vec<(Query, Failure)>,
-    ) -> Result<Self, Problems> {
+    fn conclude(mut self, hub: &Hub, mut failures: Vec<(Query, Failure)>) -> Result<Self, Unread> {
         let present = &self.controllers;
         // A group can be served without its rollout kind. That is no fault if another is there.
         let is_installed = |controller: &&dyn Controller| self.is_read(*controller);
@@ -153,21 +149,29 @@ impl Reading {
                 &fatal.cloned().collect::<Vec<_>>(),
             ));
         }
-        Problems::check(problems)?;
+        Problems::check(problems).map_err(|problems| {
+            let fatal = failures.iter().filter(|it| it.0.need == Need::Required);
+            Unread {
+                problems,
+                passes_after: fatal.filter_map(|it| it.1.passes_after()).max(),
+            }
+        })?;
         for (query, failure) in failures {
             // A report that names consumers says which kinds of them it could not read.
             let may_consume = query.kind.is_consumer() || query.kind.is_on_request;
-            let hides_consumers = may_consume && failure != Failure::NotServed;
-            if query.need == Need::Optional {
+            let is_optional = query.need == Need::Optional;
+            // A hub has no objects of a kind that it does not serve, so nothing is missed.
+            let is_served = failure != Failure::NotServed;
+            if is_optional && is_served {
                 self.warnings.push(format!(
                     "continuing without {}: {failure}",
                     failure::resource(&query)
                 ));
-            } else if !hides_consumers {
-                continue;
             }
-            self.store
-                .set_coverage(query.kind, Coverage::Unreadable(failure.to_string()));
+            if is_optional || (may_consume && is_served) {
+                self.store
+                    .set_coverage(query.kind, Coverage::Unreadable(failure.to_string()));
+            }
         }
         Ok(self)
     }

@@ -12,7 +12,6 @@ use super::events::{RECONNECT_PAUSE, Update, Watch};
 use super::failure::Failure;
 use super::{Hub, Reading, Request};
 use crate::k8s::Store;
-use crate::problem::Problems;
 
 /// Events that come together are planned together.
 const QUIET: Duration = Duration::from_millis(200);
@@ -115,19 +114,16 @@ impl<'a> Follower<'a> {
     pub fn refresh(&mut self, limit: Duration) -> News {
         // Ends the watches, which frees their connections.
         self.list_after(Duration::ZERO);
-        let why = match self.hub.read_within(self.request, limit) {
+        let (why, pause) = match self.hub.read_within(self.request, limit) {
             Ok(Some(reading)) => {
                 self.reading = reading;
                 self.watch();
                 return News::Current;
             }
-            Err(Problems(problems)) => problems
-                .first()
-                .map(ToString::to_string)
-                .unwrap_or_default(),
-            Ok(None) => "it did not answer in time".into(),
+            Err(unread) => (unread.why(), unread.pause()),
+            Ok(None) => ("it did not answer in time".into(), RECONNECT_PAUSE),
         };
-        self.mode = Mode::ListAt(Instant::now() + RECONNECT_PAUSE, News::Offline(why));
+        self.mode = Mode::ListAt(Instant::now() + pause, News::Offline(why));
         self.news()
     }
 
