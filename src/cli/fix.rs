@@ -9,9 +9,8 @@ use super::input_args::InputArgs;
 use super::tally::Tally;
 use super::{Exit, ui};
 use crate::controller::{Purpose, Scope};
-use crate::fix::{self, Diff, Edited};
+use crate::fix::{self, Destination, Diff, Edited};
 use crate::problem::{Problem, Problems};
-use crate::render::fix::Destination;
 use crate::render::{self, View};
 use crate::report::Gates;
 use crate::rules::common::not_judged;
@@ -81,7 +80,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         (tally.outcome.findings).extend(not_judged::of_unrendered(unrendered));
         Ok(input.report(tally.outcome, &args.output))
     };
-    let mut fixes = fix::run(&input.source, texts, &check)?;
+    let mut fixes = fix::run(&input.source, texts, destination, &check)?;
     fixes.after.gates = gates.judge(&fixes.after);
     fixes.before.gates.clone_from(&fixes.after.gates);
     match destination {

@@ -1,6 +1,5 @@
 //! `mwrs snapshot`.
 
-use std::io::{BufWriter, Write as _};
 use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
@@ -10,6 +9,8 @@ use super::input_args::InputArgs;
 use super::{Exit, ui};
 use crate::catalog;
 use crate::controller::{Purpose, Scope, kinds_with_role};
+use crate::disk;
+use crate::interrupt::Hold;
 use crate::k8s::{Object, Role};
 use crate::problem::Problem;
 use crate::report::ModelSource;
@@ -19,7 +20,7 @@ use crate::words;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Write this file atomically [default: stdout]
+    /// Write to this file, or to stdout for - [default: stdout]
     #[arg(long, value_name = "PATH", value_hint = ValueHint::FilePath)]
     output_file: Option<PathBuf>,
     #[command(flatten)]
@@ -64,14 +65,14 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     });
     objects.dedup_by(|a, b| std::ptr::eq(*a, *b));
     input.require(&store, found, "rollout or Placement")?;
-    match &args.output_file {
+    match args.output_file.as_ref().filter(|path| *path != "-") {
         None => ui::write(|out| snapshot::write(out, &header, &objects))?,
         Some(path) => {
             write_file(path, &header, &objects).map_err(|error| {
                 let message = format!("cannot write {}: {}", path.display(), error.root_cause());
                 Problem::new(
                     message,
-                    "Check that its folder exists and is writable. An earlier file is untouched.",
+                    "Check that its folder exists, and that you may write there. An earlier file is untouched.",
                 )
             })?;
             ui::note(&format!(
@@ -85,18 +86,6 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
 }
 
 fn write_file(path: &Path, header: &Header, objects: &[&Object]) -> anyhow::Result<()> {
-    // Renaming over a link or a device would replace it instead of writing to it.
-    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    anyhow::ensure!(!path.exists() || path.is_file(), "it is not a regular file");
-    let folder = path
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty())
-        .unwrap_or(Path::new("."));
-    let mut out = BufWriter::new(tempfile::NamedTempFile::new_in(folder)?);
-    snapshot::write(&mut out, header, objects)?;
-    out.flush()?;
-    let file = out.into_inner()?;
-    file.as_file().sync_all()?;
-    file.persist(&path)?;
-    Ok(())
+    let staged = disk::stage(path, |out| snapshot::write(out, header, objects))?;
+    Ok(staged.commit(&Hold::new()?)?)
 }

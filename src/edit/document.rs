@@ -129,7 +129,12 @@ impl Document {
         }
         let edited = edited.ok_or(Unsafe::Unsettled)?;
         let is_right = edited.value == Some(wanted) && edited.is_json == self.is_json;
-        is_right.then_some(edited).ok_or(Unsafe::Layout)
+        let comments = |it: &Self| it.tree().map_or(0, |tree| tree.count_comments(&it.text));
+        match is_right {
+            false => Err(Unsafe::Layout),
+            true if comments(&edited) < comments(self) => Err(Unsafe::Comment),
+            true => Ok(edited),
+        }
     }
 
     fn step<'p>(&self, patches: impl Iterator<Item = &'p Patch>) -> Result<Self, Unsafe> {

@@ -1,6 +1,6 @@
 //! Makes JSON Patch operations in YAML and JSON text, and leaves every other byte alone.
 //!
-//! An edit is kept only if the text then reads as the patched value.
+//! An edit is kept only if the text then reads as the patched value, and has lost no comment.
 
 mod document;
 mod lines;
@@ -38,6 +38,17 @@ pub enum Unsafe {
     Encoding,
     /// Stdout carries the stream from stdin, and has no room for a diff.
     BesideStream,
+    /// The edit would replace a health rule that tests more than the sound one does.
+    OwnLogic,
+    /// The edited text would have fewer comments.
+    Comment,
+    ReadOnly,
+    /// git ignores the file.
+    Ignored,
+    /// git refuses to read the file's repository.
+    MaybeIgnored,
+    /// sops signs the values that it leaves readable too.
+    Encrypted,
     /// The finding is still there after its edits.
     Unsettled,
 }

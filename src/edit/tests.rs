@@ -169,7 +169,11 @@ fn replacing_an_item_touches_only_what_differs() {
 
 #[test]
 fn a_removal_takes_its_own_lines_only() {
-    turns("a: 1\n# c\nb:\n  - 1 # gone", remove("b"), "a: 1\n# c");
+    turns("a: 1\n# c\nb:\n  - '# 1'", remove("b"), "a: 1\n# c");
+    assert_eq!(
+        edited("a: 1\nb:\n  - 1 # c", &remove("b")),
+        Err(Unsafe::Comment)
+    );
     turns("l:\n- a: 1\n  b: 2", remove("l.0.a"), "l:\n- b: 2");
     turns("l: # c\n- a\nz: 1", remove("l.0"), "l: [] # c\nz: 1");
     turns("l: [a, b, c]", remove("l.1"), "l: [a, c]");
@@ -275,7 +279,8 @@ fn paths(value: &Value, path: FieldPath, all: &mut Vec<FieldPath>) {
     all.push(path);
 }
 
-/// That the result reads as the patched value, the editor checks itself: here it may never refuse.
+/// That the result reads as the patched value, the editor checks itself: here it may refuse
+/// only to drop a comment.
 #[test]
 fn any_edit_is_made_and_leaves_the_rest_alone() {
     let config = Config {
@@ -324,9 +329,12 @@ fn any_edit_is_made_and_leaves_the_rest_alone() {
             let text = format!("{head}{middle}{comma}{tail}");
             let result = edited(&text, &patch);
             let is_kept = |it: &String| it.starts_with(head) && it.ends_with(tail);
+            let drops_comment = result == Err(Unsafe::Comment)
+                && form == 1
+                && !matches!(patch.operation, Operation::Add { .. });
             let is_same = result == Err(Unsafe::Unsettled);
             prop_assert!(
-                is_same || result.as_ref().is_ok_and(is_kept),
+                is_same || drops_comment || result.as_ref().is_ok_and(is_kept),
                 "{text}\n{patch:?}\n{result:?}"
             );
             Ok(())

@@ -59,6 +59,31 @@ impl Tree {
         })
     }
 
+    /// Outside the scalars, a `#` starts a comment.
+    pub fn count_comments(&self, text: &str) -> usize {
+        let (mut scalars, mut pending) = (vec![(text.len(), text.len())], vec![&self.root]);
+        while let Some(node) = pending.pop() {
+            match node.form {
+                Form::Scalar(ScalarStyle::Literal | ScalarStyle::Folded) => {
+                    scalars.push((line_end(text, node.start), node.end));
+                }
+                Form::Scalar(_) => scalars.push((node.start, node.end)),
+                _ => {}
+            }
+            for entry in &node.entries {
+                scalars.extend(entry.key.as_ref().map(|(_, end)| (entry.start, *end)));
+                pending.push(&entry.value);
+            }
+        }
+        scalars.sort_unstable();
+        let ends = std::iter::once(0).chain(scalars.iter().map(|(_, end)| *end));
+        let gaps = ends
+            .zip(&scalars)
+            .map(|(end, (start, _))| between(text, end, *start));
+        let lines = gaps.flat_map(|gap| gap.split(['\n', '\r']));
+        lines.filter(|line| line.contains('#')).count()
+    }
+
     /// Whether a change to the node would show in another place too.
     pub fn is_shared(&self, node: &Node) -> bool {
         node.form == Form::Alias || self.aliased.contains(&node.anchor)

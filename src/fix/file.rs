@@ -1,14 +1,17 @@
 //! One file while it is edited: where its objects are, and whether they may be touched.
 
 use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
 
 use serde_json::Value;
 
+use super::Destination;
+use crate::disk;
 use crate::edit::{self, Document, Unsafe};
 use crate::k8s::FieldPath;
 use crate::report::{Finding, Operation, Patch};
-use crate::source::is_stored;
 use crate::source::texts::{Medium, Text};
+use crate::source::{is_ignored, is_stored};
 
 /// Helm writes it above each document.
 const RENDERED_FROM: &str = "# Source: ";
@@ -31,12 +34,32 @@ pub struct Draft {
     default_namespace: String,
 }
 
+/// A diff is still of use on a read-only mount, or in a clone that belongs to someone else.
+fn check_file(path: &Path, destination: Destination) -> Result<(), Unsafe> {
+    let is_written = destination == Destination::Files;
+    let is_read_only = match is_written {
+        true => disk::writable(path).is_err(),
+        false => path.metadata().is_ok_and(|it| it.permissions().readonly()),
+    };
+    match is_ignored(path) {
+        _ if is_read_only => Err(Unsafe::ReadOnly),
+        Some(true) => Err(Unsafe::Ignored),
+        None if is_written => Err(Unsafe::MaybeIgnored),
+        _ => Ok(()),
+    }
+}
+
 impl Draft {
-    pub fn open(text: &Text, has_stream: bool, default_namespace: &str) -> Result<Self, Unsafe> {
+    pub fn open(
+        text: &Text,
+        destination: Destination,
+        has_stream: bool,
+        default_namespace: &str,
+    ) -> Result<Self, Unsafe> {
         let content = str::from_utf8(&text.bytes).map_err(|_| Unsafe::Encoding)?;
         let is_header =
             |line: &str| line.starts_with(RENDERED_FROM) && line.contains("/templates/");
-        match text.medium {
+        match &text.medium {
             _ if text.is_snapshot => return Err(Unsafe::Stored),
             // Fixing a renderer's output on its way to a cluster is what a stream is for.
             Medium::Stdin => {}
@@ -45,10 +68,15 @@ impl Draft {
             _ if content.lines().any(is_header) => return Err(Unsafe::Rendered),
             _ if text.store.objects().all(|object| object.stored) => return Err(Unsafe::Stored),
             _ if has_stream => return Err(Unsafe::BesideStream),
-            Medium::File(_) => {}
+            Medium::File(path) => check_file(path, destination)?,
+        }
+        let documents = edit::documents(content);
+        let mut values = documents.iter().flat_map(|it| &it.value);
+        if values.any(|value| value["sops"]["mac"].is_string()) {
+            return Err(Unsafe::Encrypted);
         }
         let mut draft = Self {
-            documents: edit::documents(content),
+            documents,
             places: HashMap::new(),
             default_namespace: default_namespace.to_owned(),
         };

@@ -13,6 +13,14 @@ pub use save::save;
 use crate::edit::Unsafe;
 use crate::report::{Finding, Report};
 
+/// Where the edits go.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Destination {
+    Preview,
+    Files,
+    Stream,
+}
+
 pub struct Fixes {
     /// What was found before any edit.
     pub before: Report,
@@ -20,7 +28,7 @@ pub struct Fixes {
     pub after: Report,
     /// The findings whose edits were made, in the order in which they were.
     pub made: Vec<Finding>,
-    /// The findings that are left although they have edits.
+    /// The findings that are left although they have edits, or a suggestion in their place.
     pub unmade: Vec<(Finding, Unsafe)>,
     pub files: Vec<Edited>,
 }

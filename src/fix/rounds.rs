@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::file::{Draft, Edited};
-use super::{Fixes, findings_mut};
+use super::{Destination, Fixes, findings_mut};
 use crate::edit::Unsafe;
 use crate::problem::Problems;
 use crate::report::{Code, Finding, Operation, Report};
@@ -25,6 +25,7 @@ struct Fixer<'a> {
     check: &'a dyn Fn(&Repository) -> Result<Report, Problems>,
     /// By name.
     files: BTreeMap<String, File>,
+    destination: Destination,
     has_stream: bool,
     /// Edits that are not to be tried again, and why they would be left.
     tried: HashMap<String, Unsafe>,
@@ -39,12 +40,14 @@ fn identity(finding: &Finding) -> String {
 pub fn run(
     source: &Source,
     texts: Vec<Text>,
+    destination: Destination,
     check: &dyn Fn(&Repository) -> Result<Report, Problems>,
 ) -> Result<Fixes, Problems> {
     let file = |text: Text| (text.name.clone(), File { text, draft: None });
     let mut fixer = Fixer {
         source,
         check,
+        destination,
         has_stream: texts.iter().any(|text| text.medium == Medium::Stdin),
         files: texts.into_iter().map(file).collect(),
         tried: HashMap::new(),
@@ -71,7 +74,8 @@ impl Fixer<'_> {
             let Some(File { text, draft }) = file else {
                 continue;
             };
-            match draft.get_or_insert_with(|| Draft::open(text, self.has_stream, namespace)) {
+            let open = || Draft::open(text, self.destination, self.has_stream, namespace);
+            match draft.get_or_insert_with(open) {
                 Ok(draft) => draft.respell(finding),
                 Err(why) => drop(self.tried.insert(identity(finding), *why)),
             }
@@ -139,6 +143,9 @@ impl Fixer<'_> {
             let why = self.tried.get(&identity(finding)).copied();
             (finding.clone(), why.unwrap_or(Unsafe::Unsettled))
         });
+        let suggested = after.all_findings().filter(|it| !it.suggestion.is_empty());
+        let suggested =
+            suggested.map(|it| (it.clone().edits(it.suggestion.clone()), Unsafe::OwnLogic));
         let edited = |File { text, draft }| {
             let file = Edited {
                 new: draft?.ok()?.text(),
@@ -149,7 +156,7 @@ impl Fixer<'_> {
             (file.new != file.old).then_some(file)
         };
         Fixes {
-            unmade: unmade.collect(),
+            unmade: unmade.chain(suggested).collect(),
             files: self.files.into_values().filter_map(edited).collect(),
             made: self.made,
             before,

@@ -5,21 +5,13 @@ use std::collections::BTreeSet;
 use super::page::{Block, Page, Tone, text};
 use super::{View, parts};
 use crate::edit::{self, Unsafe};
-use crate::fix::Fixes;
+use crate::fix::{Destination, Fixes};
 use crate::k8s::{FieldPath, secret};
 use crate::report::{Finding, Operation, Patch};
 use crate::words;
 
 /// A change here is a new revision for every cluster.
 const TEMPLATE: &str = "spec.manifestWorkTemplate";
-
-/// Where the edits went.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Destination {
-    Preview,
-    Files,
-    Stream,
-}
 
 pub fn page(fixes: &Fixes, destination: Destination, view: &View) -> Page {
     let mut page = Page::default();
@@ -70,7 +62,7 @@ pub fn page(fixes: &Fixes, destination: Destination, view: &View) -> Page {
         }
     }
 
-    left.retain(|finding| finding.edits.is_empty());
+    left.retain(|finding| finding.edits.is_empty() && finding.suggestion.is_empty());
     left.sort_by_key(|finding| (finding.severity, finding.input(), finding.line));
     section(&mut page, "Left for you to fix:", left.len());
     for finding in left {
@@ -200,6 +192,20 @@ fn reason(why: Unsafe) -> &'static str {
         Unsafe::Encoding => "The file is not in UTF-8. Convert it, and mwrs can edit it.",
         Unsafe::BesideStream => {
             "With `-f -` only the stream is edited. Run `mwrs fix` on this file without it."
+        }
+        Unsafe::OwnLogic => {
+            "The rule has logic of its own, which this edit would drop. Work that logic into the new rule."
+        }
+        Unsafe::Comment => "This edit would drop a comment.",
+        Unsafe::ReadOnly => "The file is read-only.",
+        Unsafe::Ignored => {
+            "git ignores this file, so it may be generated, and git could not undo an edit."
+        }
+        Unsafe::MaybeIgnored => {
+            "git refuses to say whether it ignores this file. Run `git status` in its folder to see why."
+        }
+        Unsafe::Encrypted => {
+            "The file is encrypted with sops, and would not decrypt after an edit. Use `sops edit`."
         }
         Unsafe::Unsettled => "The finding was still there when mwrs stopped editing this object.",
     }

@@ -60,6 +60,9 @@ pub struct Finding {
     /// What `mwrs fix` does about it: operations on the object, to be applied in order.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub edits: Vec<Patch>,
+    /// Edits that `mwrs fix` only prints, because they would drop logic that a person wrote.
+    #[serde(skip)]
+    pub suggestion: Vec<Patch>,
     #[serde(skip)]
     waivers: Vec<String>,
     /// Whether it is why the rollout is stuck or unknown.
@@ -154,6 +157,7 @@ impl Finding {
             clears_at: None,
             ways_out: Vec::new(),
             edits: Vec::new(),
+            suggestion: Vec::new(),
             waivers: Vec::new(),
             is_cause: false,
             is_presumed: false,

@@ -33,6 +33,7 @@ pub mod yaml;
 
 pub use feed::Feed;
 pub use folder::Folders;
+pub use git::is_ignored;
 pub use load::{Namespaces, Observer, Options, Source};
 pub use merge::{Before, MergePaths};
 use record::Recorder;

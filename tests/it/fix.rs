@@ -1,7 +1,8 @@
 //! `mwrs fix`.
 
 use std::fs;
-use std::os::unix::fs::{PermissionsExt as _, symlink};
+use std::os::unix::fs::{MetadataExt as _, PermissionsExt as _, chown, symlink};
+use std::os::unix::process::ExitStatusExt as _;
 use std::process::{Command, Stdio};
 
 use proptest::prelude::*;
@@ -412,4 +413,156 @@ fn a_key_that_would_start_to_delete_is_left_for_a_person() {
         "{}",
         run.stderr
     );
+}
+
+/// A Deployment's rollout with one rule, whose expressions are the given lines.
+fn watched(condition: &str, expressions: &str) -> String {
+    let workload = "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web, namespace: shop}, spec: {replicas: 4}}";
+    let rest = format!(
+        "      - {workload}
+    manifestConfigs:
+    - resourceIdentifier: {{group: apps, resource: deployments, name: web, namespace: shop}}
+      conditionRules:
+      - condition: {condition}
+        type: CEL
+        celExpressions:
+        {}
+",
+        expressions.replace('\n', "\n        ")
+    );
+    rollout(UNQUOTED) + &rest
+}
+
+#[test]
+fn a_rule_with_logic_of_its_own_is_only_given_a_suggestion() {
+    const WRONG: &str = "object.status.readyReplicas < object.spec.replicas";
+    let own = [
+        " || has(object.spec.template.metadata.annotations.hold)",
+        " - 1",
+        " * 3 / 4",
+        " && !object.spec.paused",
+        " && object.spec.replicas > 0",
+        " // agreed with the shop",
+        " || object.status.conditions.exists(c, c.type == 'Warm')",
+        "\n- has(object.spec.minReadySeconds)",
+    ];
+    let failing = "- has(object.status.unavailableReplicas) || object.status.conditions.exists(c, c.reason == 'ProgressDeadlineExceeded')";
+    let texts = own.map(|it| watched("Progressing", &format!("- {WRONG}{it}")));
+    for text in texts.into_iter().chain([watched("Degraded", failing)]) {
+        let run = pipe(&format!("fix -f - {QUIET}"), &text).exits(0);
+        let run = run.warns("logic of its own").warns("observedGeneration");
+        assert_eq!(run.stdout, text);
+        let report = pipe(&format!("fix -f - -o json {QUIET}"), &text).json();
+        assert!(findings(&report).iter().all(|it| it["edits"].is_null()));
+    }
+    let plain = fixed(&watched("Progressing", &format!("- {WRONG} # ours")));
+    assert!(
+        !plain.contains(WRONG) && plain.contains("# ours"),
+        "{plain}"
+    );
+}
+
+#[test]
+fn no_comment_is_lost() {
+    for expressions in [
+        "- has(object.status.replicas) # first\n- has(object.status.readyReplicas)",
+        "- has(object.status.replicas)\n# second\n- has(object.status.readyReplicas)",
+        "- >- # folded\n  has(object.status.readyReplicas)",
+    ] {
+        let text = watched("Progressing", expressions);
+        let run = pipe("fix -f -", &text).exits(0);
+        let is_left = run.stdout == text && run.stderr.contains("drop a comment");
+        let is_kept = run.stdout != text && run.stdout.contains("# folded");
+        assert!(is_left || is_kept, "{run:?}");
+    }
+}
+
+#[test]
+fn read_only_ignored_and_encrypted_files_are_left() {
+    let folder = Folder::new();
+    let git = |args: &[&str]| {
+        let mut git = Command::new("git");
+        assert!(
+            git.current_dir(folder.path(""))
+                .args(args)
+                .status()
+                .unwrap()
+                .success()
+        );
+    };
+    git(&["init", "-q"]);
+    folder.write(".gitignore", "out/\n");
+    let text = rollout(QUOTED);
+    let sops = text.clone() + "sops: {mac: 'ENC[AES256_GCM,data:bWFj,type:str]', version: 3.9.0}\n";
+    let locked = folder.write("locked.yaml", &text);
+    fs::set_permissions(&locked, fs::Permissions::from_mode(0o444)).unwrap();
+    for (file, why) in [
+        (locked, "is read-only"),
+        (folder.write("out/deep/[a].yaml", &text), "git ignores"),
+        (folder.write("sealed.yaml", &sops), "with sops"),
+    ] {
+        let old = content(&file);
+        let preview = mwrs(&format!("fix -f {file} {QUIET}")).exits(0).warns(why);
+        assert_eq!(preview.stdout, "");
+        let run = mwrs(&format!("fix --write -f {file} {QUIET}")).exits(0);
+        run.prints(why).prints("maxConcurrency to 2.");
+        assert_eq!(content(&file), old);
+    }
+    assert_eq!(fixed(&sops), sops);
+
+    let tracked = folder.write("out/tracked.yaml", &text);
+    git(&["add", "-f", "out/tracked.yaml"]);
+    mwrs(&format!("fix --write -f {tracked} {QUIET}")).exits(0);
+    assert_eq!(content(&tracked), rollout(UNQUOTED));
+
+    let unknown = folder.write("web.yaml", &text);
+    folder.write(".git/config", "[broken");
+    mwrs(&format!("fix --write -f {unknown} {QUIET}")).prints("git refuses");
+    assert_eq!(content(&unknown), text);
+}
+
+#[test]
+fn write_keeps_hard_links_and_the_owner() {
+    let longer = (selecting("{a: 1.10}"), selecting("{a: \"1.10\"}"));
+    for (old, new) in [(rollout(QUOTED), rollout(UNQUOTED)), longer] {
+        let folder = Folder::new();
+        let (file, link) = (folder.write("web.yaml", old), folder.path("link.yaml"));
+        fs::hard_link(&file, &link).unwrap();
+        // Only root can give the file away.
+        chown(&file, Some(1234), Some(5678)).ok();
+        let identity = || fs::metadata(&file).map(|it| (it.uid(), it.gid(), it.mode(), it.nlink()));
+        let before = identity().unwrap();
+        mwrs(&format!("fix --write -f {file} {QUIET}")).exits(0);
+        assert_eq!((content(&link), identity().unwrap()), (new, before));
+        assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 2);
+    }
+}
+
+#[test]
+fn ctrl_c_leaves_no_temporary_file() {
+    const FILES: usize = 300;
+    let folder = Folder::new();
+    let named = |strategy, number| rollout(strategy).replace("web", &format!("web-{number}"));
+    let files = (0..FILES).map(|it| folder.write(&format!("{it}.yaml"), named(QUOTED, it)));
+    let files = Vec::from_iter(files);
+    let entries = || fs::read_dir(folder.path("")).unwrap().count();
+    // The shell is started first, so that the signal follows the first temporary file at once.
+    let mut shell = Command::new("sh");
+    shell.args(["-c", "read id && kill -INT $id"]);
+    let mut shell = shell.stdin(Stdio::piped()).spawn().unwrap();
+    let mut fix = command(&format!("fix --write -f {} {QUIET}", folder.path("")));
+    let mut fix = fix.stdout(Stdio::null()).spawn().unwrap();
+    while fix.try_wait().unwrap().is_none() {
+        if entries() > FILES {
+            let id = format!("{}\n", fix.id());
+            std::io::Write::write_all(shell.stdin.as_mut().unwrap(), id.as_bytes()).unwrap();
+            break;
+        }
+    }
+    shell.wait().unwrap();
+    let status = fix.wait().unwrap();
+    assert!(status.signal() == Some(2) || status.success(), "{status}");
+    assert_eq!(entries(), FILES);
+    let all_are = |strategy| (0..FILES).all(|it| content(&files[it]) == named(strategy, it));
+    assert!(all_are(QUOTED) || all_are(UNQUOTED));
 }

@@ -1,5 +1,9 @@
 //! `mwrs snapshot`, and replaying one.
 
+use std::fs;
+use std::os::unix::fs::{MetadataExt as _, PermissionsExt as _, chown, symlink};
+use std::process::Command;
+
 use serde_json::Value;
 
 use crate::support::{Folder, Objects, actions, command, finish, mwrs, pipe, placeless, read};
@@ -99,7 +103,7 @@ fn a_file_is_written_whole_or_not_at_all() {
     let folder = Folder::new();
     let path = folder.write("hub.yaml", "earlier");
     pipe(&format!("snapshot -f - --output-file {path}"), "a: [").exits(2);
-    assert_eq!(std::fs::read_to_string(&path).unwrap(), "earlier");
+    assert_eq!(fs::read_to_string(&path).unwrap(), "earlier");
     mwrs(&format!(
         "snapshot -f testdata/ocm/hub.yaml --output-file {path}"
     ))
@@ -110,5 +114,58 @@ fn a_file_is_written_whole_or_not_at_all() {
         folder.path("no/hub.yaml")
     ))
     .refuses("cannot write");
-    assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 1);
+    assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 1);
+}
+
+const SAVE: &str = "snapshot -f testdata/ocm/hub.yaml --output-file";
+
+#[test]
+fn a_dash_a_device_and_a_fifo_are_written_to() {
+    const KIND: &str = "kind: Snapshot";
+    mwrs(&format!("{SAVE} -")).exits(0).prints(KIND);
+    mwrs(&format!("{SAVE} /dev/stdout")).exits(0).prints(KIND);
+    mwrs(&format!("{SAVE} /dev/null")).exits(0);
+
+    let folder = Folder::new();
+    let fifo = folder.path("fifo");
+    assert!(
+        Command::new("mkfifo")
+            .arg(&fifo)
+            .status()
+            .unwrap()
+            .success()
+    );
+    let line = format!("{SAVE} {fifo}");
+    let reader = std::thread::spawn(|| fs::read_to_string(fifo).unwrap());
+    mwrs(&line).exits(0);
+    replay(&reader.join().unwrap(), "plan").exits(0);
+
+    let log = folder.write("log", "earlier\n");
+    let mut save = command(&format!("{SAVE} /dev/stdout"));
+    save.stdout(fs::File::options().append(true).open(&log).unwrap());
+    assert!(save.status().unwrap().success());
+    let log = fs::read_to_string(log).unwrap();
+    assert!(log.starts_with("earlier\n") && log.contains(KIND));
+}
+
+#[test]
+fn a_file_keeps_its_owner_its_mode_and_its_links() {
+    let folder = Folder::new();
+    let (path, link) = (folder.path("hub.yaml"), folder.path("link.yaml"));
+    let identity = || fs::metadata(&path).map(|it| (it.uid(), it.gid(), it.mode(), it.nlink()));
+    symlink("hub.yaml", &link).unwrap();
+    mwrs(&format!("{SAVE} {link}")).exits(0);
+    assert_eq!(identity().unwrap().2 & 0o777, 0o600);
+
+    fs::set_permissions(&path, fs::Permissions::from_mode(0o664)).unwrap();
+    // Only root can give the file away.
+    chown(&path, Some(1234), Some(5678)).ok();
+    for hard_link in ["one", "two"] {
+        let before = identity().unwrap();
+        mwrs(&format!("{SAVE} {link}")).exits(0);
+        assert_eq!(identity().unwrap(), before);
+        fs::hard_link(&path, folder.path(hard_link)).unwrap();
+    }
+    fs::set_permissions(&path, fs::Permissions::from_mode(0o444)).unwrap();
+    mwrs(&format!("{SAVE} {path}")).refuses("read-only");
 }

@@ -1,6 +1,7 @@
 //! The files of an earlier commit, by way of the user's own `git`. The repository is only read.
 
 mod checkout;
+mod ignored;
 mod links;
 mod repository;
 mod scratch;
@@ -12,6 +13,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 pub use checkout::Checkout;
+pub use ignored::is_ignored;
 
 use crate::problem::Problem;
 

@@ -10,6 +10,7 @@ mod evaluation;
 mod faults;
 mod forecast;
 mod immutable;
+mod own_logic;
 mod pods;
 mod repair;
 
@@ -22,7 +23,7 @@ pub use forecast::Readings;
 pub use forecast::{Apply, DeltaId, Forecast, fails_second_apply, forecasts, general_deltas};
 pub use immutable::{STORAGE_REQUEST, STRATEGY_TYPE};
 pub use pods::{Pods, UntriedChange};
-pub use repair::{repair, with_setting};
+pub use repair::{Repair, repair, with_setting};
 
 pub const PROGRESSING: &str = "Progressing";
 pub const DEGRADED: &str = "Degraded";

@@ -3,6 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::evaluation::{Evaluation, Subject};
+use super::own_logic::has_own_logic;
 use super::{DEGRADED, PROGRESSING};
 use crate::k8s::workload::{Idle, ReleaseStep, WorkloadKind};
 use crate::projects::ocm::api::manifest::{Identifier, Manifest};
@@ -67,13 +68,20 @@ fn rule(condition: &str, expression: String) -> Value {
     json!({"condition": condition, "type": "CEL", "celExpressions": [expression]})
 }
 
+pub enum Repair {
+    /// The edits drop nothing but the mistake.
+    Safe(Vec<Patch>),
+    /// The edits would also drop logic of the rule's own.
+    Suggested(Vec<Patch>),
+}
+
 /// The edits that give the workload a sound rule for the condition. Some cases take a person.
 pub fn repair(
     (template, evaluation): (&Template, &Evaluation),
     release: Release,
     subject: &Subject,
     condition: &str,
-) -> Option<Vec<Patch>> {
+) -> Option<Repair> {
     subject.kind?;
     let manifest = template.manifests().nth(subject.index)?;
     let is_other = |other: &&Subject| other.index != subject.index;
@@ -90,12 +98,8 @@ pub fn repair(
         let degraded =
             expression(subject, DEGRADED).filter(|_| !has_rival && !evaluation.reports(DEGRADED));
         rules.extend(degraded.map(|expression| rule(DEGRADED, expression)));
-        return Some(with_setting(
-            template,
-            manifest,
-            "conditionRules",
-            rules.into(),
-        ));
+        let edits = with_setting(template, manifest, "conditionRules", rules.into());
+        return Some(Repair::Safe(edits));
     };
     let shares_entry = |(_, other): &(&Subject, Manifest<'_>)| {
         template
@@ -114,7 +118,14 @@ pub fn repair(
     let existing = list(rules)
         .enumerate()
         .find(|(_, rule)| rule["condition"] == condition);
-    Some(match (existing, sound) {
+    let drops_logic = existing.is_some_and(|(_, old)| {
+        // A message is lost only if the whole rule goes.
+        let has_message = ["message", "messageExpression"]
+            .iter()
+            .any(|key| old.get(key).is_some());
+        has_own_logic(old, condition) || (sound.is_none() && has_message)
+    });
+    let edits = match (existing, sound) {
         (None, sound) => vec![Patch::add(
             path.index(list(rules).count()),
             rule(condition, sound?),
@@ -134,6 +145,10 @@ pub fn repair(
                 .chain([set("celExpressions", expressions)])
                 .collect()
         }
+    };
+    Some(match drops_logic {
+        true => Repair::Suggested(edits),
+        false => Repair::Safe(edits),
     })
 }
 

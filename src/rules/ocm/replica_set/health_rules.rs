@@ -7,10 +7,11 @@ use crate::projects::ocm::api::template::Template;
 use crate::projects::ocm::replica_set::engine::{ReplicaSetEngine, has_stages};
 use crate::projects::ocm::replica_set::rollout::LoadedReplicaSet;
 use crate::projects::ocm::work;
-use crate::projects::ocm::work::{Fault, FaultKind, Subject};
-use crate::report::{Finding, Patch, Severity};
+use crate::projects::ocm::work::{Fault, FaultKind, Repair, Subject};
+use crate::report::{Finding, Severity};
 
 const BY_FIX: &str = "`mwrs fix` writes a rule that is correct at every moment, and `mwrs health` shows each moment.";
+const BY_HAND: &str = "The rule has logic of its own, so `mwrs fix` only suggests an edit.";
 
 /// Whether some strategy has stages, or has a block for them that the hub ignores.
 pub fn asks_for_stages(rollout: &LoadedReplicaSet<'_>) -> bool {
@@ -35,12 +36,27 @@ pub fn at_most(
 }
 
 /// There is no repair while a misspelt field or identifier may hide the rules that were meant.
-pub fn repair(rollout: &LoadedReplicaSet<'_>, subject: &Subject, condition: &str) -> Vec<Patch> {
+pub fn with_repair(
+    mut finding: Finding,
+    rollout: &LoadedReplicaSet<'_>,
+    (subject, condition): (&Subject, &str),
+    by_fix: &str,
+) -> Finding {
     let judged = (&rollout.set.template, &rollout.evaluation);
-    let edits = work::repair(judged, rollout.engine.release, subject, condition);
-    edits
-        .filter(|_| config_matches_nothing::are_configs_settled(rollout))
-        .unwrap_or_default()
+    let repair = work::repair(judged, rollout.engine.release, subject, condition);
+    let sentence = match repair.filter(|_| config_matches_nothing::are_configs_settled(rollout)) {
+        None => return finding,
+        Some(Repair::Safe(edits)) => {
+            finding = finding.edits(edits);
+            by_fix
+        }
+        Some(Repair::Suggested(edits)) => {
+            finding.suggestion = edits;
+            BY_HAND
+        }
+    };
+    finding.fix = format!("{} {sentence}", finding.fix).into();
+    finding
 }
 
 /// `while it is starting or broken in an install, and broken in an update`.
@@ -74,10 +90,7 @@ pub fn complete(
     let (subject, rule) = (fault.subject, fault.rule);
     finding.severity = at_most(rollout, step, finding.severity);
     if fault.is_decisive() && fault.kind != FaultKind::Outvoted {
-        finding = finding.edits(repair(rollout, subject, fault.condition()));
-    }
-    if !finding.edits.is_empty() {
-        finding.fix = format!("{} {BY_FIX}", finding.fix).into();
+        finding = with_repair(finding, rollout, (subject, fault.condition()), BY_FIX);
     }
     let path = rule.map_or(Template::manifest_path(subject.index), |it| it.path.clone());
     let expressions = rule.map(|rule| &rule.expressions);

@@ -88,7 +88,7 @@ fn with_edits_of_work(mut finding: Finding) -> Finding {
             *path = FieldPath::from("spec").join(rest.iter().cloned().collect::<FieldPath>());
         }
     };
-    for edit in &mut finding.edits {
+    for edit in finding.edits.iter_mut().chain(&mut finding.suggestion) {
         rebase(&mut edit.path);
         if let Operation::Move { from } = &mut edit.operation {
             rebase(from);

@@ -35,22 +35,25 @@ fn why_no_rule(rollout: &LoadedReplicaSet<'_>) -> &'static str {
 pub fn finding(rollout: &LoadedReplicaSet<'_>, has_stages: bool, holders: &[Target]) -> Finding {
     let mut subjects = rollout.evaluation.subjects.iter();
     let workload = subjects.find(|it| it.starts_pods(ReleaseStep::Install));
-    let edits = workload.map_or(Vec::new(), |it| {
-        health_rules::repair(rollout, it, PROGRESSING)
-    });
-    let mut fix = String::from(why_no_rule(rollout));
-    if !edits.is_empty() {
-        fix += " `mwrs fix` writes one.";
-    }
+    let repaired = |finding| match workload {
+        Some(it) => health_rules::with_repair(
+            finding,
+            rollout,
+            (it, PROGRESSING),
+            "`mwrs fix` writes one.",
+        ),
+        None => finding,
+    };
+    let fix = why_no_rule(rollout);
     let blind = "The template has no Progressing rule, so the hub cannot tell a healthy cluster from a broken one. That is harmless only while all clusters are in one wave.";
     let finding = if has_stages {
         let message = "The template has no Progressing rule, so no cluster ever counts as succeeded: the rollout stops after its first wave, even if the app is healthy.";
-        with_evidence(RULE.error(message, fix), holders).edits(edits)
+        repaired(with_evidence(RULE.error(message, fix), holders))
     } else if health_rules::asks_for_stages(rollout) {
-        RULE.warning(blind, fix).edits(edits)
+        repaired(RULE.warning(blind, fix))
     } else {
         // A rule is not worth a rollout of its own to someone who has asked for no stages.
-        RULE.note(blind, why_no_rule(rollout))
+        RULE.note(blind, fix)
     };
     finding
         .particular_to(has_stages)
