@@ -1,13 +1,4 @@
-# The hooks get no file names, because a rollout is checked together with its Placement in another file.
-- id: mwrs-check
-  name: mwrs check
-  description: Check multi-cluster rollouts. Builds mwrs with Cargo on first use.
-  language: rust
-  entry: mwrs check
-  args: [--filename, .]
-  files: (?i)\.(ya?ml|json)$
-  pass_filenames: false
-
+# The hook gets no file names, because a rollout is checked together with its Placement in another file.
 - id: mwrs-check-installed
   name: mwrs check
   description: Check multi-cluster rollouts, with the mwrs that is on PATH.

@@ -23,7 +23,7 @@ inputs:
   check-args:
     description: More flags for mwrs check
   approve-label:
-    description: The label that lifts the gates deletes and prunes for one commit. Empty turns approval off
+    description: The label that accepts the deletions and gaps that the report lists. Empty turns approval off
     default: mwrs-approved
   name:
     description: A name for the heading of the report, if a workflow uses this action more than once

@@ -4,9 +4,10 @@ on:
   pull_request:
     # A label approves deletions, and an edit can change the target branch.
     types: [opened, reopened, synchronize, edited, labeled, unlabeled]
+  merge_group:
 
 # The runs of one pull request write the same comment, so they take turns.
-concurrency: rollouts-${{ github.event.pull_request.number }}
+concurrency: rollouts-${{ github.event.pull_request.number || github.ref }}
 
 jobs:
   review:

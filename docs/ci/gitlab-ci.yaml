@@ -1,5 +1,15 @@
 # Add this to .gitlab-ci.yml. HUB_KUBECONFIG is a variable of type File, with a read-only kubeconfig.
 # MWRS_GITLAB_TOKEN is a masked variable, with a project access token that has the scope api.
+
+# Without this, the merge request's pipeline would hold only the review, and "Pipelines must succeed"
+# would no longer check your other jobs. If you have a workflow already, it needs the first rule.
+workflow:
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    - if: $CI_PIPELINE_SOURCE == "push" && $CI_COMMIT_BRANCH && $CI_OPEN_MERGE_REQUESTS && $CI_COMMIT_REF_PROTECTED != "true"
+      when: never
+    - when: always
+
 review-rollouts:
   image: debian:12-slim
   rules:

@@ -9,10 +9,23 @@ unset MWRS_GITHUB_TOKEN MWRS_KUBECONFIG
 log_format=github error_prefix='::error title=mwrs::'
 how_to_approve="set the label \`$label\`."
 repository=repos/$GITHUB_REPOSITORY
-number='' marker='' record='' is_fork=false
+number='' marker='' checkout='' is_fork=false
+
+with_token() {
+  GH_HOST=${GITHUB_SERVER_URL#*://} GH_TOKEN=$token GH_ENTERPRISE_TOKEN=$token "$@"
+}
 
 api() {
-  GH_HOST=${GITHUB_SERVER_URL#*://} GH_TOKEN=$token GH_ENTERPRISE_TOKEN=$token gh api "$@"
+  with_token gh api "$@"
+}
+
+# The checkout may have kept no credentials.
+remote_git() {
+  with_token git -c credential.helper= -c 'credential.helper=!gh auth git-credential' "$@"
+}
+
+fetch() {
+  remote_git fetch --quiet --no-tags "$@"
 }
 
 event() {
@@ -51,13 +64,13 @@ is_newest() {
 
 # write_comment FILE. A slow or repeated run must not cover the report of a newer commit.
 write_comment() {
-  local comment
+  local comment record
   read_pull || return 1
   if ! is_newest; then
     echo "The pull request has changed since this run began, so the comment is left to the newer run."
     return 0
   fi
-  find_comment && comment=$(jq -r '.id // empty' "$work/old.json") || return 1
+  find_comment && comment=$(jq -r '.id // empty' "$work/old.json") && record=$(next_record) || return 1
   jq -Rs --arg top "$marker$record" '{body: ($top + "\n\n" + .)}' "$1" > "$work/body.json" || return 1
   if [ -n "$comment" ]; then
     api --method PATCH "$repository/issues/comments/$comment" --input "$work/body.json" > /dev/null
@@ -67,12 +80,14 @@ write_comment() {
 }
 
 keep_report() {
+  # Later steps expect the files that the job checked out.
+  [ -z "$checkout" ] || check_out "$checkout" || return 1
   # A summary holds 1 MiB, and a character has up to 4 bytes.
   shorten 250000 "$work/report.md" "Run mwrs diff yourself for all of it." >> "$GITHUB_STEP_SUMMARY"
 }
 
 publish() {
-  if [ -z "$marker" ] || write_comment "$work/comment.md"; then
+  if [ -z "$marker" ] || [ -n "$ahead" ] || retry write_comment "$work/comment.md"; then
     return 0
   elif $is_fork; then
     echo "::notice title=mwrs::A pull request from a fork cannot be commented on. The report is in the job summary."
@@ -82,56 +97,106 @@ publish() {
   fi
 }
 
-# The label counts for the commit that it was set on, which the comment remembers. That it is
-# still there proves nothing: the run that should have removed it may never have happened.
+# read_label_time NAME writes when the label was last set.
+read_label_time() {
+  api --paginate "$repository/issues/$number/events?per_page=100" | jq -rs --arg name "$1" \
+    'map(.[] | select(.event == "labeled" and .label.name == $name).created_at) | max // empty' > "$work/time"
+}
+
 judge_label() {
-  local action approval present
+  local present
   [ -n "$label" ] && is_newest || return 0
   present=$(jq -r --arg name "$label" \
     '[.labels[].name | select(ascii_downcase == ($name | ascii_downcase))][0] // empty' "$work/pull.json")
   [ -n "$present" ] || return 0
 
-  action=$(event .action)
-  approval="<!-- approved:$(digest "$head" "$target") -->"
-  if [[ $action = labeled && $(event .label.name) = "$present" ]] ||
-    jq -e --arg top "$marker$approval" '.body // "" | startswith($top)' "$work/old.json" > /dev/null; then
-    is_approved=true record=$approval
-  elif [ "$action" = synchronize ] &&
+  label_state=early
+  if ! { retry find_comment && retry read_label_time "$present"; }; then
+    label_state=absent
+    label_is_unreadable
+  elif approve "$(cat "$work/time")"; then
+    return 0
+  elif $is_fork && [[ $(event .action) = labeled && $(event .label.name) = "$present" ]] &&
+    jq -e '.id == null' "$work/old.json" > /dev/null; then
+    # A fork has no comment, so nothing tells what its last report listed.
+    echo deletions > "$work/approved"
+    label_state=current
+  elif [ "$(event .action)" = synchronize ] && ! jq -e --arg head "$head" '.body // "" | contains($head)' "$work/old.json" > /dev/null &&
     api --method DELETE "$repository/issues/$number/labels/$(jq -rn --arg name "$present" '$name | @uri')" > /dev/null; then
+    label_state=absent
     note "The label \`$label\` was removed, because it does not cover new commits."
-  else
-    note "The label \`$label\` is ignored, because it is not known to be set for this commit."
-    how_to_approve="remove the label \`$label\` and set it again."
   fi
 }
 
-# GitHub checks out the merge of the pull request. Its first parent is the target branch.
-find_target() {
-  local parents
+# GitHub checks out a merge of the pull request, which it may have made hours ago.
+find_merge() {
+  local parents tip
   parents=$(git cat-file commit HEAD | sed -n '/^$/q; s/^parent //p') ||
     stop "There is no checkout. Put actions/checkout before this action."
   [ "${parents#*$'\n'}" = "$head" ] && [ "$parents" != "$head" ] ||
     stop "The checkout is not the merge of this pull request. Use actions/checkout without 'ref'."
   since=${parents%%$'\n'*}
-  git rev-parse --quiet --verify 'HEAD^1' > /dev/null ||
-    git fetch --quiet --no-tags --depth=2 origin "$(git rev-parse HEAD)" ||
-    stop "The checkout is shallow, and git could not fetch more. Give actions/checkout 'fetch-depth: 2'."
+  tip=$(retry remote_git ls-remote origin "refs/heads/$target") || stop "The target branch could not be fetched."
+  if [ "$tip" != "$since"$'\t'"refs/heads/$target" ]; then
+    checkout=$(git rev-parse HEAD)
+    fetch_target origin
+    merge_target "$head"
+  elif ! git rev-parse --quiet --verify 'HEAD^1' > /dev/null; then
+    retry fetch --depth=2 origin "$(git rev-parse HEAD)" ||
+      stop "The checkout is shallow, and git could not fetch more. Give actions/checkout 'fetch-depth: 2'."
+  fi
+}
+
+# The comment and the job's result stay as they were when the pull request was merged.
+leave_if_merged() {
+  if jq -e "$1.merged" "$2" > /dev/null; then
+    echo "The pull request is merged, so its report is left as it is."
+    leave
+  fi
+}
+
+start_pull_request() {
+  leave_if_merged .pull_request "$GITHUB_EVENT_PATH"
+  number=$(event .pull_request.number) head=$(event .pull_request.head.sha) target=$(event .pull_request.base.ref)
+  [ "$(event .pull_request.head.repo.full_name)" = "$GITHUB_REPOSITORY" ] || is_fork=true
+  choose_marker
+  if retry read_pull; then
+    leave_if_merged '' "$work/pull.json"
+    judge_label
+  else
+    label_is_unreadable
+  fi
+  # Now, because a job that is killed later cannot replace the old verdict.
+  pending > "$work/pending.md"
+  write_comment "$work/pending.md" 2> /dev/null || true
+  find_merge
+}
+
+# The queue reads the approval in the pull request's comment, and writes no comment.
+start_merge_group() {
+  ahead=$(event .merge_group.base_sha) target=$(event '.merge_group.base_ref | ltrimstr("refs/heads/")')
+  # Only the name of the queue's branch tells which pull request it is for.
+  number=$(event '.merge_group.head_ref | capture("/pr-(?<number>[0-9]+)-[0-9a-f]+$").number')
+  [ "$(git rev-parse HEAD)" = "$(event .merge_group.head_sha)" ] ||
+    stop "The checkout is not the result of the queue. Use actions/checkout without 'ref'."
+  choose_marker
+  if retry read_pull; then
+    head=$(jq -r .head.sha "$work/pull.json")
+    judge_label
+  else
+    label_is_unreadable
+  fi
+  fetch_target origin
 }
 
 require git jq gh
-number=$(event .pull_request.number) head=$(event .pull_request.head.sha) target=$(event .pull_request.base.ref)
-[ -n "$number" ] || stop "This action works only for the event pull_request."
-[ "$(event .pull_request.head.repo.full_name)" = "$GITHUB_REPOSITORY" ] || is_fork=true
-choose_marker
-# pull_request_target would give the hub's credentials to a fork.
-[ "$GITHUB_EVENT_NAME" = pull_request ] || stop "This action works only for the event pull_request."
+case $GITHUB_EVENT_NAME in
+  pull_request) start_pull_request ;;
+  merge_group) start_merge_group ;;
+  # pull_request_target would give the hub's credentials to a fork.
+  *) stop "This action works only for the event pull_request, and for merge_group." ;;
+esac
 
-if read_pull && find_comment; then judge_label; fi
-# Now, because a job that is killed later cannot replace the old verdict.
-pending > "$work/pending.md"
-write_comment "$work/pending.md" 2> /dev/null || true
-
-find_target
 folder=$RUNNER_TEMP/mwrs-$(digest "$MWRS_REPOSITORY" "$MWRS_VERSION" "$scripts")
 install_mwrs "${MWRS_REPOSITORY:+$GITHUB_SERVER_URL/$MWRS_REPOSITORY}" "$folder"
 [ "$MWRS_VERSION" = path ] || echo "$folder" >> "$GITHUB_PATH"

@@ -6,14 +6,24 @@ source "$(dirname "$0")/review.sh"
 # A renderer or a build inherits neither secret.
 token=$MWRS_GITLAB_TOKEN kubeconfig=$HUB_KUBECONFIG
 unset MWRS_GITLAB_TOKEN HUB_KUBECONFIG
-head=${CI_MERGE_REQUEST_SOURCE_BRANCH_SHA:-$CI_COMMIT_SHA}
-how_to_approve="set the label \`$label\` and run this job again."
+head=${CI_MERGE_REQUEST_SOURCE_BRANCH_SHA:-$CI_COMMIT_SHA} target=$CI_MERGE_REQUEST_TARGET_BRANCH_NAME
+[ "$CI_MERGE_REQUEST_EVENT_TYPE" != merge_train ] || ahead=$CI_MERGE_REQUEST_TARGET_BRANCH_SHA
+then_rerun=', and run this job again'
+how_to_approve="set the label \`$label\`$then_rerun."
 request=projects/$CI_MERGE_REQUEST_PROJECT_ID/merge_requests/$CI_MERGE_REQUEST_IID
-marker='' comment=''
+marker=''
 
 # api PATH FLAGS... The token goes through stdin, as other processes can read arguments.
 api() {
   curl --silent --show-error --fail --max-time 60 --header @- --url "$CI_API_V4_URL/$1" "${@:2}" <<< "PRIVATE-TOKEN: $token"
+}
+
+fetch() {
+  git fetch --quiet --no-tags "$@"
+}
+
+read_request() {
+  api "$request" > "$work/request.json"
 }
 
 # Prints the items of every page.
@@ -30,21 +40,21 @@ list() {
 find_comment() {
   local me
   me=$(api user | jq -e .id) &&
-    comment=$(list notes | jq -s --argjson me "$me" --arg marker "$marker" \
-      'map(select(.author.id == $me and (.body | startswith($marker))).id) | max // empty')
+    list notes | jq -s --argjson me "$me" --arg marker "$marker" \
+      'map(select(.author.id == $me and (.body | startswith($marker)))) | max_by(.id) // {}' > "$work/old.json"
 }
 
 # write_comment FILE. A slow or repeated job must not cover the report of a newer commit.
 write_comment() {
-  local newest
-  newest=$(api "$request" | jq -er .sha) || return 1
+  local newest comment record
+  read_request && newest=$(jq -er .sha "$work/request.json") || return 1
   if [ "$newest" != "$head" ]; then
     echo "The merge request has a newer commit, so the comment is left to the job for that commit."
     return 0
   fi
-  [ -n "$comment" ] || find_comment || return 1
+  find_comment && comment=$(jq -r '.id // empty' "$work/old.json") && record=$(next_record) || return 1
   # GitLab takes a line that starts with a slash for a command.
-  sed 's|^/|\\/|' "$1" | jq -Rs --arg top "$marker" '{body: ($top + "\n\n" + .)}' > "$work/body.json" || return 1
+  sed 's|^/|\\/|' "$1" | jq -Rs --arg top "$marker$record" '{body: ($top + "\n\n" + .)}' > "$work/body.json" || return 1
   local method=POST
   [ -z "$comment" ] || method=PUT
   api "$request/notes${comment:+/$comment}" --request "$method" \
@@ -57,50 +67,23 @@ keep_report() {
 }
 
 publish() {
-  if [ -n "$marker" ] && ! write_comment "$work/comment.md"; then
+  if [ -n "$marker" ] && [ -z "$ahead" ] && ! retry write_comment "$work/comment.md"; then
     complain "The comment could not be written, and an old one may be wrong. MWRS_GITLAB_TOKEN needs the scope 'api'."
     return 1
   fi
 }
 
-# Each push makes a new version of the merge request. The label counts if it was set after the last one.
-judge_label() {
-  local state
-  { list versions > "$work/versions.json" && list resource_label_events > "$work/events.json"; } ||
-    stop "The labels of the merge request could not be read. MWRS_GITLAB_TOKEN needs the scope 'api'."
-  state=$(TZ=UTC jq -rn --arg name "$label" --arg head "$head" \
-    --slurpfile versions "$work/versions.json" --slurpfile events "$work/events.json" '
-    def seconds: .created_at | capture("^(?<time>.{19})(?<part>\\.\\d+)?(Z|(?<sign>[-+])(?<h>\\d\\d):(?<m>\\d\\d))$")
-      | (.time + "Z" | fromdate) + ("0" + .part | tonumber)
-        - (if .sign == "-" then -60 else 60 end) * ((.h // 0 | tonumber) * 60 + (.m // 0 | tonumber));
-    ($versions | max_by(.id)) as $push | ($events | map(select(.label.name == $name)) | max_by(.id)) as $set
-    | if $set.action != "add" then "absent"
-      elif $push.head_commit_sha == $head and ($set | seconds) > ($push | seconds) then "current"
-      else "old" end')
-  if [ "$state" = current ]; then
-    is_approved=true
-  elif [ "$state" != absent ]; then
-    note "The label \`$label\` is ignored, because it was not set for this commit."
-    how_to_approve="remove the label \`$label\`, set it again, and run this job again."
-  fi
+# Writes when the label was set, or nothing if it is not set now.
+read_label_time() {
+  list resource_label_events | jq -rs --arg name "$label" \
+    'map(select(.label.name == $name)) | max_by(.id) | select(.action == "add").created_at' > "$work/time"
 }
 
-# A merge request pipeline checks out the source branch, which may lack what the target has gained.
-merge_target() {
-  local remote=origin
-  if [ "$(git rev-parse --is-shallow-repository)" = true ]; then
-    git fetch --quiet --no-tags --unshallow origin "$CI_COMMIT_SHA" ||
-      stop "The checkout is shallow, and git could not fetch more. Set GIT_DEPTH to 0."
-  fi
-  # In a fork, origin is the fork.
-  [ "$CI_PROJECT_ID" = "$CI_MERGE_REQUEST_PROJECT_ID" ] || remote=$CI_MERGE_REQUEST_PROJECT_URL.git
-  git fetch --quiet --no-tags "$remote" "refs/heads/$CI_MERGE_REQUEST_TARGET_BRANCH_NAME" ||
-    stop "The target branch could not be fetched."
-  since=$(git rev-parse FETCH_HEAD)
-  git checkout --quiet --detach
-  if ! git -c user.name=mwrs -c user.email=mwrs@example.invalid merge --quiet --no-edit --no-verify --no-gpg-sign "$since"; then
-    git merge --abort || true
-    stop "The branch does not merge into its target, so there is no result to judge. Resolve the conflicts."
+judge_label() {
+  if ! { retry read_label_time && retry find_comment; }; then
+    label_is_unreadable
+  elif [ -s "$work/time" ]; then
+    approve "$(cat "$work/time")" || label_state=early
   fi
 }
 
@@ -108,16 +91,27 @@ require git jq curl
 [ -n "$CI_MERGE_REQUEST_IID" ] || stop "This job works only in a merge request pipeline."
 if [ -n "$token" ]; then
   marker="<!-- mwrs-review:$(digest "$CI_JOB_NAME") -->"
-  # Now, because a job that is killed later cannot replace the old verdict.
-  pending > "$work/pending.md"
-  write_comment "$work/pending.md" || true
+  retry read_request || stop "The merge request could not be read. MWRS_GITLAB_TOKEN needs the scope 'api'."
+  if [ "$(jq -r .state "$work/request.json")" = merged ]; then
+    echo "The merge request is merged, so its report is left as it is."
+    leave
+  fi
+  # A train may have squashed or rebased the commit that was approved.
+  [ -z "$ahead" ] || head=$(jq -r .sha "$work/request.json")
   [ -z "$label" ] || judge_label
+  # Now, because a job that is killed later cannot replace the old verdict. A train writes no comment.
+  pending > "$work/pending.md"
+  [ -n "$ahead" ] || write_comment "$work/pending.md" || true
 else
   how_to_approve="set the label \`$label\`. It counts only if the job has MWRS_GITLAB_TOKEN, which shows when it was set."
 fi
 
 # Otherwise mwrs would print the kubeconfig, as the name of a file that it cannot find.
 [ -z "$kubeconfig" ] || [ -f "$kubeconfig" ] || stop "HUB_KUBECONFIG must be a variable of type File."
-merge_target
+# In a fork, origin is the fork.
+remote=origin
+[ "$CI_PROJECT_ID" = "$CI_MERGE_REQUEST_PROJECT_ID" ] || remote=$CI_MERGE_REQUEST_PROJECT_URL.git
+fetch_target "$remote"
+[ -n "$ahead" ] || merge_target HEAD
 install_mwrs "$MWRS_REPOSITORY" "$work/bin"
 review

@@ -6,11 +6,11 @@
 set -eo pipefail
 
 # In characters. GitHub refuses a longer comment.
-readonly COMMENT_SIZE=65536 CHECK_SIZE=12000 DIFF_SIZE=46000
+readonly COMMENT_SIZE=65536 RECORD_SIZE=7000 CHECK_SIZE=12000 DIFF_SIZE=46000
 
 scripts=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 work=$(mktemp -d)
-touch "$work"/{notes,check,diff}.md
+touch "$work"/{notes,check,diff}.md "$work"/{approved,diff.json}
 # Never empty, as not every grep reads an empty list of patterns in the same way.
 echo :: > "$work/annotated"
 trap finish EXIT
@@ -20,8 +20,13 @@ label=${MWRS_APPROVE_LABEL-mwrs-approved}
 fail_on=${MWRS_FAIL_ON-deletes,prunes,errors}
 fail_on=${fail_on//[[:space:]]/}
 
-# The caller sets these.
-head='' since='' kubeconfig='' log_format=table error_prefix='error: ' is_approved=false how_to_approve=''
+# The caller sets these. In a merge queue, `ahead` is the commit that has the requests ahead of this one.
+head='' target='' since='' ahead='' kubeconfig='' log_format=table error_prefix='error: '
+# The label is absent, current, or early if it was set before there was a report to approve.
+label_state=absent how_to_approve='' then_rerun=''
+
+# shellcheck source-path=SCRIPTDIR source=approval.sh
+source "$scripts/review/approval.sh"
 
 # 0 passed, 1 failed, 2 could not be judged. Only a review that reaches its end lowers it.
 verdict=2 check_status=0 diff_status=0 has_hub=true
@@ -44,6 +49,11 @@ digest() {
   printf '%s\0' "$@" | git hash-object --stdin
 }
 
+# Forges answer 502 now and then.
+retry() {
+  "$@" || { sleep 1 && "$@"; } || { sleep 2 && "$@"; }
+}
+
 require() {
   local program
   for program; do
@@ -61,6 +71,30 @@ install_mwrs() {
     [ -x "$mwrs" ] || "$scripts/install.sh" "$1" "$MWRS_VERSION" "$2" ||
       stop "mwrs could not be installed. The log of the job says why."
   fi
+}
+
+# fetch_target REMOTE sets `since` to the tip of the target branch. The caller has `fetch`.
+fetch_target() {
+  if [ "$(git rev-parse --is-shallow-repository)" = true ]; then
+    retry fetch --unshallow origin "$(git rev-parse HEAD)" ||
+      stop "The checkout is shallow, and git could not fetch its history."
+  fi
+  retry fetch "$1" "refs/heads/$target" || stop "The target branch could not be fetched."
+  since=$(git rev-parse FETCH_HEAD)
+}
+
+check_out() {
+  git checkout --quiet --detach "$1" && git submodule --quiet update --recursive
+}
+
+# merge_target COMMIT. A branch, or an old merge, may lack what the target has gained, which would look deleted.
+merge_target() {
+  check_out "$1" || stop "The branch could not be checked out. An earlier step may have edited its files."
+  if ! git -c user.name=mwrs -c user.email=mwrs@example.invalid merge --quiet --no-edit --no-verify --no-gpg-sign "$since"; then
+    git merge --abort || true
+    stop "The branch does not merge into its target, so there is no result to judge. Resolve the conflicts."
+  fi
+  check_out HEAD || stop "The submodules of the merge could not be checked out."
 }
 
 # Sets `words`. xargs knows quotes, and unlike the shell it runs and expands nothing.
@@ -108,42 +142,32 @@ Only the manifests were checked and compared. Which clusters get an update or lo
 }
 
 add_gates() {
-  local gate gates
   [ -n "$fail_on" ] || stop "The list of gates is empty. Write 'none' if you want no gate."
   if [ "$fail_on" = none ]; then
     note "No gate is set, so a deletion does not fail this job."
-    return 0
+  else
+    diff_flags+=("--fail-on=$fail_on")
   fi
-  IFS=, read -ra gates <<< "$fail_on"
-  for gate in "${gates[@]}"; do
-    if [[ $gate = deletes || $gate = prunes ]]; then
-      has_deletion_gate=true
-      # These gates also fail on what cannot be judged. `unknown` keeps that part of them.
-      if $is_approved; then gate=unknown; fi
-    fi
-    diff_flags+=("--fail-on=$gate")
-  done
 }
 
-# run VERB SIZE FLAGS... writes VERB.md, and sets `status`. One run has one format, so there are two.
+# A runner's own kubeconfig or service account must not pass for the hub.
+isolated() {
+  KUBECONFIG=/dev/null "$mwrs" "$@"
+}
+
+# run VERB SIZE FLAGS... writes VERB.md, and sets `status`.
 run() {
-  local verb=$1 size=$2 logged=0
+  local verb=$1 size=$2
   shift 2
   status=0
-  # A runner's own kubeconfig or service account must not pass for the hub.
-  KUBECONFIG=/dev/null "$mwrs" "$verb" -o "$log_format" "$@" > "$work/log" || logged=$?
-  KUBECONFIG=/dev/null "$mwrs" "$verb" -o markdown --max-size "$size" "$@" > "$work/$verb.md" 2> "$work/errors" || status=$?
-  # diff repeats the findings of check that the change causes.
+  isolated "$verb" -o "$log_format" --also "markdown=$work/$verb.md" --max-size "$size" "$@" \
+    > "$work/log" 2> "$work/errors" || status=$?
+  cat "$work/errors" >&2
+  # diff repeats the annotations of check that the change causes.
   grep -vxFf "$work/annotated" "$work/log" || true
   grep '^::' "$work/log" >> "$work/annotated" || true
 
-  grep -qF "<!-- mwrs:$verb -->" "$work/$verb.md" || status=2
-  if [ "$logged" -ne "$status" ]; then
-    sed 's/^/mwrs: /' "$work/errors"
-    note "The two runs of \`mwrs $verb\` ended differently, so the result is not certain. Run the job again."
-    status=2
-  fi
-  if [ "$status" -gt 1 ]; then
+  if [ "$status" -gt 1 ] || [ ! -s "$work/$verb.md" ]; then
     status=2
     note "**\`mwrs $verb\` ended with an error.** The log of the job has the whole message."
     # A message about a live hub can name its address, and a comment is not masked as a log is.
@@ -153,8 +177,18 @@ run() {
   fi
 }
 
+# accept_ahead FLAGS... The hub lacks the requests ahead, which their own jobs judge. This one answers for what it adds.
+# If they cannot be judged alone, as when this request brings the first manifest, nothing is accepted.
+accept_ahead() {
+  local result
+  result=$(git rev-parse HEAD)
+  check_out "$ahead" || stop "The requests ahead in the queue could not be checked out."
+  isolated diff -o json --approved /dev/null "$@" | jq -r '.approval.keys[]' >> "$work/approved" || true
+  check_out "$result" || stop "The result of the queue could not be checked out."
+}
+
 review() {
-  local check_flags=() diff_flags=() has_deletion_gate=false words status
+  local check_flags=() diff_flags=() words status
   add_manifests
   add_hub
   add_gates
@@ -165,16 +199,12 @@ review() {
     check_status=$status
   fi
   split "$MWRS_ARGS"
-  run diff "$DIFF_SIZE" "--since=$since" "${diff_flags[@]}" "${words[@]}"
+  diff_flags+=("--since=$since" "${words[@]}")
+  [ -z "$ahead" ] || accept_ahead "${diff_flags[@]}"
+  run diff "$DIFF_SIZE" --approved "$work/approved" --also "json=$work/diff.json" "${diff_flags[@]}"
   diff_status=$status
 
-  if $has_deletion_gate && $has_hub && [ "$status" -lt 2 ]; then
-    if $is_approved; then
-      note "**The label \`$label\` approves the deletions below**, for this commit only. It lifts no other gate."
-    elif [ -n "$label" ] && grep -qE 'Gate (deletes|prunes) failed:' "$work/diff.md"; then
-      note "If the report lists deletions and you intend them, $how_to_approve"
-    fi
-  fi
+  if [ "$status" -lt 2 ]; then explain_approval; else : > "$work/diff.json"; fi
   verdict=$((check_status > status ? check_status : status))
 }
 
@@ -216,12 +246,18 @@ shorten() {
   end' "$2"
 }
 
+# Ends the job with no report.
+leave() {
+  trap - EXIT
+  rm -rf "$work"
+  exit 0
+}
+
 finish() {
   trap - EXIT
   set +e
   report > "$work/report.md"
-  # The rest is for the markers.
-  shorten $((COMMENT_SIZE - 500)) "$work/report.md" "See the summary or the artifact of the job." > "$work/comment.md"
+  shorten $((COMMENT_SIZE - RECORD_SIZE)) "$work/report.md" "See the summary or the artifact of the job." > "$work/comment.md"
   if ! publish; then
     verdict=2
     note "**The comment could not be written, so this job fails.** An old comment may be wrong."

@@ -1,5 +1,7 @@
 //! Flags that several commands share.
 
+use std::path::PathBuf;
+
 use clap::{Args, ValueEnum};
 
 use super::values::{Offering, parse_name};
@@ -36,6 +38,9 @@ pub struct OutputArgs {
         help = "The output format; wide has every row, markdown is for a pull request, and github adds annotations"
     )]
     pub format: Format,
+    /// Write the same report to a file too, as in markdown=report.md; can be repeated
+    #[arg(long, value_name = "FORMAT=FILE", value_parser = parse_copy)]
+    pub also: Vec<(Format, PathBuf)>,
     /// The size limit for Markdown; the result, failed gates and deletions are never cut
     #[arg(long, value_name = "CHARACTERS", default_value_t = 65_536)]
     pub max_size: usize,
@@ -106,6 +111,14 @@ impl NameArg {
     pub fn scope(&self) -> Scope {
         self.scope.clone().unwrap_or_default()
     }
+}
+
+fn parse_copy(text: &str) -> Result<(Format, PathBuf), &'static str> {
+    let (format, file) = (text.split_once('='))
+        .filter(|(_, file)| !["", "-"].contains(file))
+        .ok_or("give a format and a file, as in markdown=report.md; -o is for stdout")?;
+    let format = Format::from_str(format, false).map_err(|_| "give a format that -o takes")?;
+    Ok((format, file.into()))
 }
 
 fn code_names() -> Vec<&'static str> {

@@ -58,14 +58,11 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let problems = [input.source.problems.clone(), faults].concat();
 
     problems.iter().for_each(ui::problem);
-    if args.output.format == Format::Github {
-        ui::write(|out| {
-            Ok(problems
-                .iter()
-                .try_for_each(|problem| write!(out, "{}", render::github::problem(problem)))?)
-        })?;
-    }
     if checked == 0 && !problems.is_empty() {
+        if args.output.format == Format::Github {
+            let annotations = String::from_iter(problems.iter().map(render::github::problem));
+            ui::write(|out| Ok(out.write_all(annotations.as_bytes())?))?;
+        }
         return Ok(Exit::Error);
     }
     input.require(&store, checked + unjudged, "rollout or Placement to check")?;
@@ -74,7 +71,9 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         ..gates
     };
     gates.fail_on.insert(0, FailOn::Errors);
-    let exit = input.printer("check", &args.output).report(
+    let mut printer = input.printer("check", &args.output);
+    printer.problems = &problems;
+    let exit = printer.report(
         input.report(outcome, &args.output),
         &gates,
         |report, view| {

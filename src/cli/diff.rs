@@ -1,7 +1,9 @@
 //! `mwrs diff`.
 
+use std::fs;
 use std::path::PathBuf;
 
+use anyhow::Context as _;
 use clap::ValueHint;
 use clap::builder::NonEmptyStringValueParser;
 
@@ -13,7 +15,7 @@ use crate::controller::{Purpose, Scope};
 use crate::merge::{Ledger, Sides};
 use crate::problem::Problem;
 use crate::render;
-use crate::report::{FailOn, Gates, Limit};
+use crate::report::{Approval, FailOn, Gates, Limit};
 use crate::rules::common;
 use crate::source::{Before, MergePaths, hub};
 
@@ -33,6 +35,9 @@ pub struct Args {
     /// Exit 1 if a bad release would reach more than N or N% of the selected clusters
     #[arg(long, value_name = "N|N%")]
     max_blast: Option<Limit>,
+    /// Accept the deletions and gaps whose keys are in this file; -o json then gives this report's keys
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    approved: Option<PathBuf>,
     #[command(flatten)]
     input: InputArgs,
     #[command(flatten)]
@@ -66,6 +71,10 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         )
         .into());
     }
+    let approved = args.approved.as_ref().map(|path| {
+        fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))
+    });
+    let approval = approved.transpose()?.as_deref().map(Approval::parse);
     let has_no_base = args.has_no_base();
     let mut input = Input::new(
         &args.input,
@@ -94,13 +103,15 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         input.gather(|controller| controller.diff(sides, &mut ledger, input.settings()))?;
     let mut outcome = common::of_ledger(ledger);
     outcome.extend(predicted);
-    let report = input.report(outcome, &args.output);
+    let mut report = input.report(outcome, &args.output);
     let gates = Gates {
         max_blast: args.max_blast,
         max_wave: args.waves.max_wave,
         ..args.output.gates(&FailOn::NAMED)?
     };
-    input
-        .printer("diff", &args.output)
-        .report(report, &gates, render::diff::page)
+    match approval {
+        Some(approval) => approval.judge(&gates, &mut report),
+        None => report.gates = gates.judge(&report),
+    }
+    (input.printer("diff", &args.output)).judged(&report, render::diff::page)
 }

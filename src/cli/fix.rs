@@ -99,6 +99,8 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
             wide: args.output.format == Format::Wide,
             ..View::default()
         }));
+        let findings = Vec::from_iter(fixes.after.all_findings());
+        (input.printer("fix", &args.output)).save(&fixes.before, &findings, page)?;
     } else {
         let printer = input.printer("fix", &args.output);
         printer.print(&fixes.before, fixes.after.all_findings(), page)?;

@@ -275,6 +275,7 @@ impl<'a> Input<'a> {
         Printer {
             command,
             output,
+            problems: &[],
             source_flags: of_feeds.map(|first| first + &flags),
         }
     }

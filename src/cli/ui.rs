@@ -1,5 +1,6 @@
 //! The terminal: results go to stdout, everything else to stderr.
 
+use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal as _, Write};
 use std::time::Duration;
 
@@ -13,13 +14,13 @@ use terminal_size::{Height, Width};
 use super::Exit;
 use super::args::{Format, OutputArgs};
 use crate::problem::{Problem, Problems};
-use crate::render::{self, Page, View, plain};
-use crate::report::{Finding, Gates, Report};
+use crate::render::{self, Page, View, github, plain};
+use crate::report::{Finding, GateResult, Gates, Placements, Report};
 use crate::source::Observer;
 
 /// A workflow's runner reads commands from stderr too, whatever the output's format.
 fn harmless(text: &str) -> String {
-    render::github::without_old_commands(&plain(text))
+    github::without_old_commands(&plain(text))
 }
 
 fn say(label: &str, style: Style, text: &str) {
@@ -113,7 +114,7 @@ pub fn write(fill: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>) -> anyhow:
 /// For a command whose stdout is taken by data.
 pub fn aside(page: &Page) {
     let text = render::terminal::render(page, None);
-    write!(anstream::stderr(), "{}", render::github::inert(&text)).ok();
+    write!(anstream::stderr(), "{}", github::inert(&text)).ok();
 }
 
 fn terminal_text(page: &Page) -> String {
@@ -138,11 +139,30 @@ fn styled(page: &Page, size: Option<(Width, Height)>, colour: ColorChoice) -> St
     }
 }
 
+/// What a command prints as JSON.
+pub trait Answer: Serialize {
+    fn gates(&self) -> &[GateResult];
+}
+
+impl Answer for Report {
+    fn gates(&self) -> &[GateResult] {
+        &self.gates
+    }
+}
+
+impl Answer for Placements {
+    fn gates(&self) -> &[GateResult] {
+        &self.gates
+    }
+}
+
 /// How one command's answer is shown.
 pub struct Printer<'a> {
     pub command: &'static str,
     pub output: &'a OutputArgs,
     pub source_flags: Option<String>,
+    /// The faults that kept some input out of the answer.
+    pub problems: &'a [Problem],
 }
 
 impl Printer<'_> {
@@ -151,49 +171,91 @@ impl Printer<'_> {
         &self,
         mut report: Report,
         gates: &Gates,
-        page: impl FnOnce(&Report, &View) -> Page,
+        page: impl Fn(&Report, &View) -> Page,
     ) -> anyhow::Result<Exit> {
         report.gates = gates.judge(&report);
-        self.print(&report, report.all_findings(), |view| page(&report, view))?;
+        self.judged(&report, page)
+    }
+
+    pub fn judged(
+        &self,
+        report: &Report,
+        page: impl Fn(&Report, &View) -> Page,
+    ) -> anyhow::Result<Exit> {
+        self.print(report, report.all_findings(), |view| page(report, view))?;
         Ok(Exit::unless_failed(report.passed()))
     }
 
     pub fn print<'f>(
         &self,
-        data: &impl Serialize,
+        answer: &impl Answer,
         findings: impl Iterator<Item = &'f Finding>,
-        page: impl FnOnce(&View) -> Page,
+        page: impl Fn(&View) -> Page,
     ) -> anyhow::Result<()> {
-        let OutputArgs {
-            format, max_size, ..
-        } = *self.output;
+        let findings = Vec::from_iter(findings);
+        let format = self.output.format;
+        write(|out| Ok(self.render(out, format, answer, &findings, &page, terminal_text)?))?;
+        self.save(answer, &findings, page)
+    }
+
+    /// Writes the files of `--also`.
+    pub fn save(
+        &self,
+        answer: &impl Answer,
+        findings: &[&Finding],
+        page: impl Fn(&View) -> Page,
+    ) -> anyhow::Result<()> {
+        for (format, path) in &self.output.also {
+            let save = || {
+                let mut out = BufWriter::new(File::create(path)?);
+                let text = |page: &Page| styled(page, None, ColorChoice::Never);
+                self.render(&mut out, *format, answer, findings, &page, text)?;
+                out.flush()
+            };
+            save().with_context(|| format!("cannot write {}", path.display()))?;
+        }
+        Ok(())
+    }
+
+    fn render(
+        &self,
+        out: &mut dyn Write,
+        format: Format,
+        answer: &impl Answer,
+        findings: &[&Finding],
+        page: &dyn Fn(&View) -> Page,
+        as_text: fn(&Page) -> String,
+    ) -> io::Result<()> {
         let view = View {
             wide: format == Format::Wide,
             is_comment: format == Format::Markdown,
             source_flags: self.source_flags.clone(),
         };
-        let page = |view: &View| {
-            let mut page = page(view);
+        let page = || {
+            let mut page = page(&view);
             if !view.wide {
                 page.shorten_quotes();
             }
             page
         };
+        let max_size = self.output.max_size;
         let text = match format {
-            Format::Json => return write(|out| Ok(render::data::json(out, data)?)),
-            Format::Yaml => return write(|out| Ok(render::data::yaml(out, data)?)),
-            Format::Table | Format::Wide => terminal_text(&page(&view)),
-            Format::Github => {
-                findings.map(render::github::finding).collect::<String>()
-                    + &render::github::inert(&terminal_text(&page(&view)))
-            }
-            Format::Markdown => render::markdown::render(&page(&view), self.command, max_size),
+            Format::Json => return render::data::json(out, answer),
+            Format::Yaml => return render::data::yaml(out, answer),
+            Format::Table | Format::Wide => as_text(&page()),
+            // GitHub shows only the first ten errors of a step, so the gates precede the findings.
+            Format::Github => (self.problems.iter().map(github::problem))
+                .chain(answer.gates().iter().filter_map(github::failed_gate))
+                .chain(findings.iter().copied().map(github::finding))
+                .chain([github::inert(&as_text(&page()))])
+                .collect(),
+            Format::Markdown => render::markdown::render(&page(), self.command, max_size),
         };
         if format == Format::Markdown && render::markdown::size(&text) > max_size {
             warn(
                 "the output is longer than --max-size, because the result, the failed gates and the deletions are never cut",
             );
         }
-        write(|out| Ok(out.write_all(text.as_bytes())?))
+        out.write_all(text.as_bytes())
     }
 }

@@ -1,8 +1,8 @@
-//! Findings as GitHub Actions workflow annotations.
+//! Findings and failed gates as GitHub Actions workflow annotations.
 
 use super::plain;
 use crate::problem::{Origin, Problem};
-use crate::report::{Finding, Severity};
+use crate::report::{Finding, GateResult, Severity};
 
 /// Text that a runner takes for no command: `::` counts after blanks, and `##[` anywhere.
 pub fn inert(text: &str) -> String {
@@ -39,7 +39,7 @@ pub fn finding(finding: &Finding) -> String {
         place,
         finding.code.0,
         &format!("{object}{}", finding.message),
-        &finding.fix.to_string(),
+        Some(&finding.fix.to_string()),
     )
 }
 
@@ -49,7 +49,24 @@ pub fn problem(problem: &Problem) -> String {
         Some(Origin::Derived { .. }) => (None, problem.to_string()),
         Some(Origin::Hub) | None => (None, problem.message.clone()),
     };
-    annotation("error", place, "unreadable input", &message, &problem.hint)
+    annotation(
+        "error",
+        place,
+        "unreadable input",
+        &message,
+        Some(&problem.hint),
+    )
+}
+
+pub fn failed_gate(GateResult { gate, reason, .. }: &GateResult) -> Option<String> {
+    let message = format!("Gate {gate} failed: {}.", reason.as_ref()?);
+    Some(annotation(
+        "error",
+        None,
+        &format!("gate {gate}"),
+        &message,
+        None,
+    ))
 }
 
 fn annotation(
@@ -57,7 +74,7 @@ fn annotation(
     place: Option<(&str, usize)>,
     title: &str,
     message: &str,
-    fix: &str,
+    fix: Option<&str>,
 ) -> String {
     let data = |text: &str| without_old_commands(&plain(text)).replace('%', "%25");
     let place = place
@@ -71,9 +88,10 @@ fn annotation(
             )
         });
     format!(
-        "::{level} {}title={title}::{}%0AFix: {}\n",
+        "::{level} {}title={title}::{}{}\n",
         place.unwrap_or_default(),
         data(message),
-        data(fix)
+        fix.map(|fix| format!("%0AFix: {}", data(fix)))
+            .unwrap_or_default()
     )
 }

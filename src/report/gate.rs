@@ -240,7 +240,7 @@ impl Gates {
             (report.placements.iter()).filter(|it| !is_told || it.has_other_consumers());
         found.extend(placements.filter_map(|placement| gate.breach_by(placement)));
         let caught = report.findings.iter().filter(|f| gate.catches(f));
-        found.extend(caught.map(|finding| format!("{} has {}", subject(finding), finding.code)));
+        found.extend(caught.map(|finding| format!("{} has {}", finding.subject(), finding.code)));
         if !gate.is_about_findings() {
             found.extend(report.unjudged());
         }
@@ -268,12 +268,14 @@ impl Report {
     /// Why a gate fails closed, for each object that was not looked at.
     pub fn unjudged(&self) -> impl Iterator<Item = String> {
         let gaps = self.gaps();
-        gaps.map(|gap| format!("{} cannot be judged ({})", subject(gap), gap.code))
+        gaps.map(|gap| format!("{} cannot be judged ({})", gap.subject(), gap.code))
     }
 }
 
-fn subject(finding: &Finding) -> &str {
-    finding.object.as_deref().unwrap_or("the input")
+impl Finding {
+    pub(super) fn subject(&self) -> &str {
+        self.object.as_deref().unwrap_or("the input")
+    }
 }
 
 fn wave_breach(limit: Limit, rollout: &Rollout) -> Option<String> {

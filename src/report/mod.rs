@@ -1,6 +1,7 @@
 //! What commands answer. These types are the JSON output: keys are added, never renamed.
 
 mod action;
+mod approval;
 mod change;
 mod finding;
 mod fix;
@@ -23,6 +24,7 @@ use serde::Serialize;
 
 pub use crate::engine::{TargetStatus, Verb, Workload};
 pub use action::{Action, reach};
+pub use approval::{Approval, ApprovalResult};
 pub use change::{Change, ChangeKind, FieldChange, Merge, Regrouped};
 pub use finding::{Finding, Severity, SideEffect, Waiver, WayOut};
 pub use fix::Fix;
@@ -52,6 +54,9 @@ pub struct Report {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub captured_at: Option<Timestamp>,
     pub gates: Vec<GateResult>,
+    /// In `diff`, with `--approved`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub approval: Option<ApprovalResult>,
     /// Findings of no one rollout, such as a Placement's.
     pub findings: Vec<Finding>,
     /// The same, where they were waived.
@@ -149,6 +154,7 @@ impl Report {
             now,
             captured_at: None,
             gates: Vec::new(),
+            approval: None,
             waived: finding::settle(&mut findings, waive, &[]),
             findings,
             notes,

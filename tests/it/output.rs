@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::support::Work::*;
 use crate::support::hub::{MANIFESTS, SET};
-use crate::support::{Hub, NOW, Objects, Run, command, diff, finish, mwrs};
+use crate::support::{Folder, Hub, NOW, Objects, Run, command, diff, finish, mwrs};
 
 fn large() -> Objects {
     let works: Vec<_> = [
@@ -201,5 +201,26 @@ fn no_text_from_an_object_starts_a_workflow_command() {
         assert!(all.contains(r"##\[error]") && !all.contains("##["), "{all}");
         let mut commands = all.lines().filter(|line| line.trim().starts_with("::"));
         assert!(commands.all(|line| line.contains("title=")), "{all}");
+    }
+}
+
+#[test]
+fn one_run_writes_each_format_as_a_run_of_its_own_would() {
+    let folder = Folder::new();
+    let formats = ["table", "wide", "json", "yaml", "markdown", "github"];
+    let also = formats.map(|it| format!("--also {it}={}", folder.path(it)));
+    for line in [
+        "diff --base testdata/ocm/hub.yaml -f testdata/ocm/eu-only.yaml --fail-on deletes",
+        "check -f testdata/ocm/mistakes.yaml",
+    ] {
+        let line = format!("{line} --now {NOW}");
+        mwrs(&format!("{line} {}", also.join(" "))).exits(1);
+        for format in formats {
+            let alone = mwrs(&format!("{line} -o {format}")).stdout;
+            assert_eq!(std::fs::read_to_string(folder.path(format)).unwrap(), alone);
+        }
+        for wrong in ["json", "json=-", "xml=a", "json=testdata"] {
+            mwrs(&format!("{line} --also {wrong}")).exits(2);
+        }
     }
 }

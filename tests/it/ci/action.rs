@@ -28,11 +28,34 @@ fn passed() -> Option<PullRequest> {
 fn one_comment_follows_the_pull_request() {
     let Some(mut pull) = passed() else { return };
     narrow(&pull.project);
-    pull.push().run().exits(1).prints("prod-us-2");
+    let run = pull.push().run().exits(1).prints("prod-us-2");
+    run.prints("::error title=gate deletes::Gate deletes failed: shop/web deletes from 4");
     let head = commit_id(&pull.project, "change");
     for report in [pull.comment(), pull.summary()] {
         assert_has(&report, &[FAILED, &head, "prod-us-2", "mwrs-approved"]);
     }
+}
+
+#[test]
+fn the_hub_is_read_once() {
+    let Some(mut pull) = PullRequest::new() else {
+        return;
+    };
+    let hub = StandIn::new(Objects::parse(&read("testdata/ocm/hub.yaml")), |_, page| {
+        Answer::Body(page)
+    });
+    narrow(&pull.project);
+    pull.with("kubeconfig", &hub.kubeconfig(&json!({})).to_string());
+    pull.push().run().exits(1);
+    let lists = hub.uris().into_iter();
+    assert_eq!(
+        lists
+            .filter(|it| it.contains("/manifestworkreplicasets?"))
+            .count(),
+        1,
+        "{:?}",
+        hub.uris()
+    );
 }
 
 #[test]
@@ -211,7 +234,7 @@ fn the_checkout_must_show_the_merge() {
     pull.check_out("merge");
     pull.project.git("-C ../job/work remote remove origin");
     pull.step().exits(2);
-    assert_has(&pull.comment(), &[ERROR, "fetch-depth: 2"]);
+    assert_has(&pull.comment(), &[ERROR, "could not be fetched"]);
 
     pull.check_out("merge");
     let run = output(
@@ -229,13 +252,20 @@ fn inputs_are_data() {
     let odd = "-a b $(touch ran) *";
     pull.project.git("rm -r manifests");
     pull.project.write(&format!("{odd}/web.yaml"), web("1.5"));
-    pull.edit(|it| it["base"]["ref"] = odd.into());
+    let branch = "a$(touch${IFS}ran)";
+    pull.project.git(&format!("branch '{branch}' main"));
+    pull.edit(|it| it["base"]["ref"] = branch.into());
     pull.with("paths", &format!("manifests\n\n{odd}\n"));
     pull.with("args", &format!("{}\n--max-wave '2'", clock()));
     pull.with("name", odd).with("approve-label", odd);
-    pull.push().label(odd).run().exits(0);
+    pull.project.write(
+        &format!("{odd}/rule.yaml"),
+        read("testdata/ocm/placement-rule.yaml"),
+    );
+    pull.push().run().exits(1);
+    pull.label(odd).run().exits(0);
     assert_has(&pull.comment(), &["canary-eu", "approves"]);
-    pull.push().run().exits(0);
+    pull.push().run().exits(1);
     assert_eq!(pull.load("pull")["labels"], json!([]));
     assert!(!Path::new(&pull.path("job/work/ran")).exists());
 }

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use serde_json::{Value, json};
 
 use super::server::{Request, serve};
-use super::{assert_has, clock, commit_id, hub, isolated, narrow, output, shop};
+use super::{assert_has, clock, commit_id, hub, isolated, narrow, narrow_ahead, output, shop};
 use crate::support::project::{Project, web};
 use crate::support::{Run, items, root, text};
 
@@ -32,6 +32,7 @@ fn answer(lists: &mut Value, request: &Request) -> Option<Value> {
     }
     let path = request.path.strip_prefix("/projects/1/merge_requests/7")?;
     let body = || serde_json::from_slice::<Value>(&request.body).unwrap()["body"].clone();
+    let now = lists["now"].clone();
     match (request.method.as_str(), path) {
         ("GET", "") => Some(json!({"sha": items(&lists["versions"]).last()?["head_commit_sha"]})),
         ("GET", _) => {
@@ -47,13 +48,14 @@ fn answer(lists: &mut Value, request: &Request) -> Option<Value> {
         ("POST", "/notes") => {
             append(
                 &mut lists["notes"],
-                json!({"author": {"id": ME}, "body": body()}),
+                json!({"author": {"id": ME}, "body": body(), "updated_at": now}),
             );
             Some(json!({}))
         }
         ("PUT", _) => {
             let id: usize = path.strip_prefix("/notes/")?.parse().ok()?;
             lists["notes"][id]["body"] = body();
+            lists["notes"][id]["updated_at"] = now;
             Some(json!({}))
         }
         _ => None,
@@ -87,6 +89,7 @@ impl MergeRequest {
     fn push(&self, time: &str) -> &Self {
         let head = commit_id(self.project.commit(), "change");
         let version = json!({"head_commit_sha": head, "created_at": format!("2026-09-14T{time}")});
+        self.lists.lock().unwrap()["now"] = version["created_at"].clone();
         self.add("versions", version)
     }
 
@@ -189,7 +192,7 @@ fn a_fork_is_merged_into_the_target_project() {
 }
 
 #[test]
-fn the_label_counts_only_if_it_was_set_after_the_last_push() {
+fn the_label_counts_only_if_it_was_set_after_the_report() {
     let Some(request) = MergeRequest::new() else {
         return;
     };
@@ -205,6 +208,35 @@ fn the_label_counts_only_if_it_was_set_after_the_last_push() {
     output(request.command().env("MWRS_GITLAB_TOKEN", "")).exits(1);
     assert_has(&request.report(), &["MWRS_GITLAB_TOKEN", "prod-us-2"]);
     request.label("remove", "10:07:00.000Z").run().exits(1);
+}
+
+#[test]
+fn a_train_does_not_fail_for_the_request_ahead() {
+    let Some(request) = MergeRequest::new() else {
+        return;
+    };
+    let project = &request.project;
+    narrow_ahead(project);
+    let train = || {
+        let mut job = request.command();
+        project.git("-C ../job fetch --unshallow origin ahead");
+        project.git("-C ../job merge --no-ff --no-edit FETCH_HEAD");
+        job.env("CI_MERGE_REQUEST_EVENT_TYPE", "merge_train");
+        output(job.env(
+            "CI_MERGE_REQUEST_TARGET_BRANCH_SHA",
+            commit_id(project, "ahead"),
+        ))
+    };
+    project.write("README.md", "text");
+    request.push("10:00:00Z");
+    train().exits(0);
+    assert_eq!(request.notes(), [""; 0]);
+
+    project.git("rm manifests/web.yaml");
+    request.push("10:01:00Z").run().exits(1);
+    train().exits(1);
+    request.label("add", "10:02:00Z");
+    train().exits(0);
 }
 
 #[test]

@@ -42,10 +42,20 @@ fn the_workflows_pass_actionlint_with_the_inputs_of_the_action() {
     }
 }
 
+/// GitLab puts a job without rules in a merge request's pipeline only if the workflow names that source.
 #[test]
-fn the_pre_commit_hooks_find_a_mistake() {
+fn the_gitlab_sample_keeps_the_other_jobs_in_the_pipeline() {
+    let sample: Value = serde_yaml::from_str(&read("docs/ci/gitlab-ci.yaml")).unwrap();
+    let rules = &sample["workflow"]["rules"];
+    assert_eq!(rules[0], sample["review-rollouts"]["rules"][0]);
+    assert_eq!(items(rules).last().unwrap()["when"], "always");
+}
+
+#[test]
+fn the_pre_commit_hook_builds_nothing_and_finds_a_mistake() {
     let hooks: Value = serde_yaml::from_str(&read(".pre-commit-hooks.yaml")).unwrap();
-    assert_eq!(items(&hooks).len(), 2);
+    assert_eq!(items(&hooks).len(), 1);
+    assert_eq!(hooks[0]["language"], "system");
     let folder = Folder::new();
     folder.write("apps/web.yaml", read("testdata/ocm/mistakes.yaml"));
     for hook in items(&hooks) {

@@ -5,6 +5,7 @@ mod approval;
 mod gitlab;
 mod install;
 mod lint;
+mod merging;
 mod pull_request;
 mod release;
 mod server;
@@ -62,6 +63,12 @@ fn clock() -> String {
 /// A Placement that drops `prod-us-2` and three more clusters.
 fn narrow(project: &Project) {
     project.write("manifests/fleet.yaml", read("testdata/ocm/eu-only.yaml"));
+}
+
+/// The branch `ahead`, which is `main` with `narrow`.
+fn narrow_ahead(project: &Project) {
+    narrow(project.git("switch --create ahead main"));
+    project.commit().git("switch change");
 }
 
 #[track_caller]

@@ -31,6 +31,8 @@ impl PullRequest {
         let pull = json!({"number": 7, "head": head, "base": {"ref": "main"}, "labels": []});
         this.store("pull", &pull);
         this.store("comments", &json!([]));
+        this.store("events", &json!([]));
+        this.store("clock", &json!(0));
         for (name, input) in action()["inputs"].as_object().unwrap() {
             let default = text(&input["default"]).replace("${{ github.token }}", "workflow-token");
             this.context(&format!("inputs.{name}"), &default);
@@ -95,8 +97,32 @@ impl PullRequest {
     pub fn label(&mut self, name: &str) -> &mut Self {
         let label = json!({"name": name});
         self.edit(|pull| pull["labels"].as_array_mut().unwrap().push(label.clone()));
+        let now = self.load("clock").as_i64().unwrap() + 1;
+        self.store("clock", &now.into());
+        let time = format!("1970-01-01T00:{:02}:{:02}Z", now / 60, now % 60);
+        let mut events = self.load("events");
+        let event = json!({"event": "labeled", "label": label, "created_at": time});
+        events.as_array_mut().unwrap().push(event);
+        self.store("events", &events);
         self.event("labeled").event["label"] = label;
         self
+    }
+
+    /// Puts the pull request in the merge queue behind a branch, and runs the queue's job.
+    pub fn queue(&mut self, ahead: &str) -> Run {
+        let project = &self.project;
+        project.git(&format!("switch --force-create queue {ahead}"));
+        project.git("merge --squash change").commit();
+        project.git("switch change");
+        let base = commit_id(project, ahead);
+        self.event = json!({"action": "checks_requested", "merge_group": {
+            "base_sha": base,
+            "base_ref": "refs/heads/main",
+            "head_sha": commit_id(project, "queue"),
+            "head_ref": format!("refs/heads/gh-readonly-queue/main/pr-7-{base}"),
+        }});
+        let mut job = self.check_out("queue").command();
+        output(job.env("GITHUB_EVENT_NAME", "merge_group"))
     }
 
     /// Starts a job with a shallow clone, as actions/checkout makes it.
