@@ -80,10 +80,10 @@ write_comment() {
 }
 
 keep_report() {
-  # Later steps expect the files that the job checked out.
-  [ -z "$checkout" ] || check_out "$checkout" || return 1
   # A summary holds 1 MiB, and a character has up to 4 bytes.
-  shorten 250000 "$work/report.md" "Run mwrs diff yourself for all of it." >> "$GITHUB_STEP_SUMMARY"
+  shorten 250000 "$work/report.md" "Run mwrs diff yourself for all of it." >> "$GITHUB_STEP_SUMMARY" || return 1
+  # Later steps expect the files that the job checked out.
+  [ -z "$checkout" ] || check_out "$checkout"
 }
 
 publish() {

@@ -29,7 +29,7 @@ fn one_comment_follows_the_pull_request() {
     let Some(mut pull) = passed() else { return };
     narrow(&pull.project);
     let run = pull.push().run().exits(1).prints("prod-us-2");
-    run.prints("::error title=gate deletes::Gate deletes failed: shop/web deletes from 4");
+    run.prints("::error title=gate deletes::Gate deletes failed: Placement shop/fleet loses 4");
     let head = commit_id(&pull.project, "change");
     for report in [pull.comment(), pull.summary()] {
         assert_has(&report, &[FAILED, &head, "prod-us-2", "mwrs-approved"]);
@@ -47,15 +47,8 @@ fn the_hub_is_read_once() {
     narrow(&pull.project);
     pull.with("kubeconfig", &hub.kubeconfig(&json!({})).to_string());
     pull.push().run().exits(1);
-    let lists = hub.uris().into_iter();
-    assert_eq!(
-        lists
-            .filter(|it| it.contains("/manifestworkreplicasets?"))
-            .count(),
-        1,
-        "{:?}",
-        hub.uris()
-    );
+    let uris = hub.uris();
+    assert_eq!(uris.iter().filter(|it| *it == "/apis").count(), 1);
 }
 
 #[test]
@@ -329,4 +322,6 @@ fn a_report_that_mwrs_cannot_shorten_is_cut_and_says_so() {
     pull.with("base", &base).push().run().exits(1);
     assert_has(&pull.comment(), &[FAILED, "cut short"]);
     assert!(pull.summary().len() > 65_536 && !pull.summary().contains("cut short"));
+    // The comment cannot hold a key for each deletion.
+    pull.label("mwrs-approved").run().exits(0);
 }

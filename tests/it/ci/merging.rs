@@ -25,7 +25,7 @@ fn an_old_merge_commit_is_not_blamed_for_what_the_target_has_gained() {
 
     pull.project.write("README.md", "other").commit();
     pull.run().exits(2);
-    assert_has(&pull.comment(), &["conflicts"]);
+    assert_has(&pull.summary(), &["conflicts"]);
 }
 
 #[test]
