@@ -9,7 +9,7 @@ use crate::controller::{Purpose, Scope};
 use crate::render;
 use crate::report::{FailOn, Gates};
 use crate::rules::common::not_judged;
-use crate::source::{Folders, Repository};
+use crate::source::{Folders, Repository, Unread};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,20 +36,15 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         args.input.feeds(),
         args.input.allow_empty,
     )?;
+    let mut skipped = Unread::default();
     let Tally {
         mut outcome,
         store,
         checked,
         unjudged,
         problems: faults,
-    } = loop {
-        let tally = Tally::of(&files, &input)?;
-        let skipped = Vec::from_iter(tally.problems.iter().filter_map(|it| files.skip(it)));
-        if skipped.is_empty() {
-            break tally;
-        }
-        input.source.unread.files.extend(skipped);
-    };
+    } = Tally::skipping(&mut files, &input, &mut skipped)?;
+    input.source.unread.append(&mut skipped);
     input.source.tell_skipped();
     let unrendered = &input.source.unread.kustomizations;
     outcome

@@ -15,7 +15,7 @@ use crate::render::{self, View};
 use crate::report::Gates;
 use crate::rules::common::not_judged;
 use crate::source::texts::{Medium, Text};
-use crate::source::{Feed, Folders, Repository};
+use crate::source::{Feed, Folders, Repository, Unread};
 use crate::{edit, words};
 
 #[derive(clap::Args)]
@@ -70,9 +70,13 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
 
     let is_first = Cell::new(true);
     let check = |files: &Repository| {
-        let mut tally = Tally::of(files, &input)?;
+        let mut skipped = Unread::default();
+        let mut tally = Tally::skipping(&mut files.clone(), &input, &mut skipped)?;
         Problems::check(tally.problems)?;
         if is_first.replace(false) {
+            if let Some(summary) = skipped.take_summary() {
+                input.source.options.observer.warn(&summary);
+            }
             let found = tally.checked + tally.unjudged;
             input.require(&tally.store, found, "rollout or Placement to fix")?;
         }

@@ -13,7 +13,7 @@ use crate::k8s::Manifests;
 use crate::problem::Problem;
 use crate::render;
 use crate::report::Gates;
-use crate::source;
+use crate::source::{self, Folders};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -41,7 +41,14 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
             object,
         }));
     }
-    let (input, mut store) = Input::load(&args.input, args.name.scope(), Purpose::Plan)?;
+    let mut input = Input::new(
+        &args.input,
+        args.name.scope(),
+        Purpose::Plan,
+        args.input.reads_hub(),
+    )?;
+    input.source.options.folders = Folders::Manifests;
+    let mut store = (input.source).load(args.input.feeds(), args.input.allow_empty)?;
     store.manifests = Manifests::Unapplied;
     let cx = input.context(&store);
     let outcome = input.gather(|controller| controller.health(cx, input.settings(), &given))?;

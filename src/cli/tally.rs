@@ -10,7 +10,7 @@ use crate::merge::Ledger;
 use crate::problem::{Problem, Problems};
 use crate::report::{Finding, Outcome, Rollout};
 use crate::rules::common;
-use crate::source::{Pass, Repository};
+use crate::source::{Pass, Repository, Unread};
 
 #[derive(Default)]
 pub struct Tally {
@@ -23,7 +23,23 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn of(files: &Repository, input: &Input<'_>) -> Result<Self, Problems> {
+    /// Leaves out, and notes in `unread`, each file that has a fault and nothing to check.
+    pub fn skipping(
+        files: &mut Repository,
+        input: &Input<'_>,
+        unread: &mut Unread,
+    ) -> Result<Self, Problems> {
+        loop {
+            let tally = Self::of(files, input)?;
+            let skipped = Vec::from_iter(tally.problems.iter().filter_map(|it| files.skip(it)));
+            if skipped.is_empty() {
+                return Ok(tally);
+            }
+            unread.files.extend(skipped.into_iter().map(Into::into));
+        }
+    }
+
+    fn of(files: &Repository, input: &Input<'_>) -> Result<Self, Problems> {
         let mut tally = Self::default();
         for pass in files.passes() {
             let mut store = files.store(&pass, &input.source)?;

@@ -63,26 +63,32 @@ impl<'a> Decoder<'a> {
         if let Some(decoded) = self.replica(part, &cut, &origin) {
             return out.push(decoded);
         }
-        match self.parse(part, &cut.text) {
+        let parsed = match self.parse_quickly(part, &cut.text) {
+            Some(parsed) => parsed.map(|value| (value, None)),
+            None => parse_with_lines(part, &cut).map(|(value, lines)| (value, Some(lines))),
+        };
+        match parsed {
             Err(error) if part.is_item() && error.kind == SyntaxErrorKind::UnknownAnchor => {
                 out.push(Decoded::Deferred(part, cut))
             }
             Err(error) => out.push(Decoded::Problem(error.problem(part, &cut, file))),
-            Ok(value) if part.is_envelope() => out.push(self.envelope(value, part, &cut, file)),
-            Ok(value) if part.is_item() && !is_object(&value) => {
+            Ok((value, _)) if part.is_envelope() => {
+                out.push(self.envelope(value, part, &cut, file))
+            }
+            Ok((value, _)) if part.is_item() && !is_object(&value) => {
                 out.push(Decoded::Deferred(part, cut))
             }
-            Ok(value) => self.value(value, part, &cut, file, out),
+            Ok((value, lines)) => self.value(value, lines, part, &cut, file, out),
         }
     }
 
-    fn parse(&self, part: Part, text: &str) -> Result<Value, SyntaxError> {
-        let may_be_outline = self.specs.is_some() && !part.is_json();
-        match may_be_outline.then(|| yaml::parse_outline(text)).flatten() {
-            Some(items) if part.is_item() => yaml::last_item(items, 1),
-            Some(document) => Ok(document),
-            None => parse(part, text),
+    /// By a reader that knows no lines, if one takes the text.
+    fn parse_quickly(&self, part: Part, text: &str) -> Option<Result<Value, SyntaxError>> {
+        if part.is_json() {
+            return Some(parse(part, text));
         }
+        self.specs.as_ref()?;
+        yaml::parse_outline(text).map(|value| unwrap_item(part, value))
     }
 
     fn envelope(&self, list: Value, part: Part, cut: &Cut, file: &Origin) -> Decoded {
@@ -105,6 +111,7 @@ impl<'a> Decoder<'a> {
     pub fn value(
         &self,
         value: Value,
+        lines: Option<Lines>,
         part: Part,
         cut: &Cut,
         file: &Origin,
@@ -112,13 +119,11 @@ impl<'a> Decoder<'a> {
     ) {
         let wants_lines = value.get("items").is_some()
             || (self.recorder.kind_of(&value)).is_some_and(|it| it.needs_lines(is_stored(&value)));
-        let mut lines = Lines::default();
-        if wants_lines && *file != Origin::Hub && cut.text.len() <= limits::PARALLEL_OBJECT_BYTES {
-            lines = yaml::lines(&cut.text, cut.line);
-            if part == Part::YamlItem {
-                lines = lines.children.remove("0").unwrap_or_default();
-            }
-        }
+        let find_lines = || Some(parse_with_lines(part, cut).ok()?.1);
+        let lines = match wants_lines && *file != Origin::Hub && has_lines(cut) {
+            true => lines.or_else(find_lines).unwrap_or_default(),
+            false => Lines::default(),
+        };
         self.flatten(value, lines, &file.at_line(first_line(cut)), out);
     }
 
@@ -262,7 +267,9 @@ impl<'a> Decoder<'a> {
     fn yaml_without_spec(&mut self, part: Part, text: &str) -> Option<(Value, Arc<str>)> {
         let pieces = yaml::cut_spec(text)?;
         self.replica_names().find(|name| *name == pieces.kind)?;
-        let mut value = self.parse(part, &pieces.rest()).ok()?;
+        let rest = pieces.rest();
+        let parsed = self.parse_quickly(part, &rest);
+        let mut value = parsed.unwrap_or_else(|| parse(part, &rest)).ok()?;
         let stand_in = value.as_object_mut()?.remove("spec")?;
         if !SpecCut::is_mark(&stand_in) {
             return None;
@@ -330,12 +337,26 @@ pub fn is_object(value: &Value) -> bool {
 
 pub fn parse(part: Part, text: &str) -> Result<Value, SyntaxError> {
     if part.is_json() {
-        return serde_json::from_str(text).map_err(|error| SyntaxError {
-            line: error.line(),
-            kind: SyntaxErrorKind::classify(&error),
-        });
+        return serde_json::from_str(text).map_err(|error| SyntaxError::of_json(&error));
     }
-    let value = yaml::parse(text)?;
+    unwrap_item(part, yaml::parse(text)?)
+}
+
+/// The lines of a large text would take as much memory again as its values.
+fn has_lines(cut: &Cut) -> bool {
+    cut.text.len() <= limits::PARALLEL_OBJECT_BYTES
+}
+
+fn parse_with_lines(part: Part, cut: &Cut) -> Result<(Value, Lines), SyntaxError> {
+    let first_line = has_lines(cut).then_some(cut.line);
+    let (value, mut lines) = yaml::parse_with_lines(&cut.text, first_line)?;
+    if part == Part::YamlItem {
+        lines = lines.children.remove("0").unwrap_or_default();
+    }
+    Ok((unwrap_item(part, value)?, lines))
+}
+
+fn unwrap_item(part: Part, value: Value) -> Result<Value, SyntaxError> {
     if part == Part::YamlItem {
         return yaml::last_item(value, 1);
     }

@@ -101,7 +101,21 @@ pub(super) fn add_unless_named(store: &mut Store, file: &Store) -> Vec<Arc<Objec
 
 impl Layer {
     /// Takes in another file of a repository.
-    pub(super) fn join(&mut self, mut file: Self) {
+    pub(super) fn join(&mut self, file: Self) {
+        let store = self.take_all_but_objects(file);
+        (self.namesakes).extend(add_unless_named(&mut self.store, &store));
+    }
+
+    /// Takes in another file for the same hub, which has room for one object of each name.
+    pub(super) fn merge(&mut self, file: Self) {
+        let store = self.take_all_but_objects(file);
+        self.store.unmodelled.extend_from_slice(&store.unmodelled);
+        store
+            .everything()
+            .for_each(|object| self.insert(object.clone()));
+    }
+
+    fn take_all_but_objects(&mut self, mut file: Self) -> Store {
         self.has_objects |= file.has_objects;
         self.problems.append(&mut file.problems);
         self.problems_if_needed.append(&mut file.problems_if_needed);
@@ -111,7 +125,7 @@ impl Layer {
         {
             self.problems.push(snapshot::second_snapshot());
         }
-        (self.namesakes).extend(add_unless_named(&mut self.store, &file.store));
+        file.store
     }
 
     pub(super) fn add(&mut self, mut contents: Contents) {
@@ -139,12 +153,11 @@ impl Layer {
         contents
             .objects
             .into_iter()
-            .for_each(|object| self.insert(object));
+            .for_each(|object| self.insert(Arc::new(object)));
     }
 
-    fn insert(&mut self, object: Object) {
+    fn insert(&mut self, object: Arc<Object>) {
         // Nearly every object is new, so inserting first spares a search.
-        let object = Arc::new(object);
         let Some(earlier) = self.store.insert(object.clone()) else {
             return;
         };

@@ -18,6 +18,8 @@ use crate::problem::{Origin, Problem};
 pub enum Folders {
     /// Parts of one hub, so that a plan without one of them would be wrong.
     OneHub,
+    /// Manifests for one hub, among which a broken file with no kind to check is set aside.
+    Manifests,
     /// A repository, of which only some kinds are checked, and each file on its own.
     Repository,
 }
@@ -85,52 +87,61 @@ impl Reader<'_> {
 
     /// Adds a file that nobody named, and so may be none of our business.
     pub fn add_found(&self, layer: &mut Layer, contents: Contents, file: &Path) {
-        match (self.folders, contents.problems.first()) {
-            (Folders::Repository, _) => layer.join(alone(contents, file, self.recorder)),
-            (Folders::OneHub, Some(problem)) if is_unrelated(file, self.recorder) => {
-                layer.unread.files.extend(problem.origin.clone());
+        let is_unrelated = self.folders != Folders::Repository
+            && !contents.problems.is_empty()
+            && is_unrelated(file, self.recorder);
+        match self.folders {
+            _ if is_unrelated => {
+                let origin = place(&contents.problems, file);
+                layer.unread.add_file(file, origin, Vec::new());
             }
-            (Folders::OneHub, _) => layer.add(contents),
+            Folders::OneHub => layer.add(contents),
+            Folders::Manifests => layer.merge(self.alone(contents, file)),
+            Folders::Repository => layer.join(self.alone(contents, file)),
         }
+    }
+
+    /// The faults of a file count only if it holds a kind that is checked.
+    fn alone(&self, contents: Contents, file: &Path) -> Layer {
+        let mut layer = Layer::default();
+        layer.add(contents);
+        let mut faults = layer.problems.clone();
+        if self.folders == Folders::Repository {
+            faults.extend(layer.problems_if_needed.iter().map(|it| it.1.clone()));
+        }
+        let may_be_checked = |text: String| {
+            let heads = sniff::heads(&text);
+            heads
+                .iter()
+                .any(|it| it.may_be_checked(&self.recorder.kinds))
+        };
+        if faults.is_empty()
+            || layer
+                .store
+                .objects()
+                .any(|it| sniff::is_read_by_check(it.kind))
+            || sniff::text(file).is_none_or(may_be_checked)
+        {
+            return layer;
+        }
+        // Part of a fleet would mislead, but what places things or uses a Placement is kept.
+        let mut rest = Layer {
+            has_objects: true,
+            ..Layer::default()
+        };
+        rest.unread.add_file(file, place(&faults, file), faults);
+        for consumer in layer.store.consumers() {
+            rest.store.insert(consumer.clone());
+        }
+        rest.store.unmodelled = layer.store.unmodelled;
+        rest
     }
 }
 
-/// One file of a repository. Its faults count only if it holds a kind that is checked.
-fn alone(contents: Contents, file: &Path, recorder: &Recorder) -> Layer {
-    let mut layer = Layer::default();
-    layer.add(contents);
-    let if_needed = layer.problems_if_needed.iter().map(|(_, problem)| problem);
-    let Some(problem) = layer.problems.iter().chain(if_needed).next() else {
-        return layer;
-    };
-    let may_be_checked = |text: String| {
-        // UTF-16 with no byte order mark has a NUL beside each letter.
-        let text = text.replace('\0', "");
-        let heads = sniff::heads(&text);
-        heads.iter().any(|it| it.may_be_checked(&recorder.kinds))
-    };
-    if layer
-        .store
-        .objects()
-        .any(|it| sniff::is_read_by_check(it.kind))
-        || sniff::text(file).is_none_or(may_be_checked)
-    {
-        return layer;
-    }
-    // Part of a fleet would mislead, but what places things or uses a Placement is kept.
-    let mut rest = Layer {
-        has_objects: true,
-        ..Layer::default()
-    };
-    let whole_file = || files::origin(&file.to_string_lossy());
-    rest.unread
-        .files
-        .push(problem.origin.clone().unwrap_or_else(whole_file));
-    for consumer in layer.store.consumers() {
-        rest.store.insert(consumer.clone());
-    }
-    rest.store.unmodelled = layer.store.unmodelled;
-    rest
+/// Where the file has its first fault.
+fn place(faults: &[Problem], file: &Path) -> Origin {
+    let origin = faults.first().and_then(|fault| fault.origin.clone());
+    origin.unwrap_or_else(|| files::origin(&file.to_string_lossy()))
 }
 
 pub fn has_manifest_extension(path: &Path) -> bool {
@@ -180,7 +191,7 @@ fn is_unrelated(path: &Path, recorder: &Recorder) -> bool {
     };
     let is_manifest =
         text.contains("\"apiVersion\"") || text.lines().any(|line| line.starts_with("apiVersion"));
-    !text.contains(['\0', char::REPLACEMENT_CHARACTER])
+    !text.contains('\0')
         && !recorder.is_relevant(&text)
         && (!is_manifest || unrendered::in_text(&text).is_some() || text.contains("${"))
 }

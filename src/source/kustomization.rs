@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::record::Recorder;
-use super::syntax::SyntaxError;
 use super::{sniff, yaml};
 use crate::controller::Controller;
 use crate::k8s::KUSTOMIZE_GROUP;
@@ -32,7 +31,7 @@ struct Kustomization {
 impl Kustomization {
     fn of(folder: &Path) -> Option<Self> {
         let text = sniff::text(&file_in(folder)?)?;
-        let parsed = SyntaxError::check_size(&text).and_then(|()| yaml::parse(&text));
+        let parsed = yaml::parse(&text);
         // Flux has a kind of this name too, and any manifest can be in a file of this name.
         let is_other = |head: &sniff::Head<'_>| {
             head.api_version

@@ -4,10 +4,12 @@ use std::path::PathBuf;
 
 use jiff::SignedDuration;
 
-use super::{Feed, Source, layers, since};
+use super::unread::{self, Skipped};
+use super::{Feed, Folders, Source, layers, since};
 use crate::k8s::{ManifestEdit, Store, apply};
 use crate::merge::Merge;
 use crate::problem::{Problem, Problems};
+use crate::words;
 
 /// How long a hub is given to receive a commit. Argo CD and Flux poll every few minutes.
 const SYNC_TIME: SignedDuration = SignedDuration::from_mins(10);
@@ -32,8 +34,10 @@ pub enum Before<'a> {
 impl MergePaths<'_> {
     pub fn load(&self, source: &mut Source) -> Result<Merge, Problems> {
         let mut base = source.read(&Feed::files(self.base), self.may_be_empty)?;
+        let skipped_in_base = std::mem::take(&mut source.unread.files);
+        source.options.folders = Folders::Manifests;
         let (mut doubts, mut committed_at) = (Vec::new(), None);
-        let (mut old, feeds, notes) = match self.before {
+        let (mut old, feeds, mut notes) = match self.before {
             Before::Unknown => {
                 let note =
                     "mwrs did not check for removed objects: that needs --previous or --since.";
@@ -51,7 +55,10 @@ impl MergePaths<'_> {
                 (earlier.layers, earlier.remaining, earlier.notes)
             }
         };
+        let skipped_before = std::mem::take(&mut source.unread.files);
         let mut new = source.read(&feeds, self.may_be_empty || self.before != Before::Unknown)?;
+        notes.extend(self.judge_skipped(&skipped_before, &source.unread.files)?);
+        source.unread.files.extend(skipped_in_base);
         source.tell_skipped();
         let files = layers::union(new.iter().chain(&old));
         if !self.may_be_empty && new.iter().all(is_empty) {
@@ -106,6 +113,34 @@ impl MergePaths<'_> {
             doubts,
             notes,
         })
+    }
+
+    /// A file that cannot be read is harmless only if the merge leaves it as it is.
+    fn judge_skipped(&self, old: &[Skipped], new: &[Skipped]) -> Result<Option<String>, Problems> {
+        let changed = [unread::changed(new, old), unread::changed(old, new)].concat();
+        let why = match self.before {
+            Before::Unknown => {
+                "With --since or --previous, this file is skipped if the merge does not change it."
+            }
+            Before::Files(_) | Before::Since(_) => {
+                "This file is not skipped, because the merge changes it."
+            }
+        };
+        let faults = changed.iter().flat_map(|file| &file.faults);
+        let explained = faults.map(|fault| Problem {
+            hint: format!("{} {why}", fault.hint),
+            ..fault.clone()
+        });
+        Problems::check(explained.collect())?;
+        let names = Vec::from_iter(changed.iter().map(|file| file.origin.to_string()));
+        Ok(
+            (self.before != Before::Unknown && !names.is_empty()).then(|| {
+                format!(
+                    "The merge changes templates or other files that mwrs cannot read: {}.",
+                    words::few(&names)
+                )
+            }),
+        )
     }
 }
 

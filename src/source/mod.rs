@@ -39,4 +39,5 @@ pub use merge::{Before, MergePaths};
 use record::Recorder;
 pub use record::is_stored;
 pub use repository::{Pass, Repository};
+pub use unread::Unread;
 pub use whole::whole_objects;

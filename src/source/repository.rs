@@ -12,12 +12,13 @@ use super::{Feed, Source, layers, sniff};
 use crate::k8s::{KindKey, Object, ObjectKey, Store};
 use crate::problem::{Origin, Problem, Problems};
 
+#[derive(Clone)]
 pub struct Repository {
     layers: Vec<Files>,
 }
 
 /// The objects of one feed.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Files {
     /// The first of each name.
     store: Store,
@@ -120,6 +121,7 @@ impl Repository {
         let mut layers: BTreeMap<usize, Files> = BTreeMap::new();
         for text in texts {
             let layer = layers.entry(text.layer).or_default();
+            layer.is_folder = text.is_found;
             if text.is_snapshot {
                 layer.store = text.store.clone();
             } else {

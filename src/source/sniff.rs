@@ -26,10 +26,10 @@ pub struct Head<'t> {
 
 /// `None` if it cannot be read whole.
 pub fn text(path: &Path) -> Option<String> {
-    let (mut bytes, most) = (Vec::new(), 4 * limits::OBJECT_BYTES);
+    let (mut text, most) = (String::new(), 4 * limits::OBJECT_BYTES);
     let input = stream::transcode(File::open(path).ok()?);
-    let length = input.take(most as u64).read_to_end(&mut bytes).ok()?;
-    (length < most).then(|| String::from_utf8_lossy(&bytes).into_owned())
+    let length = input.take(most as u64).read_to_string(&mut text).ok()?;
+    (length < most).then_some(text)
 }
 
 /// Whether `check` has anything to say about objects of the kind.

@@ -62,10 +62,11 @@ pub struct Contents {
     pub problems_if_needed: Vec<(&'static Kind, Problem)>,
 }
 
-/// Transcodes UTF-16 that has a byte order mark, and passes anything else through.
+/// As kubectl does, follows a byte order mark, and otherwise replaces what is not UTF-8.
 pub fn transcode(input: impl Read) -> impl Read {
     encoding_rs_io::DecodeReaderBytesBuilder::new()
-        .utf8_passthru(true)
+        .encoding(Some(encoding_rs::UTF_8))
+        .bom_override(true)
         .strip_bom(true)
         .build(input)
 }
@@ -265,7 +266,7 @@ impl FileReader<'_> {
             Ok(mut item) => {
                 decode::inherit_kind(&mut item, envelope);
                 self.decoder()
-                    .value(item, part, cut, self.file, &mut decoded);
+                    .value(item, None, part, cut, self.file, &mut decoded);
             }
             Err(error) => decoded.push(Decoded::Problem(error.problem(part, cut, self.file))),
         }

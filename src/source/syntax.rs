@@ -18,6 +18,8 @@ pub struct SyntaxError {
 pub enum SyntaxErrorKind {
     OverLimit(Limit),
     UnknownAnchor,
+    AliasInsideAnchor,
+    LineSeparator,
     TagMismatch,
     TextAfterEnd,
     NotFinite,
@@ -35,6 +37,7 @@ pub enum Limit {
     Depth,
     Expansion,
     AliasesAcrossItems,
+    Respellings,
 }
 
 impl fmt::Display for SyntaxErrorKind {
@@ -45,6 +48,13 @@ impl fmt::Display for SyntaxErrorKind {
             Self::OverLimit(Limit::Expansion) => "it is too large once its aliases are expanded",
             Self::OverLimit(Limit::AliasesAcrossItems) => {
                 "too many aliases refer to anchors in other items of this List"
+            }
+            Self::OverLimit(Limit::Respellings) => {
+                "too many values have `\\'`, or a comment with no space before it"
+            }
+            Self::AliasInsideAnchor => "an alias is inside its own anchor",
+            Self::LineSeparator => {
+                "a Unicode line separator is in a `>` block or beside an escape: write it as \\L or \\P in double quotes"
             }
             Self::UnknownAnchor => "unknown anchor",
             Self::TagMismatch => "a value does not fit its tag",
@@ -61,31 +71,18 @@ impl fmt::Display for SyntaxErrorKind {
     }
 }
 
-impl SyntaxErrorKind {
-    /// Neither parser gives its errors a public type, so this one function reads their text.
-    ///
-    /// It keeps the parsers' own words, and drops those of serde's messages, which quote values.
-    pub fn classify(error: &dyn std::error::Error) -> Self {
-        let text = error.to_string();
-        if text.contains("invalid value") || text.contains("invalid type") {
-            Self::TagMismatch
-        } else if text.contains("recursion limit") {
-            Self::OverLimit(Limit::Depth)
-        } else if text.contains("repetition limit") {
-            Self::OverLimit(Limit::Expansion)
-        } else if text.contains("more than one document") {
-            Self::TextAfterEnd
-        } else if text.contains("unknown anchor") {
-            Self::UnknownAnchor
-        } else {
-            let places = [" at line ", " at position "];
-            let end = places.iter().filter_map(|place| text.find(place)).min();
-            Self::Grammar(text[..end.unwrap_or(text.len())].to_owned())
-        }
-    }
-}
-
 impl SyntaxError {
+    /// serde_json tells its faults apart only in words, which never quote a `Value`.
+    pub fn of_json(error: &serde_json::Error) -> Self {
+        let text = error.to_string();
+        let kind = match text.split(" at line ").next().unwrap_or_default() {
+            "recursion limit exceeded" => SyntaxErrorKind::OverLimit(Limit::Depth),
+            words => SyntaxErrorKind::Grammar(words.to_owned()),
+        };
+        let line = error.line();
+        Self { line, kind }
+    }
+
     pub fn over_limit(limit: Limit, line: usize) -> Self {
         Self {
             line,

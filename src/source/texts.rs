@@ -34,6 +34,8 @@ pub struct Text {
     pub layer: usize,
     pub store: Store,
     pub is_snapshot: bool,
+    /// Whether it was found in a folder, and not named.
+    pub is_found: bool,
 }
 
 fn medium(path: &Path) -> Medium {
@@ -111,6 +113,7 @@ impl Source {
                     bytes,
                     layer: number,
                     is_snapshot,
+                    is_found: is_folder,
                     store: layer.store,
                 });
             }
@@ -137,6 +140,7 @@ impl Source {
             bytes,
             layer: number,
             is_snapshot,
+            is_found: false,
             store: layer.store,
         })
     }

@@ -1,13 +1,49 @@
 //! What was in a folder, and was not read.
 
+use std::collections::HashMap;
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+use sha2::{Digest as _, Sha256};
+
 use crate::k8s::Object;
-use crate::problem::Origin;
+use crate::problem::{Origin, Problem};
 use crate::words;
+
+pub struct Skipped {
+    /// Where the file has its first fault.
+    pub origin: Origin,
+    /// What is wrong, unless the file can hold nothing that bears on a rollout.
+    pub faults: Vec<Problem>,
+    digest: Option<[u8; 32]>,
+}
+
+impl From<Origin> for Skipped {
+    fn from(origin: Origin) -> Self {
+        Self {
+            origin,
+            faults: Vec::new(),
+            digest: None,
+        }
+    }
+}
+
+/// Those of `files` whose bytes are not among `others` as often.
+pub fn changed<'s>(files: &'s [Skipped], others: &[Skipped]) -> Vec<&'s Skipped> {
+    let mut twins: HashMap<_, Vec<_>> = HashMap::new();
+    for other in others {
+        twins.entry(other.digest).or_default().push(other);
+    }
+    let is_changed = |file: &&Skipped| {
+        file.digest.is_none() || twins.get_mut(&file.digest).and_then(Vec::pop).is_none()
+    };
+    files.iter().filter(is_changed).collect()
+}
 
 #[derive(Default)]
 pub struct Unread {
-    /// Where each file has its first fault.
-    pub files: Vec<Origin>,
+    pub files: Vec<Skipped>,
     /// Folders with a kustomization file that shows no sign of a kind that is checked.
     pub idle_folders: Vec<String>,
     /// Folders with a kustomization file whose output may hold such a kind.
@@ -15,6 +51,17 @@ pub struct Unread {
 }
 
 impl Unread {
+    pub fn add_file(&mut self, file: &Path, origin: Origin, faults: Vec<Problem>) {
+        let mut hasher = Sha256::new();
+        let read = File::open(file).and_then(|mut file| io::copy(&mut file, &mut hasher));
+        let digest = read.ok().map(|_| hasher.finalize().into());
+        self.files.push(Skipped {
+            origin,
+            faults,
+            digest,
+        });
+    }
+
     pub fn append(&mut self, other: &mut Self) {
         self.files.append(&mut other.files);
         self.idle_folders.append(&mut other.idle_folders);
@@ -23,7 +70,7 @@ impl Unread {
 
     /// One line for all that was skipped since the last call.
     pub fn take_summary(&mut self) -> Option<String> {
-        let files = Vec::from_iter(self.files.drain(..).map(|origin| origin.to_string()));
+        let files = Vec::from_iter(self.files.drain(..).map(|file| file.origin.to_string()));
         let folders = std::mem::take(&mut self.idle_folders);
         let part = |names: &[String], noun, why| {
             let count = words::count(names.len(), noun);

@@ -7,7 +7,6 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::piece::{Cut, Part, Sink, Stop};
-use super::syntax::SyntaxError;
 use super::{decode, files, stream, yaml};
 use crate::problem::Problem;
 
@@ -36,7 +35,7 @@ pub fn whole_objects(path: &Path) -> Result<Vec<Value>, Problem> {
     }
     let mut objects = Vec::new();
     for cut in documents.0 {
-        let parsed = SyntaxError::check_size(&cut.text).and_then(|()| yaml::parse(&cut.text));
+        let parsed = yaml::parse(&cut.text);
         let mut value = parsed.map_err(|error| error.problem(Part::YamlDocument, &cut, &origin))?;
         match value.get_mut("items").map(Value::take) {
             Some(Value::Array(items)) => objects.extend(items),

@@ -26,7 +26,6 @@ fn empty_or_binary() {
         [0x1f, 0x8b, 8, 0, 0xff, 0xfe],
         "<stdin>:1: this is not text",
     );
-    refused(b"a: 1\nb: caf\xe9\n", "<stdin>:2: this is not text");
 }
 
 #[test]
@@ -84,6 +83,11 @@ fn alias_bombs() {
         ),
         "too large once its aliases are expanded",
     );
+}
+
+#[test]
+fn endless_respelling() {
+    refused("- \"\\'\"\n".repeat(500_000), "too many values have");
 }
 
 #[test]

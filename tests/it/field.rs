@@ -138,3 +138,8 @@ fn others() {
 fn ledger() {
     assert_all_hold("field-ledger");
 }
+
+#[test]
+fn input() {
+    assert_all_hold("field-input");
+}

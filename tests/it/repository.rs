@@ -128,6 +128,46 @@ fn a_cluster_that_cannot_be_decoded_is_skipped_too() {
         .exits(1)
         .prints("numberOfCluster")
         .warns("skipped 1 file that cannot be read (a/cluster.yaml");
+    run(&files, &format!("fix -f {} -f a", hub.display()))
+        .exits(0)
+        .warns("skipped 1 file that cannot be read (a/cluster.yaml");
+}
+
+const BROKEN: &str = "apiVersion: apps/v1\nkind: Deployment\nspec: [\n";
+
+#[test]
+fn health_skips_what_check_skips() {
+    let hub = read("testdata/ocm/hub.yaml");
+    let files = [("hub.yaml", &*hub), ("a.yaml", BROKEN), ("b.yaml", CLUSTER)];
+    run(&files, "health -f .").exits(0).warns("skipped 2 files");
+}
+
+#[test]
+fn diff_skips_an_unreadable_file_only_if_the_merge_leaves_it_alone() {
+    let (hub, placement) = (read("testdata/ocm/hub.yaml"), sound());
+    let diff = |old: &str, new: &str, flags: &str| {
+        let files = [
+            ("hub.yaml", &*hub),
+            ("old/placement.yaml", &placement),
+            ("new/placement.yaml", &placement),
+            ("old/other.yaml", old),
+            ("new/other.yaml", new),
+        ];
+        run(&files, &format!("diff --base hub.yaml -f new {flags}"))
+    };
+    for text in [BROKEN, CLUSTER, "\0"] {
+        diff(text, text, "--previous old")
+            .exits(0)
+            .warns("skipped 1 file");
+        for (old, new) in [(text, &*format!("{text}#")), ("", text), (text, "")] {
+            diff(old, new, "--previous old").refuses("the merge changes it");
+        }
+        diff(text, text, "").refuses("With --since or --previous");
+    }
+    diff(HEAD, HEAD, "--previous old").refuses("other.yaml");
+    diff("a: {{ b }}", "a: {{ c }}", "--previous old")
+        .exits(0)
+        .prints("The merge changes templates");
 }
 
 #[test]
@@ -193,9 +233,9 @@ fn other_kustomizations_raise_no_alarm() {
 }
 
 #[test]
-fn a_manifest_in_utf_16_with_no_mark_is_not_skipped() {
+fn a_file_that_is_not_text_is_named_when_it_is_skipped() {
     let wide: String = faulty().chars().flat_map(|it| [it, '\0']).collect();
     run(&[("a.yaml", &sound()), ("b.yaml", &wide)], "check -f .")
-        .exits(2)
-        .warns("b.yaml");
+        .exits(0)
+        .warns("skipped 1 file that cannot be read (./b.yaml");
 }

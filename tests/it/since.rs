@@ -32,6 +32,23 @@ fn deletes(project: &Project, folder: &str, flags: &str) {
 }
 
 #[test]
+fn a_broken_file_stops_only_the_merge_that_changes_it() {
+    let Some(project) = Project::with(&[]) else {
+        return;
+    };
+    let broken = "apiVersion: apps/v1\nkind: Deployment\nspec: [\n";
+    project
+        .write("apps/web.yaml", web("1.4"))
+        .write("apps/broken.yaml", broken);
+    project.branch().git("rm apps/web.yaml").commit();
+    deletes(&project, "", "-f apps");
+    project.write("apps/broken.yaml", format!("{broken}a"));
+    project
+        .run_in("", &format!("{REVIEW} -f apps"))
+        .refuses("the merge changes it");
+}
+
+#[test]
 fn one_command_reviews_an_overlay_whose_base_changes() {
     let Some(project) = Project::with(&["git", "kubectl"]) else {
         return;

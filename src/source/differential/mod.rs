@@ -84,9 +84,8 @@ fn compare(bytes: &[u8], mode: ReadMode) -> Verdict {
     Verdict::Excused(exception.unwrap_or_else(|why| panic!("{why}\n{text}")))
 }
 
-/// The bytes as text. Whatever is not text becomes a NUL, which every reader refuses.
 fn decode(bytes: &[u8]) -> String {
-    std::io::read_to_string(stream::transcode(bytes)).unwrap_or_else(|_| "\0".into())
+    std::io::read_to_string(stream::transcode(bytes)).unwrap_or_default()
 }
 
 fn read(bytes: &[u8], mode: ReadMode) -> Outcome {

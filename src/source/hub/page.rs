@@ -129,7 +129,7 @@ impl Pieces<'_> {
                 decode::inherit_kind(&mut value, &list);
                 let mut decoded = Vec::new();
                 self.decoder
-                    .value(value, part, &cut, &Origin::Hub, &mut decoded);
+                    .value(value, None, part, &cut, &Origin::Hub, &mut decoded);
                 stored(decoded.pop())
             }
             other => stored(other),

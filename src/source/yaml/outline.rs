@@ -208,8 +208,6 @@ fn plain_length(text: &str) -> Option<usize> {
 /// Whether a plain scalar is certainly a string, just as it is written.
 fn is_plain_text(text: &str) -> bool {
     let starts_safely = match text.as_bytes() {
-        // The parser takes these for numbers even where they are too large for `resolve`.
-        [b'0', b'x' | b'o' | b'b', ..] => false,
         // A key of managedFields.
         b"." => true,
         bytes => bytes.first().is_some_and(u8::is_ascii_alphanumeric),

@@ -1,16 +1,13 @@
-//! Parses one YAML document into a JSON value by kubectl's rules.
-//!
-//! serde hides whether a scalar was quoted. The parser lends slices of the input, though, so
-//! the bytes around a slice tell. That is why its version is pinned and tested below.
+//! Builds one YAML document's value and lines from the parser's events, by kubectl's rules.
 
-use std::cell::Cell;
-use std::fmt;
+use std::collections::HashMap;
 
-use base64::Engine as _;
-use serde::de::{self, DeserializeSeed, VariantAccess as _, Visitor};
+use granit_parser::{Event, Parser, ScalarStyle, Span, StrInput, Tag};
 use serde_json::{Map, Value};
 
-use super::{scalar, tag};
+use super::dialect::{Halt, Text};
+use super::scalar;
+use crate::k8s::Lines;
 use crate::source::limits;
 use crate::source::syntax::{Limit, SyntaxError, SyntaxErrorKind};
 
@@ -18,235 +15,231 @@ const NODE_COST: usize = 32;
 const MAP_COST: usize = 640;
 
 pub fn parse(text: &str) -> Result<Value, SyntaxError> {
-    if let Some(line) = too_deep(text) {
-        return Err(SyntaxError::over_limit(Limit::Depth, line));
-    }
+    parse_with_lines(text, None).map(|(value, _)| value)
+}
+
+/// Lines are kept only if it is known on which line of its file the text starts.
+pub fn parse_with_lines(
+    text: &str,
+    first_line: Option<usize>,
+) -> Result<(Value, Lines), SyntaxError> {
     SyntaxError::check_size(text)?;
     let room = text.len().saturating_mul(1000).saturating_add(256 << 10);
-    let document = Document {
-        text,
-        may_have_tags: text.contains('!'),
-        room: Cell::new(room.min(limits::EXPANDED_BYTES)),
-        refusal: Cell::new(None),
+    let options = granit_parser::options! {
+        emit_comments: false,
+        bom_inside_document_as_content: true,
+        block_scalar_eof_without_line_feed: true,
     };
-    let parsed = ValueVisitor(&document).deserialize(serde_yaml::Deserializer::from_str(text));
-    parsed.map_err(|error| {
-        let refusal = document.refusal.take();
-        SyntaxError {
-            line: error.location().map_or(1, |location| location.line()),
-            kind: refusal.unwrap_or_else(|| SyntaxErrorKind::classify(&error)),
-        }
-    })
-}
-
-/// The line at which too many brackets are open. Quotes count only inside brackets.
-fn too_deep(text: &str) -> Option<usize> {
-    memchr::memchr2_iter(b'[', b'{', text.as_bytes()).nth(limits::FLOW_DEPTH)?;
-    let (mut depth, mut line, mut quote, mut last) = (0_usize, 1, None, b'\n');
-    let mut bytes = text.bytes();
-    while let Some(byte) = bytes.next() {
-        line += usize::from(byte == b'\n');
-        match (quote, byte) {
-            (Some(b'"'), b'\\') => line += usize::from(bytes.next() == Some(b'\n')),
-            (Some(end), _) => quote = quote.filter(|_| byte != end),
-            (None, b'"' | b'\'') if depth > 0 && b"[{,: \n'".contains(&last) => quote = Some(byte),
-            (None, b'#') if depth > 0 && last.is_ascii_whitespace() => quote = Some(b'\n'),
-            (None, b'[' | b'{') if depth == limits::FLOW_DEPTH => return Some(line),
-            (None, b'[' | b'{') => depth += 1,
-            (None, b']' | b'}') => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        last = byte;
-    }
-    None
-}
-
-/// Where `slice` starts in `text`, if it was lent from it.
-pub(super) fn offset(text: &str, slice: &str) -> Option<usize> {
-    slice
-        .as_ptr()
-        .addr()
-        .checked_sub(text.as_ptr().addr())
-        .filter(|at| *at <= text.len())
-}
-
-struct Document<'a> {
-    text: &'a str,
-    may_have_tags: bool,
-    room: Cell<usize>,
-    /// Why the visitor gave up, since serde's errors carry only text.
-    refusal: Cell<Option<SyntaxErrorKind>>,
-}
-
-enum ScalarStyle {
-    Plain,
-    Text,
-    Binary,
-}
-
-impl Document<'_> {
-    fn refuse<E: de::Error>(&self, why: SyntaxErrorKind) -> E {
-        let error = E::custom(&why);
-        self.refusal.set(Some(why));
-        error
-    }
-
-    fn spend<E: de::Error>(&self, bytes: usize) -> Result<(), E> {
-        let Some(left) = self.room.get().checked_sub(bytes) else {
-            return Err(self.refuse(SyntaxErrorKind::OverLimit(Limit::Expansion)));
+    let root = Text::new(text).read(|text| {
+        let builder = Builder {
+            text,
+            events: Parser::new_from_str_with_options(text.as_str(), options.clone()),
+            first_line,
+            anchors: HashMap::new(),
+            room: room.min(limits::EXPANDED_BYTES),
+            line: 1,
         };
-        self.room.set(left);
+        builder.document()
+    })?;
+    Ok((root.value, root.lines))
+}
+
+#[derive(Default)]
+struct Node {
+    value: Value,
+    lines: Lines,
+    /// How many levels of maps and lists it has.
+    height: usize,
+}
+
+struct Anchored {
+    value: Value,
+    height: usize,
+    cost: usize,
+}
+
+struct Builder<'t> {
+    text: &'t Text<'t>,
+    events: Parser<'t, StrInput<'t>>,
+    first_line: Option<usize>,
+    /// By the parser's number, which is new each time that a name is defined.
+    anchors: HashMap<usize, Anchored>,
+    /// The memory that the value may still take.
+    room: usize,
+    /// Of the latest event.
+    line: usize,
+}
+
+impl<'t> Builder<'t> {
+    fn document(mut self) -> Result<Node, Halt> {
+        let mut root = None;
+        loop {
+            match self.next()? {
+                (Event::StreamEnd, _) => return Ok(root.unwrap_or_default()),
+                (Event::DocumentStart(..), _) if root.is_some() => {
+                    return Err(self.fault(SyntaxErrorKind::TextAfterEnd));
+                }
+                first if first.0.is_node() => root = Some(self.node(first, 0)?),
+                _ => {}
+            }
+        }
+    }
+
+    fn next(&mut self) -> Result<(Event<'t>, Span), Halt> {
+        let next = self.events.next_event().transpose();
+        let next = next.map_err(|error| self.text.halt(&error))?;
+        let (event, span) = next.unwrap_or((Event::StreamEnd, Span::default()));
+        self.line = span.start.line();
+        Ok((event, span))
+    }
+
+    fn fault(&self, kind: SyntaxErrorKind) -> Halt {
+        let line = self.line;
+        Halt::Fault(SyntaxError { line, kind })
+    }
+
+    fn spend(&mut self, bytes: usize) -> Result<(), Halt> {
+        let left = self.room.checked_sub(bytes);
+        self.room = left.ok_or_else(|| self.fault(SyntaxErrorKind::OverLimit(Limit::Expansion)))?;
         Ok(())
     }
 
-    fn style(&self, slice: &str) -> ScalarStyle {
-        let Some((before, rest)) =
-            offset(self.text, slice).and_then(|at| self.text.split_at_checked(at))
-        else {
-            return ScalarStyle::Text;
+    fn check_depth(&self, depth: usize) -> Result<(), Halt> {
+        match depth > limits::DEPTH {
+            true => Err(self.fault(SyntaxErrorKind::OverLimit(Limit::Depth))),
+            false => Ok(()),
+        }
+    }
+
+    /// `depth` is how many maps and lists are open around it.
+    fn node(&mut self, (event, span): (Event<'t>, Span), depth: usize) -> Result<Node, Halt> {
+        let (room, anchor) = (self.room, event.anchor_id());
+        let mut node = Node::default();
+        node.lines.line = (self.first_line).map_or(0, |first| first + span.start.line() - 1);
+        self.spend(NODE_COST)?;
+        match event {
+            Event::Scalar(content, style, _, tag) => {
+                self.spend(content.len())?;
+                let content = self.text.scalar(content, style, span)?;
+                let value = scalar::value(content, style == ScalarStyle::Plain, tag.as_deref());
+                node.value = value.map_err(|kind| self.fault(kind))?;
+            }
+            Event::SequenceStart(..) => self.list(&mut node, depth + 1)?,
+            Event::MappingStart(..) => self.map(&mut node, depth + 1)?,
+            Event::Alias(anchor) => self.alias(&mut node, anchor, depth)?,
+            _ => return Err(self.fault(SyntaxErrorKind::Grammar("a value is missing".into()))),
+        }
+        if let Some(anchor) = anchor {
+            let (cost, height) = (room - self.room, node.height);
+            self.spend(cost)?;
+            let value = node.value.clone();
+            self.anchors.insert(
+                anchor,
+                Anchored {
+                    value,
+                    height,
+                    cost,
+                },
+            );
+        }
+        Ok(node)
+    }
+
+    fn alias(&mut self, node: &mut Node, anchor: usize, depth: usize) -> Result<(), Halt> {
+        let Some(&Anchored { height, cost, .. }) = self.anchors.get(&anchor) else {
+            return Err(self.fault(SyntaxErrorKind::AliasInsideAnchor));
         };
-        let quoted = matches!(rest.as_bytes().get(slice.len()), Some(b'"' | b'\''));
-        let after = rest.get(slice.len()..).unwrap_or_default();
-        let tag = self
-            .may_have_tags
-            .then(|| tag::between(before, after))
-            .flatten();
-        if matches!(tag, Some("!!binary" | "!<tag:yaml.org,2002:binary>")) {
-            ScalarStyle::Binary
-        } else if quoted || tag.is_some() {
-            ScalarStyle::Text
-        } else {
-            ScalarStyle::Plain
-        }
-    }
-}
-
-#[derive(Clone, Copy)]
-struct ValueVisitor<'a>(&'a Document<'a>);
-
-/// Stands for an unquoted `<<` until it is known to be a key.
-const MERGE_KEY: &str = "\0<<";
-
-impl<'de> DeserializeSeed<'de> for ValueVisitor<'_> {
-    type Value = Value;
-
-    fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
-        self.0.spend(NODE_COST)?;
-        deserializer.deserialize_any(self)
-    }
-}
-
-impl<'de> Visitor<'de> for ValueVisitor<'_> {
-    type Value = Value;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("any YAML value")
+        self.check_depth(depth + height)?;
+        self.spend(cost)?;
+        (node.value, node.height) = (self.anchors[&anchor].value.clone(), height);
+        Ok(())
     }
 
-    fn visit_unit<E>(self) -> Result<Value, E> {
-        Ok(Value::Null)
-    }
-
-    fn visit_none<E>(self) -> Result<Value, E> {
-        Ok(Value::Null)
-    }
-
-    fn visit_bool<E>(self, value: bool) -> Result<Value, E> {
-        Ok(value.into())
-    }
-
-    fn visit_i64<E>(self, value: i64) -> Result<Value, E> {
-        Ok(value.into())
-    }
-
-    fn visit_u64<E>(self, value: u64) -> Result<Value, E> {
-        Ok(value.into())
-    }
-
-    fn visit_i128<E: de::Error>(self, value: i128) -> Result<Value, E> {
-        self.visit_f64(value as f64)
-    }
-
-    fn visit_u128<E: de::Error>(self, value: u128) -> Result<Value, E> {
-        self.visit_f64(value as f64)
-    }
-
-    fn visit_f64<E: de::Error>(self, value: f64) -> Result<Value, E> {
-        scalar::number(value).ok_or_else(|| self.0.refuse(SyntaxErrorKind::NotFinite))
-    }
-
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<Value, E> {
-        self.0.spend(text.len())?;
-        Ok(text.into())
-    }
-
-    fn visit_borrowed_str<E: de::Error>(self, text: &'de str) -> Result<Value, E> {
-        self.0.spend(text.len())?;
-        match self.0.style(text) {
-            ScalarStyle::Text => Ok(text.into()),
-            ScalarStyle::Plain if text == "<<" => Ok(MERGE_KEY.into()),
-            ScalarStyle::Plain => Ok(scalar::resolve(text).unwrap_or_else(|| text.into())),
-            ScalarStyle::Binary => match base64::engine::general_purpose::STANDARD.decode(text) {
-                Ok(bytes) => Ok(String::from_utf8_lossy(&bytes).into()),
-                Err(_) => Err(self.0.refuse(SyntaxErrorKind::NotBase64)),
-            },
-        }
-    }
-
-    fn visit_seq<A: de::SeqAccess<'de>>(self, mut seq: A) -> Result<Value, A::Error> {
+    fn list(&mut self, node: &mut Node, depth: usize) -> Result<(), Halt> {
+        self.check_depth(depth)?;
+        node.height = 1;
         let mut items = Vec::new();
-        while let Some(item) = seq.next_element_seed(self)? {
-            items.push(not_a_key(item));
+        loop {
+            let item = match self.next()? {
+                (Event::SequenceEnd, _) => break,
+                first => self.node(first, depth)?,
+            };
+            if self.first_line.is_some() {
+                (node.lines.children).insert(items.len().to_string(), item.lines);
+            }
+            node.height = node.height.max(item.height + 1);
+            items.push(item.value);
         }
-        Ok(Value::Array(items))
+        node.value = Value::Array(items);
+        Ok(())
     }
 
-    fn visit_map<A: de::MapAccess<'de>>(self, mut entries: A) -> Result<Value, A::Error> {
-        self.0.spend(MAP_COST)?;
-        let mut map = Map::new();
-        while let Some(key) = entries.next_key_seed(self)? {
-            let key = match key {
-                Value::String(key) => key,
-                Value::Bool(_) | Value::Number(_) => key.to_string(),
-                _ => return Err(self.0.refuse(SyntaxErrorKind::KeyNotScalar)),
+    fn map(&mut self, node: &mut Node, depth: usize) -> Result<(), Halt> {
+        self.check_depth(depth)?;
+        self.spend(MAP_COST)?;
+        node.height = 1;
+        let mut fields = Map::new();
+        loop {
+            let first = match self.next()? {
+                (Event::MappingEnd, _) => break,
+                (key, _) if is_merge_key(&key) => {
+                    self.merge(node, &mut fields, depth)?;
+                    continue;
+                }
+                first => first,
             };
-            let value = not_a_key(entries.next_value_seed(self)?);
-            if key != MERGE_KEY {
-                map.insert(key, value);
-                continue;
+            let key = self.node(first, depth)?;
+            let name = scalar::key(key.value).map_err(|kind| self.fault(kind))?;
+            let first = self.next()?;
+            let mut child = self.node(first, depth)?;
+            if self.first_line.is_some() {
+                // An object in JSON is found at its first key, not at its brace.
+                if node.lines.children.is_empty() {
+                    node.lines.line = key.lines.line;
+                }
+                child.lines.line = key.lines.line;
+                node.lines.children.insert(name.clone(), child.lines);
             }
-            // kubectl merges in document order, and the first of several maps wins.
-            let sources = if let Value::Array(sources) = value {
-                sources
-            } else {
-                vec![value]
-            };
-            for source in sources.into_iter().rev() {
-                let Value::Object(source) = source else {
-                    return Err(self.0.refuse(SyntaxErrorKind::MergeOfNoMap));
-                };
-                map.extend(source);
-            }
+            node.height = node.height.max(child.height + 1);
+            fields.insert(name, child.value);
         }
-        Ok(Value::Object(map))
+        node.value = Value::Object(fields);
+        Ok(())
     }
 
-    /// A local tag such as `!vault`, under which kubectl reads any scalar as a string.
-    fn visit_enum<A: de::EnumAccess<'de>>(self, tagged: A) -> Result<Value, A::Error> {
-        let (de::IgnoredAny, content) = tagged.variant()?;
-        content.newtype_variant_seed(self).map(|value| match value {
-            Value::Bool(_) | Value::Number(_) => value.to_string().into(),
-            other => other,
-        })
+    /// kubectl merges in document order, and the first of several maps wins.
+    fn merge(
+        &mut self,
+        node: &mut Node,
+        fields: &mut Map<String, Value>,
+        depth: usize,
+    ) -> Result<(), Halt> {
+        let first = self.next()?;
+        let is_alias = first.0.is_alias();
+        let merged = self.node(first, depth)?;
+        node.height = node.height.max(merged.height);
+        let sources = match merged.value {
+            Value::Array(sources) if !is_alias => sources,
+            source => vec![source],
+        };
+        for source in sources.into_iter().rev() {
+            let Value::Object(source) = source else {
+                return Err(self.fault(SyntaxErrorKind::MergeOfNoMap));
+            };
+            fields.extend(source);
+        }
+        Ok(())
     }
 }
 
-fn not_a_key(value: Value) -> Value {
-    if value == MERGE_KEY {
-        "<<".into()
-    } else {
-        value
-    }
+fn is_merge_key(key: &Event<'_>) -> bool {
+    let allows = |tag: &Tag| {
+        let (handle, suffix) = tag.parts();
+        [handle, suffix].concat() == "!" || scalar::standard_name(tag).as_deref() == Some("merge")
+    };
+    key.scalar().is_some_and(|(content, style)| {
+        content == "<<" && key.tag().map_or(style == ScalarStyle::Plain, allows)
+    })
 }
 
 #[cfg(test)]
@@ -254,7 +247,7 @@ mod tests {
     use serde_json::json;
 
     use super::SyntaxErrorKind::*;
-    use super::{Limit, parse};
+    use super::{Limit, Value, parse, parse_with_lines};
 
     #[test]
     fn scalars_mean_what_they_mean_to_kubectl() {
@@ -326,6 +319,39 @@ mod tests {
         );
     }
 
+    /// Each value is what `kubectl label --local` 1.34 printed, or null where it refused.
+    #[test]
+    fn recorded_readings_of_kubectl_hold() {
+        let recorded = include_str!("../../../testdata/yaml/kubectl.jsonl");
+        let differing = Vec::from_iter(recorded.lines().filter_map(|line| {
+            let (yaml, want): (String, Value) = serde_json::from_str(line).unwrap();
+            let got = parse(&format!("v: {yaml}\n"));
+            (got.clone().unwrap_or_default() != want).then(|| format!("{line}: {got:?}"))
+        }));
+        assert!(differing.is_empty(), "{differing:#?}");
+    }
+
+    #[test]
+    fn an_alias_means_the_latest_anchor_of_its_name() {
+        let value = parse("[&a 1, *a, &a 2, &b 3, *a, *b]").unwrap();
+        assert_eq!(value, json!([1, 1, 2, 3, 2, 3]));
+    }
+
+    #[test]
+    fn aliases_cannot_nest_beyond_the_limit() {
+        let wrap = |inner| format!("{}{inner}{}", "[".repeat(100), "]".repeat(100));
+        let error = parse(&format!("- &a {}\n- {}", wrap("x"), wrap("*a"))).unwrap_err();
+        assert_eq!((error.line, error.kind), (2, OverLimit(Limit::Depth)));
+    }
+
+    #[test]
+    fn every_key_and_item_has_its_line() {
+        let (_, lines) = parse_with_lines("a:\n- 1\n- \"\\'\"\n\non: 2\n", Some(10)).unwrap();
+        let (list, on) = (&lines.children["a"], &lines.children["true"]);
+        let items = ["0", "1"].map(|index| list.children[index].line);
+        assert_eq!((list.line, items, on.line), (10, [11, 12], 14));
+    }
+
     #[test]
     fn errors_give_the_line_and_the_kind_and_never_the_value() {
         let grammar = Grammar("mapping values are not allowed in this context".into());
@@ -333,6 +359,10 @@ mod tests {
             ("b: !!int hunter2", TagMismatch),
             ("b: hunter2: x", grammar),
             ("b: *hunter2", UnknownAnchor),
+            (
+                "b: @hunter2",
+                Grammar("a character is not allowed there".into()),
+            ),
             ("b: .inf", NotFinite),
             ("b: !!binary hunter2", NotBase64),
             (
