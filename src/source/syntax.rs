@@ -50,7 +50,7 @@ impl fmt::Display for SyntaxErrorKind {
                 "too many aliases refer to anchors in other items of this List"
             }
             Self::OverLimit(Limit::Respellings) => {
-                "too many values have `\\'`, or a comment with no space before it"
+                "too many places need YAML 1.1, such as `\\'` or a tab inside brackets"
             }
             Self::AliasInsideAnchor => "an alias is inside its own anchor",
             Self::LineSeparator => {

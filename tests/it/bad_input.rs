@@ -87,7 +87,10 @@ fn alias_bombs() {
 
 #[test]
 fn endless_respelling() {
-    refused("- \"\\'\"\n".repeat(500_000), "too many values have");
+    refused(
+        "- \"\\'\"\n".repeat(500_000),
+        "too many places need YAML 1.1",
+    );
 }
 
 #[test]

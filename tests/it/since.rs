@@ -33,7 +33,7 @@ fn deletes(project: &Project, folder: &str, flags: &str) {
 
 #[test]
 fn a_broken_file_stops_only_the_merge_that_changes_it() {
-    let Some(project) = Project::with(&[]) else {
+    let Some(project) = Project::with(&["git"]) else {
         return;
     };
     let broken = "apiVersion: apps/v1\nkind: Deployment\nspec: [\n";

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use granit_parser::{ErrorKind, ScalarStyle, ScanError, Span};
+use granit_parser::{ErrorKind, Parser, ScalarStyle, ScanError, Span};
 
 use super::split::UNICODE_BREAKS;
 use crate::source::limits;
@@ -87,9 +87,27 @@ impl<'t> Text<'t> {
             ErrorKind::PlainScalarStartsWithDashFlowIndicator if rest.starts_with('-') => {
                 (1, "'-'".into())
             }
+            // To kubectl, the name in `*name: value` ends before the colon.
+            ErrorKind::UnknownAnchor | ErrorKind::SimpleKeyExpected => {
+                let is_in_name = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
+                let after = rest.strip_prefix('*')?.trim_start_matches(is_in_name);
+                let alias = &rest[..rest.len() - after.len()];
+                after
+                    .starts_with(':')
+                    .then(|| (alias.len(), format!("{alias} ")))?
+            }
+            ErrorKind::TabInBlockIndentation => return self.without_tabs_in_brackets(at),
             _ => return None,
         };
         Some(Halt::Respell(at..at + length, spelling))
+    }
+
+    /// Inside brackets, kubectl takes tabs for the indentation that ends at `end`.
+    fn without_tabs_in_brackets(&self, end: usize) -> Option<Halt> {
+        let before = self.content.get(..end)?.trim_end_matches([' ', '\t']);
+        let error = Parser::new_from_str(before).find_map(Result::err)?;
+        matches!(error.kind(), ErrorKind::UnclosedFlowCollection { .. })
+            .then(|| Halt::Respell(before.len()..end, " ".repeat(end - before.len())))
     }
 
     /// A scalar's content as kubectl has it.
@@ -98,11 +116,16 @@ impl<'t> Text<'t> {
         content: Cow<'_, str>,
         style: ScalarStyle,
         span: Span,
+        is_in_brackets: bool,
     ) -> Result<String, Halt> {
         let range = span.byte_range().unwrap_or_default();
         let source = self.content.get(range.clone()).unwrap_or_default();
         if style == ScalarStyle::Plain && source.is_empty() {
             return Ok(String::new());
+        }
+        // To kubectl, `[?a]` holds a key.
+        if style == ScalarStyle::Plain && is_in_brackets && source.starts_with('?') {
+            return Err(Halt::Respell(range.start..range.start + 1, "? ".into()));
         }
         // To kubectl, the colon in `{a:, b}` is part of the word.
         let after = self.content.as_bytes().get(range.end..);

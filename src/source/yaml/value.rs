@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use granit_parser::{Event, Parser, ScalarStyle, Span, StrInput, Tag};
+use granit_parser::{Event, Parser, ScalarStyle, Span, StrInput, StructureStyle, Tag};
 use serde_json::{Map, Value};
 
 use super::dialect::{Halt, Text};
@@ -38,6 +38,7 @@ pub fn parse_with_lines(
             anchors: HashMap::new(),
             room: room.min(limits::EXPANDED_BYTES),
             line: 1,
+            brackets: 0,
         };
         builder.document()
     })?;
@@ -68,6 +69,8 @@ struct Builder<'t> {
     room: usize,
     /// Of the latest event.
     line: usize,
+    /// How many are open.
+    brackets: usize,
 }
 
 impl<'t> Builder<'t> {
@@ -90,6 +93,14 @@ impl<'t> Builder<'t> {
         let next = next.map_err(|error| self.text.halt(&error))?;
         let (event, span) = next.unwrap_or((Event::StreamEnd, Span::default()));
         self.line = span.start.line();
+        match event {
+            Event::SequenceStart(StructureStyle::Flow, ..)
+            | Event::MappingStart(StructureStyle::Flow, ..) => self.brackets += 1,
+            Event::SequenceEnd | Event::MappingEnd => {
+                self.brackets = self.brackets.saturating_sub(1)
+            }
+            _ => {}
+        }
         Ok((event, span))
     }
 
@@ -120,7 +131,7 @@ impl<'t> Builder<'t> {
         match event {
             Event::Scalar(content, style, _, tag) => {
                 self.spend(content.len())?;
-                let content = self.text.scalar(content, style, span)?;
+                let content = self.text.scalar(content, style, span, self.brackets > 0)?;
                 let value = scalar::value(content, style == ScalarStyle::Plain, tag.as_deref());
                 node.value = value.map_err(|kind| self.fault(kind))?;
             }
