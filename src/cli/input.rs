@@ -238,10 +238,12 @@ impl<'a> Input<'a> {
             .snapshot
             .as_ref()
             .map(|header| header.captured_at);
-        Report {
+        let mut report = Report {
             captured_at,
             ..Report::new(outcome, self.source.now(), &output.waive)
-        }
+        };
+        report.hide(&self.source.known.borrow());
+        report
     }
 
     pub fn printer<'o>(&self, command: &'static str, output: &'o OutputArgs) -> Printer<'o> {

@@ -33,10 +33,11 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     header.namespaces = input.source.scope.namespaces.clone().or(header.namespaces);
     if let Some(earlier) = &input.source.snapshot {
         header.salt.clone_from(&earlier.salt);
+        header.rounds = earlier.rounds;
         (header.secret_variables).clone_from(&earlier.secret_variables);
     }
-    if header.salt.is_none() && !args.input.show_secrets {
-        redact::seal(&mut store, &mut header)?;
+    if !args.input.show_secrets {
+        redact::seal(&mut store, &mut header, &input.source.known.borrow())?;
     }
     let cx = input.context(&store);
     let mut objects: Vec<&Object> = Vec::new();

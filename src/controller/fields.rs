@@ -1,25 +1,58 @@
-//! Field-by-field differences between two values, with Secret values hidden.
+//! Field-by-field differences between two values, with credentials hidden.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde_json::{Value, json};
 use similar::TextDiff;
 
+use crate::k8s::secret::{marker, placeholder};
 use crate::k8s::{Edit, Object, secret};
 use crate::problem::Problem;
 use crate::report::{Change, ChangeKind, FieldChange};
 
 pub fn compare(before: &Value, after: &Value, show_secrets: bool) -> Vec<FieldChange> {
-    let [before, after] = [before, after].map(|side| {
-        if show_secrets {
-            side.clone()
-        } else {
-            secret::masked(side)
-        }
-    });
     let mut changes = Vec::new();
-    walk("", Some(&before), Some(&after), &mut changes);
+    if show_secrets {
+        walk("", Some(before), Some(after), &mut changes);
+    } else {
+        let [mut before, after] = [before, after].map(secret::masked);
+        mask_filled(&mut before, &after);
+        walk("", Some(&before), Some(&after), &mut changes);
+    }
     changes
+}
+
+/// Hides what the hub has where the file has a placeholder, pairing fields as `walk` does.
+fn mask_filled(hub: &mut Value, file: &Value) {
+    match (hub, file) {
+        (Value::Object(old), Value::Object(new)) => {
+            for (key, old) in old {
+                mask_filled(old, new.get(key).unwrap_or(&Value::Null));
+            }
+        }
+        (Value::Array(old), Value::Array(new)) => {
+            let named = names(old)
+                .and(names(new))
+                .map(|names| names.into_iter().zip(new));
+            let named = named.map(BTreeMap::from_iter);
+            let written = HashSet::<_>::from_iter(new.iter().filter_map(Value::as_str));
+            for (index, old) in old.iter_mut().enumerate() {
+                let new = match (&named, old["name"].as_str()) {
+                    (Some(named), Some(name)) => named.get(name).copied(),
+                    _ if old.as_str().is_some_and(|it| written.contains(it)) => None,
+                    _ => new.get(index),
+                };
+                mask_filled(old, new.unwrap_or(&Value::Null));
+            }
+        }
+        (Value::String(old), Value::String(new)) if old != new && !secret::is_digest(old) => {
+            *old = marker::splice(old, placeholder::filled(old, new), &mut marker::plain);
+        }
+        (old, Value::String(new)) if !old.is_string() && placeholder::is_in(new) => {
+            *old = marker::plain(&old.to_string()).into();
+        }
+        _ => {}
+    }
 }
 
 pub fn of_edit(edit: &Edit, show_secrets: bool) -> Result<Change, Problem> {
@@ -70,6 +103,7 @@ fn shown(value: &Value) -> Value {
         ),
         Value::Array(items) => items.iter().map(shown).collect(),
         _ if is_masked(value) => secret::HIDDEN.into(),
+        Value::String(text) => marker::shown(text).into(),
         other => other.clone(),
     }
 }
@@ -132,11 +166,8 @@ fn walk(path: &str, before: Option<&Value>, after: Option<&Value>, out: &mut Vec
             if old.contains('\n') || new.contains('\n') =>
         {
             let diff = TextDiff::from_lines(old, new);
-            out.push(change(
-                None,
-                None,
-                Some(diff.unified_diff().context_radius(2).to_string()),
-            ));
+            let diff = diff.unified_diff().context_radius(2).to_string();
+            out.push(change(None, None, Some(marker::shown(&diff))));
         }
         _ => out.push(change(before.map(shown), after.map(shown), None)),
     }
@@ -145,7 +176,7 @@ fn walk(path: &str, before: Option<&Value>, after: Option<&Value>, out: &mut Vec
 type Named<'a> = (&'a [Value], &'a [&'a str]);
 
 fn by_name(path: &str, old: Named<'_>, new: Named<'_>, out: &mut Vec<FieldChange>) {
-    fn index<'a>((items, names): Named<'a>) -> std::collections::BTreeMap<&'a str, &'a Value> {
+    fn index<'a>((items, names): Named<'a>) -> BTreeMap<&'a str, &'a Value> {
         names.iter().copied().zip(items).collect()
     }
     let (old_items, new_items) = (index(old), index(new));

@@ -7,6 +7,7 @@ mod finding;
 mod fix;
 mod gate;
 mod health;
+mod hide;
 mod ledger;
 mod patch;
 mod placement;

@@ -1,5 +1,6 @@
 //! Loads one run's input: files, snapshots and the live hub.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 
@@ -16,6 +17,7 @@ use super::snapshot::Header;
 use super::unread::Unread;
 use super::{Recorder, layers, redact};
 use crate::controller::{Context, Controller, Purpose, Scope, has_rollouts};
+use crate::k8s::redact::Known;
 use crate::k8s::{Kind, Role, Store};
 use crate::problem::{Origin, Problem, Problems};
 use crate::report::Model;
@@ -60,6 +62,8 @@ pub struct Source {
     pub hub: Option<Hub>,
     /// The header of the first snapshot that was read.
     pub snapshot: Option<Header>,
+    /// The credentials of all that was loaded.
+    pub known: RefCell<Known>,
     pub problems: Vec<Problem>,
     pub unread: Unread,
     /// Objects that could not be read, of kinds that turn up in any repository.
@@ -89,6 +93,7 @@ impl Source {
             scope,
             hub,
             snapshot: None,
+            known: RefCell::default(),
             problems: Vec::new(),
             unread: Unread::default(),
             problems_if_needed: Vec::new(),
@@ -299,9 +304,10 @@ impl Source {
         &self,
         stores: impl IntoIterator<Item = &'s mut Store>,
     ) -> Result<(), Problem> {
-        stores.into_iter().try_for_each(|store| {
-            redact::protect(store, self.snapshot.as_ref(), self.options.show_secrets)
-        })
+        let (mut stores, snapshot) = (Vec::from_iter(stores), self.snapshot.as_ref());
+        let known = redact::protect(&mut stores, snapshot, self.options.show_secrets)?;
+        self.known.borrow_mut().extend(known);
+        Ok(())
     }
 
     pub(super) fn stack(&self, stores: Vec<Store>) -> Result<Store, Problems> {

@@ -2,18 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
+use std::num::NonZeroU32;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::yaml;
-use crate::k8s::{APPLIED_FIELDS, Coverage, Edit, Kind, Object, Store};
+use crate::k8s::{APPLIED_FIELDS, Coverage, Edit, Kind, Object, Store, redact};
 use crate::problem::{Origin, Problem};
 use crate::report::Model;
 
 pub const API_VERSION: &str = "mwrs/v1";
-const FORMAT_VERSION: u64 = 1;
+/// Version 2 adds `rounds`, and the markers that go with it.
+const FORMAT_VERSION: u64 = 2;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -25,6 +27,9 @@ pub struct Header {
     /// Absent if Secret values were saved as they are.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub salt: Option<String>,
+    /// Of PBKDF2, for each credential. Absent if only Secrets were digested, with one SHA-256.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rounds: Option<NonZeroU32>,
     /// The add-on variables that a template puts into a Secret, whose values are digests too.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub secret_variables: BTreeSet<String>,
@@ -89,6 +94,7 @@ impl Header {
             captured_at,
             releases: BTreeMap::new(),
             salt: None,
+            rounds: None,
             secret_variables: BTreeSet::new(),
             namespaces: store.namespaces.clone(),
             coverage: kinds
@@ -121,12 +127,17 @@ impl Marker {
     /// Reads a document whose `apiVersion` is [`API_VERSION`].
     pub fn read(value: &Value) -> Result<Self, Problem> {
         let marker = match (value["kind"].as_str(), value["formatVersion"].as_u64()) {
-            (Some("Snapshot"), Some(FORMAT_VERSION)) => Header::deserialize(value)
+            (Some("Snapshot"), Some(1..=FORMAT_VERSION)) => Header::deserialize(value)
                 .ok()
+                .filter(|header| {
+                    header
+                        .rounds
+                        .is_none_or(|it| it.get() <= redact::MOST_ROUNDS)
+                })
                 .map(|header| Self::Start(Box::new(header))),
             (Some("Snapshot"), Some(version)) => {
                 let message = format!(
-                    "this snapshot has format version {version}, and this mwrs reads {FORMAT_VERSION}"
+                    "this snapshot has format version {version}, and this mwrs reads up to {FORMAT_VERSION}"
                 );
                 return Err(Problem::new(message, "Upgrade mwrs."));
             }
@@ -176,9 +187,10 @@ pub fn verify(markers: &[(Marker, Origin)], found: usize) -> Result<Option<Heade
 }
 
 pub fn write(out: &mut dyn Write, header: &Header, objects: &[&Object]) -> anyhow::Result<()> {
+    let version = header.rounds.map_or(1, |_| FORMAT_VERSION);
     writeln!(
         out,
-        "apiVersion: {API_VERSION}\nkind: Snapshot\nformatVersion: {FORMAT_VERSION}"
+        "apiVersion: {API_VERSION}\nkind: Snapshot\nformatVersion: {version}"
     )?;
     out.write_all(yaml::to_string(&serde_json::to_value(header)?).as_bytes())?;
     for object in objects {

@@ -135,6 +135,11 @@ fn others() {
 }
 
 #[test]
+fn credentials() {
+    assert_all_hold("field-credentials");
+}
+
+#[test]
 fn ledger() {
     assert_all_hold("field-ledger");
 }

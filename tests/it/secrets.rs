@@ -365,3 +365,197 @@ fn a_value_in_a_fleet_resource_snapshot_is_hidden_in_every_message() {
             .prints("failed near (hidden)"),
     );
 }
+
+/// Text with a credential where `§` is.
+const TEXTS: &[&str] = &[
+    "--token=§",
+    "run --verbose --api-key § --port 80",
+    "postgres://shop:§@db.example.com:5432/shop",
+    "redis://:§@cache:6379",
+    "https://§@git.example.com/shop.git",
+    "shop:§@tcp(db:3306)/shop",
+    "Server=db;User Id=shop;Password=§;Encrypt=true",
+    "jdbc:mysql://db/shop?user=shop&password=§&ssl=true",
+    "host=db password=§ sslmode=require",
+    "DefaultEndpointsProtocol=https;AccountKey=§==;EndpointSuffix=example.com",
+    "https://store.example.com/a?sv=1&sig=§",
+    "https://hooks.slack.com/services/T0/B0/§",
+    "-----BEGIN RSA PRIVATE KEY-----\n§\n-----END RSA PRIVATE KEY-----\n",
+    "kind: Config\nusers:\n- name: a\n  user:\n    client-key-data: §\n",
+    "auth:\n  rootPassword: \"§\"\n  database: shop\n",
+    "auth:\n  password: |\n    §\n  database: shop\n",
+    "env:\n- name: API_TOKEN\n  value: §\n",
+    "args:\n- --password\n- §\n",
+    "db: {user: shop, password: §}",
+    "spring.datasource.password = two words §\nserver.port=80\n",
+    r#"{"clientSecret":"a\"§","port":80}"#,
+    r#"[{"name":"DB_PASS","value":"§"}]"#,
+    r#"{"auths":{"r":{"auth":"§"}}}"#,
+    "<server><password>§</password></server>",
+    "export AWS_SECRET_ACCESS_KEY='§'\nrun\n",
+    "PGPASSWORD=§ psql -h db",
+    "curl -H 'Authorization: Bearer §' https://example.com",
+    "curl -u shop:§ https://example.com",
+    "mysql -u shop -p§ shop",
+    "CREATE USER shop PASSWORD '§';",
+    "port 6379\nrequirepass §\n",
+    "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.§",
+    "ghp_§abcdefgh",
+    "glpat-§abcdefgh",
+    "xoxb-§abcdefgh",
+];
+
+/// Each form has a value of its own, so that none is hidden as the echo of another.
+fn forms(version: u32) -> Vec<Value> {
+    let fields = [
+        json!({"env": [{"name": "DB_PASSWORD", "value": "§"}]}),
+        json!({"env": [{"name": "STRIPE_KEY", "value": "§"}]}),
+        json!({"apiKey": "§"}),
+        json!({"httpHeaders": [{"name": "Authorization", "value": "Basic §"}]}),
+        json!({"args": ["--token", "§"]}),
+        json!({"variables": [{"name": "registry", "value": {"password": "§"}}]}),
+        json!({"overriders": [{"path": "/data/password", "value": "§"}]}),
+        json!({"password": "§", "motto": "say § twice"}),
+    ];
+    let texts = TEXTS.iter().map(|text| json!({"text": text}));
+    let filled = (fields.into_iter().chain(texts).enumerate()).map(|(index, form)| {
+        let value = format!("hunter2x{index:02}y{version}");
+        serde_json::from_str(&form.to_string().replace('§', &value)).unwrap()
+    });
+    let key = format!("-----BEGIN PRIVATE KEY-----\n{version}abc\n-----END PRIVATE KEY-----");
+    let others = [
+        json!({"blob": STANDARD.encode(key)}),
+        json!({"password": 73519020 + version}),
+    ];
+    filled.chain(others).collect()
+}
+
+fn settings(forms: Vec<Value>) -> Value {
+    let forms = forms.into_iter().enumerate();
+    let spec: Value = forms.map(|(at, form)| (format!("f{at}"), form)).collect();
+    json!([manifest("Settings", "spec", spec)])
+}
+
+/// The changed fields, against the hub and against its snapshot.
+fn changed_fields(hub: &Value, files: &[&Value]) -> Vec<Vec<Value>> {
+    let (folder, hub) = (Folder::new(), holding(hub));
+    let snapshot = hub.run("snapshot").exits(0);
+    let bases = [
+        folder.write("hub.json", hub.json()),
+        folder.write("hub.yaml", snapshot.stdout),
+    ];
+    let against = |base: &String, files: &Value| {
+        let run = merging(files).run(&format!("diff --base {base} -o json"));
+        assert_clean(&run);
+        assert!(!run.stdout.contains("mwrs-hidden"), "{}", run.stdout);
+        let report = run.exits(0).json();
+        let changes = report["rollouts"][0]["changes"]
+            .as_array()
+            .into_iter()
+            .flatten();
+        changes
+            .flat_map(|it| it["fields"].as_array().unwrap().clone())
+            .collect()
+    };
+    bases
+        .iter()
+        .flat_map(|base| files.iter().map(|it| against(base, it)))
+        .collect()
+}
+
+#[test]
+fn each_form_of_credential_is_hidden_and_changes_only_when_it_does() {
+    let [old, new] = [1, 2].map(|version| settings(forms(version)));
+    let snapshot = holding(&old).run("snapshot");
+    assert_clean(&snapshot);
+    assert!(!snapshot.stdout.contains("73519021") && !snapshot.stdout.contains("LS0tLS1CRUdJ"));
+    for results in changed_fields(&old, &[&old, &new]).chunks(2) {
+        assert_eq!(results[0], [Value::Null; 0]);
+        // One form has its value twice.
+        assert_eq!(results[1].len(), forms(1).len() + 1);
+        let shown = Value::from(results[1].clone()).to_string();
+        assert!(!shown.contains("7351902") && !shown.contains("LS0tLS1CRUdJ"));
+        for rest in [
+            "postgres://shop:(hidden)@db.example.com:5432/shop",
+            "Password=(hidden);Encrypt=true",
+            "--api-key (hidden) --port 80",
+            "PGPASSWORD=(hidden) psql -h db",
+            "say (hidden) twice",
+            "database: shop",
+        ] {
+            assert!(shown.contains(rest), "{rest} in {shown}");
+        }
+    }
+}
+
+#[test]
+fn what_only_points_at_a_credential_is_shown() {
+    let forms = |n: u32| {
+        settings(vec![json!({
+            "secretName": format!("login{n}"), "existingSecret": format!("login{n}"),
+            "secret": format!("shop-login{n}"), "passwordKey": format!("word{n}"),
+            "tokenUrl": format!("https://example.com/{n}"), "token": format!("/run/token{n}"),
+            "passwordFile": format!("word{n}"), "refreshToken": format!("{n}h"),
+            "usePassword": if n == 1 { "true" } else { "false" }, "maxTokens": 4096 * n,
+            "topologyKey": format!("zone{n}"), "password": "${WORD}",
+            "text": format!("--token-file=/run/t{n} --tls-secret=web{n} oci://r:5000/a@sha256:{n}"),
+        })])
+    };
+    for fields in changed_fields(&forms(1), &[&forms(2)]) {
+        assert_eq!(fields.len(), 12);
+        assert!(!Value::from(fields).to_string().contains("hidden"));
+    }
+}
+
+#[test]
+fn the_hubs_value_of_a_placeholder_is_hidden() {
+    let forms = |values: [&str; 7]| {
+        let mut forms = values
+            .map(|it| json!({"a": it, "b": format!("one: 1\ntwo: x{it} y\n")}))
+            .to_vec();
+        forms.push(json!({"args": [format!("--site={}", values[0])]}));
+        settings(forms)
+    };
+    let files = forms([
+        "${X}",
+        "$(X)",
+        "<path:kv/a#b>",
+        "ENC[AES256_GCM,data:a]",
+        "{{ x }}",
+        "$SITE",
+        "ref+vault://a",
+    ]);
+    for fields in changed_fields(&forms(["hunter2"; 7]), &[&files]) {
+        assert_eq!(fields.len(), 15);
+        assert!(
+            Value::from(fields)
+                .to_string()
+                .contains("-two: x(hidden) y")
+        );
+    }
+}
+
+#[test]
+fn an_echo_in_a_snapshot_compares_though_the_files_lack_its_source() {
+    let motto = |line: &str| json!({"motto": format!("say hunter2-again\n\n\n\n{line}\n")});
+    let hub = settings(vec![motto("a"), json!({"password": "hunter2-again"})]);
+    let folder = Folder::new();
+    let snapshot = holding(&hub).run("snapshot");
+    assert_clean(&snapshot);
+    let base = folder.write("hub.yaml", snapshot.stdout);
+    for line in ["a", "b"] {
+        let run = merging(&settings(vec![motto(line)])).run(&format!("diff --base {base}"));
+        assert!(!run.stdout.contains("say"), "{}", run.stdout);
+        assert_eq!(run.stdout.contains("motto"), line == "b");
+    }
+}
+
+#[test]
+fn a_message_loses_a_credential_that_no_manifest_has() {
+    let message = "invalid token: expired, at https://shop:hunter2@example.com";
+    let hub = Hub::new(2, &[ApplyFailed, Applied]).without_rules().build();
+    let hub = hub.set("ManifestWork/c1", "status/conditions/0/message", message);
+    for command in ["explain -o json", "snapshot"] {
+        assert_clean(&hub.run(command).prints("invalid token: expired"));
+    }
+}

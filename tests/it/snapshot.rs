@@ -42,24 +42,26 @@ fn replayed_it_gives_the_same_plan() {
 
 /// The sample of each format version must open, whole, in every later release.
 #[test]
-fn format_version_1_still_opens() {
-    let sample = read("testdata/snapshots/v1.yaml");
+fn each_format_version_still_opens() {
+    assert_opens("testdata/snapshots/v1.yaml");
+    assert_opens("testdata/snapshots/v2.yaml");
+}
+
+fn assert_opens(path: &str) {
+    let sample = read(path);
     let rollout = replay(&sample, "plan -o json").exits(0).rollout();
     assert_eq!(
         (&rollout["phase"], &rollout["findings"][0]["code"]),
         (&Value::from("Stuck"), &Value::from("apply-failed"))
     );
-    assert_eq!(replay(&sample, "snapshot").stdout, sample);
+    assert_eq!(
+        replay(&sample, "snapshot").stdout,
+        read("testdata/snapshots/v2.yaml")
+    );
     let hub = Objects::case("ocm-incident/missing-crd-on-cluster")
         .only("ManifestWorkReplicaSet")
         .manifests();
-    assert!(
-        actions(
-            &hub.run("diff --base testdata/snapshots/v1.yaml -o json")
-                .rollout()
-        )
-        .is_empty()
-    );
+    assert!(actions(&hub.run(&format!("diff --base {path} -o json")).rollout()).is_empty());
 }
 
 #[test]
@@ -73,7 +75,7 @@ fn one_that_is_not_whole_too_new_or_too_old_is_refused() {
     )
     .refuses("is incomplete: it contains");
     replay(
-        &sample.replace("formatVersion: 1", "formatVersion: 2"),
+        &sample.replace("formatVersion: 1", "formatVersion: 3"),
         "plan",
     )
     .refuses("Upgrade mwrs");

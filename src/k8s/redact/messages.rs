@@ -6,7 +6,7 @@ use memchr::memmem::Finder;
 use serde_json::Value;
 
 use super::echo::Echoes;
-use super::quotes;
+use super::{Known, quotes};
 use crate::k8s::secret::find::is_secret_kind;
 use crate::k8s::secret::text;
 use crate::k8s::secret::values::Values;
@@ -34,8 +34,9 @@ struct Holders {
 type HoldersBySpec = HashMap<*const u8, Holders>;
 
 /// Hides secret values that an agent or an API server has echoed in a status message.
-pub fn scrub_messages(store: &mut Store) {
-    let (values, holders) = read_specs(store);
+pub fn scrub_messages(store: &mut Store, known: &Known) {
+    let (mut values, holders) = read_specs(store);
+    known.add_to(&mut values);
     let no_holders = Holders::default();
     let holders_of = |object: &Object| holders.get(&object.spec.as_ref()?.as_ptr());
     let signs = ["ecret", "stringData"].map(Finder::new);

@@ -1,10 +1,10 @@
-//! The variables of an add-on that its template puts into a Secret.
+//! The variables of an add-on that its template puts into a Secret, or uses as a credential.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
-use crate::k8s::secret::{VARIABLES, digest};
+use crate::k8s::secret::{VARIABLES, credential, digest};
 use crate::k8s::{Object, Store};
 
 /// How often each `{{NAME}}` stands in the value.
@@ -23,6 +23,7 @@ pub fn secret_variables(store: &Store) -> BTreeSet<String> {
     let specs = store.objects().filter(|it| it.kind.is_on_request);
     for spec in specs.filter_map(|it| it.spec.as_ref().filter(|it| it.contains("{{"))) {
         let spec: Value = serde_json::from_str(spec).unwrap_or_default();
+        names.extend(used_as_credentials(&spec));
         let public = placeholders(&digest::masked(&spec));
         let all = placeholders(&spec).into_iter();
         names.extend(
@@ -30,6 +31,32 @@ pub fn secret_variables(store: &Store) -> BTreeSet<String> {
                 .map(|it| it.0),
         );
     }
+    names
+}
+
+/// Fills each variable in with a value that tells its name, and sees which would be hidden.
+fn used_as_credentials(spec: &Value) -> Vec<String> {
+    const EDGE: &str = "Mwrs0Variable";
+    let json = spec.to_string();
+    let mut pieces = json.split("{{");
+    let first = pieces.next().unwrap_or_default().to_owned();
+    let filled = pieces.fold(first, |text, piece| {
+        text + EDGE + &piece.replacen("}}", EDGE, 1)
+    });
+    let mut names = Vec::new();
+    credential::replace(
+        &mut serde_json::from_str(&filled).unwrap_or_default(),
+        &mut |value| {
+            names.extend(
+                value
+                    .split(EDGE)
+                    .skip(1)
+                    .step_by(2)
+                    .map(|it| it.trim().to_owned()),
+            );
+            String::new()
+        },
+    );
     names
 }
 

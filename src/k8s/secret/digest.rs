@@ -3,7 +3,7 @@
 use serde_json::Value;
 use sha2::{Digest as _, Sha256};
 
-use super::{DIGEST, UNSALTED, find};
+use super::{DIGEST, UNSALTED, credential, find, marker};
 
 pub fn is_digest(text: &str) -> bool {
     text.starts_with(DIGEST)
@@ -11,13 +11,15 @@ pub fn is_digest(text: &str) -> bool {
 
 /// Whether some JSON has a digest in place of a value.
 pub fn holds_digest(json: &str) -> bool {
-    json.contains(DIGEST)
+    json.contains(DIGEST) || marker::is_in(json)
 }
 
-/// A copy with a digest for each secret value. These have no salt, and must not be printed.
+/// A copy with a digest for each Secret value, and a marker for each other credential. These have
+/// no salt, and must not be printed.
 pub fn masked(value: &Value) -> Value {
     let mut value = value.clone();
     seal_value(&mut value, "");
+    credential::replace(&mut value, &mut marker::plain);
     value
 }
 

@@ -1,8 +1,13 @@
-//! Finding Secret values inside objects, in order to hide or digest them.
+//! Finding Secret values and other credentials inside objects, in order to hide or digest them.
 
+pub(super) mod credential;
 pub(super) mod digest;
 pub(super) mod find;
 mod forgotten;
+pub mod marker;
+pub(super) mod named;
+pub mod placeholder;
+pub(super) mod places;
 pub(super) mod text;
 pub(super) mod values;
 

@@ -1,5 +1,6 @@
 //! Signs of a Secret in text, which need not be valid YAML: policies hold templates.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use base64::Engine as _;
@@ -12,17 +13,36 @@ use super::{DIGEST, LAST_APPLIED, PATCHES, PROXY, VARIABLES};
 const SHORTEST_BASE64: usize = 32;
 
 /// One that does not compile matches everything, which hides more and not less.
-struct Pattern(Option<Regex>);
+pub(super) struct Pattern(Option<Regex>);
 
 impl Pattern {
-    fn any_of(choices: &[&str]) -> Self {
+    pub fn any_of(choices: &[&str]) -> Self {
         let mut builder = RegexBuilder::new(&choices.join("|"));
         Self(builder.unicode(false).case_insensitive(true).build().ok())
     }
 
-    fn is_in(&self, text: &str) -> bool {
+    pub fn is_in(&self, text: &str) -> bool {
         let regex = self.0.as_ref();
         regex.is_none_or(|regex| regex.is_match(text.as_bytes()))
+    }
+
+    pub fn spans(&self, text: &str) -> impl Iterator<Item = Range<usize>> {
+        let found = self.0.iter().flat_map(|it| it.find_iter(text.as_bytes()));
+        (found.map(|it| it.range())).chain(self.0.is_none().then_some(0..text.len()))
+    }
+
+    /// For each match, the groups that took part in it.
+    pub fn groups(&self, text: &str) -> impl Iterator<Item = Vec<Range<usize>>> {
+        let found = self
+            .0
+            .iter()
+            .flat_map(|it| it.captures_iter(text.as_bytes()));
+        let groups = found.map(|all| all.iter().skip(1).flatten().map(|it| it.range()).collect());
+        groups.chain(
+            self.0
+                .is_none()
+                .then(|| Vec::from_iter(Some(0..text.len()))),
+        )
     }
 }
 

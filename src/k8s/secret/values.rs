@@ -66,7 +66,11 @@ impl Values {
         self.verbatim.extend(other.verbatim.iter().cloned());
     }
 
-    fn add(&mut self, value: &str) {
+    pub fn whole(&self) -> impl Iterator<Item = &str> {
+        self.whole.iter().map(String::as_str)
+    }
+
+    pub fn add(&mut self, value: &str) {
         if !is_digest(value) {
             self.whole.insert(value.to_owned());
         }
