@@ -121,8 +121,10 @@ impl Known {
 
     /// Those that cannot be mistaken for an ordinary word, a name or a version.
     fn distinctive(&self) -> impl Iterator<Item = &str> {
-        let is_plain = |it: &str| {
-            named::is_name(it)
+        let is_numbered =
+            |word: &str| word.len() > 4 && word.contains(|c: char| c.is_ascii_digit());
+        let is_plain = move |it: &str| {
+            named::is_name(it) && !it.split(['-', '.', '/', '_']).any(is_numbered)
                 || it.bytes().all(|c| b"v0123456789.".contains(&c)) && it.contains('.')
         };
         self.values

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 
-use super::named::{is_credential, is_harmless, is_name, looks_random};
+use super::named::{is_credential, is_harmless, looks_random};
 use super::places::{self, Place};
 use super::text::{self, Pattern};
 use super::{is_digest, marker};
@@ -14,7 +14,7 @@ use super::{is_digest, marker};
 pub fn may_be_in(text: &str) -> bool {
     static SIGNS: LazyLock<Pattern> = LazyLock::new(|| {
         Pattern::any_of(&[
-            r#"pass|pw|token|secret|[^"]key|auth|cred|cookie|psk|pat\b|@|curl|mysql|hooks|eyJ"#,
+            r#"pass|pw|token|secret|[^"]key|auth|cred|cookie|psk|pat\b|@|curl|mysql|hooks|sig=|signature=|eyJ"#,
             r"gh[pousr]_|_pat_|glpat-|xox|A[KS]IA|AIza|[sr]k[-_]|hvs\.|npm_|[a-z0-9+/]{32}",
         ])
     });
@@ -33,14 +33,23 @@ pub fn in_field(text: &str, place: &Place<'_>) -> Vec<Range<usize>> {
         Vec::new()
     } else if is_credential(place.name, text) {
         Vec::from_iter(without_scheme(text, 0..text.len()))
+    } else if place.name.ends_with("essage") {
+        let spans = in_text(text).into_iter();
+        spans.filter_map(|span| in_sentence(text, span)).collect()
     } else {
-        let mut spans = in_text(text);
-        // In a sentence such as "invalid token: expired", a plain word is no value.
-        spans.retain(|span| {
-            !(place.name.ends_with("essage") && text[span.clone()].split(' ').all(is_name))
-        });
-        spans
+        in_text(text)
     }
+}
+
+/// In a sentence an unquoted value is one word, and in "invalid token: expired" there is none.
+fn in_sentence(text: &str, span: Range<usize>) -> Option<Range<usize>> {
+    if text[..span.start].ends_with(['"', '\'']) || text[span.end..].contains("-----END") {
+        return Some(span);
+    }
+    let word = text[span.clone()].split(' ').next()?.trim_end_matches(',');
+    let is_plain =
+        word.bytes().all(|it| it.is_ascii_lowercase()) && !text[span.end..].starts_with('@');
+    (!is_plain && !is_harmless(word)).then(|| span.start..span.start + word.len())
 }
 
 /// The spans may overlap, and are in no order.

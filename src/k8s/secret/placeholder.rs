@@ -11,7 +11,7 @@ static PLACEHOLDER: LazyLock<Pattern> = LazyLock::new(|| {
         r"\$?\{\{[^\n]*?\}\}|[$#%]\{[^{}\n]+\}#?|\$\([^()\n]+\)",
         r"(?-i:\$[A-Z_][A-Z0-9_]+\b|ENC[\[(][^\])]*[\])]|__[A-Z][A-Z0-9_]*__|@@\w+@@)",
         r"<(?:path|secret|vault):[^<>\n]+>|^<[\w -]+>$",
-        r#"(?:\bref\+[a-z0-9]+://|\bop://|\bvault:[\w-]+/)[^\s"']+"#,
+        r#"(?:ref\+[a-z0-9]+://|\bop://|\bvault:[\w-]+/)[^\s"']+"#,
     ])
 });
 
