@@ -115,7 +115,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__check)
-            opts="-f -k -n -o -A -l -h --filename --kustomize --render --namespace --now --ocm-version --acm-version --allow-empty --output --max-size --waive --max-wave --live --max-age --all-namespaces --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --selector --controller --add-ons --stuck-after --show-secrets --fail-on --help"
+            opts="-f -k -n -o -A -l -h --filename --kustomize --render --namespace --now --ocm-version --acm-version --allow-empty --output --also --max-size --waive --max-wave --live --max-age --all-namespaces --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --selector --controller --add-ons --stuck-after --show-secrets --fail-on --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -173,6 +173,10 @@ _mwrs() {
                     ;;
                 -o)
                     COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
+                    return 0
+                    ;;
+                --also)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --max-size)
@@ -299,7 +303,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__diff)
-            opts="-k -n -o -f -A -l -h --base --previous --since --max-blast --kustomize --render --namespace --now --ocm-version --acm-version --allow-empty --output --max-size --waive --max-wave --filename --live --max-age --all-namespaces --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --selector --controller --add-ons --stuck-after --show-secrets --fail-on --help"
+            opts="-k -n -o -f -A -l -h --base --previous --since --max-blast --approved --kustomize --render --namespace --now --ocm-version --acm-version --allow-empty --output --also --max-size --waive --max-wave --filename --live --max-age --all-namespaces --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --selector --controller --add-ons --stuck-after --show-secrets --fail-on --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -319,6 +323,21 @@ _mwrs() {
                     ;;
                 --max-blast)
                     COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --approved)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
                     return 0
                     ;;
                 --kustomize)
@@ -365,6 +384,10 @@ _mwrs() {
                     ;;
                 -o)
                     COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
+                    return 0
+                    ;;
+                --also)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --max-size)
@@ -485,7 +508,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__explain)
-            opts="-f -k -n -o -A -l -h --target --cluster --filename --kustomize --render --namespace --now --ocm-version --acm-version --allow-empty --output --max-size --waive --max-wave --live --max-age --all-namespaces --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --selector --controller --add-ons --stuck-after --show-secrets --fail-on --help"
+            opts="-f -k -n -o -A -l -h --target --cluster --filename --kustomize --render --namespace --now --ocm-version --acm-version --allow-empty --output --also --max-size --waive --max-wave --live --max-age --all-namespaces --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --selector --controller --add-ons --stuck-after --show-secrets --fail-on --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -551,6 +574,10 @@ _mwrs() {
                     ;;
                 -o)
                     COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
+                    return 0
+                    ;;
+                --also)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --max-size)
@@ -663,7 +690,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__fix)
-            opts="-k -n -o -f -l -h --write --kustomize --render --namespace --now --ocm-version --acm-version --allow-empty --output --max-size --waive --filename --selector --controller --show-secrets --fail-on --help"
+            opts="-k -n -o -f -l -h --write --kustomize --render --namespace --now --ocm-version --acm-version --allow-empty --output --also --max-size --waive --filename --selector --controller --show-secrets --fail-on --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -715,6 +742,10 @@ _mwrs() {
                     COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
                     return 0
                     ;;
+                --also)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --max-size)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -755,7 +786,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__health)
-            opts="-f -k -n -o -A -l -h --object --filename --kustomize --render --namespace --now --ocm-version --acm-version --allow-empty --output --max-size --waive --live --max-age --all-namespaces --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --selector --show-secrets --fail-on --help"
+            opts="-f -k -n -o -A -l -h --object --filename --kustomize --render --namespace --now --ocm-version --acm-version --allow-empty --output --also --max-size --waive --live --max-age --all-namespaces --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --selector --show-secrets --fail-on --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -828,6 +859,10 @@ _mwrs() {
                     ;;
                 -o)
                     COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
+                    return 0
+                    ;;
+                --also)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --max-size)
@@ -1105,7 +1140,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__placement)
-            opts="-f -k -n -o -A -l -h --filename --kustomize --render --namespace --now --ocm-version --acm-version --allow-empty --output --max-size --waive --max-wave --live --max-age --all-namespaces --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --selector --fail-on --help"
+            opts="-f -k -n -o -A -l -h --filename --kustomize --render --namespace --now --ocm-version --acm-version --allow-empty --output --also --max-size --waive --max-wave --live --max-age --all-namespaces --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --selector --fail-on --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1163,6 +1198,10 @@ _mwrs() {
                     ;;
                 -o)
                     COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
+                    return 0
+                    ;;
+                --also)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --max-size)
@@ -1248,7 +1287,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__plan)
-            opts="-f -k -n -o -A -l -h --filename --kustomize --render --namespace --now --ocm-version --acm-version --allow-empty --output --max-size --waive --max-wave --live --max-age --all-namespaces --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --selector --controller --add-ons --stuck-after --show-secrets --fail-on --help"
+            opts="-f -k -n -o -A -l -h --filename --kustomize --render --namespace --now --ocm-version --acm-version --allow-empty --output --also --max-size --waive --max-wave --live --max-age --all-namespaces --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --selector --controller --add-ons --stuck-after --show-secrets --fail-on --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1306,6 +1345,10 @@ _mwrs() {
                     ;;
                 -o)
                     COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
+                    return 0
+                    ;;
+                --also)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --max-size)
@@ -1432,7 +1475,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__simulate)
-            opts="-f -k -n -o -A -l -h --duration --fail --offline --slow --bad-release --recover --max-blast --filename --kustomize --render --namespace --now --ocm-version --acm-version --allow-empty --output --max-size --waive --max-wave --live --max-age --all-namespaces --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --selector --controller --add-ons --stuck-after --show-secrets --fail-on --help"
+            opts="-f -k -n -o -A -l -h --duration --fail --offline --slow --bad-release --recover --max-blast --filename --kustomize --render --namespace --now --ocm-version --acm-version --allow-empty --output --also --max-size --waive --max-wave --live --max-age --all-namespaces --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --selector --controller --add-ons --stuck-after --show-secrets --fail-on --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1510,6 +1553,10 @@ _mwrs() {
                     ;;
                 -o)
                     COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
+                    return 0
+                    ;;
+                --also)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --max-size)
@@ -1771,7 +1818,7 @@ _mwrs() {
             return 0
             ;;
         mwrs__subcmd__wait)
-            opts="-k -n -o -f -A -l -h --timeout --grace --kustomize --render --namespace --now --ocm-version --acm-version --allow-empty --output --max-size --waive --max-wave --filename --all-namespaces --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --selector --controller --add-ons --stuck-after --show-secrets --fail-on --help"
+            opts="-k -n -o -f -A -l -h --timeout --grace --kustomize --render --namespace --now --ocm-version --acm-version --allow-empty --output --also --max-size --waive --max-wave --filename --all-namespaces --kubeconfig --context --server --user --token --as --as-group --insecure-skip-tls-verify --request-timeout --workload-kubeconfig --workload-context --selector --controller --add-ons --stuck-after --show-secrets --fail-on --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1829,6 +1876,10 @@ _mwrs() {
                     ;;
                 -o)
                     COMPREPLY=($(compgen -W "table wide json yaml markdown github" -- "${cur}"))
+                    return 0
+                    ;;
+                --also)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --max-size)

@@ -64,6 +64,7 @@ json\t''
 yaml\t''
 markdown\t''
 github\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l also -d 'Write the same report to a file too, as in markdown=report.md; can be repeated' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l max-size -d 'The size limit for Markdown; the result, failed gates and deletions are never cut' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand plan" -l waive -d 'Ignore findings with this code in gates; CODE=KIND, as in not-judged=Policy, does so for one kind' -r -f -a "agent-silent\t''
 apply-failed\t''
@@ -398,6 +399,7 @@ json\t''
 yaml\t''
 markdown\t''
 github\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l also -d 'Write the same report to a file too, as in markdown=report.md; can be repeated' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l max-size -d 'The size limit for Markdown; the result, failed gates and deletions are never cut' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand explain" -l waive -d 'Ignore findings with this code in gates; CODE=KIND, as in not-judged=Policy, does so for one kind' -r -f -a "agent-silent\t''
 apply-failed\t''
@@ -731,6 +733,7 @@ json\t''
 yaml\t''
 markdown\t''
 github\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l also -d 'Write the same report to a file too, as in markdown=report.md; can be repeated' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l max-size -d 'The size limit for Markdown; the result, failed gates and deletions are never cut' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand check" -l waive -d 'Ignore findings with this code in gates; CODE=KIND, as in not-judged=Policy, does so for one kind' -r -f -a "agent-silent\t''
 apply-failed\t''
@@ -1063,6 +1066,7 @@ json\t''
 yaml\t''
 markdown\t''
 github\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l also -d 'Write the same report to a file too, as in markdown=report.md; can be repeated' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l max-size -d 'The size limit for Markdown; the result, failed gates and deletions are never cut' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand fix" -l waive -d 'Ignore findings with this code in gates; CODE=KIND, as in not-judged=Policy, does so for one kind' -r -f -a "agent-silent\t''
 apply-failed\t''
@@ -1359,6 +1363,7 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l base -d 'Compare with
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l previous -d 'The manifests before the change; objects that are no longer in -f count as deleted' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l since -d 'Like --previous, with the same -f, -k and --render at the merge base of REV and HEAD' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l max-blast -d 'Exit 1 if a bad release would reach more than N or N% of the selected clusters' -r
+complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l approved -d 'Accept the deletions and gaps whose keys are in this file; -o json then gives this report\'s keys' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -s k -l kustomize -d 'A folder to render with the kustomize or kubectl on PATH' -r -f -a "(__fish_complete_directories)"
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l render -d 'The output of a shell command, such as \'helm template ./chart\'' -r -f -a "(__fish_complete_command)"
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -s n -l namespace -d 'Only this namespace; objects that have no namespace get this one' -r
@@ -1383,6 +1388,7 @@ json\t''
 yaml\t''
 markdown\t''
 github\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l also -d 'Write the same report to a file too, as in markdown=report.md; can be repeated' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l max-size -d 'The size limit for Markdown; the result, failed gates and deletions are never cut' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand diff" -l waive -d 'Ignore findings with this code in gates; CODE=KIND, as in not-judged=Policy, does so for one kind' -r -f -a "agent-silent\t''
 apply-failed\t''
@@ -1722,6 +1728,7 @@ json\t''
 yaml\t''
 markdown\t''
 github\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l also -d 'Write the same report to a file too, as in markdown=report.md; can be repeated' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l max-size -d 'The size limit for Markdown; the result, failed gates and deletions are never cut' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand simulate" -l waive -d 'Ignore findings with this code in gates; CODE=KIND, as in not-judged=Policy, does so for one kind' -r -f -a "agent-silent\t''
 apply-failed\t''
@@ -2058,6 +2065,7 @@ json\t''
 yaml\t''
 markdown\t''
 github\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l also -d 'Write the same report to a file too, as in markdown=report.md; can be repeated' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l max-size -d 'The size limit for Markdown; the result, failed gates and deletions are never cut' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand health" -l waive -d 'Ignore findings with this code in gates; CODE=KIND, as in not-judged=Policy, does so for one kind' -r -f -a "agent-silent\t''
 apply-failed\t''
@@ -2381,6 +2389,7 @@ json\t''
 yaml\t''
 markdown\t''
 github\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l also -d 'Write the same report to a file too, as in markdown=report.md; can be repeated' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l max-size -d 'The size limit for Markdown; the result, failed gates and deletions are never cut' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand placement" -l waive -d 'Ignore findings with this code in gates; CODE=KIND, as in not-judged=Policy, does so for one kind' -r -f -a "agent-silent\t''
 apply-failed\t''
@@ -2705,6 +2714,7 @@ json\t''
 yaml\t''
 markdown\t''
 github\t''"
+complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l also -d 'Write the same report to a file too, as in markdown=report.md; can be repeated' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l max-size -d 'The size limit for Markdown; the result, failed gates and deletions are never cut' -r
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l waive -d 'Ignore findings with this code in gates; CODE=KIND, as in not-judged=Policy, does so for one kind' -r -f -a "agent-silent\t''
 apply-failed\t''
@@ -3012,7 +3022,7 @@ complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -s A -l all-namespaces -
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l add-ons -d 'Include every OCM add-on of the hub or the snapshot; cma/NAME includes one'
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -l show-secrets -d 'Print Secret values instead of hiding them'
 complete -c mwrs -n "__fish_mwrs_using_subcommand wait" -s h -l help -d 'Print help'
-complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l output-file -d 'Write this file atomically [default: stdout]' -r -F
+complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l output-file -d 'Write to this file, or to stdout for - [default: stdout]' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -s f -l filename -d 'A file, a folder or - for stdin; each -f, -k and --render is applied on top of the earlier ones [default: the live hub]' -r -F
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -s k -l kustomize -d 'A folder to render with the kustomize or kubectl on PATH' -r -f -a "(__fish_complete_directories)"
 complete -c mwrs -n "__fish_mwrs_using_subcommand snapshot" -l render -d 'The output of a shell command, such as \'helm template ./chart\'' -r -f -a "(__fish_complete_command)"
