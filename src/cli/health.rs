@@ -13,6 +13,7 @@ use crate::k8s::Manifests;
 use crate::problem::Problem;
 use crate::render;
 use crate::report::Gates;
+use crate::rules::common::not_judged;
 use crate::source::{self, Folders};
 
 #[derive(clap::Args)]
@@ -51,7 +52,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let mut store = (input.source).load(args.input.feeds(), args.input.allow_empty)?;
     store.manifests = Manifests::Unapplied;
     let cx = input.context(&store);
-    let outcome = input.gather(|controller| controller.health(cx, input.settings(), &given))?;
+    let mut outcome = input.gather(|controller| controller.health(cx, input.settings(), &given))?;
     input.require(&store, outcome.rollouts.len(), "ManifestWorkReplicaSet")?;
     let mut moments = outcome
         .rollouts
@@ -64,6 +65,10 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         )
         .into());
     }
+    let unrendered = &input.source.unread.kustomizations;
+    outcome
+        .findings
+        .extend(not_judged::of_unrendered(unrendered));
     let report = input.report(outcome, &args.output);
     input
         .printer("health", &args.output)

@@ -62,6 +62,16 @@ impl Reader<'_> {
         if self.folders == Folders::OneHub {
             return files;
         }
+        // A merge is judged by the manifests, and a change of a patch is one of its kustomization.
+        if self.recorder.compares {
+            let patches = kustomization::patches(&files);
+            files.retain(|file| {
+                !file
+                    .canonicalize()
+                    .is_ok_and(|real| patches.contains(&real))
+            });
+            return files;
+        }
         for (folder, claimed) in kustomization::take_claimed(root, &mut files) {
             let file = kustomization::file_in(&folder).unwrap_or_default();
             let folder = if folder == Path::new("") {
@@ -111,9 +121,11 @@ impl Reader<'_> {
         }
         let may_be_checked = |text: String| {
             let heads = sniff::heads(&text);
-            heads
-                .iter()
-                .any(|it| it.may_be_checked(&self.recorder.kinds))
+            // Nothing tells what a file holds if it is not text.
+            text.contains('\0')
+                || heads
+                    .iter()
+                    .any(|it| it.may_be_checked(&self.recorder.kinds))
         };
         if faults.is_empty()
             || layer

@@ -66,6 +66,26 @@ impl Kustomization {
     }
 }
 
+/// The real paths of the patches that the kustomizations among `files` apply.
+pub fn patches(files: &[PathBuf]) -> HashSet<PathBuf> {
+    let mut found = HashSet::new();
+    for folder in files
+        .iter()
+        .filter(|it| has_name(it))
+        .filter_map(|it| it.parent())
+    {
+        let value = Kustomization::of(folder)
+            .map(|it| it.value)
+            .unwrap_or_default();
+        let lists = ["patches", "patchesJson6902", "patchesStrategicMerge"]
+            .map(|key| value[key].as_array());
+        let entries = lists.into_iter().flatten().flatten();
+        let paths = entries.filter_map(|it| it.as_str().or(it["path"].as_str()));
+        found.extend(paths.filter_map(|path| folder.join(path).canonicalize().ok()));
+    }
+    found
+}
+
 /// Takes out of `files` those that a kustomization in or under `root` claims, by its folder.
 pub fn take_claimed(root: &Path, files: &mut Vec<PathBuf>) -> BTreeMap<PathBuf, Vec<PathBuf>> {
     let mut known: BTreeMap<PathBuf, Option<Kustomization>> = BTreeMap::new();

@@ -471,3 +471,31 @@ fn a_snapshot_keeps_what_a_channel_or_a_resource_set_names() {
         }
     }
 }
+
+#[test]
+fn a_patch_of_a_rollout_is_no_second_manifest() {
+    let folder = Folder::new();
+    let (base, rollout) = (
+        folder.write("hub.json", hub().json()),
+        hub().only("ManifestWorkReplicaSet").manifests(),
+    );
+    let patch = object(
+        "work.open-cluster-management.io/v1alpha1",
+        "ManifestWorkReplicaSet",
+        "web",
+        json!({}),
+    );
+    folder.write(
+        "app/kustomization.yaml",
+        "resources: [web.json]\npatches: [{path: ./patch.json}]\n",
+    );
+    folder.write("app/web.json", rollout.json());
+    folder.write("app/patch.json", patch.json());
+    let app = folder.path("app");
+    mwrs(&format!(
+        "diff --base {base} --previous {app} -f {app} --fail-on changes"
+    ))
+    .exits(0);
+    folder.write("web.json", rollout.json());
+    mwrs(&format!("health -f {}", folder.path("."))).prints("must be rendered first");
+}
