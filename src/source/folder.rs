@@ -121,11 +121,9 @@ impl Reader<'_> {
         }
         let may_be_checked = |text: String| {
             let heads = sniff::heads(&text);
-            // Nothing tells what a file holds if it is not text.
-            text.contains('\0')
-                || heads
-                    .iter()
-                    .any(|it| it.may_be_checked(&self.recorder.kinds))
+            heads
+                .iter()
+                .any(|it| it.may_be_checked(&self.recorder.kinds))
         };
         if faults.is_empty()
             || layer

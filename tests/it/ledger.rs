@@ -496,6 +496,7 @@ fn a_patch_of_a_rollout_is_no_second_manifest() {
         "diff --base {base} --previous {app} -f {app} --fail-on changes"
     ))
     .exits(0);
+    std::fs::remove_file(base).unwrap();
     folder.write("web.json", rollout.json());
     mwrs(&format!("health -f {}", folder.path("."))).prints("must be rendered first");
 }

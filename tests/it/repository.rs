@@ -233,9 +233,9 @@ fn other_kustomizations_raise_no_alarm() {
 }
 
 #[test]
-fn a_manifest_in_utf_16_with_no_mark_is_not_skipped() {
+fn a_file_that_is_not_text_is_named_when_it_is_skipped() {
     let wide: String = faulty().chars().flat_map(|it| [it, '\0']).collect();
     run(&[("a.yaml", &sound()), ("b.yaml", &wide)], "check -f .")
-        .exits(2)
-        .warns("b.yaml");
+        .exits(0)
+        .warns("skipped 1 file that cannot be read (./b.yaml");
 }
