@@ -355,7 +355,8 @@ fn tidy(value: &mut Value, keep_nulls: bool) {
             items.retain(|item| keep_nulls || !item.is_null());
             items.iter_mut().for_each(|item| tidy(item, keep_nulls));
         }
-        Value::Number(number) if number.is_f64() => {
+        // Kubernetes holds a number beyond 63 bits as a float.
+        Value::Number(number) if !number.is_i64() => {
             *value = number.as_f64().and_then(yaml::number).unwrap_or_default();
         }
         _ => {}

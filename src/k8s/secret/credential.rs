@@ -14,7 +14,7 @@ use super::{is_digest, marker};
 pub fn may_be_in(text: &str) -> bool {
     static SIGNS: LazyLock<Pattern> = LazyLock::new(|| {
         Pattern::any_of(&[
-            r#"pass|pw|token|secret|[^"]key|auth|cred|cookie|psk|pat\b|@|curl|mysql|hooks|sig=|signature=|eyJ"#,
+            r#"pass|pw|token|secret|[^"]key|auth|cred|cookie|psk|pat\b|@|curl|mysql|login|redis-cli|hooks|sig=|signature=|eyJ"#,
             r"gh[pousr]_|_pat_|glpat-|xox|A[KS]IA|AIza|[sr]k[-_]|hvs\.|npm_|[a-z0-9+/]{32}",
         ])
     });
@@ -78,6 +78,11 @@ fn by_shape(text: &str) -> Vec<Range<usize>> {
             r"jdbc:oracle:\w+:\w+/([^\s@]+)@",
             r#"\bcurl\b[^\n]{0,200}?\s(?:-u|--user)[ =]?["']?[^\s:]*:([^\s"']+)"#,
             r#"\bmysql\w*\b[^\n]{0,200}?\s(?-i:-p)["']?([^\s"']+)"#,
+            r#"(?:\b(?:docker|podman|helm registry|skopeo|oc|az) login|\bsshpass)\b[^\n]{0,200}?\s(?-i:-p)[ =]?["']?([^\s"']+)"#,
+            r#"\bredis-cli\b[^\n]{0,200}?\s(?-i:-a) ["']?([^\s"']+)"#,
+            r#"\becho (?:-n )?["']?([^\s"'|]+)["']? *\|[^\n]{0,200}?--password-stdin"#,
+            r#"\becho ["']?[^\s:"']+:([^\s"'|]+)["']? *\| *(?:sudo )?chpasswd"#,
+            r#"--activation-?key[ =]["']?([^\s"']+)"#,
             r"hooks\.slack\.com/services/([\w/]+)|discord\.com/api/webhooks/([\w/-]+)",
             r"(?-i:\b(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*))",
             r"(?-i:\b((?:gh[pousr]_|github_pat_|npm_|[sr]k_(?:live|test)_)\w{16,}))",
@@ -112,7 +117,8 @@ fn by_name(text: &str) -> Vec<Range<usize>> {
             Pattern::any_of(&[
                 r#"\b(?:name|key)["']?[:=] *["']?([\w.-]+)["']?[,\s]+["']?value["']?[:=] *()"#,
                 r#"\B--?([a-z][\w.-]*)(?:["'], *|\n *- | +)()"#,
-                r"(?m:^)[ \t]*(password|requirepass|masterauth) +()",
+                r"(?m:^)[ \t]*(password|requirepass|masterauth|\w+_(?:passw(?:or)?d|token|key|secret)) +()",
+                r#"\w\( *["']([\w.-]+)["'], *()|_header +([\w-]+) +()"#,
                 r"\blogin \S+ (password) +()|\b(password) ()'",
             ]),
         ]
