@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::delta::Pruned;
+use super::prune::Pruned;
 use crate::controller::fields;
 use crate::projects::ocm::api::manifest::Manifest;
 use crate::projects::ocm::api::template::Template;

@@ -1,13 +1,13 @@
 //! What the agent does when a work that has one spec is given another.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde_json::Value;
 
 use super::evaluation::{AT_REST, Evaluation, Subject};
+use super::prune::{Pruned, containers, deletes_claims, pruned};
 use super::{COMPLETE, DeltaId, Interpreter, PROGRESSING, immutable};
 use crate::engine::Workload as Fate;
-use crate::k8s::builtin;
 use crate::k8s::workload::{ReleaseStep, Workload, WorkloadKind};
 use crate::projects::ocm::api::manifest::Manifest;
 use crate::projects::ocm::api::template::{Template, UpdateStrategy, list};
@@ -33,20 +33,6 @@ pub enum Impact {
     NotApplied,
     /// The named field changes, which Kubernetes refuses.
     Immutable(String),
-}
-
-/// A manifest that leaves the template.
-#[derive(Clone)]
-pub struct Pruned {
-    pub title: String,
-    pub fate: Fate,
-    pub holds_data: bool,
-    /// What else is deleted with it, in words.
-    pub takes: Option<&'static str>,
-    /// The other manifests, of either template, that are deleted with it.
-    pub contents: BTreeSet<String>,
-    /// The work's spec orphans it, but the agent has not applied that spec.
-    pub is_orphaning_pending: bool,
 }
 
 impl Delta {
@@ -160,37 +146,11 @@ impl Delta {
     }
 }
 
-/// `when` is a key of a StatefulSet's `persistentVolumeClaimRetentionPolicy`.
-fn deletes_claims(manifest: Manifest<'_>, when: &str) -> bool {
-    let spec = &manifest.0["spec"];
-    (manifest.group(), manifest.kind()) == ("apps", "StatefulSet")
-        && list(&spec["volumeClaimTemplates"]).next().is_some()
-        && spec["persistentVolumeClaimRetentionPolicy"][when] == "Delete"
-}
-
 fn drops_claims(template: &Template, old: Manifest<'_>, new: Manifest<'_>) -> bool {
     let replicas = |manifest: Manifest<'_>| manifest.0["spec"]["replicas"].as_i64().unwrap_or(1);
     deletes_claims(new, "whenScaled")
         && replicas(new) < replicas(old)
         && !ignored_fields(template, new).contains(&"/spec/replicas".into())
-}
-
-fn takes(manifest: Manifest<'_>) -> Option<&'static str> {
-    if manifest.is_namespace() {
-        Some("everything in it, no matter who created it")
-    } else if manifest.is_container() {
-        Some("every object of its kind, in all namespaces")
-    } else {
-        deletes_claims(manifest, "whenDeleted").then_some("its PersistentVolumeClaims")
-    }
-}
-
-pub fn containers(template: &Template) -> Vec<String> {
-    template
-        .owned_containers()
-        .into_iter()
-        .map(Manifest::title)
-        .collect()
 }
 
 fn creation(subject: &Subject) -> Impact {
@@ -282,37 +242,6 @@ fn ignored_fields(template: &Template, manifest: Manifest<'_>) -> Vec<String> {
         false => path.replace(['.', '['], "/").replace(']', ""),
     };
     paths.filter(|path| !path.is_empty()).map(pointer).collect()
-}
-
-/// The owner reference is set or cleared only while an object is in the template, so `held` decides.
-pub fn pruned(held: &Template, is_applied: bool, template: &Template) -> Vec<Pruned> {
-    let kept: BTreeSet<_> = template.manifests().map(Manifest::identity).collect();
-    let gone = || held.manifests().filter(|it| !kept.contains(&it.identity()));
-    let is_pending = |manifest: Manifest<'_>| {
-        !is_applied
-            && !held.owns(manifest)
-            && held.update_strategy(manifest) != UpdateStrategy::ReadOnly
-    };
-    let is_deleted = |manifest: Manifest<'_>| held.owns(manifest) || is_pending(manifest);
-    let containers: Vec<_> = gone()
-        .filter(|it| it.is_container() && is_deleted(*it))
-        .collect();
-    let pruned = |manifest: Manifest<'_>| {
-        let goes = is_deleted(manifest) || containers.iter().any(|it| it.contains(manifest));
-        let others = held.manifests().chain(template.manifests());
-        let contents =
-            others.filter(|other| goes && manifest.is_container() && manifest.contains(*other));
-        Pruned {
-            title: manifest.title(),
-            fate: if goes { Fate::Deleted } else { Fate::Orphaned },
-            holds_data: builtin::holds_data(manifest.group(), manifest.kind())
-                || deletes_claims(manifest, "whenDeleted"),
-            takes: takes(manifest).filter(|_| goes),
-            contents: contents.map(Manifest::title).collect(),
-            is_orphaning_pending: is_pending(manifest),
-        }
-    };
-    gone().map(pruned).collect()
 }
 
 /// The agent runs the new rules on the objects that it last applied.

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::COMPLETE;
-use super::delta::{Delta, Impact, containers};
+use super::delta::{Delta, Impact};
 use super::evaluation::{AT_REST, Evaluation, Reading, Subject};
+use super::prune::containers;
 use crate::engine::{Health, TargetStatus, index};
 use crate::k8s::workload::{Moment, ReleaseStep, WorkloadKind};
 use crate::projects::ocm::api::manifest::Manifest;

@@ -12,10 +12,11 @@ mod forecast;
 mod immutable;
 mod own_logic;
 mod pods;
+mod prune;
 mod repair;
 
 pub use cel::{Answer, Interpreter, Likeness, NotRun};
-pub use delta::{Delta, Impact, Pruned, pruned};
+pub use delta::{Delta, Impact};
 pub use evaluation::{AT_REST, ConditionRule, Evaluation, Reading, ReleaseMoment, Subject};
 pub use faults::{Fault, FaultKind, faults, is_right};
 #[cfg(test)]
@@ -23,6 +24,7 @@ pub use forecast::Readings;
 pub use forecast::{Apply, DeltaId, Forecast, fails_second_apply, forecasts, general_deltas};
 pub use immutable::{STORAGE_REQUEST, STRATEGY_TYPE};
 pub use pods::{Pods, UntriedChange};
+pub use prune::{Pruned, pruned};
 pub use repair::{Repair, repair, with_setting};
 
 pub const PROGRESSING: &str = "Progressing";
