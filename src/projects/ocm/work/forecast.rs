@@ -29,11 +29,11 @@ pub struct Forecast {
     /// Whether a work that is Complete stays so, and is then not applied.
     pub stays_complete: bool,
     /// For each OCM release, what the rules say while the objects stay as they were.
-    pub at_rest: [Reading; 4],
+    pub at_rest: [Reading; Release::OLDEST_FIRST.len()],
     /// For each OCM release, what the rules say of a template that works.
-    pub good: [Readings; 4],
+    pub good: [Readings; Release::OLDEST_FIRST.len()],
     /// For each OCM release, what the rules say of a template that is broken.
-    pub bad: [Readings; 4],
+    pub bad: [Readings; Release::OLDEST_FIRST.len()],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
