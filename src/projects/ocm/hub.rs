@@ -1,11 +1,13 @@
 //! What every kind of rollout reads from a hub: its release, its Placements and who uses them.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::api::release::Release;
 use super::api::{edition, kinds};
 use super::consumers::{AddOnKind, Consumers};
 use super::placement::Placements;
+use super::sharing::Shipments;
 use crate::controller::Context;
 use crate::k8s::schema::Version;
 use crate::k8s::{Condition, Ignored, OnlyConditions, View};
@@ -18,6 +20,7 @@ pub struct Hub<'a> {
     pub crds: Version,
     pub placements: Rc<Placements<'a>>,
     pub consumers: Consumers<'a>,
+    shipments: OnceCell<Shipments<'a>>,
 }
 
 impl<'a> Hub<'a> {
@@ -30,7 +33,12 @@ impl<'a> Hub<'a> {
             crds: edition::crds(release, &model),
             consumers: Consumers::new(placements.clone(), add_ons),
             placements,
+            shipments: OnceCell::new(),
         }
+    }
+
+    pub fn shipments(&self) -> &Shipments<'a> {
+        (self.shipments).get_or_init(|| Shipments::new(self.placements.clone()))
     }
 
     /// The cluster's availability condition, if it is loaded and has one.

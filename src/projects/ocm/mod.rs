@@ -1,6 +1,6 @@
 //! Open Cluster Management, releases 1.0 to 1.3, by upstream's components.
 //!
-//! Imports run one way: `api`, then `strategy`, `placement` and `work`, then `consumers` and `hub`,
+//! Imports run one way: `api`, then `strategy`, `placement` and `work`, then `consumers`, `sharing` and `hub`,
 //! and last the two kinds of rollout, `replica_set` and `add_on`.
 
 pub mod add_on;
@@ -12,6 +12,7 @@ pub mod kubectl;
 pub mod placement;
 mod queries;
 pub mod replica_set;
+pub mod sharing;
 pub mod strategy;
 pub mod work;
 
@@ -76,7 +77,7 @@ impl Controller for Ocm {
         queries::queries(fetch)
     }
 
-    /// A namesake in another namespace can fight over the same works.
+    /// A namesake in another namespace can fight over the same works, and any rollout over the same objects.
     fn needed<'a>(&self, cx: &Context<'a>) -> Vec<&'a Arc<Object>> {
         let names: HashSet<&str> = cx
             .in_scope(&REPLICA_SET)
@@ -87,6 +88,10 @@ impl Controller for Ocm {
             .map(|set| kinds::owner(set))
             .collect();
         owners.extend(inventory::ownerless(cx).map(|(owner, _)| owner.to_owned()));
+        if cx.scope.namespaces.is_some() || cx.scope.name.is_some() {
+            let related = sharing::related(cx.store, cx.in_scope(&REPLICA_SET));
+            owners.extend(related.into_iter().map(|set| kinds::owner(set)));
+        }
         let is_needed = |object: &&Arc<Object>| {
             let is_own_work = || {
                 *object.kind == WORK
@@ -99,6 +104,7 @@ impl Controller for Ocm {
             }
             ![&REPLICA_SET, &WORK].contains(&object.kind)
                 || names.contains(object.name.as_str())
+                || (*object.kind == REPLICA_SET && owners.contains(&kinds::owner(object)))
                 || is_own_work()
         };
         KINDS

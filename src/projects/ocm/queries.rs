@@ -1,6 +1,6 @@
 //! What is listed on a live hub. Nothing here grows with the number of clusters.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::add_on::api::kinds::MANAGEMENT_ADD_ON;
 use super::api::kinds;
@@ -9,7 +9,7 @@ use super::api::kinds::{
     SCORE, WORK,
 };
 use super::consumers::kinds::{self as consumers, POLICY, ROOT_POLICY};
-use super::placement;
+use super::{placement, sharing};
 use crate::controller::{Fetch, Need, Purpose, Query};
 use crate::k8s::Kind;
 
@@ -80,18 +80,21 @@ fn rollouts(fetch: &Fetch<'_>) -> Vec<Query> {
             .store
             .all(&REPLICA_SET)
             .filter(|other| names.contains(&other.name));
-        let owners: Vec<String> = own
-            .iter()
-            .copied()
-            .chain(namesakes)
-            .map(|object| kinds::owner(object))
-            .collect();
+        let owners = || {
+            let templates = own.iter().copied().chain(fetch.incoming.all(&REPLICA_SET));
+            let related = sharing::related(fetch.store, templates);
+            let all = own.iter().copied().chain(namesakes).chain(related);
+            Vec::from_iter(BTreeSet::from_iter(all.map(|object| kinds::owner(object))))
+        };
         // Where rollouts could not be listed, works are tried too, so that one error names both.
         if fetch.scope.is_whole_hub() {
             // This also lists the works of a rollout that is gone.
             queries.push(Query::new(&WORK, Need::Required).labelled(kinds::OWNER));
-        } else if !owners.is_empty() || !fetch.store.is_listed(&REPLICA_SET) {
-            queries.push(Query::new(&WORK, Need::Required).labelled_in(kinds::OWNER, owners));
+        } else {
+            let owners = owners();
+            if !owners.is_empty() || !fetch.store.is_listed(&REPLICA_SET) {
+                queries.push(Query::new(&WORK, Need::Required).labelled_in(kinds::OWNER, owners));
+            }
         }
     }
     queries

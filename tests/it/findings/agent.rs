@@ -49,6 +49,16 @@ pub fn agent_rows() -> Vec<Row> {
         let change = edit(&hub, SET, "spec/placementRefs/0/name", "other").and(placement);
         Input(vec![hub, change], "--ocm-version 1.3")
     };
+    let beside = |text| {
+        let hub = sound().with(config_map("same")).hub();
+        let second = edit(
+            &sound().with(config_map(text)).file(),
+            SET,
+            "metadata/name",
+            "second",
+        );
+        Input(vec![hub, second], "--ocm-version 1.3")
+    };
     let health = |template: Template| Input(vec![template.file()], "health");
     vec![
         row("rule-error", "error", ruled("object.status.ready"), sound()),
@@ -117,6 +127,12 @@ pub fn agent_rows() -> Vec<Row> {
             "error",
             update(object("PersistentVolumeClaim"), sound()),
             update(object("Service"), sound()),
+        ),
+        row(
+            "object-contested",
+            "warning",
+            beside("other"),
+            beside("same"),
         ),
         row(
             "deadline-inherited",

@@ -1,21 +1,22 @@
 //! What a merge changes in an add-on's configs, field by field.
 
 use std::cell::LazyCell;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde_json::{Value, json};
 
 use super::api::config::ConfigName;
 use super::api::kinds::TEMPLATE;
 use super::engine::Presence;
-use super::prunes::{agent_spec, spec_of};
+use super::prunes;
+use super::render::{Recipe, spec_of};
 use super::rollout::LoadedAddOn;
 use crate::controller::fields;
 use crate::controller::fields::without;
 use crate::engine::TargetId;
 use crate::k8s::{Edit, Object, redact, secret};
-use crate::projects::ocm::work;
-use crate::projects::ocm::work::changes::of_manifests;
+use crate::projects::ocm::work::changes::{of_manifests, removal, worst_ends};
+use crate::projects::ocm::work::{Holding, Pruned};
 use crate::report::{Change, ChangeKind};
 
 pub fn between<'a>(
@@ -29,6 +30,8 @@ pub fn between<'a>(
         redact::mask_variables(&mut spec, "", |name| !show_secrets && is_secret(name));
         json!({"spec": spec})
     };
+    let pruned = prunes::pending(new, |_| true);
+    let rendered = new.updates().next().map(|_| &pruned);
     let mut changes = Vec::new();
     for (was, is) in successions(old, new) {
         let subject = match was == is {
@@ -37,7 +40,12 @@ pub fn between<'a>(
         };
         match (old.config_object(&was), new.config_object(&is)) {
             (Some(before), Some(after)) if *after.kind == TEMPLATE => {
-                changes.extend(of_template(subject, [before, after], show_secrets));
+                changes.extend(of_template(
+                    subject,
+                    [before, after],
+                    rendered,
+                    show_secrets,
+                ));
             }
             (Some(before), Some(after)) => {
                 let specs = [before, after].map(shown);
@@ -50,6 +58,18 @@ pub fn between<'a>(
             (_, None) => {}
         }
     }
+    let removed = changes.iter().filter(|it| it.change == ChangeKind::Removed);
+    let told = BTreeSet::from_iter(removed.map(|it| it.subject.clone()));
+    let earlier = prunes::pending(old, |_| true);
+    let untold = (pruned.values())
+        .filter(|it| !told.contains(&it.title) && !earlier.contains_key(&it.title));
+    changes.extend(untold.map(|it| {
+        let mut change = removal(it);
+        change
+            .note
+            .get_or_insert("the new configs no longer render it".into());
+        change
+    }));
     changes.extend(of_management(old, new, show_secrets));
     changes
 }
@@ -103,11 +123,17 @@ fn successions(old: &LoadedAddOn<'_>, new: &LoadedAddOn<'_>) -> BTreeSet<(Config
     pairs
 }
 
-fn of_template(subject: String, objects: [&Object; 2], show_secrets: bool) -> Vec<Change> {
-    let [old, new] = objects.map(agent_spec);
-    let pruned = work::pruned(&old, true, &new);
-    let pruned = pruned.iter().map(|it| (&it.title, it)).collect();
-    let mut changes = of_manifests(&old, &new, &pruned, show_secrets);
+/// `rendered` is what leaves the clusters. Where none is to be updated, the written manifests tell.
+fn of_template(
+    subject: String,
+    objects: [&Object; 2],
+    rendered: Option<&BTreeMap<&String, &Pruned>>,
+    show_secrets: bool,
+) -> Vec<Change> {
+    let [old, new] = objects.map(|it| Recipe::new(it, None).unrendered());
+    let written = Holding::presumed(old.clone()).pruned(&new);
+    let written = worst_ends(&written);
+    let mut changes = of_manifests(&old, &new, rendered.unwrap_or(&written), show_secrets);
     for change in &mut changes {
         change.note.get_or_insert_with(|| format!("in {subject}"));
     }

@@ -126,6 +126,7 @@ pub fn rollout<'a>(
         selections,
         configs,
         has_works,
+        landings: Default::default(),
     })
 }
 

@@ -10,6 +10,7 @@ const WORK_GROUP: &str = "work.open-cluster-management.io";
 const CLUSTER_GROUP: &str = "cluster.open-cluster-management.io";
 
 pub const OWNER: &str = "work.open-cluster-management.io/manifestworkreplicaset";
+pub const ADD_ON_NAME: &str = "open-cluster-management.io/addon-name";
 pub const PLACEMENT_REF: &str = "work.open-cluster-management.io/placementname";
 pub const PLACEMENT_LABEL: &str = "cluster.open-cluster-management.io/placement";
 pub const GROUP_INDEX: &str = "cluster.open-cluster-management.io/decision-group-index";

@@ -16,6 +16,16 @@ pub struct Identifier {
     pub name: String,
 }
 
+/// An object's group, kind, namespace and name.
+pub type ObjectId = [String; 4];
+
+/// What a Namespace or a CRD takes with it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Container {
+    Namespace(String),
+    Kind { group: String, kind: String },
+}
+
 #[derive(Clone, Copy)]
 pub struct Manifest<'a>(pub &'a Value);
 
@@ -73,15 +83,36 @@ impl<'a> Manifest<'a> {
         self.is_namespace() || self.kind() == "CustomResourceDefinition"
     }
 
+    pub fn as_container(self) -> Option<Container> {
+        self.is_container().then(|| match self.is_namespace() {
+            true => Container::Namespace(self.name().into()),
+            false => Container::Kind {
+                group: self.text("/spec/group").into(),
+                kind: self.text("/spec/names/kind").into(),
+            },
+        })
+    }
+
+    /// Those with which it is deleted.
+    pub fn containers(self) -> impl Iterator<Item = Container> {
+        let kind = Container::Kind {
+            group: self.group().into(),
+            kind: self.kind().into(),
+        };
+        let namespace = Some(self.namespace()).filter(|it| !it.is_empty());
+        (namespace
+            .map(|it| Container::Namespace(it.into()))
+            .into_iter())
+        .chain([kind])
+    }
+
     /// Whether `other` is deleted with it.
     pub fn contains(self, other: Manifest<'_>) -> bool {
-        match self.is_namespace() {
-            true => !self.name().is_empty() && self.name() == other.namespace(),
-            false => {
-                let defined = (self.text("/spec/group"), self.text("/spec/names/kind"));
-                self.is_container() && defined == (other.group(), other.kind())
-            }
-        }
+        (self.as_container()).is_some_and(|own| other.containers().any(|it| it == own))
+    }
+
+    pub fn id(self) -> ObjectId {
+        self.identity().map(String::from)
     }
 
     pub fn identity(self) -> [&'a str; 4] {

@@ -4,8 +4,7 @@ use serde_json::Value;
 
 use super::manifest::{Identifier, Manifest};
 use super::schema;
-use crate::engine::Workload;
-use crate::k8s::schema::Conform;
+use crate::k8s::schema::{Conform, Version};
 use crate::k8s::{FieldPath, Segment, secret};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -61,6 +60,15 @@ impl Template {
         Self(spec)
     }
 
+    /// Keeps every field, for a spec that is not compared with the hub's.
+    pub fn whole(spec: Value) -> Self {
+        let conform = Conform {
+            version: Version::NEWEST,
+            keeps_unknown: true,
+        };
+        Self::new(spec, conform)
+    }
+
     pub fn manifests(&self) -> impl Iterator<Item = Manifest<'_>> {
         list(&self.0["workload"]["manifests"]).map(Manifest)
     }
@@ -102,34 +110,6 @@ impl Template {
             _ => false,
         };
         !is_orphaned && self.update_strategy(manifest) != UpdateStrategy::ReadOnly
-    }
-
-    pub fn without_orphaning(mut self) -> Self {
-        self.0.pointer_mut("/deleteOption").map(Value::take);
-        self
-    }
-
-    /// The Namespaces and CRDs that are deleted with a work that has this spec.
-    pub fn owned_containers(&self) -> Vec<Manifest<'_>> {
-        let containers = self.manifests().filter(|it| it.is_container());
-        containers.filter(|it| self.owns(*it)).collect()
-    }
-
-    /// What becomes of the workload when a work that has this spec is deleted.
-    pub fn fate(&self) -> Workload {
-        let containers = self.owned_containers();
-        let mut fates = self.manifests().map(|manifest| {
-            match self.owns(manifest) || containers.iter().any(|it| it.contains(manifest)) {
-                true => Workload::Deleted,
-                false => Workload::Orphaned,
-            }
-        });
-        let first = fates.next().unwrap_or(Workload::Deleted);
-        if fates.all(|fate| fate == first) {
-            first
-        } else {
-            Workload::PartlyOrphaned
-        }
     }
 
     /// The path of the first `key: null`, from `manifests` on.

@@ -1,6 +1,7 @@
 //! Builds the engine from loaded objects. Clusters become indexes, in bytewise order of name.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -18,10 +19,13 @@ use crate::projects::ocm::api::replica_set::{PlacementRef, ReplicaSet};
 use crate::projects::ocm::api::template::Template;
 use crate::projects::ocm::api::webhook;
 use crate::projects::ocm::api::work_status::WorkStatus;
+use crate::projects::ocm::hub::Hub;
 use crate::projects::ocm::placement::Selection;
+use crate::projects::ocm::sharing::Neighbours;
 use crate::projects::ocm::strategy::{DecisionGroup, DecisionGroups, RolloutStrategy};
 use crate::projects::ocm::work::{
-    self, AT_REST, Answer, DEGRADED, Delta, DeltaId, Evaluation, Interpreter, PROGRESSING,
+    self, AT_REST, Answer, Company, DEGRADED, Delta, DeltaId, Evaluation, History, Holding,
+    Interpreter, PROGRESSING,
 };
 use crate::report::{Group, PlacementGroup};
 
@@ -44,7 +48,7 @@ pub fn rollout<'a>(
 
     let evaluation = Evaluation::new(&set.template, &inventory.cel);
     let mut reader = WorkReader {
-        deltas: work::general_deltas(&set.template, &evaluation),
+        deltas: work::general_deltas(&evaluation),
         evaluation: &evaluation,
         cel: &inventory.cel,
         rule_never_runs: evaluation.rules(PROGRESSING).any(|(subject, rule)| {
@@ -53,7 +57,10 @@ pub fn rollout<'a>(
         set: &set,
         owner: kinds::owner(object),
         objects: Vec::new(),
+        hub: &inventory.hub,
+        holdings: Vec::new(),
         specs: HashMap::new(),
+        compared: HashMap::new(),
     };
     let (mut works, mut unreachable) = (Vec::new(), Vec::new());
     let own_count = own_works.len();
@@ -74,8 +81,8 @@ pub fn rollout<'a>(
         unreachable.push(availability.is_some_and(|it| !it.is_true()));
     }
     let replaced = replaced_template(inventory, &set).filter(|_| own_count == 0);
-    let delta_of_edit = replaced.map(|held| reader.add_delta(&held, true));
-    let (work_objects, deltas) = (reader.objects, reader.deltas);
+    let delta_of_edit = replaced.map(|held| reader.add_delta(&Holding::presumed(held)));
+    let (work_objects, holdings, deltas) = (reader.objects, reader.holdings, reader.deltas);
 
     let mut setup = setup(
         inventory,
@@ -94,6 +101,7 @@ pub fn rollout<'a>(
         clusters,
         selections,
         works: work_objects,
+        holdings,
         evaluation,
         deltas,
         delta_of_edit,
@@ -179,7 +187,7 @@ fn setup(
             .map(reference)
             .collect(),
         revision: Revision::of(&template.0),
-        fate: template.fate(),
+        fate: Holding::presumed(template.clone()).fate(),
         null: template
             .first_null()
             .map(|_| Null::Stored)
@@ -236,13 +244,19 @@ struct WorkReader<'s, 'a> {
     deltas: Vec<Delta>,
     /// Whether a Progressing rule does not compile, whatever a work's status still shows of that.
     rule_never_runs: bool,
-    /// Thousands of works share a few specs, so each is compared once, by its address and by
-    /// whether the agent has applied it.
-    specs: HashMap<(Option<*const u8>, bool), HeldSpec>,
+    hub: &'s Hub<'a>,
+    /// By `WorkId`.
+    holdings: Vec<Rc<Holding>>,
+    /// Thousands of works share a few specs, so each is read once, by its address.
+    specs: HashMap<Address, (Rc<Template>, Neighbours)>,
+    compared: HashMap<(Address, History, Company), HeldSpec>,
 }
 
-#[derive(Clone, Copy)]
+type Address = Option<*const u8>;
+
+#[derive(Clone)]
 struct HeldSpec {
+    holding: Rc<Holding>,
     /// The update to the template, unless the spec is the template.
     update: Option<DeltaId>,
     /// What the work's deletion does to its workload.
@@ -254,29 +268,45 @@ impl<'a> WorkReader<'_, 'a> {
         work.label(kinds::OWNER) != Some(&self.owner)
     }
 
-    /// Adds the update from `held`. `is_applied` says that the agent has applied that.
-    fn add_delta(&mut self, held: &Template, is_applied: bool) -> DeltaId {
+    fn add_delta(&mut self, holding: &Holding) -> DeltaId {
         let new = (&self.set.template, self.evaluation);
-        let delta = Delta::new((held, is_applied), new, self.cel);
+        let delta = Delta::new(holding, new, self.cel);
         self.deltas.push(delta);
         DeltaId(self.deltas.len() - 1)
     }
 
-    fn compare_spec(&mut self, work: &Object, is_applied: bool) -> Result<HeldSpec, Problem> {
-        let key = (work.spec.as_ref().map(|spec| spec.as_ptr()), is_applied);
-        if let Some(known) = self.specs.get(&key) {
-            return Ok(*known);
-        }
-        let spec = Template::new(work.decode_spec()?, self.set.spec.conform);
-        let held = HeldSpec {
-            update: (spec != self.set.template).then(|| self.add_delta(&spec, is_applied)),
-            // Orphaning takes effect only once the agent has applied it.
-            fate: match is_applied {
-                true => spec.fate(),
-                false => spec.without_orphaning().fate(),
-            },
+    fn compare_spec(&mut self, work: &Object, history: History) -> Result<HeldSpec, Problem> {
+        let (address, shipments) = (
+            work.spec.as_ref().map(|it| it.as_ptr()),
+            self.hub.shipments(),
+        );
+        let (spec, neighbours) = match self.specs.entry(address) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => {
+                let spec = Template::new(work.decode_spec()?, self.set.spec.conform);
+                let neighbours = shipments.neighbours(&self.set.object, &spec);
+                place.insert((Rc::new(spec), neighbours))
+            }
         };
-        Ok(*self.specs.entry(key).or_insert(held))
+        let key = (
+            address,
+            history,
+            shipments.company(neighbours, &work.namespace),
+        );
+        if let Some(known) = self.compared.get(&key) {
+            return Ok(known.clone());
+        }
+        let holding = Rc::new(Holding {
+            spec: spec.clone(),
+            history: key.1.clone(),
+            company: key.2.clone(),
+        });
+        let held = HeldSpec {
+            update: (*holding.spec != self.set.template).then(|| self.add_delta(&holding)),
+            fate: holding.fate(),
+            holding,
+        };
+        Ok(self.compared.entry(key).or_insert(held).clone())
     }
 
     fn rule_error(&self, status: &WorkStatus, is_up_to_date: bool) -> Option<RuleError> {
@@ -292,10 +322,13 @@ impl<'a> WorkReader<'_, 'a> {
         let head: View<Ignored, WorkStatus> = object.decode_head()?;
         let meta = head.metadata;
         let reports = Reports::new(&head.status.conditions);
-        let lags = reports
-            .applied
-            .is_some_and(|it| (1..meta.generation).contains(&it.generation));
-        let HeldSpec { update, fate } = self.compare_spec(object, !lags)?;
+        let history = History::new(&meta, &head.status);
+        let HeldSpec {
+            holding,
+            update,
+            fate,
+        } = self.compare_spec(object, history)?;
+        self.holdings.push(holding);
         let is_up_to_date = update.is_none();
         // The hub wants no annotations and no owner on a work, and patches away any that it finds.
         let is_bare = meta.annotations.is_empty() && meta.owner_references.is_empty();

@@ -13,7 +13,7 @@ use crate::projects::ocm::api::manifest::Manifest;
 use crate::projects::ocm::api::replica_set::ReplicaSet;
 use crate::projects::ocm::api::work_status::WorkStatus;
 use crate::projects::ocm::placement::{Placement, Selection};
-use crate::projects::ocm::work::{Delta, DeltaId, Evaluation, Subject};
+use crate::projects::ocm::work::{Delta, DeltaId, Evaluation, Holding, Subject};
 use crate::report::Group;
 
 pub type Assessment<'e> = controller::Assessment<'e, ReplicaSetEngine>;
@@ -30,6 +30,8 @@ pub struct LoadedReplicaSet<'a> {
     pub groups: Vec<Vec<Group>>,
     /// By `WorkId`.
     pub works: Vec<&'a Object>,
+    /// By `WorkId`.
+    pub holdings: Vec<Rc<Holding>>,
     pub evaluation: Evaluation,
     /// By `DeltaId`.
     pub deltas: Vec<Delta>,

@@ -8,6 +8,7 @@ use super::vocabulary::Reason;
 use crate::controller::{Overview, Wording};
 use crate::engine::{TargetId, Verb, Write};
 use crate::projects::ocm::api::kinds;
+use crate::projects::ocm::work::changes;
 use crate::report::{Action, Fact, Target};
 use crate::words;
 
@@ -143,11 +144,5 @@ fn taken_with_work(rollout: &LoadedReplicaSet<'_>, cluster: TargetId) -> Option<
     let mut works = rollout.engine.works[cluster]
         .iter()
         .filter(|it| it.is_live());
-    let titles = &rollout.deltas[works.next()?.delta].containers;
-    titles.first()?;
-    let them = if titles.len() == 1 { "it" } else { "them" };
-    Some(format!(
-        "; {} and everything in {them} are deleted too",
-        words::few(titles)
-    ))
+    changes::taken_with_work(&rollout.holdings[works.next()?.id?])
 }

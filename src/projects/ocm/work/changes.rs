@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::prune::Pruned;
+use super::prune::{End, Holding, Ownership, Pruned};
 use crate::controller::fields;
+use crate::engine::Workload;
 use crate::projects::ocm::api::manifest::Manifest;
 use crate::projects::ocm::api::template::Template;
 use crate::report::{Change, ChangeKind};
@@ -17,8 +18,22 @@ pub fn added(manifest: Manifest<'_>) -> Change {
 }
 
 pub fn removal(pruned: &Pruned) -> Change {
+    let (workload, note) = match &pruned.end {
+        End::Deleted(Ownership::Inherited) => (
+            Some(Workload::Deleted),
+            Some("it is ReadOnly, but is still deleted if an earlier template wrote it".into()),
+        ),
+        End::Deleted(_) => (Some(Workload::Deleted), None),
+        End::Orphaned => (Some(Workload::Orphaned), None),
+        End::Replaced => (
+            None,
+            Some("a new Job replaces it, and no cluster reports that it still runs".into()),
+        ),
+        End::KeptBy(keeper) => (None, Some(format!("it stays, since {keeper} owns it too"))),
+    };
     Change {
-        workload: Some(pruned.fate),
+        workload,
+        note,
         takes: takings(pruned),
         ..Change::new(&pruned.title, ChangeKind::Removed, Vec::new())
     }
@@ -91,4 +106,37 @@ pub fn of_manifests(
         });
     }
     changes
+}
+
+/// Each pruned object by its title. What is deleted on any cluster counts as deleted.
+pub fn worst_ends<'p>(
+    all: impl IntoIterator<Item = &'p Pruned>,
+) -> BTreeMap<&'p String, &'p Pruned> {
+    let mut all = Vec::from_iter(all);
+    all.sort_by(|one, other| other.end.cmp(&one.end));
+    all.into_iter().map(|it| (&it.title, it)).collect()
+}
+
+/// For what an earlier merge took out of the template.
+pub fn late_removal(pruned: &Pruned) -> Option<Change> {
+    let change = removal(pruned);
+    let note = "it was removed from an earlier template, and some clusters still have it";
+    change.workload.map(|_| Change {
+        note: Some(note.into()),
+        ..change
+    })
+}
+
+/// Ends the cause of a work's deletion with the Namespaces and CRDs that take more with them.
+pub fn taken_with_work(holding: &Holding) -> Option<String> {
+    let (titles, lodgers) = holding.containers();
+    titles.first()?;
+    let them = if titles.len() == 1 { "it" } else { "them" };
+    let lodgers = Vec::from_iter(lodgers);
+    let others = (!lodgers.is_empty()).then(|| format!(", including {}", words::few(&lodgers)));
+    Some(format!(
+        "; {} and everything in {them} are deleted too{}",
+        words::few(&titles),
+        others.unwrap_or_default()
+    ))
 }

@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::evaluation::{AT_REST, Evaluation, Subject};
-use super::prune::{Pruned, containers, deletes_claims, pruned};
+use super::prune::{Holding, Pruned, deletes_claims};
 use super::{COMPLETE, DeltaId, Interpreter, PROGRESSING, immutable};
-use crate::engine::Workload as Fate;
 use crate::k8s::workload::{ReleaseStep, Workload, WorkloadKind};
 use crate::projects::ocm::api::manifest::Manifest;
 use crate::projects::ocm::api::template::{Template, UpdateStrategy, list};
@@ -18,8 +17,6 @@ pub struct Delta {
     pub pruned: Vec<Pruned>,
     /// The titles of the StatefulSets that are scaled down, and delete the claims of those pods.
     pub shrunk: Vec<String>,
-    /// The titles of the Namespaces and CRDs that are deleted if the work is, as it stands.
-    pub containers: Vec<String>,
     /// Whether a work that is Complete stays so under the new rules, and so is not applied.
     pub stays_complete: bool,
 }
@@ -36,12 +33,12 @@ pub enum Impact {
 }
 
 impl Delta {
-    /// `is_applied` says that the agent has applied `held`.
     pub fn new(
-        (held, is_applied): (&Template, bool),
+        holding: &Holding,
         (template, evaluation): (&Template, &Evaluation),
         cel: &Interpreter,
     ) -> Self {
+        let held = &*holding.spec;
         let before: BTreeMap<_, _> = held.manifests().map(|it| (it.identity(), it)).collect();
         let impact = |(subject, new): (&Subject, Manifest<'_>)| {
             let impact = match before.get(&new.identity()) {
@@ -62,8 +59,7 @@ impl Delta {
         Self {
             shrunk: shrunk.map(|(_, manifest)| manifest.title()).collect(),
             impacts,
-            pruned: pruned(held, is_applied, template),
-            containers: containers(held),
+            pruned: holding.pruned(template),
             stays_complete: stays_complete(held, template, cel),
         }
     }
@@ -103,7 +99,7 @@ impl Delta {
     }
 
     pub fn deleted(&self) -> impl Iterator<Item = &Pruned> {
-        self.pruned.iter().filter(|it| it.fate == Fate::Deleted)
+        self.pruned.iter().filter(|it| it.is_deleted())
     }
 
     pub fn changes_nothing(&self) -> bool {

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use super::COMPLETE;
 use super::delta::{Delta, Impact};
 use super::evaluation::{AT_REST, Evaluation, Reading, Subject};
-use super::prune::containers;
 use crate::engine::{Health, TargetStatus, index};
 use crate::k8s::workload::{Moment, ReleaseStep, WorkloadKind};
 use crate::projects::ocm::api::manifest::Manifest;
@@ -68,7 +67,7 @@ impl Readings {
 }
 
 /// The deltas that `DeltaId::INSTALL` and `DeltaId::UPDATE` stand for. Both write every object.
-pub fn general_deltas(template: &Template, evaluation: &Evaluation) -> Vec<Delta> {
+pub fn general_deltas(evaluation: &Evaluation) -> Vec<Delta> {
     let of_every_object = |step| {
         let impact = |subject: &Subject| match subject.moves(step) {
             true => (subject.index, Impact::Moves(step)),
@@ -78,7 +77,6 @@ pub fn general_deltas(template: &Template, evaluation: &Evaluation) -> Vec<Delta
             impacts: evaluation.subjects.iter().map(impact).collect(),
             pruned: Vec::new(),
             shrunk: Vec::new(),
-            containers: containers(template),
             stays_complete: evaluation.reports(COMPLETE),
         }
     };

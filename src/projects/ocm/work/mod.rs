@@ -5,6 +5,7 @@
 
 mod cel;
 pub mod changes;
+mod clash;
 mod delta;
 mod evaluation;
 mod faults;
@@ -16,6 +17,7 @@ mod prune;
 mod repair;
 
 pub use cel::{Answer, Interpreter, Likeness, NotRun};
+pub use clash::clashes;
 pub use delta::{Delta, Impact};
 pub use evaluation::{AT_REST, ConditionRule, Evaluation, Reading, ReleaseMoment, Subject};
 pub use faults::{Fault, FaultKind, faults, is_right};
@@ -24,7 +26,7 @@ pub use forecast::Readings;
 pub use forecast::{Apply, DeltaId, Forecast, fails_second_apply, forecasts, general_deltas};
 pub use immutable::{STORAGE_REQUEST, STRATEGY_TYPE};
 pub use pods::{Pods, UntriedChange};
-pub use prune::{Pruned, pruned};
+pub use prune::{Company, End, History, Holding, Ownership, Pruned};
 pub use repair::{Repair, repair, with_setting};
 
 pub const PROGRESSING: &str = "Progressing";

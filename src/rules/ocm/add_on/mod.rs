@@ -17,6 +17,7 @@ mod hub_behind;
 mod ignored_strategy_block;
 mod input_incomplete;
 mod invalid_value;
+mod manifests;
 mod overlapping_placements;
 mod placement_empty;
 mod placement_missing;
@@ -53,7 +54,7 @@ use crate::rules::ocm::evidence::with_evidence;
 
 pub const RULES: RuleSet = RuleSet {
     title: "OCM: add-ons",
-    terms: "An [add-on](add-ons.md) also gets the codes above about Placements and strategies, and `data-loss` and `decisions-stale`. For an add-on, deleting a work means uninstalling, and the only failure is a timeout.",
+    terms: "An [add-on](add-ons.md) also gets the codes above about Placements and strategies, those about a template's manifests, such as `data-loss`, and `decisions-stale`. For an add-on, deleting a work means uninstalling, and the only failure is a timeout.",
     rules: &[
         config_edited_in_place::RULE,
         placement_renamed::RULE,
@@ -142,6 +143,7 @@ impl Rules for LoadedAddOn<'_> {
         if state.patience != Patience::RunEnded {
             found.extend(data_loss::findings(self));
         }
+        found.extend(manifests::findings(self));
         found.extend(ignored_strategy_block::finding(self));
         found.extend(group_index_gap::finding(self));
         let waves = Vec::from_iter(self.entry_ids().map(|id| EntryWave {

@@ -2,6 +2,7 @@
 
 use crate::k8s::FieldPath;
 use crate::projects::ocm::add_on::api::config::ConfigName;
+use crate::projects::ocm::add_on::landing::Landing;
 use crate::projects::ocm::add_on::managed;
 use crate::projects::ocm::add_on::rollout::LoadedAddOn;
 use crate::report::Finding;
@@ -10,6 +11,13 @@ impl LoadedAddOn<'_> {
     /// Points a finding at a field of the ClusterManagementAddOn.
     pub fn at(&self, finding: Finding, field: impl Into<FieldPath>) -> Finding {
         finding.at(&self.management.object, field)
+    }
+
+    pub fn at_manifests(&self, finding: Finding, landing: &Landing) -> Finding {
+        match self.config_object(&landing.template) {
+            Some(template) => finding.at(template, "spec.agentSpec.workload.manifests"),
+            None => self.at_config(finding, &landing.template),
+        }
     }
 
     /// Points a finding at the first place that names the config.

@@ -2,7 +2,7 @@ use super::updates;
 use super::updates::Update;
 use crate::projects::ocm::api::template::Template;
 use crate::projects::ocm::replica_set::rollout::LoadedReplicaSet;
-use crate::projects::ocm::work::{Pruned, changes};
+use crate::projects::ocm::work::{End, Ownership, Pruned, changes};
 use crate::report::{Code, Finding, Rule};
 
 pub const RULE: Rule = Rule {
@@ -17,9 +17,9 @@ pub fn findings(rollout: &LoadedReplicaSet<'_>, updates: &[Update<'_>]) -> Vec<F
         lost.map(|it| (&it.title, it))
     });
     let shrunk = updates::gather(updates, |delta| delta.shrunk.iter().map(|it| (it, it)));
-    let lost = lost
-        .into_values()
-        .map(|(it, clusters)| pruned(it).targets(clusters));
+    let lost = lost.into_values().map(|(it, clusters)| {
+        pruned(it, "is removed from the template", fix(it)).targets(clusters)
+    });
     let shrunk = shrunk
         .into_values()
         .map(|(it, clusters)| claims_lost(it).targets(clusters));
@@ -27,17 +27,32 @@ pub fn findings(rollout: &LoadedReplicaSet<'_>, updates: &[Update<'_>]) -> Vec<F
     lost.chain(shrunk).map(located).collect()
 }
 
-pub fn pruned(pruned: &Pruned) -> Finding {
-    let mut message = format!(
-        "{} is removed from the template, so the work agent deletes it with {}. A cluster reports success before it loses anything, so no canary protects the others.",
+fn fix(pruned: &Pruned) -> &'static str {
+    match pruned.end {
+        End::Deleted(Ownership::Inherited) => {
+            "To keep it, leave it in the template with the updateStrategy CreateOnly, and orphan it under deleteOption. Remove it in a later merge, once every cluster has that template."
+        }
+        _ => {
+            "To keep it, leave it in the template and orphan it under deleteOption. Remove it in a later merge, once every cluster has that template. Orphaning it in the same merge is too late."
+        }
+    }
+}
+
+pub fn pruned(pruned: &Pruned, cause: &str, fix: &str) -> Finding {
+    let doubt = match pruned.end {
+        End::Deleted(Ownership::OrphaningPending) => {
+            " The ManifestWorks there orphan it, but their work agents have not applied that yet."
+        }
+        End::Deleted(Ownership::Inherited) => {
+            " It is ReadOnly now, but that does not orphan an object that an earlier template wrote, and these ManifestWorks have had earlier templates."
+        }
+        _ => "",
+    };
+    let message = format!(
+        "{} {cause}, so the work agent deletes it with {}. A cluster reports success before it loses anything, so no canary protects the others.{doubt}",
         pruned.title,
         changes::takings(pruned).unwrap_or("its data".into())
     );
-    if pruned.is_orphaning_pending {
-        message +=
-            " The ManifestWorks there orphan it, but their work agents have not applied that yet.";
-    }
-    let fix = "To keep it, leave it in the template and orphan it under deleteOption. Remove it in a later merge, once every cluster has that template. Orphaning it in the same merge is too late.";
     RULE.error(message, fix).identified_by(&pruned.title)
 }
 

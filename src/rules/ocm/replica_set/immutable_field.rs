@@ -26,7 +26,7 @@ pub fn findings(rollout: &LoadedReplicaSet<'_>, updates: &[Update<'_>]) -> Vec<F
     found
 }
 
-fn finding(subject: &Subject, field: &str) -> Finding {
+pub fn finding(subject: &Subject, field: &str) -> Finding {
     let fix = match subject.kind {
         _ if field == work::STRATEGY_TYPE => {
             "Server-side apply leaves the default rollingUpdate in place, which Recreate forbids. Make this change with the updateStrategy Update."

@@ -19,7 +19,7 @@ mod duplicate_works;
 mod group_index_gap;
 mod health_rules;
 mod hub_behind;
-mod immutable_field;
+pub mod immutable_field;
 mod input_incomplete;
 mod invalid_manifests;
 mod invalid_value;
@@ -27,10 +27,11 @@ mod job_reapplied;
 mod left_behind;
 pub mod lone_work;
 mod name_collision;
-mod namespace_missing;
+pub mod namespace_missing;
 mod never_succeeds;
 mod no_progressing_rule;
 mod null_in_manifest;
+pub mod object_contested;
 mod overlapping_placements;
 mod owner_label_too_long;
 pub mod ownerless_works;
@@ -97,6 +98,7 @@ pub const RULES: RuleSet = RuleSet {
         change_not_applied::RULE,
         namespace_missing::RULE,
         data_loss::RULE,
+        object_contested::RULE,
         deadline_inherited::RULE,
         rename_outage::RULE,
         placement_missing::RULE,
@@ -208,6 +210,7 @@ impl Rules for LoadedReplicaSet<'_> {
         found.extend(job_reapplied::findings(self, &state.step));
         found.extend(job_reapplied::work_expires(self));
         found.extend(work_frozen::will_freeze(self, state));
+        found.extend(object_contested::findings(self));
         found.extend(data_loss::findings(self, &updates));
         found.extend(immutable_field::findings(self, &updates));
         found.extend(change_not_applied::findings(self, &updates));

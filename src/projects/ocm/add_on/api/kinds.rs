@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::conversion;
 use super::schema;
 use crate::k8s::{Kind, Role, Webhooks, each, retain};
+pub use crate::projects::ocm::api::kinds::ADD_ON_NAME;
 use crate::projects::ocm::api::kinds::{
     BINDING, CLUSTER, CLUSTER_MANAGER, CLUSTER_SET, DECISION, ENGINE, PLACEMENT, SCORE, WORK,
 };
@@ -13,7 +14,6 @@ pub const GROUP: &str = "addon.open-cluster-management.io";
 /// The first is the one that is stored, so it can be listed even where a conversion fails.
 const VERSIONS: &[&str] = &["v1alpha1", "v1beta1"];
 
-pub const ADD_ON_NAME: &str = "open-cluster-management.io/addon-name";
 /// On a work in a hosting cluster's namespace: the cluster that it is for.
 pub const ADD_ON_NAMESPACE: &str = "open-cluster-management.io/addon-namespace";
 pub const CONFIG_HASHES: &str = "open-cluster-management.io/config-spec-hash";

@@ -1,0 +1,136 @@
+//! The ManifestWork that the hub makes of an AddOnTemplate for one cluster. It follows
+//! <https://github.com/open-cluster-management-io/ocm/tree/v1.3.1/pkg/addon/templateagent>.
+//!
+//! What the hub adds to the pods of Deployments and DaemonSets is left out: it can always be applied.
+
+use std::collections::HashMap;
+
+use serde_json::{Value, json};
+
+use crate::k8s::Object;
+use crate::projects::ocm::api::manifest::{Identifier, Manifest};
+use crate::projects::ocm::api::template::{Template, list};
+
+pub const ORPHAN: &str = "addon.open-cluster-management.io/deletion-orphan";
+const PRE_DELETE: &str = "addon.open-cluster-management.io/addon-pre-delete";
+const DEFAULT_NAMESPACE: &str = "open-cluster-management-agent-addon";
+
+/// The specs of an AddOnTemplate and of its AddOnDeploymentConfig, which is null if there is none.
+pub struct Recipe {
+    template: Value,
+    config: Value,
+}
+
+pub fn spec_of(object: &Object) -> Value {
+    let settled = object.with_defaults().and_then(|it| it.decode_spec());
+    settled.unwrap_or_default()
+}
+
+impl Recipe {
+    pub fn new(template: &Object, config: Option<&Object>) -> Self {
+        Self {
+            template: spec_of(template),
+            config: config.map(spec_of).unwrap_or_default(),
+        }
+    }
+
+    pub fn install_namespace(&self) -> Option<&str> {
+        (self.config["agentInstallNamespace"].as_str()).filter(|it| !it.is_empty())
+    }
+
+    fn manifests(&self) -> impl Iterator<Item = &Value> {
+        list(&self.template["agentSpec"]["workload"]["manifests"])
+    }
+
+    /// The work with the manifests as they are written.
+    pub fn unrendered(&self) -> Template {
+        self.work(self.manifests().cloned().collect())
+    }
+
+    /// `None` if a variable's value breaks a manifest, as the hub pastes it into the JSON text.
+    pub fn render(&self, cluster: &str) -> Option<Template> {
+        let mut variables = HashMap::new();
+        if !self.template["registration"].is_null() {
+            variables.insert("HUB_KUBECONFIG", "/managed/hub-kubeconfig/kubeconfig");
+        }
+        variables.extend(list(&self.config["customizedVariables"]).filter_map(|it| {
+            Some((
+                it["name"].as_str()?,
+                it["value"].as_str().unwrap_or_default(),
+            ))
+        }));
+        variables.insert("CLUSTER_NAME", cluster);
+        variables.extend(self.install_namespace().map(|it| ("INSTALL_NAMESPACE", it)));
+        let filled = |it: &Value| serde_json::from_str(&fill(&it.to_string(), &variables)).ok();
+        let mut manifests = self
+            .manifests()
+            .map(filled)
+            .collect::<Option<Vec<Value>>>()?;
+        manifests.retain(|it| !is_hook(Manifest(it)));
+        manifests.extend(self.proxy_certificates());
+        if let Some(namespace) = self.install_namespace() {
+            manifests.iter_mut().for_each(|it| move_to(namespace, it));
+        }
+        Some(self.work(manifests))
+    }
+
+    fn proxy_certificates(&self) -> Option<Value> {
+        let bundle = self.config["proxyConfig"]["caBundle"].as_str();
+        let name = format!("{}-proxy-ca", self.template["addonName"].as_str()?);
+        Some(json!({
+            "apiVersion": "v1",
+            "kind": "ConfigMap",
+            "metadata": {"name": name, "namespace": DEFAULT_NAMESPACE},
+            "data": {"ca-bundle.crt": bundle.filter(|it| !it.is_empty())?},
+        }))
+    }
+
+    /// The hub ignores the template's own `deleteOption`.
+    fn work(&self, manifests: Vec<Value>) -> Template {
+        let orphans =
+            (manifests.iter()).filter(|it| it["metadata"]["annotations"].get(ORPHAN).is_some());
+        let rules = orphans.map(|it| Value::from_iter(Identifier::of(Manifest(it)).fields()));
+        Template::whole(json!({
+            "deleteOption": {
+                "propagationPolicy": "SelectivelyOrphan",
+                "selectivelyOrphans": {"orphaningRules": Vec::from_iter(rules)},
+            },
+            "manifestConfigs": self.template["agentSpec"]["manifestConfigs"],
+            "workload": {"manifests": manifests},
+        }))
+    }
+}
+
+/// A variable that has no value becomes empty.
+fn fill(mut text: &str, variables: &HashMap<&str, &str>) -> String {
+    let mut filled = String::new();
+    while let Some((before, rest)) = text.split_once("{{")
+        && let Some((name, after)) = rest.split_once("}}")
+    {
+        filled.extend([before, variables.get(name).unwrap_or(&"")]);
+        text = after;
+    }
+    filled + text
+}
+
+/// A hook runs before an uninstall, in a work of its own.
+fn is_hook(manifest: Manifest<'_>) -> bool {
+    let has = |key| manifest.0["metadata"][key].get(PRE_DELETE).is_some();
+    ["Job", "Pod"].contains(&manifest.kind()) && (has("labels") || has("annotations"))
+}
+
+fn move_to(namespace: &str, manifest: &mut Value) {
+    let is_binding = manifest["kind"] == "RoleBinding" || manifest["kind"] == "ClusterRoleBinding";
+    let own = match manifest["kind"] == "Namespace" {
+        true => "/metadata/name",
+        false => "/metadata/namespace",
+    };
+    if let Some(field) = manifest.pointer_mut(own).filter(|it| **it != "") {
+        *field = namespace.into();
+    }
+    let subjects = manifest.get_mut("subjects").filter(|_| is_binding);
+    let subjects = subjects.and_then(Value::as_array_mut).into_iter().flatten();
+    for subject in subjects.filter_map(Value::as_object_mut) {
+        subject.insert("namespace".into(), namespace.into());
+    }
+}

@@ -1,0 +1,69 @@
+//! The findings about a work's manifests, for those that an add-on's template renders.
+
+use std::collections::BTreeMap;
+
+use crate::projects::ocm::add_on::landing::Landing;
+use crate::projects::ocm::add_on::rollout::LoadedAddOn;
+use crate::projects::ocm::api::manifest::Manifest;
+use crate::projects::ocm::api::template::Template;
+use crate::projects::ocm::work::Evaluation;
+use crate::report::Finding;
+use crate::rules::ocm::replica_set::{immutable_field, namespace_missing, object_contested};
+
+pub fn findings(rollout: &LoadedAddOn<'_>) -> Vec<Finding> {
+    let mut all = BTreeMap::<_, Finding>::new();
+    for landing in rollout.landings() {
+        let Some(work) = &landing.work else { continue };
+        for mut finding in of_work(rollout, landing, work) {
+            if let Some(same) = all.get_mut(&finding.message) {
+                same.targets.append(&mut finding.targets);
+            } else {
+                all.insert(
+                    finding.message.clone(),
+                    rollout.at_manifests(finding, landing),
+                );
+            }
+        }
+    }
+    all.into_values().collect()
+}
+
+fn of_work(
+    rollout: &LoadedAddOn<'_>,
+    landing: &Landing,
+    (work, evaluation): &(Template, Evaluation),
+) -> Vec<Finding> {
+    let lacking = work.manifests().filter(|it| it.lacks_namespace());
+    let mut found = Vec::from_iter(lacking.map(without_namespace));
+    let clusters = Vec::from_iter(
+        landing
+            .clusters
+            .iter()
+            .map(|it| rollout.names[*it].as_str()),
+    );
+    let shipments = rollout.inventory.hub().shipments();
+    let clashes = shipments.clashes(&rollout.management.object, work, &clusters);
+    found.extend(clashes.iter().map(object_contested::finding));
+    for update in &landing.updates {
+        let Some(delta) = &update.delta else { continue };
+        let clusters = rollout.names_of(update.clusters.iter().copied());
+        for (index, field) in delta.immutable_fields() {
+            let subject = &evaluation.subjects[index];
+            let finding =
+                immutable_field::finding(subject, field).identified_by((&subject.title, field));
+            found.push(finding.targets(&clusters));
+        }
+    }
+    found
+}
+
+fn without_namespace(manifest: Manifest<'_>) -> Finding {
+    let title = manifest.title();
+    let message = format!(
+        "{title} has no namespace once it is rendered. The hub sets the install namespace only on manifests that have one, so the work agent cannot apply it."
+    );
+    let fix = "Set its metadata.namespace in the AddOnTemplate.";
+    namespace_missing::RULE
+        .error(message, fix)
+        .identified_by(title)
+}
