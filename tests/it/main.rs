@@ -44,6 +44,7 @@ mod reading;
 mod rendered;
 mod repository;
 mod secrets;
+mod sharing;
 mod simulate;
 #[cfg(unix)]
 mod since;

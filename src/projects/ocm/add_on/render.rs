@@ -134,3 +134,42 @@ fn move_to(namespace: &str, manifest: &mut Value) {
         subject.insert("namespace".into(), namespace.into());
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn titles(config: Value) -> Option<Vec<String>> {
+        let object =
+            |kind, metadata| json!({"apiVersion": "v1", "kind": kind, "metadata": metadata});
+        let manifests = [
+            object("Namespace", json!({"name": "own"})),
+            object(
+                "Secret",
+                json!({"name": "{{CLUSTER_NAME}}{{END}}", "namespace": "own"}),
+            ),
+            object("Service", json!({"name": "bare"})),
+            object(
+                "Pod",
+                json!({"name": "hook", "annotations": {PRE_DELETE: ""}}),
+            ),
+        ];
+        let template = json!({"agentSpec": {"workload": {"manifests": manifests}}});
+        let work = Recipe { template, config }.render("east")?;
+        Some(work.manifests().map(Manifest::title).collect())
+    }
+
+    #[test]
+    fn a_config_names_and_moves_the_objects() {
+        assert_eq!(
+            titles(Value::Null).unwrap(),
+            ["Namespace own", "Secret own/east", "Service bare"]
+        );
+        let config = |value| json!({"agentInstallNamespace": "new", "customizedVariables": [{"name": "END", "value": value}]});
+        assert_eq!(
+            titles(config("-1")).unwrap(),
+            ["Namespace new", "Secret new/east-1", "Service bare"]
+        );
+        assert_eq!(titles(config("\"")), None);
+    }
+}
