@@ -28,7 +28,19 @@ impl<'a> Loader<'a> for Rc<Inventory<'a>> {
     type Rollout = LoadedReplicaSet<'a>;
 
     fn rollouts(&self) -> Vec<&'a Arc<Object>> {
-        self.cx.in_scope(&REPLICA_SET).collect()
+        let store = self.cx.store;
+        // A snapshot of one namespace holds the neighbours of its rollouts, without their Placements.
+        let is_neighbour = |set: &Object| {
+            set.stored
+                && !store.covers(&set.namespace)
+                && store
+                    .in_namespace(&PLACEMENT, &set.namespace)
+                    .next()
+                    .is_none()
+                && store.edits.of_object(set).next().is_none()
+        };
+        let all = self.cx.in_scope(&REPLICA_SET);
+        all.filter(|it| !is_neighbour(it)).collect()
     }
 
     fn load(&self, rollout: &'a Arc<Object>) -> Result<LoadedReplicaSet<'a>, Problem> {
