@@ -141,6 +141,7 @@ fn merge(
     let authored = Authored {
         applied: if new.stored { applied } else { Some(sent) },
         written_spec: new.spec.clone().filter(|_| !new.stored),
+        served_as: new.served_as().or_else(|| old.served_as()),
         ..new.authored.as_deref().cloned().unwrap_or_default()
     };
     let merged = Object {

@@ -102,6 +102,8 @@ pub struct Authored {
     pub cleared: Vec<Vec<String>>,
     /// The spec as the file has it, where laying it over another object changed it.
     pub written_spec: Option<Arc<str>>,
+    /// The API version in which a hub gave it, where a file has been laid over it.
+    pub served_as: Option<String>,
     /// The secret values of which its spec keeps only digests.
     pub forgotten: super::secret::Forgotten,
 }
@@ -205,6 +207,15 @@ impl Object {
     /// The spec as its file has it, where laying it over another object changed it.
     pub fn written_spec(&self) -> Option<Value> {
         serde_json::from_str(self.authored.as_ref()?.written_spec.as_ref()?).ok()
+    }
+
+    /// The API version in which a hub gave the object, whatever has been laid over it.
+    pub fn served_as(&self) -> Option<String> {
+        let overlaid = self.authored.as_ref().and_then(|it| it.served_as.clone());
+        overlaid.or_else(|| {
+            let head: Value = self.stored.then(|| self.decode_head().ok())??;
+            Some(head["apiVersion"].as_str()?.to_owned())
+        })
     }
 
     /// The same object, with the schema's defaults in its spec.

@@ -171,16 +171,6 @@ impl Store {
         found.map_or(&[], Vec::as_slice)
     }
 
-    /// Each value of the label, with the objects that have it.
-    pub fn by_label(&self, kind: &Kind, key: &str) -> BTreeMap<&str, &[Arc<Object>]> {
-        let table = self.tables.get(&kind.key());
-        let values = table.and_then(|table| table.by_label().get(key));
-        let values = values.into_iter().flatten();
-        values
-            .map(|(value, objects)| (value.as_str(), objects.as_slice()))
-            .collect()
-    }
-
     pub fn labelled_in(
         &self,
         kind: &Kind,

@@ -40,6 +40,7 @@ mod placement;
 mod plan;
 mod properties;
 mod reading;
+mod releases;
 #[cfg(unix)]
 mod rendered;
 mod repository;

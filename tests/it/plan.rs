@@ -153,7 +153,7 @@ fn the_newest_sign_gives_the_release_and_a_flag_overrides_it() {
         ("example.com:5000/work:v1.2.1", "", "1.2", "detected"),
         ("work:v1.0.0", "", "1.1", "detected"),
         ("work@sha256:1.3", "", "1.1", "detected"),
-        ("work:v1.9.0", "", "1.3", "detected"),
+        ("work:v1.9.0", "", "1.4", "detected"),
         ("work:v1.2.1", "--ocm-version 0.16", "1.0", "flag"),
     ] {
         let model = &hub(image).plan(flags)["model"];
@@ -169,7 +169,7 @@ fn the_newest_sign_gives_the_release_and_a_flag_overrides_it() {
     );
     mwrs("plan --ocm-version 2.0")
         .exits(2)
-        .warns("1.0, 1.1, 1.2 and 1.3");
+        .warns("1.0, 1.1, 1.2, 1.3 and 1.4");
 }
 
 #[test]
@@ -261,14 +261,15 @@ fn a_missing_decision_is_unknown_and_not_a_deletion_to_trust() {
 }
 
 #[test]
-fn fields_of_a_newer_hub_never_fail_a_plan() {
+fn fields_of_a_newer_hub_are_only_warnings() {
     let hub = Hub::new(1, &[Succeeded])
         .build()
         .set(SET, "spec/future", 1)
         .set("Placement", "spec/future", 1)
         .set("ManifestWork", "status/future", 1);
+    hub.run("plan --fail-on warnings").exits(1);
     let report = hub
-        .run("plan -o json --fail-on warnings,changes")
+        .run("plan -o json --fail-on errors,changes")
         .exits(0)
         .json();
     assert_eq!(

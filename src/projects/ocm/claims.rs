@@ -10,7 +10,7 @@ use super::api::kinds::{
     BINDING, CLUSTER, CLUSTER_MANAGER, CLUSTER_SET, DECISION, ENGINE, PLACEMENT, REPLICA_SET,
     SCORE, WORK,
 };
-use super::api::replica_set;
+use super::api::{owner, replica_set};
 use super::consumers::hub_templates::{ANY_LABEL, READS};
 use super::consumers::kinds::{APPLICATION_SET, GITOPS_CLUSTER, PLACEMENT_RULE, POLICY};
 use crate::controller::Context;
@@ -157,7 +157,7 @@ fn lacks(store: &Store, object: &Object) -> Option<String> {
 
 /// For [`Controller::leaves_out`](crate::controller::Controller::leaves_out).
 pub fn leaves_out(object: &Object) -> Option<&'static str> {
-    if *object.kind == WORK && object.label(super::api::kinds::OWNER).is_none() {
+    if *object.kind == WORK && owner::of_work(object).is_none() {
         return Some("only the ManifestWorks of a ManifestWorkReplicaSet are modelled");
     }
     let decides = ["PlacementRule", "PolicyGenerator"].contains(&object.kind_name());

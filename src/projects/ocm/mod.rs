@@ -1,4 +1,4 @@
-//! Open Cluster Management, releases 1.0 to 1.3, by upstream's components.
+//! Open Cluster Management, releases 1.0 to 1.4, by upstream's components.
 //!
 //! Imports run one way: `api`, then `strategy`, `placement` and `work`, then `consumers`, `sharing` and `hub`,
 //! and last the two kinds of rollout, `replica_set` and `add_on`.
@@ -22,7 +22,7 @@ use std::sync::Arc;
 
 pub use self::add_on::AddOns;
 use self::api::kinds::{self, REPLICA_SET, WORK};
-use self::api::{edition, release};
+use self::api::{edition, owner, release};
 use self::hub::Hub;
 use self::replica_set::inventory::{self, Inventory};
 use self::replica_set::vocabulary;
@@ -85,26 +85,24 @@ impl Controller for Ocm {
             .collect();
         let mut owners: HashSet<String> = cx
             .in_scope(&REPLICA_SET)
-            .map(|set| kinds::owner(set))
+            .map(|set| owner::key(set))
             .collect();
-        owners.extend(inventory::ownerless(cx).map(|(owner, _)| owner.to_owned()));
+        owners.extend(inventory::ownerless(cx).into_keys().map(String::from));
         if cx.scope.namespaces.is_some() || cx.scope.name.is_some() {
             let related = sharing::related(cx.store, cx.in_scope(&REPLICA_SET));
-            owners.extend(related.into_iter().map(|set| kinds::owner(set)));
+            owners.extend(related.into_iter().map(|set| owner::key(set)));
         }
         let is_needed = |object: &&Arc<Object>| {
             let is_own_work = || {
                 *object.kind == WORK
-                    && object
-                        .label(kinds::OWNER)
-                        .is_some_and(|owner| owners.contains(owner))
+                    && owner::of_work(object).is_some_and(|owner| owners.contains(&*owner))
             };
             if object.kind.is_consumer() {
                 return object.label(consumers::kinds::ROOT_POLICY).is_none();
             }
             ![&REPLICA_SET, &WORK].contains(&object.kind)
                 || names.contains(object.name.as_str())
-                || (*object.kind == REPLICA_SET && owners.contains(&kinds::owner(object)))
+                || (*object.kind == REPLICA_SET && owners.contains(&owner::key(object)))
                 || is_own_work()
         };
         KINDS

@@ -3,11 +3,11 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::add_on::api::kinds::MANAGEMENT_ADD_ON;
-use super::api::kinds;
 use super::api::kinds::{
     BINDING, CLUSTER, CLUSTER_MANAGER, CLUSTER_SET, DECISION, ENGINE, PLACEMENT, REPLICA_SET,
     SCORE, WORK,
 };
+use super::api::{edition, owner};
 use super::consumers::kinds::{self as consumers, POLICY, ROOT_POLICY};
 use super::{placement, sharing};
 use crate::controller::{Fetch, Need, Purpose, Query};
@@ -80,22 +80,34 @@ fn rollouts(fetch: &Fetch<'_>) -> Vec<Query> {
             .store
             .all(&REPLICA_SET)
             .filter(|other| names.contains(&other.name));
-        let owners = || {
-            let templates = own.iter().copied().chain(fetch.incoming.all(&REPLICA_SET));
-            let related = sharing::related(fetch.store, templates);
-            let all = own.iter().copied().chain(namesakes).chain(related);
-            Vec::from_iter(BTreeSet::from_iter(all.map(|object| kinds::owner(object))))
-        };
-        // Where rollouts could not be listed, works are tried too, so that one error names both.
-        if fetch.scope.is_whole_hub() {
-            // This also lists the works of a rollout that is gone.
-            queries.push(Query::new(&WORK, Need::Required).labelled(kinds::OWNER));
-        } else {
-            let owners = owners();
-            if !owners.is_empty() || !fetch.store.is_listed(&REPLICA_SET) {
-                queries.push(Query::new(&WORK, Need::Required).labelled_in(kinds::OWNER, owners));
-            }
-        }
+        let templates = own.iter().copied().chain(fetch.incoming.all(&REPLICA_SET));
+        let related =
+            (!fetch.scope.is_whole_hub()).then(|| sharing::related(fetch.store, templates));
+        let all = own
+            .iter()
+            .copied()
+            .chain(namesakes)
+            .chain(related.into_iter().flatten());
+        queries.extend(works(fetch, all.map(|object| owner::key(object)).collect()));
     }
     queries
+}
+
+/// An owner that fits is in a label on every release. The works of the others are listed together.
+fn works(fetch: &Fetch<'_>, owners: BTreeSet<String>) -> impl Iterator<Item = Query> {
+    let works = Query::new(&WORK, Need::Required);
+    let (short, long): (Vec<_>, Vec<_>) = owners.into_iter().partition(|it| owner::fits_label(it));
+    // For a whole hub, the works of a rollout that is gone are listed too.
+    let is_whole_hub = fetch.scope.is_whole_hub();
+    let labelled = if is_whole_hub {
+        Some(works.clone().labelled(owner::LABEL))
+    } else {
+        // Where rollouts could not be listed, works are tried too, so that one error names both.
+        (!short.is_empty() || !fetch.store.is_listed(&REPLICA_SET))
+            .then(|| works.clone().labelled_in(owner::LABEL, short))
+    };
+    let hashes = || edition::detect(fetch.store).is_some_and(|(it, _)| it.hashes_owner());
+    let hashed = (!long.is_empty() || (is_whole_hub && hashes()))
+        .then(|| works.labelled(format!("{},!{}", owner::HASH_LABEL, owner::LABEL)));
+    labelled.into_iter().chain(hashed)
 }

@@ -8,8 +8,9 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::api::kinds::{self, ADD_ON_NAME, OWNER, PLACEMENT_REF, REPLICA_SET, WORK};
+use super::api::kinds::{ADD_ON_NAME, PLACEMENT_REF, REPLICA_SET, WORK};
 use super::api::manifest::{Container, Manifest, ObjectId};
+use super::api::owner;
 use super::api::replica_set::placement_names;
 use super::api::template::Template;
 use super::placement::Placements;
@@ -125,9 +126,10 @@ impl<'a> Shipper<'a> {
 
 fn shippers(store: &Store) -> Vec<Shipper<'_>> {
     let mut all = Vec::new();
+    let mut owned = owner::works(store);
     for set in store.all(&REPLICA_SET).filter(|it| is_live(it)) {
-        let works = store.labelled(&WORK, OWNER, &kinds::owner(set));
-        let works = works.iter().map(AsRef::as_ref).collect();
+        let works = owned.remove(&*owner::key(set)).unwrap_or_default();
+        let works = works.into_iter().map(AsRef::as_ref).collect();
         all.push(Shipper::new(
             set.title(),
             Some(set),
@@ -138,7 +140,7 @@ fn shippers(store: &Store) -> Vec<Shipper<'_>> {
     let mut alike = BTreeMap::<_, Vec<&Object>>::new();
     for work in store
         .all(&WORK)
-        .filter(|it| it.label(OWNER).is_none() && is_live(it))
+        .filter(|it| owner::of_work(it).is_none() && is_live(it))
     {
         let title = match work.label(ADD_ON_NAME) {
             Some(name) => format!("ClusterManagementAddOn {name}"),

@@ -6,7 +6,7 @@ use crate::words;
 
 pub const RULE: Rule = Rule {
     code: Code::UNKNOWN_FIELD,
-    cause: "kubectl rejects the object, and clients without strict validation drop the field. Only a note if a hub has stored the object",
+    cause: "kubectl rejects the object, and clients without strict validation drop the field. Only a warning if a hub has stored the object",
     fix: "Rename or move the field, as the message says",
 };
 
@@ -55,7 +55,7 @@ pub fn stored(path: &FieldPath, meant: Option<&Meant>) -> Finding {
             format!("If it was added by hand, write {meant}."),
         ),
     };
-    RULE.note(format!("{fact} The plan ignores it."), fix)
+    RULE.warning(format!("{fact} The plan ignores it."), fix)
 }
 
 pub fn in_secret(path: &FieldPath) -> Finding {

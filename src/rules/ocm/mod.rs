@@ -3,5 +3,6 @@
 pub mod add_on;
 mod evidence;
 pub mod placement;
+mod release_too_new;
 pub mod replica_set;
 pub mod strategy;

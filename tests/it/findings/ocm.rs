@@ -133,6 +133,12 @@ pub fn ocm_rows() -> Vec<Row> {
             on("", base()),
         ),
         row(
+            "release-too-new",
+            "warning",
+            base().and(crate::releases::manager("v1.5.0")),
+            base().and(crate::releases::manager("v1.4.0")),
+        ),
+        row(
             "no-progressing-rule",
             "error",
             one(&[Applied]).without_rules(),

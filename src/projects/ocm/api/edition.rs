@@ -2,21 +2,21 @@
 
 use serde_json::Value;
 
-use super::kinds;
 use super::release::{CONTROLLER, Release};
+use super::{kinds, owner};
 use crate::controller::{Context, ReleaseFlag};
-use crate::k8s::Store;
 use crate::k8s::schema::Version;
+use crate::k8s::{Kind, Object, Store};
 use crate::report::{Model, ModelSource};
 
 pub const FLAGS: [ReleaseFlag; 2] = [
     ReleaseFlag {
         name: "ocm-version",
-        help: "The OCM release to model: 1.0, 1.1, 1.2 or 1.3 [default: detected, else the newest]",
-        releases: &["1.0", "1.1", "1.2", "1.3"],
+        help: "The OCM release to model: 1.0, 1.1, 1.2, 1.3 or 1.4 [default: detected, else 1.3]",
+        releases: &["1.0", "1.1", "1.2", "1.3", "1.4"],
         parse: |text| {
             let edition = numbers(text).and_then(of_ocm).ok_or(
-                "the releases modelled are 1.0, 1.1, 1.2 and 1.3; 0.13 to 0.16 count as 1.0",
+                "the releases modelled are 1.0, 1.1, 1.2, 1.3 and 1.4; 0.13 to 0.16 count as 1.0",
             )?;
             Ok(model(
                 edition,
@@ -54,7 +54,7 @@ const OLD_CRDS: Version = Version {
 fn of_ocm(numbers: (u32, u32)) -> Option<Version> {
     match numbers {
         (0, 13..=16) => Some(OLD_CRDS),
-        (1, minor @ 0..=3) => Some(Version { major: 1, minor }),
+        (1, minor @ 0..=4) => Some(Version { major: 1, minor }),
         _ => None,
     }
 }
@@ -100,35 +100,52 @@ fn numbers(version: &str) -> Option<(u32, u32)> {
     Some((parts.next()?.parse().ok()?, parts.next()?.parse().ok()?))
 }
 
-/// What a flag or a snapshot says, else the newest sign on the hub, else the newest release.
+/// What a flag says, else the newest sign on the hub or in its snapshot, else an assumption.
 pub fn choose(cx: &Context<'_>) -> (Release, Model) {
-    let given = cx
-        .releases
-        .get(CONTROLLER)
-        .filter(|model| model.source != ModelSource::Assumed);
-    if let Some(model) = given
-        && let Some(edition) = numbers(&model.version).and_then(of_ocm)
-    {
-        return (release(edition), model.clone());
-    }
-    // Objects written before an upgrade lag behind the running release.
-    let signs = signs(cx.store).map(|(release, reason)| (release.version(), reason));
-    // A sign of old CRDs is surer than any other sign of the same release.
-    let newest = signs
-        .chain(installed(cx.store))
-        .max_by_key(|(edition, _)| (release(*edition), *edition == OLD_CRDS));
-    let (edition, source, reason) = match newest {
-        Some((edition, reason)) => (edition, ModelSource::Detected, reason),
-        None => {
-            let reason = "nothing in the input shows the release, so the newest is assumed; --ocm-version sets it";
-            (
-                Release::NEWEST.version(),
-                ModelSource::Assumed,
-                reason.into(),
-            )
-        }
+    let given = cx.releases.get(CONTROLLER).and_then(|model| {
+        let edition = numbers(&model.version).and_then(of_ocm)?;
+        (model.source != ModelSource::Assumed).then(|| (release(edition), model.clone()))
+    });
+    let (flagged, recorded) = match given {
+        Some(given) if given.1.source == ModelSource::Flag => (Some(given), None),
+        recorded => (None, recorded),
     };
-    (release(edition), model(edition, source, reason))
+    // An earlier mwrs may have recorded an older release, for want of knowing the hub's.
+    let newest = || {
+        detect(cx.store)
+            .into_iter()
+            .chain(recorded)
+            .max_by_key(|(release, _)| *release)
+    };
+    flagged.or_else(newest).unwrap_or_else(|| {
+        let reason =
+            "nothing in the input shows the release, so it is assumed; --ocm-version sets it";
+        let assumed = Release::ASSUMED;
+        (
+            assumed,
+            model(assumed.version(), ModelSource::Assumed, reason.into()),
+        )
+    })
+}
+
+/// The newest sign, since objects written before an upgrade lag behind the running release.
+pub fn detect(store: &Store) -> Option<(Release, Model)> {
+    let signs = signs(store).map(|(release, reason)| (release.version(), reason));
+    let installed = operators(store).map(|Operator { edition, says, .. }| match edition {
+        Some(edition) => (edition, says),
+        None => (
+            Release::NEWEST.version(),
+            format!("{says}, which is newer than any release modelled"),
+        ),
+    });
+    // A sign of old CRDs is surer than any other sign of the same release.
+    let (edition, reason) = signs
+        .chain(installed)
+        .max_by_key(|(edition, _)| (release(*edition), *edition == OLD_CRDS))?;
+    Some((
+        release(edition),
+        model(edition, ModelSource::Detected, reason),
+    ))
 }
 
 /// The release whose CRDs the hub has.
@@ -159,7 +176,7 @@ fn signs(store: &Store) -> impl Iterator<Item = (Release, String)> {
         ))
     });
     let generated = store.all(&kinds::WORK).find(|work| {
-        work.label(kinds::OWNER).is_some()
+        work.label(owner::LABEL).is_some()
             && work.head.contains("\"generateName\"")
             && work.meta().is_ok_and(|meta| !meta.generate_name.is_empty())
     });
@@ -169,34 +186,69 @@ fn signs(store: &Store) -> impl Iterator<Item = (Release, String)> {
             format!("the ManifestWork {} has a generated name", work.id()),
         )
     });
-    statuses.chain(generated)
+    statuses.chain(generated).chain(signs_of_1_4(store))
 }
 
-/// What the operators say that they run.
-fn installed(store: &Store) -> impl Iterator<Item = (Version, String)> {
-    let or_newest = |known: Option<Version>, is_newer: bool, reason: String| match known {
-        Some(edition) => Some((edition, reason)),
-        None => is_newer.then(|| {
-            let reason = format!("{reason}, which is newer than any release modelled");
-            (Release::NEWEST.version(), reason)
-        }),
-    };
-    let images = store
-        .all(&kinds::CLUSTER_MANAGER)
-        .filter_map(move |manager| {
-            let spec: Value = manager.decode_spec().ok()?;
-            let image = spec["workImagePullSpec"].as_str()?.split('@').next()?;
-            let (_, tag) = image.rsplit_once(':')?;
-            let numbers = numbers(tag)?;
-            let reason = format!("the ClusterManager's work image has the tag {tag}");
-            or_newest(of_ocm(numbers), numbers.0 == 1, reason)
-        });
-    let engines = store.all(&kinds::ENGINE).filter_map(move |engine| {
-        let head: Value = engine.decode_head().ok()?;
+/// A work with the hashed label, or an AddOnTemplate that the hub served as `v1beta1`.
+fn signs_of_1_4(store: &Store) -> impl Iterator<Item = (Release, String)> {
+    const TEMPLATE: Kind = Kind::new(kinds::ADD_ON_GROUP, &[], "AddOnTemplate", "addontemplates");
+    let hashed = store
+        .all(&kinds::WORK)
+        .map(|work| store.as_on_hub(work))
+        .find(|work| work.label(owner::HASH_LABEL).is_some())
+        .map(|work| format!("the {} has the label ownerkey-hash", work.title()));
+    let beta = store
+        .all(&TEMPLATE)
+        .find(|template| {
+            template
+                .served_as()
+                .is_some_and(|it| it.ends_with("/v1beta1"))
+        })
+        .map(|template| format!("the hub serves the {} as v1beta1", template.title()));
+    hashed
+        .into_iter()
+        .chain(beta)
+        .map(|reason| (Release::V1_4, reason))
+}
+
+/// What an operator says that it runs.
+pub struct Operator<'a> {
+    pub object: &'a Object,
+    pub says: String,
+    /// A release that is newer than any modelled has none.
+    edition: Option<Version>,
+}
+
+pub fn too_new(store: &Store) -> impl Iterator<Item = Operator<'_>> {
+    operators(store).filter(|operator| operator.edition.is_none())
+}
+
+fn operators(store: &Store) -> impl Iterator<Item = Operator<'_>> {
+    let images = store.all(&kinds::CLUSTER_MANAGER).filter_map(|object| {
+        let spec: Value = object.decode_spec().ok()?;
+        let image = spec["workImagePullSpec"].as_str()?.split('@').next()?;
+        let (repository, tag) = image.rsplit_once(':')?;
+        let numbers = numbers(tag)?;
+        // Red Hat's images have numbers of their own, from 2.0 on.
+        let is_upstream = repository.ends_with("open-cluster-management/work");
+        let is_newer = numbers.0 == 1 || (numbers.0 > 1 && is_upstream);
+        let edition = of_ocm(numbers);
+        (edition.is_some() || is_newer).then(|| Operator {
+            object,
+            says: format!("the ClusterManager's work image has the tag {tag}"),
+            edition,
+        })
+    });
+    let engines = store.all(&kinds::ENGINE).filter_map(|object| {
+        let head: Value = object.decode_head().ok()?;
         let version = head["status"]["currentVersion"].as_str()?;
         let numbers = numbers(version)?;
-        let reason = format!("the MultiClusterEngine has the version {version}");
-        or_newest(of_engine(numbers), numbers > (2, 17), reason)
+        let edition = of_engine(numbers);
+        (edition.is_some() || numbers > (2, 17)).then(|| Operator {
+            object,
+            says: format!("the MultiClusterEngine has the version {version}"),
+            edition,
+        })
     });
     images.chain(engines)
 }

@@ -4,12 +4,12 @@ use serde_json::Value;
 
 use super::schema;
 use crate::k8s::schema::fill_defaults;
-use crate::k8s::{Kind, Object, Role, each, retain};
+use crate::k8s::{Kind, Role, each, retain};
 
+pub const ADD_ON_GROUP: &str = "addon.open-cluster-management.io";
 const WORK_GROUP: &str = "work.open-cluster-management.io";
 const CLUSTER_GROUP: &str = "cluster.open-cluster-management.io";
 
-pub const OWNER: &str = "work.open-cluster-management.io/manifestworkreplicaset";
 pub const ADD_ON_NAME: &str = "open-cluster-management.io/addon-name";
 pub const PLACEMENT_REF: &str = "work.open-cluster-management.io/placementname";
 pub const PLACEMENT_LABEL: &str = "cluster.open-cluster-management.io/placement";
@@ -119,11 +119,6 @@ pub const ENGINE: Kind = Kind {
         "multiclusterengines",
     )
 };
-
-/// The value of the `OWNER` label on a ManifestWorkReplicaSet's works.
-pub fn owner(replica_set: &Object) -> String {
-    format!("{}.{}", replica_set.namespace, replica_set.name)
-}
 
 /// Of the manifests' statuses, only those that tell of trouble are kept.
 fn slim_work(work: &mut Value) {

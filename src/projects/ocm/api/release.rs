@@ -13,8 +13,10 @@ pub const FEEDBACK_WATCH: Version = Release::V1_2.version();
 pub const IGNORE_BY_POINTER: Version = Release::V1_3.version();
 /// The first release with a Placement's `sortBy` and `scoreRateLimit`.
 pub const SORT_BY_SCORE: Version = Release::V1_3.version();
-/// The first release with `v1beta1` of the add-on kinds.
+/// The first release with `v1beta1` of the add-on kinds, but for AddOnTemplate.
 pub const ADD_ONS_V1BETA1: Version = Release::V1_2.version();
+/// The first release with `v1beta1` of AddOnTemplate.
+pub const TEMPLATE_V1BETA1: Version = Release::V1_4.version();
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Release {
@@ -22,13 +24,16 @@ pub enum Release {
     V1_1,
     V1_2,
     V1_3,
+    V1_4,
 }
 
 impl Release {
-    pub const NEWEST_FIRST: [Self; 4] = [Self::V1_3, Self::V1_2, Self::V1_1, Self::V1_0];
     /// `release as usize` is a release's position in this list.
-    pub const OLDEST_FIRST: [Self; 4] = [Self::V1_0, Self::V1_1, Self::V1_2, Self::V1_3];
-    pub const NEWEST: Self = Self::V1_3;
+    pub const OLDEST_FIRST: [Self; 5] =
+        [Self::V1_0, Self::V1_1, Self::V1_2, Self::V1_3, Self::V1_4];
+    pub const NEWEST: Self = Self::V1_4;
+    /// 1.4 only accepts more, so to assume it would pass what most hubs refuse.
+    pub const ASSUMED: Self = Self::V1_3;
 
     /// Before 1.1, success is `Available`, at any generation.
     pub fn reads_progressing(self) -> bool {
@@ -74,6 +79,11 @@ impl Release {
     /// Before 1.3, an add-on is created for any cluster that a decision names.
     pub fn installs_only_on_known_clusters(self) -> bool {
         self >= Self::V1_3
+    }
+
+    /// Before 1.4, a work names its owner only in a label, which a long name or a dot defeats.
+    pub fn hashes_owner(self) -> bool {
+        self >= Self::V1_4
     }
 
     pub const fn version(self) -> Version {

@@ -9,6 +9,7 @@ use crate::k8s::schema::Version;
 use crate::k8s::{Edit, Object};
 use crate::projects::ocm::api::cluster_manager::WorkSettings;
 use crate::projects::ocm::api::kinds;
+use crate::projects::ocm::api::owner::{self, OwnedWorks};
 use crate::projects::ocm::api::release::Release;
 use crate::projects::ocm::api::replica_set::{self, ReplicaSet};
 use crate::projects::ocm::hub::Hub;
@@ -24,6 +25,7 @@ pub struct Inventory<'a> {
     pub settings: WorkSettings<'a>,
     pub cel: Interpreter,
     new_holders: OnceCell<HashMap<[String; 4], &'a Object>>,
+    works: OnceCell<OwnedWorks<'a>>,
     sets_by_name: OnceCell<HashMap<&'a str, Vec<&'a Object>>>,
 }
 
@@ -45,14 +47,16 @@ impl<'a> Inventory<'a> {
             settings: WorkSettings::new(cx.store),
             cel: Interpreter::default(),
             new_holders: OnceCell::new(),
+            works: OnceCell::new(),
             sets_by_name: OnceCell::new(),
         }
     }
 
-    pub fn works_of(&self, replica_set: &Object) -> &'a [Arc<Object>] {
-        self.cx
-            .store
-            .labelled(&kinds::WORK, kinds::OWNER, &kinds::owner(replica_set))
+    pub fn works_of(&self, replica_set: &Object) -> &[&'a Arc<Object>] {
+        let works = self.works.get_or_init(|| owner::works(self.cx.store));
+        works
+            .get(&*owner::key(replica_set))
+            .map_or(&[], Vec::as_slice)
     }
 
     /// The ManifestWorkReplicaSets of the same name in other namespaces.
@@ -95,8 +99,8 @@ impl<'a> Inventory<'a> {
     }
 }
 
-/// The works in scope whose ManifestWorkReplicaSet is not there, grouped by their owner label.
-pub fn ownerless<'a>(cx: &Context<'a>) -> impl Iterator<Item = (&'a str, &'a [Arc<Object>])> {
+/// The works in scope whose ManifestWorkReplicaSet is not there.
+pub fn ownerless<'a>(cx: &Context<'a>) -> OwnedWorks<'a> {
     let Context { store, scope, .. } = *cx;
     let is_gone = move |owner: &str| {
         let (namespace, name) = owner.split_once('.').unwrap_or_default();
@@ -105,6 +109,7 @@ pub fn ownerless<'a>(cx: &Context<'a>) -> impl Iterator<Item = (&'a str, &'a [Ar
             && store.covers(namespace)
             && store.get(&kinds::REPLICA_SET, namespace, name).is_none()
     };
-    let all = store.by_label(&kinds::WORK, kinds::OWNER).into_iter();
-    all.filter(move |(owner, _)| is_gone(owner))
+    let mut works = owner::works(store);
+    works.retain(|owner, _| is_gone(owner));
+    works
 }

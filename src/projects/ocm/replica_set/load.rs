@@ -14,11 +14,11 @@ use super::rollout::LoadedReplicaSet;
 use crate::engine::{Revision, TargetId, Workload};
 use crate::k8s::{Edit, Ignored, Object, View};
 use crate::problem::Problem;
-use crate::projects::ocm::api::kinds;
 use crate::projects::ocm::api::replica_set::{PlacementRef, ReplicaSet};
 use crate::projects::ocm::api::template::Template;
 use crate::projects::ocm::api::webhook;
 use crate::projects::ocm::api::work_status::WorkStatus;
+use crate::projects::ocm::api::{kinds, owner};
 use crate::projects::ocm::hub::Hub;
 use crate::projects::ocm::placement::Selection;
 use crate::projects::ocm::sharing::Neighbours;
@@ -28,8 +28,6 @@ use crate::projects::ocm::work::{
     Interpreter, PROGRESSING,
 };
 use crate::report::{Group, PlacementGroup};
-
-const LABEL_VALUE_LENGTH: usize = 63;
 
 pub fn rollout<'a>(
     inventory: &Rc<Inventory<'a>>,
@@ -55,7 +53,7 @@ pub fn rollout<'a>(
             matches!(subject.answer(rule, AT_REST), Answer::DoesNotCompile(_))
         }),
         set: &set,
-        owner: kinds::owner(object),
+        owner: owner::key(object),
         objects: Vec::new(),
         hub: &inventory.hub,
         holdings: Vec::new(),
@@ -64,7 +62,7 @@ pub fn rollout<'a>(
     };
     let (mut works, mut unreachable) = (Vec::new(), Vec::new());
     let own_count = own_works.len();
-    let mut own_works = own_works.iter().peekable();
+    let mut own_works = own_works.iter().copied().peekable();
     for cluster in &clusters {
         let own = std::iter::from_fn(|| own_works.next_if(|work| work.namespace == *cluster));
         let namesake = inventory
@@ -133,7 +131,7 @@ pub fn group_keys(selection: &Option<Rc<Selection>>) -> Vec<Group> {
 }
 
 /// The clusters that are selected or have a work.
-fn cluster_names(selections: &[Option<Rc<Selection>>], works: &[Arc<Object>]) -> Vec<String> {
+fn cluster_names(selections: &[Option<Rc<Selection>>], works: &[&Arc<Object>]) -> Vec<String> {
     let selected = selections
         .iter()
         .flat_map(decided)
@@ -158,7 +156,7 @@ fn setup(
         Mode::GateOff
     } else if inventory.stopped_by.is_some() {
         Mode::ControllerDown
-    } else if kinds::owner(&set.object).len() > LABEL_VALUE_LENGTH {
+    } else if !inventory.release.hashes_owner() && !owner::fits_label(&owner::key(&set.object)) {
         Mode::OwnerLabelTooLong
     } else {
         Mode::Running
@@ -227,10 +225,9 @@ pub fn groups(
 }
 
 fn extra_labels(object: &Object) -> impl Iterator<Item = (&String, &String)> {
-    object
-        .labels
-        .iter()
-        .filter(|(key, _)| *key != kinds::OWNER && *key != kinds::PLACEMENT_REF)
+    object.labels.iter().filter(|(key, _)| {
+        ![owner::LABEL, owner::HASH_LABEL, kinds::PLACEMENT_REF].contains(&key.as_str())
+    })
 }
 
 struct WorkReader<'s, 'a> {
@@ -265,7 +262,7 @@ struct HeldSpec {
 
 impl<'a> WorkReader<'_, 'a> {
     fn is_foreign(&self, work: &Object) -> bool {
-        work.label(kinds::OWNER) != Some(&self.owner)
+        owner::of_work(work).as_deref() != Some(&self.owner)
     }
 
     fn add_delta(&mut self, holding: &Holding) -> DeltaId {
@@ -330,8 +327,9 @@ impl<'a> WorkReader<'_, 'a> {
         } = self.compare_spec(object, history)?;
         self.holdings.push(holding);
         let is_up_to_date = update.is_none();
-        // The hub wants no annotations and no owner on a work, and patches away any that it finds.
-        let is_bare = meta.annotations.is_empty() && meta.owner_references.is_empty();
+        // The hub patches away any owner reference, and any annotation but its own.
+        let is_bare = meta.annotations.keys().all(|key| key == owner::ANNOTATION)
+            && meta.owner_references.is_empty();
         let id = WorkId(self.objects.len());
         self.objects.push(object);
         Ok(Work {

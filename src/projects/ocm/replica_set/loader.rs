@@ -92,8 +92,9 @@ impl LoadedRollout for LoadedReplicaSet<'_> {
 
     fn other_releases(&self) -> impl Iterator<Item = (String, ReplicaSetEngine)> {
         let is_comparable = self.engine.setup.is_known();
-        let others = Release::NEWEST_FIRST
+        let others = Release::OLDEST_FIRST
             .into_iter()
+            .rev()
             .filter(move |release| is_comparable && *release != self.engine.release);
         others.map(|release| {
             (

@@ -8,10 +8,10 @@ use super::inventory::Inventory;
 use crate::controller;
 use crate::engine::TargetId;
 use crate::k8s::{Condition, FieldPath, Ignored, Object, View};
-use crate::projects::ocm::api::kinds;
 use crate::projects::ocm::api::manifest::Manifest;
 use crate::projects::ocm::api::replica_set::ReplicaSet;
 use crate::projects::ocm::api::work_status::WorkStatus;
+use crate::projects::ocm::api::{kinds, owner};
 use crate::projects::ocm::placement::{Placement, Selection};
 use crate::projects::ocm::work::{Delta, DeltaId, Evaluation, Holding, Subject};
 use crate::report::Group;
@@ -110,7 +110,8 @@ impl LoadedReplicaSet<'_> {
 
     /// The label selector for the rollout's works.
     pub fn owner_selector(&self) -> String {
-        format!("{}={}", kinds::OWNER, kinds::owner(&self.set.object))
+        let set = &self.set.object;
+        owner::selector(&owner::key(set), self.inventory.works_of(set))
     }
 
     /// The refs whose strategy has stages.

@@ -3,12 +3,12 @@ use crate::report::{Code, Finding, Rule, Severity};
 
 pub const RULE: Rule = Rule {
     code: Code("dotted-name"),
-    cause: "With a dot in the rollout's name, each wave waits for the 30-minute resync",
+    cause: "Before OCM 1.4, with a dot in the rollout's name, each wave waits for the 30-minute resync",
     fix: "Rename it",
 };
 
 pub fn finding(rollout: &LoadedReplicaSet<'_>) -> Option<Finding> {
-    if !rollout.set.object.name.contains('.') {
+    if !rollout.set.object.name.contains('.') || rollout.engine.release.hashes_owner() {
         return None;
     }
     let (severity, effect) = match rollout.staged().next().is_some() {

@@ -116,6 +116,7 @@ pub const RULES: RuleSet = RuleSet {
         hub_behind::RULE,
         duplicate_works::RULE,
         ownerless_works::RULE,
+        super::release_too_new::RULE,
     ],
 };
 
@@ -264,7 +265,9 @@ impl<'a> Reviews<'a> for Rc<Inventory<'a>> {
     }
 
     fn findings(&self) -> Vec<Finding> {
-        ownerless_works::findings(self)
+        let mut found = ownerless_works::findings(self);
+        found.extend(super::release_too_new::findings(&self.hub));
+        found
     }
 
     fn placement_changes(

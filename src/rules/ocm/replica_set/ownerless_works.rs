@@ -1,7 +1,8 @@
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::k8s::{Manifests, Object};
-use crate::projects::ocm::api::kinds;
+use crate::projects::ocm::api::{kinds, owner};
 use crate::projects::ocm::replica_set::inventory;
 use crate::projects::ocm::replica_set::inventory::Inventory;
 use crate::report::{Code, Finding, Rule};
@@ -22,9 +23,9 @@ pub fn findings(inventory: &Inventory<'_>) -> Vec<Finding> {
         true => "does not exist. Nothing",
         false => "is not in the input. If it is gone, nothing",
     };
-    let finding = |(owner, works): (&str, &[Arc<Object>])| {
+    let finding = |(owner, works): (Cow<'_, str>, Vec<&Arc<Object>>)| {
         let is_live = |work: &&Arc<Object>| work.meta().is_ok_and(|meta| !meta.is_deleting());
-        let works: Vec<_> = works.iter().filter(is_live).collect();
+        let works: Vec<_> = works.into_iter().filter(is_live).collect();
         let clusters: Vec<&String> = works.iter().map(|work| &work.namespace).collect();
         let message = format!(
             "The ManifestWorks on {} belong to ManifestWorkReplicaSet {}, which {absent} will update or delete them.",
@@ -32,13 +33,14 @@ pub fn findings(inventory: &Inventory<'_>) -> Vec<Finding> {
             owner.replacen('.', "/", 1)
         );
         let fix = format!(
-            "Create the ManifestWorkReplicaSet again to adopt them. Deleting them removes their workloads. To list them: `kubectl get manifestworks -A -l {}={owner}`",
-            kinds::OWNER
+            "Create the ManifestWorkReplicaSet again to adopt them. Deleting them removes their workloads. To list them: `kubectl get manifestworks -A -l {}`",
+            owner::selector(&owner, &works)
         );
         let finding = RULE.warning(message, fix).targets(clusters);
         Some(finding.at(works.first()?, "metadata.labels"))
     };
     inventory::ownerless(&inventory.cx)
+        .into_iter()
         .filter_map(finding)
         .collect()
 }

@@ -7,10 +7,11 @@ use super::schema;
 use crate::k8s::{Kind, Role, Webhooks, each, retain};
 pub use crate::projects::ocm::api::kinds::ADD_ON_NAME;
 use crate::projects::ocm::api::kinds::{
-    BINDING, CLUSTER, CLUSTER_MANAGER, CLUSTER_SET, DECISION, ENGINE, PLACEMENT, SCORE, WORK,
+    ADD_ON_GROUP, BINDING, CLUSTER, CLUSTER_MANAGER, CLUSTER_SET, DECISION, ENGINE, PLACEMENT,
+    SCORE, WORK,
 };
 
-pub const GROUP: &str = "addon.open-cluster-management.io";
+pub const GROUP: &str = ADD_ON_GROUP;
 /// The first is the one that is stored, so it can be listed even where a conversion fails.
 const VERSIONS: &[&str] = &["v1alpha1", "v1beta1"];
 
@@ -20,10 +21,10 @@ pub const CONFIG_HASHES: &str = "open-cluster-management.io/config-spec-hash";
 pub const LIFECYCLE: &str = "addon.open-cluster-management.io/lifecycle";
 pub const HOSTING_CLUSTER: &str = "addon.open-cluster-management.io/hosting-cluster-name";
 
-const fn kind(versions: &'static [&'static str], name: &'static str, plural: &'static str) -> Kind {
+const fn kind(name: &'static str, plural: &'static str) -> Kind {
     Kind {
         is_on_request: true,
-        ..Kind::new(GROUP, versions, name, plural)
+        ..Kind::new(GROUP, VERSIONS, name, plural)
     }
 }
 
@@ -40,16 +41,12 @@ pub const MANAGEMENT_ADD_ON: Kind = Kind {
         convert: conversion::management_add_on,
         mutate: |_, _, _| {},
     }),
-    ..kind(
-        VERSIONS,
-        "ClusterManagementAddOn",
-        "clustermanagementaddons",
-    )
+    ..kind("ClusterManagementAddOn", "clustermanagementaddons")
 };
 pub const ADD_ON: Kind = Kind {
     is_per_cluster: true,
     slim: slim_add_on,
-    ..kind(VERSIONS, "ManagedClusterAddOn", "managedclusteraddons")
+    ..kind("ManagedClusterAddOn", "managedclusteraddons")
 };
 pub const TEMPLATE: Kind = Kind {
     role: Role::Shared,
@@ -57,14 +54,14 @@ pub const TEMPLATE: Kind = Kind {
     is_whole: |spec| spec.get("agentSpec").is_some(),
     defaults: schema::template_defaults,
     is_final_text: |keys| keys.contains(&"agentSpec"),
-    ..kind(&["v1alpha1"], "AddOnTemplate", "addontemplates")
+    ..kind("AddOnTemplate", "addontemplates")
 };
 pub const DEPLOYMENT_CONFIG: Kind = Kind {
     role: Role::Shared,
     is_whole: |_| true,
     defaults: schema::deployment_config_defaults,
     is_final_text: |keys| keys.contains(&"customizedVariables"),
-    ..kind(VERSIONS, "AddOnDeploymentConfig", "addondeploymentconfigs")
+    ..kind("AddOnDeploymentConfig", "addondeploymentconfigs")
 };
 
 /// The kinds of config that the hub itself hashes and renders.

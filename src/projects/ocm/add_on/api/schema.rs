@@ -64,23 +64,23 @@ static MANAGEMENT: [(&str, Table); 2] = [
         ),
     ),
 ];
-pub static TEMPLATES: [(&str, Table); 1] = [(
-    "v1alpha1",
-    Table::new(
-        include_str!("addontemplate.v1alpha1.txt"),
-        &[
-            ("conditionRules", Since(schema::CONDITION_RULES)),
-            ("conditionRules[]", Rule(schema::cel_rule_has_condition)),
-            ("feedbackScrapeType", Since(release::FEEDBACK_WATCH)),
-            ("jsonPointers", Since(release::IGNORE_BY_POINTER)),
-            ("jqPathExpressions", Since(release::IGNORE_BY_POINTER)),
-            (
-                "ignoreFields[].jsonPaths",
-                RequiredBefore(release::IGNORE_BY_POINTER),
-            ),
-        ],
+static OF_TEMPLATE: [Amendment; 6] = [
+    ("conditionRules", Since(schema::CONDITION_RULES)),
+    ("conditionRules[]", Rule(schema::cel_rule_has_condition)),
+    ("feedbackScrapeType", Since(release::FEEDBACK_WATCH)),
+    ("jsonPointers", Since(release::IGNORE_BY_POINTER)),
+    ("jqPathExpressions", Since(release::IGNORE_BY_POINTER)),
+    (
+        "ignoreFields[].jsonPaths",
+        RequiredBefore(release::IGNORE_BY_POINTER),
     ),
-)];
+];
+/// Both versions have the same fields.
+const TEMPLATE_FIELDS: &str = include_str!("addontemplate.v1alpha1.txt");
+pub static TEMPLATES: [(&str, Table); 2] = [
+    ("v1alpha1", Table::new(TEMPLATE_FIELDS, &OF_TEMPLATE)),
+    ("v1beta1", Table::new(TEMPLATE_FIELDS, &OF_TEMPLATE)),
+];
 pub static DEPLOYMENT_CONFIGS: [(&str, Table); 2] = [
     (
         "v1alpha1",
@@ -107,8 +107,9 @@ fn halting(fault: Option<Fault>) -> Option<Fault> {
     })
 }
 
-pub fn served(all: &'static Served, release: Version) -> &'static Served {
-    match release < ADD_ONS_V1BETA1 {
+/// The versions that `release` serves, of a kind whose `v1beta1` came with `beta_since`.
+pub fn served(all: &'static Served, beta_since: Version, release: Version) -> &'static Served {
+    match release < beta_since {
         true => &all[..1],
         false => all,
     }
@@ -118,7 +119,11 @@ pub fn conform_management(object: &Object, release: Version) -> Result<Conformed
     let head: Value = object.decode_head()?;
     let is_beta = (head["apiVersion"].as_str()).is_some_and(|it| it.ends_with("/v1beta1"));
     let (_, table) = &MANAGEMENT[usize::from(is_beta)];
-    let versions = Vec::from_iter(served(&MANAGEMENT, release).iter().map(|it| it.0));
+    let versions = Vec::from_iter(
+        served(&MANAGEMENT, ADD_ONS_V1BETA1, release)
+            .iter()
+            .map(|it| it.0),
+    );
     ConformedSpec::served_as(object, table, release, &versions)
 }
 

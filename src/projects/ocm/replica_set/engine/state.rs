@@ -7,7 +7,7 @@ use std::rc::Rc;
 use jiff::Timestamp;
 use smallvec::SmallVec;
 
-use super::setup::{RefSetup, Setup};
+use super::setup::{Mode, RefSetup, Setup};
 use super::work::{RefId, Work};
 use crate::engine::{TargetId, TargetStatus};
 use crate::projects::ocm::api::release::Release;
@@ -81,8 +81,12 @@ impl ReplicaSetEngine {
 
     /// The same objects, under another release of the controller.
     pub fn under(&self, release: Release, now: Timestamp) -> Self {
+        let mut setup = self.setup.clone();
+        if setup.mode == Mode::OwnerLabelTooLong && release.hashes_owner() {
+            Rc::make_mut(&mut setup).mode = Mode::Running;
+        }
         Self::new(
-            self.setup.clone(),
+            setup,
             release,
             self.works.clone(),
             self.unreachable.clone(),

@@ -44,9 +44,9 @@ fn sound_forecast() -> Forecast {
     Forecast {
         apply: Apply::Succeeds,
         stays_complete: false,
-        at_rest: [healthy; 4],
-        good: [ending(healthy); 4],
-        bad: [ending(reading(true, true)); 4],
+        at_rest: [healthy; Release::OLDEST_FIRST.len()],
+        good: [ending(healthy); Release::OLDEST_FIRST.len()],
+        bad: [ending(reading(true, true)); Release::OLDEST_FIRST.len()],
     }
 }
 
