@@ -12,7 +12,7 @@ use crate::engine::{Deletion, Engine, Verb};
 use crate::k8s::{Edit, Edits, Object, Role, Store};
 use crate::merge::Ledger;
 use crate::problem::Problem;
-use crate::report::{Action, Change, Finding, Outcome, Phase, Rollout};
+use crate::report::{Action, Change, Code, Finding, Outcome, Phase, Rollout};
 
 pub fn outcome<'a, L: Reviews<'a>>(
     before: &Planner<'a, L>,
@@ -60,6 +60,8 @@ pub fn outcome<'a, L: Reviews<'a>>(
     }
     let mut earlier = before.other_findings()?;
     earlier.extend(findings_before_edits(before, &edits));
+    // It puts this prediction in doubt, however long it has been so.
+    earlier.retain(|finding| finding.code != Code::RELEASE_TOO_NEW);
     let (mut findings, _) = compare::split_findings(after.other_findings()?, &earlier);
     let (placements, unknown) = after.loader.placement_changes(&before.loader)?;
     findings.extend(unknown);

@@ -14,6 +14,7 @@ impl Code {
     // A code is named here only if more than its rule needs it.
     pub const INPUT_INCOMPLETE: Self = Self("input-incomplete");
     pub const NOT_JUDGED: Self = Self("not-judged");
+    pub const RELEASE_TOO_NEW: Self = Self("release-too-new");
     pub const UNKNOWN_FIELD: Self = Self("unknown-field");
     pub const INVALID_VALUE: Self = Self("invalid-value");
     pub const UPDATE_REFUSED: Self = Self("update-refused");

@@ -90,7 +90,7 @@ fn the_gates_see_the_works_of_a_long_name() {
 #[test]
 fn advice_selects_the_works_of_a_long_name_by_their_hash() {
     let hub = hashed(Hub::new(1, &[Succeeded]), LONG).set(SET, "metadata/name", "web");
-    hub.run("plan")
+    hub.run("plan -o json")
         .prints("ownerless-works")
         .prints(&format!("ownerkey-hash={HASH}"));
 }

@@ -3,7 +3,7 @@ use crate::projects::ocm::hub::Hub;
 use crate::report::{Code, Finding, Rule};
 
 pub const RULE: Rule = Rule {
-    code: Code("release-too-new"),
+    code: Code::RELEASE_TOO_NEW,
     cause: "The hub runs a newer release than any that mwrs models",
     fix: "Upgrade mwrs",
 };
