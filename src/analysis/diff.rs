@@ -1,6 +1,6 @@
 //! `diff`: each rollout is run with and without the merge.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::changes::Touched;
@@ -155,6 +155,13 @@ fn why_waves_are_unknown(of_prunes: Option<String>, rollout: &Rollout) -> Option
 /// A merge that only lets a rollout go on still deletes what an earlier one took out of the template.
 fn add_prunes(mut prunes: Vec<Change>, rollout: &mut Rollout) {
     let changes = rollout.changes.get_or_insert_default();
+    let takings = prunes.iter().filter(|it| it.deletes_claims());
+    let takings: BTreeMap<_, _> = takings.map(|it| (&it.subject, &it.takes)).collect();
+    for change in changes.iter_mut().filter(|it| it.workload.is_none()) {
+        if let Some(takes) = takings.get(&change.subject) {
+            change.takes.clone_from(takes);
+        }
+    }
     let told: BTreeSet<&String> = changes.iter().map(|change| &change.subject).collect();
     prunes.retain(|prune| !told.contains(&prune.subject));
     changes.extend(prunes);

@@ -17,11 +17,11 @@ const MOST_UNFOLDED_LINES: usize = 12;
 pub fn page(report: &Report, view: &View) -> Page {
     let mut page = Page::default();
     page.essential(|page| page.heading([Tone::Strong.on(verdict(report))]));
-    for rollout in report
-        .rollouts
-        .iter()
-        .filter(|rollout| deletes(rollout).next().is_some() || pruned(rollout).next().is_some())
-    {
+    for rollout in report.rollouts.iter().filter(|rollout| {
+        deletes(rollout).next().is_some()
+            || pruned(rollout).next().is_some()
+            || rollout.shrunk().next().is_some()
+    }) {
         deletions(&mut page, rollout, view);
     }
     consumers::of_merge(&mut page, report, view);
@@ -65,6 +65,14 @@ fn deletions(page: &mut Page, rollout: &Rollout, view: &View) {
                 ..view.clone()
             },
         );
+        for change in rollout.shrunk() {
+            let (subject, noun) = (&change.subject, &rollout.noun);
+            let claims = change.takes.as_deref().unwrap_or_default();
+            let line = format!(
+                "{subject} is scaled down on each {noun} that is updated, and deletes {claims}"
+            );
+            page.line(1, [text(line)]);
+        }
         for (change, workload) in pruned(rollout) {
             let fate = if workload == Workload::Orphaned {
                 "orphaned"

@@ -234,6 +234,12 @@ pub fn effect(rollouts: &[&Rollout], evidence: Evidence) -> String {
         let early = words::count(early.len(), noun);
         clauses.push(format!("{early} may change ahead of the strategy"));
     }
+    let shrunk = rollouts.iter().flat_map(|it| it.shrunk()).count();
+    if shrunk > 0 {
+        let sets = words::count(shrunk, "StatefulSet");
+        clauses.push(format!("deletes PersistentVolumeClaims of {sets}"));
+    }
+    let deletes_none = deletes_none && shrunk == 0;
     match rollouts.iter().map(|rollout| rollout.prunes()).sum() {
         0 => clauses.extend(deletes_none.then(|| "deletes none".into())),
         manifests => clauses.push(format!(

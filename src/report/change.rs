@@ -26,7 +26,7 @@ pub struct Change {
     /// For a manifest that leaves the template: what becomes of it on the targets.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub workload: Option<Workload>,
-    /// For a Namespace or a CRD that is deleted: what goes with it.
+    /// For a Namespace or a CRD that is deleted: what goes with it. For a StatefulSet that stays: the claims that it deletes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub takes: Option<String>,
 }
@@ -68,6 +68,11 @@ pub struct Regrouped {
 }
 
 impl Change {
+    /// Whether the object stays, and deletes PersistentVolumeClaims.
+    pub fn deletes_claims(&self) -> bool {
+        self.workload.is_none() && self.takes.is_some()
+    }
+
     pub fn new(subject: impl Into<String>, change: ChangeKind, fields: Vec<FieldChange>) -> Self {
         Self {
             subject: subject.into(),

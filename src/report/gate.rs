@@ -104,7 +104,14 @@ impl FailOn {
             )
             .or_else(races),
             Self::Prunes => (rollout.prunes() > 0)
-                .then(|| format!("deletes {}", words::count(rollout.prunes(), "manifest"))),
+                .then(|| format!("deletes {}", words::count(rollout.prunes(), "manifest")))
+                .or_else(|| {
+                    let shrunk = rollout.shrunk().next()?;
+                    Some(format!(
+                        "deletes PersistentVolumeClaims of {}",
+                        shrunk.subject
+                    ))
+                }),
             Self::Failed => {
                 // `diff` only guesses how long a target takes.
                 let late =

@@ -242,6 +242,12 @@ impl Rollout {
         fates.filter(|fate| *fate != Workload::Orphaned).count()
     }
 
+    /// The StatefulSets that are scaled down, and delete the claims of those pods.
+    pub fn shrunk(&self) -> impl Iterator<Item = &Change> {
+        let changes = self.changes.iter().flatten();
+        changes.filter(|change| change.deletes_claims())
+    }
+
     /// Every wave that was computed.
     pub fn all_waves(&self) -> Vec<&[Action]> {
         match &self.waves {

@@ -31,6 +31,7 @@ mod gardener;
 mod health;
 mod input;
 mod karmada;
+mod landing;
 mod ledger;
 mod live;
 mod lone_work;

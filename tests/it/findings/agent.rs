@@ -59,6 +59,54 @@ pub fn agent_rows() -> Vec<Row> {
         );
         Input(vec![hub, second], "--ocm-version 1.3")
     };
+    let claim = |name| {
+        let spec = json!({"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}});
+        let claim = manifest("v1", "PersistentVolumeClaim", "data", json!({"spec": spec}));
+        sound().with_configured(claim, strategy(name))
+    };
+    let applied = |options: Value| {
+        let strategy = json!({"type": "ServerSideApply", "serverSideApply": options});
+        sound().set("manifestConfigs/0/updateStrategy", strategy)
+    };
+    let ignoring = |condition: &str, path: &str| {
+        let entry = json!({"condition": condition, "jqPathExpressions": [path]});
+        applied(json!({"ignoreFields": [entry]})).set("workload/manifests/0/spec/replicas", 4)
+    };
+    let scaled = |name: &str| {
+        let target = json!({"apiVersion": "apps/v1", "kind": "Deployment", "name": name});
+        let spec = json!({"spec": {"scaleTargetRef": target, "maxReplicas": 9}});
+        sound().with(manifest(
+            "autoscaling/v2",
+            "HorizontalPodAutoscaler",
+            "web",
+            spec,
+        ))
+    };
+    let limited = |it: Template| it.set("workload/manifests/0/spec/revisionHistoryLimit", 3);
+    let executed_by = |name: &str| {
+        let binding = json!({
+            "roleRef": {"apiGroup": "rbac.authorization.k8s.io", "kind": "ClusterRole", "name": "admin"},
+            "subjects": [{"kind": "ServiceAccount", "name": "deployer"}],
+        });
+        let account = json!({"type": "ServiceAccount", "serviceAccount": {"name": name, "namespace": "shop"}});
+        let binding = manifest(
+            "rbac.authorization.k8s.io/v1",
+            "RoleBinding",
+            "deployer",
+            binding,
+        );
+        update(
+            sound(),
+            sound().with(binding).set("executor/subject", account),
+        )
+    };
+    let unbounded = |template: Template| {
+        template.hub().set(
+            SET,
+            &format!("{STRATEGY}/progressive/progressDeadline"),
+            "None",
+        )
+    };
     let health = |template: Template| Input(vec![template.file()], "health");
     vec![
         row("rule-error", "error", ruled("object.status.ready"), sound()),
@@ -107,6 +155,48 @@ pub fn agent_rows() -> Vec<Row> {
             "error",
             update(selector("a"), selector("b")),
             update(selector("a"), selector("a").released()),
+        ),
+        row(
+            "update-strategy-fails",
+            "warning",
+            claim("Update"),
+            claim("ServerSideApply"),
+        ),
+        row(
+            "autoscaler-overruled",
+            "warning",
+            scaled("web"),
+            scaled("other"),
+        ),
+        row(
+            "field-lost",
+            "warning",
+            ignoring("OnSpokePresent", ".spec.replicas"),
+            ignoring("OnSpokeChange", ".spec.replicas"),
+        ),
+        row(
+            "ignore-fields-fail",
+            "error",
+            ignoring("OnSpokePresent", "spec.paused"),
+            ignoring("OnSpokePresent", ".spec.paused"),
+        ),
+        row(
+            "field-conflict",
+            "error",
+            update(sound(), limited(applied(json!({})))),
+            update(sound(), limited(applied(json!({"force": true})))),
+        ),
+        row(
+            "executor-lacks-rights",
+            "warning",
+            executed_by("deployer"),
+            executed_by("other"),
+        ),
+        row(
+            "no-deadline",
+            "note",
+            unbounded(sound().with_second_deployment()),
+            unbounded(sound()),
         ),
         row(
             "change-not-applied",

@@ -46,7 +46,7 @@ pub fn rollout<'a>(
 
     let evaluation = Evaluation::new(&set.template, &inventory.cel);
     let mut reader = WorkReader {
-        deltas: work::general_deltas(&evaluation),
+        deltas: work::general_deltas(&set.template, &evaluation),
         evaluation: &evaluation,
         cel: &inventory.cel,
         rule_never_runs: evaluation.rules(PROGRESSING).any(|(subject, rule)| {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::landing::{Landing, Outcome, Refusal, landings};
 use super::prune::{End, Holding, Ownership, Pruned};
 use crate::controller::fields;
 use crate::engine::Workload;
@@ -47,6 +48,35 @@ pub fn takings(pruned: &Pruned) -> Option<String> {
     Some(format!("{}{}", pruned.takes?, known.unwrap_or_default()))
 }
 
+pub const LOST_CLAIMS: &str = "the PersistentVolumeClaims of the pods that it loses";
+
+/// How what lands on a cluster differs from what the manifest says.
+fn note(landing: &Landing) -> Option<String> {
+    if let Outcome::Refused(refusal) = &landing.outcome {
+        let why = match refusal {
+            Refusal::Immutable(field) => format!("{field} cannot change"),
+            Refusal::Conflict(fields) => format!("another manager owns {}", words::few(fields)),
+            Refusal::Required(field) => format!("{field} is left out"),
+            Refusal::BadPath => "a jq expression under ignoreFields fails".into(),
+        };
+        return Some(format!("refused, because {why}"));
+    }
+    let missed = landing.missed.iter().map(|missed| {
+        let extent = match landing.outcome {
+            Outcome::LeftAlone => "left alone",
+            _ => "updated in part",
+        };
+        format!(
+            "{extent}, so the change of {} never arrives",
+            words::few(&missed.fields)
+        )
+    });
+    let lost = (!landing.lost.is_empty()).then(|| format!("loses {}", words::few(&landing.lost)));
+    let claims = (landing.deletes_claims).then(|| "deletes PersistentVolumeClaims".into());
+    let clauses = Vec::from_iter(missed.chain(lost).chain(claims));
+    (!clauses.is_empty()).then(|| clauses.join("; "))
+}
+
 fn keyed(template: &Template) -> Vec<(ManifestKey<'_>, Manifest<'_>)> {
     let mut seen: BTreeMap<[&str; 4], usize> = BTreeMap::new();
     let mut keyed = Vec::new();
@@ -75,14 +105,20 @@ pub fn of_manifests(
             None => Change::new(manifest.title(), ChangeKind::Removed, Vec::new()),
         });
     }
-    for (key, manifest) in &after {
-        match was.get(key) {
-            None => changes.push(added(*manifest)),
-            Some(earlier) if earlier.0 == manifest.0 => {}
-            Some(earlier) => {
-                let fields = fields::compare(earlier.0, manifest.0, show_secrets);
-                changes.push(Change::new(manifest.title(), ChangeKind::Changed, fields));
-            }
+    for ((key, manifest), landing) in after.iter().zip(landings(old, new, |_| false)) {
+        let Some(earlier) = was.get(key) else {
+            changes.push(added(*manifest));
+            continue;
+        };
+        // A change of its strategy alone can change the object.
+        let note = note(&landing);
+        if earlier.0 != manifest.0 || note.is_some() {
+            let fields = fields::compare(earlier.0, manifest.0, show_secrets);
+            changes.push(Change {
+                note,
+                takes: landing.deletes_claims.then(|| LOST_CLAIMS.into()),
+                ..Change::new(manifest.title(), ChangeKind::Changed, fields)
+            });
         }
     }
     let old_order = before

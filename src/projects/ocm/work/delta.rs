@@ -2,18 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::Value;
-
 use super::evaluation::{AT_REST, Evaluation, Subject};
-use super::prune::{Holding, Pruned, deletes_claims};
-use super::{COMPLETE, DeltaId, Interpreter, PROGRESSING, immutable};
-use crate::k8s::workload::{ReleaseStep, Workload, WorkloadKind};
-use crate::projects::ocm::api::manifest::Manifest;
+use super::hazards::locks_out_executor;
+use super::landing::{Landing, Outcome, Refusal, landings};
+use super::prune::{Holding, Pruned};
+use super::{COMPLETE, DeltaId, Interpreter, PROGRESSING};
+use crate::k8s::workload::ReleaseStep;
 use crate::projects::ocm::api::template::{Template, UpdateStrategy, list};
 
 pub struct Delta {
     /// By the index of the manifest in the new template.
     pub impacts: BTreeMap<usize, Impact>,
+    /// By the same index. There are none where the earlier spec is not known.
+    pub landings: Vec<Landing>,
+    /// Whether the executor lacks the right to apply anything.
+    pub is_forbidden: bool,
     pub pruned: Vec<Pruned>,
     /// The titles of the StatefulSets that are scaled down, and delete the claims of those pods.
     pub shrunk: Vec<String>,
@@ -28,8 +31,7 @@ pub enum Impact {
     /// The object is written, and starts nothing.
     Written,
     NotApplied,
-    /// The named field changes, which Kubernetes refuses.
-    Immutable(String),
+    Refused,
 }
 
 impl Delta {
@@ -39,26 +41,24 @@ impl Delta {
         cel: &Interpreter,
     ) -> Self {
         let held = &*holding.spec;
+        let subjects = &evaluation.subjects;
+        let landings = landings(held, template, |index| subjects[index].completes());
         let before: BTreeMap<_, _> = held.manifests().map(|it| (it.identity(), it)).collect();
-        let impact = |(subject, new): (&Subject, Manifest<'_>)| {
-            let impact = match before.get(&new.identity()) {
-                None => creation(subject),
-                Some(old) => update(template, subject, *old, new)
-                    .or_else(|| takeover(held.update_strategy(*old), subject))?,
-            };
-            Some((subject.index, impact))
-        };
-        let manifests = evaluation.subjects.iter().zip(template.manifests());
-        let impacts: BTreeMap<_, _> = manifests.filter_map(impact).collect();
-        let is_written =
-            |index: &usize| matches!(impacts.get(index), Some(Impact::Written | Impact::Moves(_)));
-        let shrunk = template.manifests().enumerate().filter(|(index, new)| {
-            let old = before.get(&new.identity());
-            is_written(index) && old.is_some_and(|old| drops_claims(template, *old, *new))
-        });
+        let landed = || subjects.iter().zip(&landings);
+        let impacts = landed()
+            .zip(template.manifests())
+            .filter_map(|((subject, landing), new)| {
+                let was = before
+                    .get(&new.identity())
+                    .map(|old| held.update_strategy(*old));
+                Some((subject.index, impact(subject, landing, was)?))
+            });
+        let shrunk = landed().filter(|(_, landing)| landing.deletes_claims);
         Self {
-            shrunk: shrunk.map(|(_, manifest)| manifest.title()).collect(),
-            impacts,
+            shrunk: shrunk.map(|(subject, _)| subject.title.clone()).collect(),
+            impacts: impacts.collect(),
+            landings,
+            is_forbidden: locks_out_executor(Some(held), template),
             pruned: holding.pruned(template),
             stays_complete: stays_complete(held, template, cel),
         }
@@ -117,16 +117,15 @@ impl Delta {
 
     /// The index of each manifest that changes an immutable field, with the field.
     pub fn immutable_fields(&self) -> impl Iterator<Item = (usize, &String)> {
-        self.impacts
-            .iter()
-            .filter_map(|(index, impact)| match impact {
-                Impact::Immutable(field) => Some((*index, field)),
-                _ => None,
-            })
+        let landings = self.landings.iter().enumerate();
+        landings.filter_map(|(index, landing)| match &landing.outcome {
+            Outcome::Refused(Refusal::Immutable(field)) => Some((index, field)),
+            _ => None,
+        })
     }
 
     pub fn is_refused(&self) -> bool {
-        self.immutable_fields().next().is_some()
+        self.is_forbidden || self.impacts.values().any(|it| *it == Impact::Refused)
     }
 
     /// Whether it changes the cluster, and only in ways that no Progressing rule follows.
@@ -142,102 +141,25 @@ impl Delta {
     }
 }
 
-fn drops_claims(template: &Template, old: Manifest<'_>, new: Manifest<'_>) -> bool {
-    let replicas = |manifest: Manifest<'_>| manifest.0["spec"]["replicas"].as_i64().unwrap_or(1);
-    deletes_claims(new, "whenScaled")
-        && replicas(new) < replicas(old)
-        && !ignored_fields(template, new).contains(&"/spec/replicas".into())
-}
-
-fn creation(subject: &Subject) -> Impact {
-    match subject.moves(ReleaseStep::Install) {
-        true => Impact::Moves(ReleaseStep::Install),
-        false if subject.is_written(ReleaseStep::Install) => Impact::Written,
-        false => Impact::NotApplied,
-    }
-}
-
-/// The agent starts to write an object that it has left alone, whatever the cluster has made of it.
-fn takeover(before: UpdateStrategy, subject: &Subject) -> Option<Impact> {
-    let was_left = matches!(
-        before,
-        UpdateStrategy::CreateOnly | UpdateStrategy::ReadOnly
-    );
-    (was_left && subject.is_written(ReleaseStep::Update)).then_some(Impact::Written)
-}
-
-/// An object that stays as it is, and is meant to, has no impact.
-fn update(
-    template: &Template,
-    subject: &Subject,
-    old: Manifest<'_>,
-    new: Manifest<'_>,
-) -> Option<Impact> {
-    if old.0 == new.0 {
-        return None;
-    }
-    let ignored = ignored_fields(template, new);
-    let [old, new] = [old, new].map(|manifest| {
-        let mut object = manifest.0.clone();
-        for pointer in &ignored {
-            object.pointer_mut(pointer).map(Value::take);
-        }
-        match Workload::new(&object) {
-            Some(workload) => (Some(workload.replicas()), workload.into_object()),
-            None => (None, object),
-        }
-    });
-    let ((old_replicas, old), (new_replicas, new)) = (old, new);
-    if old == new {
-        return None;
-    }
-    if !subject.is_written(ReleaseStep::Update) {
-        return Some(Impact::NotApplied);
-    }
-    // A Job that has removed itself is created anew.
-    if subject.kind == Some(WorkloadKind::Job) && !old["spec"]["ttlSecondsAfterFinished"].is_null()
-    {
-        return Some(creation(subject));
-    }
-    if let Some(field) = immutable::changed(Manifest(&old), Manifest(&new), subject.strategy) {
-        return Some(Impact::Immutable(field));
-    }
-    let differs = |key: &str| old["spec"][key] != new["spec"][key];
-    if subject.kind == Some(WorkloadKind::Job) && differs("suspend") {
-        return Some(creation(subject));
-    }
-    let partition =
-        |object: &Value| object["spec"]["updateStrategy"]["rollingUpdate"]["partition"].as_i64();
-    let starts_pods = differs("template")
-        || differs("paused")
-        || new_replicas > old_replicas
-        || partition(&new) < partition(&old);
-    Some(
-        match subject.moves(ReleaseStep::Update) && (starts_pods || subject.kind.is_none()) {
-            true => Impact::Moves(ReleaseStep::Update),
-            false => Impact::Written,
-        },
-    )
-}
-
-/// The plain paths that server-side apply leaves alone once the object exists, as JSON pointers.
-fn ignored_fields(template: &Template, manifest: Manifest<'_>) -> Vec<String> {
-    let strategy = template.setting(manifest, "updateStrategy");
-    let strategy =
-        strategy.filter(|_| template.update_strategy(manifest) == UpdateStrategy::ServerSideApply);
-    let entries = strategy
-        .into_iter()
-        .flat_map(|(_, it)| list(&it["serverSideApply"]["ignoreFields"]));
-    let paths = entries
-        .filter(|entry| entry["condition"] != "OnSpokeChange")
-        .flat_map(|entry| ["jsonPaths", "jsonPointers", "jqPathExpressions"].map(|key| &entry[key]))
-        .flat_map(list)
-        .filter_map(Value::as_str);
-    let pointer = |path: &str| match path.starts_with('/') {
-        true => path.to_owned(),
-        false => path.replace(['.', '['], "/").replace(']', ""),
+/// `was` is the object's earlier strategy. An object that is meant to stay as it is has no impact.
+fn impact(subject: &Subject, landing: &Landing, was: Option<UpdateStrategy>) -> Option<Impact> {
+    let written = |step, starts_pods: bool| match starts_pods && subject.moves(step) {
+        true => Impact::Moves(step),
+        false => Impact::Written,
     };
-    paths.filter(|path| !path.is_empty()).map(pointer).collect()
+    // The agent starts to write an object that it has left alone, whatever has become of that.
+    let is_taken_over = matches!(
+        was,
+        Some(UpdateStrategy::CreateOnly | UpdateStrategy::ReadOnly)
+    ) && subject.is_written(ReleaseStep::Update);
+    Some(match landing.outcome {
+        Outcome::Refused(_) => Impact::Refused,
+        Outcome::Created => written(ReleaseStep::Install, true),
+        Outcome::Updated { starts_pods } => written(ReleaseStep::Update, starts_pods),
+        Outcome::LeftAlone if is_taken_over => Impact::Written,
+        Outcome::LeftAlone if was.is_none() || landing.missed.is_some() => Impact::NotApplied,
+        Outcome::LeftAlone => return None,
+    })
 }
 
 /// The agent runs the new rules on the objects that it last applied.

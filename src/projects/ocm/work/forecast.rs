@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use super::COMPLETE;
 use super::delta::{Delta, Impact};
 use super::evaluation::{AT_REST, Evaluation, Reading, Subject};
+use super::hazards::{hazards, locks_out_executor};
+use super::shipped::Shipped;
 use crate::engine::{Health, TargetStatus, index};
 use crate::k8s::workload::{Moment, ReleaseStep, WorkloadKind};
 use crate::projects::ocm::api::manifest::Manifest;
@@ -35,12 +37,13 @@ pub struct Forecast {
     pub bad: [Readings; Release::OLDEST_FIRST.len()],
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// From the best to the worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Apply {
     Succeeds,
-    Fails,
     /// The first apply succeeds, and the one that follows in a few minutes does not.
     FailsLater,
+    Fails,
 }
 
 /// A work's conditions while its pods start, and once they have settled.
@@ -67,14 +70,16 @@ impl Readings {
 }
 
 /// The deltas that `DeltaId::INSTALL` and `DeltaId::UPDATE` stand for. Both write every object.
-pub fn general_deltas(evaluation: &Evaluation) -> Vec<Delta> {
-    let of_every_object = |step| {
+pub fn general_deltas(template: &Template, evaluation: &Evaluation) -> Vec<Delta> {
+    let of_every_object = |(step, is_new): (ReleaseStep, bool)| {
         let impact = |subject: &Subject| match subject.moves(step) {
             true => (subject.index, Impact::Moves(step)),
             false => (subject.index, Impact::Written),
         };
         Delta {
             impacts: evaluation.subjects.iter().map(impact).collect(),
+            landings: Vec::new(),
+            is_forbidden: is_new && locks_out_executor(None, template),
             pruned: Vec::new(),
             shrunk: Vec::new(),
             stays_complete: evaluation.reports(COMPLETE),
@@ -85,7 +90,9 @@ pub fn general_deltas(evaluation: &Evaluation) -> Vec<Delta> {
         true => ReleaseStep::Update,
         false => ReleaseStep::Install,
     };
-    [ReleaseStep::Install, update].map(of_every_object).into()
+    [(ReleaseStep::Install, true), (update, false)]
+        .map(of_every_object)
+        .into()
 }
 
 /// One for each of `deltas`, which start with the general ones.
@@ -98,6 +105,9 @@ pub fn forecasts(template: &Template, evaluation: &Evaluation, deltas: &[Delta])
     } else {
         Apply::Succeeds
     };
+    let shipped = Shipped::all(template);
+    let hazards = shipped.iter().flat_map(hazards);
+    let apply = hazards.map(|it| it.apply()).fold(apply, Apply::max);
     let forecast = |delta: &Delta| Forecast {
         apply: if delta.is_refused() {
             Apply::Fails

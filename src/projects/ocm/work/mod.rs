@@ -10,11 +10,16 @@ mod delta;
 mod evaluation;
 mod faults;
 mod forecast;
+mod hazards;
+mod ignore_fields;
 mod immutable;
+mod landing;
+mod managed_fields;
 mod own_logic;
 mod pods;
 mod prune;
 mod repair;
+mod shipped;
 
 pub use cel::{Answer, Interpreter, Likeness, NotRun};
 pub use clash::clashes;
@@ -24,10 +29,14 @@ pub use faults::{Fault, FaultKind, faults, is_right};
 #[cfg(test)]
 pub use forecast::Readings;
 pub use forecast::{Apply, DeltaId, Forecast, fails_second_apply, forecasts, general_deltas};
+pub use hazards::{CSI_PROFILE, Hazard, executor_binding, hazards};
+pub use ignore_fields::PathFault;
 pub use immutable::{STORAGE_REQUEST, STRATEGY_TYPE};
+pub use landing::{Miss, Missed, Outcome, Refusal};
 pub use pods::{Pods, UntriedChange};
 pub use prune::{Company, End, History, Holding, Ownership, Pruned};
 pub use repair::{Repair, repair, with_setting};
+pub use shipped::Shipped;
 
 pub const PROGRESSING: &str = "Progressing";
 pub const DEGRADED: &str = "Degraded";

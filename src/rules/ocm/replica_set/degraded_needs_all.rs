@@ -1,4 +1,5 @@
 use super::health_rules::at_most;
+use super::no_deadline;
 use crate::k8s::workload::ReleaseStep;
 use crate::projects::ocm::replica_set::rollout::{Assessment, LoadedReplicaSet};
 use crate::projects::ocm::work::DEGRADED;
@@ -28,6 +29,8 @@ pub fn finding(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Option
         words::few(&titles)
     );
     let fix = "Set a progressDeadline.";
-    let finding = RULE.finding(severity, message, fix);
+    let finding = RULE
+        .finding(severity, message, fix)
+        .edits(no_deadline::edit(rollout, id));
     Some(finding.at(&rollout.set.object, rollout.setting(id, "progressDeadline")))
 }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::{
-    config_matches_nothing, health_rules, invalid_manifests, job_reapplied, namespace_missing,
-    rule_error,
+    applying, config_matches_nothing, health_rules, invalid_manifests, job_reapplied,
+    namespace_missing, rule_error,
 };
 use crate::controller::Review;
 use crate::engine::Step;
@@ -45,6 +45,7 @@ pub fn review(inventory: &Rc<Inventory<'_>>, work: &Object) -> Result<Review, Pr
     let of_template = refusals
         .chain(namespace_missing::findings(&rollout))
         .chain(job_reapplied::findings(&rollout, &step))
+        .chain(applying::findings(&rollout, &[]))
         .chain(config_matches_nothing::findings(&rollout))
         .chain(errors);
     findings.extend(of_template.map(with_edits_of_work));

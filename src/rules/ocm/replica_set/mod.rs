@@ -2,6 +2,8 @@
 
 mod agent_silent;
 mod apply_failed;
+mod applying;
+mod autoscaler_overruled;
 mod bad_release_passes;
 mod change_not_applied;
 mod change_unwatched;
@@ -16,9 +18,13 @@ mod degraded_needs_all;
 mod degraded_too_early;
 mod dotted_name;
 mod duplicate_works;
+mod executor_lacks_rights;
+mod field_conflict;
+mod field_lost;
 mod group_index_gap;
 mod health_rules;
 mod hub_behind;
+mod ignore_fields_fail;
 pub mod immutable_field;
 mod input_incomplete;
 mod invalid_manifests;
@@ -29,6 +35,7 @@ pub mod lone_work;
 mod name_collision;
 pub mod namespace_missing;
 mod never_succeeds;
+mod no_deadline;
 mod no_progressing_rule;
 mod null_in_manifest;
 pub mod object_contested;
@@ -45,6 +52,7 @@ pub mod rule_not_run;
 mod soak_skipped;
 mod stalled;
 mod succeeds_too_early;
+mod update_strategy_fails;
 mod updates;
 mod updates_not_staged;
 mod work_frozen;
@@ -96,6 +104,13 @@ pub const RULES: RuleSet = RuleSet {
         job_reapplied::RULE,
         immutable_field::RULE,
         change_not_applied::RULE,
+        update_strategy_fails::RULE,
+        autoscaler_overruled::RULE,
+        field_lost::RULE,
+        field_conflict::RULE,
+        ignore_fields_fail::RULE,
+        executor_lacks_rights::RULE,
+        no_deadline::RULE,
         namespace_missing::RULE,
         data_loss::RULE,
         object_contested::RULE,
@@ -215,6 +230,7 @@ impl Rules for LoadedReplicaSet<'_> {
         found.extend(data_loss::findings(self, &updates));
         found.extend(immutable_field::findings(self, &updates));
         found.extend(change_not_applied::findings(self, &updates));
+        found.extend(applying::findings(self, &updates));
         found.extend(change_unwatched::finding(self, state, &updates));
         found.extend(deadline_inherited::finding(self, state));
         if self.engine.release.reads_progressing() {
@@ -222,6 +238,7 @@ impl Rules for LoadedReplicaSet<'_> {
             found.extend(faults.iter().map(|fault| of_fault(self, state, fault)));
         }
         found.extend(degraded_needs_all::finding(self, state));
+        found.extend(no_deadline::finding(self));
         found.extend(rename_outage::finding(self, state));
         let races = observations::races(self, state);
         let harmless = races.iter().filter(|race| race.is_harmless);
