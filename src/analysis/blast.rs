@@ -5,7 +5,7 @@ use super::plan::Planner;
 use super::{Scenario, phase, scenario};
 use crate::controller::{Assessment, Detection, LoadedRollout, Patience, Reviews, Rules, Wording};
 use crate::engine::{Engine, Step};
-use crate::report::{BlastRadius, ModelSource, Rollout};
+use crate::report::{BlastRadius, Finding, ModelSource, Rollout};
 use crate::rules::common::release_assumed;
 
 /// `run` is that of `scenario`, a bad release.
@@ -24,7 +24,10 @@ pub fn add<'a, L: Reviews<'a>>(
     {
         let finding = loaded.observation(&seen, start);
         blast.rests_on = Some(finding.code);
-        rollout.findings.push(finding);
+        let is_same = |it: &Finding| it.code == finding.code && it.message == finding.message;
+        if !rollout.findings.iter().any(is_same) {
+            rollout.findings.push(finding);
+        }
     }
     let is_assumed = planner.model.source == ModelSource::Assumed && blast.reached > 0;
     if let Some(flag) = planner

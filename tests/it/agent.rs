@@ -344,6 +344,34 @@ fn a_change_that_no_pod_tries_does_not_hide_behind_a_watched_release() {
 }
 
 #[test]
+fn a_workload_that_no_rule_watches_fails_the_blast_gate_if_it_gets_other_pods() {
+    let with = |image: &str, replicas: u32| {
+        let pod = json!({"spec": {"containers": [{"name": "api", "image": image}]}});
+        let spec = json!({"spec": {"replicas": replicas, "template": pod}});
+        Template::sound().with(manifest("argoproj.io/v1alpha1", "Rollout", "api", spec))
+    };
+    let gate = |new: Template| with("api:1", 3).diff(&new.released(), "--max-blast 1");
+    gate(with("api:2", 3))
+        .exits(1)
+        .prints("cannot be judged (change-unwatched)");
+    gate(with("api:1", 3)).exits(0);
+    gate(with("api:1", 2)).exits(0);
+}
+
+#[test]
+fn a_rule_that_is_too_long_to_run_is_one_warning() {
+    let long = Template::ruled_by(&format!("true{}", " || false".repeat(1000)));
+    long.file().run("check --fail-on warnings").exits(1);
+    let report = Template::sound()
+        .diff(&long.released(), "--max-blast 1 -o json")
+        .json();
+    let not_run = codes(&report)
+        .into_iter()
+        .filter(|it| *it == "rule-not-run");
+    assert_eq!(not_run.count(), 1);
+}
+
+#[test]
 fn a_rule_on_an_annotation_that_others_set_is_not_run() {
     let ruled = Template::ruled_by("object.metadata.annotations['example.com/state'] != 'ready'");
     let report = ruled.file().run("health -o json").json();

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::support::{items, mwrs, read, root, text};
+use crate::support::{items, mwrs, pipe, read, root, text};
 
 struct Case {
     folder: String,
@@ -337,4 +337,25 @@ fn ocm_health() {
             .any(|it| it["code"] != "degraded-needs-all");
         assert_eq!(is_wrong, is_told, "{}", case.folder);
     }
+}
+
+#[test]
+fn ocm_cel() {
+    let mut wrong = Vec::new();
+    for Case { folder, want } in suite("ocm-cel") {
+        let rollout = read(&format!("{folder}/rollout.json"));
+        let line = format!("health -f - --object {folder}/object.yaml -o json");
+        for rule in items(&want["rules"]) {
+            let manifest = rollout.replace("\"EXPRESSION\"", &rule["expression"].to_string());
+            let report = pipe(&line, manifest).json();
+            let ours = &items(&report["rollouts"][0]["health"]).last().unwrap()["rules"][0];
+            let is_right = match (&ours["result"], &ours["error"]) {
+                (Value::Null, _) => rule["mayDecline"] == true,
+                (result, Value::Null) => rule["result"] == *result,
+                _ => rule["result"] == "error",
+            };
+            wrong.extend((!is_right).then(|| format!("{rule}: {ours}")));
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
 }

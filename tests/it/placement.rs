@@ -63,6 +63,8 @@ fn cel_has_the_hubs_libraries_and_its_way_with_errors() {
         ("cluster.metadata.name == 'c1' || true", ""),
         ("sets.contains([1], [1])", ""),
         ("true &&", ""),
+        ("true || ['c1'].contains(managedCluster.metadata.name)", ""),
+        ("true || managedCluster.newFunction()", ""),
     ] {
         let placement = placement(&with_cel(expression));
         let clusters: Vec<&str> = items(&placement["groups"])
@@ -82,7 +84,7 @@ fn cel_has_the_hubs_libraries_and_its_way_with_errors() {
 fn what_cannot_be_evaluated_is_unknown() {
     for hub in [
         with_cel("type(managedCluster.metadata.name) == string"),
-        with_cel("managedCluster.newFunction()"),
+        with_cel("[true].first().value()"),
         with_cel("managedCluster.scores('usage').size() > 0"),
         with_cel("true").without("ManagedCluster"),
         with_cel("true").without("ManagedClusterSetBinding"),

@@ -10,37 +10,14 @@ use serde_json::Value as Json;
 use super::value;
 use crate::words::lists;
 
-const STANDARD: &str = "bytes contains double duration endsWith int matches size startsWith \
-    string timestamp uint getDate getDayOfMonth getDayOfWeek getDayOfYear getFullYear getHours \
-    getMilliseconds getMinutes getMonth getSeconds";
-const OPTIONALS: &str =
-    "optional.none optional.of optional.ofNonZeroValue hasValue or orValue value";
-const STRINGS: &str = "charAt indexOf join lastIndexOf lowerAscii replace reverse split \
-    strings.quote substring trim upperAscii";
-const LISTS: &str = "isSorted max min sum";
-const REGEX: &str = "find findAll";
-const URLS: &str = "getEscapedPath getHost getHostname getPort getQuery getScheme isURL url";
-const QUANTITY: &str = "add asApproximateFloat asInteger compareTo isGreaterThan isInteger \
-    isLessThan isQuantity quantity sign sub";
-const IP: &str = "family ip ip.isCanonical isGlobalUnicast isIP isLinkLocalMulticast \
-    isLinkLocalUnicast isLoopback isUnspecified";
-const CIDR: &str = "cidr containsCIDR containsIP isCIDR masked prefixLength";
-const FORMAT: &str = "format.byte format.date format.datetime format.dns1035Label \
-    format.dns1035LabelPrefix format.dns1123Label format.dns1123LabelPrefix \
-    format.dns1123Subdomain format.dns1123SubdomainPrefix format.labelValue format.named \
-    format.qualifiedName format.uri format.uuid validate";
-const SEMVER: &str = "isSemver major minor patch semver";
-
-/// The interpreter has more. Before adding one, have `cost` meter what it can make grow.
-const LIBRARIES: [&str; 11] = [
-    STANDARD, OPTIONALS, STRINGS, LISTS, REGEX, URLS, QUANTITY, IP, CIDR, FORMAT, SEMVER,
-];
+/// Declared, but not run. Before adding one, have `cost` meter what it can make grow.
+const LACKING: &str = "first format last optional.unwrap type unwrapOpt";
 /// Those of absent libraries too, so that `sets.contains(…)` is not taken for a variable's method.
-const NAMESPACES: &str = "base64 format ip jsonpatch lists math optional sets strings";
-const TYPES: &str = "bool bytes double int list map null_type string type uint";
+const NAMESPACES: &str = "base64 cel format ip jsonpatch lists math optional sets strings";
+const TYPES: &str = "bool bytes double int list map null_type optional_type string type uint";
 
-pub fn has_function(name: &str) -> bool {
-    LIBRARIES.iter().any(|library| lists(library, name))
+pub fn is_lacking(name: &str) -> bool {
+    lists(LACKING, name)
 }
 
 pub fn is_namespace(name: &str) -> bool {
@@ -55,7 +32,7 @@ pub fn is_type(name: &str) -> bool {
 pub fn context(functions: &[Function]) -> Context<'static> {
     let mut root = Context::default().with_all();
     for function in functions.iter().cloned() {
-        root.add_function(function.name, move |call: &FunctionContext<'_, '_>| {
+        root.add_function(function.name(), move |call: &FunctionContext<'_, '_>| {
             function.call(call)
         });
     }
@@ -67,7 +44,7 @@ type Body = dyn Fn(&[Argument]) -> Result<Json, CallError> + Send + Sync;
 /// A function that an environment adds. In `x.f(y)` its arguments are `x` and `y`.
 #[derive(Clone)]
 pub struct Function {
-    name: &'static str,
+    signature: &'static str,
     body: Arc<Body>,
 }
 
@@ -80,18 +57,24 @@ pub enum CallError {
 pub struct Argument(Value);
 
 impl Function {
+    /// The signature is written as in `signatures.rs`, such as `.trim : string -> string`.
     pub fn new(
-        name: &'static str,
+        signature: &'static str,
         body: impl Fn(&[Argument]) -> Result<Json, CallError> + Send + Sync + 'static,
     ) -> Self {
         Self {
-            name,
+            signature,
             body: Arc::new(body),
         }
     }
 
-    pub(super) fn name(&self) -> &str {
-        self.name
+    pub(super) fn signature(&self) -> &'static str {
+        self.signature
+    }
+
+    fn name(&self) -> &'static str {
+        let mut words = self.signature.trim_start_matches('.').split(' ');
+        words.next().unwrap_or_default()
     }
 
     fn call(&self, call: &FunctionContext<'_, '_>) -> ResolveResult {
@@ -102,7 +85,7 @@ impl Function {
         match (self.body)(&arguments) {
             Ok(json) => Ok(value::of_json(json)),
             Err(CallError::NoSuchOverload) => Err(ExecutionError::NoSuchOverload),
-            Err(CallError::Failed) => Err(ExecutionError::function_error(self.name, "failed")),
+            Err(CallError::Failed) => Err(ExecutionError::function_error(self.name(), "failed")),
         }
     }
 }

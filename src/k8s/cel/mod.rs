@@ -1,13 +1,16 @@
 //! CEL with Kubernetes' libraries, evaluated within limits that do not depend on the machine.
 
+mod checker;
 mod compile;
 mod cost;
 mod guard;
+mod inference;
 mod library;
 mod matches;
 mod memo;
 mod outcome;
 mod reads;
+mod signatures;
 mod tree;
 mod types;
 mod value;
@@ -33,7 +36,7 @@ pub struct Environment<const VARIABLES: usize> {
 }
 
 impl<const VARIABLES: usize> Environment<VARIABLES> {
-    /// Whether the expression compiles. Its types are not checked.
+    /// Whether the expression compiles.
     pub fn check(&self, source: &str) -> Result<(), Error> {
         guard::run(source, || {
             compile::parse(source, &self.variables, &self.functions).map(drop)

@@ -16,10 +16,12 @@ pub enum Error {
     },
     UndeclaredVariable(String),
     UnknownFunction(String),
-    /// A call of `semver` or `isSemver` with the argument that only later libraries have.
-    NormalizingSemver(String),
+    /// The types do not fit. The text follows "the expression".
+    Mistyped(String),
     /// An optional stands where its value is wanted, as in `a.?b < 3`.
     OptionalAsValue,
+    /// Valid CEL, but the interpreter does not have the function.
+    LackingFunction(String),
     /// Valid CEL, but the interpreter has no types as values.
     TypeName(String),
     /// Valid CEL, but the interpreter has no messages.
@@ -55,7 +57,7 @@ pub enum Failure {
     Element,
     IndexOutOfBounds,
     Arithmetic,
-    /// An operator has operands that it does not take.
+    /// An operator or a function has operands that it does not take.
     Types,
 }
 
@@ -97,8 +99,8 @@ impl fmt::Display for Error {
                 column: Some(column),
             } => write!(f, "has a syntax error at column {column}"),
             Self::UndeclaredVariable(name) => write!(f, "names {name}"),
-            Self::UnknownFunction(name) => write!(f, "calls {name}"),
-            Self::NormalizingSemver(name) => write!(f, "calls {name} with two arguments"),
+            Self::UnknownFunction(name) | Self::LackingFunction(name) => write!(f, "calls {name}"),
+            Self::Mistyped(what) => f.write_str(what),
             Self::OptionalAsValue => {
                 f.write_str("uses an optional as a value, without .orValue(…)")
             }
@@ -124,7 +126,7 @@ impl fmt::Display for Failure {
             Self::Element => f.write_str("a test on an element fails"),
             Self::IndexOutOfBounds => f.write_str("index out of bounds"),
             Self::Arithmetic => f.write_str("arithmetic error"),
-            Self::Types => f.write_str("an operator does not take these types"),
+            Self::Types => f.write_str("an operator or a function does not take these types"),
         }
     }
 }

@@ -7,6 +7,7 @@ use super::*;
 
 pub const VARIABLE: Variable = Variable {
     name: "object",
+    of_type: "dyn",
     always_present: &[],
 };
 const TRUE: Outcome = Outcome::Boolean(true);
@@ -46,6 +47,7 @@ fn each_input_has_its_own_outcome() {
 fn variables_are_bound_in_order_and_filled_in() {
     let old = Variable {
         name: "old",
+        of_type: "dyn",
         always_present: &[&["status", "version"]],
     };
     let environment = Environment {
@@ -64,7 +66,7 @@ fn failures_are_told_from_doubt() {
         ("[1][1]", Outcome::Fails(Failure::IndexOutOfBounds)),
         ("1 % 0", Outcome::Fails(Failure::Arithmetic)),
         ("int('x')", Outcome::Fails(Failure::Function("int".into()))),
-        ("1 < 'x'", Outcome::Doubtful),
+        ("dyn(1) < 'x'", Outcome::Doubtful),
     ] {
         assert_eq!(outcome(source), Ok(expected), "{source}");
     }
@@ -103,14 +105,25 @@ fn what_does_not_compile_says_why() {
         ("math.abs(1)", Error::UnknownFunction("math.abs".into())),
         (
             "semver('1', true)",
-            Error::NormalizingSemver("semver".into()),
+            Error::Mistyped("calls semver(string, bool), which does not exist".into()),
         ),
         ("object == int", Error::TypeName("int".into())),
-        ("Pod{name: 'a'}", Error::MessageLiteral),
+        ("google.protobuf.Duration{}", Error::MessageLiteral),
+        ("[1].first()", Error::LackingFunction("first".into())),
+        (
+            "type(1) == int || 0.5 < 1",
+            Error::Mistyped("has the mismatched types double < int".into()),
+        ),
         (&" ".repeat(8193), too_long),
     ] {
         assert_eq!(environment().check(source), Err(expected), "{source}");
     }
+}
+
+#[test]
+fn a_type_that_keeps_doubling_is_refused() {
+    let source = format!("[1]{}", ".map(a, {a: a})".repeat(40));
+    assert_eq!(environment().check(&source), Err(TOO_COSTLY));
 }
 
 #[test]

@@ -1,22 +1,26 @@
 //! Type errors that cel-go is sure to have too. The interpreter reports them as it does its own gaps.
 
+use std::mem::take;
+use std::sync::Arc;
+
 use kube_cel::cel::common::ast::operators::{
-    ADD, CONDITIONAL, DIVIDE, EQUALS, GREATER, GREATER_EQUALS, INDEX, LESS, LESS_EQUALS,
-    LOGICAL_AND, LOGICAL_NOT, LOGICAL_OR, MODULO, MULTIPLY, NOT_EQUALS, OPT_INDEX, OPT_SELECT,
-    SUBSTRACT,
+    ADD, CONDITIONAL, DIVIDE, GREATER, GREATER_EQUALS, INDEX, LESS, LESS_EQUALS, LOGICAL_AND,
+    LOGICAL_NOT, LOGICAL_OR, MODULO, MULTIPLY, OPT_INDEX, OPT_SELECT, SUBSTRACT,
 };
-use kube_cel::cel::common::ast::{CallExpr, Expr, LiteralValue};
+use kube_cel::cel::common::ast::{Expr, LiteralValue};
 use kube_cel::cel::{Context, ExecutionError, FunctionContext, IdedExpr, ResolveResult, Value};
 
 use super::tree::{call, node, wrap};
+use crate::words::lists;
 
 pub const MISMATCH: &str = "@mismatch";
+const EXPECT: &str = "@expect";
 const OPERATE: &str = "@operate";
 const BOOLEAN: &str = "@boolean";
 const CONTAINER: &str = "@container";
 
 const ARITHMETIC: [&str; 5] = [ADD, SUBSTRACT, MULTIPLY, DIVIDE, MODULO];
-const ORDERING: [&str; 4] = [LESS, LESS_EQUALS, GREATER, GREATER_EQUALS];
+pub const ORDERING: [&str; 4] = [LESS, LESS_EQUALS, GREATER, GREATER_EQUALS];
 const LOGIC: [&str; 3] = [LOGICAL_AND, LOGICAL_OR, LOGICAL_NOT];
 
 /// Whether the form alone shows that the value is an optional.
@@ -37,15 +41,11 @@ pub fn is_optional(mut expression: &IdedExpr) -> bool {
     }
 }
 
-/// Whether an optional stands where cel-go's type checker wants what is inside it.
-pub fn misuses_optional(call: &CallExpr) -> bool {
-    let name = call.func_name.as_str();
-    let is_plain_literal = |argument: &IdedExpr| matches!(&argument.expr, Expr::Literal(value) if *value != LiteralValue::Null);
-    let wants_value = match name {
-        EQUALS | NOT_EQUALS => call.args.iter().any(is_plain_literal),
-        _ => ARITHMETIC.contains(&name) || ORDERING.contains(&name) || LOGIC.contains(&name),
-    };
-    wants_value && call.args.iter().any(is_optional)
+/// Makes an operand fail unless it has one of the types. The interpreter's functions take more
+/// than cel-go's do, such as a list for `contains`.
+pub fn expect(operand: &mut IdedExpr, types: &[&str]) {
+    let types = LiteralValue::String(types.join(" ").as_str().into());
+    *operand = call(EXPECT, vec![take(operand), node(Expr::Literal(types))]);
 }
 
 /// Makes one node look at the types of its operands first. That is slow, so it is for a second try.
@@ -70,6 +70,12 @@ pub fn watch(expression: &mut IdedExpr) {
 }
 
 pub fn register(root: &mut Context<'_>) {
+    root.add_function(EXPECT, |value: Value, types: Arc<String>| {
+        unless(
+            json_type(&value).is_some_and(|it| !lists(&types, it)),
+            value,
+        )
+    });
     root.add_function(OPERATE, operate);
     root.add_function(BOOLEAN, |value: Value| {
         unless(!matches!(value, Value::Bool(_)), value)
@@ -91,9 +97,22 @@ fn is_number(value: &Value) -> bool {
     matches!(value, Value::Int(_) | Value::UInt(_) | Value::Float(_))
 }
 
+fn json_type(value: &Value) -> Option<&'static str> {
+    Some(match value {
+        Value::Null => "null",
+        Value::Bool(_) => "bool",
+        Value::Int(_) => "int",
+        Value::UInt(_) => "uint",
+        Value::Float(_) => "double",
+        Value::String(_) => "string",
+        Value::List(_) => "list",
+        Value::Map(_) => "map",
+        _ => return None,
+    })
+}
+
 fn is_json(value: &Value) -> bool {
-    use Value::{Bool, List, Map, Null, String};
-    is_number(value) || matches!(value, Null | Bool(_) | String(_) | List(_) | Map(_))
+    json_type(value).is_some()
 }
 
 fn operate(context: &FunctionContext<'_, '_>) -> ResolveResult {

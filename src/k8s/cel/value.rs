@@ -9,6 +9,8 @@ use super::reads::Reads;
 
 pub struct Variable {
     pub name: &'static str,
+    /// As the environment declares it, such as `dyn` or `map(string, dyn)`.
+    pub of_type: &'static str,
     /// The paths of the structs that Go writes even when they are empty.
     pub always_present: &'static [&'static [&'static str]],
 }

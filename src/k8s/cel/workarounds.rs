@@ -3,21 +3,30 @@
 //! Each test also pins what the bare crate answers. If an upgrade fails that half with cel-go's
 //! answer, the workaround can go.
 
+use std::borrow::Cow;
 use std::mem::take;
+use std::sync::LazyLock;
 
 use kube_cel::cel::common::ast::operators::{
-    EQUALS, INDEX, LOGICAL_AND, LOGICAL_NOT, LOGICAL_OR, NOT_EQUALS, OPT_INDEX, OPT_SELECT,
+    EQUALS, IN, INDEX, LOGICAL_AND, LOGICAL_NOT, LOGICAL_OR, NOT_EQUALS, OPT_INDEX, OPT_SELECT,
 };
 use kube_cel::cel::common::ast::{CallExpr, ComprehensionExpr, Expr, LiteralValue, SelectExpr};
+use kube_cel::cel::extractors::This;
 use kube_cel::cel::{
     Context, ExecutionError, FunctionContext, IdedExpr, ParseErrors, ResolveResult, Value,
 };
+use regex::{Captures, Regex};
 
-use super::outcome::{Failure, SETTLE};
-use super::tree::{call, node, wrap};
-use super::types::is_optional;
+use super::outcome::{Error, Failure, SETTLE};
+use super::tree::{self, call, node, wrap};
+use super::types::{MISMATCH, is_optional};
+use crate::words::lists;
 
+pub const EXISTS_ONE: &str = "existsOne";
+const AMONG: &str = "@among";
 const SAME: &str = "@same";
+const SPELL: &str = "@spell";
+const COUNT: &str = "@count";
 const STEP: &str = "@step";
 
 // A value cannot be an error, so these stand for one in a quantifier's accumulator.
@@ -29,18 +38,125 @@ pub fn rewrite(expression: &mut IdedExpr) {
     match &mut expression.expr {
         Expr::Select(select) if !select.test => *expression = select_by_index(select),
         Expr::Select(select) if is_optional(&select.operand) => *expression = has_value(select),
-        Expr::Call(call) if compares_optionals(call) => *expression = compare_contents(call),
+        Expr::Call(call) if compares_loosely(call) => *expression = compare_contents(call),
+        Expr::Call(call) if call.func_name == IN && !call.args.iter().any(is_textual) => {
+            call.func_name = AMONG.into()
+        }
         Expr::Call(call) if call.func_name == OPT_SELECT => select_optional_by_index(call),
+        Expr::Call(call) => {
+            let prepare = match call.func_name.as_str() {
+                "string" => SPELL,
+                "int" => COUNT,
+                _ => return,
+            };
+            call.args.iter_mut().for_each(|it| wrap(it, prepare));
+        }
         Expr::Comprehension(each) => defer_errors(each),
         _ => {}
     }
 }
 
-/// Adds the functions that the rewrites call.
+/// Adds the functions that the rewrites call, and the standard ones that the crate lacks.
 pub fn register(root: &mut Context<'_>) {
     root.add_function(SAME, |left: Value, right: Value| left == right);
+    root.add_function(AMONG, among);
+    root.add_function("bool", to_bool);
+    root.add_function("dyn", |value: Value| -> ResolveResult { Ok(value) });
+    root.add_function("size", size);
+    root.add_function(SPELL, spell);
+    root.add_function(COUNT, count);
     root.add_function(STEP, step);
     root.add_function(SETTLE, settle);
+}
+
+/// The crate counts the bytes of a string.
+fn size(This(value): This<Value>) -> ResolveResult {
+    let size = match value {
+        Value::String(text) => text.chars().count(),
+        Value::Bytes(bytes) => bytes.len(),
+        Value::List(items) => items.len(),
+        Value::Map(map) => map.map.len(),
+        _ => return Err(ExecutionError::NoSuchOverload),
+    };
+    Ok(Value::Int(size as i64))
+}
+
+/// The crate's `string` takes no boolean, and writes times in another form.
+fn spell(value: Value) -> ResolveResult {
+    Ok(match value {
+        Value::Bool(flag) => flag.to_string().into(),
+        Value::Timestamp(time) => time.to_rfc3339().replace("+00:00", "Z").into(),
+        Value::Duration(span) => format!("{}s", span.as_seconds_f64()).into(),
+        other => other,
+    })
+}
+
+/// The crate's `int` takes no time.
+fn count(value: Value) -> ResolveResult {
+    Ok(match value {
+        Value::Timestamp(time) => Value::Int(time.timestamp()),
+        Value::Duration(span) => span.num_nanoseconds().map_or(value, Value::Int),
+        other => other,
+    })
+}
+
+/// The crate reads `!!a` as `!a`, so each pair outside a string or a comment is blanked.
+pub fn without_double_negation(source: &str) -> Cow<'_, str> {
+    const TOKEN: &str = r#"(?sx) (!\s*!) | //[^\n]*
+        | [rR] (?: '''.*?''' | """.*?""" | '[^']*' | "[^"]*" )
+        | '''(?:\\.|.)*?''' | """(?:\\.|.)*?""" | '(?:\\.|[^'])*' | "(?:\\.|[^"])*" "#;
+    static TOKENS: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(TOKEN).ok());
+    let has_pair = (source.split('!').skip(1)).any(|after| after.trim().is_empty());
+    let Some(tokens) = has_pair.then(|| TOKENS.as_ref()).flatten() else {
+        return source.into();
+    };
+    tokens.replace_all(source, |token: &Captures<'_>| match token.get(1) {
+        Some(pair) => " ".repeat(pair.len()),
+        None => token[0].to_owned(),
+    })
+}
+
+fn to_bool(value: Value) -> ResolveResult {
+    match &value {
+        Value::Bool(_) => Ok(value),
+        Value::String(text) if lists("1 t T true True TRUE", text) => Ok(true.into()),
+        Value::String(text) if lists("0 f F false False FALSE", text) => Ok(false.into()),
+        _ => Err(ExecutionError::function_error("bool", "not a boolean")),
+    }
+}
+
+/// The crate keeps the backticks as part of a field's name.
+pub fn unquote_field(expression: &mut IdedExpr) {
+    match &mut expression.expr {
+        Expr::Select(select) => select.field.retain(|letter| letter != '`'),
+        Expr::Call(call) if call.func_name == OPT_SELECT => {
+            if let Some(Expr::Literal(LiteralValue::String(field))) =
+                call.args.last_mut().map(|it| &mut it.expr)
+            {
+                *field = field.inner().trim_matches('`').into();
+            }
+        }
+        _ => {}
+    }
+}
+
+/// The crate expands this macro, which cel-go lacks, and leaves no trace of the name. Under
+/// another name it stays a call, so the tree has fewer loops.
+pub fn calls_exists_one(
+    source: &str,
+    expression: &mut IdedExpr,
+    parse: fn(&str) -> Result<IdedExpr, Error>,
+) -> bool {
+    fn loops(expression: &mut IdedExpr) -> usize {
+        let own = usize::from(matches!(expression.expr, Expr::Comprehension(_)));
+        own + tree::children(expression)
+            .into_iter()
+            .map(loops)
+            .sum::<usize>()
+    }
+    source.contains(EXISTS_ONE)
+        && parse(&source.replace(EXISTS_ONE, "renamed"))
+            .is_ok_and(|mut renamed| loops(&mut renamed) < loops(expression))
 }
 
 /// The crate tells too deep a nesting from bad syntax only in words.
@@ -65,11 +181,28 @@ fn has_value(select: &mut SelectExpr) -> IdedExpr {
     }))
 }
 
-fn compares_optionals(call: &CallExpr) -> bool {
-    [EQUALS, NOT_EQUALS].contains(&call.func_name.as_str()) && call.args.iter().any(is_optional)
+/// Whether it is written as a string or a list of them, which the crate compares rightly and faster.
+fn is_textual(operand: &IdedExpr) -> bool {
+    match &operand.expr {
+        Expr::List(list) => list.elements.iter().all(is_textual),
+        other => matches!(other, Expr::Literal(LiteralValue::String(_))),
+    }
 }
 
-/// No optional equals another, unless a function is given both.
+fn compares_loosely(call: &CallExpr) -> bool {
+    [EQUALS, NOT_EQUALS].contains(&call.func_name.as_str()) && !call.args.iter().any(is_textual)
+}
+
+/// `3 in [3.0]` is false, unless a function is given both.
+fn among(item: Value, container: Value) -> ResolveResult {
+    match container {
+        Value::List(items) => Ok(items.contains(&item).into()),
+        Value::Map(map) => Ok((map.map.keys().any(|key| Value::from(key) == item)).into()),
+        _ => Err(ExecutionError::function_error(MISMATCH, "no such overload")),
+    }
+}
+
+/// No optional equals another, and no `int` a `double`, unless a function is given both.
 fn compare_contents(comparison: &mut CallExpr) -> IdedExpr {
     let mut same = call(SAME, take(&mut comparison.args));
     if comparison.func_name == NOT_EQUALS {
@@ -163,7 +296,7 @@ mod tests {
     /// cel-go fails here. Doubt is the nearest outcome, and is never taken for an answer.
     #[test]
     fn a_field_of_a_scalar_is_not_false() {
-        assert_repaired("!{'a': 'text'}.a.b", Outcome::Doubtful, TRUE);
+        assert_repaired("!{'a': 'text', 'b': 1}.a.b", Outcome::Doubtful, TRUE);
     }
 
     #[test]
@@ -183,6 +316,48 @@ mod tests {
         assert_repaired("optional.of(1) == optional.of(1)", TRUE, FALSE);
         assert_repaired("optional.none() != optional.none()", FALSE, TRUE);
         assert_eq!(outcome("{'a': 1}.?a == optional.of(2)"), Ok(FALSE));
+    }
+
+    #[test]
+    fn numbers_of_two_types_can_be_equal() {
+        assert_repaired("[3, 'x'][0] == 3.0", TRUE, FALSE);
+        assert_repaired("3 in [3.0, 'x']", TRUE, FALSE);
+    }
+
+    #[test]
+    fn two_negations_cancel() {
+        assert_repaired("!!true && size('!!') == 2", TRUE, FALSE);
+    }
+
+    #[test]
+    fn a_size_counts_letters() {
+        assert_repaired("size('é') == 1", TRUE, FALSE);
+    }
+
+    #[test]
+    fn booleans_and_times_convert() {
+        let fails = |name: &str| Outcome::Fails(Failure::Function(name.into()));
+        assert_repaired("string(true) == 'true'", TRUE, fails("string"));
+        assert_repaired(
+            "int(timestamp('1970-01-01T00:01:00Z')) == 60",
+            TRUE,
+            fails("int"),
+        );
+    }
+
+    #[test]
+    fn backticks_are_no_part_of_a_name() {
+        assert_repaired("has({'a/b': 1}.`a/b`)", TRUE, FALSE);
+    }
+
+    #[test]
+    fn exists_one_has_one_spelling() {
+        let source = "[1].existsOne(n, true)";
+        assert_eq!(
+            outcome(source),
+            Err(Error::UnknownFunction(EXISTS_ONE.into()))
+        );
+        assert_eq!(bare_crate(source), Ok(TRUE));
     }
 
     #[test]

@@ -43,6 +43,19 @@ pub fn agent_rows() -> Vec<Row> {
         let fix = edit(&hub, SET, "spec/manifestWorkTemplate", sound().released().0);
         Input(vec![hub, fix], "--ocm-version 1.3")
     };
+    let rolled_back = |policy: &str| {
+        let with = |release: &str| {
+            let spec = json!({"podManagementPolicy": policy, "template": {"metadata": {"annotations": {"release": release}}}});
+            Template::empty()
+                .with_rule(workload("StatefulSet", "db", spec), PROGRESSING)
+                .0
+        };
+        let hub = Hub::new(2, &[Work::Progressing]).long_ago().build();
+        let hub = hub.set("ManifestWork", "spec", with("2"));
+        let hub = hub.set(SET, "spec/manifestWorkTemplate", with("2"));
+        let change = edit(&hub, SET, "spec/manifestWorkTemplate", with("1"));
+        Input(vec![hub, change], "--ocm-version 1.3")
+    };
     let renamed = |template: Template| {
         let hub = template.hub();
         let placement = edit(&hub, "Placement", "metadata/name", "other");
@@ -223,6 +236,12 @@ pub fn agent_rows() -> Vec<Row> {
             "warning",
             beside("other"),
             beside("same"),
+        ),
+        row(
+            "broken-pod-blocks-update",
+            "warning",
+            rolled_back("OrderedReady"),
+            rolled_back("Parallel"),
         ),
         row(
             "deadline-inherited",

@@ -10,11 +10,9 @@ use crate::k8s::cel::{Argument, CallError, Environment, Error, Function, Outcome
 
 const CLUSTER: Variable = Variable {
     name: "managedCluster",
+    of_type: "map(string, dyn)",
     always_present: &[&["spec"], &["status", "version"]],
 };
-// These names are common elsewhere in Kubernetes, but are not in the hub's libraries.
-const ABSENT_NAMESPACES: [&str; 5] = ["base64", "jsonpatch", "lists", "math", "sets"];
-const ABSENT_FUNCTIONS: [&str; 4] = ["distinct", "flatten", "slice", "sort"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Refusal {
@@ -43,8 +41,10 @@ fn environment(all: Arc<AllScores>) -> Environment<1> {
     Environment {
         variables: [CLUSTER],
         functions: vec![
-            Function::new("parseJSON", parse_json),
-            Function::new("scores", move |arguments| scores(&all, arguments)),
+            Function::new(".parseJSON : string -> dyn", parse_json),
+            Function::new(".scores : dyn, string -> list(dyn)", move |arguments| {
+                scores(&all, arguments)
+            }),
         ],
     }
 }
@@ -83,28 +83,20 @@ fn scores(all: &AllScores, arguments: &[Argument]) -> Result<Json, CallError> {
         .collect())
 }
 
-fn is_absent_from_hub(function: &str) -> bool {
-    match function.split_once('.') {
-        Some((namespace, _)) => ABSENT_NAMESPACES.contains(&namespace),
-        None => ABSENT_FUNCTIONS.contains(&function),
-    }
-}
-
 impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
         let words = error.to_string();
         match error {
-            Error::Syntax { .. } | Error::OptionalAsValue => Self::Invalid(words),
+            Error::Syntax { .. } | Error::Mistyped(_) | Error::OptionalAsValue => {
+                Self::Invalid(words)
+            }
             Error::UndeclaredVariable(_) => {
                 Self::Invalid(format!("{words}, but only {} is declared", CLUSTER.name))
             }
-            Error::UnknownFunction(name) if is_absent_from_hub(&name) => {
+            Error::UnknownFunction(_) => {
                 Self::Invalid(format!("{words}, which the hub does not have"))
             }
-            Error::NormalizingSemver(_) => Self::Invalid(format!(
-                "{words}, and the hub has only the form with one argument"
-            )),
-            Error::UnknownFunction(_)
+            Error::LackingFunction(_)
             | Error::TypeName(_)
             | Error::MessageLiteral
             | Error::InterpreterStopped => Self::Unsupported(words),
@@ -144,18 +136,35 @@ mod tests {
     }
 
     #[test]
-    fn a_bad_value_fails_and_a_bad_call_is_doubtful() {
+    fn a_bad_value_fails_and_a_bad_call_is_invalid() {
         for (source, expected) in [
-            ("managedCluster.scores('other')", Some("scores fails")),
-            ("'{'.parseJSON()", Some("parseJSON fails")),
-            ("managedCluster.scores(1)", None),
-            ("managedCluster.scores()", None),
-            ("'true'.parseJSON(1)", None),
+            ("managedCluster.scores('other')", "scores fails"),
+            ("'{'.parseJSON()", "parseJSON fails"),
         ] {
-            match outcome(source) {
-                Outcome::Fails(why) => assert_eq!(Some(&*why.to_string()), expected, "{source}"),
-                other => assert_eq!((other, expected), (Outcome::Doubtful, None), "{source}"),
-            }
+            let fails =
+                matches!(outcome(source), Outcome::Fails(why) if why.to_string() == expected);
+            assert!(fails, "{source}");
+        }
+        for source in [
+            "managedCluster.scores(1)",
+            "managedCluster[0]",
+            "parseJSON('1')",
+        ] {
+            assert!(
+                matches!(check(source), Err(Refusal::Invalid(_))),
+                "{source}"
+            );
+        }
+    }
+
+    #[test]
+    fn what_compiles_is_what_a_real_scheduler_compiled() {
+        let recorded = include_str!("../../../../testdata/cases/ocm-cel/types/selectors.json");
+        let recorded: Json = serde_json::from_str(recorded).unwrap();
+        for selector in recorded["selectors"].as_array().unwrap() {
+            let checked = check(selector["expression"].as_str().unwrap());
+            let compiles = !matches!(checked, Err(Refusal::Invalid(_)));
+            assert_eq!(selector["compiles"], compiles, "{selector}: {checked:?}");
         }
     }
 
@@ -164,7 +173,7 @@ mod tests {
         let absent = |name| Refusal::Invalid(format!("calls {name}, which the hub does not have"));
         assert_eq!(check("math.abs(1)"), Err(absent("math.abs")));
         assert_eq!(check("[1].sort()"), Err(absent("sort")));
-        let unknown = Refusal::Unsupported("calls dyn".into());
-        assert_eq!(check("dyn(1)"), Err(unknown));
+        let unknown = Refusal::Unsupported("calls type".into());
+        assert_eq!(check("type(1)"), Err(unknown));
     }
 }

@@ -59,6 +59,11 @@ pub fn of(
     if let Some(rule) = moving().find_map(unrun) {
         return Detection::Unproven("a rule that was not run is correct", Seen::RuleNotRun(rule));
     }
+    let unwatched = |id: &DeltaId| pods(rollout, &rollout.deltas[*id]).first_unwatched();
+    if let Some(change) = ids.iter().find_map(unwatched) {
+        let premise = "the workload that no health rule watches is correct";
+        return Detection::Unproven(premise, Seen::UntriedChange(change));
+    }
     let updates = || {
         let known = ids.iter().filter(|id| **id > DeltaId::UPDATE);
         known.map(|id| &rollout.deltas[*id])

@@ -26,10 +26,13 @@ pub struct UnrunRule {
 
 impl UnrunRule {
     pub fn of(subject: &Subject, rule: &ConditionRule) -> Option<Self> {
-        let why = rule.answers().find_map(|(_, answer)| match answer {
-            Answer::NotRun(why) => Some(why.clone()),
+        let reasons = rule.answers().filter_map(|(_, answer)| match answer {
+            Answer::NotRun(why) => Some(why),
             _ => None,
-        })?;
+        });
+        let why = reasons
+            .min_by_key(|why| **why == NotRun::UnknownState)?
+            .clone();
         Some(Self {
             title: subject.title.clone(),
             condition: rule.condition.clone(),
@@ -69,7 +72,8 @@ pub fn check(rollout: &LoadedReplicaSet<'_>, given: &[LiveObject]) -> HealthChec
         .ruled()
         .flat_map(|it| it.rules.iter().map(move |rule| (it, rule)));
     let not_run = |(subject, rule): (&Subject, &ConditionRule)| {
-        let mut unrun = UnrunRule::of(subject, rule)?;
+        // The other reasons are hazards, which every command reports.
+        let mut unrun = UnrunRule::of(subject, rule).filter(|it| it.why == NotRun::UnknownState)?;
         let is_its = |it: &HealthMoment| it.workload.as_ref() == Some(&subject.short_title);
         unrun.has_live_rows = moments.iter().any(|it| it.file.is_some() && is_its(it));
         Some(Seen::RuleNotRun(unrun))

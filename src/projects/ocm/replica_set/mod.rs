@@ -1,5 +1,6 @@
 //! The hub's ManifestWorkReplicaSet controller.
 
+pub mod broken_pods;
 mod changes;
 mod detection;
 pub mod engine;

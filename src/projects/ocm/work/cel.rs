@@ -7,10 +7,6 @@ use serde_json::Value;
 
 use crate::k8s::cel::{Argument, CallError, Environment, Error, Function, Memo, Outcome, Variable};
 
-/// The agent has these, and the interpreter does not.
-const UNSUPPORTED: &str =
-    "dyn first format isCanonical last optFlatMap optMap optional.unwrap type unwrapOpt";
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Answer {
     Is(bool),
@@ -48,12 +44,13 @@ impl Default for Interpreter {
     fn default() -> Self {
         let object = Variable {
             name: "object",
+            of_type: "dyn",
             always_present: &[],
         };
         Self {
             environment: Environment {
                 variables: [object],
-                functions: vec![Function::new("hasConditions", has_conditions)],
+                functions: vec![Function::new("hasConditions : dyn -> bool", has_conditions)],
             },
             memos: RefCell::default(),
         }
@@ -74,6 +71,7 @@ impl Interpreter {
         for source in expressions {
             match self.expression(source, object, likeness) {
                 Answer::Is(true) => {}
+                Answer::NotRun(NotRun::UnknownState) if so_far != Answer::Is(true) => {}
                 not_run @ Answer::NotRun(_) => so_far = not_run,
                 not_true => return not_true,
             }
@@ -129,13 +127,13 @@ impl Interpreter {
 fn refusal(error: &Error) -> Answer {
     let words = error.to_string();
     match error {
-        Error::UnknownFunction(name) if !UNSUPPORTED.split(' ').any(|known| known == name) => {
+        Error::UnknownFunction(_) => {
             Answer::DoesNotCompile(format!("it {words}, which the work agent does not have"))
         }
         Error::UndeclaredVariable(_) => {
             Answer::DoesNotCompile(format!("it {words}, but the only variable is object"))
         }
-        Error::Syntax { .. } | Error::OptionalAsValue => {
+        Error::Syntax { .. } | Error::Mistyped(_) | Error::OptionalAsValue => {
             Answer::DoesNotCompile(format!("it {words}"))
         }
         _ => Answer::NotRun(NotRun::Unsupported(words)),

@@ -1,6 +1,6 @@
 //! What the agent does when a work that has one spec is given another.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::evaluation::{AT_REST, Evaluation, Subject};
 use super::hazards::locks_out_executor;
@@ -18,6 +18,8 @@ pub struct Delta {
     /// Whether the executor lacks the right to apply anything.
     pub is_forbidden: bool,
     pub pruned: Vec<Pruned>,
+    /// The indexes of the manifests whose change, if any, asks for no other pods.
+    pub same_pods: BTreeSet<usize>,
     /// The titles of the StatefulSets that are scaled down, and delete the claims of those pods.
     pub shrunk: Vec<String>,
     /// Whether a work that is Complete stays so under the new rules, and so is not applied.
@@ -59,6 +61,13 @@ impl Delta {
             impacts: impacts.collect(),
             landings,
             is_forbidden: locks_out_executor(Some(held), template),
+            same_pods: (template.manifests().enumerate())
+                .filter(|(_, new)| {
+                    let old = before.get(&new.identity());
+                    old.is_some_and(|old| !super::pods::asks_for_other_pods(*old, *new))
+                })
+                .map(|(index, _)| index)
+                .collect(),
             pruned: holding.pruned(template),
             stays_complete: stays_complete(held, template, cel),
         }

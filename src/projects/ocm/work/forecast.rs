@@ -81,6 +81,7 @@ pub fn general_deltas(template: &Template, evaluation: &Evaluation) -> Vec<Delta
             landings: Vec::new(),
             is_forbidden: is_new && locks_out_executor(None, template),
             pruned: Vec::new(),
+            same_pods: Default::default(),
             shrunk: Vec::new(),
             stays_complete: evaluation.reports(COMPLETE),
         }

@@ -33,7 +33,7 @@ pub use hazards::{CSI_PROFILE, Hazard, executor_binding, hazards};
 pub use ignore_fields::PathFault;
 pub use immutable::{STORAGE_REQUEST, STRATEGY_TYPE};
 pub use landing::{Miss, Missed, Outcome, Refusal};
-pub use pods::{Pods, UntriedChange};
+pub use pods::{Pods, Untried, UntriedChange, waits_for_every_pod};
 pub use prune::{Company, End, History, Holding, Ownership, Pruned};
 pub use repair::{Repair, repair, with_setting};
 pub use shipped::Shipped;

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::delta::{Delta, Impact};
 use super::evaluation::Evaluation;
+use crate::k8s::workload::ReleaseStep;
 use crate::projects::ocm::api::manifest::Manifest;
 use crate::projects::ocm::api::template::{Template, list};
 
@@ -11,8 +12,15 @@ use crate::projects::ocm::api::template::{Template, list};
 pub struct UntriedChange {
     /// The index of its manifest.
     pub index: usize,
-    /// The title of the workload that uses it and does not restart. A CronJob has none.
-    pub user: Option<String>,
+    pub why: Untried,
+}
+
+pub enum Untried {
+    /// The workload with this title uses it, and does not restart.
+    NoRestart(String),
+    Scheduled,
+    /// It runs pods of its own, as an Argo Rollout does, and no rule follows them.
+    Unwatched,
 }
 
 /// The pod specs of a template, in one update.
@@ -22,6 +30,8 @@ pub struct Pods<'r> {
     restarted: Vec<Manifest<'r>>,
     /// The objects that are written, and that no rule follows.
     written: Vec<usize>,
+    /// The first of those that is a workload, and gets other pods.
+    unwatched: Option<usize>,
 }
 
 fn pod_spec(manifest: Manifest<'_>) -> Option<&Value> {
@@ -61,15 +71,60 @@ fn images(pod: &Value) -> impl Iterator<Item = &Value> {
     containers.map(|container| &container["image"])
 }
 
+/// Whether an image is named anywhere in `value`.
+fn has_image(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(has_image),
+        Value::Object(fields) => fields
+            .iter()
+            .any(|(key, value)| ["image", "imageName"].contains(&key.as_str()) || has_image(value)),
+        _ => false,
+    }
+}
+
+/// Whether a kind whose status is not modelled keeps pods running. A CRD only describes them.
+fn runs_pods(manifest: Manifest<'_>) -> bool {
+    let spec = &manifest.0["spec"];
+    manifest.kind() != "CronJob"
+        && !manifest.is_container()
+        && spec["replicas"] != 0
+        && (has_image(spec) || spec["workloadRef"].is_object())
+}
+
+/// Whether the specs differ in more than a number of replicas that does not grow.
+pub fn asks_for_other_pods(old: Manifest<'_>, new: Manifest<'_>) -> bool {
+    let [(old_count, old), (new_count, new)] = [old, new].map(|manifest| {
+        let mut spec = manifest.0["spec"].as_object().cloned().unwrap_or_default();
+        let count = spec.remove("replicas").and_then(|it| it.as_i64());
+        (count.unwrap_or(1), spec)
+    });
+    old != new || new_count > old_count
+}
+
+/// Whether it is a StatefulSet that replaces no pod while one is not ready.
+pub fn waits_for_every_pod(manifest: Manifest<'_>) -> bool {
+    (manifest.group(), manifest.kind()) == ("apps", "StatefulSet")
+        && manifest.0["spec"]["podManagementPolicy"] != "Parallel"
+}
+
 impl<'r> Pods<'r> {
     pub fn new(template: &'r Template, evaluation: &Evaluation, delta: &Delta) -> Self {
         let manifests: Vec<_> = template.manifests().collect();
         let restarted = delta.moving(evaluation).map(|(it, _)| manifests[it.index]);
         let unseen = delta.unseen(evaluation).map(|subject| subject.index);
         let is_written = |index: &usize| delta.impacts.get(index) == Some(&Impact::Written);
+        let written: Vec<_> = unseen.filter(is_written).collect();
+        let is_unwatched = |index: &usize| {
+            let subject = &evaluation.subjects[*index];
+            subject.kind.is_none()
+                && subject.is_written(ReleaseStep::Install)
+                && !delta.same_pods.contains(index)
+                && runs_pods(manifests[*index])
+        };
         Self {
             restarted: restarted.collect(),
-            written: unseen.filter(is_written).collect(),
+            unwatched: written.iter().copied().find(is_unwatched),
+            written,
             manifests,
         }
     }
@@ -78,6 +133,11 @@ impl<'r> Pods<'r> {
     pub fn restarted_use(&self, index: usize) -> bool {
         let config = self.manifests[index];
         self.restarted.iter().any(|user| uses(*user, config))
+    }
+
+    pub fn first_unwatched(&self) -> Option<UntriedChange> {
+        let why = Untried::Unwatched;
+        self.unwatched.map(|index| UntriedChange { index, why })
     }
 
     pub fn first_untried(&self) -> Option<UntriedChange> {
@@ -90,10 +150,13 @@ impl<'r> Pods<'r> {
             let pods = || self.restarted.iter().filter_map(|it| pod_spec(*it));
             let is_tried = |image| pods().flat_map(images).any(|it| it == image);
             let is_untried = !images(pod_spec(manifest)?).all(is_tried);
-            return is_untried.then_some(UntriedChange { index, user: None });
+            return is_untried.then_some(UntriedChange {
+                index,
+                why: Untried::Scheduled,
+            });
         }
         let user = self.manifests.iter().find(|it| uses(**it, manifest))?;
-        let user = Some(user.title());
-        (!self.restarted_use(index)).then_some(UntriedChange { index, user })
+        let why = Untried::NoRestart(user.title());
+        (!self.restarted_use(index)).then_some(UntriedChange { index, why })
     }
 }

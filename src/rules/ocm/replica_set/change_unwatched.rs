@@ -4,13 +4,13 @@ use super::health_rules::at_most;
 use super::updates::Update;
 use crate::projects::ocm::api::template::Template;
 use crate::projects::ocm::replica_set::rollout::{Assessment, LoadedReplicaSet};
-use crate::projects::ocm::work::{AT_REST, Delta, PROGRESSING, UntriedChange};
+use crate::projects::ocm::work::{AT_REST, Delta, PROGRESSING, Untried, UntriedChange};
 use crate::report::{Code, Finding, Rule, Severity};
 use crate::words;
 
 pub const RULE: Rule = Rule {
     code: Code("change-unwatched"),
-    cause: "No rule sees the change, so it reaches every cluster in seconds. Only a note if a workload with a rule is only scaled down or relabelled. Also reported if rules miss part of a change: a ConfigMap or Secret whose pods do not restart, or an image that only a CronJob uses. `--max-blast` then fails until you waive it",
+    cause: "No rule sees the change, so it reaches every cluster in seconds. Only a note if a workload with a rule is only scaled down or relabelled. Also reported if rules miss part of a change: a ConfigMap or Secret whose pods do not restart, an image that only a CronJob uses, or a workload with no rule, such as an Argo Rollout. `--max-blast` then fails until you waive it",
     fix: "Make the pods restart with the change",
 };
 
@@ -69,14 +69,19 @@ pub fn finding(
 /// The blast radius rests on a part of the change that no pod tries.
 pub fn untried(rollout: &LoadedReplicaSet<'_>, change: &UntriedChange) -> Finding {
     let title = &rollout.evaluation.subjects[change.index].title;
-    let why = match &change.user {
-        Some(user) => format!("{user}, which uses it, does not restart"),
-        None => "its pods start only on its schedule".into(),
+    let restart = "Make a workload that has a health rule use the change during the rollout, for example with a checksum of the data in an annotation of its pod template.";
+    let (why, fix) = match &change.why {
+        Untried::NoRestart(user) => (format!("{user}, which uses it, does not restart"), restart),
+        Untried::Scheduled => ("its pods start only on its schedule".into(), restart),
+        Untried::Unwatched => (
+            "it runs pods, and no Progressing rule follows them".into(),
+            "Give it a Progressing rule that reads its status.",
+        ),
     };
     let message = format!(
         "No health rule sees the change of {title}: {why}. A mistake in it passes the canary with the rest of the release."
     );
-    let fix = "Make a workload that has a health rule use the change during the rollout, for example with a checksum of the data in an annotation of its pod template. Waiving this finding means that you trust the change.";
+    let fix = format!("{fix} Waiving this finding means that you trust the change.");
     RULE.warning(message, fix)
         .identified_by(rollout.engine.setup.revision)
         .at(&rollout.set.object, Template::manifest_path(change.index))

@@ -5,6 +5,7 @@ mod apply_failed;
 mod applying;
 mod autoscaler_overruled;
 mod bad_release_passes;
+mod broken_pod_blocks_update;
 mod change_not_applied;
 mod change_unwatched;
 mod cluster_unavailable;
@@ -103,6 +104,7 @@ pub const RULES: RuleSet = RuleSet {
         work_frozen::RULE,
         job_reapplied::RULE,
         immutable_field::RULE,
+        broken_pod_blocks_update::RULE,
         change_not_applied::RULE,
         update_strategy_fails::RULE,
         autoscaler_overruled::RULE,
@@ -204,7 +206,7 @@ impl Rules for LoadedReplicaSet<'_> {
             }
             Seen::Lag(lag) => hub_behind::finding(self, lag),
             Seen::Race(race) => of_race(self, race),
-            Seen::RuleNotRun(rule) => rule_not_run::finding(self, rule),
+            Seen::RuleNotRun(rule) => rule_not_run::finding(self, state, rule),
             Seen::UntriedChange(change) => change_unwatched::untried(self, change),
         }
     }
@@ -232,10 +234,12 @@ impl Rules for LoadedReplicaSet<'_> {
         found.extend(change_not_applied::findings(self, &updates));
         found.extend(applying::findings(self, &updates));
         found.extend(change_unwatched::finding(self, state, &updates));
+        found.extend(broken_pod_blocks_update::findings(self, state));
         found.extend(deadline_inherited::finding(self, state));
         if self.engine.release.reads_progressing() {
             let faults = work::faults(&self.evaluation, self.engine.release);
             found.extend(faults.iter().map(|fault| of_fault(self, state, fault)));
+            found.extend(rule_not_run::unsupported(self, state));
         }
         found.extend(degraded_needs_all::finding(self, state));
         found.extend(no_deadline::finding(self));
