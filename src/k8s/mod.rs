@@ -21,6 +21,7 @@ pub mod schema;
 pub mod secret;
 mod selector;
 mod store;
+pub mod validation;
 pub mod workload;
 
 pub use digests::{APPLIED_FIELDS, Digests, INPUTS};

@@ -41,8 +41,9 @@ mod placement;
 mod plan;
 mod properties;
 mod reading;
-mod releases;
 #[cfg(unix)]
+mod refused;
+mod releases;
 mod rendered;
 mod repository;
 mod secrets;

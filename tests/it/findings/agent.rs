@@ -226,6 +226,23 @@ pub fn agent_rows() -> Vec<Row> {
                 .set("workload/manifests/1/metadata/namespace", Value::Null),
         ),
         row(
+            "manifest-refused",
+            "error",
+            update(
+                sound(),
+                sound()
+                    .with(config_map("1"))
+                    .set("workload/manifests/1/data/key", 1),
+            ),
+            update(sound(), sound().with(config_map("1"))),
+        ),
+        row(
+            "manifest-field-dropped",
+            "warning",
+            sound().set("workload/manifests/0/spec/replica", 1),
+            sound(),
+        ),
+        row(
             "data-loss",
             "error",
             update(object("PersistentVolumeClaim"), sound()),

@@ -76,9 +76,9 @@ fn spawn(name: &str, args: &str, folder: &Path) -> Process {
     )
 }
 
-fn plural(kind: &str) -> String {
-    if kind == "Policy" {
-        return "policies".into();
+pub fn plural(kind: &str) -> String {
+    if let Some(start) = kind.strip_suffix("Policy") {
+        return start.to_lowercase() + "policies";
     }
     format!(
         "{}{}",
@@ -239,6 +239,23 @@ impl ApiServer {
         self.folder.path().join(name).to_str().unwrap().to_owned()
     }
 
+    /// Why the server refuses each object: in a server-side apply, or else in a create.
+    pub fn refusals(&self, objects: &[Value], applies: bool, query: &str) -> Vec<Option<String>> {
+        self.runtime.block_on(async {
+            let client = self.client("admin").await.unwrap();
+            let mut answers = Vec::new();
+            for object in objects {
+                let (method, path) = match applies {
+                    true => ("PATCH", path(object) + "?fieldManager=agent&force=true&"),
+                    false => ("POST", collection(object) + "?"),
+                };
+                let answer = send(&client, method, &(path + query), object).await;
+                answers.push(answer.err().map(|error| error.to_string()));
+            }
+            answers
+        })
+    }
+
     pub fn request(&self, method: &str, path: &str, body: &Value) -> Value {
         let answer = self.runtime.block_on(async {
             send(&self.client("admin").await.unwrap(), method, path, body).await
@@ -379,7 +396,9 @@ async fn send(
     path: &str,
     body: &Value,
 ) -> Result<Value, kube::Error> {
-    let content_type = if method == "PATCH" {
+    let content_type = if path.contains("force=true") {
+        "application/apply-patch+yaml"
+    } else if method == "PATCH" {
         "application/merge-patch+json"
     } else {
         "application/json"

@@ -53,9 +53,12 @@ pub fn rule(condition: &str, expression: &str) -> Value {
 }
 
 pub fn template(release: &str, has_rules: bool) -> Value {
-    let pods = json!({"metadata": {"annotations": {"release": release}}});
+    let pods = json!({
+        "metadata": {"annotations": {"release": release}, "labels": {"app": "web"}},
+        "spec": {"containers": [{"name": "web", "image": "app:1"}]},
+    });
     let mut template = json!({"workload": {"manifests": [
-        {"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": "web", "namespace": "shop"}, "spec": {"replicas": 3, "template": pods}},
+        {"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": "web", "namespace": "shop"}, "spec": {"replicas": 3, "selector": {"matchLabels": {"app": "web"}}, "template": pods}},
     ]}});
     if has_rules {
         let identifier =

@@ -16,6 +16,12 @@ pub fn manifest(api_version: &str, kind: &str, name: &str, mut rest: Value) -> V
 
 pub fn workload(kind: &str, name: &str, mut spec: Value) -> Value {
     spec["template"]["spec"]["containers"] = json!([{"name": name, "image": "app:1"}]);
+    if kind == "Job" {
+        spec["template"]["spec"]["restartPolicy"] = "Never".into();
+    } else if spec["selector"].is_null() {
+        spec["selector"] = json!({"matchLabels": {"app": name}});
+        spec["template"]["metadata"]["labels"]["app"] = name.into();
+    }
     let api_version = if kind == "Job" { "batch/v1" } else { "apps/v1" };
     manifest(api_version, kind, name, json!({ "spec": spec }))
 }

@@ -1,7 +1,7 @@
 //! Builds the engine from loaded objects. Clusters become indexes, in bytewise order of name.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ use super::engine::{
 use super::inventory::Inventory;
 use super::rollout::LoadedReplicaSet;
 use crate::engine::{Revision, TargetId, Workload};
-use crate::k8s::{Edit, Ignored, Object, View};
+use crate::k8s::{Edit, Ignored, Object, Truth, View};
 use crate::problem::Problem;
 use crate::projects::ocm::api::replica_set::{PlacementRef, ReplicaSet};
 use crate::projects::ocm::api::template::Template;
@@ -44,7 +44,8 @@ pub fn rollout<'a>(
     let own_works = inventory.works_of(object);
     let clusters = cluster_names(&selections, own_works);
 
-    let evaluation = Evaluation::new(&set.template, &inventory.cel);
+    let mut evaluation = Evaluation::new(&set.template, &inventory.cel);
+    evaluation.flawed = work::flawed_manifests(&set.template, applied_specs(&set, own_works));
     let mut reader = WorkReader {
         deltas: work::general_deltas(&set.template, &evaluation),
         evaluation: &evaluation,
@@ -103,6 +104,19 @@ pub fn rollout<'a>(
         evaluation,
         deltas,
         delta_of_edit,
+    })
+}
+
+/// Each spec that some agent reports as applied. A work that cannot be read is reported later.
+fn applied_specs(set: &ReplicaSet, works: &[Arc<Object>]) -> impl Iterator<Item = Template> {
+    let mut seen = HashSet::new();
+    works.iter().filter_map(move |work| {
+        let head: View<Ignored, WorkStatus> = work.decode_head().ok()?;
+        let applied = Reports::new(&head.status.conditions).applied?;
+        let is_applied =
+            applied.status == Truth::True && applied.generation == head.metadata.generation;
+        (is_applied && seen.insert(work.spec.as_ref()?.as_ptr())).then_some(())?;
+        Some(Template::new(work.decode_spec().ok()?, set.spec.conform))
     })
 }
 

@@ -5,8 +5,9 @@ use std::cell::LazyCell;
 use serde_json::Value;
 
 use super::cel::{Answer, Interpreter, Likeness};
-use super::{COMPLETE, DEGRADED, PROGRESSING};
+use super::{COMPLETE, DEGRADED, FlawedManifest, PROGRESSING};
 use crate::engine::TargetStatus;
+use crate::k8s::validation::Outcome;
 use crate::k8s::workload::{self, Idle, Moment, ReleaseStep, Workload, WorkloadKind};
 use crate::k8s::{FieldPath, builtin};
 use crate::projects::ocm::api::manifest::Manifest;
@@ -26,6 +27,8 @@ pub struct Evaluation {
     pub subjects: Vec<Subject>,
     /// The indexes of those that have a rule.
     ruled: Vec<usize>,
+    /// Whoever knows the works fills this in, since it depends on what they have applied.
+    pub flawed: Vec<FlawedManifest>,
 }
 
 pub struct Subject {
@@ -194,7 +197,12 @@ impl Evaluation {
         Self {
             ruled: ruled.map(|subject| subject.index).collect(),
             subjects,
+            flawed: Vec::new(),
         }
+    }
+
+    pub fn is_refused(&self) -> bool {
+        (self.flawed.iter()).any(|it| it.flaw.outcome == Outcome::Refused)
     }
 
     pub fn ruled(&self) -> impl Iterator<Item = &Subject> {

@@ -99,7 +99,7 @@ pub fn general_deltas(template: &Template, evaluation: &Evaluation) -> Vec<Delta
 /// One for each of `deltas`, which start with the general ones.
 pub fn forecasts(template: &Template, evaluation: &Evaluation, deltas: &[Delta]) -> Vec<Forecast> {
     let mut subjects = evaluation.subjects.iter().zip(template.manifests());
-    let apply = if template.manifests().any(Manifest::lacks_namespace) {
+    let apply = if template.manifests().any(Manifest::lacks_namespace) || evaluation.is_refused() {
         Apply::Fails
     } else if subjects.any(|(subject, manifest)| fails_second_apply(subject, manifest)) {
         Apply::FailsLater

@@ -9,10 +9,19 @@ use crate::projects::ocm::api::template::{UpdateStrategy, list};
 pub const STORAGE_REQUEST: &str = "spec.resources.requests.storage";
 pub const STRATEGY_TYPE: &str = "spec.strategy.type";
 
-/// The pointers, separated by spaces. `old` has its defaults.
+const OF_A_JOB: &str = "/spec/template /spec/selector /spec/completionMode /spec/podFailurePolicy \
+    /spec/backoffLimitPerIndex /spec/managedBy /spec/successPolicy /spec/completions";
+
+/// What may change in the pod template of a Job that is suspended.
+const SCHEDULING: &str = "/metadata /spec/nodeSelector /spec/affinity/nodeAffinity /spec/tolerations \
+    /spec/schedulingGates";
+
+/// The pointers, separated by spaces. One may be followed by `=` and its default, or by `?` if it can
+/// be set once. A workload has its defaults already.
 fn fields(old: Manifest<'_>, strategy: UpdateStrategy) -> &'static str {
-    // Under Update the agent deletes and creates a Secret or a StorageClass that it cannot change.
-    let is_recreated = strategy == UpdateStrategy::Update;
+    // Under Update the agent has its own way with some kinds. It replaces a Secret, a StorageClass or a
+    // CSIDriver that it cannot change, and leaves a Pod's spec and a ConfigMap's `immutable` alone.
+    let is_update = strategy == UpdateStrategy::Update;
     let is_sealed = old.0["immutable"] == true;
     match old.kind() {
         _ if old.scope().is_none() => "",
@@ -20,25 +29,35 @@ fn fields(old: Manifest<'_>, strategy: UpdateStrategy) -> &'static str {
         "StatefulSet" => {
             "/spec/selector /spec/serviceName /spec/podManagementPolicy /spec/volumeClaimTemplates"
         }
-        "Job" if old.0["spec"]["completionMode"] == "Indexed" => {
-            "/spec/template /spec/selector /spec/completionMode /spec/podFailurePolicy"
-        }
-        "Job" => {
-            "/spec/template /spec/selector /spec/completionMode /spec/podFailurePolicy /spec/completions"
-        }
-        "Service" => "/spec/clusterIP",
+        "Job" => OF_A_JOB,
         "PersistentVolumeClaim" => {
-            "/spec/accessModes /spec/storageClassName /spec/volumeMode /spec/volumeName"
+            "/spec/accessModes /spec/storageClassName? /spec/volumeMode=Filesystem /spec/volumeName? \
+             /spec/selector /spec/dataSource /spec/resources/limits"
+        }
+        "PersistentVolume" => {
+            "/spec/csi/driver /spec/csi/volumeHandle /spec/csi/volumeAttributes /spec/csi/fsType \
+             /spec/hostPath /spec/local /spec/nfs /spec/iscsi /spec/fc /spec/volumeMode=Filesystem \
+             /spec/nodeAffinity?"
         }
         "RoleBinding" | "ClusterRoleBinding" => "/roleRef/kind /roleRef/name",
-        "CustomResourceDefinition" => "/spec/scope",
-        "PriorityClass" => "/value",
+        "CustomResourceDefinition" => "/spec/scope /spec/names/kind",
+        "PriorityClass" => "/value=0 /preemptionPolicy=PreemptLowerPriority",
+        "IngressClass" => "/spec/controller",
+        "RuntimeClass" => "/handler",
+        "EndpointSlice" => "/addressType",
+        "ResourceQuota" => "/spec/scopes",
+        "ConfigMap" if is_sealed && is_update => "/data /binaryData",
         "ConfigMap" if is_sealed => "/data /binaryData /immutable",
-        "Secret" if is_recreated => "",
-        "Secret" if is_sealed => "/data /stringData /type /immutable",
-        "Secret" => "/type",
-        "StorageClass" if !is_recreated => {
-            "/provisioner /parameters /reclaimPolicy /volumeBindingMode"
+        _ if is_update => "",
+        "Secret" if is_sealed => "/data /stringData /type=Opaque /immutable",
+        "Secret" => "/type=Opaque",
+        "StorageClass" => {
+            "/provisioner /parameters /reclaimPolicy=Delete /volumeBindingMode=Immediate"
+        }
+        "CSIDriver" => "/spec/attachRequired=true /spec/volumeLifecycleModes?",
+        "Pod" => {
+            "/spec/containers /spec/initContainers /spec/volumes /spec/restartPolicy=Always \
+             /spec/serviceAccountName=default /spec/securityContext /spec/hostNetwork=false"
         }
         _ => "",
     }
@@ -52,19 +71,89 @@ pub fn changed(old: Manifest<'_>, new: Manifest<'_>, strategy: UpdateStrategy) -
     if keeps_rolling_update(old, new, strategy) {
         return Some(STRATEGY_TYPE.into());
     }
-    let differs = |pointer: &&str| match (old.0.pointer(pointer), new.0.pointer(pointer)) {
-        (Some(old), Some(new)) if *pointer == "/spec/volumeClaimTemplates" => {
-            !list(old).map(stored_claim).eq(list(new).map(stored_claim))
-        }
-        (Some(old), Some(new)) => old != new,
-        // A Service cannot become headless, nor stop being so, unless its address is left as it is.
-        (None, Some(new)) if *pointer == "/spec/clusterIP" => *new == "None",
-        // A scalar that is left out has a default, which may be the same.
-        (Some(only), None) | (None, Some(only)) => is_filled(only),
-        (None, None) => false,
+    if (old.group(), old.kind()) == ("", "Service") {
+        return of_service(&old.0["spec"], &new.0["spec"]).map(str::to_owned);
+    }
+    let differing = |entry: &'static str| {
+        let (pointer, default) = entry.split_once('=').unwrap_or((entry, ""));
+        let pointer = pointer.trim_end_matches('?');
+        let [before, after] = [old, new].map(|it| match compared(it, pointer, old) {
+            Value::Null => default.to_owned(),
+            Value::String(text) => text,
+            other => other.to_string(),
+        });
+        let is_free = (entry.ends_with('?') && before.is_empty())
+            || (pointer == "/spec/completions" && is_elastic(&new.0["spec"]));
+        (before != after && !is_free).then_some(pointer)
     };
-    let pointer = fields(old, strategy).split_whitespace().find(differs)?;
+    let pointer = fields(old, strategy)
+        .split_whitespace()
+        .find_map(differing)?;
     Some(pointer.trim_start_matches('/').replace('/', "."))
+}
+
+fn is_elastic(job: &Value) -> bool {
+    job["completionMode"] == "Indexed" && job["completions"] == job["parallelism"]
+}
+
+/// An address that the manifest leaves out stays as it is.
+fn of_service(old: &Value, new: &Value) -> Option<&'static str> {
+    let both = |of_type: &str| [old, new].map(|it| it["type"] == of_type);
+    let [before, after] = [old, new].map(|it| it["clusterIP"].as_str().unwrap_or_default());
+    if both("ExternalName") != [false; 2] {
+        None
+    } else if before != after && !after.is_empty() && (!before.is_empty() || after == "None") {
+        Some("spec.clusterIP")
+    } else if before == "None" && (new["type"] == "NodePort" || new["type"] == "LoadBalancer") {
+        Some("spec.type")
+    } else {
+        let differs = old["loadBalancerClass"] != new["loadBalancerClass"];
+        (both("LoadBalancer") == [true; 2] && differs).then_some("spec.loadBalancerClass")
+    }
+}
+
+/// The field as the API server compares it, without the parts that `old` lets change.
+fn compared(manifest: Manifest<'_>, pointer: &str, old: Manifest<'_>) -> Value {
+    let mut value = manifest.0.pointer(pointer).cloned().unwrap_or_default();
+    match pointer {
+        "/data" | "/binaryData" | "/stringData" | "/parameters" if is_filled(&value) => {
+            return value;
+        }
+        "/spec/volumeClaimTemplates" => value = list(&value).map(stored_claim).collect(),
+        "/spec/template" if old.0["spec"]["suspend"] == true => {
+            for free in SCHEDULING.split_whitespace() {
+                value.pointer_mut(free).map(Value::take);
+            }
+        }
+        "/spec/containers" | "/spec/initContainers" => {
+            for container in value.as_array_mut().into_iter().flatten() {
+                container.get_mut("image").map(Value::take);
+            }
+        }
+        _ => {}
+    }
+    settle(&mut value, false);
+    value
+}
+
+/// Drops what is empty, and writes each quantity of `resources` in one way.
+fn settle(value: &mut Value, is_quantity: bool) {
+    match value {
+        Value::Object(fields) => fields.retain(|key, child| {
+            settle(child, is_quantity || key == "resources");
+            !child.is_null()
+        }),
+        Value::Array(items) => items.iter_mut().for_each(|it| settle(it, is_quantity)),
+        _ if is_quantity => {
+            if let Some(size) = size(value) {
+                *value = format!("{size:.12e}").into();
+            }
+        }
+        _ => {}
+    }
+    if *value == "" || ((value.is_object() || value.is_array()) && !is_filled(value)) {
+        *value = Value::Null;
+    }
 }
 
 fn size(value: &Value) -> Option<f64> {
@@ -86,16 +175,11 @@ fn keeps_rolling_update(old: Manifest<'_>, new: Manifest<'_>, strategy: UpdateSt
         && (is_default("maxSurge") || is_default("maxUnavailable"))
 }
 
-/// The API server compares a claim with its defaults, and its sizes by their value.
+/// The API server compares a claim with its defaults.
 fn stored_claim(claim: &Value) -> Value {
     let mut spec = claim["spec"].clone();
     if let Some(fields) = spec.as_object_mut() {
         fields.entry("volumeMode").or_insert("Filesystem".into());
-    }
-    for pointer in ["/resources/requests/storage", "/resources/limits/storage"] {
-        if let Some(storage) = spec.pointer_mut(pointer) {
-            *storage = size(storage).into();
-        }
     }
     let metadata = &claim["metadata"];
     let maps = ["labels", "annotations"].map(|map| Some(&metadata[map]).filter(|it| is_filled(it)));

@@ -18,6 +18,7 @@ mod managed_fields;
 mod own_logic;
 mod pods;
 mod prune;
+mod refused;
 mod repair;
 mod shipped;
 
@@ -35,6 +36,7 @@ pub use immutable::{STORAGE_REQUEST, STRATEGY_TYPE};
 pub use landing::{Miss, Missed, Outcome, Refusal};
 pub use pods::{Pods, Untried, UntriedChange, waits_for_every_pod};
 pub use prune::{Company, End, History, Holding, Ownership, Pruned};
+pub use refused::{FlawedManifest, flawed_manifests};
 pub use repair::{Repair, repair, with_setting};
 pub use shipped::Shipped;
 

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::{
     applying, config_matches_nothing, health_rules, invalid_manifests, job_reapplied,
-    namespace_missing, rule_error,
+    manifest_refused, namespace_missing, rule_error,
 };
 use crate::controller::Review;
 use crate::engine::Step;
@@ -44,6 +44,7 @@ pub fn review(inventory: &Rc<Inventory<'_>>, work: &Object) -> Result<Review, Pr
     });
     let of_template = refusals
         .chain(namespace_missing::findings(&rollout))
+        .chain(manifest_refused::findings(&rollout))
         .chain(job_reapplied::findings(&rollout, &step))
         .chain(applying::findings(&rollout, &[]))
         .chain(config_matches_nothing::findings(&rollout))

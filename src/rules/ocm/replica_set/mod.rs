@@ -33,6 +33,8 @@ mod invalid_value;
 mod job_reapplied;
 mod left_behind;
 pub mod lone_work;
+mod manifest_field_dropped;
+pub mod manifest_refused;
 mod name_collision;
 pub mod namespace_missing;
 mod never_succeeds;
@@ -114,6 +116,8 @@ pub const RULES: RuleSet = RuleSet {
         executor_lacks_rights::RULE,
         no_deadline::RULE,
         namespace_missing::RULE,
+        manifest_refused::RULE,
+        manifest_field_dropped::RULE,
         data_loss::RULE,
         object_contested::RULE,
         deadline_inherited::RULE,
@@ -225,6 +229,7 @@ impl Rules for LoadedReplicaSet<'_> {
         found.extend(invalid_manifests::further_refusals(self));
         found.extend(updates_not_staged::finding(self, state));
         found.extend(namespace_missing::findings(self));
+        found.extend(manifest_refused::findings(self));
         found.extend(job_reapplied::findings(self, &state.step));
         found.extend(job_reapplied::work_expires(self));
         found.extend(work_frozen::will_freeze(self, state));
