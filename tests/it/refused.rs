@@ -240,7 +240,6 @@ fn a_value_that_is_not_known_is_taken_to_be_right() {
         refusals_of(Template::sound().with(api))
     };
     assert!(with("{{SIZE}}").is_empty());
-    assert!(with(&format!("mwrs-hidden-{}", "0".repeat(32))).is_empty());
     assert!(!with("large").is_empty());
 }
 

@@ -71,7 +71,8 @@ pub const FORMS: &[(Form, &str)] = &[
     (
         Form::Named(Name::Subdomain),
         "PodSpec.serviceAccountName PodSpec.priorityClassName PodSpec.nodeName \
-        PodSpec.runtimeClassName ConfigMapKeySelector.name SecretKeySelector.name \
+        PodSpec.runtimeClassName ConfigMapEnvSource.name SecretEnvSource.name \
+        ConfigMapKeySelector.name SecretKeySelector.name \
         PersistentVolumeClaimSpec.storageClassName PersistentVolumeSpec.storageClassName \
         IngressSpec.ingressClassName IngressTLS.secretName ValidatingWebhook.name MutatingWebhook.name",
     ),

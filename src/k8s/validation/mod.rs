@@ -111,3 +111,17 @@ fn text(value: &Value) -> &str {
 fn is_set(value: &Value) -> bool {
     !value.is_null() && value != "" && value.as_array().is_none_or(|it| !it.is_empty())
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::{Request, flaws, secret};
+
+    #[test]
+    fn a_digest_is_not_judged_as_base64() {
+        let login = json!({"apiVersion": "v1", "kind": "Secret", "data": {"key": "?"}});
+        assert_eq!(flaws(&login, Request::Plain).len(), 1);
+        assert_eq!(flaws(&secret::masked(&login), Request::Plain), []);
+    }
+}
