@@ -175,7 +175,10 @@ fn spoilt_manifests_are_judged_as_a_real_api_server_judges_them() {
             .flat_map(|chunk| predicted(chunk, &sound, trial));
         let (mut missed, mut false_alarms) = (0, 0);
         for ((mutant, real), ours) in mutants.iter().zip(&real).zip(ours) {
-            if real.is_some() != ours {
+            // An update lets a few objects through that no cluster would create.
+            let as_new = || [named(&mutant.object, "new".into())];
+            let is_excused = || ours && server.refusals(&as_new(), true, "dryRun=All")[0].is_some();
+            if real.is_some() != ours && !(trial == Trial::Reapply && is_excused()) {
                 *(if ours { &mut false_alarms } else { &mut missed }) += 1;
                 println!(
                     "{trial:?} {} {}: {real:?}",

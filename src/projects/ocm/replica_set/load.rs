@@ -108,7 +108,7 @@ pub fn rollout<'a>(
 }
 
 /// Each spec that some agent reports as applied. A work that cannot be read is reported later.
-fn applied_specs(set: &ReplicaSet, works: &[Arc<Object>]) -> impl Iterator<Item = Template> {
+fn applied_specs(set: &ReplicaSet, works: &[&Arc<Object>]) -> impl Iterator<Item = Template> {
     let mut seen = HashSet::new();
     works.iter().filter_map(move |work| {
         let head: View<Ignored, WorkStatus> = work.decode_head().ok()?;
