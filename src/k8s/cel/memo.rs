@@ -107,7 +107,7 @@ mod tests {
     #[test]
     fn operands_of_the_wrong_type_surely_fail() {
         for source in [
-            "object.n * 0.8 > 1",
+            "object.n * 0.8 > 1.0",
             "object.n < '3'",
             "object.n || false",
             "!object.s",
@@ -125,7 +125,7 @@ mod tests {
         for source in [
             "object.n < 3.5",
             "double(object.n) * 0.8 > 2.0",
-            "object.n * 0.8 > 1 || true",
+            "object.n * 0.8 > 1.0 || true",
             "object.n != 'x'",
         ] {
             assert_eq!(outcome(source), Ok(Outcome::Boolean(true)), "{source}");
