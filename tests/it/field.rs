@@ -148,3 +148,13 @@ fn ledger() {
 fn input() {
     assert_all_hold("field-input");
 }
+
+#[test]
+fn apply() {
+    assert_all_hold("field-apply");
+}
+
+#[test]
+fn order() {
+    assert_all_hold("field-order");
+}

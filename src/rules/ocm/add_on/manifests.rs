@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use crate::projects::ocm::add_on::landing::Landing;
+use crate::projects::ocm::add_on::landing::{self, Landing};
 use crate::projects::ocm::add_on::rollout::LoadedAddOn;
 use crate::projects::ocm::api::manifest::Manifest;
 use crate::projects::ocm::api::template::Template;
-use crate::projects::ocm::work::Evaluation;
+use crate::projects::ocm::work::{self, Evaluation, Shipped};
 use crate::report::Finding;
-use crate::rules::ocm::replica_set::{immutable_field, namespace_missing, object_contested};
+use crate::rules::ocm::replica_set::{
+    applying, immutable_field, manifest_refused, namespace_missing, object_contested,
+};
 
 pub fn findings(rollout: &LoadedAddOn<'_>) -> Vec<Finding> {
     let mut all = BTreeMap::<_, Finding>::new();
@@ -35,6 +37,22 @@ fn of_work(
 ) -> Vec<Finding> {
     let lacking = work.manifests().filter(|it| it.lacks_namespace());
     let mut found = Vec::from_iter(lacking.map(without_namespace));
+    let applied = landing
+        .clusters
+        .first()
+        .into_iter()
+        .flat_map(|it| landing::holdings(rollout, *it));
+    let flawed = work::flawed_manifests(work, applied.map(|it| Template::clone(&it.spec)));
+    found.extend(flawed.iter().map(manifest_refused::finding));
+    for (index, shipped) in Shipped::all(work).iter().enumerate() {
+        for hazard in work::hazards(shipped) {
+            let mut finding = applying::of_hazard(None, (index, shipped), &hazard, false);
+            // The edits are for a ManifestWorkReplicaSet's file.
+            (finding.edits, finding.suggestion) = Default::default();
+            let message = finding.message.clone();
+            found.push(finding.identified_by(message));
+        }
+    }
     let clusters = Vec::from_iter(
         landing
             .clusters

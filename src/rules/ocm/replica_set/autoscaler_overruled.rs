@@ -1,6 +1,6 @@
+use super::applying::Editable;
 use super::applying::to_server_side_apply;
 use crate::projects::ocm::api::template::{Template, UpdateStrategy};
-use crate::projects::ocm::replica_set::rollout::LoadedReplicaSet;
 use crate::projects::ocm::work::Shipped;
 use crate::report::{Code, Finding, Patch, Rule};
 
@@ -10,7 +10,7 @@ pub const RULE: Rule = Rule {
     fix: "`mwrs fix` sets `ServerSideApply` and removes `replicas`",
 };
 
-pub fn finding(rollout: &LoadedReplicaSet<'_>, index: usize, shipped: &Shipped<'_>) -> Finding {
+pub fn finding(editable: Editable<'_>, index: usize, shipped: &Shipped<'_>) -> Finding {
     let spec = &shipped.manifest.0["spec"];
     let replicas = spec["replicas"].as_i64().unwrap_or(1);
     let is_update = shipped.strategy == UpdateStrategy::Update;
@@ -30,7 +30,7 @@ pub fn finding(rollout: &LoadedReplicaSet<'_>, index: usize, shipped: &Shipped<'
         "Leave spec.replicas out of the manifest, and use the updateStrategy ServerSideApply.";
     let mut finding = RULE.warning(message, fix);
     let mut edits = match is_update {
-        true => to_server_side_apply(rollout, shipped),
+        true => to_server_side_apply(editable, shipped),
         false => Vec::new(),
     };
     // Under Update, a manifest with no replicas asks for one.

@@ -1,5 +1,5 @@
+use super::applying::Editable;
 use super::applying::to_on_spoke_change;
-use crate::projects::ocm::replica_set::rollout::LoadedReplicaSet;
 use crate::projects::ocm::work::Shipped;
 use crate::report::{Code, Finding, Rule};
 use crate::words;
@@ -14,7 +14,7 @@ pub const FIX: &str = "Set the condition to OnSpokeChange, which sends the field
 
 /// `is_due` says that an update which loses the fields is on its way.
 pub fn finding(
-    rollout: &LoadedReplicaSet<'_>,
+    editable: Editable<'_>,
     shipped: &Shipped<'_>,
     fields: &[String],
     is_due: bool,
@@ -37,7 +37,7 @@ pub fn finding(
         words::few(fields)
     );
     RULE.warning(message, FIX)
-        .edits(to_on_spoke_change(rollout, shipped))
+        .edits(to_on_spoke_change(editable, shipped))
 }
 
 pub fn unread(shipped: &Shipped<'_>, path: &str) -> Finding {

@@ -1,6 +1,6 @@
+use super::applying::Editable;
 use super::applying::to_on_spoke_change;
 use super::field_lost;
-use crate::projects::ocm::replica_set::rollout::LoadedReplicaSet;
 use crate::projects::ocm::work::Shipped;
 use crate::report::{Code, Finding, Rule, Severity};
 use crate::words;
@@ -23,7 +23,7 @@ pub fn path(shipped: &Shipped<'_>, expression: &str) -> Finding {
 
 /// `is_due` says that an update which fails is on its way.
 pub fn required(
-    rollout: &LoadedReplicaSet<'_>,
+    editable: Editable<'_>,
     shipped: &Shipped<'_>,
     field: &str,
     is_due: bool,
@@ -33,5 +33,5 @@ pub fn required(
         shipped.manifest.title()
     );
     RULE.finding(Severity::error_if(is_due), message, field_lost::FIX)
-        .edits(to_on_spoke_change(rollout, shipped))
+        .edits(to_on_spoke_change(editable, shipped))
 }

@@ -2,7 +2,7 @@
 
 mod agent_silent;
 mod apply_failed;
-mod applying;
+pub mod applying;
 mod autoscaler_overruled;
 mod bad_release_passes;
 mod broken_pod_blocks_update;

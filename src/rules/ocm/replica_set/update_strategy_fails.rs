@@ -1,5 +1,5 @@
+use super::applying::Editable;
 use super::applying::to_server_side_apply;
-use crate::projects::ocm::replica_set::rollout::LoadedReplicaSet;
 use crate::projects::ocm::work::{CSI_PROFILE, Shipped};
 use crate::report::{Code, Finding, Rule};
 
@@ -9,22 +9,22 @@ pub const RULE: Rule = Rule {
     fix: "`mwrs fix` sets `ServerSideApply`",
 };
 
-const FIX: &str = "Set its updateStrategy to ServerSideApply with force, under manifestConfigs. `mwrs fix` does that.";
+const FIX: &str = "Set its updateStrategy to ServerSideApply with force, under manifestConfigs.";
 
-pub fn claim(rollout: &LoadedReplicaSet<'_>, shipped: &Shipped<'_>) -> Finding {
+pub fn claim(editable: Editable<'_>, shipped: &Shipped<'_>) -> Finding {
     let message = format!(
         "{} has the Update strategy. Once it is bound, the work agent sends it back without its volumeName, which Kubernetes refuses. Every apply then fails, within minutes and even if nothing has changed.",
         shipped.manifest.title()
     );
     RULE.warning(message, FIX)
-        .edits(to_server_side_apply(rollout, shipped))
+        .edits(to_server_side_apply(editable, shipped))
 }
 
-pub fn driver(rollout: &LoadedReplicaSet<'_>, shipped: &Shipped<'_>) -> Finding {
+pub fn driver(editable: Editable<'_>, shipped: &Shipped<'_>) -> Finding {
     let message = format!(
         "{} has the Update strategy, under which the work agent refuses a driver for Ephemeral volumes that lacks the label {CSI_PROFILE}.",
         shipped.manifest.title()
     );
     RULE.error(message, FIX)
-        .edits(to_server_side_apply(rollout, shipped))
+        .edits(to_server_side_apply(editable, shipped))
 }
