@@ -96,6 +96,7 @@ fn radius<R: Wording>(
         reached,
         selected,
         rests_on: None,
+        in_order: None,
         noticed: matches!(detection, Detection::Sees(_)),
         message: match (reached, detection) {
             (0, Detection::Unbounded(premise, _)) => format!(

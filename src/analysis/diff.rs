@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use super::changes::Touched;
 use super::compare::{self, Edited};
+use super::order::{self, Mixes};
 use super::plan::Planner;
 use super::{Scenario, blast, scenario, simulate};
-use crate::controller::{LoadedRollout, Reviews};
+use crate::controller::{Load, LoadedRollout, Reviews};
 use crate::engine::{Deletion, Engine, Verb};
 use crate::k8s::{Edit, Edits, Object, Role, Store};
 use crate::merge::Ledger;
@@ -15,6 +16,7 @@ use crate::problem::Problem;
 use crate::report::{Action, Change, Code, Finding, Outcome, Phase, Rollout};
 
 pub fn outcome<'a, L: Reviews<'a>>(
+    controller: &impl Load,
     before: &Planner<'a, L>,
     after: &Planner<'a, L>,
     incoming: &Store,
@@ -35,7 +37,7 @@ pub fn outcome<'a, L: Reviews<'a>>(
         .map(|object| identity(object))
         .collect();
     let objects = after.loader.rollouts();
-    let mut rollouts = Vec::new();
+    let mut exposed = Vec::new();
     for &object in &objects {
         let earlier = before
             .cx
@@ -50,13 +52,25 @@ pub fn outcome<'a, L: Reviews<'a>>(
         );
         let is_named = incoming.version_of(object).is_some();
         if is_named || may_affect_all || touched.is_any {
-            let found = one(before, after, (earlier, object), &touched, is_named)?;
-            if let Some((rollout, gap)) = found {
-                rollouts.push(rollout);
-                gap.into_iter().for_each(|why| ledger.doubt(object, why));
-            }
-            ledger.ran(object);
+            exposed.push((earlier, object, touched, is_named));
         }
+    }
+    let objects = Vec::from_iter(exposed.iter().map(|(_, object, ..)| *object));
+    let mixes = Mixes::new(controller, (before, after), &objects)?;
+    let mut rollouts = Vec::new();
+    for (earlier, object, touched, is_named) in exposed {
+        let found = one(
+            before,
+            after,
+            (earlier, object),
+            (&touched, &mixes),
+            is_named,
+        )?;
+        if let Some((rollout, gap)) = found {
+            rollouts.push(rollout);
+            gap.into_iter().for_each(|why| ledger.doubt(object, why));
+        }
+        ledger.ran(object);
     }
     let mut earlier = before.other_findings()?;
     earlier.extend(findings_before_edits(before, &edits));
@@ -65,6 +79,7 @@ pub fn outcome<'a, L: Reviews<'a>>(
     let (mut findings, _) = compare::split_findings(after.other_findings()?, &earlier);
     let (placements, unknown) = after.loader.placement_changes(&before.loader)?;
     findings.extend(unknown);
+    findings.extend(mixes.findings());
     Ok(Outcome {
         rollouts,
         findings,
@@ -91,13 +106,19 @@ fn one<'a, L: Reviews<'a>>(
     before: &Planner<'a, L>,
     after: &Planner<'a, L>,
     (earlier, object): (Option<&'a Arc<Object>>, &'a Arc<Object>),
-    touched: &Touched<'_>,
+    (touched, mixes): (&Touched<'_>, &Mixes),
     is_named: bool,
 ) -> Result<Option<(Rollout, Option<String>)>, Problem> {
     let old = earlier.map(|earlier| before.load(earlier)).transpose()?;
     let new = after.load(object)?;
     let without_merge = old.as_ref().map(|old| without_merge(before, old));
-    let with_merge = with_merge(after, &new, touched.is_removed());
+    let mut with_merge = with_merge(after, &new, touched.is_removed());
+    order::add(
+        after,
+        (&new, mixes),
+        without_merge.as_ref(),
+        &mut with_merge,
+    );
     let has_new_revision = old.as_ref().is_some_and(|old| {
         let revisions = old.engine().revision().zip(new.engine().revision());
         revisions.is_some_and(|(old, new)| old != new)

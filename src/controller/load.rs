@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Admission, Context, Controller, Reviews, Rules, Wording};
+use crate::engine::Revision;
 use crate::k8s::{Kind, Object};
 use crate::problem::Problem;
 
@@ -22,6 +23,11 @@ pub trait Loader<'a> {
 
     /// The other objects that a rollout is read from.
     fn inputs(&self, rollout: &'a Object) -> Inputs<'a>;
+
+    /// Tells apart the ways in which a half-applied merge can select and group the rollout's targets.
+    fn selection_digest(&self, _rollout: &'a Object) -> Revision {
+        Revision::default()
+    }
 
     /// What its API server and webhooks make of an object of a kind that `check` reads.
     fn admit(&self, object: &Object) -> Admission;

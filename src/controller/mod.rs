@@ -9,6 +9,7 @@ mod context;
 pub mod fields;
 mod load;
 pub mod observation;
+mod order;
 mod proof;
 mod query;
 mod rollout;
@@ -23,6 +24,7 @@ pub use assessment::{Assessment, Patience};
 pub use context::{Context, Scope};
 pub use load::{Inputs, Load, Loader, Pool};
 pub use observation::{Objection, Observation, Risk, Weight};
+pub use order::{Lapse, MOST_PARTS, Part, Slip};
 pub use proof::Unproven;
 pub use query::{Fetch, Need, Purpose, Query, Server};
 pub use rollout::{

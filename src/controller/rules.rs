@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Assessment, LoadedRollout, Loader};
+use super::{Assessment, Context, Lapse, LoadedRollout, Loader, Part};
 use crate::engine::{Engine, Stall};
-use crate::k8s::Object;
+use crate::k8s::{Edits, Object};
 use crate::problem::Problem;
 use crate::report::{Finding, PlacementChange, Target};
 
@@ -44,6 +44,16 @@ pub trait Reviews<'a>: Loader<'a> {
         _before: &Self,
     ) -> Result<(Vec<PlacementChange>, Vec<Finding>), Problem> {
         Ok(Default::default())
+    }
+
+    /// The edits since `before`, in at most `MOST_PARTS` parts. None, if no order is judged.
+    fn parts(&self, _before: &Self, _edits: &Edits) -> Vec<Part> {
+        Vec::new()
+    }
+
+    /// What a hub between `before` and this one does outside any rollout, in these namespaces.
+    fn lapses(&self, _before: &Self, _mix: Context<'_>, _namespaces: &[&str]) -> Vec<Lapse> {
+        Vec::new()
     }
 }
 

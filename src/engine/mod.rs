@@ -52,6 +52,10 @@ pub trait Engine: Clone {
     /// Takes in what a target does.
     fn observe(&mut self, _target: TargetId, _event: Event, _now: Timestamp) {}
 
+    /// Gives a target the revision out of its turn, as a half-applied merge can. An engine that
+    /// ignores this is taken to pick its own targets as well.
+    fn write_early(&mut self, _target: TargetId, _now: Timestamp) {}
+
     /// For a target that is under way and gets no `PickedUp`: it was busy at the start of the run,
     /// or has no `health` as it never answers. Tells whether the controller should look again.
     fn carry_on(&mut self, _target: TargetId, _health: Option<Health>, _now: Timestamp) -> bool {

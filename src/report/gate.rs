@@ -320,12 +320,19 @@ fn blast_breach(limit: Limit, rollout: &Rollout) -> Option<String> {
         (Some(blast), Some(code)) if !limit.allows(blast.selected, blast.selected) => {
             Some(format!("cannot be judged ({code})"))
         }
-        (Some(blast), _) => (!limit.allows(blast.reached, blast.selected)).then(|| {
-            format!(
-                "would take a bad release to {}, over the limit of {limit}",
-                words::count(blast.reached, rollout.noun)
-            )
-        }),
+        (Some(blast), _) => {
+            let is_waived = (rollout.waived.iter()).any(|it| it.code == Code::APPLY_ORDER);
+            let reached = blast
+                .in_order
+                .filter(|_| is_waived)
+                .unwrap_or(blast.reached);
+            (!limit.allows(reached, blast.selected)).then(|| {
+                format!(
+                    "would take a bad release to {}, over the limit of {limit}",
+                    words::count(reached, rollout.noun)
+                )
+            })
+        }
         (None, _) => Some("cannot be judged, because its phase is Unknown".into()),
     }
 }

@@ -46,5 +46,8 @@ pub struct BlastRadius {
     /// The finding that must be waived before `reached` can be relied on.
     #[serde(skip)]
     pub rests_on: Option<super::Code>,
+    /// What `reached` is if the merge lands all at once, where that is less.
+    #[serde(skip)]
+    pub in_order: Option<usize>,
     pub message: String,
 }

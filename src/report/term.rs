@@ -12,6 +12,7 @@ pub struct Code(pub &'static str);
 
 impl Code {
     // A code is named here only if more than its rule needs it.
+    pub const APPLY_ORDER: Self = Self("apply-order");
     pub const INPUT_INCOMPLETE: Self = Self("input-incomplete");
     pub const NOT_JUDGED: Self = Self("not-judged");
     pub const RELEASE_TOO_NEW: Self = Self("release-too-new");

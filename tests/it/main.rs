@@ -35,6 +35,7 @@ mod landing;
 mod ledger;
 mod live;
 mod lone_work;
+mod order;
 mod output;
 mod partial_base;
 mod placement;

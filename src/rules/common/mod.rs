@@ -1,6 +1,7 @@
 //! Any controller.
 
 pub mod admission;
+pub mod apply_order;
 mod dropped_field;
 pub mod hub_disagrees;
 pub mod hub_reports_failure;
@@ -26,6 +27,7 @@ pub const RULES: RuleSet = RuleSet {
         hub_reports_failure::RULE,
         hub_disagrees::RULE,
         release_assumed::RULE,
+        apply_order::RULE,
     ],
 };
 

@@ -4,10 +4,10 @@ use serde_json::{Value, json};
 
 use super::{Input, Row, row};
 use crate::agreement::with_undecided_cluster;
-use crate::consumers;
 use crate::support::Work::{self, *};
 use crate::support::hub::{JUST_NOW, LONG_AGO, MANIFESTS, SET, STRATEGY};
 use crate::support::{Hub, Objects};
+use crate::{consumers, order};
 
 fn staged(works: &[Work], settings: Value) -> Hub {
     Hub::new(4, works).progressive(settings)
@@ -360,6 +360,21 @@ pub fn ocm_rows() -> Vec<Row> {
             "note",
             with_undecided_cluster(JUST_NOW),
             Hub::new(3, &[Succeeded; 3]),
+        ),
+        row(
+            "apply-order",
+            "warning",
+            Input(
+                vec![order::hub(), order::relabelling(&order::hub())],
+                "diff",
+            ),
+            Input(
+                vec![
+                    order::hub(),
+                    order::relabelling(&order::hub()).without("Placement"),
+                ],
+                "diff",
+            ),
         ),
         row(
             "regrouping-deletes",

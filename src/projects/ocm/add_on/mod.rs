@@ -36,11 +36,12 @@ use self::observations::Seen;
 use self::rollout::{Assessment, LoadedAddOn};
 use super::api::kinds::{BINDING, CLUSTER, CLUSTER_SET, DECISION, PLACEMENT, SCORE, WORK};
 use super::api::{edition, release};
+use super::placement::order;
 use crate::controller::{
     About, Admission, Context, Controller, Detection, Faults, Fetch, Inputs, Load, LoadedRollout,
     Loader, Observation, Pool, Prunes, Query, Refusal, Releases, Remedy, Reviews,
 };
-use crate::engine::Stall;
+use crate::engine::{Revision, Stall};
 use crate::k8s::{Edit, Kind, Object};
 use crate::problem::Problem;
 use crate::report::Change;
@@ -99,6 +100,10 @@ impl<'a> Loader<'a> for Rc<AddOnInventory<'a>> {
     /// Configs are left out, as the wording tells of their edits and knows which values to hide.
     fn admit(&self, object: &Object) -> Admission {
         admission::of_config(self, object)
+    }
+
+    fn selection_digest(&self, rollout: &'a Object) -> Revision {
+        order::decided(&self.hub().placements, &self.inputs(rollout).objects)
     }
 
     fn inputs(&self, rollout: &'a Object) -> Inputs<'a> {

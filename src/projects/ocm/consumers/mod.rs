@@ -8,6 +8,7 @@ pub mod hub_templates;
 mod impact;
 mod index;
 pub mod kinds;
+pub mod lapses;
 mod policy;
 mod references;
 mod route;

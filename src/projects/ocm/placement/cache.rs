@@ -46,6 +46,11 @@ impl<'a> Placements<'a> {
         }
     }
 
+    /// Those of another store, under the same release.
+    pub fn over<'o>(&self, cx: Context<'o>) -> Placements<'o> {
+        Placements::new(cx, self.release)
+    }
+
     pub fn read(&self, object: &Arc<Object>) -> Result<Placement, Problem> {
         Placement::new(object, self.release)
     }

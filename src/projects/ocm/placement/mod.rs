@@ -6,6 +6,7 @@ mod clusters;
 mod decisions;
 pub mod drift;
 mod layout;
+pub mod order;
 pub mod overview;
 mod queries;
 mod scheduler;

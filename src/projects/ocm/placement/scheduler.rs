@@ -136,8 +136,9 @@ impl SchedulingCycle<'_> {
         let added = edits()
             .filter(|edit| matches!(edit, Edit::Added(_)))
             .count();
-        // Objects that a merge adds do not show what else the hub has.
+        // Objects that a merge adds do not show what else the hub has, unless they replace the base's.
         let is_only_added = !store.is_listed(kind)
+            && !edits().any(|edit| matches!(edit, Edit::Removed(_)))
             && added > 0
             && store.count(kind) == added
             && self.placement.object.stored;

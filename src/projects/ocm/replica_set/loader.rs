@@ -13,7 +13,7 @@ use crate::controller::{
     Admission, Detection, Faults, HealthCheck, Inputs, LiveObject, LoadedRollout, Loader,
     Observation, Pool, Prunes, Remedy,
 };
-use crate::engine::Stall;
+use crate::engine::{Revision, Stall};
 use crate::k8s::{Kind, Object};
 use crate::problem::Problem;
 use crate::projects::ocm::api::kinds::{
@@ -21,6 +21,7 @@ use crate::projects::ocm::api::kinds::{
 };
 use crate::projects::ocm::api::release::Release;
 use crate::projects::ocm::api::{admission, replica_set};
+use crate::projects::ocm::placement::order;
 use crate::projects::ocm::work;
 use crate::report::Change;
 
@@ -49,6 +50,10 @@ impl<'a> Loader<'a> for Rc<Inventory<'a>> {
 
     fn admit(&self, object: &Object) -> Admission {
         admission::admit(&self.cx, self.crds, object)
+    }
+
+    fn selection_digest(&self, rollout: &'a Object) -> Revision {
+        order::decided(&self.hub.placements, &self.inputs(rollout).objects)
     }
 
     fn inputs(&self, rollout: &'a Object) -> Inputs<'a> {

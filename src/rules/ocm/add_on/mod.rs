@@ -37,10 +37,11 @@ use std::sync::Arc;
 use self::entry_wave::EntryWave;
 use super::replica_set::decisions_stale;
 use super::strategy::{self, RolloutKind, cluster_failed, failed_holds_slot};
-use crate::controller::{Patience, Review, Reviews, Rules};
+use crate::controller::{Controller, Part, Patience, Review, Reviews, Rules};
 use crate::engine::Stall;
-use crate::k8s::Object;
+use crate::k8s::{Edits, Object};
 use crate::problem::Problem;
+use crate::projects::ocm::AddOns;
 use crate::projects::ocm::add_on::api::config::{Config, ConfigName};
 use crate::projects::ocm::add_on::api::management::{ENTRIES, installing_placements};
 use crate::projects::ocm::add_on::engine::Obstacle;
@@ -49,6 +50,7 @@ use crate::projects::ocm::add_on::inventory::AddOnInventory;
 use crate::projects::ocm::add_on::observations::Seen;
 use crate::projects::ocm::add_on::rollout::{Assessment, LoadedAddOn};
 use crate::projects::ocm::api::kinds::PLACEMENT;
+use crate::projects::ocm::placement::order;
 use crate::report::{Finding, Phase, RuleSet, Target};
 use crate::rules::ocm::evidence::with_evidence;
 
@@ -175,6 +177,14 @@ impl<'a> Reviews<'a> for Rc<AddOnInventory<'a>> {
             true => super::placement::review(self.hub(), object),
             false => Ok(Review::default()),
         }
+    }
+
+    fn parts(&self, before: &Self, edits: &Edits) -> Vec<Part> {
+        if self.wanted.is_empty() {
+            return Vec::new();
+        }
+        let sides = (&*before.hub().placements, &*self.hub().placements);
+        order::parts(sides, edits, AddOns.about().kinds)
     }
 }
 

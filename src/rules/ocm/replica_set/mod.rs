@@ -66,11 +66,14 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::controller::Rules;
-use crate::controller::{Review, Reviews};
+use crate::controller::{Context, Controller, Lapse, Part, Review, Reviews};
 use crate::engine::Stall;
-use crate::k8s::Object;
+use crate::k8s::{Edits, Object};
 use crate::problem::Problem;
+use crate::projects::ocm::Ocm;
 use crate::projects::ocm::api::kinds::WORK;
+use crate::projects::ocm::consumers::lapses::Passage;
+use crate::projects::ocm::placement::order;
 use crate::projects::ocm::replica_set::engine::Obstacle;
 use crate::projects::ocm::replica_set::inventory::Inventory;
 use crate::projects::ocm::replica_set::observations;
@@ -301,5 +304,19 @@ impl<'a> Reviews<'a> for Rc<Inventory<'a>> {
         before: &Self,
     ) -> Result<(Vec<PlacementChange>, Vec<Finding>), Problem> {
         placement::changes(&before.hub, &self.hub)
+    }
+
+    fn parts(&self, before: &Self, edits: &Edits) -> Vec<Part> {
+        let sides = (&*before.hub.placements, &*self.hub.placements);
+        order::parts(sides, edits, Ocm.about().kinds)
+    }
+
+    fn lapses(&self, before: &Self, mix: Context<'_>, namespaces: &[&str]) -> Vec<Lapse> {
+        let passage = Passage {
+            before: &before.hub.consumers,
+            mix: &self.hub.placements.over(mix),
+            after: &self.hub.consumers,
+        };
+        passage.lapses(namespaces)
     }
 }

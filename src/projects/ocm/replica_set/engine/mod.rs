@@ -60,6 +60,10 @@ impl Engine for ReplicaSetEngine {
         agents::observe(self, cluster, event, now);
     }
 
+    fn write_early(&mut self, cluster: TargetId, now: Timestamp) {
+        pass::write_early(self, cluster, now);
+    }
+
     fn is_instant(&self, cluster: TargetId, health: Health) -> bool {
         agents::is_instant(self, cluster, health)
     }

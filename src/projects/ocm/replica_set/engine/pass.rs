@@ -51,14 +51,7 @@ pub fn settle(engine: &mut ReplicaSetEngine, now: Timestamp) -> Wave<Cause> {
         .refs
         .iter_mut()
         .for_each(|state| state.tracker.advance(now));
-    let mut passes = Passes {
-        engine,
-        now,
-        writes: Vec::new(),
-        seen: HashSet::new(),
-        has_written: false,
-        repeats: 0,
-    };
+    let mut passes = Passes::new(engine, now);
     loop {
         let distinct = passes.writes.len();
         passes.has_written = false;
@@ -77,7 +70,25 @@ pub fn settle(engine: &mut ReplicaSetEngine, now: Timestamp) -> Wave<Cause> {
     }
 }
 
-impl Passes<'_> {
+pub fn write_early(engine: &mut ReplicaSetEngine, cluster: TargetId, now: Timestamp) {
+    let setup = engine.setup.clone();
+    if let Some((id, _)) = setup.each_ref().find(|(_, it)| it.groups.selects(cluster)) {
+        Passes::new(engine, now).apply(id, cluster);
+    }
+}
+
+impl<'e> Passes<'e> {
+    fn new(engine: &'e mut ReplicaSetEngine, now: Timestamp) -> Self {
+        Self {
+            engine,
+            now,
+            writes: Vec::new(),
+            seen: HashSet::new(),
+            has_written: false,
+            repeats: 0,
+        }
+    }
+
     fn pass(&mut self) -> Vec<Option<Decided>> {
         let setup = self.engine.setup.clone();
         match setup.mode {

@@ -153,11 +153,13 @@ impl ReplicaSetEngine {
     }
 
     /// With generated names the hub remembers one work a cluster. Where that is another ref's, it
-    /// creates yet another, pass after pass.
+    /// creates yet another, pass after pass. Beside a work that its ref has left behind, that was
+    /// seen to stop once the new work is reported on.
     pub(super) fn is_contested(&self, reference: RefId, cluster: TargetId) -> bool {
         let first = self.setup.refs[reference].first;
-        let is_rival =
-            |work: &Work| work.is_live() && work.reference.is_some_and(|other| other != first);
+        let selects_too =
+            |other: RefId| other != first && self.setup.refs[other].groups.selects(cluster);
+        let is_rival = |work: &Work| work.is_live() && work.reference.is_some_and(selects_too);
         self.release.generates_names() && self.works[cluster].iter().any(is_rival)
     }
 
