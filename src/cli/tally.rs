@@ -74,6 +74,9 @@ impl Tally {
         let is_own = |it: &Rollout| !others.contains(&format!("{} {}", it.kind, it.id()));
         outcome.rollouts.retain(is_own);
         outcome.findings.retain(is_due);
+        let of_rollouts = outcome.rollouts.iter_mut().flat_map(|it| &mut it.findings);
+        (of_rollouts.chain(&mut outcome.findings))
+            .for_each(common::unknown_field::soften_for_files);
         if !pass.is_main() {
             outcome.notes.clear();
             outcome.passed_over.clear();

@@ -9,7 +9,7 @@ pub mod input_incomplete;
 pub mod invalid_value;
 pub mod not_judged;
 pub mod release_assumed;
-mod unknown_field;
+pub mod unknown_field;
 mod update_refused;
 
 use crate::merge::{Gap, Ledger};

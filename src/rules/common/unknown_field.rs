@@ -1,12 +1,12 @@
 use super::dropped_field;
 use crate::k8s::schema::{Meant, Version};
 use crate::k8s::{FieldPath, Object};
-use crate::report::{Code, Finding, Fix, Rule};
+use crate::report::{Code, Finding, Fix, Rule, Severity};
 use crate::words;
 
 pub const RULE: Rule = Rule {
     code: Code::UNKNOWN_FIELD,
-    cause: "kubectl rejects the object, and clients without strict validation drop the field. Only a warning if a hub has stored the object",
+    cause: "kubectl rejects the object, and clients without strict validation drop the field. If a hub has stored the object, a warning that the plan ignores the field, and in `check` a note",
     fix: "Rename or move the field, as the message says",
 };
 
@@ -100,5 +100,12 @@ mod tests {
         let finding = too_new(&"spec.conditionRules".into(), since, release);
         assert!(finding.message.contains("this hub's release") && !finding.message.contains("16"));
         assert!(finding.fix.to_string().contains("no health rule"));
+    }
+}
+
+/// A field that a hub has stored casts doubt on a prediction, but is no fault of the file.
+pub fn soften_for_files(finding: &mut Finding) {
+    if finding.code == RULE.code && finding.severity == Severity::Warning {
+        finding.severity = Severity::Note;
     }
 }
