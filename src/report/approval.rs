@@ -40,6 +40,8 @@ struct Item {
     class: Class,
     name: String,
     detail: String,
+    /// The key of a certain deletion that leaves this one nothing to add.
+    within: Option<String>,
 }
 
 /// Short, because a comment has to hold the keys.
@@ -73,6 +75,7 @@ impl Approval {
             has_whole
                 || (has_deletions && item.class == Class::Deletion)
                 || self.0.contains(&item.key())
+                || item.within.as_ref().is_some_and(|it| self.0.contains(it))
         };
         let results = judge_without(gates, report, &mut |item| accepts(&item));
 
@@ -126,7 +129,15 @@ fn deletion(name: String, detail: String) -> Item {
         class: Class::Deletion,
         name,
         detail,
+        within: None,
     }
+}
+
+fn removal(title: &str, target: &str, object: Option<&str>, fate: Option<Workload>) -> Item {
+    deletion(
+        format!("{title} on {target}"),
+        format!("{object:?} {fate:?}"),
+    )
 }
 
 fn gap(subject: &str, detail: String) -> Item {
@@ -134,6 +145,7 @@ fn gap(subject: &str, detail: String) -> Item {
         class: Class::Gap,
         name: format!("the gap in {subject}"),
         detail,
+        within: None,
     }
 }
 
@@ -168,7 +180,13 @@ fn drop_races(findings: &mut Vec<Finding>, accepts: Accepts) {
         if race.targets.is_empty() {
             return !accepts(deletion(name, race.message.clone()));
         }
-        (race.targets).retain(|it| !accepts(deletion(format!("{name} on {it}"), String::new())));
+        let subject = race.subject().to_owned();
+        race.targets.retain(|it| {
+            !accepts(Item {
+                within: Some(removal(&subject, it, None, Some(Workload::Deleted)).key()),
+                ..deletion(format!("{name} on {it}"), String::new())
+            })
+        });
         !race.targets.is_empty()
     });
 }
@@ -184,8 +202,7 @@ fn drop_deletions(rollout: &mut Rollout, accepts: Accepts) {
             unnamed += 1;
             format!("{noun} {unnamed}")
         });
-        let detail = format!("{:?} {:?}", action.object, action.workload);
-        !accepts(deletion(format!("{title} on {target}"), detail))
+        !accepts(removal(&title, &target, action.object, action.workload))
     };
     match &mut rollout.waves {
         Some(waves) => (waves.iter_mut()).for_each(|wave| wave.actions.retain(&mut stays)),

@@ -304,15 +304,15 @@ fn nothing_that_has_slipped_into_a_secrets_metadata_is_printed() {
 }
 
 #[test]
-fn a_stored_object_gets_at_most_a_warning() {
+fn a_stored_object_gets_at_most_a_note() {
     let stored = sound(CRP)
         .set(CRP, "metadata/uid", "1")
         .set(CRP, "spec/future", 1)
         .set(CRP, "spec/strategy/applyStrategy/type", "Future");
     stored
-        .run("check")
+        .run("check --fail-on warnings")
         .exits(0)
-        .prints("1 warning")
+        .prints("1 note")
         .prints("The hub stores spec.future");
 }
 

@@ -334,7 +334,7 @@ fn ocm_health() {
         let is_wrong = items(&ours["health"]).iter().any(|it| it["right"] == false);
         let is_told = items(&ours["findings"])
             .iter()
-            .any(|it| it["code"] != "degraded-needs-all");
+            .any(|it| it["code"] != "degraded-needs-all" && it["code"] != "no-deadline");
         assert_eq!(is_wrong, is_told, "{}", case.folder);
     }
 }

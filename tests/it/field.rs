@@ -158,3 +158,8 @@ fn apply() {
 fn order() {
     assert_all_hold("field-order");
 }
+
+#[test]
+fn rig() {
+    assert_all_hold("field-rig");
+}

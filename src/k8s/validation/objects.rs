@@ -75,6 +75,7 @@ pub fn rules(name: &str, it: &Value, check: &mut Check<'_>) {
                 "is below minReplicas",
             );
         }
+        "LimitRangeItem" => limit_range(it, check),
         "MetricSpec" => check.one_of(it, "resource containerResource pods object external"),
         "MetricTarget" => {
             let has_goal = ["value", "averageValue", "averageUtilization"]
@@ -218,6 +219,28 @@ fn service(it: &Value, check: &mut Check<'_>) {
             key,
             "needs the type LoadBalancer",
         );
+    }
+}
+
+/// For each resource, no bound may be above one that follows it here.
+fn limit_range(it: &Value, check: &mut Check<'_>) {
+    let bounds = ["min", "defaultRequest", "default", "max"];
+    for (at, lower) in bounds.into_iter().enumerate() {
+        for (name, value) in entries(&it[lower]) {
+            let is_below = |upper: &&&str| {
+                let ratio = amount(value)
+                    .zip(amount(&it[**upper][name]))
+                    .map(|(a, b)| a / b);
+                ratio > Some(1.0 + 1e-12)
+            };
+            if let Some(upper) = bounds.iter().skip(at + 1).find(is_below) {
+                check.refuse_if(
+                    true,
+                    FieldPath::from(lower).key(name),
+                    &format!("is above {upper}"),
+                );
+            }
+        }
     }
 }
 

@@ -205,3 +205,22 @@ fn a_release_over_a_template_that_the_base_lacks_is_not_judged() {
         .prints("has AddOnTemplate logs-v1, which is not in the input");
     diff(&hub, &release(), "--fail-on prunes --waive not-judged").exits(0);
 }
+
+#[test]
+fn a_mount_is_judged_beside_the_volume_that_the_hub_adds() {
+    let mounted = |path: &str, registration: Value| {
+        let mounts = format!("{MANIFESTS}/0/spec/template/spec/containers/0/volumeMounts");
+        let mount = json!([{"name": "hub-kubeconfig", "mountPath": path}]);
+        let files = release().set(TEMPLATE, &mounts, mount);
+        let files = files.set(TEMPLATE, "spec/registration", registration);
+        diff(&hub(), &files, "--fail-on errors")
+    };
+    let client = json!([{"type": "KubeClient"}]);
+    mounted("/hub", client.clone()).exits(0);
+    mounted("/hub", json!([]))
+        .exits(1)
+        .prints("manifest-refused");
+    mounted("/managed/hub-kubeconfig", client)
+        .exits(1)
+        .prints("the mountPath of an earlier item");
+}

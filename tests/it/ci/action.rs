@@ -29,7 +29,7 @@ fn one_comment_follows_the_pull_request() {
     let Some(mut pull) = passed() else { return };
     narrow(&pull.project);
     let run = pull.push().run().exits(1).prints("prod-us-2");
-    run.prints("::error title=gate deletes::Gate deletes failed: Placement shop/fleet loses 4");
+    run.prints("::error title=gate deletes::Gate deletes failed: shop/web may delete from 4");
     let head = commit_id(&pull.project, "change");
     for report in [pull.comment(), pull.summary()] {
         assert_has(&report, &[FAILED, &head, "prod-us-2", "mwrs-approved"]);

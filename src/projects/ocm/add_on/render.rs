@@ -1,13 +1,13 @@
 //! The ManifestWork that the hub makes of an AddOnTemplate for one cluster. It follows
 //! <https://github.com/open-cluster-management-io/ocm/tree/v1.3.1/pkg/addon/templateagent>.
 //!
-//! What the hub adds to the pods of Deployments and DaemonSets is left out: it can always be applied.
+//! Of what the hub adds to pods, only the volumes of registrations are here, as only they can make a manifest invalid or valid.
 
 use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
-use crate::k8s::Object;
+use crate::k8s::{Object, each};
 use crate::projects::ocm::api::manifest::{Identifier, Manifest};
 use crate::projects::ocm::api::template::{Template, list};
 
@@ -67,11 +67,45 @@ impl Recipe {
             .map(filled)
             .collect::<Option<Vec<Value>>>()?;
         manifests.retain(|it| !is_hook(Manifest(it)));
+        manifests
+            .iter_mut()
+            .for_each(|it| self.mount_credentials(it));
         manifests.extend(self.proxy_certificates());
         if let Some(namespace) = self.install_namespace() {
             manifests.iter_mut().for_each(|it| move_to(namespace, it));
         }
         Some(self.work(manifests))
+    }
+
+    /// The hub appends these without looking at what the manifest has already.
+    fn mount_credentials(&self, manifest: &mut Value) {
+        if !["Deployment", "DaemonSet"].contains(&Manifest(manifest).kind()) {
+            return;
+        }
+        let Some(pod) = manifest.pointer_mut("/spec/template/spec") else {
+            return;
+        };
+        for registration in list(&self.template["registration"]) {
+            let (name, folder) = match registration["customSigner"]["signerName"].as_str() {
+                Some(signer) => {
+                    let folder = signer.replace('/', "-");
+                    (format!("cert-{}", folder.replace('.', "-")), folder)
+                }
+                None => ("hub-kubeconfig".into(), "hub-kubeconfig".into()),
+            };
+            for container in each(pod, "/containers") {
+                append(
+                    container,
+                    "volumeMounts",
+                    json!({"name": name, "mountPath": format!("/managed/{folder}")}),
+                );
+            }
+            append(
+                pod,
+                "volumes",
+                json!({"name": name, "secret": {"secretName": name}}),
+            );
+        }
     }
 
     fn proxy_certificates(&self) -> Option<Value> {
@@ -98,6 +132,15 @@ impl Recipe {
             "manifestConfigs": self.template["agentSpec"]["manifestConfigs"],
             "workload": {"manifests": manifests},
         }))
+    }
+}
+
+fn append(object: &mut Value, key: &str, item: Value) {
+    let list = object
+        .as_object_mut()
+        .map(|it| it.entry(key).or_insert(json!([])));
+    if let Some(Value::Array(items)) = list {
+        items.push(item);
     }
 }
 

@@ -111,7 +111,10 @@ pub fn of_manifests(
             continue;
         };
         // A change of its strategy alone can change the object.
-        let note = note(&landing);
+        let note = note(&landing).or_else(|| {
+            let depends = "grows only where it is bound and its StorageClass allows expansion; elsewhere the apply fails";
+            super::immutable::shrinks_claim(*manifest, *earlier).then(|| depends.into())
+        });
         if earlier.0 != manifest.0 || note.is_some() {
             let fields = fields::compare(earlier.0, manifest.0, show_secrets);
             changes.push(Change {

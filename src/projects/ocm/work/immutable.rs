@@ -8,6 +8,7 @@ use crate::projects::ocm::api::template::{UpdateStrategy, list};
 
 pub const STORAGE_REQUEST: &str = "spec.resources.requests.storage";
 pub const STRATEGY_TYPE: &str = "spec.strategy.type";
+pub const STORED_VERSION: &str = "spec.versions";
 
 const OF_A_JOB: &str = "/spec/template /spec/selector /spec/completionMode /spec/podFailurePolicy \
     /spec/backoffLimitPerIndex /spec/managedBy /spec/successPolicy /spec/completions";
@@ -71,6 +72,9 @@ pub fn changed(old: Manifest<'_>, new: Manifest<'_>, strategy: UpdateStrategy) -
     if keeps_rolling_update(old, new, strategy) {
         return Some(STRATEGY_TYPE.into());
     }
+    if drops_stored_version(old, new) {
+        return Some(STORED_VERSION.into());
+    }
     if (old.group(), old.kind()) == ("", "Service") {
         return of_service(&old.0["spec"], &new.0["spec"]).map(str::to_owned);
     }
@@ -82,14 +86,25 @@ pub fn changed(old: Manifest<'_>, new: Manifest<'_>, strategy: UpdateStrategy) -
             Value::String(text) => text,
             other => other.to_string(),
         });
+        // Server-side apply leaves the default of one completion in place.
+        let keeps_default =
+            strategy == UpdateStrategy::ServerSideApply && before == "1" && after.is_empty();
         let is_free = (entry.ends_with('?') && before.is_empty())
-            || (pointer == "/spec/completions" && is_elastic(&new.0["spec"]));
+            || (pointer == "/spec/completions" && (keeps_default || is_elastic(&new.0["spec"])));
         (before != after && !is_free).then_some(pointer)
     };
     let pointer = fields(old, strategy)
         .split_whitespace()
         .find_map(differing)?;
     Some(pointer.trim_start_matches('/').replace('/', "."))
+}
+
+/// A CRD's status lists the version that its objects were stored in, which the spec must keep.
+fn drops_stored_version(old: Manifest<'_>, new: Manifest<'_>) -> bool {
+    let is_kept =
+        |version: &Value| list(&new.0["spec"]["versions"]).any(|it| it["name"] == version["name"]);
+    (old.group(), old.kind()) == ("apiextensions.k8s.io", "CustomResourceDefinition")
+        && list(&old.0["spec"]["versions"]).any(|it| it["storage"] == true && !is_kept(it))
 }
 
 fn is_elastic(job: &Value) -> bool {
@@ -160,7 +175,7 @@ fn size(value: &Value) -> Option<f64> {
     value.as_f64().or_else(|| quantity::parse(value.as_str()?))
 }
 
-fn shrinks_claim(old: Manifest<'_>, new: Manifest<'_>) -> bool {
+pub fn shrinks_claim(old: Manifest<'_>, new: Manifest<'_>) -> bool {
     let [before, after] =
         [old, new].map(|it| size(&it.0["spec"]["resources"]["requests"]["storage"]));
     (old.group(), old.kind()) == ("", "PersistentVolumeClaim") && after.is_some() && after < before

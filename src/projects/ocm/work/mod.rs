@@ -32,7 +32,7 @@ pub use forecast::Readings;
 pub use forecast::{Apply, DeltaId, Forecast, fails_second_apply, forecasts, general_deltas};
 pub use hazards::{CSI_PROFILE, Hazard, executor_binding, hazards};
 pub use ignore_fields::PathFault;
-pub use immutable::{STORAGE_REQUEST, STRATEGY_TYPE};
+pub use immutable::{STORAGE_REQUEST, STORED_VERSION, STRATEGY_TYPE};
 pub use landing::{Miss, Missed, Outcome, Refusal};
 pub use pods::{Pods, Untried, UntriedChange, waits_for_every_pod};
 pub use prune::{Company, End, History, Holding, Ownership, Pruned};

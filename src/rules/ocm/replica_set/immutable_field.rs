@@ -34,6 +34,9 @@ pub fn finding(subject: &Subject, field: &str) -> Finding {
         _ if field == work::STORAGE_REQUEST => {
             "A PersistentVolumeClaim can only grow. Leave its size as it was."
         }
+        _ if field == work::STORED_VERSION => {
+            "Keep the storage version in spec.versions. It can go in a later release, once each cluster has migrated its objects and taken it out of status.storedVersions."
+        }
         Some(WorkloadKind::Job) => {
             "Give the Job a new name for each release, in its identifier too."
         }

@@ -1,0 +1,24 @@
+apiVersion: work.open-cluster-management.io/v1alpha1
+kind: ManifestWorkReplicaSet
+metadata: {name: app, namespace: r2-15}
+spec:
+  cascadeDeletionPolicy: Background
+  placementRefs:
+  - name: one
+    rolloutStrategy: {type: All}
+  manifestWorkTemplate:
+    workload:
+      manifests:
+      - apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: marker, namespace: r2-15}
+      - apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: x, namespace: r2-15}
+        data: {a: '1', b: '2', a b: '1'}
+    manifestConfigs:
+    - resourceIdentifier: {group: '', resource: configmaps, name: marker, namespace: r2-15}
+      conditionRules:
+      - condition: Progressing
+        type: CEL
+        celExpressions: ['false']

@@ -1,0 +1,38 @@
+apiVersion: work.open-cluster-management.io/v1alpha1
+kind: ManifestWorkReplicaSet
+metadata: {name: app, namespace: r3-0}
+spec:
+  cascadeDeletionPolicy: Background
+  placementRefs:
+  - name: one
+    rolloutStrategy: {type: All}
+  manifestWorkTemplate:
+    workload:
+      manifests:
+      - apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: marker, namespace: r3-0}
+      - apiVersion: apiextensions.k8s.io/v1
+        kind: CustomResourceDefinition
+        metadata: {name: ws.r3-0.example.com}
+        spec:
+          group: r3-0.example.com
+          scope: Namespaced
+          names: {plural: ws, singular: w, kind: W}
+          versions:
+          - name: v1
+            served: true
+            storage: true
+            schema:
+              openAPIV3Schema: {type: object}
+          - name: v2
+            served: true
+            storage: false
+            schema:
+              openAPIV3Schema: {type: object}
+    manifestConfigs:
+    - resourceIdentifier: {group: '', resource: configmaps, name: marker, namespace: r3-0}
+      conditionRules:
+      - condition: Progressing
+        type: CEL
+        celExpressions: ['false']

@@ -1,0 +1,161 @@
+apiVersion: cluster.open-cluster-management.io/v1
+kind: ManagedCluster
+metadata:
+  creationTimestamp: '2027-01-02T07:48:05Z'
+  generation: 1
+  labels: {canary: 'true'}
+  name: canary
+  uid: 66d40b31-a3ab-4b14-a114-03331d135e4d
+spec: {hubAcceptsClient: true, leaseDurationSeconds: 60}
+status:
+  conditions:
+  - {lastTransitionTime: '2027-01-02T07:48:05Z', message: '', reason: ManagedClusterAvailable, status: 'True', type: ManagedClusterConditionAvailable}
+---
+apiVersion: cluster.open-cluster-management.io/v1beta2
+kind: ManagedClusterSet
+metadata: {creationTimestamp: '2027-01-02T07:48:05Z', generation: 1, name: global, uid: c980070a-5a4d-425b-b7ce-4fa0406f4620}
+spec:
+  clusterSelector:
+    labelSelector: {}
+    selectorType: LabelSelector
+---
+apiVersion: cluster.open-cluster-management.io/v1beta2
+kind: ManagedClusterSetBinding
+metadata:
+  annotations: {mwrs/applied-fields: '{"apiVersion":{},"kind":{},"metadata":{"annotations":{},"name":{},"namespace":{}},"spec":{"clusterSet":{}}}'}
+  creationTimestamp: '2027-01-02T08:25:49Z'
+  generation: 1
+  name: global
+  namespace: r1b-28
+  uid: e0612c3c-1b6f-4ecc-a45b-381864799ebc
+spec: {clusterSet: global}
+---
+apiVersion: cluster.open-cluster-management.io/v1beta1
+kind: Placement
+metadata:
+  annotations: {mwrs/applied-fields: '{"apiVersion":{},"kind":{},"metadata":{"annotations":{},"name":{},"namespace":{}},"spec":{"predicates":{},"tolerations":{}}}'}
+  creationTimestamp: '2027-01-02T08:25:49Z'
+  generation: 1
+  name: one
+  namespace: r1b-28
+  uid: 6a2d3248-8130-469a-b98e-4b8dab5131ed
+spec:
+  predicates:
+  - requiredClusterSelector:
+      labelSelector:
+        matchLabels: {canary: 'true'}
+  scoreRateLimit: 1m
+  sortBy: ClusterName
+  tolerations:
+  - {key: cluster.open-cluster-management.io/unreachable, operator: Exists}
+  - {key: cluster.open-cluster-management.io/unavailable, operator: Exists}
+status:
+  conditions:
+  - {lastTransitionTime: '2027-01-02T08:25:49Z', message: Placement configurations check pass, reason: Succeedconfigured, status: 'False', type: PlacementMisconfigured}
+  - {lastTransitionTime: '2027-01-02T08:25:49Z', message: All cluster decisions scheduled, reason: AllDecisionsScheduled, status: 'True', type: PlacementSatisfied}
+  decisionGroups:
+  - clusterCount: 1
+    decisionGroupIndex: 0
+    decisionGroupName: ''
+    decisions: [one-decision-1]
+  numberOfSelectedClusters: 1
+---
+apiVersion: cluster.open-cluster-management.io/v1beta1
+kind: PlacementDecision
+metadata:
+  creationTimestamp: '2027-01-02T08:25:49Z'
+  generation: 1
+  labels: {cluster.open-cluster-management.io/decision-group-index: '0', cluster.open-cluster-management.io/decision-group-name: '', cluster.open-cluster-management.io/placement: one}
+  name: one-decision-1
+  namespace: r1b-28
+  ownerReferences:
+  - {apiVersion: cluster.open-cluster-management.io/v1beta1, blockOwnerDeletion: true, controller: true, kind: Placement, name: one, uid: 6a2d3248-8130-469a-b98e-4b8dab5131ed}
+  uid: 72bdb324-bb2b-4e55-9488-820069a5f879
+status:
+  decisions:
+  - {clusterName: canary, reason: ''}
+---
+apiVersion: work.open-cluster-management.io/v1
+kind: ManifestWork
+metadata:
+  creationTimestamp: '2027-01-02T08:25:49Z'
+  finalizers: [cluster.open-cluster-management.io/manifest-work-cleanup]
+  generateName: app
+  generation: 1
+  labels: {work.open-cluster-management.io/manifestworkreplicaset: r1b-28.app, work.open-cluster-management.io/placementname: one}
+  name: appmznmp
+  namespace: canary
+  uid: cb013828-fe24-41e2-9384-3340c764de58
+spec:
+  manifestConfigs:
+  - conditionRules:
+    - celExpressions: ['false']
+      condition: Progressing
+      message: ''
+      messageExpression: ''
+      type: CEL
+    feedbackScrapeType: Poll
+    resourceIdentifier: {group: '', name: marker, namespace: r1b-28, resource: configmaps}
+  - feedbackScrapeType: Poll
+    resourceIdentifier: {group: '', name: x, namespace: r1b-28, resource: configmaps}
+    updateStrategy: {type: CreateOnly}
+  workload:
+    manifests:
+    - apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: marker, namespace: r1b-28}
+    - apiVersion: v1
+      data: {a: '1', b: '2'}
+      kind: ConfigMap
+      metadata: {name: x, namespace: r1b-28}
+status:
+  conditions:
+  - {lastTransitionTime: '2027-01-02T08:25:49Z', message: Apply manifest work complete, observedGeneration: 1, reason: AppliedManifestWorkComplete, status: 'True', type: Applied}
+  - {lastTransitionTime: '2027-01-02T08:25:50Z', message: All resources are available, observedGeneration: 1, reason: ResourcesAvailable, status: 'True', type: Available}
+  - {lastTransitionTime: '2027-01-02T08:25:50Z', message: Manifest is not Progressing, observedGeneration: 1, reason: ConditionRulesAggregated, status: 'False', type: Progressing}
+---
+apiVersion: work.open-cluster-management.io/v1alpha1
+kind: ManifestWorkReplicaSet
+metadata:
+  annotations: {mwrs/applied-fields: '{"apiVersion":{},"kind":{},"metadata":{"annotations":{},"name":{},"namespace":{}},"spec":{"cascadeDeletionPolicy":{},"manifestWorkTemplate":{"manifestConfigs":{},"workload":{"manifests":{}}},"placementRefs":{}}}'}
+  creationTimestamp: '2027-01-02T08:25:49Z'
+  finalizers: [work.open-cluster-management.io/manifest-work-cleanup]
+  generation: 1
+  name: app
+  namespace: r1b-28
+  uid: fd3fcac8-2951-4997-a3fd-fca6a2085422
+spec:
+  cascadeDeletionPolicy: Background
+  manifestWorkTemplate:
+    manifestConfigs:
+    - conditionRules:
+      - celExpressions: ['false']
+        condition: Progressing
+        type: CEL
+      feedbackScrapeType: Poll
+      resourceIdentifier: {group: '', name: marker, namespace: r1b-28, resource: configmaps}
+    - feedbackScrapeType: Poll
+      resourceIdentifier: {group: '', name: x, namespace: r1b-28, resource: configmaps}
+      updateStrategy: {type: CreateOnly}
+    workload:
+      manifests:
+      - apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: marker, namespace: r1b-28}
+      - apiVersion: v1
+        data: {a: '1', b: '2'}
+        kind: ConfigMap
+        metadata: {name: x, namespace: r1b-28}
+  placementRefs:
+  - name: one
+    rolloutStrategy: {type: All}
+status:
+  conditions:
+  - {lastTransitionTime: '2027-01-02T08:25:49Z', message: '', reason: AsExpected, status: 'True', type: PlacementVerified}
+  - {lastTransitionTime: '2027-01-02T08:25:50Z', message: '', reason: Complete, status: 'True', type: PlacementRolledOut}
+  - {lastTransitionTime: '2027-01-02T08:25:50Z', message: '', reason: AsExpected, status: 'True', type: ManifestworkApplied}
+  placementSummary:
+  - availableDecisionGroups: 1 (1 / 1 clusters applied)
+    name: one
+    summary: {applied: 1, available: 1, degraded: 0, desiredTotal: 0, progressing: 0, total: 1, updated: 0}
+  summary: {applied: 1, available: 1, total: 1}

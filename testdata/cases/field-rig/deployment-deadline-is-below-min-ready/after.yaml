@@ -1,0 +1,35 @@
+apiVersion: work.open-cluster-management.io/v1alpha1
+kind: ManifestWorkReplicaSet
+metadata: {name: app, namespace: r3-14}
+spec:
+  cascadeDeletionPolicy: Background
+  placementRefs:
+  - name: one
+    rolloutStrategy: {type: All}
+  manifestWorkTemplate:
+    workload:
+      manifests:
+      - apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: marker, namespace: r3-14}
+      - apiVersion: apps/v1
+        kind: Deployment
+        metadata: {name: x, namespace: r3-14}
+        spec:
+          replicas: 1
+          selector:
+            matchLabels: {a: b}
+          template:
+            metadata:
+              labels: {a: b}
+            spec:
+              containers:
+              - {name: c, image: 'i:1'}
+          progressDeadlineSeconds: 10
+          minReadySeconds: 20
+    manifestConfigs:
+    - resourceIdentifier: {group: '', resource: configmaps, name: marker, namespace: r3-14}
+      conditionRules:
+      - condition: Progressing
+        type: CEL
+        celExpressions: ['false']

@@ -1,0 +1,28 @@
+apiVersion: work.open-cluster-management.io/v1alpha1
+kind: ManifestWorkReplicaSet
+metadata: {name: app, namespace: r2-17}
+spec:
+  cascadeDeletionPolicy: Background
+  placementRefs:
+  - name: one
+    rolloutStrategy: {type: All}
+  manifestWorkTemplate:
+    workload:
+      manifests:
+      - apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: marker, namespace: r2-17}
+      - apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: x, namespace: r2-17}
+        data: {a: '1', b: '2', c: '3'}
+    manifestConfigs:
+    - resourceIdentifier: {group: '', resource: configmaps, name: marker, namespace: r2-17}
+      conditionRules:
+      - condition: Progressing
+        type: CEL
+        celExpressions: ['false']
+    - resourceIdentifier: {group: '', resource: configmaps, name: x, namespace: r2-17}
+      updateStrategy:
+        type: ServerSideApply
+        serverSideApply: {force: false, fieldManager: work-agent}

@@ -1,0 +1,25 @@
+apiVersion: work.open-cluster-management.io/v1alpha1
+kind: ManifestWorkReplicaSet
+metadata: {name: app, namespace: r3-6}
+spec:
+  cascadeDeletionPolicy: Background
+  placementRefs:
+  - name: one
+    rolloutStrategy: {type: All}
+  manifestWorkTemplate:
+    workload:
+      manifests:
+      - apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: marker, namespace: r3-6}
+      - apiVersion: v1
+        kind: Namespace
+        metadata:
+          name: r3-6-x
+          labels: {a: b}
+    manifestConfigs:
+    - resourceIdentifier: {group: '', resource: configmaps, name: marker, namespace: r3-6}
+      conditionRules:
+      - condition: Progressing
+        type: CEL
+        celExpressions: ['false']

@@ -1,0 +1,163 @@
+apiVersion: cluster.open-cluster-management.io/v1
+kind: ManagedCluster
+metadata:
+  creationTimestamp: '2027-01-02T07:48:05Z'
+  generation: 1
+  labels: {canary: 'true'}
+  name: canary
+  uid: 66d40b31-a3ab-4b14-a114-03331d135e4d
+spec: {hubAcceptsClient: true, leaseDurationSeconds: 60}
+status:
+  conditions:
+  - {lastTransitionTime: '2027-01-02T07:48:05Z', message: '', reason: ManagedClusterAvailable, status: 'True', type: ManagedClusterConditionAvailable}
+---
+apiVersion: cluster.open-cluster-management.io/v1beta2
+kind: ManagedClusterSet
+metadata: {creationTimestamp: '2027-01-02T07:48:05Z', generation: 1, name: global, uid: c980070a-5a4d-425b-b7ce-4fa0406f4620}
+spec:
+  clusterSelector:
+    labelSelector: {}
+    selectorType: LabelSelector
+---
+apiVersion: cluster.open-cluster-management.io/v1beta2
+kind: ManagedClusterSetBinding
+metadata:
+  annotations: {mwrs/applied-fields: '{"apiVersion":{},"kind":{},"metadata":{"annotations":{},"name":{},"namespace":{}},"spec":{"clusterSet":{}}}'}
+  creationTimestamp: '2027-01-02T08:27:57Z'
+  generation: 1
+  name: global
+  namespace: r2-24
+  uid: 1186476e-f37f-4b41-91e5-dbb11c952b1a
+spec: {clusterSet: global}
+---
+apiVersion: cluster.open-cluster-management.io/v1beta1
+kind: Placement
+metadata:
+  annotations: {mwrs/applied-fields: '{"apiVersion":{},"kind":{},"metadata":{"annotations":{},"name":{},"namespace":{}},"spec":{"predicates":{},"tolerations":{}}}'}
+  creationTimestamp: '2027-01-02T08:27:57Z'
+  generation: 1
+  name: one
+  namespace: r2-24
+  uid: 1786ccc3-46b2-4ff8-9bc9-0304d77ada7f
+spec:
+  predicates:
+  - requiredClusterSelector:
+      labelSelector:
+        matchLabels: {canary: 'true'}
+  scoreRateLimit: 1m
+  sortBy: ClusterName
+  tolerations:
+  - {key: cluster.open-cluster-management.io/unreachable, operator: Exists}
+  - {key: cluster.open-cluster-management.io/unavailable, operator: Exists}
+status:
+  conditions:
+  - {lastTransitionTime: '2027-01-02T08:27:57Z', message: Placement configurations check pass, reason: Succeedconfigured, status: 'False', type: PlacementMisconfigured}
+  - {lastTransitionTime: '2027-01-02T08:27:57Z', message: All cluster decisions scheduled, reason: AllDecisionsScheduled, status: 'True', type: PlacementSatisfied}
+  decisionGroups:
+  - clusterCount: 1
+    decisionGroupIndex: 0
+    decisionGroupName: ''
+    decisions: [one-decision-1]
+  numberOfSelectedClusters: 1
+---
+apiVersion: cluster.open-cluster-management.io/v1beta1
+kind: PlacementDecision
+metadata:
+  creationTimestamp: '2027-01-02T08:27:57Z'
+  generation: 1
+  labels: {cluster.open-cluster-management.io/decision-group-index: '0', cluster.open-cluster-management.io/decision-group-name: '', cluster.open-cluster-management.io/placement: one}
+  name: one-decision-1
+  namespace: r2-24
+  ownerReferences:
+  - {apiVersion: cluster.open-cluster-management.io/v1beta1, blockOwnerDeletion: true, controller: true, kind: Placement, name: one, uid: 1786ccc3-46b2-4ff8-9bc9-0304d77ada7f}
+  uid: ac685f5a-1b43-4b60-8555-689adbd2a782
+status:
+  decisions:
+  - {clusterName: canary, reason: ''}
+---
+apiVersion: work.open-cluster-management.io/v1
+kind: ManifestWork
+metadata:
+  creationTimestamp: '2027-01-02T08:27:57Z'
+  finalizers: [cluster.open-cluster-management.io/manifest-work-cleanup]
+  generateName: app
+  generation: 1
+  labels: {work.open-cluster-management.io/manifestworkreplicaset: r2-24.app, work.open-cluster-management.io/placementname: one}
+  name: appkp8z5
+  namespace: canary
+  uid: f232a0e7-29a8-4789-86d3-ac36c9051b4b
+spec:
+  manifestConfigs:
+  - conditionRules:
+    - celExpressions: ['false']
+      condition: Progressing
+      message: ''
+      messageExpression: ''
+      type: CEL
+    feedbackScrapeType: Poll
+    resourceIdentifier: {group: '', name: marker, namespace: r2-24, resource: configmaps}
+  workload:
+    manifests:
+    - apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: marker, namespace: r2-24}
+    - apiVersion: v1
+      kind: Service
+      metadata: {name: x, namespace: r2-24}
+      spec:
+        ports:
+        - {name: http, port: 80}
+        selector: {a: b}
+        type: NodePort
+status:
+  conditions:
+  - {lastTransitionTime: '2027-01-02T08:27:57Z', message: Apply manifest work complete, observedGeneration: 1, reason: AppliedManifestWorkComplete, status: 'True', type: Applied}
+  - {lastTransitionTime: '2027-01-02T08:27:57Z', message: All resources are available, observedGeneration: 1, reason: ResourcesAvailable, status: 'True', type: Available}
+  - {lastTransitionTime: '2027-01-02T08:27:57Z', message: Manifest is not Progressing, observedGeneration: 1, reason: ConditionRulesAggregated, status: 'False', type: Progressing}
+---
+apiVersion: work.open-cluster-management.io/v1alpha1
+kind: ManifestWorkReplicaSet
+metadata:
+  annotations: {mwrs/applied-fields: '{"apiVersion":{},"kind":{},"metadata":{"annotations":{},"name":{},"namespace":{}},"spec":{"cascadeDeletionPolicy":{},"manifestWorkTemplate":{"manifestConfigs":{},"workload":{"manifests":{}}},"placementRefs":{}}}'}
+  creationTimestamp: '2027-01-02T08:27:57Z'
+  finalizers: [work.open-cluster-management.io/manifest-work-cleanup]
+  generation: 1
+  name: app
+  namespace: r2-24
+  uid: 4df2f8ce-6f91-474c-a5e6-8cbeaa37331d
+spec:
+  cascadeDeletionPolicy: Background
+  manifestWorkTemplate:
+    manifestConfigs:
+    - conditionRules:
+      - celExpressions: ['false']
+        condition: Progressing
+        type: CEL
+      feedbackScrapeType: Poll
+      resourceIdentifier: {group: '', name: marker, namespace: r2-24, resource: configmaps}
+    workload:
+      manifests:
+      - apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: marker, namespace: r2-24}
+      - apiVersion: v1
+        kind: Service
+        metadata: {name: x, namespace: r2-24}
+        spec:
+          ports:
+          - {name: http, port: 80}
+          selector: {a: b}
+          type: NodePort
+  placementRefs:
+  - name: one
+    rolloutStrategy: {type: All}
+status:
+  conditions:
+  - {lastTransitionTime: '2027-01-02T08:27:57Z', message: '', reason: AsExpected, status: 'True', type: PlacementVerified}
+  - {lastTransitionTime: '2027-01-02T08:27:57Z', message: '', reason: Complete, status: 'True', type: PlacementRolledOut}
+  - {lastTransitionTime: '2027-01-02T08:27:57Z', message: '', reason: AsExpected, status: 'True', type: ManifestworkApplied}
+  placementSummary:
+  - availableDecisionGroups: 1 (1 / 1 clusters applied)
+    name: one
+    summary: {applied: 1, available: 1, degraded: 0, desiredTotal: 0, progressing: 0, total: 1, updated: 0}
+  summary: {applied: 1, available: 1, total: 1}

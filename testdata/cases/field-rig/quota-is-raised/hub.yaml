@@ -1,0 +1,157 @@
+apiVersion: cluster.open-cluster-management.io/v1
+kind: ManagedCluster
+metadata:
+  creationTimestamp: '2027-01-02T07:48:05Z'
+  generation: 1
+  labels: {canary: 'true'}
+  name: canary
+  uid: 66d40b31-a3ab-4b14-a114-03331d135e4d
+spec: {hubAcceptsClient: true, leaseDurationSeconds: 60}
+status:
+  conditions:
+  - {lastTransitionTime: '2027-01-02T07:48:05Z', message: '', reason: ManagedClusterAvailable, status: 'True', type: ManagedClusterConditionAvailable}
+---
+apiVersion: cluster.open-cluster-management.io/v1beta2
+kind: ManagedClusterSet
+metadata: {creationTimestamp: '2027-01-02T07:48:05Z', generation: 1, name: global, uid: c980070a-5a4d-425b-b7ce-4fa0406f4620}
+spec:
+  clusterSelector:
+    labelSelector: {}
+    selectorType: LabelSelector
+---
+apiVersion: cluster.open-cluster-management.io/v1beta2
+kind: ManagedClusterSetBinding
+metadata:
+  annotations: {mwrs/applied-fields: '{"apiVersion":{},"kind":{},"metadata":{"annotations":{},"name":{},"namespace":{}},"spec":{"clusterSet":{}}}'}
+  creationTimestamp: '2027-01-02T08:33:25Z'
+  generation: 1
+  name: global
+  namespace: r3-8
+  uid: 7e43e8a5-b191-4d20-8046-3e91a9c72e17
+spec: {clusterSet: global}
+---
+apiVersion: cluster.open-cluster-management.io/v1beta1
+kind: Placement
+metadata:
+  annotations: {mwrs/applied-fields: '{"apiVersion":{},"kind":{},"metadata":{"annotations":{},"name":{},"namespace":{}},"spec":{"predicates":{},"tolerations":{}}}'}
+  creationTimestamp: '2027-01-02T08:33:25Z'
+  generation: 1
+  name: one
+  namespace: r3-8
+  uid: 143dd99c-6c94-466f-b263-8cb1578215ca
+spec:
+  predicates:
+  - requiredClusterSelector:
+      labelSelector:
+        matchLabels: {canary: 'true'}
+  scoreRateLimit: 1m
+  sortBy: ClusterName
+  tolerations:
+  - {key: cluster.open-cluster-management.io/unreachable, operator: Exists}
+  - {key: cluster.open-cluster-management.io/unavailable, operator: Exists}
+status:
+  conditions:
+  - {lastTransitionTime: '2027-01-02T08:33:25Z', message: Placement configurations check pass, reason: Succeedconfigured, status: 'False', type: PlacementMisconfigured}
+  - {lastTransitionTime: '2027-01-02T08:33:25Z', message: All cluster decisions scheduled, reason: AllDecisionsScheduled, status: 'True', type: PlacementSatisfied}
+  decisionGroups:
+  - clusterCount: 1
+    decisionGroupIndex: 0
+    decisionGroupName: ''
+    decisions: [one-decision-1]
+  numberOfSelectedClusters: 1
+---
+apiVersion: cluster.open-cluster-management.io/v1beta1
+kind: PlacementDecision
+metadata:
+  creationTimestamp: '2027-01-02T08:33:25Z'
+  generation: 1
+  labels: {cluster.open-cluster-management.io/decision-group-index: '0', cluster.open-cluster-management.io/decision-group-name: '', cluster.open-cluster-management.io/placement: one}
+  name: one-decision-1
+  namespace: r3-8
+  ownerReferences:
+  - {apiVersion: cluster.open-cluster-management.io/v1beta1, blockOwnerDeletion: true, controller: true, kind: Placement, name: one, uid: 143dd99c-6c94-466f-b263-8cb1578215ca}
+  uid: 212a1225-92dd-4c0c-9edb-92d316fd3eda
+status:
+  decisions:
+  - {clusterName: canary, reason: ''}
+---
+apiVersion: work.open-cluster-management.io/v1
+kind: ManifestWork
+metadata:
+  creationTimestamp: '2027-01-02T08:33:25Z'
+  finalizers: [cluster.open-cluster-management.io/manifest-work-cleanup]
+  generateName: app
+  generation: 1
+  labels: {work.open-cluster-management.io/manifestworkreplicaset: r3-8.app, work.open-cluster-management.io/placementname: one}
+  name: app4f9j7
+  namespace: canary
+  uid: 1345b47c-a359-4e91-8a66-225f6bdd4da5
+spec:
+  manifestConfigs:
+  - conditionRules:
+    - celExpressions: ['false']
+      condition: Progressing
+      message: ''
+      messageExpression: ''
+      type: CEL
+    feedbackScrapeType: Poll
+    resourceIdentifier: {group: '', name: marker, namespace: r3-8, resource: configmaps}
+  workload:
+    manifests:
+    - apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: marker, namespace: r3-8}
+    - apiVersion: v1
+      kind: ResourceQuota
+      metadata: {name: x, namespace: r3-8}
+      spec:
+        hard: {pods: '5'}
+status:
+  conditions:
+  - {lastTransitionTime: '2027-01-02T08:33:25Z', message: Apply manifest work complete, observedGeneration: 1, reason: AppliedManifestWorkComplete, status: 'True', type: Applied}
+  - {lastTransitionTime: '2027-01-02T08:33:25Z', message: All resources are available, observedGeneration: 1, reason: ResourcesAvailable, status: 'True', type: Available}
+  - {lastTransitionTime: '2027-01-02T08:33:25Z', message: Manifest is not Progressing, observedGeneration: 1, reason: ConditionRulesAggregated, status: 'False', type: Progressing}
+---
+apiVersion: work.open-cluster-management.io/v1alpha1
+kind: ManifestWorkReplicaSet
+metadata:
+  annotations: {mwrs/applied-fields: '{"apiVersion":{},"kind":{},"metadata":{"annotations":{},"name":{},"namespace":{}},"spec":{"cascadeDeletionPolicy":{},"manifestWorkTemplate":{"manifestConfigs":{},"workload":{"manifests":{}}},"placementRefs":{}}}'}
+  creationTimestamp: '2027-01-02T08:33:25Z'
+  finalizers: [work.open-cluster-management.io/manifest-work-cleanup]
+  generation: 1
+  name: app
+  namespace: r3-8
+  uid: 867f2c22-94f7-42e3-a331-82f1d58477f0
+spec:
+  cascadeDeletionPolicy: Background
+  manifestWorkTemplate:
+    manifestConfigs:
+    - conditionRules:
+      - celExpressions: ['false']
+        condition: Progressing
+        type: CEL
+      feedbackScrapeType: Poll
+      resourceIdentifier: {group: '', name: marker, namespace: r3-8, resource: configmaps}
+    workload:
+      manifests:
+      - apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: marker, namespace: r3-8}
+      - apiVersion: v1
+        kind: ResourceQuota
+        metadata: {name: x, namespace: r3-8}
+        spec:
+          hard: {pods: '5'}
+  placementRefs:
+  - name: one
+    rolloutStrategy: {type: All}
+status:
+  conditions:
+  - {lastTransitionTime: '2027-01-02T08:33:25Z', message: '', reason: AsExpected, status: 'True', type: PlacementVerified}
+  - {lastTransitionTime: '2027-01-02T08:33:25Z', message: '', reason: Complete, status: 'True', type: PlacementRolledOut}
+  - {lastTransitionTime: '2027-01-02T08:33:25Z', message: '', reason: AsExpected, status: 'True', type: ManifestworkApplied}
+  placementSummary:
+  - availableDecisionGroups: 1 (1 / 1 clusters applied)
+    name: one
+    summary: {applied: 1, available: 1, degraded: 0, desiredTotal: 0, progressing: 0, total: 1, updated: 0}
+  summary: {applied: 1, available: 1, total: 1}

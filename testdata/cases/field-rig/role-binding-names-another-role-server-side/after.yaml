@@ -1,0 +1,30 @@
+apiVersion: work.open-cluster-management.io/v1alpha1
+kind: ManifestWorkReplicaSet
+metadata: {name: app, namespace: r1b-7}
+spec:
+  cascadeDeletionPolicy: Background
+  placementRefs:
+  - name: one
+    rolloutStrategy: {type: All}
+  manifestWorkTemplate:
+    workload:
+      manifests:
+      - apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: marker, namespace: r1b-7}
+      - apiVersion: rbac.authorization.k8s.io/v1
+        kind: RoleBinding
+        metadata: {name: x, namespace: r1b-7}
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: other}
+        subjects:
+        - {kind: ServiceAccount, name: x, namespace: r1b-7}
+    manifestConfigs:
+    - resourceIdentifier: {group: '', resource: configmaps, name: marker, namespace: r1b-7}
+      conditionRules:
+      - condition: Progressing
+        type: CEL
+        celExpressions: ['false']
+    - resourceIdentifier: {group: rbac.authorization.k8s.io, resource: rolebindings, name: x, namespace: r1b-7}
+      updateStrategy:
+        type: ServerSideApply
+        serverSideApply: {force: false, fieldManager: work-agent}

@@ -1,0 +1,28 @@
+apiVersion: work.open-cluster-management.io/v1alpha1
+kind: ManifestWorkReplicaSet
+metadata: {name: app, namespace: r3-25}
+spec:
+  cascadeDeletionPolicy: Background
+  placementRefs:
+  - name: one
+    rolloutStrategy: {type: All}
+  manifestWorkTemplate:
+    workload:
+      manifests:
+      - apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: marker, namespace: r3-25}
+      - apiVersion: v1
+        kind: Service
+        metadata: {name: x, namespace: r3-25}
+        spec:
+          selector: {a: b}
+          ports:
+          - {name: http, port: 80}
+          sessionAffinity: ClientIP
+    manifestConfigs:
+    - resourceIdentifier: {group: '', resource: configmaps, name: marker, namespace: r3-25}
+      conditionRules:
+      - condition: Progressing
+        type: CEL
+        celExpressions: ['false']

@@ -1,0 +1,35 @@
+apiVersion: work.open-cluster-management.io/v1alpha1
+kind: ManifestWorkReplicaSet
+metadata: {name: app, namespace: r2-28}
+spec:
+  cascadeDeletionPolicy: Background
+  placementRefs:
+  - name: one
+    rolloutStrategy: {type: All}
+  manifestWorkTemplate:
+    workload:
+      manifests:
+      - apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: marker, namespace: r2-28}
+      - apiVersion: apps/v1
+        kind: StatefulSet
+        metadata: {name: x, namespace: r2-28}
+        spec:
+          replicas: 1
+          selector:
+            matchLabels: {a: b}
+          template:
+            metadata:
+              labels: {a: b}
+            spec:
+              containers:
+              - {name: c, image: 'i:1'}
+          serviceName: x
+          podManagementPolicy: Parallel
+    manifestConfigs:
+    - resourceIdentifier: {group: '', resource: configmaps, name: marker, namespace: r2-28}
+      conditionRules:
+      - condition: Progressing
+        type: CEL
+        celExpressions: ['false']
