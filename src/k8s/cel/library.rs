@@ -31,9 +31,10 @@ pub fn is_type(name: &str) -> bool {
 /// The libraries, and the environment's own functions.
 pub fn context(functions: &[Function]) -> Context<'static> {
     let mut root = Context::default().with_all();
-    for function in functions.iter().cloned() {
+    for function in functions {
+        let own = function.clone();
         root.add_function(function.name(), move |call: &FunctionContext<'_, '_>| {
-            function.call(call)
+            own.call(call)
         });
     }
     root

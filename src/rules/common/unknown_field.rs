@@ -84,6 +84,13 @@ pub fn too_new(path: &FieldPath, since: Version, release: Version) -> Finding {
     RULE.error(message, fix)
 }
 
+/// A field that a hub has stored casts doubt on a prediction, but is no fault of the file.
+pub fn soften_for_files(finding: &mut Finding) {
+    if finding.code == RULE.code && finding.severity == Severity::Warning {
+        finding.severity = Severity::Note;
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -100,12 +107,5 @@ mod tests {
         let finding = too_new(&"spec.conditionRules".into(), since, release);
         assert!(finding.message.contains("this hub's release") && !finding.message.contains("16"));
         assert!(finding.fix.to_string().contains("no health rule"));
-    }
-}
-
-/// A field that a hub has stored casts doubt on a prediction, but is no fault of the file.
-pub fn soften_for_files(finding: &mut Finding) {
-    if finding.code == RULE.code && finding.severity == Severity::Warning {
-        finding.severity = Severity::Note;
     }
 }
