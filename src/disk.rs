@@ -1,8 +1,9 @@
-//! Writes a file whole or not at all, and keeps its owner, group, mode and links.
+//! Writes a file whole or not at all, and keeps its owner, group, mode and attributes.
 
-use std::fs::{self, File, Metadata, OpenOptions};
-use std::io::{self, BufWriter, Seek as _, SeekFrom, Write};
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::{error, fmt};
 
 use tempfile::{NamedTempFile, TempPath};
 
@@ -15,18 +16,47 @@ const DESCRIPTORS: [&str; 4] = ["/dev/fd", "/dev/stdout", "/dev/stderr", "/proc"
 pub enum Staged {
     /// A copy beside the file, to be renamed over it.
     Copy(TempPath, PathBuf),
-    /// A copy would lose the file's owner or its hard links, or cannot be made in its folder.
-    InPlace(PathBuf, Vec<u8>),
     /// A device, a pipe or a file descriptor has taken it already.
     Sent,
 }
 
-/// Root may open any file, so the mode is asked first.
-pub fn writable(path: &Path) -> io::Result<File> {
-    if fs::metadata(path)?.permissions().readonly() {
-        return Err(io::Error::other("it is read-only"));
+/// Why no copy can take a file's place. It is not written in place either, as a crash would tear it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Obstacle {
+    ReadOnly,
+    Folder,
+    #[cfg(unix)]
+    HardLinks,
+    #[cfg(unix)]
+    Owner,
+    Attributes,
+}
+
+impl Obstacle {
+    pub fn sentence(self) -> &'static str {
+        match self {
+            Self::ReadOnly => "The file is read-only.",
+            Self::Folder => "No file can be made in its folder, so it cannot be replaced safely.",
+            #[cfg(unix)]
+            Self::HardLinks => "The file has hard links, which replacing it would break.",
+            #[cfg(unix)]
+            Self::Owner => "Replacing the file as this user would change its owner or group.",
+            Self::Attributes => "Replacing the file would change its mode, ACL or attributes.",
+        }
     }
-    OpenOptions::new().write(true).open(path)
+}
+
+impl fmt::Display for Obstacle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.sentence())
+    }
+}
+
+impl error::Error for Obstacle {}
+
+/// Tries it with an empty copy. Any other fault shows when the file is staged.
+pub fn obstacle(path: &Path) -> Option<Obstacle> {
+    stage(path, |_| Ok(())).err()?.downcast().ok()
 }
 
 /// Changes no regular file. A new one will be for its owner alone.
@@ -44,18 +74,17 @@ pub fn stage(
         return Ok(Staged::Sent);
     }
     let path = past_links(path);
-    let copy = match &old {
-        None => Some(beside(&path)?),
-        Some(old) => writable(&path).and_then(|_| twin(&path, old))?,
-    };
-    let Some(copy) = copy else {
-        let mut bytes = Vec::new();
-        fill(&mut bytes)?;
-        return Ok(Staged::InPlace(path, bytes));
+    let old = old.map(|old| writable(&path, &old)).transpose()?;
+    let copy = match beside(&path) {
+        Err(error) if old.is_some() && error.kind() == io::ErrorKind::PermissionDenied => {
+            return Err(Obstacle::Folder.into());
+        }
+        copy => copy?,
     };
     buffered(copy.as_file(), fill)?;
+    // After the content, because a write clears set-user-ID and capabilities.
     if let Some(old) = old {
-        copy.as_file().set_permissions(old.permissions())?;
+        take_identity(copy.as_file(), &old)?;
     }
     copy.as_file().sync_all()?;
     Ok(Staged::Copy(copy.into_temp_path(), path))
@@ -66,10 +95,15 @@ impl Staged {
     pub fn commit(self, _: &Hold) -> io::Result<()> {
         match self {
             Self::Copy(copy, path) => Ok(copy.persist(path)?),
-            Self::InPlace(path, bytes) => overwrite(writable(&path)?, &bytes),
             Self::Sent => Ok(()),
         }
     }
+}
+
+/// Root may open any file, so the mode is asked too.
+fn writable(path: &Path, old: &fs::Metadata) -> Result<File, Obstacle> {
+    let file = OpenOptions::new().write(true).open(path).ok();
+    (file.filter(|_| !old.permissions().readonly())).ok_or(Obstacle::ReadOnly)
 }
 
 fn buffered(
@@ -96,34 +130,38 @@ fn beside(path: &Path) -> io::Result<NamedTempFile> {
     Ok(copy)
 }
 
-/// An empty file that can stand in for the old one, if there can be such a file.
-fn twin(path: &Path, old: &Metadata) -> io::Result<Option<NamedTempFile>> {
-    match beside(path) {
-        Err(error) if error.kind() == io::ErrorKind::PermissionDenied => Ok(None),
-        copy => Ok(Some(copy?).filter(|copy| takes_identity(copy.as_file(), old))),
+fn take_identity(copy: &File, file: &File) -> anyhow::Result<()> {
+    let old = file.metadata()?;
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt as _, fchown};
+        anyhow::ensure!(old.nlink() <= 1, Obstacle::HardLinks);
+        fchown(copy, Some(old.uid()), Some(old.gid())).map_err(|_| Obstacle::Owner)?;
+        take_attributes(copy, file).map_err(|_| Obstacle::Attributes)?;
     }
+    copy.set_permissions(old.permissions())?;
+    // The system drops set-group-ID in silence for a user outside the group.
+    let is_kept = copy.metadata()?.permissions() == old.permissions();
+    anyhow::ensure!(is_kept, Obstacle::Attributes);
+    Ok(())
 }
 
+/// On Linux the ACL is one of them. The copy must also lose any that it has from its folder.
 #[cfg(unix)]
-fn takes_identity(copy: &File, old: &Metadata) -> bool {
-    use std::os::unix::fs::{MetadataExt as _, fchown};
-    old.nlink() == 1 && fchown(copy, Some(old.uid()), Some(old.gid())).is_ok()
-}
-
-#[cfg(not(unix))]
-fn takes_identity(_: &File, _: &Metadata) -> bool {
-    true
-}
-
-/// The file grows first, so that a full disk shows before any old byte is lost.
-fn overwrite(mut file: File, bytes: &[u8]) -> io::Result<()> {
-    let length = file.seek(SeekFrom::End(0))?;
-    let (head, tail) = bytes.split_at(length.min(bytes.len() as u64) as usize);
-    if let Err(error) = file.write_all(tail) {
-        return file.set_len(length).and(Err(error));
+fn take_attributes(copy: &File, old: &File) -> io::Result<()> {
+    use xattr::FileExt as _;
+    /// The kernel derives these from the content.
+    const OF_CONTENT: [&str; 2] = ["security.ima", "security.evm"];
+    let names = match old.list_xattr() {
+        Err(error) if error.kind() == io::ErrorKind::Unsupported => return Ok(()),
+        names => names?.chain(copy.list_xattr()?),
+    };
+    for name in names.filter(|name| !OF_CONTENT.iter().any(|it| name == it)) {
+        match old.get_xattr(&name)? {
+            value if value == copy.get_xattr(&name)? => {}
+            Some(value) => copy.set_xattr(&name, &value)?,
+            None => copy.remove_xattr(&name)?,
+        }
     }
-    file.rewind()?;
-    file.write_all(head)?;
-    file.set_len(bytes.len() as u64)?;
-    file.sync_all()
+    Ok(())
 }

@@ -70,6 +70,12 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         None => ui::write(|out| snapshot::write(out, &header, &objects))?,
         Some(path) => {
             write_file(path, &header, &objects).map_err(|error| {
+                if let Some(obstacle) = error.downcast_ref::<disk::Obstacle>() {
+                    return Problem::new(
+                        format!("cannot replace {}", path.display()),
+                        format!("{obstacle} It is untouched. Remove it first, or name another file."),
+                    );
+                }
                 let message = format!("cannot write {}: {}", path.display(), error.root_cause());
                 Problem::new(
                     message,

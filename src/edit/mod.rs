@@ -42,7 +42,7 @@ pub enum Unsafe {
     OwnLogic,
     /// The edited text would have fewer comments.
     Comment,
-    ReadOnly,
+    Irreplaceable(crate::disk::Obstacle),
     /// git ignores the file.
     Ignored,
     /// git refuses to read the file's repository.

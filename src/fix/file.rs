@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::Destination;
-use crate::disk;
+use crate::disk::{self, Obstacle};
 use crate::edit::{self, Document, Unsafe};
 use crate::k8s::FieldPath;
 use crate::report::{Finding, Operation, Patch};
@@ -37,12 +37,15 @@ pub struct Draft {
 /// A diff is still of use on a read-only mount, or in a clone that belongs to someone else.
 fn check_file(path: &Path, destination: Destination) -> Result<(), Unsafe> {
     let is_written = destination == Destination::Files;
-    let is_read_only = match is_written {
-        true => disk::writable(path).is_err(),
-        false => path.metadata().is_ok_and(|it| it.permissions().readonly()),
+    let is_read_only = path.metadata().is_ok_and(|it| it.permissions().readonly());
+    let obstacle = match is_written {
+        true => disk::obstacle(path),
+        false => is_read_only.then_some(Obstacle::ReadOnly),
     };
+    if let Some(obstacle) = obstacle {
+        return Err(Unsafe::Irreplaceable(obstacle));
+    }
     match is_ignored(path) {
-        _ if is_read_only => Err(Unsafe::ReadOnly),
         Some(true) => Err(Unsafe::Ignored),
         None if is_written => Err(Unsafe::MaybeIgnored),
         _ => Ok(()),

@@ -197,7 +197,7 @@ fn reason(why: Unsafe) -> &'static str {
             "The rule has logic of its own, which this edit would drop. Work that logic into the new rule."
         }
         Unsafe::Comment => "This edit would drop a comment.",
-        Unsafe::ReadOnly => "The file is read-only.",
+        Unsafe::Irreplaceable(obstacle) => obstacle.sentence(),
         Unsafe::Ignored => {
             "git ignores this file, so it may be generated, and git could not undo an edit."
         }

@@ -448,13 +448,26 @@ fn a_rule_with_logic_of_its_own_is_only_given_a_suggestion() {
     ];
     let failing = "- has(object.status.unavailableReplicas) || object.status.conditions.exists(c, c.reason == 'ProgressDeadlineExceeded')";
     let texts = own.map(|it| watched("Progressing", &format!("- {WRONG}{it}")));
-    for text in texts.into_iter().chain([watched("Degraded", failing)]) {
+    let thresholds = [
+        "- object.status.readyReplicas == 0",
+        "- object.?status.?availableReplicas.orValue(0) <= 0",
+        "- 0 == object.status.readyReplicas",
+        "- '!has(object.status.readyReplicas)'",
+        "- '!has(object.status.readyReplicas) || object.status.readyReplicas == 0'",
+        "- object.status.readyReplicas < object.spec.replicas - object.status.updatedReplicas",
+    ];
+    let thresholds = thresholds.map(|it| watched("Progressing", it));
+    let outage = "- object.status.readyReplicas == 0";
+    let degraded = [failing, outage].map(|it| watched("Degraded", it));
+    for text in texts.into_iter().chain(thresholds).chain(degraded) {
         let run = pipe(&format!("fix -f - {QUIET}"), &text).exits(0);
         let run = run.warns("logic of its own").warns("observedGeneration");
         assert_eq!(run.stdout, text);
         let report = pipe(&format!("fix -f - -o json {QUIET}"), &text).json();
         assert!(findings(&report).iter().all(|it| it["edits"].is_null()));
     }
+    let usual = watched("Progressing", "- object.status.unavailableReplicas > 0");
+    assert!(fixed(&usual).contains("observedGeneration"));
     let plain = fixed(&watched("Progressing", &format!("- {WRONG} # ours")));
     assert!(
         !plain.contains(WRONG) && plain.contains("# ours"),
@@ -522,19 +535,55 @@ fn read_only_ignored_and_encrypted_files_are_left() {
 }
 
 #[test]
-fn write_keeps_hard_links_and_the_owner() {
-    let longer = (selecting("{a: 1.10}"), selecting("{a: \"1.10\"}"));
-    for (old, new) in [(rollout(QUOTED), rollout(UNQUOTED)), longer] {
+fn write_leaves_a_file_with_hard_links() {
+    let folder = Folder::new();
+    let file = folder.write("web.yaml", rollout(QUOTED));
+    fs::hard_link(&file, folder.path("link.yaml")).unwrap();
+    let run = mwrs(&format!("fix --write -f {file} {QUIET}")).exits(0);
+    run.prints("has hard links").prints("maxConcurrency to 2.");
+    assert_eq!(content(&file), rollout(QUOTED));
+    assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 2);
+}
+
+/// In the kernel's format: the owner and this user may write, and the others may read.
+#[cfg(target_os = "linux")]
+fn acl(user: u32) -> Vec<u8> {
+    let entries = [
+        (1, 6, !0),
+        (2, 6, user),
+        (4, 4, !0),
+        (16, 6, !0),
+        (32, 4, !0),
+    ];
+    let words = (entries.into_iter()).flat_map(|(tag, rights, id)| [tag | (rights << 16), id]);
+    [2].into_iter()
+        .chain(words)
+        .flat_map(u32::to_le_bytes)
+        .collect()
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn write_keeps_the_owner_the_acl_and_the_attributes() {
+    const NAMES: [&str; 2] = ["system.posix_acl_access", "user.origin"];
+    for values in [vec![acl(4321), b"shop".to_vec()], Vec::new()] {
         let folder = Folder::new();
-        let (file, link) = (folder.write("web.yaml", old), folder.path("link.yaml"));
-        fs::hard_link(&file, &link).unwrap();
+        let file = folder.write("web.yaml", rollout(QUOTED));
+        for (name, value) in NAMES.iter().zip(values) {
+            xattr::set(&file, name, &value).unwrap();
+        }
+        // A new file would inherit this one.
+        xattr::set(folder.path(""), "system.posix_acl_default", &acl(99)).unwrap();
         // Only root can give the file away.
         chown(&file, Some(1234), Some(5678)).ok();
-        let identity = || fs::metadata(&file).map(|it| (it.uid(), it.gid(), it.mode(), it.nlink()));
-        let before = identity().unwrap();
+        let identity = || {
+            let it = fs::metadata(&file).unwrap();
+            let attributes = NAMES.map(|name| xattr::get(&file, name).unwrap());
+            (it.uid(), it.gid(), it.mode(), attributes)
+        };
+        let before = identity();
         mwrs(&format!("fix --write -f {file} {QUIET}")).exits(0);
-        assert_eq!((content(&link), identity().unwrap()), (new, before));
-        assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 2);
+        assert_eq!((content(&file), identity()), (rollout(UNQUOTED), before));
     }
 }
 

@@ -162,12 +162,11 @@ fn a_file_keeps_its_owner_its_mode_and_its_links() {
     fs::set_permissions(&path, fs::Permissions::from_mode(0o664)).unwrap();
     // Only root can give the file away.
     chown(&path, Some(1234), Some(5678)).ok();
-    for hard_link in ["one", "two"] {
-        let before = identity().unwrap();
-        mwrs(&format!("{SAVE} {link}")).exits(0);
-        assert_eq!(identity().unwrap(), before);
-        fs::hard_link(&path, folder.path(hard_link)).unwrap();
-    }
+    let before = identity().unwrap();
+    mwrs(&format!("{SAVE} {link}")).exits(0);
+    assert_eq!(identity().unwrap(), before);
+    fs::hard_link(&path, folder.path("twin")).unwrap();
+    mwrs(&format!("{SAVE} {link}")).refuses("hard links");
     fs::set_permissions(&path, fs::Permissions::from_mode(0o444)).unwrap();
     mwrs(&format!("{SAVE} {path}")).refuses("read-only");
 }
