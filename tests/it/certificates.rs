@@ -29,6 +29,9 @@ enum Trait {
     Authority,
     Version1,
     P521,
+    OddCurve,
+    Rsa(u32),
+    Sha1,
     Expired,
     NotYetValid,
     ForClients,
@@ -45,11 +48,17 @@ fn issue(name: &str, issuer: Option<&Certificate>, traits: &[Trait]) -> Certific
     let has = |it| traits.contains(&it);
     let curve = if has(P521) {
         Nid::SECP521R1
+    } else if has(OddCurve) {
+        Nid::SECP256K1
     } else {
         Nid::X9_62_PRIME256V1
     };
     let key = EcKey::generate(&EcGroup::from_curve_name(curve).unwrap()).unwrap();
-    let key = PKey::from_ec_key(key).unwrap();
+    let key = match traits.last() {
+        Some(Rsa(bits)) => PKey::from_rsa(openssl::rsa::Rsa::generate(*bits).unwrap()),
+        _ => PKey::from_ec_key(key),
+    };
+    let key = key.unwrap();
     let mut subject = X509Name::builder().unwrap();
     subject.append_entry_by_text("CN", name).unwrap();
     let subject = subject.build();
@@ -91,8 +100,11 @@ fn issue(name: &str, issuer: Option<&Certificate>, traits: &[Trait]) -> Certific
             it.append_extension(extension.unwrap()).unwrap();
         }
     }
-    it.sign(issuer.map_or(&key, |by| &by.1), MessageDigest::sha512())
-        .unwrap();
+    let digest = match has(Sha1) {
+        true => MessageDigest::sha1(),
+        false => MessageDigest::sha512(),
+    };
+    it.sign(issuer.map_or(&key, |by| &by.1), digest).unwrap();
     Certificate(it.build(), key)
 }
 
@@ -114,6 +126,7 @@ impl Front {
 
     fn of(hub: &StandIn, own: &Certificate, clients: Option<&Certificate>) -> Self {
         let mut tls = SslAcceptor::mozilla_intermediate_v5(SslMethod::tls()).unwrap();
+        tls.set_security_level(0);
         tls.set_certificate(&own.0).unwrap();
         tls.set_private_key(&own.1).unwrap();
         tls.set_session_id_context(b"hub").unwrap();
@@ -238,6 +251,18 @@ fn a_server_and_an_authority_on_p521() {
 }
 
 #[test]
+fn rsa_1024_is_the_weakest_that_is_taken() {
+    plan_as(&[Rsa(1024)]).exits(0);
+    let ca = issue("authority", None, &[Authority, Rsa(1024)]);
+    plan(&issue("hub", Some(&ca), &[Rsa(1024)]), &ca).exits(0);
+    plan(&issue("hub", Some(&ca), &[Sha1]), &ca).refuses("certificate verify failed");
+    for weak in [Rsa(1000), OddCurve] {
+        let ca = issue("authority", None, &[Authority, weak]);
+        plan(&issue("hub", Some(&ca), &[]), &ca).refuses("certificate verify failed");
+    }
+}
+
+#[test]
 fn a_self_signed_server_is_its_own_authority() {
     let own = issue("hub", None, &[Authority]);
     plan(&own, &own).exits(0);
@@ -311,6 +336,19 @@ fn the_systems_authorities_count_only_if_the_kubeconfig_names_none() {
 }
 
 #[test]
+fn a_proxy_opens_a_tunnel_for_https() {
+    let ca = authority();
+    let (front, behind) = (
+        Front::new(&authority(), None),
+        Front::new(&issue("hub", Some(&ca), &[]), None),
+    );
+    let mut cluster = front.trusting(&ca);
+    let proxy = crate::ways_in::tunnel(&behind.url);
+    cluster["proxy-url"] = format!("http://me:p%40ss@{proxy}").into();
+    front.plan(&cluster, &token()).exits(0);
+}
+
+#[test]
 fn wait_does_not_wait_for_a_wrong_certificate() {
     let front = Front::new(&issue("hub", Some(&authority()), &[]), None);
     let run = front.mwrs("wait --timeout 1m", &front.trusting(&authority()), &token());
@@ -318,7 +356,7 @@ fn wait_does_not_wait_for_a_wrong_certificate() {
 }
 
 #[test]
-fn a_redirect_keeps_to_https_and_leaves_the_client_certificate_behind() {
+fn a_redirect_keeps_to_https_and_takes_credentials_only_where_the_clusters_authority_vouches() {
     let ca = authority();
     let own = issue("hub", Some(&ca), &[]);
     let sent_to = |url: String| {
@@ -331,7 +369,15 @@ fn a_redirect_keeps_to_https_and_leaves_the_client_certificate_behind() {
         )
     };
     sent_to(Front::new(&own, None).url).exits(0);
-    sent_to(Front::new(&own, Some(&ca)).url).exits(2);
+    let closed = Front::new(&own, Some(&ca));
+    sent_to(closed.url.clone()).exits(0);
+    let front = Front::of(&crate::ways_in::redirecting_to(closed.url), &own, None);
+    front.folder.write("system.crt", ca.0.to_pem().unwrap());
+    let user = front.user(&issue("me", Some(&ca), &[]));
+    for skips in [false, true] {
+        let cluster = json!({"server": front.url, "insecure-skip-tls-verify": skips});
+        front.mwrs("plan", &cluster, &user).exits(2);
+    }
     sent_to(Front::new(&issue("hub", None, &[]), None).url).refuses("certificate verify failed");
     let plain = StandIn::new(Hub::new(1, &[]).build(), |_, page| Answer::Body(page));
     sent_to(plain.server.clone()).refuses("without HTTPS");

@@ -310,11 +310,47 @@ fn a_redirect_to_another_server_carries_no_credentials() {
         ));
 }
 
+/// It answers as a hub itself, if it is asked for a whole URL with the login `me:p@ss`.
+fn proxy() -> StandIn {
+    StandIn::new(Hub::new(2, &[Succeeded]).build(), |request, page| {
+        match request.uri.starts_with("http://") && request.headers.contains("Basic bWU6cEBzcw==") {
+            true => Answer::Body(page),
+            false => Answer::Status(407, ""),
+        }
+    })
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_plain_hub_is_reached_through_http_proxy_unless_no_proxy_lists_it() {
+    let direct = StandIn::new(Hub::new(2, &[Succeeded]).build(), |_, page| {
+        Answer::Body(page)
+    });
+    // This leads to the same loopback socket, but does not count as loopback.
+    let server = direct.server.replace("127.0.0.1", "0.0.0.0");
+    let listed = server.replace("http://", "<local>,,");
+    for (name, exempt, is_used) in [
+        ("HTTP_PROXY", "", true),
+        ("http_proxy", "0.0.0.0:1,", true),
+        ("HTTP_PROXY", listed.as_str(), false),
+        ("HTTPS_PROXY", "", false),
+    ] {
+        let proxy = proxy();
+        let url = proxy.server.replace("//", "//me:p%40ss@");
+        let flags = format!("--server {server} -n shop");
+        plan_with(&flags, |it| {
+            it.env_clear().env(name, url).env("NO_PROXY", exempt)
+        })
+        .exits(0);
+        assert_eq!(!proxy.uris().is_empty(), is_used, "{name} {exempt}");
+    }
+}
+
 /// Leads every tunnel to `hub`, if the login is `me:p@ss`.
-fn proxy(hub: &StandIn) -> String {
+pub fn tunnel(hub: &str) -> String {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = listener.local_addr().unwrap().to_string();
-    let hub = hub.server.replace("http://", "");
+    let hub = hub.replace("https://", "");
     let tunnel = |mut client: TcpStream, hub: String| {
         let lines = BufReader::new(&client).lines().map_while(Result::ok);
         let head: String = lines.take_while(|line| !line.is_empty()).collect();
@@ -336,12 +372,13 @@ fn proxy(hub: &StandIn) -> String {
 
 #[test]
 fn a_loopback_hub_uses_only_a_proxy_that_its_kubeconfig_names() {
-    let (direct, behind) = (hub(), hub());
-    let proxy = format!("http://me:p%40ss@{}", proxy(&behind));
+    let (direct, behind) = (hub(), proxy());
+    let proxy = behind.server.replace("//", "//me:p%40ss@");
     let mut kubeconfig = direct.kubeconfig(&json!({"token": "t0ken"}));
     let path = direct.folder.write("kubeconfig", kubeconfig.to_string());
     plan_with("", |it| {
-        it.env("KUBECONFIG", &path).env("HTTPS_PROXY", &proxy)
+        it.env("KUBECONFIG", &path)
+            .envs([("HTTPS_PROXY", &proxy), ("HTTP_PROXY", &proxy)])
     })
     .exits(0);
     assert!(behind.uris().is_empty());

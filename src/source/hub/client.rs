@@ -1,52 +1,47 @@
 //! Carries a request to a server, through any proxy and redirects.
 
-use std::sync::{Arc, OnceLock};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use http::{Request, Response, Uri, header};
-use hyper_openssl::client::legacy::MaybeHttpsStream;
-use hyper_util::client::legacy::connect::HttpConnector;
-use hyper_util::client::legacy::connect::proxy::{SocksV5, Tunnel};
-use hyper_util::client::proxy::matcher::Matcher;
-use hyper_util::rt::{TokioExecutor, TokioIo, TokioTimer};
+use http::{Request, Response, header};
+use hyper_util::rt::{TokioExecutor, TokioTimer};
 use kube::Config;
 use kube::client::{Body, ConfigExt as _};
 use kube::config::AuthInfo;
-use tokio::net::TcpStream;
-use tower::util::BoxCloneSyncService;
-use tower::{BoxError, ServiceBuilder, ServiceExt as _};
+use tower::{BoxError, ServiceBuilder};
 use tower_http::decompression::DecompressionLayer;
-use url::{Position, Url};
+use url::{Origin, Position, Url};
 
 use super::failure::{self, Failure};
-use super::tls;
+use super::proxy::Proxy;
+use super::{route, tls};
 
 const MOST_REDIRECTS: usize = 10;
-
-/// Opens a connection to the server, over which TLS can then be spoken.
-type Route = BoxCloneSyncService<Uri, MaybeHttpsStream<TokioIo<TcpStream>>, BoxError>;
 
 #[derive(Clone)]
 pub struct Client(Arc<Clients>);
 
 struct Clients {
     own: kube::Client,
-    /// Has no credentials, and is made when a redirect first leads to another server.
-    anonymous: OnceLock<Result<kube::Client, String>>,
-    /// Without the user.
+    /// For the servers that redirects have led to.
+    others: Mutex<HashMap<(Origin, Caller), kube::Client>>,
     config: Config,
+    proxy: Proxy,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Caller {
+    User,
+    Anonymous,
 }
 
 impl Client {
-    pub fn new(mut config: Config) -> Result<Self, String> {
-        if config.root_cert.is_none() && config.cluster_url.scheme_str() == Some("https") {
-            config.root_cert = Some(tls::system_authorities());
-        }
-        let own = build(&config)?;
-        config.auth_info = AuthInfo::default();
+    pub fn new(config: Config, proxy: Proxy) -> Result<Self, String> {
         Ok(Self(Arc::new(Clients {
-            own,
-            anonymous: OnceLock::new(),
+            own: build(config.clone(), &proxy)?,
+            others: Mutex::default(),
             config,
+            proxy,
         })))
     }
 
@@ -55,18 +50,19 @@ impl Client {
         let first = format!("{}{path}", server.trim_end_matches('/'));
         let mut url = Url::parse(&first).map_err(|_| bad_name())?;
         let home = url.origin();
-        let mut has_left = false;
+        let mut caller = Caller::User;
         for _ in 0..=MOST_REDIRECTS {
-            // Another server must not choose what is asked in the user's name, so there is no way back.
-            has_left |= url.origin() != home;
-            let client = match has_left {
-                true => self.anonymous()?,
-                false => &self.0.own,
+            // A stranger must not choose what is asked in the user's name, so there is no way back.
+            if url.origin() != home && !self.must_prove_itself(&url) {
+                caller = Caller::Anonymous;
+            }
+            let response = match caller {
+                Caller::User if url.origin() == home => send(&self.0.own, &url).await?,
+                _ => send(&self.other(&url, caller)?, &url).await?,
             };
-            let response = send(client, &url).await?;
             match response.status().as_u16() {
                 301..=303 | 307 | 308 => url = destination(&url, &response)?,
-                401 | 403 if has_left => {
+                401 | 403 if caller == Caller::Anonymous => {
                     return Err(Failure::Redirected(format!(
                         "to {}, which wants credentials that are only for this server",
                         url.origin().ascii_serialization()
@@ -78,13 +74,26 @@ impl Client {
         Err(Failure::Redirected(format!("over {MOST_REDIRECTS} times")))
     }
 
-    fn anonymous(&self) -> Result<&kube::Client, Failure> {
-        let client = self.0.anonymous.get_or_init(|| {
-            let mut config = self.0.config.clone();
-            config.root_cert.get_or_insert_with(tls::system_authorities);
-            build(&config)
-        });
-        client.as_ref().map_err(|why| Failure::NoLogin(why.clone()))
+    /// Whether only a server with a certificate from the kubeconfig's own authority can answer there.
+    fn must_prove_itself(&self, url: &Url) -> bool {
+        let config = &self.0.config;
+        url.scheme() == "https" && config.root_cert.is_some() && !config.accept_invalid_certs
+    }
+
+    fn other(&self, url: &Url, caller: Caller) -> Result<kube::Client, Failure> {
+        let mut others = self.0.others.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = (url.origin(), caller);
+        if let Some(client) = others.get(&key) {
+            return Ok(client.clone());
+        }
+        let mut config = self.0.config.clone();
+        let server = key.0.ascii_serialization();
+        config.cluster_url = server.parse().map_err(|_| bad_name())?;
+        if caller == Caller::Anonymous {
+            config.auth_info = AuthInfo::default();
+        }
+        let client = build(config, &self.0.proxy).map_err(Failure::NoLogin)?;
+        Ok(others.entry(key).or_insert(client).clone())
     }
 }
 
@@ -117,15 +126,19 @@ fn destination(from: &Url, response: &Response<Body>) -> Result<Url, Failure> {
     }
 }
 
-fn build(config: &Config) -> Result<kube::Client, String> {
-    layers(config).map_err(|error| failure::describe(&*error))
+fn build(config: Config, proxy: &Proxy) -> Result<kube::Client, String> {
+    layers(config, proxy).map_err(|error| failure::describe(&*error))
 }
 
 /// kube's own builder has no way to set up TLS.
-fn layers(config: &Config) -> Result<kube::Client, BoxError> {
+fn layers(mut config: Config, proxy: &Proxy) -> Result<kube::Client, BoxError> {
+    if config.root_cert.is_none() && config.cluster_url.scheme_str() == Some("https") {
+        config.root_cert = Some(tls::system_authorities());
+    }
+    let route = route::to(&mut config, proxy)?;
     let http = hyper_util::client::legacy::Client::builder(TokioExecutor::new())
         .pool_timer(TokioTimer::new())
-        .build::<_, Body>(tls::over(route(config)?, config)?);
+        .build::<_, Body>(tls::over(route, &config)?);
     let service = ServiceBuilder::new()
         .layer(DecompressionLayer::new().gzip(!config.disable_compression))
         .option_layer(config.auth_layer()?)
@@ -133,30 +146,4 @@ fn layers(config: &Config) -> Result<kube::Client, BoxError> {
         .map_err(BoxError::from)
         .service(http);
     Ok(kube::Client::new(service, &config.default_namespace))
-}
-
-fn route(config: &Config) -> Result<Route, BoxError> {
-    let mut tcp = HttpConnector::new();
-    tcp.enforce_http(false);
-    tcp.set_connect_timeout(config.connect_timeout);
-    let Some(proxy) = &config.proxy_url else {
-        let direct = tcp.map_response(MaybeHttpsStream::Http);
-        return Ok(Route::new(direct.map_err(BoxError::from)));
-    };
-    let matcher = Matcher::builder().all(proxy.to_string()).build();
-    let proxy = matcher.intercept(&config.cluster_url);
-    let proxy = proxy.ok_or("the proxy's address is not an HTTP, HTTPS or SOCKS5 URL")?;
-    if matches!(proxy.uri().scheme_str(), Some("http" | "https")) {
-        let mut tunnel = Tunnel::new(proxy.uri().clone(), tls::over(tcp, config)?);
-        if let Some(login) = proxy.basic_auth() {
-            tunnel = tunnel.with_auth(login.clone());
-        }
-        return Ok(Route::new(tunnel.map_err(BoxError::from)));
-    }
-    let mut socks = SocksV5::new(proxy.uri().clone(), tcp);
-    if let Some((user, password)) = proxy.raw_auth() {
-        socks = socks.with_auth(user.into(), password.into());
-    }
-    let socks = socks.map_response(MaybeHttpsStream::Http);
-    Ok(Route::new(socks.map_err(BoxError::from)))
 }

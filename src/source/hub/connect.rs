@@ -1,19 +1,18 @@
 //! Picks a cluster and a user as kubectl would: the context's, with the flags laid over them.
 
-use std::net::IpAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use http::Uri;
 use kube::Config;
-use kube::config::{
-    AuthInfo, Cluster, Context, Kubeconfig, NamedAuthInfo, NamedCluster, NamedContext,
-};
+use kube::config::{AuthInfo, Cluster, Context, ExecAuthCluster, Kubeconfig};
 
 use super::get::Api;
 use super::kubeconfig::{self, Files, unusable};
 use super::login::Login;
+use super::proxy::{Proxy, is_loopback};
+use super::tls;
 use crate::problem::Problem;
 
 /// Not `Debug`, as it holds a token.
@@ -33,20 +32,16 @@ pub struct Address {
 pub fn connect(address: &Address, timeout: Option<Duration>) -> Result<Api, Problem> {
     let files = kubeconfig::read(address.kubeconfig.as_deref())?;
     let pod = address.may_mean_pod(&files).then(kubeconfig::of_pod);
-    let mut config = match pod.flatten() {
+    let (mut config, proxy) = match pod.flatten() {
         // A pod's proxy is for the way out of its cluster.
-        Some(merged) => {
-            let mut config = address.resolve(&Files { merged, ..files })?;
-            config.proxy_url = None;
-            config
-        }
+        Some(merged) => (address.resolve(&Files { merged, ..files })?.0, Proxy::Never),
         None => address.resolve(&files)?,
     };
     // Compression only costs time where there is no network in between.
     config.disable_compression |= is_loopback(&config.cluster_url);
     Ok(Api {
         server: host_and_port(&config.cluster_url),
-        login: Arc::new(Login::new(config)),
+        login: Arc::new(Login::new(config, proxy)),
         timeout,
     })
 }
@@ -72,11 +67,6 @@ fn host_and_port(url: &Uri) -> String {
     url.host().unwrap_or_default().to_owned() + &port.unwrap_or_default()
 }
 
-fn is_loopback(url: &Uri) -> bool {
-    let host = url.host().unwrap_or_default().trim_matches(['[', ']']);
-    host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
-}
-
 impl Address {
     /// A kubeconfig that was named and is of no use must not lead to another cluster.
     fn may_mean_pod(&self, files: &Files) -> bool {
@@ -87,24 +77,19 @@ impl Address {
             && self.user.is_none()
     }
 
-    fn resolve(&self, files: &Files) -> Result<Config, Problem> {
+    fn resolve(&self, files: &Files) -> Result<(Config, Proxy), Problem> {
         let context = self.context(files)?;
         let cluster = self.cluster(&files.merged, &context)?;
         let user = self.user(&files.merged, &context)?;
         let own_proxy = cluster.proxy_url.clone().filter(|url| !url.is_empty());
-        let chosen = sole_context(cluster, user, context.namespace);
-        let mut config = Config::try_from(chosen).map_err(unusable)?;
-        // As in kubectl, the environment has no say over a cluster's own proxy, or over loopback.
-        if own_proxy.is_some() || is_loopback(&config.cluster_url) {
-            config.proxy_url = own_proxy.map(Uri::try_from).transpose().map_err(unusable)?;
-        }
+        let mut config = config_of(cluster, user, context.namespace)?;
         if config.cluster_url.scheme_str() == Some("http") && !is_loopback(&config.cluster_url) {
             // As in kubectl, credentials do not cross a network in the clear.
             let user = std::mem::take(&mut config.auth_info);
             config.auth_info.impersonate = user.impersonate;
             config.auth_info.impersonate_groups = user.impersonate_groups;
         }
-        Ok(config)
+        Ok((config, own_proxy.map_or(Proxy::OfEnvironment, Proxy::Named)))
     }
 
     fn context(&self, files: &Files) -> Result<Context, Problem> {
@@ -192,29 +177,29 @@ fn lacks(files: &Files, what: &str) -> Problem {
     unusable(format!("there is no {what}{missing}"))
 }
 
-fn sole_context(cluster: Cluster, user: AuthInfo, namespace: Option<String>) -> Kubeconfig {
-    // Every name is the empty one.
-    let context = Context {
-        user: Some(String::new()),
-        namespace: namespace.filter(|name| !name.is_empty()),
-        ..Context::default()
-    };
-    Kubeconfig {
-        current_context: Some(String::new()),
-        contexts: vec![NamedContext {
-            context: Some(context),
-            ..NamedContext::default()
-        }],
-        clusters: vec![NamedCluster {
-            cluster: Some(cluster),
-            ..NamedCluster::default()
-        }],
-        auth_infos: vec![NamedAuthInfo {
-            auth_info: Some(user),
-            ..NamedAuthInfo::default()
-        }],
-        ..Kubeconfig::default()
+/// kube's own conversion would read the proxy variables, and refuse values that kubectl takes.
+fn config_of(
+    cluster: Cluster,
+    user: AuthInfo,
+    namespace: Option<String>,
+) -> Result<Config, Problem> {
+    let loaded = ExecAuthCluster::try_from(&cluster).map_err(unusable)?;
+    let server = cluster.server.unwrap_or_default();
+    let mut config = Config::new(server.parse().map_err(unusable)?);
+    let authorities = loaded.certificate_authority_data.as_deref();
+    config.root_cert = (authorities.map(tls::authorities).transpose())
+        .map_err(|_| unusable("its certificate authority is not a certificate in PEM"))?;
+    config.accept_invalid_certs = cluster.insecure_skip_tls_verify == Some(true);
+    config.disable_compression = cluster.disable_compression == Some(true);
+    config.tls_server_name = cluster.tls_server_name;
+    if let Some(namespace) = namespace.filter(|name| !name.is_empty()) {
+        config.default_namespace = namespace;
     }
+    config.auth_info = user;
+    if let Some(plugin) = &mut config.auth_info.exec {
+        plugin.cluster = plugin.provide_cluster_info.then_some(loaded);
+    }
+    Ok(config)
 }
 
 #[cfg(test)]
@@ -235,7 +220,9 @@ mod tests {
                 ..Address::default()
             };
             let config = address.resolve(&files);
-            config.ok().map(|config| config.auth_info.token.is_some())
+            config
+                .ok()
+                .map(|(config, _)| config.auth_info.token.is_some())
         };
         assert_eq!(keeps_token("https://hub.invalid"), Some(true));
         assert_eq!(keeps_token("http://[::1]:8001"), Some(true));

@@ -13,6 +13,7 @@ use tokio::sync::{Mutex, oneshot};
 use super::client::Client;
 use super::failure::Failure;
 use super::plugin::{self, Credential};
+use super::proxy::Proxy;
 
 /// So that a plugin which fails, or whose token is refused, is not run for every request.
 const LEAST_LIFE: Duration = Duration::from_secs(5);
@@ -24,6 +25,7 @@ const TOKEN_FILE_LIFE: SignedDuration = SignedDuration::from_secs(60);
 pub struct Login {
     /// Without what `source` stands for.
     config: Config,
+    proxy: Proxy,
     source: Source,
     session: Mutex<Option<Session>>,
 }
@@ -63,10 +65,11 @@ impl Source {
 }
 
 impl Login {
-    pub fn new(mut config: Config) -> Self {
+    pub fn new(mut config: Config, proxy: Proxy) -> Self {
         Self {
             source: Source::take_from(&mut config.auth_info),
             config,
+            proxy,
             session: Mutex::default(),
         }
     }
@@ -116,7 +119,7 @@ impl Login {
             user.client_certificate_data = certificate.map(|pem| STANDARD.encode(pem));
         }
         check_token(user)?;
-        let client = Client::new(config)?;
+        let client = Client::new(config, self.proxy.clone())?;
         let expires = credential.expiration_timestamp.unwrap_or(Timestamp::MAX);
         Ok((client, expires))
     }

@@ -11,7 +11,9 @@ mod list;
 mod login;
 mod page;
 mod plugin;
+mod proxy;
 mod read;
+mod route;
 mod tls;
 mod watch;
 
