@@ -56,4 +56,5 @@ runs:
         MWRS_VERSION: ${{ inputs.version }}
         MWRS_GITHUB_TOKEN: ${{ inputs.github-token }}
         MWRS_REPOSITORY: ${{ github.action_repository }}
+        MWRS_JOB_STATUS: ${{ job.status }}
         MWRS_MATRIX: ${{ toJSON(matrix) }}

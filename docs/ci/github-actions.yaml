@@ -18,6 +18,8 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - uses: OWNER/mwrs@v0.1.0
+        # If an earlier step fails, this one replaces the old verdict with an error.
+        if: always()
         with:
           paths: manifests
           kubeconfig: ${{ secrets.HUB_KUBECONFIG }}

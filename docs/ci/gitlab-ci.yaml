@@ -12,6 +12,8 @@ workflow:
 
 review-rollouts:
   image: debian:12-slim
+  # A failure in an earlier stage must not skip the job, which would leave the old verdict.
+  needs: []
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   variables:
@@ -21,9 +23,11 @@ review-rollouts:
     GIT_DEPTH: "0"
   before_script:
     - apt-get update && apt-get install --yes --no-install-recommends ca-certificates curl git jq
-  script:
     - scripts=$(mktemp -d)
     - git clone --quiet --depth 1 --branch "$MWRS_VERSION" "$MWRS_REPOSITORY" "$scripts"
+    - '"$scripts/scripts/review/gitlab.sh" --start'
+    # Steps of your own go here. If one fails, the comment no longer shows the old verdict.
+  script:
     - '"$scripts/scripts/review/gitlab.sh"'
   artifacts:
     when: always

@@ -9,7 +9,7 @@ unset MWRS_GITHUB_TOKEN MWRS_KUBECONFIG
 log_format=github error_prefix='::error title=mwrs::'
 how_to_approve="set the label \`$label\`."
 repository=repos/$GITHUB_REPOSITORY
-number='' marker='' checkout='' is_fork=false
+number='' marker='' checkout='' is_fork=false is_job_sound=false
 
 with_token() {
   GH_HOST=${GITHUB_SERVER_URL#*://} GH_TOKEN=$token GH_ENTERPRISE_TOKEN=$token "$@"
@@ -51,7 +51,7 @@ find_comment() {
     jq -s --arg me "$me" --arg job "$job_marker" --arg marker "$marker" --arg head "$head" '
       map(.[] | select(.user.login == $me and (.body | startswith($job))))
       | (map(select(.body | startswith($marker))) | last) // (map(select(.body | contains($head) | not)) | last) // {}
-    ' > "$work/old.json"
+    ' > "$work/found.json" && mv "$work/found.json" "$work/old.json"
 }
 
 read_pull() {
@@ -80,6 +80,7 @@ write_comment() {
 }
 
 keep_report() {
+  [ "$verdict" -eq 0 ] || ! $is_job_sound || touch "$RUNNER_TEMP/mwrs-review-failed"
   # A summary holds 1 MiB, and a character has up to 4 bytes.
   shorten 250000 "$work/report.md" "Run mwrs diff yourself for all of it." >> "$GITHUB_STEP_SUMMARY" || return 1
   # Later steps expect the files that the job checked out.
@@ -114,9 +115,10 @@ judge_label() {
   if ! { retry find_comment && retry read_label_time "$present"; }; then
     label_state=absent
     label_is_unreadable
-  elif approve "$(cat "$work/time")"; then
     return 0
-  elif $is_fork && [[ $(event .action) = labeled && $(event .label.name) = "$present" ]] &&
+  fi
+  label_time=$(cat "$work/time")
+  if $is_fork && [[ $(event .action) = labeled && $(event .label.name) = "$present" ]] &&
     jq -e '.id == null' "$work/old.json" > /dev/null; then
     # A fork has no comment, so nothing tells what its last report listed.
     echo deletions > "$work/approved"
@@ -147,6 +149,15 @@ find_merge() {
   fi
 }
 
+# The step also runs after a failure, to replace the old verdict. The files may then be missing or stale.
+# A review that failed, as for another hub, is no such reason.
+require_sound_job() {
+  [ "$MWRS_JOB_STATUS" != cancelled ] || stop "The job was cancelled before the review."
+  [ "$MWRS_JOB_STATUS" != failure ] || [ -e "$RUNNER_TEMP/mwrs-review-failed" ] ||
+    stop "An earlier step of the job failed, so nothing was judged."
+  is_job_sound=true
+}
+
 # The comment and the job's result stay as they were when the pull request was merged.
 leave_if_merged() {
   if jq -e "$1.merged" "$2" > /dev/null; then
@@ -169,6 +180,7 @@ start_pull_request() {
   # Now, because a job that is killed later cannot replace the old verdict.
   pending > "$work/pending.md"
   write_comment "$work/pending.md" 2> /dev/null || true
+  require_sound_job
   find_merge
 }
 
@@ -177,6 +189,7 @@ start_merge_group() {
   ahead=$(event .merge_group.base_sha) target=$(event '.merge_group.base_ref | ltrimstr("refs/heads/")')
   # Only the name of the queue's branch tells which pull request it is for.
   number=$(event '.merge_group.head_ref | capture("/pr-(?<number>[0-9]+)-[0-9a-f]+$").number')
+  require_sound_job
   [ "$(git rev-parse HEAD)" = "$(event .merge_group.head_sha)" ] ||
     stop "The checkout is not the result of the queue. Use actions/checkout without 'ref'."
   choose_marker

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # The GitLab job: reviews the result of a merge request. docs/ci/gitlab.md lists the variables.
+# With --start it only takes back the old verdict, before the steps that may fail.
 # shellcheck source-path=SCRIPTDIR source=review.sh
 source "$(dirname "$0")/review.sh"
 
@@ -41,7 +42,8 @@ find_comment() {
   local me
   me=$(api user | jq -e .id) &&
     list notes | jq -s --argjson me "$me" --arg marker "$marker" \
-      'map(select(.author.id == $me and (.body | startswith($marker)))) | max_by(.id) // {}' > "$work/old.json"
+      'map(select(.author.id == $me and (.body | startswith($marker)))) | max_by(.id) // {}' > "$work/found.json" &&
+    mv "$work/found.json" "$work/old.json"
 }
 
 # write_comment FILE. A slow or repeated job must not cover the report of a newer commit.
@@ -83,7 +85,7 @@ judge_label() {
   if ! { retry read_label_time && retry find_comment; }; then
     label_is_unreadable
   elif [ -s "$work/time" ]; then
-    approve "$(cat "$work/time")" || label_state=early
+    label_time=$(cat "$work/time") label_state=early
   fi
 }
 
@@ -101,10 +103,11 @@ if [ -n "$token" ]; then
   [ -z "$label" ] || judge_label
   # Now, because a job that is killed later cannot replace the old verdict. A train writes no comment.
   pending > "$work/pending.md"
-  [ -n "$ahead" ] || write_comment "$work/pending.md" || true
+  [ -n "$ahead" ] || retry write_comment "$work/pending.md" || true
 else
   how_to_approve="set the label \`$label\`. It counts only if the job has MWRS_GITLAB_TOKEN, which shows when it was set."
 fi
+[ "$1" != --start ] || leave
 
 # Otherwise mwrs would print the kubeconfig, as the name of a file that it cannot find.
 [ -z "$kubeconfig" ] || [ -f "$kubeconfig" ] || stop "HUB_KUBECONFIG must be a variable of type File."

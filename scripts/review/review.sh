@@ -11,6 +11,7 @@ readonly COMMENT_SIZE=65536 RECORD_SIZE=7000 CHECK_SIZE=12000 DIFF_SIZE=46000
 scripts=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 work=$(mktemp -d)
 touch "$work"/{notes,check,diff}.md "$work"/{approved,diff.json}
+echo '{}' > "$work/old.json"
 # Never empty, as not every grep reads an empty list of patterns in the same way.
 echo :: > "$work/annotated"
 trap finish EXIT
@@ -22,8 +23,8 @@ fail_on=${fail_on//[[:space:]]/}
 
 # The caller sets these. In a merge queue, `ahead` is the commit that has the requests ahead of this one.
 head='' target='' since='' ahead='' kubeconfig='' log_format=table error_prefix='error: '
-# The label is absent, current, or early if it was set before there was a report to approve.
-label_state=absent how_to_approve='' then_rerun=''
+# The label is absent, current, or early until mwrs finds a report from before `label_time`.
+label_state=absent label_time='' how_to_approve='' then_rerun=''
 
 # shellcheck source-path=SCRIPTDIR source=approval.sh
 source "$scripts/review/approval.sh"
@@ -177,16 +178,6 @@ run() {
   fi
 }
 
-# accept_ahead FLAGS... The hub lacks the requests ahead, which their own jobs judge. This one answers for what it adds.
-# If they cannot be judged alone, as when this request brings the first manifest, nothing is accepted.
-accept_ahead() {
-  local result
-  result=$(git rev-parse HEAD)
-  check_out "$ahead" || stop "The requests ahead in the queue could not be checked out."
-  isolated diff -o json --approved /dev/null "$@" | jq -r '.approval.keys[]' >> "$work/approved" || true
-  check_out "$result" || stop "The result of the queue could not be checked out."
-}
-
 review() {
   local check_flags=() diff_flags=() words status
   add_manifests
@@ -200,8 +191,10 @@ review() {
   fi
   split "$MWRS_ARGS"
   diff_flags+=("--since=$since" "${words[@]}")
-  [ -z "$ahead" ] || accept_ahead "${diff_flags[@]}"
-  run diff "$DIFF_SIZE" --approved "$work/approved" --also "json=$work/diff.json" "${diff_flags[@]}"
+  [ -z "$ahead" ] || diff_flags+=("--ahead=$ahead")
+  [ -z "$label_time" ] || diff_flags+=("--approved-at=$label_time")
+  old_record > "$work/shown.json" || stop "The old comment was edited, and cannot be read. Delete it."
+  run diff "$DIFF_SIZE" --approved "$work/approved" --shown "$work/shown.json" --also "json=$work/diff.json" "${diff_flags[@]}"
   diff_status=$status
 
   if [ "$status" -lt 2 ]; then explain_approval; else : > "$work/diff.json"; fi
@@ -216,7 +209,7 @@ heading() {
 
 pending() {
   heading "no result yet"
-  echo "The review has started. If this text stays, the job was stopped, and the commit was not judged."
+  echo "The review has started. If this text stays, the job failed or was stopped, and the commit was not judged."
 }
 
 section() {

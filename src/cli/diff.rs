@@ -1,21 +1,23 @@
 //! `mwrs diff`.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context as _;
 use clap::ValueHint;
 use clap::builder::NonEmptyStringValueParser;
+use jiff::Timestamp;
 
 use super::Exit;
 use super::args::{OutputArgs, WaveArgs};
 use super::input::Input;
 use super::input_args::InputArgs;
 use crate::controller::{Purpose, Scope};
+use crate::k8s::Store;
 use crate::merge::{Ledger, Sides};
 use crate::problem::Problem;
 use crate::render;
-use crate::report::{Approval, FailOn, Gates, Limit};
+use crate::report::{Approval, FailOn, Gates, History, Limit, Report, Shown};
 use crate::rules::common;
 use crate::source::{Before, MergePaths, hub};
 
@@ -38,6 +40,16 @@ pub struct Args {
     /// Accept the deletions and gaps whose keys are in this file; -o json then gives this report's keys
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     approved: Option<PathBuf>,
+    /// What earlier reports listed, and since when: history.shown of the last -o json
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    shown: Option<PathBuf>,
+    /// Accept the deletions and gaps that --shown lists as published before this time
+    #[arg(long, value_name = "TIME", requires = "shown")]
+    approved_at: Option<Timestamp>,
+    /// In a merge queue, accept the deletions and gaps that the manifests at REV already cause
+    #[arg(long, value_name = "REV", requires = "since")]
+    #[arg(value_parser = NonEmptyStringValueParser::new())]
+    ahead: Option<String>,
     #[command(flatten)]
     input: InputArgs,
     #[command(flatten)]
@@ -71,10 +83,8 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         )
         .into());
     }
-    let approved = args.approved.as_ref().map(|path| {
-        fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))
-    });
-    let approval = approved.transpose()?.as_deref().map(Approval::parse);
+    let approved = args.approved.as_deref().map(read).transpose()?;
+    let shown = args.shown.as_deref().map(read_shown).transpose()?;
     let has_no_base = args.has_no_base();
     let mut input = Input::new(
         &args.input,
@@ -82,14 +92,65 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         Purpose::Change,
         args.base.is_empty() && !has_no_base,
     )?;
+    let gates = Gates {
+        max_blast: args.max_blast,
+        max_wave: args.waves.max_wave,
+        ..args.output.gates(&FailOn::NAMED)?
+    };
+    let mut hub = None;
+    let mut report = predict(args, &mut input, &mut hub, None)?;
+    let ahead = args.ahead.as_deref().map(|revision| {
+        // The requests ahead cannot be judged alone if, say, this one brings the first manifest.
+        let Ok(mut ahead) = predict(args, &mut input, &mut hub, Some(revision)) else {
+            let note = "The requests ahead could not be judged alone, so all that the queue does counts here.";
+            report.notes.push(note.into());
+            return String::new();
+        };
+        Approval::parse("").judge(&gates, &mut ahead);
+        keys(&ahead).join(" ")
+    });
+    let seen = (shown.as_ref()).map(|shown| Shown::before(shown, args.approved_at).join(" "));
+    let approves = seen.as_ref().is_some_and(|keys| !keys.is_empty());
+    let accepted = Vec::from_iter([approved, seen, ahead].into_iter().flatten());
+    match accepted.is_empty() {
+        true => report.gates = gates.judge(&report),
+        false => Approval::parse(&accepted.join(" ")).judge(&gates, &mut report),
+    }
+    report.history = shown.map(|earlier| History {
+        shown: Shown::next(earlier, keys(&report)),
+        approves,
+    });
+    (input.printer("diff", &args.output)).judged(&report, render::diff::page)
+}
+
+fn read(path: &Path) -> anyhow::Result<String> {
+    fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+fn read_shown(path: &Path) -> anyhow::Result<Vec<Shown>> {
+    serde_json::from_str(&read(path)?).with_context(|| format!("cannot read {}", path.display()))
+}
+
+fn keys(report: &Report) -> &[String] {
+    report.approval.as_ref().map_or(&[], |it| &it.keys)
+}
+
+/// What the merge does, or its part up to a revision.
+fn predict(
+    args: &Args,
+    input: &mut Input<'_>,
+    hub: &mut Option<Store>,
+    until: Option<&str>,
+) -> anyhow::Result<Report> {
     let paths = MergePaths {
         base: &args.base,
         new: args.input.feeds(),
         before: args.before(),
         may_be_empty: args.input.allow_empty,
+        until,
     };
-    let mut merge = paths.load(&mut input.source)?;
-    if has_no_base {
+    let mut merge = paths.load(&mut input.source, hub)?;
+    if args.has_no_base() {
         let note = "No hub was read, because there is no kubeconfig and no --base: only the manifests were compared.";
         merge.notes.insert(0, note.into());
     }
@@ -103,15 +164,5 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         input.gather(|controller| controller.diff(sides, &mut ledger, input.settings()))?;
     let mut outcome = common::of_ledger(ledger);
     outcome.extend(predicted);
-    let mut report = input.report(outcome, &args.output);
-    let gates = Gates {
-        max_blast: args.max_blast,
-        max_wave: args.waves.max_wave,
-        ..args.output.gates(&FailOn::NAMED)?
-    };
-    match approval {
-        Some(approval) => approval.judge(&gates, &mut report),
-        None => report.gates = gates.judge(&report),
-    }
-    (input.printer("diff", &args.output)).judged(&report, render::diff::page)
+    Ok(input.report(outcome, &args.output))
 }

@@ -13,6 +13,7 @@ mod patch;
 mod placement;
 mod rollout;
 mod rule;
+mod shown;
 mod simulation;
 mod target;
 mod term;
@@ -38,6 +39,7 @@ pub use placement::{
 };
 pub use rollout::{Fact, HubStatus, HubSummary, Model, ModelSource, Next, Phase, Rollout};
 pub use rule::{Rule, RuleSet};
+pub use shown::{History, Shown};
 pub use simulation::{BlastRadius, Simulation, TimedWave};
 pub use target::{Group, Summary, Target};
 pub(crate) use term::reasons;
@@ -58,6 +60,9 @@ pub struct Report {
     /// In `diff`, with `--approved`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub approval: Option<ApprovalResult>,
+    /// In `diff`, with `--shown`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub history: Option<History>,
     /// Findings of no one rollout, such as a Placement's.
     pub findings: Vec<Finding>,
     /// The same, where they were waived.
@@ -156,6 +161,7 @@ impl Report {
             captured_at: None,
             gates: Vec::new(),
             approval: None,
+            history: None,
             waived: finding::settle(&mut findings, waive, &[]),
             findings,
             notes,

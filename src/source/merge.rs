@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use jiff::SignedDuration;
 
 use super::unread::{self, Skipped};
-use super::{Feed, Folders, Source, layers, since};
+use super::{Feed, Folders, Source, layers, queue, since};
 use crate::k8s::{ManifestEdit, Store, apply};
 use crate::merge::Merge;
 use crate::problem::{Problem, Problems};
@@ -20,6 +20,8 @@ pub struct MergePaths<'a> {
     pub new: &'a [Feed],
     pub before: Before<'a>,
     pub may_be_empty: bool,
+    /// A revision that stands in for the working tree.
+    pub until: Option<&'a str>,
 }
 
 /// The manifests before the merge. Those that the new ones lack are deleted.
@@ -32,7 +34,8 @@ pub enum Before<'a> {
 }
 
 impl MergePaths<'_> {
-    pub fn load(&self, source: &mut Source) -> Result<Merge, Problems> {
+    /// `hub` keeps what was read of a live hub, so that a second merge is judged on the same state.
+    pub fn load(&self, source: &mut Source, hub: &mut Option<Store>) -> Result<Merge, Problems> {
         let mut base = source.read(&Feed::files(self.base), self.may_be_empty)?;
         let skipped_in_base = std::mem::take(&mut source.unread.files);
         source.options.folders = Folders::Manifests;
@@ -56,7 +59,15 @@ impl MergePaths<'_> {
             }
         };
         let skipped_before = std::mem::take(&mut source.unread.files);
-        let mut new = source.read(&feeds, self.may_be_empty || self.before != Before::Unknown)?;
+        let mut new = match self.until {
+            None => source.read(&feeds, self.may_be_empty || self.before != Before::Unknown)?,
+            Some(revision) => {
+                let ahead = queue::read(source, self.new, revision)?;
+                // The doubts are about the working tree, so what follows the revision may be their cause.
+                doubts.retain(|_| ahead.doubts.is_empty());
+                ahead.layers
+            }
+        };
         notes.extend(self.judge_skipped(&skipped_before, &source.unread.files)?);
         source.unread.files.extend(skipped_in_base);
         source.tell_skipped();
@@ -64,9 +75,10 @@ impl MergePaths<'_> {
         if !self.may_be_empty && new.iter().all(is_empty) {
             refuse_empty(self.before, &files)?;
         }
-        if source.hub.is_some() {
-            base.push(source.read_hub(&files)?);
+        if source.hub.is_some() && hub.is_none() {
+            *hub = Some(source.read_hub(&files)?);
         }
+        base.extend(hub.clone());
         source.protect(base.iter_mut().chain(&mut old).chain(&mut new))?;
         let (previous, has_hub) = (layers::union(&old), !base.is_empty());
         if !has_hub {

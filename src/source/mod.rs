@@ -16,6 +16,7 @@ mod limits;
 mod load;
 mod merge;
 mod piece;
+mod queue;
 mod record;
 pub mod redact;
 mod renderer;

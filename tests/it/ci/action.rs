@@ -47,8 +47,31 @@ fn the_hub_is_read_once() {
     narrow(&pull.project);
     pull.with("kubeconfig", &hub.kubeconfig(&json!({})).to_string());
     pull.push().run().exits(1);
-    let uris = hub.uris();
-    assert_eq!(uris.iter().filter(|it| *it == "/apis").count(), 1);
+    let readings = || hub.uris().iter().filter(|it| *it == "/apis").count();
+    assert_eq!(readings(), 1);
+    pull.queue("main").exits(1);
+    assert_eq!(readings(), 2);
+}
+
+#[test]
+fn a_failure_before_the_review_replaces_a_green_comment() {
+    let sample: serde_json::Value =
+        serde_yaml::from_str(&read("docs/ci/github-actions.yaml")).unwrap();
+    assert_eq!(sample["jobs"]["review"]["steps"][1]["if"], "always()");
+    let Some(mut pull) = passed() else { return };
+    let green = pull.load("comments");
+    for (status, why) in [("failure", "earlier step"), ("cancelled", "cancelled")] {
+        pull.store("comments", &green);
+        pull.context("job.status", status).check_out("merge");
+        fs::remove_dir_all(pull.path("job/work/.git")).unwrap();
+        pull.step().exits(2);
+        assert_has(&pull.comment(), &[ERROR, why]);
+    }
+    // The review of one hub may fail, and that of the next still count.
+    pull.context("job.status", "success");
+    pull.with("fail-on", "changes").run().exits(1);
+    pull.context("job.status", "failure");
+    pull.with("fail-on", "deletes").step().exits(0);
 }
 
 #[test]

@@ -240,6 +240,22 @@ fn a_train_does_not_fail_for_the_request_ahead() {
 }
 
 #[test]
+fn the_old_verdict_is_gone_before_the_jobs_own_steps() {
+    let sample: Value =
+        serde_yaml::from_str(&crate::support::read("docs/ci/gitlab-ci.yaml")).unwrap();
+    let job = &sample["review-rollouts"];
+    assert_eq!(job["needs"], json!([]));
+    assert!(text(items(&job["before_script"]).last().unwrap()).ends_with(" --start"));
+    let Some(request) = MergeRequest::new() else {
+        return;
+    };
+    request.push("10:00:00Z").run().exits(0);
+    output(request.push("10:01:00Z").command().arg("--start")).exits(0);
+    let [note] = request.notes().try_into().unwrap();
+    assert!(note.contains("no result yet") && !note.contains("passed"));
+}
+
+#[test]
 fn it_updates_only_its_own_note() {
     let Some(request) = MergeRequest::new() else {
         return;

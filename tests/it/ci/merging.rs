@@ -45,3 +45,16 @@ fn a_queue_counts_only_what_this_pull_request_adds_without_approval() {
     pull.label("mwrs-approved").queue("ahead").exits(0);
     pull.queue("main").exits(0);
 }
+
+#[test]
+fn a_queue_tells_who_deletes_the_whole_folder() {
+    let Some(mut pull) = PullRequest::new() else {
+        return;
+    };
+    let project = pull.project.git("switch --create ahead main");
+    project.git("rm -r manifests").commit().git("switch change");
+    project.write("README.md", "text");
+    pull.push().queue("ahead").exits(0);
+    pull.project.git("rm -r manifests");
+    pull.push().queue("main").exits(1);
+}

@@ -38,6 +38,7 @@ impl PullRequest {
             this.context(&format!("inputs.{name}"), &default);
         }
         this.context("github.action_repository", "");
+        this.context("job.status", "success");
         this.context("toJSON(matrix)", "null");
         this.with("paths", "manifests").with("version", "path");
         this.with("base", &hub()).with("args", &clock());
