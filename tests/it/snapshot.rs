@@ -170,3 +170,24 @@ fn a_file_keeps_its_owner_its_mode_and_its_links() {
     fs::set_permissions(&path, fs::Permissions::from_mode(0o444)).unwrap();
     mwrs(&format!("{SAVE} {path}")).refuses("read-only");
 }
+
+#[test]
+fn each_guess_of_a_password_costs_many_rounds() {
+    const PASSWORD: &str = "tr0ub4dor-and-3";
+    let rollout = serde_json::json!({
+        "apiVersion": "work.open-cluster-management.io/v1alpha1", "kind": "ManifestWorkReplicaSet",
+        "metadata": {"name": "web", "namespace": "shop"},
+        "spec": {"placementRefs": [{"name": "fleet"}], "manifestWorkTemplate": {"workload": {"manifests": [
+            {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "db"}, "data": {"DB_PASSWORD": PASSWORD}},
+        ]}}},
+    });
+    let snapshot = pipe("snapshot -f -", rollout.to_string()).exits(0).stdout;
+    let header = |key| snapshot.lines().find_map(|line| line.strip_prefix(key));
+    let rounds: usize = header("rounds: ").unwrap().parse().unwrap();
+    assert!(rounds >= 100_000, "{rounds}");
+    let salt = header("salt: ").unwrap().trim_matches('"').as_bytes();
+    let (hash, mut digest) = (openssl::hash::MessageDigest::sha256(), [0; 8]);
+    openssl::pkcs5::pbkdf2_hmac(PASSWORD.as_bytes(), salt, rounds, hash, &mut digest).unwrap();
+    let digest = format!("{:016x}", u64::from_be_bytes(digest));
+    assert!(snapshot.contains(&digest), "{snapshot}");
+}

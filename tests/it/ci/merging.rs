@@ -58,3 +58,18 @@ fn a_queue_tells_who_deletes_the_whole_folder() {
     pull.project.git("rm -r manifests");
     pull.push().queue("main").exits(1);
 }
+
+#[test]
+fn a_queue_accepts_a_gap_only_from_the_requests_ahead() {
+    let Some(mut pull) = PullRequest::new() else {
+        return;
+    };
+    let rule = crate::support::read("testdata/ocm/placement-rule.yaml");
+    let project = pull.project.git("switch --create ahead main");
+    project.write("manifests/rule.yaml", &rule);
+    project.commit().git("switch change");
+    project.write("README.md", "text");
+    pull.push().queue("ahead").exits(0);
+    pull.project.write("manifests/rule.yaml", &rule);
+    pull.push().queue("main").exits(1);
+}
