@@ -73,6 +73,31 @@ fn failures_are_told_from_doubt() {
 }
 
 #[test]
+fn two_minus_signs_cancel() {
+    for source in [
+        "--1 == 1",
+        "[2].all(n, --n == 2 && - - -n == -2)",
+        "3--1 == 4 && 3---1 == 2",
+        "1 in [--1] && '(--'.size() == 3",
+    ] {
+        assert_eq!(outcome(source), Ok(TRUE), "{source}");
+    }
+}
+
+#[test]
+fn only_strings_are_joined() {
+    let fails = Outcome::Fails(Failure::Function("join".into()));
+    assert_eq!(
+        outcome_on("object.join() != ''", &json!(["a", 1])),
+        Ok(fails)
+    );
+    assert_eq!(
+        outcome_on("object.join() == 'ab'", &json!(["a", "b"])),
+        Ok(TRUE)
+    );
+}
+
+#[test]
 fn every_library_is_there() {
     for source in [
         "timestamp('2026-09-14T12:00:00Z').getFullYear() == 2026",

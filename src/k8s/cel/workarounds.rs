@@ -27,6 +27,7 @@ const AMONG: &str = "@among";
 const SAME: &str = "@same";
 const SPELL: &str = "@spell";
 const COUNT: &str = "@count";
+const STRINGS: &str = "@strings";
 const STEP: &str = "@step";
 
 // A value cannot be an error, so these stand for one in a quantifier's accumulator.
@@ -43,6 +44,9 @@ pub fn rewrite(expression: &mut IdedExpr) {
             call.func_name = AMONG.into()
         }
         Expr::Call(call) if call.func_name == OPT_SELECT => select_optional_by_index(call),
+        Expr::Call(call) if call.func_name == "join" => {
+            call.target.iter_mut().for_each(|it| wrap(it, STRINGS));
+        }
         Expr::Call(call) => {
             let prepare = match call.func_name.as_str() {
                 "string" => SPELL,
@@ -65,6 +69,7 @@ pub fn register(root: &mut Context<'_>) {
     root.add_function("size", size);
     root.add_function(SPELL, spell);
     root.add_function(COUNT, count);
+    root.add_function(STRINGS, strings);
     root.add_function(STEP, step);
     root.add_function(SETTLE, settle);
 }
@@ -91,6 +96,16 @@ fn spell(value: Value) -> ResolveResult {
     })
 }
 
+/// The crate's `join` takes items of any type.
+fn strings(list: Value) -> ResolveResult {
+    match &list {
+        Value::List(items) if !items.iter().all(|it| matches!(it, Value::String(_))) => {
+            Err(ExecutionError::function_error("join", "not a string"))
+        }
+        _ => Ok(list),
+    }
+}
+
 /// The crate's `int` takes no time.
 fn count(value: Value) -> ResolveResult {
     Ok(match value {
@@ -100,19 +115,26 @@ fn count(value: Value) -> ResolveResult {
     })
 }
 
-/// The crate reads `!!a` as `!a`, so each pair outside a string or a comment is blanked.
+/// The crate reads `!!a` as `!a` and `--a` as `-a`, so each pair outside a string or a comment is
+/// blanked. A minus that follows an operand is a subtraction, and no part of a pair.
 pub fn without_double_negation(source: &str) -> Cow<'_, str> {
     const TOKEN: &str = r#"(?sx) (!\s*!) | //[^\n]*
+        | (?: ^ | [-+*/%(\[{,:?<>=&|] | \bin ) ((?:\s*-\s*-)+)
         | [rR] (?: '''.*?''' | """.*?""" | '[^']*' | "[^"]*" )
         | '''(?:\\.|.)*?''' | """(?:\\.|.)*?""" | '(?:\\.|[^'])*' | "(?:\\.|[^"])*" "#;
     static TOKENS: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(TOKEN).ok());
-    let has_pair = (source.split('!').skip(1)).any(|after| after.trim().is_empty());
+    let is_doubled = |sign| (source.split(sign).skip(1)).any(|after| after.trim().is_empty());
+    let has_pair = is_doubled('!') || is_doubled('-');
     let Some(tokens) = has_pair.then(|| TOKENS.as_ref()).flatten() else {
         return source.into();
     };
-    tokens.replace_all(source, |token: &Captures<'_>| match token.get(1) {
-        Some(pair) => " ".repeat(pair.len()),
-        None => token[0].to_owned(),
+    tokens.replace_all(source, |token: &Captures<'_>| {
+        let pairs = token.get(1).or(token.get(2)).map_or(0, |it| it.len());
+        format!(
+            "{}{}",
+            &token[0][..token[0].len() - pairs],
+            " ".repeat(pairs)
+        )
     })
 }
 
