@@ -1,6 +1,6 @@
 //! An approval accepts the deletions and gaps that an earlier report listed, and nothing newer.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -34,14 +34,39 @@ enum Class {
     Gap,
 }
 
+/// How much is lost. An approval of one strength covers the lesser ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Strength {
+    Orphaned,
+    PartlyOrphaned,
+    /// A race or an order of applying may delete everything.
+    Possible,
+    Certain,
+}
+
+impl Strength {
+    const ALL: [Self; 4] = [
+        Self::Orphaned,
+        Self::PartlyOrphaned,
+        Self::Possible,
+        Self::Certain,
+    ];
+
+    fn of(fate: Option<Workload>) -> Self {
+        match fate {
+            Some(Workload::Orphaned) => Self::Orphaned,
+            Some(Workload::PartlyOrphaned) => Self::PartlyOrphaned,
+            Some(Workload::Deleted) | None => Self::Certain,
+        }
+    }
+}
+
 /// One thing to approve. `detail` tells it from another of the same name.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Item {
     class: Class,
     name: String,
     detail: String,
-    /// The key of a certain deletion that leaves this one nothing to add.
-    within: Option<String>,
 }
 
 /// Short, because a comment has to hold the keys.
@@ -51,8 +76,8 @@ fn digest(text: &str) -> String {
 }
 
 impl Item {
-    fn key(&self) -> String {
-        digest(&format!("{}\0{}", self.name, self.detail))
+    fn key(&self, strength: Strength) -> String {
+        digest(&format!("{}\0{}\0{strength:?}", self.name, self.detail))
     }
 }
 
@@ -63,24 +88,25 @@ impl Approval {
 
     /// Sets the report's gates. What is accepted stays in the report, for its reader.
     pub fn judge(&self, gates: &Gates, report: &mut Report) {
-        let mut items = BTreeSet::new();
-        let if_approved = judge_without(gates, report, &mut |item| {
-            items.insert(item);
+        let mut items = BTreeMap::new();
+        let if_approved = judge_without(gates, report, &mut |item, strength| {
+            let strongest = items.entry(item).or_insert(strength);
+            *strongest = strength.max(*strongest);
             true
         });
-        let mut keys = Vec::from_iter(items.iter().map(Item::key));
+        let mut keys = Vec::from_iter(items.iter().map(|(item, strength)| item.key(*strength)));
         let whole = digest(&keys.concat());
         let (has_whole, has_deletions) = (self.0.contains(&whole), self.0.contains(EVERY_DELETION));
-        let accepts = |item: &Item| {
+        let accepts = |item: &Item, strength: Strength| {
+            let mut enough = Strength::ALL.into_iter().filter(|it| *it >= strength);
             has_whole
                 || (has_deletions && item.class == Class::Deletion)
-                || self.0.contains(&item.key())
-                || item.within.as_ref().is_some_and(|it| self.0.contains(it))
+                || enough.any(|it| self.0.contains(&item.key(it)))
         };
-        let results = judge_without(gates, report, &mut |item| accepts(&item));
+        let results = judge_without(gates, report, &mut |item, it| accepts(&item, it));
 
-        let newer = items.iter().filter(|item| !accepts(item));
-        let newer = Vec::from_iter(newer.map(|item| item.name.as_str()));
+        let newer = items.iter().filter(|(item, it)| !accepts(item, **it));
+        let newer = Vec::from_iter(newer.map(|(item, _)| item.name.as_str()));
         if !newer.is_empty() && newer.len() < items.len() {
             let newer = words::list(&newer, 20);
             (report.notes).push(format!("The approval does not cover: {newer}."));
@@ -98,7 +124,7 @@ impl Approval {
     }
 }
 
-type Accepts<'a> = &'a mut dyn FnMut(Item) -> bool;
+type Accepts<'a> = &'a mut dyn FnMut(Item, Strength) -> bool;
 
 /// No gate sees an accepted gap. Only the gates on deletions overlook an accepted deletion.
 fn judge_without(gates: &Gates, report: &Report, accepts: Accepts) -> Vec<GateResult> {
@@ -129,15 +155,12 @@ fn deletion(name: String, detail: String) -> Item {
         class: Class::Deletion,
         name,
         detail,
-        within: None,
     }
 }
 
-fn removal(title: &str, target: &str, object: Option<&str>, fate: Option<Workload>) -> Item {
-    deletion(
-        format!("{title} on {target}"),
-        format!("{object:?} {fate:?}"),
-    )
+fn removal(title: &str, target: &str, object: Option<&str>) -> Item {
+    let object = object.unwrap_or_default();
+    deletion(format!("{title} on {target}"), object.into())
 }
 
 fn gap(subject: &str, detail: String) -> Item {
@@ -145,7 +168,6 @@ fn gap(subject: &str, detail: String) -> Item {
         class: Class::Gap,
         name: format!("the gap in {subject}"),
         detail,
-        within: None,
     }
 }
 
@@ -155,12 +177,13 @@ fn title(rollout: &Rollout) -> String {
 
 fn drop_gaps(report: &mut Report, accepts: Accepts) {
     let said = |it: &Finding| format!("{} {} {}", it.code, it.message, it.targets.join(","));
-    (report.findings).retain(|it| !(it.is_gap() && accepts(gap(it.subject(), said(it)))));
+    (report.findings)
+        .retain(|it| !(it.is_gap() && accepts(gap(it.subject(), said(it)), Strength::Certain)));
     for rollout in &mut report.rollouts {
         let gaps = rollout.findings.iter().filter(|it| it.is_gap());
         let reasons = Vec::from_iter(gaps.map(said));
         if (rollout.is_unknown() || !reasons.is_empty())
-            && accepts(gap(&title(rollout), reasons.join("\n")))
+            && accepts(gap(&title(rollout), reasons.join("\n")), Strength::Certain)
         {
             rollout.findings.retain(|it| !it.is_gap());
             rollout.has_gaps = false;
@@ -176,17 +199,12 @@ fn drop_races(findings: &mut Vec<Finding>, accepts: Accepts) {
         if !race.may_delete() {
             return true;
         }
-        let name = format!("{} of {}", race.code, race.subject());
-        if race.targets.is_empty() {
-            return !accepts(deletion(name, race.message.clone()));
-        }
         let subject = race.subject().to_owned();
-        race.targets.retain(|it| {
-            !accepts(Item {
-                within: Some(removal(&subject, it, None, Some(Workload::Deleted)).key()),
-                ..deletion(format!("{name} on {it}"), String::new())
-            })
-        });
+        if race.targets.is_empty() {
+            let name = format!("{} of {subject}", race.code);
+            return !accepts(deletion(name, race.message.clone()), Strength::Possible);
+        }
+        (race.targets).retain(|it| !accepts(removal(&subject, it, None), Strength::Possible));
         !race.targets.is_empty()
     });
 }
@@ -202,7 +220,10 @@ fn drop_deletions(rollout: &mut Rollout, accepts: Accepts) {
             unnamed += 1;
             format!("{noun} {unnamed}")
         });
-        !accepts(removal(&title, &target, action.object, action.workload))
+        !accepts(
+            removal(&title, &target, action.object),
+            Strength::of(action.workload),
+        )
     };
     match &mut rollout.waves {
         Some(waves) => (waves.iter_mut()).for_each(|wave| wave.actions.retain(&mut stays)),
@@ -211,7 +232,8 @@ fn drop_deletions(rollout: &mut Rollout, accepts: Accepts) {
     for change in rollout.changes.iter_mut().flatten() {
         let name = format!("{} in {title}", change.subject);
         change.workload.take_if(|fate| {
-            *fate != Workload::Orphaned && accepts(deletion(name, format!("{fate:?}")))
+            *fate != Workload::Orphaned
+                && accepts(deletion(name, String::new()), Strength::of(Some(*fate)))
         });
     }
     drop_races(&mut rollout.findings, accepts);
@@ -226,13 +248,12 @@ fn drop_departures(placement: &mut PlacementChange, accepts: Accepts) {
     for it in &placement.consumers {
         if !it.is_rollout && it.harm > Harm::Harmless {
             let name = format!("{} {}/{} of {title}", it.kind, it.namespace, it.name);
-            has_new_consumer |= !accepts(deletion(name, format!("{:?}", it.harm)));
+            has_new_consumer |=
+                !accepts(deletion(name, format!("{:?}", it.harm)), Strength::Certain);
         }
     }
     placement.left.retain(|cluster| {
-        !accepts(deletion(
-            format!("{cluster} leaving {title}"),
-            String::new(),
-        )) || has_new_consumer
+        let departure = deletion(format!("{cluster} leaving {title}"), String::new());
+        !accepts(departure, Strength::Certain) || has_new_consumer
     });
 }
