@@ -69,10 +69,8 @@ impl Rules for LoadedPlacement<'_> {
         let finding = match &stall.kind {
             Obstacle::NoSnapshot => no_resource_snapshot::finding(self),
             Obstacle::OverridesNotLoaded => overrides_not_loaded::finding(self),
-            Obstacle::MissingParts(found) => {
-                return overrides_unresolved::missing_parts(self, *found);
-            }
-            Obstacle::MissingMember(id) => return overrides_unresolved::missing_member(self, *id),
+            Obstacle::MissingParts(found) => overrides_unresolved::missing_parts(self, *found),
+            Obstacle::MissingMember(id) => overrides_unresolved::missing_member(self, *id),
             Obstacle::DuplicateBindings(id) => duplicate_bindings::finding(&self.clusters[*id]),
             Obstacle::DeletingBesideLive(id) => {
                 deleting_binding_blocks::beside_live(&self.clusters[*id])
