@@ -70,7 +70,20 @@ pub fn keep_content(object: &mut Value) {
         return;
     };
     fields.remove("status");
-    if fields.get("kind").is_some_and(|kind| kind == "Secret")
+    fold_string_data(object);
+    let kept = ["name", "namespace", "labels", "annotations"];
+    retain(object, "/metadata", &kept);
+    if let Some(Value::Object(annotations)) = object.pointer_mut("/metadata/annotations") {
+        annotations.remove(LAST_APPLIED);
+    }
+    secret::forget(object);
+}
+
+/// The API server stores a Secret's `stringData` in its `data`.
+pub fn fold_string_data(object: &mut Value) {
+    let secret = object.as_object_mut();
+    let secret = secret.filter(|it| it.get("kind").is_some_and(|kind| kind == "Secret"));
+    if let Some(fields) = secret
         && let Some(Value::Object(plain)) = fields.remove("stringData")
     {
         let data = fields.entry("data").or_insert(Value::Null);
@@ -84,10 +97,4 @@ pub fn keep_content(object: &mut Value) {
             };
         }
     }
-    let kept = ["name", "namespace", "labels", "annotations"];
-    retain(object, "/metadata", &kept);
-    if let Some(Value::Object(annotations)) = object.pointer_mut("/metadata/annotations") {
-        annotations.remove(LAST_APPLIED);
-    }
-    secret::forget(object);
 }

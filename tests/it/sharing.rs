@@ -73,6 +73,32 @@ fn namespaces_whose_labels_merge_are_not_contested() {
 }
 
 #[test]
+fn two_spellings_of_one_object_are_not_contested() {
+    let service = |spec| manifest("v1", "Service", "x", json!({ "spec": spec }));
+    let secret = |rest| manifest("v1", "Secret", "x", rest);
+    let short = service(json!({"ports": [{"port": 80}]}));
+    let port = |target| json!([{"port": 80, "protocol": "TCP", "targetPort": target}]);
+    let encoded = secret(json!({"type": "Opaque", "data": {"a": "aGk="}}));
+    for (theirs, ours, code) in [
+        (
+            &short,
+            service(json!({"type": "ClusterIP", "ports": port(80)})),
+            0,
+        ),
+        (&short, service(json!({"ports": port(81)})), 1),
+        (&encoded, secret(json!({"stringData": {"a": "hi"}})), 0),
+        (&encoded, secret(json!({"stringData": {"a": "ho"}})), 1),
+    ] {
+        let other = works(&Template::empty().with(theirs.clone()));
+        let (hub, new) = (
+            Template::sound().hub().and(other),
+            Template::sound().with(ours),
+        );
+        diff(&hub, &new.file(), "--fail-on object-contested").exits(code);
+    }
+}
+
+#[test]
 fn a_job_is_pruned_unless_it_is_over_and_replaced() {
     let with = |name| Template::sound().with(workload("Job", name, json!({})));
     let (hub, next) = (with("seed-1").hub(), with("seed-2").file());

@@ -15,6 +15,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+pub use defaults::add as add_defaults;
+
 use super::{IntOrString, group_of};
 
 /// Every time in a built object. A rule has no clock to compare it with.

@@ -89,13 +89,21 @@ impl Controller for Ocm {
             .collect();
         owners.extend(inventory::ownerless(cx).into_keys().map(String::from));
         if cx.scope.namespaces.is_some() || cx.scope.name.is_some() {
-            let related = sharing::related(cx.store, cx.in_scope(&REPLICA_SET));
+            let related = sharing::related(cx.store.all(&REPLICA_SET), cx.in_scope(&REPLICA_SET));
             owners.extend(related.into_iter().map(|set| owner::key(set)));
         }
+        let by_hand = (cx.store.all(&WORK)).filter(|it| {
+            owner::of_work(it).is_none() && it.label(api::kinds::ADD_ON_NAME).is_none()
+        });
+        let sharing = sharing::related(by_hand, cx.in_scope(&REPLICA_SET));
+        let sharing = HashSet::<_>::from_iter(sharing.into_iter().map(|it| it.key()));
         let is_needed = |object: &&Arc<Object>| {
             let is_own_work = || {
                 *object.kind == WORK
-                    && owner::of_work(object).is_some_and(|owner| owners.contains(&*owner))
+                    && match owner::of_work(object) {
+                        Some(owner) => owners.contains(&*owner),
+                        None => sharing.contains(&object.key()),
+                    }
             };
             if object.kind.is_consumer() {
                 return object.label(consumers::kinds::ROOT_POLICY).is_none();

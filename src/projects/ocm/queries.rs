@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::add_on::api::kinds::MANAGEMENT_ADD_ON;
 use super::api::kinds::{
-    BINDING, CLUSTER, CLUSTER_MANAGER, CLUSTER_SET, DECISION, ENGINE, PLACEMENT, REPLICA_SET,
-    SCORE, WORK,
+    ADD_ON_NAME, BINDING, CLUSTER, CLUSTER_MANAGER, CLUSTER_SET, DECISION, ENGINE, PLACEMENT,
+    REPLICA_SET, SCORE, WORK,
 };
 use super::api::{edition, owner};
 use super::consumers::kinds::{self as consumers, POLICY, ROOT_POLICY};
@@ -81,14 +81,17 @@ fn rollouts(fetch: &Fetch<'_>) -> Vec<Query> {
             .all(&REPLICA_SET)
             .filter(|other| names.contains(&other.name));
         let templates = own.iter().copied().chain(fetch.incoming.all(&REPLICA_SET));
-        let related =
-            (!fetch.scope.is_whole_hub()).then(|| sharing::related(fetch.store, templates));
+        let related = (!fetch.scope.is_whole_hub())
+            .then(|| sharing::related(fetch.store.all(&REPLICA_SET), templates));
         let all = own
             .iter()
             .copied()
             .chain(namesakes)
             .chain(related.into_iter().flatten());
         queries.extend(works(fetch, all.map(|object| owner::key(object)).collect()));
+        // A work that someone wrote by hand can keep or overwrite a rollout's objects.
+        let by_hand = format!("!{},!{},!{ADD_ON_NAME}", owner::LABEL, owner::HASH_LABEL);
+        queries.extend((!own.is_empty()).then(|| Query::new(&WORK, Need::Extra).labelled(by_hand)));
     }
     queries
 }

@@ -88,9 +88,9 @@ fn manifest(template: &Template, index: usize) -> Manifest<'_> {
     Manifest(&template.0["workload"]["manifests"][index])
 }
 
-/// The rollouts that ship one of the objects of `own`, or something in their Namespaces and CRDs.
+/// The rollouts or works among `all` that ship one of the objects of `own`, or something in their Namespaces and CRDs.
 pub fn related<'s, 'o>(
-    store: &'s Store,
+    all: impl Iterator<Item = &'s Arc<Object>>,
     own: impl IntoIterator<Item = &'o Arc<Object>>,
 ) -> Vec<&'s Arc<Object>> {
     let (mut objects, mut containers) = (HashSet::new(), HashSet::new());
@@ -101,8 +101,11 @@ pub fn related<'s, 'o>(
     let is_shared = |it: Manifest<'_>| {
         objects.contains(&it.id()) || it.containers().any(|it| containers.contains(&it))
     };
-    let all = store.all(&REPLICA_SET);
-    all.filter(|it| template_of(it).manifests().any(is_shared))
+    let shipped = |it: &Object| match *it.kind == WORK {
+        true => spec_of(it),
+        false => template_of(it),
+    };
+    all.filter(|it| shipped(it).manifests().any(is_shared))
         .collect()
 }
 

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
+use super::equivalence::with_defaults;
 use crate::controller::fields::without;
-use crate::k8s::workload::Workload;
 use crate::projects::ocm::api::manifest::Manifest;
 use crate::projects::ocm::api::template::{Template, UpdateStrategy};
 
@@ -36,8 +36,7 @@ pub fn clashes(sides: [(&Template, Manifest<'_>); 2]) -> bool {
     }
     let tags = sides.map(|(_, it)| ["labels", "annotations"].map(|key| &it.0["metadata"][key]));
     let [content, other_content] = sides.map(|(_, it)| {
-        let object = Workload::new(it.0).map_or_else(|| it.0.clone(), Workload::into_object);
-        let mut content = without(&object, &["apiVersion", "metadata", "status"]);
+        let mut content = without(&with_defaults(it), &["apiVersion", "metadata", "status"]);
         if let Value::Object(fields) = &mut content {
             fields.retain(|_, it| it.as_object().is_none_or(|it| !it.is_empty()));
         }

@@ -3,14 +3,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
+use super::equivalence::with_defaults;
 use super::ignore_fields::PathFault;
 use super::immutable;
 use super::managed_fields::Layout;
 use super::prune::deletes_claims;
 use super::shipped::Shipped;
-use crate::k8s::each;
 use crate::k8s::workload::{Workload, WorkloadKind};
 use crate::projects::ocm::api::manifest::Manifest;
 use crate::projects::ocm::api::template::{Template, UpdateStrategy};
@@ -67,6 +67,8 @@ pub enum Miss {
     Ignored,
     /// Server-side apply removes only what its own manager wrote.
     OtherManager,
+    /// The API server keeps `clusterIP: None` when an update leaves it out.
+    Headless,
 }
 
 impl From<Outcome> for Landing {
@@ -122,7 +124,7 @@ pub fn land(before: Option<&Shipped<'_>>, new: &Shipped<'_>, is_complete: bool) 
     let unchanged = |why| (old.manifest.0.clone(), why);
     let is_skipped = old.ignores_fields() && new.ignores_fields() && old.sent().0 == sent;
     let mut shares_fields = false;
-    let (live, why) = match new.strategy {
+    let (mut live, why) = match new.strategy {
         UpdateStrategy::ReadOnly => unchanged(Miss::ReadOnly),
         UpdateStrategy::CreateOnly => unchanged(Miss::CreateOnly),
         _ if is_complete => unchanged(Miss::Complete),
@@ -155,10 +157,35 @@ pub fn land(before: Option<&Shipped<'_>>, new: &Shipped<'_>, is_complete: bool) 
         }
         UpdateStrategy::ServerSideApply => (sent, Miss::Ignored),
     };
+    let stays_headless = old.is("", "Service") && keep_headless(old.manifest.0, &mut live);
+    let mut landing = compare(old, new, live, why);
+    if let Some(missed) = &mut landing.missed
+        && stays_headless
+        && (missed.fields.iter()).all(|it| it.starts_with("spec.clusterIP"))
+    {
+        missed.why = Miss::Headless;
+    }
     Landing {
         shares_fields,
-        ..compare(old, new, live, why)
+        ..landing
     }
+}
+
+/// Gives a Service back the `None` that an update leaves out, and tells whether it did.
+fn keep_headless(was: &Value, live: &mut Value) -> bool {
+    let address = |it: &Value| {
+        let given = [&it["spec"]["clusterIP"], &it["spec"]["clusterIPs"][0]];
+        let mut given = given.into_iter().filter_map(Value::as_str);
+        given.find(|it| !it.is_empty()).map(str::to_owned)
+    };
+    let is_kept = address(was).is_some_and(|it| it == "None")
+        && address(live).is_none()
+        && live["spec"]["type"] != "ExternalName";
+    if is_kept {
+        copy("/spec/clusterIP", was, live);
+        copy("/spec/clusterIPs", was, live);
+    }
+    is_kept
 }
 
 /// The object as the API server stores it, without the status, which no apply writes.
@@ -293,19 +320,11 @@ fn has_other_manager(old: &Shipped<'_>, new: &Shipped<'_>) -> bool {
 /// The fields of the earlier manager to which `sent` gives another value.
 fn conflicts(old: &Shipped<'_>, sent: &Value) -> Vec<String> {
     let layout = Layout::of(old.manifest);
-    let mut owned = old.manifest.0.clone();
-    // Whoever creates or updates an object also owns its defaults.
-    if old.strategy != UpdateStrategy::ServerSideApply {
-        owned = stored(owned);
-        if old.is("", "Service") {
-            let defaults = json!({"spec": {"type": "ClusterIP", "sessionAffinity": "None"}});
-            layout.keep("", &mut owned, &defaults);
-            for port in each(&mut owned, "/spec/ports") {
-                let defaults = json!({"targetPort": port["port"]});
-                layout.keep("", port, &defaults);
-            }
-        }
-    }
+    let owned = match old.strategy {
+        UpdateStrategy::ServerSideApply => old.manifest.0.clone(),
+        // Whoever creates or updates an object also owns its defaults.
+        _ => stored(with_defaults(old.manifest)),
+    };
     let (owned, sent) = (layout.leaves(&owned), layout.leaves(sent));
     // Nobody owns these, since they are not stored as they are sent.
     let is_stored = |path: &str| path != "apiVersion" && !path.starts_with("stringData");

@@ -7,6 +7,7 @@ mod cel;
 pub mod changes;
 mod clash;
 mod delta;
+mod equivalence;
 mod evaluation;
 mod faults;
 mod forecast;

@@ -55,6 +55,10 @@ fn finding(subject: &Subject, missed: Option<&Missed>) -> Finding {
             format!("ignores {fields} with OnSpokePresent, so clusters that have the object never get this change"),
             "Set the condition under ignoreFields to OnSpokeChange.",
         ),
+        Miss::Headless => (
+            "stays headless on clusters that have it, because the API server keeps clusterIP: None when an update leaves it out".into(),
+            "To get an address, give the Service a new name, or delete it on each cluster after the release.",
+        ),
         Miss::OtherManager => (
             format!("keeps {fields}, because server-side apply does not remove what the work agent wrote under another strategy or fieldManager"),
             "Remove the field in an earlier merge, and switch once every cluster has that.",

@@ -189,3 +189,18 @@ fn jq_expressions_and_pointers_are_followed() {
         "updated, loses data.a"
     );
 }
+
+#[test]
+fn a_service_stays_headless() {
+    let service = |spec| object("v1", "Service", json!({ "spec": spec }));
+    let old = service(json!({"clusterIP": "None", "selector": {"a": "b"}}));
+    for strategy in [json!({"type": "Update"}), applied(json!({}))] {
+        let change = |spec| landed((&old, &strategy), (&service(spec), &strategy));
+        let (same, other) = (
+            json!({"selector": {"a": "b"}}),
+            json!({"selector": {"a": "c"}}),
+        );
+        assert_eq!(change(same), "left alone, misses spec.clusterIP");
+        assert_eq!(change(other), "updated, misses spec.clusterIP");
+    }
+}
