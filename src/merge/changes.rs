@@ -101,7 +101,11 @@ fn of_unmodelled(merge: &Merge) -> Vec<Entry> {
 }
 
 /// Pairs the versions that have no equal on the other side, in their order.
-fn of_versions(then: &[&Arc<Object>], now: &[&Arc<Object>], is_earlier_file: bool) -> Vec<Entry> {
+pub fn of_versions(
+    then: &[&Arc<Object>],
+    now: &[&Arc<Object>],
+    is_earlier_file: bool,
+) -> Vec<Entry> {
     let mut unpaired = BTreeMap::<&Digests, Vec<&Arc<Object>>>::new();
     for old in then {
         unpaired.entry(old.digests()).or_default().push(old);

@@ -23,6 +23,8 @@ pub enum NotJudged {
     NotRendered,
     /// These files, which the generator reads, have changed.
     Inputs(Vec<String>),
+    /// It is a file that is not read as a manifest, and from which this may be made.
+    Yields(String),
     /// The object with this title names or selects it, and that object's effect is not modelled.
     ReadBy(String),
     /// The object with this title may gain or lose the cluster.

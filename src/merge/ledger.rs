@@ -8,7 +8,7 @@ use super::base::Base;
 use super::references::References;
 use super::{
     CREATION, Change, Claims, DELETION, Entry, Gap, Incomplete, Merge, Models, NotJudged, Sides,
-    changes, drift, kept, shadowed,
+    changes, drift, gitops, kept, shadowed, templates,
 };
 use crate::controller::{Context, Controller};
 use crate::k8s::{Kind, KindKey, Object, ObjectKey, Role};
@@ -34,6 +34,8 @@ pub struct Ledger {
     pub notes: Vec<String>,
     /// The fields that manifests leave out and that are taken to stay, each with its object's title.
     pub kept: Vec<String>,
+    /// The changed files that are not read as manifests. No model looks at these.
+    templates: Vec<Entry>,
     /// The gaps that are about no one entry.
     others: Gaps,
     /// The place of each rollout among the entries.
@@ -45,6 +47,7 @@ impl Ledger {
     pub fn of_merge(models: &Models, sides: Sides<'_>) -> Result<Self, Problem> {
         let mut ledger = Self {
             entries: changes::entries(sides.merge),
+            templates: templates::entries(models, &sides.merge.templates),
             ..Self::default()
         };
         for entry in &mut ledger.entries {
@@ -107,6 +110,14 @@ impl Ledger {
             if let Some(holder) = references.holder_of(&entry.object) {
                 entry.doubt(NotJudged::ReadBy(holder.title()));
             }
+        }
+    }
+
+    /// Doubts each changed template, for a hub where `copier` may take any object to clusters.
+    pub fn follow_templates(&mut self, copier: &Object) {
+        for entry in &mut self.templates {
+            let what = format!("objects that {} may select", copier.title());
+            entry.doubt(NotJudged::Yields(what));
         }
     }
 
@@ -189,7 +200,7 @@ impl Ledger {
         };
         outcome.notes.extend(kept::note(self.kept));
         let mut gaps = Vec::new();
-        for mut entry in self.entries {
+        for mut entry in self.entries.into_iter().chain(self.templates) {
             if let Some(why) = entry.unclaimed() {
                 entry.doubt(why);
             }
@@ -238,6 +249,8 @@ fn open(entry: &mut Entry, models: &Models, base: &Base<'_>, sides: Sides<'_>) {
             Some(inputs @ NotJudged::Inputs(_)) => inputs,
             _ => NotJudged::NotRendered,
         });
+    } else if gitops::is_applier(object.group(), object.kind_name()) {
+        gitops::settle(entry);
     } else if !models.is_of_a_project(&object) {
         let why = "nothing in the input selects it, names it or reads it";
         entry.settle(Verdict::Inert(why), |_| true);

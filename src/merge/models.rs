@@ -1,6 +1,6 @@
 //! Which project an object belongs to, and whether a model in scope reads it.
 
-use super::{Claimant, NotJudged};
+use super::{Claimant, NotJudged, gitops};
 use crate::controller::{Context, rollout_kinds};
 use crate::k8s::{Kind, Object, Role, Store};
 use crate::problem::Problem;
@@ -30,10 +30,14 @@ impl Models {
 
     /// Whether the object is a supported project's, as opposed to plain Kubernetes.
     pub(super) fn is_of_a_project(&self, object: &Object) -> bool {
-        let group = object.group();
-        let is_consumer =
-            |kind: &Kind| kind.is_consumer() && kind.key() == (group, object.kind_name());
-        self.all.iter().any(|it| it.claims().has_group(group)) || self.kinds().any(is_consumer)
+        self.has_kind(object.group(), object.kind_name())
+    }
+
+    pub(super) fn has_kind(&self, group: &str, name: &str) -> bool {
+        let is_consumer = |kind: &Kind| kind.is_consumer() && kind.key() == (group, name);
+        self.all.iter().any(|it| it.claims().has_group(group))
+            || self.kinds().any(is_consumer)
+            || gitops::is_applier(group, name)
     }
 
     /// A Service, say, is read only where there is a rollout that could be about it.

@@ -1,6 +1,6 @@
 //! The input of a merge.
 
-use super::Incomplete;
+use super::{Incomplete, Template};
 use crate::controller::Context;
 use crate::k8s::Store;
 
@@ -14,6 +14,8 @@ pub struct Merge {
     pub previous: Store,
     /// With `--since`: each feed by itself, at the earlier commit and now.
     pub feeds: Option<[Vec<Store>; 2]>,
+    /// The files that are not read as manifests, before the merge and after it.
+    pub templates: [Vec<Template>; 2],
     /// Whether the base is a hub's state, and not merely the earlier manifests.
     pub has_hub: bool,
     /// Whether the base may have been taken before the earlier commit reached the hub.

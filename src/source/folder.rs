@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 use super::files::{self, Layer};
 use super::record::Recorder;
 use super::stream::Contents;
-use super::{inputs, kustomization, sniff, unrendered};
+use super::{inputs, kustomization, sniff, templates, unrendered};
 use crate::controller::Controller;
 use crate::problem::{Origin, Problem};
 
@@ -34,7 +34,7 @@ impl Reader<'_> {
     /// Reads a folder or a single file. `origin` names each file.
     pub fn read(&self, path: &Path, origin: &dyn Fn(&Path) -> Origin) -> Layer {
         let mut layer = Layer::default();
-        let is_folder = path.is_dir();
+        let (is_folder, mut skipped) = (path.is_dir(), HashSet::new());
         for file in self.list(path, &mut layer) {
             let mut contents = files::read_file(&file, origin(&file), self.recorder);
             if self.recorder.compares {
@@ -42,18 +42,25 @@ impl Reader<'_> {
                     inputs::add_digests(object, &file, path, self.recorder);
                 }
             }
+            let unread = layer.unread.files.len();
             match is_folder {
                 true => self.add_found(&mut layer, contents, &file),
                 false => layer.add(contents),
             }
+            skipped.extend((layer.unread.files.len() > unread).then_some(file));
+        }
+        if is_folder && self.recorder.compares && self.folders == Folders::Manifests {
+            let all = walk(path, |_| true, &mut Vec::new());
+            layer.unread.templates = templates::find((path, &all), &skipped, origin, self.recorder);
         }
         layer
     }
 
     /// The files to read. What is left out is recorded in `layer`.
     pub fn list(&self, path: &Path, layer: &mut Layer) -> Vec<PathBuf> {
+        let is_read = |file: &Path| has_manifest_extension(file) || kustomization::has_name(file);
         let (root, mut files) = match path.is_dir() {
-            true => (path, walk(path, &mut layer.problems)),
+            true => (path, walk(path, is_read, &mut layer.problems)),
             false if kustomization::has_name(path) => {
                 (path.parent().unwrap_or(path), vec![path.into()])
             }
@@ -162,7 +169,7 @@ pub fn has_manifest_extension(path: &Path) -> bool {
 }
 
 /// Follows links, but visits each real file and folder once, which also ends loops.
-fn walk(folder: &Path, problems: &mut Vec<Problem>) -> Vec<PathBuf> {
+fn walk(folder: &Path, is_wanted: fn(&Path) -> bool, problems: &mut Vec<Problem>) -> Vec<PathBuf> {
     let mut seen = HashSet::new();
     let entries = WalkDir::new(folder)
         .follow_links(true)
@@ -172,7 +179,7 @@ fn walk(folder: &Path, problems: &mut Vec<Problem>) -> Vec<PathBuf> {
         let wanted = if entry.file_type().is_dir() {
             entry.file_name() != ".git"
         } else {
-            has_manifest_extension(entry.path()) || kustomization::has_name(entry.path())
+            is_wanted(entry.path())
         };
         wanted && fs::canonicalize(entry.path()).map_or(true, |real| seen.insert(real))
     });

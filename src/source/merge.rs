@@ -9,7 +9,6 @@ use super::{Feed, Folders, Source, layers, queue, since};
 use crate::k8s::{ManifestEdit, Store, apply};
 use crate::merge::Merge;
 use crate::problem::{Problem, Problems};
-use crate::words;
 
 /// How long a hub is given to receive a commit. Argo CD and Flux poll every few minutes.
 const SYNC_TIME: SignedDuration = SignedDuration::from_mins(10);
@@ -40,7 +39,7 @@ impl MergePaths<'_> {
         let skipped_in_base = std::mem::take(&mut source.unread.files);
         source.options.folders = Folders::Manifests;
         let (mut doubts, mut committed_at) = (Vec::new(), None);
-        let (mut old, feeds, mut notes) = match self.before {
+        let (mut old, feeds, notes) = match self.before {
             Before::Unknown => {
                 let note =
                     "mwrs did not check for removed objects: that needs --previous or --since.";
@@ -59,6 +58,7 @@ impl MergePaths<'_> {
             }
         };
         let skipped_before = std::mem::take(&mut source.unread.files);
+        let templates_before = std::mem::take(&mut source.unread.templates);
         let mut new = match self.until {
             None => source.read(&feeds, self.may_be_empty || self.before != Before::Unknown)?,
             Some(revision) => {
@@ -68,7 +68,11 @@ impl MergePaths<'_> {
                 ahead.layers
             }
         };
-        notes.extend(self.judge_skipped(&skipped_before, &source.unread.files)?);
+        self.judge_skipped(&skipped_before, &source.unread.files)?;
+        let templates = [
+            templates_before,
+            std::mem::take(&mut source.unread.templates),
+        ];
         source.unread.files.extend(skipped_in_base);
         source.tell_skipped();
         let files = layers::union(new.iter().chain(&old));
@@ -120,6 +124,7 @@ impl MergePaths<'_> {
             incoming,
             previous,
             feeds: matches!(self.before, Before::Since(_)).then_some([old, new]),
+            templates,
             has_hub,
             may_be_stale: committed_at.is_some_and(is_older_than),
             doubts,
@@ -127,8 +132,8 @@ impl MergePaths<'_> {
         })
     }
 
-    /// A file that cannot be read is harmless only if the merge leaves it as it is.
-    fn judge_skipped(&self, old: &[Skipped], new: &[Skipped]) -> Result<Option<String>, Problems> {
+    /// A broken manifest is harmless only if the merge leaves it as it is.
+    fn judge_skipped(&self, old: &[Skipped], new: &[Skipped]) -> Result<(), Problems> {
         let changed = [unread::changed(new, old), unread::changed(old, new)].concat();
         let why = match self.before {
             Before::Unknown => {
@@ -143,16 +148,7 @@ impl MergePaths<'_> {
             hint: format!("{} {why}", fault.hint),
             ..fault.clone()
         });
-        Problems::check(explained.collect())?;
-        let names = Vec::from_iter(changed.iter().map(|file| file.origin.to_string()));
-        Ok(
-            (self.before != Before::Unknown && !names.is_empty()).then(|| {
-                format!(
-                    "The merge changes templates or other files that mwrs cannot read: {}.",
-                    words::few(&names)
-                )
-            }),
-        )
+        Problems::check(explained.collect())
     }
 }
 

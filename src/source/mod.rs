@@ -26,6 +26,7 @@ pub mod snapshot;
 mod sniff;
 mod stream;
 mod syntax;
+mod templates;
 pub mod texts;
 mod unread;
 mod unrendered;

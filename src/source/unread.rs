@@ -8,6 +8,7 @@ use std::path::Path;
 use sha2::{Digest as _, Sha256};
 
 use crate::k8s::Object;
+use crate::merge::Template;
 use crate::problem::{Origin, Problem};
 use crate::words;
 
@@ -48,6 +49,8 @@ pub struct Unread {
     pub idle_folders: Vec<String>,
     /// Folders with a kustomization file whose output may hold such a kind.
     pub kustomizations: Vec<Object>,
+    /// In the folders of a merge, the files from which manifests may be made.
+    pub templates: Vec<Template>,
 }
 
 impl Unread {
@@ -66,6 +69,7 @@ impl Unread {
         self.files.append(&mut other.files);
         self.idle_folders.append(&mut other.idle_folders);
         self.kustomizations.append(&mut other.kustomizations);
+        self.templates.append(&mut other.templates);
     }
 
     /// One line for all that was skipped since the last call.

@@ -54,6 +54,7 @@ mod simulate;
 mod since;
 mod snapshot;
 mod support;
+mod unread;
 mod wait;
 mod watches;
 mod ways_in;

@@ -167,7 +167,7 @@ fn diff_skips_an_unreadable_file_only_if_the_merge_leaves_it_alone() {
     diff(HEAD, HEAD, "--previous old").refuses("other.yaml");
     diff("a: {{ b }}", "a: {{ c }}", "--previous old")
         .exits(0)
-        .prints("The merge changes templates");
+        .prints("Template other.yaml is not judged");
 }
 
 #[test]

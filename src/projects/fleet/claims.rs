@@ -52,6 +52,10 @@ impl Claimant for Fleet {
     /// Finds the manifests that placements select, or may.
     fn examine(&self, ledger: &mut Ledger, cx: &Context<'_>) {
         let store = cx.store;
+        if let Some(placement) = (store.all(&CLUSTER_PLACEMENT).chain(store.all(&PLACEMENT))).next()
+        {
+            ledger.follow_templates(placement);
+        }
         if store.manifest_edits.is_empty() || !kinds::ALL.iter().any(|it| store.is_loaded(it)) {
             return;
         }

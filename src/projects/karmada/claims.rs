@@ -1,5 +1,7 @@
 //! Which changes of Karmada's objects the model predicts, and what a base needs to show them.
 
+use std::cell::LazyCell;
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::Karmada;
@@ -8,7 +10,8 @@ use super::api::kinds::{BINDING, CLUSTER, MULTI_CLUSTER_SERVICE, SERVICE, WORK};
 use crate::controller::Context;
 use crate::k8s::{Coverage, Object, Store};
 use crate::merge::{
-    CREATION, Change, Claim, Claimant, Claims, DECIDES, DELETION, Incomplete, Ledger, unless_loaded,
+    CREATION, Change, Claim, Claimant, Claims, DECIDES, DELETION, Entry, Incomplete, Ledger,
+    unless_loaded,
 };
 
 /// A Work holds a copy of these, so the model compares them all.
@@ -67,6 +70,13 @@ impl Claimant for Karmada {
         };
         ledger.follow(store.unmodelled.iter().filter(is_covered));
         ledger.follow_selectors(&CLUSTER, &selectors);
+        if let Some(selector) = selectors.first() {
+            ledger.follow_templates(selector);
+        }
+        let inhabited = LazyCell::new(|| {
+            let stored = store.objects().filter(|it| it.stored);
+            HashSet::<_>::from_iter(stored.map(|it| it.namespace.as_str()))
+        });
         let has_members = store.count(&CLUSTER) > 0;
         let are_bindings_hidden = matches!(store.coverage(&BINDING), Some(Coverage::Unreadable(_)));
         let is_listed = |namespace: &str| {
@@ -85,11 +95,15 @@ impl Claimant for Karmada {
                 entry.doubt("its MultiClusterService is not of the type CrossCluster, and only that is modelled");
             } else if is_member && entry.touches("spec.taints") && !selectors.is_empty() {
                 entry.doubt("its taints change, and whether that evicts or attracts propagated workloads is not modelled");
-            } else if has_members
-                && object.kind_name() == "Namespace"
-                && entry.change == Change::Removed
-            {
-                entry.doubt("Karmada copies every Namespace to its members, so the merge deletes it there too");
+            } else if has_members && is_copied_namespace(entry) {
+                let effect = match entry.change {
+                    Change::Removed => "deletes",
+                    // A base lists no Namespaces, but what it holds in one shows that it is not new.
+                    Change::Added if inhabited.contains(object.name.as_str()) => continue,
+                    Change::Added => "creates",
+                    Change::Edited | Change::None => "changes",
+                };
+                entry.doubt(format!("Karmada copies every Namespace to its members, so the merge {effect} it there too"));
             } else if (is_member || !entry.is_read)
                 && (are_bindings_hidden || (has_members && !is_listed(&object.namespace)))
             {
@@ -100,6 +114,21 @@ impl Claimant for Karmada {
             }
         }
     }
+}
+
+/// Karmada needs no policy for a Namespace. It leaves out its own, Kubernetes' and those that opt out.
+fn is_copied_namespace(entry: &Entry) -> bool {
+    let (object, name) = (&entry.object, entry.object.name.as_str());
+    let is_reserved = ["default", "karmada-cluster", "karmada-system"].contains(&name)
+        || name.starts_with("karmada-es-")
+        || name.starts_with("kube-");
+    // One that opted out late is on the members still, and its deletion takes it from them.
+    let opts_out = || {
+        let labels = &object.content()["metadata"]["labels"];
+        entry.change != Change::Removed
+            && labels["namespace.karmada.io/skip-auto-propagation"] == "true"
+    };
+    (object.group(), object.kind_name()) == ("", "Namespace") && !is_reserved && !opts_out()
 }
 
 /// Whether what becomes of the Service is in the report of its MultiClusterService.

@@ -51,6 +51,9 @@ fn reason(object: &Object, why: &NotJudged) -> String {
             "the merge changes {}, which bears on its output, and it is not rendered; render it with -k or --render",
             words::few(files)
         ),
+        NotJudged::Yields(what) => format!(
+            "this file is not read as a manifest, and may change what is applied ({what}); give what is made from it with --render, in place of its folder"
+        ),
         NotJudged::ReadBy(holder) => {
             format!("{holder} names or selects it, and what that does on clusters is not modelled")
         }
