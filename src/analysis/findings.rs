@@ -1,7 +1,7 @@
 //! Gaps and stalls as findings: how severe each is, and which is the cause.
 
 use super::phase;
-use crate::controller::{About, Assessment, LoadedRollout, Patience, Refusal, Wording};
+use crate::controller::{About, Assessment, LoadedRollout, Patience, Refusal, Wording, wording};
 use crate::controller::{Objection, Observation, Rules, Weight};
 use crate::engine::{Engine, Stall, TargetId, Verb, Wave};
 use crate::report::{Finding, Fix, Model, ModelSource, Phase, Severity, Target};
@@ -55,7 +55,7 @@ pub fn of_stalls<R: Wording + Rules>(
         let rows = stall
             .rows
             .iter()
-            .map(|row| loaded.row(&state.targets[*row], state));
+            .map(|row| wording::row(loaded, &state.targets[*row], state));
         let mut finding = loaded.stall(stall, &rows.collect::<Vec<Target>>(), state);
         if state.is_held_by(stall) {
             finding.severity = Severity::Error;

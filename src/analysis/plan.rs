@@ -332,7 +332,7 @@ impl<'a, L: Reviews<'a>> Planner<'a, L> {
         state: &Assessment<'_, <L::Rollout as LoadedRollout>::Engine>,
     ) -> Vec<Target> {
         let with_story = |target| {
-            let mut row = loaded.row(target, state);
+            let mut row = wording::row(loaded, target, state);
             if self.settings.focus == Some(&row.name) {
                 row.story = loaded.story(target, state);
             }
@@ -371,9 +371,14 @@ pub fn actions_sharing<R: Wording>(
             ..Action::unnamed(write.verb)
         };
         match &write.subject {
-            Subject::One(target) => action.target = Some(loaded.name(*target)),
+            Subject::One(target) => action.target = Some(wording::name(loaded, *target)),
             Subject::AnyOf(targets) => {
-                let names = || targets.iter().map(|target| loaded.name(*target)).collect();
+                let names = || {
+                    targets
+                        .iter()
+                        .map(|target| wording::name(loaded, *target))
+                        .collect()
+                };
                 let shared = candidates.entry(Rc::as_ptr(targets)).or_insert_with(names);
                 action.any_of = Some(shared.clone());
             }

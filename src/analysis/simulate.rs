@@ -7,7 +7,7 @@ use super::clock::{AN_INSTANT, Run, Tick};
 use super::plan::{self, Judged, Planner};
 use super::scenario::{labels, run};
 use super::{Pattern, Scenario, blast};
-use crate::controller::{Assessment, LoadedRollout, Patience, Reviews, Wording};
+use crate::controller::{Assessment, LoadedRollout, Patience, Reviews, Wording, wording};
 use crate::engine::{Deletion, Engine, Subject, TargetId, Verb, Write};
 use crate::k8s::{Kind, Labels};
 use crate::problem::Problem;
@@ -249,7 +249,7 @@ fn assumed_order<R: Wording>(loaded: &R, run: &Run<R::Engine>) -> Option<String>
     let writes = run.ticks.iter().flat_map(|tick| &tick.writes);
     let free = writes.filter(|write| matches!(write.subject, Subject::AnyOf(_)));
     let name = |write: &Write<_>| {
-        let name = loaded.name(write.assumed?);
+        let name = wording::name(loaded, write.assumed?);
         Some(match write.verb {
             Verb::Delete => format!("{name} (delete)"),
             Verb::Create | Verb::Update => name,

@@ -5,6 +5,7 @@
 
 pub mod admission;
 mod assessment;
+mod claims;
 mod context;
 pub mod fields;
 mod load;
@@ -21,6 +22,7 @@ use std::sync::Arc;
 
 pub use admission::Admission;
 pub use assessment::{Assessment, Patience};
+pub use claims::{Claim, Claims, unless_loaded};
 pub use context::{Context, Scope};
 pub use load::{Inputs, Load, Loader, Pool};
 pub use observation::{Objection, Observation, Risk, Weight};
@@ -65,6 +67,7 @@ pub struct About {
     /// Its name for `--controller`.
     pub name: &'static str,
     pub kinds: &'static [&'static Kind],
+    pub claims: &'static Claims,
     pub reasons: &'static [Reason],
     pub releases: Releases,
     /// A sentence on what its users may take for a rollout, though a hub is never asked for it.
@@ -85,12 +88,14 @@ impl About {
     pub const fn new(
         name: &'static str,
         kinds: &'static [&'static Kind],
+        claims: &'static Claims,
         reasons: &'static [Reason],
         releases: Releases,
     ) -> Self {
         Self {
             name,
             kinds,
+            claims,
             reasons,
             releases,
             unread_rollouts: None,

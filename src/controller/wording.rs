@@ -29,26 +29,6 @@ pub trait Wording: LoadedRollout<Engine: Engine<Reason: Into<Reason>>> {
         state: &Assessment<'_, Self::Engine>,
     ) -> Target;
 
-    /// A target that a run creates has no name yet.
-    fn name(&self, target: TargetId) -> String {
-        let name = self.target_names().get(target.0).cloned();
-        name.unwrap_or_else(|| format!("a new {}", Self::NOUN))
-    }
-
-    /// A target's row in the report.
-    fn row(
-        &self,
-        target: &TargetState<Self::Engine>,
-        state: &Assessment<'_, Self::Engine>,
-    ) -> Target {
-        let name = self.name(target.id);
-        let row = Target {
-            since: target.since,
-            ..Target::new(name, target.status, target.reason)
-        };
-        self.target(target, row, state)
-    }
-
     /// All that is known of one target.
     fn story(
         &self,
@@ -67,6 +47,25 @@ pub struct Overview {
     /// Why there is no wave, where the controller can say more than [`waiting`] does.
     pub waiting: Option<Next>,
     pub hub_status: Option<HubStatus>,
+}
+
+/// A target that a run creates has no name yet.
+pub fn name<R: Wording>(loaded: &R, target: TargetId) -> String {
+    let name = loaded.target_names().get(target.0).cloned();
+    name.unwrap_or_else(|| format!("a new {}", R::NOUN))
+}
+
+/// A target's row in the report.
+pub fn row<R: Wording>(
+    loaded: &R,
+    target: &TargetState<R::Engine>,
+    state: &Assessment<'_, R::Engine>,
+) -> Target {
+    let row = Target {
+        since: target.since,
+        ..Target::new(name(loaded, target.id), target.status, target.reason)
+    };
+    loaded.target(target, row, state)
 }
 
 pub fn waiting<E: Engine>(names: &[String], state: &Assessment<'_, E>) -> Option<Next> {

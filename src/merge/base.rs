@@ -55,7 +55,7 @@ impl<'a> Base<'a> {
                     .models
                     .all
                     .iter()
-                    .flat_map(|it| it.claims().hub_wide)
+                    .flat_map(|it| it.about().claims.hub_wide)
                     .filter_map(|kind| store.get(kind, "", name));
                 let held = modelled
                     .chain(others)
@@ -76,7 +76,7 @@ impl<'a> Base<'a> {
                     .models
                     .all
                     .iter()
-                    .any(|it| it.claims().has_group(group));
+                    .any(|it| it.about().claims.has_group(group));
                 (is_own || self.models.kinds().any(|kind| kind.resource() == *name))
                     .then(|| format!("all {plural}"))
             }
@@ -121,7 +121,7 @@ impl<'a> Base<'a> {
         let Context { store, scope, .. } = self.sides.before;
         let seen = if !self.covers(object) {
             store.namespaces.as_ref()?
-        } else if controller.claims().hub_wide.contains(&object.kind) {
+        } else if controller.about().claims.hub_wide.contains(&object.kind) {
             let kinds = controller
                 .about()
                 .kinds
@@ -151,7 +151,7 @@ impl<'a> Base<'a> {
     }
 
     fn lacks_objects(&mut self, controller: &dyn Claimant, object: &Object) -> Option<Incomplete> {
-        let (cx, claims) = (self.sides.after, controller.claims());
+        let (cx, claims) = (self.sides.after, controller.about().claims);
         let ask = || (claims.lacks)(cx.store, object);
         let lacking = match object.kind.role {
             Role::Rollout => None,

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use super::base::Base;
 use super::references::References;
 use super::{
-    CREATION, Change, Claims, DELETION, Entry, Gap, Incomplete, Merge, Models, NotJudged, Sides,
-    changes, drift, gitops, kept, shadowed, templates,
+    CREATION, Change, DELETION, Entry, Gap, Incomplete, Merge, Models, NotJudged, Sides, changes,
+    claims, drift, gitops, kept, shadowed, templates,
 };
 use crate::controller::{Context, Controller};
 use crate::k8s::{Kind, KindKey, Object, ObjectKey, Role};
@@ -19,8 +19,6 @@ const SYNC_OPTIONS: &str = "metadata.annotations.argocd.argoproj.io/sync-options
 
 /// A controller's part in the ledger.
 pub trait Claimant: Controller {
-    fn claims(&self) -> &'static Claims;
-
     /// Claims or doubts what depends on more than an entry's kind and paths.
     fn examine(&self, _ledger: &mut Ledger, _cx: &Context<'_>) {}
 }
@@ -239,7 +237,7 @@ fn open(entry: &mut Entry, models: &Models, base: &Base<'_>, sides: Sides<'_>) {
             entry.doubt("with Force=true, Argo CD deletes it and creates it again, and that is not modelled");
         }
         entry.awaits_run = object.kind.role == Role::Rollout;
-        (models.readers(object.kind)).for_each(|it| it.claims().settle(entry));
+        (models.readers(object.kind)).for_each(|it| claims::settle(it.about().claims, entry));
         // What only a dump brings is the hub's state, and no one's edit.
         if object.stored && sides.merge.previous.version_of(&object).is_none() {
             entry.predict(CREATION);

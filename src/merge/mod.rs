@@ -19,7 +19,7 @@ mod shadowed;
 mod sides;
 mod templates;
 
-pub use claims::{Claim, Claims, DECIDES, unless_loaded};
+pub use claims::DECIDES;
 pub use entry::{CREATION, Change, DELETION, Entry};
 pub use gap::{Gap, Incomplete, NotJudged};
 pub use ledger::{Claimant, Ledger};

@@ -35,7 +35,7 @@ impl Models {
 
     pub(super) fn has_kind(&self, group: &str, name: &str) -> bool {
         let is_consumer = |kind: &Kind| kind.is_consumer() && kind.key() == (group, name);
-        self.all.iter().any(|it| it.claims().has_group(group))
+        self.all.iter().any(|it| it.about().claims.has_group(group))
             || self.kinds().any(is_consumer)
             || gitops::is_applier(group, name)
     }

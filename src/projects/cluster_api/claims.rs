@@ -3,13 +3,13 @@
 use super::ClusterApi;
 use super::api::fields::with_topology;
 use super::api::kinds::{self, CLASS, CLUSTER, CONTROL_PLANE, DEPLOYMENT, MACHINE, POOL};
-use crate::controller::Context;
+use crate::controller::{Claim, Claims, Context, unless_loaded};
 use crate::k8s::{Object, Store};
-use crate::merge::{CREATION, Claim, Claimant, Claims, DELETION, Ledger, unless_loaded};
+use crate::merge::{CREATION, Claimant, DELETION, Ledger};
 
 const PAUSED: &str = "metadata.annotations.cluster.x-k8s.io/paused";
 
-static CLAIMS: Claims = Claims {
+pub static CLAIMS: Claims = Claims {
     domains: &["cluster.x-k8s.io"],
     // What the topology controller writes has no spec here, since the engine takes that for its own work.
     kinds: &[
@@ -37,10 +37,6 @@ static CLAIMS: Claims = Claims {
 };
 
 impl Claimant for ClusterApi {
-    fn claims(&self) -> &'static Claims {
-        &CLAIMS
-    }
-
     fn examine(&self, ledger: &mut Ledger, cx: &Context<'_>) {
         let others = cx.store.unmodelled.iter().chain(cx.store.consumers());
         let add_ons = others.filter(|it| it.group() == kinds::RESOURCE_SET.group);

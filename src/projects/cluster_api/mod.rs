@@ -28,6 +28,7 @@ pub struct ClusterApi;
 static ABOUT: About = About::new(
     "cluster-api",
     kinds::ALL,
+    &claims::CLAIMS,
     engine::Reason::ALL,
     Releases::Only("Cluster API", "1.14"),
 );

@@ -10,13 +10,13 @@ use super::api::kinds::{
 };
 use super::placement::Placement;
 use super::resources::{self, Content, Manifests, Snapshots};
-use crate::controller::Context;
+use crate::controller::{Claim, Claims, Context, unless_loaded};
 use crate::k8s::{Coverage, Object, Store};
-use crate::merge::{CREATION, Claim, Claimant, Claims, DECIDES, DELETION, Ledger, unless_loaded};
+use crate::merge::{CREATION, Claimant, DECIDES, DELETION, Ledger};
 
 const WHOLE: &[&str] = &[CREATION, DELETION, "spec"];
 
-static CLAIMS: Claims = Claims {
+pub static CLAIMS: Claims = Claims {
     domains: &["kubernetes-fleet.io", "fleet.azure.com"],
     kinds: &[
         Claim::new(&CLUSTER_PLACEMENT, WHOLE),
@@ -45,10 +45,6 @@ static CLAIMS: Claims = Claims {
 };
 
 impl Claimant for Fleet {
-    fn claims(&self) -> &'static Claims {
-        &CLAIMS
-    }
-
     /// Finds the manifests that placements select, or may.
     fn examine(&self, ledger: &mut Ledger, cx: &Context<'_>) {
         let store = cx.store;

@@ -37,6 +37,7 @@ pub struct Fleet;
 static ABOUT: About = About::new(
     "fleet",
     kinds::ALL,
+    &claims::CLAIMS,
     engine::Reason::ALL,
     Releases::Only("Fleet", "0.18"),
 );

@@ -3,13 +3,14 @@
 use super::Gardener;
 use super::api::deployment::{self, StrategyType};
 use super::api::kinds::{DEPLOYMENT, MACHINE, SET};
+use crate::controller::{Claim, Claims, unless_loaded};
 use crate::k8s::Object;
-use crate::merge::{CREATION, Claim, Claimant, Claims, DECIDES, DELETION, unless_loaded};
+use crate::merge::{CREATION, Claimant, DECIDES, DELETION};
 use crate::projects::nodes::NODE;
 
 const PRESERVE: &str = "metadata.annotations.node.machine.sapcloud.io/preserve";
 
-static CLAIMS: Claims = Claims {
+pub static CLAIMS: Claims = Claims {
     domains: &["sapcloud.io", "gardener.cloud"],
     // A MachineSet's or a Machine's spec is not here, since the engine takes that for the controller's work.
     kinds: &[
@@ -43,11 +44,7 @@ static CLAIMS: Claims = Claims {
     lacks: |store, _| unless_loaded(store, &DEPLOYMENT),
 };
 
-impl Claimant for Gardener {
-    fn claims(&self) -> &'static Claims {
-        &CLAIMS
-    }
-}
+impl Claimant for Gardener {}
 
 pub fn leaves_out(object: &Object) -> Option<&'static str> {
     let kind = (object.group(), object.kind_name());

@@ -21,6 +21,7 @@ pub struct Gardener;
 static ABOUT: About = About::new(
     "gardener",
     kinds::ALL,
+    &claims::CLAIMS,
     engine::Reason::ALL,
     Releases::Only("Gardener MCM", "0.62"),
 );

@@ -7,12 +7,9 @@ use std::sync::Arc;
 use super::Karmada;
 use super::api::MultiClusterService;
 use super::api::kinds::{BINDING, CLUSTER, MULTI_CLUSTER_SERVICE, SERVICE, WORK};
-use crate::controller::Context;
+use crate::controller::{Claim, Claims, Context, unless_loaded};
 use crate::k8s::{Coverage, Object, Store};
-use crate::merge::{
-    CREATION, Change, Claim, Claimant, Claims, DECIDES, DELETION, Entry, Incomplete, Ledger,
-    unless_loaded,
-};
+use crate::merge::{CREATION, Change, Claimant, DECIDES, DELETION, Entry, Incomplete, Ledger};
 
 /// A Work holds a copy of these, so the model compares them all.
 const COPIED: &[&str] = &[
@@ -23,7 +20,7 @@ const COPIED: &[&str] = &[
     "metadata.annotations",
 ];
 
-static CLAIMS: Claims = Claims {
+pub static CLAIMS: Claims = Claims {
     domains: &["karmada.io"],
     kinds: &[
         Claim::new(&MULTI_CLUSTER_SERVICE, COPIED),
@@ -38,10 +35,6 @@ static CLAIMS: Claims = Claims {
 };
 
 impl Claimant for Karmada {
-    fn claims(&self) -> &'static Claims {
-        &CLAIMS
-    }
-
     fn examine(&self, ledger: &mut Ledger, cx: &Context<'_>) {
         let store = cx.store;
         let is_of_service = |binding: &Object| {

@@ -34,6 +34,7 @@ static ABOUT: About = About {
     ..About::new(
         "karmada",
         kinds::ALL,
+        &claims::CLAIMS,
         engine::Reason::ALL,
         Releases::Only("Karmada", "1.19"),
     )

@@ -13,11 +13,9 @@ use super::api::kinds::{
 use super::api::{owner, replica_set};
 use super::consumers::hub_templates::{ANY_LABEL, READS};
 use super::consumers::kinds::{APPLICATION_SET, GITOPS_CLUSTER, PLACEMENT_RULE, POLICY};
-use crate::controller::Context;
+use crate::controller::{Claim, Claims, Context, unless_loaded};
 use crate::k8s::{Object, Store};
-use crate::merge::{
-    CREATION, Claim, Claimant, Claims, DELETION, Entry, Ledger, NotJudged, unless_loaded,
-};
+use crate::merge::{CREATION, Claimant, DELETION, Entry, Ledger, NotJudged};
 
 const LABELS: &str = "metadata.labels";
 const SCHEDULING_DISABLED: &str =
@@ -25,7 +23,7 @@ const SCHEDULING_DISABLED: &str =
 const SECRET_TYPE: &str = "argocd.argoproj.io/secret-type";
 const UNREAD: &str = "no controller reads it on this kind";
 
-static CLAIMS: Claims = Claims {
+pub static CLAIMS: Claims = Claims {
     domains: &[
         "open-cluster-management.io",
         "multicluster.openshift.io",
@@ -63,10 +61,6 @@ static CLAIMS: Claims = Claims {
 };
 
 impl Claimant for Ocm {
-    fn claims(&self) -> &'static Claims {
-        &CLAIMS
-    }
-
     fn examine(&self, ledger: &mut Ledger, cx: &Context<'_>) {
         // A GitOpsCluster copies each cluster, with its labels, to a Secret that these generators select.
         let has_generator = |set: &&Arc<Object>| set.json().contains("\"clusters\":{");

@@ -59,6 +59,7 @@ static ABOUT: About = About {
     ..About::new(
         release::CONTROLLER,
         KINDS,
+        &claims::CLAIMS,
         vocabulary::Reason::ALL,
         Releases::Several(&edition::FLAGS, |cx| edition::choose(cx).1),
     )

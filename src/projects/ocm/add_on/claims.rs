@@ -3,13 +3,13 @@
 use super::api::kinds::{ADD_ON, DEPLOYMENT_CONFIG, MANAGEMENT_ADD_ON, TEMPLATE};
 use super::api::management;
 use super::{AddOns, managed};
-use crate::controller::Context;
+use crate::controller::{Claim, Claims, Context, unless_loaded};
 use crate::k8s::{Object, Store};
-use crate::merge::{CREATION, Claim, Claimant, Claims, DELETION, Ledger, unless_loaded};
+use crate::merge::{CREATION, Claimant, DELETION, Ledger};
 
 const LIFECYCLE: &str = "metadata.annotations.addon.open-cluster-management.io/lifecycle";
 
-static CLAIMS: Claims = Claims {
+pub static CLAIMS: Claims = Claims {
     domains: &["open-cluster-management.io"],
     kinds: &[
         Claim::new(&MANAGEMENT_ADD_ON, &[CREATION, DELETION, "spec", LIFECYCLE]),
@@ -23,10 +23,6 @@ static CLAIMS: Claims = Claims {
 };
 
 impl Claimant for AddOns {
-    fn claims(&self) -> &'static Claims {
-        &CLAIMS
-    }
-
     fn examine(&self, ledger: &mut Ledger, cx: &Context<'_>) {
         let store = cx.store;
         for entry in ledger.changed() {

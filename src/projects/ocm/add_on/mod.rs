@@ -55,6 +55,7 @@ static ABOUT: About = About {
     ..About::new(
         release::CONTROLLER,
         kinds::ALL,
+        &claims::CLAIMS,
         vocabulary::Reason::ALL,
         Releases::Several(&[], |cx| edition::choose(cx).1),
     )

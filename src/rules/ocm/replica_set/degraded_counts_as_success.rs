@@ -1,4 +1,4 @@
-use crate::controller::Wording as _;
+use crate::controller::wording;
 use crate::k8s::Truth;
 use crate::projects::ocm::api::template::Template;
 use crate::projects::ocm::replica_set::engine::{ClusterState, is};
@@ -25,7 +25,7 @@ pub fn finding(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Option
         .targets
         .iter()
         .filter(is_degraded)
-        .map(|target| rollout.row(target, state))
+        .map(|target| wording::row(rollout, target, state))
         .collect();
     if about.is_empty() {
         return None;
