@@ -3,8 +3,9 @@
 use serde_json::{Value, json};
 
 use crate::support::hub::SET;
+use crate::support::stand_in::{Answer, StandIn};
 use crate::support::templates::{Template, config_map, manifest, workload};
-use crate::support::{Objects, Run, diff, edit};
+use crate::support::{Folder, Objects, Run, diff, edit, pipe};
 
 const GATES: &str = "--ocm-version 1.3 --fail-on prunes";
 
@@ -38,6 +39,28 @@ fn only_a_work_that_owns_the_object_keeps_it() {
     let orphaning = with("Update").set("deleteOption/propagationPolicy", "Orphan");
     drop(works(&orphaning)).exits(1);
     drop(works(&with("Update")).set("ManifestWork", "status", json!({}))).exits(1);
+}
+
+#[test]
+fn a_live_hub_and_its_snapshot_show_hand_written_works() {
+    let others = works(&Template::empty().with(config_map("a")));
+    let hub = Template::sound().with(config_map("a")).hub().and(others);
+    let server = StandIn::new(hub, |request, mut page| {
+        let wants_unlabelled = request.uri.contains("labelSelector=%21");
+        if request.resource == "manifestworks" {
+            let items = page["items"].as_array_mut().unwrap();
+            items.retain(|it| (it["metadata"]["name"] == "base") == wants_unlabelled);
+        }
+        Answer::Body(page)
+    });
+    let folder = Folder::new();
+    let line = format!(
+        "diff -f {}",
+        folder.write("new.json", Template::sound().file().json())
+    );
+    server.run(&line).prints("ManifestWork base owns it too");
+    let saved = server.run("snapshot -A").exits(0).stdout;
+    pipe(&format!("{line} --base -"), saved).prints("ManifestWork base owns it too");
 }
 
 #[test]

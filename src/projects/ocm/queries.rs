@@ -89,9 +89,11 @@ fn rollouts(fetch: &Fetch<'_>) -> Vec<Query> {
             .chain(namesakes)
             .chain(related.into_iter().flatten());
         queries.extend(works(fetch, all.map(|object| owner::key(object)).collect()));
-        // A work that someone wrote by hand can keep or overwrite a rollout's objects.
-        let by_hand = format!("!{},!{},!{ADD_ON_NAME}", owner::LABEL, owner::HASH_LABEL);
-        queries.extend((!own.is_empty()).then(|| Query::new(&WORK, Need::Extra).labelled(by_hand)));
+        // A work that someone wrote can keep or overwrite what a change ships.
+        if fetch.purpose == Purpose::Change && !own.is_empty() {
+            let by_hand = format!("!{},!{},!{ADD_ON_NAME}", owner::LABEL, owner::HASH_LABEL);
+            queries.push(Query::new(&WORK, Need::Extra).labelled(by_hand));
+        }
     }
     queries
 }

@@ -162,3 +162,12 @@ pub fn fleet_rows() -> Vec<Row> {
         ),
     ]
 }
+
+#[test]
+fn unresolved_overrides_are_located() {
+    let hub =
+        Objects::case("fleet/override-changes-matching-clusters").without("MemberCluster/north");
+    let finding = &hub.plan("")["findings"][0];
+    assert_eq!(finding["code"], "overrides-unresolved");
+    assert!(finding["object"].is_string() && finding["line"].is_number());
+}
