@@ -22,6 +22,8 @@ pub struct Lapse {
     pub selector: Arc<Object>,
     pub slip: Slip,
     pub targets: Vec<String>,
+    /// Whether it is still so once the whole merge is in.
+    pub is_lasting: bool,
     /// A sentence on what that leads to.
     pub consequence: String,
 }
@@ -32,6 +34,8 @@ pub enum Slip {
     Deletes,
     /// Targets get what the whole merge keeps from them.
     Spreads,
+    /// Targets are written to over and over, until the rest lands.
+    Repeats,
     /// Targets are written to in another wave, or lose only what is orphaned.
     Reorders,
 }

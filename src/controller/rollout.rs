@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::{Assessment, Observation};
-use crate::engine::{Engine, Stall};
+use crate::engine::{Engine, Revision, Stall};
 use crate::k8s::schema::ConformedSpec;
 use crate::k8s::{FieldPath, Kind, Object};
 use crate::problem::Problem;
@@ -29,6 +29,11 @@ pub trait LoadedRollout {
 
     /// What bears on its phase or on a gate, beside its stalls. `state` has yet to be corrected for these.
     fn observations(&self, state: &Assessment<'_, Self::Engine>) -> Vec<Observation<Self::Seen>>;
+
+    /// A digest of the labels that it puts on what it writes, which are no part of its revision.
+    fn labelling(&self) -> Revision {
+        Revision::default()
+    }
 
     /// What is wrong with the specs that it is read from.
     fn faults(&self) -> Faults<'_> {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::consumers;
-use crate::support::Work::Succeeded;
+use crate::support::Work::{Progressing, Succeeded};
 use crate::support::hub::{MANIFESTS, SET};
 use crate::support::{Hub, Objects, diff, edit, findings};
 
@@ -106,4 +106,89 @@ fn an_add_on_is_uninstalled_between_a_taint_and_its_toleration() {
     let all = json!([{"operator": "Exists"}]);
     let merge = taint.and(edit(&hub, "Placement", "spec/tolerations", all));
     assert_eq!(orders(&hub, &merge), json!([["warning", ["edge-3"]]]));
+}
+
+#[test]
+fn a_cluster_can_move_between_decisions_only_in_a_mix() {
+    let hub = Hub::new(4, &[Succeeded; 4]).per_group(json!({}), 2).build();
+    let size = "spec/decisionStrategy/groupStrategy/clustersPerDecisionGroup";
+    let joins = edit(&hub, "ManagedCluster/c1", "metadata/name", "a1");
+    let merge = joins.and(edit(&hub, "Placement", size, 3));
+    assert_eq!(orders(&hub, &merge), json!([["warning", ["c2", "c4"]]]));
+    diff(&hub, &merge, "--fail-on deletes").exits(1);
+}
+
+#[test]
+fn steady_keeps_a_cluster_that_a_mix_let_in() {
+    let hub = Hub::new(3, &[Succeeded; 3]).build();
+    let joins = edit(&hub, "ManagedCluster/c1", "metadata/name", "a1");
+    let limited = |most| edit(&hub, "Placement", "spec/numberOfClusters", most);
+    diff(
+        &hub,
+        &joins.clone().and(limited(3)),
+        "--fail-on deletes -o json",
+    )
+    .exits(1)
+    .prints("c3 may leave Placement shop/fleet for good")
+    .prints("a1 may join Placement shop/fleet for good");
+    assert_eq!(orders(&hub, &joins.and(limited(4))), json!([]));
+}
+
+#[test]
+fn a_work_that_a_mix_creates_gets_the_new_labels_later() {
+    let hub = Hub::new(3, &[Succeeded; 3]).build();
+    let joins = edit(&hub, "ManagedCluster/c1", "metadata/name", "a1");
+    let merge = joins.and(edit(&hub, SET, "metadata/labels/team", "web"));
+    assert_eq!(orders(&hub, &merge), json!([["note", ["a1"]]]));
+}
+
+#[test]
+fn two_refs_can_overlap_in_a_mix() {
+    let hub = Hub::new(2, &[Succeeded; 2]).canaries(1).build();
+    let ring = |ring| edit(&hub, "Placement", LABELS, json!({"ring": ring}));
+    let rest = ring("main").set("Placement", "metadata/name", "rest");
+    let refs = json!([{"name": "fleet"}, {"name": "rest"}]);
+    let merge = (ring("canary").and(rest)).and(edit(&hub, SET, "spec/placementRefs", refs));
+    diff(&hub, &merge, "--ocm-version 1.3 -o json").prints("c2 over and over");
+}
+
+#[test]
+fn a_cluster_that_changes_refs_may_get_its_work_twice() {
+    let hub = Hub::new(2, &[Succeeded; 2]).build();
+    let placement = edit(&hub, "Placement", "metadata/name", "other");
+    let merge = edit(&hub, SET, "spec/placementRefs/0/name", "other").and(placement);
+    for (version, expected) in [("1.3", json!([["c1", "c2"]])), ("1.2", json!([]))] {
+        let report = diff(&hub, &merge, &format!("--ocm-version {version} -o json")).json();
+        let own = (findings(&report).into_iter()).filter(|it| it["code"] == "duplicate-works");
+        assert_eq!(
+            Value::from_iter(own.map(|it| it["targets"].clone())),
+            expected
+        );
+    }
+}
+
+#[test]
+fn a_broken_pod_stalls_the_rollback_of_a_stateful_set() {
+    let with = |policy: &str, hub: Objects| {
+        let [new, old] = [("spec/manifestWorkTemplate", SET), ("spec", "ManifestWork")];
+        [new, old].into_iter().fold(hub, |hub, (spec, which)| {
+            let at = |path: &str| format!("{spec}/{path}");
+            hub.set(which, &at("workload/manifests/0/kind"), "StatefulSet")
+                .set(
+                    which,
+                    &at("workload/manifests/0/spec/podManagementPolicy"),
+                    policy,
+                )
+                .set(
+                    which,
+                    &at("manifestConfigs/0/resourceIdentifier/resource"),
+                    "statefulsets",
+                )
+        })
+    };
+    for (policy, end) in [("OrderedReady", "Stuck"), ("Parallel", "Complete")] {
+        let hub = with(policy, Hub::new(1, &[Progressing]).long_ago().build());
+        let rollout = diff(&hub, &release(&hub), "--ocm-version 1.3 -o json").rollout();
+        assert_eq!(rollout["simulation"]["finalPhase"], end);
+    }
 }

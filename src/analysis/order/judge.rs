@@ -6,8 +6,8 @@ use super::mixes::{Glimpse, Mixes};
 use crate::analysis::plan::Planner;
 use crate::analysis::{Scenario, phase, scenario};
 use crate::controller::{LoadedRollout, Patience, Reviews, Slip};
-use crate::engine::{Engine, Revision, TargetId, TargetStatus, Verb, Workload};
-use crate::report::{Action, Rollout, reach};
+use crate::engine::{Engine, Revision, Step, TargetId, TargetStatus, Verb, Workload};
+use crate::report::{Action, Rollout, SideEffect, reach};
 use crate::rules::common::apply_order;
 
 /// A target and what is written to it. A deletion has no revision.
@@ -46,6 +46,8 @@ struct Baseline<'r> {
     /// What any mix writes, which a later one can delete.
     in_mixes: HashSet<Written<'r>>,
     orphaned: HashSet<&'r String>,
+    /// The targets that a race of the whole merge can delete from.
+    raced: HashSet<&'r String>,
 }
 
 /// What one glimpse does to some targets.
@@ -66,7 +68,10 @@ impl<'r> Baseline<'r> {
         let kept = (with.targets.iter()).filter(|it| it.status != TargetStatus::Removing);
         let actions = || glimpses.iter().flat_map(|it| &it.actions);
         let orphaned = actions().filter(|it| it.workload == Some(Workload::Orphaned));
+        let races =
+            (with.findings.iter()).filter(|it| it.side_effect == Some(SideEffect::MayDelete));
         Self {
+            raced: races.flat_map(|it| &it.targets).collect(),
             without: without.map(Course::of).unwrap_or_default(),
             released: revisions.filter(Option::is_some).collect(),
             with: course,
@@ -109,6 +114,21 @@ impl<'r> Baseline<'r> {
         })
     }
 
+    fn raced(&self, glimpse: &'r Glimpse) -> impl Iterator<Item = &'r String> {
+        (glimpse.raced.iter())
+            .filter(|it| !self.raced.contains(it) && !self.with.ever.contains(&(it, None)))
+    }
+
+    /// The targets that join in the mix, and stay.
+    fn joining(&self, glimpse: &'r Glimpse) -> impl Iterator<Item = &'r String> {
+        let created = glimpse
+            .actions
+            .iter()
+            .filter(|it| it.action == Verb::Create);
+        let new = (created.filter_map(written)).filter(|it| !self.without.first.contains(it));
+        new.map(|it| it.0).filter(|it| self.kept.contains(it))
+    }
+
     /// A hub deletes only what is up to date, and an earlier mix can have made it so.
     fn deleted_later(&self, glimpse: &'r Glimpse) -> impl Iterator<Item = &'r String> {
         glimpse.unselected.iter().filter(|target| {
@@ -134,6 +154,10 @@ pub fn add<'a, L: Reviews<'a>>(
     let baseline = Baseline::new((without, rollout), loaded.engine().revision(), glimpses);
     let planned = rollout.blast_radius.as_ref().map_or(0, |it| it.reached);
     let (mut found, mut worst) = (Vec::new(), planned);
+    let repeats_only_in_mix = glimpses.iter().any(|it| !it.repeated.is_empty())
+        && !Step::take(loaded.engine(), planner.cx.now)
+            .wave
+            .never_settles;
     for glimpse in glimpses {
         let early = baseline.early(glimpse);
         let reached = reached_after(planner, loaded, &early);
@@ -141,8 +165,15 @@ pub fn add<'a, L: Reviews<'a>>(
         let is_wider = reached > planned || early.len() > baseline.largest_wave;
         let actions = glimpse.actions.iter();
         let slips = actions.filter_map(|it| baseline.slip(it, is_wider).zip(it.target.as_ref()));
-        let later = baseline.deleted_later(glimpse);
-        let slips = slips.chain(later.map(|target| (Slip::Deletes, target)));
+        let later = baseline
+            .deleted_later(glimpse)
+            .chain(baseline.raced(glimpse));
+        let repeated = glimpse.repeated.iter().filter(|_| repeats_only_in_mix);
+        let has_other_labels = glimpse.labelling != loaded.labelling();
+        let relabelled = baseline.joining(glimpse).filter(|_| has_other_labels);
+        let slips = (slips.chain(later.map(|target| (Slip::Deletes, target))))
+            .chain(repeated.map(|target| (Slip::Repeats, target)))
+            .chain(relabelled.map(|target| (Slip::Reorders, target)));
         found.extend(slips.map(|(slip, target)| Slipped {
             glimpse,
             slip,
@@ -151,7 +182,7 @@ pub fn add<'a, L: Reviews<'a>>(
     }
     let mut findings = Vec::new();
     let mut told = BTreeSet::new();
-    for slip in [Slip::Deletes, Slip::Spreads, Slip::Reorders] {
+    for slip in [Slip::Deletes, Slip::Spreads, Slip::Repeats, Slip::Reorders] {
         let is_news = |it: &&Slipped<'_>| slip != Slip::Reorders || !told.contains(it.target);
         let own = Vec::from_iter(found.iter().filter(|it| it.slip == slip).filter(is_news));
         let by_glimpse = own.chunk_by(|a, b| std::ptr::eq(a.glimpse, b.glimpse));

@@ -3,14 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
+use jiff::SignedDuration;
+
+use crate::analysis::phase;
 use crate::analysis::plan::{self, Planner};
 use crate::controller::{
-    Context, Lapse, Load, LoadedRollout, Loader, Part, Reviews, Slip, Wording,
+    Context, Lapse, Load, Loader, Observation, Part, Patience, Reviews, Wording,
 };
-use crate::engine::{Engine, Revision, Step};
+use crate::engine::{Engine, Revision};
 use crate::k8s::{KindKey, Object, ObjectKey, Store};
 use crate::problem::Problem;
-use crate::report::{Action, Finding};
+use crate::report::{Action, Finding, SideEffect};
 use crate::rules::common::apply_order::{self, Order};
 
 /// A bit for each part that has landed.
@@ -33,7 +36,12 @@ pub struct Glimpse {
     /// What gives a target something to do. A mix is over before any reports back.
     pub actions: Vec<Action>,
     pub revision: Option<Revision>,
+    pub labelling: Revision,
     pub unselected: Vec<String>,
+    /// The targets that a race can delete from, as the hub goes over to the mix.
+    pub raced: Vec<String>,
+    /// The targets that it would go on writing to.
+    pub repeated: Vec<String>,
     /// Its targets, and whether it has the new release.
     view: (Revision, bool),
 }
@@ -181,8 +189,13 @@ impl Mixes {
         for ((_, selector), lapses) in &self.lapses {
             let parts = self.bearing_on(selector.namespace());
             let harmful = Vec::from_iter(lapses.iter().map(|(mix, _)| *mix));
-            for slip in [Slip::Deletes, Slip::Spreads] {
-                let own = || lapses.iter().filter(|(_, it)| it.slip == slip);
+            let kinds = lapses.iter().map(|(_, it)| (it.slip, it.is_lasting));
+            for kind in BTreeSet::from_iter(kinds) {
+                let own = || {
+                    lapses
+                        .iter()
+                        .filter(|(_, it)| (it.slip, it.is_lasting) == kind)
+                };
                 let targets: BTreeSet<&String> = own().flat_map(|(_, it)| &it.targets).collect();
                 let worst = own().rev().max_by_key(|(_, it)| it.targets.len());
                 findings.extend(worst.map(|(mix, lapse)| {
@@ -196,9 +209,30 @@ impl Mixes {
 
 impl Glimpse {
     fn new<R: Wording>(loaded: &R, cx: Context<'_>, mix: Mix, view: (Revision, bool)) -> Self {
-        let mut step = Step::take(loaded.engine(), cx.now);
+        let mut state = phase::assess(
+            loaded.engine(),
+            cx.now,
+            Patience::StuckAfter(SignedDuration::MAX),
+        );
+        let raced = loaded
+            .observations(&state)
+            .into_iter()
+            .flat_map(|it| match it {
+                Observation::Risk(risk, _) if risk.effect == SideEffect::MayDelete => risk.targets,
+                _ => Vec::new(),
+            });
+        let raced = Vec::from_iter(raced);
+        let step = &mut state.step;
+        let again = step
+            .wave
+            .never_settles
+            .then(|| step.after.reconcile(cx.now));
+        let again = again.into_iter().flat_map(|wave| wave.writes);
+        let repeated = again
+            .filter(|it| it.is_answered)
+            .filter_map(|it| it.target());
         let mut is_selected = vec![false; loaded.target_names().len()];
-        for target in <R as LoadedRollout>::Engine::targets(&step) {
+        for target in &state.targets {
             is_selected[target.id] |= target.is_selected();
         }
         let names = loaded.target_names().iter().zip(is_selected);
@@ -209,6 +243,11 @@ impl Glimpse {
             actions: plan::actions(loaded, &step.wave.writes),
             revision: loaded.engine().revision(),
             unselected: unselected.map(|(name, _)| name.clone()).collect(),
+            labelling: loaded.labelling(),
+            raced,
+            repeated: repeated
+                .map(|it| loaded.target_names()[it].clone())
+                .collect(),
             view,
         }
     }

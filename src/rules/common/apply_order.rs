@@ -33,6 +33,9 @@ pub fn of_rollout(
     let what = match slip {
         Slip::Deletes => format!("may delete the workload from {names}."),
         Slip::Spreads => format!("may deploy to {names} at once, outside the planned waves."),
+        Slip::Repeats => format!(
+            "may write to {names} over and over until it has the rest, which can leave duplicates there."
+        ),
         Slip::Reorders => format!("may write to {names} in other waves than those shown."),
     };
     finding(rollout, (slip, &format!("the hub {what}")), targets, order)
@@ -41,10 +44,14 @@ pub fn of_rollout(
 pub fn of_selector(lapse: &Lapse, targets: &BTreeSet<&String>, order: &Order<'_>) -> Finding {
     let verb = match lapse.slip {
         Slip::Deletes => "leave",
-        Slip::Spreads | Slip::Reorders => "join",
+        Slip::Spreads | Slip::Repeats | Slip::Reorders => "join",
+    };
+    let how_long = match lapse.is_lasting {
+        true => "for good",
+        false => "for a moment",
     };
     let what = format!(
-        "{} may {verb} {} for a moment. {}",
+        "{} may {verb} {} {how_long}. {}",
         words::few(&Vec::from_iter(targets)),
         lapse.selector.title(),
         lapse.consequence
@@ -73,7 +80,9 @@ fn finding(
     let effect = match slip {
         Slip::Deletes => SideEffect::MayDelete,
         Slip::Spreads => SideEffect::SkipsQueue,
-        Slip::Reorders => return RULE.note(message, fix).targets(targets).at(object, "spec"),
+        Slip::Repeats | Slip::Reorders => {
+            return RULE.note(message, fix).targets(targets).at(object, "spec");
+        }
     };
     Risk::new(effect, targets).told_by(RULE.warning(message, fix).at(object, "spec"))
 }

@@ -224,3 +224,24 @@ fn a_mount_is_judged_beside_the_volume_that_the_hub_adds() {
         .exits(1)
         .prints("the mountPath of an earlier item");
 }
+
+#[test]
+fn a_template_that_cannot_land_stalls_at_the_first_cluster() {
+    let at = |path: &str| format!("{MANIFESTS}/0/{path}");
+    let role =
+        json!({"apiGroup": "rbac.authorization.k8s.io", "kind": "ClusterRole", "name": "view"});
+    let binding = json!({"apiVersion": "rbac.authorization.k8s.io/v1", "kind": "ClusterRoleBinding", "metadata": {"name": "view"}, "roleRef": role});
+    let quote =
+        Objects::example("add-ons/debug").set(CONFIG, "spec/customizedVariables/0/value", "\"");
+    let broken = [
+        release().set(TEMPLATE, &at("spec/minReadySeconds"), "ten"),
+        release().set(TEMPLATE, &format!("{MANIFESTS}/0"), binding),
+        quote.and(release().set(TEMPLATE, &at("metadata/annotations/level"), "{{LEVEL}}")),
+    ];
+    for files in broken {
+        let run = diff(&hub(), &files, "--fail-on stuck -o json").exits(1);
+        let rollout = run.prints("manifest-refused").rollout();
+        assert_eq!(rollout["simulation"]["finalPhase"], "Stuck");
+        assert_eq!(actions(&rollout["waves"][0]), ["update edge-1"]);
+    }
+}

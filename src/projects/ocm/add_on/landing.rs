@@ -5,15 +5,17 @@ use std::rc::Rc;
 
 use super::api::config::ConfigName;
 use super::api::kinds::{DEPLOYMENT_CONFIG, TEMPLATE};
-use super::engine::Presence;
-use super::render::Recipe;
+use super::engine::{Presence, Readiness};
+use super::render::{Recipe, Unrenderable};
 use super::rollout::LoadedAddOn;
 use crate::engine::TargetId;
 use crate::k8s::{Edit, Ignored, Kind, Object, View};
 use crate::projects::ocm::api::template::Template;
 use crate::projects::ocm::api::work_status::WorkStatus;
 use crate::projects::ocm::sharing;
-use crate::projects::ocm::work::{Delta, Evaluation, History, Holding, Interpreter, Pruned};
+use crate::projects::ocm::work::{
+    self, Apply, Delta, Evaluation, History, Holding, Interpreter, Pruned,
+};
 
 /// The clusters that are to get the same configs. There are none where no cluster is known.
 pub struct Landing {
@@ -21,7 +23,25 @@ pub struct Landing {
     pub clusters: Vec<TargetId>,
     /// As rendered for the first cluster, unless a config is missing or breaks it.
     pub work: Option<(Template, Evaluation)>,
+    pub unrenderable: Option<Unrenderable>,
     pub updates: Vec<Update>,
+}
+
+impl Landing {
+    /// The clusters on which the first apply is sure to fail, or never comes.
+    pub fn refusing(&self) -> Vec<TargetId> {
+        let fails = |(work, evaluation): &(Template, Evaluation)| {
+            let forecasts =
+                work::forecasts(work, evaluation, &work::general_deltas(work, evaluation));
+            forecasts.iter().all(|it| it.apply == Apply::Fails)
+        };
+        if self.unrenderable.is_some() || self.work.as_ref().is_some_and(fails) {
+            return self.clusters.clone();
+        }
+        let refused =
+            (self.updates.iter()).filter(|it| it.delta.as_ref().is_some_and(Delta::is_refused));
+        refused.flat_map(|it| it.clusters.iter().copied()).collect()
+    }
 }
 
 /// Those of the clusters that now have the same other configs.
@@ -125,21 +145,36 @@ pub fn all(rollout: &LoadedAddOn<'_>) -> Vec<Landing> {
             (!add_on.has(wanted)).then(|| (add_on.desired(), *id))
         });
         let updates = grouped(outdated).into_iter();
-        let work = new.as_ref().and_then(|it| it.render(example));
-        let work = work.map(|it| evaluated(it, &cel));
+        let (work, unrenderable) = match new.as_ref().map(|it| it.render(example)).transpose() {
+            Ok(work) => (work.map(|it| evaluated(rollout, it, &clusters, &cel)), None),
+            Err(why) => (None, Some(why)),
+        };
         let update = |it| update(rollout, it, new.as_ref()?, (example, work.as_ref()?), &cel);
         Some(Landing {
             template: first(&names, &TEMPLATE)?.clone(),
             updates: updates.filter_map(update).collect(),
             work,
+            unrenderable,
             clusters,
         })
     };
     groups.into_iter().filter_map(landing).collect()
 }
 
-fn evaluated(work: Template, cel: &Interpreter) -> (Template, Evaluation) {
-    let evaluation = Evaluation::new(&work, cel);
+/// What a cluster has taken is no flaw. One of them stands for all.
+fn evaluated(
+    rollout: &LoadedAddOn<'_>,
+    work: Template,
+    clusters: &[TargetId],
+    cel: &Interpreter,
+) -> (Template, Evaluation) {
+    let is_applied = |id: &&TargetId| {
+        let works = rollout.engine.add_ons[**id].iter().flat_map(|it| &it.works);
+        works.map(|it| it.readiness).eq([Readiness::Ready])
+    };
+    let held = (clusters.iter().find(is_applied).into_iter()).flat_map(|it| holdings(rollout, *it));
+    let mut evaluation = Evaluation::new(&work, cel);
+    evaluation.flawed = work::flawed_manifests(&work, held.map(|it| Template::clone(&it.spec)));
     (work, evaluation)
 }
 
@@ -158,10 +193,10 @@ fn update(
         old.as_ref().and_then(|it| it.as_ref().ok()),
         old.as_ref().and_then(|it| it.as_ref().err()),
     );
-    let presumed = |cluster: &str| Some(Holding::presumed(old?.render(cluster)?));
+    let presumed = |cluster: &str| Some(Holding::presumed(old?.render(cluster).ok()?));
     let (mut pruned, mut unseen) = (BTreeMap::new(), None);
     for &id in &clusters {
-        let work = new.render(&rollout.names[id])?;
+        let work = new.render(&rollout.names[id]).ok()?;
         let mut held = holdings(rollout, id);
         if held.is_empty() {
             held.extend(presumed(&rollout.names[id]));

@@ -17,6 +17,7 @@ use super::engine::{
 };
 use super::hash::{Found, Hasher};
 use super::inventory::AddOnInventory;
+use super::landing::{self, Landing};
 use super::managed::{self, ManagedAddOn};
 use super::rollout::{LoadedAddOn, Site};
 use crate::engine::{Revision, TargetId};
@@ -94,6 +95,7 @@ pub fn rollout<'a>(
             entry,
             presence,
             wanted,
+            refuses: false,
         });
     }
     let configs = hasher.found;
@@ -115,7 +117,7 @@ pub fn rollout<'a>(
         revision: Revision::of(&(&defaults, &of_entries)),
     };
     let unreachable = sites.iter().map(|site| site.outage.is_some()).collect();
-    Ok(LoadedAddOn {
+    let mut rollout = LoadedAddOn {
         engine: AddOnEngine::new(Rc::new(setup), add_ons, unreachable, hub.cx.now),
         refused_configs: refused_configs(inventory, &configs),
         groups: selections.iter().map(group_keys).collect(),
@@ -126,8 +128,14 @@ pub fn rollout<'a>(
         selections,
         configs,
         has_works,
-        landings: Default::default(),
-    })
+        landings: Vec::new(),
+    };
+    rollout.landings = landing::all(&rollout);
+    let setup = Rc::make_mut(&mut rollout.engine.setup);
+    for cluster in rollout.landings.iter().flat_map(Landing::refusing) {
+        setup.clusters[cluster].refuses = true;
+    }
+    Ok(rollout)
 }
 
 fn mode(inventory: &AddOnInventory<'_>, management: &ManagementAddOn) -> Mode {

@@ -1,10 +1,13 @@
 //! The ManifestWork that the hub makes of an AddOnTemplate for one cluster. It follows
 //! <https://github.com/open-cluster-management-io/ocm/tree/v1.3.1/pkg/addon/templateagent>.
 //!
-//! Of what the hub adds to pods, only the volumes of registrations are here, as only they can make a manifest invalid or valid.
+//! Of what the hub adds to pods, the environment and the volumes are here. A config's node placement,
+//! mirrors and resources are not.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
 
 use crate::k8s::{Object, each};
@@ -19,6 +22,49 @@ const DEFAULT_NAMESPACE: &str = "open-cluster-management-agent-addon";
 pub struct Recipe {
     template: Value,
     config: Value,
+}
+
+/// Why the hub writes no work.
+#[derive(Debug)]
+pub enum Unrenderable {
+    /// The hub pastes a variable's value into the JSON text.
+    BrokenByVariable,
+    /// The binding of this title has none to move to the install namespace.
+    NoSubjects(String),
+}
+
+/// What the hub appends to a pod, without looking at what that has already.
+#[derive(Default)]
+struct Additions {
+    env: Vec<Value>,
+    mounts: Vec<Value>,
+    volumes: Vec<Value>,
+}
+
+impl Additions {
+    fn set(&mut self, name: &str, value: &str) {
+        self.env.push(json!({"name": name, "value": value}));
+    }
+
+    fn mount(&mut self, name: &str, folder: &str, mut volume: Value) {
+        volume["name"] = name.into();
+        self.volumes.push(volume);
+        self.mounts
+            .push(json!({"name": name, "mountPath": format!("/managed/{folder}")}));
+    }
+
+    fn add_to(&self, manifest: &mut Value) {
+        if !["Deployment", "DaemonSet"].contains(&Manifest(manifest).kind()) {
+            return;
+        }
+        if let Some(pod) = manifest.pointer_mut("/spec/template/spec") {
+            for container in each(pod, "/containers") {
+                append(container, "env", &self.env);
+                append(container, "volumeMounts", &self.mounts);
+            }
+            append(pod, "volumes", &self.volumes);
+        }
+    }
 }
 
 pub fn spec_of(object: &Object) -> Value {
@@ -47,8 +93,7 @@ impl Recipe {
         self.work(self.manifests().cloned().collect())
     }
 
-    /// `None` if a variable's value breaks a manifest, as the hub pastes it into the JSON text.
-    pub fn render(&self, cluster: &str) -> Option<Template> {
+    pub fn render(&self, cluster: &str) -> Result<Template, Unrenderable> {
         let mut variables = HashMap::new();
         if !self.template["registration"].is_null() {
             variables.insert("HUB_KUBECONFIG", "/managed/hub-kubeconfig/kubeconfig");
@@ -65,57 +110,83 @@ impl Recipe {
         let mut manifests = self
             .manifests()
             .map(filled)
-            .collect::<Option<Vec<Value>>>()?;
-        manifests.retain(|it| !is_hook(Manifest(it)));
-        manifests
-            .iter_mut()
-            .for_each(|it| self.mount_credentials(it));
+            .collect::<Option<Vec<Value>>>()
+            .ok_or(Unrenderable::BrokenByVariable)?;
+        let additions = self.additions(&variables);
+        manifests.iter_mut().for_each(|it| additions.add_to(it));
         manifests.extend(self.proxy_certificates());
         if let Some(namespace) = self.install_namespace() {
-            manifests.iter_mut().for_each(|it| move_to(namespace, it));
+            (manifests.iter_mut()).try_for_each(|it| move_to(namespace, it))?;
         }
-        Some(self.work(manifests))
+        // Objects that the move has brought together become one.
+        let mut seen = HashSet::new();
+        manifests.reverse();
+        manifests.retain(|it| {
+            !is_hook(Manifest(it))
+                && seen.insert((Manifest(it).group().to_owned(), Manifest(it).title()))
+        });
+        manifests.reverse();
+        Ok(self.work(manifests))
     }
 
-    /// The hub appends these without looking at what the manifest has already.
-    fn mount_credentials(&self, manifest: &mut Value) {
-        if !["Deployment", "DaemonSet"].contains(&Manifest(manifest).kind()) {
-            return;
+    fn additions(&self, variables: &HashMap<&str, &str>) -> Additions {
+        let mut additions = Additions::default();
+        let presets = [
+            ("HUB_KUBECONFIG", !self.template["registration"].is_null()),
+            ("CLUSTER_NAME", true),
+            ("INSTALL_NAMESPACE", self.install_namespace().is_some()),
+        ];
+        for (name, _) in presets.iter().filter(|it| it.1) {
+            additions.set(name, variables.get(name).unwrap_or(&""));
         }
-        let Some(pod) = manifest.pointer_mut("/spec/template/spec") else {
-            return;
-        };
+        let add_on = self.add_on_name();
+        let secret = |suffix: &str| json!({"secret": {"secretName": format!("{add_on}-{suffix}")}});
         for registration in list(&self.template["registration"]) {
-            let (name, folder) = match registration["customSigner"]["signerName"].as_str() {
+            let signer = registration["customSigner"]["signerName"].as_str();
+            match signer.filter(|_| registration["type"] == "CustomSigner") {
                 Some(signer) => {
                     let folder = signer.replace('/', "-");
-                    (format!("cert-{}", folder.replace('.', "-")), folder)
+                    let name = format!("cert-{}", folder.replace('.', "-"));
+                    additions.mount(&name, &folder, secret(&format!("{folder}-client-cert")));
                 }
-                None => ("hub-kubeconfig".into(), "hub-kubeconfig".into()),
-            };
-            for container in each(pod, "/containers") {
-                append(
-                    container,
-                    "volumeMounts",
-                    json!({"name": name, "mountPath": format!("/managed/{folder}")}),
-                );
+                None => {
+                    additions.mount("hub-kubeconfig", "hub-kubeconfig", secret("hub-kubeconfig"))
+                }
             }
-            append(
-                pod,
-                "volumes",
-                json!({"name": name, "secret": {"secretName": name}}),
-            );
         }
+        let proxies = [
+            ("httpProxy", "http_proxy"),
+            ("httpsProxy", "https_proxy"),
+            ("noProxy", "no_proxy"),
+        ];
+        let proxies = proxies.map(|(key, name)| self.proxy(key).map(|value| (name, value)));
+        for (name, value) in proxies.iter().flatten() {
+            additions.set(&name.to_uppercase(), value);
+            additions.set(name, value);
+        }
+        if proxies.iter().any(Option::is_some) && self.proxy("caBundle").is_some() {
+            additions.set("CA_BUNDLE_FILE_PATH", "/managed/proxy-ca/ca-bundle.crt");
+            let volume = json!({"configMap": {"name": format!("{add_on}-proxy-ca")}});
+            additions.mount("proxy-ca-bundle", "proxy-ca", volume);
+        }
+        additions
+    }
+
+    fn add_on_name(&self) -> &str {
+        self.template["addonName"].as_str().unwrap_or_default()
+    }
+
+    fn proxy(&self, key: &str) -> Option<&str> {
+        (self.config["proxyConfig"][key].as_str()).filter(|it| !it.is_empty())
     }
 
     fn proxy_certificates(&self) -> Option<Value> {
-        let bundle = self.config["proxyConfig"]["caBundle"].as_str();
-        let name = format!("{}-proxy-ca", self.template["addonName"].as_str()?);
+        let bundle = BASE64_STANDARD.decode(self.proxy("caBundle")?);
         Some(json!({
             "apiVersion": "v1",
             "kind": "ConfigMap",
-            "metadata": {"name": name, "namespace": DEFAULT_NAMESPACE},
-            "data": {"ca-bundle.crt": bundle.filter(|it| !it.is_empty())?},
+            "metadata": {"name": format!("{}-proxy-ca", self.add_on_name()), "namespace": DEFAULT_NAMESPACE},
+            "data": {"ca-bundle.crt": String::from_utf8_lossy(&bundle.unwrap_or_default())},
         }))
     }
 
@@ -135,12 +206,10 @@ impl Recipe {
     }
 }
 
-fn append(object: &mut Value, key: &str, item: Value) {
-    let list = object
-        .as_object_mut()
-        .map(|it| it.entry(key).or_insert(json!([])));
-    if let Some(Value::Array(items)) = list {
-        items.push(item);
+fn append(object: &mut Value, key: &str, more: &[Value]) {
+    let fields = object.as_object_mut().filter(|_| !more.is_empty());
+    if let Some(Value::Array(items)) = fields.map(|it| it.entry(key).or_insert(json!([]))) {
+        items.extend_from_slice(more);
     }
 }
 
@@ -162,8 +231,11 @@ fn is_hook(manifest: Manifest<'_>) -> bool {
     ["Job", "Pod"].contains(&manifest.kind()) && (has("labels") || has("annotations"))
 }
 
-fn move_to(namespace: &str, manifest: &mut Value) {
+fn move_to(namespace: &str, manifest: &mut Value) -> Result<(), Unrenderable> {
     let is_binding = manifest["kind"] == "RoleBinding" || manifest["kind"] == "ClusterRoleBinding";
+    if is_binding && manifest.get("subjects").is_none() {
+        return Err(Unrenderable::NoSubjects(Manifest(manifest).title()));
+    }
     let own = match manifest["kind"] == "Namespace" {
         true => "/metadata/name",
         false => "/metadata/namespace",
@@ -176,43 +248,51 @@ fn move_to(namespace: &str, manifest: &mut Value) {
     for subject in subjects.filter_map(Value::as_object_mut) {
         subject.insert("namespace".into(), namespace.into());
     }
+    Ok(())
 }
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeMap;
+
     use super::*;
 
-    fn titles(config: Value) -> Option<Vec<String>> {
-        let object =
-            |kind, metadata| json!({"apiVersion": "v1", "kind": kind, "metadata": metadata});
-        let manifests = [
-            object("Namespace", json!({"name": "own"})),
-            object(
-                "Secret",
-                json!({"name": "{{CLUSTER_NAME}}{{END}}", "namespace": "own"}),
-            ),
-            object("Service", json!({"name": "bare"})),
-            object(
-                "Pod",
-                json!({"name": "hook", "annotations": {PRE_DELETE: ""}}),
-            ),
-        ];
-        let template = json!({"agentSpec": {"workload": {"manifests": manifests}}});
-        let work = Recipe { template, config }.render("east")?;
-        Some(work.manifests().map(Manifest::title).collect())
+    /// What Go writes for a field that is not set.
+    fn drop_zeroes(value: &mut Value) {
+        match value {
+            Value::Array(items) => items.iter_mut().for_each(drop_zeroes),
+            Value::Object(fields) => {
+                fields.retain(|key, it| key != "status" && *it != json!({}));
+                fields.values_mut().for_each(drop_zeroes);
+            }
+            _ => {}
+        }
+    }
+
+    /// The hub puts the manifests in no certain order.
+    fn essence(work: &Value) -> (BTreeMap<String, Value>, Vec<Value>) {
+        let mut work = work.clone();
+        drop_zeroes(&mut work);
+        let manifests = list(&work["workload"]["manifests"]);
+        let manifests = manifests.map(|it| (Manifest(it).title(), it.clone()));
+        let mut all = BTreeMap::new();
+        for (title, manifest) in manifests {
+            assert!(all.insert(title, manifest).is_none());
+        }
+        let orphans = list(&work["deleteOption"]["selectivelyOrphans"]["orphaningRules"]);
+        (all, orphans.cloned().collect())
     }
 
     #[test]
-    fn a_config_names_and_moves_the_objects() {
-        assert_eq!(
-            titles(Value::Null).unwrap(),
-            ["Namespace own", "Secret own/east", "Service bare"]
-        );
-        let config = |value| json!({"agentInstallNamespace": "new", "customizedVariables": [{"name": "END", "value": value}]});
-        assert_eq!(
-            titles(config("-1")).unwrap(),
-            ["Namespace new", "Secret new/east-1", "Service bare"]
-        );
-        assert_eq!(titles(config("\"")), None);
+    fn works_are_those_that_a_real_hub_rendered() {
+        let recorded = include_str!("../../../../testdata/rendered-add-ons.json");
+        for (name, case) in serde_json::from_str::<BTreeMap<String, Value>>(recorded).unwrap() {
+            let recipe = Recipe {
+                template: case["template"].clone(),
+                config: case["config"].clone(),
+            };
+            let ours = recipe.render("east").ok().map(|it| essence(&it.0));
+            assert_eq!(ours, case.get("work").map(essence), "{name}");
+        }
     }
 }

@@ -1,6 +1,5 @@
 //! One ClusterManagementAddOn's engine, with the objects that its indexes stand for.
 
-use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -10,7 +9,7 @@ use super::api::management::{Entry, ManagementAddOn};
 use super::engine::{AddOnEngine, ByHand, EntryId};
 use super::hash::Found;
 use super::inventory::AddOnInventory;
-use super::landing::{self, Landing, Update};
+use super::landing::{Landing, Update};
 use super::managed::ManagedAddOn;
 use super::{hash, managed};
 use crate::controller;
@@ -38,7 +37,7 @@ pub struct LoadedAddOn<'a> {
     pub refused_configs: Vec<(&'a Object, FieldPath)>,
     /// Whether any of the add-on's works is loaded.
     pub has_works: bool,
-    pub(super) landings: OnceCell<Vec<Landing>>,
+    pub landings: Vec<Landing>,
 }
 
 /// What one cluster has of the add-on.
@@ -54,12 +53,8 @@ pub struct Site<'a> {
 }
 
 impl LoadedAddOn<'_> {
-    pub fn landings(&self) -> &[Landing] {
-        self.landings.get_or_init(|| landing::all(self))
-    }
-
     pub fn updates(&self) -> impl Iterator<Item = (&Landing, &Update)> {
-        let all = self.landings().iter();
+        let all = self.landings.iter();
         all.flat_map(|landing| landing.updates.iter().map(move |it| (landing, it)))
     }
 

@@ -47,6 +47,7 @@ impl Passage<'_, '_, '_> {
                 selector: placement.clone(),
                 slip,
                 targets: targets.into_iter().cloned().collect(),
+                is_lasting: false,
                 consequence,
             })
         };

@@ -4,6 +4,7 @@ mod cache;
 pub mod cel;
 mod clusters;
 mod decisions;
+pub mod detour;
 pub mod drift;
 mod layout;
 pub mod order;

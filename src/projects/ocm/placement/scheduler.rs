@@ -54,6 +54,15 @@ impl Placements<'_> {
     }
 
     pub fn evaluate(&self, placement: &Placement) -> Result<Evaluation, Problem> {
+        self.evaluate_from(placement, None)
+    }
+
+    /// `current` is what the Placement has selected last, where that is not what is stored.
+    pub fn evaluate_from(
+        &self,
+        placement: &Placement,
+        current: Option<&DecisionCounts>,
+    ) -> Result<Evaluation, Problem> {
         let store = self.cx.store;
         let mut cycle = SchedulingCycle {
             placements: self,
@@ -76,12 +85,13 @@ impl Placements<'_> {
                 .unknown
                 .push("the ManagedClusters come from manifests, not from a hub".into());
         }
-        let decided = decision_counts(decisions::decisions_of(store, &placement.object))?;
+        let stored = decision_counts(decisions::decisions_of(store, &placement.object))?;
+        let current = current.unwrap_or(&stored);
         cycle.by_sets()?;
         cycle.drop(SchedulerStep::Misconfigured, |_, _| misconfigured.clone());
         cycle.by_predicates()?;
-        cycle.by_taints(&decided);
-        cycle.by_score(&decided)?;
+        cycle.by_taints(current);
+        cycle.by_score(&stored, current)?;
         Ok(Evaluation {
             groups: Some(cycle.groups()),
             ..cycle.result
@@ -284,7 +294,11 @@ impl SchedulingCycle<'_> {
         });
     }
 
-    fn by_score(&mut self, decided: &DecisionCounts) -> Result<(), Problem> {
+    fn by_score(
+        &mut self,
+        decided: &DecisionCounts,
+        current: &DecisionCounts,
+    ) -> Result<(), Problem> {
         let most = self
             .spec
             .number_of_clusters
@@ -303,6 +317,7 @@ impl SchedulingCycle<'_> {
         }
         let scorer = Scorer {
             clusters: self.placements.clusters()?,
+            current,
             own: decided,
             all: if balances {
                 self.placements.decision_counts()?

@@ -12,7 +12,9 @@ pub type DecisionCounts = HashMap<String, usize>;
 
 pub struct Scorer<'a> {
     pub clusters: &'a ManagedClusters,
-    /// The counts for the Placement that is being scheduled.
+    /// What the Placement that is being scheduled has selected last.
+    pub current: &'a DecisionCounts,
+    /// Its share of `all`.
     pub own: &'a DecisionCounts,
     /// The counts for all Placements, which only Balance needs.
     pub all: &'a DecisionCounts,
@@ -68,7 +70,7 @@ impl Scorer<'_> {
         let each = candidates.iter();
         match prioritizer {
             BuiltIn::Steady => each
-                .map(|cluster| 100 * i64::from(self.own.contains_key(cluster.name())))
+                .map(|cluster| 100 * i64::from(self.current.contains_key(cluster.name())))
                 .collect(),
             BuiltIn::Balance => self.balance(candidates),
             BuiltIn::Cpu => allocatable(&each.map(|cluster| cluster.cpu).collect::<Vec<_>>()),

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::broken_pods;
 use super::engine::{
     ExtraLabels, Mode, Null, PlacementState, RefId, RefSetup, ReplicaSetEngine, Reports, RuleError,
     RuledConditions, Setup, Work, WorkId, Works,
@@ -238,7 +239,7 @@ pub fn groups(
     DecisionGroups::new(groups.collect(), clusters.len())
 }
 
-fn extra_labels(object: &Object) -> impl Iterator<Item = (&String, &String)> {
+pub fn extra_labels(object: &Object) -> impl Iterator<Item = (&String, &String)> {
     object.labels.iter().filter(|(key, _)| {
         ![owner::LABEL, owner::HASH_LABEL, kinds::PLACEMENT_REF].contains(&key.as_str())
     })
@@ -346,7 +347,12 @@ impl<'a> WorkReader<'_, 'a> {
             && meta.owner_references.is_empty();
         let id = WorkId(self.objects.len());
         self.objects.push(object);
+        let is_wedged = update.is_some_and(|delta| {
+            let release = (&self.set.template, self.evaluation, &self.deltas[delta]);
+            !broken_pods::wedged(release, &head.status, self.hub.cx.now).is_empty()
+        });
         Ok(Work {
+            is_wedged,
             id: Some(id),
             is_foreign: self.is_foreign(object),
             has_set_name: object.name == self.set.object.name,

@@ -109,6 +109,12 @@ impl LoadedRollout for LoadedReplicaSet<'_> {
         })
     }
 
+    fn labelling(&self) -> Revision {
+        let labels = load::extra_labels(self.object());
+        let copied = labels.filter(|_| self.engine.release.copies_labels());
+        Revision::of(&Vec::from_iter(copied))
+    }
+
     fn faults(&self) -> Faults<'_> {
         let placements = self.placements().map(|it| (&*it.object, &it.conformed));
         Faults::of(

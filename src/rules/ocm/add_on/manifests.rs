@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::projects::ocm::add_on::landing::{self, Landing};
+use crate::projects::ocm::add_on::landing::Landing;
+use crate::projects::ocm::add_on::render::Unrenderable;
 use crate::projects::ocm::add_on::rollout::LoadedAddOn;
 use crate::projects::ocm::api::manifest::Manifest;
 use crate::projects::ocm::api::template::Template;
@@ -14,9 +15,9 @@ use crate::rules::ocm::replica_set::{
 
 pub fn findings(rollout: &LoadedAddOn<'_>) -> Vec<Finding> {
     let mut all = BTreeMap::<_, Finding>::new();
-    for landing in rollout.landings() {
-        let Some(work) = &landing.work else { continue };
-        for mut finding in of_work(rollout, landing, work) {
+    for landing in &rollout.landings {
+        let own = (landing.work.iter()).flat_map(|work| of_work(rollout, landing, work));
+        for mut finding in own.chain(landing.unrenderable.as_ref().map(not_rendered)) {
             if let Some(same) = all.get_mut(&finding.message) {
                 same.targets.append(&mut finding.targets);
             } else {
@@ -37,13 +38,7 @@ fn of_work(
 ) -> Vec<Finding> {
     let lacking = work.manifests().filter(|it| it.lacks_namespace());
     let mut found = Vec::from_iter(lacking.map(without_namespace));
-    let applied = landing
-        .clusters
-        .first()
-        .into_iter()
-        .flat_map(|it| landing::holdings(rollout, *it));
-    let flawed = work::flawed_manifests(work, applied.map(|it| Template::clone(&it.spec)));
-    found.extend(flawed.iter().map(manifest_refused::finding));
+    found.extend(evaluation.flawed.iter().map(manifest_refused::finding));
     for (index, shipped) in Shipped::all(work).iter().enumerate() {
         for hazard in work::hazards(shipped) {
             let mut finding = applying::of_hazard(None, (index, shipped), &hazard, false);
@@ -84,4 +79,23 @@ fn without_namespace(manifest: Manifest<'_>) -> Finding {
     namespace_missing::RULE
         .error(message, fix)
         .identified_by(title)
+}
+
+fn not_rendered(why: &Unrenderable) -> Finding {
+    let (fault, fix) = match why {
+        Unrenderable::BrokenByVariable => (
+            "The value of a variable breaks a manifest, as the hub pastes it into the JSON text."
+                .into(),
+            "Escape its quotes, backslashes and line breaks as in JSON.",
+        ),
+        Unrenderable::NoSubjects(title) => (
+            format!(
+                "{title} has no subjects, which the hub expects when it sets the install namespace."
+            ),
+            "Give it subjects, or remove it.",
+        ),
+    };
+    let message =
+        format!("{fault} The hub then writes no ManifestWork, and the cluster never succeeds.");
+    (manifest_refused::RULE.error(message, fix)).identified_by(fault)
 }

@@ -6,7 +6,7 @@ use crate::words;
 
 pub const RULE: Rule = Rule {
     code: Code("duplicate-works"),
-    cause: "A cluster has several works of one ref, which overwrite the same objects",
+    cause: "A cluster has several works of one ref, which overwrite the same objects. On OCM 1.3 a cluster that changes refs can come to that",
     fix: "Orphan the extra works, then delete them",
 };
 
@@ -33,4 +33,16 @@ pub fn finding(
         .evidence(evidence)
         .targets(names)
         .at(&rollout.set.object, "spec.placementRefs")
+}
+
+pub fn coming(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Option<Finding> {
+    let engine = &state.step.after;
+    let names = rollout.names(engine.clusters().filter(|it| engine.may_double(*it)));
+    let message = format!(
+        "The hub may create several ManifestWorks on {}, which still have one of another placementRef. It remembers one ManifestWork for each cluster, and each time that is the old one it creates another, until the agent has reported. Only one of them gets later releases, and the others keep overwriting the same objects.",
+        words::few(&names)
+    );
+    let fix = "Add the clusters to the new placementRef only once their old ManifestWorks are gone. Otherwise run `mwrs plan` afterwards, which names the duplicates to remove.";
+    let finding = RULE.warning(message, fix).targets(&names);
+    (!names.is_empty()).then(|| finding.at(&rollout.set.object, "spec.placementRefs"))
 }

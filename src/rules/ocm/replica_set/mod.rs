@@ -73,7 +73,7 @@ use crate::problem::Problem;
 use crate::projects::ocm::Ocm;
 use crate::projects::ocm::api::kinds::WORK;
 use crate::projects::ocm::consumers::lapses::Passage;
-use crate::projects::ocm::placement::order;
+use crate::projects::ocm::placement::{detour, order};
 use crate::projects::ocm::replica_set::engine::Obstacle;
 use crate::projects::ocm::replica_set::inventory::Inventory;
 use crate::projects::ocm::replica_set::observations;
@@ -256,6 +256,7 @@ impl Rules for LoadedReplicaSet<'_> {
         let harmless = races.iter().filter(|race| race.is_harmless);
         found.extend(harmless.map(|race| of_race(self, race)));
         found.extend(degraded_counts_as_success::finding(self, state));
+        found.extend(duplicate_works::coming(self, state));
         found.extend(left_behind::finding(self, state));
         found.extend(soak_skipped::findings(self, state));
         found.extend(config_matches_nothing::findings(self));
@@ -317,6 +318,9 @@ impl<'a> Reviews<'a> for Rc<Inventory<'a>> {
             mix: &self.hub.placements.over(mix),
             after: &self.hub.consumers,
         };
-        passage.lapses(namespaces)
+        let hubs = [&*before.hub.placements, passage.mix, &*self.hub.placements];
+        let mut lapses = passage.lapses(namespaces);
+        lapses.extend(detour::lapses(hubs, namespaces));
+        lapses
     }
 }

@@ -23,7 +23,8 @@ pub use stalls::Obstacle;
 pub use super::api::config::{Config, Configs};
 use super::vocabulary::Reason;
 use crate::engine::{
-    Deletion, Engine, Event, Revision, Stall, State, Step, TargetId, TargetStatus, Timer, Wave,
+    Deletion, Engine, Event, Health, Revision, Stall, State, Step, TargetId, TargetStatus, Timer,
+    Wave,
 };
 use crate::projects::ocm::strategy::{Decision, Observed, Tracker};
 
@@ -156,7 +157,11 @@ impl Engine for AddOnEngine {
             Event::CleanedUp => drop(self.add_ons[target].take_if(|it| it.deleted.is_some())),
             Event::Reported(health) => {
                 if let Some(add_on) = &mut self.add_ons[target] {
-                    add_on.report(health, now);
+                    let cluster = &self.setup.clusters[target];
+                    match cluster.refuses && add_on.has(&cluster.wanted) {
+                        true => add_on.report(Health::Failing, now),
+                        false => add_on.report(health, now),
+                    }
                 }
             }
             Event::PickedUp(_) | Event::Lingers | Event::TakesTurn(_) => return,

@@ -59,6 +59,8 @@ pub struct Cluster {
     pub entry: Option<EntryId>,
     pub presence: Presence,
     pub wanted: Configs,
+    /// Whether those cannot be rendered, or render a manifest that the cluster refuses.
+    pub refuses: bool,
 }
 
 /// What the install strategy asks of a cluster.

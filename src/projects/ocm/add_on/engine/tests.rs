@@ -1,8 +1,8 @@
 use serde_json::{Value, json};
 
 use super::*;
+use crate::engine::Verb;
 use crate::engine::testing::at;
-use crate::engine::{Health, Verb};
 use crate::projects::ocm::strategy::{DecisionGroup, DecisionGroups, RolloutStrategy};
 
 fn configs(name: &str, content: &str) -> Configs {
@@ -34,6 +34,7 @@ fn engine(settings: Value, wanted: Configs, add_ons: Vec<Option<AddOn>>) -> AddO
         entry: Some(EntryId(0)),
         presence: Presence::Required,
         wanted,
+        refuses: false,
     };
     let setup = Setup {
         mode: Mode::Running,

@@ -94,6 +94,11 @@ impl Agent<'_> {
         let fails = forecast.apply == Apply::Fails
             || (forecast.apply == Apply::FailsLater && health == Health::Healthy);
         let reading = match self.apply(work, fails) {
+            true if work.is_wedged => match forecast.readings(self.release, Health::Broken).end {
+                // Another workload's rules may be what misses a bad release.
+                end if end.is_success() => forecast.readings(self.release, health).starting,
+                end => end,
+            },
             true => forecast.readings(self.release, health).end,
             false => forecast.at_rest[self.release as usize],
         };

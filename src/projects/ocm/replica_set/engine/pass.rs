@@ -176,6 +176,7 @@ impl<'e> Passes<'e> {
             reports: Reports::default(),
             rule_error: None,
             delta: DeltaId::INSTALL,
+            is_wedged: false,
         };
         self.engine.works[cluster].push(work);
         self.engine.refresh(cluster);

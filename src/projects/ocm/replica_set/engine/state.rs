@@ -163,6 +163,19 @@ impl ReplicaSetEngine {
         self.release.generates_names() && self.works[cluster].iter().any(is_rival)
     }
 
+    /// Whether the cluster's new work awaits its first report beside one that another ref has left
+    /// behind, so that the hub may create it again.
+    pub fn may_double(&self, cluster: TargetId) -> bool {
+        let own = || self.works[cluster].iter().filter(|it| !it.is_foreign);
+        let is_left_behind = |work: &&Work| {
+            (work.reference).is_none_or(|it| !self.setup.refs[it].groups.selects(cluster))
+        };
+        let is_new = |work: &Work| work.id.is_none() && work.reports.applied.is_none();
+        self.release.generates_names()
+            && own().any(|it| is_left_behind(&it))
+            && own().filter(|it| !is_left_behind(it)).any(is_new)
+    }
+
     pub(super) fn needs_no_update(&self, reference: RefId, work: &Work) -> bool {
         let has_wanted_labels = match self.release.copies_labels() {
             true => work.extra_labels.same_as_replica_set,

@@ -80,6 +80,8 @@ pub struct Work {
     pub rule_error: Option<RuleError>,
     /// How the work gets the template, or got it.
     pub delta: DeltaId,
+    /// Whether a broken pod keeps a StatefulSet from taking the template.
+    pub is_wedged: bool,
 }
 
 pub fn is(report: Option<AgentReport>, status: Truth) -> bool {
