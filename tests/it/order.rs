@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::consumers;
-use crate::support::Work::{Progressing, Succeeded};
+use crate::support::Work::{Outdated, Progressing, Succeeded};
 use crate::support::hub::{MANIFESTS, SET};
 use crate::support::{Hub, Objects, diff, edit, findings};
 
@@ -114,7 +114,10 @@ fn a_cluster_can_move_between_decisions_only_in_a_mix() {
     let size = "spec/decisionStrategy/groupStrategy/clustersPerDecisionGroup";
     let joins = edit(&hub, "ManagedCluster/c1", "metadata/name", "a1");
     let merge = joins.and(edit(&hub, "Placement", size, 3));
-    assert_eq!(orders(&hub, &merge), json!([["warning", ["c2", "c4"]]]));
+    assert_eq!(
+        orders(&hub, &merge),
+        json!([["warning", ["c2", "c3", "c4"]]])
+    );
     diff(&hub, &merge, "--fail-on deletes").exits(1);
 }
 
@@ -191,4 +194,13 @@ fn a_broken_pod_stalls_the_rollback_of_a_stateful_set() {
         let rollout = diff(&hub, &release(&hub), "--ocm-version 1.3 -o json").rollout();
         assert_eq!(rollout["simulation"]["finalPhase"], end);
     }
+}
+
+#[test]
+fn a_queued_cluster_can_get_its_turn_before_it_drops_out() {
+    let hub = Hub::new(2, &[Progressing, Outdated]).progressive(json!({"maxConcurrency": 1}));
+    let hub = hub.build();
+    let clusters = edit(&hub, "ManagedCluster", "metadata/labels/env", "live");
+    let merge = clusters.and(edit(&hub, "Placement", LABELS, json!({"env": "live"})));
+    assert_eq!(orders(&hub, &merge)[0], json!(["warning", ["c1", "c2"]]));
 }

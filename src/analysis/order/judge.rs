@@ -119,6 +119,18 @@ impl<'r> Baseline<'r> {
             .filter(|it| !self.raced.contains(it) && !self.with.ever.contains(&(it, None)))
     }
 
+    /// Where targets drop out one by one, those that go first make room for a queued one, which is
+    /// then up to date when it drops out itself.
+    fn promoted(&self, glimpse: &'r Glimpse) -> impl Iterator<Item = &'r String> {
+        let deletes = |it: &Action| self.slip(it, false) == Some(Slip::Deletes);
+        let makes_room = glimpse.actions.iter().any(deletes);
+        glimpse.unselected.iter().filter(move |target| {
+            makes_room
+                && self.kept.contains(target)
+                && self.without.ever.contains(&(target, glimpse.revision))
+        })
+    }
+
     /// The targets that join in the mix, and stay.
     fn joining(&self, glimpse: &'r Glimpse) -> impl Iterator<Item = &'r String> {
         let created = glimpse
@@ -168,6 +180,11 @@ pub fn add<'a, L: Reviews<'a>>(
         let later = baseline
             .deleted_later(glimpse)
             .chain(baseline.raced(glimpse));
+        let later = later.chain(
+            baseline
+                .promoted(glimpse)
+                .filter(|_| mixes.is_piecemeal(glimpse)),
+        );
         let repeated = glimpse.repeated.iter().filter(|_| repeats_only_in_mix);
         let has_other_labels = glimpse.labelling != loaded.labelling();
         let relabelled = baseline.joining(glimpse).filter(|_| has_other_labels);

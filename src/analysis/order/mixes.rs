@@ -164,6 +164,12 @@ impl Mixes {
         own.map_or((0, &[]), |(parts, glimpses)| (*parts, glimpses))
     }
 
+    /// Whether what selects the targets has come to this by several objects of one part.
+    pub fn is_piecemeal(&self, glimpse: &Glimpse) -> bool {
+        let mut parts = glimpse.mixes.iter().flat_map(|mix| self.landed(*mix));
+        parts.any(|part| !part.is_release && part.objects.len() > 1)
+    }
+
     /// Of the mixes of `parts`, `shown` is the one to tell of, and `harmful` are all that a split has to avoid.
     pub fn order(&self, parts: Mix, shown: Mix, harmful: &[Mix]) -> Order<'_> {
         let objects = |mix| {

@@ -262,7 +262,9 @@ mod tests {
         match value {
             Value::Array(items) => items.iter_mut().for_each(drop_zeroes),
             Value::Object(fields) => {
-                fields.retain(|key, it| key != "status" && *it != json!({}));
+                fields.retain(|key, it| {
+                    key != "status" && *it != json!({}) && (key != "group" || *it != "")
+                });
                 fields.values_mut().for_each(drop_zeroes);
             }
             _ => {}
