@@ -2,7 +2,7 @@
 
 use super::snapshot::Header;
 use crate::k8s::Store;
-use crate::k8s::redact::{self, Known};
+use crate::k8s::redact::{self, Known, Secrets};
 use crate::problem::Problem;
 
 /// Hides credentials in messages, and makes all layers compare with the snapshot. Returns the
@@ -14,8 +14,11 @@ pub fn protect(
 ) -> Result<Known, Problem> {
     let mut known = Known::default();
     if !show_secrets {
-        known = Known::of(&Vec::from_iter(stores.iter().map(|it| &**it)));
-        (stores.iter_mut()).for_each(|store| redact::scrub_messages(store, &known));
+        let secrets = Vec::from_iter(stores.iter().map(|store| Secrets::of(store)));
+        known = Known::of(&Vec::from_iter(stores.iter().map(|it| &**it)), &secrets);
+        for (store, secrets) in stores.iter_mut().zip(secrets) {
+            redact::scrub_messages(store, secrets, &known);
+        }
     }
     match snapshot {
         Some(Header {

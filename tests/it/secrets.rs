@@ -568,3 +568,23 @@ fn a_message_loses_a_credential_that_no_manifest_has() {
         assert_clean(&hub.run(command).prints("invalid token: expired"));
     }
 }
+
+#[test]
+fn a_password_is_hidden_though_it_is_short_long_or_like_a_setting() {
+    let long = "Zq9-".repeat(80);
+    let forms = |n: u32| {
+        settings(vec![json!({
+            "password": format!("s3cr{n}t"), "motto": format!("say s3cr{n}t twice"),
+            "token": format!("{long}{n}"), "log": format!("sent {long}{n}."),
+            "dbPassword": format!("19870{n}d"), "adminPassword": format!("/h4cker{n}"),
+            "url": format!("redis://shop:4{n}h@cache"),
+        })])
+    };
+    for fields in changed_fields(&forms(1), &[&forms(2)]) {
+        assert_eq!(fields.len(), 7);
+        let shown = Value::from(fields).to_string();
+        for part in ["s3cr", "Zq9", "19870", "h4cker", "41h", "42h"] {
+            assert!(!shown.contains(part), "{part} in {shown}");
+        }
+    }
+}

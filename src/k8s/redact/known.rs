@@ -4,31 +4,28 @@ use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
-use aho_corasick::AhoCorasick;
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use serde_json::Value;
 
-use super::strings;
+use super::finder::{Finder, SHORTEST_PART};
+use super::{Secrets, strings};
 use crate::k8s::Store;
 use crate::k8s::secret::places::{self, Place};
 use crate::k8s::secret::values::{SHORTEST, Values};
 use crate::k8s::secret::{HIDDEN, credential, marker, named, placeholder, text};
 
-/// Inside other text, a shorter value is there by chance.
-const SHORTEST_PART: usize = 8;
-/// A search takes dozens of bytes of memory for each byte, and a hub may hold many certificates.
-const LONGEST_PART: usize = 256;
+/// A longer value is never an ordinary word, wherever it stands.
+const LONGEST_WORD: usize = 256;
 
 #[derive(Default)]
 pub struct Known {
     values: BTreeSet<String>,
-    finder: OnceCell<Option<AhoCorasick>>,
+    finder: OnceCell<Finder>,
 }
 
 impl Known {
-    /// Call this before the stores' Secrets become digests.
-    pub fn of(stores: &[&Store]) -> Self {
+    pub fn of(stores: &[&Store], secrets: &[Secrets]) -> Self {
         let mut known = Self::default();
         for store in stores {
             strings::read(
@@ -39,8 +36,8 @@ impl Known {
                         .for_each(|span| known.add(&text[span]));
                 },
             );
-            known.learn_secrets(store);
         }
+        (secrets.iter()).for_each(|it| known.learn_secrets(&it.values));
         known.learn_filled(stores);
         let objects = stores.iter().flat_map(|store| strings::objects(store));
         for name in objects.flat_map(|it| [&it.name, &it.namespace]) {
@@ -55,17 +52,7 @@ impl Known {
         self.values.extend(other.values);
     }
 
-    fn learn_secrets(&mut self, store: &Store) {
-        let (mut values, mut seen) = (Values::default(), HashSet::new());
-        for object in strings::objects(store) {
-            if let Some(spec) = &object.spec
-                && seen.insert(spec.as_ptr())
-                && text::may_hold_secret(spec)
-            {
-                values.take_from(&mut serde_json::from_str(spec).unwrap_or_default(), false);
-            }
-            (object.authored.iter()).for_each(|it| it.forgotten.add_to(&mut values));
-        }
+    fn learn_secrets(&mut self, values: &Values) {
         for value in values.whole() {
             let decoded = text::from_base64(value).and_then(|it| String::from_utf8(it).ok());
             for form in [Some(value), decoded.as_deref()].into_iter().flatten() {
@@ -127,10 +114,10 @@ impl Known {
             named::is_name(it) && !it.split(['-', '.', '/', '_']).any(is_numbered)
                 || it.bytes().all(|c| b"v0123456789.".contains(&c)) && it.contains('.')
         };
-        self.values
-            .iter()
-            .map(String::as_str)
-            .filter(move |it| it.len() >= SHORTEST_PART && !is_plain(it))
+        // A short number is as likely a port or a count.
+        let is_telling = |it: &str| it.len() >= SHORTEST_PART || it.contains(char::is_alphabetic);
+        let values = self.values.iter().map(String::as_str);
+        values.filter(move |it| is_telling(it) && !is_plain(it))
     }
 
     /// Those that would not garble an agent's message.
@@ -154,7 +141,7 @@ impl Known {
         let whole = text.trim();
         if place.is_structural {
             Vec::new()
-        } else if self.values.contains(whole) && (place.is_setting || whole.len() > LONGEST_PART) {
+        } else if self.values.contains(whole) && (place.is_setting || whole.len() > LONGEST_WORD) {
             let start = text.len() - text.trim_start().len();
             Vec::from_iter(Some(start..start + whole.len()))
         } else {
@@ -164,8 +151,7 @@ impl Known {
 
     fn in_text(&self, text: &str) -> Vec<Range<usize>> {
         let finder = self.finder.get_or_init(|| {
-            let values = self.distinctive().filter(|it| it.len() <= LONGEST_PART);
-            let forms = values.flat_map(|it| {
+            Finder::new(self.distinctive().flat_map(|it| {
                 let escaped = Value::from(it).to_string();
                 let in_url = form_urlencoded::byte_serialize(it.as_bytes()).collect();
                 [
@@ -174,23 +160,19 @@ impl Known {
                     in_url,
                     STANDARD_NO_PAD.encode(it),
                 ]
-            });
-            AhoCorasick::new(BTreeSet::from_iter(forms)).ok()
+            }))
         });
-        let Some(finder) = finder else {
-            // With too many values to search for, no text is known to be safe.
-            return Vec::from_iter(Some(0..text.len()));
-        };
         let markers = Vec::from_iter(marker::spans(text));
         let is_outside = |span: &Range<usize>| {
             let next = markers.partition_point(|it| it.end <= span.start);
             markers.get(next).is_none_or(|it| it.start >= span.end)
         };
-        finder
-            .find_overlapping_iter(text)
-            .map(|it| it.range())
-            .filter(is_outside)
-            .collect()
+        finder.spans(text).filter(is_outside).collect()
+    }
+
+    /// Whether a line of a file repeats one.
+    pub fn is_in(&self, text: &str) -> bool {
+        !self.in_text(text).is_empty()
     }
 
     /// For a sentence or a diff that is about to be printed.

@@ -6,7 +6,7 @@ use memchr::memmem::Finder;
 use serde_json::Value;
 
 use super::echo::Echoes;
-use super::{Known, quotes};
+use super::{Known, quotes, strings};
 use crate::k8s::secret::find::is_secret_kind;
 use crate::k8s::secret::text;
 use crate::k8s::secret::values::Values;
@@ -30,12 +30,38 @@ struct Holders {
     overall: Subject,
 }
 
-/// By the address of the spec, which equal specs share.
-type HoldersBySpec = HashMap<*const u8, Holders>;
+/// What the Secrets inside a store's objects hold.
+#[derive(Default)]
+pub struct Secrets {
+    pub(super) values: Values,
+    /// By the address of the spec, which equal specs share.
+    holders: HashMap<*const u8, Holders>,
+}
+
+impl Secrets {
+    /// Call this before they become digests.
+    pub fn of(store: &Store) -> Self {
+        let (mut secrets, mut seen) = (Self::default(), HashSet::new());
+        for object in strings::objects(store) {
+            if let Some(spec) = &object.spec
+                && seen.insert(spec.as_ptr())
+                && text::may_hold_secret(spec)
+                && let Some(holders) = Holders::read(spec, &mut secrets.values)
+            {
+                secrets.holders.insert(spec.as_ptr(), holders);
+            }
+            (object.authored.iter()).for_each(|it| it.forgotten.add_to(&mut secrets.values));
+        }
+        secrets
+    }
+}
 
 /// Hides secret values that an agent or an API server has echoed in a status message.
-pub fn scrub_messages(store: &mut Store, known: &Known) {
-    let (mut values, holders) = read_specs(store);
+pub fn scrub_messages(store: &mut Store, secrets: Secrets, known: &Known) {
+    let Secrets {
+        mut values,
+        holders,
+    } = secrets;
     known.add_to(&mut values);
     let no_holders = Holders::default();
     let holders_of = |object: &Object| holders.get(&object.spec.as_ref()?.as_ptr());
@@ -55,20 +81,6 @@ pub fn scrub_messages(store: &mut Store, known: &Known) {
         let holders = holders_of(object).unwrap_or(&no_holders);
         is_at_risk(object).then(|| scrub(object, holders, &echoes))?
     });
-}
-
-fn read_specs(store: &Store) -> (Values, HoldersBySpec) {
-    let (mut values, mut holders) = (Values::default(), HoldersBySpec::new());
-    let mut seen = HashSet::new();
-    for spec in store.objects().filter_map(|object| object.spec.as_ref()) {
-        if seen.insert(spec.as_ptr()) && text::may_hold_secret(spec) {
-            holders.extend(Holders::read(spec, &mut values).map(|own| (spec.as_ptr(), own)));
-        }
-    }
-    for authored in store.objects().filter_map(|it| it.authored.as_ref()) {
-        authored.forgotten.add_to(&mut values);
-    }
-    (values, holders)
 }
 
 fn distinct_messages<'o>(objects: impl Iterator<Item = &'o Object>) -> HashSet<String> {

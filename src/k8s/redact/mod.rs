@@ -1,6 +1,7 @@
 //! Takes the values that `secret` finds out of a whole store.
 
 mod echo;
+mod finder;
 mod known;
 mod messages;
 mod quotes;
@@ -12,7 +13,7 @@ mod tests;
 mod variables;
 
 pub use known::Known;
-pub use messages::scrub_messages;
+pub use messages::{Secrets, scrub_messages};
 pub use seal::{has_digests, seal};
 pub use stretch::{MOST_ROUNDS, conceal, has_markers, recover};
 pub use variables::{mask_variables, placeholders, seal_variables, secret_variables};

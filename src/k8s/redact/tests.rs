@@ -37,7 +37,8 @@ fn store(values: &[&str], message: &str) -> Store {
 
 fn scrubbed(values: &[&str], message: &str) -> Value {
     let mut store = store(values, message);
-    scrub_messages(&mut store, &Known::default());
+    let secrets = Secrets::of(&store);
+    scrub_messages(&mut store, secrets, &Known::default());
     let echo = store.get(&WORK, "edge", "echo").unwrap();
     echo.decode_head::<Value>().unwrap()["status"]["conditions"][0]["message"].clone()
 }

@@ -5,17 +5,22 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 
-use super::named::{is_credential, is_harmless, looks_random};
+use super::named::{is_credential, is_harmless, looks_random, stands_in};
 use super::places::{self, Place};
 use super::text::{self, Pattern};
 use super::{is_digest, marker};
 
 /// Spares parsing most objects. It must hold wherever `in_field` would find something.
 pub fn may_be_in(text: &str) -> bool {
+    has_sign(text) || text::may_encode_text(text)
+}
+
+/// Every name and shape of a credential has one of these.
+fn has_sign(text: &str) -> bool {
     static SIGNS: LazyLock<Pattern> = LazyLock::new(|| {
         Pattern::any_of(&[
             r#"pass|pw|token|secret|[^"]key|auth|cred|cookie|psk|pat\b|@|curl|mysql|login|redis-cli|hooks|sig=|signature=|eyJ"#,
-            r"gh[pousr]_|_pat_|glpat-|xox|A[KS]IA|AIza|[sr]k[-_]|hvs\.|npm_|[a-z0-9+/]{32}",
+            r"gh[pousr]_|_pat_|glpat-|xox|A[KS]IA|AIza|sk-|[sr]k_|hvs\.|npm_",
         ])
     });
     SIGNS.is_in(text)
@@ -31,7 +36,7 @@ pub fn replace(value: &mut Value, cover: &mut dyn FnMut(&str) -> String) {
 pub fn in_field(text: &str, place: &Place<'_>) -> Vec<Range<usize>> {
     if is_digest(text) || place.is_structural {
         Vec::new()
-    } else if is_credential(place.name, text) {
+    } else if has_sign(place.name) && is_credential(place.name, text) {
         Vec::from_iter(without_scheme(text, 0..text.len()))
     } else if place.name.ends_with("essage") {
         let spans = in_text(text).into_iter();
@@ -57,15 +62,16 @@ pub fn in_text(text: &str) -> Vec<Range<usize>> {
     static BASE64: LazyLock<Pattern> = LazyLock::new(|| {
         Pattern::any_of(&[r"[a-z0-9+/]{32,}(?:\n *[a-z0-9+/]{32,})*(?:\n *[a-z0-9+/]+=*(?m:$))?=*"])
     });
-    if !may_be_in(text) {
-        return Vec::new();
+    let mut spans = Vec::new();
+    if has_sign(text) {
+        spans.extend(by_shape(text).into_iter().chain(by_name(text)));
     }
-    let mut spans = by_shape(text);
-    spans.extend(by_name(text));
-    spans.extend(BASE64.spans(text).filter(|span| {
-        let mut blocks = text::decoded_blocks(&text[span.clone()]);
-        blocks.any(|block| !block.contains('\u{fffd}') && !in_text(&block).is_empty())
-    }));
+    if text::may_encode_text(text) {
+        spans.extend(BASE64.spans(text).filter(|span| {
+            let mut blocks = text::decoded_blocks(&text[span.clone()]);
+            blocks.any(|block| !block.contains('\u{fffd}') && !in_text(&block).is_empty())
+        }));
+    }
     spans
 }
 
@@ -99,7 +105,7 @@ fn by_shape(text: &str) -> Vec<Range<usize>> {
         ])
     });
     let mut spans = Vec::from_iter(SHAPES.groups(text).flatten());
-    spans.retain(|span| !is_harmless(&text[span.clone()]));
+    spans.retain(|span| !stands_in(&text[span.clone()]));
     let random = RANDOM.groups(text).flatten();
     spans.extend(random.filter(|span| looks_random(&text[span.clone()])));
     spans

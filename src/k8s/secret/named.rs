@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
-use super::placeholder;
 use super::text::Pattern;
+use super::{HIDDEN, placeholder};
 use crate::words::lists;
 
 /// These leave the meaning of a name as it is, as in `client-key-data`.
@@ -60,16 +60,19 @@ pub fn is_credential(name: &str, value: &str) -> bool {
 pub fn is_harmless(value: &str) -> bool {
     static HARMLESS: LazyLock<Pattern> = LazyLock::new(|| {
         Pattern::any_of(&[
-            r"^(?:\d{0,3}|(?:\d+(?:ms|s|m|h|d))+|\*+|\(hidden\))$",
-            r"^(?-i:(?:~|\.\.?)?/[a-z_.][a-z0-9_.-]*(?:/[\w.-]+)*/?)$",
+            r"^(?:\d{0,3}|(?-i:(?:\d{1,3}|\d+0)(?:ms|s|m|h|d)){1,3})$",
+            r"^(?-i:(?:~|\.\.?|/[a-z_.][a-z0-9_.-]*)(?:/[\w.-]+)+/?|/[a-z_.-]+/?)$",
             r"^[\w./-]+\.(?:pem|key|crt|json|ya?ml|txt|conf)$",
             r"^[a-z][a-z0-9+]*://[^@\s]*$",
         ])
     });
     let value = value.trim();
-    lists(SWITCHES, &value.to_ascii_lowercase())
-        || HARMLESS.is_in(value)
-        || placeholder::is_whole(value)
+    lists(SWITCHES, &value.to_ascii_lowercase()) || HARMLESS.is_in(value) || stands_in(value)
+}
+
+/// Stars or a placeholder. Where a password must be, nothing else is harmless.
+pub fn stands_in(value: &str) -> bool {
+    value.bytes().all(|it| it == b'*') || value == HIDDEN || placeholder::is_whole(value)
 }
 
 /// One word in a variable such as `SITE_SECRET` is more likely a weak value than a name.

@@ -12,6 +12,13 @@ use super::{DIGEST, LAST_APPLIED, PATCHES, PROXY, VARIABLES};
 /// No manifest is shorter in base64, and no tool wraps it more narrowly.
 const SHORTEST_BASE64: usize = 32;
 
+const LENIENT: GeneralPurpose = GeneralPurpose::new(
+    &base64::alphabet::STANDARD,
+    GeneralPurposeConfig::new()
+        .with_decode_allow_trailing_bits(true)
+        .with_decode_padding_mode(DecodePaddingMode::Indifferent),
+);
+
 /// One that does not compile matches everything, which hides more and not less.
 pub(super) struct Pattern(Option<Regex>);
 
@@ -107,6 +114,19 @@ pub fn names_secret(message: &str) -> bool {
     NAME.is_in(message)
 }
 
+/// Whether a long word starts as text does in base64. Digests and long names do not.
+pub fn may_encode_text(text: &str) -> bool {
+    let is_text = |start: &[u8]| {
+        let mut bytes = [0; 21];
+        let is_base64 = LENIENT.decode_slice(&start[..28], &mut bytes).is_ok();
+        is_base64 && !str::from_utf8(&bytes).is_err_and(|it| it.error_len().is_some())
+    };
+    let words = (text.as_bytes()).split(|c| !c.is_ascii_alphanumeric() && !b"+/".contains(c));
+    // In JSON, the letter of an escape such as `\n` can stand before the word.
+    (words.filter(|word| word.len() >= SHORTEST_BASE64))
+        .any(|word| is_text(word) || is_text(&word[1..]))
+}
+
 /// What each long stretch of base64 in the text stands for.
 pub fn decoded_blocks(text: &str) -> impl Iterator<Item = String> {
     let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '+' && c != '/');
@@ -127,12 +147,6 @@ pub fn decoded_blocks(text: &str) -> impl Iterator<Item = String> {
 
 /// With or without line breaks and padding.
 pub fn from_base64(text: &str) -> Option<Vec<u8>> {
-    const LENIENT: GeneralPurpose = GeneralPurpose::new(
-        &base64::alphabet::STANDARD,
-        GeneralPurposeConfig::new()
-            .with_decode_allow_trailing_bits(true)
-            .with_decode_padding_mode(DecodePaddingMode::Indifferent),
-    );
     let unwrapped: String = text.split_ascii_whitespace().collect();
     LENIENT.decode(unwrapped).ok()
 }
