@@ -10,6 +10,7 @@ use super::tally::Tally;
 use super::{Exit, ui};
 use crate::controller::{Purpose, Scope};
 use crate::fix::{self, Destination, Diff, Edited};
+use crate::k8s::redact::Known;
 use crate::problem::{Problem, Problems};
 use crate::render::{self, View};
 use crate::report::Gates;
@@ -97,7 +98,13 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     if args.prints_edits() {
         match &stream {
             Some(old) => print(fixes.files.first().map_or(old, |file| file.new.as_bytes()))?,
-            None => print_diffs(&fixes.files, args.input.show_secrets)?,
+            None => {
+                let known = input.source.known.borrow();
+                print_diffs(
+                    &fixes.files,
+                    Some(&*known).filter(|_| !args.input.show_secrets),
+                )?;
+            }
         }
         ui::aside(&page(&View {
             wide: args.output.format == Format::Wide,
@@ -127,10 +134,10 @@ fn printable(text: &Text, show_secrets: bool) -> Result<Vec<u8>, Problem> {
     }
 }
 
-fn print_diffs(files: &[Edited], show_secrets: bool) -> anyhow::Result<()> {
+fn print_diffs(files: &[Edited], known: Option<&Known>) -> anyhow::Result<()> {
     let mut incomplete = Vec::new();
     for file in files {
-        let diff = Diff::of(file, show_secrets);
+        let diff = Diff::of(file, known);
         print(diff.text.as_bytes())?;
         incomplete.extend(diff.hides_lines.then_some(&file.name));
     }

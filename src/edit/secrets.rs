@@ -8,18 +8,19 @@ use serde_json::Value;
 use super::lines::is_comment;
 use super::tree::{Form, Node, Tree};
 use super::{Document, documents};
+use crate::k8s::redact::Known;
 use crate::k8s::secret;
 
 pub fn holds_secret(file: &str) -> bool {
-    secret_lines(file).contains(&true)
+    secret_lines(file, &Known::default()).contains(&true)
 }
 
 /// One answer for each line, where lines end at `\n`.
-pub fn secret_lines(file: &str) -> Vec<bool> {
+pub fn secret_lines(file: &str, known: &Known) -> Vec<bool> {
     let lines: Vec<&str> = file.split_inclusive('\n').collect();
     let breaks: Vec<usize> = memchr::memchr_iter(b'\n', file.as_bytes()).collect();
     let line_of = |at: usize| breaks.partition_point(|end| *end < at);
-    let mut hidden = vec![false; lines.len()];
+    let mut hidden = Vec::from_iter(lines.iter().map(|line| known.is_in(line)));
     let mut start = 0;
     for document in documents(file) {
         start += document.lead.len();

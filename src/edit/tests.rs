@@ -239,7 +239,7 @@ fn the_lines_of_a_secret_are_found_however_it_is_written() {
         r#"{"kind":"Secret","data":{"a":"hunter2"}}"#,
     ] {
         let text = format!("---\nopen: 1\n---\n{secret}\n---\nopen: 1\n");
-        for (line, is_hidden) in text.lines().zip(secret_lines(&text)) {
+        for (line, is_hidden) in text.lines().zip(secret_lines(&text, &Default::default())) {
             assert!(is_hidden || !line.contains("hunter2"), "{text}");
             assert!(!is_hidden || !line.contains("open"), "{text}");
         }

@@ -6,6 +6,7 @@ use similar::{Algorithm, DiffOp, DiffTag};
 
 use super::Edited;
 use crate::edit;
+use crate::k8s::redact::Known;
 use crate::k8s::secret::HIDDEN;
 use crate::source::texts::Medium;
 use crate::words;
@@ -61,19 +62,17 @@ fn header_name(file: &Edited) -> String {
 /// A line of the old or the new text, with whether it may show a Secret.
 type Line<'t> = (&'t str, bool);
 
-fn marked(text: &str, show_secrets: bool) -> Vec<Line<'_>> {
-    let hidden = match show_secrets {
-        false => edit::secret_lines(text),
-        true => Vec::new(),
-    };
+fn marked<'t>(text: &'t str, known: Option<&Known>) -> Vec<Line<'t>> {
+    let hidden = known.map(|known| edit::secret_lines(text, known));
+    let hidden = hidden.unwrap_or_default();
     let hidden = hidden.into_iter().chain(std::iter::repeat(false));
     lines(text).into_iter().zip(hidden).collect()
 }
 
 /// Every line of both texts in the order of the diff, each with its sign.
-fn rows(file: &Edited, show_secrets: bool) -> Vec<(char, Line<'_>)> {
-    let mut old = marked(&file.old, show_secrets).into_iter();
-    let mut new = marked(&file.new, show_secrets).into_iter();
+fn rows<'f>(file: &'f Edited, known: Option<&Known>) -> Vec<(char, Line<'f>)> {
+    let mut old = marked(&file.old, known).into_iter();
+    let mut new = marked(&file.new, known).into_iter();
     let mut rows = Vec::new();
     for operation in operations(file) {
         let old = old.by_ref().take(operation.old_range().len());
@@ -89,9 +88,9 @@ fn rows(file: &Edited, show_secrets: bool) -> Vec<(char, Line<'_>)> {
 }
 
 impl Diff {
-    /// Gives up context where that keeps a Secret out.
-    pub fn of(file: &Edited, show_secrets: bool) -> Self {
-        let rows = rows(file, show_secrets);
+    /// Gives up context where that keeps a Secret out. `known` is `None` if secrets are to be shown.
+    pub fn of(file: &Edited, known: Option<&Known>) -> Self {
+        let rows = rows(file, known);
         let shown = |context: usize| -> Vec<bool> {
             let near = |at: usize| {
                 rows.iter()

@@ -190,7 +190,9 @@ impl<'a> Decoder<'a> {
         value: Value,
         origin: Origin,
     ) -> impl Iterator<Item = Decoded> {
-        let whole = (origin != Origin::Hub).then(|| self.recorder.other(&value, origin.clone()));
+        let is_from_dump = is_stored(&value) && !self.recorder.compares;
+        let whole = (origin != Origin::Hub && !is_from_dump)
+            .then(|| self.recorder.other(&value, origin.clone()));
         let slim = (self.recorder).record(kind, value, None, origin, Lines::default());
         let slim = slim.ok().map(Decoded::Object);
         whole.map(Decoded::Unmodelled).into_iter().chain(slim)

@@ -164,6 +164,10 @@ impl FileReader<'_> {
             feeder.flush();
             (stop, feeder.lists)
         });
+        if self.workers > 0 {
+            // What the workers have freed would otherwise count as used for another second.
+            mimalloc::collect(true);
+        }
         let mut results = queue
             .results
             .into_inner()

@@ -615,3 +615,17 @@ fn ctrl_c_leaves_no_temporary_file() {
     let all_are = |strategy| (0..FILES).all(|it| content(&files[it]) == named(strategy, it));
     assert!(all_are(QUOTED) || all_are(UNQUOTED));
 }
+
+#[test]
+fn a_line_that_repeats_a_credential_is_left_out_of_the_diff() {
+    let settings = "      - apiVersion: v1\n        kind: ConfigMap\n        metadata: {name: s, namespace: shop}\n        data:\n          password: hunter2-again\n";
+    let echo = "      - apiVersion: v1\n        kind: ConfigMap\n        metadata: {name: t, namespace: shop}\n        data:\n          motto: say hunter2-again\n";
+    let text = rollout(UNQUOTED)
+        + settings
+        + echo
+        + "    deleteOption:\n      propagationPolicy: orphan\n";
+    let folder = Folder::new();
+    let file = folder.write("web.yaml", &text);
+    let run = mwrs(&format!("fix -f {file} {QUIET}")).prints("Orphan");
+    assert!(!run.stdout.contains("hunter2"), "{run:?}");
+}

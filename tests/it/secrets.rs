@@ -588,3 +588,12 @@ fn a_password_is_hidden_though_it_is_short_long_or_like_a_setting() {
         }
     }
 }
+
+#[test]
+fn a_snapshot_that_is_given_the_files_hides_what_their_placeholders_stand_for() {
+    let backend = |value| json!([manifest("ConfigMap", "data", json!({"backend": value}))]);
+    let folder = Folder::new();
+    let hub = folder.write("hub.json", holding(&backend("hunter2")).json());
+    let files = folder.write("web.json", merging(&backend("${BACKEND}")).json());
+    assert_clean(&mwrs(&format!("snapshot -f {hub} -f {files}")).exits(0));
+}

@@ -32,12 +32,13 @@ impl Echoes {
         let mut wanted = HashSet::new();
         let mut bare = Vec::new();
         values.each_form(&mut |form| {
+            let mut bytes = bare_bytes(form).map(|(byte, _)| byte);
             bare.clear();
-            bare.extend(
-                bare_bytes(form)
-                    .map(|(byte, _)| byte)
-                    .take(index.longest + 1),
-            );
+            // Its start rules out nearly every value.
+            bare.extend(bytes.by_ref().take(SHORTEST));
+            if index.may_contain(&bare) {
+                bare.extend(bytes.take(index.longest));
+            }
             if index.may_contain(&bare) {
                 wanted.insert(bare.clone());
             }

@@ -10,20 +10,23 @@ use super::places::{self, Place};
 use super::text::{self, Pattern};
 use super::{is_digest, marker};
 
+/// Every name and shape of a credential has one of these.
+const SIGNS: [&str; 2] = [
+    r#"pass|pw|token|secret|[^"]key|auth|cred|cookie|psk|pat\b|@|curl|mysql|login|redis-cli|hooks|sig=|signature=|eyJ"#,
+    r"gh[pousr]_|_pat_|glpat-|xox|A[KS]IA|AIza|sk-|[sr]k_|hvs\.|npm_",
+];
+
 /// Spares parsing most objects. It must hold wherever `in_field` would find something.
 pub fn may_be_in(text: &str) -> bool {
-    has_sign(text) || text::may_encode_text(text)
+    // One pass rules out most texts.
+    static EITHER: LazyLock<Pattern> =
+        LazyLock::new(|| Pattern::any_of(&[&SIGNS.join("|"), "[a-z0-9+/]{32}"]));
+    EITHER.is_in(text) && (has_sign(text) || text::may_encode_text(text))
 }
 
-/// Every name and shape of a credential has one of these.
 fn has_sign(text: &str) -> bool {
-    static SIGNS: LazyLock<Pattern> = LazyLock::new(|| {
-        Pattern::any_of(&[
-            r#"pass|pw|token|secret|[^"]key|auth|cred|cookie|psk|pat\b|@|curl|mysql|login|redis-cli|hooks|sig=|signature=|eyJ"#,
-            r"gh[pousr]_|_pat_|glpat-|xox|A[KS]IA|AIza|sk-|[sr]k_|hvs\.|npm_",
-        ])
-    });
-    SIGNS.is_in(text)
+    static ANY: LazyLock<Pattern> = LazyLock::new(|| Pattern::any_of(&SIGNS));
+    ANY.is_in(text)
 }
 
 /// Puts what `cover` makes of each credential in its place.

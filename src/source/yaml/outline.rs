@@ -175,8 +175,9 @@ fn simple_value(text: &str) -> Option<Value> {
         b"[]" => Some(Value::Array(Vec::new())),
         b"true" => Some(true.into()),
         b"false" => Some(false.into()),
-        [b'"', inner @ .., b'"'] => {
-            let is_literal = |byte: &u8| matches!(byte, b' '..=b'~') && !b"\"\\".contains(byte);
+        [quote @ (b'"' | b'\''), inner @ .., last] if last == quote => {
+            let is_literal =
+                |byte: &u8| matches!(byte, b' '..=b'~') && ![*quote, b'\\'].contains(byte);
             inner
                 .iter()
                 .all(is_literal)
@@ -252,7 +253,7 @@ mod tests {
         const STARTS: &str =
             "a: ¦b: ¦c: ¦a:¦b:¦- ¦- ¦- a: ¦- b:¦- - ¦¦-¦y: ¦1: ¦<<: ¦? ¦: ¦a b : ¦.: ";
         const WORDS: &str = "¦¦a¦a¦b¦0¦12¦012¦1_0¦1e3¦1.0¦0x1ffffffffffffffff¦18446744073709551616¦\
-            no¦true¦null¦~¦.inf¦inf¦.¦...¦-¦ ¦\t¦#¦:¦,¦\"¦\"a\"¦'¦\\¦{}¦[]¦[¦]¦|¦|+¦>-¦|2¦\
+            no¦true¦null¦~¦.inf¦inf¦.¦...¦-¦ ¦\t¦#¦:¦,¦\"¦\"a\"¦'¦'a'¦'\"'¦\\¦{}¦[]¦[¦]¦|¦|+¦>-¦|2¦\
             &x ¦*x¦!t ¦!!binary ¦é¦\u{85}¦\u{feff}¦\u{7f}";
         let one_of = |all: &'static str| prop::sample::select(Vec::from_iter(all.split('¦')));
         let indent = prop::sample::select(vec!["", "", "", "", "  ", "  ", " ", "    "]);
