@@ -195,14 +195,19 @@ fn update(
     );
     let presumed = |cluster: &str| Some(Holding::presumed(old?.render(cluster).ok()?));
     let (mut pruned, mut unseen) = (BTreeMap::new(), None);
+    let is_named_by_cluster = new.names_objects_by_cluster();
     for &id in &clusters {
-        let work = new.render(&rollout.names[id]).ok()?;
+        let own = is_named_by_cluster.then(|| new.render(&rollout.names[id]));
+        let own = own.transpose().ok()?;
         let mut held = holdings(rollout, id);
         if held.is_empty() {
             held.extend(presumed(&rollout.names[id]));
             unseen = missing.cloned();
         }
-        for it in held.iter().flat_map(|it| it.pruned(&work)) {
+        for it in held
+            .iter()
+            .flat_map(|it| it.pruned(own.as_ref().unwrap_or(work)))
+        {
             let entry = pruned.entry((it.title.clone(), it.is_deleted()));
             entry.or_insert((it, Vec::new())).1.push(id);
         }

@@ -88,6 +88,12 @@ impl Recipe {
         list(&self.template["agentSpec"]["workload"]["manifests"])
     }
 
+    /// Whether clusters differ in which objects they get, and not only in what those hold.
+    pub fn names_objects_by_cluster(&self) -> bool {
+        let mut titles = self.manifests().map(|it| Manifest(it).title());
+        titles.any(|title| title.contains("CLUSTER_NAME"))
+    }
+
     /// The work with the manifests as they are written.
     pub fn unrendered(&self) -> Template {
         self.work(self.manifests().cloned().collect())

@@ -9,8 +9,8 @@ use super::route::Route;
 use super::wording;
 use crate::controller::{Lapse, Slip};
 use crate::k8s::Object;
-use crate::projects::ocm::api::kinds;
-use crate::projects::ocm::placement::{Layout, Placements};
+use crate::projects::ocm::api::{kinds, rollout_strategy};
+use crate::projects::ocm::placement::{DECISION_SIZE, Layout, Placements, Spec};
 use crate::report::Harm;
 
 const UNSEEN: &str = "Nothing in the input uses the Placement, so what that does is not known.";
@@ -39,8 +39,12 @@ impl Passage<'_, '_, '_> {
         if others.is_empty() && !users.is_empty() {
             return None;
         }
-        let (old, mixed) = (self.before.placements.layout(&key)?, self.mix.layout(&key)?);
+        let old = self.before.placements.layout(&key)?;
         let new = self.after.placements.layout(&key)?;
+        if self.is_orderless(placement, [&old, &new]) {
+            return None;
+        }
+        let mixed = self.mix.layout(&key)?;
         let has = |layout: &Layout, cluster: &str| layout.decision_of(cluster).is_some();
         let lapse = |slip, targets: Vec<&String>, consequence: String| {
             (!targets.is_empty()).then(|| Lapse {
@@ -75,6 +79,34 @@ impl Passage<'_, '_, '_> {
         let deletes = lapse(Slip::Deletes, Vec::from_iter(lost), worst.1);
         let spreads = lapse(Slip::Spreads, strays.collect(), acts);
         Some(deletes.into_iter().chain(spreads).collect())
+    }
+
+    /// Whether only clusters are edited, and each is selected into the same decision whatever the others do.
+    fn is_orderless(self, placement: &Object, layouts: [&Layout; 2]) -> bool {
+        let edits = &self.after.placements.store.edits;
+        let others = [
+            &kinds::CLUSTER_SET,
+            &kinds::BINDING,
+            &kinds::SCORE,
+            &kinds::DECISION,
+        ];
+        let selection = (self.after.placements).selection(&placement.namespace, &placement.name);
+        let is_plain = |spec: &Spec| {
+            let groups = spec.groups();
+            spec.number_of_clusters.is_none()
+                && groups.decision_groups.is_empty()
+                && rollout_strategy::size(
+                    &groups.clusters_per_decision_group,
+                    DECISION_SIZE,
+                    DECISION_SIZE,
+                )
+                .is_none_or(|size| size >= DECISION_SIZE)
+        };
+        let most: usize = layouts.iter().map(|it| it.clusters().count()).sum();
+        (most <= DECISION_SIZE && layouts.iter().all(|it| it.all.len() <= 1))
+            && edits.of_object(placement).next().is_none()
+            && others.iter().all(|it| edits.of_kind(it).next().is_none())
+            && selection.is_ok_and(|it| it.is_some_and(|it| is_plain(&it.placement.spec)))
     }
 
     /// Whether the cluster has the consumer on both sides of the merge, and not in between.

@@ -1,6 +1,7 @@
 //! The ManagedClusters, and what else on the hub the scheduler looks at.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
@@ -157,12 +158,28 @@ impl Cluster {
     }
 
     /// Says which of the label and claim selectors the cluster fails, if any.
-    pub fn mismatch(&self, selector: &Selector) -> Option<String> {
+    pub fn mismatch<'s>(&self, selector: &'s Selector) -> Option<Mismatch<'s>> {
         if !selector.label_selector.matches(&self.object.labels) {
-            return Some(format!("labels do not match {}", selector.label_selector));
+            return Some(Mismatch::Labels(&selector.label_selector));
         }
         (!selector.claim_selector.matches(&self.claims))
-            .then(|| format!("claims do not match {}", selector.claim_selector))
+            .then_some(Mismatch::Claims(&selector.claim_selector))
+    }
+}
+
+pub enum Mismatch<'s> {
+    Labels(&'s LabelSelector),
+    Claims(&'s LabelSelector),
+    Expression(String),
+}
+
+impl fmt::Display for Mismatch<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Labels(selector) => write!(f, "labels do not match {selector}"),
+            Self::Claims(selector) => write!(f, "claims do not match {selector}"),
+            Self::Expression(why) => f.write_str(why),
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use crate::problem::Problem;
 use crate::projects::ocm::api::kinds;
 use crate::report::PlacementGroup;
 
-const DECISION_SIZE: usize = 100;
+pub const DECISION_SIZE: usize = 100;
 
 pub struct Decision {
     pub name: String,

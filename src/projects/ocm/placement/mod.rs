@@ -17,7 +17,7 @@ mod spec;
 
 pub use cache::Placements;
 pub use decisions::{Decisions, any_torn, decisions_of};
-pub use layout::Layout;
+pub use layout::{DECISION_SIZE, Layout};
 pub use queries::queries;
 pub use selection::Selection;
-pub use spec::{Placement, TaintEffect};
+pub use spec::{Placement, Spec, TaintEffect};

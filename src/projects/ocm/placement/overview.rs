@@ -32,7 +32,7 @@ pub fn of(
                     .then(|| "it has no stored decisions".into()),
             ),
         },
-        false => placements.evaluate(placement)?,
+        false => placements.explain(placement)?,
     };
     let (stored, computed) = (stored.as_deref(), evaluation.groups.as_deref());
     let decided = stored.or(store.is_loaded(&kinds::DECISION).then_some(&[]));

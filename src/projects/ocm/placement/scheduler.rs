@@ -2,13 +2,14 @@
 //! <https://github.com/open-cluster-management-io/ocm/blob/v1.3.1/pkg/placement/controllers/scheduling/schedule.go>
 
 use std::collections::BTreeSet;
+use std::fmt;
 use std::sync::Arc;
 
 use jiff::Timestamp;
 
 use super::cache::Placements;
 use super::cel::{self, Refusal};
-use super::clusters::{self, Cluster, ManagedClusters};
+use super::clusters::{self, Cluster, ManagedClusters, Mismatch};
 use super::decisions;
 use super::score::{self, DecisionCounts, Scorer};
 use super::spec::{BuiltIn, Placement, Spec};
@@ -23,6 +24,7 @@ use crate::report::{Dropped, PlacementGroup, SchedulerStep};
 pub struct Evaluation {
     /// The groups are `None` if not even a best effort is possible.
     pub groups: Option<Vec<PlacementGroup>>,
+    /// Empty unless the Placement is explained, as wording each reason is most of the work.
     pub dropped: Vec<Dropped>,
     /// Why the groups cannot be trusted.
     pub unknown: Vec<String>,
@@ -54,7 +56,12 @@ impl Placements<'_> {
     }
 
     pub fn evaluate(&self, placement: &Placement) -> Result<Evaluation, Problem> {
-        self.evaluate_from(placement, None)
+        self.schedule(placement, None, false)
+    }
+
+    /// Also says why each cluster is left out.
+    pub fn explain(&self, placement: &Placement) -> Result<Evaluation, Problem> {
+        self.schedule(placement, None, true)
     }
 
     /// `current` is what the Placement has selected last, where that is not what is stored.
@@ -63,8 +70,18 @@ impl Placements<'_> {
         placement: &Placement,
         current: Option<&DecisionCounts>,
     ) -> Result<Evaluation, Problem> {
+        self.schedule(placement, current, false)
+    }
+
+    fn schedule(
+        &self,
+        placement: &Placement,
+        current: Option<&DecisionCounts>,
+        is_explained: bool,
+    ) -> Result<Evaluation, Problem> {
         let store = self.cx.store;
         let mut cycle = SchedulingCycle {
+            is_explained,
             placements: self,
             placement,
             spec: &placement.spec,
@@ -88,7 +105,7 @@ impl Placements<'_> {
         let stored = decision_counts(decisions::decisions_of(store, &placement.object))?;
         let current = current.unwrap_or(&stored);
         cycle.by_sets()?;
-        cycle.drop(SchedulerStep::Misconfigured, |_, _| misconfigured.clone());
+        cycle.drop(SchedulerStep::Misconfigured, |_, _| misconfigured.as_ref());
         cycle.by_predicates()?;
         cycle.by_taints(current);
         cycle.by_score(&stored, current)?;
@@ -118,6 +135,7 @@ struct SchedulingCycle<'a> {
     spec: &'a Spec,
     /// The clusters that no step has dropped yet, sorted by name.
     candidates: Vec<&'a Cluster>,
+    is_explained: bool,
     result: Evaluation,
 }
 
@@ -161,15 +179,20 @@ impl SchedulingCycle<'_> {
     }
 
     /// Drops each candidate for which `why`, given its position, has a reason.
-    fn drop(&mut self, step: SchedulerStep, why: impl Fn(usize, &Cluster) -> Option<String>) {
+    fn drop<Why: fmt::Display>(
+        &mut self,
+        step: SchedulerStep,
+        why: impl Fn(usize, &Cluster) -> Option<Why>,
+    ) {
         let mut positions = 0..;
         self.candidates.retain(|cluster| {
             let reason = why(positions.next().unwrap_or(0), cluster);
             let stays = reason.is_none();
+            let reason = reason.filter(|_| self.is_explained);
             self.result.dropped.extend(reason.map(|reason| Dropped {
                 cluster: cluster.name().into(),
                 step,
-                reason,
+                reason: reason.to_string(),
             }));
             stays
         });
@@ -199,19 +222,19 @@ impl SchedulingCycle<'_> {
         };
         self.drop(SchedulerStep::ClusterSets, |_, cluster| {
             if cluster.is_terminating {
-                return Some("the cluster is being deleted".into());
+                return Some("the cluster is being deleted");
             }
             let is_member = selectors
                 .iter()
                 .any(|set| set.matches(&cluster.object.labels));
-            (!is_member).then(|| outside.clone())
+            (!is_member).then_some(outside.as_str())
         });
         Ok(())
     }
 
     fn by_predicates(&mut self) -> Result<(), Problem> {
         // By predicate, then by candidate: why it does not match.
-        let mut mismatches: Vec<Vec<Option<String>>> = Vec::new();
+        let mut mismatches: Vec<Vec<Option<Mismatch<'_>>>> = Vec::new();
         for (index, predicate) in self.spec.predicates.iter().enumerate() {
             let selector = &predicate.required_cluster_selector;
             let mut reasons: Vec<_> = self
@@ -224,12 +247,15 @@ impl SchedulingCycle<'_> {
             }
             mismatches.push(reasons);
         }
+        let mismatches = &mismatches;
         self.drop(SchedulerStep::Predicates, |position, _| {
-            let reasons: Vec<String> = mismatches
-                .iter()
-                .map(|reasons| reasons[position].clone())
-                .collect::<Option<_>>()?;
-            (!reasons.is_empty()).then(|| reasons.join("; "))
+            let own = move || mismatches.iter().map(move |reasons| &reasons[position]);
+            (!mismatches.is_empty() && own().all(Option::is_some)).then(|| {
+                fmt::from_fn(move |f| {
+                    let reasons = Vec::from_iter(own().flatten().map(Mismatch::to_string));
+                    f.write_str(&reasons.join("; "))
+                })
+            })
         });
         Ok(())
     }
@@ -238,7 +264,7 @@ impl SchedulingCycle<'_> {
         &mut self,
         source: &str,
         path: &FieldPath,
-        reasons: &mut [Option<String>],
+        reasons: &mut [Option<Mismatch<'_>>],
     ) -> Result<(), Problem> {
         let open = self
             .candidates
@@ -267,7 +293,7 @@ impl SchedulingCycle<'_> {
             ));
         }
         for (reason, outcome) in reasons.into_iter().zip(outcomes) {
-            *reason = match outcome {
+            let why = match outcome {
                 Outcome::Boolean(true) => None,
                 Outcome::Boolean(false) | Outcome::NotBoolean => {
                     Some(format!("`{short}` is false"))
@@ -275,6 +301,7 @@ impl SchedulingCycle<'_> {
                 Outcome::Fails(why) => Some(format!("`{short}` fails: {why}")),
                 Outcome::Doubtful => Some(format!("`{short}` fails with a type error")),
             };
+            *reason = why.map(Mismatch::Expression);
         }
         Ok(())
     }

@@ -12,6 +12,11 @@ pub const RULE: Rule = Rule {
 
 pub fn finding(placement: &Placement, hub: &Hub<'_>) -> Option<Finding> {
     let object = &placement.object;
+    // Finding the consumers reads every Policy, which a plan need not do.
+    hub.cx
+        .store
+        .in_namespace(&RECOVERY_CONTROL, &object.namespace)
+        .next()?;
     let mut users = hub.consumers.of(object).iter();
     let control = users.find(|it| *it.kind == RECOVERY_CONTROL && !placement.is_unscheduled)?;
     let message = format!(
