@@ -14,6 +14,7 @@ mod fix;
 mod interrupt;
 mod k8s;
 mod merge;
+mod parallel;
 mod problem;
 mod projects;
 mod render;

@@ -1,6 +1,7 @@
 //! `mwrs diff`.
 
 use std::fs;
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context as _;
@@ -149,7 +150,7 @@ fn predict(
         may_be_empty: args.input.allow_empty,
         until,
     };
-    let mut merge = paths.load(&mut input.source, hub)?;
+    let mut merge = ManuallyDrop::new(paths.load(&mut input.source, hub)?);
     if args.has_no_base() {
         let note = "No hub was read, because there is no kubeconfig and no --base: only the manifests were compared.";
         merge.notes.insert(0, note.into());

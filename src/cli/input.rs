@@ -1,5 +1,7 @@
 //! Turns the input flags into a `Source`, and picks the controllers that a command runs.
 
+use std::mem::ManuallyDrop;
+
 use super::args::OutputArgs;
 use super::hub;
 use super::input_args::{InputArgs, USUAL_STUCK_AFTER};
@@ -87,10 +89,11 @@ impl<'a> Input<'a> {
         args: &'a InputArgs,
         scope: Scope,
         purpose: Purpose,
-    ) -> anyhow::Result<(Self, Store)> {
+    ) -> anyhow::Result<(Self, ManuallyDrop<Store>)> {
         let mut input = Self::new(args, scope, purpose, args.reads_hub())?;
         let store = input.source.load(args.feeds(), args.allow_empty)?;
-        Ok((input, store))
+        // The process is about to end, and freeing each object takes a while.
+        Ok((input, ManuallyDrop::new(store)))
     }
 
     pub fn context<'c>(&'c self, store: &'c Store) -> Context<'c> {

@@ -1,6 +1,5 @@
 //! Parses one piece of a file into objects.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -34,7 +33,7 @@ pub enum Decoded {
 pub struct Decoder<'a> {
     recorder: &'a Recorder,
     /// Spec text that has been parsed before. `None` turns the fast paths off.
-    specs: Option<HashMap<Box<str>, Arc<str>>>,
+    specs: Option<foldhash::HashMap<Box<str>, Arc<str>>>,
     spec_bytes: usize,
     json_specs: json::SpecSkipper,
 }
@@ -43,7 +42,7 @@ impl<'a> Decoder<'a> {
     pub fn new(recorder: &'a Recorder, is_fast: bool) -> Self {
         Self {
             recorder,
-            specs: is_fast.then(HashMap::new),
+            specs: is_fast.then(Default::default),
             spec_bytes: 0,
             json_specs: json::SpecSkipper::default(),
         }

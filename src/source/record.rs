@@ -1,9 +1,9 @@
 //! Turns a parsed value into a slim `Object`.
 
-use std::collections::HashSet;
 use std::hash::Hash;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use foldhash::HashSet;
 use serde_json::{Map, Value, json};
 
 use super::{unrendered, yaml};

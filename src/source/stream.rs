@@ -16,12 +16,10 @@ use super::syntax::{SyntaxError, SyntaxErrorKind};
 use super::yaml::{self, Anchors};
 use super::{json, limits, unrendered};
 use crate::k8s::{Kind, Object};
+use crate::parallel;
 use crate::problem::{Origin, Problem, ProblemKind};
 
 const BATCH_BYTES: usize = 128 << 10;
-const MOST_WORKERS: usize = 8;
-/// Deep enough for the parsers' own limit of 128 levels, in a debug build too.
-const WORKER_STACK: usize = 16 << 20;
 
 /// Tests read each input both ways, so that a shortcut cannot change an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,7 +66,7 @@ pub fn transcode(input: impl Read) -> impl Read {
         .encoding(Some(encoding_rs::UTF_8))
         .bom_override(true)
         .strip_bom(true)
-        .build(input)
+        .build(BufReader::with_capacity(1 << 16, input))
 }
 
 pub fn starts_as_json(start: &[u8]) -> bool {
@@ -96,7 +94,7 @@ pub fn read(input: impl Read, file: &Origin, recorder: &Recorder, mode: ReadMode
         recorder,
         mode,
         start: &start,
-        workers: if is_whole { 0 } else { workers() },
+        workers: if is_whole { 0 } else { parallel::cores() },
     };
     let as_yaml = |input: &mut dyn BufRead| {
         reader.run(|sink| yaml::split(input, 1, mode.whole_list_bytes(), sink))
@@ -117,12 +115,6 @@ pub fn read(input: impl Read, file: &Origin, recorder: &Recorder, mode: ReadMode
         }
     }
     contents
-}
-
-fn workers() -> usize {
-    thread::available_parallelism()
-        .map_or(1, usize::from)
-        .min(MOST_WORKERS)
 }
 
 struct FileReader<'a> {
@@ -148,7 +140,7 @@ impl FileReader<'_> {
         };
         let (stop, lists) = thread::scope(|scope| {
             let spawn = |_: &usize| {
-                let builder = thread::Builder::new().stack_size(WORKER_STACK);
+                let builder = parallel::worker();
                 builder.spawn_scoped(scope, || self.work(&queue)).is_ok()
             };
             let has_workers = (0..self.workers).filter(spawn).count() > 0;

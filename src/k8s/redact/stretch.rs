@@ -46,7 +46,8 @@ pub fn conceal(
     salt: &str,
     rounds: Option<NonZeroU32>,
 ) -> NonZeroU32 {
-    let is_wanted = |json: &str| !known.is_empty() || credential::may_be_in(json);
+    let may_echo = !known.is_empty();
+    let is_wanted = |json: &str| may_echo || credential::may_be_in(json);
     let spans = |text: &str, place: &Place<'_>| {
         let mut spans = own_spans(text, place);
         if !is_digest(text) {

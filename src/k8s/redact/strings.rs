@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use crate::k8s::secret::places::{self, Place};
 use crate::k8s::{Object, Store};
+use crate::parallel;
 
 fn visit(
     object: &Object,
@@ -30,20 +31,23 @@ pub fn objects(store: &Store) -> impl Iterator<Item = &Arc<Object>> {
 /// Only the JSON that `is_wanted` is parsed.
 pub fn read<'o>(
     objects: impl Iterator<Item = &'o Arc<Object>>,
-    is_wanted: &dyn Fn(&str) -> bool,
+    is_wanted: &(dyn Fn(&str) -> bool + Sync),
     found: &mut dyn FnMut(&str, &Place<'_>),
 ) {
-    let mut seen = HashSet::new();
+    let (mut seen, mut texts) = (HashSet::new(), Vec::new());
     for object in objects {
         // People write few objects, and a place is known by its object's name.
         let is_new = |spec: &&str| seen.insert(spec.as_ptr()) || object.kind.is_authored();
         let spec = object.spec.as_deref().filter(is_new);
-        for (json, is_spec) in [(Some(&*object.head), false), (spec, true)] {
-            if let Some(Ok(mut value)) = json.filter(|it| is_wanted(it)).map(serde_json::from_str) {
-                visit(object, &mut value, is_spec, &mut |text, place| {
-                    found(text, place)
-                });
-            }
+        texts.push((object, &*object.head, false));
+        texts.extend(spec.map(|spec| (object, spec, true)));
+    }
+    let wanted = parallel::map(&texts, |(_, json, _)| is_wanted(json));
+    for ((object, json, is_spec), _) in texts.into_iter().zip(wanted).filter(|it| it.1) {
+        if let Ok(mut value) = serde_json::from_str(json) {
+            visit(object, &mut value, is_spec, &mut |text, place| {
+                found(text, place)
+            });
         }
     }
 }

@@ -47,7 +47,7 @@ pub fn blocking<'r>(
         .iter()
         .filter(|row| row.reason == Reason::Outdated)
     {
-        let Some(work) = row.detail.work.filter(|it| it.is_wedged) else {
+        let Some(work) = row.detail.work.as_deref().filter(|it| it.is_wedged) else {
             continue;
         };
         let release = (

@@ -74,7 +74,7 @@ pub fn rollout<'a>(
             .filter(|work| reader.is_foreign(work));
         works.push(
             own.chain(namesake)
-                .map(|work| reader.read(work))
+                .map(|work| reader.read(work).map(Rc::new))
                 .collect::<Result<Works, _>>()?,
         );
         let availability = inventory.hub.availability(cluster)?;

@@ -146,10 +146,10 @@ fn objections(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Vec<Obs
 /// The names of a cluster's works that share their ref with another.
 pub fn duplicates<'r>(
     rollout: &'r LoadedReplicaSet<'_>,
-    works: &[Work],
+    works: &[Rc<Work>],
 ) -> impl Iterator<Item = &'r str> {
     let live = || works.iter().filter(|work| work.is_live());
-    let has_twin = move |work: &&Work| {
+    let has_twin = move |work: &&Rc<Work>| {
         let same_ref = live().filter(|other| other.reference == work.reference);
         work.reference.is_some() && same_ref.count() > 1
     };

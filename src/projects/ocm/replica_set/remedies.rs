@@ -56,7 +56,7 @@ pub fn all(
 
 fn spreads_loss(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> bool {
     let queued = state.targets.iter().filter(|row| row.is_queued());
-    let mut works = queued.filter_map(|row| row.detail.work);
+    let mut works = queued.filter_map(|row| row.detail.work.as_deref());
     works.any(|work| rollout.deltas[work.delta].loses_data())
 }
 

@@ -99,7 +99,7 @@ impl LoadedReplicaSet<'_> {
     }
 
     pub fn work_status(&self, target: &ClusterState) -> Option<WorkStatus> {
-        let object = self.work_object(&target.detail.work?)?;
+        let object = self.work_object(target.detail.work.as_ref()?)?;
         Some(
             object
                 .decode_head::<View<Ignored, WorkStatus>>()

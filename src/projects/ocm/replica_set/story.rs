@@ -243,7 +243,8 @@ fn work(
     let Some((work, object)) = target
         .detail
         .work
-        .and_then(|work| Some((work, rollout.work_object(&work)?)))
+        .as_deref()
+        .and_then(|work| Some((work, rollout.work_object(work)?)))
     else {
         return vec![Fact::new("ManifestWork", "none yet")];
     };
@@ -263,7 +264,7 @@ fn work(
             written.unwrap_or_default()
         )
     };
-    let mut facts = vec![Fact::new("ManifestWork", describe(&work, object))];
+    let mut facts = vec![Fact::new("ManifestWork", describe(work, object))];
     let others = state.step.before.works[target.id].iter();
     for other in others.filter(|other| other.id != work.id && other.reference == work.reference) {
         let object = rollout.work_object(other);

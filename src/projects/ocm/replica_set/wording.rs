@@ -59,7 +59,7 @@ impl Wording for LoadedReplicaSet<'_> {
     fn target(&self, target: &ClusterState, row: Target, state: &Assessment<'_>) -> Target {
         let reference = target.detail.reference;
         let labelled = || {
-            self.work_object(&target.detail.work?)?
+            self.work_object(target.detail.work.as_ref()?)?
                 .label(kinds::PLACEMENT_REF)
         };
         Target {

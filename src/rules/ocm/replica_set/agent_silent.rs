@@ -27,7 +27,7 @@ pub fn finding(stalled: &Stalled<'_, '_>) -> Finding {
         stalled
             .rows
             .iter()
-            .any(|row| row.detail.work.as_ref().is_some_and(wanted))
+            .any(|row| row.detail.work.as_deref().is_some_and(wanted))
     };
     if any_work(|work| work.written.is_none()) {
         finding.evidence.push("The input does not show when the ManifestWork was last updated, so this counts from the last change seen anywhere in the rollout. A dump with --show-managed-fields has that time.".into());

@@ -15,7 +15,11 @@ pub const RULE: Rule = Rule {
 pub fn finding(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Option<Finding> {
     let (setup, release) = (&rollout.engine.setup, rollout.engine.release);
     let inherited = state.targets.iter().filter_map(|row| {
-        let work = row.detail.work.filter(|_| row.reason == Reason::Outdated)?;
+        let work = row
+            .detail
+            .work
+            .as_deref()
+            .filter(|_| row.reason == Reason::Outdated)?;
         let id = row.detail.reference?;
         let report = work
             .reports

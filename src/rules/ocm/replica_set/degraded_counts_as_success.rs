@@ -19,6 +19,7 @@ pub fn finding(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Option
             && target
                 .detail
                 .work
+                .as_deref()
                 .is_some_and(|work| is(work.reports.degraded, Truth::True))
     };
     let about: Vec<Target> = state

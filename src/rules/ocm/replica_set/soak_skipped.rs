@@ -16,7 +16,7 @@ pub fn findings(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Vec<F
     let release = rollout.engine.release;
     let update = rollout.engine.setup.forecasts[DeltaId::UPDATE].readings(release, Health::Healthy);
     let misses_updates = update.starting.is_success();
-    let skips = |target: &ClusterState| match target.detail.work {
+    let skips = |target: &ClusterState| match target.detail.work.as_deref() {
         Some(work)
             if !rollout.deltas[work.delta].changes_nothing() || !release.reads_progressing() =>
         {

@@ -18,7 +18,12 @@ pub fn pending<'r>(rollout: &'r LoadedReplicaSet<'_>, state: &Assessment<'_>) ->
     by_delta.extend(rollout.delta_of_edit.map(|id| (id, Vec::new())));
     let (rows, setup) = (state.targets.iter(), &rollout.engine.setup);
     for row in rows.filter(|row| row.reason == Reason::Outdated) {
-        if let Some(work) = row.detail.work.filter(|work| !setup.is_frozen(work)) {
+        if let Some(work) = row
+            .detail
+            .work
+            .as_deref()
+            .filter(|work| !setup.is_frozen(work))
+        {
             let clusters = by_delta.entry(work.delta).or_default();
             clusters.push(&rollout.clusters[row.id]);
         }

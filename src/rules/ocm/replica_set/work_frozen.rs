@@ -22,7 +22,12 @@ pub fn will_freeze(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Op
     }
     let setup = &rollout.engine.setup;
     let is_frozen = |row: &&ClusterState| {
-        row.reason == Reason::Outdated && row.detail.work.is_some_and(|work| setup.is_frozen(&work))
+        row.reason == Reason::Outdated
+            && row
+                .detail
+                .work
+                .as_deref()
+                .is_some_and(|work| setup.is_frozen(work))
     };
     let frozen = rollout.names(state.targets.iter().filter(is_frozen).map(|row| row.id));
     let (subject, rule) = rollout.evaluation.rules(COMPLETE).next()?;

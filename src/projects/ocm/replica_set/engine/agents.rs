@@ -1,5 +1,7 @@
 //! Stand-ins for the work agents, which report as real ones would for this template.
 
+use std::rc::Rc;
+
 use jiff::Timestamp;
 
 use super::setup::Setup;
@@ -31,13 +33,13 @@ pub fn observe(engine: &mut ReplicaSetEngine, cluster: TargetId, event: Event, n
         Event::TakesTurn(_) => return,
         Event::Reconnected => engine.unreachable[cluster] = false,
         Event::CleanedUp => works.retain(|work| work.deleted.is_none()),
-        Event::PickedUp(health) => {
-            (works.iter_mut().filter(is_new)).for_each(|work| agent.start(work, health))
+        Event::PickedUp(health) => (works.iter_mut().map(Rc::make_mut).filter(is_new))
+            .for_each(|work| agent.start(work, health)),
+        Event::Lingers => {
+            (works.iter_mut().map(Rc::make_mut).filter(is_new)).for_each(|work| agent.linger(work))
         }
-        Event::Lingers => (works.iter_mut().filter(is_new)).for_each(|work| agent.linger(work)),
-        Event::Reported(health) => {
-            (works.iter_mut().filter(is_current)).for_each(|work| agent.finish(work, health))
-        }
+        Event::Reported(health) => (works.iter_mut().map(Rc::make_mut).filter(is_current))
+            .for_each(|work| agent.finish(work, health)),
     }
     engine.refresh(cluster);
 }

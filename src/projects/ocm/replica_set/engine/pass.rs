@@ -3,6 +3,8 @@
 use std::cell::OnceCell;
 use std::collections::HashSet;
 
+use std::rc::Rc;
+
 use jiff::Timestamp;
 
 use super::setup::{Mode, Null};
@@ -178,13 +180,16 @@ impl<'e> Passes<'e> {
             delta: DeltaId::INSTALL,
             is_wedged: false,
         };
-        self.engine.works[cluster].push(work);
+        self.engine.works[cluster].push(Rc::new(work));
         self.engine.refresh(cluster);
         self.put(Verb::Create, id, cluster, Why::Template);
     }
 
     fn update(&mut self, id: RefId, cluster: TargetId, place: usize) {
-        let (setup, work) = (&self.engine.setup, &mut self.engine.works[cluster][place]);
+        let (setup, work) = (
+            &self.engine.setup,
+            Rc::make_mut(&mut self.engine.works[cluster][place]),
+        );
         let why = if work.is_up_to_date {
             Why::Labels
         } else {
@@ -226,6 +231,7 @@ impl<'e> Passes<'e> {
                 reference: work.reference,
                 fate: work.fate,
             });
+            let work = Rc::make_mut(work);
             work.deleted = Some(self.now);
             work.generation = work.generation.saturating_add(1);
             work.has_finalizer

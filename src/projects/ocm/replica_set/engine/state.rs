@@ -13,8 +13,8 @@ use crate::engine::{TargetId, TargetStatus};
 use crate::projects::ocm::api::release::Release;
 use crate::projects::ocm::strategy::{Decision, Listed, Observed, Tracker};
 
-/// The works on one cluster: nearly always one, or none.
-pub type Works = SmallVec<[Work; 1]>;
+/// The works on one cluster: nearly always one, or none. Copies of an engine share those that stay as they are.
+pub type Works = SmallVec<[Rc<Work>; 1]>;
 
 #[derive(Clone)]
 pub struct ReplicaSetEngine {
@@ -43,7 +43,11 @@ pub(super) struct RefState {
 /// A pass's decision for one ref. Its list can be long, so that is made only on demand.
 pub(super) type Decided = (Decision, OnceCell<Vec<Listed>>);
 
-fn observed(works: &[Work], reference: RefId, release: Release) -> impl Iterator<Item = Observed> {
+fn observed(
+    works: &[Rc<Work>],
+    reference: RefId,
+    release: Release,
+) -> impl Iterator<Item = Observed> {
     let seen = works.iter().filter(move |work| work.is_seen_by(reference));
     seen.map(move |work| work.observed(release))
 }
@@ -98,7 +102,7 @@ impl ReplicaSetEngine {
         (0..self.works.len()).map(TargetId)
     }
 
-    pub fn seen_by(&self, reference: RefId, cluster: TargetId) -> impl Iterator<Item = &Work> {
+    pub fn seen_by(&self, reference: RefId, cluster: TargetId) -> impl Iterator<Item = &Rc<Work>> {
         let first = self.setup.refs[reference].first;
         self.works[cluster]
             .iter()
@@ -125,9 +129,9 @@ impl ReplicaSetEngine {
         }
         for id in (0..self.refs.len()).map(RefId) {
             let is_selected = self.setup.refs[id].groups.selects(cluster);
-            let has_departed = !is_selected && self.seen_by(id, cluster).any(Work::is_live);
+            let has_departed = !is_selected && self.seen_by(id, cluster).any(|work| work.is_live());
             let is_to_apply =
-                |work: &Work| work.observed(self.release).status == TargetStatus::ToApply;
+                |work: &Rc<Work>| work.observed(self.release).status == TargetStatus::ToApply;
             let is_mismatched = is_selected
                 && self.seen_by(id, cluster).any(is_to_apply)
                 && !self.is_as_wanted(id, cluster);
@@ -159,7 +163,7 @@ impl ReplicaSetEngine {
         let first = self.setup.refs[reference].first;
         let selects_too =
             |other: RefId| other != first && self.setup.refs[other].groups.selects(cluster);
-        let is_rival = |work: &Work| work.is_live() && work.reference.is_some_and(selects_too);
+        let is_rival = |work: &Rc<Work>| work.is_live() && work.reference.is_some_and(selects_too);
         self.release.generates_names() && self.works[cluster].iter().any(is_rival)
     }
 
@@ -167,10 +171,10 @@ impl ReplicaSetEngine {
     /// behind, so that the hub may create it again.
     pub fn may_double(&self, cluster: TargetId) -> bool {
         let own = || self.works[cluster].iter().filter(|it| !it.is_foreign);
-        let is_left_behind = |work: &&Work| {
+        let is_left_behind = |work: &&Rc<Work>| {
             (work.reference).is_none_or(|it| !self.setup.refs[it].groups.selects(cluster))
         };
-        let is_new = |work: &Work| work.id.is_none() && work.reports.applied.is_none();
+        let is_new = |work: &Rc<Work>| work.id.is_none() && work.reports.applied.is_none();
         self.release.generates_names()
             && own().any(|it| is_left_behind(&it))
             && own().filter(|it| !is_left_behind(it)).any(is_new)
@@ -214,7 +218,7 @@ impl ReplicaSetEngine {
             .works
             .iter()
             .flatten()
-            .map(Work::last_event)
+            .map(|work| work.last_event())
             .chain(self.setup.last_change)
             .max();
         for (id, reference) in self.setup.each_ref() {

@@ -1,5 +1,7 @@
 //! Each cluster's status, and the reason for it.
 
+use std::rc::Rc;
+
 use jiff::Timestamp;
 
 use super::setup::{Mode, RefSetup};
@@ -11,10 +13,10 @@ use crate::projects::ocm::replica_set::vocabulary::Reason;
 
 pub type ClusterState = State<Reason, Detail>;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Detail {
     pub reference: Option<RefId>,
-    pub work: Option<Work>,
+    pub work: Option<Rc<Work>>,
     /// When its soak ends or its deadline passes.
     pub timer: Option<Timestamp>,
 }
@@ -61,14 +63,14 @@ pub fn targets(
 }
 
 impl Survey<'_> {
-    fn own_works(&self, cluster: TargetId) -> impl Iterator<Item = &Work> {
+    fn own_works(&self, cluster: TargetId) -> impl Iterator<Item = &Rc<Work>> {
         self.before.works[cluster]
             .iter()
             .filter(|work| !work.is_foreign)
     }
 
     /// If the work is terminating for good, or the wave deletes it.
-    fn removal(&self, cluster: TargetId, work: &Work) -> Option<ClusterState> {
+    fn removal(&self, cluster: TargetId, work: &Rc<Work>) -> Option<ClusterState> {
         let setup = &self.before.setup;
         let survives = self.after.works[cluster]
             .iter()
@@ -85,7 +87,7 @@ impl Survey<'_> {
         };
         let detail = Detail {
             reference: work.reference,
-            work: Some(*work),
+            work: Some(work.clone()),
             timer: None,
         };
         Some(State {
@@ -117,7 +119,7 @@ impl Survey<'_> {
         };
         let detail = Detail {
             reference: Some(id),
-            work: work.copied(),
+            work: work.cloned(),
             timer: None,
         };
         Some(State::new(
@@ -128,7 +130,7 @@ impl Survey<'_> {
     }
 
     /// A cluster whose work has the template.
-    fn current(&self, cluster: TargetId, id: RefId, work: &Work) -> ClusterState {
+    fn current(&self, cluster: TargetId, id: RefId, work: &Rc<Work>) -> ClusterState {
         let (setup, reports) = (&self.before.setup, work.reports);
         let strategy = &setup.refs[id].strategy;
         let observed = work.observed(self.before.release);
@@ -182,7 +184,7 @@ impl Survey<'_> {
             || matches!(status, TargetStatus::Progressing | TargetStatus::Failed);
         let detail = Detail {
             reference: Some(id),
-            work: Some(*work),
+            work: Some(work.clone()),
             timer: timer.filter(|_| is_timed),
         };
         State {
@@ -192,7 +194,7 @@ impl Survey<'_> {
     }
 
     /// A work on which its agent has yet to act.
-    fn awaited(&self, cluster: TargetId, work: &Work) -> (Reason, Progress, Option<Timestamp>) {
+    fn awaited(&self, cluster: TargetId, work: &Rc<Work>) -> (Reason, Progress, Option<Timestamp>) {
         // Without managedFields the time of an update is not known, only that it came no later.
         let since = work.deleted.or(work.written).or(self.last_event);
         match work.deleted {

@@ -98,7 +98,7 @@ fn rolled_out(is_up_to_date: bool) -> Vec<Works> {
         .works
         .iter_mut()
         .flatten()
-        .for_each(|work| work.is_up_to_date = is_up_to_date);
+        .for_each(|work| Rc::make_mut(work).is_up_to_date = is_up_to_date);
     engine.works
 }
 
@@ -186,7 +186,7 @@ fn labels_reach_a_work_that_is_still_to_apply_and_no_other() {
         .works
         .iter_mut()
         .flatten()
-        .for_each(|work| work.extra_labels.same_as_replica_set = false);
+        .for_each(|work| Rc::make_mut(work).extra_labels.same_as_replica_set = false);
     let wave = settle(&mut engine.under(Release::V1_2, at(0)));
     assert_eq!(written(&wave), [(Update, 1)]);
     assert_eq!(
