@@ -6,6 +6,7 @@ use crate::k8s::Kind;
 use crate::projects::{cluster_api, fleet, gardener, karmada, ocm};
 use crate::report::Code;
 use crate::rules;
+pub use crate::rules::ocm::delivery::work_status::explain as lone_works;
 pub use crate::rules::ocm::placement::overview as placements;
 
 /// The first is the one to expect where a hub will not say what it serves. Those of one name stand together.

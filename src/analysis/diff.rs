@@ -8,10 +8,11 @@ use super::compare::{self, Edited};
 use super::order::{self, Mixes};
 use super::plan::Planner;
 use super::{Scenario, blast, scenario, simulate};
+use crate::controller::delivery::MergeFiles;
 use crate::controller::{Load, LoadedRollout, Reviews};
 use crate::engine::{Deletion, Engine, Verb};
-use crate::k8s::{Edit, Edits, Object, Role, Store};
-use crate::merge::Ledger;
+use crate::k8s::{Edit, Edits, Object, Role};
+use crate::merge::{Ledger, Sides};
 use crate::problem::Problem;
 use crate::report::{Action, Change, Code, Finding, Outcome, Phase, Rollout};
 
@@ -19,7 +20,7 @@ pub fn outcome<'a, L: Reviews<'a>>(
     controller: &impl Load,
     before: &Planner<'a, L>,
     after: &Planner<'a, L>,
-    incoming: &Store,
+    sides: Sides<'_>,
     ledger: &mut Ledger,
 ) -> Result<Outcome, Problem> {
     let edits = after.cx.store.edits.since(&before.cx.store.edits);
@@ -50,7 +51,7 @@ pub fn outcome<'a, L: Reviews<'a>>(
             after.loader.inputs(object),
             earlier.map(|earlier| before.loader.inputs(earlier)),
         );
-        let is_named = incoming.version_of(object).is_some();
+        let is_named = sides.merge.incoming.version_of(object).is_some();
         if is_named || may_affect_all || touched.is_any {
             exposed.push((earlier, object, touched, is_named));
         }
@@ -77,13 +78,24 @@ pub fn outcome<'a, L: Reviews<'a>>(
     // It puts this prediction in doubt, however long it has been so.
     earlier.retain(|finding| finding.code != Code::RELEASE_TOO_NEW);
     let (mut findings, _) = compare::split_findings(after.other_findings()?, &earlier);
-    let (placements, unknown) = after.loader.placement_changes(&before.loader)?;
-    findings.extend(unknown);
+    let files = MergeFiles {
+        incoming: &sides.merge.incoming,
+        previous: &sides.merge.previous,
+        has_hub: sides.merge.has_hub,
+        show_secrets: after.settings.show_secrets,
+        edited_metadata: ledger.claimed_metadata(),
+        edited_inputs: ledger.followed_inputs(after.settings.show_secrets),
+        commits: sides.merge.commits.as_deref(),
+    };
+    let unstaged = after.loader.unstaged(&before.loader, &files)?;
+    ledger.ran_deliveries(after.controller, unstaged.gaps);
+    findings.extend(unstaged.findings);
     findings.extend(mixes.findings());
     Ok(Outcome {
         rollouts,
         findings,
-        placements,
+        placements: unstaged.placements,
+        deliveries: unstaged.deliveries,
         ..Outcome::default()
     })
 }

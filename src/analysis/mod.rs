@@ -86,7 +86,7 @@ impl<C: Load + Claimant> Analyse for C {
         let (before, after) = (self.loader(sides.before)?, self.loader(sides.after)?);
         let before = Planner::new(self, before, sides.before, settings, Stance::Predict);
         let after = Planner::new(self, after, sides.after, settings, Stance::Predict);
-        diff::outcome(self, &before, &after, &sides.merge.incoming, ledger)
+        diff::outcome(self, &before, &after, sides, ledger)
     }
 
     fn rehearse(

@@ -194,7 +194,9 @@ impl<'a, L: Reviews<'a>> Planner<'a, L> {
         }
         if self.stance == Stance::Check {
             let objects = self.cx.store.objects();
-            for object in objects.filter(|object| is_written_by_hand(self.controller, object)) {
+            let works = objects.filter(|object| is_written_by_hand(self.controller, object));
+            let kinds = kinds_with_role(self.controller, Role::Consumer);
+            for object in works.chain(kinds.flat_map(|kind| self.cx.in_scope(kind))) {
                 findings.extend(self.loader.review(object)?.findings);
             }
         }

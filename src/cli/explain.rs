@@ -8,7 +8,7 @@ use crate::analysis::Settings;
 use crate::controller::Purpose;
 use crate::problem::Problem;
 use crate::report::Rollout;
-use crate::{render, words};
+use crate::{catalog, render, words};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -35,6 +35,9 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     };
     let mut outcome =
         input.gather(|controller| controller.plan(input.context(&store), settings))?;
+    if outcome.rollouts.is_empty() {
+        outcome.rollouts = catalog::lone_works(input.context(&store), settings.stuck_after)?;
+    }
     input.require(&store, outcome.rollouts.len(), "rollout")?;
     if let Some(name) = focus.filter(|name| {
         !outcome

@@ -52,7 +52,7 @@ impl<'a> Input<'a> {
                         .about()
                         .kinds
                         .iter()
-                        .any(|kind| kind.is_authored() && scope.covers_kind(kind))
+                        .any(|kind| kind.is_named() && scope.covers_kind(kind))
             }
         };
         let controllers: Vec<_> = catalog::ALL.iter().copied().filter(is_wanted).collect();

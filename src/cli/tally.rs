@@ -88,7 +88,8 @@ impl Tally {
 /// The objects that `check` judges.
 fn checked<'c>(input: &Input<'_>, cx: Context<'c>) -> Vec<&'c Arc<Object>> {
     let kinds = kinds_of(input.controllers.iter().map(|it| it.about().kinds)).into_iter();
-    let of_kinds = (kinds.filter(|kind| kind.is_checked())).flat_map(|kind| cx.in_scope(kind));
+    let of_kinds = (kinds.filter(|kind| kind.is_checked() || kind.is_consumer()))
+        .flat_map(|kind| cx.in_scope(kind));
     let by_hand = |object: &&Arc<Object>| {
         input
             .controllers

@@ -16,7 +16,7 @@ pub fn parse_name(text: &str) -> Result<Scope, String> {
         .map_or((None, text), |(kind, name)| (Some(kind), name));
     let kinds: Vec<_> = catalog::kinds()
         .into_iter()
-        .filter(|kind| kind.is_authored())
+        .filter(|kind| kind.is_named())
         .collect();
     if let Some(word) = kind.filter(|word| !kinds.iter().any(|kind| kind.answers_to(word))) {
         let known: Vec<&str> = kinds

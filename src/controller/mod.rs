@@ -7,6 +7,7 @@ pub mod admission;
 mod assessment;
 mod claims;
 mod context;
+pub mod delivery;
 pub mod fields;
 mod load;
 pub mod observation;
@@ -72,6 +73,8 @@ pub struct About {
     pub releases: Releases,
     /// A sentence on what its users may take for a rollout, though a hub is never asked for it.
     pub unread_rollouts: Option<&'static str>,
+    /// Whether it is a work that a person wrote, which is then a delivery of its own.
+    pub is_by_hand: fn(&Object) -> bool,
     /// Whether objects disagree in a way that shows they changed while they were read.
     pub is_torn: Option<fn(&Store) -> bool>,
 }
@@ -99,6 +102,7 @@ impl About {
             reasons,
             releases,
             unread_rollouts: None,
+            is_by_hand: |_| false,
             is_torn: None,
         }
     }
@@ -156,7 +160,9 @@ pub fn rollout_kinds(
 
 /// Whether it is a work that no rollout owns, which `check` reviews as it does what people write.
 pub fn is_written_by_hand(controller: &dyn Controller, object: &Object) -> bool {
-    !object.stored && object.kind.role == Role::Replica && controller.leaves_out(object).is_some()
+    let is_lone =
+        || (controller.about().is_by_hand)(object) || controller.leaves_out(object).is_some();
+    !object.stored && object.kind.role == Role::Replica && is_lone()
 }
 
 pub fn has_rollouts(controller: &(impl Controller + ?Sized), cx: &Context<'_>) -> bool {

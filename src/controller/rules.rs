@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use super::delivery::{MergeFiles, Unstaged};
 use super::{Assessment, Context, Lapse, LoadedRollout, Loader, Part};
 use crate::engine::{Engine, Stall};
 use crate::k8s::{Edits, Object};
 use crate::problem::Problem;
-use crate::report::{Finding, PlacementChange, Target};
+use crate::report::{Finding, Target};
 
 /// The rules on one rollout.
 pub trait Rules: LoadedRollout {
@@ -38,12 +39,9 @@ pub trait Reviews<'a>: Loader<'a> {
         Vec::new()
     }
 
-    /// How the clusters of each Placement differ from those in `before`, and where that is not known.
-    fn placement_changes(
-        &self,
-        _before: &Self,
-    ) -> Result<(Vec<PlacementChange>, Vec<Finding>), Problem> {
-        Ok(Default::default())
+    /// What the merge since `before` does outside any rollout: to Placements, and through deliveries.
+    fn unstaged(&self, _before: &Self, _files: &MergeFiles<'_>) -> Result<Unstaged, Problem> {
+        Ok(Unstaged::default())
     }
 
     /// The edits since `before`, in at most `MOST_PARTS` parts. None, if no order is judged.

@@ -17,8 +17,8 @@ pub enum Role {
     State,
     /// State that comes in thousands with the same spec, which is then parsed once.
     Replica,
-    /// It takes its clusters from a Placement. Only that side of it is modelled, so a file's is also
-    /// kept whole as an unmodelled object, and a fault in one never stops a run.
+    /// A delivery, or an object that leads to one. Only a summary is kept. The merge's own are also
+    /// kept whole, as unmodelled objects. A fault in one never stops a run.
     Consumer,
 }
 
@@ -63,6 +63,9 @@ pub struct Webhooks {
 
 /// Stands for every kind that no model reads. Such an object keeps what people write of it.
 pub const OTHER: Kind = Kind::new("", &[], "", "");
+
+/// Marks the spec of a `Consumer` as its summary.
+pub const SUMMARY: &str = "mwrs/summary";
 
 pub const KUSTOMIZE_GROUP: &str = "kustomize.config.k8s.io";
 
@@ -115,6 +118,11 @@ impl Kind {
 
     pub fn is_authored(&self) -> bool {
         matches!(self.role, Role::Rollout | Role::Authored)
+    }
+
+    /// Whether `KIND/NAME` takes it.
+    pub fn is_named(&self) -> bool {
+        self.is_authored() || !self.aliases.is_empty()
     }
 
     /// Whether `check` reads it, and so needs the line of each field.

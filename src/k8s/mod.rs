@@ -27,7 +27,9 @@ pub mod workload;
 pub use digests::{APPLIED_FIELDS, Digests, INPUTS};
 pub use edits::{Edit, Edits};
 pub use intstr::IntOrString;
-pub use kind::{KUSTOMIZE_GROUP, Kind, KindKey, OTHER, Role, Webhooks, each, group_of, retain};
+pub use kind::{
+    KUSTOMIZE_GROUP, Kind, KindKey, OTHER, Role, SUMMARY, Webhooks, each, group_of, retain,
+};
 pub use manifest::{ManifestEdit, as_copied, fold_string_data, keep_content};
 pub use meta::{Condition, Conditions, Labels, Meta, Truth};
 pub use names::is_label_value;

@@ -41,6 +41,8 @@ pub struct Store {
     /// The same, for objects of other kinds.
     pub manifest_edits: Vec<ManifestEdit>,
     pub manifests: Manifests,
+    /// Whether it comes from a snapshot that kept too little of each delivery to compare it.
+    pub predates_deliveries: bool,
     /// The namespaces whose rollouts a hub listed, unless it listed them all.
     pub namespaces: Option<BTreeSet<String>>,
 }

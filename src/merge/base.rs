@@ -91,8 +91,12 @@ impl<'a> Base<'a> {
         let is_new = entry.change == Change::Added;
         (is_new.then(|| self.doubts_namespace(object)).flatten())
             .or_else(|| self.lacks_namespaces(controller, object))
-            .or_else(|| self.lacks_rollouts(controller, object))
-            .or_else(|| self.lacks_objects(controller, object))
+            .or_else(|| {
+                // A delivery says itself which of its clusters are not known.
+                let object = Some(object).filter(|it| !self.models.is_delivery(it))?;
+                (self.lacks_rollouts(controller, object))
+                    .or_else(|| self.lacks_objects(controller, object))
+            })
     }
 
     /// For a new object whose file names no namespace, where the one that it got looks wrong.
@@ -102,7 +106,7 @@ impl<'a> Base<'a> {
         }
         let (store, namespace) = (self.sides.before.store, &object.namespace);
         let has_namesake = store.all(object.kind).any(|it| it.name == object.name);
-        let is_inhabited = || store.objects().any(|it| it.namespace == *namespace);
+        let is_inhabited = || store.everything().any(|it| it.namespace == *namespace);
         if !self.models.is_namespace_named {
             return (has_namesake || !is_inhabited()).then_some(Incomplete::NamespaceAssumed);
         }

@@ -82,22 +82,57 @@ fn versions(store: &Store) -> BTreeMap<Identity<'_>, Vec<&Arc<Object>>> {
 }
 
 fn of_unmodelled(merge: &Merge) -> Vec<Entry> {
-    let (mut earlier, mut base) = (versions(&merge.previous), versions(&merge.before));
-    // A hub's consumers are slim, but have the digests of the whole.
-    for consumer in merge.before.consumers() {
-        (base.entry(consumer.identity())).or_insert_with(|| vec![consumer]);
-    }
+    let (mut earlier, base) = (versions(&merge.previous), versions(&merge.before));
+    let summaries = merge.previous.consumers().chain(merge.incoming.consumers());
+    let summaries = BTreeMap::from_iter(summaries.map(|it| (it.identity(), it)));
     let mut entries = Vec::new();
     for (identity, now) in versions(&merge.incoming) {
         let then = earlier.remove(&identity);
         let is_earlier_file = then.is_some();
         let held = || Vec::from_iter(base.get(&identity).and_then(|all| all.last().copied()));
         let then = then.unwrap_or_else(held);
-        entries.extend(of_versions(&then, &now, is_earlier_file));
+        let mut own = of_versions(&then, &now, is_earlier_file);
+        if let Some(summary) = summaries
+            .get(&identity)
+            .filter(|_| is_one(&then) && is_one(&now))
+        {
+            own.retain(|it| it.change != Change::Removed);
+            own.truncate(1);
+            own.iter_mut()
+                .for_each(|it| as_delivery(it, summary, merge));
+        }
+        entries.extend(own);
     }
-    let removed = earlier.into_values().filter_map(|all| all.last().copied());
-    entries.extend(removed.map(|object| Entry::new(object, Change::Removed)));
+    for (identity, all) in earlier {
+        let summary = summaries.get(&identity).filter(|_| is_one(&all));
+        let object = summary.or(all.last());
+        entries.extend(object.map(|it| Entry::new(it, Change::Removed)));
+    }
     entries
+}
+
+/// A model sees one version of an object, so an edit among several is not judged.
+fn is_one(versions: &[&Arc<Object>]) -> bool {
+    versions
+        .windows(2)
+        .all(|it| it[0].digests() == it[1].digests())
+}
+
+/// Its model reads the summary, which has a digest of each part that it does not keep.
+fn as_delivery(entry: &mut Entry, summary: &Arc<Object>, merge: &Merge) {
+    let held = merge.before.version_of(summary);
+    // A snapshot has only the summary to compare with.
+    if let Some(held) = held.filter(|_| entry.change == Change::Added) {
+        let differs = held.spec != summary.spec;
+        entry.change = if differs {
+            Change::Edited
+        } else {
+            Change::None
+        };
+        entry.fields = Vec::from_iter(differs.then(|| Field::new("spec".into(), true)));
+    }
+    entry.fields.iter_mut().for_each(|it| it.is_kept = true);
+    (entry.object, entry.before) = (summary.clone(), held.cloned());
 }
 
 /// Pairs the versions that have no equal on the other side, in their order.

@@ -4,7 +4,7 @@ use super::Entry;
 use crate::controller::Claims;
 use crate::report::Verdict;
 
-/// Why an object of a kind such as PlacementRule is a gap even in `check`.
+/// Why an object of a kind such as PolicyGenerator is a gap even in `check`.
 pub const DECIDES: &str =
     "it decides where or how resources are deployed, and its kind is not modelled";
 
@@ -12,6 +12,10 @@ pub fn settle(claims: &Claims, entry: &mut Entry) {
     let Some(claim) = claims.kinds.iter().find(|it| it.kind == entry.object.kind) else {
         return;
     };
+    // Against a snapshot, all that is known is that the summary differs.
+    entry.settle(Verdict::Predicted, |it| {
+        claim.kind.is_consumer() && it.path == "spec"
+    });
     claim.predicted.iter().for_each(|path| entry.predict(path));
     for (path, why) in claim.inert {
         entry.settle(Verdict::Inert(why), |field| field.is_within(path));

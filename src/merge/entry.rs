@@ -1,5 +1,6 @@
 //! One object in the ledger.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::{Gap, NotJudged};
@@ -30,10 +31,14 @@ pub struct Entry {
     pub(super) is_drift: bool,
     /// Whether a model reads the object. A Service is read only if a rollout is about it.
     pub is_read: bool,
-    /// Whether the object is a rollout that has yet to be run through its engine.
+    /// Whether its model tells all that it does without a hub.
+    pub needs_no_hub: bool,
+    /// Whether the object is a rollout or a delivery that has yet to be run through its model.
     pub(super) awaits_run: bool,
     /// The controller whose rollouts copy the object to their targets, and so report its change.
     pub(super) copied_by: Option<&'static str>,
+    /// The identities of the objects that name or select it.
+    pub readers: BTreeSet<[String; 4]>,
     pub(super) fields: Vec<Field>,
     pub(super) gap: Option<Gap>,
 }
@@ -79,8 +84,10 @@ impl Entry {
             change,
             is_drift: false,
             is_read: false,
+            needs_no_hub: false,
             awaits_run: false,
             copied_by: None,
+            readers: BTreeSet::new(),
             fields: Vec::from_iter(whole.map(|path| Field::new(path.into(), true))),
             gap: None,
         }
@@ -122,6 +129,13 @@ impl Entry {
     /// Records that rollouts of `controller` copy the object, and that the report has the effect.
     pub fn copied_by(&mut self, controller: &'static str) {
         self.copied_by = Some(controller);
+    }
+
+    /// Records that the models of all its readers tell what its change does.
+    pub fn followed_by(&mut self, controller: &'static str) {
+        self.gap
+            .take_if(|gap| matches!(gap, Gap::NotJudged(NotJudged::ReadBy(_))));
+        self.copied_by(controller);
     }
 
     /// Why the fields that nothing has settled are Unknown, if there are any.

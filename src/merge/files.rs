@@ -1,5 +1,6 @@
 //! The ledger of files that are compared with nothing, for `check` and `wait -f`.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::{Change, Entry, Incomplete, Ledger, Models, NotJudged};
@@ -13,10 +14,12 @@ impl Ledger {
         let is_due = |it: &&Arc<Object>| {
             !it.stored && ![Role::Rollout, Role::Replica].contains(&it.kind.role)
         };
-        let objects = files
+        let checked = HashSet::<_>::from_iter(files.consumers().map(|it| it.identity()));
+        let others = files
             .unmodelled
             .iter()
-            .chain(files.objects().filter(is_due));
+            .filter(|it| !checked.contains(&it.identity()));
+        let objects = others.chain(files.objects().filter(is_due));
         let mut ledger = Self::default();
         ledger.entries = Vec::from_iter(objects.map(|it| entry(models, it, &[files])));
         ledger
@@ -50,6 +53,8 @@ impl Ledger {
             entry.gap.take_if(|_| was_sound && is_covered);
             if entry.object.is_kustomization() {
                 entry.doubt(NotJudged::NotRendered);
+            } else if models.is_delivery(&entry.object) {
+                entry.doubt("wait follows rollouts, and not a ManifestWork of its own");
             } else if entry.is_read && !is_named && !models.is_in_scope(&entry.object, hub) {
                 entry.doubt(Incomplete::OutOfScope);
             }
@@ -86,7 +91,7 @@ impl Models {
     pub fn awaited(&self, files: &Store, hub: Context<'_>) -> Store {
         let mut awaited = Store::default();
         let objects = files.unmodelled.iter().chain(files.objects());
-        for object in objects.filter(|it| self.left_out(it).is_none()) {
+        for object in objects.filter(|it| self.left_out(it).is_none() && !self.is_delivery(it)) {
             if !self.is_read(object, files) && !self.is_read(object, hub.store) {
                 awaited.unmodelled.push(object.clone());
             } else if self.is_in_scope(object, hub) {

@@ -10,10 +10,10 @@ use super::{
     CREATION, Change, DELETION, Entry, Gap, Incomplete, Merge, Models, NotJudged, Sides, changes,
     claims, drift, gitops, kept, shadowed, templates,
 };
-use crate::controller::{Context, Controller};
+use crate::controller::{Context, Controller, fields};
 use crate::k8s::{Kind, KindKey, Object, ObjectKey, Role};
 use crate::problem::Problem;
-use crate::report::{Outcome, Verdict};
+use crate::report::{self, Outcome, Verdict};
 
 const SYNC_OPTIONS: &str = "metadata.annotations.argocd.argoproj.io/sync-options";
 
@@ -36,7 +36,7 @@ pub struct Ledger {
     templates: Vec<Entry>,
     /// The gaps that are about no one entry.
     others: Gaps,
-    /// The place of each rollout among the entries.
+    /// The place of each rollout and each delivery among the entries.
     rollouts: HashMap<(KindKey, ObjectKey), usize>,
     is_out_of_scope: bool,
 }
@@ -105,9 +105,11 @@ impl Ledger {
         }
         let references = References::of(holders.map(Arc::as_ref));
         for entry in self.changed().filter(|entry| is_open(entry)) {
-            if let Some(holder) = references.holder_of(&entry.object) {
+            let holders = references.holders_of(&entry.object);
+            if let Some(holder) = holders.first() {
                 entry.doubt(NotJudged::ReadBy(holder.title()));
             }
+            (entry.readers).extend(holders.iter().map(|it| it.identity().map(String::from)));
         }
     }
 
@@ -161,6 +163,7 @@ impl Ledger {
         (self.others).extend(gaps.into_iter().map(|gap| (None, gap.into())));
         // Manifests are never the whole of a hub, and a Namespace takes with it whatever is there.
         let needs_hub = |entry: &&Entry| match entry.object.is_modelled() {
+            true if entry.needs_no_hub => false,
             true => entry.is_changed() && !entry.object.kind.is_commonplace(),
             false => entry.change == Change::Removed && entry.object.kind_name() == "Namespace",
         };
@@ -177,6 +180,66 @@ impl Ledger {
         if let Some(entry) = place.and_then(|place| self.entries.get_mut(*place)) {
             entry.awaits_run = false;
         }
+    }
+
+    /// The same for the controller's deliveries, but for those with a reason why they were not judged.
+    pub fn ran_deliveries(
+        &mut self,
+        controller: &dyn Controller,
+        gaps: Vec<(Arc<Object>, String)>,
+    ) {
+        let about = controller.about();
+        for entry in &mut self.entries {
+            let kind = entry.object.kind;
+            entry.awaits_run &= kind.role == Role::Rollout || !about.kinds.contains(&kind);
+        }
+        for (object, why) in gaps {
+            match self.rollouts.get(&(object.kind.key(), object.key())) {
+                Some(place) => self.entries[*place].doubt(why),
+                None => self.doubt(&object, why),
+            }
+        }
+    }
+
+    /// For each delivery, the labels and annotations that the merge edits and its model claims.
+    pub fn claimed_metadata(&self) -> HashMap<(KindKey, ObjectKey), Vec<String>> {
+        let edited = self
+            .entries
+            .iter()
+            .filter(|it| it.object.kind.is_consumer());
+        let claimed = edited.filter_map(|entry| {
+            let own = entry.fields.iter();
+            let own =
+                own.filter(|it| it.verdict == Verdict::Predicted && it.metadata_key().is_some());
+            let paths = Vec::from_iter(own.map(|it| it.path.clone()));
+            (!paths.is_empty()).then(|| ((entry.object.kind.key(), entry.object.key()), paths))
+        });
+        claimed.collect()
+    }
+
+    /// By the identity of each object that reads them, the edits that its model follows.
+    pub fn followed_inputs(&self, show_secrets: bool) -> HashMap<[String; 4], Vec<report::Change>> {
+        let mut inputs = HashMap::<_, Vec<_>>::new();
+        for entry in self
+            .entries
+            .iter()
+            .filter(|it| it.copied_by.is_some() && !it.readers.is_empty())
+        {
+            let Some(kind) = entry.report().map(|it| it.change) else {
+                continue;
+            };
+            let old = entry.before.iter().map(|it| it.content());
+            let fields =
+                old.flat_map(|old| fields::compare(&old, &entry.object.content(), show_secrets));
+            let change = report::Change::new(entry.object.title(), kind, fields.collect());
+            for reader in &entry.readers {
+                inputs
+                    .entry(reader.clone())
+                    .or_default()
+                    .push(change.clone());
+            }
+        }
+        inputs
     }
 
     /// For a gap that shows only once an object's rollout has been run.
@@ -236,7 +299,7 @@ fn open(entry: &mut Entry, models: &Models, base: &Base<'_>, sides: Sides<'_>) {
         if entry.touches(SYNC_OPTIONS) && object.head.contains("Force=true") {
             entry.doubt("with Force=true, Argo CD deletes it and creates it again, and that is not modelled");
         }
-        entry.awaits_run = object.kind.role == Role::Rollout;
+        entry.awaits_run = object.kind.role == Role::Rollout || models.is_delivery(&object);
         (models.readers(object.kind)).for_each(|it| claims::settle(it.about().claims, entry));
         // What only a dump brings is the hub's state, and no one's edit.
         if object.stored && sides.merge.previous.version_of(&object).is_none() {

@@ -51,7 +51,12 @@ impl Models {
             _ => store.count(kind) > 0,
         };
         let mut rollouts = self.readers(object.kind).flat_map(rollout_kinds);
-        object.is_modelled() && (!object.kind.is_commonplace() || rollouts.any(may_be_about))
+        object.kind.is_consumer()
+            || object.is_modelled() && (!object.kind.is_commonplace() || rollouts.any(may_be_about))
+    }
+
+    pub(super) fn is_delivery(&self, object: &Object) -> bool {
+        object.kind.is_consumer() || self.all.iter().any(|it| (it.about().is_by_hand)(object))
     }
 
     pub(super) fn is_in_scope(&self, object: &Object, cx: Context<'_>) -> bool {

@@ -54,19 +54,19 @@ impl<'a> References<'a> {
         }
     }
 
-    /// One of the objects that may mean `object`.
-    pub fn holder_of(&self, object: &Object) -> Option<&'a Object> {
+    /// The objects that may mean `object`.
+    pub fn holders_of(&self, object: &Object) -> Vec<&'a Object> {
         let lookup = |name: &str| {
             self.0
                 .get(&(object.kind_name().to_owned(), name.to_owned()))
         };
-        let mut found = [&*object.name, ""].into_iter().filter_map(lookup).flatten();
+        let found = [&*object.name, ""].into_iter().filter_map(lookup).flatten();
         let is_near = |it: &&Reference<'a>| {
             it.namespace.is_empty()
                 || object.namespace.is_empty()
                 || object.may_be_in(&it.namespace)
         };
-        Some(found.find(is_near)?.holder)
+        found.filter(is_near).map(|it| it.holder).collect()
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::{Incomplete, Template};
 use crate::controller::Context;
+use crate::controller::delivery::Commits;
 use crate::k8s::Store;
 
 pub struct Merge {
@@ -16,6 +17,8 @@ pub struct Merge {
     pub feeds: Option<[Vec<Store>; 2]>,
     /// The files that are not read as manifests, before the merge and after it.
     pub templates: [Vec<Template>; 2],
+    /// With `--since`: the rest of the repository, which a delivery may deploy from.
+    pub commits: Option<Box<dyn Commits>>,
     /// Whether the base is a hub's state, and not merely the earlier manifests.
     pub has_hub: bool,
     /// Whether the base may have been taken before the earlier commit reached the hub.

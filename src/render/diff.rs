@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::headline::{Evidence, caused, effect, verdict};
 use super::page::{Block, Page, Span, Tone, text};
-use super::{View, consumers, parts, simulate, timeline};
+use super::{View, consumers, deliveries, parts, simulate, timeline};
 use crate::report::{
     Action, Change, ChangeKind, FieldChange, Merge, Report, Rollout, Verb, Workload,
 };
@@ -25,6 +25,7 @@ pub fn page(report: &Report, view: &View) -> Page {
         deletions(&mut page, rollout, view);
     }
     consumers::of_merge(&mut page, report, view);
+    deliveries::add(&mut page, report, view);
     for rollout in &report.rollouts {
         if let Some(merge) = &rollout.merge {
             page.gap();
@@ -180,7 +181,7 @@ fn effects(page: &mut Page, rollout: &Rollout, merge: &Merge, report: &Report, v
             ))],
         );
     }
-    changes(page, rollout, view);
+    changes(page, rollout.changes.as_deref().unwrap_or_default(), view);
     if rollout.actions.is_empty() {
         parts::next_wave(page, rollout, report.now, view);
     } else {
@@ -228,7 +229,7 @@ fn effects(page: &mut Page, rollout: &Rollout, merge: &Merge, report: &Report, v
     parts::assumptions(page, rollout);
 }
 
-fn changes(page: &mut Page, rollout: &Rollout, view: &View) {
+pub(super) fn changes(page: &mut Page, changes: &[Change], view: &View) {
     let mut lines = Vec::new();
     for Change {
         subject,
@@ -236,7 +237,7 @@ fn changes(page: &mut Page, rollout: &Rollout, view: &View) {
         fields,
         note,
         ..
-    } in rollout.changes.iter().flatten()
+    } in changes
     {
         let (tone, sign) = match change {
             ChangeKind::Added => (Tone::Good, '+'),

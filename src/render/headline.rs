@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::parts;
+use super::{deliveries, parts};
 use crate::report::{
     Action, Code, Consumer, Finding, Harm, Phase, PlacementChange, Report, Rollout, Severity, Verb,
     reach,
@@ -21,6 +21,7 @@ impl Evidence {
         let mut findings = report.findings.iter().chain(&report.waived);
         let is_partial = findings.any(|finding| finding.is_gap() || finding.may_delete())
             || report.rollouts.iter().any(|r| r.is_unknown())
+            || (report.deliveries.iter()).any(|it| !it.deletes_nothing() || it.has_unread_source)
             || (report.rollouts.iter().flat_map(|r| &r.waived)).any(Finding::may_delete)
             || report
                 .placements
@@ -148,8 +149,9 @@ pub fn verdict(report: &Report) -> String {
             ids(&unknown)
         ));
     }
-    let placements: Vec<String> = of_placements(report)
-        .into_iter()
+    let may_clear = evidence == Evidence::Whole && known.is_empty();
+    let placements: Vec<String> = (deliveries::sentence(report, may_clear).into_iter())
+        .chain(of_placements(report))
         .chain(of_races(report))
         .chain(of_kept_clusters(report))
         .collect();

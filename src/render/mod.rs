@@ -3,6 +3,7 @@
 pub mod check;
 mod consumers;
 pub mod data;
+mod deliveries;
 pub mod diff;
 pub mod explain;
 pub mod fix;

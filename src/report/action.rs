@@ -15,6 +15,9 @@ pub struct Action {
     pub action: Verb,
     /// Null where only the number is certain.
     pub target: Option<String>,
+    /// In a delivery: words for clusters that are not known, in place of a target.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub among: Option<Box<str>>,
     /// Karmada: the kind that the Work holds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub object: Option<&'static str>,
@@ -50,6 +53,7 @@ impl Action {
         Self {
             action,
             target: None,
+            among: None,
             object: None,
             version: None,
             any_of: None,

@@ -7,7 +7,7 @@ use serde::Serialize;
 use sha2::{Digest as _, Sha256};
 
 use super::{Action, FailOn, Finding, GateResult, Gates, Harm, Phase, Report, Rollout};
-use super::{PlacementChange, Verb, Workload};
+use super::{Delivery, PlacementChange, Verb, Workload};
 use crate::words;
 
 /// For an approver whose report could not be kept. It accepts no gap.
@@ -138,6 +138,9 @@ fn judge_without(gates: &Gates, report: &Report, accepts: Accepts) -> Vec<GateRe
     for placement in &mut rest.placements {
         drop_departures(placement, accepts);
     }
+    for delivery in &mut rest.deliveries {
+        drop_losses(delivery, accepts);
+    }
     let lifted = [FailOn::Deletes, FailOn::Prunes].map(FailOn::name);
     let pick = |(strict, lenient): (GateResult, GateResult)| match lifted.contains(&&*strict.gate) {
         true => lenient,
@@ -237,6 +240,33 @@ fn drop_deletions(rollout: &mut Rollout, accepts: Accepts) {
         });
     }
     drop_races(&mut rollout.findings, accepts);
+}
+
+fn drop_losses(delivery: &mut Delivery, accepts: Accepts) {
+    let (title, is_told) = (delivery.title(), delivery.follows_placement);
+    let is_leaving = delivery.removals().next().is_some();
+    delivery.actions.retain(|action| {
+        let target = action.target.as_deref().or(action.among.as_deref());
+        let item = removal(&title, target.unwrap_or_default(), None);
+        action.action != Verb::Delete || is_told || !accepts(item, Strength::of(action.workload))
+    });
+    delivery.deletions.retain(|it| {
+        let strength = if it.certain {
+            Strength::Certain
+        } else {
+            Strength::Possible
+        };
+        // The clusters that lose a delivery have keys of their own.
+        let clusters = if is_leaving {
+            String::new()
+        } else {
+            it.targets.join(",")
+        };
+        !accepts(
+            deletion(format!("{} in {title}", it.subject), clusters),
+            strength,
+        )
+    });
 }
 
 /// A consumer that the approved report did not have loses the same clusters, which is newer too.

@@ -12,7 +12,7 @@ use crate::k8s::{FieldPath, Object};
 use crate::problem::Origin;
 
 /// Holds finding codes, separated by commas.
-const WAIVE_ANNOTATION: &str = "mwrs/waive";
+pub const WAIVE_ANNOTATION: &str = "mwrs/waive";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]

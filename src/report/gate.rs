@@ -7,8 +7,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{
-    Code, Finding, Phase, PlacementChange, Report, Rollout, Severity, Simulation, Target, Verb,
-    reach,
+    Action, Code, Delivery, Finding, Phase, PlacementChange, Report, Rollout, Severity, Simulation,
+    Target, Verb, reach,
 };
 use crate::words;
 
@@ -76,6 +76,34 @@ impl FailOn {
         };
         let clusters = words::count(clusters.len(), "cluster");
         Some(format!("{} {verb} {clusters}", placement.title()))
+    }
+
+    /// A Placement's own breach covers the clusters that join or leave it.
+    fn breach_in(self, delivery: &Delivery) -> Option<String> {
+        let what = match self {
+            Self::Changes if !delivery.follows_placement => {
+                format!("changes {}", extent(&delivery.actions)?)
+            }
+            Self::Deletes if delivery.follows_placement && delivery.removals().next().is_some() => {
+                return None;
+            }
+            Self::Deletes if let Some(clusters) = extent(delivery.removals()) => {
+                format!("is removed from {clusters}")
+            }
+            Self::Deletes | Self::Prunes => {
+                let counted =
+                    (delivery.deletions.iter()).filter(|it| self == Self::Prunes || it.may_be_all);
+                let worst = counted.rev().max_by_key(|it| it.certain)?;
+                let verb = if worst.certain {
+                    "deletes"
+                } else {
+                    "may delete"
+                };
+                format!("{verb} {}", worst.subject)
+            }
+            _ => return None,
+        };
+        Some(format!("{} {what}", delivery.title()))
     }
 
     fn breach(self, rollout: &Rollout) -> Option<String> {
@@ -228,10 +256,23 @@ impl Gates {
             let mut found = over(limit, wave_breach);
             let placements = report.placements.iter();
             found.extend(placements.filter_map(|placement| unstaged_breach(limit, placement)));
+            found.extend(
+                report
+                    .deliveries
+                    .iter()
+                    .filter_map(|it| at_once_breach(limit, it, &it.actions)),
+            );
             results.push(GateResult::new("max-wave", &found));
         }
         if let Some(limit) = self.max_blast {
-            results.push(GateResult::new("max-blast", &over(limit, blast_breach)));
+            let mut found = over(limit, blast_breach);
+            found.extend(
+                report
+                    .deliveries
+                    .iter()
+                    .filter_map(|it| at_once_breach(limit, it, it.writes())),
+            );
+            results.push(GateResult::new("max-blast", &found));
         }
         results
     }
@@ -246,6 +287,7 @@ impl Gates {
         let placements =
             (report.placements.iter()).filter(|it| !is_told || it.has_other_consumers());
         found.extend(placements.filter_map(|placement| gate.breach_by(placement)));
+        found.extend(report.deliveries.iter().filter_map(|it| gate.breach_in(it)));
         let caught = report.findings.iter().filter(|f| gate.catches(f));
         found.extend(caught.map(|finding| format!("{} has {}", finding.subject(), finding.code)));
         if !gate.is_about_findings() {
@@ -311,6 +353,34 @@ fn unstaged_breach(limit: Limit, placement: &PlacementChange) -> Option<String> 
             placement.title()
         )
     })
+}
+
+/// `None` if there are no actions.
+fn extent<'a>(actions: impl IntoIterator<Item = &'a Action>) -> Option<String> {
+    let actions = Vec::from_iter(actions);
+    actions.first()?;
+    Some(match actions.iter().any(|it| it.among.is_some()) {
+        true => "clusters that are not known".into(),
+        false => words::count(reach(actions), "cluster"),
+    })
+}
+
+/// All the clusters of a delivery are one wave.
+fn at_once_breach<'a>(
+    limit: Limit,
+    delivery: &Delivery,
+    actions: impl IntoIterator<Item = &'a Action>,
+) -> Option<String> {
+    let actions = Vec::from_iter(actions);
+    let is_within = match actions.iter().any(|it| it.among.is_some()) {
+        true => limit.allows(usize::MAX, usize::MAX),
+        false => limit.allows(actions.len(), delivery.size),
+    };
+    let clusters = extent(actions).filter(|_| !is_within && !delivery.follows_placement)?;
+    Some(format!(
+        "{} changes {clusters} at once, over the limit of {limit}",
+        delivery.title()
+    ))
 }
 
 fn blast_breach(limit: Limit, rollout: &Rollout) -> Option<String> {

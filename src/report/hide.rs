@@ -12,6 +12,22 @@ impl Report {
         for rollout in &mut self.rollouts {
             in_rollout(rollout, known);
         }
+        for delivery in &mut self.deliveries {
+            (delivery.changes.iter_mut()).for_each(|it| in_change(it, known));
+            let deletions = delivery.deletions.iter_mut();
+            let texts = deletions.flat_map(|it| {
+                [&mut it.subject, &mut it.because]
+                    .into_iter()
+                    .chain(&mut it.targets)
+            });
+            let targets = delivery.actions.iter_mut().flat_map(|it| &mut it.target);
+            let subjects = delivery.changes.iter_mut().map(|it| &mut it.subject);
+            (texts
+                .chain(targets)
+                .chain(subjects)
+                .chain(&mut delivery.enforces))
+            .for_each(|it| known.hide(it));
+        }
     }
 }
 

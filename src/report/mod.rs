@@ -3,6 +3,7 @@
 mod action;
 mod approval;
 mod change;
+mod delivery;
 mod finding;
 mod fix;
 mod gate;
@@ -28,7 +29,8 @@ pub use crate::engine::{TargetStatus, Verb, Workload};
 pub use action::{Action, reach};
 pub use approval::{Approval, ApprovalResult};
 pub use change::{Change, ChangeKind, FieldChange, Merge, Regrouped};
-pub use finding::{Finding, Severity, SideEffect, Waiver, WayOut};
+pub use delivery::{Deletion, Delivery, Remediation};
+pub use finding::{Finding, Severity, SideEffect, WAIVE_ANNOTATION, Waiver, WayOut};
 pub use fix::Fix;
 pub use gate::{FailOn, GateResult, Gates, Limit};
 pub use health::{HealthMoment, RuleResult};
@@ -80,6 +82,9 @@ pub struct Report {
     /// In `diff`: each Placement whose clusters the merge changes.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub placements: Vec<PlacementChange>,
+    /// In `diff`: what the merge does through the objects that reach all their clusters at once.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub deliveries: Vec<Delivery>,
     pub rollouts: Vec<Rollout>,
     /// Whether the scope leaves out all that the files hold, which `--allow-empty` accepts.
     #[serde(skip)]
@@ -102,6 +107,7 @@ pub struct Outcome {
     /// By kind.
     pub passed_over: BTreeMap<String, usize>,
     pub placements: Vec<PlacementChange>,
+    pub deliveries: Vec<Delivery>,
     pub is_out_of_scope: bool,
 }
 
@@ -129,6 +135,7 @@ impl Outcome {
         self.ledger.extend(other.ledger);
         self.is_out_of_scope |= other.is_out_of_scope;
         self.placements.extend(other.placements);
+        self.deliveries.extend(other.deliveries);
         for (kind, count) in other.passed_over {
             *self.passed_over.entry(kind).or_default() += count;
         }
@@ -149,6 +156,7 @@ impl Report {
             passed_over,
             ledger,
             placements,
+            deliveries,
             is_out_of_scope,
         } = outcome;
         for rollout in &mut rollouts {
@@ -170,6 +178,7 @@ impl Report {
                 .map(|(kind, count)| PassedOver { kind, count })
                 .collect(),
             placements,
+            deliveries,
             is_out_of_scope,
             rollouts,
         }

@@ -20,6 +20,7 @@ pub const ALL: &[RuleSet] = &[
     ocm::replica_set::RULES,
     ocm::strategy::RULES,
     ocm::placement::RULES,
+    ocm::delivery::RULES,
     ocm::add_on::RULES,
     fleet::RULES,
     karmada::RULES,

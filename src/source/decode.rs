@@ -17,6 +17,8 @@ pub const JOINED: &str = "Put `---` between objects and Lists that were joined i
 
 pub enum Decoded {
     Object(Object),
+    /// Its summary, and the whole of it if that is wanted.
+    Consumer(Object, Option<Box<Object>>),
     /// A Kubernetes object of a kind that no controller reads.
     Unmodelled(Object),
     /// A List with no items, which is what kubectl prints when it finds nothing.
@@ -183,18 +185,14 @@ impl<'a> Decoder<'a> {
         }
     }
 
-    fn consumer(
-        &self,
-        kind: &'static Kind,
-        value: Value,
-        origin: Origin,
-    ) -> impl Iterator<Item = Decoded> {
-        let is_from_dump = is_stored(&value) && !self.recorder.compares;
-        let whole = (origin != Origin::Hub && !is_from_dump)
-            .then(|| self.recorder.other(&value, origin.clone()));
-        let slim = (self.recorder).record(kind, value, None, origin, Lines::default());
-        let slim = slim.ok().map(Decoded::Object);
-        whole.map(Decoded::Unmodelled).into_iter().chain(slim)
+    fn consumer(&self, kind: &'static Kind, value: Value, origin: Origin) -> Option<Decoded> {
+        let recorder = self.recorder;
+        let whole =
+            (recorder.keeps_whole(kind, &value)).then(|| recorder.other(&value, origin.clone()));
+        match recorder.record(kind, value, None, origin, Lines::default()) {
+            Ok(summary) => Some(Decoded::Consumer(summary, whole.map(Box::new))),
+            Err(_) => whole.map(Decoded::Unmodelled),
+        }
     }
 
     /// Something that is not of a kind that is read, though it may have been meant to be.

@@ -132,9 +132,7 @@ impl Layer {
         self.has_objects |= contents.skipped() + contents.problems_if_needed.len() > 0
             || !contents.objects.is_empty();
         if contents.problems.is_empty() {
-            // A consumer is among the skipped objects too.
-            let objects = contents.objects.iter().filter(|it| !it.kind.is_consumer());
-            let found = objects.count() + contents.skipped();
+            let found = contents.objects.len() + contents.skipped();
             match snapshot::verify(&contents.markers, found) {
                 Ok(None) => {}
                 Ok(Some(header)) if self.snapshot.is_none() => {
@@ -145,7 +143,7 @@ impl Layer {
                 Err(problem) => self.problems.push(problem),
             }
         }
-        let unmodelled = contents.unmodelled.into_iter().map(Arc::new);
+        let unmodelled = (contents.unmodelled.into_iter().chain(contents.wholes)).map(Arc::new);
         self.store.unmodelled.extend(unmodelled);
         self.problems.append(&mut contents.problems);
         self.problems_if_needed

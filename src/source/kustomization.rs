@@ -11,7 +11,7 @@ use crate::controller::Controller;
 use crate::k8s::KUSTOMIZE_GROUP;
 use crate::problem::Origin;
 
-const NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+pub const NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
 pub fn file_in(folder: &Path) -> Option<PathBuf> {
     let mut files = NAMES.iter().map(|name| folder.join(name));

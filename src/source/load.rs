@@ -260,9 +260,11 @@ impl Source {
             return;
         };
         let touches_all = incoming
-            .objects()
+            .everything()
             .any(|object| !object.kind.namespaced && object.kind.role != Role::Rollout);
-        let namespaced = incoming.objects().filter(|object| object.kind.namespaced);
+        let namespaced = incoming
+            .everything()
+            .filter(|object| object.kind.namespaced);
         let mut namespaces: BTreeSet<String> =
             namespaced.map(|object| object.namespace.clone()).collect();
         if namespaces.is_empty() {
@@ -272,7 +274,7 @@ impl Source {
     }
 
     pub fn request<'r>(&'r self, incoming: &'r Store, progress: &'r ProgressBar) -> Request<'r> {
-        let has_files = incoming.objects().next().is_some();
+        let has_files = incoming.everything().next().is_some();
         Request {
             controllers: &self.options.controllers,
             scope: &self.scope,

@@ -1,12 +1,15 @@
 //! Loads the two sides of a merge.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use jiff::SignedDuration;
 
+use super::deployed::Deployed;
 use super::unread::{self, Skipped};
 use super::{Feed, Folders, Source, layers, queue, since};
-use crate::k8s::{ManifestEdit, Store, apply};
+use crate::controller::delivery::Commits;
+use crate::k8s::{ManifestEdit, Object, Store, apply};
 use crate::merge::Merge;
 use crate::problem::{Problem, Problems};
 
@@ -35,10 +38,8 @@ pub enum Before<'a> {
 impl MergePaths<'_> {
     /// `hub` keeps what was read of a live hub, so that a second merge is judged on the same state.
     pub fn load(&self, source: &mut Source, hub: &mut Option<Store>) -> Result<Merge, Problems> {
-        let mut base = source.read(&Feed::files(self.base), self.may_be_empty)?;
-        let skipped_in_base = std::mem::take(&mut source.unread.files);
         source.options.folders = Folders::Manifests;
-        let (mut doubts, mut committed_at) = (Vec::new(), None);
+        let (mut doubts, mut committed_at, mut changes) = (Vec::new(), None, None);
         let (mut old, feeds, notes) = match self.before {
             Before::Unknown => {
                 let note =
@@ -54,6 +55,7 @@ impl MergePaths<'_> {
             Before::Since(revision) => {
                 let earlier = since::read(source, self.new, revision)?;
                 (doubts, committed_at) = (earlier.doubts, earlier.committed_at);
+                changes = earlier.changes.map(|it| (it, revision));
                 (earlier.layers, earlier.remaining, earlier.notes)
             }
         };
@@ -73,9 +75,12 @@ impl MergePaths<'_> {
             templates_before,
             std::mem::take(&mut source.unread.templates),
         ];
-        source.unread.files.extend(skipped_in_base);
-        source.tell_skipped();
         let files = layers::union(new.iter().chain(&old));
+        source.options.folders = Folders::OneHub;
+        source.recorder.keep_whole_only(Some(&files));
+        let mut base = source.read(&Feed::files(self.base), self.may_be_empty)?;
+        source.recorder.keep_whole_only(None);
+        source.tell_skipped();
         if !self.may_be_empty && new.iter().all(is_empty) {
             refuse_empty(self.before, &files)?;
         }
@@ -89,10 +94,18 @@ impl MergePaths<'_> {
             base.clone_from(&old);
         }
         let mut before = source.stack(base)?;
-        // A base need not hold consumers, and the repository's were there before the merge too.
-        for consumer in previous.consumers() {
-            if before.version_of(consumer).is_none() {
-                before.insert(consumer.clone());
+        // A base need not hold deliveries, and the repository's were there before the merge too.
+        let controllers = source.options.controllers.iter();
+        let is_by_hand =
+            |work: &&Arc<Object>| controllers.clone().any(|it| (it.about().is_by_hand)(work));
+        let works = previous
+            .objects()
+            .filter(|_| source.hub.is_none())
+            .filter(is_by_hand);
+        for delivery in previous.consumers().chain(works) {
+            let is_thin = before.predates_deliveries && delivery.kind.is_consumer();
+            if is_thin || before.version_of(delivery).is_none() {
+                before.insert(delivery.clone());
             }
         }
         let incoming = layers::union(&new);
@@ -118,7 +131,13 @@ impl MergePaths<'_> {
             source.hub.is_none()
                 && snapshot.all(|it| it.captured_at.duration_since(commit) < SYNC_TIME)
         };
+        let changes =
+            changes.filter(|_| self.until.is_none() && after.consumers().next().is_some());
+        let commits = changes
+            .map(|(git, revision)| Deployed::new(git, revision))
+            .transpose()?;
         Ok(Merge {
+            commits: commits.map(|it| Box::new(it) as Box<dyn Commits>),
             before,
             after,
             incoming,
@@ -153,7 +172,7 @@ impl MergePaths<'_> {
 }
 
 fn is_empty(store: &Store) -> bool {
-    store.objects().next().is_none() && store.unmodelled.is_empty()
+    store.everything().next().is_none() && store.unmodelled.is_empty()
 }
 
 /// For new manifests that hold nothing, which is a change only if something was there.

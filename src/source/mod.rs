@@ -1,6 +1,7 @@
 //! Where objects come from: files, snapshots and live hubs all fill one `Store`.
 
 mod decode;
+mod deployed;
 #[cfg(any(test, fuzzing))]
 pub mod differential;
 mod feed;

@@ -1,7 +1,7 @@
 //! Turns a parsed value into a slim `Object`.
 
 use std::hash::Hash;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use foldhash::HashSet;
 use serde_json::{Map, Value, json};
@@ -10,7 +10,7 @@ use super::{unrendered, yaml};
 use crate::k8s::secret::{Forgotten, LAST_APPLIED};
 use crate::k8s::{
     APPLIED_FIELDS, Authored, Digests, FieldPath, Kind, Labels, Lines, Member, OTHER, Object, Role,
-    apply, group_of, keep_content, ownership,
+    SUMMARY, Store, apply, group_of, keep_content, ownership,
 };
 use crate::problem::{Origin, Problem};
 
@@ -24,6 +24,8 @@ pub struct Recorder {
     pub namespace: String,
     /// Whether the run compares objects, and so needs a digest of each field that is dropped.
     pub compares: bool,
+    /// If set, the only consumers that are also kept whole, by kind and name.
+    wanted_whole: RwLock<Option<HashSet<[String; 2]>>>,
     specs: Mutex<HashSet<Arc<str>>>,
     labels: Mutex<HashSet<Arc<Labels>>>,
 }
@@ -42,6 +44,7 @@ impl Recorder {
             kinds,
             namespace: namespace.into(),
             compares,
+            wanted_whole: RwLock::default(),
             specs: Mutex::default(),
             labels: Mutex::default(),
         }
@@ -59,6 +62,23 @@ impl Recorder {
                 .find(|kind| kind.family.is_some_and(|has| has(group, name)))
         };
         exact.or_else(family).copied()
+    }
+
+    /// For reading a hub: only the bodies that `files` are compared with are worth their memory.
+    pub fn keep_whole_only(&self, files: Option<&Store>) {
+        let key = |it: &Arc<Object>| [it.kind.name.to_owned(), it.name.clone()];
+        let wanted = files.map(|files| files.consumers().map(key).collect());
+        *(self.wanted_whole.write()).unwrap_or_else(PoisonError::into_inner) = wanted;
+    }
+
+    pub fn keeps_whole(&self, kind: &Kind, value: &Value) -> bool {
+        let name = value["metadata"]["name"].as_str().unwrap_or_default();
+        let wanted = (self.wanted_whole.read()).unwrap_or_else(PoisonError::into_inner);
+        value["spec"].get(SUMMARY).is_none()
+            && match &*wanted {
+                Some(wanted) => wanted.contains(&[kind.name.to_owned(), name.to_owned()]),
+                None => self.compares || !is_stored(value),
+            }
     }
 
     pub fn kind_of(&self, value: &Value) -> Option<&'static Kind> {
@@ -128,18 +148,9 @@ impl Recorder {
             find_nulls(&value, &mut Vec::new(), &mut authored.cleared);
         }
         let member = kind.family.map(|_| member_of(&value));
-        let is_compared = self.compares
-            && match kind.role {
-                // Works come in thousands, and lose nothing but their status.
-                Role::Replica => false,
-                // One from a file is also kept whole.
-                Role::Consumer => origin == Origin::Hub,
-                _ => true,
-            };
-        let whole = is_compared.then(|| match kind.is_consumer() {
-            true => Digests::as_applied(&value, stored),
-            false => Digests::of(&value),
-        });
+        // Works come in thousands, and lose nothing but their status. A summary has digests of its own.
+        let is_compared = self.compares && ![Role::Replica, Role::Consumer].contains(&kind.role);
+        let whole = is_compared.then(|| Digests::of(&value));
         // Policies and ApplicationSets have templates of their own.
         let must_be_rendered = !stored && origin != Origin::Hub && !kind.is_consumer();
         let placeholder = must_be_rendered.then(|| unrendered::in_object(kind, &value));
@@ -178,7 +189,6 @@ impl Recorder {
         authored.forgotten = Forgotten::of(&mut value);
         (kind.slim)(&mut value);
         authored.digests = match whole {
-            Some(whole) if kind.is_consumer() => whole,
             Some(whole) => whole.without(&Digests::of(&value)),
             None => Digests::NONE,
         };

@@ -9,7 +9,7 @@ use jiff::Timestamp;
 
 use super::feed::{self, Feed};
 use super::files::Layer;
-use super::git::Checkout;
+use super::git::{Changes, Checkout};
 use super::{Source, folder, kustomization, sniff};
 use crate::k8s::Store;
 use crate::merge::Incomplete;
@@ -24,6 +24,7 @@ pub struct Earlier {
     pub notes: Vec<String>,
     pub doubts: Vec<Incomplete>,
     pub committed_at: Option<Timestamp>,
+    pub changes: Option<Changes>,
 }
 
 /// The copy of the repository is gone by the time that this returns.
@@ -39,6 +40,7 @@ pub fn read(source: &mut Source, feeds: &[Feed], revision: &str) -> Result<Earli
     let commit = checkout.name();
     let mut earlier = Earlier {
         committed_at: checkout.committed_at()?,
+        changes: Some(checkout.changes()),
         ..Earlier::default()
     };
     earlier.notes.push(match checkout.is_head {

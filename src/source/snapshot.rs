@@ -14,8 +14,8 @@ use crate::problem::{Origin, Problem};
 use crate::report::Model;
 
 pub const API_VERSION: &str = "mwrs/v1";
-/// Version 2 adds `rounds`, and the markers that go with it.
-const FORMAT_VERSION: u64 = 2;
+/// Version 2 adds `rounds`, and the markers that go with it. Version 3 keeps enough of each delivery to compare it.
+const FORMAT_VERSION: u64 = 3;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -33,6 +33,8 @@ pub struct Header {
     /// The add-on variables that a template puts into a Secret, whose values are digests too.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub secret_variables: BTreeSet<String>,
+    #[serde(skip)]
+    predates_deliveries: bool,
     /// Absent if it covers every namespace.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub namespaces: Option<BTreeSet<String>>,
@@ -96,6 +98,7 @@ impl Header {
             salt: None,
             rounds: None,
             secret_variables: BTreeSet::new(),
+            predates_deliveries: store.predates_deliveries,
             namespaces: store.namespaces.clone(),
             coverage: kinds
                 .iter()
@@ -107,6 +110,16 @@ impl Header {
 
     pub fn restore(&self, store: &mut Store, kinds: &[&Kind]) {
         store.namespaces.clone_from(&self.namespaces);
+        store.predates_deliveries = self.predates_deliveries;
+        if self.predates_deliveries {
+            // What it kept of a delivery is no whole object.
+            let is_consumer = |it: &Object| {
+                kinds
+                    .iter()
+                    .any(|kind| kind.is_consumer() && kind.key() == (it.group(), it.kind_name()))
+            };
+            store.unmodelled.retain(|it| !is_consumer(it));
+        }
         let edits: Vec<Edit> = self
             .edits
             .iter()
@@ -127,14 +140,19 @@ impl Marker {
     /// Reads a document whose `apiVersion` is [`API_VERSION`].
     pub fn read(value: &Value) -> Result<Self, Problem> {
         let marker = match (value["kind"].as_str(), value["formatVersion"].as_u64()) {
-            (Some("Snapshot"), Some(1..=FORMAT_VERSION)) => Header::deserialize(value)
+            (Some("Snapshot"), Some(version @ 1..=FORMAT_VERSION)) => Header::deserialize(value)
                 .ok()
                 .filter(|header| {
                     header
                         .rounds
                         .is_none_or(|it| it.get() <= redact::MOST_ROUNDS)
                 })
-                .map(|header| Self::Start(Box::new(header))),
+                .map(|header| {
+                    Self::Start(Box::new(Header {
+                        predates_deliveries: version < 3,
+                        ..header
+                    }))
+                }),
             (Some("Snapshot"), Some(version)) => {
                 let message = format!(
                     "this snapshot has format version {version}, and this mwrs reads up to {FORMAT_VERSION}"
@@ -187,7 +205,12 @@ pub fn verify(markers: &[(Marker, Origin)], found: usize) -> Result<Option<Heade
 }
 
 pub fn write(out: &mut dyn Write, header: &Header, objects: &[&Object]) -> anyhow::Result<()> {
-    let version = header.rounds.map_or(1, |_| FORMAT_VERSION);
+    // What an earlier format left out cannot be made up for.
+    let version = if header.predates_deliveries {
+        2
+    } else {
+        FORMAT_VERSION
+    };
     writeln!(
         out,
         "apiVersion: {API_VERSION}\nkind: Snapshot\nformatVersion: {version}"

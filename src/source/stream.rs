@@ -54,6 +54,8 @@ impl ReadMode {
 pub struct Contents {
     pub objects: Vec<Object>,
     pub unmodelled: Vec<Object>,
+    /// Of the consumers among `objects`.
+    pub wholes: Vec<Object>,
     pub empty_lists: usize,
     pub markers: Vec<(Marker, Origin)>,
     pub problems: Vec<Problem>,
@@ -295,6 +297,10 @@ impl Contents {
     fn add(&mut self, decoded: Decoded) {
         match decoded {
             Decoded::Object(object) => self.objects.push(object),
+            Decoded::Consumer(summary, whole) => {
+                self.objects.push(summary);
+                self.wholes.extend(whole.map(|it| *it));
+            }
             Decoded::Snapshot(marker, origin) => self.markers.push((marker, origin)),
             Decoded::Problem(problem) => self.problems.push(problem),
             Decoded::ProblemIfNeeded(kind, problem) => {

@@ -3,7 +3,7 @@
 use serde_json::Value;
 use sha2::{Digest as _, Sha256};
 
-use super::{DIGEST, UNSALTED, credential, find, marker};
+use super::{DIGEST, UNSALTED, credential, find, marker, text};
 
 pub fn is_digest(text: &str) -> bool {
     text.starts_with(DIGEST)
@@ -21,6 +21,18 @@ pub fn masked(value: &Value) -> Value {
     seal_value(&mut value, "");
     credential::replace(&mut value, &mut marker::plain);
     value
+}
+
+/// Tells whether a value has changed, where it is not kept. If it holds a credential, the digest is
+/// of the kind that a snapshot makes slow to guess.
+pub fn fingerprint(value: &Value) -> String {
+    let json = value.to_string();
+    let digest = format!("{:x}", Sha256::digest(&json));
+    match (credential::may_be_in(&json) || text::may_hold_secret(&json)) && masked(value) != *value
+    {
+        true => format!("{UNSALTED}{digest}"),
+        false => digest[..16].into(),
+    }
 }
 
 /// Replaces each secret value with a digest that is salted later.

@@ -5,22 +5,27 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::Ocm;
 use super::api::kinds::{
     BINDING, CLUSTER, CLUSTER_MANAGER, CLUSTER_SET, DECISION, ENGINE, PLACEMENT, REPLICA_SET,
     SCORE, WORK,
 };
-use super::api::{owner, replica_set};
+use super::api::{owner, release, replica_set};
 use super::consumers::hub_templates::{ANY_LABEL, READS};
-use super::consumers::kinds::{APPLICATION_SET, GITOPS_CLUSTER, PLACEMENT_RULE, POLICY};
+use super::consumers::kinds::{
+    APPLICATION_SET, CHANNEL, GITOPS_CLUSTER, KLUSTERLET_CONFIG, PLACEMENT_BINDING, PLACEMENT_RULE,
+    POLICY, POLICY_SET, RECOVERY_CONTROL, SUBSCRIPTION,
+};
+use super::{Ocm, add_on, by_hand};
 use crate::controller::{Claim, Claims, Context, unless_loaded};
 use crate::k8s::{Object, Store};
-use crate::merge::{CREATION, Claimant, DELETION, Entry, Ledger, NotJudged};
+use crate::merge::{CREATION, Change, Claimant, DELETION, Entry, Ledger, NotJudged};
 
 const LABELS: &str = "metadata.labels";
 const SCHEDULING_DISABLED: &str =
     "metadata.annotations.cluster.open-cluster-management.io/experimental-scheduling-disable";
 const SECRET_TYPE: &str = "argocd.argoproj.io/secret-type";
+const WHOLE: &[&str] = &[CREATION, DELETION, "spec"];
+const DESCRIBES: &str = "it only describes the object";
 const UNREAD: &str = "no controller reads it on this kind";
 
 pub static CLAIMS: Claims = Claims {
@@ -55,6 +60,89 @@ pub static CLAIMS: Claims = Claims {
         Claim::new(&BINDING, &[CREATION, DELETION, "spec.clusterSet"]),
         Claim::new(&SCORE, &[CREATION, DELETION]),
         Claim::new(&WORK, &[CREATION, "spec", LABELS]),
+        Claim::new(
+            &POLICY,
+            &[
+                CREATION,
+                DELETION,
+                "spec",
+                "metadata.annotations.policy.open-cluster-management.io/trigger-update",
+            ],
+        )
+        .inert(&[
+            (
+                "metadata.annotations.policy.open-cluster-management.io/standards",
+                DESCRIBES,
+            ),
+            (
+                "metadata.annotations.policy.open-cluster-management.io/categories",
+                DESCRIBES,
+            ),
+            (
+                "metadata.annotations.policy.open-cluster-management.io/controls",
+                DESCRIBES,
+            ),
+            (
+                "metadata.annotations.policy.open-cluster-management.io/description",
+                DESCRIBES,
+            ),
+        ]),
+        Claim::new(
+            &POLICY_SET,
+            &[CREATION, DELETION, "spec.policies", "spec.exclusions"],
+        )
+        .inert(&[("spec.description", DESCRIBES)]),
+        Claim::new(
+            &PLACEMENT_BINDING,
+            &[
+                CREATION,
+                DELETION,
+                "placementRef",
+                "subjects",
+                "subFilter",
+                "bindingOverrides",
+            ],
+        ),
+        Claim::new(
+            &PLACEMENT_RULE,
+            &[
+                CREATION,
+                DELETION,
+                "spec.clusters",
+                "spec.clusterSelector",
+                "spec.clusterConditions",
+                "spec.clusterReplicas",
+                "spec.schedulerName",
+            ],
+        ),
+        Claim::new(
+            &SUBSCRIPTION,
+            &[
+                CREATION,
+                DELETION,
+                "spec",
+                "metadata.annotations.apps.open-cluster-management.io/git-path",
+                "metadata.annotations.apps.open-cluster-management.io/github-path",
+                "metadata.annotations.apps.open-cluster-management.io/bucket-path",
+                "metadata.annotations.apps.open-cluster-management.io/git-branch",
+                "metadata.annotations.apps.open-cluster-management.io/github-branch",
+                "metadata.annotations.apps.open-cluster-management.io/git-tag",
+                "metadata.annotations.apps.open-cluster-management.io/git-desired-commit",
+                "metadata.annotations.apps.open-cluster-management.io/git-clone-depth",
+                "metadata.annotations.apps.open-cluster-management.io/reconcile-rate",
+                "metadata.annotations.apps.open-cluster-management.io/reconcile-option",
+                "metadata.annotations.apps.open-cluster-management.io/manual-refresh-time",
+                "metadata.annotations.apps.open-cluster-management.io/cluster-admin",
+            ],
+        ),
+        Claim::new(&CHANNEL, WHOLE).inert(&[(
+            "metadata.annotations.apps.open-cluster-management.io/reconcile-rate",
+            "it only sets how often the source is read",
+        )]),
+        Claim::new(&APPLICATION_SET, WHOLE),
+        Claim::new(&GITOPS_CLUSTER, WHOLE),
+        Claim::new(&RECOVERY_CONTROL, WHOLE),
+        Claim::new(&KLUSTERLET_CONFIG, WHOLE),
     ],
     hub_wide: &[&CLUSTER, &CLUSTER_SET, &SCORE, &CLUSTER_MANAGER, &ENGINE],
     lacks,
@@ -62,10 +150,24 @@ pub static CLAIMS: Claims = Claims {
 
 impl Claimant for Ocm {
     fn examine(&self, ledger: &mut Ledger, cx: &Context<'_>) {
-        // A GitOpsCluster copies each cluster, with its labels, to a Secret that these generators select.
+        for entry in ledger.changed() {
+            if !entry.readers.is_empty()
+                && (entry.readers.iter()).all(|it| follows(cx.store, it, entry))
+            {
+                entry.followed_by(release::CONTROLLER);
+            } else if by_hand::is_one(&entry.object) {
+                entry.predict(DELETION);
+                entry.needs_no_hub = true;
+            } else if *entry.object.kind == PLACEMENT && entry.change == Change::Added {
+                // Wherever its clusters are, a new Placement takes nothing from them.
+                let mut sets = cx.store.in_namespace(&REPLICA_SET, &entry.object.namespace);
+                let add_ons = cx.store.count(add_on::AS_CONSUMER.kind);
+                entry.needs_no_hub = sets.next().is_none() && add_ons == 0;
+            }
+        }
+        // These generators select Argo CD's Secrets, of which only a GitOpsCluster's are modelled.
         let has_generator = |set: &&Arc<Object>| set.json().contains("\"clusters\":{");
-        let mut selectors = Vec::from_iter(cx.store.all(&APPLICATION_SET).filter(has_generator));
-        if let Some(set) = selectors.first() {
+        if let Some(set) = cx.store.all(&APPLICATION_SET).find(has_generator) {
             let is_cluster =
                 |it: &Arc<Object>| it.content()["metadata"]["labels"][SECRET_TYPE] == "cluster";
             for entry in ledger
@@ -80,9 +182,6 @@ impl Claimant for Ocm {
         if !ledger.changed().any(|it| *it.object.kind == CLUSTER) {
             return;
         }
-        selectors.retain(|_| cx.store.count(&GITOPS_CLUSTER) > 0);
-        selectors.extend(cx.store.all(&PLACEMENT_RULE));
-        ledger.follow_selectors(&CLUSTER, &selectors);
         let readers = label_readers(cx.store);
         let mut specs = cx.store.all(&PLACEMENT).filter_map(|it| it.spec.as_ref());
         let has_timed_toleration = specs.any(|spec| spec.contains("\"tolerationSeconds\""));
@@ -99,6 +198,20 @@ impl Claimant for Ocm {
             }
         }
     }
+}
+
+/// Whether the model of the reader tells what the change of a plain object does.
+fn follows(store: &Store, [group, kind, namespace, name]: &[String; 4], input: &Entry) -> bool {
+    // A generator is taken to have a ConfigMap like this one, unless that is removed under it.
+    let is_as_assumed = || match input.change {
+        Change::Added => input.object.content()["data"]["kind"] == "placementdecisions",
+        Change::Removed => store
+            .get(&APPLICATION_SET, namespace, name)
+            .is_none_or(|set| !set.json().contains(&format!("{:?}", input.object.name))),
+        Change::Edited | Change::None => false,
+    };
+    let reader = (group.as_str(), kind.as_str());
+    reader == POLICY.key() || (reader == APPLICATION_SET.key() && is_as_assumed())
 }
 
 /// Each cluster label that a hub template reads, with a Policy that does.
@@ -151,10 +264,10 @@ fn lacks(store: &Store, object: &Object) -> Option<String> {
 
 /// For [`Controller::leaves_out`](crate::controller::Controller::leaves_out).
 pub fn leaves_out(object: &Object) -> Option<&'static str> {
-    if *object.kind == WORK && owner::of_work(object).is_none() {
-        return Some("only the ManifestWorks of a ManifestWorkReplicaSet are modelled");
+    if *object.kind == WORK && owner::of_work(object).is_none() && !by_hand::is_one(object) {
+        return Some("a controller that is not modelled writes this ManifestWork");
     }
-    let decides = ["PlacementRule", "PolicyGenerator"].contains(&object.kind_name());
+    let decides = object.kind_name() == "PolicyGenerator";
     (decides && object.group().ends_with(".open-cluster-management.io"))
         .then_some(crate::merge::DECIDES)
 }

@@ -5,6 +5,7 @@
 
 pub mod add_on;
 pub mod api;
+pub mod by_hand;
 mod claims;
 pub mod consumers;
 pub mod hub;
@@ -50,11 +51,13 @@ const KINDS: &[&Kind] = &[
     &consumers::kinds::RECOVERY_CONTROL,
     &consumers::kinds::PLACEMENT_RULE,
     &consumers::kinds::CHANNEL,
+    &consumers::kinds::KLUSTERLET_CONFIG,
 ];
 
 pub struct Ocm;
 
 static ABOUT: About = About {
+    is_by_hand: by_hand::is_one,
     is_torn: Some(placement::any_torn),
     ..About::new(
         release::CONTROLLER,
@@ -93,17 +96,17 @@ impl Controller for Ocm {
             let related = sharing::related(cx.store.all(&REPLICA_SET), cx.in_scope(&REPLICA_SET));
             owners.extend(related.into_iter().map(|set| owner::key(set)));
         }
-        let by_hand = (cx.store.all(&WORK)).filter(|it| {
+        let unowned = (cx.store.all(&WORK)).filter(|it| {
             owner::of_work(it).is_none() && it.label(api::kinds::ADD_ON_NAME).is_none()
         });
-        let sharing = sharing::related(by_hand, cx.in_scope(&REPLICA_SET));
+        let sharing = sharing::related(unowned, cx.in_scope(&REPLICA_SET));
         let sharing = HashSet::<_>::from_iter(sharing.into_iter().map(|it| it.key()));
         let is_needed = |object: &&Arc<Object>| {
             let is_own_work = || {
                 *object.kind == WORK
                     && match owner::of_work(object) {
                         Some(owner) => owners.contains(&*owner),
-                        None => sharing.contains(&object.key()),
+                        None => by_hand::is_one(object) || sharing.contains(&object.key()),
                     }
             };
             if object.kind.is_consumer() {

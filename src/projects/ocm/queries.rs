@@ -8,7 +8,7 @@ use super::api::kinds::{
     REPLICA_SET, SCORE, WORK,
 };
 use super::api::{edition, owner};
-use super::consumers::kinds::{self as consumers, POLICY, ROOT_POLICY};
+use super::consumers::kinds::{self as consumers, CHANNEL, POLICY, ROOT_POLICY, SUBSCRIPTION};
 use super::{placement, sharing};
 use crate::controller::{Fetch, Need, Purpose, Query};
 use crate::k8s::Kind;
@@ -22,43 +22,44 @@ pub fn queries(fetch: &Fetch<'_>) -> Vec<Query> {
     queries
 }
 
-/// Policies can be many and large, so they are read only where a Placement is in question.
+/// Policies can be many and large, so they are read only where a Placement or a delivery is in question.
 fn consumers(fetch: &Fetch<'_>) -> Vec<Query> {
     let is_incoming = |kind: &Kind| fetch.incoming.count(kind) > 0;
     let selecting = [&CLUSTER, &CLUSTER_SET, &BINDING, &SCORE, &DECISION];
+    let (mut kinds, incoming) = (Vec::from(consumers::OF_PLACEMENTS), fetch.incoming);
     let is_wanted = is_incoming(&PLACEMENT)
         || match fetch.purpose {
             Purpose::Placement => true,
+            // A hub template or a generator may read a ConfigMap, say.
             Purpose::Change => {
-                selecting.into_iter().any(is_incoming) || fetch.incoming.objects().next().is_none()
+                selecting.into_iter().any(is_incoming)
+                    || incoming.objects().next().is_none()
+                    || !incoming.unmodelled.is_empty()
             }
             Purpose::Plan => false,
         };
-    let rollouts = [&REPLICA_SET, &MANAGEMENT_ADD_ON].into_iter();
-    let rollouts = rollouts.filter(|_| fetch.purpose == Purpose::Placement);
-    let query = |kind: &'static Kind| match *kind == POLICY {
-        // Each cluster has a copy of each of its Policies.
-        true => Query::new(kind, Need::Extra).labelled(format!("!{ROOT_POLICY}")),
-        false => Query::new(kind, Need::Extra),
-    };
-    let rules = (fetch.purpose == Purpose::Change)
-        .then_some([&consumers::PLACEMENT_RULE, &consumers::CHANNEL]);
-    let kinds = consumers::ALL
-        .into_iter()
-        .chain(rollouts)
-        .chain(rules.into_iter().flatten());
-    let mut queries =
-        Vec::from_iter((kinds.filter(|_| is_wanted)).flat_map(|kind| fetch.scoped(&query(kind))));
-    // A hub template or a generator may read a ConfigMap, say, and a consumer is compared with the hub's.
-    if fetch.purpose == Purpose::Change && !fetch.incoming.unmodelled.is_empty() {
-        queries.extend(
-            consumers::ALL
-                .into_iter()
-                .chain([&consumers::CHANNEL])
-                .flat_map(|kind| fetch.beside_manifests(&query(kind))),
-        );
+    match fetch.purpose {
+        _ if !is_wanted => return Vec::new(),
+        Purpose::Placement => kinds.extend([&REPLICA_SET, &MANAGEMENT_ADD_ON]),
+        Purpose::Change => kinds.extend(consumers::OTHERS),
+        Purpose::Plan => {}
     }
-    queries
+    let queries = kinds.into_iter().flat_map(|kind| {
+        let query = Query::new(kind, Need::Extra);
+        match kind {
+            // Each cluster has a copy of each of its Policies.
+            _ if *kind == POLICY => {
+                fetch.beside_manifests(&query.labelled(format!("!{ROOT_POLICY}")))
+            }
+            // These are found by a reference from another namespace.
+            _ if *kind == SUBSCRIPTION && is_incoming(&CHANNEL) || *kind == CHANNEL => vec![query],
+            _ if kind.is_per_cluster => {
+                Vec::from_iter((is_incoming(kind) || fetch.scope.is_whole_hub()).then_some(query))
+            }
+            _ => fetch.beside_manifests(&query),
+        }
+    });
+    queries.collect()
 }
 
 fn rollouts(fetch: &Fetch<'_>) -> Vec<Query> {
@@ -89,10 +90,21 @@ fn rollouts(fetch: &Fetch<'_>) -> Vec<Query> {
             .chain(namesakes)
             .chain(related.into_iter().flatten());
         queries.extend(works(fetch, all.map(|object| owner::key(object)).collect()));
-        // A work that someone wrote can keep or overwrite what a change ships.
-        if fetch.purpose == Purpose::Change && !own.is_empty() {
-            let by_hand = format!("!{},!{},!{ADD_ON_NAME}", owner::LABEL, owner::HASH_LABEL);
-            queries.push(Query::new(&WORK, Need::Extra).labelled(by_hand));
+        let by_hand = format!("!{},!{},!{ADD_ON_NAME}", owner::LABEL, owner::HASH_LABEL);
+        let by_hand = |need| Query::new(&WORK, need).labelled(&by_hand);
+        match fetch.purpose {
+            Purpose::Change if fetch.incoming.count(&WORK) > 0 => {
+                queries.push(by_hand(Need::Required))
+            }
+            // One can keep or overwrite what a change ships, and a snapshot holds them.
+            Purpose::Change if !own.is_empty() || fetch.incoming.everything().next().is_none() => {
+                queries.push(by_hand(Need::Extra));
+            }
+            // The name may be that of one.
+            Purpose::Plan if own.is_empty() && fetch.scope.name.is_some() => {
+                queries.extend(fetch.scoped(&by_hand(Need::Extra)));
+            }
+            _ => {}
         }
     }
     queries

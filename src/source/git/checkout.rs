@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use super::repository::Repository;
 use super::scratch::Scratch;
 use super::tree::Tree;
-use super::{BINDINGS, Git, links};
+use super::{BINDINGS, Changes, Git, links};
 use crate::problem::Problem;
 use crate::source::Feed;
 
@@ -85,6 +85,13 @@ impl Checkout {
     /// The commit's short id.
     pub fn name(&self) -> &str {
         self.commit.get(..SHORT_ID).unwrap_or(&self.commit)
+    }
+
+    pub fn changes(&self) -> Changes {
+        Changes {
+            top: self.repository.top.clone(),
+            commit: self.commit.clone(),
+        }
     }
 
     pub fn committed_at(&self) -> Result<Option<Timestamp>, Problem> {

@@ -1,5 +1,6 @@
 //! The files of an earlier commit, by way of the user's own `git`. The repository is only read.
 
+mod changes;
 mod checkout;
 mod ignored;
 mod links;
@@ -12,6 +13,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+pub use changes::Changes;
 pub use checkout::Checkout;
 pub use ignored::is_ignored;
 

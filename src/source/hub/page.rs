@@ -122,7 +122,12 @@ impl Pieces<'_> {
     fn into_page(self) -> Result<Page, Failure> {
         let envelope = self.envelope.ok_or(Failure::CutOff)?;
         let list = json!({"apiVersion": envelope.api_version, "kind": envelope.kind});
+        let mut wholes = Vec::new();
         let finish = |item| match item {
+            Some(Decoded::Consumer(summary, whole)) => {
+                wholes.extend(whole.map(|it| *it));
+                stored(Some(Decoded::Object(summary)))
+            }
             // Built-in kinds leave the kind out of their items.
             Some(Decoded::Deferred(part, cut)) => {
                 let mut value = decode::parse(part, &cut.text).unwrap_or_default();
@@ -135,8 +140,10 @@ impl Pieces<'_> {
             other => stored(other),
         };
         let objects = self.items.into_iter().map(finish);
+        let mut objects: Vec<Object> = objects.collect::<Result<_, _>>()?;
+        objects.append(&mut wholes);
         Ok(Page {
-            objects: objects.collect::<Result<_, _>>()?,
+            objects,
             metadata: envelope.metadata,
         })
     }
@@ -155,7 +162,7 @@ fn decode_item(decoder: &mut Decoder<'_>, cut: Cut) -> Option<Decoded> {
 
 fn stored(decoded: Option<Decoded>) -> Result<Object, Failure> {
     match decoded {
-        Some(Decoded::Object(object)) => Ok(Object {
+        Some(Decoded::Object(object) | Decoded::Consumer(object, _)) => Ok(Object {
             stored: true,
             ..object
         }),

@@ -11,13 +11,14 @@ use super::failure::{self, Failure, Unread};
 use super::list::{self, Listed};
 use super::{Hub, Reading, Request};
 use crate::controller::{Controller, Fetch, Need, Query};
-use crate::k8s::{Coverage, Kind, Role, Store};
+use crate::k8s::{Coverage, Kind, OTHER, Role, Store};
 use crate::problem::Problems;
 
 /// Each takes a connection and a thread.
 const MOST_LISTS_AT_ONCE: usize = 16;
 
 pub async fn read(hub: &Hub, request: Request<'_>) -> Result<Reading, Unread> {
+    hub.recorder.keep_whole_only(Some(request.incoming));
     let (controllers, discovery) = discover(&hub.api, request.controllers).await;
     let mut reading = Reading {
         store: Store::default(),
@@ -109,7 +110,10 @@ impl Reading {
 
     fn add(&mut self, query: Query, listed: Listed) {
         for object in listed.objects {
-            self.store.insert(Arc::new(object));
+            match *object.kind == OTHER {
+                true => self.store.unmodelled.push(Arc::new(object)),
+                false => drop(self.store.insert(Arc::new(object))),
+            }
         }
         if query.namespace.is_none() {
             self.store.set_coverage(query.kind, Coverage::Listed);

@@ -18,11 +18,11 @@ const MOST_SHOWN: usize = 2000;
 const CAUSES: [(&str, &str); 19] = [
     (
         "external plugins disabled",
-        "it needs a plugin; use `--render 'kustomize build --enable-alpha-plugins DIR'`",
+        "it needs a plugin, such as PolicyGenerator; install that, and use `--render 'kustomize build --enable-alpha-plugins DIR'`",
     ),
     (
         "unable to find plugin root",
-        "it needs a plugin, which is not installed",
+        "it needs a plugin, which is not installed; kustomize looks for PolicyGenerator at ~/.config/kustomize/plugin/policy.open-cluster-management.io/v1/policygenerator/PolicyGenerator",
     ),
     (
         "--enable-helm",
@@ -78,7 +78,19 @@ pub fn explain(renderer: &Renderer<'_>, ended: &Ended, folder: &Path) -> Problem
     if is_command && ended.status.code() == Some(NOT_FOUND) {
         why += ", because a program that it calls was not found";
     } else if let Some((_, cause)) = known {
-        why += &format!(", because {cause}");
+        let folder = renderer
+            .feed
+            .path()
+            .map(Path::to_string_lossy)
+            .filter(|it| !it.contains(['\'', '"', '$', '`']));
+        let folder = folder.map_or("DIR".into(), |it| {
+            if it.contains(' ') {
+                format!("\"{it}\"")
+            } else {
+                it.into()
+            }
+        });
+        why += &format!(", because {}", cause.replace("DIR", &folder));
     }
     let named = missing_path(complaint).or_else(|| named_file(complaint, folder));
     why.extend(named.map(|place| format!(" (see {place})")));

@@ -3,12 +3,14 @@
 use serde_json::Value;
 
 use super::schema;
+use super::summary::{picked, summarise};
 use crate::k8s::schema::fill_defaults;
 use crate::k8s::{Kind, Role, each, retain};
 
 pub const ADD_ON_GROUP: &str = "addon.open-cluster-management.io";
 const WORK_GROUP: &str = "work.open-cluster-management.io";
 const CLUSTER_GROUP: &str = "cluster.open-cluster-management.io";
+pub const APPS_GROUP: &str = "apps.open-cluster-management.io";
 
 pub const ADD_ON_NAME: &str = "open-cluster-management.io/addon-name";
 pub const PLACEMENT_REF: &str = "work.open-cluster-management.io/placementname";
@@ -40,6 +42,7 @@ pub const REPLICA_SET: Kind = Kind {
 pub const WORK: Kind = Kind {
     role: Role::Replica,
     is_per_cluster: true,
+    aliases: &["manifestwork"],
     slim: slim_work,
     ..Kind::new(WORK_GROUP, &["v1"], "ManifestWork", "manifestworks")
 };
@@ -119,6 +122,45 @@ pub const ENGINE: Kind = Kind {
         "multiclusterengines",
     )
 };
+
+pub const PLACEMENT_RULE: Kind = consumer(
+    (APPS_GROUP, &["v1"]),
+    "PlacementRule",
+    "placementrules",
+    |rule| {
+        summarise(rule, |whole| {
+            let fields = [
+                "clusters",
+                "clusterSelector",
+                "clusterConditions",
+                "clusterReplicas",
+                "schedulerName",
+            ];
+            let mut kept = picked(&whole["spec"], &fields);
+            if kept.get("clusterReplicas").is_some() {
+                let decisions = whole["status"]["decisions"]
+                    .as_array()
+                    .into_iter()
+                    .flatten();
+                kept["decided"] = decisions.map(|it| it["clusterName"].clone()).collect();
+            }
+            kept
+        });
+    },
+);
+
+pub const fn consumer(
+    (group, versions): (&'static str, &'static [&'static str]),
+    name: &'static str,
+    plural: &'static str,
+    slim: fn(&mut Value),
+) -> Kind {
+    Kind {
+        role: Role::Consumer,
+        slim,
+        ..Kind::new(group, versions, name, plural)
+    }
+}
 
 /// Of the manifests' statuses, only those that tell of trouble are kept.
 fn slim_work(work: &mut Value) {

@@ -10,6 +10,7 @@ pub mod release;
 pub mod replica_set;
 pub mod rollout_strategy;
 pub mod schema;
+pub mod summary;
 pub mod template;
 pub mod webhook;
 pub mod work_status;

@@ -69,7 +69,7 @@ pub fn between<'a>(
 }
 
 /// The Placements in scope that any of the edits can bear on.
-fn exposed<'a>(after: &Placements<'a>, edits: &Edits) -> Vec<&'a Arc<Object>> {
+pub(super) fn exposed<'a>(after: &Placements<'a>, edits: &Edits) -> Vec<&'a Arc<Object>> {
     let shared = [&kinds::CLUSTER, &kinds::CLUSTER_SET, &kinds::SCORE];
     let affects_all = !edits.of_any([], &shared).is_empty();
     let local = edits.of_any([], &[&kinds::BINDING, &kinds::DECISION]);

@@ -43,6 +43,14 @@ pub fn reads(spec: &Value) -> Vec<Value> {
     found
 }
 
+pub fn are_in(value: &Value) -> bool {
+    let mut texts = Vec::new();
+    gather(value, &mut texts);
+    texts
+        .iter()
+        .any(|text| text.contains("hub}}") || text.contains("hub-}}") || text.contains("{{hub"))
+}
+
 fn gather<'v>(value: &'v Value, texts: &mut Vec<&'v str>) {
     match value {
         Value::String(text) if text.contains("hub") => texts.push(text),

@@ -1,17 +1,25 @@
-//! What uses a Placement, and what each user does where a cluster leaves it.
+//! The deliveries of OCM, which take their clusters from Placements, and what each does as a merge
+//! changes it or its clusters.
 
 mod application_set;
 pub mod changes;
 mod consumer;
+pub mod deliveries;
 mod fate;
+mod git_ops_cluster;
+mod git_source;
 pub mod hub_templates;
 mod impact;
 mod index;
 pub mod kinds;
+mod klusterlet;
 pub mod lapses;
-mod policy;
+pub mod policy;
+mod recovery;
 mod references;
 mod route;
+mod sides;
+pub mod subscription;
 pub mod wording;
 
 pub use consumer::Consumer;

@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
-use crate::k8s::{LabelSelector, Labels, ObjectKey};
+use crate::k8s::{Kind, LabelSelector, Labels, ObjectKey};
+use crate::projects::ocm::api::kinds::{PLACEMENT, PLACEMENT_RULE};
 use crate::projects::ocm::placement::{Layout, Placements};
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Route {
     pub source: ObjectKey,
-    /// Whether the source is a PlacementRule, whose clusters are not known, and not a Placement.
+    /// Whether the source is a PlacementRule, and not a Placement.
     pub is_of_rule: bool,
     pub purpose: Purpose,
     pub filter: Filter,
@@ -36,7 +37,7 @@ pub enum Purpose {
     Idle,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub enum Filter {
     All,
     Except(Vec<String>),
@@ -91,13 +92,69 @@ impl Route {
 
     /// Returns `None` if the input does not tell.
     pub fn reaches(&self, placements: &Placements<'_>, cluster: &str) -> Option<bool> {
-        let decisions = placements.layout(self.placement()?)?;
-        let home = decisions.decision_of(cluster);
-        Some(home.is_some_and(|decision| match &self.filter {
-            Filter::All => true,
-            Filter::Except(excluded) => excluded.iter().all(|name| name != cluster),
+        Some(match self.is_of_rule {
+            true => placements.rule(&self.source)?.contains(cluster) && !self.excludes(cluster),
+            false => self.takes(&*placements.layout(&self.source)?, cluster),
+        })
+    }
+
+    pub fn takes(&self, layout: &Layout, cluster: &str) -> bool {
+        (layout.decision_of(cluster)).is_some_and(|decision| match &self.filter {
             Filter::Decisions(wanted) => wanted.takes(&decision.name, &decision.labels),
-        }))
+            Filter::All | Filter::Except(_) => !self.excludes(cluster),
+        })
+    }
+
+    pub fn excludes(&self, cluster: &str) -> bool {
+        matches!(&self.filter, Filter::Except(names) if names.iter().any(|it| it == cluster))
+    }
+
+    /// How many clusters its source has, as far as that is known.
+    pub fn size(&self, placements: &Placements<'_>) -> usize {
+        let size = match self.is_of_rule {
+            true => placements.rule(&self.source).map(|it| it.len()),
+            false => placements
+                .layout(&self.source)
+                .map(|it| it.clusters().len()),
+        };
+        size.unwrap_or(0)
+    }
+
+    pub fn unfiltered(&self) -> Self {
+        Self {
+            filter: Filter::All,
+            ..self.clone()
+        }
+    }
+
+    /// Equal for two filters that let the same clusters through.
+    pub fn filter_words(&self) -> String {
+        match &self.filter {
+            Filter::All => String::new(),
+            Filter::Except(names) => names.join(","),
+            Filter::Decisions(wanted) => match &**wanted {
+                DecisionSelector::Named(name) => name.clone(),
+                DecisionSelector::Labelled(selector) => selector.to_string(),
+            },
+        }
+    }
+
+    pub fn source_kind(&self) -> &'static Kind {
+        if self.is_of_rule {
+            &PLACEMENT_RULE
+        } else {
+            &PLACEMENT
+        }
+    }
+
+    /// `Placement shop/edge`.
+    pub fn title(&self) -> String {
+        format!(
+            "{} {}/{}",
+            self.source_kind().name,
+            self.source.namespace(),
+            self.source.name()
+        )
     }
 
     /// Whether the generator is known to find no decision of this Placement.

@@ -1,7 +1,7 @@
 //! The Placements of one store, each evaluated when it is first needed.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -9,6 +9,7 @@ use jiff::Timestamp;
 
 use super::clusters::ManagedClusters;
 use super::layout::Layout;
+use super::rule::Rule;
 use super::score::DecisionCounts;
 use super::selection::Selection;
 use super::spec::Placement;
@@ -26,6 +27,7 @@ pub struct Placements<'a> {
     release: Release,
     selections: Cache<Rc<Selection>>,
     layouts: Cache<Option<Rc<Layout>>>,
+    rules: Cache<Option<Rc<BTreeSet<String>>>>,
     // What the evaluations of all Placements share.
     pub(super) clusters: OnceCell<Result<ManagedClusters, Problem>>,
     pub(super) decision_counts: OnceCell<Result<DecisionCounts, Problem>>,
@@ -40,6 +42,7 @@ impl<'a> Placements<'a> {
             release,
             selections: Cache::default(),
             layouts: Cache::default(),
+            rules: Cache::default(),
             clusters: OnceCell::new(),
             decision_counts: OnceCell::new(),
             clusters_edited: OnceCell::new(),
@@ -79,6 +82,17 @@ impl<'a> Placements<'a> {
             Ok(layout.map(Rc::new))
         };
         cached(&self.layouts, placement, lay_out).ok()?
+    }
+
+    /// The clusters of a PlacementRule, or `None` if they are not known.
+    pub fn rule(&self, key: &ObjectKey) -> Option<Rc<BTreeSet<String>>> {
+        let (store, kind) = (self.store, &kinds::PLACEMENT_RULE);
+        let select = || match store.get(kind, key.namespace(), key.name()) {
+            Some(rule) if rule.stored && store.predates_deliveries => None,
+            Some(rule) => rule.decode_spec::<Rule>().ok()?.select(store),
+            None => (store.is_listed(kind) && store.covers(key.namespace())).then(BTreeSet::new),
+        };
+        cached(&self.rules, key, || Ok(select().map(Rc::new))).ok()?
     }
 }
 

@@ -11,6 +11,7 @@ use crate::report::PlacementGroup;
 
 pub const DECISION_SIZE: usize = 100;
 
+#[derive(PartialEq)]
 pub struct Decision {
     pub name: String,
     pub labels: Arc<Labels>,
@@ -72,7 +73,7 @@ impl Layout {
         self.all.get(*self.positions.get(cluster)?)
     }
 
-    pub fn clusters(&self) -> impl Iterator<Item = &String> {
+    pub fn clusters(&self) -> impl ExactSizeIterator<Item = &String> {
         self.positions.keys()
     }
 

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::{
-    applying, config_matches_nothing, health_rules, invalid_manifests, job_reapplied,
-    manifest_refused, namespace_missing, rule_error,
+    applying, config_matches_nothing, health_rules, immutable_field, invalid_manifests,
+    job_reapplied, manifest_refused, namespace_missing, rule_error,
 };
 use crate::controller::Review;
 use crate::engine::Step;
@@ -16,6 +16,7 @@ use crate::k8s::{Authored, FieldPath, Lines, Object};
 use crate::problem::Problem;
 use crate::projects::ocm::api::template::Template;
 use crate::projects::ocm::api::{kinds, schema, webhook};
+use crate::projects::ocm::by_hand::EditedWork;
 use crate::projects::ocm::replica_set::inventory::Inventory;
 use crate::projects::ocm::replica_set::load;
 use crate::projects::ocm::work::{FaultKind, faults};
@@ -54,6 +55,19 @@ pub fn review(inventory: &Rc<Inventory<'_>>, work: &Object) -> Result<Review, Pr
         findings,
         unreadable: spec.unreadable(work),
     })
+}
+
+/// What the agent refuses of an edit.
+pub fn of_update(work: &EditedWork) -> Vec<Finding> {
+    let refused = work.update.iter().flat_map(|(delta, evaluation)| {
+        let fields = delta.immutable_fields();
+        fields.map(|(index, field)| immutable_field::finding(&evaluation.subjects[index], field))
+    });
+    let placed = |it: Finding| {
+        it.targets([&work.object.namespace])
+            .at(&work.object, "spec.workload")
+    };
+    refused.map(placed).collect()
 }
 
 /// A rollout to no cluster, which has the work's title and lines.

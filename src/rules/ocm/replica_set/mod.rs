@@ -1,14 +1,14 @@
 //! OCM: ManifestWorkReplicaSets.
 
-mod agent_silent;
-mod apply_failed;
+pub mod agent_silent;
+pub mod apply_failed;
 pub mod applying;
 mod autoscaler_overruled;
 mod bad_release_passes;
 mod broken_pod_blocks_update;
 mod change_not_applied;
 mod change_unwatched;
-mod cluster_unavailable;
+pub mod cluster_unavailable;
 mod config_matches_nothing;
 pub mod data_loss;
 mod deadline_inherited;
@@ -65,7 +65,9 @@ use super::strategy::{self, RolloutKind, Staging, cluster_failed, failed_holds_s
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::delivery;
 use crate::controller::Rules;
+use crate::controller::delivery::{MergeFiles, Unstaged};
 use crate::controller::{Context, Controller, Lapse, Part, Review, Reviews};
 use crate::engine::Stall;
 use crate::k8s::{Edits, Object};
@@ -81,7 +83,6 @@ use crate::projects::ocm::replica_set::observations::{Race, Seen};
 use crate::projects::ocm::replica_set::rollout::{Assessment, LoadedReplicaSet, ref_path};
 use crate::projects::ocm::work;
 use crate::projects::ocm::work::{Fault, FaultKind};
-use crate::report::PlacementChange;
 use crate::report::{Finding, Phase, RuleSet, Target};
 use crate::rules::ocm::placement;
 
@@ -288,9 +289,13 @@ fn of_race(rollout: &LoadedReplicaSet<'_>, race: &Race) -> Finding {
 
 impl<'a> Reviews<'a> for Rc<Inventory<'a>> {
     fn review(&self, object: &'a Arc<Object>) -> Result<Review, Problem> {
-        match *object.kind == WORK {
-            true => lone_work::review(self, object),
-            false => placement::review(&self.hub, object),
+        match object.kind {
+            kind if *kind == WORK => lone_work::review(self, object),
+            kind if kind.is_consumer() => Ok(Review {
+                findings: delivery::review(&self.hub, object),
+                unreadable: None,
+            }),
+            _ => placement::review(&self.hub, object),
         }
     }
 
@@ -300,11 +305,8 @@ impl<'a> Reviews<'a> for Rc<Inventory<'a>> {
         found
     }
 
-    fn placement_changes(
-        &self,
-        before: &Self,
-    ) -> Result<(Vec<PlacementChange>, Vec<Finding>), Problem> {
-        placement::changes(&before.hub, &self.hub)
+    fn unstaged(&self, before: &Self, files: &MergeFiles<'_>) -> Result<Unstaged, Problem> {
+        delivery::unstaged(&before.hub, &self.hub, files)
     }
 
     fn parts(&self, before: &Self, edits: &Edits) -> Vec<Part> {

@@ -1,23 +1,28 @@
 //! Policies, which PlacementBindings tie to Placements, directly or through PolicySets.
 
+pub mod delivery;
+pub mod effect;
+pub mod summary;
+
 use std::collections::BTreeMap;
 
 use serde_json::Value;
 
+use self::summary::{Policy, Template};
 use super::consumer::Consumer;
 use super::fate::{Fate, Remains};
 use super::kinds::{PLACEMENT_BINDING, POLICY, POLICY_SET, ROOT_POLICY};
 use super::route::{Filter, Purpose, Route};
-use crate::k8s::{Kind, Object, Store};
+use crate::k8s::{Kind, Object, ObjectKey, Store};
+use crate::projects::ocm::api::kinds::{PLACEMENT, PLACEMENT_RULE};
+use crate::projects::ocm::api::summary::text;
 use crate::projects::ocm::api::template::list;
-
-const GATEKEEPER_DOMAIN: &str = ".gatekeeper.sh/";
 
 pub fn all(store: &Store) -> Vec<Consumer> {
     // Each Policy, and each PolicySet that is not loaded, with the routes of all its bindings.
     let mut bound: BTreeMap<(&str, &str, String), (&'static Kind, Vec<Route>)> = BTreeMap::new();
     for object in store.all(&PLACEMENT_BINDING) {
-        let binding = object.content();
+        let binding: Value = object.decode_spec().unwrap_or_default();
         let Some(route) = route(object, &binding) else {
             continue;
         };
@@ -33,10 +38,7 @@ pub fn all(store: &Store) -> Vec<Consumer> {
         .filter_map(|((namespace, _, name), (kind, routes))| {
             let fate = match store.get(kind, namespace, &name) {
                 Some(copy) if copy.label(ROOT_POLICY).is_some() => return None,
-                Some(policy) => fate(
-                    &policy.content()["spec"],
-                    routes.iter().any(|it| it.enforces),
-                ),
+                Some(policy) => fate(&Policy::read(policy), routes.iter().any(|it| it.enforces)),
                 None if store.is_listed(kind) => return None,
                 None => Fate::PolicyRemoved(Remains::Unknown),
             };
@@ -52,22 +54,41 @@ pub fn all(store: &Store) -> Vec<Consumer> {
     consumers.collect()
 }
 
-fn route(object: &Object, binding: &Value) -> Option<Route> {
-    let enforces = is_enforce(&binding["bindingOverrides"]["remediationAction"]);
+pub fn bound_sets(store: &Store) -> impl Iterator<Item = ObjectKey> {
+    let bindings = store
+        .all(&PLACEMENT_BINDING)
+        .filter(|it| it.json().contains(POLICY_SET.name));
+    bindings.flat_map(|binding| {
+        let spec: Value = binding.decode_spec().unwrap_or_default();
+        let sets = list(&spec["subjects"]).filter(|it| it["kind"] == POLICY_SET.name);
+        Vec::from_iter(sets.map(|it| ObjectKey::new(&binding.namespace, text(&it["name"]))))
+    })
+}
+
+/// The controller ignores a binding whose group and kind disagree.
+pub fn route(object: &Object, binding: &Value) -> Option<Route> {
+    let enforces =
+        text(&binding["bindingOverrides"]["remediationAction"]).eq_ignore_ascii_case("enforce");
     let reference = &binding["placementRef"];
     let name = reference["name"].as_str()?;
     let is_of_rule = reference["kind"] == "PlacementRule";
-    (is_of_rule || reference["kind"] == "Placement").then(|| Route {
-        is_of_rule,
-        purpose: match (binding["subFilter"] == "restricted", enforces) {
-            (false, _) => Purpose::Delivers,
-            (true, true) => Purpose::Enforces,
-            (true, false) => Purpose::Idle,
-        },
-        enforces,
-        via: vec![format!("PlacementBinding {}", object.name)],
-        ..Route::from_placement(&object.namespace, name)
-    })
+    let kind = if is_of_rule {
+        &PLACEMENT_RULE
+    } else {
+        &PLACEMENT
+    };
+    (reference["kind"] == kind.name && ["", kind.group].contains(&text(&reference["apiGroup"])))
+        .then(|| Route {
+            is_of_rule,
+            purpose: match (binding["subFilter"] == "restricted", enforces) {
+                (false, _) => Purpose::Delivers,
+                (true, true) => Purpose::Enforces,
+                (true, false) => Purpose::Idle,
+            },
+            enforces,
+            via: vec![format!("PlacementBinding {}", object.name)],
+            ..Route::from_placement(&object.namespace, name)
+        })
 }
 
 /// What one subject of a binding stands for.
@@ -100,39 +121,19 @@ fn members(
     policies.map(member).collect()
 }
 
-fn fate(spec: &Value, is_enforced_by_binding: bool) -> Fate {
-    if spec["disabled"] == true {
+fn fate(policy: &Policy, is_overridden: bool) -> Fate {
+    if policy.disabled {
         return Fate::PolicyDisabled;
     }
-    let remains = |template: &Value| {
-        let definition = &template["objectDefinition"];
-        let (own, of_policy) = (
-            &definition["spec"]["remediationAction"],
-            &spec["remediationAction"],
-        );
-        let is_enforced = match of_policy.as_str() {
-            _ if is(own, "informonly") => false,
-            _ if is_enforced_by_binding => true,
-            None | Some("") => is_enforce(own),
-            Some(_) => is_enforce(of_policy),
-        };
-        let prunes = is_enforced && definition["kind"] == "ConfigurationPolicy";
-        let version = definition["apiVersion"].as_str().unwrap_or_default();
-        match definition["spec"]["pruneObjectBehavior"].as_str() {
-            Some("DeleteAll") if prunes => Remains::AllDeleted,
-            Some("DeleteIfCreated") if prunes => Remains::CreatedDeleted,
-            _ if version.contains(GATEKEEPER_DOMAIN) => Remains::ConstraintsDeleted,
+    let remains = |template: &Template| {
+        let prunes = template.prunes() && policy.enforces(template, is_overridden);
+        match template.prune_object_behavior.as_str() {
+            "DeleteAll" if prunes => Remains::AllDeleted,
+            _ if prunes => Remains::CreatedDeleted,
+            _ if template.is_gatekeepers() => Remains::ConstraintsDeleted,
             _ => Remains::Stay,
         }
     };
-    let worst = list(&spec["policy-templates"]).map(remains).max();
+    let worst = policy.templates.iter().map(remains).max();
     Fate::PolicyRemoved(worst.unwrap_or(Remains::Stay))
-}
-
-fn is(action: &Value, wanted: &str) -> bool {
-    (action.as_str()).is_some_and(|action| action.eq_ignore_ascii_case(wanted))
-}
-
-fn is_enforce(action: &Value) -> bool {
-    is(action, "enforce")
 }

@@ -1,5 +1,10 @@
 //! Argo CD's ApplicationSets, whose generators read PlacementDecisions and not Placements.
 
+pub mod delivery;
+mod generators;
+mod parameters;
+pub mod summary;
+
 use std::rc::Rc;
 
 use serde::Deserialize as _;
@@ -7,12 +12,16 @@ use serde_json::Value;
 
 use super::consumer::Consumer;
 use super::fate::Fate;
-use super::kinds::{APPLICATION_SET, RESOURCES_FINALIZER};
+use super::kinds::APPLICATION_SET;
 use super::route::{DecisionSelector, Filter, Purpose, Route};
 use crate::k8s::{LabelSelector, Labels, Object, Store};
 use crate::projects::ocm::api::kinds::{self, PLACEMENT_LABEL};
 use crate::projects::ocm::api::template::list;
 use crate::projects::ocm::placement::{Placements, decisions_of};
+
+/// Argo CD deletes an Application's resources only if it has this.
+const RESOURCES_FINALIZER: &str = "resources-finalizer.argocd.argoproj.io";
+const RULE_LABEL: &str = "cluster.open-cluster-management.io/placementrule";
 
 /// The ConfigMaps that a GitOpsCluster creates.
 const OF_PLACEMENTS: &str = "acm-placement";
@@ -84,11 +93,12 @@ impl Walk<'_, '_> {
     }
 
     fn add(&mut self, source: &Value, position: Position) {
+        self.consumer.routes.extend(rule_route(self.set, source));
         let Some(wanted) = selector_of(source).map(Rc::new) else {
             return;
         };
         let (placements, set) = (self.placements, self.set);
-        let is_templated = source.to_string().contains("{{");
+        let is_templated = format!("{}{}", source["name"], source["labelSelector"]).contains("{{");
         let (names, filter) = match is_templated {
             true => (
                 names_read_by_template(placements.store, set, &wanted),
@@ -119,6 +129,37 @@ impl Walk<'_, '_> {
             ..Route::from_placement(&set.namespace, name)
         }));
     }
+}
+
+/// Those of one generator, or `None` if it is not known to read decisions.
+fn routes(placements: &Placements<'_>, set: &Object, source: &Value) -> Option<Vec<Route>> {
+    if let Some(route) = rule_route(set, source) {
+        return Some(vec![route]);
+    }
+    let wanted = Rc::new(selector_of(source)?);
+    let route = |name: &String| Route {
+        filter: Filter::Decisions(wanted.clone()),
+        ..Route::from_placement(&set.namespace, name)
+    };
+    Some(
+        names_read(placements, set, &wanted)
+            .iter()
+            .map(route)
+            .collect(),
+    )
+}
+
+fn rule_route(set: &Object, source: &Value) -> Option<Route> {
+    let by_name = source["name"]
+        .as_str()
+        .filter(|_| source["configMapRef"] == OF_PLACEMENT_RULES);
+    let name = source["labelSelector"]["matchLabels"][RULE_LABEL]
+        .as_str()
+        .or(by_name)?;
+    Some(Route {
+        is_of_rule: true,
+        ..Route::from_placement(&set.namespace, name)
+    })
 }
 
 /// Returns `None` if the generator fails, or reads something other than a Placement's decisions.
