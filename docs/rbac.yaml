@@ -23,7 +23,7 @@ rules:
   - apiGroups: [multicluster.openshift.io]
     resources: [multiclusterengines]
     verbs: [get, list]
-  # Optional. These tell what happens where a cluster leaves a Placement.
+  # Optional. These tell what a merge does through Policies, ApplicationSets and the like.
   - apiGroups: [policy.open-cluster-management.io]
     resources: [placementbindings, policies, policysets]
     verbs: [get, list]
@@ -35,6 +35,9 @@ rules:
     verbs: [get, list]
   - apiGroups: [ramendr.openshift.io]
     resources: [drplacementcontrols]
+    verbs: [get, list]
+  - apiGroups: [agent.open-cluster-management.io]
+    resources: [klusterletaddonconfigs]
     verbs: [get, list]
 ---
 apiVersion: rbac.authorization.k8s.io/v1

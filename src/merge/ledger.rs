@@ -39,6 +39,7 @@ pub struct Ledger {
     /// The place of each rollout and each delivery among the entries.
     rollouts: HashMap<(KindKey, ObjectKey), usize>,
     is_out_of_scope: bool,
+    knows_earlier_files: bool,
 }
 
 impl Ledger {
@@ -46,6 +47,8 @@ impl Ledger {
         let mut ledger = Self {
             entries: changes::entries(sides.merge),
             templates: templates::entries(models, &sides.merge.templates),
+            knows_earlier_files: sides.merge.previous.everything().next().is_some()
+                || !sides.merge.previous.unmodelled.is_empty(),
             ..Self::default()
         };
         for entry in &mut ledger.entries {
@@ -266,9 +269,10 @@ impl Ledger {
                 entry.doubt(why);
             }
             outcome.ledger.extend(entry.report());
+            let is_untouched = self.knows_earlier_files && !entry.is_changed();
             match entry.gap {
                 Some(gap) => gaps.push((Some(entry.object), gap)),
-                None if entry.is_read || entry.copied_by.is_some() => {}
+                None if is_untouched || entry.is_read || entry.copied_by.is_some() => {}
                 None => outcome.pass_over(entry.object.kind_name()),
             }
         }

@@ -29,9 +29,13 @@ fn object(api_version: &str, kind: &str, spec: Value) -> Objects {
     ])
 }
 
-fn rule(replicas: u8) -> Objects {
-    let spec = json!({"clusterReplicas": replicas});
-    object("apps.open-cluster-management.io/v1", "PlacementRule", spec)
+fn unmodelled(replicas: u8) -> Objects {
+    let spec = json!({"size": replicas});
+    object(
+        "operator.open-cluster-management.io/v1",
+        "MultiClusterHub",
+        spec,
+    )
 }
 
 fn codes(run: &Run) -> Vec<String> {
@@ -49,23 +53,27 @@ fn merge(base: &Objects, previous: &Objects, new: &Objects, flags: &str) -> Run 
 #[test]
 fn every_gate_fails_closed_on_a_gap_until_that_is_waived() {
     for gate in GATES {
-        diff(&hub(), &rule(1), gate)
+        diff(&hub(), &unmodelled(1), gate)
             .exits(1)
             .prints("1 object was not judged.");
-        diff(&hub(), &rule(1), &format!("{gate} --waive not-judged"))
-            .exits(0)
-            .prints("The objects that were judged change no rollout.");
+        diff(
+            &hub(),
+            &unmodelled(1),
+            &format!("{gate} --waive not-judged"),
+        )
+        .exits(0)
+        .prints("The objects that were judged change no rollout.");
     }
 }
 
 #[test]
 fn a_kind_that_is_not_modelled_is_a_gap_only_if_the_merge_changes_it() {
     let gate = "--fail-on deletes";
-    merge(&hub(), &rule(1), &rule(1), gate).exits(0);
-    merge(&hub(), &rule(1), &rule(2), gate).exits(1);
-    merge(&hub(), &rule(1), &Objects::default(), gate).exits(1);
-    diff(&hub().and(rule(1)), &rule(1), gate).exits(0);
-    diff(&hub().and(rule(2)), &rule(1), gate).exits(1);
+    merge(&hub(), &unmodelled(1), &unmodelled(1), gate).exits(0);
+    merge(&hub(), &unmodelled(1), &unmodelled(2), gate).exits(1);
+    merge(&hub(), &unmodelled(1), &Objects::default(), gate).exits(1);
+    diff(&hub().and(unmodelled(1)), &unmodelled(1), gate).exits(0);
+    diff(&hub().and(unmodelled(2)), &unmodelled(1), gate).exits(1);
 }
 
 #[test]
@@ -296,15 +304,6 @@ fn an_edit_of_a_cluster_is_a_gap_where_its_effect_is_not_predicted() {
         "--fail-on deletes",
     );
     diff(&hub(), &label, gate).exits(0);
-    let by_team = rule(1).set(
-        "PlacementRule",
-        "spec/clusterSelector/matchLabels/team",
-        "a",
-    );
-    diff(&hub().and(by_team), &label, gate)
-        .exits(1)
-        .prints("PlacementRule shop/x");
-
     let accepted = hub().set("ManagedCluster", "spec/hubAcceptsClient", true);
     diff(
         &accepted,
@@ -391,10 +390,10 @@ fn wait_accounts_for_its_files() {
     wait(own().and(service()), "").exits(0).prints("1 Service");
     wait(own(), "-n blog").refuses("nothing in the files is in scope");
     wait(service(), "-n shop").refuses("nothing in the files is in scope");
-    wait(own().and(rule(1)), "")
+    wait(own().and(unmodelled(1)), "")
         .exits(1)
-        .prints("Gate wait failed: PlacementRule");
-    wait(own().and(rule(1)), "--waive not-judged").exits(0);
+        .prints("Gate wait failed: MultiClusterHub");
+    wait(own().and(unmodelled(1)), "--waive not-judged").exits(0);
     let kustomization = object(
         "kustomize.config.k8s.io/v1beta1",
         "Kustomization",

@@ -160,6 +160,11 @@ fn order() {
 }
 
 #[test]
+fn deliveries() {
+    assert_all_hold("field-deliveries");
+}
+
+#[test]
 fn rig() {
     assert_all_hold("field-rig");
 }

@@ -19,6 +19,8 @@ const MAY_PASS: &[(&str, &str)] = &[
     ("ClusterManagementAddOn", "/spec/installStrategy/placements"),
     ("ClusterResourcePlacement", "/spec/strategy"),
     ("ClusterResourcePlacementDisruptionBudget", ""),
+    // The API server rejects this, which is an error.
+    ("PlacementBinding", "/subjects/0/apiGroup"),
     // These can leave the same clusters selected.
     ("Placement", "/spec"),
     ("PlacementDecision", ""),
@@ -214,18 +216,19 @@ fn a_kind_that_nobody_has_heard_of_is_a_gap_in_any_supported_projects_group() {
 
 #[test]
 fn a_waiver_for_one_kind_leaves_the_others() {
-    let group = "policy.open-cluster-management.io/v1";
-    let [policy, set] = ["Policy", "PolicySet"].map(|kind| object(group, kind, "x", json!({})));
-    let (none, both) = (Objects::default(), policy.clone().and(set));
-    merge(&hub(), &none, &policy, "--waive not-judged=policy").exits(0);
-    merge(&hub(), &none, &both, "--waive not-judged=Policy")
+    let group = "operator.open-cluster-management.io/v1";
+    let [first, second] =
+        ["MultiClusterHub", "Klusterlet"].map(|kind| object(group, kind, "x", json!({})));
+    let (none, both) = (Objects::default(), first.clone().and(second));
+    merge(&hub(), &none, &first, "--waive not-judged=multiclusterhub").exits(0);
+    merge(&hub(), &none, &both, "--waive not-judged=MultiClusterHub")
         .exits(1)
-        .prints("PolicySet shop/x");
+        .prints("Klusterlet shop/x");
     merge(
         &hub(),
         &none,
         &both,
-        "--waive not-judged=Policy,not-judged=PolicySet",
+        "--waive not-judged=MultiClusterHub,not-judged=Klusterlet",
     )
     .exits(0);
     merge(&hub(), &none, &both, "--waive not-judged=").exits(2);
@@ -233,15 +236,15 @@ fn a_waiver_for_one_kind_leaves_the_others() {
 
 #[test]
 fn gaps_with_one_reason_are_said_once() {
-    let policies = (0..50).map(|n| {
+    let hubs = (0..50).map(|n| {
         object(
-            "policy.open-cluster-management.io/v1",
-            "Policy",
+            "operator.open-cluster-management.io/v1",
+            "MultiClusterHub",
             &format!("p{n}"),
             json!({}),
         )
     });
-    let all = policies.fold(Objects::default(), Objects::and);
+    let all = hubs.fold(Objects::default(), Objects::and);
     let run = merge(
         &hub(),
         &all,
@@ -260,8 +263,12 @@ fn gaps_with_one_reason_are_said_once() {
 
 #[test]
 fn an_edit_of_one_of_two_namesakes_is_seen() {
-    let [old, new] = versions("policy.open-cluster-management.io/v1", "Policy", "x");
-    let other = old.clone().set("Policy", "spec/size", 9);
+    let [old, new] = versions(
+        "operator.open-cluster-management.io/v1",
+        "MultiClusterHub",
+        "x",
+    );
+    let other = old.clone().set("MultiClusterHub", "spec/size", 9);
     merge(
         &hub(),
         &old.clone().and(other.clone()),
@@ -328,15 +335,6 @@ fn what_a_hub_template_reads_is_followed_from_files_a_snapshot_and_a_hub() {
 
 #[test]
 fn a_cluster_label_is_a_gap_only_where_something_unmodelled_reads_it() {
-    let rule = |key: &str| {
-        let spec = json!({"clusterSelector": {"matchLabels": {key: "a"}}});
-        object(
-            "apps.open-cluster-management.io/v1",
-            "PlacementRule",
-            "x",
-            spec,
-        )
-    };
     let reader = |key: &str| {
         policy(&format!(
             "{{{{hub index .ManagedClusterLabels {key:?} hub}}}}"
@@ -347,17 +345,7 @@ fn a_cluster_label_is_a_gap_only_where_something_unmodelled_reads_it() {
         .clone()
         .set("ManagedCluster", "metadata/labels/rack", "a");
     for (key, code) in [("rack", 1), ("floor", 0)] {
-        merge(&hub().and(rule(key)), &old, &new, "").exits(code);
         merge(&hub().and(reader(key)), &old, &new, "").exits(code);
-        let generators =
-            json!({"generators": [{"clusters": {"selector": {"matchLabels": {key: "a"}}}}]});
-        let argo = object("argoproj.io/v1alpha1", "ApplicationSet", "x", generators).and(object(
-            "apps.open-cluster-management.io/v1beta1",
-            "GitOpsCluster",
-            "x",
-            json!({}),
-        ));
-        merge(&hub().and(argo), &old, &new, "").exits(code);
     }
 }
 

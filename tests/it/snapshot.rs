@@ -43,21 +43,21 @@ fn replayed_it_gives_the_same_plan() {
 /// The sample of each format version must open, whole, in every later release.
 #[test]
 fn each_format_version_still_opens() {
-    assert_opens("testdata/snapshots/v1.yaml");
-    assert_opens("testdata/snapshots/v2.yaml");
+    // One that predates deliveries stays at version 2, since saving it cannot add what it lacks.
+    for (version, saved_as) in [(1, 2), (2, 2), (3, 3)] {
+        let [path, saved] = [version, saved_as].map(|it| format!("testdata/snapshots/v{it}.yaml"));
+        assert_opens(&path, &saved);
+    }
 }
 
-fn assert_opens(path: &str) {
+fn assert_opens(path: &str, saved: &str) {
     let sample = read(path);
     let rollout = replay(&sample, "plan -o json").exits(0).rollout();
     assert_eq!(
         (&rollout["phase"], &rollout["findings"][0]["code"]),
         (&Value::from("Stuck"), &Value::from("apply-failed"))
     );
-    assert_eq!(
-        replay(&sample, "snapshot").stdout,
-        read("testdata/snapshots/v2.yaml")
-    );
+    assert_eq!(replay(&sample, "snapshot").stdout, read(saved));
     let hub = Objects::case("ocm-incident/missing-crd-on-cluster")
         .only("ManifestWorkReplicaSet")
         .manifests();
@@ -75,7 +75,7 @@ fn one_that_is_not_whole_too_new_or_too_old_is_refused() {
     )
     .refuses("is incomplete: it contains");
     replay(
-        &sample.replace("formatVersion: 1", "formatVersion: 3"),
+        &sample.replace("formatVersion: 1", "formatVersion: 99"),
         "plan",
     )
     .refuses("Upgrade mwrs");

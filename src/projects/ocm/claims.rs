@@ -10,11 +10,11 @@ use super::api::kinds::{
     SCORE, WORK,
 };
 use super::api::{owner, release, replica_set};
-use super::consumers::hub_templates::{ANY_LABEL, READS};
 use super::consumers::kinds::{
     APPLICATION_SET, CHANNEL, GITOPS_CLUSTER, KLUSTERLET_CONFIG, PLACEMENT_BINDING, PLACEMENT_RULE,
     POLICY, POLICY_SET, RECOVERY_CONTROL, SUBSCRIPTION,
 };
+use super::consumers::summaries::hub_templates::{ANY_LABEL, READS};
 use super::{Ocm, add_on, by_hand};
 use crate::controller::{Claim, Claims, Context, unless_loaded};
 use crate::k8s::{Object, Store};
@@ -211,7 +211,9 @@ fn follows(store: &Store, [group, kind, namespace, name]: &[String; 4], input: &
         Change::Edited | Change::None => false,
     };
     let reader = (group.as_str(), kind.as_str());
-    reader == POLICY.key() || (reader == APPLICATION_SET.key() && is_as_assumed())
+    // Without the bindings, it is not known where a Policy goes.
+    (reader == POLICY.key() && store.is_loaded(&PLACEMENT_BINDING))
+        || (reader == APPLICATION_SET.key() && is_as_assumed())
 }
 
 /// Each cluster label that a hub template reads, with a Policy that does.

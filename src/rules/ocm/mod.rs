@@ -6,4 +6,5 @@ mod evidence;
 pub mod placement;
 mod release_too_new;
 pub mod replica_set;
+mod reviews;
 pub mod strategy;

@@ -276,7 +276,7 @@ fn inputs_are_data() {
     pull.with("name", odd).with("approve-label", odd);
     pull.project.write(
         &format!("{odd}/rule.yaml"),
-        read("testdata/ocm/placement-rule.yaml"),
+        read("testdata/ocm/unmodelled.yaml"),
     );
     pull.push().run().exits(1);
     pull.label(odd).run().exits(0);

@@ -95,7 +95,7 @@ fn it_accepts_the_gaps_that_its_report_listed() {
     let Some(mut pull) = PullRequest::new() else {
         return;
     };
-    let unmodelled = read("testdata/ocm/placement-rule.yaml");
+    let unmodelled = read("testdata/ocm/unmodelled.yaml");
     pull.project.write("manifests/rule.yaml", unmodelled);
     pull.project.write("manifests/web.yaml", web("1.5"));
     pull.push().run().exits(1);

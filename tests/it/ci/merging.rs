@@ -64,7 +64,7 @@ fn a_queue_accepts_a_gap_only_from_the_requests_ahead() {
     let Some(mut pull) = PullRequest::new() else {
         return;
     };
-    let rule = crate::support::read("testdata/ocm/placement-rule.yaml");
+    let rule = crate::support::read("testdata/ocm/unmodelled.yaml");
     let project = pull.project.git("switch --create ahead main");
     project.write("manifests/rule.yaml", &rule);
     project.commit().git("switch change");

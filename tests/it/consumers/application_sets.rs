@@ -197,7 +197,7 @@ fn removing_an_empty_placement_freezes_argo_cd() {
 fn what_may_differ_between_generators_spares_nothing() {
     let (edge, mut porto) = (generator("edge"), generator("porto"));
     let product = json!([{"matrix": {"generators": [edge, porto]}}]);
-    let filtered = json!([{"merge": {"generators": [{"git": {}}, edge]}, "selector": {}}]);
+    let filtered = json!([{"merge": {"generators": [{"git": {}}, edge]}, "selector": {"matchLabels": {"a": "b"}}}]);
     porto["clusterDecisionResource"]["values"] = json!({"app": "till"});
     for list in [product, filtered, json!([edge, porto])] {
         let hub = generators(list).and(placement_for("porto"));

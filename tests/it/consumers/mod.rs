@@ -1,6 +1,7 @@
 //! Who uses a Placement, and what they lose where a cluster leaves it.
 
 mod application_sets;
+pub mod deliveries;
 mod sources;
 
 pub use application_sets::{reading_group, regrouping, renamed_group};

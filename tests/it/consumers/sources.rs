@@ -7,9 +7,7 @@ use crate::support::{Objects, items, mwrs, pipe, read};
 #[test]
 fn a_snapshot_keeps_consumers_without_their_bodies() {
     let snapshot = hub().run("snapshot").exits(0).stdout;
-    for body in ["Metadata", "object-templates", "git.example.com"] {
-        assert!(hub().json().contains(body) && !snapshot.contains(body));
-    }
+    assert!(hub().json().contains("Metadata") && !snapshot.contains("Metadata"));
     let line = "diff --base - -f testdata/ocm/consumers/typo.yaml -o json";
     let placements = |base: &str| pipe(line, base).exits(0).json()["placements"].clone();
     assert_eq!(items(&placements(&snapshot)[0]["consumers"]).len(), 2);
@@ -25,6 +23,14 @@ fn a_live_hub_supplies_those_that_it_has_and_will_list() {
         "Policy PlacementBinding",
     );
     server.install("argoproj.io/v1alpha1", "ApplicationSet");
+    server.install(
+        "agent.open-cluster-management.io/v1",
+        "KlusterletAddonConfig",
+    );
+    let add_ons = Objects::parse(
+        "{apiVersion: agent.open-cluster-management.io/v1, kind: KlusterletAddonConfig,
+          metadata: {name: oslo, namespace: oslo}, spec: {searchCollector: {enabled: true}}}",
+    );
     let copy = (hub().only("Policy"))
         .set("Policy", "metadata/name", "shop.audit")
         .set(
@@ -32,7 +38,7 @@ fn a_live_hub_supplies_those_that_it_has_and_will_list() {
             "metadata/labels/policy.open-cluster-management.io~root-policy",
             "shop.audit",
         );
-    server.create(&hub().and(copy).0);
+    server.create(&hub().and(copy).and(add_ons.clone()).0);
     server.bind("reader", "mwrs-ocm", WORKS);
     let mut role = Objects::parse(&read("docs/rbac.yaml")).0.remove(0);
     role["metadata"]["name"] = "no-argo".into();
@@ -57,6 +63,17 @@ fn a_live_hub_supplies_those_that_it_has_and_will_list() {
         .exits(1)
         .prints("Policy audit")
         .prints("did not allow listing its ApplicationSets");
+    let edits = (hub().only("Policy").and(add_ons))
+        .set("Policy", "spec/remediationAction", "inform")
+        .set(
+            "KlusterletAddonConfig",
+            "spec/searchCollector/enabled",
+            false,
+        );
+    let kubeconfig = server.file("kubeconfig");
+    (edits.run(&format!("diff -A --kubeconfig {kubeconfig}")))
+        .prints("Updated on (3): lyon, oslo, porto")
+        .prints("Deletes ManagedClusterAddOn search-collector on oslo");
     run("placement").exits(0).prints("ApplicationSet web");
     let snapshot = run("snapshot").exits(0).stdout;
     assert!(snapshot.contains("kind: ApplicationSet") && !snapshot.contains("shop.audit"));

@@ -11,6 +11,7 @@ use self::agent::agent_rows;
 use self::ocm::ocm_rows;
 use crate::add_ons::findings::add_on_rows;
 use crate::cluster_api::findings::cluster_api_rows;
+use crate::consumers::deliveries::delivery_rows;
 use crate::fleet::findings::fleet_rows;
 use crate::gardener::findings::gardener_rows;
 use crate::karmada::findings::karmada_rows;
@@ -111,6 +112,11 @@ fn agent() {
 }
 
 #[test]
+fn deliveries() {
+    check(&delivery_rows());
+}
+
+#[test]
 fn add_ons() {
     check(&add_on_rows());
 }
@@ -146,6 +152,7 @@ fn every_code_has_a_row_here_and_one_in_the_docs() {
         ocm_rows(),
         agent_rows(),
         add_on_rows(),
+        delivery_rows(),
         fleet_rows(),
         karmada_rows(),
         cluster_api_rows(),

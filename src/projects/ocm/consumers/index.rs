@@ -5,9 +5,9 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::consumer::{Consumer, Identity};
-use super::policy::summary::{Policy, Template};
 use super::references::{self, AddOnKind};
 use super::route::Route;
+use super::summaries::policy::{Policy, Template};
 use super::{application_set, kinds, policy};
 use crate::k8s::{Coverage, Kind, Object, ObjectKey};
 use crate::projects::ocm::api::kinds::{CLUSTER, REPLICA_SET};

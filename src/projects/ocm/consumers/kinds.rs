@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{application_set, klusterlet, policy, subscription};
+use super::summaries::{application_set, klusterlet, policy, subscription};
 use crate::k8s::Kind;
 pub use crate::projects::ocm::api::kinds::PLACEMENT_RULE;
 use crate::projects::ocm::api::kinds::{APPS_GROUP, consumer};
@@ -21,7 +21,7 @@ pub const PLACEMENT_BINDING: Kind = consumer(
     },
 );
 pub const POLICY: Kind = consumer((POLICY_GROUP, &["v1"]), "Policy", "policies", |it| {
-    summarise(it, policy::summary::of);
+    summarise(it, policy::of);
 });
 pub const POLICY_SET: Kind = consumer(
     (POLICY_GROUP, &["v1beta1"]),
@@ -33,7 +33,7 @@ pub const APPLICATION_SET: Kind = consumer(
     ("argoproj.io", &["v1alpha1"]),
     "ApplicationSet",
     "applicationsets",
-    |set| summarise(set, application_set::summary::of),
+    |set| summarise(set, application_set::of),
 );
 pub const GITOPS_CLUSTER: Kind = consumer(
     (APPS_GROUP, &["v1beta1"]),
@@ -51,7 +51,7 @@ pub const SUBSCRIPTION: Kind = consumer(
     (APPS_GROUP, &["v1"]),
     "Subscription",
     "subscriptions",
-    |it| summarise(it, subscription::summary),
+    |it| summarise(it, subscription::of),
 );
 pub const CHANNEL: Kind = consumer((APPS_GROUP, &["v1"]), "Channel", "channels", |channel| {
     let fields = ["pathname", "type", "configMapRef", "secretRef"];
@@ -78,7 +78,7 @@ pub const KLUSTERLET_CONFIG: Kind = Kind {
         ("agent.open-cluster-management.io", &["v1"]),
         "KlusterletAddonConfig",
         "klusterletaddonconfigs",
-        |config| summarise(config, klusterlet::summary),
+        |config| summarise(config, klusterlet::of),
     )
 };
 

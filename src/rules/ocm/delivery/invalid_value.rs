@@ -8,7 +8,7 @@ use crate::projects::ocm::api::template::list;
 use crate::projects::ocm::consumers::kinds::{
     PLACEMENT_BINDING, POLICY, RECOVERY_CONTROL, ROOT_POLICY,
 };
-use crate::projects::ocm::consumers::policy::summary::{CONFIGURATION, Policy};
+use crate::projects::ocm::consumers::summaries::policy::{CONFIGURATION, Policy};
 use crate::projects::ocm::hub::Hub;
 use crate::report::Finding;
 use crate::rules::common::invalid_value::RULE;
@@ -117,6 +117,11 @@ fn of_binding(spec: &Value) -> Vec<Fault> {
             rejected("overrides the remediationAction with something other than enforce"),
             "Remove bindingOverrides.",
         ));
+    }
+    let has_other_group = |it: &&Value| it.get("apiGroup").is_some_and(|it| it != POLICY.group);
+    if subjects.iter().any(has_other_group) {
+        let fix = "Write `apiGroup: policy.open-cluster-management.io`.";
+        faults.push((rejected("has a subject in another API group"), fix));
     }
     if !["", "restricted"].contains(&text(&spec["subFilter"])) {
         faults.push((

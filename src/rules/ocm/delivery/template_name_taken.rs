@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use crate::k8s::Object;
 use crate::projects::ocm::consumers::kinds::POLICY;
-use crate::projects::ocm::consumers::policy::summary::Policy;
+use crate::projects::ocm::consumers::summaries::policy::Policy;
 use crate::projects::ocm::hub::Hub;
 use crate::report::{Code, Finding, Rule};
 

@@ -6,7 +6,7 @@ use crate::words;
 
 pub const RULE: Rule = Rule {
     code: Code("decision-shuffle"),
-    cause: "A cluster that moves between PlacementDecisions can briefly be in none, and lose what a [consumer](placements.md) deployed",
+    cause: "A cluster that moves between PlacementDecisions can briefly be in none, and lose what a [consumer](deliveries.md#placements) deployed",
     fix: "Merge when a short outage there is acceptable",
 };
 

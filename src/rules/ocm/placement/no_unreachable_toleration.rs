@@ -5,7 +5,7 @@ use crate::report::{Code, Finding, Harm, Rule, Severity};
 
 pub const RULE: Rule = Rule {
     code: Code("no-unreachable-toleration"),
-    cause: "A cluster that is briefly unreachable leaves the Placement. The harm [depends on the consumer](placements.md)",
+    cause: "A cluster that is briefly unreachable leaves the Placement. The harm [depends on the consumer](deliveries.md#placements)",
     fix: "Tolerate the `unreachable` and `unavailable` taints",
 };
 

@@ -5,7 +5,7 @@ use crate::words;
 
 pub const RULE: Rule = Rule {
     code: Code("placement-empty"),
-    cause: "A Placement selects no cluster, so its [consumers](placements.md) get none",
+    cause: "A Placement selects no cluster, so its [consumers](deliveries.md#placements) get none",
     fix: "See why with `mwrs placement`",
 };
 

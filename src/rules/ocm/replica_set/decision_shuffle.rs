@@ -6,7 +6,7 @@ use crate::words;
 
 pub const RULE: Rule = Rule {
     code: Code("decision-shuffle"),
-    cause: "A cluster that moves between PlacementDecisions can briefly be in none, and lose its work or what another [consumer](placements.md) deployed",
+    cause: "A cluster that moves between PlacementDecisions can briefly be in none, and lose its work or what another [consumer](deliveries.md#placements) deployed",
     fix: "Orphan the workload first",
 };
 

@@ -2,12 +2,12 @@
 
 use serde_json::Value;
 
-use super::effect::{Step, Switches, Version};
-use super::summary::Policy;
+use super::policy_effect::{Step, Switches, Version};
+use super::sides::{Extent, Pair, Side, Sides};
 use crate::controller::delivery::{self, Effect, Place, Reach};
 use crate::k8s::Object;
 use crate::projects::ocm::consumers::kinds::{PLACEMENT_BINDING, POLICY, ROOT_POLICY};
-use crate::projects::ocm::consumers::sides::{Extent, Pair, Side, Sides};
+use crate::projects::ocm::consumers::summaries::policy::Policy;
 use crate::report::Delivery;
 
 pub fn of(sides: &Sides<'_, '_>, pair: &Pair<'_>) -> Option<(Delivery, Switches)> {

@@ -1,19 +1,30 @@
 //! Everything that a merge delivers at once, kind by kind.
 
+mod application_set;
+mod generators;
+mod git_ops_cluster;
+mod git_source;
+mod klusterlet;
+mod policy;
+mod policy_effect;
+mod recovery;
+mod sides;
+mod subscription;
+
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::index::Consumers;
-use super::kinds::{
+use self::policy_effect::Switches;
+use self::sides::{Extent, Pair, Side, Sides};
+use crate::controller::delivery::{self, Effect, MergeFiles, Reach};
+use crate::k8s::{Kind, Object};
+use crate::projects::ocm::consumers::index::Consumers;
+use crate::projects::ocm::consumers::kinds::{
     APPLICATION_SET, CHANNEL, GITOPS_CLUSTER, KLUSTERLET_CONFIG, PLACEMENT_BINDING, PLACEMENT_RULE,
     POLICY, POLICY_SET, RECOVERY_CONTROL, SUBSCRIPTION,
 };
-use super::policy::effect::Switches;
-use super::route::Route;
-use super::sides::{Extent, Pair, Side, Sides};
-use super::{application_set, git_ops_cluster, klusterlet, policy, recovery, subscription};
-use crate::controller::delivery::{self, Effect, MergeFiles, Reach};
-use crate::k8s::{Kind, Object};
+use crate::projects::ocm::consumers::route::Route;
+use crate::projects::ocm::consumers::subscription::channel_of;
 use crate::report::Delivery;
 
 #[derive(Default)]
@@ -63,24 +74,21 @@ pub fn between<'a>(hubs: [&Consumers<'a>; 2], files: &MergeFiles<'_>) -> Deliver
     // A set that the input lacks stands for the Policies in it.
     let unseen_sets = sets.iter().filter(|it| it.object().is_none());
     for pair in policies.iter().chain(unseen_sets) {
-        if let Some((delivery, switches)) = policy::delivery::of(&sides, pair) {
+        if let Some((delivery, switches)) = policy::of(&sides, pair) {
             let at = found.all.len();
             (found.switches).extend(pair.object().map(|it| (it.clone(), at, switches)));
             found.all.push(delivery);
         }
     }
     for pair in &applications {
-        match application_set::delivery::of(&sides, pair) {
+        match application_set::of(&sides, pair) {
             Ok(delivery) => found.all.extend(delivery),
             Err(why) => found.gaps.extend(pair.object().map(|it| (it.clone(), why))),
         }
     }
     let mut used = HashSet::new();
     for pair in &subscriptions {
-        used.extend(
-            pair.object()
-                .map(|it| subscription::channel_of(it, &pair.specs()[1])),
-        );
+        used.extend(pair.object().map(|it| channel_of(it, &pair.specs()[1])));
         found.all.extend(subscription::of(&sides, pair));
     }
     for pair in &channels {

@@ -5,9 +5,11 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde_json::Value;
 
-use super::summary::{self, Managed, Namespaces, OBJECTS, Policy, TEMPLATES, Template};
 use crate::controller::delivery::Effect;
 use crate::controller::fields::{self, without};
+use crate::projects::ocm::consumers::summaries::policy::{
+    self as summary, Managed, Namespaces, OBJECTS, Policy, TEMPLATES, Template,
+};
 use crate::report::{Change, ChangeKind, FieldChange, Remediation};
 
 /// One version of a Policy, on one cluster.

@@ -1,44 +1,12 @@
 //! A KlusterletAddonConfig switches its cluster's add-ons on and off. It follows
 //! <https://github.com/stolostron/klusterlet-addon-controller/blob/main/pkg/controller/addon/klusterlet_addon_controller.go>.
 
-use serde_json::{Value, json};
-
 use super::sides::{Extent, Pair, Side, Sides};
 use crate::controller::delivery::{self, Effect, Place, Reach};
 use crate::projects::ocm::api::kinds::CLUSTER;
-use crate::projects::ocm::api::summary::digest_without;
 use crate::report::{Change, ChangeKind, Delivery};
 
-/// Each switch, with the add-ons that it installs.
-const SWITCHES: [(&str, &[&str]); 4] = [
-    ("applicationManager", &["application-manager"]),
-    ("certPolicyController", &["cert-policy-controller"]),
-    (
-        "policyController",
-        &["config-policy-controller", "governance-policy-framework"],
-    ),
-    ("searchCollector", &["search-collector"]),
-];
-/// The controller no longer reads these.
-const RETIRED: [&str; 5] = [
-    "clusterName",
-    "clusterNamespace",
-    "clusterLabels",
-    "version",
-    "iamPolicyController",
-];
-
-pub fn summary(whole: &Value) -> Value {
-    let spec = &whole["spec"];
-    let switches = SWITCHES
-        .iter()
-        .map(|(key, _)| (*key, json!({"enabled": spec[key]["enabled"]})));
-    let mut kept = Value::from_iter(switches);
-    kept["digest"] = digest_without(spec, &RETIRED);
-    kept["paused"] =
-        (whole["metadata"]["annotations"]["klusterletaddonconfig-pause"] == "true").into();
-    kept
-}
+use crate::projects::ocm::consumers::summaries::klusterlet::SWITCHES;
 
 pub fn of(sides: &Sides<'_, '_>, pair: &Pair<'_>) -> Option<Delivery> {
     let (cluster, [old, new]) = (pair.key.namespace(), pair.specs());

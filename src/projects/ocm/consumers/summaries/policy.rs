@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::hub_templates;
 use crate::controller::fields::without;
 use crate::k8s::apply::drop_nulls;
 use crate::k8s::secret::fingerprint;
@@ -10,7 +11,6 @@ use crate::k8s::{LabelSelector, Object, group_of};
 use crate::projects::ocm::api::manifest::{self, Manifest};
 use crate::projects::ocm::api::summary::{digest_without, text};
 use crate::projects::ocm::api::template::list;
-use crate::projects::ocm::consumers::hub_templates;
 
 pub const TEMPLATES: &str = "policy-templates";
 pub const OBJECTS: &str = "object-templates";

@@ -8,15 +8,15 @@ use globset::GlobBuilder;
 use serde::Deserialize as _;
 use serde_json::Value;
 
-use super::parameters::{Parameters, SERVER_OF, flattened};
+use super::sides::{Extent, Side, Sides};
 use crate::controller::delivery::{GitSource, Place};
 use crate::engine::Revision;
 use crate::k8s::{LabelSelector, Object};
 use crate::projects::ocm::api::kinds::{CLUSTER, PLACEMENT};
 use crate::projects::ocm::api::summary::text;
 use crate::projects::ocm::api::template::list;
-use crate::projects::ocm::consumers::git_ops_cluster;
-use crate::projects::ocm::consumers::sides::{Extent, Side, Sides};
+use crate::projects::ocm::consumers::summaries::parameters::{Parameters, SERVER_OF, flattened};
+use crate::projects::ocm::consumers::{application_set, git_ops_cluster};
 
 /// Above this many Applications in one set, nothing is predicted.
 pub const MOST_APPLICATIONS: usize = 200_000;
@@ -90,7 +90,7 @@ impl Generators<'_, '_, '_> {
         {
             return unknown();
         }
-        let Some(routes) = super::routes(placements, self.set, settings) else {
+        let Some(routes) = application_set::routes(placements, self.set, settings) else {
             return unknown();
         };
         let store = placements.store;

@@ -7,16 +7,16 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::changes;
-use super::index::Consumers;
-use super::kinds::PLACEMENT_RULE;
-use super::route::Route;
 use crate::controller::delivery::{Effect, MergeFiles, Place};
 use crate::controller::fields::{self, without};
 use crate::engine::Revision;
 use crate::k8s::{Coverage, Identity, Kind, Object, ObjectKey, Store};
 use crate::projects::ocm::api::kinds::{CLUSTER, PLACEMENT};
 use crate::projects::ocm::api::summary::pruned;
+use crate::projects::ocm::consumers::changes;
+use crate::projects::ocm::consumers::index::Consumers;
+use crate::projects::ocm::consumers::kinds::PLACEMENT_RULE;
+use crate::projects::ocm::consumers::route::Route;
 use crate::projects::ocm::placement::{Placements, Rule};
 use crate::report::{Change, ChangeKind, Delivery, FieldChange};
 

@@ -1,10 +1,5 @@
 //! Argo CD's ApplicationSets, whose generators read PlacementDecisions and not Placements.
 
-pub mod delivery;
-mod generators;
-mod parameters;
-pub mod summary;
-
 use std::rc::Rc;
 
 use serde::Deserialize as _;
@@ -19,8 +14,7 @@ use crate::projects::ocm::api::kinds::{self, PLACEMENT_LABEL};
 use crate::projects::ocm::api::template::list;
 use crate::projects::ocm::placement::{Placements, decisions_of};
 
-/// Argo CD deletes an Application's resources only if it has this.
-const RESOURCES_FINALIZER: &str = "resources-finalizer.argocd.argoproj.io";
+use super::summaries::application_set::RESOURCES_FINALIZER;
 const RULE_LABEL: &str = "cluster.open-cluster-management.io/placementrule";
 
 /// The ConfigMaps that a GitOpsCluster creates.
@@ -59,7 +53,7 @@ struct Position {
     is_filtered: bool,
 }
 
-fn fate(spec: &Value) -> Fate {
+pub(super) fn fate(spec: &Value) -> Fate {
     let policy = &spec["syncPolicy"];
     let finalizers = Vec::from_iter(list(&spec["template"]["metadata"]["finalizers"]));
     let deletes_resources = match finalizers.as_slice() {
@@ -132,7 +126,11 @@ impl Walk<'_, '_> {
 }
 
 /// Those of one generator, or `None` if it is not known to read decisions.
-fn routes(placements: &Placements<'_>, set: &Object, source: &Value) -> Option<Vec<Route>> {
+pub(super) fn routes(
+    placements: &Placements<'_>,
+    set: &Object,
+    source: &Value,
+) -> Option<Vec<Route>> {
     if let Some(route) = rule_route(set, source) {
         return Some(vec![route]);
     }

@@ -4,10 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
-use super::{RESOURCES_FINALIZER, parameters};
+use super::parameters;
 use crate::k8s::secret::fingerprint;
 use crate::projects::ocm::api::summary::{digest_without, picked, pruned, text};
 use crate::projects::ocm::api::template::list;
+
+/// Argo CD deletes an Application's resources only if it has this.
+pub const RESOURCES_FINALIZER: &str = "resources-finalizer.argocd.argoproj.io";
 
 const PULLING_CLUSTER: &str = "apps.open-cluster-management.io/ocm-managed-cluster";
 

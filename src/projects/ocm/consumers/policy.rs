@@ -1,18 +1,14 @@
 //! Policies, which PlacementBindings tie to Placements, directly or through PolicySets.
 
-pub mod delivery;
-pub mod effect;
-pub mod summary;
-
 use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use self::summary::{Policy, Template};
 use super::consumer::Consumer;
 use super::fate::{Fate, Remains};
 use super::kinds::{PLACEMENT_BINDING, POLICY, POLICY_SET, ROOT_POLICY};
 use super::route::{Filter, Purpose, Route};
+use super::summaries::policy::{Policy, Template};
 use crate::k8s::{Kind, Object, ObjectKey, Store};
 use crate::projects::ocm::api::kinds::{PLACEMENT, PLACEMENT_RULE};
 use crate::projects::ocm::api::summary::text;

@@ -5,15 +5,16 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use serde_json::Value;
 
 use super::generators::{Generators, IN_CLUSTER, MOST_APPLICATIONS, Stop};
-use super::parameters::{Parameters, SERVER_OF, names_in};
+use super::git_source;
+use super::sides::{Extent, Pair, Side, Sides};
 use crate::controller::delivery::{self, Effect, GitSource, Place, Reach};
 use crate::engine::{Revision, Workload};
 use crate::k8s::apply::fill;
 use crate::projects::ocm::api::summary::text;
 use crate::projects::ocm::api::template::list;
+use crate::projects::ocm::consumers::application_set;
 use crate::projects::ocm::consumers::fate::Fate;
-use crate::projects::ocm::consumers::git_source;
-use crate::projects::ocm::consumers::sides::{Extent, Pair, Side, Sides};
+use crate::projects::ocm::consumers::summaries::parameters::{Parameters, SERVER_OF, names_in};
 use crate::report::{Change, ChangeKind, Delivery};
 
 /// The name, and a digest of what goes into the part of it that is not known.
@@ -83,9 +84,9 @@ fn fate([old, new]: &[Value; 2]) -> Fate {
     {
         own.remove("applicationsSync");
     }
-    match super::fate(policy) {
+    match application_set::fate(policy) {
         Fate::ApplicationsKept => Fate::ApplicationsKept,
-        _ => super::fate(&spec),
+        _ => application_set::fate(&spec),
     }
 }
 
