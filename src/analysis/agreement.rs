@@ -9,8 +9,13 @@ pub fn weigh<E: Engine>(
     state: &mut Assessment<'_, E>,
     objections: Vec<(Weight, Finding)>,
 ) -> Vec<Finding> {
-    if state.phase == Phase::Deleting || state.has_gaps {
+    if state.phase == Phase::Deleting {
         return Vec::new();
+    }
+    // A failure that the hub reports is evidence, whatever else the input lacks.
+    if state.has_gaps {
+        let failures = objections.into_iter().filter(|it| it.0 == Weight::Fails);
+        return failures.map(|(_, finding)| finding).collect();
     }
     let was_done = state.phase.is_done();
     let mut findings = Vec::new();

@@ -46,7 +46,7 @@ pub fn add<'a, L: Reviews<'a>>(
         let worse: Vec<_> = others.filter(|(_, other)| *other > blast.reached).collect();
         if let Some((release, most)) = worse.iter().max_by_key(|(_, reached)| reached) {
             blast.message += &format!(
-                " That depends on an assumed release: on {} {release} it would reach {most}.",
+                " That depends on an assumed version: on {} {release} it would reach {most}.",
                 planner.model.controller
             );
             let is_said = (rollout.findings.iter()).any(|f| f.code == release_assumed::RULE.code);

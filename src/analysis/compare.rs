@@ -13,6 +13,13 @@ pub struct Edited {
     pub is_named: bool,
 }
 
+fn changes_only_replicas(rollout: &Rollout) -> bool {
+    let is_count = |change: &crate::report::Change| {
+        !change.fields.is_empty() && change.fields.iter().all(|it| it.path.ends_with("replicas"))
+    };
+    (rollout.changes.as_ref()).is_some_and(|all| !all.is_empty() && all.iter().all(is_count))
+}
+
 /// `None` if the merge does not affect the rollout.
 pub fn compare(before: Option<&Rollout>, mut after: Rollout, edited: Edited) -> Option<Rollout> {
     let causes_writes = mark_caused(before, &mut after);
@@ -27,6 +34,11 @@ pub fn compare(before: Option<&Rollout>, mut after: Rollout, edited: Edited) -> 
         restarts: edited.has_new_revision
             && !after.phase.is_done()
             && matches!(phase_before, Some(Phase::Progressing | Phase::Stuck)),
+        returns_to: (after.versions.iter())
+            .find(|it| edited.has_new_revision && it.current && it.targets.len() > it.failed.len())
+            .map(|it| it.name.clone()),
+        only_scales: phase_before.is_some_and(Phase::is_done)
+            && (!edited.has_new_revision || changes_only_replicas(&after)),
         existing_findings,
         ..Merge::default()
     };

@@ -15,11 +15,13 @@ mod phase;
 mod plan;
 mod scenario;
 mod simulate;
+mod undo;
 mod ways_out;
 
 pub use plan::Settings;
 pub use scenario::{Pattern, Scenario};
 pub use simulate::Rehearsal;
+pub use undo::Undo;
 
 use self::plan::{Planner, Stance};
 use crate::controller::LiveObject;
@@ -49,6 +51,14 @@ pub trait Analyse: Claimant {
         ledger: &mut Ledger,
         settings: Settings<'_>,
     ) -> Result<Outcome, Problem>;
+
+    /// For each rollout in scope, its manifest with an earlier version, or why there is none.
+    fn undo(
+        &self,
+        cx: Context<'_>,
+        settings: Settings<'_>,
+        to: Option<&str>,
+    ) -> Result<Vec<Result<Undo, Problem>>, Problem>;
 
     /// Its part of [`simulate()`].
     fn rehearse(
@@ -87,6 +97,16 @@ impl<C: Load + Claimant> Analyse for C {
         let before = Planner::new(self, before, sides.before, settings, Stance::Predict);
         let after = Planner::new(self, after, sides.after, settings, Stance::Predict);
         diff::outcome(self, &before, &after, sides, ledger)
+    }
+
+    fn undo(
+        &self,
+        cx: Context<'_>,
+        settings: Settings<'_>,
+        to: Option<&str>,
+    ) -> Result<Vec<Result<Undo, Problem>>, Problem> {
+        let planner = Planner::new(self, self.loader(cx)?, cx, settings, Stance::Predict);
+        Ok(undo::all(&planner, to))
     }
 
     fn rehearse(

@@ -12,14 +12,14 @@ use crate::controller::{
     Assessment, Context, Controller, LoadedRollout, Patience, Refusal, Reviews, Wording,
     is_written_by_hand, kinds_with_role,
 };
-use crate::controller::{Rules, wording};
+use crate::controller::{Rules, version, wording};
 use crate::engine::{Engine, Subject, TargetId, Wave, Write};
 use crate::k8s::{FieldPath, Kind, Object, Role};
 use crate::merge::NotJudged;
 use crate::problem::Problem;
 use crate::report::{Action, Finding, Model, Next, Outcome, Phase, Rollout, Severity, Target};
 use crate::rules::common::admission::of_admission;
-use crate::rules::common::not_judged;
+use crate::rules::common::{in_progress_too_long, not_judged};
 
 /// The flags that bear on an answer, and that no controller is told.
 #[derive(Clone, Copy)]
@@ -258,7 +258,11 @@ impl<'a, L: Reviews<'a>> Planner<'a, L> {
             &mut of_stalls,
         );
         findings.extend(of_stalls);
-        findings.extend(loaded.hazards(&state));
+        findings.extend(in_progress_too_long::finding(loaded, &state, &findings));
+        let mut hazards = loaded.hazards(&state);
+        let ways = hazards.iter_mut().flat_map(|it| &mut it.ways_out);
+        (ways.flat_map(|it| &mut it.command)).for_each(|it| *it += self.settings.kubectl_flags);
+        findings.extend(hazards);
         findings.extend(observed.risks);
         findings.extend(assumed);
         agreement::add(&mut findings, objections);
@@ -307,6 +311,9 @@ impl<'a, L: Reviews<'a>> Planner<'a, L> {
         rollout.findings = findings;
         let overview = loaded.overview(&state);
         rollout.strategy = overview.strategy;
+        rollout.rollout_strategies = overview.rollout_strategies;
+        rollout.versions = version::report(&overview.versions, loaded.target_names(), &state);
+        rollout.target_kind = <L::Rollout as LoadedRollout>::TARGET_KIND;
         rollout.set_targets(self.targets(loaded, &state));
         rollout.actions = actions(loaded, &state.step.wave.writes);
         if state.is_disputed {
@@ -318,6 +325,10 @@ impl<'a, L: Reviews<'a>> Planner<'a, L> {
         } else if rollout.actions.is_empty() {
             rollout.next =
                 (overview.waiting).or_else(|| wording::waiting(loaded.target_names(), &state));
+        }
+        if let Some(next) = &mut rollout.next {
+            let awaited = rollout.targets.iter().filter(|it| it.is_in_flight);
+            next.targets = awaited.map(|it| it.name.clone()).collect();
         }
         rollout.facts = overview.facts;
         rollout.assumptions = overview.assumptions;

@@ -157,6 +157,7 @@ pub fn rehearse<'a, L: Reviews<'a>>(
             .filter(|target| run.late.contains(&target.id) && !target.has_failed())
             .filter_map(|target| name(target.id))
             .collect(),
+        stall_code: cause.map(|cause| cause.code),
         stall: cause.map(|cause| format!("{} [{}]", cause.message, cause.code)),
     });
     rollout

@@ -102,7 +102,7 @@ pub fn cannot_apply(flag: &str) -> Problem {
 
 #[derive(Args)]
 pub struct NameArg {
-    /// One rollout, as NAME or KIND/NAME [default: all in scope]
+    /// One rollout, as NAME, NAMESPACE/NAME or KIND/NAME [default: all in scope]
     #[arg(value_name = "NAME", value_parser = parse_name)]
     scope: Option<Scope>,
 }

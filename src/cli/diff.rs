@@ -15,10 +15,10 @@ use super::input::Input;
 use super::input_args::InputArgs;
 use crate::controller::{Purpose, Scope};
 use crate::k8s::Store;
-use crate::merge::{Ledger, Sides};
+use crate::merge::{Ledger, Merge, Sides};
 use crate::problem::Problem;
 use crate::render;
-use crate::report::{Approval, FailOn, Gates, History, Limit, Report, Shown};
+use crate::report::{Approval, FailOn, Gates, History, Limit, Outcome, Report, Shown};
 use crate::rules::common;
 use crate::source::{Before, MergePaths, hub};
 
@@ -155,8 +155,12 @@ fn predict(
         let note = "No hub was read, because there is no kubeconfig and no --base: only the manifests were compared.";
         merge.notes.insert(0, note.into());
     }
+    Ok(input.report(outcome(input, &merge)?, &args.output))
+}
+
+pub fn outcome(input: &Input<'_>, merge: &Merge) -> anyhow::Result<Outcome> {
     let sides = Sides {
-        merge: &merge,
+        merge,
         before: input.context(&merge.before),
         after: input.context(&merge.after),
     };
@@ -165,5 +169,5 @@ fn predict(
         input.gather(|controller| controller.diff(sides, &mut ledger, input.settings()))?;
     let mut outcome = common::of_ledger(ledger);
     outcome.extend(predicted);
-    Ok(input.report(outcome, &args.output))
+    Ok(outcome)
 }

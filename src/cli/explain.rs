@@ -28,7 +28,9 @@ pub struct Args {
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let gates = args.output.plan_gates(&args.waves)?;
     let focus = args.cluster.as_deref();
-    let (input, store) = Input::load(&args.input, args.name.scope(), Purpose::Plan)?;
+    let mut scope = args.name.scope();
+    scope.demand.is_for_advice = scope.name.is_some();
+    let (input, store) = Input::load(&args.input, scope, Purpose::Plan)?;
     let settings = Settings {
         focus,
         ..input.settings()
@@ -54,7 +56,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         return Err(Problem::new(format!("no rollout in scope selects {name}"), hint).into());
     }
     outcome.rollouts.sort_by_key(|rollout| rollout.phase);
-    let report = input.report(outcome, &args.output);
+    let report = input.report_with_causes(outcome, &args.output, &store);
     input
         .printer("explain", &args.output)
         .report(report, &gates, |report, view| {

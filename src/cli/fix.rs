@@ -37,7 +37,7 @@ impl Args {
         match (self.write, has_stdin) {
             _ if self.input.reads_hub() => Err(Problem::new(
                 "fix edits files, and never reads a hub",
-                "Name the manifests with -f. --ocm-version names the hub's release.",
+                "Name the manifests with -f. --ocm-version names the hub's version.",
             )),
             (true, true) => Err(Problem::new(
                 "--write cannot apply to stdin",

@@ -12,7 +12,7 @@ use crate::controller::{Context, Controller, Purpose, Scope, rollout_kinds};
 use crate::k8s::Store;
 use crate::merge::{Claimant, Models};
 use crate::problem::Problem;
-use crate::report::{Outcome, Report};
+use crate::report::{Cause, Outcome, Report};
 use crate::source::{Folders, Namespaces, Options, Source};
 use crate::words;
 
@@ -30,6 +30,16 @@ impl<'a> Input<'a> {
         purpose: Purpose,
         is_live: bool,
     ) -> Result<Self, Problem> {
+        let named = scope.namespaces.take().and_then(|it| it.into_iter().next());
+        if let (Some(named), Some(flag)) = (&named, &args.namespace)
+            && named != flag
+        {
+            let message = format!("the name is in the namespace {named}, and -n says {flag}");
+            return Err(Problem::new(
+                message,
+                format!("Leave out -n. If {named} is meant as a kind, check its spelling."),
+            ));
+        }
         scope.labels.clone_from(&args.selector);
         scope.demand.is_for_all = args.add_ons;
         scope.demand.is_for_affected = purpose == Purpose::Change;
@@ -63,8 +73,8 @@ impl<'a> Input<'a> {
                 .collect(),
             kinds: catalog::kinds(),
             purpose,
-            namespaces: match &args.namespace {
-                Some(name) => Namespaces::One(name.clone()),
+            namespaces: match named.or(args.namespace.clone()) {
+                Some(name) => Namespaces::One(name),
                 None if args.all_namespaces => Namespaces::All,
                 None => Namespaces::Implied,
             },
@@ -236,15 +246,29 @@ impl<'a> Input<'a> {
     }
 
     pub fn report(&self, outcome: Outcome, output: &OutputArgs) -> Report {
-        let captured_at = self
+        self.hidden(Report::new(outcome, self.source.now(), &output.waive))
+    }
+
+    pub fn report_with_causes(
+        &self,
+        outcome: Outcome,
+        output: &OutputArgs,
+        store: &Store,
+    ) -> Report {
+        let report = self.report(outcome, output);
+        Report {
+            causes: Cause::all(&report.rollouts, store),
+            ..report
+        }
+    }
+
+    /// As it can be printed.
+    pub fn hidden(&self, mut report: Report) -> Report {
+        report.captured_at = self
             .source
             .snapshot
             .as_ref()
             .map(|header| header.captured_at);
-        let mut report = Report {
-            captured_at,
-            ..Report::new(outcome, self.source.now(), &output.waive)
-        };
         report.hide(&self.source.known.borrow());
         report
     }

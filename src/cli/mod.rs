@@ -5,6 +5,7 @@ mod check;
 mod diff;
 mod explain;
 mod fix;
+mod follow;
 mod health;
 mod hub;
 mod input;
@@ -18,9 +19,11 @@ mod simulate;
 mod snapshot;
 mod tally;
 mod ui;
+mod undo;
 mod usage;
 mod values;
 mod wait;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -42,6 +45,8 @@ enum Command {
     Plan(plan::Args),
     /// Explain why a rollout is stuck or waiting, and what to do about it
     Explain(explain::Args),
+    /// Print a rollout's manifest with the earlier template that its clusters still have
+    Undo(undo::Args),
     /// Find what is wrong with manifests, and fail on any error; needs no hub
     Check(check::Args),
     /// Fix findings in manifests: print the edits as a diff, or write them
@@ -87,6 +92,7 @@ pub fn run() -> ExitCode {
     let result = match parsed.unwrap_or_else(|error| error.exit()).command {
         Command::Plan(args) => plan::run(&args),
         Command::Explain(args) => explain::run(&args),
+        Command::Undo(args) => undo::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Fix(args) => fix::run(&args),
         Command::Diff(args) => diff::run(&args),

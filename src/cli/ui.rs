@@ -37,6 +37,22 @@ pub fn status(clock: &str, text: &str) {
     writeln!(anstream::stderr(), "{clock}  {}", harmless(text)).ok();
 }
 
+/// A line of `--watch`. Returns whether anybody still reads.
+pub fn log(clock: &str, text: &str) -> bool {
+    writeln!(io::stdout(), "{clock}  {}", harmless(text)).is_ok()
+}
+
+/// Replaces the screen, unless it has that text already. Returns whether anybody still reads.
+pub fn redraw(page: &Page, drawn: &mut String) -> bool {
+    const HOME_AND_CLEAR: &str = "\x1b[H\x1b[J";
+    let rows =
+        terminal_size::terminal_size_of(io::stdout()).map_or(usize::MAX, |(_, it)| it.0.into());
+    let text = terminal_text(page);
+    let text: String = text.split_inclusive('\n').take(rows.max(2) - 1).collect();
+    std::mem::replace(drawn, text) == *drawn
+        || write!(io::stdout(), "{HOME_AND_CLEAR}{drawn}").is_ok()
+}
+
 pub fn note(text: &str) {
     say("note", Style::new().bold(), text);
 }

@@ -31,6 +31,8 @@ pub const ALL: &[Usage] = &[
         examples: &[
             "# Every rollout in one namespace of the live hub",
             "mwrs plan -n shop",
+            "# Follow one rollout",
+            "mwrs plan shop/web --watch",
             "# One OCM add-on",
             "mwrs plan cma/logs",
             "# Fail if a rollout in a snapshot is stuck",
@@ -49,6 +51,17 @@ pub const ALL: &[Usage] = &[
         ],
         gates: PLAN_GATES,
         flags: EVERY_FLAG,
+    },
+    Usage {
+        command: "undo",
+        examples: &[
+            "# Rehearse a rollback, and save its manifest",
+            "mwrs undo shop/web > web.yaml",
+            "# Go back to one version",
+            "mwrs undo shop/web --to web:5.3.0 | kubectl apply -f -",
+        ],
+        gates: &[],
+        flags: &[Live, Hub, ShowSecrets],
     },
     Usage {
         command: "check",
@@ -193,9 +206,9 @@ mod tests {
         for (usage, command) in ALL.iter().zip(program.get_subcommands()) {
             assert_eq!(usage.command, command.get_name());
             for line in usage.examples.iter().filter(|it| it.starts_with("mwrs")) {
-                let parsed = program
-                    .clone()
-                    .try_get_matches_from(shlex::split(line).unwrap());
+                let parsed = program.clone().try_get_matches_from(
+                    shlex::split(line.split(['|', '>']).next().unwrap()).unwrap(),
+                );
                 assert_eq!(parsed.unwrap().subcommand_name(), Some(usage.command));
             }
         }

@@ -14,22 +14,15 @@ pub fn parse_name(text: &str) -> Result<Scope, String> {
     let (kind, name) = text
         .split_once('/')
         .map_or((None, text), |(kind, name)| (Some(kind), name));
-    let kinds: Vec<_> = catalog::kinds()
-        .into_iter()
-        .filter(|kind| kind.is_named())
-        .collect();
-    if let Some(word) = kind.filter(|word| !kinds.iter().any(|kind| kind.answers_to(word))) {
-        let known: Vec<&str> = kinds
-            .iter()
-            .map(|kind| kind.aliases.first().copied().unwrap_or(kind.plural))
-            .collect();
-        return Err(format!(
-            "{word} is not a kind ({}). If it is a namespace, use `{name} -n {word}`",
-            known.join(", ")
-        ));
+    let is_kind =
+        |word: &&str| (catalog::kinds().iter()).any(|it| it.is_named() && it.answers_to(word));
+    let namespace = kind.filter(|word| !is_kind(word));
+    if namespace == Some("") || name.contains('/') {
+        return Err("give NAME, NAMESPACE/NAME or KIND/NAME".into());
     }
     Ok(Scope {
-        kind: kind.map(str::to_owned),
+        kind: kind.filter(is_kind).map(str::to_owned),
+        namespaces: namespace.map(|it| [it.to_owned()].into()),
         name: Some(name.to_owned()).filter(|name| !name.is_empty()),
         ..Scope::default()
     })

@@ -6,27 +6,24 @@ use indicatif::ProgressBar;
 use jiff::{SignedDuration, Timestamp};
 
 use super::args::{NameArg, OutputArgs, WaveArgs};
+use super::follow::{self, Log, TICK};
 use super::input::Input;
 use super::input_args::InputArgs;
 use super::values::parse_duration;
 use super::{Exit, ui};
 use crate::controller::{Context, Purpose, Unproven};
-use crate::k8s::{Store, apply, duration};
+use crate::k8s::{Store, apply};
 use crate::merge::Ledger;
 use crate::problem::Problem;
-use crate::render;
+use crate::render::{self, progress::Paces};
 use crate::report::{GateResult, Outcome, Phase, Rollout};
 use crate::rules::common;
 use crate::source::hub::{Follower, Hub, News, Polling, Reading, Request};
 use crate::source::layers::union;
 use crate::words;
 
-/// Silence turns into Stuck with no event, so the plan is made again at least this often.
-const TICK: Duration = Duration::from_secs(2);
 /// A list may outlast the timeout by this much, or by twice as long as the first one took.
 const LEAST_LIST_TIME: Duration = Duration::from_secs(5);
-
-const CLOCK: &str = "%H:%M:%SZ";
 
 /// How long a success that the hub cannot prove must last. A member's refusal shows within seconds.
 const PROBATION: Duration = Duration::from_secs(10);
@@ -70,7 +67,8 @@ struct Waiter<'a> {
     started: Instant,
     least_list_time: Duration,
     bar: ProgressBar,
-    lines: Vec<String>,
+    log: Log,
+    paces: Paces,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
@@ -104,17 +102,19 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         started,
         least_list_time: LEAST_LIST_TIME.max(2 * list_time),
         bar,
-        lines: Vec::new(),
+        log: Log::default(),
+        paces: Paces::default(),
     };
     if let (State::Halted(_), outcome) = waiter.look(&reading.store)? {
         input.require(&reading.store, outcome.rollouts.len(), "rollout")?;
     }
-    let (mut outcome, breach) = waiter.follow(&mut Follower::new(hub, request, reading))?;
+    let mut follower = Follower::new(hub, request, reading);
+    let (mut outcome, breach) = waiter.follow(&mut follower)?;
     let now = waiter.now();
     drop(waiter);
 
     outcome.extend(account);
-    let mut report = input.report(outcome, &args.output);
+    let mut report = input.report_with_causes(outcome, &args.output, follower.store());
     report.now = now;
     report.gates = gates.judge(&report);
     let breaches: Vec<String> = breach.iter().cloned().chain(report.unjudged()).collect();
@@ -139,12 +139,6 @@ impl Args {
         timeout.saturating_sub(started.elapsed())
     }
 
-    fn now(&self, started: Instant) -> Timestamp {
-        let elapsed = SignedDuration::try_from(started.elapsed()).unwrap_or_default();
-        let start = self.input.now;
-        start.map_or_else(Timestamp::now, |start| duration::after(start, elapsed))
-    }
-
     /// Outlasts a hub that is down. Also returns how long the read that succeeded took.
     fn first_read(
         &self,
@@ -167,7 +161,7 @@ impl Args {
             }
             let why = unread.why();
             if outage.as_ref() != Some(&why) {
-                let clock = self.now(started).strftime(CLOCK).to_string();
+                let clock = follow::clock(follow::now(&self.input, started));
                 ui::status(&clock, &format!("reconnecting: {why}"));
             }
             outage = Some(why);
@@ -188,7 +182,7 @@ impl Args {
 
 impl Waiter<'_> {
     fn now(&self) -> Timestamp {
-        self.args.now(self.started)
+        follow::now(&self.args.input, self.started)
     }
 
     fn time_left(&self) -> Duration {
@@ -268,15 +262,12 @@ impl Waiter<'_> {
     }
 
     fn look(&self, store: &Store) -> Result<(State, Outcome), Problem> {
-        let mut store = store.clone();
-        self.input.source.protect([&mut store])?;
+        let now = self.now();
+        let (store, outcome) = follow::look(self.input, store, now)?;
         let cx = Context {
-            now: self.now(),
+            now,
             ..self.input.context(&store)
         };
-        let outcome = self
-            .input
-            .gather(|controller| controller.plan(cx, self.input.settings()))?;
         let mut merged = store.clone();
         apply::overlay(&mut merged, self.wanted, &Store::default())?;
         let pending = merged.edits.iter().next().map(|edit| {
@@ -317,29 +308,23 @@ impl Waiter<'_> {
 
     /// A bar on a terminal; otherwise one line for each change.
     fn show(&mut self, state: &State, outcome: &Outcome, news: &News, polling: Option<Polling>) {
-        let mut lines = Vec::new();
-        if let News::Offline(why) = news {
-            lines.push(format!("reconnecting: {why}"));
-        }
+        let (mut notices, now) = (follow::notices(news, polling), self.now());
         if let State::NotApplied(why) | State::Unconfirmed(why) = state {
-            lines.push(format!("waiting: {why}"));
+            notices.push(format!("waiting: {why}"));
         }
-        lines.extend(polling.map(|why| match why {
-            Polling::WatchRefused => "polling, because the hub does not allow a watch".into(),
-            Polling::TooManyLists => {
-                "polling, because there are too many namespaces to watch".into()
-            }
-        }));
-        let status = render::progress::status(&lines, &outcome.rollouts);
-        self.bar.set_message(ui::for_progress(&status));
-        lines.extend(outcome.rollouts.iter().map(render::progress::line));
+        let shown = self
+            .input
+            .report(outcome.clone(), &self.args.output)
+            .rollouts;
+        self.paces.observe(&shown, now);
         if self.bar.is_hidden() {
-            let clock = self.now().strftime(CLOCK).to_string();
-            lines
+            let lines = self.log.news(notices, &shown, &self.paces);
+            return lines
                 .iter()
-                .filter(|line| !self.lines.contains(line))
-                .for_each(|line| ui::status(&clock, line));
+                .for_each(|line| ui::status(&follow::clock(now), line));
         }
+        let status = render::progress::status(&notices, &shown, &self.paces, now);
+        self.bar.set_message(ui::for_progress(&status));
         let is_done = |rollout: &Rollout| {
             if rollout.phase.is_done() {
                 rollout.selected()
@@ -356,6 +341,5 @@ impl Waiter<'_> {
         );
         self.bar
             .set_position(outcome.rollouts.iter().map(is_done).sum::<usize>() as u64);
-        self.lines = lines;
     }
 }

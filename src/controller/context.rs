@@ -26,6 +26,8 @@ pub struct Demand {
     pub is_for_all: bool,
     /// The command compares or saves whatever may be affected, named or not.
     pub is_for_affected: bool,
+    /// The command suggests edits of Placements, and must name all that those affect.
+    pub is_for_advice: bool,
     /// The objects that files other than a snapshot hold. A cluster's namespace is left out.
     in_files: BTreeSet<(KindKey, ObjectKey)>,
 }

@@ -16,6 +16,7 @@ mod proof;
 mod query;
 mod rollout;
 mod rules;
+pub mod version;
 pub mod wording;
 
 use std::collections::BTreeSet;

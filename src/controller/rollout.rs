@@ -9,7 +9,7 @@ use crate::engine::{Engine, Revision, Stall};
 use crate::k8s::schema::ConformedSpec;
 use crate::k8s::{FieldPath, Kind, Object};
 use crate::problem::Problem;
-use crate::report::{Change, HealthMoment};
+use crate::report::{Aim, Change, HealthMoment};
 
 /// One rollout's engine, with what the engine's indexes stand for.
 pub trait LoadedRollout {
@@ -129,9 +129,10 @@ pub enum Detection<Seen> {
 
 /// A way out that is yet to be rehearsed.
 pub struct Remedy<E> {
+    pub aim: Aim,
     pub action: String,
     pub cost: String,
-    /// For `kubectl`, to be run one after the other. None if they cannot all be given.
+    /// For `kubectl`, to be run one after the other, or for a rollback in a pipe. None if they cannot all be given.
     pub commands: Vec<String>,
     /// As it would be after them.
     pub engine: E,

@@ -1,5 +1,8 @@
 //! A controller's English. It is written last, and nothing is decided by it.
 
+use serde_json::Value;
+
+use super::version::Held;
 use super::{Assessment, LoadedRollout};
 use crate::engine::{Engine, TargetId, TargetState, Write};
 use crate::k8s::{Kind, Store};
@@ -15,6 +18,14 @@ pub trait Wording: LoadedRollout<Engine: Engine<Reason: Into<Reason>>> {
     const FAILURE: &'static str = "Applied, but not Available";
     /// What every run takes for granted about how its targets answer.
     const RUN_ASSUMPTIONS: &'static [&'static str] = &[];
+
+    /// The project's own way to roll back. `None` where `manifest_for` serves.
+    const OWN_WAY_BACK: Option<&'static str>;
+
+    /// The rollout's manifest with the version that the target has.
+    fn manifest_for(&self, _target: &TargetState<Self::Engine>) -> Option<Value> {
+        None
+    }
 
     fn overview(&self, state: &Assessment<'_, Self::Engine>) -> Overview;
 
@@ -47,6 +58,8 @@ pub struct Overview {
     /// Why there is no wave, where the controller can say more than [`waiting`] does.
     pub waiting: Option<Next>,
     pub hub_status: Option<HubStatus>,
+    pub rollout_strategies: Vec<Value>,
+    pub versions: Vec<Held>,
 }
 
 /// A target that a run creates has no name yet.
@@ -63,6 +76,7 @@ pub fn row<R: Wording>(
 ) -> Target {
     let row = Target {
         since: target.since,
+        is_in_flight: target.is_in_flight(),
         ..Target::new(name(loaded, target.id), target.status, target.reason)
     };
     loaded.target(target, row, state)

@@ -67,6 +67,11 @@ pub trait Engine: Clone {
         false
     }
 
+    /// Whether time alone ends the wait for a target that is in progress.
+    fn has_deadline(&self, _target: TargetId) -> bool {
+        self.next_timer().is_some()
+    }
+
     fn is_past_deadline(&self, _target: TargetId, _now: Timestamp) -> bool {
         false
     }

@@ -5,6 +5,7 @@ use crate::controller::Context;
 use crate::controller::delivery::Commits;
 use crate::k8s::Store;
 
+#[derive(Default)]
 pub struct Merge {
     pub before: Store,
     /// The base with the merge's files laid over it, less the objects that the merge removes.

@@ -102,6 +102,8 @@ fn effects(page: &mut Page, rollout: &Rollout, merge: &Merge, report: &Report, v
         phase_before,
         strategy_before,
         restarts,
+        returns_to,
+        only_scales,
         added,
         removed,
         regrouped,
@@ -131,7 +133,9 @@ fn effects(page: &mut Page, rollout: &Rollout, merge: &Merge, report: &Report, v
         }
         None => page.field(0, "Strategy", &rollout.strategy),
     }
-    if *restarts {
+    if let Some(version) = returns_to {
+        page.field(0, "Rolls back to", version);
+    } else if *restarts {
         page.line(
             0,
             [Tone::Warn.on(
@@ -159,7 +163,7 @@ fn effects(page: &mut Page, rollout: &Rollout, merge: &Merge, report: &Report, v
     if rollout
         .blast_radius
         .as_ref()
-        .is_some_and(|blast| blast.reached > 0)
+        .is_some_and(|blast| blast.reached > 0 && returns_to.is_none() && !only_scales)
     {
         simulate::blast_radius(page, rollout);
     }
@@ -212,8 +216,11 @@ fn effects(page: &mut Page, rollout: &Rollout, merge: &Merge, report: &Report, v
             [
                 text("Ends "),
                 simulate::ending(run),
-                text(format!(" {}.", simulate::length(rollout))),
-                Tone::Dim.on(format!(" {}", simulate::GUESS)),
+                text(format!(
+                    " after {}{}.",
+                    simulate::waves(rollout),
+                    simulate::caveat(rollout)
+                )),
             ],
         );
         simulate::timeouts(page, rollout);
@@ -221,8 +228,8 @@ fn effects(page: &mut Page, rollout: &Rollout, merge: &Merge, report: &Report, v
             .iter()
             .for_each(|stall| page.quote(0, "Why it gets stuck", stall));
         if rollout.all_waves().len() > 1 {
-            page.fold("Waves, with guessed times", |page| {
-                timeline::add(page, rollout, report.now, view)
+            page.fold("Waves", |page| {
+                timeline::without_times(page, rollout, report.now, view)
             });
         }
     }

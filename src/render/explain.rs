@@ -3,20 +3,22 @@
 use jiff::Timestamp;
 
 use super::page::{Block, Page, Tone, text};
-use super::{View, parts, targets};
+use super::{View, overview, parts, targets};
 use crate::report::{
-    Action, Concern, Finding, Phase, Report, Rollout, Severity, Target, TargetStatus, WayOut,
+    Action, Aim, Concern, Finding, Phase, Report, Rollout, Target, TargetStatus, WayOut,
 };
 use crate::words;
-
-/// The reasons of a target that the hub does not hear from.
-const SILENT: [&str; 2] = ["agent-silent", "cluster-unavailable"];
 
 pub fn page(report: &Report, focus: Option<&str>, view: &View) -> Page {
     let mut page = Page::default();
     if let Some(name) = focus {
-        for rollout in parts::by_urgency(report) {
-            story(&mut page, rollout, name, report.now, view);
+        let there = (report.rollouts.iter()).filter(|it| it.rows_of(name).next().is_some());
+        if there.count() > 1 && !view.wide {
+            overview::of_target(&mut page, report, name, view);
+        } else {
+            for rollout in parts::by_urgency(report) {
+                story(&mut page, rollout, name, report.now, view);
+            }
         }
         page.gap();
         report.gaps().for_each(|gap| parts::brief(&mut page, gap));
@@ -24,24 +26,21 @@ pub fn page(report: &Report, focus: Option<&str>, view: &View) -> Page {
         return page;
     }
     parts::fleet_verdict(&mut page, report);
-    let (done, open): (Vec<_>, Vec<_>) =
-        parts::by_urgency(report).into_iter().partition(|rollout| {
-            report.rollouts.len() > 1 && rollout.phase.is_done() && rollout.worst().is_none()
-        });
-    for rollout in open {
+    let is_quiet = |it: &&Rollout| {
+        report.rollouts.len() > 1
+            && it.phase.is_done()
+            && !it.findings.iter().any(Finding::is_present_trouble)
+    };
+    let (done, open): (Vec<_>, Vec<_>) = parts::by_urgency(report).into_iter().partition(is_quiet);
+    if open.len() > 1 && !view.wide {
+        overview::by_cause(&mut page, report, view);
+    } else {
+        for rollout in open {
+            page.gap();
+            explain(&mut page, rollout, report.now, view);
+        }
         page.gap();
-        explain(&mut page, rollout, report.now, view);
-    }
-    if !done.is_empty() {
-        page.gap();
-        page.field(
-            0,
-            "Done",
-            words::list(
-                &done.iter().map(|r| r.id()).collect::<Vec<_>>(),
-                view.most_names(),
-            ),
-        );
+        overview::fold(&mut page, done.into_iter(), "Done");
     }
     parts::footer(&mut page, report, parts::brief);
     page
@@ -87,7 +86,8 @@ fn explain(page: &mut Page, rollout: &Rollout, now: Timestamp, view: &View) {
     }
     page.gap();
     parts::counts(page, rollout);
-    for fact in &rollout.facts {
+    parts::versions(page, rollout, view);
+    for fact in rollout.facts.iter().filter(|it| view.wide || !it.is_minor) {
         page.quote(1, &fact.label, &fact.text);
     }
     let mut offered = Vec::new();
@@ -100,14 +100,15 @@ fn explain(page: &mut Page, rollout: &Rollout, now: Timestamp, view: &View) {
         .filter(|finding| cause.is_none_or(|cause| !std::ptr::eq(cause, *finding)))
     {
         page.gap();
-        if finding.severity == Severity::Error
-            || (finding.severity == Severity::Warning && finding.since.is_some())
-        {
+        if finding.is_present_trouble() {
             parts::brief(page, finding);
             page.fold(format!("More on {}", finding.code), |page| {
                 details(page, finding, rollout, now, view);
                 ways_out(page, finding, &mut offered);
             });
+        } else if finding.ways_out.iter().any(|it| it.command.is_some()) {
+            parts::brief(page, finding);
+            ways_out(page, finding, &mut offered);
         } else {
             parts::with_fix(page, finding);
         }
@@ -131,8 +132,7 @@ fn details(page: &mut Page, finding: &Finding, rollout: &Rollout, now: Timestamp
 }
 
 fn clears(finding: &Finding, rollout: &Rollout, now: Timestamp) -> String {
-    let is_named = |it: &&Target| finding.targets.binary_search(&it.name).is_ok();
-    let named = Vec::from_iter(rollout.targets.iter().filter(is_named));
+    let named = rollout.named_by(finding);
     let all = |is_so: fn(&&Target) -> bool| !named.is_empty() && named.iter().all(is_so);
     // A hub forgets a timeout as soon as the cluster succeeds. A machine is replaced instead.
     let can_recover =
@@ -143,9 +143,7 @@ fn clears(finding: &Finding, rollout: &Rollout, now: Timestamp) -> String {
             "possibly. A cluster that is past its deadline still succeeds if it becomes healthy"
                 .into()
         }
-        None if all(|it| SILENT.contains(&it.reason.name)) => {
-            "only if the agent reports again".into()
-        }
+        None if all(|it| it.is_out_of_touch()) => "only if the agent reports again".into(),
         None => "no".into(),
     }
 }
@@ -204,6 +202,15 @@ fn story(page: &mut Page, rollout: &Rollout, name: &str, now: Timestamp, view: &
         if let Some(since) = target.since {
             page.field(1, "Since", words::moment(since, now));
         }
+        let mut versions = rollout.versions.iter();
+        if let Some(version) = versions.find(|it| it.targets.iter().any(|it| it == name)) {
+            let age = if version.current {
+                "the current one"
+            } else {
+                "an earlier one"
+            };
+            page.field(1, "Version", format!("{}, {age}", version.name));
+        }
         for fact in &target.story {
             page.quote(1, &fact.label, &fact.text);
         }
@@ -238,7 +245,12 @@ fn story(page: &mut Page, rollout: &Rollout, name: &str, now: Timestamp, view: &
 
 /// Two patches that each create the same list overwrite each other.
 fn one_at_a_time(page: &mut Page, offered: &[&WayOut]) {
-    if offered.iter().filter(|way| way.command.is_some()).count() > 1 {
+    if offered
+        .iter()
+        .filter(|way| way.command.is_some() && way.aim != Aim::RollBack)
+        .count()
+        > 1
+    {
         page.gap();
         let caution = "Run only one of these commands, then run mwrs explain again. Each is written for the hub as it is now, and can undo another.";
         page.say(Tone::Warn, caution);

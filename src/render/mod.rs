@@ -12,6 +12,7 @@ pub mod github;
 mod headline;
 pub mod health;
 pub mod markdown;
+mod overview;
 mod page;
 mod parts;
 pub mod placement;

@@ -7,8 +7,8 @@ use jiff::Timestamp;
 use super::View;
 use super::page::{Block, Page, Span, Tone, text};
 use crate::report::{
-    Action, Finding, GateResult, Group, ModelSource, Report, Rollout, Severity, Verb, Workload,
-    reach,
+    Action, Finding, GateResult, Group, ModelSource, Next, Report, Rollout, Severity, Verb,
+    Version, Workload, reach,
 };
 use crate::words;
 
@@ -223,14 +223,15 @@ pub fn next_wave(page: &mut Page, rollout: &Rollout, now: Timestamp, view: &View
     } else {
         "none."
     });
-    if let Some(next) = &rollout.next {
-        line += &format!(" {}", next.message);
-        line.extend(
-            next.at
-                .map(|at| format!(" That changes at {}.", words::moment(at, now))),
-        );
-    }
+    line.extend((rollout.next.iter()).map(|next| format!(" {}", awaited(next, now))));
     page.field(0, "Next wave", line);
+}
+
+pub fn awaited(next: &Next, now: Timestamp) -> String {
+    let timer = next
+        .at
+        .map(|at| format!(" That changes at {}.", words::moment(at, now)));
+    next.message.clone() + &timer.unwrap_or_default()
 }
 
 /// `error unknown-field  web.yaml:12  Placement shop/fleet`.
@@ -264,20 +265,38 @@ pub fn with_fix(page: &mut Page, finding: &Finding) {
 }
 
 pub fn assumptions(page: &mut Page, rollout: &Rollout) {
-    let model = &rollout.model;
     page.gap();
     page.fold("Assumptions", |page| {
-        page.say(
-            Tone::Dim,
-            format!(
-                "Modelled as {} {}: {}.",
-                model.controller, model.version, model.reason
-            ),
-        );
         for assumption in &rollout.assumptions {
             page.say(Tone::Dim, assumption);
         }
     });
+}
+
+/// Once for each controller.
+fn models(page: &mut Page, report: &Report) {
+    let models = report.rollouts.iter().map(|it| &it.model);
+    let lines = models.map(|it| {
+        format!(
+            "Modelled as {} {}: {}.",
+            it.controller, it.version, it.reason
+        )
+    });
+    page.gap();
+    for line in BTreeSet::from_iter(lines) {
+        page.say(Tone::Dim, line);
+    }
+}
+
+pub fn versions(page: &mut Page, rollout: &Rollout, view: &View) {
+    let label = words::agree(rollout.versions.len(), "Version", "Versions");
+    if !rollout.versions.is_empty() {
+        page.field(
+            0,
+            label,
+            Version::describe(&rollout.versions, rollout.noun, view.most_names()),
+        );
+    }
 }
 
 /// What concerns the whole report.
@@ -287,6 +306,7 @@ pub fn footer(page: &mut Page, report: &Report, finding: fn(&mut Page, &Finding)
         finding(page, first);
         likewise(page, &others);
     }
+    models(page, report);
     closing(page, report);
 }
 
@@ -371,8 +391,8 @@ pub fn gates(page: &mut Page, gates: &[GateResult]) {
     }
 }
 
-/// Suggests the command that says how to fix one rollout.
-pub fn suggest_explain(page: &mut Page, rollout: &Rollout, view: &View) {
+/// Suggests the command that explains one rollout.
+pub fn suggest(page: &mut Page, lead: &str, rollout: &Rollout, view: &View) {
     let quoted = |word: &str| Some(shlex::try_quote(word).ok()?.into_owned());
     let command = view.source_flags.as_ref().and_then(|flags| {
         let namespace = match &rollout.namespace {
@@ -386,12 +406,15 @@ pub fn suggest_explain(page: &mut Page, rollout: &Rollout, view: &View) {
     });
     match command {
         Some(command) => {
-            page.say(Tone::Plain, "To see how to fix it, run:");
+            page.say(Tone::Plain, lead);
             page.blocks.push(Block::Command(Tone::Busy.on(command)));
         }
         None => page.say(
             Tone::Plain,
-            "To see how to fix it, give the same input to `mwrs explain`.",
+            format!(
+                "To see how to fix {}, give its name and the same input to `mwrs explain`.",
+                rollout.id()
+            ),
         ),
     }
 }

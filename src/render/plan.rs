@@ -1,47 +1,44 @@
 //! `mwrs plan`.
 
 use super::page::{Page, Tone, text};
-use super::{View, parts, targets};
+use super::{View, overview, parts, targets};
 use crate::report::{Phase, Report, Rollout, Severity, Summary, Verb};
 
-/// With more rollouts than this, each gets a row, and only trouble and deletions get more.
+/// With more rollouts than this, each gets a row, and only deletions get more.
 const MOST_IN_FULL: usize = 3;
 
 pub fn page(report: &Report, view: &View) -> Page {
     let mut page = Page::default();
     let rollouts = parts::by_urgency(report);
     parts::fleet_verdict(&mut page, report);
-    if rollouts.len() > 1 {
-        overview(&mut page, &rollouts);
-    }
-    let shows_all = view.wide || rollouts.len() <= MOST_IN_FULL;
-    for rollout in &rollouts {
-        page.gap();
-        if shows_all {
-            in_full(&mut page, rollout, report, view);
-        } else {
-            in_short(&mut page, rollout, view);
+    if view.wide || rollouts.len() <= MOST_IN_FULL {
+        if rollouts.len() > 1 {
+            counts(&mut page, &rollouts);
         }
-    }
-    if shows_all {
+        for rollout in &rollouts {
+            page.gap();
+            in_full(&mut page, rollout, report, view);
+        }
         parts::footer(&mut page, report, parts::brief);
-    } else {
-        page.gap();
-        report
-            .findings
-            .iter()
-            .filter(|f| f.severity == Severity::Error || f.is_gap())
-            .for_each(|f| parts::brief(&mut page, f));
-        page.say(
-            Tone::Dim,
-            "Name one rollout to see its targets and warnings, or use -o wide to see all.",
-        );
-        parts::closing(&mut page, report);
+        return page;
     }
+    overview::by_rollout(&mut page, &rollouts);
+    for rollout in &rollouts {
+        deletions(&mut page, rollout, view);
+    }
+    page.gap();
+    let serious = report
+        .findings
+        .iter()
+        .filter(|it| it.severity == Severity::Error || it.is_gap());
+    serious.for_each(|it| parts::brief(&mut page, it));
+    let hint = "Name a rollout for its targets, or use -o wide. `mwrs explain` shows the causes.";
+    page.say(Tone::Dim, hint);
+    parts::closing(&mut page, report);
     page
 }
 
-fn overview(page: &mut Page, rollouts: &[&Rollout]) {
+fn counts(page: &mut Page, rollouts: &[&Rollout]) {
     let total = Summary::of(
         rollouts
             .iter()
@@ -77,35 +74,32 @@ fn overview(page: &mut Page, rollouts: &[&Rollout]) {
     page.table(&titles, rollouts.iter().map(row).collect());
 }
 
-fn in_short(page: &mut Page, rollout: &Rollout, view: &View) {
+fn deletions(page: &mut Page, rollout: &Rollout, view: &View) {
     let deletes: Vec<_> = rollout
         .actions
         .iter()
         .filter(|action| action.action == Verb::Delete)
         .collect();
-    if deletes.is_empty() && rollout.worst().is_none() {
+    if deletes.is_empty() {
         return;
     }
+    page.gap();
     page.essential(|page| parts::verdict(page, rollout));
     parts::actions(page, deletes, rollout.noun, view);
-    if let Some(cause) = rollout.worst() {
-        parts::brief(page, cause);
-    }
 }
 
 fn in_full(page: &mut Page, rollout: &Rollout, report: &Report, view: &View) {
     page.essential(|page| parts::verdict(page, rollout));
     parts::counts(page, rollout);
+    parts::versions(page, rollout, view);
     page.fold("Targets", |page| {
         targets::by_group(page, rollout, view);
         targets::table(page, rollout, |_| true, report.now, view);
     });
     parts::next_wave(page, rollout, report.now, view);
-    if let Some(status) = rollout
-        .hub_status
-        .as_ref()
-        .filter(|status| !status.conditions.is_empty() && rollout.phase != Phase::Unknown)
-    {
+    if let Some(status) = rollout.hub_status.as_ref().filter(|status| {
+        view.wide && !status.conditions.is_empty() && rollout.phase != Phase::Unknown
+    }) {
         let conditions: Vec<String> = status
             .conditions
             .iter()
@@ -125,7 +119,7 @@ fn in_full(page: &mut Page, rollout: &Rollout, report: &Report, view: &View) {
     }
     match (rollout.phase, rollout.worst()) {
         (Phase::Unknown, Some(cause)) => page.field(0, "Fix", &cause.fix),
-        (Phase::Stuck, _) => parts::suggest_explain(page, rollout, view),
+        (Phase::Stuck, _) => parts::suggest(page, "To see how to fix it, run:", rollout, view),
         _ => {}
     }
     parts::assumptions(page, rollout);

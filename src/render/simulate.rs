@@ -6,7 +6,7 @@ use crate::report::{Phase, Report, Rollout, Severity, Simulation, Verb};
 use crate::words;
 
 /// Nothing in the input says how long a target takes.
-pub const GUESS: &str = "The time is a guess.";
+const GUESS: &str = "The time is a guess.";
 
 pub fn page(report: &Report, view: &View) -> Page {
     let mut page = Page::default();
@@ -66,20 +66,21 @@ pub fn ending(run: &Simulation) -> Span {
     }
 }
 
+/// `6 waves`.
+pub fn waves(rollout: &Rollout) -> String {
+    let waves = rollout.all_waves().into_iter();
+    words::count(waves.filter(|wave| !wave.is_empty()).count(), "wave")
+}
+
 /// `after 6 waves and about 30m`.
-pub fn length(rollout: &Rollout) -> String {
-    let waves = rollout
-        .all_waves()
-        .iter()
-        .filter(|wave| !wave.is_empty())
-        .count();
+fn length(rollout: &Rollout) -> String {
     let seconds = rollout
         .simulation
         .as_ref()
         .map_or(0, |run| run.total_seconds);
     format!(
         "after {} and about {}{}",
-        words::count(waves, "wave"),
+        waves(rollout),
         words::span(jiff::SignedDuration::from_secs(seconds)),
         caveat(rollout)
     )

@@ -16,15 +16,40 @@ const MOST_ROWS: usize = 20;
 const OWN_ROWS: usize = 5;
 
 pub fn add(page: &mut Page, rollout: &Rollout, now: Timestamp, view: &View) {
+    let bars = bars(rollout, now, view);
+    let Some(run) = rollout.simulation.as_ref().filter(|_| !bars.is_empty()) else {
+        return;
+    };
+    let noun = format!("{}s", rollout.noun);
+    page.gap();
+    page.blocks.push(Block::Timeline {
+        header: header(&["wave", "start", "size", "groups", TITLE, &noun]),
+        bars,
+        end: run.end,
+    });
+    page.gap();
+}
+
+/// For a run whose times nobody has asked for, and nothing in the input tells.
+pub fn without_times(page: &mut Page, rollout: &Rollout, now: Timestamp, view: &View) {
+    let row = |mut bar: Bar| {
+        bar.cells.remove(1);
+        bar.cells
+    };
+    let rows = bars(rollout, now, view).into_iter().map(row).collect();
+    page.table(
+        &["wave", "size", "groups", &format!("{}s", rollout.noun)],
+        rows,
+    );
+}
+
+fn bars(rollout: &Rollout, now: Timestamp, view: &View) -> Vec<Bar> {
     let waves: Vec<&TimedWave> = rollout
         .waves
         .iter()
         .flatten()
         .filter(|wave| !wave.actions.is_empty())
         .collect();
-    let Some(run) = rollout.simulation.as_ref().filter(|_| !waves.is_empty()) else {
-        return;
-    };
     let own = if view.wide || waves.len() <= MOST_ROWS {
         waves.len()
     } else {
@@ -40,21 +65,7 @@ pub fn add(page: &mut Page, rollout: &Rollout, now: Timestamp, view: &View) {
         bars.extend(bar(waves, number, rollout.noun, now, view));
         number += waves.len();
     }
-    let titles = [
-        "wave",
-        "start",
-        "size",
-        "groups",
-        TITLE,
-        &format!("{}s", rollout.noun),
-    ];
-    page.gap();
-    page.blocks.push(Block::Timeline {
-        header: header(&titles),
-        bars,
-        end: run.end,
-    });
-    page.gap();
+    bars
 }
 
 fn bar(

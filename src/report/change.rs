@@ -53,6 +53,12 @@ pub struct Merge {
     pub strategy_before: Option<String>,
     /// Whether a rollout in flight starts again.
     pub restarts: bool,
+    /// For a rollback: the version, which some targets still have.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub returns_to: Option<String>,
+    /// Whether it only adds targets or replicas to a version that runs already.
+    #[serde(skip)]
+    pub only_scales: bool,
     pub added: Vec<String>,
     pub removed: Vec<String>,
     pub regrouped: Vec<Regrouped>,

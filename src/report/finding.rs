@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Code, Fix, Patch, Target};
+use super::{Code, Fix, Patch, Phase, Target};
 use crate::engine::Revision;
 use crate::k8s::{FieldPath, Object};
 use crate::problem::Origin;
@@ -94,15 +94,32 @@ pub enum SideEffect {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct WayOut {
+    pub aim: Aim,
     pub action: String,
     pub cost: String,
     /// What follows, where the way out was rehearsed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub result: Option<String>,
+    /// The targets that then get a version which they would not get otherwise.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub targets: Vec<String>,
+    /// The phase in which the rehearsal ends.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub final_phase: Option<Phase>,
     /// One line for a POSIX shell. mwrs does not run it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub command: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Aim {
+    RollBack,
+    Pause,
+    /// The release goes on.
+    Continue,
 }
 
 /// One value of `--waive`: `CODE`, or `CODE=KIND` for the objects of one kind.
@@ -207,6 +224,13 @@ impl Finding {
         self.side_effect == Some(SideEffect::MayDelete)
     }
 
+    /// Whether something is wrong now, as opposed to a risk.
+    pub fn is_present_trouble(&self) -> bool {
+        self.is_cause
+            || self.severity == Severity::Error
+            || (self.severity == Severity::Warning && self.since.is_some())
+    }
+
     /// Whether it says that something was not looked at.
     pub fn is_gap(&self) -> bool {
         [Code::INPUT_INCOMPLETE, Code::NOT_JUDGED].contains(&self.code)
@@ -266,6 +290,9 @@ impl Finding {
         self.ways_out.push(WayOut {
             action: action.into(),
             cost: cost.into(),
+            aim: Aim::Continue,
+            targets: Vec::new(),
+            final_phase: None,
             result: None,
             command: None,
         });

@@ -44,6 +44,9 @@ fn in_rollout(rollout: &mut Rollout, known: &Known) {
     }
     let in_facts = |facts: &mut [Fact]| facts.iter_mut().for_each(|it| known.hide(&mut it.text));
     in_facts(&mut rollout.facts);
+    let names = rollout.versions.iter_mut().map(|it| &mut it.name);
+    let earlier = rollout.merge.iter_mut().flat_map(|it| &mut it.returns_to);
+    names.chain(earlier).for_each(|it| known.hide(it));
     for target in &mut rollout.targets {
         in_facts(&mut target.story);
         target.detail.iter_mut().for_each(|it| known.hide(it));
@@ -73,7 +76,10 @@ fn in_finding(finding: &mut Finding, known: &Known) {
     if let Fix::Advice(advice) = &mut finding.fix {
         known.hide(advice);
     }
-    let commands = finding.ways_out.iter_mut().flat_map(|it| &mut it.command);
+    let commands = finding
+        .ways_out
+        .iter_mut()
+        .flat_map(|it| it.command.iter_mut().chain([&mut it.action, &mut it.cost]));
     commands.for_each(|it| known.hide(it));
     // An edit is printed, and would be wrong with a part hidden. It is left to a person.
     let repeats_one = finding.edits.iter().any(|edit| match &edit.operation {

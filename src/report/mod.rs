@@ -2,6 +2,7 @@
 
 mod action;
 mod approval;
+mod cause;
 mod change;
 mod delivery;
 mod finding;
@@ -18,6 +19,7 @@ mod shown;
 mod simulation;
 mod target;
 mod term;
+mod version;
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -28,9 +30,10 @@ use serde::Serialize;
 pub use crate::engine::{TargetStatus, Verb, Workload};
 pub use action::{Action, reach};
 pub use approval::{Approval, ApprovalResult};
+pub use cause::Cause;
 pub use change::{Change, ChangeKind, FieldChange, Merge, Regrouped};
 pub use delivery::{Deletion, Delivery, Remediation};
-pub use finding::{Finding, Severity, SideEffect, WAIVE_ANNOTATION, Waiver, WayOut};
+pub use finding::{Aim, Finding, Severity, SideEffect, WAIVE_ANNOTATION, Waiver, WayOut};
 pub use fix::Fix;
 pub use gate::{FailOn, GateResult, Gates, Limit};
 pub use health::{HealthMoment, RuleResult};
@@ -46,6 +49,7 @@ pub use simulation::{BlastRadius, Simulation, TimedWave};
 pub use target::{Group, Summary, Target};
 pub(crate) use term::reasons;
 pub use term::{Code, Concern, Reason};
+pub use version::Version;
 
 pub const FORMAT_VERSION: u32 = 1;
 
@@ -85,6 +89,9 @@ pub struct Report {
     /// In `diff`: what the merge does through the objects that reach all their clusters at once.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub deliveries: Vec<Delivery>,
+    /// In `plan` and `explain`: what is wrong now, the worst first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub causes: Vec<Cause>,
     pub rollouts: Vec<Rollout>,
     /// Whether the scope leaves out all that the files hold, which `--allow-empty` accepts.
     #[serde(skip)]
@@ -170,6 +177,7 @@ impl Report {
             gates: Vec::new(),
             approval: None,
             history: None,
+            causes: Vec::new(),
             waived: finding::settle(&mut findings, waive, &[]),
             findings,
             notes,

@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Action, BlastRadius, Change, Finding, HealthMoment, Merge, Severity, SideEffect, Simulation,
-    Summary, Target, TargetStatus, TimedWave, Workload,
+    Summary, Target, TargetStatus, TimedWave, Version, Workload,
 };
-use crate::k8s::{Condition, Object};
+use crate::k8s::{Condition, Kind, Object};
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -27,7 +27,13 @@ pub struct Rollout {
     pub phase: Phase,
     /// The strategy, in words.
     pub strategy: String,
+    /// OCM: the same as data. It is the `rolloutStrategy` of each placement, with its defaults.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rollout_strategies: Vec<serde_json::Value>,
     pub summary: Summary,
+    /// The current version first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub versions: Vec<Version>,
     pub targets: Vec<Target>,
     /// The next wave: all that the controller writes before any target reports back.
     pub actions: Vec<Action>,
@@ -61,6 +67,9 @@ pub struct Rollout {
     /// What its targets are: `cluster`, `machine`.
     #[serde(skip)]
     pub noun: &'static str,
+    /// The kind that holds its targets' labels.
+    #[serde(skip)]
+    pub target_kind: Option<&'static Kind>,
     /// Whether the input lacks something that the plan needs.
     #[serde(skip)]
     pub has_gaps: bool,
@@ -103,6 +112,9 @@ pub enum Phase {
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Next {
     pub message: String,
+    /// The targets whose report is awaited.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub targets: Vec<String>,
     /// When a timer changes this, if one does.
     pub at: Option<Timestamp>,
 }
@@ -111,6 +123,9 @@ pub struct Next {
 pub struct Fact {
     pub label: String,
     pub text: String,
+    /// Whether only `-o wide` shows it.
+    #[serde(skip)]
+    pub is_minor: bool,
 }
 
 /// The status that OCM's controller writes once the wave is out.
@@ -146,6 +161,9 @@ impl Rollout {
             phase: Phase::Unknown,
             strategy: String::new(),
             summary: Summary::default(),
+            rollout_strategies: Vec::new(),
+            versions: Vec::new(),
+            target_kind: None,
             targets: Vec::new(),
             actions: Vec::new(),
             next: None,
@@ -190,6 +208,15 @@ impl Rollout {
 
     fn all_findings(&self) -> impl Iterator<Item = &Finding> {
         self.findings.iter().chain(&self.waived)
+    }
+
+    pub fn rows_of(&self, name: &str) -> impl Iterator<Item = &Target> {
+        self.targets.iter().filter(move |it| it.name == name)
+    }
+
+    pub fn named_by(&self, finding: &Finding) -> Vec<&Target> {
+        let is_named = |it: &&Target| finding.targets.binary_search(&it.name).is_ok();
+        self.targets.iter().filter(is_named).collect()
     }
 
     /// How many different targets it selects.
@@ -264,7 +291,7 @@ impl Model {
             controller: controller.into(),
             version: version.into(),
             source: ModelSource::Assumed,
-            reason: "the only release that is modelled".into(),
+            reason: "the only version that is modelled".into(),
             crds: None,
         }
     }
@@ -274,6 +301,7 @@ impl Next {
     pub fn new(message: impl Into<String>, at: Option<Timestamp>) -> Self {
         Self {
             message: message.into(),
+            targets: Vec::new(),
             at,
         }
     }
@@ -306,6 +334,7 @@ impl Fact {
         Self {
             label: label.into(),
             text: text.into(),
+            is_minor: false,
         }
     }
 }

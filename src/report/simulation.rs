@@ -34,6 +34,9 @@ pub struct Simulation {
     pub timed_out: Vec<String>,
     /// Why it stalls, if it does.
     pub stall: Option<String>,
+    /// The code of that finding.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stall_code: Option<super::Code>,
 }
 
 /// What happens if the worst of what the release changes breaks, on every target that gets it.

@@ -34,6 +34,9 @@ pub struct Target {
     /// With `explain --cluster`: all that is known of it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub story: Vec<Fact>,
+    /// Whether a report from it is still to be expected.
+    #[serde(skip)]
+    pub is_in_flight: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
@@ -76,7 +79,13 @@ impl Target {
             since: None,
             detail: None,
             story: Vec::new(),
+            is_in_flight: false,
         }
+    }
+
+    /// Whether the hub does not hear from it.
+    pub fn is_out_of_touch(&self) -> bool {
+        ["agent-silent", "cluster-unavailable"].contains(&self.reason.name)
     }
 
     pub fn has_failed(&self) -> bool {

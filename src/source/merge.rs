@@ -7,7 +7,7 @@ use jiff::SignedDuration;
 
 use super::deployed::Deployed;
 use super::unread::{self, Skipped};
-use super::{Feed, Folders, Source, layers, queue, since};
+use super::{Feed, Folders, Source, feed, files, layers, queue, since};
 use crate::controller::delivery::Commits;
 use crate::k8s::{ManifestEdit, Object, Store, apply};
 use crate::merge::Merge;
@@ -168,6 +168,24 @@ impl MergePaths<'_> {
             ..fault.clone()
         });
         Problems::check(explained.collect())
+    }
+}
+
+impl Source {
+    /// The merge that applies a manifest of mwrs's own making.
+    pub fn merge_of(&mut self, hub: &Store, manifest: &str) -> Result<Merge, Problems> {
+        let origin = feed::derived("the new manifest");
+        let layer = files::read_stream(manifest.as_bytes(), &origin, &self.recorder);
+        Problems::check(layer.problems)?;
+        let (mut after, incoming) = (hub.clone(), layer.store);
+        layers::overlay(&mut after, &incoming, &Store::default(), &self.scope)?;
+        Ok(Merge {
+            before: hub.clone(),
+            after,
+            incoming,
+            has_hub: true,
+            ..Merge::default()
+        })
     }
 }
 

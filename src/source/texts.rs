@@ -57,7 +57,7 @@ fn bytes(path: &Path, medium: &Medium) -> Result<Vec<u8>, Problem> {
     };
     if read.map_err(|error| files::unreadable(path, &error))? as u64 > MOST_BYTES {
         let message = format!("{} is over {} MiB", path.display(), MOST_BYTES >> 20);
-        let hint = "Pass only the manifests, and name the release with --ocm-version.";
+        let hint = "Pass only the manifests, and name the OCM version with --ocm-version.";
         return Err(Problem::new(message, hint).of_kind(ProblemKind::OverLimit));
     }
     Ok(bytes)

@@ -165,6 +165,11 @@ fn deliveries() {
 }
 
 #[test]
+fn on_call() {
+    assert_all_hold("field-on-call");
+}
+
+#[test]
 fn rig() {
     assert_all_hold("field-rig");
 }

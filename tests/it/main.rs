@@ -35,6 +35,7 @@ mod landing;
 mod ledger;
 mod live;
 mod lone_work;
+mod on_call;
 mod order;
 mod output;
 mod partial_base;

@@ -12,6 +12,7 @@ fn ways(hub: &Objects) -> Vec<Value> {
     items(&plan["findings"])
         .iter()
         .flat_map(|it| items(&it["waysOut"]))
+        .filter(|it| it["aim"] == "continue")
         .cloned()
         .collect()
 }

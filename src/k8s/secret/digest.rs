@@ -3,7 +3,7 @@
 use serde_json::Value;
 use sha2::{Digest as _, Sha256};
 
-use super::{DIGEST, UNSALTED, credential, find, marker, text};
+use super::{DIGEST, HIDDEN, UNSALTED, credential, find, marker, text};
 
 pub fn is_digest(text: &str) -> bool {
     text.starts_with(DIGEST)
@@ -21,6 +21,20 @@ pub fn masked(value: &Value) -> Value {
     seal_value(&mut value, "");
     credential::replace(&mut value, &mut marker::plain);
     value
+}
+
+/// Whether it has a credential, or a digest in place of one.
+pub fn holds_any(value: &Value) -> bool {
+    holds_digest(&masked(value).to_string())
+}
+
+/// A few digits that can be printed, since no credential goes into them.
+pub fn public_digest(value: &Value) -> String {
+    let mut value = value.clone();
+    find::visit(&mut value, &mut |secret, _| *secret = HIDDEN.into());
+    credential::replace(&mut value, &mut marker::plain);
+    let json = marker::shown(&value.to_string()).replace(marker::NUMBER, "");
+    format!("{:x}", Sha256::digest(json))[..7].into()
 }
 
 /// Tells whether a value has changed, where it is not kept. If it holds a credential, the digest is

@@ -11,7 +11,7 @@ pub(super) mod places;
 pub(super) mod text;
 pub(super) mod values;
 
-pub use digest::{fingerprint, forget, holds_digest, is_digest, masked};
+pub use digest::{fingerprint, forget, holds_any, holds_digest, is_digest, masked, public_digest};
 pub use find::is_secret_kind;
 pub use forgotten::Forgotten;
 

@@ -4,6 +4,7 @@ use super::api::kinds::WorkerKind;
 use super::api::version::Version;
 use super::engine::{Cause, Deferral, Hold, PartState};
 use super::rollout::{Assessment, LoadedCluster};
+use crate::controller::version::Held;
 use crate::controller::{Overview, Wording, wording};
 use crate::engine::{Verb, Write};
 use crate::report::{Action, Fact, Next, Phase, Target};
@@ -11,6 +12,9 @@ use crate::words;
 
 impl Wording for LoadedCluster<'_> {
     const NOUN: &'static str = "target";
+    const OWN_WAY_BACK: Option<&'static str> = Some(
+        "Revert the edit of the Cluster or its templates, which replaces the machines again. Kubernetes itself cannot be downgraded.",
+    );
     const RELEASE: &'static str = "the change";
     const FAILURE: &'static str = "its new machines never join the cluster";
 
@@ -25,11 +29,17 @@ impl Wording for LoadedCluster<'_> {
             ),
         };
         Overview {
+            versions: Held::by(
+                state,
+                |it| Some(it.detail.version.as_ref()?.to_string()),
+                |name| Held::named(name, *name == self.engine.topology.target.to_string()),
+            ),
             strategy,
             facts: self.facts(state),
             assumptions: self.assumptions(state),
             waiting: wording::waiting(&self.names, state).or_else(|| self.settling(state)),
             hub_status: None,
+            ..Overview::default()
         }
     }
 

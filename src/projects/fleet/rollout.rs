@@ -57,6 +57,15 @@ impl LoadedRollout for LoadedPlacement<'_> {
         let gaps = self.gaps.iter().cloned().chain(unpredicted);
         let mut all: Vec<_> = gaps.map(|gap| Observation::Gap(Seen::Gap(gap))).collect();
         all.extend(self.objection(state.phase.is_done()));
+        // Without the bindings, the placement's own status is all that tells of a failure.
+        let conditions = self.placement.status.conditions.0.iter();
+        let failed = conditions.filter(|it| {
+            self.bindings.is_empty() && it.is_false() && it.reason.ends_with("Failed")
+        });
+        let failed = failed.filter(|it| {
+            !it.kind.ends_with("Scheduled") && !is_outdated(self.cx.store, self.object(), it)
+        });
+        all.extend(failed.map(|it| Observation::failure(Weight::Fails, it)));
         let (dropped, patched) = (&self.scheduling.dropped, &state.step.after.patched);
         if self.placement.is_external && !dropped.is_empty() {
             let risk = Risk::new(SideEffect::MayDelete, dropped);

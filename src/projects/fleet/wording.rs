@@ -8,6 +8,7 @@ use super::engine::{
 };
 use super::loaded::LoadedPlacement;
 use super::update_run::UpdateRun;
+use crate::controller::version::Held;
 use crate::controller::{self, Overview, Patience, Wording};
 use crate::engine::Write;
 use crate::k8s::IntOrString;
@@ -18,16 +19,33 @@ type Assessment<'e> = controller::Assessment<'e, PlacementEngine>;
 
 impl Wording for LoadedPlacement<'_> {
     const NOUN: &'static str = "cluster";
+    const OWN_WAY_BACK: Option<&'static str> = Some(
+        "Apply the earlier resources on the hub again. With a staged update strategy, start an update run with the earlier resourceSnapshotIndex.",
+    );
     const RELEASE: &'static str = "the resources";
     const FAILURE: &'static str = "they are applied, but never become available";
 
     fn overview(&self, state: &Assessment<'_>) -> Overview {
         Overview {
+            versions: Held::by(
+                state,
+                |it| Some(&self.bindings[it.detail].snapshot).filter(|it| !it.is_empty()),
+                |name| {
+                    Held::named(
+                        name,
+                        self.release
+                            .snapshot
+                            .as_ref()
+                            .is_some_and(|it| it.object.name == **name),
+                    )
+                },
+            ),
             strategy: self.strategy(),
             facts: self.facts(),
             assumptions: self.assumptions(),
             waiting: self.waiting(state),
             hub_status: None,
+            ..Overview::default()
         }
     }
 

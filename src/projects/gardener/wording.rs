@@ -2,6 +2,7 @@
 
 use super::engine::{Cause, DeploymentEngine, MachineState, Mode, Reason};
 use super::rollout::{Assessment, LoadedDeployment};
+use crate::controller::version::Held;
 use crate::controller::{Overview, Wording};
 use crate::engine::Write;
 use crate::report::{Action, Fact, Target};
@@ -14,6 +15,9 @@ const ASSUMPTIONS: [&str; 2] = [
 
 impl Wording for LoadedDeployment<'_> {
     const NOUN: &'static str = "machine";
+    const OWN_WAY_BACK: Option<&'static str> = Some(
+        "Revert the worker pool in the Shoot. A pool that is updated in place cannot go back to an earlier Kubernetes or machine image version.",
+    );
     const RELEASE: &'static str = "the update";
     const FAILURE: &'static str = "its updater reports a failure, or a new machine never joins";
     const RUN_ASSUMPTIONS: &'static [&'static str] = &[
@@ -23,6 +27,11 @@ impl Wording for LoadedDeployment<'_> {
     fn overview(&self, state: &Assessment<'_>) -> Overview {
         let limits = self.engine.pool.limits;
         let mut overview = Overview {
+            versions: Held::by(
+                state,
+                |it| Some(self.engine.pool.machine(it.id)?.set),
+                |set| Held::named(&self.sets[*set].name, self.engine.pool.sets[*set].is_new),
+            ),
             assumptions: ASSUMPTIONS.map(String::from).into(),
             ..Overview::default()
         };

@@ -18,6 +18,8 @@ const ASSUMPTIONS: [&str; 2] = [
 
 impl Wording for LoadedService<'_> {
     const NOUN: &'static str = "cluster";
+    const OWN_WAY_BACK: Option<&'static str> =
+        Some("Apply the earlier MultiClusterService again. Karmada keeps no history of it.");
     const RELEASE: &'static str = "the Service";
     const FAILURE: &'static str = "the cluster rejects the Service";
 

@@ -6,13 +6,13 @@ use crate::k8s::Object;
 use crate::report::Patch;
 
 /// Returns `None` if a word cannot be put on one line safely.
-fn line(words: &[&str]) -> Option<String> {
+pub fn line(words: &[&str]) -> Option<String> {
     let is_safe = |word: &&str| !word.chars().any(crate::words::is_unsafe);
     words.iter().all(is_safe).then_some(())?;
     let quoted = words.iter().map(|word| {
         let is_plain = word
             .chars()
-            .all(|c| c.is_ascii_alphanumeric() || "-._/".contains(c));
+            .all(|c| c.is_ascii_alphanumeric() || "-._/:@+".contains(c));
         match is_plain && !word.is_empty() {
             true => (*word).to_owned(),
             false => format!("'{}'", word.replace('\'', r"'\''")),

@@ -36,7 +36,7 @@ fn consumers(fetch: &Fetch<'_>) -> Vec<Query> {
                     || incoming.objects().next().is_none()
                     || !incoming.unmodelled.is_empty()
             }
-            Purpose::Plan => false,
+            Purpose::Plan => fetch.scope.demand.is_for_advice,
         };
     match fetch.purpose {
         _ if !is_wanted => return Vec::new(),

@@ -5,6 +5,7 @@ pub mod apply_order;
 mod dropped_field;
 pub mod hub_disagrees;
 pub mod hub_reports_failure;
+pub mod in_progress_too_long;
 pub mod input_incomplete;
 pub mod invalid_value;
 pub mod not_judged;
@@ -26,6 +27,7 @@ pub const RULES: RuleSet = RuleSet {
         update_refused::RULE,
         hub_reports_failure::RULE,
         hub_disagrees::RULE,
+        in_progress_too_long::RULE,
         release_assumed::RULE,
         apply_order::RULE,
     ],

@@ -3,7 +3,7 @@ use crate::report::{Code, Finding, Model, Rule};
 
 pub const RULE: Rule = Rule {
     code: Code("release-assumed"),
-    cause: "The OCM release is not known, and another one would act differently or let a bad release reach more clusters",
+    cause: "The OCM version is not known, and another one would act differently or let a bad release reach more clusters",
     fix: "Give `--ocm-version` or `--acm-version`",
 };
 
@@ -15,7 +15,7 @@ pub fn finding(rollout: &Object, model: &Model, flag: &str, differing: Vec<Strin
         model.version,
         differing.join(", ")
     );
-    let fix = format!("Set the hub's release with --{flag}.");
+    let fix = format!("Set the hub's version with --{flag}.");
     RULE.warning(message, fix)
         .particular_to(differing)
         .at(rollout, "")

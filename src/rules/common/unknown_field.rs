@@ -70,7 +70,7 @@ pub fn in_secret(path: &FieldPath) -> Finding {
 pub fn too_new(path: &FieldPath, since: Version, release: Version) -> Finding {
     // One number stands for every release before 1.0, and for vendors' builds that lag as they do.
     let message = if release.major == 0 {
-        format!("{path} is not a field in this hub's release. {DROPPED}.")
+        format!("{path} is not a field in this hub's version. {DROPPED}.")
     } else {
         format!(
             "{path} needs OCM {since}. On {release}, kubectl rejects the object and clients without strict validation drop the field."
@@ -105,7 +105,7 @@ mod tests {
             },
         );
         let finding = too_new(&"spec.conditionRules".into(), since, release);
-        assert!(finding.message.contains("this hub's release") && !finding.message.contains("16"));
+        assert!(finding.message.contains("this hub's version") && !finding.message.contains("16"));
         assert!(finding.fix.to_string().contains("no health rule"));
     }
 }

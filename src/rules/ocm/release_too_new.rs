@@ -4,14 +4,14 @@ use crate::report::{Code, Finding, Rule};
 
 pub const RULE: Rule = Rule {
     code: Code::RELEASE_TOO_NEW,
-    cause: "The hub runs a newer release than any that mwrs models",
+    cause: "The hub runs a newer OCM version than any that mwrs models",
     fix: "Upgrade mwrs",
 };
 
 pub fn findings(hub: &Hub<'_>) -> impl Iterator<Item = Finding> {
     edition::too_new(hub.cx.store).map(|operator| {
         let message = format!(
-            "The hub is newer than any release modelled: {}. It is modelled as OCM {}, and may act differently.",
+            "The hub is newer than any version modelled: {}. It is modelled as OCM {}, and may act differently.",
             operator.says, hub.release
         );
         let fix = "Upgrade mwrs. Until then, read OCM's release notes for changes to rollouts.";

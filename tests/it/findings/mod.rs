@@ -15,6 +15,7 @@ use crate::consumers::deliveries::delivery_rows;
 use crate::fleet::findings::fleet_rows;
 use crate::gardener::findings::gardener_rows;
 use crate::karmada::findings::karmada_rows;
+use crate::on_call::on_call_rows;
 use crate::support::{Folder, Hub, Objects, findings, items, mwrs, read, text};
 
 /// Layers of objects, and the flags of `plan`, or `health` or `check` in its place. For `diff`, the
@@ -104,6 +105,7 @@ fn check(rows: &[Row]) {
 #[test]
 fn ocm() {
     check(&ocm_rows());
+    check(&on_call_rows());
 }
 
 #[test]
@@ -150,6 +152,7 @@ fn every_code_has_a_row_here_and_one_in_the_docs() {
         .collect();
     let tables = [
         ocm_rows(),
+        on_call_rows(),
         agent_rows(),
         add_on_rows(),
         delivery_rows(),

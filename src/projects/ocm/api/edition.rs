@@ -12,11 +12,11 @@ use crate::report::{Model, ModelSource};
 pub const FLAGS: [ReleaseFlag; 2] = [
     ReleaseFlag {
         name: "ocm-version",
-        help: "The OCM release to model: 1.0, 1.1, 1.2, 1.3 or 1.4 [default: detected, else 1.3]",
+        help: "The OCM version to model: 1.0, 1.1, 1.2, 1.3 or 1.4 [default: detected, else 1.3]",
         releases: &["1.0", "1.1", "1.2", "1.3", "1.4"],
         parse: |text| {
             let edition = numbers(text).and_then(of_ocm).ok_or(
-                "the releases modelled are 1.0, 1.1, 1.2, 1.3 and 1.4; 0.13 to 0.16 count as 1.0",
+                "the versions modelled are 1.0, 1.1, 1.2, 1.3 and 1.4; 0.13 to 0.16 count as 1.0",
             )?;
             Ok(model(
                 edition,
@@ -27,14 +27,14 @@ pub const FLAGS: [ReleaseFlag; 2] = [
     },
     ReleaseFlag {
         name: "acm-version",
-        help: "The release to model, as a version of Red Hat Advanced Cluster Management, such as 2.14",
+        help: "The OCM to model, as a version of Red Hat Advanced Cluster Management, such as 2.14",
         releases: &[
             "2.10", "2.11", "2.12", "2.13", "2.14", "2.15", "2.16", "2.17", "5.0", "5.1",
         ],
         parse: |text| {
             let edition = numbers(text)
                 .and_then(of_acm)
-                .ok_or("the releases known are 2.10 to 2.17, 5.0 and 5.1")?;
+                .ok_or("the versions known are 2.10 to 2.17, 5.0 and 5.1")?;
             Ok(model(
                 edition,
                 ModelSource::Flag,
@@ -119,7 +119,7 @@ pub fn choose(cx: &Context<'_>) -> (Release, Model) {
     };
     flagged.or_else(newest).unwrap_or_else(|| {
         let reason =
-            "nothing in the input shows the release, so it is assumed; --ocm-version sets it";
+            "nothing in the input shows the OCM version, so it is assumed; --ocm-version sets it";
         let assumed = Release::ASSUMED;
         (
             assumed,
@@ -135,7 +135,7 @@ pub fn detect(store: &Store) -> Option<(Release, Model)> {
         Some(edition) => (edition, says),
         None => (
             Release::NEWEST.version(),
-            format!("{says}, which is newer than any release modelled"),
+            format!("{says}, which is newer than any version modelled"),
         ),
     });
     // A sign of old CRDs is surer than any other sign of the same release.

@@ -129,7 +129,36 @@ fn has_settings(strategy: &Value, kind: StrategyType) -> bool {
     block.is_some_and(|block| kind != StrategyType::All || !block.values().all(is_default))
 }
 
+/// OCM cannot pause a rollout, but no cluster gets past so long a soak. It is added to the
+/// strategy's own, which can thus be restored.
+const PAUSE: SignedDuration = SignedDuration::from_hours(87_600);
+
+fn soak_text(soak: SignedDuration) -> Value {
+    duration::print(soak.as_secs().unsigned_abs()).into()
+}
+
+/// Returns the `minSuccessTime` that pauses the strategy, or that resumes it.
+pub fn soak_when(strategy: &Value, is_paused: bool) -> Value {
+    let strategy = RolloutStrategy::new(strategy);
+    soak_text(match (strategy.is_paused(), is_paused) {
+        (false, true) => strategy.soak.saturating_add(PAUSE),
+        (true, false) => strategy.soak - PAUSE,
+        _ => strategy.soak,
+    })
+}
+
+pub fn resume(value: &mut Value) {
+    let strategy = RolloutStrategy::new(value);
+    if strategy.is_paused() {
+        value[strategy.kind.block()]["minSuccessTime"] = soak_when(value, false);
+    }
+}
+
 impl RolloutStrategy {
+    pub fn is_paused(&self) -> bool {
+        self.soak >= PAUSE
+    }
+
     /// `value` has been through the schema.
     pub fn new(value: &Value) -> Self {
         let named = StrategyType::ALL

@@ -155,7 +155,7 @@ pub fn on_leave(title: &str, fate: Fate) -> String {
             format!("{title} gives its Applications there different parameters.")
         }
         Fate::Unregistered => format!(
-            "{title} no longer registers them with Argo CD. Releases before February 2026 delete the cluster's Secret, so Argo CD can no longer manage what it deployed there."
+            "{title} no longer registers them with Argo CD. Versions from before February 2026 delete the cluster's Secret, so Argo CD can no longer manage what it deployed there."
         ),
         Fate::SubscriptionUndeployed => {
             format!("{title} deletes everything that it deployed there.")

@@ -66,6 +66,12 @@ pub fn blocking<'r>(
     found
 }
 
+pub fn wedged_clusters<'r>(rollout: &'r LoadedReplicaSet<'_>) -> Vec<&'r str> {
+    let engine = &rollout.engine;
+    rollout
+        .names((engine.clusters()).filter(|it| engine.works[*it].iter().any(|work| work.is_wedged)))
+}
+
 /// Any workload may be, unless the agent names the ones that are.
 fn may_be_cause(status: &WorkStatus, subject: &Subject) -> bool {
     let mut named = (status.of_manifests())

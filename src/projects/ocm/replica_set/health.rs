@@ -88,7 +88,7 @@ pub fn check(rollout: &LoadedReplicaSet<'_>, given: &[LiveObject]) -> HealthChec
 fn assumptions(rollout: &LoadedReplicaSet<'_>) -> Vec<String> {
     let subjects = &rollout.evaluation.subjects;
     let mut lines = vec![
-        "The workloads are built from their manifests, and the work agents run the hub's release."
+        "The workloads are built from their manifests, and the work agents run the hub's OCM version."
             .into(),
     ];
     if subjects

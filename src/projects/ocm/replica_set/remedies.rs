@@ -1,23 +1,56 @@
 //! The ways past a stall. `analysis` rehearses them, and offers only those that move something.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use serde_json::json;
 
 use super::engine::{Obstacle, RefId, ReplicaSetEngine, Setup, Works};
 use super::exclusion::{self, MOST_NAMED};
-use super::load;
 use super::rollout::{Assessment, LoadedReplicaSet, ref_path};
-use crate::controller;
+use super::{load, retreat};
+use crate::controller::{self, Patience};
 use crate::engine::{Stall, TargetId, TargetStatus, Workload};
+use crate::projects::ocm::consumers::kinds::POLICY;
+use crate::projects::ocm::consumers::wording;
 use crate::projects::ocm::kubectl;
 use crate::projects::ocm::strategy::{RolloutStrategy, Setting, StrategyEdit};
+use crate::report::{Aim, Harm};
 use crate::words;
 
 type Remedy = controller::Remedy<ReplicaSetEngine>;
 
-/// Each inner list goes from the mildest remedy to the strongest.
+/// Each inner list goes from the mildest remedy to the strongest. Where the release itself fails,
+/// those that stop it come first.
 pub fn all(
+    rollout: &LoadedReplicaSet<'_>,
+    stall: &Stall<Obstacle>,
+    state: &Assessment<'_>,
+) -> Vec<Vec<Remedy>> {
+    let mut all = Vec::new();
+    let release_fails = matches!(
+        stall.kind,
+        Obstacle::Halted(..)
+            | Obstacle::FailedHoldsSlot(_)
+            | Obstacle::Tolerated(_)
+            | Obstacle::ApplyFailed
+    );
+    // Only a hub's own state can be left, and not that of a merge or a run.
+    if release_fails
+        && state.patience != Patience::RunEnded
+        && rollout.inventory.cx.store.edits.iter().next().is_none()
+    {
+        let stops = [
+            retreat::roll_back(rollout, state),
+            retreat::pause(rollout, state),
+        ];
+        all.extend(stops.map(Vec::from_iter));
+    }
+    all.extend(onward(rollout, stall, state));
+    all
+}
+
+fn onward(
     rollout: &LoadedReplicaSet<'_>,
     stall: &Stall<Obstacle>,
     state: &Assessment<'_>,
@@ -45,7 +78,19 @@ pub fn all(
     let survey = state.step.after.survey(id, &state.targets);
     let mut all = survey.map_or_else(Vec::new, |it| it.remedies(clusters.len(), edited));
     let has_failed = rows().any(|row| row.status == TargetStatus::Failed);
-    all.push(vec![take_out(rollout, state, &clusters, has_failed)]);
+    let mut exclusions = vec![take_out(rollout, state, &clusters, has_failed)];
+    // The slot that comes free is lost again if it goes to a cluster which is offline.
+    let offline = (state.targets.iter()).filter(|it| it.is_queued() && it.is_unreachable);
+    let all_lost = BTreeSet::from_iter(offline.map(|it| it.id).chain(clusters.iter().copied()));
+    if all_lost.len() > clusters.len() {
+        exclusions.push(take_out(
+            rollout,
+            state,
+            &Vec::from_iter(all_lost),
+            has_failed,
+        ));
+    }
+    all.push(exclusions);
     if spreads_loss(rollout, state) {
         for remedy in all.iter_mut().flatten() {
             remedy.cost += " Each cluster that gets the template loses data (data-loss).";
@@ -66,7 +111,7 @@ fn restart(state: &Assessment<'_>, setup: Setup, works: Vec<Works>) -> ReplicaSe
     ReplicaSetEngine::new(Rc::new(setup), engine.release, works, unreachable, now)
 }
 
-fn edit_strategy(
+pub fn edit_strategy(
     rollout: &LoadedReplicaSet<'_>,
     state: &Assessment<'_>,
     refs: &[RefId],
@@ -119,6 +164,7 @@ fn take_out(
     }
     let names = words::few(&rollout.names(clusters.iter().copied()));
     Remedy {
+        aim: Aim::Continue,
         action: format!("Take {names} out of the Placement."),
         cost: cost_of_taking_out(rollout, clusters, has_failed),
         commands: Option::from_iter(commands).unwrap_or_default(),
@@ -140,7 +186,7 @@ fn cost_of_taking_out(
             "The hub deletes the ManifestWork there, and with it the workload."
         }
     });
-    cost += " Whatever else uses the Placement loses the cluster too.";
+    cost += &harm_to_others(rollout, clusters);
     let mut placements = rollout.selections.iter().flatten();
     if placements.any(|it| it.placement.spec.number_of_clusters.is_some()) {
         cost +=
@@ -167,6 +213,23 @@ fn cost_of_taking_out(
     cost
 }
 
+/// What the other consumers of the edited Placements lose, in the words that `diff` has for it.
+fn harm_to_others(rollout: &LoadedReplicaSet<'_>, clusters: &[TargetId]) -> String {
+    let (consumers, own) = (&rollout.inventory.hub.consumers, &rollout.set.object);
+    let edited = (rollout.engine.setup.distinct_refs())
+        .filter(|(_, it)| clusters.iter().any(|cluster| it.groups.selects(*cluster)))
+        .filter_map(|(id, _)| rollout.selections[id].as_ref());
+    let others = edited.flat_map(|it| wording::all(consumers, &it.placement.object));
+    let others = others.filter(|it| {
+        it.harm > Harm::Harmless && (it.kind.as_str(), &it.name) != (own.kind.name, &own.name)
+    });
+    let mut text: String = others.map(|it| format!(" {}", it.on_leave)).collect();
+    if !rollout.inventory.cx.store.is_listed(&POLICY) {
+        text += " Policies and ApplicationSets that are not in the input may use the Placement too: `mwrs placement` lists those of a live hub.";
+    }
+    text
+}
+
 /// Lets the terminating works on the clusters go at once.
 fn remove_finalizers(
     rollout: &LoadedReplicaSet<'_>,
@@ -184,6 +247,7 @@ fn remove_finalizers(
         works[cluster].retain(|work| work.deleted.is_none());
     }
     Remedy {
+        aim: Aim::Continue,
         action: "Remove the ManifestWork's finalizer.".into(),
         cost: "The workload stays on the cluster until its work agent returns.".into(),
         commands: Option::from_iter(commands).unwrap_or_default(),

@@ -55,10 +55,13 @@ pub fn facts(
         } else {
             ""
         };
-        facts.push(Fact::new(
-            "Expected hub status",
-            format!("PlacementRolledOut: {reason}{caveat}"),
-        ));
+        facts.push(Fact {
+            is_minor: !misleads,
+            ..Fact::new(
+                "Expected hub status",
+                format!("PlacementRolledOut: {reason}{caveat}"),
+            )
+        });
     }
     facts
 }

@@ -3,17 +3,23 @@
 use super::engine::{Cause, ClusterState, RefId, RefSetup, Why};
 use super::hub_status::hub_status;
 use super::rollout::{Assessment, LoadedReplicaSet};
-use super::story;
 use super::vocabulary::Reason;
+use super::{story, versions};
 use crate::controller::{Overview, Wording};
 use crate::engine::{TargetId, Verb, Write};
 use crate::projects::ocm::api::kinds;
+use crate::projects::ocm::api::template::list;
 use crate::projects::ocm::work::changes;
 use crate::report::{Action, Fact, Target};
 use crate::words;
 
 impl Wording for LoadedReplicaSet<'_> {
     const NOUN: &'static str = "cluster";
+    const OWN_WAY_BACK: Option<&'static str> = None;
+
+    fn manifest_for(&self, target: &ClusterState) -> Option<serde_json::Value> {
+        versions::manifest_for(self, target)
+    }
 
     fn overview(&self, state: &Assessment<'_>) -> Overview {
         let status = hub_status(&state.step.after, self.set.stored_status());
@@ -23,6 +29,10 @@ impl Wording for LoadedReplicaSet<'_> {
             assumptions: self.assumptions(),
             waiting: story::waiting(self, state),
             hub_status: Some(status),
+            rollout_strategies: list(&self.set.spec.value["placementRefs"])
+                .map(|it| it["rolloutStrategy"].clone())
+                .collect(),
+            versions: versions::all(self, state),
         }
     }
 
@@ -62,7 +72,13 @@ impl Wording for LoadedReplicaSet<'_> {
             self.work_object(target.detail.work.as_ref()?)?
                 .label(kinds::PLACEMENT_REF)
         };
+        let outage =
+            (target.reason == Reason::ClusterUnavailable).then(|| self.availability(target.id));
         Target {
+            since: outage
+                .flatten()
+                .and_then(|it| it.last_transition_time)
+                .or(row.since),
             placement: reference
                 .map(|id| self.ref_name(id))
                 .or_else(labelled)

@@ -47,7 +47,7 @@ pub fn finding(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Option
     };
     let severity = at_most(rollout, &state.step, worst);
     let message = format!(
-        "{} is still Progressing from the last release, and a new template does not restart that clock. The progressDeadline {when}.",
+        "The last release is still Progressing on {}, and a new template does not restart that clock. The progressDeadline {when}.",
         words::few(&names)
     );
     let fix = "Expect the rollout to stop there until the workload is healthy. It then continues automatically.";
@@ -56,5 +56,23 @@ pub fn finding(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Option
         finding
             .targets(names)
             .at(&rollout.set.object, rollout.setting(id, "progressDeadline")),
+    )
+}
+
+/// For clusters that have the new template, and are starting.
+pub fn starting(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Option<Finding> {
+    let rows = state.targets.iter();
+    let rows = Vec::from_iter(rows.filter(|it| it.reason == Reason::TimedOut && it.is_in_flight()));
+    let place = rollout.setting(rows.first()?.detail.reference?, "progressDeadline");
+    let names = rollout.names(rows.iter().map(|it| it.id));
+    let message = format!(
+        "The new template is starting on {}. The hub shows TimeOut there, because its clock still runs from the last release.",
+        words::few(&names)
+    );
+    let fix = "Wait. The rollout continues automatically once the workload is healthy.";
+    Some(
+        RULE.finding(Severity::Note, message, fix)
+            .targets(names)
+            .at(&rollout.set.object, place),
     )
 }

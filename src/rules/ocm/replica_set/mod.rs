@@ -45,6 +45,7 @@ pub mod object_contested;
 mod overlapping_placements;
 mod owner_label_too_long;
 pub mod ownerless_works;
+mod paused;
 mod placement_empty;
 mod placement_missing;
 mod placement_recreated;
@@ -75,7 +76,7 @@ use crate::report::{Finding, Phase, RuleSet, Target};
 
 pub const RULES: RuleSet = RuleSet {
     title: "OCM: ManifestWorkReplicaSets",
-    terms: "A \"work\" is a ManifestWork, and a \"ref\" is an entry of `placementRefs`. To \"orphan\" an object is to set the template's\n`deleteOption` so that the object stays when its work is deleted. Numbers such as 1.2 are OCM releases.\n\n[Health rules](health.md) explains the findings on the work agent. With the strategy `All`, those about success are at most notes.",
+    terms: "A \"work\" is a ManifestWork, and a \"ref\" is an entry of `placementRefs`. To \"orphan\" an object is to set the template's\n`deleteOption` so that the object stays when its work is deleted. Numbers such as 1.2 are OCM versions.\n\n[Health rules](health.md) explains the findings on the work agent. With the strategy `All`, those about success are at most notes.",
     rules: &[
         invalid_manifests::RULE,
         no_progressing_rule::RULE,
@@ -112,6 +113,7 @@ pub const RULES: RuleSet = RuleSet {
         data_loss::RULE,
         object_contested::RULE,
         deadline_inherited::RULE,
+        paused::RULE,
         rename_outage::RULE,
         placement_missing::RULE,
         placement_empty::RULE,
@@ -232,6 +234,8 @@ impl Rules for LoadedReplicaSet<'_> {
         found.extend(change_unwatched::finding(self, state, &updates));
         found.extend(broken_pod_blocks_update::findings(self, state));
         found.extend(deadline_inherited::finding(self, state));
+        found.extend(deadline_inherited::starting(self, state));
+        found.extend(paused::finding(self, state));
         if self.engine.release.reads_progressing() {
             let faults = work::faults(&self.evaluation, self.engine.release);
             found.extend(faults.iter().map(|fault| of_fault(self, state, fault)));

@@ -28,13 +28,13 @@ pub fn finding(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Option
             .collect();
         namesakes.first()?;
         let message = format!(
-            "{} has the same name. On this release, the two keep overwriting the same ManifestWork on any cluster that both select.",
+            "{} has the same name. On this OCM version, the two keep overwriting the same ManifestWork on any cluster that both select.",
             words::few(&namesakes)
         );
         RULE.warning(message, fix).particular_to(namesakes)
     } else {
         let message = format!(
-            "A ManifestWork named {} on {} belongs to another owner. On this release, this rollout overwrites it.",
+            "A ManifestWork named {} on {} belongs to another owner. On this OCM version, this rollout overwrites it.",
             own.name,
             words::few(&contested)
         );

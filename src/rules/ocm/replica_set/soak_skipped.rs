@@ -37,7 +37,7 @@ pub fn findings(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Vec<F
             "Make every change restart a workload whose Progressing rule is True until its new pods are ready. `mwrs health` shows whether a rule does that.",
         ),
         false => (
-            "on this release the soak time counts from a ManifestWork's creation, so an update has none",
+            "on this OCM version the soak time counts from a ManifestWork's creation, so an update has none",
             "Upgrade the hub to OCM 1.2 or later.",
         ),
     };

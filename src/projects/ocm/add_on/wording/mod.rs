@@ -5,23 +5,34 @@ mod story;
 use super::engine::{Cause, ClusterState, EntryId, Mode, PlacementState};
 use super::prunes;
 use super::rollout::{Assessment, LoadedAddOn};
+use crate::controller::version::Held;
 use crate::controller::{Overview, Wording};
 use crate::engine::{Verb, Write};
+use crate::projects::ocm::add_on::engine::Configs;
 use crate::projects::ocm::api::kinds::CLUSTER;
 use crate::report::{Action, Fact, Target};
 
 impl Wording for LoadedAddOn<'_> {
     const NOUN: &'static str = "cluster";
+    const OWN_WAY_BACK: Option<&'static str> = Some(
+        "Name the earlier AddOnTemplate or config in the ClusterManagementAddOn again, or revert the edit of the config.",
+    );
     const RELEASE: &'static str = "the configs";
     const FAILURE: &'static str = "not Applied";
 
     fn overview(&self, state: &Assessment<'_>) -> Overview {
         Overview {
+            rollout_strategies: self
+                .entry_ids()
+                .map(|id| self.entry(id).strategy.clone())
+                .collect(),
+            versions: versions(self, state),
             strategy: strategy(self),
             facts: story::facts(self, state),
             assumptions: assumptions(self, state),
             waiting: story::waiting(self, state),
             hub_status: None,
+            ..Overview::default()
         }
     }
 
@@ -58,7 +69,12 @@ impl Wording for LoadedAddOn<'_> {
 
     fn target(&self, target: &ClusterState, row: Target, state: &Assessment<'_>) -> Target {
         let entry = self.engine.setup.clusters[target.id].entry;
+        let outage = self.sites[target.id]
+            .outage
+            .as_ref()
+            .filter(|_| row.is_out_of_touch());
         Target {
+            since: outage.and_then(|it| it.last_transition_time).or(row.since),
             placement: entry.map(|id| self.entry(id).id()),
             group: self.group_of(target.id).cloned(),
             detail: story::detail(self, target, state),
@@ -69,6 +85,26 @@ impl Wording for LoadedAddOn<'_> {
     fn story(&self, target: &ClusterState, state: &Assessment<'_>) -> Vec<Fact> {
         story::of_cluster(self, target, state)
     }
+}
+
+/// A version is the set of configs from which a cluster's works were rendered.
+fn versions(rollout: &LoadedAddOn<'_>, state: &Assessment<'_>) -> Vec<Held> {
+    let held = |target: &ClusterState| {
+        let add_on = rollout.engine.add_ons[target.id].as_ref()?;
+        let configs = add_on.works.as_ref()?.configs.clone()?;
+        let desired = Configs::from_iter(add_on.references.iter().map(|it| it.desired));
+        Some((!target.is_queued() && configs == desired, configs))
+    };
+    Held::by(state, held, |(is_current, configs)| {
+        let names = configs
+            .all()
+            .iter()
+            .filter_map(|it| rollout.config_named(it.name));
+        let names = Vec::from_iter(names.map(|(it, _)| it.name.clone()));
+        // A hash is made from the values of a config, and those can be credentials.
+        let word = if *is_current { "current" } else { "earlier" };
+        Held::new(names, *is_current, move || word.into())
+    })
 }
 
 fn strategy(rollout: &LoadedAddOn<'_>) -> String {

@@ -37,7 +37,7 @@ pub fn of(sides: &Sides<'_, '_>, pair: &Pair<'_>) -> Option<Delivery> {
             ..Effect::default()
         };
         if let Some(Some(server)) = old.filter(|_| old != new) {
-            let why = "releases before February 2026 delete it, so Argo CD can no longer manage what it deployed there";
+            let why = "versions from before February 2026 delete it, so Argo CD can no longer manage what it deployed there";
             effect.may_delete(format!("the cluster's Secret in {server}"), why);
         }
         if had_add_on[0] && old.is_some() && !(had_add_on[1] && new.is_some()) {

@@ -68,6 +68,11 @@ impl Engine for ReplicaSetEngine {
         agents::is_instant(self, cluster, health)
     }
 
+    fn has_deadline(&self, cluster: TargetId) -> bool {
+        let mut refs = self.setup.refs.iter();
+        refs.any(|it| it.groups.selects(cluster) && it.strategy.deadline.is_some())
+    }
+
     fn is_past_deadline(&self, cluster: TargetId, now: Timestamp) -> bool {
         self.setup.each_ref().any(|(id, reference)| {
             let standing = |work: &Work| {

@@ -299,6 +299,10 @@ impl Search<'_> {
         let survey = self.step.after.survey(id, self.targets);
         let survey = survey.filter(|it| it.has_queue() && !it.failed().is_empty())?;
         if let Some((halt, rows)) = survey.halt() {
+            // A corrected release that is starting lifts the halt by itself.
+            if rows.iter().all(|row| self.targets[*row].is_in_flight()) {
+                return None;
+            }
             return Some(Stall::new(Obstacle::Halted(id, halt), Effect::Blocks).about(rows));
         }
         // A walk by group passes the failures that it tolerates, unless they lie ahead of it.
@@ -361,7 +365,7 @@ impl Search<'_> {
             let is_own = |target: &ClusterState| target.detail.reference == Some(id);
             if unhalted.contains(&id) {
                 self.add_where(
-                    |target| is_own(target) && target.status.is_failure(),
+                    |target| is_own(target) && target.status.is_failure() && !target.is_in_flight(),
                     Obstacle::Tolerated(id),
                     Effect::None,
                 );

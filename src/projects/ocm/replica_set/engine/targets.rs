@@ -8,7 +8,7 @@ use super::setup::{Mode, RefSetup};
 use super::state::ReplicaSetEngine;
 use super::work::{RefId, RuleError, Work, is};
 use crate::engine::{Progress, State, TargetId, TargetStatus};
-use crate::k8s::Truth;
+use crate::k8s::{Truth, duration};
 use crate::projects::ocm::replica_set::vocabulary::Reason;
 
 pub type ClusterState = State<Reason, Detail>;
@@ -147,12 +147,26 @@ impl Survey<'_> {
         let rule_error = work
             .rule_error
             .filter(|_| self.before.release.reads_progressing());
+        let own_deadline =
+            (work.written.zip(strategy.deadline)).map(|(written, it)| duration::after(written, it));
+        let has_time_left = observed.status == TargetStatus::Progressing
+            && self.before.release.reads_progressing()
+            && !self.before.unreachable[cluster]
+            && own_deadline.is_some_and(|it| it > self.now);
         let (reason, progress, since) = match status {
             _ if work.deleted.is_some() => self.awaited(cluster, work),
             _ if work.is_reported() && is(reports.applied, Truth::False) => {
                 (Reason::ApplyFailed, not_applied, applied_since)
             }
             _ if is_frozen && !work.is_reported() => (Reason::Frozen, not_applied, work.written),
+            // The hub counts from the last release, and goes on by itself if this one becomes healthy.
+            TargetStatus::TimeOut if has_time_left => (
+                Reason::TimedOut,
+                Progress::Working {
+                    since: work.written,
+                },
+                timer,
+            ),
             TargetStatus::TimeOut => (Reason::TimedOut, Progress::Failed, timer),
             _ if !work.is_reported() => self.awaited(cluster, work),
             TargetStatus::Failed => (Reason::Failed, Progress::Failed, since),
@@ -174,7 +188,13 @@ impl Survey<'_> {
             TargetStatus::Progressing if self.before.unreachable[cluster] => {
                 (Reason::ClusterUnavailable, Progress::Stopped, since)
             }
-            TargetStatus::Progressing => (Reason::Progressing, Progress::Working { since }, since),
+            TargetStatus::Progressing => (
+                Reason::Progressing,
+                Progress::Working {
+                    since: since.max(work.written),
+                },
+                since,
+            ),
             _ if !setup.rules.progressing && is(reports.applied, Truth::True) => {
                 (Reason::NoHealthRule, Progress::Delivered, applied_since)
             }
