@@ -6,6 +6,7 @@ use crate::k8s::Kind;
 use crate::projects::{cluster_api, fleet, gardener, karmada, ocm};
 use crate::report::Code;
 use crate::rules;
+pub use crate::rules::karmada::binding_status::explain as bindings;
 pub use crate::rules::ocm::delivery::work_status::explain as lone_works;
 pub use crate::rules::ocm::placement::overview as placements;
 

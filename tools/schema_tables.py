@@ -18,9 +18,9 @@ PROJECTS = Path(__file__).resolve().parent.parent / "src" / "projects"
 SOURCES = {
     "ocm": ("1.3", ["ManifestWorkReplicaSet", "Placement", "ManagedClusterSet", "ManagedClusterSetBinding",
                     "ClusterManagementAddOn", "AddOnTemplate", "AddOnDeploymentConfig"]),
-    "fleet": ("fleet", ["ClusterResourcePlacement", "ResourcePlacement",
+    "fleet": ("fleet", ["ClusterResourcePlacement", "ResourcePlacement", "ClusterResourceOverride", "ResourceOverride",
                         "ClusterResourcePlacementDisruptionBudget", "ClusterResourcePlacementEviction"]),
-    "karmada": ("karmada", ["MultiClusterService"]),
+    "karmada": ("karmada", ["MultiClusterService", "PropagationPolicy", "ClusterPropagationPolicy"]),
     "cluster_api": ("cluster-api", ["Cluster"]),
     "gardener": ("gardener", ["MachineDeployment"]),
 }

@@ -85,6 +85,7 @@ pub fn outcome<'a, L: Reviews<'a>>(
         show_secrets: after.settings.show_secrets,
         edited_metadata: ledger.claimed_metadata(),
         edited_inputs: ledger.followed_inputs(after.settings.show_secrets),
+        copies: ledger.copies(after.controller.about().name),
         commits: sides.merge.commits.as_deref(),
     };
     let unstaged = after.loader.unstaged(&before.loader, &files)?;

@@ -29,7 +29,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let gates = args.output.plan_gates(&args.waves)?;
     let focus = args.cluster.as_deref();
     let mut scope = args.name.scope();
-    scope.demand.is_for_advice = scope.name.is_some();
+    scope.demand.is_for_advice = true;
     let (input, store) = Input::load(&args.input, scope, Purpose::Plan)?;
     let settings = Settings {
         focus,
@@ -39,6 +39,9 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         input.gather(|controller| controller.plan(input.context(&store), settings))?;
     if outcome.rollouts.is_empty() {
         outcome.rollouts = catalog::lone_works(input.context(&store), settings.stuck_after)?;
+    }
+    if input.controllers.iter().any(|it| it.about().name == "karmada") {
+        outcome.rollouts.extend(catalog::bindings(input.context(&store)));
     }
     input.require(&store, outcome.rollouts.len(), "rollout")?;
     if let Some(name) = focus.filter(|name| {

@@ -26,7 +26,7 @@ pub struct Demand {
     pub is_for_all: bool,
     /// The command compares or saves whatever may be affected, named or not.
     pub is_for_affected: bool,
-    /// The command suggests edits of Placements, and must name all that those affect.
+    /// The command explains deliveries too, and its advice must name all that it affects.
     pub is_for_advice: bool,
     /// The objects that files other than a snapshot hold. A cluster's namespace is left out.
     in_files: BTreeSet<(KindKey, ObjectKey)>,

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use crate::engine::{Revision, Verb, Workload};
 use crate::k8s::{KindKey, Object, ObjectKey, Store};
-use crate::report::{Action, Change, Deletion, Delivery, Finding, PlacementChange, Remediation};
+use crate::report::{Action, Change, ChangeKind, Deletion, Delivery, Finding, PlacementChange, Remediation};
 
 /// What a model is told of the files of a merge.
 pub struct MergeFiles<'a> {
@@ -22,7 +22,15 @@ pub struct MergeFiles<'a> {
     pub edited_metadata: HashMap<(KindKey, ObjectKey), Vec<String>>,
     /// By the identity of a delivery, the edits of the plain objects that it reads.
     pub edited_inputs: HashMap<[String; 4], Vec<Change>>,
+    /// The changed objects of any kind that the controller takes to clusters.
+    pub copies: Vec<Copied>,
     pub commits: Option<&'a dyn Commits>,
+}
+
+pub struct Copied {
+    pub object: Arc<Object>,
+    pub before: Option<Arc<Object>>,
+    pub change: ChangeKind,
 }
 
 /// All that a merge does outside any rollout.
@@ -95,6 +103,7 @@ pub struct Effect {
     pub stays: bool,
     /// What becomes of the workload where it is removed.
     pub workload: Option<Workload>,
+    pub replicas: Option<i64>,
     pub remediation: Option<Remediation>,
     pub enforces: Vec<String>,
     pub changes: Vec<Change>,
@@ -154,6 +163,7 @@ pub fn compare<Cargo: Ord>(
         };
         delivery.actions.extend(places.iter().map(|place| Action {
             workload: effect.workload.filter(|_| verb == Verb::Delete),
+            replicas: effect.replicas,
             ..action(verb, place)
         }));
         for mut deletion in effect.deletions {

@@ -21,6 +21,17 @@ pub enum Change {
     None,
 }
 
+impl Change {
+    pub(super) fn kind(self) -> Option<ChangeKind> {
+        match self {
+            Self::Added => Some(ChangeKind::Added),
+            Self::Edited => Some(ChangeKind::Changed),
+            Self::Removed => Some(ChangeKind::Removed),
+            Self::None => None,
+        }
+    }
+}
+
 pub struct Entry {
     /// The newest form of the object.
     pub object: Arc<Object>,
@@ -163,12 +174,7 @@ impl Entry {
             },
         };
         Some(LedgerEntry {
-            change: match self.change {
-                Change::Added => ChangeKind::Added,
-                Change::Edited => ChangeKind::Changed,
-                Change::Removed => ChangeKind::Removed,
-                Change::None => return None,
-            },
+            change: self.change.kind()?,
             object: self.object.title(),
             fields: self.fields.iter().map(field).collect(),
         })

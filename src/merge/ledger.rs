@@ -10,6 +10,7 @@ use super::{
     CREATION, Change, DELETION, Entry, Gap, Incomplete, Merge, Models, NotJudged, Sides, changes,
     claims, drift, gitops, kept, shadowed, templates,
 };
+use crate::controller::delivery::Copied;
 use crate::controller::{Context, Controller, fields};
 use crate::k8s::{Kind, KindKey, Object, ObjectKey, Role};
 use crate::problem::Problem;
@@ -39,7 +40,7 @@ pub struct Ledger {
     /// The place of each rollout and each delivery among the entries.
     rollouts: HashMap<(KindKey, ObjectKey), usize>,
     is_out_of_scope: bool,
-    knows_earlier_files: bool,
+    pub knows_earlier_files: bool,
 }
 
 impl Ledger {
@@ -248,6 +249,12 @@ impl Ledger {
     /// For a gap that shows only once an object's rollout has been run.
     pub fn doubt(&mut self, object: &Arc<Object>, gap: impl Into<Gap>) {
         self.others.push((Some(object.clone()), gap.into()));
+    }
+
+    pub fn copies(&self, controller: &str) -> Vec<Copied> {
+        let own = self.entries.iter().filter(|it| it.copied_by == Some(controller));
+        let copied = |entry: &Entry| Some(Copied { change: entry.change.kind()?, object: entry.object.clone(), before: entry.before.clone() });
+        own.filter_map(copied).collect()
     }
 
     /// Whether rollouts of the controller copy any object in the files.

@@ -153,7 +153,11 @@ fn summary(page: &mut Page, delivery: &Delivery, view: &View) {
         (Verb::Update, "Updated on"),
     ] {
         let own = || delivery.actions.iter().filter(move |it| it.action == verb);
-        let names = Vec::from_iter(own().filter_map(|it| it.target.as_ref()));
+        let named = |it: &Action| {
+            let replicas = it.replicas.map(|it| format!(" ({})", words::count(it.unsigned_abs() as usize, "replica")));
+            Some(it.target.clone()? + &replicas.unwrap_or_default())
+        };
+        let names = Vec::from_iter(own().filter_map(named));
         let most = view.most_names().max(if verb == Verb::Delete {
             MOST_LEAVING
         } else {

@@ -21,6 +21,9 @@ pub struct Action {
     /// Karmada: the kind that the Work holds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub object: Option<&'static str>,
+    /// Karmada: the replicas that the cluster gets.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub replicas: Option<i64>,
     /// Cluster API: the version that is written.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub version: Option<String>,
@@ -55,6 +58,7 @@ impl Action {
             target: None,
             among: None,
             object: None,
+            replicas: None,
             version: None,
             any_of: None,
             cause: None,

@@ -24,6 +24,8 @@ pub struct Cause {
     /// The one of those that few other clusters have, as `key=value`.
     #[serde(skip)]
     pub telling_label: Option<String>,
+    /// The object to look at.
+    pub object: Option<String>,
     #[serde(skip)]
     pub noun: &'static str,
     #[serde(skip)]
@@ -85,6 +87,7 @@ impl Cause {
             since: finding.since,
             common_labels: BTreeMap::new(),
             telling_label: None,
+            object: finding.object.clone(),
             noun: rollout.noun,
             harm: Harm {
                 breaks_workloads: (named.iter())

@@ -6,7 +6,7 @@ mod cluster_api;
 pub mod common;
 mod fleet;
 mod gardener;
-mod karmada;
+pub mod karmada;
 mod nodes;
 pub mod ocm;
 #[cfg(test)]

@@ -390,10 +390,11 @@ fn wait_accounts_for_its_files() {
     wait(own().and(service()), "").exits(0).prints("1 Service");
     wait(own(), "-n blog").refuses("nothing in the files is in scope");
     wait(service(), "-n shop").refuses("nothing in the files is in scope");
-    wait(own().and(unmodelled(1)), "")
+    let decider = || object("apps.karmada.io/v1alpha1", "WorkloadRebalancer", json!({}));
+    wait(own().and(decider()), "")
         .exits(1)
-        .prints("Gate wait failed: MultiClusterHub");
-    wait(own().and(unmodelled(1)), "--waive not-judged").exits(0);
+        .prints("Gate wait failed: WorkloadRebalancer");
+    wait(own().and(decider()), "--waive not-judged").exits(0);
     let kustomization = object(
         "kustomize.config.k8s.io/v1beta1",
         "Kustomization",

@@ -19,6 +19,7 @@ const MAY_PASS: &[(&str, &str)] = &[
     ("ClusterManagementAddOn", "/spec/installStrategy/placements"),
     ("ClusterResourcePlacement", "/spec/strategy"),
     ("ClusterResourcePlacementDisruptionBudget", ""),
+    ("ApplicationSet", "/metadata/annotations"),
     // The API server rejects this, which is an error.
     ("PlacementBinding", "/subjects/0/apiGroup"),
     // These can leave the same clusters selected.
@@ -317,7 +318,10 @@ fn what_a_hub_template_reads_is_followed_from_files_a_snapshot_and_a_hub() {
         // Without `hub`, the template is resolved on the managed cluster.
         (r#"{{ fromConfigMap "shop" "x" "key" }}"#, "ConfigMap", 0),
     ] {
-        let (base, [old, new]) = (hub().and(policy(template)), versions("v1", kind, "x"));
+        let binding = Objects::example("ocm/consumers/hub").only("PlacementBinding")
+            .set("PlacementBinding", "placementRef/name", "fleet")
+            .set("PlacementBinding", "subjects/0/name", "reader");
+        let (base, [old, new]) = (hub().and(policy(template)).and(binding), versions("v1", kind, "x"));
         merge(&base, &old, &new, "").exits(code);
         let folder = Folder::new();
         let snapshot = folder.write("snapshot.yaml", base.run("snapshot").exits(0).stdout);

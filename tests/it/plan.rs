@@ -190,9 +190,8 @@ fn name_kind_and_namespace_pick_rollouts() {
     mwrs(&format!("{both} wbe"))
         .refuses("no rollout named wbe")
         .warns("ManifestWorkReplicaSet shop/web");
-    mwrs(&format!("{both} shop/web"))
-        .exits(2)
-        .warns("web -n shop");
+    assert_eq!(count("shop/web"), 2);
+    mwrs(&format!("{both} mwrss/web")).refuses("in namespace mwrss");
 }
 
 #[test]
@@ -304,7 +303,7 @@ fn explain_puts_stuck_rollouts_first_and_says_when_a_soak_ends() {
         .set(SET, &format!("{STRATEGY}/progressive/maxConcurrency"), "1");
     let run = soaking
         .and(stuck)
-        .run("explain -A")
+        .run("explain -A -o wide")
         .prints("That changes at 2026-09-14T12:08:00Z (in 8m)");
     assert!(run.stdout.find("shop/zebra").unwrap() < run.stdout.find("shop/web").unwrap());
 }

@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use super::Karmada;
 use super::api::MultiClusterService;
-use super::api::kinds::{BINDING, CLUSTER, MULTI_CLUSTER_SERVICE, SERVICE, WORK};
+use super::api::kinds::{BINDING, CLUSTER, CLUSTER_BINDING, CLUSTER_OVERRIDE, CLUSTER_POLICY, MULTI_CLUSTER_SERVICE, OVERRIDE, POLICIES, POLICY, SERVICE, WORK};
+use super::propagation::resource::Binding;
 use crate::controller::{Claim, Claims, Context, unless_loaded};
-use crate::k8s::{Coverage, Object, Store};
+use crate::k8s::{Coverage, Object, Store, builtin};
 use crate::merge::{CREATION, Change, Claimant, DECIDES, DELETION, Entry, Incomplete, Ledger};
 
 /// A Work holds a copy of these, so the model compares them all.
@@ -20,6 +21,20 @@ const COPIED: &[&str] = &[
     "metadata.annotations",
 ];
 
+const OF_POLICY: &[&str] = &[
+    CREATION,
+    DELETION,
+    "spec.resourceSelectors",
+    "spec.placement",
+    "spec.priority",
+    "spec.preemption",
+    "spec.activationPreference",
+    "spec.propagateDeps",
+    "spec.suspension",
+    "spec.preserveResourcesOnDeletion",
+];
+const ONLY_LATER: &[(&str, &str)] = &[("spec.association", "no controller reads it")];
+
 pub static CLAIMS: Claims = Claims {
     domains: &["karmada.io"],
     kinds: &[
@@ -27,12 +42,37 @@ pub static CLAIMS: Claims = Claims {
         Claim::new(&SERVICE, COPIED),
         Claim::new(
             &CLUSTER,
-            &[CREATION, DELETION, "metadata.labels", "spec.taints"],
+            &[CREATION, DELETION, "metadata.labels", "spec.taints", "spec.provider", "spec.region", "spec.zone", "spec.zones"],
         ),
+        Claim::new(&POLICY, OF_POLICY).inert(ONLY_LATER),
+        Claim::new(&CLUSTER_POLICY, OF_POLICY).inert(ONLY_LATER),
+        Claim::new(&OVERRIDE, &[CREATION, DELETION, "spec"]),
+        Claim::new(&CLUSTER_OVERRIDE, &[CREATION, DELETION, "spec"]),
     ],
     hub_wide: &[&CLUSTER],
-    lacks: |store, _| unless_loaded(store, &MULTI_CLUSTER_SERVICE),
+    lacks: |store, object| match object.kind.is_consumer() {
+        true if can_schedule(store) => None,
+        true => Some("Karmada's Clusters and ResourceBindings, in a dump or a new snapshot".into()),
+        false if *object.kind == CLUSTER && can_schedule(store) => None,
+        false => unless_loaded(store, &MULTI_CLUSTER_SERVICE),
+    },
 };
+
+/// A dump shows that there is no binding if it has resources that no policy has claimed.
+fn can_schedule(store: &Store) -> bool {
+    let is_claimed = |it: &&Arc<Object>| it.stored && it.head.contains("propagationpolicy.karmada.io/name");
+    let stored = || store.unmodelled.iter().filter(|it| it.stored);
+    let is_lazy = |it: &Arc<Object>| it.json().contains("\"Lazy\"");
+    let has_none = || stored().next().is_some() && (!stored().any(|it| is_claimed(&it)) || store.all(&POLICY).any(is_lazy));
+    store.shows_hub(&CLUSTER)
+        && !store.predates_deliveries
+        && (store.is_loaded(&BINDING) || store.is_loaded(&CLUSTER_BINDING) || has_none())
+}
+
+fn is_followed_reader([group, kind, ..]: &[String; 4]) -> bool {
+    let mut own = POLICIES.into_iter().chain([&BINDING, &CLUSTER_BINDING]);
+    own.any(|it| it.key() == (group, kind)) || builtin::scope(group, kind).is_some()
+}
 
 impl Claimant for Karmada {
     fn examine(&self, ledger: &mut Ledger, cx: &Context<'_>) {
@@ -45,7 +85,7 @@ impl Claimant for Karmada {
                     .is_some()
             })
         };
-        let bindings = || store.all(&BINDING).filter(|it| !is_of_service(it));
+        let bindings = || Binding::objects(store).filter(|it| !is_of_service(it));
         ledger.follow(bindings());
         let others = store.unmodelled.iter().chain(store.consumers());
         let policies =
@@ -62,7 +102,10 @@ impl Claimant for Karmada {
                 .any(|policy| policy.namespace.is_empty() || it.may_be_in(&policy.namespace))
         };
         ledger.follow(store.unmodelled.iter().filter(is_covered));
-        ledger.follow_selectors(&CLUSTER, &selectors);
+        let is_modelled = can_schedule(store);
+        let is_unmodelled = |it: &&Arc<Object>| !is_modelled || !is_followed_reader(&it.identity().map(String::from));
+        let unmodelled = Vec::from_iter(selectors.iter().copied().filter(is_unmodelled));
+        ledger.follow_selectors(&CLUSTER, &unmodelled);
         if let Some(selector) = selectors.first() {
             ledger.follow_templates(selector);
         }
@@ -77,6 +120,7 @@ impl Claimant for Karmada {
                 || store.covers(namespace)
                 || store.coverage(&BINDING) == Some(&Coverage::Listed)
         };
+        let mut may_evict = Vec::new();
         for entry in ledger.changed() {
             let object = entry.object.clone();
             let is_member = *object.kind == CLUSTER;
@@ -86,7 +130,7 @@ impl Claimant for Karmada {
                 && !is_followed(store, &object)
             {
                 entry.doubt("its MultiClusterService is not of the type CrossCluster, and only that is modelled");
-            } else if is_member && entry.touches("spec.taints") && !selectors.is_empty() {
+            } else if is_member && entry.touches("spec.taints") && !unmodelled.is_empty() {
                 entry.doubt("its taints change, and whether that evicts or attracts propagated workloads is not modelled");
             } else if has_members && is_copied_namespace(entry) {
                 let effect = match entry.change {
@@ -104,9 +148,21 @@ impl Claimant for Karmada {
                     what: "the ResourceBindings, which show what Karmada propagates".into(),
                     has_rollouts: true,
                 });
+            } else if is_modelled && !entry.readers.is_empty() && entry.readers.iter().all(is_followed_reader) {
+                entry.followed_by("karmada");
+            } else if is_member && !selectors.is_empty() && gains_no_execute(entry) {
+                may_evict.push(object.name.clone());
             }
         }
+        ledger.notes.extend(may_evict.iter().map(|name| format!(
+            "The NoExecute taint on {name} is taken to evict nothing, as with Karmada's default flags. With --enable-no-execute-taint-eviction, it evicts what does not tolerate it."
+        )));
     }
+}
+
+fn gains_no_execute(cluster: &Entry) -> bool {
+    let count = |it: &Arc<Object>| it.json().matches("NoExecute").count();
+    cluster.before.as_ref().is_some_and(|old| count(old) < count(&cluster.object))
 }
 
 /// Karmada needs no policy for a Namespace. It leaves out its own, Kubernetes' and those that opt out.
@@ -132,9 +188,11 @@ fn is_followed(store: &Store, service: &Object) -> bool {
 }
 
 pub fn leaves_out(object: &Object) -> Option<&'static str> {
-    if [&WORK, &BINDING].contains(&object.kind) {
-        return (!object.stored)
-            .then_some("only what Karmada writes for a MultiClusterService is modelled");
+    if [&WORK, &BINDING, &CLUSTER_BINDING].contains(&object.kind) {
+        return (!object.stored).then_some("only what Karmada itself writes of this kind is modelled");
+    }
+    if POLICIES.iter().any(|it| it.key() == (object.group(), object.kind_name())) {
+        return None;
     }
     let decides = match object.group() {
         "policy.karmada.io" | "apps.karmada.io" | "work.karmada.io" => true,

@@ -23,7 +23,7 @@ use crate::k8s::{Edit, Object, Store};
 use crate::problem::Problem;
 
 pub struct KarmadaLoader<'a> {
-    cx: Context<'a>,
+    pub cx: Context<'a>,
     clusters: OnceCell<Result<Rc<BTreeMap<String, Cluster>>, Problem>>,
 }
 

@@ -1,4 +1,4 @@
-//! Karmada's MultiClusterService.
+//! Karmada's MultiClusterService and propagation policies.
 
 pub mod api;
 mod binding;
@@ -10,6 +10,7 @@ pub mod load;
 pub mod loaded;
 mod manifest;
 mod proof;
+pub mod propagation;
 pub mod rollout;
 mod slices;
 mod wording;
@@ -29,7 +30,7 @@ pub struct Karmada;
 
 static ABOUT: About = About {
     unread_rollouts: Some(
-        "For Karmada, only MultiClusterServices are modelled, not PropagationPolicies.",
+        "Karmada's policies have no waves: `mwrs explain` shows their bindings, and `mwrs diff` what a merge does.",
     ),
     ..About::new(
         "karmada",
@@ -76,17 +77,15 @@ impl Controller for Karmada {
         });
         // A merge can reach the members through any object that is propagated.
         if fetch.purpose == Purpose::Change && fetch.store.is_listed(&MULTI_CLUSTER_SERVICE) {
-            let others = [
-                &kinds::POLICY,
-                &kinds::CLUSTER_POLICY,
-                &kinds::CLUSTER_BINDING,
-                &CLUSTER,
-            ];
+            let others = kinds::POLICIES.into_iter().chain([&kinds::CLUSTER_BINDING, &CLUSTER]);
             let others = others.map(|kind| Query::new(kind, Need::Extra));
-            let all = others
-                .into_iter()
-                .chain([Query::new(&BINDING, Need::Optional)]);
+            let all = others.chain([Query::new(&BINDING, Need::Optional)]);
             queries.extend(all.flat_map(|query| fetch.beside_manifests(&query)));
+        } else if fetch.scope.demand.is_for_advice {
+            let bindings = [&BINDING, &kinds::CLUSTER_BINDING].into_iter();
+            queries.extend(bindings.flat_map(|kind| fetch.scoped(&Query::new(kind, Need::Extra))));
+            let has_any = fetch.store.count(&BINDING) + fetch.store.count(&kinds::CLUSTER_BINDING) > 0;
+            queries.extend(has_any.then(|| Query::new(&CLUSTER, Need::Extra)));
         }
         queries
     }
@@ -100,15 +99,8 @@ impl Controller for Karmada {
 
     /// Works lie in the clusters' namespaces, outside the scope.
     fn needed<'a>(&self, cx: &Context<'a>) -> Vec<&'a Arc<Object>> {
-        let propagating = [
-            &CLUSTER,
-            &BINDING,
-            &kinds::POLICY,
-            &kinds::CLUSTER_POLICY,
-            &kinds::CLUSTER_BINDING,
-        ];
-        let propagating = propagating.into_iter().flat_map(|kind| cx.store.all(kind));
-        propagating
+        let propagating = kinds::POLICIES.into_iter().chain([&CLUSTER, &BINDING, &kinds::CLUSTER_BINDING]);
+        propagating.flat_map(|kind| cx.store.all(kind))
             .chain(in_scope_or_of(self, cx, &[&WORK]))
             .collect()
     }

@@ -36,7 +36,7 @@ fn consumers(fetch: &Fetch<'_>) -> Vec<Query> {
                     || incoming.objects().next().is_none()
                     || !incoming.unmodelled.is_empty()
             }
-            Purpose::Plan => fetch.scope.demand.is_for_advice,
+            Purpose::Plan => fetch.scope.demand.is_for_advice && fetch.scope.name.is_some(),
         };
     match fetch.purpose {
         _ if !is_wanted => return Vec::new(),

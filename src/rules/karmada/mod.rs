@@ -1,7 +1,15 @@
 //! The findings on Karmada.
 
 mod agent_silent;
+mod binding_not_scheduled;
 mod binding_owned_by_other;
+pub mod binding_status;
+mod cluster_left_out;
+mod edit_not_propagated;
+mod lazy_policy;
+mod no_cluster_fits;
+mod policies;
+mod suspension_deletes;
 mod cluster_not_ready;
 mod cluster_not_registered;
 mod cluster_unschedulable;
@@ -20,10 +28,9 @@ mod service_left_running;
 mod service_missing;
 mod work_overridden;
 
-use crate::controller::{Assessment, Reviews, Rules};
+use crate::controller::{Assessment, Rules};
 use crate::engine::Stall;
 use crate::projects::karmada::engine::{Obstacle, ServiceEngine};
-use crate::projects::karmada::load::KarmadaLoader;
 use crate::projects::karmada::loaded::LoadedService;
 use crate::projects::karmada::rollout::Seen;
 use crate::report::{Finding, RuleSet, Target};
@@ -32,6 +39,12 @@ pub const RULES: RuleSet = RuleSet {
     title: "Karmada",
     terms: "",
     rules: &[
+        no_cluster_fits::RULE,
+        binding_not_scheduled::RULE,
+        suspension_deletes::RULE,
+        lazy_policy::RULE,
+        edit_not_propagated::RULE,
+        cluster_left_out::RULE,
         feature_gate_off::RULE,
         service_missing::RULE,
         cluster_not_registered::RULE,
@@ -104,5 +117,3 @@ impl Rules for LoadedService<'_> {
         findings.map(|it| it.at(self.object, "spec")).collect()
     }
 }
-
-impl<'a> Reviews<'a> for KarmadaLoader<'a> {}

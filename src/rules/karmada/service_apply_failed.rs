@@ -12,3 +12,8 @@ pub fn finding(about: &[Target]) -> Finding {
     let fix = "Fix the error that the message reports; it is retried without limit.";
     RULE.warning(message, fix).about(about)
 }
+
+pub fn of_resource(resource: &str, about: &[Target]) -> Finding {
+    let message = format!("{resource} cannot be applied on {}.", Target::few(about));
+    RULE.error(message, "Fix the error that the member reports.").about(about)
+}

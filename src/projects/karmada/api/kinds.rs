@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::k8s::{Kind, Role, apply, each, retain};
+use crate::k8s::{Kind, Role, apply, each, retain, secret};
 
 pub const ID: &str = "multiclusterservice.karmada.io/permanent-id";
 pub const NAME: &str = "multiclusterservice.karmada.io/name";
@@ -32,6 +32,7 @@ pub const WORK: Kind = Kind {
     ..Kind::new("work.karmada.io", &["v1alpha1"], "Work", "works")
 };
 pub const BINDING: Kind = Kind {
+    aliases: &["rb"],
     slim: slim_binding,
     ..Kind::new(
         "work.karmada.io",
@@ -45,22 +46,9 @@ pub const SERVICE: Kind = Kind {
     ..Kind::new("", &["v1"], "Service", "services")
 };
 
-/// This kind and the next two are read only to see what they name, and which labels they select by.
 pub const POLICY: Kind = Kind {
     role: Role::Consumer,
-    slim: |it| {
-        retain(it, "", &["apiVersion", "kind", "metadata", "spec"]);
-        retain(
-            it,
-            "/spec",
-            &[
-                "placement",
-                "propagateDeps",
-                "resource",
-                "resourceSelectors",
-            ],
-        );
-    },
+    slim: slim_policy,
     ..Kind::new(
         "policy.karmada.io",
         &["v1alpha1"],
@@ -76,13 +64,27 @@ pub const CLUSTER_POLICY: Kind = Kind {
     ..POLICY
 };
 
-pub const CLUSTER_BINDING: Kind = Kind {
-    group: BINDING.group,
-    versions: BINDING.versions,
-    name: "ClusterResourceBinding",
-    plural: "clusterresourcebindings",
+pub const OVERRIDE: Kind = Kind {
+    name: "OverridePolicy",
+    plural: "overridepolicies",
+    ..POLICY
+};
+
+pub const CLUSTER_OVERRIDE: Kind = Kind {
+    name: "ClusterOverridePolicy",
+    plural: "clusteroverridepolicies",
     ..CLUSTER_POLICY
 };
+
+pub const CLUSTER_BINDING: Kind = Kind {
+    name: "ClusterResourceBinding",
+    plural: "clusterresourcebindings",
+    namespaced: false,
+    aliases: &["crb"],
+    ..BINDING
+};
+
+pub const POLICIES: [&Kind; 4] = [&POLICY, &CLUSTER_POLICY, &OVERRIDE, &CLUSTER_OVERRIDE];
 
 pub const ALL: &[&Kind] = &[
     &MULTI_CLUSTER_SERVICE,
@@ -92,6 +94,8 @@ pub const ALL: &[&Kind] = &[
     &SERVICE,
     &POLICY,
     &CLUSTER_POLICY,
+    &OVERRIDE,
+    &CLUSTER_OVERRIDE,
     &CLUSTER_BINDING,
 ];
 
@@ -106,19 +110,25 @@ pub fn service_defaults(spec: &mut Value) {
     }
 }
 
-/// A Cluster's spec can hold credentials for a proxy, and its status lists every API.
-fn slim_cluster(cluster: &mut Value) {
-    retain(cluster, "/spec", &["taints"]);
-    retain(cluster, "/status", &["conditions", "apiEnablements"]);
-    for group in each(cluster, "/status/apiEnablements") {
-        if let Some(Value::Array(resources)) = group.get_mut("resources") {
-            resources.retain(|resource| {
-                resource["kind"] == "Service" || resource["kind"] == "EndpointSlice"
-            });
+/// An overrider can hold a credential, so only its digest is kept.
+fn slim_policy(policy: &mut Value) {
+    retain(policy, "", &["apiVersion", "kind", "metadata", "spec"]);
+    let digest = |rule: &mut Value| {
+        if let Some(overriders) = rule.get_mut("overriders").filter(|it| it.is_object()) {
+            *overriders = secret::fingerprint(overriders).into();
         }
-    }
-    if let Some(Value::Array(groups)) = cluster.pointer_mut("/status/apiEnablements") {
-        groups.retain(|group| group["resources"].get(0).is_some());
+    };
+    each(policy, "/spec/overrideRules").for_each(digest);
+    policy.get_mut("spec").map(digest);
+}
+
+/// A Cluster's spec can hold credentials for a proxy.
+fn slim_cluster(cluster: &mut Value) {
+    retain(cluster, "/spec", &["taints", "provider", "region", "zone", "zones"]);
+    retain(cluster, "/status", &["conditions", "apiEnablements", "resourceSummary"]);
+    retain(cluster, "/status/resourceSummary", &["allocatable", "allocated", "allocating"]);
+    for group in each(cluster, "/status/apiEnablements") {
+        each(group, "/resources").for_each(|it| retain(it, "", &["kind"]));
     }
 }
 

@@ -8,7 +8,7 @@ reasons! {
     Outdated = ("outdated", Routine, "a Work is about to be written"),
     Progressing = ("progressing", Routine, "not applied or not healthy yet"),
     AgentSilent = ("agent-silent", Trouble, "the agent is silent"),
-    Suspended = ("dispatch-suspended", Trouble, "its Service Work is suspended"),
+    Suspended = ("dispatch-suspended", Trouble, "its Work is suspended"),
     ApplyFailed = ("apply-failed", Failure, "apply failed"),
     NotRegistered = ("not-registered", Trouble, "no such cluster"),
     NotReady = ("not-ready", Trouble, "cluster not ready"),

@@ -9,7 +9,7 @@ use super::engine::{Obstacle, RefId, ReplicaSetEngine, Setup, Works};
 use super::exclusion::{self, MOST_NAMED};
 use super::rollout::{Assessment, LoadedReplicaSet, ref_path};
 use super::{load, retreat};
-use crate::controller::{self, Patience};
+use crate::controller::{self, Context, Patience};
 use crate::engine::{Stall, TargetId, TargetStatus, Workload};
 use crate::projects::ocm::consumers::kinds::POLICY;
 use crate::projects::ocm::consumers::wording;
@@ -224,7 +224,9 @@ fn harm_to_others(rollout: &LoadedReplicaSet<'_>, clusters: &[TargetId]) -> Stri
         it.harm > Harm::Harmless && (it.kind.as_str(), &it.name) != (own.kind.name, &own.name)
     });
     let mut text: String = others.map(|it| format!(" {}", it.on_leave)).collect();
-    if !rollout.inventory.cx.store.is_listed(&POLICY) {
+    let Context { store, scope, .. } = rollout.inventory.cx;
+    let were_asked_for = scope.demand.is_for_advice && scope.name.is_some() && store.is_listed(own.kind);
+    if !(store.is_listed(&POLICY) || were_asked_for) || consumers.unreadable_kinds().next().is_some() {
         text += " Policies and ApplicationSets that are not in the input may use the Placement too: `mwrs placement` lists those of a live hub.";
     }
     text

@@ -1,5 +1,7 @@
 //! What the API server and the webhook refuse in a MultiClusterService.
 
+pub mod policy;
+
 use serde_json::Value;
 
 use crate::controller::admission::{Request, before_edit};
