@@ -1,11 +1,15 @@
 //! Which changes of Cluster API's objects the model predicts, and what a base needs to show them.
 
+use std::sync::Arc;
+
+use serde_json::Value;
+
 use super::ClusterApi;
-use super::api::fields::with_topology;
+use super::api::fields::{control_plane_of, with_topology};
 use super::api::kinds::{self, CLASS, CLUSTER, CONTROL_PLANE, DEPLOYMENT, MACHINE, POOL};
 use crate::controller::{Claim, Claims, Context, unless_loaded};
 use crate::k8s::{Object, Store};
-use crate::merge::{CREATION, Claimant, DELETION, Ledger};
+use crate::merge::{CREATION, Claimant, DELETION, Entry, Ledger};
 
 const PAUSED: &str = "metadata.annotations.cluster.x-k8s.io/paused";
 
@@ -38,6 +42,19 @@ pub static CLAIMS: Claims = Claims {
 
 impl Claimant for ClusterApi {
     fn examine(&self, ledger: &mut Ledger, cx: &Context<'_>) {
+        let knows_earlier_files = ledger.knows_earlier_files;
+        for entry in ledger.changed() {
+            let object = &entry.object;
+            if !CLAIMS.has_group(object.group()) {
+                continue;
+            }
+            if [&DEPLOYMENT, &POOL, &CONTROL_PLANE].contains(&object.kind) && object.label(kinds::OWNED).is_none() {
+                claim_unmanaged(entry, cx.store);
+            } else if object.kind_name().ends_with("Template") && knows_earlier_files {
+                // A new template does nothing until something names it, and that edit is judged.
+                entry.predict(CREATION);
+            }
+        }
         let others = cx.store.unmodelled.iter().chain(cx.store.consumers());
         let add_ons = others.filter(|it| it.group() == kinds::RESOURCE_SET.group);
         ledger.follow_selectors(&CLUSTER, &Vec::from_iter(add_ons));
@@ -54,15 +71,23 @@ fn lacks(store: &Store, object: &Object) -> Option<String> {
     }
 }
 
-pub fn leaves_out(object: &Object) -> Option<&'static str> {
-    if *object.kind == CLUSTER {
-        return with_topology(object)
-            .is_none()
-            .then_some("it has no spec.topology, and only a topology's upgrade is modelled");
+/// A target's own spec decides only where its Cluster has no topology.
+fn claim_unmanaged(entry: &mut Entry, store: &Store) {
+    let object = entry.object.clone();
+    let is_own = |cluster: &&Arc<Object>| match *object.kind == CONTROL_PLANE {
+        true => control_plane_of(&cluster.decode().unwrap_or_default()).is_some_and(|(.., name)| name == object.name),
+        false => kinds::cluster_of(&object).as_ref() == Some(&cluster.name),
+    };
+    let cluster = store.in_namespace(&CLUSTER, &object.namespace).find(is_own);
+    if cluster.is_none_or(|it| with_topology(it).is_some()) {
+        return entry.doubt("no topology owns it, and the input has no Cluster without a topology that it belongs to");
     }
-    // Other projects, service meshes among them, have kinds that end in ControlPlane too.
-    let is_part = [&DEPLOYMENT, &POOL, &CONTROL_PLANE].contains(&object.kind)
-        && CLAIMS.has_group(object.group());
-    (is_part && object.label(kinds::OWNED).is_none())
-        .then_some("no Cluster's topology owns it, and only a topology's upgrade is modelled")
+    let on_hub: Value = store.version_of(&object).and_then(|it| store.as_on_hub(it).decode_spec().ok()).unwrap_or_default();
+    let fields: &[&str] = match *object.kind == CONTROL_PLANE {
+        // An older snapshot did not keep the machine template.
+        true if on_hub.get("machineTemplate").is_none() => &["spec.version", "spec.replicas"],
+        true => &["spec.version", "spec.replicas", "spec.machineTemplate"],
+        false => &[CREATION, DELETION, "spec.replicas", "spec.template", "spec.strategy", "spec.rollout.strategy"],
+    };
+    fields.iter().for_each(|field| entry.predict(field));
 }

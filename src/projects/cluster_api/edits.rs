@@ -1,66 +1,264 @@
-//! Tells the overlays whose effect runs through the class's templates and patches.
+//! Tells what an edit of a Cluster or of its class does to the machines of each target.
 
-use std::collections::HashMap;
+use std::collections::BTreeSet;
 
 use serde_json::Value;
 
+use super::api::fields::{class_of, list, text};
 use super::api::kinds::{self, WorkerKind};
-use super::rollout::Gap;
+use super::engine::Rework;
 use crate::controller::fields::without;
-use crate::k8s::{Edit, Edits, Object};
-use crate::problem::Problem;
+use crate::k8s::{Object, Store};
 
-/// `class` is the namespace and name of the Cluster's class.
-pub fn of_templates(
-    edits: &Edits,
-    cluster: &Object,
-    (namespace, name): (&str, &str),
-) -> Result<Option<Gap<'static>>, Problem> {
-    if any_change(edits.of_object(cluster), topology_differs)? {
-        return Ok(Some(Gap::Edit { is_of_class: false }));
-    }
-    let class_differs =
-        |old: &Value, new: &Value| differ_apart_from(old, new, &["kubernetesVersions"]);
-    let is_edited = any_change(edits.of_name(&kinds::CLASS, namespace, name), class_differs)?;
-    Ok(is_edited.then_some(Gap::Edit { is_of_class: true }))
+/// The controller copies these settings to a target and its Machines in place.
+const IN_PLACE: &[&str] = &[
+    "deletion", "healthCheck", "machineHealthCheck", "minReadySeconds", "naming", "namingStrategy",
+    "nodeDeletionTimeout", "nodeDrainTimeout", "nodeVolumeDetachTimeout", "readinessGates",
+    "rollout", "strategy", "taints",
+];
+const PLACES: &[&str] = &["failureDomain", "failureDomains"];
+/// Where the class of a control plane or of a worker names its templates, in both API versions.
+const TEMPLATES: &[&[&str]] = &[
+    &["/templateRef", "/ref"],
+    &["/machineInfrastructure/templateRef", "/machineInfrastructure/ref"],
+    &["/bootstrap/templateRef", "/template/bootstrap/ref"],
+    &["/infrastructure/templateRef", "/template/infrastructure/ref"],
+];
+/// These keys are compared one by one.
+const COMPARED: &[&str] = &[
+    "bootstrap", "class", "infrastructure", "machineInfrastructure", "metadata", "name", "ref",
+    "replicas", "template", "templateRef", "variables",
+];
+
+/// A topology with its class, before or after a merge.
+struct Side {
+    topology: Value,
+    class: Value,
+    /// The class's namespace, where its templates lie.
+    namespace: String,
 }
 
-fn any_change<'e>(
-    edits: impl Iterator<Item = &'e Edit>,
-    specs_differ: impl Fn(&Value, &Value) -> bool,
-) -> Result<bool, Problem> {
-    for edit in edits {
-        if let Edit::Changed { before, after } = edit
-            && specs_differ(&before.decode_spec()?, &after.decode_spec()?)
-        {
-            return Ok(true);
+#[derive(Clone, Copy)]
+pub enum Part<'n> {
+    Infrastructure,
+    ControlPlane,
+    Worker(WorkerKind, &'n str),
+}
+
+/// The edit has a part whose effect is not known.
+pub struct Unpredicted {
+    pub is_of_class: bool,
+}
+
+pub struct Edited<'a> {
+    store: &'a Store,
+    old: Side,
+    new: Side,
+}
+
+impl Side {
+    fn new(store: &Store, cluster: &Object, is_old: bool) -> Self {
+        let read = |object: &Object| -> Value {
+            let object = if is_old { store.as_on_hub(object) } else { object };
+            object.decode().unwrap_or_default()
+        };
+        let mut whole = read(cluster);
+        let (namespace, name) = class_of(&whole, &cluster.namespace);
+        let class = store.get(&kinds::CLASS, namespace, name).map(|it| read(it));
+        Self {
+            namespace: namespace.to_owned(),
+            class: class.map_or(Value::Null, |it| it["spec"].clone()),
+            topology: whole.pointer_mut("/spec/topology").map(Value::take).unwrap_or_default(),
         }
     }
-    Ok(false)
-}
 
-fn differ_apart_from(old: &Value, new: &Value, keys: &[&str]) -> bool {
-    without(old, keys) != without(new, keys)
-}
+    /// The part's entry in the topology, and its class.
+    fn of(&self, part: Part<'_>) -> (&Value, &Value) {
+        match part {
+            Part::Infrastructure => (&Value::Null, &self.class["infrastructure"]),
+            Part::ControlPlane => (&self.topology["controlPlane"], &self.class["controlPlane"]),
+            Part::Worker(kind, name) => {
+                let entry = find(&self.topology["workers"][kind.list()], "name", name);
+                let class = entry["class"].as_str().unwrap_or_default();
+                (entry, find(&self.class["workers"][kind.list()], "class", class))
+            }
+        }
+    }
 
-fn topology_differs(before: &Value, after: &Value) -> bool {
-    let (old, new) = (&before["topology"], &after["topology"]);
-    let part_differs =
-        |old: &Value, new: &Value| differ_apart_from(old, new, &["replicas", "metadata"]);
-    let workers_differ = |list: &&str| {
-        let [old, new] =
-            [old, new].map(|topology| topology["workers"][list].as_array().into_iter().flatten());
-        let by_name: HashMap<&Value, &Value> = old.map(|entry| (&entry["name"], entry)).collect();
-        new.into_iter().any(|entry| {
-            by_name
-                .get(&entry["name"])
-                .is_some_and(|earlier| part_differs(earlier, entry))
+    /// `path` is a variable's name, and perhaps a field in it.
+    fn variable(&self, part: Part<'_>, path: &str) -> &Value {
+        let mut keys = path.split('.');
+        let name = keys.next().unwrap_or_default();
+        let name = name.split('[').next().unwrap_or_default();
+        let values = [
+            &find(&self.of(part).0["variables"]["overrides"], "name", name)["value"],
+            &find(&self.topology["variables"], "name", name)["value"],
+            &find(&self.class["variables"], "name", name)["schema"]["openAPIV3Schema"]["default"],
+        ];
+        let whole = values.into_iter().find(|it| !it.is_null()).unwrap_or(&Value::Null);
+        match path.contains('[') {
+            true => whole,
+            false => keys.fold(whole, |value, key| &value[key]),
+        }
+    }
+
+    /// Each patch that may reach the part's templates, with only the definitions that do.
+    fn patches(&self, part: Part<'_>) -> Vec<Value> {
+        let selects = |definition: &&Value| {
+            let resources = &definition["selector"]["matchResources"];
+            let key = match part {
+                Part::Infrastructure => return resources["infrastructureCluster"] == true,
+                Part::ControlPlane => return resources["controlPlane"] == true,
+                Part::Worker(WorkerKind::Deployment, _) => "machineDeploymentClass",
+                Part::Worker(WorkerKind::Pool, _) => "machinePoolClass",
+            };
+            let class = self.of(part).0["class"].as_str().unwrap_or_default();
+            list(&resources[key], "/names").filter_map(Value::as_str).any(|name| {
+                name == class
+                    || name.strip_prefix('*').is_some_and(|end| class.ends_with(end))
+                    || name.strip_suffix('*').is_some_and(|start| class.starts_with(start))
+            })
+        };
+        let narrowed = |patch: &Value| {
+            let own = list(patch, "/definitions").filter(selects);
+            let own = Vec::from_iter(own.map(|it| it["jsonPatches"].clone()));
+            (!own.is_empty() || patch.get("external").is_some()).then(|| {
+                serde_json::json!({"if": patch["enabledIf"], "external": patch["external"], "patches": own})
+            })
+        };
+        list(&self.class, "/patches").filter_map(narrowed).collect()
+    }
+
+    /// The labels and annotations that reach the part. Those that defer an upgrade do not.
+    fn metadata(&self, part: Part<'_>) -> [Value; 2] {
+        let (entry, class) = self.of(part);
+        ["labels", "annotations"].map(|key| {
+            let sources = [&class["template"], class, entry].map(|it| it["metadata"][key].as_object());
+            let all = sources.into_iter().flatten().flatten();
+            let all = all.filter(|(key, _)| ![kinds::DEFER, kinds::HOLD_SEQUENCE].contains(&key.as_str()));
+            all.map(|(key, value)| (key.clone(), value.clone())).collect()
         })
-    };
-    WorkerKind::ALL
-        .map(WorkerKind::list)
-        .iter()
-        .any(workers_differ)
-        || part_differs(&old["controlPlane"], &new["controlPlane"])
-        || differ_apart_from(old, new, &["version", "workers", "controlPlane"])
+    }
+}
+
+fn find<'v>(items: &'v Value, key: &str, name: &str) -> &'v Value {
+    (list(items, "").find(|it| it[key] == name)).unwrap_or(&Value::Null)
+}
+
+/// An absent object equals an empty one.
+fn differ_apart_from(old: &Value, new: &Value, keys: &[&str]) -> bool {
+    let [old, new] = [old, new].map(|it| without(it, keys).as_object().cloned().unwrap_or_default());
+    old != new
+}
+
+impl<'a> Edited<'a> {
+    /// Gives `None` unless a merge edits the Cluster or its class.
+    pub fn new(store: &'a Store, cluster: &Object, (namespace, class): (&str, &str)) -> Option<Self> {
+        let mut edits = (store.edits.of_object(cluster)).chain(store.edits.of_name(&kinds::CLASS, namespace, class));
+        edits.next().map(|_| Self {
+            store,
+            old: Side::new(store, cluster, true),
+            new: Side::new(store, cluster, false),
+        })
+    }
+
+    /// The replicas that a part gets from its own webhook, if the topology has just stopped setting them.
+    pub fn handed_over(&self, part: Part<'_>, present: i64) -> Option<i64> {
+        let [old, new] = [&self.old, &self.new].map(|side| side.of(part).0["replicas"].as_i64());
+        let [_, annotations] = self.new.metadata(part);
+        (old.is_some() && new.is_none()).then(|| kinds::default_replicas(&annotations, present))
+    }
+
+    /// The edits that are about no one target.
+    pub fn rest(&self) -> Option<Unpredicted> {
+        let (old, new) = (&self.old, &self.new);
+        let own = ["class", "classNamespace", "classRef", "controlPlane", "variables", "version", "workers"];
+        let of_class = ["controlPlane", "infrastructure", "kubernetesVersions", "patches", "variables", "workers"];
+        let is_of_class = old.class != new.class;
+        let is_unknown = differ_apart_from(&old.topology, &new.topology, &own)
+            || differ_apart_from(&old.class, &new.class, &of_class)
+            || self.rework(Part::Infrastructure).map_or(true, |it| it.is_some());
+        (is_unknown && !old.topology.is_null()).then_some(Unpredicted { is_of_class })
+    }
+
+    pub fn rework(&self, part: Part<'_>) -> Result<Option<Rework>, Unpredicted> {
+        let ((old, old_class), (new, new_class)) = (self.old.of(part), self.new.of(part));
+        if matches!(part, Part::Worker(..)) && (old.is_null() || new.is_null()) {
+            return Ok(None);
+        }
+        let known = [IN_PLACE, PLACES, COMPARED].concat();
+        let is_of_class = differ_apart_from(old_class, new_class, &known);
+        if is_of_class || differ_apart_from(old, new, &known) {
+            return Err(Unpredicted { is_of_class });
+        }
+        let differs = |key: &&str| old.get(key).or(old_class.get(key)) != new.get(key).or(new_class.get(key));
+        let is_in_place = IN_PLACE.iter().any(differs) || self.old.metadata(part) != self.new.metadata(part);
+        let direct = [
+            is_in_place.then_some(Rework::InPlace),
+            (old["rollout"]["after"] != new["rollout"]["after"]).then_some(Rework::MayReplace),
+            PLACES.iter().any(differs).then_some(Rework::Replace),
+            self.of_patches(part),
+        ];
+        let of_templates = TEMPLATES.iter().map(|it| self.of_template([old_class, new_class], it));
+        Ok(direct.into_iter().chain(of_templates).max().flatten())
+    }
+
+    /// A template under a new name replaces machines only if its spec differs.
+    fn of_template(&self, classes: [&Value; 2], places: &[&str]) -> Option<Rework> {
+        let [old, new] = classes.map(|class| {
+            let reference = places.iter().find_map(|place| class.pointer(place))?;
+            text(reference, "/kind").zip(text(reference, "/name"))
+        });
+        if old == new && self.old.namespace == self.new.namespace {
+            return None;
+        }
+        let spec = |side: &Side, id: Option<(&str, &str)>| {
+            let applied = self.store.manifest_edits.iter().rev().map(|it| &it.manifest);
+            let mut all = applied.chain(&self.store.unmodelled);
+            let found = all.find(|it| Some((it.kind_name(), it.name.as_str())) == id && it.namespace == side.namespace)?;
+            found.content().get("spec").cloned()
+        };
+        match spec(&self.old, old).zip(spec(&self.new, new)) {
+            Some((old, new)) => (old != new).then_some(Rework::Replace),
+            None => (old.is_some() || new.is_some()).then_some(Rework::MayReplace),
+        }
+    }
+
+    /// Only a variable that a patch always copies is sure to change a template.
+    fn of_patches(&self, part: Part<'_>) -> Option<Rework> {
+        let (old, new) = (&self.old, &self.new);
+        let differs = |path: &str| old.variable(part, path) != new.variable(part, path);
+        let declared = [old, new].into_iter().flat_map(|side| {
+            (list(&side.topology, "/variables").chain(list(&side.class, "/variables")))
+                .chain(list(side.of(part).0, "/variables/overrides"))
+        });
+        let changed: BTreeSet<_> = declared.filter_map(|it| text(it, "/name")).filter(|it| differs(it)).collect();
+        let patches = new.patches(part);
+        let of_patch = |patch: &Value| {
+            let steps = || list(patch, "/patches").flat_map(|it| list(it, ""));
+            let copies = steps().filter_map(|it| text(it, "/valueFrom/variable")).any(differs);
+            let templates = steps().filter_map(|it| text(it, "/valueFrom/template"));
+            let reads = templates.chain(text(patch, "/if")).any(|it| changed.iter().any(|name| it.contains(name)));
+            let is_external = !patch["external"].is_null() && !changed.is_empty();
+            match copies && patch["if"].is_null() {
+                true => Some(Rework::Replace),
+                false => (copies || reads || is_external).then_some(Rework::MayReplace),
+            }
+        };
+        let is_edited = (old.patches(part) != patches).then_some(Rework::MayReplace);
+        patches.iter().map(of_patch).max().flatten().max(is_edited)
+    }
+}
+
+/// What an edit of its own spec does to a target that no topology owns.
+pub fn of_spec(old: &Value, new: &Value) -> Option<Rework> {
+    let [(old_machine, old_version), (new_machine, new_version)] = [old, new].map(|spec| {
+        let own = &spec["machineTemplate"];
+        (spec.pointer("/template/spec").or(own.get("spec")).unwrap_or(own), &spec["version"])
+    });
+    let soft = [IN_PLACE, &["metadata"]].concat();
+    if old_version != new_version || differ_apart_from(old_machine, new_machine, &soft) {
+        return Some(Rework::Replace);
+    }
+    differ_apart_from(old, new, &["replicas", "paused"]).then_some(Rework::InPlace)
 }

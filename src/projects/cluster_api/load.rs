@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::api::fields::{class_of, condition, with_topology};
+use super::api::fields::{class_of, condition, control_plane_of};
 use super::api::hooks::HookStatus;
 use super::api::{defaults, kinds};
 use super::engine::{ClusterState, Settled, TopologyEngine};
 use super::reader::Reader;
 use super::rollout::LoadedCluster;
-use super::{admission, edits};
+use super::admission;
 use crate::controller::observation::is_outdated;
 use crate::controller::{Admission, Context, Inputs, Loader};
 use crate::k8s::{Edit, Object};
@@ -24,10 +24,7 @@ impl<'a> Loader<'a> for ClusterApiLoader<'a> {
     type Rollout = LoadedCluster<'a>;
 
     fn rollouts(&self) -> Vec<&'a Arc<Object>> {
-        self.cx
-            .in_scope(&kinds::CLUSTER)
-            .filter(|object| with_topology(object).is_some())
-            .collect()
+        self.cx.in_scope(&kinds::CLUSTER).collect()
     }
 
     fn load(&self, object: &'a Arc<Object>) -> Result<LoadedCluster<'a>, Problem> {
@@ -44,7 +41,10 @@ impl<'a> Loader<'a> for ClusterApiLoader<'a> {
             message: reconciled.message.clone(),
         };
         let mut reader = Reader::new(self.cx, object, &cluster);
-        let topology = reader.topology(&meta, &reconciled, hooks.blocking())?;
+        let topology = match cluster["spec"].get("topology") {
+            Some(_) => reader.topology(&meta, &reconciled, hooks.blocking())?,
+            None => reader.unmanaged()?,
+        };
         let state = ClusterState {
             lacks_version: topology.is_none(),
             is_deleting: meta.is_deleting(),
@@ -61,10 +61,6 @@ impl<'a> Loader<'a> for ClusterApiLoader<'a> {
                 && reconciled.reason.ends_with("ReconcileFailed")
                 && !is_outdated(self.cx.store, object, &reconciled),
         };
-        let class = class_of(&cluster, &object.namespace);
-        reader
-            .gaps
-            .extend(edits::of_templates(all_edits, object, class)?);
         Ok(LoadedCluster {
             cx: self.cx,
             object,
@@ -89,14 +85,18 @@ impl<'a> Loader<'a> for ClusterApiLoader<'a> {
     }
 
     fn inputs(&self, rollout: &'a Object) -> Inputs<'a> {
-        let (store, cluster) = (self.cx.store, with_topology(rollout).unwrap_or_default());
+        let (store, cluster) = (self.cx.store, rollout.decode().unwrap_or_default());
         let (namespace, class) = class_of(&cluster, &rollout.namespace);
         let label = (kinds::CLUSTER_NAME, rollout.name.as_str());
         let parts = kinds::ALL
             .iter()
             .flat_map(|kind| store.labelled_in(kind, &rollout.namespace, label));
+        let workers = kinds::WorkerKind::ALL.map(|kind| kinds::workers_of(store, kind, rollout));
+        let plane = control_plane_of(&cluster).and_then(|(.., name)| store.get(&kinds::CONTROL_PLANE, &rollout.namespace, name));
+        let unlabelled = (workers.into_iter().flatten().chain(plane)).filter(|it| it.label(kinds::CLUSTER_NAME).is_none());
         Inputs {
             objects: parts
+                .chain(unlabelled)
                 .chain(store.get(&kinds::CLASS, namespace, class))
                 .collect(),
             ..Inputs::default()

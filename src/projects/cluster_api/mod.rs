@@ -13,7 +13,7 @@ mod wording;
 
 use std::sync::Arc;
 
-use self::api::fields::{self, with_topology};
+use self::api::fields;
 use self::api::kinds::{self, CLASS, CLUSTER, CONTROL_PLANE, DEPLOYMENT, MACHINE, POOL};
 use super::nodes;
 use crate::controller::{
@@ -38,15 +38,11 @@ impl Controller for ClusterApi {
         &ABOUT
     }
 
-    fn leaves_out(&self, object: &Object) -> Option<&'static str> {
-        claims::leaves_out(object)
-    }
-
     fn queries(&self, fetch: &Fetch<'_>) -> Vec<Query> {
         fetch.staged(&CLUSTER, |clusters| {
             let clusters: Vec<_> = clusters
                 .iter()
-                .filter_map(|object| Some((object, with_topology(object)?)))
+                .filter_map(|object| Some((object, object.decode::<serde_json::Value>().ok()?)))
                 .collect();
             let names: Vec<String> = clusters
                 .iter()
@@ -82,10 +78,10 @@ impl Controller for ClusterApi {
                     .namespaces
                     .as_ref()
                     .map(|_| namespace.to_owned());
-                queries.push(Query {
+                queries.extend(cluster.pointer("/spec/topology").map(|_| Query {
                     namespace,
                     ..Query::new(&CLASS, Need::Required)
-                });
+                }));
                 if let Some((group, kind, _)) = fields::control_plane_of(cluster) {
                     queries.extend(fetch.scoped(&Query {
                         member: Some((group.into(), kind.into())),

@@ -16,7 +16,9 @@ pub fn unproven(cx: &Context<'_>, wanted: &Store) -> Result<Vec<Unproven>, Probl
     let (loader, mut all) = (ClusterApiLoader { cx: *cx }, Vec::new());
     for object in loader.rollouts() {
         let (rollout, cluster) = (loader.load(object)?, object.decode()?);
-        all.extend(of_condition(&rollout, &cluster));
+        if !rollout.engine.topology.is_unmanaged {
+            all.extend(of_condition(&rollout, &cluster));
+        }
         all.extend(of_class(&rollout, &cluster, wanted)?);
         all.extend(of_targets(&rollout)?.map(Unproven::Unconfirmed));
     }

@@ -60,6 +60,8 @@ impl Part<'_> {
 pub enum Breakage<'a> {
     /// A clause on the owned object that is missing or malformed.
     Object(String),
+    /// A clause on the replicas that the control plane refuses.
+    Size(String),
     /// `fault` is worded to follow the class's name.
     Class {
         id: String,
@@ -100,7 +102,11 @@ pub enum Gap<'a> {
         pool: &'a Object,
     },
     Skew(Skew),
-    /// An overlay that acts through the class's templates and patches, some of which are external.
+    /// An older snapshot does not say where etcd runs.
+    Etcd,
+    /// A clause on what cannot be read of a Cluster with no topology.
+    Unread(String),
+    /// An edit that reaches the infrastructure cluster, or that is not modelled.
     Edit {
         is_of_class: bool,
     },

@@ -2,7 +2,7 @@
 
 use super::api::kinds::WorkerKind;
 use super::api::version::Version;
-use super::engine::{Cause, Deferral, Hold, PartState};
+use super::engine::{Cause, Deferral, Hold, PartState, Rework};
 use super::rollout::{Assessment, LoadedCluster};
 use crate::controller::version::Held;
 use crate::controller::{Overview, Wording, wording};
@@ -23,6 +23,7 @@ impl Wording for LoadedCluster<'_> {
         let workers = words::count(topology.concurrency, "worker");
         let strategy = match self.engine.cluster.lacks_version {
             true => String::new(),
+            false if topology.is_unmanaged => "no topology, so every target changes at once".into(),
             false => format!(
                 "to {}, control plane first, then {workers} at a time",
                 topology.target
@@ -32,7 +33,7 @@ impl Wording for LoadedCluster<'_> {
             versions: Held::by(
                 state,
                 |it| Some(it.detail.version.as_ref()?.to_string()),
-                |name| Held::named(name, *name == self.engine.topology.target.to_string()),
+                |name| Held::named(name, topology.is_unmanaged || *name == topology.target.to_string()),
             ),
             strategy,
             facts: self.facts(state),
@@ -46,6 +47,16 @@ impl Wording for LoadedCluster<'_> {
     fn action(&self, write: &Write<Cause>, mut action: Action) -> Action {
         let cause = &write.cause;
         action.version = cause.version.as_ref().map(Version::to_string);
+        let rework = cause.rework.map(|rework| match rework {
+            Rework::InPlace => "changes its settings in place, which replaces no machine",
+            Rework::MayReplace => "may replace its machines, as a template or a patch that it uses may change",
+            Rework::Replace => "replaces its machines",
+        });
+        // A new version replaces the machines in any case.
+        if let Some(rework) = rework.filter(|_| cause.version.is_none()) {
+            let scale = cause.scale.map(|scale| format!("; {scale}")).unwrap_or_default();
+            return action.because(format!("{rework}{scale}"));
+        }
         match cause.scale {
             _ if cause.goes_with_cluster => action.because("the rollout is deleted"),
             _ if write.verb == Verb::Delete => action
@@ -114,7 +125,7 @@ impl LoadedCluster<'_> {
             }
         }
         for kind in WorkerKind::ALL {
-            if topology.entries.iter().any(|entry| entry.kind == kind) {
+            if !topology.is_unmanaged && topology.entries.iter().any(|entry| entry.kind == kind) {
                 let (used, all) = (topology.slots_in_use(kind), topology.concurrency);
                 let label = format!("{} slots", kind.kind().name);
                 facts.push(Fact::new(label, format!("{used} of {all} in use")));
@@ -144,7 +155,9 @@ impl LoadedCluster<'_> {
                 words::few(&slow)
             ));
         }
-        lines.push("A hook that the Cluster's condition names still blocks, and all others pass. Changes from the class's patches are not seen.".into());
+        if !self.engine.topology.is_unmanaged {
+            lines.push("A hook that the Cluster's condition names still blocks, and all others pass. A patch is assumed not to read the number of replicas.".into());
+        }
         lines
     }
 

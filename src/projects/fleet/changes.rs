@@ -38,8 +38,14 @@ pub fn all(
         let count = |it: &LoadedPlacement<'_>| it.cx.store.edits.of_object(edit.object()).count();
         before.is_none_or(|before| count(before) < count(after))
     };
+    let told = changes.len();
     let overrides = after.override_edits.iter().copied().filter(is_later);
     changes.extend(overrides.map(|edit| of_edit(edit, show_secrets)));
+    if changes.len() > told {
+        changes.extend(after.patched.iter().map(|it| it.change(show_secrets)));
+    }
+    let run = after.run.as_ref().filter(|it| it.is_new && !before.is_some_and(|before| before.cx.store.version_of(it.object).is_some()));
+    changes.extend(run.map(|it| Change::new(it.object.title(), ChangeKind::Added, Vec::new())));
     for name in before.iter().flat_map(|before| moved(before, after)) {
         let edits = after.cx.store.edits.of_name(&MEMBER, "", name);
         changes.extend(edits.filter(is_later).last().map(|edit| {
@@ -102,7 +108,7 @@ fn of_resource(
         (Some(_), None) => pruned(loaded, &change.id),
         (None, _) => Change::new(title, ChangeKind::Added, Vec::new()),
     };
-    if loaded.placement.is_external {
+    if loaded.placement.is_external && !loaded.release.is_pending {
         told.note = Some("no cluster gets this before the next update run".into());
     }
     told

@@ -8,7 +8,9 @@ use super::Fleet;
 use super::api::kinds::{
     self, BUDGET, CLUSTER_OVERRIDE, CLUSTER_PLACEMENT, EVICTION, MEMBER, OVERRIDE, PLACEMENT,
 };
-use super::placement::Placement;
+use super::engine::RunState;
+use super::placement::{Placement, is_external};
+use super::update_run::{UpdateRun, UpdateRuns};
 use super::resources::{self, Content, Manifests, Snapshots};
 use crate::controller::{Claim, Claims, Context, unless_loaded};
 use crate::k8s::{Coverage, Object, Store};
@@ -48,6 +50,7 @@ impl Claimant for Fleet {
     /// Finds the manifests that placements select, or may.
     fn examine(&self, ledger: &mut Ledger, cx: &Context<'_>) {
         let store = cx.store;
+        claim_runs(ledger, store);
         if let Some(placement) = (store.all(&CLUSTER_PLACEMENT).chain(store.all(&PLACEMENT))).next()
         {
             ledger.follow_templates(placement);
@@ -157,7 +160,28 @@ fn lacks(store: &Store, object: &Object) -> Option<String> {
     (!is_known).then(|| format!("the placement {name}"))
 }
 
-pub fn leaves_out(object: &Object) -> Option<&'static str> {
-    let is_strategy = object.kind_name().ends_with("StagedUpdateStrategy");
-    (is_strategy && object.group() == CLUSTER_PLACEMENT.group).then_some(DECIDES)
+/// A run keeps the strategy that it began with, so an edit of one is judged only with a new run.
+fn claim_runs(ledger: &mut Ledger, store: &Store) {
+    let Ok(runs) = UpdateRuns::new(store) else {
+        return;
+    };
+    let placements = store.all(&CLUSTER_PLACEMENT).chain(store.all(&PLACEMENT));
+    let external = placements.filter(|it| !runs.all(it).is_empty() && is_external(it));
+    let new = Vec::from_iter(external.filter_map(|it| runs.of(store, it).ok()?.filter(|run| run.is_new)));
+    for entry in ledger.changed() {
+        let object = entry.object.clone();
+        if [&kinds::CLUSTER_STRATEGY, &kinds::STRATEGY].contains(&object.kind) {
+            match new.iter().any(|run| run.strategy == object.name && run.object.namespace == object.namespace) {
+                true => WHOLE.iter().for_each(|field| entry.predict(field)),
+                false => entry.doubt(DECIDES),
+            }
+        } else if new.iter().any(|run| run.object.identity() == object.identity()) {
+            entry.predict(CREATION);
+        } else if [&kinds::CLUSTER_RUN, &kinds::RUN].contains(&object.kind) {
+            let on_hub = store.edits.of_object(&object).next().map(|it| UpdateRun::new(store, it.object()));
+            if on_hub.and_then(Result::ok).is_some_and(|it| matches!(it.state, RunState::Succeeded | RunState::Failed)) {
+                entry.predict(DELETION);
+            }
+        }
+    }
 }

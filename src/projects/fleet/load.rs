@@ -1,7 +1,7 @@
 //! Builds a placement's engine from loaded objects.
 
 use std::cell::OnceCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -14,16 +14,17 @@ use super::binding::StoredBinding;
 use super::by_placement::ByPlacement;
 use super::engine::{
     Binding, BindingId, BindingState, Bindings, Eviction, EvictionId, PlacementEngine, Resources,
-    Setup, Successor,
+    RunState, Setup, Stages, Successor,
 };
 use super::eviction::{self, StoredEviction};
-use super::loaded::{Gap, LoadedPlacement};
+use super::loaded::{Gap, LoadedPlacement, Rival};
 use super::overrides::{self, OverrideSnapshots};
 use super::placement::Placement;
 use super::release::Release;
 use super::resources::{Manifests, ResourceId, Snapshot, Snapshots};
 use super::scheduler::Membership;
-use super::update_run::UpdateRuns;
+use super::strategy::Strategy;
+use super::update_run::{RequestedState, UpdateRuns};
 use crate::controller::{Admission, Context, Inputs, Loader, Pool};
 use crate::engine::{Engine as _, Revision, TargetId};
 use crate::k8s::{Edit, Object};
@@ -64,6 +65,7 @@ impl<'a> Loader<'a> for FleetLoader<'a> {
         if self.add_successors(&mut loaded)? {
             self.start(&mut loaded)?;
         }
+        loaded.rival = self.rival(&loaded)?;
         Ok(loaded)
     }
 
@@ -76,7 +78,9 @@ impl<'a> Loader<'a> for FleetLoader<'a> {
         let children = kinds::ALL
             .iter()
             .flat_map(|kind| store.labelled(kind, kinds::PARENT, &placement.name));
+        let runs = force(&self.runs, || UpdateRuns::new(store)).map(|it| it.all(placement));
         let objects = children
+            .chain(runs.unwrap_or_default())
             .chain(self.evictions_of(placement).map(|eviction| eviction.object))
             .chain(
                 store
@@ -189,6 +193,8 @@ impl<'a> FleetLoader<'a> {
             override_edits: Vec::new(),
             has_other_overrides: false,
             guesses_successors: false,
+            rival: None,
+            patched: Vec::new(),
             placement,
             bindings,
             release,
@@ -218,6 +224,8 @@ impl<'a> FleetLoader<'a> {
             BindingId::each(&loaded.bindings).map(for_engine).collect();
         let resources = self.compare(loaded, &mut bindings)?;
         let resources = self.gap_if_not_loaded(resources, loaded);
+
+        let stages = self.stages(loaded, id_of)?;
 
         let LoadedPlacement {
             placement, release, ..
@@ -270,10 +278,70 @@ impl<'a> FleetLoader<'a> {
             evictions: EvictionId::each(&loaded.evictions).map(pending).collect(),
             disruption_budget: budget.map(|budget| budget.decode_spec()).transpose()?,
             successors,
+            stages,
             ..PlacementEngine::default()
         };
         loaded.clusters = clusters;
         Ok(())
+    }
+
+    /// Initializes the update run that a merge creates, and gives its stages if it starts.
+    fn stages(&self, loaded: &mut LoadedPlacement<'a>, id_of: impl Fn(&String) -> TargetId) -> Result<Option<Stages>, Problem> {
+        let (store, members) = (self.cx.store, &self.membership()?.members);
+        let Some(run) = loaded.run.as_mut().filter(|it| it.is_new && loaded.gaps.is_empty()) else {
+            return Ok(None);
+        };
+        let kind = kinds::strategy_of(run.object.kind);
+        let scheduled = loaded.bindings.iter().filter(|it| it.state != BindingState::Unscheduled);
+        let scheduled: BTreeMap<_, _> = scheduled.map(|it| (it.cluster.as_str(), id_of(&it.cluster))).collect();
+        let strategy = store.get(kind, &run.object.namespace, &run.strategy);
+        let lacking = match strategy {
+            None if !store.is_loaded(kind) => Some(kind),
+            _ => scheduled.keys().any(|it| !members.contains_key(it)).then_some(&MEMBER),
+        };
+        if let Some(kind) = lacking {
+            loaded.gaps.push(Gap::Stages(kind));
+            return Ok(None);
+        }
+        let stages = match strategy {
+            None => Err(format!("{} {} does not exist", kind.name, run.strategy)),
+            Some(_) if !run.takes_snapshot() && loaded.release.snapshot.is_none() => {
+                Err(format!("the placement has no resource snapshot with the index {}", run.snapshot_index))
+            }
+            Some(strategy) => strategy.decode_spec::<Strategy>()?.stages(&scheduled, members),
+        };
+        run.state = match (&stages, run.requested) {
+            (Err(_), _) => RunState::Failed,
+            (Ok(_), RequestedState::Run) => RunState::Predicted,
+            (Ok(_), _) => RunState::Paused,
+        };
+        run.fault = stages.as_ref().err().cloned();
+        Ok(stages.ok().filter(|_| run.state == RunState::Predicted).map(Stages::new))
+    }
+
+    /// Finds another placement that places on a cluster what a merge makes this one select.
+    fn rival(&self, loaded: &LoadedPlacement<'a>) -> Result<Option<Rival>, Problem> {
+        let (store, own) = (self.cx.store, &loaded.placement);
+        let is_added = matches!(store.edits.of_object(&own.object).next(), Some(Edit::Added(_)));
+        let applies = |it: &Placement| it.apply_strategy["type"] != "ReportDiff" && !it.meta.is_deleting();
+        if !(is_added || own.has_new_selector) || !applies(own) {
+            return Ok(None);
+        }
+        let picked = |it: &LoadedPlacement<'_>| -> BTreeSet<String> {
+            let bindings = it.bindings.iter().filter(|it| it.state != BindingState::Unscheduled);
+            bindings.map(|it| it.cluster.clone()).collect()
+        };
+        for object in store.all(&CLUSTER_PLACEMENT).chain(store.all(&PLACEMENT)) {
+            let other = Placement::new(store, object)?;
+            let shared = own.selection().overlap(&other.selection());
+            if let Some(shared) = shared.filter(|_| object.identity() != own.object.identity() && applies(&other)) {
+                let clusters = Vec::from_iter(&picked(loaded) & &picked(&self.read(object)?));
+                if !clusters.is_empty() {
+                    return Ok(Some(Rival { placement: object.title(), shared, clusters }));
+                }
+            }
+        }
+        Ok(None)
     }
 
     /// Adds the bindings that the scheduler makes in place of evicted ones, and tells if there are any.
@@ -320,7 +388,7 @@ impl<'a> FleetLoader<'a> {
     ) -> Result<Resources, Problem> {
         let (store, stored) = (self.cx.store, &loaded.bindings);
         let (placement, release) = (&loaded.placement, &mut loaded.release);
-        let Some(revision) = release.revision(placement) else {
+        let Some(revision) = release.revision(placement).filter(|_| placement.selection().reserved_namespace().is_none()) else {
             return Ok(Resources::NoSnapshot);
         };
         for binding in &mut *bindings {
@@ -358,7 +426,7 @@ impl<'a> FleetLoader<'a> {
                 }
             }
             // An update run keeps to the overrides that it started with.
-            if placement.is_external {
+            if placement.is_external && !loaded.run.as_ref().is_some_and(|it| it.is_new) {
                 loaded.has_other_overrides |= wanted.is_some_and(|it| it != own.overrides);
                 continue;
             }
@@ -372,6 +440,10 @@ impl<'a> FleetLoader<'a> {
             }
         }
         release.add_overridden(overrides.patched_differently(&moves, &release.selected.content));
+        if !loaded.override_edits.is_empty() {
+            let clusters = stored.iter().filter(|it| it.state != BindingState::Unscheduled);
+            loaded.patched = overrides.preview(store, clusters.map(|it| &it.cluster), &release.selected.content);
+        }
         Ok(Resources::Resolved(revision))
     }
 

@@ -3,6 +3,7 @@
 use super::binding::StoredBinding;
 use super::engine::PlacementEngine;
 use super::eviction::StoredEviction;
+use super::patches::Patched;
 use super::placement::Placement;
 use super::release::Release;
 use super::scheduler::{Scheduling, Unpredictable};
@@ -31,7 +32,17 @@ pub struct LoadedPlacement<'a> {
     pub has_other_overrides: bool,
     /// Whether an evicted cluster is taken to be picked again, for want of a prediction.
     pub guesses_successors: bool,
+    pub rival: Option<Rival>,
+    /// What the edited overrides make of the selected objects.
+    pub patched: Vec<Patched>,
     pub gaps: Vec<Gap>,
+}
+
+/// Another placement that places the same thing on the same clusters.
+pub struct Rival {
+    pub placement: String,
+    pub shared: String,
+    pub clusters: Vec<String>,
 }
 
 /// What the input lacks, so that the placement's phase is Unknown.
@@ -49,6 +60,8 @@ pub enum Gap {
     /// The selected objects for which a manifest with no namespace may be meant.
     Namespace(Vec<String>),
     NoUpdateRun,
+    /// The stages of a new run depend on objects of this kind.
+    Stages(&'static Kind),
     /// At the end of a simulation, the hub has more to do that is not predicted.
     RunInProgress,
     SnapshotDue,

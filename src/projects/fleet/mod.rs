@@ -10,12 +10,14 @@ pub mod eviction;
 pub mod load;
 pub mod loaded;
 mod overrides;
+mod patches;
 mod placement;
 mod proof;
 mod release;
 mod resources;
 pub mod rollout;
 pub mod scheduler;
+mod strategy;
 pub mod update_run;
 mod wording;
 
@@ -47,10 +49,6 @@ impl Controller for Fleet {
         &ABOUT
     }
 
-    fn leaves_out(&self, object: &Object) -> Option<&'static str> {
-        claims::leaves_out(object)
-    }
-
     fn queries(&self, fetch: &Fetch<'_>) -> Vec<Query> {
         let of_kind = |kind: &'static Kind| {
             fetch.staged(kind, |placements| {
@@ -78,6 +76,9 @@ impl Controller for Fleet {
                 }
                 if placements.iter().any(|it| placement::is_external(it)) {
                     let kinds = [kinds::run_of(kind), kinds::approval_of(kind)];
+                    if fetch.purpose == Purpose::Change {
+                        queries.extend(fetch.scoped(&Query::new(kinds::strategy_of(kind), Need::Extra)));
+                    }
                     queries.extend(
                         kinds
                             .iter()

@@ -166,6 +166,10 @@ impl Placement {
                     && it.reason == "InvalidResourceSelectors"
                     && !is_outdated(store, object, it)
             });
+        if placement.selection().reserved_namespace().is_some() {
+            placement.has_invalid_selectors = true;
+            (placement.is_reselected, placement.has_new_selector) = (false, false);
+        }
         Ok(placement)
     }
 

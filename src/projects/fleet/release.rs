@@ -47,12 +47,14 @@ impl<'a> Release<'a> {
         let selected = Selected::new(snapshot.as_ref(), &selection, manifests, is_reselected);
         let is_edited = !selected.changes.is_empty() || placement.has_new_selector;
         let can_snapshot = !placement.is_external && !placement.has_invalid_selectors;
+        // What was applied on the hub since the last run is in no snapshot, and goes out too.
+        let takes_snapshot = run.is_some_and(UpdateRun::takes_snapshot);
         let namesakes = (snapshot.iter()).flat_map(|it| manifests.namesakes(&it.content));
         Ok(Self {
-            is_pending: can_snapshot && (is_new || (is_edited && snapshot.is_some())),
+            is_pending: takes_snapshot || (can_snapshot && (is_new || (is_edited && snapshot.is_some()))),
             namesakes: namesakes.cloned().collect(),
             changed: selected.changes.iter().map(|it| it.id.clone()).collect(),
-            may_change_more: false,
+            may_change_more: takes_snapshot,
             dropped: BTreeMap::new(),
             missing: BTreeSet::new(),
             deleted: BTreeMap::new(),

@@ -1,6 +1,7 @@
 //! The staged update run that drives an `External` placement, as its status tells of it.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use jiff::Timestamp;
 use serde::Deserialize;
@@ -8,7 +9,7 @@ use serde::Deserialize;
 use super::api::kinds;
 use super::api::kinds::{CLUSTER_RUN, RUN};
 use super::engine::RunState;
-use crate::k8s::{Condition, Conditions, Ignored, Object, OnlyConditions, Store, View};
+use crate::k8s::{Condition, Conditions, Edit, Ignored, Object, OnlyConditions, Store, View};
 use crate::problem::Problem;
 
 pub struct UpdateRun<'a> {
@@ -23,10 +24,16 @@ pub struct UpdateRun<'a> {
     /// The approval request that it waits for.
     pub approval: Option<String>,
     pub snapshot_index: String,
+    /// The name of its strategy.
+    pub strategy: String,
+    /// Whether a merge creates the run, while no other run of the placement is under way.
+    pub is_new: bool,
+    /// A clause on why a new run fails before it starts.
+    pub fault: Option<String>,
 }
 
-/// The newest run of each placement, by its namespace and name.
-pub struct UpdateRuns<'a>(HashMap<(&'a str, String), (Timestamp, &'a Object)>);
+/// The runs of each placement, by its namespace and name.
+pub struct UpdateRuns<'a>(HashMap<(&'a str, String), Vec<(Timestamp, &'a Arc<Object>)>>);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 pub enum RequestedState {
@@ -41,6 +48,8 @@ pub enum RequestedState {
 #[serde(default, rename_all = "camelCase")]
 struct Spec {
     placement_name: String,
+    resource_snapshot_index: String,
+    staged_rollout_strategy_name: String,
     state: RequestedState,
 }
 
@@ -71,34 +80,44 @@ struct Task {
 
 impl<'a> UpdateRuns<'a> {
     pub fn new(store: &'a Store) -> Result<Self, Problem> {
-        let mut newest = HashMap::new();
+        let mut runs = HashMap::<_, Vec<_>>::new();
         for object in store.all(&CLUSTER_RUN).chain(store.all(&RUN)) {
             let view: View<Spec, Ignored> = object.decode()?;
             let created = view.metadata.creation_timestamp.unwrap_or(Timestamp::MAX);
             let key = (object.namespace.as_str(), view.spec.placement_name);
-            let entry = newest.entry(key).or_insert((created, &**object));
-            if created >= entry.0 {
-                *entry = (created, object);
-            }
+            runs.entry(key).or_default().push((created, object));
         }
-        Ok(Self(newest))
+        runs.values_mut().for_each(|own| own.sort_by_key(|(created, _)| *created));
+        Ok(Self(runs))
     }
 
+    /// The placement's runs, the newest last.
+    pub fn all(&self, placement: &'a Object) -> Vec<&'a Arc<Object>> {
+        let own = self.0.get(&(placement.namespace.as_str(), placement.name.clone()));
+        own.into_iter().flatten().map(|(_, run)| *run).collect()
+    }
+
+    /// The placement's newest run.
     pub fn of(
         &self,
         store: &Store,
         placement: &'a Object,
     ) -> Result<Option<UpdateRun<'a>>, Problem> {
-        let key = (placement.namespace.as_str(), placement.name.clone());
-        let newest = self.0.get(&key);
-        newest
-            .map(|(_, run)| UpdateRun::new(store, run))
-            .transpose()
+        let mut all = self.all(placement);
+        let Some(newest) = all.pop() else {
+            return Ok(None);
+        };
+        let mut run = UpdateRun::new(store, newest)?;
+        let is_idle = |other: &&'a Arc<Object>| {
+            UpdateRun::new(store, other).is_ok_and(|it| matches!(it.state, RunState::Paused | RunState::Failed | RunState::Succeeded))
+        };
+        run.is_new = matches!(store.edits.of_object(newest).next(), Some(Edit::Added(_))) && !newest.stored && all.iter().all(is_idle);
+        Ok(Some(run))
     }
 }
 
 impl<'a> UpdateRun<'a> {
-    fn new(store: &Store, object: &'a Object) -> Result<Self, Problem> {
+    pub fn new(store: &Store, object: &'a Object) -> Result<Self, Problem> {
         let View::<Spec, Status> {
             metadata,
             spec,
@@ -136,8 +155,19 @@ impl<'a> UpdateRun<'a> {
             stage: stage.map(|stage| stage.stage_name.clone()),
             stages: (finished, stages.len()),
             approval: awaited.map(|(_, name)| name.clone()),
-            snapshot_index: status.resource_snapshot_index_used,
+            snapshot_index: match object.stored {
+                true => status.resource_snapshot_index_used,
+                false => spec.resource_snapshot_index,
+            },
+            strategy: spec.staged_rollout_strategy_name,
+            is_new: false,
+            fault: None,
         })
+    }
+
+    /// Whether a merge starts the run with the resources as the hub then has them.
+    pub fn takes_snapshot(&self) -> bool {
+        self.is_new && self.snapshot_index.is_empty()
     }
 
     pub fn held_since(&self) -> Option<Timestamp> {

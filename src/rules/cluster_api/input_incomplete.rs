@@ -60,6 +60,14 @@ pub fn finding(loaded: &LoadedCluster<'_>, gap: &Gap<'_>) -> Finding {
             ),
             "Bring the worker back within the supported version skew.",
         ),
+        Gap::Etcd => Finding::incomplete(
+            "The control plane refuses an even number of replicas unless etcd is external, and the input does not say where etcd runs.",
+            "Take a new snapshot, or read the live cluster.",
+        ),
+        Gap::Unread(what) => Finding::incomplete(
+            format!("{what}, so the state of the Cluster's machines is not known."),
+            "Look at them with `clusterctl describe cluster`.",
+        ),
         Gap::Edit { is_of_class } => {
             let what = match is_of_class {
                 true => "The Cluster's ClusterClass is edited",
@@ -67,9 +75,9 @@ pub fn finding(loaded: &LoadedCluster<'_>, gap: &Gap<'_>) -> Finding {
             };
             Finding::incomplete(
                 format!(
-                    "{what}. Which machines this replaces depends on the class's patches, and is not predicted."
+                    "{what}. That may change the infrastructure cluster, or a setting whose effect is not predicted."
                 ),
-                "Only versions, replicas and the list of workers are planned; review the rest by hand.",
+                "Review that part of the edit by hand.",
             )
         }
     };

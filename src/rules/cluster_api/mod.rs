@@ -61,6 +61,7 @@ impl Rules for LoadedCluster<'_> {
         let finding = match &stall.kind {
             Obstacle::Broken(id) => match &self.breakages[*id] {
                 Breakage::Object(what) => topology_broken::finding(what),
+                Breakage::Size(what) => topology_broken::refused_size(what),
                 Breakage::Class { id, fault } => class_not_ready::finding(id, fault),
                 Breakage::NoNode { pool, name } => node_missing::finding(pool, name),
             },

@@ -16,6 +16,7 @@ pub fn finding(loaded: &LoadedPlacement<'_>, gap: &Gap) -> Finding {
         Gap::Snapshots(kind) => {
             return not_loaded(store, kind, "it is not known which clusters are outdated");
         }
+        Gap::Stages(kind) => return not_loaded(store, kind, "the stages of the new update run are not known"),
         Gap::Members => {
             return not_loaded(store, &kinds::MEMBER, "it is not known which overrides apply");
         }
@@ -75,7 +76,7 @@ pub fn finding(loaded: &LoadedPlacement<'_>, gap: &Gap) -> Finding {
             }
         }
         Gap::RunInProgress => (
-            "The placement's staged update run is in progress, and the waves of a run are not predicted.".into(),
+            "The placement's staged update run is in progress, and waves are predicted only for a run that a merge starts.".into(),
             "Follow it with `mwrs wait`.".into(),
             "spec.strategy.type",
         ),

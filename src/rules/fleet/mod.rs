@@ -18,6 +18,8 @@ mod no_resource_snapshot;
 mod overrides_not_loaded;
 mod overrides_unresolved;
 mod paused;
+mod placed_twice;
+mod selects_nothing;
 mod scale_to_zero_stuck;
 mod surge_slots_held;
 mod too_few_clusters;
@@ -47,6 +49,8 @@ pub const RULES: RuleSet = RuleSet {
         duplicate_bindings::RULE,
         waiting_period::RULE,
         no_resource_snapshot::RULE,
+        selects_nothing::RULE,
+        placed_twice::RULE,
         overrides_unresolved::RULE,
         overrides_not_loaded::RULE,
         apply_strategy_changed::RULE,
@@ -124,7 +128,8 @@ impl Rules for LoadedPlacement<'_> {
             Verdict::Allowed(why) => Some(eviction_allowed::finding(self, ruling, why)),
         };
         let rulings = &state.step.after.rulings;
-        rulings.iter().filter_map(finding).collect()
+        let of_selectors = [selects_nothing::finding(self), placed_twice::finding(self)];
+        rulings.iter().map(finding).chain(of_selectors).flatten().collect()
     }
 }
 
@@ -140,7 +145,7 @@ fn of_update_run(run: &UpdateRun<'_>, about: &[Target]) -> Finding {
         RunState::Paused => paused::finding(run),
         RunState::AwaitsApproval => approval_pending::finding(run),
         RunState::Stuck => clusters_not_ready::in_update_run(run),
-        RunState::Succeeded | RunState::Progressing | RunState::Waiting => {
+        RunState::Predicted | RunState::Succeeded | RunState::Progressing | RunState::Waiting => {
             update_run_needed::left_behind(run, about)
         }
     }

@@ -5,7 +5,7 @@ mod update;
 
 use serde_json::Value;
 
-use super::api::fields::{allows, listed_versions};
+use super::api::fields::{allows, list, listed_versions};
 use super::api::kinds::{self, WorkerKind};
 use super::api::schema::CLUSTER;
 use crate::controller::admission::{Request, items};
@@ -25,6 +25,7 @@ pub fn admit(cx: &Context<'_>, object: &Object) -> Admission {
         let class = kinds::class(cx.store, &cluster, &object.namespace);
         issues.extend(unlisted_version(topology, &class));
         issues.extend(unknown_classes(topology, &class));
+        issues.extend(worker_sizes(topology, &class));
         issues
     });
     update::check(cx, object, &mut admission);
@@ -92,6 +93,34 @@ fn unknown_classes(topology: &Value, class: &Value) -> Vec<Issue> {
             };
             let fault = Fault::invalid(&worker["class"], wanted, RefusedByWebhook);
             issues.push(Issue::new(path.key("class"), fault));
+        }
+    }
+    issues
+}
+
+fn worker_sizes(topology: &Value, class: &Value) -> Vec<Issue> {
+    let is_autoscaled = |it: &Value| kinds::AUTOSCALER_LIMITS.iter().any(|key| it["metadata"]["annotations"].get(key).is_some());
+    let mut issues = Vec::new();
+    for group in WorkerKind::ALL.map(WorkerKind::list) {
+        let path = FieldPath::from("spec.topology.workers").key(group);
+        for (worker, path) in items(&topology["workers"][group], path) {
+            let mut classes = list(&class["spec"]["workers"][group], "");
+            let of_class = classes.any(|it| it["class"] == worker["class"] && (is_autoscaled(it) || is_autoscaled(&it["template"])));
+            if worker.get("replicas").is_some() && (of_class || is_autoscaled(worker)) {
+                let whose = if of_class { "its class's" } else { "the" };
+                let how = format!("is set together with {whose} autoscaler annotations");
+                let fault = Fault::broken(how, "Remove replicas, or the annotations.", RefusedByWebhook);
+                issues.push(Issue::new(path.key("replicas"), fault));
+            }
+            let (strategy, path) = match worker["rollout"].get("strategy") {
+                Some(strategy) => (strategy, path.key("rollout").key("strategy")),
+                None => (&worker["strategy"], path.key("strategy")),
+            };
+            let [surge, unavailable] = ["maxSurge", "maxUnavailable"].map(|key| &strategy["rollingUpdate"][key]);
+            if *surge == 0 && *unavailable == 0 {
+                let fault = Fault::invalid(surge, "1 or more, as maxUnavailable is 0 too", RefusedByWebhook);
+                issues.push(Issue::new(path.key("rollingUpdate").key("maxSurge"), fault));
+            }
         }
     }
     issues

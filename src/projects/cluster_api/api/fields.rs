@@ -29,7 +29,7 @@ const UNLESS_TRUE: [&str; 3] = [
     "MachinesReady",
 ];
 
-/// The Cluster, if it has a topology. One without is not a rollout.
+/// The Cluster, if it has a topology.
 pub fn with_topology(object: &Object) -> Option<Value> {
     let cluster: Value = object.decode().ok()?;
     cluster["spec"].get("topology").is_some().then_some(cluster)

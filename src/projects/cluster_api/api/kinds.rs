@@ -1,10 +1,13 @@
 //! Cluster API's kinds, labels and annotations.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use serde_json::Value;
 
 use super::fields::{JOINING, LEAVING, class_of, text};
 use super::{conversion, defaults};
-use crate::k8s::{Kind, Role, Store, Webhooks, retain};
+use crate::k8s::{Edit, Kind, Object, Role, Store, Webhooks, retain};
 use crate::projects::nodes::NODE;
 
 const GROUP: &str = "cluster.x-k8s.io";
@@ -19,6 +22,13 @@ pub const PAUSED: &str = "cluster.x-k8s.io/paused";
 pub const CONCURRENCY: &str = "topology.cluster.x-k8s.io/upgrade-concurrency";
 pub const DEFER: &str = "topology.cluster.x-k8s.io/defer-upgrade";
 pub const HOLD_SEQUENCE: &str = "topology.cluster.x-k8s.io/hold-upgrade-sequence";
+
+pub const AUTOSCALER_LIMITS: [&str; 2] = [
+    "cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size",
+    "cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size",
+];
+pub const KUBEADM: &str = "KubeadmControlPlane";
+pub const EXTERNAL_ETCD: &str = "/spec/kubeadmConfigSpec/clusterConfiguration/etcd/external";
 
 pub const CLUSTER: Kind = Kind {
     role: Role::Rollout,
@@ -65,8 +75,7 @@ pub const CONTROL_PLANE: Kind = Kind {
             && !kind.ends_with("List"))
             || kind.ends_with("ControlPlane")
     }),
-    // The rest of its spec can hold the contents of files, keys among them.
-    slim: |plane| retain(plane, "/spec", &["version", "replicas"]),
+    slim: slim_control_plane,
     // Each provider has its own fields for cloud-init.
     is_final_text: |keys| match keys {
         ["spec", "version" | "replicas"] => false,
@@ -147,6 +156,21 @@ pub fn class(store: &Store, cluster: &Value, namespace: &str) -> Value {
     class.and_then(|it| it.decode().ok()).unwrap_or_default()
 }
 
+/// The name of the Cluster that a worker belongs to. A manifest does not have the label yet.
+pub fn cluster_of(worker: &Object) -> Option<String> {
+    let named = || Some(worker.decode_spec::<Value>().ok()?["clusterName"].as_str()?.to_owned());
+    worker.label(CLUSTER_NAME).map(str::to_owned).or_else(named)
+}
+
+/// A Cluster's workers by name, with those that a merge adds or removes.
+pub fn workers_of<'a>(store: &'a Store, kind: WorkerKind, cluster: &Object) -> Vec<&'a Arc<Object>> {
+    let is_own = |it: &&Arc<Object>| it.namespace == cluster.namespace && cluster_of(it).as_ref() == Some(&cluster.name);
+    let edited = store.edits.of_kind(kind.kind()).map(Edit::object).filter(is_own);
+    let labelled = store.labelled_in(kind.kind(), &cluster.namespace, (CLUSTER_NAME, &cluster.name));
+    let by_name: BTreeMap<_, _> = edited.chain(labelled).map(|it| (&it.name, it)).collect();
+    by_name.into_values().collect()
+}
+
 fn default_variables(before: &mut Value, after: &mut Value, store: &Store) {
     let namespace = text(after, "/metadata/namespace").unwrap_or_default();
     let class = class(store, after, namespace);
@@ -156,6 +180,23 @@ fn default_variables(before: &mut Value, after: &mut Value, store: &Store) {
 /// Whether the field is `naming.template`, `machineNamingStrategy.template` and the like.
 fn is_naming(keys: &[&str]) -> bool {
     matches!(keys, ["spec", .., parent, "template"] if parent.to_lowercase().contains("naming"))
+}
+
+/// The rest of its spec can hold the contents of files, keys among them.
+fn slim_control_plane(plane: &mut Value) {
+    retain(plane, "/spec", &["version", "replicas", "machineTemplate", "kubeadmConfigSpec"]);
+    retain(plane, "/spec/kubeadmConfigSpec", &["clusterConfiguration"]);
+    retain(plane, "/spec/kubeadmConfigSpec/clusterConfiguration", &["etcd"]);
+    retain(plane, "/spec/kubeadmConfigSpec/clusterConfiguration/etcd", &["external"]);
+    retain(plane, EXTERNAL_ETCD, &[]);
+}
+
+/// What a webhook sets once nothing sets `replicas` any more.
+pub fn default_replicas(annotations: &Value, present: i64) -> i64 {
+    match AUTOSCALER_LIMITS.map(|key| annotations[key].as_str()?.parse::<i64>().ok()) {
+        [Some(least), Some(most)] => present.min(most).max(least),
+        _ => 1,
+    }
 }
 
 fn slim_machine(machine: &mut Value) {

@@ -21,7 +21,7 @@ pub use stalls::Obstacle;
 pub use steps::{BadStep, PlanError, Skew, StepSource};
 pub use topology::{
     Activity, CONTROL_PLANE, ControlPlane, Deferral, Entry, Hold, Impasse, Lifecycle, Machine,
-    Replacement, Stage, Topology, Worker, WorkerId,
+    Replacement, Rework, Stage, Topology, Worker, WorkerId,
 };
 pub use writes::{Cause, scales};
 
@@ -111,7 +111,8 @@ impl Engine for TopologyEngine {
             writes.extend(more);
             self.settled = settled;
         }
-        let puts = writes.iter().filter(|write| write.verb != Verb::Delete);
+        writes::add_reworks(topology, |id| self.settled.holds.contains_key(&id), &mut writes);
+        let puts = writes.iter().filter(|write| write.verb != Verb::Delete && !write.cause.is_in_place);
         (puts.filter_map(Write::target)).for_each(|target| providers::expect(topology, target));
         Wave::of(writes)
     }

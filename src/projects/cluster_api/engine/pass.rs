@@ -53,6 +53,10 @@ pub fn settle(topology: &mut Topology, is_edited: bool) -> (Vec<Write<Cause>>, S
         writes: Vec::new(),
         settled: Settled::default(),
     };
+    if passes.topology.is_unmanaged {
+        passes.without_order();
+        return (passes.writes, passes.settled);
+    }
     for pass in 0..most_passes {
         let steps = match passes.plan() {
             Ok(steps) => steps,
@@ -109,6 +113,19 @@ pub fn fill_slots(topology: &mut Topology, settled: &mut Settled, writes: &mut V
 }
 
 impl Passes<'_> {
+    fn without_order(&mut self) {
+        let open = Gate { is_stable: true, awaits_workers: false };
+        for place in 0..self.topology.entries.len() {
+            if self.topology.entries[place].worker.is_none() {
+                self.create(place, open);
+            }
+        }
+        self.delete_unlisted();
+        self.scale(true);
+        // A new worker has a version of its own.
+        self.writes.iter_mut().for_each(|write| write.cause.version = None);
+    }
+
     fn plan(&self) -> Result<Steps, PlanError> {
         let topology = &*self.topology;
         let Some(plane) = &topology.control_plane else {

@@ -35,7 +35,8 @@ pub fn targets(step: &Step<'_, TopologyEngine>) -> Vec<PartState> {
     let row = |id, mut detail: Detail, activity: Activity| {
         let hold = step.after.settled.holds.get(&id).copied();
         detail.hold = hold.filter(|_| !due.contains(&id));
-        let state = state(topology, &detail, activity, due.contains(&id));
+        let is_reworked = topology.reworks.contains_key(&id);
+        let state = state(topology, &detail, activity, (due.contains(&id), is_reworked));
         State {
             // A simulation leaves an unreachable target failed, unless asked to let it recover.
             is_unreachable: activity.has_failed,
@@ -92,7 +93,7 @@ fn state(
     topology: &Topology,
     detail: &Detail,
     activity: Activity,
-    is_due: bool,
+    (is_due, is_reworked): (bool, bool),
 ) -> (TargetStatus, Reason, Progress) {
     let queued = |reason| (TargetStatus::ToApply, reason, Progress::Queued);
     let Some(version) = &detail.version else {
@@ -115,7 +116,7 @@ fn state(
             since: topology.last_change(machines, activity),
         },
     };
-    let is_at_version = *version == topology.target;
+    let is_at_version = topology.is_unmanaged || *version == topology.target;
     if activity.has_failed {
         (TargetStatus::Failed, Reason::Failed, Progress::Failed)
     } else if slowest.is_some_and(|machine| machine.name.is_none()) {
@@ -130,6 +131,10 @@ fn state(
             TargetStatus::ToApply
         };
         (status, Reason::Settling, Progress::Leaving { since })
+    } else if is_reworked && !(is_due || detail.hold.is_some()) {
+        queued(Reason::Held)
+    } else if is_reworked && is_due {
+        queued(Reason::Queued)
     } else if is_at_version && slowest.is_some() {
         (TargetStatus::Succeeded, Reason::Settling, progress)
     } else if is_at_version {

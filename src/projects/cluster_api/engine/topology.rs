@@ -1,5 +1,6 @@
 //! A Cluster's control plane and workers, as the topology controller reads them.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use jiff::Timestamp;
@@ -32,6 +33,19 @@ pub struct Topology {
     pub hooks: Hooks,
     /// When `TopologyReconciled` last changed.
     pub began: Option<Timestamp>,
+    /// The edits, other than of versions and replicas, that have yet to be written.
+    pub reworks: BTreeMap<TargetId, Rework>,
+    /// The Cluster has no topology, so each target follows its own spec, in no order.
+    pub is_unmanaged: bool,
+}
+
+/// What an edit does to a target's machines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Rework {
+    InPlace,
+    /// It goes through a patch that is not evaluated, or a template that is not in the input.
+    MayReplace,
+    Replace,
 }
 
 #[derive(Clone)]

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::topology::{CONTROL_PLANE, Topology};
+use super::topology::{CONTROL_PLANE, Rework, Topology};
 use crate::engine::{Revision, TargetId, Verb, Write};
 use crate::projects::cluster_api::api::version::Version;
 
@@ -12,6 +12,9 @@ pub struct Cause {
     pub version: Option<Version>,
     pub scale: Option<Scale>,
     pub is_only_scale: bool,
+    pub rework: Option<Rework>,
+    /// No machine comes or goes, so the target has nothing to answer.
+    pub is_in_place: bool,
     /// The target is deleted because the Cluster is.
     pub goes_with_cluster: bool,
 }
@@ -41,6 +44,19 @@ pub fn put(verb: Verb, id: TargetId, version: &Version, is_guess: bool) -> Write
 pub fn add_scale(write: &mut Write<Cause>, scale: Scale) {
     write.cause.scale = Some(scale);
     write.revision = Some(Revision::of(&(write.revision, scale)));
+}
+
+/// An edit lands with its target's next write, so that its machines are replaced only once.
+pub fn add_reworks(topology: &mut Topology, is_held: impl Fn(TargetId) -> bool, writes: &mut Vec<Write<Cause>>) {
+    for write in writes.iter_mut() {
+        if let Some(rework) = write.target().and_then(|id| topology.reworks.remove(&id)) {
+            write.cause.rework = Some(rework).filter(|_| write.verb == Verb::Update);
+        }
+    }
+    for (id, rework) in topology.reworks.extract_if(.., |id, _| !is_held(*id)) {
+        let cause = Cause { rework: Some(rework), is_in_place: rework == Rework::InPlace, ..Cause::default() };
+        writes.push(Write::put(Verb::Update, id, cause, Revision::of(&rework)));
+    }
 }
 
 /// The changes of replicas that have yet to be written.

@@ -1,5 +1,7 @@
 //! Reads a Cluster's objects into a `Topology`, and keeps what is broken or missing on the way.
 
+mod edits;
+mod unmanaged;
 mod workers;
 
 use std::collections::{HashMap, HashSet};
@@ -53,7 +55,7 @@ impl<'a, 'c> Reader<'a, 'c> {
     pub fn lacks_input(&self) -> bool {
         self.gaps
             .iter()
-            .any(|gap| matches!(gap, Gap::Class | Gap::ControlPlane { .. }))
+            .any(|gap| matches!(gap, Gap::Class | Gap::ControlPlane { .. } | Gap::Unread(_)))
     }
 
     pub fn topology(
@@ -90,7 +92,7 @@ impl<'a, 'c> Reader<'a, 'c> {
             .annotations
             .get(kinds::CONCURRENCY)
             .and_then(|slots| slots.parse::<usize>().ok());
-        Ok(Some(Topology {
+        let mut topology = Topology {
             target,
             source,
             control_plane,
@@ -100,7 +102,11 @@ impl<'a, 'c> Reader<'a, 'c> {
             concurrency: concurrency.unwrap_or(1).max(1),
             hooks,
             began: reconciled.last_transition_time,
-        }))
+            ..Topology::default()
+        };
+        self.add_edits(&mut topology);
+        self.check_size(&topology);
+        Ok(Some(topology))
     }
 
     /// A topology that the hub has reconciled has an object for each of its entries. Any other may
@@ -250,7 +256,7 @@ impl<'a, 'c> Reader<'a, 'c> {
             }
             return Ok(None);
         };
-        if object.label(kinds::OWNED).is_none() {
+        if object.label(kinds::OWNED).is_none() && self.cluster["spec"].get("topology").is_some() {
             self.malformed(object, &format!("lacks the label {}", kinds::OWNED));
         }
         let plane: Value = object.decode()?;

@@ -57,7 +57,7 @@ impl<'a> Reader<'a, '_> {
         Ok(workers)
     }
 
-    fn worker(
+    pub(super) fn worker(
         &mut self,
         object: &'a Object,
         kind: WorkerKind,

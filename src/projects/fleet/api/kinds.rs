@@ -59,8 +59,8 @@ pub const CLUSTER_OVERRIDE_SNAPSHOT: Kind = cluster(
 );
 pub const OVERRIDE_SNAPSHOT: Kind =
     namespaced("ResourceOverrideSnapshot", "resourceoverridesnapshots");
-/// Read only for the snapshot that an edit of one brings about.
 pub const CLUSTER_OVERRIDE: Kind = Kind {
+    role: Role::Shared,
     defaults: fill_override,
     is_whole: |spec| spec.get("policy").is_some(),
     ..cluster("ClusterResourceOverride", "clusterresourceoverrides")
@@ -82,6 +82,8 @@ pub const RUN: Kind = Kind {
     namespaced: true,
     ..CLUSTER_RUN
 };
+pub const CLUSTER_STRATEGY: Kind = cluster("ClusterStagedUpdateStrategy", "clusterstagedupdatestrategies");
+pub const STRATEGY: Kind = namespaced("StagedUpdateStrategy", "stagedupdatestrategies");
 pub const CLUSTER_APPROVAL: Kind = cluster("ClusterApprovalRequest", "clusterapprovalrequests");
 pub const APPROVAL: Kind = namespaced("ApprovalRequest", "approvalrequests");
 pub const EVICTION: Kind = Kind {
@@ -123,6 +125,8 @@ pub const ALL: &[&Kind] = &[
     &OVERRIDE,
     &CLUSTER_RUN,
     &RUN,
+    &CLUSTER_STRATEGY,
+    &STRATEGY,
     &CLUSTER_APPROVAL,
     &APPROVAL,
     &EVICTION,
@@ -145,6 +149,10 @@ pub fn run_of(placement: &Kind) -> &'static Kind {
     } else {
         &CLUSTER_RUN
     }
+}
+
+pub fn strategy_of(kind: &Kind) -> &'static Kind {
+    if kind.namespaced { &STRATEGY } else { &CLUSTER_STRATEGY }
 }
 
 /// The kind of the approval requests of a placement or a run.

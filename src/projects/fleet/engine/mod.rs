@@ -6,6 +6,7 @@ mod eviction;
 mod members;
 mod reason;
 mod rollout;
+mod stages;
 mod stalls;
 #[cfg(test)]
 mod tests;
@@ -22,10 +23,11 @@ pub use reason::Reason;
 pub use rollout::{
     AgentView, Bindings, Budget, Cause, EvictionId, Mode, Resources, RunState, Setup, scale,
 };
+pub use stages::{Stage, Stages};
 pub use stalls::{Obstacle, Shortfall};
 
 use crate::engine::{
-    Deletion, Engine, Event, Progress, Revision, Stall, State, Step, TargetId, TargetStatus, Timer,
+    Deletion, Engine, Event, Progress, Revision, Stall, State, Step, TargetId, TargetStatus, Timer, TimerKind,
     Wave, Write,
 };
 
@@ -42,6 +44,7 @@ pub struct PlacementEngine {
     /// The clusters whose binding the last reconcile gave a new apply strategy.
     pub patched: Vec<TargetId>,
     pub successors: Vec<Successor>,
+    pub stages: Option<Stages>,
     /// Whether the engine has been reconciled, as at the end of a simulation.
     pub has_run: bool,
 }
@@ -97,8 +100,10 @@ impl Engine for PlacementEngine {
             .collect();
         self.patched = self.bindings.align_apply_strategy();
         writes.extend(self.bindings.settle());
+        writes.extend(self.stages.iter_mut().flat_map(|it| it.advance(&mut self.bindings)));
+        let is_between_stages = self.stages.as_ref().is_some_and(|it| it.resumes.is_some());
         Wave {
-            has_bookkeeping: awaits_hub || !self.patched.is_empty(),
+            has_bookkeeping: awaits_hub || is_between_stages || !self.patched.is_empty(),
             ..Wave::of(writes)
         }
     }
@@ -120,7 +125,9 @@ impl Engine for PlacementEngine {
     }
 
     fn next_timer(&self) -> Option<Timer> {
-        self.bindings.next_timer()
+        let resumes = self.stages.as_ref().and_then(|it| it.resumes);
+        let of_run = resumes.map(|at| Timer { at, kind: TimerKind::Decides });
+        self.bindings.next_timer().into_iter().chain(of_run).min()
     }
 
     fn observe(&mut self, cluster: TargetId, event: Event, now: Timestamp) {

@@ -56,6 +56,8 @@ pub struct AgentView {
 /// How a staged update run is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RunState {
+    /// A merge starts the run, and the engine has its stages.
+    Predicted,
     Progressing,
     /// The run waits for a time that ends by itself.
     Waiting,
@@ -262,7 +264,7 @@ impl Bindings {
     }
 
     /// `should_delete` is asked in order, about each binding that is not being deleted already.
-    fn delete(&mut self, mut should_delete: impl FnMut(&Binding) -> bool) {
+    pub(super) fn delete(&mut self, mut should_delete: impl FnMut(&Binding) -> bool) {
         self.all.retain_mut(|binding| {
             if binding.deleted.is_some() || !should_delete(binding) {
                 return true;

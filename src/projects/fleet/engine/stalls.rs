@@ -160,7 +160,7 @@ fn of_run(
             Obstacle::UpdateRun,
             Effect::Blocks,
         ),
-        RunState::Progressing | RunState::Waiting | RunState::Stuck => None,
+        RunState::Predicted | RunState::Progressing | RunState::Waiting | RunState::Stuck => None,
     });
     stalls.extend(of_members(step, targets));
     let unready = RowId::select(targets, |it| {

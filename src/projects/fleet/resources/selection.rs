@@ -45,6 +45,10 @@ pub struct Manifests<'a> {
     removed_namespaces: HashSet<&'a str>,
 }
 
+fn is_system(namespace: &str) -> bool {
+    ["kube-", "fleet-"].iter().any(|it| namespace.starts_with(it))
+}
+
 impl Selector {
     fn is_for_namespaces(&self) -> bool {
         self.group.is_empty() && self.kind == "Namespace"
@@ -59,8 +63,7 @@ impl Selector {
             let labels = Labels::deserialize(&object["metadata"]["labels"]);
             selector.matches(&labels.unwrap_or_default())
         };
-        let is_reserved =
-            id.is_namespace() && ["kube-", "fleet-"].iter().any(|it| id.name.starts_with(it));
+        let is_reserved = id.is_namespace() && is_system(&id.name);
         (self.group == id.group && self.kind == id.kind && !is_reserved)
             && match self.name.as_str() {
                 "" => self.label_selector.as_ref().is_none_or(has_labels),
@@ -163,6 +166,26 @@ impl Selection<'_> {
         };
         let named = self.selectors.iter().find(is_home);
         named.map_or(self.own_namespace, |selector| &selector.name)
+    }
+
+    /// The first namespace that it names and Fleet never places.
+    pub fn reserved_namespace(&self) -> Option<&str> {
+        let names = self.selectors.iter().filter(|it| it.is_for_namespaces());
+        names.map(|it| it.name.as_str()).find(|name| *name == "default" || is_system(name))
+    }
+
+    /// Names something that both select by name.
+    pub fn overlap(&self, other: &Selection<'_>) -> Option<String> {
+        let mut pairs = (self.selectors.iter()).flat_map(|a| other.selectors.iter().map(move |b| (a, b)));
+        let holds = |outer: &Selector, inner: &Selection<'_>| outer.takes_contents() && !outer.name.is_empty() && outer.name == inner.home();
+        pairs.find_map(|(a, b)| match () {
+            () if holds(a, other) => Some(format!("objects in the namespace {}", a.name)),
+            () if holds(b, self) => Some(format!("objects in the namespace {}", b.name)),
+            () => {
+                let is_same = !a.name.is_empty() && a.first("") == b.first("");
+                (is_same && (a.is_for_namespaces() || self.home() == other.home())).then(|| format!("{} {}", a.kind, a.name))
+            }
+        })
     }
 
     /// Whether it could take a namespaced object of the kind, in one namespace or another.

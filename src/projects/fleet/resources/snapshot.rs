@@ -100,6 +100,12 @@ impl Snapshot<'_> {
         self.object.label(RESOURCE_INDEX)
     }
 
+    /// Whether the snapshot itself says that the selectors found nothing.
+    pub fn is_empty(&self) -> bool {
+        let spec: Value = self.object.decode_spec().unwrap_or_default();
+        self.content.is_empty() && self.is_whole() && spec["selectedResources"].is_array()
+    }
+
     pub fn is_whole(&self) -> bool {
         self.expected_parts.is_none_or(|all| all <= self.parts)
     }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::placement::{Affinity, Member, Placement};
+use super::placement::{Affinity, Member};
 use super::resource::{Reference, Settings};
 use crate::k8s::{LabelSelector, Labels, Object, Store};
 use crate::projects::karmada::api::kinds::{CLUSTER_OVERRIDE, CLUSTER_POLICY, OVERRIDE, POLICY};

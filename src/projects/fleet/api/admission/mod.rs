@@ -1,5 +1,6 @@
-//! What the API server and the webhooks refuse in a placement, a budget or an eviction.
+//! What the API server and the webhooks refuse in a placement, an override, a budget or an eviction.
 
+mod overrides;
 mod policy;
 mod spec;
 mod update;
@@ -41,6 +42,10 @@ const OF_PLACEMENT: &[Amendment] = &[
     ("requiredDuringSchedulingIgnoredDuringExecution", Likeliest),
     ("labelSelector", Likeliest),
 ];
+const OF_OVERRIDE: &[Amendment] = &[
+    ("overrideRules[]", Rule(overrides::rule)),
+    ("jsonPatchOverrides[]", Rule(overrides::patch)),
+];
 const OF_BUDGET: &[Amendment] = &[
     ("spec", Rule(one_bound)),
     ("maxUnavailable", Check(budget_size)),
@@ -70,12 +75,16 @@ static EVICTION: Versions = served!(
     "v1beta1",
     "v1alpha1"
 );
+static CLUSTER_OVERRIDE: [(&str, Table); 3] = served!("clusterresourceoverride", OF_OVERRIDE, "v1beta1", "v1", "v1alpha1");
+static OVERRIDE: [(&str, Table); 3] = served!("resourceoverride", OF_OVERRIDE, "v1beta1", "v1", "v1alpha1");
 
 pub fn admit(cx: &Context<'_>, object: &Object) -> Admission {
     let request = |served: &'static Served| Request::new(cx, object, served);
     let mut admission = match object.kind {
         kind if *kind == kinds::BUDGET => return request(&BUDGET).admit(|_| Vec::new()),
         kind if *kind == kinds::EVICTION => return request(&EVICTION).admit(|_| Vec::new()),
+        kind if *kind == kinds::CLUSTER_OVERRIDE => return request(&CLUSTER_OVERRIDE).admit(|_| Vec::new()),
+        kind if *kind == kinds::OVERRIDE => return request(&OVERRIDE).admit(|_| Vec::new()),
         kind if kind.namespaced => request(&PLACEMENT).admit(|_| short_name(object)),
         _ => request(&CLUSTER_PLACEMENT)
             .admit(|spec| [short_name(object), spec::reporting_scope(spec)].concat()),
@@ -119,6 +128,6 @@ mod tests {
 
     #[test]
     fn the_tables_are_sound() {
-        assert_sound(&[&CLUSTER_PLACEMENT, &PLACEMENT, &BUDGET, &EVICTION]);
+        assert_sound(&[&CLUSTER_PLACEMENT, &PLACEMENT, &BUDGET, &EVICTION, &CLUSTER_OVERRIDE, &OVERRIDE]);
     }
 }
