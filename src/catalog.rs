@@ -3,6 +3,7 @@
 use crate::analysis::Analyse;
 use crate::controller::kinds_of;
 use crate::k8s::Kind;
+pub use crate::projects::ocm::scaffold;
 use crate::projects::{cluster_api, fleet, gardener, karmada, ocm};
 use crate::report::Code;
 use crate::rules;

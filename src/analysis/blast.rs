@@ -59,7 +59,7 @@ pub fn add<'a, L: Reviews<'a>>(
     rollout.blast_radius = Some(blast);
 }
 
-fn reached<E: Engine>(run: &Run<E>) -> usize {
+pub fn reached<E: Engine>(run: &Run<E>) -> usize {
     run.reached.iter().filter(|reached| **reached).count()
 }
 
@@ -97,6 +97,7 @@ fn radius<R: Wording>(
         selected,
         rests_on: None,
         in_order: None,
+        reached_if_missed: None,
         noticed: matches!(detection, Detection::Sees(_)),
         message: match (reached, detection) {
             (0, Detection::Unbounded(premise, _)) => format!(

@@ -24,6 +24,10 @@ pub struct Scenario {
     pub bad_release: bool,
     /// Targets that are failing or silent today succeed too.
     pub recover: bool,
+    /// A gate needs both the time of a good release and the reach of a bad one.
+    pub runs_both: bool,
+    /// A bad release works on these targets, by `TargetId`.
+    pub spared: Vec<bool>,
 }
 
 impl Default for Scenario {
@@ -35,6 +39,8 @@ impl Default for Scenario {
             slow: Vec::new(),
             bad_release: false,
             recover: false,
+            runs_both: false,
+            spared: Vec::new(),
         }
     }
 }
@@ -165,14 +171,18 @@ pub fn run<R: Wording>(
     for target in &start.targets {
         is_lost[target.id] |= target.is_unreachable || target.progress == Progress::Silent;
     }
-    let stand_in = |(name, is_lost): (&String, bool)| -> StandIn {
+    let stand_in = |(id, (name, is_lost)): (usize, (&String, bool))| -> StandIn {
         let matches =
             |pattern: &Pattern| pattern.matches(name, labels(store, loaded, name).map(Arc::as_ref));
-        scenario.stand_in(matches, is_lost)
+        let mut stand_in = scenario.stand_in(matches, is_lost);
+        if stand_in.health == Some(Health::Broken) && scenario.spared.get(id) == Some(&true) {
+            stand_in.health = Some(Health::Healthy);
+        }
+        stand_in
     };
     Run::new(
         start,
-        names.iter().zip(is_lost).map(stand_in).collect(),
+        names.iter().zip(is_lost).enumerate().map(stand_in).collect(),
         // Of all patterns, only `*` is sure to match a name that is yet to be made up.
         scenario.stand_in(|pattern| pattern.matches("", None), false),
         scenario.recover,

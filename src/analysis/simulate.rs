@@ -87,6 +87,7 @@ pub fn rehearse_all<'a, L: Reviews<'a>>(
         let (mut rollout, start) = planner.plan(&loaded);
         let at_end = rehearse(planner, &loaded, &start, scenario, &mut rollout);
         show_the_end(&mut rollout, at_end);
+        add_other_runs(planner, &loaded, &start, scenario, &mut rollout);
         if start.is_refused {
             rollout.waves = Some(Vec::new());
         }
@@ -102,6 +103,34 @@ pub fn rehearse_all<'a, L: Reviews<'a>>(
         targets,
         lacks_labels: L::Rollout::TARGET_KIND.filter(|kind| !store.is_loaded(kind)),
     })
+}
+
+/// Adds what only another release shows: the time of a good one, or the reach of a bad one.
+fn add_other_runs<'a, L: Reviews<'a>>(
+    planner: &Planner<'a, L>,
+    loaded: &L::Rollout,
+    start: &Assessment<'_, <L::Rollout as LoadedRollout>::Engine>,
+    scenario: &Scenario,
+    rollout: &mut Rollout,
+) {
+    let store = planner.cx.store;
+    if scenario.runs_both && scenario.bad_release {
+        let mut good = rollout.clone();
+        rehearse(planner, loaded, start, &Scenario { bad_release: false, ..scenario.clone() }, &mut good);
+        rollout.good_release = good.simulation;
+    }
+    if !(scenario.runs_both || scenario.bad_release) || rollout.phase == Phase::Unknown {
+        return;
+    }
+    let mut bad = Scenario { bad_release: true, ..scenario.clone() };
+    let first = run(store, loaded, start, &bad);
+    if rollout.blast_radius.is_none() {
+        blast::add(planner, loaded, start, &first, &bad, rollout);
+    }
+    if let Some(blast) = rollout.blast_radius.as_mut().filter(|it| (1..it.selected).contains(&it.reached)) {
+        bad.spared = first.reached;
+        blast.reached_if_missed = Some(blast::reached(&run(store, loaded, start, &bad)));
+    }
 }
 
 fn show_the_end(rollout: &mut Rollout, at_end: Vec<Finding>) {

@@ -7,12 +7,13 @@ use std::path::{Path, PathBuf};
 use anyhow::Context as _;
 use clap::ValueHint;
 use clap::builder::NonEmptyStringValueParser;
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
 use super::Exit;
 use super::args::{OutputArgs, WaveArgs};
 use super::input::Input;
 use super::input_args::InputArgs;
+use super::values::parse_duration;
 use crate::controller::{Purpose, Scope};
 use crate::k8s::Store;
 use crate::merge::{Ledger, Merge, Sides};
@@ -38,6 +39,9 @@ pub struct Args {
     /// Exit 1 if a bad release would reach more than N or N% of the selected clusters
     #[arg(long, value_name = "N|N%")]
     max_blast: Option<Limit>,
+    /// Exit 1 if a good release takes longer than this, at 5m for each cluster, or does not finish
+    #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
+    max_duration: Option<SignedDuration>,
     /// Accept the deletions and gaps whose keys are in this file; -o json then gives this report's keys
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     approved: Option<PathBuf>,
@@ -95,6 +99,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     )?;
     let gates = Gates {
         max_blast: args.max_blast,
+        max_duration: args.max_duration,
         max_wave: args.waves.max_wave,
         ..args.output.gates(&FailOn::NAMED)?
     };

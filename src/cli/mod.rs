@@ -10,13 +10,16 @@ mod health;
 mod hub;
 mod input;
 mod input_args;
+mod made_up;
 mod meta;
+mod new;
 mod placement;
 mod plan;
 #[cfg(test)]
 mod reference;
 mod simulate;
 mod snapshot;
+mod suggest;
 mod tally;
 mod ui;
 mod undo;
@@ -47,6 +50,8 @@ enum Command {
     Explain(explain::Args),
     /// Print a rollout's manifest with the earlier template that its clusters still have
     Undo(undo::Args),
+    /// Wrap an application in a ManifestWorkReplicaSet with a safe strategy; needs no hub
+    New(new::Args),
     /// Find what is wrong with manifests, and fail on any error; needs no hub
     Check(check::Args),
     /// Fix findings in manifests: print the edits as a diff, or write them
@@ -93,6 +98,7 @@ pub fn run() -> ExitCode {
         Command::Plan(args) => plan::run(&args),
         Command::Explain(args) => explain::run(&args),
         Command::Undo(args) => undo::run(&args),
+        Command::New(args) => new::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Fix(args) => fix::run(&args),
         Command::Diff(args) => diff::run(&args),

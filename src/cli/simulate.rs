@@ -2,7 +2,9 @@
 
 use jiff::SignedDuration;
 
-use super::Exit;
+use super::made_up::ClustersArg;
+use super::{Exit, suggest};
+use crate::catalog::scaffold::made_up::Running;
 use super::args::{NameArg, OutputArgs, WaveArgs};
 use super::input::Input;
 use super::input_args::InputArgs;
@@ -34,9 +36,17 @@ pub struct Args {
     /// Let targets that are failing, silent or unavailable now succeed too
     #[arg(long)]
     recover: bool,
-    /// Exit 1 if the bad release reaches more than N or N% of the selected targets
-    #[arg(long, value_name = "N|N%", requires = "bad_release")]
+    /// Exit 1 if a bad release reaches more than N or N% of the selected targets
+    #[arg(long, value_name = "N|N%")]
     max_blast: Option<Limit>,
+    /// Exit 1 if a good release takes longer than this, or does not finish
+    #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
+    max_duration: Option<SignedDuration>,
+    /// List strategies for a ManifestWorkReplicaSet that meet --max-blast, --max-duration and --max-wave
+    #[arg(long)]
+    suggest: bool,
+    #[command(flatten)]
+    clusters: ClustersArg,
     #[command(flatten)]
     input: InputArgs,
     #[command(flatten)]
@@ -67,15 +77,22 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         fail: args.fail.clone(),
         offline: args.offline.clone(),
         slow: args.slow.clone(),
+        runs_both: args.suggest || args.max_blast.is_some() || args.max_duration.is_some(),
+        ..Scenario::default()
     };
-    let (input, store) = Input::load(&args.input, args.name.scope(), Purpose::Plan)?;
+    let (input, mut store) = Input::load(&args.input, args.name.scope(), Purpose::Plan)?;
+    args.clusters.add_to(&mut store, &input, Running::EarlierRelease)?;
     let cx = input.context(&store);
-    let outcome = analysis::simulate(&input.controllers, cx, input.settings(), &scenario)?;
+    let mut outcome = analysis::simulate(&input.controllers, cx, input.settings(), &scenario)?;
     input.require(&store, outcome.rollouts.len(), "rollout")?;
     let gates = Gates {
         max_blast: args.max_blast,
+        max_duration: args.max_duration,
         ..gates
     };
+    if args.suggest {
+        suggest::add(&mut outcome, (&input, &store), &scenario, &gates)?;
+    }
     input.printer("simulate", &args.output).report(
         input.report(outcome, &args.output),
         &gates,

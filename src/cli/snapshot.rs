@@ -6,8 +6,9 @@ use clap::ValueHint;
 
 use super::input::Input;
 use super::input_args::InputArgs;
+use super::made_up::ClustersArg;
 use super::{Exit, ui};
-use crate::catalog;
+use crate::catalog::{self, scaffold::made_up::Running};
 use crate::controller::{Purpose, Scope, kinds_with_role};
 use crate::disk;
 use crate::interrupt::Hold;
@@ -24,11 +25,14 @@ pub struct Args {
     #[arg(long, value_name = "PATH", value_hint = ValueHint::FilePath)]
     output_file: Option<PathBuf>,
     #[command(flatten)]
+    clusters: ClustersArg,
+    #[command(flatten)]
     input: InputArgs,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let (input, mut store) = Input::load(&args.input, Scope::default(), Purpose::Change)?;
+    args.clusters.add_to(&mut store, &input, Running::ThisRelease)?;
     let mut header = Header::new(&store, &catalog::kinds(), input.source.now());
     header.namespaces = input.source.scope.namespaces.clone().or(header.namespaces);
     if let Some(earlier) = &input.source.snapshot {

@@ -64,6 +64,17 @@ pub const ALL: &[Usage] = &[
         flags: &[Live, Hub, ShowSecrets],
     },
     Usage {
+        command: "new",
+        examples: &[
+            "# Plain manifests, for the production clusters, canaries first",
+            "mwrs new web -n shop -f app --select env=prod --canary canary=true > web.yaml",
+            "# A chart",
+            "mwrs new web -n shop --render 'helm template web ./chart' > web.yaml",
+        ],
+        gates: &[],
+        flags: &[ShowSecrets],
+    },
+    Usage {
         command: "check",
         examples: &[
             "# Every manifest in a repository",
@@ -101,6 +112,8 @@ pub const ALL: &[Usage] = &[
         examples: &[
             "# How far a bad release gets",
             "mwrs simulate -f web.yaml --live --bad-release",
+            "# With no hub: which strategies take at most two hours, and expose at most 5%",
+            "mwrs simulate -f web.yaml --clusters 3:canary=true --clusters 57 --max-duration 2h --max-blast 5% --suggest",
             "# What happens if some clusters are offline",
             "mwrs simulate web -n shop --offline 'prod-ap-*'",
         ],
@@ -153,6 +166,8 @@ pub const ALL: &[Usage] = &[
         examples: &[
             "# Save the whole hub",
             "mwrs snapshot -A --output-file hub.yaml",
+            "# Make up a hub on which these manifests have rolled out",
+            "mwrs snapshot -f manifests --clusters 60:env=prod --output-file hub.yaml",
         ],
         gates: &[],
         flags: &[Live, Hub, WorkloadCluster, Controller, AddOns, ShowSecrets],

@@ -3,28 +3,31 @@
 use std::fmt;
 use std::str::FromStr;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::Labels;
 use super::names::{Name, is_label_value};
 
 /// An empty selector matches everything.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct LabelSelector {
+    #[serde(skip_serializing_if = "Labels::is_empty")]
     pub match_labels: Labels,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub match_expressions: Vec<Requirement>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(default)]
 pub struct Requirement {
     key: String,
     operator: Operator,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     values: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 enum Operator {
     In,
     NotIn,
@@ -69,6 +72,16 @@ fn label_fault(key: &str, values: &[String]) -> Option<String> {
 }
 
 impl LabelSelector {
+    /// The same selector, with each `key=value` under `matchLabels`.
+    pub fn simplified(&self) -> Self {
+        let mut simple = self.clone();
+        simple.match_expressions.retain(|it| match (it.operator, &it.values[..]) {
+            (Operator::In, [value]) => simple.match_labels.entry(it.key.clone()).or_insert(value.clone()) != value,
+            _ => true,
+        });
+        simple
+    }
+
     pub fn matches(&self, labels: &Labels) -> bool {
         self.match_labels
             .iter()

@@ -24,6 +24,9 @@ pub fn page(report: &Report, view: &View) -> Page {
                 text(format!(" {}", length(rollout))),
             ]);
             blast_radius(page, rollout);
+            if let Some(reached) = rollout.blast_radius.as_ref().and_then(|it| it.reached_if_missed) {
+                page.say(Tone::Plain, format!("If the fault does not show on those, it reaches {reached}."));
+            }
             timeouts(page, rollout);
         });
         page.say(Tone::Plain, &rollout.strategy);
@@ -53,9 +56,31 @@ pub fn page(report: &Report, view: &View) -> Page {
             }
         }
         parts::assumptions(&mut page, rollout);
+        suggestions(&mut page, rollout);
     }
     parts::footer(&mut page, report, parts::brief);
     page
+}
+
+fn suggestions(page: &mut Page, rollout: &Rollout) {
+    let Some(all) = &rollout.suggestions else {
+        return;
+    };
+    page.gap();
+    page.say(Tone::Strong, match all.is_empty() {
+        true => "No strategy that was tried meets the limits. Only the maxConcurrency of a ManifestWorkReplicaSet with a release to roll out is varied: also try fewer canaries, or a shorter minSuccessTime.",
+        false => "These strategies meet the limits. Paste one under each entry of placementRefs.",
+    });
+    for suggestion in all {
+        page.gap();
+        page.say(Tone::Plain, format!(
+            "A good release takes about {}. A bad one reaches {}, or {} if the fault does not show on those.",
+            words::span(jiff::SignedDuration::from_secs(suggestion.total_seconds)),
+            words::count(suggestion.reached, rollout.noun),
+            suggestion.reached_if_missed,
+        ));
+        page.line(1, [text(format!("rolloutStrategy: {}", suggestion.rollout_strategy))]);
+    }
 }
 
 /// No phase says that a deletion is through.

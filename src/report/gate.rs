@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use jiff::SignedDuration;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -235,6 +236,7 @@ pub struct Gates {
     pub fail_on: Vec<FailOn>,
     pub max_wave: Option<Limit>,
     pub max_blast: Option<Limit>,
+    pub max_duration: Option<SignedDuration>,
     /// `check` judges the files that it is given, so findings need no known phase there.
     pub findings_suffice: bool,
 }
@@ -274,7 +276,22 @@ impl Gates {
             );
             results.push(GateResult::new("max-blast", &found));
         }
+        if let Some(limit) = self.max_duration {
+            let mut found = of_rollouts(report, |it| unknown(it).or_else(|| duration_breach(limit, it)));
+            found.extend(report.unjudged());
+            results.push(GateResult::new("max-duration", &found));
+        }
         results
+    }
+
+    /// Whether the rollout is within the limits on waves, blast radius and duration.
+    pub fn limits_allow(&self, rollout: &Rollout) -> bool {
+        let breaches = [
+            self.max_wave.and_then(|it| wave_breach(it, rollout)),
+            self.max_blast.and_then(|it| blast_breach(it, rollout)),
+            self.max_duration.and_then(|it| duration_breach(it, rollout)),
+        ];
+        breaches.iter().all(Option::is_none)
     }
 
     fn breaches(&self, gate: FailOn, report: &Report) -> Vec<String> {
@@ -381,6 +398,15 @@ fn at_once_breach<'a>(
         "{} changes {clusters} at once, over the limit of {limit}",
         delivery.title()
     ))
+}
+
+fn duration_breach(limit: SignedDuration, rollout: &Rollout) -> Option<String> {
+    let run = rollout.good_release.as_ref().or(rollout.simulation.as_ref())?;
+    let takes = SignedDuration::from_secs(run.total_seconds);
+    match run.final_phase {
+        Phase::Complete | Phase::Deleting => (takes > limit).then(|| format!("takes about {}, over the limit of {}", words::span(takes), words::span(limit))),
+        _ => Some("does not finish".into()),
+    }
 }
 
 fn blast_breach(limit: Limit, rollout: &Rollout) -> Option<String> {

@@ -45,7 +45,7 @@ pub use placement::{
 pub use rollout::{Fact, HubStatus, HubSummary, Model, ModelSource, Next, Phase, Rollout};
 pub use rule::{Rule, RuleSet};
 pub use shown::{History, Shown};
-pub use simulation::{BlastRadius, Simulation, TimedWave};
+pub use simulation::{BlastRadius, Simulation, Suggestion, TimedWave};
 pub use target::{Group, Summary, Target};
 pub(crate) use term::reasons;
 pub use term::{Code, Concern, Reason};

@@ -56,6 +56,12 @@ pub struct Rollout {
     pub simulation: Option<Simulation>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub blast_radius: Option<BlastRadius>,
+    /// The run of a good release, where `simulation` is that of a bad one.
+    #[serde(skip)]
+    pub good_release: Option<Simulation>,
+    /// With `simulate --suggest`: from the most careful to the fastest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub suggestions: Option<Vec<super::Suggestion>>,
     /// In `health`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub health: Option<Vec<HealthMoment>>,
@@ -175,6 +181,8 @@ impl Rollout {
             waves: None,
             simulation: None,
             blast_radius: None,
+            good_release: None,
+            suggestions: None,
             health: None,
             changes: None,
             merge: None,

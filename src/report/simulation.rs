@@ -39,11 +39,27 @@ pub struct Simulation {
     pub stall_code: Option<super::Code>,
 }
 
+/// A strategy that was rehearsed, and meets the limits.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Suggestion {
+    pub rollout_strategy: serde_json::Value,
+    /// How long a good release takes.
+    pub total_seconds: i64,
+    /// How many clusters a bad release reaches.
+    pub reached: usize,
+    /// The same, if it works on those first clusters.
+    pub reached_if_missed: usize,
+}
+
 /// What happens if the worst of what the release changes breaks, on every target that gets it.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct BlastRadius {
     pub reached: usize,
     pub selected: usize,
+    /// In `simulate`, how many it reaches if it works on the first `reached`, and fails on the rest.
+    #[serde(rename = "reachedIfMissed", skip_serializing_if = "Option::is_none")]
+    pub reached_if_missed: Option<usize>,
     /// Whether the controller would see the failures.
     pub noticed: bool,
     /// The finding that must be waived before `reached` can be relied on.

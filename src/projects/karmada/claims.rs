@@ -69,6 +69,15 @@ fn can_schedule(store: &Store) -> bool {
         && (store.is_loaded(&BINDING) || store.is_loaded(&CLUSTER_BINDING) || has_none())
 }
 
+/// A control plane with policies and no binding has propagated nothing yet, so a new resource only lands.
+fn is_first_resource(entry: &Entry, store: &Store) -> bool {
+    entry.change == Change::Added
+        && entry.object.content()["spec"]["replicas"] != 0
+        && store.shows_hub(&CLUSTER)
+        && (store.shows_hub(&POLICY) || store.shows_hub(&CLUSTER_POLICY))
+        && !store.predates_deliveries
+}
+
 fn is_followed_reader([group, kind, ..]: &[String; 4]) -> bool {
     let mut own = POLICIES.into_iter().chain([&BINDING, &CLUSTER_BINDING]);
     own.any(|it| it.key() == (group, kind)) || builtin::scope(group, kind).is_some()
@@ -148,7 +157,7 @@ impl Claimant for Karmada {
                     what: "the ResourceBindings, which show what Karmada propagates".into(),
                     has_rollouts: true,
                 });
-            } else if is_modelled && !entry.readers.is_empty() && entry.readers.iter().all(is_followed_reader) {
+            } else if (is_modelled || is_first_resource(entry, store)) && !entry.readers.is_empty() && entry.readers.iter().all(is_followed_reader) {
                 entry.followed_by("karmada");
             } else if is_member && !selectors.is_empty() && gains_no_execute(entry) {
                 may_evict.push(object.name.clone());

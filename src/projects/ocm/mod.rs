@@ -13,6 +13,7 @@ pub mod kubectl;
 pub mod placement;
 mod queries;
 pub mod replica_set;
+pub mod scaffold;
 pub mod sharing;
 pub mod strategy;
 pub mod work;

@@ -47,7 +47,19 @@ impl Checkout {
         let name = top.file_name().unwrap_or("top".as_ref());
         let copy = scratch.path().join("tree").join(name);
         fs::create_dir_all(&copy).map_err(no_room)?;
+        let place = |feed: &Feed| match feed {
+            Feed::Files(path) => links::within(top, &current.join(path)),
+            Feed::Kustomize(_) | Feed::Command { .. } => None,
+        };
+        let mut wanted: Option<Vec<_>> = feeds.iter().map(place).collect();
+        if let Some(paths) = &mut wanted {
+            // A file that has gone from elsewhere may be one of these under its old name.
+            let mut lost = repository.lost_since(&commit)?;
+            lost.retain(|file| !paths.iter().any(|it| file.starts_with(it)));
+            paths.append(&mut lost);
+        }
         let mut tree = Tree {
+            wanted,
             top,
             copy: &copy,
             index: &scratch.path().join("index"),

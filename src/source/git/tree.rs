@@ -9,7 +9,11 @@ use std::path::{Path, PathBuf};
 
 use super::{Git, path_from};
 use crate::problem::Problem;
+use crate::source::kustomization;
 
+/// One command line takes this many paths on every system.
+const MOST_PATHS: usize = 100;
+const FILES: [&str; 2] = ["100644", "100755"];
 const LINK: &str = "120000";
 const SUBMODULE: &str = "160000";
 
@@ -18,6 +22,8 @@ pub struct Tree<'a> {
     pub top: &'a Path,
     pub copy: &'a Path,
     pub index: &'a Path,
+    /// The files and folders that will be read, unless a renderer may read any.
+    pub wanted: Option<Vec<PathBuf>>,
     pub links: Vec<PathBuf>,
     /// Submodules whose two sides cannot be compared.
     pub gaps: Vec<PathBuf>,
@@ -34,29 +40,42 @@ impl Tree<'_> {
         let own = git.clone().with("GIT_INDEX_FILE", self.index);
         let mut prefix = self.copy.join(within).into_os_string();
         prefix.push("/");
-        let steps: [&[&OsStr]; 2] = [
-            &["read-tree", commit].map(OsStr::new),
-            &[
-                "checkout-index".as_ref(),
-                "--all".as_ref(),
-                "--prefix".as_ref(),
-                &prefix,
-            ],
-        ];
+        let wanted = self.wanted.take();
         fs::remove_file(self.index).ok();
-        for step in steps {
-            if let Err(complaint) = own.run(step)? {
-                return Ok(Err(complaint));
-            }
+        if let Err(complaint) = own.run(&["read-tree", commit])? {
+            return Ok(Err(complaint));
         }
         let listing = match own.run(&["ls-files", "--stage", "-z"])? {
             Ok(listing) => listing,
             Err(complaint) => return Ok(Err(complaint)),
         };
+        let needed = wanted.as_deref().and_then(|wanted| needed(&listing, wanted));
+        self.prefetch(git, commit, wanted.as_deref().filter(|_| needed.is_some()))?;
+        let batches = match &needed {
+            Some(files) => files.chunks(MOST_PATHS).map(|it| with_paths(&["--"], it)).collect(),
+            None => vec![with_paths(&["--all"], &[])],
+        };
+        for batch in batches {
+            let command = ["checkout-index".as_ref(), "--prefix".as_ref(), prefix.as_os_str()];
+            if let Err(complaint) = own.run(&[&command, &batch[..]].concat())? {
+                return Ok(Err(complaint));
+            }
+        }
         let links = entries(&listing, LINK).into_keys();
         self.links.extend(links.map(|link| within.join(link)));
         self.submodules(git, &entries(&listing, SUBMODULE), within)
             .map(Ok)
+    }
+
+    /// In a partial clone, `checkout-index` fetches each file on its own, and a diff fetches all at once.
+    fn prefetch(&self, git: &Git, commit: &str, paths: Option<&[PathBuf]>) -> Result<(), Problem> {
+        if git.line(&["config", "--get-regexp", r"^remote\..*\.promisor$"])?.is_some() {
+            let empty = git.clone().with("GIT_INDEX_FILE", self.index.with_extension("empty"));
+            let paths = paths.filter(|it| it.len() <= MOST_PATHS).unwrap_or_default();
+            let diff = ["--literal-pathspecs", "diff", "--cached", "--shortstat", "--no-ext-diff", "--no-textconv", commit, "--"];
+            empty.run(&with_paths(&diff, paths))?.ok();
+        }
+        Ok(())
     }
 
     fn submodules(
@@ -102,6 +121,30 @@ impl Tree<'_> {
         let git = Git::at(folder).with("GIT_DIR", history);
         git.with("GIT_WORK_TREE", folder)
     }
+}
+
+fn with_paths<'a>(words: &[&'a str], paths: &'a [PathBuf]) -> Vec<&'a OsStr> {
+    let words = words.iter().map(|it| OsStr::new(*it));
+    words.chain(paths.iter().map(|it| it.as_os_str())).collect()
+}
+
+/// The files to write, unless something among them can lead to any other.
+fn needed(listing: &[u8], wanted: &[PathBuf]) -> Option<Vec<PathBuf>> {
+    let above: BTreeSet<_> = wanted.iter().flat_map(|it| it.ancestors()).collect();
+    let wanted: BTreeSet<_> = wanted.iter().map(PathBuf::as_path).collect();
+    let is_wanted = |path: &Path| path.ancestors().any(|it| wanted.contains(it));
+    let mut special = Vec::from_iter([LINK, SUBMODULE].into_iter().flat_map(|mode| entries(listing, mode).into_keys()));
+    let mut files = Vec::from_iter(FILES.into_iter().flat_map(|mode| entries(listing, mode).into_keys()));
+    let is_rendered = |path: &PathBuf| {
+        let is_near = is_wanted(path) || path.parent().is_some_and(|it| above.contains(it));
+        is_near && (kustomization::has_name(path) || path.ends_with("Chart.yaml"))
+    };
+    if wanted.contains(Path::new("")) || special.iter().any(|it| is_wanted(it) || above.contains(it.as_path())) || files.iter().any(is_rendered) {
+        return None;
+    }
+    files.retain(|it| is_wanted(it));
+    files.append(&mut special);
+    Some(files)
 }
 
 /// The path and the id of each entry of that mode.

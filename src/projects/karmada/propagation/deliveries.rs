@@ -43,7 +43,7 @@ struct Work {
 pub fn between(sides: [Context<'_>; 2], files: &MergeFiles<'_>) -> Found {
     let (stores, mut found) = (sides.map(|it| it.store), Found::default());
     let (policies, overrides) = (stores.map(Policies::of_propagation), stores.map(Policies::of_overrides));
-    if policies.iter().chain(&overrides).all(|it| it.all.is_empty() && it.unreadable.is_empty()) && files.copies.is_empty() {
+    if policies.iter().chain(&overrides).all(|it| it.all.is_empty() && it.unreadable.is_empty()) && files.copies.is_empty() && Binding::objects(stores[0]).next().is_none() {
         return found;
     }
     let unreadable = policies[1].unreadable.iter().chain(&overrides[1].unreadable);

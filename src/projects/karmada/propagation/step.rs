@@ -87,10 +87,16 @@ impl<'a> Plane<'a> {
                 }
                 Match::Perhaps if is_reselected => return Err(LABELS),
                 Match::No if is_written => {}
+                // The claim stays, but the policy passes over what it no longer selects.
+                Match::No => return Ok(None),
                 _ => return Ok(Some((holder, is_written))),
             }
         } else if claim.is_some_and(|key| !before.all.contains_key(key)) {
-            return Err("the policy that holds the resource is not in the input");
+            // The binding has a copy of the placement, which is enough while only Clusters change.
+            return match resource.fate == Fate::Untouched && !candidates.iter().any(|(it, _)| self.is_written(it)) {
+                true => Ok(None),
+                false => Err("the policy that holds the resource is not in the input"),
+            };
         }
         let is_released = binding.claim.is_some() || resource.is_released;
         let is_due = |it: &Policy<'_>| is_released || resource.fate == Fate::Edited || self.is_written(it);

@@ -20,7 +20,7 @@ mod own_logic;
 mod pods;
 mod prune;
 mod refused;
-mod repair;
+pub mod repair;
 mod shipped;
 
 pub use cel::{Answer, Interpreter, Likeness, NotRun};

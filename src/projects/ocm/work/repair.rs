@@ -68,6 +68,20 @@ fn rule(condition: &str, expression: String) -> Value {
     json!({"condition": condition, "type": "CEL", "celExpressions": [expression]})
 }
 
+/// The rules for a custom workload whose own documentation says when it is ready.
+pub fn of_custom_workload(manifest: Manifest<'_>) -> Option<Value> {
+    let expression = match (manifest.group(), manifest.kind()) {
+        // Argo Rollouts writes the generation as a string.
+        ("argoproj.io", "Rollout") => "object.?status.?observedGeneration.orValue('') != string(object.metadata.generation) || object.?status.?phase.orValue('') != 'Healthy'".into(),
+        ("cert-manager.io", "Certificate") | ("helm.toolkit.fluxcd.io", "HelmRelease") => {
+            let is_current = "c.status == 'True' && c.?observedGeneration.orValue(0) == object.metadata.generation";
+            format!("!{}", has_condition("Ready", is_current))
+        }
+        _ => return None,
+    };
+    Some(json!([rule(PROGRESSING, expression)]))
+}
+
 pub enum Repair {
     /// The edits drop nothing but the mistake.
     Safe(Vec<Patch>),
