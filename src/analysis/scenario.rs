@@ -182,7 +182,12 @@ pub fn run<R: Wording>(
     };
     Run::new(
         start,
-        names.iter().zip(is_lost).enumerate().map(stand_in).collect(),
+        names
+            .iter()
+            .zip(is_lost)
+            .enumerate()
+            .map(stand_in)
+            .collect(),
         // Of all patterns, only `*` is sure to match a name that is yet to be made up.
         scenario.stand_in(|pattern| pattern.matches("", None), false),
         scenario.recover,

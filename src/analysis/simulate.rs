@@ -116,18 +116,34 @@ fn add_other_runs<'a, L: Reviews<'a>>(
     let store = planner.cx.store;
     if scenario.runs_both && scenario.bad_release {
         let mut good = rollout.clone();
-        rehearse(planner, loaded, start, &Scenario { bad_release: false, ..scenario.clone() }, &mut good);
+        rehearse(
+            planner,
+            loaded,
+            start,
+            &Scenario {
+                bad_release: false,
+                ..scenario.clone()
+            },
+            &mut good,
+        );
         rollout.good_release = good.simulation;
     }
     if !(scenario.runs_both || scenario.bad_release) || rollout.phase == Phase::Unknown {
         return;
     }
-    let mut bad = Scenario { bad_release: true, ..scenario.clone() };
+    let mut bad = Scenario {
+        bad_release: true,
+        ..scenario.clone()
+    };
     let first = run(store, loaded, start, &bad);
     if rollout.blast_radius.is_none() {
         blast::add(planner, loaded, start, &first, &bad, rollout);
     }
-    if let Some(blast) = rollout.blast_radius.as_mut().filter(|it| (1..it.selected).contains(&it.reached)) {
+    if let Some(blast) = rollout
+        .blast_radius
+        .as_mut()
+        .filter(|it| (1..it.selected).contains(&it.reached))
+    {
         bad.spared = first.reached;
         blast.reached_if_missed = Some(blast::reached(&run(store, loaded, start, &bad)));
     }

@@ -40,8 +40,14 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     if outcome.rollouts.is_empty() {
         outcome.rollouts = catalog::lone_works(input.context(&store), settings.stuck_after)?;
     }
-    if input.controllers.iter().any(|it| it.about().name == "karmada") {
-        outcome.rollouts.extend(catalog::bindings(input.context(&store)));
+    if input
+        .controllers
+        .iter()
+        .any(|it| it.about().name == "karmada")
+    {
+        outcome
+            .rollouts
+            .extend(catalog::bindings(input.context(&store)));
     }
     input.require(&store, outcome.rollouts.len(), "rollout")?;
     if let Some(name) = focus.filter(|name| {

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use clap::builder::NonEmptyStringValueParser;
-use clap::{Arg, ArgAction, ArgGroup, ArgMatches, Args, Command, FromArgMatches, ValueHint, value_parser};
+use clap::{
+    Arg, ArgAction, ArgGroup, ArgMatches, Args, Command, FromArgMatches, ValueHint, value_parser,
+};
 use jiff::{SignedDuration, Timestamp};
 
 use super::hub::HubArgs;
@@ -144,7 +146,11 @@ impl Args for InputArgs {
         ];
         command
             .args(feeds.map(|arg| arg.action(ArgAction::Append)))
-            .group(ArgGroup::new("feed").args(["files", "kustomize", "render"]).multiple(true))
+            .group(
+                ArgGroup::new("feed")
+                    .args(["files", "kustomize", "render"])
+                    .multiple(true),
+            )
             .arg(flag("namespace", "NAMESPACE", namespace).short('n'))
             .arg(flag("now", "TIME", now).value_parser(parse_time))
             .args(Releases::args())

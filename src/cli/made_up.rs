@@ -10,12 +10,23 @@ use crate::problem::Problems;
 #[derive(clap::Args)]
 pub struct ClustersArg {
     /// In place of a hub, make up this many OCM clusters, such as 3:canary=true; can be repeated
-    #[arg(long, value_name = "COUNT[:LABELS]", help_heading = "Input", conflicts_with = "live", requires = "feed")]
+    #[arg(
+        long,
+        value_name = "COUNT[:LABELS]",
+        help_heading = "Input",
+        conflicts_with = "live",
+        requires = "feed"
+    )]
     clusters: Vec<Group>,
 }
 
 impl ClustersArg {
-    pub fn add_to(&self, store: &mut Store, input: &Input<'_>, running: Running) -> anyhow::Result<()> {
+    pub fn add_to(
+        &self,
+        store: &mut Store,
+        input: &Input<'_>,
+        running: Running,
+    ) -> anyhow::Result<()> {
         if self.clusters.is_empty() {
             return Ok(());
         }

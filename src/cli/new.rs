@@ -43,13 +43,21 @@ pub struct Args {
 /// The name becomes the value of a label on every work.
 fn parse_label(text: &str) -> Result<String, &'static str> {
     let is_allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-';
-    let is_valid = (1..=63).contains(&text.len()) && text.chars().all(is_allowed) && text.trim_matches('-') == text;
-    is_valid.then(|| text.into()).ok_or("give up to 63 lowercase letters, digits and hyphens")
+    let is_valid = (1..=63).contains(&text.len())
+        && text.chars().all(is_allowed)
+        && text.trim_matches('-') == text;
+    is_valid
+        .then(|| text.into())
+        .ok_or("give up to 63 lowercase letters, digits and hyphens")
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
     if args.input.feeds().is_empty() {
-        return Err(Problem::new("new needs the application's manifests", "Name them with -f, -k or --render.").into());
+        return Err(Problem::new(
+            "new needs the application's manifests",
+            "Name them with -f, -k or --render.",
+        )
+        .into());
     }
     let mut input = Input::new(&args.input, Scope::default(), Purpose::Plan, false)?;
     let manifests = manifests(&input.source.read_texts(args.input.feeds(), false)?)?;
@@ -63,9 +71,17 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let wrapped = wrap::wrap(&options, manifests);
     if !args.input.show_secrets && wrapped.objects.iter().any(secret::holds_any) {
         let hint = "Deliver them another way, such as an ExternalSecret. Or give --show-secrets, if the output goes somewhere safe.";
-        return Err(Problem::new("the manifests have credentials, which the rollout would show", hint).into());
+        return Err(Problem::new(
+            "the manifests have credentials, which the rollout would show",
+            hint,
+        )
+        .into());
     }
-    let draft = wrapped.objects.each_ref().map(yaml::to_string).join("---\n");
+    let draft = wrapped
+        .objects
+        .each_ref()
+        .map(yaml::to_string)
+        .join("---\n");
     let text = Text {
         name: OUTPUT.into(),
         medium: Medium::Stdin,
@@ -89,37 +105,87 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     codes.sort_unstable();
     codes.dedup();
     if !codes.is_empty() {
-        ui::note(&format!("Made the edits of `mwrs fix` for: {}.", codes.join(", ")));
+        ui::note(&format!(
+            "Made the edits of `mwrs fix` for: {}.",
+            codes.join(", ")
+        ));
     }
-    let left = Vec::from_iter(fixes.after.all_findings().filter(|it| it.severity < Severity::Note));
+    let left = Vec::from_iter(
+        fixes
+            .after
+            .all_findings()
+            .filter(|it| it.severity < Severity::Note),
+    );
     for finding in &left {
-        ui::warn(&format!("{}: {} {}", finding.code, finding.message, finding.fix));
+        ui::warn(&format!(
+            "{}: {} {}",
+            finding.code, finding.message, finding.fix
+        ));
     }
-    Ok(Exit::unless_failed(left.iter().all(|it| it.severity != Severity::Error)))
+    Ok(Exit::unless_failed(
+        left.iter().all(|it| it.severity != Severity::Error),
+    ))
 }
 
 /// Each object as it is written. A later copy of an object replaces an earlier one.
 fn manifests(texts: &[Text]) -> Result<Vec<Value>, Problem> {
     let mut all = Vec::<Value>::new();
     let mut places = HashMap::new();
-    for text in texts.iter().filter(|it| it.store.everything().next().is_some() || !it.store.unmodelled.is_empty()) {
-        let content = str::from_utf8(&text.bytes).map_err(|_| Problem::new(format!("{} is not in UTF-8, so it cannot be copied", text.name), "Convert it first, as in `iconv -f UTF-16 -t UTF-8`."))?;
+    for text in texts
+        .iter()
+        .filter(|it| it.store.everything().next().is_some() || !it.store.unmodelled.is_empty())
+    {
+        let content = str::from_utf8(&text.bytes).map_err(|_| {
+            Problem::new(
+                format!("{} is not in UTF-8, so it cannot be copied", text.name),
+                "Convert it first, as in `iconv -f UTF-16 -t UTF-8`.",
+            )
+        })?;
         let mut pending = Vec::new();
         for document in edit::documents(content).into_iter().rev() {
-            let is_blank = document.text.lines().all(|line| line.trim().is_empty() || line.trim().starts_with('#'));
-            let unread = || Problem::new(format!("{} has a document that cannot be copied", text.name), "Write it again with `kubectl create --dry-run=client -o yaml`.");
-            pending.extend(document.value.map(Ok).or((!is_blank).then(|| Err(unread()))).transpose()?);
+            let is_blank = document
+                .text
+                .lines()
+                .all(|line| line.trim().is_empty() || line.trim().starts_with('#'));
+            let unread = || {
+                Problem::new(
+                    format!("{} has a document that cannot be copied", text.name),
+                    "Write it again with `kubectl create --dry-run=client -o yaml`.",
+                )
+            };
+            pending.extend(
+                document
+                    .value
+                    .map(Ok)
+                    .or((!is_blank).then(|| Err(unread())))
+                    .transpose()?,
+            );
         }
         while let Some(value) = pending.pop() {
             let kind = value["kind"].as_str().unwrap_or_default().to_owned();
             match value["items"].as_array() {
-                Some(items) if kind.ends_with("List") => pending.extend(items.iter().rev().cloned()),
-                _ if kind == "Kustomization" && value["apiVersion"].as_str().is_none_or(|it| it.starts_with("kustomize.config")) => {
-                    return Err(Problem::new(format!("{} is a kustomization, which must be rendered", text.name), "Give its folder with -k."));
+                Some(items) if kind.ends_with("List") => {
+                    pending.extend(items.iter().rev().cloned())
+                }
+                _ if kind == "Kustomization"
+                    && value["apiVersion"]
+                        .as_str()
+                        .is_none_or(|it| it.starts_with("kustomize.config")) =>
+                {
+                    return Err(Problem::new(
+                        format!("{} is a kustomization, which must be rendered", text.name),
+                        "Give its folder with -k.",
+                    ));
                 }
                 _ if kind.is_empty() => {}
                 _ => {
-                    let id = [&value["apiVersion"], &value["kind"], &value["metadata"]["namespace"], &value["metadata"]["name"]].map(Value::to_string);
+                    let id = [
+                        &value["apiVersion"],
+                        &value["kind"],
+                        &value["metadata"]["namespace"],
+                        &value["metadata"]["name"],
+                    ]
+                    .map(Value::to_string);
                     match *places.entry(id).or_insert(all.len()) {
                         place if place < all.len() => all[place] = value,
                         _ => all.push(value),
@@ -129,7 +195,10 @@ fn manifests(texts: &[Text]) -> Result<Vec<Value>, Problem> {
         }
     }
     match all.is_empty() {
-        true => Err(Problem::new("the input has no manifests", "Check -f, -k and --render.")),
+        true => Err(Problem::new(
+            "the input has no manifests",
+            "Check -f, -k and --render.",
+        )),
         false => Ok(all),
     }
 }

@@ -2,14 +2,14 @@
 
 use jiff::SignedDuration;
 
-use super::made_up::ClustersArg;
-use super::{Exit, suggest};
-use crate::catalog::scaffold::made_up::Running;
 use super::args::{NameArg, OutputArgs, WaveArgs};
 use super::input::Input;
 use super::input_args::InputArgs;
+use super::made_up::ClustersArg;
 use super::values::parse_duration;
+use super::{Exit, suggest};
 use crate::analysis::{self, Pattern, Scenario};
+use crate::catalog::scaffold::made_up::Running;
 use crate::controller::Purpose;
 use crate::render;
 use crate::report::{Gates, Limit};
@@ -81,7 +81,8 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         ..Scenario::default()
     };
     let (input, mut store) = Input::load(&args.input, args.name.scope(), Purpose::Plan)?;
-    args.clusters.add_to(&mut store, &input, Running::EarlierRelease)?;
+    args.clusters
+        .add_to(&mut store, &input, Running::EarlierRelease)?;
     let cx = input.context(&store);
     let mut outcome = analysis::simulate(&input.controllers, cx, input.settings(), &scenario)?;
     input.require(&store, outcome.rollouts.len(), "rollout")?;

@@ -32,7 +32,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let (input, mut store) = Input::load(&args.input, Scope::default(), Purpose::Change)?;
-    args.clusters.add_to(&mut store, &input, Running::ThisRelease)?;
+    args.clusters
+        .add_to(&mut store, &input, Running::ThisRelease)?;
     let mut header = Header::new(&store, &catalog::kinds(), input.source.now());
     header.namespaces = input.source.scope.namespaces.clone().or(header.namespaces);
     if let Some(earlier) = &input.source.snapshot {

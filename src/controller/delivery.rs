@@ -9,7 +9,9 @@ use std::sync::Arc;
 
 use crate::engine::{Revision, Verb, Workload};
 use crate::k8s::{KindKey, Object, ObjectKey, Store};
-use crate::report::{Action, Change, ChangeKind, Deletion, Delivery, Finding, PlacementChange, Remediation};
+use crate::report::{
+    Action, Change, ChangeKind, Deletion, Delivery, Finding, PlacementChange, Remediation,
+};
 
 /// What a model is told of the files of a merge.
 pub struct MergeFiles<'a> {

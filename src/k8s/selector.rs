@@ -75,10 +75,18 @@ impl LabelSelector {
     /// The same selector, with each `key=value` under `matchLabels`.
     pub fn simplified(&self) -> Self {
         let mut simple = self.clone();
-        simple.match_expressions.retain(|it| match (it.operator, &it.values[..]) {
-            (Operator::In, [value]) => simple.match_labels.entry(it.key.clone()).or_insert(value.clone()) != value,
-            _ => true,
-        });
+        simple
+            .match_expressions
+            .retain(|it| match (it.operator, &it.values[..]) {
+                (Operator::In, [value]) => {
+                    simple
+                        .match_labels
+                        .entry(it.key.clone())
+                        .or_insert(value.clone())
+                        != value
+                }
+                _ => true,
+            });
         simple
     }
 

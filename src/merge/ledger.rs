@@ -252,8 +252,17 @@ impl Ledger {
     }
 
     pub fn copies(&self, controller: &str) -> Vec<Copied> {
-        let own = self.entries.iter().filter(|it| it.copied_by == Some(controller));
-        let copied = |entry: &Entry| Some(Copied { change: entry.change.kind()?, object: entry.object.clone(), before: entry.before.clone() });
+        let own = self
+            .entries
+            .iter()
+            .filter(|it| it.copied_by == Some(controller));
+        let copied = |entry: &Entry| {
+            Some(Copied {
+                change: entry.change.kind()?,
+                object: entry.object.clone(),
+                before: entry.before.clone(),
+            })
+        };
         own.filter_map(copied).collect()
     }
 

@@ -154,7 +154,9 @@ fn summary(page: &mut Page, delivery: &Delivery, view: &View) {
     ] {
         let own = || delivery.actions.iter().filter(move |it| it.action == verb);
         let named = |it: &Action| {
-            let replicas = it.replicas.map(|it| format!(" ({})", words::count(it.unsigned_abs() as usize, "replica")));
+            let replicas = it
+                .replicas
+                .map(|it| format!(" ({})", words::count(it.unsigned_abs() as usize, "replica")));
             Some(it.target.clone()? + &replicas.unwrap_or_default())
         };
         let names = Vec::from_iter(own().filter_map(named));

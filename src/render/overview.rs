@@ -24,7 +24,9 @@ fn place(cause: &Cause) -> String {
     let names = Vec::from_iter(&cause.targets);
     match &cause.telling_label {
         Some(label) if names.len() > 2 => format!("{}, all {label}", names.len()),
-        _ if names.is_empty() => (cause.object.clone()).filter(|it| !cause.rollouts.iter().any(|id| it.ends_with(id))).unwrap_or_default(),
+        _ if names.is_empty() => (cause.object.clone())
+            .filter(|it| !cause.rollouts.iter().any(|id| it.ends_with(id)))
+            .unwrap_or_default(),
         _ if names.len() > 2 => words::count(names.len(), cause.noun),
         _ => words::few(&names),
     }

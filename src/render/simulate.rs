@@ -24,8 +24,15 @@ pub fn page(report: &Report, view: &View) -> Page {
                 text(format!(" {}", length(rollout))),
             ]);
             blast_radius(page, rollout);
-            if let Some(reached) = rollout.blast_radius.as_ref().and_then(|it| it.reached_if_missed) {
-                page.say(Tone::Plain, format!("If the fault does not show on those, it reaches {reached}."));
+            if let Some(reached) = rollout
+                .blast_radius
+                .as_ref()
+                .and_then(|it| it.reached_if_missed)
+            {
+                page.say(
+                    Tone::Plain,
+                    format!("If the fault does not show on those, it reaches {reached}."),
+                );
             }
             timeouts(page, rollout);
         });
@@ -79,7 +86,13 @@ fn suggestions(page: &mut Page, rollout: &Rollout) {
             words::count(suggestion.reached, rollout.noun),
             suggestion.reached_if_missed,
         ));
-        page.line(1, [text(format!("rolloutStrategy: {}", suggestion.rollout_strategy))]);
+        page.line(
+            1,
+            [text(format!(
+                "rolloutStrategy: {}",
+                suggestion.rollout_strategy
+            ))],
+        );
     }
 }
 

@@ -277,7 +277,9 @@ impl Gates {
             results.push(GateResult::new("max-blast", &found));
         }
         if let Some(limit) = self.max_duration {
-            let mut found = of_rollouts(report, |it| unknown(it).or_else(|| duration_breach(limit, it)));
+            let mut found = of_rollouts(report, |it| {
+                unknown(it).or_else(|| duration_breach(limit, it))
+            });
             found.extend(report.unjudged());
             results.push(GateResult::new("max-duration", &found));
         }
@@ -289,7 +291,8 @@ impl Gates {
         let breaches = [
             self.max_wave.and_then(|it| wave_breach(it, rollout)),
             self.max_blast.and_then(|it| blast_breach(it, rollout)),
-            self.max_duration.and_then(|it| duration_breach(it, rollout)),
+            self.max_duration
+                .and_then(|it| duration_breach(it, rollout)),
         ];
         breaches.iter().all(Option::is_none)
     }
@@ -401,10 +404,19 @@ fn at_once_breach<'a>(
 }
 
 fn duration_breach(limit: SignedDuration, rollout: &Rollout) -> Option<String> {
-    let run = rollout.good_release.as_ref().or(rollout.simulation.as_ref())?;
+    let run = rollout
+        .good_release
+        .as_ref()
+        .or(rollout.simulation.as_ref())?;
     let takes = SignedDuration::from_secs(run.total_seconds);
     match run.final_phase {
-        Phase::Complete | Phase::Deleting => (takes > limit).then(|| format!("takes about {}, over the limit of {}", words::span(takes), words::span(limit))),
+        Phase::Complete | Phase::Deleting => (takes > limit).then(|| {
+            format!(
+                "takes about {}, over the limit of {}",
+                words::span(takes),
+                words::span(limit)
+            )
+        }),
         _ => Some("does not finish".into()),
     }
 }

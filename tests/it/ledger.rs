@@ -318,10 +318,14 @@ fn what_a_hub_template_reads_is_followed_from_files_a_snapshot_and_a_hub() {
         // Without `hub`, the template is resolved on the managed cluster.
         (r#"{{ fromConfigMap "shop" "x" "key" }}"#, "ConfigMap", 0),
     ] {
-        let binding = Objects::example("ocm/consumers/hub").only("PlacementBinding")
+        let binding = Objects::example("ocm/consumers/hub")
+            .only("PlacementBinding")
             .set("PlacementBinding", "placementRef/name", "fleet")
             .set("PlacementBinding", "subjects/0/name", "reader");
-        let (base, [old, new]) = (hub().and(policy(template)).and(binding), versions("v1", kind, "x"));
+        let (base, [old, new]) = (
+            hub().and(policy(template)).and(binding),
+            versions("v1", kind, "x"),
+        );
         merge(&base, &old, &new, "").exits(code);
         let folder = Folder::new();
         let snapshot = folder.write("snapshot.yaml", base.run("snapshot").exits(0).stdout);

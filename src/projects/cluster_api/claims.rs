@@ -48,7 +48,9 @@ impl Claimant for ClusterApi {
             if !CLAIMS.has_group(object.group()) {
                 continue;
             }
-            if [&DEPLOYMENT, &POOL, &CONTROL_PLANE].contains(&object.kind) && object.label(kinds::OWNED).is_none() {
+            if [&DEPLOYMENT, &POOL, &CONTROL_PLANE].contains(&object.kind)
+                && object.label(kinds::OWNED).is_none()
+            {
                 claim_unmanaged(entry, cx.store);
             } else if object.kind_name().ends_with("Template") && knows_earlier_files {
                 // A new template does nothing until something names it, and that edit is judged.
@@ -75,19 +77,30 @@ fn lacks(store: &Store, object: &Object) -> Option<String> {
 fn claim_unmanaged(entry: &mut Entry, store: &Store) {
     let object = entry.object.clone();
     let is_own = |cluster: &&Arc<Object>| match *object.kind == CONTROL_PLANE {
-        true => control_plane_of(&cluster.decode().unwrap_or_default()).is_some_and(|(.., name)| name == object.name),
+        true => control_plane_of(&cluster.decode().unwrap_or_default())
+            .is_some_and(|(.., name)| name == object.name),
         false => kinds::cluster_of(&object).as_ref() == Some(&cluster.name),
     };
     let cluster = store.in_namespace(&CLUSTER, &object.namespace).find(is_own);
     if cluster.is_none_or(|it| with_topology(it).is_some()) {
         return entry.doubt("no topology owns it, and the input has no Cluster without a topology that it belongs to");
     }
-    let on_hub: Value = store.version_of(&object).and_then(|it| store.as_on_hub(it).decode_spec().ok()).unwrap_or_default();
+    let on_hub: Value = store
+        .version_of(&object)
+        .and_then(|it| store.as_on_hub(it).decode_spec().ok())
+        .unwrap_or_default();
     let fields: &[&str] = match *object.kind == CONTROL_PLANE {
         // An older snapshot did not keep the machine template.
         true if on_hub.get("machineTemplate").is_none() => &["spec.version", "spec.replicas"],
         true => &["spec.version", "spec.replicas", "spec.machineTemplate"],
-        false => &[CREATION, DELETION, "spec.replicas", "spec.template", "spec.strategy", "spec.rollout.strategy"],
+        false => &[
+            CREATION,
+            DELETION,
+            "spec.replicas",
+            "spec.template",
+            "spec.strategy",
+            "spec.rollout.strategy",
+        ],
     };
     fields.iter().for_each(|field| entry.predict(field));
 }

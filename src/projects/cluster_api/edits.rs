@@ -12,22 +12,47 @@ use crate::k8s::{Object, Store};
 
 /// The controller copies these settings to a target and its Machines in place.
 const IN_PLACE: &[&str] = &[
-    "deletion", "healthCheck", "machineHealthCheck", "minReadySeconds", "naming", "namingStrategy",
-    "nodeDeletionTimeout", "nodeDrainTimeout", "nodeVolumeDetachTimeout", "readinessGates",
-    "rollout", "strategy", "taints",
+    "deletion",
+    "healthCheck",
+    "machineHealthCheck",
+    "minReadySeconds",
+    "naming",
+    "namingStrategy",
+    "nodeDeletionTimeout",
+    "nodeDrainTimeout",
+    "nodeVolumeDetachTimeout",
+    "readinessGates",
+    "rollout",
+    "strategy",
+    "taints",
 ];
 const PLACES: &[&str] = &["failureDomain", "failureDomains"];
 /// Where the class of a control plane or of a worker names its templates, in both API versions.
 const TEMPLATES: &[&[&str]] = &[
     &["/templateRef", "/ref"],
-    &["/machineInfrastructure/templateRef", "/machineInfrastructure/ref"],
+    &[
+        "/machineInfrastructure/templateRef",
+        "/machineInfrastructure/ref",
+    ],
     &["/bootstrap/templateRef", "/template/bootstrap/ref"],
-    &["/infrastructure/templateRef", "/template/infrastructure/ref"],
+    &[
+        "/infrastructure/templateRef",
+        "/template/infrastructure/ref",
+    ],
 ];
 /// These keys are compared one by one.
 const COMPARED: &[&str] = &[
-    "bootstrap", "class", "infrastructure", "machineInfrastructure", "metadata", "name", "ref",
-    "replicas", "template", "templateRef", "variables",
+    "bootstrap",
+    "class",
+    "infrastructure",
+    "machineInfrastructure",
+    "metadata",
+    "name",
+    "ref",
+    "replicas",
+    "template",
+    "templateRef",
+    "variables",
 ];
 
 /// A topology with its class, before or after a merge.
@@ -59,7 +84,11 @@ pub struct Edited<'a> {
 impl Side {
     fn new(store: &Store, cluster: &Object, is_old: bool) -> Self {
         let read = |object: &Object| -> Value {
-            let object = if is_old { store.as_on_hub(object) } else { object };
+            let object = if is_old {
+                store.as_on_hub(object)
+            } else {
+                object
+            };
             object.decode().unwrap_or_default()
         };
         let mut whole = read(cluster);
@@ -68,7 +97,10 @@ impl Side {
         Self {
             namespace: namespace.to_owned(),
             class: class.map_or(Value::Null, |it| it["spec"].clone()),
-            topology: whole.pointer_mut("/spec/topology").map(Value::take).unwrap_or_default(),
+            topology: whole
+                .pointer_mut("/spec/topology")
+                .map(Value::take)
+                .unwrap_or_default(),
         }
     }
 
@@ -80,7 +112,10 @@ impl Side {
             Part::Worker(kind, name) => {
                 let entry = find(&self.topology["workers"][kind.list()], "name", name);
                 let class = entry["class"].as_str().unwrap_or_default();
-                (entry, find(&self.class["workers"][kind.list()], "class", class))
+                (
+                    entry,
+                    find(&self.class["workers"][kind.list()], "class", class),
+                )
             }
         }
     }
@@ -95,7 +130,10 @@ impl Side {
             &find(&self.topology["variables"], "name", name)["value"],
             &find(&self.class["variables"], "name", name)["schema"]["openAPIV3Schema"]["default"],
         ];
-        let whole = values.into_iter().find(|it| !it.is_null()).unwrap_or(&Value::Null);
+        let whole = values
+            .into_iter()
+            .find(|it| !it.is_null())
+            .unwrap_or(&Value::Null);
         match path.contains('[') {
             true => whole,
             false => keys.fold(whole, |value, key| &value[key]),
@@ -113,11 +151,17 @@ impl Side {
                 Part::Worker(WorkerKind::Pool, _) => "machinePoolClass",
             };
             let class = self.of(part).0["class"].as_str().unwrap_or_default();
-            list(&resources[key], "/names").filter_map(Value::as_str).any(|name| {
-                name == class
-                    || name.strip_prefix('*').is_some_and(|end| class.ends_with(end))
-                    || name.strip_suffix('*').is_some_and(|start| class.starts_with(start))
-            })
+            list(&resources[key], "/names")
+                .filter_map(Value::as_str)
+                .any(|name| {
+                    name == class
+                        || name
+                            .strip_prefix('*')
+                            .is_some_and(|end| class.ends_with(end))
+                        || name
+                            .strip_suffix('*')
+                            .is_some_and(|start| class.starts_with(start))
+                })
         };
         let narrowed = |patch: &Value| {
             let own = list(patch, "/definitions").filter(selects);
@@ -133,10 +177,13 @@ impl Side {
     fn metadata(&self, part: Part<'_>) -> [Value; 2] {
         let (entry, class) = self.of(part);
         ["labels", "annotations"].map(|key| {
-            let sources = [&class["template"], class, entry].map(|it| it["metadata"][key].as_object());
+            let sources =
+                [&class["template"], class, entry].map(|it| it["metadata"][key].as_object());
             let all = sources.into_iter().flatten().flatten();
-            let all = all.filter(|(key, _)| ![kinds::DEFER, kinds::HOLD_SEQUENCE].contains(&key.as_str()));
-            all.map(|(key, value)| (key.clone(), value.clone())).collect()
+            let all = all
+                .filter(|(key, _)| ![kinds::DEFER, kinds::HOLD_SEQUENCE].contains(&key.as_str()));
+            all.map(|(key, value)| (key.clone(), value.clone()))
+                .collect()
         })
     }
 }
@@ -147,14 +194,23 @@ fn find<'v>(items: &'v Value, key: &str, name: &str) -> &'v Value {
 
 /// An absent object equals an empty one.
 fn differ_apart_from(old: &Value, new: &Value, keys: &[&str]) -> bool {
-    let [old, new] = [old, new].map(|it| without(it, keys).as_object().cloned().unwrap_or_default());
+    let [old, new] =
+        [old, new].map(|it| without(it, keys).as_object().cloned().unwrap_or_default());
     old != new
 }
 
 impl<'a> Edited<'a> {
     /// Gives `None` unless a merge edits the Cluster or its class.
-    pub fn new(store: &'a Store, cluster: &Object, (namespace, class): (&str, &str)) -> Option<Self> {
-        let mut edits = (store.edits.of_object(cluster)).chain(store.edits.of_name(&kinds::CLASS, namespace, class));
+    pub fn new(
+        store: &'a Store,
+        cluster: &Object,
+        (namespace, class): (&str, &str),
+    ) -> Option<Self> {
+        let mut edits = (store.edits.of_object(cluster)).chain(store.edits.of_name(
+            &kinds::CLASS,
+            namespace,
+            class,
+        ));
         edits.next().map(|_| Self {
             store,
             old: Side::new(store, cluster, true),
@@ -172,12 +228,29 @@ impl<'a> Edited<'a> {
     /// The edits that are about no one target.
     pub fn rest(&self) -> Option<Unpredicted> {
         let (old, new) = (&self.old, &self.new);
-        let own = ["class", "classNamespace", "classRef", "controlPlane", "variables", "version", "workers"];
-        let of_class = ["controlPlane", "infrastructure", "kubernetesVersions", "patches", "variables", "workers"];
+        let own = [
+            "class",
+            "classNamespace",
+            "classRef",
+            "controlPlane",
+            "variables",
+            "version",
+            "workers",
+        ];
+        let of_class = [
+            "controlPlane",
+            "infrastructure",
+            "kubernetesVersions",
+            "patches",
+            "variables",
+            "workers",
+        ];
         let is_of_class = old.class != new.class;
         let is_unknown = differ_apart_from(&old.topology, &new.topology, &own)
             || differ_apart_from(&old.class, &new.class, &of_class)
-            || self.rework(Part::Infrastructure).map_or(true, |it| it.is_some());
+            || self
+                .rework(Part::Infrastructure)
+                .map_or(true, |it| it.is_some());
         (is_unknown && !old.topology.is_null()).then_some(Unpredicted { is_of_class })
     }
 
@@ -191,15 +264,19 @@ impl<'a> Edited<'a> {
         if is_of_class || differ_apart_from(old, new, &known) {
             return Err(Unpredicted { is_of_class });
         }
-        let differs = |key: &&str| old.get(key).or(old_class.get(key)) != new.get(key).or(new_class.get(key));
-        let is_in_place = IN_PLACE.iter().any(differs) || self.old.metadata(part) != self.new.metadata(part);
+        let differs =
+            |key: &&str| old.get(key).or(old_class.get(key)) != new.get(key).or(new_class.get(key));
+        let is_in_place =
+            IN_PLACE.iter().any(differs) || self.old.metadata(part) != self.new.metadata(part);
         let direct = [
             is_in_place.then_some(Rework::InPlace),
             (old["rollout"]["after"] != new["rollout"]["after"]).then_some(Rework::MayReplace),
             PLACES.iter().any(differs).then_some(Rework::Replace),
             self.of_patches(part),
         ];
-        let of_templates = TEMPLATES.iter().map(|it| self.of_template([old_class, new_class], it));
+        let of_templates = TEMPLATES
+            .iter()
+            .map(|it| self.of_template([old_class, new_class], it));
         Ok(direct.into_iter().chain(of_templates).max().flatten())
     }
 
@@ -213,9 +290,16 @@ impl<'a> Edited<'a> {
             return None;
         }
         let spec = |side: &Side, id: Option<(&str, &str)>| {
-            let applied = self.store.manifest_edits.iter().rev().map(|it| &it.manifest);
+            let applied = self
+                .store
+                .manifest_edits
+                .iter()
+                .rev()
+                .map(|it| &it.manifest);
             let mut all = applied.chain(&self.store.unmodelled);
-            let found = all.find(|it| Some((it.kind_name(), it.name.as_str())) == id && it.namespace == side.namespace)?;
+            let found = all.find(|it| {
+                Some((it.kind_name(), it.name.as_str())) == id && it.namespace == side.namespace
+            })?;
             found.content().get("spec").cloned()
         };
         match spec(&self.old, old).zip(spec(&self.new, new)) {
@@ -232,13 +316,20 @@ impl<'a> Edited<'a> {
             (list(&side.topology, "/variables").chain(list(&side.class, "/variables")))
                 .chain(list(side.of(part).0, "/variables/overrides"))
         });
-        let changed: BTreeSet<_> = declared.filter_map(|it| text(it, "/name")).filter(|it| differs(it)).collect();
+        let changed: BTreeSet<_> = declared
+            .filter_map(|it| text(it, "/name"))
+            .filter(|it| differs(it))
+            .collect();
         let patches = new.patches(part);
         let of_patch = |patch: &Value| {
             let steps = || list(patch, "/patches").flat_map(|it| list(it, ""));
-            let copies = steps().filter_map(|it| text(it, "/valueFrom/variable")).any(differs);
+            let copies = steps()
+                .filter_map(|it| text(it, "/valueFrom/variable"))
+                .any(differs);
             let templates = steps().filter_map(|it| text(it, "/valueFrom/template"));
-            let reads = templates.chain(text(patch, "/if")).any(|it| changed.iter().any(|name| it.contains(name)));
+            let reads = templates
+                .chain(text(patch, "/if"))
+                .any(|it| changed.iter().any(|name| it.contains(name)));
             let is_external = !patch["external"].is_null() && !changed.is_empty();
             match copies && patch["if"].is_null() {
                 true => Some(Rework::Replace),
@@ -254,7 +345,12 @@ impl<'a> Edited<'a> {
 pub fn of_spec(old: &Value, new: &Value) -> Option<Rework> {
     let [(old_machine, old_version), (new_machine, new_version)] = [old, new].map(|spec| {
         let own = &spec["machineTemplate"];
-        (spec.pointer("/template/spec").or(own.get("spec")).unwrap_or(own), &spec["version"])
+        (
+            spec.pointer("/template/spec")
+                .or(own.get("spec"))
+                .unwrap_or(own),
+            &spec["version"],
+        )
     });
     let soft = [IN_PLACE, &["metadata"]].concat();
     if old_version != new_version || differ_apart_from(old_machine, new_machine, &soft) {

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::admission;
 use super::api::fields::{class_of, condition, control_plane_of};
 use super::api::hooks::HookStatus;
 use super::api::{defaults, kinds};
 use super::engine::{ClusterState, Settled, TopologyEngine};
 use super::reader::Reader;
 use super::rollout::LoadedCluster;
-use super::admission;
 use crate::controller::observation::is_outdated;
 use crate::controller::{Admission, Context, Inputs, Loader};
 use crate::k8s::{Edit, Object};
@@ -92,8 +92,10 @@ impl<'a> Loader<'a> for ClusterApiLoader<'a> {
             .iter()
             .flat_map(|kind| store.labelled_in(kind, &rollout.namespace, label));
         let workers = kinds::WorkerKind::ALL.map(|kind| kinds::workers_of(store, kind, rollout));
-        let plane = control_plane_of(&cluster).and_then(|(.., name)| store.get(&kinds::CONTROL_PLANE, &rollout.namespace, name));
-        let unlabelled = (workers.into_iter().flatten().chain(plane)).filter(|it| it.label(kinds::CLUSTER_NAME).is_none());
+        let plane = control_plane_of(&cluster)
+            .and_then(|(.., name)| store.get(&kinds::CONTROL_PLANE, &rollout.namespace, name));
+        let unlabelled = (workers.into_iter().flatten().chain(plane))
+            .filter(|it| it.label(kinds::CLUSTER_NAME).is_none());
         Inputs {
             objects: parts
                 .chain(unlabelled)

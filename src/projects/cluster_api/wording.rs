@@ -33,7 +33,12 @@ impl Wording for LoadedCluster<'_> {
             versions: Held::by(
                 state,
                 |it| Some(it.detail.version.as_ref()?.to_string()),
-                |name| Held::named(name, topology.is_unmanaged || *name == topology.target.to_string()),
+                |name| {
+                    Held::named(
+                        name,
+                        topology.is_unmanaged || *name == topology.target.to_string(),
+                    )
+                },
             ),
             strategy,
             facts: self.facts(state),
@@ -49,12 +54,17 @@ impl Wording for LoadedCluster<'_> {
         action.version = cause.version.as_ref().map(Version::to_string);
         let rework = cause.rework.map(|rework| match rework {
             Rework::InPlace => "changes its settings in place, which replaces no machine",
-            Rework::MayReplace => "may replace its machines, as a template or a patch that it uses may change",
+            Rework::MayReplace => {
+                "may replace its machines, as a template or a patch that it uses may change"
+            }
             Rework::Replace => "replaces its machines",
         });
         // A new version replaces the machines in any case.
         if let Some(rework) = rework.filter(|_| cause.version.is_none()) {
-            let scale = cause.scale.map(|scale| format!("; {scale}")).unwrap_or_default();
+            let scale = cause
+                .scale
+                .map(|scale| format!("; {scale}"))
+                .unwrap_or_default();
             return action.because(format!("{rework}{scale}"));
         }
         match cause.scale {

@@ -10,8 +10,8 @@ use super::api::kinds::{
 };
 use super::engine::RunState;
 use super::placement::{Placement, is_external};
-use super::update_run::{UpdateRun, UpdateRuns};
 use super::resources::{self, Content, Manifests, Snapshots};
+use super::update_run::{UpdateRun, UpdateRuns};
 use crate::controller::{Claim, Claims, Context, unless_loaded};
 use crate::k8s::{Coverage, Object, Store};
 use crate::merge::{CREATION, Claimant, DECIDES, DELETION, Ledger};
@@ -167,19 +167,33 @@ fn claim_runs(ledger: &mut Ledger, store: &Store) {
     };
     let placements = store.all(&CLUSTER_PLACEMENT).chain(store.all(&PLACEMENT));
     let external = placements.filter(|it| !runs.all(it).is_empty() && is_external(it));
-    let new = Vec::from_iter(external.filter_map(|it| runs.of(store, it).ok()?.filter(|run| run.is_new)));
+    let new =
+        Vec::from_iter(external.filter_map(|it| runs.of(store, it).ok()?.filter(|run| run.is_new)));
     for entry in ledger.changed() {
         let object = entry.object.clone();
         if [&kinds::CLUSTER_STRATEGY, &kinds::STRATEGY].contains(&object.kind) {
-            match new.iter().any(|run| run.strategy == object.name && run.object.namespace == object.namespace) {
+            match new
+                .iter()
+                .any(|run| run.strategy == object.name && run.object.namespace == object.namespace)
+            {
                 true => WHOLE.iter().for_each(|field| entry.predict(field)),
                 false => entry.doubt(DECIDES),
             }
-        } else if new.iter().any(|run| run.object.identity() == object.identity()) {
+        } else if new
+            .iter()
+            .any(|run| run.object.identity() == object.identity())
+        {
             entry.predict(CREATION);
         } else if [&kinds::CLUSTER_RUN, &kinds::RUN].contains(&object.kind) {
-            let on_hub = store.edits.of_object(&object).next().map(|it| UpdateRun::new(store, it.object()));
-            if on_hub.and_then(Result::ok).is_some_and(|it| matches!(it.state, RunState::Succeeded | RunState::Failed)) {
+            let on_hub = store
+                .edits
+                .of_object(&object)
+                .next()
+                .map(|it| UpdateRun::new(store, it.object()));
+            if on_hub
+                .and_then(Result::ok)
+                .is_some_and(|it| matches!(it.state, RunState::Succeeded | RunState::Failed))
+            {
                 entry.predict(DELETION);
             }
         }

@@ -286,18 +286,34 @@ impl<'a> FleetLoader<'a> {
     }
 
     /// Initializes the update run that a merge creates, and gives its stages if it starts.
-    fn stages(&self, loaded: &mut LoadedPlacement<'a>, id_of: impl Fn(&String) -> TargetId) -> Result<Option<Stages>, Problem> {
+    fn stages(
+        &self,
+        loaded: &mut LoadedPlacement<'a>,
+        id_of: impl Fn(&String) -> TargetId,
+    ) -> Result<Option<Stages>, Problem> {
         let (store, members) = (self.cx.store, &self.membership()?.members);
-        let Some(run) = loaded.run.as_mut().filter(|it| it.is_new && loaded.gaps.is_empty()) else {
+        let Some(run) = loaded
+            .run
+            .as_mut()
+            .filter(|it| it.is_new && loaded.gaps.is_empty())
+        else {
             return Ok(None);
         };
         let kind = kinds::strategy_of(run.object.kind);
-        let scheduled = loaded.bindings.iter().filter(|it| it.state != BindingState::Unscheduled);
-        let scheduled: BTreeMap<_, _> = scheduled.map(|it| (it.cluster.as_str(), id_of(&it.cluster))).collect();
+        let scheduled = loaded
+            .bindings
+            .iter()
+            .filter(|it| it.state != BindingState::Unscheduled);
+        let scheduled: BTreeMap<_, _> = scheduled
+            .map(|it| (it.cluster.as_str(), id_of(&it.cluster)))
+            .collect();
         let strategy = store.get(kind, &run.object.namespace, &run.strategy);
         let lacking = match strategy {
             None if !store.is_loaded(kind) => Some(kind),
-            _ => scheduled.keys().any(|it| !members.contains_key(it)).then_some(&MEMBER),
+            _ => scheduled
+                .keys()
+                .any(|it| !members.contains_key(it))
+                .then_some(&MEMBER),
         };
         if let Some(kind) = lacking {
             loaded.gaps.push(Gap::Stages(kind));
@@ -305,10 +321,13 @@ impl<'a> FleetLoader<'a> {
         }
         let stages = match strategy {
             None => Err(format!("{} {} does not exist", kind.name, run.strategy)),
-            Some(_) if !run.takes_snapshot() && loaded.release.snapshot.is_none() => {
-                Err(format!("the placement has no resource snapshot with the index {}", run.snapshot_index))
-            }
-            Some(strategy) => strategy.decode_spec::<Strategy>()?.stages(&scheduled, members),
+            Some(_) if !run.takes_snapshot() && loaded.release.snapshot.is_none() => Err(format!(
+                "the placement has no resource snapshot with the index {}",
+                run.snapshot_index
+            )),
+            Some(strategy) => strategy
+                .decode_spec::<Strategy>()?
+                .stages(&scheduled, members),
         };
         run.state = match (&stages, run.requested) {
             (Err(_), _) => RunState::Failed,
@@ -316,28 +335,44 @@ impl<'a> FleetLoader<'a> {
             (Ok(_), _) => RunState::Paused,
         };
         run.fault = stages.as_ref().err().cloned();
-        Ok(stages.ok().filter(|_| run.state == RunState::Predicted).map(Stages::new))
+        Ok(stages
+            .ok()
+            .filter(|_| run.state == RunState::Predicted)
+            .map(Stages::new))
     }
 
     /// Finds another placement that places on a cluster what a merge makes this one select.
     fn rival(&self, loaded: &LoadedPlacement<'a>) -> Result<Option<Rival>, Problem> {
         let (store, own) = (self.cx.store, &loaded.placement);
-        let is_added = matches!(store.edits.of_object(&own.object).next(), Some(Edit::Added(_)));
-        let applies = |it: &Placement| it.apply_strategy["type"] != "ReportDiff" && !it.meta.is_deleting();
+        let is_added = matches!(
+            store.edits.of_object(&own.object).next(),
+            Some(Edit::Added(_))
+        );
+        let applies =
+            |it: &Placement| it.apply_strategy["type"] != "ReportDiff" && !it.meta.is_deleting();
         if !(is_added || own.has_new_selector) || !applies(own) {
             return Ok(None);
         }
         let picked = |it: &LoadedPlacement<'_>| -> BTreeSet<String> {
-            let bindings = it.bindings.iter().filter(|it| it.state != BindingState::Unscheduled);
+            let bindings = it
+                .bindings
+                .iter()
+                .filter(|it| it.state != BindingState::Unscheduled);
             bindings.map(|it| it.cluster.clone()).collect()
         };
         for object in store.all(&CLUSTER_PLACEMENT).chain(store.all(&PLACEMENT)) {
             let other = Placement::new(store, object)?;
             let shared = own.selection().overlap(&other.selection());
-            if let Some(shared) = shared.filter(|_| object.identity() != own.object.identity() && applies(&other)) {
+            if let Some(shared) =
+                shared.filter(|_| object.identity() != own.object.identity() && applies(&other))
+            {
                 let clusters = Vec::from_iter(&picked(loaded) & &picked(&self.read(object)?));
                 if !clusters.is_empty() {
-                    return Ok(Some(Rival { placement: object.title(), shared, clusters }));
+                    return Ok(Some(Rival {
+                        placement: object.title(),
+                        shared,
+                        clusters,
+                    }));
                 }
             }
         }
@@ -388,7 +423,10 @@ impl<'a> FleetLoader<'a> {
     ) -> Result<Resources, Problem> {
         let (store, stored) = (self.cx.store, &loaded.bindings);
         let (placement, release) = (&loaded.placement, &mut loaded.release);
-        let Some(revision) = release.revision(placement).filter(|_| placement.selection().reserved_namespace().is_none()) else {
+        let Some(revision) = release
+            .revision(placement)
+            .filter(|_| placement.selection().reserved_namespace().is_none())
+        else {
             return Ok(Resources::NoSnapshot);
         };
         for binding in &mut *bindings {
@@ -441,8 +479,14 @@ impl<'a> FleetLoader<'a> {
         }
         release.add_overridden(overrides.patched_differently(&moves, &release.selected.content));
         if !loaded.override_edits.is_empty() {
-            let clusters = stored.iter().filter(|it| it.state != BindingState::Unscheduled);
-            loaded.patched = overrides.preview(store, clusters.map(|it| &it.cluster), &release.selected.content);
+            let clusters = stored
+                .iter()
+                .filter(|it| it.state != BindingState::Unscheduled);
+            loaded.patched = overrides.preview(
+                store,
+                clusters.map(|it| &it.cluster),
+                &release.selected.content,
+            );
         }
         Ok(Resources::Resolved(revision))
     }

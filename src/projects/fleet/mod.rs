@@ -77,7 +77,9 @@ impl Controller for Fleet {
                 if placements.iter().any(|it| placement::is_external(it)) {
                     let kinds = [kinds::run_of(kind), kinds::approval_of(kind)];
                     if fetch.purpose == Purpose::Change {
-                        queries.extend(fetch.scoped(&Query::new(kinds::strategy_of(kind), Need::Extra)));
+                        queries.extend(
+                            fetch.scoped(&Query::new(kinds::strategy_of(kind), Need::Extra)),
+                        );
                     }
                     queries.extend(
                         kinds

@@ -296,25 +296,57 @@ impl<'a> Overrides<'_, 'a> {
     }
 
     /// What the edited overrides change in each object, with the clusters that get the same result.
-    pub fn preview<'n>(&self, store: &Store, clusters: impl Iterator<Item = &'n String> + Clone, content: &Content) -> Vec<Patched> {
+    pub fn preview<'n>(
+        &self,
+        store: &Store,
+        clusters: impl Iterator<Item = &'n String> + Clone,
+        content: &Content,
+    ) -> Vec<Patched> {
         let edited = self.0.iter().filter(|it| it.edit.is_some());
         // Every value in a Secret is hidden, so there is nothing to show of one.
-        let ids: BTreeSet<_> = edited.flat_map(|it| it.objects(content)).filter(|it| it.kind != "Secret").collect();
+        let ids: BTreeSet<_> = edited
+            .flat_map(|it| it.objects(content))
+            .filter(|it| it.kind != "Secret")
+            .collect();
         let mut all = Vec::new();
         for (id, object) in content.iter().filter(|(id, _)| ids.contains(id)) {
-            let own = Vec::from_iter(self.0.iter().filter(|it| it.objects(content).any(|it| it == id)));
+            let own = Vec::from_iter(
+                self.0
+                    .iter()
+                    .filter(|it| it.objects(content).any(|it| it == id)),
+            );
             let mut results = BTreeMap::<_, Patched>::new();
-            for member in clusters.clone().filter_map(|name| store.get(&MEMBER, "", name)) {
+            for member in clusters
+                .clone()
+                .filter_map(|name| store.get(&MEMBER, "", name))
+            {
                 let [before, after] = [true, false].map(|is_old| {
-                    let entries = own.iter().filter(|it| it.edit.is_none() || it.is_superseded == is_old);
-                    let rules = entries.flat_map(|it| &it.spec.policy.override_rules).filter(|it| it.applies_to(member));
-                    patches::apply(object, rules.flat_map(|it| &it.json_patch_overrides), member)
+                    let entries = own
+                        .iter()
+                        .filter(|it| it.edit.is_none() || it.is_superseded == is_old);
+                    let rules = entries
+                        .flat_map(|it| &it.spec.policy.override_rules)
+                        .filter(|it| it.applies_to(member));
+                    patches::apply(
+                        object,
+                        rules.flat_map(|it| &it.json_patch_overrides),
+                        member,
+                    )
                 });
                 if before != after {
                     let before = before.unwrap_or_else(|_| object.clone());
                     let key = Revision::of(&(&before, &after));
-                    let patched = || Patched { id: id.clone(), before, after, clusters: Vec::new() };
-                    results.entry(key).or_insert_with(patched).clusters.push(member.name.clone());
+                    let patched = || Patched {
+                        id: id.clone(),
+                        before,
+                        after,
+                        clusters: Vec::new(),
+                    };
+                    results
+                        .entry(key)
+                        .or_insert_with(patched)
+                        .clusters
+                        .push(member.name.clone());
                 }
             }
             let first = all.len();

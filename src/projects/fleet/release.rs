@@ -51,7 +51,8 @@ impl<'a> Release<'a> {
         let takes_snapshot = run.is_some_and(UpdateRun::takes_snapshot);
         let namesakes = (snapshot.iter()).flat_map(|it| manifests.namesakes(&it.content));
         Ok(Self {
-            is_pending: takes_snapshot || (can_snapshot && (is_new || (is_edited && snapshot.is_some()))),
+            is_pending: takes_snapshot
+                || (can_snapshot && (is_new || (is_edited && snapshot.is_some()))),
             namesakes: namesakes.cloned().collect(),
             changed: selected.changes.iter().map(|it| it.id.clone()).collect(),
             may_change_more: takes_snapshot,

@@ -36,21 +36,36 @@ struct Task {
 
 impl Strategy {
     /// The error is a clause on why the run fails before it starts.
-    pub fn stages(&self, scheduled: &BTreeMap<&str, TargetId>, members: &Members<'_>) -> Result<Vec<Stage>, String> {
+    pub fn stages(
+        &self,
+        scheduled: &BTreeMap<&str, TargetId>,
+        members: &Members<'_>,
+    ) -> Result<Vec<Stage>, String> {
         let (mut stages, mut staged) = (Vec::new(), BTreeMap::new());
         for config in &self.stages {
             let mut clusters = Vec::new();
             for (name, id) in scheduled {
-                let is_selected = |labels: &&_| config.label_selector.as_ref().is_some_and(|it| it.matches(labels));
-                let Some(labels) = members.get(name).map(|it| &*it.labels).filter(is_selected) else {
+                let is_selected = |labels: &&_| {
+                    config
+                        .label_selector
+                        .as_ref()
+                        .is_some_and(|it| it.matches(labels))
+                };
+                let Some(labels) = members.get(name).map(|it| &*it.labels).filter(is_selected)
+                else {
                     continue;
                 };
                 if let Some(other) = staged.insert(*name, &config.name) {
-                    return Err(format!("{name} is in two stages, {other} and {}", config.name));
+                    return Err(format!(
+                        "{name} is in two stages, {other} and {}",
+                        config.name
+                    ));
                 }
                 let rank = match &config.sorting_label_key {
                     Some(key) => (labels.get(key).and_then(|it| it.parse::<i64>().ok()))
-                        .ok_or_else(|| format!("the sorting label {key} of {name} is not an integer"))?,
+                        .ok_or_else(|| {
+                            format!("the sorting label {key} of {name} is not an integer")
+                        })?,
                     None => 0,
                 };
                 clusters.push((rank, *id));
@@ -69,11 +84,21 @@ impl Strategy {
 impl Config {
     fn stage(&self, clusters: Vec<TargetId>) -> Result<Stage, String> {
         let asks = |tasks: &[Task]| tasks.iter().any(|it| it.r#type == "Approval");
-        let wait = self.after_stage_tasks.iter().find(|it| it.r#type == "TimedWait").map(|task| {
-            let wait = duration::parse(&task.wait_time).filter(|it| it.is_positive());
-            wait.ok_or_else(|| format!("the timed wait of stage {} has no positive waitTime", self.name))
-        });
-        let concurrency = (self.max_concurrency.as_ref()).and_then(|it| it.scaled(clusters.len() as i64, f64::floor));
+        let wait = self
+            .after_stage_tasks
+            .iter()
+            .find(|it| it.r#type == "TimedWait")
+            .map(|task| {
+                let wait = duration::parse(&task.wait_time).filter(|it| it.is_positive());
+                wait.ok_or_else(|| {
+                    format!(
+                        "the timed wait of stage {} has no positive waitTime",
+                        self.name
+                    )
+                })
+            });
+        let concurrency = (self.max_concurrency.as_ref())
+            .and_then(|it| it.scaled(clusters.len() as i64, f64::floor));
         Ok(Stage {
             name: self.name.clone(),
             concurrency: concurrency.unwrap_or(1).max(1) as usize,

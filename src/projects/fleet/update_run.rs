@@ -87,13 +87,16 @@ impl<'a> UpdateRuns<'a> {
             let key = (object.namespace.as_str(), view.spec.placement_name);
             runs.entry(key).or_default().push((created, object));
         }
-        runs.values_mut().for_each(|own| own.sort_by_key(|(created, _)| *created));
+        runs.values_mut()
+            .for_each(|own| own.sort_by_key(|(created, _)| *created));
         Ok(Self(runs))
     }
 
     /// The placement's runs, the newest last.
     pub fn all(&self, placement: &'a Object) -> Vec<&'a Arc<Object>> {
-        let own = self.0.get(&(placement.namespace.as_str(), placement.name.clone()));
+        let own = self
+            .0
+            .get(&(placement.namespace.as_str(), placement.name.clone()));
         own.into_iter().flatten().map(|(_, run)| *run).collect()
     }
 
@@ -109,9 +112,16 @@ impl<'a> UpdateRuns<'a> {
         };
         let mut run = UpdateRun::new(store, newest)?;
         let is_idle = |other: &&'a Arc<Object>| {
-            UpdateRun::new(store, other).is_ok_and(|it| matches!(it.state, RunState::Paused | RunState::Failed | RunState::Succeeded))
+            UpdateRun::new(store, other).is_ok_and(|it| {
+                matches!(
+                    it.state,
+                    RunState::Paused | RunState::Failed | RunState::Succeeded
+                )
+            })
         };
-        run.is_new = matches!(store.edits.of_object(newest).next(), Some(Edit::Added(_))) && !newest.stored && all.iter().all(is_idle);
+        run.is_new = matches!(store.edits.of_object(newest).next(), Some(Edit::Added(_)))
+            && !newest.stored
+            && all.iter().all(is_idle);
         Ok(Some(run))
     }
 }

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use super::api::policy::PlacementType;
 use super::engine::{
-    Binding, BindingState, Cause, ClusterState, Mode, PlacementEngine, Reason, RunState, Stage, scale,
+    Binding, BindingState, Cause, ClusterState, Mode, PlacementEngine, Reason, RunState, Stage,
+    scale,
 };
 use super::loaded::LoadedPlacement;
 use super::update_run::UpdateRun;
@@ -139,7 +140,11 @@ impl LoadedPlacement<'_> {
     fn facts(&self) -> Vec<Fact> {
         if self.placement.is_external {
             return match &self.engine.stages {
-                Some(stages) => stages.all.iter().map(|stage| self.stage_fact(stage)).collect(),
+                Some(stages) => stages
+                    .all
+                    .iter()
+                    .map(|stage| self.stage_fact(stage))
+                    .collect(),
                 None => self.run.iter().map(run_fact).collect(),
             };
         }
@@ -158,15 +163,25 @@ impl LoadedPlacement<'_> {
     fn stage_fact(&self, stage: &Stage) -> Fact {
         let clusters = match stage.clusters.is_empty() {
             true => "no cluster".into(),
-            false => format!("{}, {} at a time", words::few(&self.names(&stage.clusters)), stage.concurrency),
+            false => format!(
+                "{}, {} at a time",
+                words::few(&self.names(&stage.clusters)),
+                stage.concurrency
+            ),
         };
         let steps = [
             stage.approval_before.then(|| "an approval".into()),
             Some(clusters),
-            stage.wait_after.is_positive().then(|| format!("a wait of {:#}", stage.wait_after)),
+            stage
+                .wait_after
+                .is_positive()
+                .then(|| format!("a wait of {:#}", stage.wait_after)),
             stage.approval_after.then(|| "an approval".into()),
         ];
-        Fact::new(format!("Stage {}", stage.name), Vec::from_iter(steps.into_iter().flatten()).join(", then "))
+        Fact::new(
+            format!("Stage {}", stage.name),
+            Vec::from_iter(steps.into_iter().flatten()).join(", then "),
+        )
     }
 
     fn assumptions(&self) -> Vec<String> {
@@ -193,7 +208,11 @@ impl LoadedPlacement<'_> {
                 "A staged update run is read from its status, and its waves are not predicted.",
             ),
             (
-                self.engine.stages.iter().flat_map(|it| &*it.all).any(|it| it.approval_before || it.approval_after),
+                self.engine
+                    .stages
+                    .iter()
+                    .flat_map(|it| &*it.all)
+                    .any(|it| it.approval_before || it.approval_after),
                 "Each approval is assumed to be given as soon as the run asks for it.",
             ),
             (
@@ -226,9 +245,18 @@ impl LoadedPlacement<'_> {
             };
             return Some(Next::new(run.unwrap_or(own.into()), None));
         }
-        if let Some(stages) = state.step.after.stages.as_ref().filter(|it| it.resumes.is_some()) {
+        if let Some(stages) = state
+            .step
+            .after
+            .stages
+            .as_ref()
+            .filter(|it| it.resumes.is_some())
+        {
             let stage = &stages.all.get(stages.current)?.name;
-            return Some(Next::new(format!("Waiting for the approval or the timed wait of stage {stage}."), None));
+            return Some(Next::new(
+                format!("Waiting for the approval or the timed wait of stage {stage}."),
+                None,
+            ));
         }
         let bindings = self.engine.bindings.all.iter();
         let waiting = bindings.filter(|binding| binding.is_waiting(state.step.now));

@@ -6,7 +6,10 @@ use std::sync::Arc;
 
 use super::Karmada;
 use super::api::MultiClusterService;
-use super::api::kinds::{BINDING, CLUSTER, CLUSTER_BINDING, CLUSTER_OVERRIDE, CLUSTER_POLICY, MULTI_CLUSTER_SERVICE, OVERRIDE, POLICIES, POLICY, SERVICE, WORK};
+use super::api::kinds::{
+    BINDING, CLUSTER, CLUSTER_BINDING, CLUSTER_OVERRIDE, CLUSTER_POLICY, MULTI_CLUSTER_SERVICE,
+    OVERRIDE, POLICIES, POLICY, SERVICE, WORK,
+};
 use super::propagation::resource::Binding;
 use crate::controller::{Claim, Claims, Context, unless_loaded};
 use crate::k8s::{Coverage, Object, Store, builtin};
@@ -42,7 +45,16 @@ pub static CLAIMS: Claims = Claims {
         Claim::new(&SERVICE, COPIED),
         Claim::new(
             &CLUSTER,
-            &[CREATION, DELETION, "metadata.labels", "spec.taints", "spec.provider", "spec.region", "spec.zone", "spec.zones"],
+            &[
+                CREATION,
+                DELETION,
+                "metadata.labels",
+                "spec.taints",
+                "spec.provider",
+                "spec.region",
+                "spec.zone",
+                "spec.zones",
+            ],
         ),
         Claim::new(&POLICY, OF_POLICY).inert(ONLY_LATER),
         Claim::new(&CLUSTER_POLICY, OF_POLICY).inert(ONLY_LATER),
@@ -60,10 +72,14 @@ pub static CLAIMS: Claims = Claims {
 
 /// A dump shows that there is no binding if it has resources that no policy has claimed.
 fn can_schedule(store: &Store) -> bool {
-    let is_claimed = |it: &&Arc<Object>| it.stored && it.head.contains("propagationpolicy.karmada.io/name");
+    let is_claimed =
+        |it: &&Arc<Object>| it.stored && it.head.contains("propagationpolicy.karmada.io/name");
     let stored = || store.unmodelled.iter().filter(|it| it.stored);
     let is_lazy = |it: &Arc<Object>| it.json().contains("\"Lazy\"");
-    let has_none = || stored().next().is_some() && (!stored().any(|it| is_claimed(&it)) || store.all(&POLICY).any(is_lazy));
+    let has_none = || {
+        stored().next().is_some()
+            && (!stored().any(|it| is_claimed(&it)) || store.all(&POLICY).any(is_lazy))
+    };
     store.shows_hub(&CLUSTER)
         && !store.predates_deliveries
         && (store.is_loaded(&BINDING) || store.is_loaded(&CLUSTER_BINDING) || has_none())
@@ -112,7 +128,9 @@ impl Claimant for Karmada {
         };
         ledger.follow(store.unmodelled.iter().filter(is_covered));
         let is_modelled = can_schedule(store);
-        let is_unmodelled = |it: &&Arc<Object>| !is_modelled || !is_followed_reader(&it.identity().map(String::from));
+        let is_unmodelled = |it: &&Arc<Object>| {
+            !is_modelled || !is_followed_reader(&it.identity().map(String::from))
+        };
         let unmodelled = Vec::from_iter(selectors.iter().copied().filter(is_unmodelled));
         ledger.follow_selectors(&CLUSTER, &unmodelled);
         if let Some(selector) = selectors.first() {
@@ -157,7 +175,10 @@ impl Claimant for Karmada {
                     what: "the ResourceBindings, which show what Karmada propagates".into(),
                     has_rollouts: true,
                 });
-            } else if (is_modelled || is_first_resource(entry, store)) && !entry.readers.is_empty() && entry.readers.iter().all(is_followed_reader) {
+            } else if (is_modelled || is_first_resource(entry, store))
+                && !entry.readers.is_empty()
+                && entry.readers.iter().all(is_followed_reader)
+            {
                 entry.followed_by("karmada");
             } else if is_member && !selectors.is_empty() && gains_no_execute(entry) {
                 may_evict.push(object.name.clone());
@@ -171,7 +192,10 @@ impl Claimant for Karmada {
 
 fn gains_no_execute(cluster: &Entry) -> bool {
     let count = |it: &Arc<Object>| it.json().matches("NoExecute").count();
-    cluster.before.as_ref().is_some_and(|old| count(old) < count(&cluster.object))
+    cluster
+        .before
+        .as_ref()
+        .is_some_and(|old| count(old) < count(&cluster.object))
 }
 
 /// Karmada needs no policy for a Namespace. It leaves out its own, Kubernetes' and those that opt out.
@@ -198,9 +222,13 @@ fn is_followed(store: &Store, service: &Object) -> bool {
 
 pub fn leaves_out(object: &Object) -> Option<&'static str> {
     if [&WORK, &BINDING, &CLUSTER_BINDING].contains(&object.kind) {
-        return (!object.stored).then_some("only what Karmada itself writes of this kind is modelled");
+        return (!object.stored)
+            .then_some("only what Karmada itself writes of this kind is modelled");
     }
-    if POLICIES.iter().any(|it| it.key() == (object.group(), object.kind_name())) {
+    if POLICIES
+        .iter()
+        .any(|it| it.key() == (object.group(), object.kind_name()))
+    {
         return None;
     }
     let decides = match object.group() {

@@ -77,14 +77,17 @@ impl Controller for Karmada {
         });
         // A merge can reach the members through any object that is propagated.
         if fetch.purpose == Purpose::Change && fetch.store.is_listed(&MULTI_CLUSTER_SERVICE) {
-            let others = kinds::POLICIES.into_iter().chain([&kinds::CLUSTER_BINDING, &CLUSTER]);
+            let others = kinds::POLICIES
+                .into_iter()
+                .chain([&kinds::CLUSTER_BINDING, &CLUSTER]);
             let others = others.map(|kind| Query::new(kind, Need::Extra));
             let all = others.chain([Query::new(&BINDING, Need::Optional)]);
             queries.extend(all.flat_map(|query| fetch.beside_manifests(&query)));
         } else if fetch.scope.demand.is_for_advice {
             let bindings = [&BINDING, &kinds::CLUSTER_BINDING].into_iter();
             queries.extend(bindings.flat_map(|kind| fetch.scoped(&Query::new(kind, Need::Extra))));
-            let has_any = fetch.store.count(&BINDING) + fetch.store.count(&kinds::CLUSTER_BINDING) > 0;
+            let has_any =
+                fetch.store.count(&BINDING) + fetch.store.count(&kinds::CLUSTER_BINDING) > 0;
             queries.extend(has_any.then(|| Query::new(&CLUSTER, Need::Extra)));
         }
         queries
@@ -99,8 +102,12 @@ impl Controller for Karmada {
 
     /// Works lie in the clusters' namespaces, outside the scope.
     fn needed<'a>(&self, cx: &Context<'a>) -> Vec<&'a Arc<Object>> {
-        let propagating = kinds::POLICIES.into_iter().chain([&CLUSTER, &BINDING, &kinds::CLUSTER_BINDING]);
-        propagating.flat_map(|kind| cx.store.all(kind))
+        let propagating =
+            kinds::POLICIES
+                .into_iter()
+                .chain([&CLUSTER, &BINDING, &kinds::CLUSTER_BINDING]);
+        propagating
+            .flat_map(|kind| cx.store.all(kind))
             .chain(in_scope_or_of(self, cx, &[&WORK]))
             .collect()
     }

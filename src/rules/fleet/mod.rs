@@ -19,8 +19,8 @@ mod overrides_not_loaded;
 mod overrides_unresolved;
 mod paused;
 mod placed_twice;
-mod selects_nothing;
 mod scale_to_zero_stuck;
+mod selects_nothing;
 mod surge_slots_held;
 mod too_few_clusters;
 mod update_run_failed;
@@ -129,7 +129,12 @@ impl Rules for LoadedPlacement<'_> {
         };
         let rulings = &state.step.after.rulings;
         let of_selectors = [selects_nothing::finding(self), placed_twice::finding(self)];
-        rulings.iter().map(finding).chain(of_selectors).flatten().collect()
+        rulings
+            .iter()
+            .map(finding)
+            .chain(of_selectors)
+            .flatten()
+            .collect()
     }
 }
 

@@ -9,9 +9,13 @@ pub const RULE: Rule = Rule {
 
 pub fn finding(loaded: &LoadedPlacement<'_>) -> Finding {
     if let Some(namespace) = loaded.placement.selection().reserved_namespace() {
-        let message = format!("Fleet never places the namespace {namespace}. The placement gets InvalidResourceSelectors, and no cluster gets any of its resources.");
+        let message = format!(
+            "Fleet never places the namespace {namespace}. The placement gets InvalidResourceSelectors, and no cluster gets any of its resources."
+        );
         let fix = "Move the resources to a namespace other than default, kube-* and fleet-*.";
-        return RULE.error(message, fix).at(&loaded.placement.object, "spec.resourceSelectors");
+        return RULE
+            .error(message, fix)
+            .at(&loaded.placement.object, "spec.resourceSelectors");
     }
     let message = "The placement has no latest resource snapshot, so the rollout controller changes no cluster.";
     let fix = "Check the placement's conditions and its resourceSelectors.";

@@ -12,8 +12,14 @@ pub fn finding(loaded: &LoadedPlacement<'_>) -> Option<Finding> {
     let rival = loaded.rival.as_ref()?;
     let message = format!(
         "{} also places {} on {}. A member refuses what another placement has placed, so whichever comes second fails there.",
-        rival.placement, rival.shared, words::few(&rival.clusters)
+        rival.placement,
+        rival.shared,
+        words::few(&rival.clusters)
     );
     let fix = "Select each object in one placement, or give the two placements different clusters.";
-    Some(RULE.error(message, fix).particular_to(&rival.placement).at(&loaded.placement.object, "spec.resourceSelectors"))
+    Some(
+        RULE.error(message, fix)
+            .particular_to(&rival.placement)
+            .at(&loaded.placement.object, "spec.resourceSelectors"),
+    )
 }

@@ -12,5 +12,8 @@ pub fn finding(loaded: &LoadedPlacement<'_>) -> Option<Finding> {
     let is_empty = release.snapshot.as_ref()?.is_empty() && !release.is_pending;
     let message = "The resourceSelectors match nothing on the hub. Fleet reports success on every cluster, and has placed nothing.";
     let fix = "Correct the names in resourceSelectors, or create the objects on the hub.";
-    is_empty.then(|| RULE.warning(message, fix).at(&loaded.placement.object, "spec.resourceSelectors"))
+    is_empty.then(|| {
+        RULE.warning(message, fix)
+            .at(&loaded.placement.object, "spec.resourceSelectors")
+    })
 }

@@ -9,7 +9,12 @@ pub const RULE: Rule = Rule {
 const FIX: &str = "Ask for less, or let the placement select more clusters.";
 
 pub fn predicted(resource: &str, why: &str) -> Finding {
-    RULE.warning(format!("{resource} cannot be scheduled: {why}. It keeps the clusters and replicas that it has."), FIX)
+    RULE.warning(
+        format!(
+            "{resource} cannot be scheduled: {why}. It keeps the clusters and replicas that it has."
+        ),
+        FIX,
+    )
 }
 
 pub fn reported(resource: &str, said: &str) -> Finding {

@@ -9,5 +9,9 @@ pub const RULE: Rule = Rule {
 
 pub fn finding(clusters: &[&String], why: &str) -> Finding {
     let message = format!("Not on {}: {why}.", words::few(clusters));
-    RULE.note(message, "Edit the policy's placement, or the cluster, if it should be there.").targets(clusters)
+    RULE.note(
+        message,
+        "Edit the policy's placement, or the cluster, if it should be there.",
+    )
+    .targets(clusters)
 }

@@ -7,6 +7,8 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn finding(resource: &str) -> Finding {
-    let message = format!("No policy holds {resource}, so this edit reaches no cluster for now. Its copies keep running as they are.");
+    let message = format!(
+        "No policy holds {resource}, so this edit reaches no cluster for now. Its copies keep running as they are."
+    );
     RULE.warning(message, "Add a PropagationPolicy that selects it.")
 }

@@ -8,8 +8,13 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn waits(resource: &str) -> Finding {
-    let message = format!("The policy is Lazy, so this changes nothing yet. The next edit of {resource}, even of its image, brings the placement in, and may move or delete it.");
-    RULE.warning(message, "To have it take effect now, remove activationPreference.")
+    let message = format!(
+        "The policy is Lazy, so this changes nothing yet. The next edit of {resource}, even of its image, brings the placement in, and may move or delete it."
+    );
+    RULE.warning(
+        message,
+        "To have it take effect now, remove activationPreference.",
+    )
 }
 
 pub fn lands(resource: &str, lost: &[String]) -> Finding {
@@ -17,5 +22,9 @@ pub fn lands(resource: &str, lost: &[String]) -> Finding {
         "This edit of {resource} also brings in the placement of its Lazy policy, which deletes it from {}.",
         words::few(lost)
     );
-    RULE.warning(message, "If that move is not due yet, restore the policy's earlier placement first.").targets(lost)
+    RULE.warning(
+        message,
+        "If that move is not due yet, restore the policy's earlier placement first.",
+    )
+    .targets(lost)
 }

@@ -7,6 +7,11 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn finding(resource: &str) -> Finding {
-    let message = format!("The placement of {resource} fits no cluster, so Karmada deletes it wherever it runs, and creates it nowhere.");
-    RULE.error(message, "Check the cluster names, the labels and the tolerations in the policy's placement.")
+    let message = format!(
+        "The placement of {resource} fits no cluster, so Karmada deletes it wherever it runs, and creates it nowhere."
+    );
+    RULE.error(
+        message,
+        "Check the cluster names, the labels and the tolerations in the policy's placement.",
+    )
 }

@@ -15,5 +15,6 @@ pub fn finding(about: &[Target]) -> Finding {
 
 pub fn of_resource(resource: &str, about: &[Target]) -> Finding {
     let message = format!("{resource} cannot be applied on {}.", Target::few(about));
-    RULE.error(message, "Fix the error that the member reports.").about(about)
+    RULE.error(message, "Fix the error that the member reports.")
+        .about(about)
 }

@@ -1,6 +1,6 @@
+use crate::projects::karmada::api::kinds::SERVICE;
 use crate::projects::karmada::engine::{Content, Member, Mode};
 use crate::projects::karmada::loaded::LoadedService;
-use crate::projects::karmada::api::kinds::SERVICE;
 use crate::projects::karmada::propagation::policy::Policies;
 use crate::projects::karmada::propagation::resource::Reference;
 use crate::report::{Code, Finding, Rule};
@@ -24,9 +24,16 @@ pub fn check(loaded: &LoadedService<'_>) -> Option<Finding> {
         return None;
     }
     // A policy that selects the Service takes it over, and the report tells of that.
-    let service = loaded.cx.store.get(&SERVICE, &loaded.object.namespace, &loaded.object.name);
+    let service = loaded
+        .cx
+        .store
+        .get(&SERVICE, &loaded.object.namespace, &loaded.object.name);
     let policies = Policies::of_propagation(loaded.cx.store);
-    if service.is_some_and(|it| !policies.selecting(&Reference::of(it), Some(&it.labels)).is_empty()) {
+    if service.is_some_and(|it| {
+        !policies
+            .selecting(&Reference::of(it), Some(&it.labels))
+            .is_empty()
+    }) {
         return None;
     }
     let message = format!(

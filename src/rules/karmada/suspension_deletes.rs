@@ -12,5 +12,9 @@ pub fn finding(resource: &str, lost: &[String]) -> Finding {
         "Suspension does not hold back deletions: {resource} is deleted from {} at once, and no suspended cluster gets it in its place.",
         words::few(lost)
     );
-    RULE.warning(message, "Keep those clusters in the placement until dispatching is resumed.").targets(lost)
+    RULE.warning(
+        message,
+        "Keep those clusters in the placement until dispatching is resumed.",
+    )
+    .targets(lost)
 }

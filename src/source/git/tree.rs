@@ -49,14 +49,23 @@ impl Tree<'_> {
             Ok(listing) => listing,
             Err(complaint) => return Ok(Err(complaint)),
         };
-        let needed = wanted.as_deref().and_then(|wanted| needed(&listing, wanted));
+        let needed = wanted
+            .as_deref()
+            .and_then(|wanted| needed(&listing, wanted));
         self.prefetch(git, commit, wanted.as_deref().filter(|_| needed.is_some()))?;
         let batches = match &needed {
-            Some(files) => files.chunks(MOST_PATHS).map(|it| with_paths(&["--"], it)).collect(),
+            Some(files) => files
+                .chunks(MOST_PATHS)
+                .map(|it| with_paths(&["--"], it))
+                .collect(),
             None => vec![with_paths(&["--all"], &[])],
         };
         for batch in batches {
-            let command = ["checkout-index".as_ref(), "--prefix".as_ref(), prefix.as_os_str()];
+            let command = [
+                "checkout-index".as_ref(),
+                "--prefix".as_ref(),
+                prefix.as_os_str(),
+            ];
             if let Err(complaint) = own.run(&[&command, &batch[..]].concat())? {
                 return Ok(Err(complaint));
             }
@@ -69,10 +78,26 @@ impl Tree<'_> {
 
     /// In a partial clone, `checkout-index` fetches each file on its own, and a diff fetches all at once.
     fn prefetch(&self, git: &Git, commit: &str, paths: Option<&[PathBuf]>) -> Result<(), Problem> {
-        if git.line(&["config", "--get-regexp", r"^remote\..*\.promisor$"])?.is_some() {
-            let empty = git.clone().with("GIT_INDEX_FILE", self.index.with_extension("empty"));
-            let paths = paths.filter(|it| it.len() <= MOST_PATHS).unwrap_or_default();
-            let diff = ["--literal-pathspecs", "diff", "--cached", "--shortstat", "--no-ext-diff", "--no-textconv", commit, "--"];
+        if git
+            .line(&["config", "--get-regexp", r"^remote\..*\.promisor$"])?
+            .is_some()
+        {
+            let empty = git
+                .clone()
+                .with("GIT_INDEX_FILE", &self.index.with_extension("empty"));
+            let paths = paths
+                .filter(|it| it.len() <= MOST_PATHS)
+                .unwrap_or_default();
+            let diff = [
+                "--literal-pathspecs",
+                "diff",
+                "--cached",
+                "--shortstat",
+                "--no-ext-diff",
+                "--no-textconv",
+                commit,
+                "--",
+            ];
             empty.run(&with_paths(&diff, paths))?.ok();
         }
         Ok(())
@@ -133,13 +158,26 @@ fn needed(listing: &[u8], wanted: &[PathBuf]) -> Option<Vec<PathBuf>> {
     let above: BTreeSet<_> = wanted.iter().flat_map(|it| it.ancestors()).collect();
     let wanted: BTreeSet<_> = wanted.iter().map(PathBuf::as_path).collect();
     let is_wanted = |path: &Path| path.ancestors().any(|it| wanted.contains(it));
-    let mut special = Vec::from_iter([LINK, SUBMODULE].into_iter().flat_map(|mode| entries(listing, mode).into_keys()));
-    let mut files = Vec::from_iter(FILES.into_iter().flat_map(|mode| entries(listing, mode).into_keys()));
+    let mut special = Vec::from_iter(
+        [LINK, SUBMODULE]
+            .into_iter()
+            .flat_map(|mode| entries(listing, mode).into_keys()),
+    );
+    let mut files = Vec::from_iter(
+        FILES
+            .into_iter()
+            .flat_map(|mode| entries(listing, mode).into_keys()),
+    );
     let is_rendered = |path: &PathBuf| {
         let is_near = is_wanted(path) || path.parent().is_some_and(|it| above.contains(it));
         is_near && (kustomization::has_name(path) || path.ends_with("Chart.yaml"))
     };
-    if wanted.contains(Path::new("")) || special.iter().any(|it| is_wanted(it) || above.contains(it.as_path())) || files.iter().any(is_rendered) {
+    if wanted.contains(Path::new(""))
+        || special
+            .iter()
+            .any(|it| is_wanted(it) || above.contains(it.as_path()))
+        || files.iter().any(is_rendered)
+    {
         return None;
     }
     files.retain(|it| is_wanted(it));

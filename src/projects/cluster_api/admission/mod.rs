@@ -99,26 +99,42 @@ fn unknown_classes(topology: &Value, class: &Value) -> Vec<Issue> {
 }
 
 fn worker_sizes(topology: &Value, class: &Value) -> Vec<Issue> {
-    let is_autoscaled = |it: &Value| kinds::AUTOSCALER_LIMITS.iter().any(|key| it["metadata"]["annotations"].get(key).is_some());
+    let is_autoscaled = |it: &Value| {
+        kinds::AUTOSCALER_LIMITS
+            .iter()
+            .any(|key| it["metadata"]["annotations"].get(key).is_some())
+    };
     let mut issues = Vec::new();
     for group in WorkerKind::ALL.map(WorkerKind::list) {
         let path = FieldPath::from("spec.topology.workers").key(group);
         for (worker, path) in items(&topology["workers"][group], path) {
             let mut classes = list(&class["spec"]["workers"][group], "");
-            let of_class = classes.any(|it| it["class"] == worker["class"] && (is_autoscaled(it) || is_autoscaled(&it["template"])));
+            let of_class = classes.any(|it| {
+                it["class"] == worker["class"]
+                    && (is_autoscaled(it) || is_autoscaled(&it["template"]))
+            });
             if worker.get("replicas").is_some() && (of_class || is_autoscaled(worker)) {
                 let whose = if of_class { "its class's" } else { "the" };
                 let how = format!("is set together with {whose} autoscaler annotations");
-                let fault = Fault::broken(how, "Remove replicas, or the annotations.", RefusedByWebhook);
+                let fault = Fault::broken(
+                    how,
+                    "Remove replicas, or the annotations.",
+                    RefusedByWebhook,
+                );
                 issues.push(Issue::new(path.key("replicas"), fault));
             }
             let (strategy, path) = match worker["rollout"].get("strategy") {
                 Some(strategy) => (strategy, path.key("rollout").key("strategy")),
                 None => (&worker["strategy"], path.key("strategy")),
             };
-            let [surge, unavailable] = ["maxSurge", "maxUnavailable"].map(|key| &strategy["rollingUpdate"][key]);
+            let [surge, unavailable] =
+                ["maxSurge", "maxUnavailable"].map(|key| &strategy["rollingUpdate"][key]);
             if *surge == 0 && *unavailable == 0 {
-                let fault = Fault::invalid(surge, "1 or more, as maxUnavailable is 0 too", RefusedByWebhook);
+                let fault = Fault::invalid(
+                    surge,
+                    "1 or more, as maxUnavailable is 0 too",
+                    RefusedByWebhook,
+                );
                 issues.push(Issue::new(path.key("rollingUpdate").key("maxSurge"), fault));
             }
         }

@@ -158,15 +158,35 @@ pub fn class(store: &Store, cluster: &Value, namespace: &str) -> Value {
 
 /// The name of the Cluster that a worker belongs to. A manifest does not have the label yet.
 pub fn cluster_of(worker: &Object) -> Option<String> {
-    let named = || Some(worker.decode_spec::<Value>().ok()?["clusterName"].as_str()?.to_owned());
+    let named = || {
+        Some(
+            worker.decode_spec::<Value>().ok()?["clusterName"]
+                .as_str()?
+                .to_owned(),
+        )
+    };
     worker.label(CLUSTER_NAME).map(str::to_owned).or_else(named)
 }
 
 /// A Cluster's workers by name, with those that a merge adds or removes.
-pub fn workers_of<'a>(store: &'a Store, kind: WorkerKind, cluster: &Object) -> Vec<&'a Arc<Object>> {
-    let is_own = |it: &&Arc<Object>| it.namespace == cluster.namespace && cluster_of(it).as_ref() == Some(&cluster.name);
-    let edited = store.edits.of_kind(kind.kind()).map(Edit::object).filter(is_own);
-    let labelled = store.labelled_in(kind.kind(), &cluster.namespace, (CLUSTER_NAME, &cluster.name));
+pub fn workers_of<'a>(
+    store: &'a Store,
+    kind: WorkerKind,
+    cluster: &Object,
+) -> Vec<&'a Arc<Object>> {
+    let is_own = |it: &&Arc<Object>| {
+        it.namespace == cluster.namespace && cluster_of(it).as_ref() == Some(&cluster.name)
+    };
+    let edited = store
+        .edits
+        .of_kind(kind.kind())
+        .map(Edit::object)
+        .filter(is_own);
+    let labelled = store.labelled_in(
+        kind.kind(),
+        &cluster.namespace,
+        (CLUSTER_NAME, &cluster.name),
+    );
     let by_name: BTreeMap<_, _> = edited.chain(labelled).map(|it| (&it.name, it)).collect();
     by_name.into_values().collect()
 }
@@ -184,10 +204,27 @@ fn is_naming(keys: &[&str]) -> bool {
 
 /// The rest of its spec can hold the contents of files, keys among them.
 fn slim_control_plane(plane: &mut Value) {
-    retain(plane, "/spec", &["version", "replicas", "machineTemplate", "kubeadmConfigSpec"]);
+    retain(
+        plane,
+        "/spec",
+        &[
+            "version",
+            "replicas",
+            "machineTemplate",
+            "kubeadmConfigSpec",
+        ],
+    );
     retain(plane, "/spec/kubeadmConfigSpec", &["clusterConfiguration"]);
-    retain(plane, "/spec/kubeadmConfigSpec/clusterConfiguration", &["etcd"]);
-    retain(plane, "/spec/kubeadmConfigSpec/clusterConfiguration/etcd", &["external"]);
+    retain(
+        plane,
+        "/spec/kubeadmConfigSpec/clusterConfiguration",
+        &["etcd"],
+    );
+    retain(
+        plane,
+        "/spec/kubeadmConfigSpec/clusterConfiguration/etcd",
+        &["external"],
+    );
     retain(plane, EXTERNAL_ETCD, &[]);
 }
 

@@ -111,8 +111,14 @@ impl Engine for TopologyEngine {
             writes.extend(more);
             self.settled = settled;
         }
-        writes::add_reworks(topology, |id| self.settled.holds.contains_key(&id), &mut writes);
-        let puts = writes.iter().filter(|write| write.verb != Verb::Delete && !write.cause.is_in_place);
+        writes::add_reworks(
+            topology,
+            |id| self.settled.holds.contains_key(&id),
+            &mut writes,
+        );
+        let puts = writes
+            .iter()
+            .filter(|write| write.verb != Verb::Delete && !write.cause.is_in_place);
         (puts.filter_map(Write::target)).for_each(|target| providers::expect(topology, target));
         Wave::of(writes)
     }

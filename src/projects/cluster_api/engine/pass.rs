@@ -114,7 +114,10 @@ pub fn fill_slots(topology: &mut Topology, settled: &mut Settled, writes: &mut V
 
 impl Passes<'_> {
     fn without_order(&mut self) {
-        let open = Gate { is_stable: true, awaits_workers: false };
+        let open = Gate {
+            is_stable: true,
+            awaits_workers: false,
+        };
         for place in 0..self.topology.entries.len() {
             if self.topology.entries[place].worker.is_none() {
                 self.create(place, open);
@@ -123,7 +126,9 @@ impl Passes<'_> {
         self.delete_unlisted();
         self.scale(true);
         // A new worker has a version of its own.
-        self.writes.iter_mut().for_each(|write| write.cause.version = None);
+        self.writes
+            .iter_mut()
+            .for_each(|write| write.cause.version = None);
     }
 
     fn plan(&self) -> Result<Steps, PlanError> {

@@ -45,7 +45,9 @@ pub fn stalls(step: &Step<'_, TopologyEngine>, targets: &[PartState]) -> Vec<Sta
         stalls.push(Stall::new(Obstacle::ScalesHeld, Effect::None));
     }
     if cluster.is_paused {
-        let is_done = targets.iter().all(|it| it.is_done()) && scales(topology).is_empty() && topology.reworks.is_empty();
+        let is_done = targets.iter().all(|it| it.is_done())
+            && scales(topology).is_empty()
+            && topology.reworks.is_empty();
         stalls.push(Stall::new(
             Obstacle::Paused,
             Effect::Halts.only_if(!is_done),

@@ -36,7 +36,12 @@ pub fn targets(step: &Step<'_, TopologyEngine>) -> Vec<PartState> {
         let hold = step.after.settled.holds.get(&id).copied();
         detail.hold = hold.filter(|_| !due.contains(&id));
         let is_reworked = topology.reworks.contains_key(&id);
-        let state = state(topology, &detail, activity, (due.contains(&id), is_reworked));
+        let state = state(
+            topology,
+            &detail,
+            activity,
+            (due.contains(&id), is_reworked),
+        );
         State {
             // A simulation leaves an unreachable target failed, unless asked to let it recover.
             is_unreachable: activity.has_failed,

@@ -47,14 +47,22 @@ pub fn add_scale(write: &mut Write<Cause>, scale: Scale) {
 }
 
 /// An edit lands with its target's next write, so that its machines are replaced only once.
-pub fn add_reworks(topology: &mut Topology, is_held: impl Fn(TargetId) -> bool, writes: &mut Vec<Write<Cause>>) {
+pub fn add_reworks(
+    topology: &mut Topology,
+    is_held: impl Fn(TargetId) -> bool,
+    writes: &mut Vec<Write<Cause>>,
+) {
     for write in writes.iter_mut() {
         if let Some(rework) = write.target().and_then(|id| topology.reworks.remove(&id)) {
             write.cause.rework = Some(rework).filter(|_| write.verb == Verb::Update);
         }
     }
     for (id, rework) in topology.reworks.extract_if(.., |id, _| !is_held(*id)) {
-        let cause = Cause { rework: Some(rework), is_in_place: rework == Rework::InPlace, ..Cause::default() };
+        let cause = Cause {
+            rework: Some(rework),
+            is_in_place: rework == Rework::InPlace,
+            ..Cause::default()
+        };
         writes.push(Write::put(Verb::Update, id, cause, Revision::of(&rework)));
     }
 }

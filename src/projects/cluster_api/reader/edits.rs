@@ -18,14 +18,18 @@ impl Reader<'_, '_> {
         let mut parts = Vec::new();
         if let Some(plane) = &topology.control_plane {
             parts.push((CONTROL_PLANE, Part::ControlPlane));
-            let handed_over = plane.replicas.and_then(|it| edited.handed_over(Part::ControlPlane, it));
+            let handed_over = plane
+                .replicas
+                .and_then(|it| edited.handed_over(Part::ControlPlane, it));
             topology.replicas = topology.replicas.or(handed_over);
         }
         for entry in &mut topology.entries {
             let Some(worker) = entry.worker else { continue };
             let part = Part::Worker(entry.kind, &self.names[entry.id]);
             let present = topology.workers[worker].replicas;
-            entry.replicas = entry.replicas.or(present.and_then(|it| edited.handed_over(part, it)));
+            entry.replicas = entry
+                .replicas
+                .or(present.and_then(|it| edited.handed_over(part, it)));
             parts.push((entry.id, part));
         }
         let mut unpredicted = edited.rest().filter(|_| topology.control_plane.is_some());
@@ -35,26 +39,38 @@ impl Reader<'_, '_> {
                 Err(why) => unpredicted = Some(why),
             }
         }
-        self.gaps.extend(unpredicted.map(|it| Gap::Edit { is_of_class: it.is_of_class }));
+        self.gaps.extend(unpredicted.map(|it| Gap::Edit {
+            is_of_class: it.is_of_class,
+        }));
     }
 
     /// The control plane's own webhook refuses some sizes, but only when the controller writes them.
     pub(super) fn check_size(&mut self, topology: &Topology) {
-        let object = self.parts[CONTROL_PLANE].object.filter(|it| it.kind_name() == KUBEADM);
-        let (Some(object), Some(plane), Some(wanted)) = (object, &topology.control_plane, topology.replicas) else {
+        let object = self.parts[CONTROL_PLANE]
+            .object
+            .filter(|it| it.kind_name() == KUBEADM);
+        let (Some(object), Some(plane), Some(wanted)) =
+            (object, &topology.control_plane, topology.replicas)
+        else {
             return;
         };
         if wanted % 2 != 0 || plane.replicas == Some(wanted) {
             return;
         }
         let stored: Value = object.decode().unwrap_or_default();
-        let is_external = stored.pointer(EXTERNAL_ETCD).is_some() || plane.replicas.is_some_and(|it| it % 2 == 0);
+        let is_external =
+            stored.pointer(EXTERNAL_ETCD).is_some() || plane.replicas.is_some_and(|it| it % 2 == 0);
         let why = match wanted {
             0 => "",
             _ if is_external => return,
-            _ if stored["spec"].get("kubeadmConfigSpec").is_none() => return self.gaps.push(Gap::Etcd),
+            _ if stored["spec"].get("kubeadmConfigSpec").is_none() => {
+                return self.gaps.push(Gap::Etcd);
+            }
             _ => ", an even number, while etcd runs on its machines",
         };
-        self.breakages.push(Breakage::Size(format!("{} refuses {wanted} replicas{why}", object.title())));
+        self.breakages.push(Breakage::Size(format!(
+            "{} refuses {wanted} replicas{why}",
+            object.title()
+        )));
     }
 }

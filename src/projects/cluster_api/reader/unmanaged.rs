@@ -14,9 +14,16 @@ use crate::projects::cluster_api::rollout::{Breakage, Gap};
 impl Reader<'_, '_> {
     pub fn unmanaged(&mut self) -> Result<Option<Topology>, Problem> {
         let store = self.cx.store;
-        let mut topology = Topology { is_unmanaged: true, concurrency: 1, ..Topology::default() };
+        let mut topology = Topology {
+            is_unmanaged: true,
+            concurrency: 1,
+            ..Topology::default()
+        };
         topology.control_plane = self.control_plane()?;
-        if let (Some(plane), Some(object)) = (&mut topology.control_plane, self.parts[CONTROL_PLANE].object) {
+        if let (Some(plane), Some(object)) = (
+            &mut topology.control_plane,
+            self.parts[CONTROL_PLANE].object,
+        ) {
             let (present, wanted) = self.edit(object, CONTROL_PLANE, &mut topology.reworks)?;
             (plane.replicas, topology.replicas) = (present, wanted);
             topology.target = plane.version.clone();
@@ -27,7 +34,13 @@ impl Reader<'_, '_> {
                 let edit = store.edits.of_object(object).last();
                 let (present, replicas) = self.edit(object, id, &mut topology.reworks)?;
                 if !matches!(edit, Some(Edit::Removed(_))) {
-                    topology.entries.push(Entry { id, kind, worker: None, deferral: None, replicas });
+                    topology.entries.push(Entry {
+                        id,
+                        kind,
+                        worker: None,
+                        deferral: None,
+                        replicas,
+                    });
                 }
                 if !matches!(edit, Some(Edit::Added(_))) {
                     let worker = self.worker(object, kind, &object.name)?;
@@ -61,10 +74,12 @@ impl Reader<'_, '_> {
         id: TargetId,
         reworks: &mut impl Extend<(TargetId, Rework)>,
     ) -> Result<(Option<i64>, Option<i64>), Problem> {
-        let (old, new): (Value, Value) = (self.cx.store.as_on_hub(object).decode()?, object.decode()?);
+        let (old, new): (Value, Value) =
+            (self.cx.store.as_on_hub(object).decode()?, object.decode()?);
         reworks.extend(edits::of_spec(&old["spec"], &new["spec"]).map(|it| (id, it)));
         let present = old["spec"]["replicas"].as_i64();
-        let default = present.map(|it| kinds::default_replicas(&new["metadata"]["annotations"], it));
+        let default =
+            present.map(|it| kinds::default_replicas(&new["metadata"]["annotations"], it));
         Ok((present, new["spec"]["replicas"].as_i64().or(default)))
     }
 }

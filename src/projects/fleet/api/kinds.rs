@@ -82,7 +82,10 @@ pub const RUN: Kind = Kind {
     namespaced: true,
     ..CLUSTER_RUN
 };
-pub const CLUSTER_STRATEGY: Kind = cluster("ClusterStagedUpdateStrategy", "clusterstagedupdatestrategies");
+pub const CLUSTER_STRATEGY: Kind = cluster(
+    "ClusterStagedUpdateStrategy",
+    "clusterstagedupdatestrategies",
+);
 pub const STRATEGY: Kind = namespaced("StagedUpdateStrategy", "stagedupdatestrategies");
 pub const CLUSTER_APPROVAL: Kind = cluster("ClusterApprovalRequest", "clusterapprovalrequests");
 pub const APPROVAL: Kind = namespaced("ApprovalRequest", "approvalrequests");
@@ -152,7 +155,11 @@ pub fn run_of(placement: &Kind) -> &'static Kind {
 }
 
 pub fn strategy_of(kind: &Kind) -> &'static Kind {
-    if kind.namespaced { &STRATEGY } else { &CLUSTER_STRATEGY }
+    if kind.namespaced {
+        &STRATEGY
+    } else {
+        &CLUSTER_STRATEGY
+    }
 }
 
 /// The kind of the approval requests of a placement or a run.

@@ -27,8 +27,8 @@ pub use stages::{Stage, Stages};
 pub use stalls::{Obstacle, Shortfall};
 
 use crate::engine::{
-    Deletion, Engine, Event, Progress, Revision, Stall, State, Step, TargetId, TargetStatus, Timer, TimerKind,
-    Wave, Write,
+    Deletion, Engine, Event, Progress, Revision, Stall, State, Step, TargetId, TargetStatus, Timer,
+    TimerKind, Wave, Write,
 };
 
 pub type ClusterState = State<Reason, BindingId>;
@@ -100,7 +100,11 @@ impl Engine for PlacementEngine {
             .collect();
         self.patched = self.bindings.align_apply_strategy();
         writes.extend(self.bindings.settle());
-        writes.extend(self.stages.iter_mut().flat_map(|it| it.advance(&mut self.bindings)));
+        writes.extend(
+            self.stages
+                .iter_mut()
+                .flat_map(|it| it.advance(&mut self.bindings)),
+        );
         let is_between_stages = self.stages.as_ref().is_some_and(|it| it.resumes.is_some());
         Wave {
             has_bookkeeping: awaits_hub || is_between_stages || !self.patched.is_empty(),
@@ -126,7 +130,10 @@ impl Engine for PlacementEngine {
 
     fn next_timer(&self) -> Option<Timer> {
         let resumes = self.stages.as_ref().and_then(|it| it.resumes);
-        let of_run = resumes.map(|at| Timer { at, kind: TimerKind::Decides });
+        let of_run = resumes.map(|at| Timer {
+            at,
+            kind: TimerKind::Decides,
+        });
         self.bindings.next_timer().into_iter().chain(of_run).min()
     }
 

@@ -33,11 +33,20 @@ pub struct Stages {
 
 impl Stages {
     pub fn new(all: Vec<Stage>) -> Self {
-        Self { all: all.into(), current: 0, has_begun: false, resumes: None }
+        Self {
+            all: all.into(),
+            current: 0,
+            has_begun: false,
+            resumes: None,
+        }
     }
 
     fn has_waited(&mut self, now: Timestamp, wait: SignedDuration, needs_approval: bool) -> bool {
-        let wait = if needs_approval { wait.max(APPROVAL) } else { wait };
+        let wait = if needs_approval {
+            wait.max(APPROVAL)
+        } else {
+            wait
+        };
         self.resumes.get_or_insert(duration::after(now, wait));
         self.resumes.take_if(|end| *end <= now).is_some()
     }
@@ -45,7 +54,8 @@ impl Stages {
     pub fn advance(&mut self, bindings: &mut Bindings) -> Vec<Write<Cause>> {
         let (all, now) = (self.all.clone(), bindings.now);
         while let Some(stage) = all.get(self.current) {
-            self.has_begun = self.has_begun || self.has_waited(now, SignedDuration::ZERO, stage.approval_before);
+            self.has_begun =
+                self.has_begun || self.has_waited(now, SignedDuration::ZERO, stage.approval_before);
             if !self.has_begun {
                 return Vec::new();
             }
@@ -69,20 +79,34 @@ impl Stage {
     /// Writes to the first clusters that are not available yet, and tells whether none is left.
     fn update(&self, bindings: &mut Bindings) -> (Vec<Write<Cause>>, bool) {
         let (setup, mut writes, mut busy) = (bindings.setup.clone(), Vec::new(), 0);
-        let ids = self.clusters.iter().filter_map(|it| setup.of_cluster.get(it.0)).flatten();
+        let ids = self
+            .clusters
+            .iter()
+            .filter_map(|it| setup.of_cluster.get(it.0))
+            .flatten();
         for id in ids {
             let Ok(at) = bindings.all.binary_search_by_key(id, |binding| binding.id) else {
                 continue;
             };
             let binding = &mut bindings.all[at];
             let is_due = binding.is_outdated || binding.state == BindingState::Scheduled;
-            let is_through = binding.report.is_available || binding.report.diff_reported == Some(true);
+            let is_through =
+                binding.report.is_available || binding.report.diff_reported == Some(true);
             if binding.deleted.is_some() || (!is_due && is_through) {
                 continue;
             }
             if is_due {
-                let verb = if binding.is_live() { Verb::Update } else { Verb::Create };
-                writes.push(Write::put(verb, binding.cluster, Cause::Rollout, binding.wanted));
+                let verb = if binding.is_live() {
+                    Verb::Update
+                } else {
+                    Verb::Create
+                };
+                writes.push(Write::put(
+                    verb,
+                    binding.cluster,
+                    Cause::Rollout,
+                    binding.wanted,
+                ));
                 binding.rewrite(bindings.now);
             }
             busy += 1;

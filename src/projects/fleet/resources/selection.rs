@@ -46,7 +46,9 @@ pub struct Manifests<'a> {
 }
 
 fn is_system(namespace: &str) -> bool {
-    ["kube-", "fleet-"].iter().any(|it| namespace.starts_with(it))
+    ["kube-", "fleet-"]
+        .iter()
+        .any(|it| namespace.starts_with(it))
 }
 
 impl Selector {
@@ -171,19 +173,25 @@ impl Selection<'_> {
     /// The first namespace that it names and Fleet never places.
     pub fn reserved_namespace(&self) -> Option<&str> {
         let names = self.selectors.iter().filter(|it| it.is_for_namespaces());
-        names.map(|it| it.name.as_str()).find(|name| *name == "default" || is_system(name))
+        names
+            .map(|it| it.name.as_str())
+            .find(|name| *name == "default" || is_system(name))
     }
 
     /// Names something that both select by name.
     pub fn overlap(&self, other: &Selection<'_>) -> Option<String> {
-        let mut pairs = (self.selectors.iter()).flat_map(|a| other.selectors.iter().map(move |b| (a, b)));
-        let holds = |outer: &Selector, inner: &Selection<'_>| outer.takes_contents() && !outer.name.is_empty() && outer.name == inner.home();
+        let mut pairs =
+            (self.selectors.iter()).flat_map(|a| other.selectors.iter().map(move |b| (a, b)));
+        let holds = |outer: &Selector, inner: &Selection<'_>| {
+            outer.takes_contents() && !outer.name.is_empty() && outer.name == inner.home()
+        };
         pairs.find_map(|(a, b)| match () {
             () if holds(a, other) => Some(format!("objects in the namespace {}", a.name)),
             () if holds(b, self) => Some(format!("objects in the namespace {}", b.name)),
             () => {
                 let is_same = !a.name.is_empty() && a.first("") == b.first("");
-                (is_same && (a.is_for_namespaces() || self.home() == other.home())).then(|| format!("{} {}", a.kind, a.name))
+                (is_same && (a.is_for_namespaces() || self.home() == other.home()))
+                    .then(|| format!("{} {}", a.kind, a.name))
             }
         })
     }

@@ -124,9 +124,21 @@ fn slim_policy(policy: &mut Value) {
 
 /// A Cluster's spec can hold credentials for a proxy.
 fn slim_cluster(cluster: &mut Value) {
-    retain(cluster, "/spec", &["taints", "provider", "region", "zone", "zones"]);
-    retain(cluster, "/status", &["conditions", "apiEnablements", "resourceSummary"]);
-    retain(cluster, "/status/resourceSummary", &["allocatable", "allocated", "allocating"]);
+    retain(
+        cluster,
+        "/spec",
+        &["taints", "provider", "region", "zone", "zones"],
+    );
+    retain(
+        cluster,
+        "/status",
+        &["conditions", "apiEnablements", "resourceSummary"],
+    );
+    retain(
+        cluster,
+        "/status/resourceSummary",
+        &["allocatable", "allocated", "allocating"],
+    );
     for group in each(cluster, "/status/apiEnablements") {
         each(group, "/resources").for_each(|it| retain(it, "", &["kind"]));
     }

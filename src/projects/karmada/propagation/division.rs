@@ -8,7 +8,9 @@ pub type Shares = BTreeMap<String, i64>;
 
 /// A tie goes by name, in a direction that follows from the resource's uid.
 pub fn breaks_ties_backwards(uid: &str) -> bool {
-    let fnv = uid.bytes().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    let fnv = uid.bytes().fold(0x811c_9dc5_u32, |hash, byte| {
+        (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
+    });
     fnv % 2 == 1 && !uid.is_empty()
 }
 
@@ -46,16 +48,24 @@ pub fn share(replicas: i64, weights: &Shares, is_backwards: bool) -> Shares {
     let certain = (i128::from(replicas) - names.len() as i128).max(0);
     let party = |(rank, (_, weight)): (usize, &(&String, &i64))| {
         let weight = i128::from(**weight);
-        Party { weight, seats: (certain * weight / total - 1).max(0), rank }
+        Party {
+            weight,
+            seats: (certain * weight / total - 1).max(0),
+            rank,
+        }
     };
     let mut parties = BinaryHeap::from_iter(names.iter().enumerate().map(party));
     let given: i128 = parties.iter().map(|it| it.seats).sum();
     for _ in given..i128::from(replicas) {
-        let Some(mut first) = parties.peek_mut() else { break };
+        let Some(mut first) = parties.peek_mut() else {
+            break;
+        };
         first.seats += 1;
     }
     let served = parties.into_iter().filter(|it| it.seats > 0);
-    served.map(|it| (names[it.rank].0.clone(), it.seats as i64)).collect()
+    served
+        .map(|it| (names[it.rank].0.clone(), it.seats as i64))
+        .collect()
 }
 
 #[cfg(test)]
@@ -64,16 +74,35 @@ mod tests {
 
     #[test]
     fn the_head_start_changes_no_share() {
-        let weights = Shares::from([("a".into(), 1), ("b".into(), 7), ("c".into(), 7), ("d".into(), 40)]);
+        let weights = Shares::from([
+            ("a".into(), 1),
+            ("b".into(), 7),
+            ("c".into(), 7),
+            ("d".into(), 40),
+        ]);
         let mut seats = [0; 4];
         for replicas in 1..200 {
-            let party = |(rank, weight): (usize, &i64)| Party { weight: (*weight).into(), seats: seats[rank], rank };
-            let next = weights.values().enumerate().map(party).max().map_or(0, |it| it.rank);
+            let party = |(rank, weight): (usize, &i64)| Party {
+                weight: (*weight).into(),
+                seats: seats[rank],
+                rank,
+            };
+            let next = weights
+                .values()
+                .enumerate()
+                .map(party)
+                .max()
+                .map_or(0, |it| it.rank);
             seats[next] += 1;
             let shares = share(replicas, &weights, false);
             let got = ["a", "b", "c", "d"].map(|it| shares.get(it).copied().unwrap_or(0).into());
             assert_eq!(seats, got, "{replicas}");
         }
-        assert_eq!(share(i64::from(i32::MAX), &weights, false).values().sum::<i64>(), i64::from(i32::MAX));
+        assert_eq!(
+            share(i64::from(i32::MAX), &weights, false)
+                .values()
+                .sum::<i64>(),
+            i64::from(i32::MAX)
+        );
     }
 }

@@ -83,7 +83,9 @@ impl PartialEq for Spread {
     fn eq(&self, other: &Self) -> bool {
         let key = |it: &'_ Self| (it.is_by_cluster(), it.max_groups, it.min_groups.max(1));
         key(self) == key(other)
-            && (self.is_by_cluster() || (&self.spread_by_field, &self.spread_by_label) == (&other.spread_by_field, &other.spread_by_label))
+            && (self.is_by_cluster()
+                || (&self.spread_by_field, &self.spread_by_label)
+                    == (&other.spread_by_field, &other.spread_by_label))
     }
 }
 
@@ -102,7 +104,10 @@ impl Spread {
 impl ReplicaScheduling {
     fn division(&self) -> Division<'_> {
         let weights = &self.weight_preference;
-        match (self.replica_scheduling_type.as_str(), self.replica_division_preference.as_str()) {
+        match (
+            self.replica_scheduling_type.as_str(),
+            self.replica_division_preference.as_str(),
+        ) {
             ("Duplicated", _) => Division::Duplicated,
             (_, "Aggregated") => Division::Aggregated,
             _ if !weights.dynamic_weight.is_empty() => Division::Dynamic,
@@ -131,8 +136,16 @@ impl Placement {
                 && ["", &taint.key].contains(&it.key.as_str())
                 && (it.operator == "Exists" || it.value == taint.value)
         };
-        let mut taints = member.taints.iter().filter(|it| it.effect != "PreferNoSchedule");
-        let taint = taints.find(|taint| !self.cluster_tolerations.iter().any(|it| tolerates(it, taint)));
+        let mut taints = member
+            .taints
+            .iter()
+            .filter(|it| it.effect != "PreferNoSchedule");
+        let taint = taints.find(|taint| {
+            !self
+                .cluster_tolerations
+                .iter()
+                .any(|it| tolerates(it, taint))
+        });
         Some(&taint?.key)
     }
 }
@@ -140,14 +153,25 @@ impl Placement {
 impl Affinity {
     /// The field that leaves the cluster out, if one does.
     pub fn objection(&self, member: &Member) -> Option<&'static str> {
-        let misses = |selector: &Option<LabelSelector>, labels: &Labels| selector.as_ref().is_some_and(|it| !it.matches(labels));
+        let misses = |selector: &Option<LabelSelector>, labels: &Labels| {
+            selector.as_ref().is_some_and(|it| !it.matches(labels))
+        };
         // A cluster can be in several zones.
-        let misses_fields = member.fields.iter().all(|it| misses(&self.field_selector, it));
+        let misses_fields = member
+            .fields
+            .iter()
+            .all(|it| misses(&self.field_selector, it));
         let objections = [
             (self.exclude.contains(&member.name), "exclude"),
-            (misses(&self.label_selector, &member.labels), "labelSelector"),
+            (
+                misses(&self.label_selector, &member.labels),
+                "labelSelector",
+            ),
             (misses_fields, "fieldSelector"),
-            (!self.cluster_names.is_empty() && !self.cluster_names.contains(&member.name), "clusterNames"),
+            (
+                !self.cluster_names.is_empty() && !self.cluster_names.contains(&member.name),
+                "clusterNames",
+            ),
         ];
         Some(objections.into_iter().find(|it| it.0)?.1)
     }
@@ -172,7 +196,10 @@ pub struct Member {
 pub type Members = BTreeMap<String, Member>;
 
 pub fn members(store: &Store) -> Members {
-    store.all(&CLUSTER).map(|it| (it.name.clone(), Member::new(it))).collect()
+    store
+        .all(&CLUSTER)
+        .map(|it| (it.name.clone(), Member::new(it)))
+        .collect()
 }
 
 impl Member {
@@ -180,17 +207,31 @@ impl Member {
         let mut content = object.content();
         let spec = &content["spec"];
         let in_zone = |zone: &Value| {
-            let fields = [("provider", &spec["provider"]), ("region", &spec["region"]), ("zone", zone)];
-            Labels::from_iter(fields.into_iter().filter_map(|(key, it)| Some((key.into(), it.as_str()?.into()))))
+            let fields = [
+                ("provider", &spec["provider"]),
+                ("region", &spec["region"]),
+                ("zone", zone),
+            ];
+            Labels::from_iter(
+                fields
+                    .into_iter()
+                    .filter_map(|(key, it)| Some((key.into(), it.as_str()?.into()))),
+            )
         };
         let zones = spec["zones"].as_array().filter(|it| !it.is_empty());
         Self {
             name: object.name.clone(),
             is_deleting: !content["metadata"]["deletionTimestamp"].is_null(),
             labels: Labels::clone(&object.labels),
-            fields: zones.map_or_else(|| vec![in_zone(&spec["zone"])], |it| it.iter().map(in_zone).collect()),
+            fields: zones.map_or_else(
+                || vec![in_zone(&spec["zone"])],
+                |it| it.iter().map(in_zone).collect(),
+            ),
             taints: Vec::deserialize(&spec["taints"]).unwrap_or_default(),
-            status: content.get_mut("status").map(Value::take).unwrap_or_default(),
+            status: content
+                .get_mut("status")
+                .map(Value::take)
+                .unwrap_or_default(),
         }
     }
 
@@ -200,18 +241,24 @@ impl Member {
             return true;
         };
         let own = groups.iter().filter(|it| it["groupVersion"] == api_version);
-        own.filter_map(|it| it["resources"].as_array()).flatten().any(|it| it["kind"] == kind)
+        own.filter_map(|it| it["resources"].as_array())
+            .flatten()
+            .any(|it| it["kind"] == kind)
     }
 
     /// How many more replicas fit. `None` if the cluster does not say.
     pub fn room(&self, requests: &BTreeMap<String, f64>) -> Option<i64> {
         let summary = self.status.get("resourceSummary")?;
         let free = |name: &str| {
-            let [all, used, due] = ["allocatable", "allocated", "allocating"].map(|it| amount(&summary[it][name]));
+            let [all, used, due] =
+                ["allocatable", "allocated", "allocating"].map(|it| amount(&summary[it][name]));
             all - used - due
         };
         // The addend keeps 0.3 / 0.1 from rounding down to 2.
-        let fitting = requests.iter().filter(|(_, it)| **it > 0.0).map(|(name, it)| free(name) / it + 1e-9);
+        let fitting = requests
+            .iter()
+            .filter(|(_, it)| **it > 0.0)
+            .map(|(name, it)| free(name) / it + 1e-9);
         Some(fitting.fold(free("pods"), f64::min).max(0.0) as i64)
     }
 }

@@ -97,7 +97,11 @@ impl Policy<'_> {
     }
 
     pub fn matches(&self, resource: &Reference, labels: Option<&Labels>) -> Match {
-        let matches = self.spec.resource_selectors.iter().map(|it| it.matches(resource, labels));
+        let matches = self
+            .spec
+            .resource_selectors
+            .iter()
+            .map(|it| it.matches(resource, labels));
         matches.max().unwrap_or(Match::No)
     }
 
@@ -108,7 +112,11 @@ impl Policy<'_> {
 
     /// For an override policy: the digests of the rules that name the cluster.
     pub fn overrides_on(&self, member: &Member) -> impl Iterator<Item = String> {
-        let rules = self.spec.override_rules.iter().chain([&self.spec.only_rule]);
+        let rules = self
+            .spec
+            .override_rules
+            .iter()
+            .chain([&self.spec.only_rule]);
         let own = rules.filter(|it| !it.overriders.is_null() && it.target_cluster.matches(member));
         own.map(|it| it.overriders.to_string())
     }
@@ -144,7 +152,8 @@ impl<'a> Policies<'a> {
                 if object.kind.namespaced {
                     selector.namespace.clone_from(&object.namespace);
                 }
-                let place = [&selector.kind, &selector.namespace, &selector.name].map(String::clone);
+                let place =
+                    [&selector.kind, &selector.namespace, &selector.name].map(String::clone);
                 policies.index.entry(place).or_default().push(key.clone());
             }
             // An override policy with no selector is for every resource.
@@ -158,19 +167,49 @@ impl<'a> Policies<'a> {
     }
 
     /// Those that select the resource, or may. The one that would claim it comes first.
-    pub fn selecting(&self, resource: &Reference, labels: Option<&Labels>) -> Vec<(&Policy<'a>, Match)> {
-        let Reference { kind, namespace, name, .. } = resource;
+    pub fn selecting(
+        &self,
+        resource: &Reference,
+        labels: Option<&Labels>,
+    ) -> Vec<(&Policy<'a>, Match)> {
+        let Reference {
+            kind,
+            namespace,
+            name,
+            ..
+        } = resource;
         let (kind, namespace, name) = (kind.as_str(), namespace.as_str(), name.as_str());
-        let places = [[kind, namespace, name], [kind, namespace, ""], [kind, "", name], [kind, "", ""], ["", namespace, ""], ["", "", ""]];
-        let keys = places.into_iter().filter_map(|it| self.index.get(&it.map(String::from))).flatten();
-        let judged = keys.filter_map(|key| self.all.get(key)).map(|it| match it.spec.resource_selectors.is_empty() {
-            true if [&OVERRIDE, &CLUSTER_OVERRIDE].contains(&it.object.kind) => (it, Match::ByKind),
-            _ => (it, it.matches(resource, labels)),
+        let places = [
+            [kind, namespace, name],
+            [kind, namespace, ""],
+            [kind, "", name],
+            [kind, "", ""],
+            ["", namespace, ""],
+            ["", "", ""],
+        ];
+        let keys = places
+            .into_iter()
+            .filter_map(|it| self.index.get(&it.map(String::from)))
+            .flatten();
+        let judged = keys.filter_map(|key| self.all.get(key)).map(|it| {
+            match it.spec.resource_selectors.is_empty() {
+                true if [&OVERRIDE, &CLUSTER_OVERRIDE].contains(&it.object.kind) => {
+                    (it, Match::ByKind)
+                }
+                _ => (it, it.matches(resource, labels)),
+            }
         });
         let mut found = Vec::from_iter(judged.filter(|it| it.1 != Match::No));
         found.sort_by_key(|(it, how)| {
-            let how = if *how == Match::Perhaps { Match::ByLabels } else { *how };
-            (Reverse((it.object.kind.namespaced, it.spec.priority, how)), &it.object.name)
+            let how = if *how == Match::Perhaps {
+                Match::ByLabels
+            } else {
+                *how
+            };
+            (
+                Reverse((it.object.kind.namespaced, it.spec.priority, how)),
+                &it.object.name,
+            )
         });
         found.dedup_by_key(|it| Arc::as_ptr(it.0.object));
         found

@@ -31,9 +31,16 @@ impl Reference {
     pub fn of(object: &Object) -> Self {
         let is_global = object.is_cluster_scoped();
         Self {
-            api_version: object.content()["apiVersion"].as_str().unwrap_or_default().into(),
+            api_version: object.content()["apiVersion"]
+                .as_str()
+                .unwrap_or_default()
+                .into(),
             kind: object.kind_name().into(),
-            namespace: if is_global { String::new() } else { object.namespace.clone() },
+            namespace: if is_global {
+                String::new()
+            } else {
+                object.namespace.clone()
+            },
             name: object.name.clone(),
             uid: String::new(),
         }
@@ -74,7 +81,8 @@ impl Default for SchedulerName {
 impl Settings {
     pub fn suspends(&self, cluster: &str) -> bool {
         let named = self.suspension["dispatchingOnClusters"]["clusterNames"].as_array();
-        self.suspension["dispatching"] == true || named.into_iter().flatten().any(|it| it == cluster)
+        self.suspension["dispatching"] == true
+            || named.into_iter().flatten().any(|it| it == cluster)
     }
 
     pub fn suspends_scheduling(&self) -> bool {
@@ -148,8 +156,14 @@ fn amounts(requests: &Value) -> impl Iterator<Item = (String, f64)> {
 
 pub fn claim_in(annotations: &Labels) -> Option<(String, String)> {
     let get = |key: &str| annotations.get(key).cloned();
-    let own = get("propagationpolicy.karmada.io/namespace").zip(get("propagationpolicy.karmada.io/name"));
-    own.or_else(|| Some((String::new(), get("clusterpropagationpolicy.karmada.io/name")?)))
+    let own =
+        get("propagationpolicy.karmada.io/namespace").zip(get("propagationpolicy.karmada.io/name"));
+    own.or_else(|| {
+        Some((
+            String::new(),
+            get("clusterpropagationpolicy.karmada.io/name")?,
+        ))
+    })
 }
 
 impl Binding {
@@ -158,9 +172,14 @@ impl Binding {
     }
 
     pub fn read(object: &Arc<Object>) -> Option<Self> {
-        let View::<Spec, Value> { metadata, spec, status } = object.decode().ok()?;
+        let View::<Spec, Value> {
+            metadata,
+            spec,
+            status,
+        } = object.decode().ok()?;
         let annotation = |key: &str| metadata.annotations.get(key).map_or("", String::as_str);
-        let has_replicas = spec.replicas.is_some_and(|it| it > 0) || !spec.replica_requirements.is_null();
+        let has_replicas =
+            spec.replicas.is_some_and(|it| it > 0) || !spec.replica_requirements.is_null();
         Some(Self {
             object: Some(object.clone()),
             claim: claim_in(&metadata.annotations),
@@ -173,8 +192,13 @@ impl Binding {
             resource: spec.resource,
             settings: spec.settings,
             clusters: shares(spec.clusters),
-            group: status["schedulerObservingAffinityName"].as_str().unwrap_or_default().into(),
-            required_by: (spec.required_by.into_iter()).map(|it| (it.name, shares(it.clusters))).collect(),
+            group: status["schedulerObservingAffinityName"]
+                .as_str()
+                .unwrap_or_default()
+                .into(),
+            required_by: (spec.required_by.into_iter())
+                .map(|it| (it.name, shares(it.clusters)))
+                .collect(),
             is_evicting: !spec.graceful_eviction_tasks.is_empty(),
             is_of_multi_cluster_service: object.label(ID).is_some(),
         })
@@ -195,18 +219,32 @@ fn pod_spec(manifest: &Value) -> &Value {
 pub fn demand_of(manifest: &Value, held: Option<i64>) -> Option<Demand> {
     let is_built_in = manifest["apiVersion"] == "apps/v1";
     let replicas = match manifest["kind"].as_str()? {
-        "Deployment" | "StatefulSet" | "ReplicaSet" if is_built_in => manifest["spec"]["replicas"].as_i64().or(held).unwrap_or(1),
+        "Deployment" | "StatefulSet" | "ReplicaSet" if is_built_in => {
+            manifest["spec"]["replicas"].as_i64().or(held).unwrap_or(1)
+        }
         "Job" | "Pod" => return None,
         _ if held.is_some() || !manifest["spec"]["replicas"].is_null() => return None,
         _ => return Some(Demand::default()),
     };
     let mut requests = BTreeMap::new();
-    for container in pod_spec(manifest)["containers"].as_array().into_iter().flatten() {
+    for container in pod_spec(manifest)["containers"]
+        .as_array()
+        .into_iter()
+        .flatten()
+    {
         // A limit stands in for a request that is left out.
-        let own = BTreeMap::from_iter(["limits", "requests"].into_iter().flat_map(|it| amounts(&container["resources"][it])));
-        own.into_iter().for_each(|(name, it)| *requests.entry(name).or_default() += it);
+        let own = BTreeMap::from_iter(
+            ["limits", "requests"]
+                .into_iter()
+                .flat_map(|it| amounts(&container["resources"][it])),
+        );
+        own.into_iter()
+            .for_each(|(name, it)| *requests.entry(name).or_default() += it);
     }
-    Some(Demand { replicas: Some(replicas), requests })
+    Some(Demand {
+        replicas: Some(replicas),
+        requests,
+    })
 }
 
 /// The objects that a workload's pods name. `None` if it has no pods.
@@ -218,7 +256,8 @@ pub fn dependencies_of(manifest: &Value, namespace: &str) -> Option<BTreeSet<Ref
         for (key, child) in value.as_object().into_iter().flatten() {
             let kind = match (parent, key.as_str()) {
                 ("configMap" | "configMapRef" | "configMapKeyRef", "name") => Some("ConfigMap"),
-                ("secret" | "secretRef" | "secretKeyRef" | "imagePullSecrets", "name") | (_, "secretName") => Some("Secret"),
+                ("secret" | "secretRef" | "secretKeyRef" | "imagePullSecrets", "name")
+                | (_, "secretName") => Some("Secret"),
                 (_, "claimName") => Some("PersistentVolumeClaim"),
                 (_, "serviceAccountName") if child != "default" => Some("ServiceAccount"),
                 _ => None,

@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::division::{breaks_ties_backwards, share};
 pub use super::division::Shares;
+use super::division::{breaks_ties_backwards, share};
 use super::placement::{Affinity, Division, Member, Members, Placement};
 use super::resource::{Binding, Demand};
 
@@ -11,8 +11,14 @@ pub enum Failure {
     /// The binding is emptied, so the resource is deleted everywhere.
     NoClusterFits,
     /// After these two the old list stays.
-    NoRoom { wanted: i64, found: i64 },
-    TooFewClusters { wanted: usize, found: usize },
+    NoRoom {
+        wanted: i64,
+        found: i64,
+    },
+    TooFewClusters {
+        wanted: usize,
+        found: usize,
+    },
     /// Words for what decides, and is not modelled.
     Unknown(&'static str),
 }
@@ -24,7 +30,9 @@ pub struct Scheduler<'s> {
     pub members: &'s Members,
 }
 
-const NO_SUMMARY: Failure = Failure::Unknown("a Cluster has no resourceSummary, which decides how its replicas are divided");
+const NO_SUMMARY: Failure = Failure::Unknown(
+    "a Cluster has no resourceSummary, which decides how its replicas are divided",
+);
 
 impl Scheduler<'_> {
     /// If every group fails, the first error decides.
@@ -55,8 +63,12 @@ impl Scheduler<'_> {
         } else if let Some(taint) = self.placement.untolerated(member) {
             Some(format!("its taint {taint} is not tolerated"))
         } else {
-            (!member.serves(&resource.api_version, &resource.kind))
-                .then(|| format!("it does not serve {} {}", resource.api_version, resource.kind))
+            (!member.serves(&resource.api_version, &resource.kind)).then(|| {
+                format!(
+                    "it does not serve {} {}",
+                    resource.api_version, resource.kind
+                )
+            })
         }
     }
 
@@ -68,13 +80,22 @@ impl Scheduler<'_> {
         if !group.overflow_affinities.is_empty() {
             return Err(Failure::Unknown("overflowAffinities are not modelled"));
         }
-        let mut fitting = Vec::from_iter(self.members.values().filter(|it| self.objection(group, it).is_none()));
+        let mut fitting = Vec::from_iter(
+            self.members
+                .values()
+                .filter(|it| self.objection(group, it).is_none()),
+        );
         if fitting.is_empty() {
             return Err(Failure::NoClusterFits);
         }
         let division = self.placement.division();
         let is_spread = !matches!(division, Division::Static(_)) && self.spread(&mut fitting)?;
-        let everywhere = |replicas| fitting.iter().map(|it| (it.name.clone(), replicas)).collect();
+        let everywhere = |replicas| {
+            fitting
+                .iter()
+                .map(|it| (it.name.clone(), replicas))
+                .collect()
+        };
         match (self.demand.replicas, division) {
             (None, _) => Ok(everywhere(0)),
             (Some(..=0), _) => Ok(Shares::new()),
@@ -88,10 +109,14 @@ impl Scheduler<'_> {
                 let is_equal = weights.values().all(|it| *it <= 0);
                 Ok(self.share(replicas, &if is_equal { everywhere(1) } else { weights }))
             }
-            (Some(replicas), _) => match self.by_room(replicas, &fitting, division == Division::Aggregated) {
-                Err(Failure::NoRoom { .. }) if is_spread => Err(Failure::Unknown("the clusters that its spread constraint prefers lack the room")),
-                result => result,
-            },
+            (Some(replicas), _) => {
+                match self.by_room(replicas, &fitting, division == Division::Aggregated) {
+                    Err(Failure::NoRoom { .. }) if is_spread => Err(Failure::Unknown(
+                        "the clusters that its spread constraint prefers lack the room",
+                    )),
+                    result => result,
+                }
+            }
         }
     }
 
@@ -100,14 +125,25 @@ impl Scheduler<'_> {
         let constraint = match &self.placement.spread_constraints[..] {
             [] => return Ok(false),
             [only] if only.is_by_cluster() => only,
-            _ => return Err(Failure::Unknown("a spread constraint by region, zone, provider or label is not modelled")),
+            _ => {
+                return Err(Failure::Unknown(
+                    "a spread constraint by region, zone, provider or label is not modelled",
+                ));
+            }
         };
         let (wanted, found) = (constraint.min_groups, fitting.len());
         if found < wanted {
             return Err(Failure::TooFewClusters { wanted, found });
         }
-        let room = |it: &Member| self.demand.replicas.and(it.room(&self.demand.requests)).unwrap_or(0);
-        fitting.sort_by_cached_key(|it| Reverse((self.has(it).is_some(), room(it) + self.has(it).unwrap_or(0))));
+        let room = |it: &Member| {
+            self.demand
+                .replicas
+                .and(it.room(&self.demand.requests))
+                .unwrap_or(0)
+        };
+        fitting.sort_by_cached_key(|it| {
+            Reverse((self.has(it).is_some(), room(it) + self.has(it).unwrap_or(0)))
+        });
         if constraint.max_groups > 0 {
             fitting.truncate(constraint.max_groups);
         }
@@ -115,19 +151,41 @@ impl Scheduler<'_> {
     }
 
     fn share(&self, replicas: i64, weights: &Shares) -> Shares {
-        share(replicas, weights, breaks_ties_backwards(&self.binding.resource.uid))
+        share(
+            replicas,
+            weights,
+            breaks_ties_backwards(&self.binding.resource.uid),
+        )
     }
 
     /// Clusters that still fit keep what they have, and only the difference is shared.
-    fn by_room(&self, replicas: i64, fitting: &[&Member], is_aggregated: bool) -> Result<Shares, Failure> {
-        let mut kept = Shares::from_iter(fitting.iter().filter_map(|it| Some((it.name.clone(), self.has(it)?))));
-        let held = kept.values().fold(0, |sum: i64, it| sum.saturating_add(*it));
+    fn by_room(
+        &self,
+        replicas: i64,
+        fitting: &[&Member],
+        is_aggregated: bool,
+    ) -> Result<Shares, Failure> {
+        let mut kept = Shares::from_iter(
+            fitting
+                .iter()
+                .filter_map(|it| Some((it.name.clone(), self.has(it)?))),
+        );
+        let held = kept
+            .values()
+            .fold(0, |sum: i64, it| sum.saturating_add(*it));
         let (wanted, weights) = match held.cmp(&replicas) {
             std::cmp::Ordering::Equal => return Ok(kept),
             std::cmp::Ordering::Greater => (replicas, std::mem::take(&mut kept)),
             std::cmp::Ordering::Less => {
                 let room = |it: &&Member| Some((it.name.clone(), it.room(&self.demand.requests)?));
-                (replicas.saturating_sub(held), fitting.iter().map(room).collect::<Option<_>>().ok_or(NO_SUMMARY)?)
+                (
+                    replicas.saturating_sub(held),
+                    fitting
+                        .iter()
+                        .map(room)
+                        .collect::<Option<_>>()
+                        .ok_or(NO_SUMMARY)?,
+                )
             }
         };
         let mut order = Vec::from_iter(weights);

@@ -70,20 +70,31 @@ impl<'a> Plane<'a> {
     }
 
     /// The policy that holds the resource after the merge, and whether that acts on it now.
-    fn claim(&self, binding: &Binding, resource: &Resource) -> Result<Option<(&Policy<'a>, bool)>, Unknown> {
-        const LABELS: Unknown = "a policy selects by labels, and the resource's manifest is not in the input";
+    fn claim(
+        &self,
+        binding: &Binding,
+        resource: &Resource,
+    ) -> Result<Option<(&Policy<'a>, bool)>, Unknown> {
+        const LABELS: Unknown =
+            "a policy selects by labels, and the resource's manifest is not in the input";
         let [before, after] = &self.policies;
         let candidates = after.selecting(&binding.resource, resource.labels.as_ref());
         let claim = binding.claim.as_ref().filter(|_| !resource.is_released);
         if let Some(holder) = claim.and_then(|key| after.all.get(key)) {
             let is_written = self.is_written(holder);
             let earlier = before.all.get(&holder.key());
-            let is_reselected = earlier.is_none_or(|it| it.spec.resource_selectors != holder.spec.resource_selectors);
+            let is_reselected = earlier
+                .is_none_or(|it| it.spec.resource_selectors != holder.spec.resource_selectors);
             let how = holder.matches(&binding.resource, resource.labels.as_ref());
-            let preempts = |it: &Policy<'_>| it.would_preempt(holder) && (self.is_written(it) || earlier.is_some_and(|old| !it.would_preempt(old)));
+            let preempts = |it: &Policy<'_>| {
+                it.would_preempt(holder)
+                    && (self.is_written(it) || earlier.is_some_and(|old| !it.would_preempt(old)))
+            };
             match how {
                 _ if candidates.iter().any(|(it, _)| preempts(it)) => {
-                    return Err("another policy takes the resource only if the feature gate PropagationPolicyPreemption is on");
+                    return Err(
+                        "another policy takes the resource only if the feature gate PropagationPolicyPreemption is on",
+                    );
                 }
                 Match::Perhaps if is_reselected => return Err(LABELS),
                 Match::No if is_written => {}
@@ -93,13 +104,16 @@ impl<'a> Plane<'a> {
             }
         } else if claim.is_some_and(|key| !before.all.contains_key(key)) {
             // The binding has a copy of the placement, which is enough while only Clusters change.
-            return match resource.fate == Fate::Untouched && !candidates.iter().any(|(it, _)| self.is_written(it)) {
+            return match resource.fate == Fate::Untouched
+                && !candidates.iter().any(|(it, _)| self.is_written(it))
+            {
                 true => Ok(None),
                 false => Err("the policy that holds the resource is not in the input"),
             };
         }
         let is_released = binding.claim.is_some() || resource.is_released;
-        let is_due = |it: &Policy<'_>| is_released || resource.fate == Fate::Edited || self.is_written(it);
+        let is_due =
+            |it: &Policy<'_>| is_released || resource.fate == Fate::Edited || self.is_written(it);
         match candidates.first() {
             _ if !candidates.iter().any(|(it, _)| is_due(it)) => Ok(None),
             Some((_, Match::Perhaps)) => Err(LABELS),
@@ -109,7 +123,13 @@ impl<'a> Plane<'a> {
 
     pub fn step(&self, binding: &Binding, resource: &Resource) -> Result<Step, Unknown> {
         let is_edited = resource.fate == Fate::Edited;
-        let mut step = Step { after: binding.clone(), policy: None, is_updated: is_edited, is_estimate: false, traps: Vec::new() };
+        let mut step = Step {
+            after: binding.clone(),
+            policy: None,
+            is_updated: is_edited,
+            is_estimate: false,
+            traps: Vec::new(),
+        };
         if resource.fate == Fate::Removed {
             step.after = Binding::default();
             return Ok(step);
@@ -141,13 +161,22 @@ impl<'a> Plane<'a> {
         if self.is_scheduled_again(binding, &step.after, step.is_updated) {
             self.schedule(binding, &mut step)?;
         }
-        let lost = binding.clusters.keys().filter(|it| !step.after.clusters.contains_key(*it));
+        let lost = binding
+            .clusters
+            .keys()
+            .filter(|it| !step.after.clusters.contains_key(*it));
         let lost = Vec::from_iter(lost.cloned());
         let is_suspended = |it: &String| step.after.settings.suspends(it);
-        if !lost.is_empty() && lost.iter().chain(step.after.clusters.keys()).any(is_suspended) {
+        if !lost.is_empty()
+            && lost
+                .iter()
+                .chain(step.after.clusters.keys())
+                .any(is_suspended)
+        {
             step.traps.push(Trap::SuspendedDeletion(lost.clone()));
         }
-        step.traps.extend((was_lazy && !lost.is_empty()).then_some(Trap::LazyLands(lost)));
+        step.traps
+            .extend((was_lazy && !lost.is_empty()).then_some(Trap::LazyLands(lost)));
         Ok(step)
     }
 
@@ -159,8 +188,12 @@ impl<'a> Plane<'a> {
             let held = binding.demand.replicas.filter(|_| !resource.had_replicas);
             match resource::demand_of(manifest, held) {
                 Some(demand) => binding.demand = demand,
-                None if binding.settings.placement.division() == Division::Duplicated && manifest["spec"]["replicas"] != 0 => {
-                    binding.demand.replicas = manifest["spec"]["replicas"].as_i64().or(binding.demand.replicas);
+                None if binding.settings.placement.division() == Division::Duplicated
+                    && manifest["spec"]["replicas"] != 0 =>
+                {
+                    binding.demand.replicas = manifest["spec"]["replicas"]
+                        .as_i64()
+                        .or(binding.demand.replicas);
                 }
                 None => return Err("Karmada's interpreter for its kind decides its replicas"),
             }
@@ -177,14 +210,18 @@ impl<'a> Plane<'a> {
         let groups = placement.groups_from(&new.group);
         let touched = self.edited_members.iter().filter(|name| {
             let mut sides = self.members.iter().filter_map(|it| it.get(*name));
-            old.clusters.contains_key(*name) || sides.any(|it| groups.first().is_some_and(|group| group.matches(it)))
+            old.clusters.contains_key(*name)
+                || sides.any(|it| groups.first().is_some_and(|group| group.matches(it)))
         });
         let touched = Vec::from_iter(touched);
         if new.settings.suspends_scheduling() || (!is_changed && touched.is_empty()) {
             return false;
         }
         let is_gone = |name: &String| self.members[1].get(name).is_none_or(|it| it.is_deleting);
-        let scheduled = old.clusters.values().fold(0, |sum: i64, it| sum.saturating_add(*it));
+        let scheduled = old
+            .clusters
+            .values()
+            .fold(0, |sum: i64, it| sum.saturating_add(*it));
         placement.division() == Division::Duplicated
             || new.demand.replicas != Some(scheduled)
             || old.applied.as_ref().unwrap_or(&old.settings.placement) != placement
@@ -199,13 +236,27 @@ impl<'a> Plane<'a> {
         if old.is_evicting {
             return Err("it is being evicted from a cluster, and failover is not modelled");
         }
-        if old.clusters.keys().any(|it| !self.members[0].contains_key(it)) || self.members[0].is_empty() {
+        if old
+            .clusters
+            .keys()
+            .any(|it| !self.members[0].contains_key(it))
+            || self.members[0].is_empty()
+        {
             return Err("its Clusters are not all in the input");
         }
         let placement = &new.settings.placement;
-        let scheduler = Scheduler { binding: old, placement, demand: &new.demand, members: &self.members[1] };
-        let is_by_room = matches!(placement.division(), Division::Dynamic | Division::Aggregated) || !placement.spread_constraints.is_empty();
-        let is_tie_open = old.resource.uid.is_empty() && placement.division() != Division::Duplicated;
+        let scheduler = Scheduler {
+            binding: old,
+            placement,
+            demand: &new.demand,
+            members: &self.members[1],
+        };
+        let is_by_room = matches!(
+            placement.division(),
+            Division::Dynamic | Division::Aggregated
+        ) || !placement.spread_constraints.is_empty();
+        let is_tie_open =
+            old.resource.uid.is_empty() && placement.division() != Division::Duplicated;
         step.is_estimate = new.demand.replicas.is_some() && (is_by_room || is_tie_open);
         match scheduler.run() {
             Ok(clusters) => step.after.clusters = clusters,

@@ -225,8 +225,11 @@ fn harm_to_others(rollout: &LoadedReplicaSet<'_>, clusters: &[TargetId]) -> Stri
     });
     let mut text: String = others.map(|it| format!(" {}", it.on_leave)).collect();
     let Context { store, scope, .. } = rollout.inventory.cx;
-    let were_asked_for = scope.demand.is_for_advice && scope.name.is_some() && store.is_listed(own.kind);
-    if !(store.is_listed(&POLICY) || were_asked_for) || consumers.unreadable_kinds().next().is_some() {
+    let were_asked_for =
+        scope.demand.is_for_advice && scope.name.is_some() && store.is_listed(own.kind);
+    if !(store.is_listed(&POLICY) || were_asked_for)
+        || consumers.unreadable_kinds().next().is_some()
+    {
         text += " Policies and ApplicationSets that are not in the input may use the Placement too: `mwrs placement` lists those of a live hub.";
     }
     text

@@ -18,7 +18,11 @@ pub fn with_concurrency(store: &Store, concurrency: &Value) -> Result<Vec<Value>
     for object in store.all(&REPLICA_SET) {
         let mut spec: Value = object.decode_spec()?;
         let references = spec.get_mut("placementRefs").and_then(Value::as_array_mut);
-        for reference in references.into_iter().flatten().filter_map(Value::as_object_mut) {
+        for reference in references
+            .into_iter()
+            .flatten()
+            .filter_map(Value::as_object_mut)
+        {
             let old = reference.remove("rolloutStrategy").unwrap_or_default();
             let block = match old["type"].as_str() {
                 Some("Progressive") => "progressive",
@@ -27,10 +31,14 @@ pub fn with_concurrency(store: &Store, concurrency: &Value) -> Result<Vec<Value>
             };
             let mut settings = old[block].as_object().cloned().unwrap_or_default();
             settings.insert("maxConcurrency".into(), concurrency.clone());
-            reference.insert("rolloutStrategy".into(), json!({"type": "Progressive", "progressive": settings}));
+            reference.insert(
+                "rolloutStrategy".into(),
+                json!({"type": "Progressive", "progressive": settings}),
+            );
         }
         let head: Value = object.decode_head()?;
-        let metadata = json!({"name": object.name, "namespace": object.namespace, "labels": *object.labels});
+        let metadata =
+            json!({"name": object.name, "namespace": object.namespace, "labels": *object.labels});
         all.push(json!({"apiVersion": head["apiVersion"], "kind": REPLICA_SET.name, "metadata": metadata, "spec": spec}));
     }
     Ok(all)

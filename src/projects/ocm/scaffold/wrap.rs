@@ -12,19 +12,54 @@ use crate::words;
 
 /// Helm runs these hooks at moments that a rollout does not have.
 const LEFT_OUT_HOOKS: [&str; 3] = ["test", "delete", "rollback"];
-const SET_BY_SERVER: [&str; 7] = ["creationTimestamp", "generation", "managedFields", "ownerReferences", "resourceVersion", "selfLink", "uid"];
+const SET_BY_SERVER: [&str; 7] = [
+    "creationTimestamp",
+    "generation",
+    "managedFields",
+    "ownerReferences",
+    "resourceVersion",
+    "selfLink",
+    "uid",
+];
 
 /// A comment goes above each line that starts so, at this depth.
 const COMMENTS: &[(&str, &str)] = &[
-    ("  clusterSet:", "The Placement sees only the clusters of a set that is bound to its namespace."),
-    ("  tolerations:", "Without these, a cluster that goes offline leaves the Placement and loses the application."),
-    ("  decisionStrategy:", "The canaries. A release goes no further until all of them are healthy."),
-    ("    deleteOption:", "These stay on a cluster that leaves, because deleting them would delete data."),
-    ("    manifestConfigs:", "A cluster succeeds once its Progressing rules are false, and fails if a Degraded rule is true."),
-    ("      updateStrategy:", "The default strategy would fail on this object, or undo what the cluster has set."),
-    ("        maxConcurrency:", "This many clusters get a release at a time. `mwrs simulate --suggest` compares others."),
-    ("        minSuccessTime:", "A healthy cluster is watched this long before the next one starts."),
-    ("        progressDeadline:", "A cluster that is not healthy by then counts as failed, and the rollout stops."),
+    (
+        "  clusterSet:",
+        "The Placement sees only the clusters of a set that is bound to its namespace.",
+    ),
+    (
+        "  tolerations:",
+        "Without these, a cluster that goes offline leaves the Placement and loses the application.",
+    ),
+    (
+        "  decisionStrategy:",
+        "The canaries. A release goes no further until all of them are healthy.",
+    ),
+    (
+        "    deleteOption:",
+        "These stay on a cluster that leaves, because deleting them would delete data.",
+    ),
+    (
+        "    manifestConfigs:",
+        "A cluster succeeds once its Progressing rules are false, and fails if a Degraded rule is true.",
+    ),
+    (
+        "      updateStrategy:",
+        "The default strategy would fail on this object, or undo what the cluster has set.",
+    ),
+    (
+        "        maxConcurrency:",
+        "This many clusters get a release at a time. `mwrs simulate --suggest` compares others.",
+    ),
+    (
+        "        minSuccessTime:",
+        "A healthy cluster is watched this long before the next one starts.",
+    ),
+    (
+        "        progressDeadline:",
+        "A cluster that is not healthy by then counts as failed, and the rollout stops.",
+    ),
 ];
 
 pub struct Options<'a> {
@@ -42,7 +77,11 @@ pub struct Wrapped {
 }
 
 fn title(manifest: &Value) -> String {
-    format!("{} {}", Manifest(manifest).kind(), Manifest(manifest).name())
+    format!(
+        "{} {}",
+        Manifest(manifest).kind(),
+        Manifest(manifest).name()
+    )
 }
 
 fn hook(manifest: &Value) -> Option<&str> {
@@ -63,15 +102,23 @@ fn drop_nulls(value: &mut Value) {
 
 /// Cleans each manifest, and gives the namespaced ones a namespace. Returns those that had none.
 fn clean(manifests: &mut [Value], namespace: &str) -> Vec<String> {
-    let definitions = manifests.iter().filter(|it| it["kind"] == "CustomResourceDefinition");
-    let scopes = Vec::from_iter(definitions.map(|it| (it["spec"]["names"]["kind"].clone(), it["spec"]["scope"] == "Namespaced")));
+    let definitions = manifests
+        .iter()
+        .filter(|it| it["kind"] == "CustomResourceDefinition");
+    let scopes = Vec::from_iter(definitions.map(|it| {
+        (
+            it["spec"]["names"]["kind"].clone(),
+            it["spec"]["scope"] == "Namespaced",
+        )
+    }));
     let mut homeless = Vec::new();
     for manifest in manifests {
         drop_nulls(manifest);
         let own = Manifest(manifest);
         let is_namespaced = match builtin::scope(own.group(), own.kind()) {
             Some(scope) => scope == KindScope::Namespaced,
-            None => (scopes.iter().find(|(kind, _)| kind == own.kind())).map_or(!own.kind().starts_with("Cluster"), |(_, it)| *it),
+            None => (scopes.iter().find(|(kind, _)| kind == own.kind()))
+                .map_or(!own.kind().starts_with("Cluster"), |(_, it)| *it),
         };
         let lacks_one = is_namespaced && own.namespace().is_empty();
         homeless.extend(lacks_one.then(|| title(manifest)));
@@ -79,41 +126,89 @@ fn clean(manifests: &mut [Value], namespace: &str) -> Vec<String> {
             metadata.retain(|key, _| !SET_BY_SERVER.contains(&key.as_str()));
             metadata.extend(lacks_one.then(|| ("namespace".into(), namespace.into())));
         }
-        manifest.as_object_mut().map(|fields| fields.remove("status"));
+        manifest
+            .as_object_mut()
+            .map(|fields| fields.remove("status"));
     }
     homeless
 }
 
 fn identifier(manifest: &Value) -> Value {
     let own = Identifier::of(Manifest(manifest));
-    let fields = own.fields().into_iter().filter(|(_, value)| !value.is_empty());
-    fields.map(|(key, value)| (key.to_owned(), Value::from(value))).collect()
+    let fields = own
+        .fields()
+        .into_iter()
+        .filter(|(_, value)| !value.is_empty());
+    fields
+        .map(|(key, value)| (key.to_owned(), Value::from(value)))
+        .collect()
 }
 
 /// Each of `manifests` is an object with a kind.
 pub fn wrap(options: &Options<'_>, manifests: Vec<Value>) -> Wrapped {
-    let is_left_out = |it: &Value| hook(it).is_some_and(|hooks| hooks.split(',').all(|hook| LEFT_OUT_HOOKS.iter().any(|it| hook.contains(it))));
+    let is_left_out = |it: &Value| {
+        hook(it).is_some_and(|hooks| {
+            hooks
+                .split(',')
+                .all(|hook| LEFT_OUT_HOOKS.iter().any(|it| hook.contains(it)))
+        })
+    };
     let (left_out, mut manifests): (Vec<_>, Vec<_>) = manifests.into_iter().partition(is_left_out);
-    let named = |manifests: &[Value]| BTreeSet::from_iter(manifests.iter().map(|it| Manifest(it).namespace().to_owned()).filter(|it| !it.is_empty()));
-    let namespace = (options.namespace.map(str::to_owned)).or_else(|| named(&manifests).pop_first()).unwrap_or("default".into());
+    let named = |manifests: &[Value]| {
+        BTreeSet::from_iter(
+            manifests
+                .iter()
+                .map(|it| Manifest(it).namespace().to_owned())
+                .filter(|it| !it.is_empty()),
+        )
+    };
+    let namespace = (options.namespace.map(str::to_owned))
+        .or_else(|| named(&manifests).pop_first())
+        .unwrap_or("default".into());
     let homeless = clean(&mut manifests, &namespace);
 
     let mut absent = named(&manifests);
-    absent.retain(|name| name != "default" && !name.starts_with("kube-") && !manifests.iter().any(|it| it["kind"] == "Namespace" && it["metadata"]["name"] == *name));
-    manifests.extend(absent.iter().map(|name| json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}})));
-    manifests.sort_by_key(|it| it["kind"] != "Namespace" && it["kind"] != "CustomResourceDefinition");
+    absent.retain(|name| {
+        name != "default"
+            && !name.starts_with("kube-")
+            && !manifests
+                .iter()
+                .any(|it| it["kind"] == "Namespace" && it["metadata"]["name"] == *name)
+    });
+    manifests.extend(
+        absent.iter().map(
+            |name| json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}}),
+        ),
+    );
+    manifests
+        .sort_by_key(|it| it["kind"] != "Namespace" && it["kind"] != "CustomResourceDefinition");
 
     let hooks = Vec::from_iter(manifests.iter().filter(|it| hook(it).is_some()).map(title));
     let given = format!("Set the namespace {namespace} on");
     let notes = [
-        ("Left out Helm's test, delete and rollback hooks", left_out.iter().map(title).collect()),
-        ("Kept these Helm hooks as plain manifests, which are applied in no order", hooks),
+        (
+            "Left out Helm's test, delete and rollback hooks",
+            left_out.iter().map(title).collect(),
+        ),
+        (
+            "Kept these Helm hooks as plain manifests, which are applied in no order",
+            hooks,
+        ),
         (given.as_str(), homeless),
-        ("Added a Namespace, which is only created and never deleted", absent.iter().cloned().collect::<Vec<_>>()),
+        (
+            "Added a Namespace, which is only created and never deleted",
+            absent.iter().cloned().collect::<Vec<_>>(),
+        ),
     ]
-    .map(|(what, names)| (!names.is_empty()).then(|| format!("{what}: {}.", words::list(&names, 10))));
-    let no_canary = "There is no canary group, so a release starts on any clusters. Add one with --canary.";
-    let notes = notes.into_iter().flatten().chain(options.canary.is_none().then(|| no_canary.into()));
+    .map(|(what, names)| {
+        (!names.is_empty()).then(|| format!("{what}: {}.", words::list(&names, 10)))
+    });
+    let no_canary =
+        "There is no canary group, so a release starts on any clusters. Add one with --canary.";
+    let notes = notes
+        .into_iter()
+        .flatten()
+        .chain(options.canary.is_none().then(|| no_canary.into()));
 
     let metadata = |name: &str| json!({"name": name, "namespace": namespace});
     let binding = json!({
@@ -143,7 +238,10 @@ pub fn wrap(options: &Options<'_>, manifests: Vec<Value>) -> Wrapped {
     });
     let mut objects = [binding, placement, replica_set];
     objects.iter_mut().for_each(drop_nulls);
-    Wrapped { objects, notes: notes.collect() }
+    Wrapped {
+        objects,
+        notes: notes.collect(),
+    }
 }
 
 fn template(manifests: Vec<Value>, added_namespaces: &BTreeSet<String>) -> Value {
@@ -159,7 +257,13 @@ fn template(manifests: Vec<Value>, added_namespaces: &BTreeSet<String>) -> Value
         if strategy.is_some() || rules.is_some() {
             configs.push(json!({"resourceIdentifier": identifier(value), "updateStrategy": strategy.map(|it| json!({"type": it})), "conditionRules": rules}));
         }
-        if ["Namespace", "PersistentVolumeClaim", "CustomResourceDefinition"].contains(&manifest.kind()) {
+        if [
+            "Namespace",
+            "PersistentVolumeClaim",
+            "CustomResourceDefinition",
+        ]
+        .contains(&manifest.kind())
+        {
             kept.push(identifier(value));
         }
     }
@@ -175,8 +279,11 @@ pub fn with_comments(text: &str) -> String {
     let (mut out, mut left, mut is_in_workload) = (String::new(), COMMENTS.to_vec(), false);
     for line in text.lines() {
         let depth = line.len() - line.trim_start().len();
-        is_in_workload = line == "    workload:" || (is_in_workload && (depth > 4 || line.is_empty()));
-        let found = left.iter().position(|(start, _)| !is_in_workload && line.starts_with(start));
+        is_in_workload =
+            line == "    workload:" || (is_in_workload && (depth > 4 || line.is_empty()));
+        let found = left
+            .iter()
+            .position(|(start, _)| !is_in_workload && line.starts_with(start));
         if let Some((_, comment)) = found.map(|at| left.remove(at)) {
             out += &format!("{:depth$}# {comment}\n", "");
         }

@@ -75,15 +75,24 @@ static EVICTION: Versions = served!(
     "v1beta1",
     "v1alpha1"
 );
-static CLUSTER_OVERRIDE: [(&str, Table); 3] = served!("clusterresourceoverride", OF_OVERRIDE, "v1beta1", "v1", "v1alpha1");
-static OVERRIDE: [(&str, Table); 3] = served!("resourceoverride", OF_OVERRIDE, "v1beta1", "v1", "v1alpha1");
+static CLUSTER_OVERRIDE: [(&str, Table); 3] = served!(
+    "clusterresourceoverride",
+    OF_OVERRIDE,
+    "v1beta1",
+    "v1",
+    "v1alpha1"
+);
+static OVERRIDE: [(&str, Table); 3] =
+    served!("resourceoverride", OF_OVERRIDE, "v1beta1", "v1", "v1alpha1");
 
 pub fn admit(cx: &Context<'_>, object: &Object) -> Admission {
     let request = |served: &'static Served| Request::new(cx, object, served);
     let mut admission = match object.kind {
         kind if *kind == kinds::BUDGET => return request(&BUDGET).admit(|_| Vec::new()),
         kind if *kind == kinds::EVICTION => return request(&EVICTION).admit(|_| Vec::new()),
-        kind if *kind == kinds::CLUSTER_OVERRIDE => return request(&CLUSTER_OVERRIDE).admit(|_| Vec::new()),
+        kind if *kind == kinds::CLUSTER_OVERRIDE => {
+            return request(&CLUSTER_OVERRIDE).admit(|_| Vec::new());
+        }
         kind if *kind == kinds::OVERRIDE => return request(&OVERRIDE).admit(|_| Vec::new()),
         kind if kind.namespaced => request(&PLACEMENT).admit(|_| short_name(object)),
         _ => request(&CLUSTER_PLACEMENT)
@@ -128,6 +137,13 @@ mod tests {
 
     #[test]
     fn the_tables_are_sound() {
-        assert_sound(&[&CLUSTER_PLACEMENT, &PLACEMENT, &BUDGET, &EVICTION, &CLUSTER_OVERRIDE, &OVERRIDE]);
+        assert_sound(&[
+            &CLUSTER_PLACEMENT,
+            &PLACEMENT,
+            &BUDGET,
+            &EVICTION,
+            &CLUSTER_OVERRIDE,
+            &OVERRIDE,
+        ]);
     }
 }
