@@ -96,6 +96,8 @@ rules:
       - stagedupdateruns
       - clusterapprovalrequests
       - approvalrequests
+      - clusterstagedupdatestrategies
+      - stagedupdatestrategies
     verbs: [get, list]
   - apiGroups: [cluster.kubernetes-fleet.io]
     resources: [memberclusters]
@@ -146,7 +148,7 @@ rules:
     resources: [works, resourcebindings, clusterresourcebindings]
     verbs: [get, list]
   - apiGroups: [policy.karmada.io]
-    resources: [propagationpolicies, clusterpropagationpolicies]
+    resources: [propagationpolicies, clusterpropagationpolicies, overridepolicies, clusteroverridepolicies]
     verbs: [get, list]
   - apiGroups: [""]
     resources: [services]

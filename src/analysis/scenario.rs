@@ -9,9 +9,12 @@ use jiff::SignedDuration;
 
 use super::clock::{Run, StandIn};
 use crate::controller::{Assessment, LoadedRollout, Wording};
-use crate::engine::{Health, Progress};
+use crate::engine::{Engine as _, Health, Progress, TargetId};
 use crate::k8s::{LabelSelector, Labels, Store};
 use crate::words;
+
+/// This keeps a made-up number of replicas from running the clock out.
+const MOST_TURNS: i64 = 10_000;
 
 #[derive(Clone, Debug)]
 pub struct Scenario {
@@ -175,6 +178,11 @@ pub fn run<R: Wording>(
         let matches =
             |pattern: &Pattern| pattern.matches(name, labels(store, loaded, name).map(Arc::as_ref));
         let mut stand_in = scenario.stand_in(matches, is_lost);
+        // A failure shows on the first machine.
+        if stand_in.health == Some(Health::Healthy) && !stand_in.is_slow {
+            let turns = start.step.before.turns(TargetId(id)).min(MOST_TURNS);
+            stand_in.takes = stand_in.takes.saturating_mul(turns as i32);
+        }
         if stand_in.health == Some(Health::Broken) && scenario.spared.get(id) == Some(&true) {
             stand_in.health = Some(Health::Healthy);
         }

@@ -61,6 +61,17 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     }
     let mut input = Input::new(&args.input, Scope::default(), Purpose::Plan, false)?;
     let manifests = manifests(&input.source.read_texts(args.input.feeds(), false)?)?;
+    if let Some(manifest) = manifests
+        .iter()
+        .find(|it| !args.input.show_secrets && secret::holds_any(it))
+    {
+        let message = format!(
+            "{} has credentials, which the rollout would show",
+            wrap::title(manifest)
+        );
+        let hint = "Deliver them another way, such as an ExternalSecret. Or give --show-secrets, if the output goes somewhere safe.";
+        return Err(Problem::new(message, hint).into());
+    }
     let options = wrap::Options {
         name: &args.name,
         namespace: args.input.namespace.as_deref(),
@@ -69,14 +80,6 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         set: &args.set,
     };
     let wrapped = wrap::wrap(&options, manifests);
-    if !args.input.show_secrets && wrapped.objects.iter().any(secret::holds_any) {
-        let hint = "Deliver them another way, such as an ExternalSecret. Or give --show-secrets, if the output goes somewhere safe.";
-        return Err(Problem::new(
-            "the manifests have credentials, which the rollout would show",
-            hint,
-        )
-        .into());
-    }
     let draft = wrapped
         .objects
         .each_ref()

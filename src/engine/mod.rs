@@ -67,6 +67,11 @@ pub trait Engine: Clone {
         false
     }
 
+    /// How many batches of machines a target replaces, one after another, before it reports.
+    fn turns(&self, _target: TargetId) -> i64 {
+        1
+    }
+
     /// Whether time alone ends the wait for a target that is in progress.
     fn has_deadline(&self, _target: TargetId) -> bool {
         self.next_timer().is_some()

@@ -29,14 +29,16 @@ pub fn page(report: &Report, view: &View) -> Page {
 fn verdict(page: &mut Page, rollout: &Rollout, moments: &[HealthMoment]) {
     let built = || moments.iter().filter(|it| it.moment.is_some());
     let count = |right| built().filter(|it| it.right == right).count();
-    let all = words::count(built().count(), "moment");
+    let all = words::count(built().count(), "situation");
     let verdict = match (count(Some(false)), count(None)) {
         (0, 0) if built().any(|it| it.moment == Some(Moment::Broken)) => {
-            Tone::Good.on(format!("The hub is right at all {all}."))
+            Tone::Good.on(format!("The rules give the right status in all {all}."))
         }
         (0, 0) => Tone::Warn.on("No workload starts here, so no rule can stop a bad release."),
         (0, unknown) => Tone::Warn.on(format!("{unknown} of {all} cannot be judged.")),
-        (wrong, _) => Tone::Bad.on(format!("The hub is wrong at {wrong} of {all}.")),
+        (wrong, _) => Tone::Bad.on(format!(
+            "The rules give the wrong status in {wrong} of {all}."
+        )),
     };
     page.heading([Tone::Strong.on(rollout.id()), text("  "), verdict]);
 }

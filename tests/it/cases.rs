@@ -359,3 +359,58 @@ fn ocm_cel() {
     }
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
+
+#[test]
+fn karmada_policy() {
+    for Case { folder, want } in suite("karmada-policy") {
+        let previous = format!("{folder}/previous.yaml");
+        let previous = root()
+            .join(&previous)
+            .exists()
+            .then(|| format!("--previous {previous}"));
+        let diff = |flags: &str| {
+            let (previous, now) = (previous.as_deref().unwrap_or_default(), text(&want["now"]));
+            mwrs(&format!(
+                "diff --base {folder}/hub.yaml -f {folder}/change.yaml {previous} --now {now} {flags}"
+            ))
+        };
+        let mut wanted = BTreeSet::new();
+        for binding in items(&want["bindings"]) {
+            let name = format!(
+                "{}-{}",
+                text(&binding["name"]),
+                text(&binding["kind"]).to_lowercase()
+            );
+            for action in items(&binding["actions"]).iter().map(text) {
+                let (_, cluster) = action.split_once(' ').unwrap();
+                wanted.insert(format!("{name} {action} {}", binding["after"][cluster]));
+            }
+        }
+        let deletes = wanted.iter().any(|it| it.contains(" delete "));
+        if want["mayDecline"] == true {
+            diff(if deletes {
+                "--fail-on deletes"
+            } else {
+                "--fail-on changes"
+            })
+            .exits(1);
+            continue;
+        }
+        let run = diff("--fail-on deletes -o json");
+        let (report, mut got) = (run.json(), BTreeSet::new());
+        for delivery in items(&report["deliveries"]) {
+            for it in items(&delivery["actions"]) {
+                let [name, verb, cluster] =
+                    [&delivery["name"], &it["action"], &it["target"]].map(text);
+                got.insert(format!("{name} {verb} {cluster} {}", it["replicas"]));
+            }
+        }
+        assert_eq!(got, wanted, "{folder}");
+        if items(&want["bindings"])
+            .iter()
+            .all(|it| items(&it["preserved"]).is_empty())
+        {
+            run.exits(deletes.into());
+        }
+    }
+}

@@ -27,7 +27,7 @@ fn pages() -> Vec<String> {
     files_in("docs")
         .chain(files_in("docs/ci"))
         .filter(|path| path.ends_with(".md"))
-        .chain(["README.md".into()])
+        .chain(["README.md".into(), "CONTRIBUTING.md".into()])
         .collect()
 }
 
@@ -55,7 +55,7 @@ fn transcripts_are_current() {
             if !in_console || line.starts_with(['$', '`']) {
                 wanted += line;
             }
-            if let Some(args) = ["$ mwrs ", "$ cargo run --release -- "]
+            if let Some(args) = ["$ mwrs ", "$ cargo run -- "]
                 .iter()
                 .find_map(|prompt| line.strip_prefix(prompt))
                 .filter(|_| in_console)
@@ -88,7 +88,13 @@ fn the_picture_is_current() {
 #[cfg(unix)]
 fn in_shell(folder: &Folder, script: &str) -> Run {
     let programs = std::path::Path::new(env!("CARGO_BIN_EXE_mwrs")).with_file_name("");
-    let path = format!("{}:{}", programs.display(), std::env::var("PATH").unwrap());
+    let helm = program("helm").unwrap().with_file_name("");
+    let path = format!(
+        "{}:{}:{}",
+        programs.display(),
+        std::env::var("PATH").unwrap(),
+        helm.display()
+    );
     let mut shell = Command::new(program("sh").unwrap());
     shell.args(["-ec", &format!("exec 2>&1\n{script}")]);
     shell
@@ -112,7 +118,7 @@ fn in_shell(folder: &Folder, script: &str) -> Run {
 #[cfg(unix)]
 #[test]
 fn the_tutorial_works() {
-    if !has(&["git", "sh"]) {
+    if !has(&["git", "sh", "helm"]) {
         return;
     }
     let folder = Folder::new();
@@ -134,8 +140,8 @@ fn the_tutorial_works() {
         wanted += part;
     }
     keep_current(TUTORIAL, &wanted);
-    // check fails, fix and check pass, a sound merge passes its gates, and a deleting one does not.
-    assert_eq!(codes, [1, 0, 0, 0, 1]);
+    // The first strategy misses its budget, and the merge that deletes fails its gate.
+    assert_eq!(codes, [1, 0, 0, 0, 1, 0]);
     if has(&["actionlint"]) {
         lint(&folder.path(".github/workflows/rollouts.yaml"));
     }

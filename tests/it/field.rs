@@ -170,6 +170,16 @@ fn on_call() {
 }
 
 #[test]
+fn everyday() {
+    assert_all_hold("field-everyday");
+}
+
+#[test]
+fn review() {
+    assert_all_hold("field-review");
+}
+
+#[test]
 fn rig() {
     assert_all_hold("field-rig");
 }

@@ -187,7 +187,7 @@ fn it_fails_only_on_a_gate() {
     let file = Template::ruled_by("false").file();
     file.run("health")
         .exits(0)
-        .prints("The hub is wrong at 6 of 8 moments.");
+        .prints("The rules give the wrong status in 6 of 8 situations.");
     file.run("health --fail-on errors").exits(1);
     file.run("health --fail-on deletes").refuses("cannot apply");
     Template::sound()

@@ -461,3 +461,49 @@ fn a_promotion_between_two_feeds_is_not_taken_for_no_change() {
     project.write("prod/web.yaml", web("1.5"));
     project.run(&line).exits(1).prints("input-incomplete");
 }
+
+#[test]
+fn a_partial_clone_fetches_only_what_is_read_and_in_one_go() {
+    let Some(project) = Project::with(&["git"]) else {
+        return;
+    };
+    let write_all = |comment: &str| {
+        for number in 0..20 {
+            project.write(
+                &format!("apps/{number}.yaml"),
+                format!(
+                    "# {comment}\n{}",
+                    ROLE.replace("a}", &format!("a{number}}}"))
+                ),
+            );
+            project.write(
+                &format!("other/{number}.txt"),
+                format!("{comment} {number}"),
+            );
+        }
+    };
+    write_all("old");
+    project.write("apps/web.yaml", web("1.4")).branch();
+    write_all("new");
+    project
+        .git("rm apps/web.yaml")
+        .commit()
+        .git("config uploadpack.allowFilter true");
+    project.git(&format!(
+        "clone --filter=blob:none --branch change file://{} clone",
+        project.path("")
+    ));
+    let packs = || {
+        let files = std::fs::read_dir(project.path("clone/.git/objects/pack")).unwrap();
+        files
+            .filter(|it| it.as_ref().unwrap().path().extension().unwrap() == "pack")
+            .count()
+    };
+    let before = packs();
+    let line = "diff --base HUB --since origin/main --fail-on deletes -f apps";
+    project.run_in("clone", line).exits(1).prints(DELETES);
+    assert_eq!(packs(), before + 1);
+    // The unrelated file is still to be fetched.
+    project.git("-C clone cat-file -p origin/main:other/0.txt");
+    assert_eq!(packs(), before + 2);
+}

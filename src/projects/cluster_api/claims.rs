@@ -85,6 +85,11 @@ fn claim_unmanaged(entry: &mut Entry, store: &Store) {
     if cluster.is_none_or(|it| with_topology(it).is_some()) {
         return entry.doubt("no topology owns it, and the input has no Cluster without a topology that it belongs to");
     }
+    let spec: Value = object.decode_spec().unwrap_or_default();
+    let limits = &spec["rollout"].get("strategy").unwrap_or(&spec["strategy"])["rollingUpdate"];
+    if limits["maxSurge"] == 0 && limits["maxUnavailable"] == 0 {
+        return entry.doubt("its webhook refuses maxSurge and maxUnavailable that are both 0");
+    }
     let on_hub: Value = store
         .version_of(&object)
         .and_then(|it| store.as_on_hub(it).decode_spec().ok())

@@ -356,5 +356,10 @@ pub fn of_spec(old: &Value, new: &Value) -> Option<Rework> {
     if old_version != new_version || differ_apart_from(old_machine, new_machine, &soft) {
         return Some(Rework::Replace);
     }
+    if old["rollout"]["after"] != new["rollout"]["after"]
+        || old["rolloutAfter"] != new["rolloutAfter"]
+    {
+        return Some(Rework::MayReplace);
+    }
     differ_apart_from(old, new, &["replicas", "paused"]).then_some(Rework::InPlace)
 }

@@ -15,6 +15,9 @@ impl Wording for LoadedCluster<'_> {
     const OWN_WAY_BACK: Option<&'static str> = Some(
         "Revert the edit of the Cluster or its templates, which replaces the machines again. Kubernetes itself cannot be downgraded.",
     );
+    const RUN_ASSUMPTIONS: &'static [&'static str] = &[
+        "That time is for each batch of machines: one for a control plane, and maxSurge plus maxUnavailable for a MachineDeployment.",
+    ];
     const RELEASE: &'static str = "the change";
     const FAILURE: &'static str = "its new machines never join the cluster";
 
@@ -54,9 +57,7 @@ impl Wording for LoadedCluster<'_> {
         action.version = cause.version.as_ref().map(Version::to_string);
         let rework = cause.rework.map(|rework| match rework {
             Rework::InPlace => "changes its settings in place, which replaces no machine",
-            Rework::MayReplace => {
-                "may replace its machines, as a template or a patch that it uses may change"
-            }
+            Rework::MayReplace => "may replace its machines",
             Rework::Replace => "replaces its machines",
         });
         // A new version replaces the machines in any case.

@@ -44,10 +44,6 @@ pub fn all(
     if changes.len() > told {
         changes.extend(after.patched.iter().map(|it| it.change(show_secrets)));
     }
-    let run = after.run.as_ref().filter(|it| {
-        it.is_new && !before.is_some_and(|before| before.cx.store.version_of(it.object).is_some())
-    });
-    changes.extend(run.map(|it| Change::new(it.object.title(), ChangeKind::Added, Vec::new())));
     for name in before.iter().flat_map(|before| moved(before, after)) {
         let edits = after.cx.store.edits.of_name(&MEMBER, "", name);
         changes.extend(edits.filter(is_later).last().map(|edit| {

@@ -435,7 +435,12 @@ impl<'a> FleetLoader<'a> {
         let all = force(&self.override_snapshots, || OverrideSnapshots::new(store))?;
         let overrides = all.touching(&placement.object, &release.selected.content);
         loaded.override_edits = overrides.edits();
-        if !overrides::are_loaded(store) && stored.iter().any(|it| !it.overrides.is_empty()) {
+        let mut on_hub = store
+            .all(&kinds::CLUSTER_OVERRIDE)
+            .chain(store.all(&kinds::OVERRIDE));
+        let has_overrides = stored.iter().any(|it| !it.overrides.is_empty())
+            || (self.membership()?.relabels_any() && on_hub.any(|it| it.stored));
+        if !overrides::are_loaded(store) && has_overrides {
             let edits = store
                 .edits
                 .of_any([], &[&kinds::CLUSTER_OVERRIDE, &kinds::OVERRIDE]);

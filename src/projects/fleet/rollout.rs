@@ -67,7 +67,7 @@ impl LoadedRollout for LoadedPlacement<'_> {
         });
         all.extend(failed.map(|it| Observation::failure(Weight::Fails, it)));
         let (dropped, patched) = (&self.scheduling.dropped, &state.step.after.patched);
-        if self.placement.is_external && !dropped.is_empty() {
+        if self.placement.is_external && self.engine.stages.is_none() && !dropped.is_empty() {
             let risk = Risk::new(SideEffect::MayDelete, dropped);
             all.push(Observation::Risk(risk, Seen::DroppedUntilNextRun));
         }

@@ -102,6 +102,20 @@ fn effect(
         let takes = changes::takings(gone).map(|it| format!(", with {it}"));
         effect.deletes(format!("{}{}", gone.title, takes.unwrap_or_default()), why);
     }
+    let expires = |it: &Template| {
+        !it.0["deleteOption"]["ttlSecondsAfterFinished"].is_null()
+            && it.configs().any(|(_, config)| {
+                config["conditionRules"]
+                    .to_string()
+                    .contains("\"Complete\"")
+            })
+    };
+    if held.is_some() && expires(new) && !expires(old) {
+        effect.may_delete(
+            "the objects of the ManifestWork",
+            "ttlSecondsAfterFinished now deletes it once it is Complete",
+        );
+    }
     let Some(delta) = delta else {
         return effect;
     };

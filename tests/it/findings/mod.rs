@@ -12,6 +12,7 @@ use self::ocm::ocm_rows;
 use crate::add_ons::findings::add_on_rows;
 use crate::cluster_api::findings::cluster_api_rows;
 use crate::consumers::deliveries::delivery_rows;
+use crate::everyday::everyday_rows;
 use crate::fleet::findings::fleet_rows;
 use crate::gardener::findings::gardener_rows;
 use crate::karmada::findings::karmada_rows;
@@ -59,7 +60,7 @@ impl Input {
         } else {
             ""
         };
-        let verb = if ["health", "check", "diff"]
+        let verb = if ["health", "check", "diff", "explain"]
             .iter()
             .any(|it| self.1.starts_with(it))
         {
@@ -131,6 +132,7 @@ fn fleet() {
 #[test]
 fn karmada() {
     check(&karmada_rows());
+    check(&everyday_rows());
 }
 
 #[test]
@@ -156,6 +158,7 @@ fn every_code_has_a_row_here_and_one_in_the_docs() {
         agent_rows(),
         add_on_rows(),
         delivery_rows(),
+        everyday_rows(),
         fleet_rows(),
         karmada_rows(),
         cluster_api_rows(),

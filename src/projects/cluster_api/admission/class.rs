@@ -1,15 +1,17 @@
 //! The edits of a ClusterClass in use that its webhook refuses.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use crate::controller::admission::before_edit;
 use crate::controller::{Admission, Context};
 use crate::k8s::{Edit, Object};
-use crate::projects::cluster_api::api::fields::{allows, class_of, listed_versions, text};
-use crate::projects::cluster_api::api::kinds::CLASS;
+use crate::projects::cluster_api::api::fields::{allows, class_of, list, listed_versions, text};
+use crate::projects::cluster_api::api::kinds::{CLASS, WorkerKind};
 use crate::projects::cluster_api::api::version::Version;
 
-/// The Cluster's class and its refusal, if an overlay gives it a list of versions that the hub refuses.
+/// The Cluster's class and its refusal, if an overlay takes from it what the hub must keep.
 pub fn refusal<'a>(cx: &Context<'a>, cluster: &Object) -> Option<(&'a Object, Admission)> {
     let store = cx.store;
     store.edits.of_kind(&CLASS).next()?;
@@ -41,10 +43,48 @@ pub fn refusal<'a>(cx: &Context<'a>, cluster: &Object) -> Option<(&'a Object, Ad
             )
         })
     };
-    let (why, fix) = dropped().or_else(|| bad_step(&after))?;
+    let of_versions = dropped()
+        .or_else(|| bad_step(&after))
+        .map(|it| ("spec.kubernetesVersions", it));
+    let of_workers = || {
+        Some((
+            "spec.workers",
+            lost_class(cluster, [&old, &new], [&before, &after])?,
+        ))
+    };
+    let (field, (why, fix)) = of_versions.or_else(of_workers)?;
     let mut admission = Admission::default();
-    admission.refuse_update(class, "spec.kubernetesVersions".into(), &why, &fix);
+    admission.refuse_update(class, field.into(), &why, &fix);
     Some((class, admission))
+}
+
+/// Why the webhook refuses to drop a worker's class that the Cluster uses before and after, and the fix.
+fn lost_class(
+    cluster: &Object,
+    topologies: [&Value; 2],
+    [before, after]: [&Value; 2],
+) -> Option<(String, String)> {
+    WorkerKind::ALL
+        .map(WorkerKind::list)
+        .into_iter()
+        .find_map(|group| {
+            let classes = |workers: &Value| {
+                BTreeSet::from_iter(
+                    list(&workers[group], "")
+                        .filter_map(|it| text(it, "/class"))
+                        .map(str::to_owned),
+                )
+            };
+            let [old, new] = topologies.map(|it| classes(&it["spec"]["topology"]["workers"]));
+            let [had, has] = [before, after].map(|it| classes(&it["spec"]["workers"]));
+            let lost = (&had - &has)
+                .into_iter()
+                .find(|it| old.contains(it) && new.contains(it))?;
+            Some((
+                format!("{} uses the worker class {lost}", cluster.title()),
+                format!("Keep {lost} until no Cluster uses it."),
+            ))
+        })
 }
 
 /// Why the webhook refuses the step between two versions, and the fix.

@@ -130,6 +130,20 @@ impl Engine for TopologyEngine {
         }
     }
 
+    fn turns(&self, target: TargetId) -> i64 {
+        let topology = &self.topology;
+        let (replicas, at_a_time) = match (topology.worker_of(target), &topology.control_plane) {
+            _ if topology.reworks.get(&target) == Some(&Rework::InPlace) => (None, 1),
+            (Some(id), _) => (
+                topology.workers[id].replicas,
+                topology.workers[id].at_a_time,
+            ),
+            (None, Some(plane)) if target == CONTROL_PLANE => (plane.replicas, 1),
+            (None, _) => (None, 1),
+        };
+        (replicas.unwrap_or(1).max(1) - 1) / at_a_time + 1
+    }
+
     fn targets(step: &Step<'_, Self>) -> Vec<PartState> {
         targets::targets(step)
     }

@@ -54,6 +54,7 @@ fn topology(control_plane: &str) -> Topology {
         concurrency: 1,
         hooks: Hooks::default(),
         began: None,
+        ..Topology::default()
     }
 }
 

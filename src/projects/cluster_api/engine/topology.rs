@@ -43,7 +43,7 @@ pub struct Topology {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Rework {
     InPlace,
-    /// It goes through a patch that is not evaluated, or a template that is not in the input.
+    /// It depends on a patch that is not evaluated, a template that is not in the input, or a time.
     MayReplace,
     Replace,
 }
@@ -80,6 +80,8 @@ pub struct Worker {
     pub lifecycle: Lifecycle,
     pub has_finalizer: bool,
     pub replacement: Replacement,
+    /// How many machines it replaces at once.
+    pub at_a_time: i64,
     pub activity: Activity,
 }
 
@@ -217,6 +219,7 @@ impl Worker {
             lifecycle: Lifecycle::Live,
             has_finalizer: false,
             replacement: Replacement::Rolling,
+            at_a_time: i64::MAX,
             activity: Activity::default(),
         }
     }

@@ -51,6 +51,7 @@ impl Reader<'_, '_> {
                 }
             }
         }
+        topology.began = (!topology.reworks.is_empty()).then_some(self.cx.now);
         link(&mut topology.entries, &mut topology.workers);
         if topology.workers.is_empty() && !store.is_loaded(&kinds::DEPLOYMENT) {
             self.gaps.push(Gap::Workers(WorkerKind::Deployment));

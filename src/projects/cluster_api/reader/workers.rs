@@ -72,6 +72,11 @@ impl<'a> Reader<'a, '_> {
             WorkerKind::Pool => self.nodes(object, &value)?,
         };
         let id = self.id(kind, name);
+        let (replacement, at_a_time) = match kind {
+            WorkerKind::Deployment => replacement(&value, &meta),
+            // Its provider decides the pace.
+            WorkerKind::Pool => (Replacement::Rolling, i64::MAX),
+        };
         Ok(Some(Worker {
             id,
             kind,
@@ -85,10 +90,8 @@ impl<'a> Reader<'a, '_> {
                 Lifecycle::Live
             },
             has_finalizer: !meta.finalizers.is_empty(),
-            replacement: match kind {
-                WorkerKind::Deployment => replacement(&value, &meta),
-                WorkerKind::Pool => Replacement::Rolling,
-            },
+            replacement,
+            at_a_time,
             activity: self.activity(id, object, &value),
         }))
     }
@@ -185,7 +188,8 @@ fn machine(object: &Object, owner: &Value) -> Result<Machine, Problem> {
     })
 }
 
-fn replacement(deployment: &Value, meta: &Meta) -> Replacement {
+/// How it replaces its machines, and how many at once.
+fn replacement(deployment: &Value, meta: &Meta) -> (Replacement, i64) {
     let spec = &deployment["spec"];
     let strategy = spec["rollout"].get("strategy").unwrap_or(&spec["strategy"]);
     let replicas = spec["replicas"].as_i64().unwrap_or(1);
@@ -194,7 +198,9 @@ fn replacement(deployment: &Value, meta: &Meta) -> Replacement {
     };
     // With no room either way, one machine may be unavailable.
     let least = i64::from(limit("maxSurge", f64::ceil) == Some(0));
-    if spec["paused"] == true || meta.annotations.contains_key(kinds::PAUSED) {
+    let surge = limit("maxSurge", f64::ceil).unwrap_or(1);
+    let room = surge.saturating_add(limit("maxUnavailable", f64::floor).unwrap_or(0));
+    let replacement = if spec["paused"] == true || meta.annotations.contains_key(kinds::PAUSED) {
         Replacement::Paused
     } else if strategy["type"] == "OnDelete" {
         Replacement::OnDelete
@@ -202,7 +208,8 @@ fn replacement(deployment: &Value, meta: &Meta) -> Replacement {
         Replacement::AllAtOnce
     } else {
         Replacement::Rolling
-    }
+    };
+    (replacement, room.max(1))
 }
 
 /// What the topology controller would have set.

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
 use serde::Deserialize as _;
+use serde_json::Value;
 
 use super::placement;
 use super::policy::{Match, Policies, Policy};
@@ -99,6 +100,8 @@ pub fn between(sides: [Context<'_>; 2], files: &MergeFiles<'_>) -> Found {
                 &plane.members[at],
             )
         });
+        let refusal = subject.object.clone().zip(refusal(subject, &reaches));
+        found.gaps.extend(refusal);
         found
             .all
             .extend(delivery(&key, subject, &step, &reaches, files.show_secrets));
@@ -114,6 +117,35 @@ pub fn between(sides: [Context<'_>; 2], files: &MergeFiles<'_>) -> Found {
     }
     found.all.extend(of_unseen(&plane, &subjects, stores[0]));
     found
+}
+
+/// What keeps an edit of the resource, or a new override of it, from being applied.
+fn refusal(subject: &Subject<'_>, reaches: &[Reach<Work>; 2]) -> Option<String> {
+    let manifest = subject.resource.manifest.as_ref()?;
+    let earlier = subject
+        .edit
+        .and_then(|it| it.before.as_ref())
+        .filter(|it| it.group() == "apps");
+    if earlier.is_some_and(|it| it.content()["spec"]["selector"] != manifest["spec"]["selector"]) {
+        return Some("its selector changes, and the API server refuses that".into());
+    }
+    let [old, new] = reaches.each_ref().map(|reach| {
+        BTreeSet::from_iter(
+            reach
+                .values()
+                .flat_map(|it| &it.overrides)
+                .flat_map(|(_, rules)| rules),
+        )
+    });
+    new.difference(&old).find_map(|rule| {
+        let overriders: Value = serde_json::from_str(rule).ok()?;
+        let patches = overriders["plaintext"].as_array()?;
+        let paths = Vec::from_iter(patches.iter().filter_map(|it| it["path"].as_str()));
+        // A default can fill in the last field, and another patch can add its parent.
+        let is_lost = |parent: &str| manifest.pointer(parent).is_none() && !paths.iter().any(|it| parent.starts_with(it)) && !parent.starts_with("/metadata");
+        let lost = paths.iter().find(|it| it.rsplit_once('/').is_some_and(|(parent, _)| is_lost(parent)))?;
+        Some(format!("an override patches {lost}, which is not in it, and Karmada stops updating a Work whose patch fails"))
+    })
 }
 
 /// Whether the merge changes anything that bears on the resource.

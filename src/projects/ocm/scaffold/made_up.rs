@@ -48,9 +48,12 @@ impl FromStr for Group {
             .parse()
             .ok()
             .filter(|it| (1..=MOST_CLUSTERS).contains(it));
-        let selector = labels
-            .parse::<LabelSelector>()
-            .ok()
+        let selector = if labels.is_empty() {
+            Some(LabelSelector::default())
+        } else {
+            labels.parse().ok()
+        };
+        let selector = selector
             .map(|it| it.simplified())
             .filter(|it| it.match_expressions.is_empty());
         let group = count.zip(selector).map(|(count, it)| Self {

@@ -8,7 +8,8 @@ use crate::projects::ocm::api::kinds::REPLICA_SET;
 
 /// From the most careful to the fastest.
 pub fn concurrencies() -> impl Iterator<Item = Value> {
-    let shares = [1, 2, 3, 5, 8, 10, 15, 20, 25, 33, 50].map(|it| Value::from(format!("{it}%")));
+    let shares =
+        [1, 2, 3, 5, 8, 10, 15, 20, 25, 33, 50, 75, 100].map(|it| Value::from(format!("{it}%")));
     std::iter::once(1.into()).chain(shares)
 }
 

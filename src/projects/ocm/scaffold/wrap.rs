@@ -76,7 +76,7 @@ pub struct Wrapped {
     pub notes: Vec<String>,
 }
 
-fn title(manifest: &Value) -> String {
+pub fn title(manifest: &Value) -> String {
     format!(
         "{} {}",
         Manifest(manifest).kind(),
@@ -167,6 +167,14 @@ pub fn wrap(options: &Options<'_>, manifests: Vec<Value>) -> Wrapped {
         .unwrap_or("default".into());
     let homeless = clean(&mut manifests, &namespace);
 
+    let jobs = manifests.iter_mut().filter(|it| it["kind"] == "Job");
+    let expiring = Vec::from_iter(jobs.filter_map(|job| {
+        job.get_mut("spec")?
+            .as_object_mut()?
+            .remove("ttlSecondsAfterFinished")?;
+        Some(title(job))
+    }));
+
     let mut absent = named(&manifests);
     absent.retain(|name| {
         name != "default"
@@ -195,6 +203,10 @@ pub fn wrap(options: &Options<'_>, manifests: Vec<Value>) -> Wrapped {
             hooks,
         ),
         (given.as_str(), homeless),
+        (
+            "Removed ttlSecondsAfterFinished, as the work agent would run the Job again and again",
+            expiring,
+        ),
         (
             "Added a Namespace, which is only created and never deleted",
             absent.iter().cloned().collect::<Vec<_>>(),
@@ -246,6 +258,14 @@ pub fn wrap(options: &Options<'_>, manifests: Vec<Value>) -> Wrapped {
 
 fn template(manifests: Vec<Value>, added_namespaces: &BTreeSet<String>) -> Value {
     let (mut configs, mut kept) = (Vec::new(), Vec::new());
+    let has_health = |it: &Value| {
+        ["Deployment", "StatefulSet", "DaemonSet", "Job"].contains(&Manifest(it).kind())
+            || repair::of_custom_workload(Manifest(it)).is_some()
+    };
+    // Without some rule no cluster ever succeeds, so one that is true at once stands in.
+    let stand_in = manifests
+        .last()
+        .filter(|_| !manifests.iter().any(has_health));
     for value in &manifests {
         let manifest = Manifest(value);
         let strategy = match (manifest.group(), manifest.kind()) {
@@ -253,7 +273,8 @@ fn template(manifests: Vec<Value>, added_namespaces: &BTreeSet<String>) -> Value
             ("", "PersistentVolumeClaim") => Some("ServerSideApply"),
             _ => None,
         };
-        let rules = repair::of_custom_workload(manifest);
+        let rules = repair::of_custom_workload(manifest)
+            .or((stand_in == Some(value)).then(repair::once_applied));
         if strategy.is_some() || rules.is_some() {
             configs.push(json!({"resourceIdentifier": identifier(value), "updateStrategy": strategy.map(|it| json!({"type": it})), "conditionRules": rules}));
         }

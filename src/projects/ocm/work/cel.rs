@@ -37,7 +37,14 @@ pub enum Likeness {
 /// Rollouts tend to share their rules, so each expression is compiled once for all of them.
 pub struct Interpreter {
     environment: Environment<1>,
-    memos: RefCell<HashMap<String, Memo>>,
+    memos: &'static Memos,
+}
+
+type Memos = RefCell<HashMap<String, Memo>>;
+
+thread_local! {
+    /// `check` and `fix` load a hub many times over. These are never dropped, as that takes a thread for each.
+    static MEMOS: &'static Memos = Box::leak(Box::default());
 }
 
 impl Default for Interpreter {
@@ -52,7 +59,7 @@ impl Default for Interpreter {
                 variables: [object],
                 functions: vec![Function::new("hasConditions : dyn -> bool", has_conditions)],
             },
-            memos: RefCell::default(),
+            memos: MEMOS.with(|it| *it),
         }
     }
 }

@@ -82,6 +82,11 @@ pub fn of_custom_workload(manifest: Manifest<'_>) -> Option<Value> {
     Some(json!([rule(PROGRESSING, expression)]))
 }
 
+/// The rules for a template with no workload: a cluster succeeds as soon as it has the objects.
+pub fn once_applied() -> Value {
+    json!([rule(PROGRESSING, "false".into())])
+}
+
 pub enum Repair {
     /// The edits drop nothing but the mistake.
     Safe(Vec<Patch>),

@@ -25,6 +25,8 @@ struct Application {
     content: Revision,
     namespace: String,
     sources: Vec<GitSource>,
+    /// A digest of the settings that pick and name its objects.
+    naming: String,
     is_automated: bool,
     prunes: bool,
 }
@@ -142,6 +144,9 @@ fn reach(
             )),
             namespace: render(&template["destination"]["namespace"]),
             sources: list(&template["sources"]).map(source).collect(),
+            naming: list(&template["sources"])
+                .map(|it| text(&it["naming"]))
+                .collect(),
             is_automated: template["isAutomated"] == true,
             prunes: template["prunes"] == true,
         };
@@ -238,6 +243,13 @@ impl Step<'_, '_, '_> {
         if new.prunes && old.namespace != new.namespace {
             let subject = format!("the resources of {} in {}", title(name), old.namespace);
             effect.may_delete(subject, "its destination namespace changes, and it prunes");
+        }
+        if new.prunes && old.naming != new.naming {
+            let subject = format!("resources of {}", title(name));
+            effect.may_delete(
+                subject,
+                "its source now picks or names its objects differently, and it prunes",
+            );
         }
         if new.prunes && !old.prunes {
             let subject = format!(

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use crate::controller::delivery::Effect;
 use crate::controller::fields::{self, without};
+use crate::k8s::builtin;
 use crate::projects::ocm::consumers::summaries::policy::{
     self as summary, Managed, Namespaces, OBJECTS, Policy, TEMPLATES, Template,
 };
@@ -341,6 +342,10 @@ impl Step<'_> {
             _ if old.digest == object.digest && was_enforced => {}
             "Always" => {
                 let why = "with recreateOption Always, it is deleted and created again wherever it differs";
+                self.effect.may_delete(deleted(object), why);
+            }
+            "IfRequired" if builtin::holds_data(&object.group, &object.kind) => {
+                let why = "with recreateOption IfRequired, it is deleted and created again if an immutable field changes";
                 self.effect.may_delete(deleted(object), why);
             }
             "IfRequired" => self.effect.notes.push(format!(

@@ -36,11 +36,29 @@ pub fn of(whole: &Value) -> Value {
     })
 }
 
+/// The settings of a source that decide which objects it yields, or under which names.
+const NAMING: [&str; 8] = [
+    "/directory/include",
+    "/directory/exclude",
+    "/helm/releaseName",
+    "/kustomize/components",
+    "/kustomize/namePrefix",
+    "/kustomize/nameSuffix",
+    "/kustomize/namespace",
+    "/plugin/name",
+];
+
 fn template(whole: &Value) -> Value {
     let (metadata, spec) = (&whole["metadata"], &whole["spec"]);
     let source = |it: &Value| {
         let mut kept = picked(it, &["repoURL", "path", "chart", "targetRevision"]);
         kept["recurse"] = it["directory"]["recurse"].clone();
+        let naming = Vec::from_iter(
+            NAMING
+                .iter()
+                .filter_map(|field| Some(json!([field, it.pointer(field)?]))),
+        );
+        kept["naming"] = json!((!naming.is_empty()).then(|| fingerprint(&naming.into())));
         kept
     };
     let sources = spec.get("sources").map(|it| Vec::from_iter(list(it)));

@@ -238,7 +238,12 @@ fn managed(entry: &Value) -> Managed {
         name: definition.name().into(),
         compliance_type: text(&entry["complianceType"]).to_lowercase(),
         recreate_option: text(&entry["recreateOption"]).into(),
-        selector: selector.map(|it| it.to_string()),
+        // An empty selector matches everything, and empty texts are not kept.
+        selector: selector.map(|it| {
+            Some(it.to_string())
+                .filter(|it| !it.is_empty())
+                .unwrap_or("any labels".into())
+        }),
         takes_namespaces: definition.lacks_namespace()
             || (definition.scope().is_none() && definition.namespace().is_empty()),
         digest: digest(without(entry, &["complianceType"])),

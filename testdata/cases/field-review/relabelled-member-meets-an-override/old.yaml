@@ -1,0 +1,12 @@
+apiVersion: cluster.kubernetes-fleet.io/v1beta1
+kind: MemberCluster
+metadata:
+  labels:
+    env: canary
+    region: eu
+  name: canary-1
+spec:
+  identity:
+    kind: ServiceAccount
+    name: canary-1
+    namespace: fleet-system

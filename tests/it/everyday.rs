@@ -1,0 +1,271 @@
+//! The everyday edits of Karmada, Cluster API and Fleet, on files and on a real kube-apiserver.
+
+use serde_json::{Value, json};
+
+use crate::findings::{Input, Row, row};
+use crate::live::{run, start};
+use crate::support::{Folder, Objects, actions, diff, items, text};
+
+fn everyday(path: &str) -> Objects {
+    Objects::example(&format!("cases/field-everyday/{path}"))
+}
+
+fn policy_case(name: &str) -> Input {
+    let files = ["hub", "change"]
+        .map(|file| Objects::example(&format!("cases/karmada-policy/{name}/{file}")));
+    Input(files.into(), "diff")
+}
+
+pub fn everyday_rows() -> Vec<Row> {
+    let of_policy =
+        |code, severity, case| row(code, severity, policy_case(case), policy_case("new-image"));
+    let twice = |file: &str| {
+        let case = "fleet-two-placements-select-one-namespace";
+        Input(
+            ["hub", file]
+                .map(|it| everyday(&format!("{case}/{it}")))
+                .into(),
+            "diff",
+        )
+    };
+    let empty = |file: &str| everyday(&format!("fleet-placement-selects-nothing/{file}"));
+    let explained = |case: &str| {
+        Input(
+            vec![Objects::example(&format!(
+                "cases/karmada-policy/{case}/hub"
+            ))],
+            "explain",
+        )
+    };
+    vec![
+        of_policy("no-cluster-fits", "error", "affinity-matches-nothing"),
+        of_policy("binding-not-scheduled", "warning", "dynamic-no-room"),
+        of_policy(
+            "edit-not-propagated",
+            "warning",
+            "edit-after-policy-was-removed",
+        ),
+        of_policy("lazy-policy", "warning", "lazy-edit-waits"),
+        of_policy("suspension-deletes", "warning", "suspended-policy-moves"),
+        row(
+            "cluster-left-out",
+            "note",
+            explained("new-image"),
+            policy_case("new-image"),
+        ),
+        row("placed-twice", "error", twice("new"), twice("sound")),
+        row("selects-nothing", "warning", empty("hub"), empty("sound")),
+    ]
+}
+
+fn reasons(base: &Objects, change: &Objects) -> Vec<String> {
+    let rollout = diff(base, change, "-o json").rollout();
+    let all = items(&rollout["actions"]).iter();
+    all.map(|it| format!("{} {}", text(&it["target"]), text(&it["reason"])))
+        .collect()
+}
+
+#[test]
+fn a_variable_replaces_only_the_machines_that_its_patch_selects() {
+    let patched = |value_from: Value| {
+        let selector = json!({"apiVersion": "infrastructure.cluster.x-k8s.io/v1beta2", "kind": "DemoMachineTemplate", "matchResources": {"machineDeploymentClass": {"names": ["work*"]}}});
+        let patch =
+            json!({"op": "replace", "path": "/spec/template/spec/image", "valueFrom": value_from});
+        let patches = json!([{"name": "image", "definitions": [{"selector": selector, "jsonPatches": [patch]}]}]);
+        everyday("cluster-api-upgrade-with-its-image/hub").set(
+            "ClusterClass",
+            "spec/patches",
+            patches,
+        )
+    };
+    let change = everyday("cluster-api-upgrade-with-its-image/old").set(
+        "Cluster",
+        "spec/topology/variables/0/value",
+        "node-2026-09",
+    );
+    assert_eq!(
+        reasons(&patched(json!({"variable": "image"})), &change),
+        ["batch replaces its machines", "web replaces its machines"]
+    );
+    let guesses = reasons(&patched(json!({"template": "{{ .image }}"})), &change);
+    assert!(
+        guesses.len() == 2 && guesses.iter().all(|it| it.contains("may replace")),
+        "{guesses:?}"
+    );
+    assert_eq!(
+        reasons(&patched(json!({"variable": "region"})), &change),
+        [""; 0]
+    );
+}
+
+#[test]
+fn a_cluster_with_no_topology_follows_its_workers_own_specs() {
+    let hub = everyday("cluster-api-plain-cluster-drain-is-blocked/sound");
+    let worker = hub.clone().only("MachineDeployment").manifests();
+    let image = worker.clone().set(
+        "MachineDeployment",
+        "spec/template/spec/infrastructureRef/name",
+        "worker-v2",
+    );
+    assert_eq!(reasons(&hub, &image), ["prod-web replaces its machines"]);
+    diff(&hub, &image, "--fail-on deletes").exits(0);
+    diff(
+        &hub,
+        &worker.clone().set("MachineDeployment", "spec/replicas", 1),
+        "--fail-on deletes",
+    )
+    .exits(1)
+    .prints("machines-removed");
+    diff(&hub, &worker, "--fail-on changes").exits(0);
+}
+
+#[test]
+fn a_new_update_run_goes_through_its_stages_and_waits_between_them() {
+    let [hub, new] =
+        ["hub", "new"].map(|it| everyday(&format!("fleet-merge-starts-an-update-run/{it}")));
+    let rollout = diff(&hub, &new, "-o json").rollout();
+    let waves = Vec::from_iter(items(&rollout["waves"]).iter().map(|it| actions(it).len()));
+    assert_eq!(waves, [1, 1, 2]);
+    assert!(rollout["simulation"]["totalSeconds"].as_i64() > Some(3600));
+    let overlapping = hub.set(
+        "ClusterStagedUpdateStrategy",
+        "spec/stages/2/labelSelector",
+        json!({}),
+    );
+    diff(&overlapping, &new, "--fail-on errors")
+        .exits(1)
+        .prints("is in two stages");
+}
+
+#[test]
+fn an_override_is_checked_and_shown_for_each_cluster() {
+    let with_path = |path: &str| {
+        let patch = json!({"op": "add", "path": path, "value": "web:${MEMBER-CLUSTER-NAME}"});
+        Objects(vec![json!({
+            "apiVersion": "placement.kubernetes-fleet.io/v1beta1", "kind": "ResourceOverride", "metadata": {"name": "image", "namespace": "shop"},
+            "spec": {
+                "resourceSelectors": [{"group": "apps", "version": "v1", "kind": "Deployment", "name": "web"}],
+                "policy": {"overrideRules": [{"clusterSelector": {"clusterSelectorTerms": []}, "jsonPatchOverrides": [patch]}]},
+            },
+        })])
+    };
+    let hub = everyday("fleet-two-placements-select-one-namespace/hub");
+    let image = with_path("/spec/template/spec/containers/0/image");
+    diff(&hub, &image, "")
+        .prints("as overridden on east")
+        .prints("\"web:north\"");
+    image.run("check").exits(0);
+    with_path("/metadata/name")
+        .run("check")
+        .exits(1)
+        .prints("invalid-value");
+}
+
+/// The live hub, and a snapshot of it, must give the actions that the case's files give.
+fn agrees_when_live(
+    apis: &[(&str, &str)],
+    (role, probe): (&str, &str),
+    mut hub: Objects,
+    change: &Objects,
+) {
+    let Some(server) = start() else { return };
+    apis.iter()
+        .for_each(|(version, kinds)| server.install(version, kinds));
+    let all_actions = |report: Value| {
+        let holders = items(&report["rollouts"])
+            .iter()
+            .chain(items(&report["deliveries"]));
+        Vec::from_iter(holders.flat_map(actions))
+    };
+    let wanted = all_actions(diff(&hub, change, "-o json").json());
+    assert!(!wanted.is_empty());
+    hub.0
+        .retain(|it| !text(&it["kind"]).ends_with("Template") && it["kind"] != "Work");
+    for object in &mut hub.0 {
+        object["metadata"]["resourceVersion"] = Value::Null;
+    }
+    server.create(&hub.0);
+    server.bind("reader", role, probe);
+    let folder = Folder::new();
+    let line = format!(
+        "diff -o json -f {}",
+        folder.write("change.json", change.json())
+    );
+    assert_eq!(all_actions(run(&server, &line, "").json()), wanted);
+    let snapshot = folder.write("hub.yaml", run(&server, "snapshot -A", "").exits(0).stdout);
+    assert_eq!(
+        all_actions(run(&server, &format!("{line} --base {snapshot}"), "").json()),
+        wanted
+    );
+}
+
+#[test]
+fn a_karmada_policy_is_judged_live() {
+    let apis = [
+        ("cluster.karmada.io/v1alpha1", "Cluster*"),
+        (
+            "work.karmada.io/v1alpha2",
+            "ResourceBinding ClusterResourceBinding*",
+        ),
+        (
+            "policy.karmada.io/v1alpha1",
+            "PropagationPolicy ClusterPropagationPolicy* OverridePolicy ClusterOverridePolicy*",
+        ),
+    ];
+    let Input(files, _) = policy_case("affinity-swaps-a-cluster");
+    agrees_when_live(
+        &apis,
+        ("mwrs-karmada", "/apis/cluster.karmada.io/v1alpha1/clusters"),
+        files[0].clone(),
+        &files[1],
+    );
+}
+
+#[test]
+fn a_cluster_with_no_topology_is_judged_live() {
+    let apis = [
+        (
+            "cluster.x-k8s.io/v1beta2",
+            "Cluster MachineDeployment Machine",
+        ),
+        (
+            "controlplane.cluster.x-k8s.io/v1beta2",
+            "KubeadmControlPlane",
+        ),
+    ];
+    let hub = everyday("cluster-api-plain-cluster-drain-is-blocked/sound");
+    let change = hub.clone().only("MachineDeployment").manifests().set(
+        "MachineDeployment",
+        "spec/replicas",
+        1,
+    );
+    agrees_when_live(
+        &apis,
+        (
+            "mwrs-cluster-api",
+            "/apis/cluster.x-k8s.io/v1beta2/machines",
+        ),
+        hub,
+        &change,
+    );
+}
+
+#[test]
+fn a_new_update_run_is_judged_live() {
+    let kinds = "ClusterResourcePlacement* ClusterResourceBinding* ClusterResourceSnapshot* ClusterResourceOverrideSnapshot* \
+                 ResourceOverrideSnapshot ClusterResourcePlacementEviction* ClusterResourcePlacementDisruptionBudget* \
+                 ClusterStagedUpdateRun* ClusterStagedUpdateStrategy*";
+    let apis = [
+        ("placement.kubernetes-fleet.io/v1beta1", kinds),
+        ("cluster.kubernetes-fleet.io/v1beta1", "MemberCluster*"),
+    ];
+    let [hub, new] =
+        ["hub", "new"].map(|it| everyday(&format!("fleet-merge-starts-an-update-run/{it}")));
+    let probe = "/apis/placement.kubernetes-fleet.io/v1beta1/clusterresourcebindings";
+    agrees_when_live(
+        &apis,
+        ("mwrs-fleet", probe),
+        hub,
+        &new.only("ClusterStagedUpdateRun"),
+    );
+}
