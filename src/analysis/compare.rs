@@ -38,7 +38,9 @@ pub fn compare(before: Option<&Rollout>, mut after: Rollout, edited: Edited) -> 
             .find(|it| edited.has_new_revision && it.current && it.targets.len() > it.failed.len())
             .map(|it| it.name.clone()),
         only_scales: phase_before.is_some_and(Phase::is_done)
-            && (!edited.has_new_revision || changes_only_replicas(&after)),
+            && ((!edited.has_new_revision
+                && after.actions.iter().all(|it| it.action != Verb::Update))
+                || changes_only_replicas(&after)),
         existing_findings,
         ..Merge::default()
     };

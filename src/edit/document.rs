@@ -93,7 +93,7 @@ impl Document {
     }
 
     /// Each job is the path of an object and its edits, which are made wholly or not at all.
-    /// Jobs are for different objects, and are done together so that a List is not parsed for each.
+    /// Jobs do not touch each other, and are done together so that a List is not parsed for each.
     pub fn edit(&mut self, jobs: &[(&FieldPath, &[Patch])]) -> Vec<Result<(), Unsafe>> {
         match self.edited(jobs) {
             Ok(edited) => {

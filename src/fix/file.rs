@@ -161,7 +161,7 @@ impl Draft {
         }
     }
 
-    /// The findings are of different objects.
+    /// The findings' edits do not touch each other.
     pub fn edit(&mut self, findings: &[Finding]) -> Vec<Result<(), Unsafe>> {
         let mut results = Vec::new();
         let mut by_document: BTreeMap<usize, Vec<_>> = BTreeMap::new();

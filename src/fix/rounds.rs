@@ -1,17 +1,18 @@
-//! The loop. An edit shifts indexes and may uncover the next fault, so each object gets the edits
-//! of one finding in a round, and everything is then checked again.
+//! The loop. An edit shifts indexes and may uncover the next fault, so an object gets the edits
+//! of one finding in a round, unless they only correct values. Everything is then checked again.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::file::{Draft, Edited};
 use super::{Destination, Fixes, findings_mut};
 use crate::edit::Unsafe;
+use crate::k8s::Segment;
 use crate::problem::Problems;
 use crate::report::{Code, Finding, Operation, Report};
 use crate::source::texts::{Medium, Text};
 use crate::source::{Repository, Source};
 
-/// This is also the most findings that one run fixes in one object.
+/// Each round fixes at least one finding of each object.
 const MOST_ROUNDS: usize = 500;
 
 struct File {
@@ -30,6 +31,43 @@ struct Fixer<'a> {
     /// Edits that are not to be tried again, and why they would be left.
     tried: HashMap<String, Unsafe>,
     made: Vec<Finding>,
+}
+
+/// The edits that one object gets in a round.
+#[derive(Default)]
+enum Taken<'f> {
+    #[default]
+    Nothing,
+    /// Findings of one code that each set other values, and shift nothing.
+    Corrections(Code, HashSet<&'f [Segment]>),
+    Other,
+}
+
+impl<'f> Taken<'f> {
+    fn admits(&mut self, finding: &'f Finding) -> bool {
+        let only_corrects = finding.edits.iter().all(|edit| match &edit.operation {
+            Operation::Replace { value } | Operation::Add { value } => {
+                let is_plain = value.is_string()
+                    || value
+                        .as_array()
+                        .is_some_and(|it| it.iter().all(|it| it.is_string()));
+                is_plain && matches!(edit.path.segments().last(), Some(Segment::Key(_)))
+            }
+            _ => false,
+        });
+        let mut paths = finding.edits.iter().map(|edit| edit.path.segments());
+        match self {
+            Self::Nothing if only_corrects => {
+                *self = Self::Corrections(finding.code, paths.collect())
+            }
+            Self::Nothing => *self = Self::Other,
+            Self::Corrections(code, taken) => {
+                return *code == finding.code && only_corrects && paths.all(|it| taken.insert(it));
+            }
+            Self::Other => return false,
+        }
+        true
+    }
 }
 
 fn identity(finding: &Finding) -> String {
@@ -86,7 +124,7 @@ impl Fixer<'_> {
     /// Whether there was anything to try.
     fn round(&mut self, report: &Report) -> Result<bool, Problems> {
         let mut due: BTreeMap<&String, Vec<Finding>> = BTreeMap::new();
-        let mut objects = HashSet::new();
+        let mut objects = HashMap::new();
         let mut findings = Vec::from_iter(report.all_findings().filter(|it| !it.edits.is_empty()));
         // Other findings take a misspelt field for a missing one, and would write a second.
         findings.sort_by_key(|it| {
@@ -105,7 +143,10 @@ impl Fixer<'_> {
         for finding in findings {
             if let Some(name) = &finding.file
                 && layer_of(finding).is_some_and(|layer| Some(layer) == earliest)
-                && objects.insert((name, &finding.object))
+                && objects
+                    .entry((name, &finding.object))
+                    .or_insert_with(Taken::default)
+                    .admits(finding)
             {
                 due.entry(name).or_default().push(finding.clone());
             }

@@ -60,7 +60,10 @@ impl<'a> References<'a> {
             self.0
                 .get(&(object.kind_name().to_owned(), name.to_owned()))
         };
-        let found = [&*object.name, ""].into_iter().filter_map(lookup).flatten();
+        let found = [&*object.name, "", "*"]
+            .into_iter()
+            .filter_map(lookup)
+            .flatten();
         let is_near = |it: &&Reference<'a>| {
             it.namespace.is_empty()
                 || object.namespace.is_empty()

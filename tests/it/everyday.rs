@@ -61,7 +61,7 @@ pub fn everyday_rows() -> Vec<Row> {
 fn reasons(base: &Objects, change: &Objects) -> Vec<String> {
     let rollout = diff(base, change, "-o json").rollout();
     let all = items(&rollout["actions"]).iter();
-    all.map(|it| format!("{} {}", text(&it["target"]), text(&it["reason"])))
+    all.map(|it| format!("{} {}", text(&it["target"]), text(&it["cause"])))
         .collect()
 }
 

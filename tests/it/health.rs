@@ -144,7 +144,7 @@ fn a_custom_resources_rule_is_compiled_and_run_only_on_given_objects() {
     template
         .file()
         .run("health")
-        .prints("6 of 6 moments cannot be judged")
+        .prints("6 of 6 situations cannot be judged")
         .prints("was not run");
     let broken = Template::empty().with_rule(database(1), "self.status.ready");
     broken

@@ -367,8 +367,13 @@ fn karmadas_bindings_are_listed_on_a_hub() {
         "x-deployment",
         json!({"resource": resource}),
     );
-    let base =
-        Objects::example("karmada/hub").and(binding.set("ResourceBinding", "metadata/uid", "1"));
+    let base = Objects::example("karmada/hub").and(
+        binding.set("ResourceBinding", "metadata/uid", "1").set(
+            "ResourceBinding",
+            "metadata/annotations",
+            json!({"clusterpropagationpolicy.karmada.io/name": "all"}),
+        ),
+    );
     let (server, folder) = (
         StandIn::new(base, |_, page| Answer::Body(page)),
         Folder::new(),

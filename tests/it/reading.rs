@@ -91,7 +91,7 @@ fn the_suggested_command_runs_as_it_is_printed() {
     finish(command(suggested), "").exits(0).prints("Cause:");
     stuck
         .run("plan")
-        .prints("give the same input to `mwrs explain`");
+        .prints("give its name and the same input to `mwrs explain`");
 }
 
 #[test]

@@ -246,7 +246,8 @@ impl<'a> Edited<'a> {
             "workers",
         ];
         let is_of_class = old.class != new.class;
-        let is_unknown = differ_apart_from(&old.topology, &new.topology, &own)
+        let is_unknown = (is_of_class && new.class.is_null())
+            || differ_apart_from(&old.topology, &new.topology, &own)
             || differ_apart_from(&old.class, &new.class, &of_class)
             || self
                 .rework(Part::Infrastructure)

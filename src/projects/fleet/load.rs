@@ -439,7 +439,8 @@ impl<'a> FleetLoader<'a> {
             .all(&kinds::CLUSTER_OVERRIDE)
             .chain(store.all(&kinds::OVERRIDE));
         let has_overrides = stored.iter().any(|it| !it.overrides.is_empty())
-            || (self.membership()?.relabels_any() && on_hub.any(|it| it.stored));
+            || (self.membership()?.relabels_any()
+                && on_hub.any(|it| store.edits.of_object(it).next().is_none()));
         if !overrides::are_loaded(store) && has_overrides {
             let edits = store
                 .edits

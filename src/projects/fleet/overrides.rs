@@ -77,7 +77,8 @@ struct Policy {
 struct Rule {
     cluster_selector: Option<ClusterSelector>,
     override_type: String,
-    json_patch_overrides: Vec<Value>,
+    /// A snapshot can have a digest in place of the list.
+    json_patch_overrides: Value,
 }
 
 /// One override snapshot, on the hub or about to be.
@@ -315,6 +316,11 @@ impl<'a> Overrides<'_, 'a> {
                     .iter()
                     .filter(|it| it.objects(content).any(|it| it == id)),
             );
+            if (own.iter().flat_map(|it| &it.spec.policy.override_rules))
+                .any(|it| it.json_patch_overrides.is_string())
+            {
+                continue;
+            }
             let mut results = BTreeMap::<_, Patched>::new();
             for member in clusters
                 .clone()
@@ -329,7 +335,9 @@ impl<'a> Overrides<'_, 'a> {
                         .filter(|it| it.applies_to(member));
                     patches::apply(
                         object,
-                        rules.flat_map(|it| &it.json_patch_overrides),
+                        rules
+                            .filter_map(|it| it.json_patch_overrides.as_array())
+                            .flatten(),
                         member,
                     )
                 });

@@ -70,6 +70,10 @@ pub static CLAIMS: Claims = Claims {
     },
 };
 
+fn has_members(store: &Store) -> bool {
+    store.is_loaded(&CLUSTER) && store.shows_hub(&CLUSTER)
+}
+
 /// A dump shows that there is no binding if it has resources that no policy has claimed.
 fn can_schedule(store: &Store) -> bool {
     let is_claimed =
@@ -80,7 +84,7 @@ fn can_schedule(store: &Store) -> bool {
         stored().next().is_some()
             && (!stored().any(|it| is_claimed(&it)) || store.all(&POLICY).any(is_lazy))
     };
-    store.shows_hub(&CLUSTER)
+    has_members(store)
         && !store.predates_deliveries
         && (store.is_loaded(&BINDING) || store.is_loaded(&CLUSTER_BINDING) || has_none())
 }
@@ -89,8 +93,11 @@ fn can_schedule(store: &Store) -> bool {
 fn is_first_resource(entry: &Entry, store: &Store) -> bool {
     entry.change == Change::Added
         && entry.object.content()["spec"]["replicas"] != 0
-        && store.shows_hub(&CLUSTER)
-        && (store.shows_hub(&POLICY) || store.shows_hub(&CLUSTER_POLICY))
+        && has_members(store)
+        && store
+            .all(&POLICY)
+            .chain(store.all(&CLUSTER_POLICY))
+            .any(|it| it.stored)
         && !store.predates_deliveries
 }
 

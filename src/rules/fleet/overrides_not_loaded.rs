@@ -8,7 +8,7 @@ pub const RULE: Rule = Rule {
 };
 
 pub fn finding(loaded: &LoadedPlacement<'_>) -> Finding {
-    let message = "Bindings list overrides, but no override snapshot is loaded, so only resource snapshots are compared.";
+    let message = "There are overrides, but no override snapshot is loaded, so only resource snapshots are compared.";
     RULE.warning(message, "Add the override snapshots to the input.")
         .at(&loaded.placement.object, "spec")
 }

@@ -28,7 +28,7 @@ fn replicas_land_now_unless_their_target_is_held() {
         ),
         "",
     )
-    .prints("Unknown: ");
+    .prints("update 1 (replicas 1 → 4): web");
 }
 
 #[test]

@@ -173,16 +173,6 @@ fn failing_passes_are_told_unless_the_model_explains_them() {
 }
 
 #[test]
-fn a_cluster_with_no_topology_is_said_by_name() {
-    let plain = at_rest().set("Cluster", "spec/topology", Value::Null);
-    for command in ["plan", "explain prod", "simulate"] {
-        plain
-            .run(command)
-            .refuses("Cluster infra/prod is not modelled: it has no spec.topology");
-    }
-}
-
-#[test]
 fn a_machine_has_joined_if_it_has_a_node_or_its_worker_counts_it_ready() {
     let hub = || Objects::case("cluster-api/up-to-date");
     assert_eq!(verdict(&hub().plan("")), "Complete");

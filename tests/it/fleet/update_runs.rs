@@ -35,7 +35,7 @@ fn an_approval_passes_only_at_the_requests_generation() {
 }
 
 #[test]
-fn an_edit_starts_nothing_and_a_new_run_is_not_judged() {
+fn an_edit_starts_nothing_and_a_new_run_needs_its_strategy() {
     let hub = ended("True");
     let change = deployment().set("Deployment", IMAGE, "web:2");
     diff(&hub, &change, "--fail-on changes")
@@ -44,7 +44,7 @@ fn an_edit_starts_nothing_and_a_new_run_is_not_judged() {
     let run = edit(&hub, RUN, "metadata/name", "run-2");
     diff(&hub, &run, "--fail-on changes")
         .exits(1)
-        .prints("not-judged");
+        .prints("the stages of the new update run are not known");
 }
 
 #[test]

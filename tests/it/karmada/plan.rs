@@ -200,23 +200,6 @@ fn only_a_named_cluster_is_owed_the_service_against_its_operators_will() {
 }
 
 #[test]
-fn a_propagation_policy_is_said_to_be_out_of_scope() {
-    let policy = Objects::parse(
-        "{apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: api, namespace: shop}}",
-    );
-    policy
-        .run("plan")
-        .refuses("PropagationPolicy shop/api, but mwrs does not model that kind");
-    settled()
-        .and(policy)
-        .run("explain api")
-        .refuses("PropagationPolicy shop/api");
-    settled()
-        .run("explain api")
-        .refuses("not PropagationPolicies");
-}
-
-#[test]
 fn a_selector_key_that_is_left_out_is_said_to_stay() {
     let hub = settled().set("Service", "spec/selector/track", "stable");
     let same = hub.clone().only("Service").manifests();

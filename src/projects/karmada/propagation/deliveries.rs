@@ -77,6 +77,10 @@ pub fn between(sides: [Context<'_>; 2], files: &MergeFiles<'_>) -> Found {
     let subjects = subjects(stores, files);
     let mut steps = BTreeMap::new();
     for (key, subject) in &subjects {
+        if let Some(gap) = lacks_binding(&plane, subject).filter(|_| is_exposed(&plane, subject)) {
+            found.gaps.push(gap);
+            continue;
+        }
         match plane.step(&subject.binding, &subject.resource) {
             Ok(step) => drop(steps.insert(key.clone(), step)),
             Err(why) if is_exposed(&plane, subject) => {
@@ -117,6 +121,27 @@ pub fn between(sides: [Context<'_>; 2], files: &MergeFiles<'_>) -> Found {
     }
     found.all.extend(of_unseen(&plane, &subjects, stores[0]));
     found
+}
+
+/// A policy on the control plane has made a binding for each resource there that it selects.
+fn lacks_binding(plane: &Plane<'_>, subject: &Subject<'_>) -> Option<(Arc<Object>, String)> {
+    let object = subject
+        .object
+        .as_ref()
+        .filter(|_| subject.binding.object.is_none() && !subject.resource.is_released)?;
+    let on_hub = subject
+        .edit
+        .map_or(Some(object), |it| it.before.as_ref())
+        .filter(|it| it.stored)?;
+    let selecting = plane.policies[0].selecting(&subject.binding.resource, Some(&on_hub.labels));
+    let (policy, _) = selecting.first().filter(|(it, _)| !it.is_lazy())?;
+    Some((
+        object.clone(),
+        format!(
+            "{} selects it, and the base does not have its binding",
+            policy.object.title()
+        ),
+    ))
 }
 
 /// What keeps an edit of the resource, or a new override of it, from being applied.

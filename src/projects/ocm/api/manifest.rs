@@ -183,6 +183,9 @@ impl Identifier {
     }
 
     fn compare(&self, manifest: Manifest<'_>, fits: fn(&str, &str) -> bool) -> bool {
+        if !fits(&self.name, manifest.name()) {
+            return false;
+        }
         // A CRD may have any plural, so one that merely looks like the kind's is believed.
         let kind = manifest.kind().to_lowercase();
         let is_irregular = manifest.group().contains('.')
@@ -191,7 +194,6 @@ impl Identifier {
             && (self.resource != kind || kind.ends_with('s'));
         self.group == manifest.group()
             && (self.resource == manifest.resource() || is_irregular)
-            && fits(&self.name, manifest.name())
             && fits(&self.namespace, manifest.namespace())
     }
 }

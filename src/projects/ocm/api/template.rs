@@ -84,9 +84,18 @@ impl Template {
 
     /// Of the entries that match, only the first that has the setting counts. Returns its index too.
     pub fn setting(&self, manifest: Manifest<'_>, key: &str) -> Option<(usize, &Value)> {
-        let mut configs = list(&self.0["manifestConfigs"]).enumerate();
+        let (mut configs, own) = (
+            list(&self.0["manifestConfigs"]).enumerate(),
+            manifest.name(),
+        );
         configs.find_map(|(index, config)| {
-            let setting = config.get(key)?;
+            // Most entries name another object, which shows without reading them.
+            let name = config["resourceIdentifier"]["name"]
+                .as_str()
+                .unwrap_or_default();
+            let setting = config
+                .get(key)
+                .filter(|_| name == own || name.contains('*'))?;
             let identifier = Identifier::new(&config["resourceIdentifier"]);
             identifier.matches(manifest).then_some((index, setting))
         })

@@ -94,6 +94,7 @@ pub fn rollout<'a>(
     setup.is_refused &= !works.iter().flatten().any(|work| work.is_up_to_date);
     let (release, now) = (inventory.release, inventory.cx.now);
     Ok(LoadedReplicaSet {
+        are_configs_settled: Default::default(),
         inventory: inventory.clone(),
         engine: ReplicaSetEngine::new(Rc::new(setup), release, works, unreachable, now),
         groups: selections.iter().map(group_keys).collect(),

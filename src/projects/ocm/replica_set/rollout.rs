@@ -1,6 +1,7 @@
 //! One ManifestWorkReplicaSet's engine, with the objects that its indexes stand for.
 
 use std::borrow::Borrow;
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::engine::{ClusterState, RefId, RefSetup, ReplicaSetEngine, Work};
@@ -37,6 +38,8 @@ pub struct LoadedReplicaSet<'a> {
     pub deltas: Vec<Delta>,
     /// The update from the template that an overlay replaces, where no work shows one.
     pub delta_of_edit: Option<DeltaId>,
+    /// Every finding that has a repair asks this, and the answer takes a pass over the template.
+    pub are_configs_settled: OnceCell<bool>,
 }
 
 impl LoadedReplicaSet<'_> {

@@ -26,6 +26,8 @@ pub enum Untried {
 /// The pod specs of a template, in one update.
 pub struct Pods<'r> {
     manifests: Vec<Manifest<'r>>,
+    /// Those that have a pod spec.
+    users: Vec<Manifest<'r>>,
     /// The workloads that start pods with the change.
     restarted: Vec<Manifest<'r>>,
     /// The objects that are written, and that no rule follows.
@@ -122,6 +124,11 @@ impl<'r> Pods<'r> {
                 && runs_pods(manifests[*index])
         };
         Self {
+            users: manifests
+                .iter()
+                .copied()
+                .filter(|it| pod_spec(*it).is_some())
+                .collect(),
             restarted: restarted.collect(),
             unwatched: written.iter().copied().find(is_unwatched),
             written,
@@ -155,7 +162,7 @@ impl<'r> Pods<'r> {
                 why: Untried::Scheduled,
             });
         }
-        let user = self.manifests.iter().find(|it| uses(**it, manifest))?;
+        let user = self.users.iter().find(|it| uses(**it, manifest))?;
         let why = Untried::NoRestart(user.title());
         (!self.restarted_use(index)).then_some(UntriedChange { index, why })
     }

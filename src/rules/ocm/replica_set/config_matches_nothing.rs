@@ -79,6 +79,12 @@ fn strays(template: &Template) -> Vec<Stray> {
 
 /// Whether each entry of `manifestConfigs` already means what it is going to mean.
 pub fn are_configs_settled(rollout: &LoadedReplicaSet<'_>) -> bool {
+    *rollout
+        .are_configs_settled
+        .get_or_init(|| has_no_doubtful_config(rollout))
+}
+
+fn has_no_doubtful_config(rollout: &LoadedReplicaSet<'_>) -> bool {
     let (template, issues) = (&rollout.set.template, &rollout.set.spec.issues);
     let is_in_configs = |path: &FieldPath| {
         path.is_within(&Template::PATH.into())
@@ -118,7 +124,10 @@ fn surely_meant<'t>(template: &'t Template, id: &Identifier) -> Option<Manifest<
                 || id.resource.to_lowercase() == kind
                 || id.resource == resource)
     };
-    let mut fitting = template.manifests().filter(fits);
+    let mut fitting = template
+        .manifests()
+        .filter(|it| it.name() == id.name)
+        .filter(fits);
     fitting
         .next()
         .filter(|_| fitting.next().is_none() && !id.name.contains('*'))

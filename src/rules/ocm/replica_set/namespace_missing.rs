@@ -57,9 +57,9 @@ fn finding(rollout: &LoadedReplicaSet<'_>, subject: &Subject, manifest: Manifest
 
 /// Whether the identifier would match if the manifest had its namespace.
 pub fn supplies_namespace(identifier: &Identifier, manifest: Manifest<'_>) -> bool {
-    let without = Identifier {
+    let without = || Identifier {
         namespace: String::new(),
         ..identifier.clone()
     };
-    manifest.lacks_namespace() && without.matches(manifest)
+    manifest.lacks_namespace() && without().matches(manifest)
 }

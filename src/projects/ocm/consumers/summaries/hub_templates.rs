@@ -97,7 +97,11 @@ fn read(function: &str, arguments: &[&str], is_confined: bool) -> Option<Value> 
         "lookup" => (argument(1), 2),
         _ => return None,
     };
-    let mut reference = json!({"kind": kind, "name": argument(first + 1)});
+    // A name that is computed can be any, and an empty text would not be kept.
+    let name = Some(argument(first + 1))
+        .filter(|it| !it.is_empty())
+        .unwrap_or("*");
+    let mut reference = json!({"kind": kind, "name": name});
     if !is_confined {
         reference["namespace"] = argument(first).into();
     }
