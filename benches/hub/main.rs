@@ -11,6 +11,7 @@ mod add_ons;
 mod api_server;
 mod fleet;
 mod measure;
+mod repository;
 mod sections;
 mod shapes;
 
@@ -26,7 +27,7 @@ struct Section {
     run: fn(&mut Bench),
 }
 
-const SECTIONS: [Section; 7] = [
+const SECTIONS: [Section; 8] = [
     Section {
         name: "peers",
         needs: &["yq", "jq"],
@@ -51,6 +52,11 @@ const SECTIONS: [Section; 7] = [
         name: "shapes",
         needs: &[],
         run: sections::shapes,
+    },
+    Section {
+        name: "repositories",
+        needs: &["yq"],
+        run: sections::repositories,
     },
     Section {
         name: "live",

@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::api_server::ApiServer;
 use crate::fleet::{Fleet, OWNER, write_yaml};
 use crate::measure::{Bench, Cost, print_comparison_header};
-use crate::{add_ons, shapes};
+use crate::{add_ons, repository, shapes};
 
 const USUAL: Fleet = Fleet {
     clusters: 3500,
@@ -21,7 +21,7 @@ pub fn peers(bench: &mut Bench) {
     USUAL.write_yaml(&bench.file("hub.yaml"));
     USUAL.write_json(&bench.file("hub.json"));
     for (job, file, peer, times_as_fast) in [
-        ("`plan`, YAML", "hub.yaml", "yq", 8.0),
+        ("`plan`, YAML", "hub.yaml", "yq", 10.0),
         ("`plan`, JSON", "hub.json", "jq", 7.0),
     ] {
         let (plan, count) = (["mwrs", "plan", "-f", file], [peer, COUNT, file]);
@@ -91,12 +91,51 @@ pub fn shapes(bench: &mut Bench) {
         let usual_bytes = shape.write(shape.usual_size, &bench.file("usual"));
         let large_bytes = shape.write(shape.usual_size * 10, &bench.file("large"));
         let input = large_bytes as f64 / usual_bytes as f64;
-        for job in [
-            "plan -f DIR/hub.json",
-            "diff --base DIR/hub.json -f DIR/change.json",
-        ] {
+        for job in shape.jobs {
             growth(bench, shape.name, job, input);
         }
+    }
+}
+
+pub fn repositories(bench: &mut Bench) {
+    println!("\n| Job | CPU time | Compared with | Ratio | Target |\n|---|---|---|---|---|");
+    repository::applications(&bench.file("apps"), 3000);
+    repository::policies(&bench.file("old"), 5000, "low");
+    repository::policies(&bench.file("new"), 5000, "high");
+    USUAL.write_json(&bench.file("hub.json"));
+    let files = Vec::from_iter((0..3000).map(|number| format!("apps/app{number}.yaml")));
+    let kinds = format!("yq .kind {}", files.join(" "));
+    let diff = "mwrs diff --base hub.json --base old --previous old -f new";
+    for (job, own, (name, other), most) in [
+        (
+            "`check`, 3,000 files",
+            "mwrs check -f apps",
+            ("yq, their kinds", kinds.as_str()),
+            0.5,
+        ),
+        (
+            "`fix`, 3,000 files",
+            "mwrs fix -f apps",
+            ("`check`", "mwrs check -f apps"),
+            3.0,
+        ),
+        (
+            "`diff`, one line of 5,000 Policies",
+            diff,
+            (
+                "`plan` of the hub and one tree",
+                "mwrs plan -f hub.json -f old",
+            ),
+            2.0,
+        ),
+    ] {
+        let [own, other] = [own, other].map(|line| Vec::from_iter(line.split(' ')));
+        let [own, other] = bench.cpu_pair([&own, &other]).map(|it| it.seconds);
+        let verdict = bench.verdict(own / other <= most);
+        println!(
+            "| {job} | {own:.2} s | {name}: {other:.2} s | {:.2} | {most:.2}{verdict} |",
+            own / other
+        );
     }
 }
 
@@ -122,7 +161,9 @@ fn growth(bench: &mut Bench, shape: &str, job: &str, input: f64) {
 /// A hub that mwrs cannot make sense of would be quick at any size.
 fn has_work_to_do(report: &Value) -> bool {
     let rollouts = report["rollouts"].as_array().unwrap();
-    !rollouts.is_empty() && rollouts.iter().all(|rollout| rollout["phase"] != "Unknown")
+    let has_deliveries = report["deliveries"][0].is_object();
+    (has_deliveries || !rollouts.is_empty())
+        && rollouts.iter().all(|rollout| rollout["phase"] != "Unknown")
 }
 
 pub fn live(bench: &mut Bench) {

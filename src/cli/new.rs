@@ -109,7 +109,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     codes.dedup();
     if !codes.is_empty() {
         ui::note(&format!(
-            "Made the edits of `mwrs fix` for: {}.",
+            "Added the health rules and settings that prevent these findings: {}.",
             codes.join(", ")
         ));
     }

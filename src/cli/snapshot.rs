@@ -57,6 +57,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         }
         found += own
             + kinds_with_role(*controller, Role::Authored)
+                .chain(kinds_with_role(*controller, Role::Consumer))
                 .flat_map(|kind| cx.in_scope(kind))
                 .count();
         objects.extend(controller.needed(&cx).into_iter().map(AsRef::as_ref));

@@ -24,6 +24,9 @@ const RENAMING: [&str; 5] = [
     "generators",
 ];
 
+/// What each source that has been asked about comes to.
+type Known = HashMap<(String, bool), Option<Rc<SourceChange>>>;
+
 pub struct Deployed {
     git: Changes,
     changed: BTreeSet<String>,
@@ -31,7 +34,7 @@ pub struct Deployed {
     remotes: Vec<String>,
     /// The one that is merged into, if `--since` names it.
     branch: Option<String>,
-    known: RefCell<HashMap<(String, bool), Option<Rc<SourceChange>>>>,
+    known: RefCell<Known>,
 }
 
 /// The titles of the objects that the changed files held, and hold now.

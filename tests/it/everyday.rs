@@ -202,6 +202,8 @@ fn agrees_when_live(
 #[test]
 fn a_karmada_policy_is_judged_live() {
     let apis = [
+        ("networking.karmada.io/v1alpha1", "MultiClusterService"),
+        ("work.karmada.io/v1alpha1", "Work"),
         ("cluster.karmada.io/v1alpha1", "Cluster*"),
         (
             "work.karmada.io/v1alpha2",

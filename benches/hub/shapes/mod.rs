@@ -3,7 +3,8 @@
 mod cluster_api;
 mod fleet;
 mod gardener;
-mod ocm;
+mod karmada;
+pub mod ocm;
 
 use std::path::Path;
 
@@ -16,12 +17,20 @@ const EARLIER: &str = "2026-09-14T09:00:00Z";
 pub struct Shape {
     pub name: &'static str,
     pub usual_size: usize,
+    pub jobs: &'static [&'static str],
     build: fn(&mut Hub, usize),
 }
 
-pub const ALL: [Shape; 9] = [
+const PLAN: &str = "plan -f DIR/hub.json";
+const EXPLAIN: &str = "explain -f DIR/hub.json";
+const DIFF: &str = "diff --base DIR/hub.json -f DIR/change.json";
+const SUGGEST: &str = "simulate -f DIR/hub.json -f DIR/change.json --suggest";
+
+pub const ALL: [Shape; 11] = [
+    Shape::new("karmada-policies", 200, karmada::policies).with(&[EXPLAIN, DIFF]),
+    Shape::new("strategies", 200, ocm::one_at_a_time).with(&[SUGGEST]),
     Shape::new("secrets", 350, ocm::secrets),
-    Shape::new("placements", 100, ocm::placements),
+    Shape::new("placements", 100, ocm::placements).with(&[PLAN, EXPLAIN, DIFF]),
     Shape::new("policies", 100, ocm::policies),
     Shape::new("cluster-api-clusters", 100, |hub, size| {
         cluster_api::clusters(hub, size, 10)
@@ -40,8 +49,13 @@ impl Shape {
         Self {
             name,
             usual_size,
+            jobs: &[PLAN, DIFF],
             build,
         }
+    }
+
+    const fn with(self, jobs: &'static [&'static str]) -> Self {
+        Self { jobs, ..self }
     }
 
     /// Writes `hub.json` and `change.json`, and returns their bytes.
@@ -63,7 +77,7 @@ impl Shape {
 
 /// A hub's objects and the manifests of a change to it, each as JSON.
 #[derive(Default)]
-struct Hub {
+pub struct Hub {
     objects: Vec<String>,
     change: Vec<String>,
 }

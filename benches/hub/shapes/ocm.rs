@@ -39,7 +39,7 @@ fn managed_clusters(hub: &mut Hub, count: usize) -> Vec<String> {
     names
 }
 
-fn template(app: &str, release: &str) -> Value {
+pub fn template(app: &str, release: &str) -> Value {
     let pods = json!({"app": app});
     let container = json!({"name": app, "image": format!("registry.example.com/{app}:{release}")});
     let deployment = object("apps/v1", "Deployment", app)

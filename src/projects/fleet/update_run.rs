@@ -33,7 +33,9 @@ pub struct UpdateRun<'a> {
 }
 
 /// The runs of each placement, by its namespace and name.
-pub struct UpdateRuns<'a>(HashMap<(&'a str, String), Vec<(Timestamp, &'a Arc<Object>)>>);
+pub struct UpdateRuns<'a>(HashMap<(&'a str, String), Vec<Created<'a>>>);
+
+type Created<'a> = (Timestamp, &'a Arc<Object>);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 pub enum RequestedState {

@@ -118,9 +118,7 @@ fn defaults_inside_variables_and_their_order_are_no_edit() {
     );
     assert_no_change(&hub, &manifest);
     let larger = hub.set("Cluster", "spec/topology/variables/0/value/disks/0/gb", 50);
-    diff(&larger, &manifest, "--fail-on unknown")
-        .exits(1)
-        .prints("50 → 20");
+    diff(&larger, &manifest, "").prints("50 → 20");
 }
 
 #[test]
@@ -168,9 +166,9 @@ fn a_class_is_the_same_in_either_api_version() {
         edit(&at_rest(), "ClusterClass", "spec", spec).set("ClusterClass", "apiVersion", V1BETA1)
     };
     assert_no_change(&at_rest(), &class("worker"));
-    diff(&at_rest(), &class("newer"), "--fail-on unknown")
+    diff(&at_rest(), &class("newer"), "--fail-on changes")
         .exits(1)
-        .prints("ClusterClass is edited");
+        .prints("may replace its machines");
 }
 
 #[test]

@@ -77,8 +77,8 @@ fn spawn(name: &str, args: &str, folder: &Path) -> Process {
 }
 
 pub fn plural(kind: &str) -> String {
-    if let Some(start) = kind.strip_suffix("Policy") {
-        return start.to_lowercase() + "policies";
+    if let Some(start) = kind.strip_suffix('y').filter(|it| !it.ends_with('a')) {
+        return start.to_lowercase() + "ies";
     }
     format!(
         "{}{}",

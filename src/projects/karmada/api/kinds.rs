@@ -115,7 +115,10 @@ fn slim_policy(policy: &mut Value) {
     retain(policy, "", &["apiVersion", "kind", "metadata", "spec"]);
     let digest = |rule: &mut Value| {
         if let Some(overriders) = rule.get_mut("overriders").filter(|it| it.is_object()) {
+            let patches = overriders["plaintext"].as_array().into_iter().flatten();
+            let paths: Value = patches.map(|it| it["path"].clone()).collect();
             *overriders = secret::fingerprint(overriders).into();
+            rule["patchedPaths"] = paths;
         }
     };
     each(policy, "/spec/overrideRules").for_each(digest);

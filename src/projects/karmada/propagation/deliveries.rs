@@ -4,10 +4,9 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
 use serde::Deserialize as _;
-use serde_json::Value;
 
 use super::placement;
-use super::policy::{Match, Policies, Policy};
+use super::policy::{Match, Patches, Policies, Policy};
 use super::resource::{Binding, BindingKey, Reference, claim_in};
 use super::step::{Fate, Plane, Resource, Step, Trap};
 use crate::controller::delivery::{self, Copied, Effect, MergeFiles, Place, Reach};
@@ -39,7 +38,7 @@ struct Subject<'m> {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Work {
     replicas: Option<i64>,
-    overrides: Vec<(String, Vec<String>)>,
+    overrides: Vec<(String, Vec<Patches>)>,
     is_suspended: bool,
 }
 
@@ -162,10 +161,7 @@ fn refusal(subject: &Subject<'_>, reaches: &[Reach<Work>; 2]) -> Option<String> 
                 .flat_map(|(_, rules)| rules),
         )
     });
-    new.difference(&old).find_map(|rule| {
-        let overriders: Value = serde_json::from_str(rule).ok()?;
-        let patches = overriders["plaintext"].as_array()?;
-        let paths = Vec::from_iter(patches.iter().filter_map(|it| it["path"].as_str()));
+    new.difference(&old).find_map(|(_, paths)| {
         // A default can fill in the last field, and another patch can add its parent.
         let is_lost = |parent: &str| manifest.pointer(parent).is_none() && !paths.iter().any(|it| parent.starts_with(it)) && !parent.starts_with("/metadata");
         let lost = paths.iter().find(|it| it.rsplit_once('/').is_some_and(|(parent, _)| is_lost(parent)))?;

@@ -53,6 +53,7 @@ struct OverrideRule {
     target_cluster: Affinity,
     /// Only a digest is kept.
     overriders: Value,
+    patched_paths: Vec<String>,
 }
 
 pub struct Policy<'a> {
@@ -87,6 +88,9 @@ impl Selector {
     }
 }
 
+/// The digest of a rule's overriders, and the paths that they patch.
+pub type Patches = (String, Vec<String>);
+
 impl Policy<'_> {
     pub fn key(&self) -> PolicyKey {
         (self.object.namespace.clone(), self.object.name.clone())
@@ -110,15 +114,15 @@ impl Policy<'_> {
         self.spec.preemption == Preemption::Always && rank(self) > rank(holder)
     }
 
-    /// For an override policy: the digests of the rules that name the cluster.
-    pub fn overrides_on(&self, member: &Member) -> impl Iterator<Item = String> {
+    /// For an override policy: the rules that name the cluster.
+    pub fn overrides_on(&self, member: &Member) -> impl Iterator<Item = Patches> {
         let rules = self
             .spec
             .override_rules
             .iter()
             .chain([&self.spec.only_rule]);
         let own = rules.filter(|it| !it.overriders.is_null() && it.target_cluster.matches(member));
-        own.map(|it| it.overriders.to_string())
+        own.map(|it| (it.overriders.to_string(), it.patched_paths.clone()))
     }
 }
 

@@ -32,7 +32,6 @@ impl Wording for LoadedAddOn<'_> {
             assumptions: assumptions(self, state),
             waiting: story::waiting(self, state),
             hub_status: None,
-            ..Overview::default()
         }
     }
 
