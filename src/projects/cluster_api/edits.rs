@@ -1,6 +1,6 @@
 //! Tells what an edit of a Cluster or of its class does to the machines of each target.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use serde_json::Value;
 
@@ -61,6 +61,8 @@ struct Side {
     class: Value,
     /// The class's namespace, where its templates lie.
     namespace: String,
+    /// The place of each worker in its list.
+    places: HashMap<(WorkerKind, String), usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -94,7 +96,17 @@ impl Side {
         let mut whole = read(cluster);
         let (namespace, name) = class_of(&whole, &cluster.namespace);
         let class = store.get(&kinds::CLASS, namespace, name).map(|it| read(it));
+        let mut places = HashMap::new();
+        for kind in WorkerKind::ALL {
+            for (place, entry) in
+                list(&whole["spec"]["topology"]["workers"][kind.list()], "").enumerate()
+            {
+                let name = text(entry, "/name").unwrap_or_default();
+                places.entry((kind, name.to_owned())).or_insert(place);
+            }
+        }
         Self {
+            places,
             namespace: namespace.to_owned(),
             class: class.map_or(Value::Null, |it| it["spec"].clone()),
             topology: whole
@@ -110,7 +122,10 @@ impl Side {
             Part::Infrastructure => (&Value::Null, &self.class["infrastructure"]),
             Part::ControlPlane => (&self.topology["controlPlane"], &self.class["controlPlane"]),
             Part::Worker(kind, name) => {
-                let entry = find(&self.topology["workers"][kind.list()], "name", name);
+                let place = self.places.get(&(kind, name.to_owned()));
+                let entry = place.map_or(&Value::Null, |at| {
+                    &self.topology["workers"][kind.list()][*at]
+                });
                 let class = entry["class"].as_str().unwrap_or_default();
                 (
                     entry,
