@@ -28,7 +28,7 @@ pub fn few<S: AsRef<str>>(names: &[S]) -> String {
 
 /// Whether `word` is one of the space-separated `words`.
 pub fn lists(words: &str, word: &str) -> bool {
-    words.split_whitespace().any(|it| it == word)
+    words.split_ascii_whitespace().any(|it| it == word)
 }
 
 pub fn capitalise(text: &str) -> String {

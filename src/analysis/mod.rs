@@ -26,6 +26,7 @@ pub use undo::Undo;
 use self::plan::{Planner, Stance};
 use crate::controller::LiveObject;
 use crate::controller::{Context, Load};
+use crate::k8s::Object;
 use crate::merge::{Claimant, Ledger, Sides};
 use crate::problem::Problem;
 use crate::report::Outcome;
@@ -35,7 +36,13 @@ pub trait Analyse: Claimant {
     fn plan(&self, cx: Context<'_>, settings: Settings<'_>) -> Result<Outcome, Problem>;
 
     /// Judges files as they are: what is merely not among them is no fault.
-    fn check(&self, cx: Context<'_>, settings: Settings<'_>) -> Result<Outcome, Problem>;
+    /// Of the rollouts, it judges those that are due.
+    fn check(
+        &self,
+        cx: Context<'_>,
+        settings: Settings<'_>,
+        is_due: &dyn Fn(&Object) -> bool,
+    ) -> Result<Outcome, Problem>;
 
     /// For its rollouts that have health rules. `given` are live objects to run those on too.
     fn health(
@@ -71,11 +78,16 @@ pub trait Analyse: Claimant {
 
 impl<C: Load + Claimant> Analyse for C {
     fn plan(&self, cx: Context<'_>, settings: Settings<'_>) -> Result<Outcome, Problem> {
-        Planner::new(self, self.loader(cx)?, cx, settings, Stance::Predict).outcome()
+        Planner::new(self, self.loader(cx)?, cx, settings, Stance::Predict).outcome(&|_| true)
     }
 
-    fn check(&self, cx: Context<'_>, settings: Settings<'_>) -> Result<Outcome, Problem> {
-        Planner::new(self, self.loader(cx)?, cx, settings, Stance::Check).outcome()
+    fn check(
+        &self,
+        cx: Context<'_>,
+        settings: Settings<'_>,
+        is_due: &dyn Fn(&Object) -> bool,
+    ) -> Result<Outcome, Problem> {
+        Planner::new(self, self.loader(cx)?, cx, settings, Stance::Check).outcome(is_due)
     }
 
     fn health(

@@ -84,9 +84,9 @@ impl<'a, L: Reviews<'a>> Planner<'a, L> {
         }
     }
 
-    pub fn outcome(&self) -> Result<Outcome, Problem> {
+    pub fn outcome(&self, is_due: &dyn Fn(&Object) -> bool) -> Result<Outcome, Problem> {
         let (mut rollouts, mut faults) = (Vec::new(), Vec::new());
-        for object in self.loader.rollouts() {
+        for object in self.loader.rollouts().into_iter().filter(|it| is_due(it)) {
             match self.load(object) {
                 Ok(loaded) => rollouts.push(self.plan(&loaded).0),
                 Err(problem) => faults.extend(self.explain_unloadable(object, problem)?),

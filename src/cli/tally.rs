@@ -1,6 +1,5 @@
 //! What the passes over a repository come to, for `check` and `fix`.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::input::Input;
@@ -8,7 +7,7 @@ use crate::controller::{Context, is_written_by_hand, kinds_of};
 use crate::k8s::{Manifests, Object, Store};
 use crate::merge::Ledger;
 use crate::problem::{Problem, Problems};
-use crate::report::{Finding, Outcome, Rollout};
+use crate::report::{Finding, Outcome};
 use crate::rules::common;
 use crate::source::{Pass, Repository, Unread};
 
@@ -61,18 +60,14 @@ impl Tally {
         let mut outcome = common::of_ledger(Ledger::of_files(&input.models(), store));
         self.unjudged += outcome.findings.iter().filter(|it| is_due(it)).count();
         for controller in &input.controllers {
-            match controller.check(cx, input.settings()) {
+            match controller.check(cx, input.settings(), &|it| pass.holds(it)) {
                 Ok(more) => outcome.extend(more),
                 Err(problem) if self.problems.contains(&problem) => {}
                 Err(problem) => self.problems.push(problem),
             }
         }
         let objects = checked(input, cx).into_iter();
-        let (own, others): (Vec<_>, Vec<_>) = objects.partition(|object| pass.holds(object));
-        self.checked += own.len();
-        let others = HashSet::<_>::from_iter(others.iter().map(|it| it.title()));
-        let is_own = |it: &Rollout| !others.contains(&format!("{} {}", it.kind, it.id()));
-        outcome.rollouts.retain(is_own);
+        self.checked += objects.filter(|object| pass.holds(object)).count();
         outcome.findings.retain(is_due);
         let of_rollouts = outcome.rollouts.iter_mut().flat_map(|it| &mut it.findings);
         (of_rollouts.chain(&mut outcome.findings))

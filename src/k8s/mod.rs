@@ -9,6 +9,7 @@ mod edits;
 mod expected;
 mod intstr;
 mod kind;
+mod lines;
 mod manifest;
 mod meta;
 pub mod names;
@@ -30,12 +31,11 @@ pub use intstr::IntOrString;
 pub use kind::{
     KUSTOMIZE_GROUP, Kind, KindKey, OTHER, Role, SUMMARY, Webhooks, each, group_of, retain,
 };
+pub use lines::{LazyLines, Lines};
 pub use manifest::{ManifestEdit, as_copied, fold_string_data, keep_content};
 pub use meta::{Condition, Conditions, Labels, Meta, Truth};
 pub use names::is_label_value;
-pub use object::{
-    Authored, Identity, Ignored, Lines, Member, Object, ObjectKey, OnlyConditions, View,
-};
-pub use path::{FieldPath, Segment};
+pub use object::{Authored, Identity, Ignored, Member, Object, ObjectKey, OnlyConditions, View};
+pub use path::{FieldPath, Segment, field};
 pub use selector::LabelSelector;
 pub use store::{Coverage, Manifests, Store};

@@ -1,7 +1,6 @@
 //! One loaded object, kept as compact JSON until a controller asks for a typed view.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::Deserialize;
@@ -10,7 +9,9 @@ use serde_json::Value;
 
 use super::builtin::{self, KindScope};
 use super::expected::Expected;
-use super::{Conditions, Digests, FieldPath, KUSTOMIZE_GROUP, Kind, Labels, Meta, OTHER, Segment};
+use super::{
+    Conditions, Digests, FieldPath, KUSTOMIZE_GROUP, Kind, Labels, LazyLines, Meta, OTHER, Segment,
+};
 use crate::problem::{Origin, Problem};
 
 #[derive(Clone, Debug)]
@@ -91,7 +92,7 @@ pub struct OnlyConditions {
 /// What is known of the way that an object was written.
 #[derive(Clone, Debug, Default)]
 pub struct Authored {
-    pub lines: Lines,
+    pub lines: LazyLines,
     /// The keys, without values, of what its applier last sent.
     pub applied: Option<Value>,
     /// Whether its file names no namespace, so that it got the default one.
@@ -106,13 +107,6 @@ pub struct Authored {
     pub served_as: Option<String>,
     /// The secret values of which its spec keeps only digests.
     pub forgotten: super::secret::Forgotten,
-}
-
-/// The line of a node in its file, and of its keys or items. 0 is "not known".
-#[derive(Clone, Debug, Default)]
-pub struct Lines {
-    pub line: usize,
-    pub children: BTreeMap<String, Lines>,
 }
 
 impl Object {
@@ -234,10 +228,9 @@ impl Object {
 
     /// Where the field was read, or the nearest place known.
     pub fn origin_at(&self, path: &FieldPath) -> Origin {
-        let Some(authored) = &self.authored else {
+        let Some(mut node) = self.authored.as_ref().and_then(|it| it.lines.get()) else {
             return self.origin.clone();
         };
-        let mut node = &authored.lines;
         let mut line = self.origin.line();
         for segment in path.segments() {
             let child = match segment {

@@ -2,6 +2,20 @@
 
 use std::fmt;
 
+use serde_json::Value;
+
+/// As `Value::pointer`, which allocates twice for each step to undo escapes.
+pub fn field<'v>(value: &'v Value, pointer: &str) -> Option<&'v Value> {
+    if pointer.contains('~') {
+        return value.pointer(pointer);
+    }
+    let mut steps = pointer.split('/').skip(1);
+    steps.try_fold(value, |value, step| match value {
+        Value::Array(items) => items.get(step.parse::<usize>().ok()?),
+        _ => value.get(step),
+    })
+}
+
 /// Printed as kubectl does: `spec.placementRefs[0].name`. The empty path is the object itself.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FieldPath(Vec<Segment>);

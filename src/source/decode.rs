@@ -10,7 +10,7 @@ use super::snapshot::{self, Marker};
 use super::syntax::{SyntaxError, SyntaxErrorKind};
 use super::yaml::{self, SpecCut};
 use super::{json, limits, unrendered};
-use crate::k8s::{Kind, Lines, Object, Role, group_of};
+use crate::k8s::{Kind, LazyLines, Lines, Object, Role, group_of};
 use crate::problem::{Origin, Problem};
 
 pub const JOINED: &str = "Put `---` between objects and Lists that were joined into one file.";
@@ -118,14 +118,25 @@ impl<'a> Decoder<'a> {
         file: &Origin,
         out: &mut Vec<Decoded>,
     ) {
-        let wants_lines = value.get("items").is_some()
-            || (self.recorder.kind_of(&value)).is_some_and(|it| it.needs_lines(is_stored(&value)));
-        let find_lines = || Some(parse_with_lines(part, cut).ok()?.1);
-        let lines = match wants_lines && *file != Origin::Hub && has_lines(cut) {
-            true => lines.or_else(find_lines).unwrap_or_default(),
-            false => Lines::default(),
+        let origin = file.at_line(first_line(cut));
+        let has_lines = *file != Origin::Hub && has_lines(cut);
+        let find = move |cut: &Cut| {
+            parse_with_lines(part, cut).map_or_else(|_| Lines::default(), |it| it.1)
         };
-        self.flatten(value, lines, &file.at_line(first_line(cut)), out);
+        let kind = self.recorder.kind_of(&value);
+        let lines = match kind {
+            Some(kind) if has_lines && kind.needs_lines(is_stored(&value)) => match lines {
+                None if !kind.is_consumer() => {
+                    let cut = cut.clone();
+                    let lines = LazyLines::new(move || find(&cut));
+                    return out.push(self.record(kind, value, None, origin, lines));
+                }
+                known => known,
+            },
+            None if has_lines && value.get("items").is_some() => lines.or_else(|| Some(find(cut))),
+            _ => None,
+        };
+        self.flatten(value, lines.unwrap_or_default(), &origin, out);
     }
 
     fn flatten(&self, mut value: Value, mut lines: Lines, origin: &Origin, out: &mut Vec<Decoded>) {
@@ -137,7 +148,10 @@ impl<'a> Decoder<'a> {
         if let Some(kind) = self.recorder.kind_of(&value) {
             return match kind.is_consumer() {
                 true => out.extend(self.consumer(kind, value, origin)),
-                false => out.push(self.record(kind, value, None, origin, lines)),
+                false if kind.needs_lines(is_stored(&value)) => {
+                    out.push(self.record(kind, value, None, origin, LazyLines::new(|| lines)))
+                }
+                false => out.push(self.record(kind, value, None, origin, LazyLines::default())),
             };
         }
         match value.get_mut("items").map(Value::take) {
@@ -171,13 +185,8 @@ impl<'a> Decoder<'a> {
         value: Value,
         spec: Option<Arc<str>>,
         origin: Origin,
-        lines: Lines,
+        lines: LazyLines,
     ) -> Decoded {
-        let lines = if kind.needs_lines(is_stored(&value)) {
-            lines
-        } else {
-            Lines::default()
-        };
         match self.recorder.record(kind, value, spec, origin, lines) {
             Ok(object) => Decoded::Object(object),
             Err(problem) if kind.is_commonplace() => Decoded::ProblemIfNeeded(kind, problem),
@@ -189,7 +198,7 @@ impl<'a> Decoder<'a> {
         let recorder = self.recorder;
         let whole =
             (recorder.keeps_whole(kind, &value)).then(|| recorder.other(&value, origin.clone()));
-        match recorder.record(kind, value, None, origin, Lines::default()) {
+        match recorder.record(kind, value, None, origin, LazyLines::default()) {
             Ok(summary) => Some(Decoded::Consumer(summary, whole.map(Box::new))),
             Err(_) => whole.map(Decoded::Unmodelled),
         }
@@ -252,7 +261,7 @@ impl<'a> Decoder<'a> {
             value,
             Some(spec),
             origin.at_line(first_line(cut)),
-            Lines::default(),
+            LazyLines::default(),
         ))
     }
 

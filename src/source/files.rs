@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use serde_json::json;
 
+use super::recall::Recall;
 use super::record::Recorder;
 use super::snapshot::{self, Header};
 use super::stream::{self, Contents, ReadMode};
@@ -50,9 +51,14 @@ pub(super) fn unreadable(path: &Path, error: &dyn std::error::Error) -> Problem 
     )
 }
 
-pub(super) fn read_file(path: &Path, origin: Origin, recorder: &Recorder) -> Contents {
+pub(super) fn read_file(
+    path: &Path,
+    origin: Origin,
+    recorder: &Recorder,
+    recall: &Recall,
+) -> Contents {
     match File::open(path) {
-        Ok(file) => read_opened(file, path, origin, recorder),
+        Ok(file) => as_named(recall.read(file, &origin, recorder), path, origin, recorder),
         Err(error) => Contents {
             problems: vec![unreadable(
                 Path::new(origin.name().unwrap_or_default()),
@@ -69,8 +75,12 @@ pub(super) fn read_opened(
     origin: Origin,
     recorder: &Recorder,
 ) -> Contents {
-    let mut contents = stream::read(input, &origin, recorder, ReadMode::DEFAULT);
-    // A kustomization file needs no apiVersion or kind.
+    let contents = stream::read(input, &origin, recorder, ReadMode::DEFAULT);
+    as_named(contents, path, origin, recorder)
+}
+
+/// A kustomization file needs no apiVersion or kind.
+fn as_named(mut contents: Contents, path: &Path, origin: Origin, recorder: &Recorder) -> Contents {
     if kustomization::has_name(path) && contents.skipped() == 0 && contents.objects.is_empty() {
         contents
             .unmodelled

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::files::{self, Layer};
+use super::recall::Recall;
 use super::record::Recorder;
 use super::stream::Contents;
 use super::{inputs, kustomization, sniff, templates, unrendered};
@@ -27,6 +28,7 @@ pub enum Folders {
 pub struct Reader<'a> {
     pub folders: Folders,
     pub recorder: &'a Recorder,
+    pub recall: &'a Recall,
     pub controllers: &'a [&'static dyn Controller],
 }
 
@@ -36,7 +38,7 @@ impl Reader<'_> {
         let mut layer = Layer::default();
         let (is_folder, mut skipped) = (path.is_dir(), HashSet::new());
         for file in self.list(path, &mut layer) {
-            let mut contents = files::read_file(&file, origin(&file), self.recorder);
+            let mut contents = files::read_file(&file, origin(&file), self.recorder, self.recall);
             if self.recorder.compares {
                 for object in &mut contents.unmodelled {
                     inputs::add_digests(object, &file, path, self.recorder);
@@ -73,9 +75,7 @@ impl Reader<'_> {
         if self.recorder.compares {
             let patches = kustomization::patches(&files);
             files.retain(|file| {
-                !file
-                    .canonicalize()
-                    .is_ok_and(|real| patches.contains(&real))
+                patches.is_empty() || !file.canonicalize().is_ok_and(|it| patches.contains(&it))
             });
             return files;
         }
@@ -171,6 +171,8 @@ pub fn has_manifest_extension(path: &Path) -> bool {
 /// Follows links, but visits each real file and folder once, which also ends loops.
 fn walk(folder: &Path, is_wanted: fn(&Path) -> bool, problems: &mut Vec<Problem>) -> Vec<PathBuf> {
     let mut seen = HashSet::new();
+    // The real paths of the folders above an entry. Asking the system for each file's is slow.
+    let mut above = Vec::<PathBuf>::new();
     let entries = WalkDir::new(folder)
         .follow_links(true)
         .sort_by_file_name()
@@ -181,7 +183,14 @@ fn walk(folder: &Path, is_wanted: fn(&Path) -> bool, problems: &mut Vec<Problem>
         } else {
             is_wanted(entry.path())
         };
-        wanted && fs::canonicalize(entry.path()).map_or(true, |real| seen.insert(real))
+        above.truncate(entry.depth());
+        let real = match above.last() {
+            _ if !wanted => return false,
+            Some(parent) if !entry.path_is_symlink() => parent.join(entry.file_name()),
+            _ => fs::canonicalize(entry.path()).unwrap_or_else(|_| entry.path().into()),
+        };
+        above.extend(entry.file_type().is_dir().then(|| real.clone()));
+        seen.insert(real.into_os_string())
     });
     let mut files = Vec::new();
     for entry in entries {

@@ -12,6 +12,7 @@ use super::files::{self, Layer};
 use super::folder::{self, Folders};
 use super::git::Checkout;
 use super::hub::{Hub, Request};
+use super::recall::Recall;
 use super::renderer::Renderer;
 use super::snapshot::Header;
 use super::unread::Unread;
@@ -69,6 +70,7 @@ pub struct Source {
     /// Objects that could not be read, of kinds that turn up in any repository.
     problems_if_needed: Vec<(&'static Kind, Problem)>,
     pub(super) recorder: Recorder,
+    recall: Recall,
     started: Timestamp,
     has_read_stdin: bool,
 }
@@ -89,6 +91,7 @@ impl Source {
                 default_namespace,
                 options.purpose == Purpose::Change,
             ),
+            recall: Recall::default(),
             options,
             scope,
             hub,
@@ -168,6 +171,7 @@ impl Source {
         folder::Reader {
             folders: self.options.folders,
             recorder: &self.recorder,
+            recall: &self.recall,
             controllers: &self.options.controllers,
         }
     }

@@ -18,6 +18,7 @@ mod load;
 mod merge;
 mod piece;
 mod queue;
+mod recall;
 mod record;
 pub mod redact;
 mod renderer;

@@ -9,8 +9,8 @@ use serde_json::{Map, Value, json};
 use super::{unrendered, yaml};
 use crate::k8s::secret::{Forgotten, LAST_APPLIED};
 use crate::k8s::{
-    APPLIED_FIELDS, Authored, Digests, FieldPath, Kind, Labels, Lines, Member, OTHER, Object, Role,
-    SUMMARY, Store, apply, group_of, keep_content, ownership,
+    APPLIED_FIELDS, Authored, Digests, FieldPath, Kind, Labels, LazyLines, Member, OTHER, Object,
+    Role, SUMMARY, Store, apply, group_of, keep_content, ownership,
 };
 use crate::problem::{Origin, Problem};
 
@@ -69,6 +69,10 @@ impl Recorder {
         let key = |it: &Arc<Object>| [it.kind.name.to_owned(), it.name.clone()];
         let wanted = files.map(|files| files.consumers().map(key).collect());
         *(self.wanted_whole.write()).unwrap_or_else(PoisonError::into_inner) = wanted;
+    }
+
+    pub fn keeps_every_whole(&self) -> bool {
+        (self.wanted_whole.read()).is_ok_and(|wanted| wanted.is_none())
     }
 
     pub fn keeps_whole(&self, kind: &Kind, value: &Value) -> bool {
@@ -137,7 +141,7 @@ impl Recorder {
         mut value: Value,
         shared_spec: Option<Arc<str>>,
         origin: Origin,
-        lines: Lines,
+        lines: LazyLines,
     ) -> Result<Object, Problem> {
         let mut authored = Authored {
             lines,

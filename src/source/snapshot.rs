@@ -85,6 +85,7 @@ impl SavedEdit {
     }
 }
 
+#[derive(Clone)]
 pub enum Marker {
     Start(Box<Header>),
     End { objects: usize },

@@ -50,7 +50,7 @@ impl ReadMode {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Contents {
     pub objects: Vec<Object>,
     pub unmodelled: Vec<Object>,
@@ -76,7 +76,12 @@ pub fn starts_as_json(start: &[u8]) -> bool {
     signs.next() == Some(&b'{') && matches!(signs.next(), Some(b'"' | b'}'))
 }
 
-pub fn read(input: impl Read, file: &Origin, recorder: &Recorder, mode: ReadMode) -> Contents {
+pub fn read(mut input: impl Read, file: &Origin, recorder: &Recorder, mode: ReadMode) -> Contents {
+    read_any(&mut input, file, recorder, mode)
+}
+
+/// Not generic, so that the splitters are compiled once.
+fn read_any(input: &mut dyn Read, file: &Origin, recorder: &Recorder, mode: ReadMode) -> Contents {
     let mut input = transcode(input);
     let mut start = Vec::new();
     let is_whole = match (&mut input)

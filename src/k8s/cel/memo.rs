@@ -1,6 +1,7 @@
 //! An expression that is run on many objects, at different times.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
+use serde_json::Value;
 
 use super::compile::{self, Program};
 use super::reads::Reads;
@@ -22,7 +23,7 @@ impl Memo {
         Self {
             program: guard::run(source, || compile::program(source, variables, functions)),
             source: source.into(),
-            outcomes: HashMap::new(),
+            outcomes: HashMap::default(),
         }
     }
 
@@ -59,11 +60,15 @@ impl Memo {
     }
 
     /// Unlike [`Environment::evaluate`], it tells a sure type error from a doubtful one.
-    pub fn outcome(&mut self, environment: &Environment<1>, json: &str) -> Result<Outcome, Error> {
+    pub fn outcome(
+        &mut self,
+        environment: &Environment<1>,
+        object: &Value,
+    ) -> Result<Outcome, Error> {
         let program = self.program.as_ref().map_err(Error::clone)?;
         let reads = program.reads.field(environment.variables[0].name);
-        let seen = reads.map(|reads| reads.decode(json)).unwrap_or_default();
-        let known = self.outcomes.entry(seen.to_string());
+        let seen = reads.map_or_else(|| "null".into(), |reads| reads.encode(object));
+        let known = self.outcomes.entry(seen);
         let run = |program: &Program, json: &str| {
             let outcomes = environment.run(program, [[json.into()]].into_iter())?;
             Ok(outcomes.into_iter().next().unwrap_or(Outcome::Doubtful))
@@ -101,7 +106,10 @@ mod tests {
             variables: [VARIABLE],
             functions: Vec::new(),
         };
-        Memo::new(&environment, source).outcome(&environment, r#"{"n": 3, "s": "x", "l": [1]}"#)
+        Memo::new(&environment, source).outcome(
+            &environment,
+            &serde_json::json!({"n": 3, "s": "x", "l": [1]}),
+        )
     }
 
     #[test]

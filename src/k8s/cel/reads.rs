@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use kube_cel::cel::IdedExpr;
 use kube_cel::cel::common::ast::operators::{INDEX, OPT_INDEX, OPT_SELECT};
 use kube_cel::cel::common::ast::{Expr, LiteralValue};
+use serde::{Serialize, Serializer};
 use serde_json::Value as Json;
 use serde_json::value::RawValue;
 
@@ -57,6 +58,11 @@ impl Reads {
         }
     }
 
+    /// What [`Self::decode`] would give, as text.
+    pub fn encode(&self, value: &Json) -> String {
+        serde_json::to_string(&Seen(self, value)).unwrap_or_default()
+    }
+
     /// The JSON, less the fields that are not read. What is not JSON is null.
     pub fn decode(&self, json: &str) -> Json {
         if let Self::Fields(wanted) = self
@@ -69,6 +75,19 @@ impl Reads {
             return Json::Object(present.into_iter().filter_map(decode_field).collect());
         }
         serde_json::from_str(json).unwrap_or_default()
+    }
+}
+
+struct Seen<'a>(&'a Reads, &'a Json);
+
+impl Serialize for Seen<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self(Reads::Fields(wanted), Json::Object(present)) => out.collect_map(
+                (wanted.iter()).filter_map(|(key, it)| Some((key, Seen(it, present.get(key)?)))),
+            ),
+            Self(_, whole) => whole.serialize(out),
+        }
     }
 }
 
@@ -118,7 +137,10 @@ mod tests {
     fn decoded(source: &str) -> Option<Json> {
         let program = || Ok(compile::program(source, &[VARIABLE], &[])?.reads);
         let reads = guard::run(source, program).unwrap();
-        Some(reads.field("object")?.decode(&object().to_string()))
+        let reads = reads.field("object")?;
+        let decoded = reads.decode(&object().to_string());
+        assert_eq!(reads.encode(&object()), decoded.to_string());
+        Some(decoded)
     }
 
     #[test]

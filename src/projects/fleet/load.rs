@@ -249,6 +249,9 @@ impl<'a> FleetLoader<'a> {
                     .is_none_or(|time| self.is_recent(Some(time))),
             run: loaded.run.as_ref().map(|run| run.state),
             agent_view: release.agent_view(placement),
+            contested: (TargetId::each(&of_cluster).filter(|(_, own)| own.len() > 1))
+                .map(|(cluster, _)| cluster)
+                .collect(),
             of_cluster,
             ..placement.setup(if is_first_due {
                 Resources::Unknown

@@ -255,8 +255,9 @@ impl<'a> Overrides<'_, 'a> {
     /// What a cluster's binding should list, unless that depends on a MemberCluster that is missing.
     pub fn wanted(&self, store: &Store, cluster: &str) -> Option<OverrideLists> {
         let mut lists = OverrideLists::default();
+        let member = store.get(&MEMBER, "", cluster);
         for Entry { id, spec, .. } in self.0.iter().filter(|it| !it.is_superseded) {
-            if !spec.policy.applies_to(store.get(&MEMBER, "", cluster)?) {
+            if !spec.policy.applies_to(member?) {
                 continue;
             }
             match id.namespace.is_empty() {
@@ -333,14 +334,14 @@ impl<'a> Overrides<'_, 'a> {
                     let rules = entries
                         .flat_map(|it| &it.spec.policy.override_rules)
                         .filter(|it| it.applies_to(member));
-                    patches::apply(
-                        object,
-                        rules
-                            .filter_map(|it| it.json_patch_overrides.as_array())
-                            .flatten(),
-                        member,
-                    )
+                    let patches = rules.filter_map(|it| it.json_patch_overrides.as_array());
+                    Vec::from_iter(patches.flatten())
                 });
+                if before == after {
+                    continue;
+                }
+                let [before, after] =
+                    [before, after].map(|it| patches::apply(object, it.into_iter(), member));
                 if before != after {
                     let before = before.unwrap_or_else(|_| object.clone());
                     let key = Revision::of(&(&before, &after));

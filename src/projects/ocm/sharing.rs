@@ -64,8 +64,9 @@ pub struct Clash {
 }
 
 pub fn template_of(set: &Object) -> Template {
-    let spec: Value = set.decode_spec().unwrap_or_default();
-    Template::whole(spec["manifestWorkTemplate"].clone())
+    let mut spec: Value = set.decode_spec().unwrap_or_default();
+    let template = spec.get_mut("manifestWorkTemplate").map(Value::take);
+    Template::whole(template.unwrap_or_default())
 }
 
 pub fn spec_of(work: &Object) -> Template {

@@ -36,15 +36,13 @@ pub fn with_topology(object: &Object) -> Option<Value> {
 }
 
 pub fn text<'v>(value: &'v Value, pointer: &str) -> Option<&'v str> {
-    value
-        .pointer(pointer)
+    crate::k8s::field(value, pointer)
         .and_then(Value::as_str)
         .filter(|text| !text.is_empty())
 }
 
 pub fn list<'v>(value: &'v Value, pointer: &str) -> impl Iterator<Item = &'v Value> + use<'v> {
-    value
-        .pointer(pointer)
+    crate::k8s::field(value, pointer)
         .and_then(Value::as_array)
         .into_iter()
         .flatten()
@@ -59,7 +57,7 @@ pub fn condition(object: &Value, kinds: &[&str]) -> Option<Condition> {
     ];
     let all: Vec<Conditions> = places
         .iter()
-        .filter_map(|place| Conditions::deserialize(object.pointer(place)?).ok())
+        .filter_map(|place| Conditions::deserialize(crate::k8s::field(object, place)?).ok())
         .collect();
     kinds
         .iter()

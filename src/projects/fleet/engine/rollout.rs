@@ -1,6 +1,5 @@
 //! The rollout controller's budgets and passes.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use jiff::{SignedDuration, Timestamp};
@@ -41,6 +40,8 @@ pub struct Setup {
     pub agent_view: AgentView,
     /// The bindings of each cluster, by `TargetId`.
     pub of_cluster: Vec<Vec<BindingId>>,
+    /// The clusters that have several, in order.
+    pub contested: Vec<TargetId>,
 }
 
 /// What the selected objects let a member agent tell.
@@ -159,15 +160,17 @@ impl Bindings {
 
     pub fn budget(&self) -> Budget {
         let setup = &self.setup;
+        let (mut selected, mut up, mut occupied) = (0, 0, 0);
+        for it in &self.all {
+            let is_placed = it.state != BindingState::Scheduled;
+            selected += i64::from(it.state != BindingState::Unscheduled);
+            up += i64::from(is_placed && it.deleted.is_none() && it.is_ready(self.now));
+            occupied += i64::from(is_placed && it.is_serving());
+        }
         let wanted = match setup.pick {
             PlacementType::N | PlacementType::Fixed => setup.picks,
-            PlacementType::All => self.count(|binding| binding.state != BindingState::Unscheduled),
+            PlacementType::All => selected,
         };
-        let is_placed = |binding: &Binding| binding.state != BindingState::Scheduled;
-        let up = self.count(|binding| {
-            is_placed(binding) && binding.deleted.is_none() && binding.is_ready(self.now)
-        });
-        let occupied = self.count(|binding| is_placed(binding) && binding.is_serving());
         let max_unavailable = scale(&setup.max_unavailable, wanted);
         let max_surge = scale(&setup.max_surge, wanted);
         Budget {
@@ -182,19 +185,21 @@ impl Bindings {
     }
 
     pub fn clash(&self) -> Option<Clash> {
-        let mut clusters: BTreeMap<TargetId, (usize, usize)> = BTreeMap::new();
-        for binding in &self.all {
-            let (live, deleting) = clusters.entry(binding.cluster).or_default();
-            *live += usize::from(binding.deleted.is_none());
-            *deleting += usize::from(binding.deleted.is_some());
-        }
-        clusters
-            .into_iter()
-            .find_map(|(cluster, counts)| match counts {
+        self.setup.contested.iter().find_map(|&cluster| {
+            let own = || self.of_cluster(cluster).map(|at| &self.all[at]);
+            let live = own().filter(|it| it.deleted.is_none()).count();
+            match (live, own().count() - live) {
                 (2.., _) => Some(Clash::BothLive(cluster)),
                 (1, 1..) => Some(Clash::OneDeleting(cluster)),
                 _ => None,
-            })
+            }
+        })
+    }
+
+    /// The places in `all` of the cluster's bindings.
+    fn of_cluster(&self, cluster: TargetId) -> impl Iterator<Item = usize> {
+        let ids = self.setup.of_cluster.get(cluster.0).into_iter().flatten();
+        ids.filter_map(|id| self.all.binary_search_by_key(id, |it| it.id).ok())
     }
 
     /// Patches the apply strategy into every binding at once, outside any budget. Returns their clusters.

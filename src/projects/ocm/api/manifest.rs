@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::k8s::builtin::{self, KindScope};
-use crate::k8s::group_of;
+use crate::k8s::{field, group_of};
 
 /// What a `manifestConfigs` entry or an orphaning rule points at.
 #[derive(Clone, Debug, Default, Hash, Deserialize)]
@@ -31,8 +31,7 @@ pub struct Manifest<'a>(pub &'a Value);
 
 impl<'a> Manifest<'a> {
     fn text(self, pointer: &str) -> &'a str {
-        self.0
-            .pointer(pointer)
+        field(self.0, pointer)
             .and_then(Value::as_str)
             .unwrap_or_default()
     }
@@ -59,9 +58,9 @@ impl<'a> Manifest<'a> {
 
     /// A cluster-scoped object has no namespace, whatever its manifest says.
     pub fn namespace(self) -> &'a str {
-        match self.scope() {
-            Some(KindScope::Cluster) => "",
-            _ => self.written_namespace(),
+        match self.written_namespace() {
+            written if written.is_empty() || self.scope() != Some(KindScope::Cluster) => written,
+            _ => "",
         }
     }
 

@@ -17,7 +17,9 @@ use crate::projects::ocm::api::kinds;
 pub type AllScores = BTreeMap<(String, String), Scores>;
 
 pub struct ManagedClusters {
+    /// By name.
     pub all: Vec<Cluster>,
+    edited: Vec<String>,
     pub scores: Arc<AllScores>,
 }
 
@@ -108,7 +110,9 @@ impl ManagedClusters {
             let view: View<(), Scores> = object.decode_head()?;
             Ok(((object.namespace.clone(), object.name.clone()), view.status))
         };
+        let edits = cx.store.edits.of_kind(&kinds::CLUSTER);
         Ok(Self {
+            edited: edits.map(|it| it.object().name.clone()).collect(),
             all: cx
                 .store
                 .all(&kinds::CLUSTER)
@@ -121,6 +125,19 @@ impl ManagedClusters {
                     .collect::<Result<_, Problem>>()?,
             ),
         })
+    }
+
+    /// The clusters that are edited or named, by name.
+    pub fn edited_or<'s, 'n>(
+        &'s self,
+        names: impl Iterator<Item = &'n String>,
+    ) -> Vec<&'s Cluster> {
+        let place = |name: &String| self.all.binary_search_by(|it| it.name().cmp(name)).ok();
+        let mut places = Vec::from_iter(self.edited.iter().filter_map(place));
+        places.extend(names.filter_map(place));
+        places.sort();
+        places.dedup();
+        places.into_iter().map(|at| &self.all[at]).collect()
     }
 }
 

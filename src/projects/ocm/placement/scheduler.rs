@@ -1,7 +1,6 @@
 //! Evaluates a Placement as the scheduler of OCM v1.3.1 does:
 //! <https://github.com/open-cluster-management-io/ocm/blob/v1.3.1/pkg/placement/controllers/scheduling/schedule.go>
 
-use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
@@ -30,6 +29,16 @@ pub struct Evaluation {
     pub unknown: Vec<String>,
 }
 
+/// Which clusters a scheduling looks at.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Breadth {
+    /// Those that the Placement has, and those that are edited.
+    SelectedOrEdited,
+    All,
+    /// All, with a reason for each that is left out.
+    Explained,
+}
+
 impl Placements<'_> {
     /// The last edit of any cluster, set or binding that `managedFields` date.
     pub fn clusters_edited(&self) -> Option<Timestamp> {
@@ -56,12 +65,23 @@ impl Placements<'_> {
     }
 
     pub fn evaluate(&self, placement: &Placement) -> Result<Evaluation, Problem> {
-        self.schedule(placement, None, false)
+        self.schedule(placement, None, Breadth::All)
+    }
+
+    /// For a Placement that the hub has scheduled, after an edit of nothing but clusters. Unless
+    /// clusters compete or have scores, one that was left out and is not edited stays out.
+    pub fn reevaluate(&self, placement: &Placement) -> Result<Evaluation, Problem> {
+        let spec = &placement.spec;
+        let reads_scores = spec.expressions().any(|(_, it)| it.contains("scores"));
+        match spec.number_of_clusters.is_some() || reads_scores {
+            true => self.evaluate(placement),
+            false => self.schedule(placement, None, Breadth::SelectedOrEdited),
+        }
     }
 
     /// Also says why each cluster is left out.
     pub fn explain(&self, placement: &Placement) -> Result<Evaluation, Problem> {
-        self.schedule(placement, None, true)
+        self.schedule(placement, None, Breadth::Explained)
     }
 
     /// `current` is what the Placement has selected last, where that is not what is stored.
@@ -70,18 +90,18 @@ impl Placements<'_> {
         placement: &Placement,
         current: Option<&DecisionCounts>,
     ) -> Result<Evaluation, Problem> {
-        self.schedule(placement, current, false)
+        self.schedule(placement, current, Breadth::All)
     }
 
     fn schedule(
         &self,
         placement: &Placement,
         current: Option<&DecisionCounts>,
-        is_explained: bool,
+        breadth: Breadth,
     ) -> Result<Evaluation, Problem> {
         let store = self.cx.store;
         let mut cycle = SchedulingCycle {
-            is_explained,
+            is_explained: breadth == Breadth::Explained,
             placements: self,
             placement,
             spec: &placement.spec,
@@ -95,7 +115,7 @@ impl Placements<'_> {
         if !cycle.result.unknown.is_empty() {
             return Ok(cycle.result);
         }
-        cycle.candidates = self.clusters()?.all.iter().collect();
+        let clusters = self.clusters()?;
         if !store.shows_hub(&kinds::CLUSTER) {
             cycle
                 .result
@@ -104,6 +124,10 @@ impl Placements<'_> {
         }
         let stored = decision_counts(decisions::decisions_of(store, &placement.object))?;
         let current = current.unwrap_or(&stored);
+        cycle.candidates = match breadth {
+            Breadth::SelectedOrEdited => clusters.edited_or(stored.keys()),
+            Breadth::All | Breadth::Explained => clusters.all.iter().collect(),
+        };
         cycle.by_sets()?;
         cycle.drop(SchedulerStep::Misconfigured, |_, _| misconfigured.as_ref());
         cycle.by_predicates()?;
@@ -119,7 +143,7 @@ impl Placements<'_> {
 fn decision_counts<'o>(
     objects: impl IntoIterator<Item = &'o Arc<Object>>,
 ) -> Result<DecisionCounts, Problem> {
-    let mut decision_counts = DecisionCounts::new();
+    let mut decision_counts = DecisionCounts::default();
     for decision in objects {
         for cluster in decisions::clusters_in(decision)? {
             *decision_counts.entry(cluster).or_default() += 1;
@@ -139,7 +163,7 @@ struct SchedulingCycle<'a> {
     result: Evaluation,
 }
 
-impl SchedulingCycle<'_> {
+impl<'a> SchedulingCycle<'a> {
     /// Why the scheduler finds the Placement misconfigured, if it does.
     fn validate(&mut self) -> Result<Option<String>, Problem> {
         let mut misconfigured = self.spec.faults().into_iter().next().map(|(_, why)| why);
@@ -182,7 +206,7 @@ impl SchedulingCycle<'_> {
     fn drop<Why: fmt::Display>(
         &mut self,
         step: SchedulerStep,
-        why: impl Fn(usize, &Cluster) -> Option<Why>,
+        why: impl Fn(usize, &'a Cluster) -> Option<Why>,
     ) {
         let mut positions = 0..;
         self.candidates.retain(|cluster| {
@@ -356,18 +380,23 @@ impl SchedulingCycle<'_> {
         let totals = scorer.totals(policy, &self.candidates);
         let mut ranking: Vec<usize> = (0..totals.len()).collect();
         ranking.sort_by_key(|position| std::cmp::Reverse(totals[*position]));
-        let kept: BTreeSet<usize> = ranking.into_iter().take(most).collect();
+        let mut is_kept = vec![false; totals.len()];
+        (ranking.into_iter().take(most)).for_each(|position| is_kept[position] = true);
+        let (scorer, totals) = (&scorer, &totals);
         self.drop(SchedulerStep::NumberOfClusters, |position, cluster| {
-            (!kept.contains(&position)).then(|| {
-                let expired = scorer.expired(policy, cluster).map(|(name, value, until)| {
-                    let until = crate::words::moment(until, cx.now);
-                    format!("; its score {name} of {value} expired at {until}, and counts as 0")
-                });
-                let expired: String = expired.collect();
-                format!(
-                    "not in the top {most}, with score {}{expired}",
-                    totals[position]
-                )
+            (!is_kept[position]).then(|| {
+                fmt::from_fn(move |f| {
+                    let expired = scorer.expired(policy, cluster).map(|(name, value, until)| {
+                        let until = crate::words::moment(until, cx.now);
+                        format!("; its score {name} of {value} expired at {until}, and counts as 0")
+                    });
+                    let expired: String = expired.collect();
+                    write!(
+                        f,
+                        "not in the top {most}, with score {}{expired}",
+                        totals[position]
+                    )
+                })
             })
         });
         Ok(())

@@ -1,7 +1,8 @@
 //! The prioritizers, which decide who stays when `numberOfClusters` is set.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
+use foldhash::HashMap;
 use jiff::Timestamp;
 
 use super::clusters::{Cluster, ManagedClusters};

@@ -6,10 +6,14 @@ use super::cache::Placements;
 use super::decisions::Decisions;
 use super::drift::{self, Stale};
 use super::layout::Layout;
+use super::scheduler::Evaluation;
 use super::spec::Placement;
 use crate::k8s::{Edit, Kind, Object, Store};
 use crate::problem::Problem;
 use crate::projects::ocm::api::kinds;
+
+/// The reason that is given only if no other holds.
+const CLUSTER_EDITED: &str = "a ManagedCluster is edited";
 
 pub struct Selection {
     pub placement: Placement,
@@ -54,9 +58,14 @@ impl Selection {
                 );
             }
         } else if !has_decisions {
-            selection.compute(placements, "it has no stored decisions")?;
+            let evaluation = placements.evaluate(&selection.placement)?;
+            selection.take(store, evaluation, "it has no stored decisions")?;
         } else if let Some(why) = outdated_by(store, &selection.placement.object) {
-            selection.compute(placements, why)?;
+            let evaluation = match why == CLUSTER_EDITED && selection.unknown.is_empty() {
+                true => placements.reevaluate(&selection.placement)?,
+                false => placements.evaluate(&selection.placement)?,
+            };
+            selection.take(store, evaluation, why)?;
         }
         Ok(selection)
     }
@@ -97,8 +106,12 @@ impl Selection {
         }
     }
 
-    fn compute(&mut self, placements: &Placements<'_>, why: &'static str) -> Result<(), Problem> {
-        let evaluation = placements.evaluate(&self.placement)?;
+    fn take(
+        &mut self,
+        store: &Store,
+        evaluation: Evaluation,
+        why: &'static str,
+    ) -> Result<(), Problem> {
         self.unknown = match evaluation.unknown.as_slice() {
             [] => Vec::new(),
             unknown => vec![format!("{why}, and {}", unknown.join("; "))],
@@ -107,7 +120,7 @@ impl Selection {
             let reported = groups.iter().map(|group| group.clusters.len()).sum();
             self.computed = Some(why);
             let object = &self.placement.object;
-            let stored = Layout::stored(placements.store, object)?;
+            let stored = Layout::stored(store, object)?;
             self.moved = Layout::computed(object, &groups).moved_since(&stored);
             self.decisions = Decisions {
                 groups,
@@ -140,8 +153,6 @@ fn outdated_by(store: &Store, placement: &Object) -> Option<&'static str> {
         Some("it is edited")
     } else if edits.of_object(placement).any(is_new_manifest) {
         Some("its stored decisions may come from another spec")
-    } else if is_edited(&kinds::CLUSTER) {
-        Some("a ManagedCluster is edited")
     } else if is_edited(&kinds::CLUSTER_SET) {
         Some("a ManagedClusterSet is edited")
     } else if edits
@@ -151,6 +162,8 @@ fn outdated_by(store: &Store, placement: &Object) -> Option<&'static str> {
         Some("a ManagedClusterSetBinding is edited")
     } else if is_edited(&kinds::SCORE) && uses_scores() {
         Some("an AddOnPlacementScore is edited")
+    } else if is_edited(&kinds::CLUSTER) {
+        Some(CLUSTER_EDITED)
     } else {
         None
     }

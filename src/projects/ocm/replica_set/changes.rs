@@ -46,7 +46,7 @@ fn pending<'r>(
     is_wanted: impl Fn(&String) -> bool,
 ) -> Vec<&'r Delta> {
     let engine = &rollout.engine;
-    let is_selected = |it: &TargetId| !engine.setup.is_known() || engine.setup.selects(*it);
+    let is_selected = |it: &TargetId| !engine.setup.is_known() || engine.selects(*it);
     let clusters = engine
         .clusters()
         .filter(|it| is_selected(it) && is_wanted(&rollout.clusters[*it]));

@@ -190,12 +190,11 @@ fn live(rollout: &LoadedReplicaSet<'_>, given: &LiveObject) -> Option<HealthMome
         .filter(|(subject, _)| !subject.rules.is_empty());
     let (own, _) =
         ruled.find(|(_, manifest)| manifest.identity() == Manifest(object).identity())?;
-    let json = object.to_string();
     let answer = |subject: &Subject, rule: &ConditionRule| match subject.index == own.index {
         true => rollout
             .inventory
             .cel
-            .rule(&rule.expressions, &json, Likeness::Live),
+            .rule(&rule.expressions, object, Likeness::Live),
         false => subject.answer(rule, AT_REST).clone(),
     };
     Some(HealthMoment {

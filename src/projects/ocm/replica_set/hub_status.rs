@@ -82,17 +82,13 @@ impl Tally {
             .map_or(0, |placement| placement.reported);
         self.selected = self.selected.saturating_add(reported);
         // A cluster that the pass wrote to counts, even if the write did not hold.
-        let mut is_listed = vec![false; engine.works.len()];
-        engine
-            .list(id)
-            .iter()
-            .for_each(|listed| is_listed[listed.cluster] = true);
-        for cluster in engine.clusters() {
+        let listed = foldhash::HashSet::from_iter(engine.list(id).iter().map(|it| it.cluster));
+        for cluster in engine.clusters_of(id) {
             let works = || engine.seen_by(id, cluster);
             let has_work = reference.groups.selects(cluster) && works().next().is_some();
             let has_succeeded =
                 works().any(|work| work.observed(engine.release).status == TargetStatus::Succeeded);
-            summary.total += usize::from(has_work || is_listed[cluster]);
+            summary.total += usize::from(has_work || listed.contains(&cluster));
             self.succeeded += usize::from(has_succeeded);
             for reports in works()
                 .filter(|work| work.is_live())

@@ -237,7 +237,7 @@ pub fn groups(
             .iter()
             .any(|key| key.names(group.index, &group.name)),
     });
-    DecisionGroups::new(groups.collect(), clusters.len())
+    DecisionGroups::new(groups.collect())
 }
 
 pub fn extra_labels(object: &Object) -> impl Iterator<Item = (&String, &String)> {

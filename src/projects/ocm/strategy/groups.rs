@@ -28,42 +28,57 @@ pub struct DecisionGroups {
     pub selected: usize,
     /// How many clusters `others` hold.
     pub other_clusters: usize,
-    /// For each cluster, every group that lists it. Stored decisions can list one twice.
-    memberships: Vec<SmallVec<[GroupId; 1]>>,
+    /// The listed clusters in order, each with its groups. Stored decisions can list one twice.
+    members: Vec<(TargetId, SmallVec<[GroupId; 1]>)>,
     distinct_indexes: i64,
 }
 
 impl DecisionGroups {
-    /// `all` is in order of index. `clusters` counts the rollout's, selected or not.
-    pub fn new(all: Vec<DecisionGroup>, clusters: usize) -> Self {
+    /// `all` is in order of index.
+    pub fn new(all: Vec<DecisionGroup>) -> Self {
         let indexes: BTreeSet<i64> = all.iter().map(|group| group.index).collect();
-        let mut memberships = vec![SmallVec::new(); clusters];
-        for (id, group) in GroupId::each(&all) {
-            for &cluster in &group.clusters {
-                memberships[cluster].push(id);
-            }
-        }
+        let listings = GroupId::each(&all)
+            .flat_map(|(id, group)| group.clusters.iter().map(move |cluster| (*cluster, id)));
+        let mut listings = Vec::from_iter(listings);
+        listings.sort_unstable();
+        let members = (listings.chunk_by(|a, b| a.0 == b.0))
+            .map(|own| (own[0].0, own.iter().map(|(_, id)| *id).collect()))
+            .collect();
         let mut groups = Self {
             all,
             mandatory: Vec::new(),
             others: Vec::new(),
             selected: 0,
             other_clusters: 0,
-            memberships,
+            members,
             distinct_indexes: indexes.len() as i64,
         };
-        let (ids, clusters) = (
-            (0..groups.all.len()).map(GroupId),
-            (0..clusters).map(TargetId),
-        );
+        let ids = (0..groups.all.len()).map(GroupId);
         groups.mandatory = ids
             .clone()
             .filter(|id| groups.all[*id].is_mandatory)
             .collect();
         groups.others = ids.filter(|id| groups.is_other(*id)).collect();
-        groups.selected = clusters.clone().filter(|id| groups.selects(*id)).count();
-        groups.other_clusters = clusters.filter(|id| groups.is_in_others(*id)).count();
+        groups.selected = groups.listed().filter(|id| groups.selects(*id)).count();
+        groups.other_clusters = groups
+            .listed()
+            .filter(|id| groups.is_in_others(*id))
+            .count();
         groups
+    }
+
+    /// The clusters of every group, visible or not, in order.
+    pub fn listed(&self) -> impl ExactSizeIterator<Item = TargetId> {
+        self.members.iter().map(|(cluster, _)| *cluster)
+    }
+
+    /// The cluster's place among those that are listed.
+    pub(super) fn place(&self, cluster: TargetId) -> Option<usize> {
+        match self.members.get(cluster.0) {
+            // Most rollouts have one Placement, which lists all of their clusters.
+            Some((own, _)) if *own == cluster => Some(cluster.0),
+            _ => self.members.binary_search_by_key(&cluster, |it| it.0).ok(),
+        }
     }
 
     /// With k distinct indexes, the hub looks only at 0 to k-1.
@@ -80,7 +95,8 @@ impl DecisionGroups {
     }
 
     pub(super) fn listing(&self, cluster: TargetId) -> impl Iterator<Item = GroupId> {
-        self.memberships[cluster].iter().copied()
+        let member = self.place(cluster).map(|at| &self.members[at]);
+        member.into_iter().flat_map(|(_, groups)| groups).copied()
     }
 
     /// The first visible group that lists the cluster.

@@ -257,9 +257,9 @@ proptest! {
             next_index += step;
             DecisionGroup { index: next_index - step, clusters: clusters.into_iter().map(TargetId).collect(), is_mandatory }
         });
-        let (strategy, groups) = (Rc::new(strategy), Rc::new(DecisionGroups::new(groups.collect(), CLUSTERS)));
+        let (strategy, groups) = (Rc::new(strategy), Rc::new(DecisionGroups::new(groups.collect())));
         let mut now = minute(0);
-        let mut tracker = Tracker::new(strategy.clone(), groups.clone(), (CLUSTERS, now), |id| observed[id].clone());
+        let mut tracker = Tracker::new(strategy.clone(), groups.clone(), now, |id| observed[id].clone());
         for (cluster, news, minutes) in events {
             tracker.set(TargetId(cluster), news.clone());
             observed[cluster] = news;

@@ -16,7 +16,7 @@ pub struct Tracker {
     pub(super) strategy: Rc<RolloutStrategy>,
     pub(super) groups: Rc<DecisionGroups>,
     now: Timestamp,
-    /// By cluster: nearly always one, or none if it does not have the current revision.
+    /// By listed cluster: nearly always one, or none if it does not have the current revision.
     entries: Vec<SmallVec<[(Observed, Standing); 1]>>,
     timers: BTreeSet<(Timer, TargetId)>,
     pub(super) totals: Totals,
@@ -89,15 +89,15 @@ impl Tracker {
     pub fn new<I: IntoIterator<Item = Observed>>(
         strategy: Rc<RolloutStrategy>,
         groups: Rc<DecisionGroups>,
-        (clusters, now): (usize, Timestamp),
+        now: Timestamp,
         observed: impl Fn(TargetId) -> I,
     ) -> Self {
         let mut tracker = Self {
             by_group: vec![GroupTally::default(); groups.all.len()],
+            entries: vec![SmallVec::new(); groups.listed().len()],
             strategy,
-            groups,
+            groups: groups.clone(),
             now,
-            entries: vec![SmallVec::new(); clusters],
             timers: BTreeSet::new(),
             totals: Totals::default(),
             notable: BTreeSet::new(),
@@ -105,7 +105,7 @@ impl Tracker {
             mandatory: Round::default(),
             others: Round::default(),
         };
-        for cluster in (0..clusters).map(TargetId) {
+        for cluster in groups.listed() {
             tracker.file(cluster, observed(cluster));
         }
         tracker
@@ -121,7 +121,7 @@ impl Tracker {
     pub fn advance(&mut self, now: Timestamp) {
         self.now = now;
         while let Some(&(_, cluster)) = self.timers.first().filter(|(timer, _)| timer.at <= now) {
-            let entries = self.entries[cluster].clone();
+            let entries = self.entries(cluster).to_vec();
             self.set(cluster, entries.into_iter().map(|(observed, _)| observed));
         }
     }
@@ -130,8 +130,12 @@ impl Tracker {
         self.timers.first().map(|(timer, _)| *timer)
     }
 
+    fn entries(&self, cluster: TargetId) -> &[(Observed, Standing)] {
+        (self.groups.place(cluster)).map_or(&[], |at| &self.entries[at])
+    }
+
     pub(super) fn standings(&self, cluster: TargetId) -> impl Iterator<Item = Standing> {
-        self.entries[cluster].iter().map(|(_, standing)| *standing)
+        self.entries(cluster).iter().map(|(_, standing)| *standing)
     }
 
     /// Of several entries, the last that is past ToApply counts.
@@ -154,6 +158,9 @@ impl Tracker {
     }
 
     fn file(&mut self, cluster: TargetId, observed: impl IntoIterator<Item = Observed>) {
+        let Some(place) = self.groups.place(cluster) else {
+            return;
+        };
         let is_selected = self.groups.selects(cluster);
         let entry = |observed| (observed, self.strategy.standing(observed, self.now));
         let entries = observed
@@ -161,12 +168,15 @@ impl Tracker {
             .filter(|_| is_selected)
             .map(entry)
             .collect();
-        self.entries[cluster] = entries;
+        self.entries[place] = entries;
         self.tally(cluster, Change::Add);
     }
 
     fn tally(&mut self, cluster: TargetId, change: Change) {
-        for &(observed, Standing { status, is_active }) in &self.entries[cluster] {
+        let Some(place) = self.groups.place(cluster) else {
+            return;
+        };
+        for &(observed, Standing { status, is_active }) in &self.entries[place] {
             let totals = &mut self.totals;
             change.count(&mut totals.active, is_active);
             change.count(

@@ -1,8 +1,8 @@
 //! One rule on one object.
 
-use std::cell::{LazyCell, RefCell};
-use std::collections::HashMap;
+use std::cell::RefCell;
 
+use foldhash::HashMap;
 use serde_json::Value;
 
 use crate::k8s::cel::{Argument, CallError, Environment, Error, Function, Memo, Outcome, Variable};
@@ -73,7 +73,7 @@ fn has_conditions(arguments: &[Argument]) -> Result<Value, CallError> {
 
 impl Interpreter {
     /// The expressions must all hold, and the first that does not ends the rule.
-    pub fn rule(&self, expressions: &[String], object: &str, likeness: Likeness) -> Answer {
+    pub fn rule(&self, expressions: &[String], object: &Value, likeness: Likeness) -> Answer {
         let mut so_far = Answer::Is(true);
         for source in expressions {
             match self.expression(source, object, likeness) {
@@ -86,7 +86,7 @@ impl Interpreter {
         so_far
     }
 
-    fn expression(&self, source: &str, object: &str, likeness: Likeness) -> Answer {
+    fn expression(&self, source: &str, object: &Value, likeness: Likeness) -> Answer {
         let mut memos = self.memos.borrow_mut();
         let compile = || Memo::new(&self.environment, source);
         let memo = memos.entry(source.into()).or_insert_with(compile);
@@ -120,8 +120,7 @@ impl Interpreter {
     }
 
     /// Whether it looks for a label or an annotation that neither the manifest nor Kubernetes sets.
-    fn reads_foreign_metadata(&self, memo: &Memo, object: &str) -> bool {
-        let object = LazyCell::new(|| serde_json::from_str::<Value>(object).unwrap_or_default());
+    fn reads_foreign_metadata(&self, memo: &Memo, object: &Value) -> bool {
         ["annotations", "labels"].into_iter().any(|map| {
             let is_known = |key: &str| {
                 key.contains("kubernetes.io/") || object["metadata"][map].get(key).is_some()

@@ -87,16 +87,16 @@ impl Subject {
         let workload = Workload::new(manifest.0);
         let objects = LazyCell::new(|| match &workload {
             Some(workload) => times()
-                .map(|(step, moment)| workload.at(step, moment).to_string())
+                .map(|(step, moment)| workload.at(step, moment))
                 .collect(),
-            None => vec![workload::stored(manifest.0).to_string()],
+            None => vec![workload::stored(manifest.0)],
         });
         let likeness = likeness(manifest, workload.is_some());
         let (config, rules) =
             (template.setting(manifest, "conditionRules")).unwrap_or((0, &Value::Null));
         let rule = |(position, rule): (usize, &Value)| {
             let expressions = expressions(rule, manifest)?;
-            let answer = |object: &String| cel.rule(&expressions, object, likeness);
+            let answer = |object: &Value| cel.rule(&expressions, object, likeness);
             let entry = Template::configs_path().index(config);
             Some(ConditionRule {
                 condition: rule["condition"].as_str()?.into(),

@@ -22,15 +22,12 @@ pub fn finding(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Option
         works.find(|work| work.is_live() && !work.reference.is_some_and(is_wanted))
     };
     // Where works have the rollout's name, the ref that selects the cluster takes the work over.
-    let is_taken_over = |it| !after.release.generates_names() && after.setup.selects(it);
+    let is_taken_over = |it| !after.release.generates_names() && after.selects(it);
     let clusters = after.clusters().filter(|it| !is_taken_over(*it));
     let clusters = Vec::from_iter(clusters.filter(|it| stranded(*it).is_some()));
     let (names, first) = (rollout.names(&clusters), *clusters.first()?);
     let mut selector = rollout.owner_selector();
-    if let Some(id) = stranded(first)?
-        .reference
-        .filter(|_| after.setup.selects(first))
-    {
+    if let Some(id) = stranded(first)?.reference.filter(|_| after.selects(first)) {
         selector += &format!(",{PLACEMENT_REF}={}", rollout.ref_name(id));
     }
     let first = &rollout.clusters[first];
@@ -41,7 +38,7 @@ pub fn finding(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Option
         "The ManifestWork on {} is no longer selected, but the hub will never delete it: it sees only up-to-date ManifestWorks of its current placementRefs.",
         words::few(&names)
     );
-    let moved = rollout.names(clusters.iter().filter(|it| after.setup.selects(**it)));
+    let moved = rollout.names(clusters.iter().filter(|it| after.selects(**it)));
     if !moved.is_empty() {
         message += &format!(
             " Another placementRef selects {} and adds a ManifestWork beside it, or several, so two releases overwrite each other there.",

@@ -12,7 +12,7 @@ use super::{
 use crate::controller::Review;
 use crate::engine::Step;
 use crate::k8s::schema::ConformedSpec;
-use crate::k8s::{Authored, FieldPath, Lines, Object};
+use crate::k8s::{Authored, FieldPath, LazyLines, Lines, Object};
 use crate::problem::Problem;
 use crate::projects::ocm::api::template::Template;
 use crate::projects::ocm::api::{kinds, schema, webhook};
@@ -73,13 +73,18 @@ pub fn of_update(work: &EditedWork) -> Vec<Finding> {
 /// A rollout to no cluster, which has the work's title and lines.
 fn as_replica_set(work: &Object) -> Result<Object, Problem> {
     let mut authored = work.authored.as_deref().cloned().unwrap_or_default();
-    if let Some(spec) = authored.lines.children.remove("spec") {
-        let outer = Lines {
-            line: spec.line,
-            children: [(TEMPLATE_KEY.into(), spec)].into(),
-        };
-        authored.lines.children.insert("spec".into(), outer);
-    }
+    let own = authored.lines;
+    authored.lines = LazyLines::new(move || {
+        let mut lines = own.get().cloned().unwrap_or_default();
+        if let Some(spec) = lines.children.remove("spec") {
+            let outer = Lines {
+                line: spec.line,
+                children: [(TEMPLATE_KEY.into(), spec)].into(),
+            };
+            lines.children.insert("spec".into(), outer);
+        }
+        lines
+    });
     let spec = json!({TEMPLATE_KEY: work.decode_spec::<Value>()?});
     Ok(Object {
         kind: &kinds::REPLICA_SET,

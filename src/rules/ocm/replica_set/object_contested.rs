@@ -12,7 +12,7 @@ pub const RULE: Rule = Rule {
 
 pub fn findings(rollout: &LoadedReplicaSet<'_>) -> Vec<Finding> {
     let (engine, set) = (&rollout.engine, &rollout.set);
-    let clusters = rollout.names(engine.clusters().filter(|it| engine.setup.selects(*it)));
+    let clusters = rollout.names(engine.clusters().filter(|it| engine.selects(*it)));
     let shipments = rollout.inventory.hub.shipments();
     let clashes = shipments.clashes(&set.object, &set.template, &clusters);
     let located = |it: &Clash| finding(it).at(&set.object, Template::manifest_path(it.index));

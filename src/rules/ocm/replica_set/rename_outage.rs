@@ -34,7 +34,7 @@ pub fn finding(rollout: &LoadedReplicaSet<'_>, state: &Assessment<'_>) -> Option
             format!("{} replaces this ManifestWorkReplicaSet", successor.title()),
         )
     } else {
-        let is_kept = |cluster: &TargetId| engine.setup.selects(*cluster);
+        let is_kept = |cluster: &TargetId| engine.selects(*cluster);
         (
             deleted(Why::RefRemoved).filter(is_kept).collect(),
             "A placementRef is renamed".into(),

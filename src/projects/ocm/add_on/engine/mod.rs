@@ -86,7 +86,7 @@ impl AddOnEngine {
         };
         let tracker = |(id, entry): (EntryId, &EntrySetup)| {
             let (strategy, groups) = (entry.strategy.clone(), entry.groups.clone());
-            Tracker::new(strategy, groups, (engine.add_ons.len(), now), |cluster| {
+            Tracker::new(strategy, groups, now, |cluster| {
                 let is_own = engine.setup.clusters[cluster].entry == Some(id);
                 is_own.then(|| engine.observed(cluster)).flatten()
             })

@@ -41,7 +41,7 @@ fn engine(settings: Value, wanted: Configs, add_ons: Vec<Option<AddOn>>) -> AddO
         installs: true,
         entries: vec![EntrySetup {
             strategy: Rc::new(RolloutStrategy::new(&strategy)),
-            groups: Rc::new(DecisionGroups::new(vec![group], count)),
+            groups: Rc::new(DecisionGroups::new(vec![group])),
             placement: PlacementState::Known,
         }],
         clusters: vec![cluster; count],

@@ -2,6 +2,7 @@
 //! <https://github.com/open-cluster-management-io/ocm/blob/v1.3.1/pkg/work/hub/controllers/manifestworkreplicasetcontroller/manifestworkreplicaset_deploy_reconcile.go>
 
 mod agents;
+mod concern;
 mod pass;
 mod setup;
 mod stalls;
@@ -69,12 +70,11 @@ impl Engine for ReplicaSetEngine {
     }
 
     fn has_deadline(&self, cluster: TargetId) -> bool {
-        let mut refs = self.setup.refs.iter();
-        refs.any(|it| it.groups.selects(cluster) && it.strategy.deadline.is_some())
+        (self.selectors(cluster)).any(|(_, it)| it.strategy.deadline.is_some())
     }
 
     fn is_past_deadline(&self, cluster: TargetId, now: Timestamp) -> bool {
-        self.setup.each_ref().any(|(id, reference)| {
+        self.refs_of(cluster).any(|(id, reference)| {
             let standing = |work: &Work| {
                 reference
                     .strategy

@@ -73,8 +73,8 @@ pub fn settle(engine: &mut ReplicaSetEngine, now: Timestamp) -> Wave<Cause> {
 }
 
 pub fn write_early(engine: &mut ReplicaSetEngine, cluster: TargetId, now: Timestamp) {
-    let setup = engine.setup.clone();
-    if let Some((id, _)) = setup.each_ref().find(|(_, it)| it.groups.selects(cluster)) {
+    let first = engine.selectors(cluster).next().map(|(id, _)| id);
+    if let Some(id) = first {
         Passes::new(engine, now).apply(id, cluster);
     }
 }

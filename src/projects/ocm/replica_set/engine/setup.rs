@@ -5,7 +5,7 @@ use std::rc::Rc;
 use jiff::Timestamp;
 
 use super::work::{RefId, Work, is};
-use crate::engine::{Revision, TargetId, Workload};
+use crate::engine::{Revision, Workload};
 use crate::k8s::Truth;
 use crate::projects::ocm::strategy::{DecisionGroups, RolloutStrategy};
 use crate::projects::ocm::work::Forecast;
@@ -88,10 +88,6 @@ impl Setup {
     /// Whether the agent applies nothing of the template to the work, as that is Complete.
     pub fn is_frozen(&self, work: &Work) -> bool {
         is(work.reports.complete, Truth::True) && self.forecasts[work.delta].stays_complete
-    }
-
-    pub fn selects(&self, cluster: TargetId) -> bool {
-        self.refs.iter().any(|it| it.groups.selects(cluster))
     }
 
     pub fn is_known(&self) -> bool {

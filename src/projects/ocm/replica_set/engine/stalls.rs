@@ -121,12 +121,7 @@ pub fn has_stages(step: &Step<'_, ReplicaSetEngine>, reference: &RefSetup) -> bo
         return false;
     }
     if reference.is_known() && groups.selected > 0 {
-        let fresh = Tracker::new(
-            strategy.clone(),
-            groups.clone(),
-            (step.before.works.len(), step.now),
-            |_| None,
-        );
+        let fresh = Tracker::new(strategy.clone(), groups.clone(), step.now, |_| None);
         if let Some(decision) = fresh.decide() {
             return fresh.starting(&decision).len() < groups.selected;
         }
@@ -281,8 +276,10 @@ impl Search<'_> {
     /// Returns the refs that no failure holds.
     fn halts(&mut self) -> Vec<RefId> {
         let (mut unhalted, first) = (Vec::new(), self.found.len());
+        let failed = self.targets.iter().filter(|it| it.status.is_failure());
+        let failing = HashSet::<_>::from_iter(failed.filter_map(|it| it.detail.reference));
         for (id, _) in self.step.before.setup.distinct_refs() {
-            match self.halt(id) {
+            match failing.contains(&id).then(|| self.halt(id)).flatten() {
                 Some(stall) => self.found.push(stall),
                 None => unhalted.push(id),
             }

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use jiff::Timestamp;
 use smallvec::SmallVec;
 
+use super::concern::Concerns;
 use super::setup::{Mode, RefSetup, Setup};
 use super::work::{RefId, Work};
 use crate::engine::{TargetId, TargetStatus};
@@ -25,6 +26,7 @@ pub struct ReplicaSetEngine {
     /// By cluster: whether its ManagedCluster is not available.
     pub unreachable: Vec<bool>,
     pub(super) refs: Vec<RefState>,
+    concerns: Rc<Concerns>,
     /// Whether works of no ref are still to be deleted. No pass makes such a work.
     pub(super) has_strays: bool,
     /// For each ref that the last pass reached, its decision, unless a bad value made it skip the ref.
@@ -64,13 +66,18 @@ impl ReplicaSetEngine {
             tracker: Tracker::new(
                 reference.strategy.clone(),
                 reference.groups.clone(),
-                (works.len(), now),
+                now,
                 |cluster| observed(&works[cluster], reference.first, release),
             ),
             departed: BTreeSet::new(),
             mismatched: BTreeSet::new(),
         };
+        let held = TargetId::each(&works).flat_map(|(cluster, own)| {
+            own.iter()
+                .filter_map(move |it| Some((cluster, it.reference?)))
+        });
         let mut engine = Self {
+            concerns: Rc::new(Concerns::new(&setup, works.len(), held)),
             refs: setup.refs.iter().map(state).collect(),
             has_strays: works.iter().flatten().any(|work| work.reference.is_none()),
             last_pass: Vec::new(),
@@ -102,6 +109,25 @@ impl ReplicaSetEngine {
         (0..self.works.len()).map(TargetId)
     }
 
+    /// The refs that list the cluster, or have had a work on it.
+    pub fn refs_of(&self, cluster: TargetId) -> impl Iterator<Item = (RefId, &RefSetup)> {
+        let refs = self.concerns.refs[cluster].iter();
+        refs.map(|id| (*id, &self.setup.refs[*id]))
+    }
+
+    /// The clusters that the ref lists, or has had a work on.
+    pub fn clusters_of(&self, reference: RefId) -> impl Iterator<Item = TargetId> {
+        self.concerns.clusters[reference].iter().copied()
+    }
+
+    pub fn selectors(&self, cluster: TargetId) -> impl Iterator<Item = (RefId, &RefSetup)> {
+        (self.refs_of(cluster)).filter(move |(_, it)| it.groups.selects(cluster))
+    }
+
+    pub fn selects(&self, cluster: TargetId) -> bool {
+        self.selectors(cluster).next().is_some()
+    }
+
     pub fn seen_by(&self, reference: RefId, cluster: TargetId) -> impl Iterator<Item = &Rc<Work>> {
         let first = self.setup.refs[reference].first;
         self.works[cluster]
@@ -110,11 +136,13 @@ impl ReplicaSetEngine {
     }
 
     pub(super) fn refresh(&mut self, cluster: TargetId) {
-        for (reference, state) in self.setup.refs.iter().zip(&mut self.refs) {
-            state.tracker.set(
-                cluster,
-                observed(&self.works[cluster], reference.first, self.release),
+        for &id in &self.concerns.refs[cluster] {
+            let seen = observed(
+                &self.works[cluster],
+                self.setup.refs[id].first,
+                self.release,
             );
+            self.refs[id].tracker.set(cluster, seen);
         }
         self.refile(cluster);
     }
@@ -127,7 +155,7 @@ impl ReplicaSetEngine {
                 set.remove(&cluster)
             };
         }
-        for id in (0..self.refs.len()).map(RefId) {
+        for &id in &self.concerns.refs[cluster] {
             let is_selected = self.setup.refs[id].groups.selects(cluster);
             let has_departed = !is_selected && self.seen_by(id, cluster).any(|work| work.is_live());
             let is_to_apply =
@@ -223,7 +251,7 @@ impl ReplicaSetEngine {
             .max();
         for (id, reference) in self.setup.each_ref() {
             let selected = self
-                .clusters()
+                .clusters_of(id)
                 .filter(|cluster| reference.groups.selects(*cluster));
             let works = selected.flat_map(|cluster| self.seen_by(id, cluster));
             let timers =
@@ -235,15 +263,8 @@ impl ReplicaSetEngine {
 
     /// The clusters that more than one placementRef selects.
     pub fn overlap(&self) -> Vec<TargetId> {
-        let selectors = |cluster| {
-            self.setup
-                .refs
-                .iter()
-                .filter(|reference| reference.groups.selects(cluster))
-                .count()
-        };
         self.clusters()
-            .filter(|cluster| selectors(*cluster) > 1)
+            .filter(|cluster| self.selectors(*cluster).count() > 1)
             .collect()
     }
 }

@@ -50,8 +50,8 @@ pub fn targets(
         if before.setup.mode != Mode::Deleting {
             rows.extend(
                 before
-                    .setup
-                    .distinct_refs()
+                    .refs_of(cluster)
+                    .filter(|(id, reference)| reference.first == *id)
                     .filter_map(|reference| survey.selected(cluster, reference)),
             );
         }

@@ -24,7 +24,7 @@ fn reference(id: usize, settings: Value, selected: &[usize]) -> RefSetup {
         strategy: Rc::new(RolloutStrategy::new(
             &json!({"type": "Progressive", "progressive": settings}),
         )),
-        groups: Rc::new(DecisionGroups::new(vec![group], CLUSTERS)),
+        groups: Rc::new(DecisionGroups::new(vec![group])),
         placement: Some(PlacementState {
             reported: selected.len(),
             has_bad_index: false,
