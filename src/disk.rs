@@ -12,15 +12,20 @@ use crate::interrupt::Hold;
 /// These may lead to a regular file, but that one is open elsewhere and must not be replaced.
 const DESCRIPTORS: [&str; 4] = ["/dev/fd", "/dev/stdout", "/dev/stderr", "/proc"];
 
+/// Elsewhere an ACL is no extended attribute, and only the file itself keeps it.
+const COPIES_KEEP_ACLS: bool = cfg!(target_os = "linux");
+
 /// New content that is ready to take the place of the old.
 pub enum Staged {
     /// A copy beside the file, to be renamed over it.
     Copy(TempPath, PathBuf),
+    /// A copy beside the file, to be written into it. It stays if that fails.
+    Draft(TempPath, File),
     /// A device, a pipe or a file descriptor has taken it already.
     Sent,
 }
 
-/// Why no copy can take a file's place. It is not written in place either, as a crash would tear it.
+/// Why no copy can take a file's place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Obstacle {
     ReadOnly,
@@ -83,11 +88,14 @@ pub fn stage(
     };
     buffered(copy.as_file(), fill)?;
     // After the content, because a write clears set-user-ID and capabilities.
-    if let Some(old) = old {
-        take_identity(copy.as_file(), &old)?;
+    if let Some(old) = &old {
+        take_identity(copy.as_file(), old)?;
     }
     copy.as_file().sync_all()?;
-    Ok(Staged::Copy(copy.into_temp_path(), path))
+    Ok(match old {
+        Some(old) if !COPIES_KEEP_ACLS => Staged::Draft(copy.into_temp_path(), old),
+        _ => Staged::Copy(copy.into_temp_path(), path),
+    })
 }
 
 impl Staged {
@@ -95,9 +103,20 @@ impl Staged {
     pub fn commit(self, _: &Hold) -> io::Result<()> {
         match self {
             Self::Copy(copy, path) => Ok(copy.persist(path)?),
+            Self::Draft(mut draft, file) => overwrite(&file, &draft).map_err(|error| {
+                draft.disable_cleanup(true);
+                let place = draft.display();
+                io::Error::other(format!("{error}; its new content is in {place}"))
+            }),
             Self::Sent => Ok(()),
         }
     }
+}
+
+fn overwrite(mut file: &File, draft: &Path) -> io::Result<()> {
+    let length = io::copy(&mut File::open(draft)?, &mut file)?;
+    file.set_len(length)?;
+    file.sync_all()
 }
 
 /// Root may open any file, so the mode is asked too.
@@ -164,4 +183,40 @@ fn take_attributes(copy: &File, old: &File) -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_draft_goes_into_the_file_itself_or_stays() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, twin) = (folder.path().join("web"), folder.path().join("twin"));
+        fs::write(&path, "the old and longer text").unwrap();
+        fs::hard_link(&path, &twin).unwrap();
+        let commit = |file: File| {
+            let draft = NamedTempFile::new_in(&folder).unwrap().into_temp_path();
+            fs::write(&draft, "new").unwrap();
+            let place = draft.to_path_buf();
+            (
+                Staged::Draft(draft, file).commit(&Hold::new().unwrap()),
+                place,
+            )
+        };
+
+        let (result, draft) = commit(File::open(&path).unwrap());
+        assert!(
+            result
+                .unwrap_err()
+                .to_string()
+                .ends_with(draft.to_str().unwrap())
+        );
+        assert_eq!(fs::read_to_string(draft).unwrap(), "new");
+
+        let (result, draft) = commit(OpenOptions::new().write(true).open(&path).unwrap());
+        result.unwrap();
+        assert_eq!(fs::read_to_string(twin).unwrap(), "new");
+        assert!(!draft.exists());
+    }
 }

@@ -33,14 +33,20 @@ label_is_unreadable() {
 
 # Says what the label did, and what it can do.
 explain_approval() {
-  local reason=''
+  local reason='' key
   if [ "$label_state" = early ] && jq -e .history.approves "$work/diff.json" > /dev/null; then label_state=current; fi
   if jq -e .approval.liftsGate "$work/diff.json" > /dev/null; then
     [ "$label_state" != current ] ||
       note "**The label \`$label\` approves the deletions and gaps that the report listed when it was set.**"
+    key=$(jq -r '.approval.keys[0]' "$work/diff.json")
+    ! grep -qxF "$key" "$work/approved" || note "**The label \`$label-$key\` approves the deletions and gaps below.**"
     [ -z "$ahead" ] || note "The deletions and gaps that the queue has without this change do not count here."
   fi
   [ -n "$label" ] && jq -e .approval.isNeeded "$work/diff.json" > /dev/null || return 0
+  if $is_fork; then
+    note "To accept the deletions and gaps below, create and set the label \`$label-$(jq -r '.approval.keys[0]' "$work/diff.json")\`."
+    return 0
+  fi
   case $label_state in
     current) reason="This report lists more than the label \`$label\` approved. " ;;
     early) reason="The label \`$label\` is ignored, because it was set before this report. " ;;

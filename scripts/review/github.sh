@@ -9,7 +9,7 @@ unset MWRS_GITHUB_TOKEN MWRS_KUBECONFIG
 log_format=github error_prefix='::error title=mwrs::'
 how_to_approve="set the label \`$label\`."
 repository=repos/$GITHUB_REPOSITORY
-number='' marker='' checkout='' is_fork=false is_job_sound=false
+number='' marker='' checkout='' is_job_sound=false
 
 with_token() {
   GH_HOST=${GITHUB_SERVER_URL#*://} GH_TOKEN=$token GH_ENTERPRISE_TOKEN=$token "$@"
@@ -107,6 +107,8 @@ read_label_time() {
 judge_label() {
   local present
   [ -n "$label" ] && is_newest || return 0
+  # A fork has no comment to record its report, so its label names the report's key.
+  jq -r --arg start "$label-" '.labels[].name | select(startswith($start)) | ltrimstr($start)' "$work/pull.json" > "$work/approved"
   present=$(jq -r --arg name "$label" \
     '[.labels[].name | select(ascii_downcase == ($name | ascii_downcase))][0] // empty' "$work/pull.json")
   [ -n "$present" ] || return 0
@@ -118,12 +120,7 @@ judge_label() {
     return 0
   fi
   label_time=$(cat "$work/time")
-  if $is_fork && [[ $(event .action) = labeled && $(event .label.name) = "$present" ]] &&
-    jq -e '.id == null' "$work/old.json" > /dev/null; then
-    # A fork has no comment, so nothing tells what its last report listed.
-    echo deletions > "$work/approved"
-    label_state=current
-  elif [ "$(event .action)" = synchronize ] && ! jq -e --arg head "$head" '.body // "" | contains($head)' "$work/old.json" > /dev/null &&
+  if [ "$(event .action)" = synchronize ] && ! jq -e --arg head "$head" '.body // "" | contains($head)' "$work/old.json" > /dev/null &&
     api --method DELETE "$repository/issues/$number/labels/$(jq -rn --arg name "$present" '$name | @uri')" > /dev/null; then
     label_state=absent
     note "The label \`$label\` was removed, because it does not cover new commits."

@@ -24,7 +24,7 @@ fail_on=${fail_on//[[:space:]]/}
 # The caller sets these. In a merge queue, `ahead` is the commit that has the requests ahead of this one.
 head='' target='' since='' ahead='' kubeconfig='' log_format=table error_prefix='error: '
 # The label is absent, current, or early until mwrs finds a report from before `label_time`.
-label_state=absent label_time='' how_to_approve='' then_rerun=''
+label_state=absent label_time='' how_to_approve='' then_rerun='' is_fork=false
 
 # shellcheck source-path=SCRIPTDIR source=approval.sh
 source "$scripts/review/approval.sh"

@@ -58,6 +58,8 @@ pub enum Incomplete {
     UnnamedFiles(Vec<String>),
     /// The command with this label gave nothing at the earlier commit, as a failing script may.
     EmptyRender(String),
+    /// The files leave out these fields of the base, which go if the files once set them.
+    Omitted(Vec<String>),
     /// The merge edits these objects in one feed, while another feed replaces them.
     Shadowed(Vec<String>),
     /// The merge edits these objects, and a base that may be too old lacks their earlier version.

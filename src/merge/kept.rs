@@ -1,4 +1,4 @@
-//! What a merge's files leave out and is taken to stay, because nothing tells who set it.
+//! What a merge's files leave out, where nothing tells whether they once set it.
 
 use std::collections::HashMap;
 
@@ -6,7 +6,6 @@ use serde_json::Value;
 
 use super::Merge;
 use crate::k8s::{FieldPath, Object};
-use crate::words;
 
 /// Each field with the title of its object.
 pub fn of(merge: &Merge) -> Vec<String> {
@@ -70,16 +69,4 @@ fn find_unsent(sent: &Value, held: &Value, path: &FieldPath, found: &mut Vec<Fie
             None => found.push(path.key(key)),
         }
     }
-}
-
-/// The note on what a merge's files leave out, and is taken to stay.
-pub fn note(mut kept: Vec<String>) -> Option<String> {
-    kept.sort();
-    kept.dedup();
-    (!kept.is_empty()).then(|| {
-        format!(
-            "These are not in the files, and are assumed to stay because their owner is not known: {}. If these files set them earlier, they are removed; pass --previous to find out.",
-            words::few(&kept)
-        )
-    })
 }

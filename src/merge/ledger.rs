@@ -1,7 +1,7 @@
 //! Settles each entry of a merge: predicted, inert or Unknown.
 
 use std::cell::LazyCell;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::base::Base;
@@ -278,8 +278,12 @@ impl Ledger {
             is_out_of_scope: self.is_out_of_scope,
             ..Outcome::default()
         };
-        outcome.notes.extend(kept::note(self.kept));
         let mut gaps = Vec::new();
+        // Earlier files that lack an object show that they never set its fields.
+        if !self.kept.is_empty() && !self.knows_earlier_files {
+            let omitted = BTreeSet::from_iter(self.kept).into_iter().collect();
+            gaps.push((None, Incomplete::Omitted(omitted).into()));
+        }
         for mut entry in self.entries.into_iter().chain(self.templates) {
             if let Some(why) = entry.unclaimed() {
                 entry.doubt(why);

@@ -242,10 +242,15 @@ pub fn effect(rollouts: &[&Rollout], evidence: Evidence) -> String {
         clauses.push(format!("deletes PersistentVolumeClaims of {sets}"));
     }
     let deletes_none = deletes_none && shrunk == 0;
+    let mut changes = rollouts.iter().flat_map(|it| it.changes.iter().flatten());
+    let from = match changes.any(|it| it.is_selective) {
+        true => format!("at least one {noun}"),
+        false => format!("each updated {noun}"),
+    };
     match rollouts.iter().map(|rollout| rollout.prunes()).sum() {
         0 => clauses.extend(deletes_none.then(|| "deletes none".into())),
         manifests => clauses.push(format!(
-            "deletes {} from each updated {noun}",
+            "deletes {} from {from}",
             words::count(manifests, "manifest")
         )),
     }

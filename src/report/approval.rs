@@ -10,9 +10,6 @@ use super::{Action, FailOn, Finding, GateResult, Gates, Harm, Phase, Report, Rol
 use super::{Delivery, PlacementChange, Verb, Workload};
 use crate::words;
 
-/// For an approver whose report could not be kept. It accepts no gap.
-const EVERY_DELETION: &str = "deletions";
-
 /// The keys of the reports that were approved.
 #[derive(Clone, Debug)]
 pub struct Approval(HashSet<String>);
@@ -96,12 +93,10 @@ impl Approval {
         });
         let mut keys = Vec::from_iter(items.iter().map(|(item, strength)| item.key(*strength)));
         let whole = digest(&keys.concat());
-        let (has_whole, has_deletions) = (self.0.contains(&whole), self.0.contains(EVERY_DELETION));
+        let has_whole = self.0.contains(&whole);
         let accepts = |item: &Item, strength: Strength| {
             let mut enough = Strength::ALL.into_iter().filter(|it| *it >= strength);
-            has_whole
-                || (has_deletions && item.class == Class::Deletion)
-                || enough.any(|it| self.0.contains(&item.key(it)))
+            has_whole || enough.any(|it| self.0.contains(&item.key(it)))
         };
         let results = judge_without(gates, report, &mut |item, it| accepts(&item, it));
 

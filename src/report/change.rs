@@ -29,6 +29,9 @@ pub struct Change {
     /// For a Namespace or a CRD that is deleted: what goes with it. For a StatefulSet that stays: the claims that it deletes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub takes: Option<String>,
+    /// Whether it leaves only the targets that its note names.
+    #[serde(skip)]
+    pub is_selective: bool,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -87,6 +90,7 @@ impl Change {
             note: None,
             workload: None,
             takes: None,
+            is_selective: false,
         }
     }
 }

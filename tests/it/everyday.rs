@@ -65,19 +65,46 @@ fn reasons(base: &Objects, change: &Objects) -> Vec<String> {
         .collect()
 }
 
+/// A hub whose class has a patch for its workers.
+fn patched(value_from: Value) -> Objects {
+    let selector = json!({"apiVersion": "infrastructure.cluster.x-k8s.io/v1beta2", "kind": "DemoMachineTemplate", "matchResources": {"machineDeploymentClass": {"names": ["work*"]}}});
+    let patch =
+        json!({"op": "replace", "path": "/spec/template/spec/image", "valueFrom": value_from});
+    let patches =
+        json!([{"name": "image", "definitions": [{"selector": selector, "jsonPatches": [patch]}]}]);
+    everyday("cluster-api-upgrade-with-its-image/hub").set("ClusterClass", "spec/patches", patches)
+}
+
+#[test]
+fn a_patch_that_reads_a_builtin_variable_replaces_machines_when_that_changes() {
+    let cluster = everyday("cluster-api-upgrade-with-its-image/old").only("Cluster");
+    let scaled = (cluster.clone()).set(
+        "Cluster",
+        "spec/topology/workers/machineDeployments/0/replicas",
+        9,
+    );
+    let labelled = cluster.set("Cluster", "metadata/labels", json!({"team": "b"}));
+    let replicas = json!({"variable": "builtin.machineDeployment.replicas"});
+    let team = json!({"template": "{{ index .builtin.cluster.metadata.labels \"team\" }}"});
+    let name = json!({"template": "{{ .builtin.cluster.name }}"});
+    for (source, change, count) in [
+        (&replicas, &scaled, 1),
+        (&team, &labelled, 2),
+        (&replicas, &labelled, 0),
+        (&name, &scaled, 0),
+        (&team, &scaled, 0),
+    ] {
+        let all = reasons(&patched(source.clone()), change);
+        assert_eq!(
+            all.iter().filter(|it| it.contains("replace")).count(),
+            count,
+            "{source}: {all:?}"
+        );
+    }
+}
+
 #[test]
 fn a_variable_replaces_only_the_machines_that_its_patch_selects() {
-    let patched = |value_from: Value| {
-        let selector = json!({"apiVersion": "infrastructure.cluster.x-k8s.io/v1beta2", "kind": "DemoMachineTemplate", "matchResources": {"machineDeploymentClass": {"names": ["work*"]}}});
-        let patch =
-            json!({"op": "replace", "path": "/spec/template/spec/image", "valueFrom": value_from});
-        let patches = json!([{"name": "image", "definitions": [{"selector": selector, "jsonPatches": [patch]}]}]);
-        everyday("cluster-api-upgrade-with-its-image/hub").set(
-            "ClusterClass",
-            "spec/patches",
-            patches,
-        )
-    };
     let change = everyday("cluster-api-upgrade-with-its-image/old").set(
         "Cluster",
         "spec/topology/variables/0/value",
@@ -137,18 +164,19 @@ fn a_new_update_run_goes_through_its_stages_and_waits_between_them() {
         .prints("is in two stages");
 }
 
+fn with_path(path: &str) -> Objects {
+    let patch = json!({"op": "add", "path": path, "value": "web:${MEMBER-CLUSTER-NAME}"});
+    Objects(vec![json!({
+        "apiVersion": "placement.kubernetes-fleet.io/v1beta1", "kind": "ResourceOverride", "metadata": {"name": "image", "namespace": "shop"},
+        "spec": {
+            "resourceSelectors": [{"group": "apps", "version": "v1", "kind": "Deployment", "name": "web"}],
+            "policy": {"overrideRules": [{"clusterSelector": {"clusterSelectorTerms": []}, "jsonPatchOverrides": [patch]}]},
+        },
+    })])
+}
+
 #[test]
 fn an_override_is_checked_and_shown_for_each_cluster() {
-    let with_path = |path: &str| {
-        let patch = json!({"op": "add", "path": path, "value": "web:${MEMBER-CLUSTER-NAME}"});
-        Objects(vec![json!({
-            "apiVersion": "placement.kubernetes-fleet.io/v1beta1", "kind": "ResourceOverride", "metadata": {"name": "image", "namespace": "shop"},
-            "spec": {
-                "resourceSelectors": [{"group": "apps", "version": "v1", "kind": "Deployment", "name": "web"}],
-                "policy": {"overrideRules": [{"clusterSelector": {"clusterSelectorTerms": []}, "jsonPatchOverrides": [patch]}]},
-            },
-        })])
-    };
     let hub = everyday("fleet-two-placements-select-one-namespace/hub");
     let image = with_path("/spec/template/spec/containers/0/image");
     diff(&hub, &image, "")
@@ -161,7 +189,7 @@ fn an_override_is_checked_and_shown_for_each_cluster() {
         .prints("invalid-value");
 }
 
-/// The live hub, and a snapshot of it, must give the actions that the case's files give.
+/// The live hub, and a snapshot of it, must give the actions and changes that the case's files give.
 fn agrees_when_live(
     apis: &[(&str, &str)],
     (role, probe): (&str, &str),
@@ -175,10 +203,16 @@ fn agrees_when_live(
         let holders = items(&report["rollouts"])
             .iter()
             .chain(items(&report["deliveries"]));
-        Vec::from_iter(holders.flat_map(actions))
+        let changes = items(&report["rollouts"])
+            .iter()
+            .map(|it| it["changes"].clone());
+        (
+            Vec::from_iter(holders.flat_map(actions)),
+            Vec::from_iter(changes),
+        )
     };
     let wanted = all_actions(diff(&hub, change, "-o json").json());
-    assert!(!wanted.is_empty());
+    assert!(!wanted.0.is_empty());
     hub.0
         .retain(|it| !text(&it["kind"]).ends_with("Template") && it["kind"] != "Work");
     for object in &mut hub.0 {
@@ -253,21 +287,65 @@ fn a_cluster_with_no_topology_is_judged_live() {
 }
 
 #[test]
-fn a_new_update_run_is_judged_live() {
+fn edits_of_a_topology_and_its_class_are_judged_live() {
+    let apis = [
+        (
+            "cluster.x-k8s.io/v1beta2",
+            "Cluster ClusterClass MachineDeployment Machine",
+        ),
+        (
+            "controlplane.cluster.x-k8s.io/v1beta2",
+            "KubeadmControlPlane",
+        ),
+    ];
+    let cluster = everyday("cluster-api-upgrade-with-its-image/old").only("Cluster");
+    let hub = patched(json!({"variable": "image"}));
+    let class = hub.clone().only("ClusterClass").manifests();
+    let mut change = cluster
+        .set("Cluster", "spec/topology/variables/0/value", "node-2026-09")
+        .set(
+            "Cluster",
+            "spec/topology/workers/machineDeployments/0/replicas",
+            1,
+        );
+    change.0.extend(
+        class
+            .set(
+                "ClusterClass",
+                "spec/controlPlane/deletion",
+                json!({"nodeDrainTimeoutSeconds": 60}),
+            )
+            .0,
+    );
+    assert_eq!(reasons(&hub, &change).len(), 3);
+    let role = (
+        "mwrs-cluster-api",
+        "/apis/cluster.x-k8s.io/v1beta2/machines",
+    );
+    agrees_when_live(&apis, role, hub, &change);
+}
+
+fn fleet_agrees_when_live(hub: Objects, change: &Objects) {
     let kinds = "ClusterResourcePlacement* ClusterResourceBinding* ClusterResourceSnapshot* ClusterResourceOverrideSnapshot* \
                  ResourceOverrideSnapshot ClusterResourcePlacementEviction* ClusterResourcePlacementDisruptionBudget* \
-                 ClusterStagedUpdateRun* ClusterStagedUpdateStrategy*";
+                 ClusterStagedUpdateRun* ClusterStagedUpdateStrategy* ClusterResourceOverride* ResourceOverride";
     let apis = [
         ("placement.kubernetes-fleet.io/v1beta1", kinds),
         ("cluster.kubernetes-fleet.io/v1beta1", "MemberCluster*"),
     ];
+    let probe = "/apis/placement.kubernetes-fleet.io/v1beta1/clusterresourcebindings";
+    agrees_when_live(&apis, ("mwrs-fleet", probe), hub, change);
+}
+
+#[test]
+fn a_new_update_run_is_judged_live() {
     let [hub, new] =
         ["hub", "new"].map(|it| everyday(&format!("fleet-merge-starts-an-update-run/{it}")));
-    let probe = "/apis/placement.kubernetes-fleet.io/v1beta1/clusterresourcebindings";
-    agrees_when_live(
-        &apis,
-        ("mwrs-fleet", probe),
-        hub,
-        &new.only("ClusterStagedUpdateRun"),
-    );
+    fleet_agrees_when_live(hub, &new.only("ClusterStagedUpdateRun"));
+}
+
+#[test]
+fn an_override_is_previewed_live() {
+    let hub = everyday("fleet-two-placements-select-one-namespace/hub");
+    fleet_agrees_when_live(hub, &with_path("/spec/template/spec/containers/0/image"));
 }

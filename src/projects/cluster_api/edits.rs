@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::api::fields::{class_of, list, text};
 use super::api::kinds::{self, WorkerKind};
@@ -59,6 +59,8 @@ const COMPARED: &[&str] = &[
 struct Side {
     topology: Value,
     class: Value,
+    /// The Cluster's labels and annotations.
+    metadata: [Value; 2],
     /// The class's namespace, where its templates lie.
     namespace: String,
     /// The place of each worker in its list.
@@ -107,6 +109,7 @@ impl Side {
         }
         Self {
             places,
+            metadata: ["labels", "annotations"].map(|key| whole["metadata"][key].clone()),
             namespace: namespace.to_owned(),
             class: class.map_or(Value::Null, |it| it["spec"].clone()),
             topology: whole
@@ -136,11 +139,17 @@ impl Side {
     }
 
     /// `path` is a variable's name, and perhaps a field in it.
-    fn variable(&self, part: Part<'_>, path: &str) -> &Value {
+    fn variable(&self, part: Part<'_>, path: &str) -> Value {
         let mut keys = path.split('.');
         let name = keys.next().unwrap_or_default();
         let name = name.split('[').next().unwrap_or_default();
+        let builtin = if name == "builtin" {
+            self.builtin(part)
+        } else {
+            Value::Null
+        };
         let values = [
+            &builtin,
             &find(&self.of(part).0["variables"]["overrides"], "name", name)["value"],
             &find(&self.topology["variables"], "name", name)["value"],
             &find(&self.class["variables"], "name", name)["schema"]["openAPIV3Schema"]["default"],
@@ -150,9 +159,27 @@ impl Side {
             .find(|it| !it.is_null())
             .unwrap_or(&Value::Null);
         match path.contains('[') {
-            true => whole,
-            false => keys.fold(whole, |value, key| &value[key]),
+            true => whole.clone(),
+            false => keys.fold(whole, |value, key| &value[key]).clone(),
         }
+    }
+
+    /// The builtin variables that an edit can change without replacing machines by itself.
+    fn builtin(&self, part: Part<'_>) -> Value {
+        let metadata = |[labels, annotations]: &[Value; 2]| json!({"labels": labels, "annotations": annotations});
+        let class = text(&self.topology, "/classRef/name").or(text(&self.topology, "/class"));
+        let topology = json!({"class": class, "classRef": {"name": class}});
+        let mut all =
+            json!({"cluster": {"metadata": metadata(&self.metadata), "topology": topology}});
+        let own = match part {
+            Part::Infrastructure => return all,
+            Part::ControlPlane => "controlPlane",
+            Part::Worker(WorkerKind::Deployment, _) => "machineDeployment",
+            Part::Worker(WorkerKind::Pool, _) => "machinePool",
+        };
+        let entry = self.of(part).0;
+        all[own] = json!({"replicas": entry["replicas"], "class": entry["class"], "metadata": metadata(&self.metadata(part))});
+        all
     }
 
     /// Each patch that may reach the part's templates, with only the definitions that do.
@@ -181,9 +208,9 @@ impl Side {
         let narrowed = |patch: &Value| {
             let own = list(patch, "/definitions").filter(selects);
             let own = Vec::from_iter(own.map(|it| it["jsonPatches"].clone()));
-            (!own.is_empty() || patch.get("external").is_some()).then(|| {
-                serde_json::json!({"if": patch["enabledIf"], "external": patch["external"], "patches": own})
-            })
+            (!own.is_empty() || patch.get("external").is_some()).then(
+                || json!({"if": patch["enabledIf"], "external": patch["external"], "patches": own}),
+            )
         };
         list(&self.class, "/patches").filter_map(narrowed).collect()
     }
@@ -336,6 +363,11 @@ impl<'a> Edited<'a> {
             .filter_map(|it| text(it, "/name"))
             .filter(|it| differs(it))
             .collect();
+        let reads_builtin = |template: &str| {
+            let words = template.split(|it: char| !it.is_alphanumeric() && it != '.');
+            let paths = words.filter_map(|it| Some(&it[it.find("builtin")?..]));
+            paths.into_iter().any(differs)
+        };
         let patches = new.patches(part);
         let of_patch = |patch: &Value| {
             let steps = || list(patch, "/patches").flat_map(|it| list(it, ""));
@@ -345,7 +377,7 @@ impl<'a> Edited<'a> {
             let templates = steps().filter_map(|it| text(it, "/valueFrom/template"));
             let reads = templates
                 .chain(text(patch, "/if"))
-                .any(|it| changed.iter().any(|name| it.contains(name)));
+                .any(|it| changed.iter().any(|name| it.contains(name)) || reads_builtin(it));
             let is_external = !patch["external"].is_null() && !changed.is_empty();
             match copies && patch["if"].is_null() {
                 true => Some(Rework::Replace),

@@ -167,7 +167,7 @@ impl LoadedCluster<'_> {
             ));
         }
         if !self.engine.topology.is_unmanaged {
-            lines.push("A hook that the Cluster's condition names still blocks, and all others pass. A patch is assumed not to read the number of replicas.".into());
+            lines.push("A hook that the Cluster's condition names still blocks, and all others pass. An external patch is assumed not to read replicas or labels.".into());
         }
         lines
     }

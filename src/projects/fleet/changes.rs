@@ -142,6 +142,7 @@ fn overridden<'c>(
             "an override deletes it from {}{when}",
             words::few(&clusters)
         )),
+        is_selective: true,
         ..pruned(loaded, id)
     })
 }

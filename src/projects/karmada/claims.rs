@@ -154,7 +154,8 @@ impl Claimant for Karmada {
                 || store.covers(namespace)
                 || store.coverage(&BINDING) == Some(&Coverage::Listed)
         };
-        let mut may_evict = Vec::new();
+        let (mut may_evict, mut presumed_new) = (Vec::new(), Vec::new());
+        let knows_earlier_files = ledger.knows_earlier_files;
         for entry in ledger.changed() {
             let object = entry.object.clone();
             let is_member = *object.kind == CLUSTER;
@@ -187,10 +188,14 @@ impl Claimant for Karmada {
                 && entry.readers.iter().all(is_followed_reader)
             {
                 entry.followed_by("karmada");
+                presumed_new.extend((!is_modelled && !knows_earlier_files).then(|| object.title()));
             } else if is_member && !selectors.is_empty() && gains_no_execute(entry) {
                 may_evict.push(object.name.clone());
             }
         }
+        ledger.notes.extend((!presumed_new.is_empty()).then(|| format!(
+            "The base has no ResourceBindings, so this is taken to be the first release of {}. If the dump leaves them out, take it again with them.", crate::words::few(&presumed_new)
+        )));
         ledger.notes.extend(may_evict.iter().map(|name| format!(
             "The NoExecute taint on {name} is taken to evict nothing, as with Karmada's default flags. With --enable-no-execute-taint-eviction, it evicts what does not tolerate it."
         )));

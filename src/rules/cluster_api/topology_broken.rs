@@ -13,7 +13,6 @@ pub fn finding(what: &str) -> Finding {
 }
 
 pub fn refused_size(what: &str) -> Finding {
-    let message = format!("{what}, so every reconcile ends in an error.");
-    RULE.error(message, "Ask for an odd number of control plane replicas.")
+    RULE.error(what, "Ask for an odd number of control plane replicas.")
         .particular_to(what)
 }

@@ -64,6 +64,10 @@ pub fn finding(object: Option<&Object>, why: &Incomplete) -> Finding {
             format!("{label} produced no object at the merge base, so nothing counts as removed."),
             "Check that the command works in a copy that has only the tracked files, and no .git. If there was nothing then, pass --waive input-incomplete.",
         ),
+        Incomplete::Omitted(fields) => RULE.error(
+            format!("The files leave out {}, and the base does not show who set that. The report assumes that it stays, but it is removed if these files set it earlier.", few(fields)),
+            "Pass --since or --previous, or dump the base with --show-managed-fields. If it stays, pass --waive input-incomplete.",
+        ),
         Incomplete::Shadowed(titles) => RULE.error(
             format!("The merge edits or removes {} in one input, but another -f, -k or --render replaces that version, so the edit was not judged.", few(titles)),
             "If the inputs are for different hubs, run mwrs once for each hub. If one is meant to replace the other, pass --waive input-incomplete.",

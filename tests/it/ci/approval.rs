@@ -58,16 +58,22 @@ fn another_target_branch_ends_it() {
 }
 
 #[test]
-fn a_fork_can_be_approved_though_its_label_cannot_be_removed() {
+fn a_forks_label_accepts_only_the_report_that_it_names() {
     let Some(mut pull) = PullRequest::new() else {
         return;
     };
     pull.forbid_writes();
     pull.edit(|it| it["head"]["repo"]["full_name"] = "guest/fleet".into());
     narrow(&pull.project);
-    pull.push().label(LABEL).run().exits(0);
+    pull.push().label(LABEL).run().exits(1);
+    let summary = pull.summary();
+    let (_, rest) = summary.split_once("create and set the label `").unwrap();
+    let (keyed, _) = rest.split_once('`').unwrap();
+    pull.label(keyed).run().exits(0);
+    assert_has(&pull.summary(), &[&format!("`{keyed}` approves")]);
+    let renamed = web("1.4").replace("name: web, namespace", "name: site, namespace");
+    pull.project.write("manifests/web.yaml", renamed);
     pull.push().run().exits(1);
-    assert_has(&pull.summary(), &["is ignored"]);
 }
 
 #[test]

@@ -339,13 +339,13 @@ fn what_is_taken_to_stay_is_named() {
     ] {
         let (hub, new) = (holding(held), held.clone().set(kind, path, Value::Null));
         diff(&hub, &new, QUIET)
-            .exits(0)
-            .prints("assumed to stay")
+            .exits(1)
+            .prints("The files leave out")
             .prints(&format!("{field} of {kind} shop/web"));
         assert_eq!(waves(&merge(&hub, held, &new, "-o json")), ALL);
     }
     let defaulted = diff(&settled(), &deployment(), "").stdout;
-    assert!(!defaulted.contains("assumed to stay"), "{defaulted}");
+    assert!(!defaulted.contains("leave out"), "{defaulted}");
 }
 
 #[test]

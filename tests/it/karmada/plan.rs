@@ -200,10 +200,12 @@ fn only_a_named_cluster_is_owed_the_service_against_its_operators_will() {
 }
 
 #[test]
-fn a_selector_key_that_is_left_out_is_said_to_stay() {
+fn a_selector_key_that_is_left_out_is_a_gap() {
     let hub = settled().set("Service", "spec/selector/track", "stable");
     let same = hub.clone().only("Service").manifests();
-    assert!(!diff(&hub, &same, "").stdout.contains("assumed to stay"));
+    assert!(!diff(&hub, &same, "").stdout.contains("leave out"));
     let narrower = same.set("Service", "spec/selector/track", Value::Null);
-    diff(&hub, &narrower, "").prints("spec.selector.track of Service shop/web");
+    diff(&hub, &narrower, "--fail-on deletes")
+        .exits(1)
+        .prints("spec.selector.track of Service shop/web");
 }

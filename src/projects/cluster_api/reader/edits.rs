@@ -68,8 +68,12 @@ impl Reader<'_, '_> {
             }
             _ => ", an even number, while etcd runs on its machines",
         };
+        let so = match topology.is_unmanaged {
+            true => "applying its manifest fails",
+            false => "every reconcile ends in an error",
+        };
         self.breakages.push(Breakage::Size(format!(
-            "{} refuses {wanted} replicas{why}",
+            "{} refuses {wanted} replicas{why}, so {so}.",
             object.title()
         )));
     }
