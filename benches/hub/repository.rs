@@ -8,6 +8,7 @@ use crate::shapes::ocm::template;
 
 const CLUSTER: &str = "cluster.open-cluster-management.io";
 const POLICY: &str = "policy.open-cluster-management.io";
+const OVERDUE: &str = "object.?status.?conditions.orValue([]).exists(c, c.?reason.orValue('') == 'ProgressDeadlineExceeded')";
 
 fn manifest(api_version: &str, kind: &str, name: &str, spec: Value) -> Value {
     json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": name, "namespace": "shop"}, "spec": spec})
@@ -34,7 +35,11 @@ fn placement(name: &str) -> Value {
 pub fn applications(folder: &Path, count: usize) {
     for app in (0..count).map(|number| format!("app{number}")) {
         let strategy = json!({"type": "Progressive", "progressive": {"maxConcurrency": 2, "progressDeadline": "30m"}});
-        let spec = json!({"manifestWorkTemplate": template(&app, "1.0"), "placementRefs": [{"name": app, "rolloutStrategy": strategy}]});
+        let mut template = template(&app, "1.0");
+        let rules = template["manifestConfigs"][0]["conditionRules"].as_array_mut();
+        (rules.unwrap())
+            .push(json!({"condition": "Degraded", "type": "CEL", "celExpressions": [OVERDUE]}));
+        let spec = json!({"manifestWorkTemplate": template, "placementRefs": [{"name": app, "rolloutStrategy": strategy}]});
         let rollout = manifest(
             "work.open-cluster-management.io/v1alpha1",
             "ManifestWorkReplicaSet",

@@ -92,7 +92,7 @@ pub fn shapes(bench: &mut Bench) {
         let large_bytes = shape.write(shape.usual_size * 10, &bench.file("large"));
         let input = large_bytes as f64 / usual_bytes as f64;
         for job in shape.jobs {
-            growth(bench, shape.name, job, input);
+            growth(bench, &shape, job, input);
         }
     }
 }
@@ -140,7 +140,8 @@ pub fn repositories(bench: &mut Bench) {
 }
 
 /// One row: the job on the files in `large`, which are `input` times those in `usual`.
-fn growth(bench: &mut Bench, shape: &str, job: &str, input: f64) {
+fn growth(bench: &mut Bench, shape: &shapes::Shape, job: &str, input: f64) {
+    let (most, shape) = (MOST_GROWTH * shape.work_growth / 10.0, shape.name);
     let line = format!("mwrs {job} --now {}", shapes::NOW);
     let lines = ["usual", "large"].map(|folder| line.replace("DIR", folder));
     let [usual, large] = lines.each_ref().map(|line| Vec::from_iter(line.split(' ')));
@@ -151,9 +152,9 @@ fn growth(bench: &mut Bench, shape: &str, job: &str, input: f64) {
     );
     let [usual, large] = bench.cpu_pair([&usual, &large]);
     let (cpu, memory) = (large.seconds / usual.seconds, large.mib / usual.mib);
-    let verdict = bench.verdict(cpu <= MOST_GROWTH && memory <= input);
+    let verdict = bench.verdict(cpu <= most && memory <= input);
     println!(
-        "| {shape} | `{verb}` | {:.3} s, {:.0} MiB | {:.3} s, {:.0} MiB | {cpu:.1}, {memory:.1} | {MOST_GROWTH:.1}, {input:.1}{verdict} |",
+        "| {shape} | `{verb}` | {:.3} s, {:.0} MiB | {:.3} s, {:.0} MiB | {cpu:.1}, {memory:.1} | {most:.1}, {input:.1}{verdict} |",
         usual.seconds, usual.mib, large.seconds, large.mib
     );
 }

@@ -7,14 +7,14 @@ use crate::report::{Operation, Patch};
 
 pub fn at<'v>(value: &'v Value, path: &[Segment]) -> Option<&'v Value> {
     path.iter().try_fold(value, |value, step| match step {
-        Segment::Key(key) => value.get(key),
+        Segment::Key(key) => value.get(&**key),
         Segment::Index(index) => value.get(index),
     })
 }
 
 fn at_mut<'v>(value: &'v mut Value, path: &[Segment]) -> Option<&'v mut Value> {
     path.iter().try_fold(value, |value, step| match step {
-        Segment::Key(key) => value.get_mut(key),
+        Segment::Key(key) => value.get_mut(&**key),
         Segment::Index(index) => value.get_mut(index),
     })
 }
@@ -46,7 +46,7 @@ pub fn apply(root: &mut Value, patch: &Patch) -> Option<()> {
 fn add(root: &mut Value, path: &FieldPath, value: Value) -> Option<()> {
     let (last, parent) = path.segments().split_last()?;
     match (at_mut(root, parent)?, last) {
-        (Value::Object(map), Segment::Key(key)) => drop(map.insert(key.clone(), value)),
+        (Value::Object(map), Segment::Key(key)) => drop(map.insert(key.to_string(), value)),
         (Value::Array(items), Segment::Index(index)) if *index <= items.len() => {
             items.insert(*index, value);
         }
@@ -58,7 +58,7 @@ fn add(root: &mut Value, path: &FieldPath, value: Value) -> Option<()> {
 fn take(root: &mut Value, path: &FieldPath) -> Option<Value> {
     let (last, parent) = path.segments().split_last()?;
     match (at_mut(root, parent)?, last) {
-        (Value::Object(map), Segment::Key(key)) => map.remove(key),
+        (Value::Object(map), Segment::Key(key)) => map.remove(&**key),
         (Value::Array(items), Segment::Index(index)) if *index < items.len() => {
             Some(items.remove(*index))
         }
@@ -88,7 +88,7 @@ fn differ(old: &Value, new: &Value, path: &FieldPath, steps: &mut Vec<Patch>) {
         _ if old == new => {}
         (Value::Object(old), Value::Object(new)) if old.keys().any(|key| new.contains_key(key)) => {
             for (key, value) in new {
-                match old.get(key) {
+                match old.get(&**key) {
                     Some(old) => differ(old, value, &path.key(key), steps),
                     None => steps.push(Patch::add(path.key(key), value.clone())),
                 }

@@ -143,8 +143,8 @@ impl<'d> Splicer<'d> {
         let (key, index) = match last {
             Segment::Key(key) => {
                 let is_metadata =
-                    matches!(outer.last(), Some(Segment::Key(it)) if it == "metadata");
-                (Some(key.as_str()), position_for(key, parent, is_metadata))
+                    matches!(outer.last(), Some(Segment::Key(it)) if &**it == "metadata");
+                (Some(&**key), position_for(key, parent, is_metadata))
             }
             Segment::Index(index) => (None, *index),
         };

@@ -234,7 +234,7 @@ impl Object {
         let mut line = self.origin.line();
         for segment in path.segments() {
             let child = match segment {
-                Segment::Key(key) => node.children.get(key),
+                Segment::Key(key) => node.children.get(&**key),
                 Segment::Index(index) => node.children.get(&index.to_string()),
             };
             let Some(child) = child else { break };
@@ -287,7 +287,7 @@ fn field_path(path: &serde_path_to_error::Path) -> FieldPath {
     use serde_path_to_error::Segment::{Enum, Map, Seq, Unknown};
     let segments = path.iter().filter_map(|segment| match segment {
         Seq { index } => Some(Segment::Index(*index)),
-        Map { key } | Enum { variant: key } => Some(Segment::Key(key.clone())),
+        Map { key } | Enum { variant: key } => Some(Segment::Key(key.as_str().into())),
         Unknown => None,
     });
     segments.collect()

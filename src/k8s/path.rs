@@ -1,6 +1,7 @@
 //! The place of a field in an object.
 
 use std::fmt;
+use std::sync::Arc;
 
 use serde_json::Value;
 
@@ -22,14 +23,15 @@ pub struct FieldPath(Vec<Segment>);
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Segment {
-    Key(String),
+    /// Shared, as a walk makes a path for each node.
+    Key(Arc<str>),
     Index(usize),
 }
 
 impl FieldPath {
     /// One key further in. The key may hold dots, as a label's does.
     pub fn key(&self, key: &str) -> Self {
-        self.with(Segment::Key(key.to_owned()))
+        self.with(Segment::Key(key.into()))
     }
 
     pub fn index(&self, index: usize) -> Self {
@@ -41,9 +43,7 @@ impl FieldPath {
     }
 
     fn with(&self, segment: Segment) -> Self {
-        let mut path = self.clone();
-        path.0.push(segment);
-        path
+        Self(self.0.iter().cloned().chain([segment]).collect())
     }
 
     pub fn segments(&self) -> &[Segment] {
@@ -65,7 +65,7 @@ impl FieldPath {
     pub fn has_key(&self, wanted: &str) -> bool {
         self.0
             .iter()
-            .any(|segment| matches!(segment, Segment::Key(key) if key == wanted))
+            .any(|segment| matches!(segment, Segment::Key(key) if &**key == wanted))
     }
 }
 
@@ -74,7 +74,7 @@ impl FieldPath {
 impl From<&'static str> for FieldPath {
     fn from(keys: &'static str) -> Self {
         keys.split_terminator('.')
-            .map(|key| Segment::Key(key.to_owned()))
+            .map(|key| Segment::Key(key.into()))
             .collect()
     }
 }

@@ -125,7 +125,7 @@ fn find<'v>(
                 let found = find(kind, child, name, keys, in_manifest);
                 keys.pop();
                 let mut steps = found?;
-                steps.push(Segment::Key(name.clone()));
+                steps.push(Segment::Key(name.as_str().into()));
                 Some(steps)
             }),
         _ => None,

@@ -252,14 +252,16 @@ fn a_blast_radius_that_rests_on_an_assumed_release_says_so() {
 }
 
 #[test]
-fn a_dropped_label_of_unknown_owner_is_pointed_out() {
+fn a_dropped_label_of_unknown_owner_fails_the_gates() {
     let cluster = edit(
         &hub(),
         "ManagedCluster/c1",
         "metadata/labels/env",
         Value::Null,
     );
-    diff(&hub(), &cluster, "").prints("not known: the label env of ManagedCluster c1");
+    diff(&hub(), &cluster, "--fail-on deletes")
+        .exits(1)
+        .prints("leave out the label env of ManagedCluster c1");
 }
 
 #[test]

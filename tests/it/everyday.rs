@@ -227,10 +227,9 @@ fn agrees_when_live(
     );
     assert_eq!(all_actions(run(&server, &line, "").json()), wanted);
     let snapshot = folder.write("hub.yaml", run(&server, "snapshot -A", "").exits(0).stdout);
-    assert_eq!(
-        all_actions(run(&server, &format!("{line} --base {snapshot}"), "").json()),
-        wanted
-    );
+    // A snapshot has only digests of an override's patches, so it shows fewer changes.
+    let saved = run(&server, &format!("{line} --base {snapshot}"), "").json();
+    assert_eq!(all_actions(saved).0, wanted.0);
 }
 
 #[test]

@@ -4,14 +4,14 @@ use serde_json::{Value, json};
 
 use super::{Hub, object};
 
-/// Pools of 10 machines in one namespace, each with a new class due. The change gives another.
-pub fn pools(hub: &mut Hub, size: usize) {
+/// Pools of `replicas` machines in one namespace, each with a new class due. The change gives another.
+pub fn pools(hub: &mut Hub, size: usize, replicas: usize) {
     let in_shoot = |kind: &str, name: &str| {
         object("machine.sapcloud.io/v1alpha1", kind, name).namespace("shoot--dev--alpha")
     };
     let machines = |labels: &Value, class: &str| {
         json!({
-            "replicas": 10,
+            "replicas": replicas,
             "selector": {"matchLabels": labels},
             "template": {"metadata": {"labels": labels}, "spec": {"class": {"kind": "MachineClass", "name": class}}},
         })
@@ -29,11 +29,11 @@ pub fn pools(hub: &mut Hub, size: usize) {
             .labels(labels.clone())
             .metadata(
                 "annotations",
-                json!({"deployment.kubernetes.io/desired-replicas": "10"}),
+                json!({"deployment.kubernetes.io/desired-replicas": replicas.to_string()}),
             )
             .spec(machines(&labels, "v1"));
-        hub.add(set.status(json!({"replicas": 10, "availableReplicas": 10})));
-        for name in (0..10).map(|index| format!("{pool}-1-{index}")) {
+        hub.add(set.status(json!({"replicas": replicas, "availableReplicas": replicas})));
+        for name in (0..replicas).map(|index| format!("{pool}-1-{index}")) {
             labels["node"] = name.as_str().into();
             let machine = in_shoot("Machine", &name).labels(labels.clone());
             hub.add(machine.status(json!({"currentStatus": {"phase": "Running"}})));

@@ -4,6 +4,7 @@ mod cluster_api;
 mod fleet;
 mod gardener;
 mod karmada;
+mod merges;
 pub mod ocm;
 
 use std::path::Path;
@@ -18,6 +19,8 @@ pub struct Shape {
     pub name: &'static str,
     pub usual_size: usize,
     pub jobs: &'static [&'static str],
+    /// How many times the work grows with ten times the input.
+    pub work_growth: f64,
     build: fn(&mut Hub, usize),
 }
 
@@ -26,7 +29,14 @@ const EXPLAIN: &str = "explain -f DIR/hub.json";
 const DIFF: &str = "diff --base DIR/hub.json -f DIR/change.json";
 const SUGGEST: &str = "simulate -f DIR/hub.json -f DIR/change.json --suggest";
 
-pub const ALL: [Shape; 11] = [
+pub const ALL: [Shape; 17] = [
+    Shape::new("ledger", 500, merges::ledger).with(&[DIFF]),
+    Shape::new("apply-order", 350, merges::apply_order).with(&[DIFF]),
+    Shape::new("many-refs", 70, merges::refs),
+    Shape::new("cel-selectors", 50, merges::cel_selectors).with(&[DIFF]),
+    Shape::new("prioritizers", 70, merges::prioritizers)
+        .with(&[DIFF])
+        .squared(),
     Shape::new("karmada-policies", 200, karmada::policies).with(&[EXPLAIN, DIFF]),
     Shape::new("strategies", 200, ocm::one_at_a_time).with(&[SUGGEST]),
     Shape::new("secrets", 350, ocm::secrets),
@@ -39,7 +49,12 @@ pub const ALL: [Shape; 11] = [
         cluster_api::clusters(hub, 1, size)
     }),
     Shape::new("fleet-placements", 100, fleet::placements),
-    Shape::new("gardener-pools", 100, gardener::pools),
+    Shape::new("gardener-pools", 100, |hub, size| {
+        gardener::pools(hub, size, 10)
+    }),
+    Shape::new("gardener-machines", 200, |hub, size| {
+        gardener::pools(hub, 1, size)
+    }),
     Shape::new("one-at-a-time", 1000, ocm::one_at_a_time),
     Shape::new("staggered-soaks", 1000, ocm::staggered_soaks),
 ];
@@ -50,12 +65,21 @@ impl Shape {
             name,
             usual_size,
             jobs: &[PLAN, DIFF],
+            work_growth: 10.0,
             build,
         }
     }
 
     const fn with(self, jobs: &'static [&'static str]) -> Self {
         Self { jobs, ..self }
+    }
+
+    /// The answer itself takes Placements times clusters, as it does on a hub.
+    const fn squared(self) -> Self {
+        Self {
+            work_growth: 100.0,
+            ..self
+        }
     }
 
     /// Writes `hub.json` and `change.json`, and returns their bytes.

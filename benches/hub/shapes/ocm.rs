@@ -7,8 +7,8 @@ use sha2::{Digest as _, Sha256};
 
 use super::{Draft, EARLIER, Hub, NOW, object};
 
-const WORK: &str = "work.open-cluster-management.io";
-const CLUSTER: &str = "cluster.open-cluster-management.io";
+pub(super) const WORK: &str = "work.open-cluster-management.io";
+pub(super) const CLUSTER: &str = "cluster.open-cluster-management.io";
 const UNFINISHED: &str = "object.?status.?observedGeneration.orValue(0) < object.metadata.generation \
     || object.?status.?updatedReplicas.orValue(0) < object.spec.replicas \
     || object.?status.?replicas.orValue(0) > object.?status.?updatedReplicas.orValue(0) \
@@ -19,7 +19,7 @@ fn cluster_name(index: usize) -> String {
 }
 
 /// Adds ManagedClusters in shards of five, and returns their names.
-fn managed_clusters(hub: &mut Hub, count: usize) -> Vec<String> {
+pub(super) fn managed_clusters(hub: &mut Hub, count: usize) -> Vec<String> {
     let api = format!("{CLUSTER}/v1beta2");
     hub.add(object(&api, "ManagedClusterSet", "all").spec(json!({})));
     let binding = object(&api, "ManagedClusterSetBinding", "all").namespace("shop");
@@ -72,12 +72,17 @@ fn replica_set(hub: &mut Hub, app: &str, progressive: &Value) {
 }
 
 /// A Placement whose `labels` select `clusters`, and its decisions.
-fn placement(hub: &mut Hub, app: &str, labels: &Value, clusters: &[String]) {
+pub(super) fn placement(hub: &mut Hub, app: &str, labels: &Value, clusters: &[String]) {
+    decided(hub, app, by_labels(labels), clusters);
+}
+
+pub(super) fn by_labels(labels: &Value) -> Value {
+    json!({"predicates": [{"requiredClusterSelector": {"labelSelector": {"matchLabels": labels}}}]})
+}
+
+pub(super) fn decided(hub: &mut Hub, app: &str, spec: Value, clusters: &[String]) {
     let api = format!("{CLUSTER}/v1beta1");
-    let selector = json!({"labelSelector": {"matchLabels": labels}});
-    let placement = object(&api, "Placement", app)
-        .namespace("shop")
-        .spec(json!({"predicates": [{"requiredClusterSelector": selector}]}));
+    let placement = object(&api, "Placement", app).namespace("shop").spec(spec);
     hub.add(placement.status(json!({"numberOfSelectedClusters": clusters.len()})));
     for (page, number) in clusters.chunks(100).zip(1..) {
         let entry = |name| json!({"clusterName": name, "reason": ""});
@@ -97,7 +102,7 @@ fn placement(hub: &mut Hub, app: &str, labels: &Value, clusters: &[String]) {
     }
 }
 
-fn work(app: &str, cluster: &str, since: &str, has_failed: bool) -> Draft {
+pub(super) fn work(app: &str, cluster: &str, since: &str, has_failed: bool) -> Draft {
     let labels = json!({
         format!("{WORK}/manifestworkreplicaset"): format!("shop.{app}"),
         format!("{WORK}/placementname"): app,
@@ -115,7 +120,7 @@ fn work(app: &str, cluster: &str, since: &str, has_failed: bool) -> Draft {
         .conditions_since(since, &states)
 }
 
-fn finished_rollout(
+pub(super) fn finished_rollout(
     hub: &mut Hub,
     app: &str,
     progressive: &Value,

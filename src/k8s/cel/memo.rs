@@ -50,11 +50,11 @@ impl Memo {
         for key in [environment.variables[0].name].iter().chain(path) {
             reads = match reads {
                 Some(Reads::Fields(fields)) => fields.get(*key),
-                Some(Reads::Whole) | None => None,
+                Some(Reads::Whole | Reads::Items(_)) | None => None,
             };
         }
         reads.is_some_and(|reads| match reads {
-            Reads::Whole => true,
+            Reads::Whole | Reads::Items(_) => true,
             Reads::Fields(keys) => !keys.keys().all(|key| is_known(key)),
         })
     }

@@ -16,10 +16,11 @@ use super::tree;
 pub enum Reads {
     Whole,
     Fields(BTreeMap<String, Reads>),
+    /// A loop goes through it, and reads this of each item.
+    Items(Box<Reads>),
 }
 
 impl Reads {
-    /// A loop's variable counts like any other, which can only add to what is decoded.
     pub fn of(expression: &mut IdedExpr) -> Self {
         let mut reads = Self::nothing();
         reads.collect(expression);
@@ -31,29 +32,56 @@ impl Reads {
     }
 
     fn collect(&mut self, expression: &mut IdedExpr) {
-        match constant_path(expression) {
-            Some(path) => self.add(&path),
-            None => {
-                for child in tree::children(expression) {
-                    self.collect(child);
-                }
-            }
+        if let Some(path) = constant_path(expression) {
+            return self.add(&path, Self::Whole);
+        }
+        if let Expr::Comprehension(each) = &mut expression.expr
+            && each.iter_var2.is_none()
+            && let Some(range) = constant_path(without_empty_default(&each.iter_range))
+        {
+            let mut body = Self::of(&mut each.loop_cond);
+            body.collect(&mut each.loop_step);
+            let item = match &mut body {
+                Self::Fields(variables) => variables.remove(&each.iter_var),
+                Self::Whole | Self::Items(_) => Some(Self::Whole),
+            };
+            self.add(
+                &range,
+                Self::Items(item.unwrap_or_else(Self::nothing).into()),
+            );
+            self.merge(body);
+            self.collect(&mut each.accu_init);
+            return self.collect(&mut each.result);
+        }
+        for child in tree::children(expression) {
+            self.collect(child);
         }
     }
 
-    fn add(&mut self, path: &[&str]) {
-        let mut reads = self;
-        for key in path {
-            let Self::Fields(fields) = reads else { return };
-            reads = fields.entry((*key).into()).or_insert_with(Self::nothing);
+    fn add(&mut self, path: &[&str], end: Self) {
+        let wrap = |inner, key: &&str| Self::Fields([((*key).into(), inner)].into());
+        self.merge(path.iter().rev().fold(end, wrap));
+    }
+
+    fn merge(&mut self, other: Self) {
+        match (&mut *self, other) {
+            (Self::Fields(own), Self::Fields(others)) => {
+                for (key, other) in others {
+                    match own.get_mut(&key) {
+                        Some(own) => own.merge(other),
+                        None => drop(own.insert(key, other)),
+                    }
+                }
+            }
+            (Self::Items(own), Self::Items(other)) => own.merge(*other),
+            _ => *self = Self::Whole,
         }
-        *reads = Self::Whole;
     }
 
     /// `None` if nothing of the field is read.
     pub fn field(&self, key: &str) -> Option<&Self> {
         match self {
-            Self::Whole => Some(self),
+            Self::Whole | Self::Items(_) => Some(&Self::Whole),
             Self::Fields(fields) => fields.get(key),
         }
     }
@@ -74,6 +102,11 @@ impl Reads {
             };
             return Json::Object(present.into_iter().filter_map(decode_field).collect());
         }
+        if let Self::Items(item) = self
+            && let Ok(items) = serde_json::from_str::<Vec<&RawValue>>(json)
+        {
+            return items.iter().map(|raw| item.decode(raw.get())).collect();
+        }
         serde_json::from_str(json).unwrap_or_default()
     }
 }
@@ -86,9 +119,24 @@ impl Serialize for Seen<'_> {
             Self(Reads::Fields(wanted), Json::Object(present)) => out.collect_map(
                 (wanted.iter()).filter_map(|(key, it)| Some((key, Seen(it, present.get(key)?)))),
             ),
+            Self(Reads::Items(item), Json::Array(items)) => {
+                out.collect_seq(items.iter().map(|it| Seen(item, it)))
+            }
             Self(_, whole) => whole.serialize(out),
         }
     }
+}
+
+/// `a` for `a.orValue([])`.
+fn without_empty_default(range: &IdedExpr) -> &IdedExpr {
+    if let Expr::Call(call) = &range.expr
+        && let (Some(optional), [default]) = (&call.target, call.args.as_slice())
+        && call.func_name == "orValue"
+        && matches!(&default.expr, Expr::List(list) if list.elements.is_empty())
+    {
+        return optional;
+    }
+    range
 }
 
 /// `["a", "b", "c"]` for `a.b['c']`, for its optional forms, and for `has(a.b.c)`.
@@ -131,7 +179,7 @@ mod tests {
     use super::*;
 
     fn object() -> Json {
-        json!({"a": {"b": 1, "c": [{"d": 2}], "k\"": "b"}, "e": "text"})
+        json!({"a": {"b": 1, "c": [{"d": 2, "f": 3}], "k\"": "b"}, "e": "text"})
     }
 
     fn decoded(source: &str) -> Option<Json> {
@@ -158,6 +206,15 @@ mod tests {
             ("size(object.a) == object.a.b", &all_of_a),
             ("object.a[object.a['k\"']]", &all_of_a),
             ("[object][0].a", &object()),
+            (
+                "object.?a.?c.orValue([]).all(x, x.d == 2)",
+                &json!({"a": {"c": [{"d": 2}]}}),
+            ),
+            (
+                "object.a.c.all(object, object.f == 3)",
+                &json!({"a": {"c": [{"f": 3}]}}),
+            ),
+            ("object.a.all(key, true)", &all_of_a),
         ] {
             assert_eq!(decoded(source).as_ref(), Some(expected), "{source}");
         }
@@ -166,13 +223,19 @@ mod tests {
 
     #[test]
     fn the_outcome_is_that_of_the_whole_object() {
-        let steps = [".a", ".?a", "['b']", "[?'c']", "[0]", ".e", ".x", "['k\"']"];
+        let steps = [
+            ".a", ".?a", "['b']", "[?'c']", "[0]", ".c", ".e", ".x", "['k\"']",
+        ];
         let uses = [
             "# == 1",
             "has(#.b)",
             "#.hasValue()",
             "size(#) == 3",
             "#.all(x, x != 'b')",
+            "#.exists(x, x.d == 2 && #[0].f == 3)",
+            "#.orValue([]).exists(x, has(x.f))",
+            "#.filter(x, x.d == 2)[0].f == 3",
+            "size(#.map(x, 1)) == 3",
         ];
         let mut paths = vec![String::new()];
         paths.extend(steps.map(String::from));

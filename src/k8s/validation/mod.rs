@@ -68,13 +68,13 @@ fn printable(path: &FieldPath, masked: &Value) -> FieldPath {
             Segment::Key(key) => {
                 let is_stray = is_secret
                     && match depth {
-                        0 => key != "apiVersion" && !is_own(key),
+                        0 => &**key != "apiVersion" && !is_own(key),
                         _ => !path.is_within(&"metadata".into()),
                     };
                 if is_stray || node.is_string() {
                     return shown.key(secret::HIDDEN);
                 }
-                (&node[key], shown.key(key))
+                (&node[&**key], shown.key(key))
             }
         };
     }

@@ -66,7 +66,7 @@ pub fn finding(object: Option<&Object>, why: &Incomplete) -> Finding {
         ),
         Incomplete::Omitted(fields) => RULE.error(
             format!("The files leave out {}, and the base does not show who set that. The report assumes that it stays, but it is removed if these files set it earlier.", few(fields)),
-            "Pass --since or --previous, or dump the base with --show-managed-fields. If it stays, pass --waive input-incomplete.",
+            "Pass --since or --previous, which show that. If it stays, pass --waive input-incomplete.",
         ),
         Incomplete::Shadowed(titles) => RULE.error(
             format!("The merge edits or removes {} in one input, but another -f, -k or --render replaces that version, so the edit was not judged.", few(titles)),

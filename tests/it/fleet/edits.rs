@@ -65,7 +65,10 @@ fn previous_manifests_tell_what_is_dropped_and_what_is_drift() {
     let scaled = deployment().set("Deployment", "spec/replicas", 5);
     merge(&settled(), &scaled, &scaled, QUIET).exits(0);
     let hub = settled().set(SNAPSHOT, "spec/selectedResources/1/spec/replicas", 5);
-    diff(&hub, &deployment(), QUIET).exits(0);
+    diff(&hub, &deployment(), QUIET)
+        .exits(1)
+        .prints("leave out spec.replicas");
+    merge(&hub, &deployment(), &deployment(), QUIET).exits(0);
     assert_eq!(waves(&merge(&hub, &scaled, &deployment(), "-o json")), ALL);
 }
 

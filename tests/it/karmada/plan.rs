@@ -11,7 +11,7 @@ fn a_manifest_without_defaults_is_no_change() {
     let hub = Objects::case("karmada/steady-state");
     let service = |port: u16| {
         Objects(vec![
-            json!({"apiVersion": "v1", "kind": "Service", "metadata": {"name": "web", "namespace": "shop"}, "spec": {"ports": [{"name": "http", "port": port, "targetPort": 8080}]}}),
+            json!({"apiVersion": "v1", "kind": "Service", "metadata": {"name": "web", "namespace": "shop"}, "spec": {"selector": {"app": "web"}, "ports": [{"name": "http", "port": port, "targetPort": 8080}]}}),
         ])
     };
     diff(&hub, &service(80), "--fail-on changes").exits(0);

@@ -39,7 +39,15 @@ fn outdated(cluster: usize) -> Binding {
 }
 
 fn pick(picks: i64, (max_unavailable, max_surge): (i64, i64), all: &[Binding]) -> PlacementEngine {
+    let own = |cluster| all.iter().filter(move |it| it.cluster == TargetId(cluster));
     let setup = Setup {
+        of_cluster: (0..all.len())
+            .map(|it| own(it).map(|it| it.id).collect())
+            .collect(),
+        contested: (0..all.len())
+            .filter(|it| own(*it).count() > 1)
+            .map(TargetId)
+            .collect(),
         mode: Mode::RollingUpdate,
         pick: PlacementType::N,
         picks,

@@ -130,7 +130,7 @@ impl Template {
         let mut path = vec![Segment::Key("manifests".into())];
         for segment in inside_out.into_iter().rev() {
             let child = match &segment {
-                Segment::Key(key) => node.get(key),
+                Segment::Key(key) => node.get(&**key),
                 Segment::Index(index) => node.get(index),
             };
             // An unquoted password in braces is read as a key.
@@ -154,7 +154,7 @@ fn path_to_null(value: &Value) -> Option<Vec<Segment>> {
             } else {
                 path_to_null(child)?
             };
-            Some((Segment::Key(key.clone()), path))
+            Some((Segment::Key(key.as_str().into()), path))
         })?,
         Value::Array(items) => {
             let mut items = items.iter().enumerate();

@@ -20,6 +20,8 @@ pub struct ManagedClusters {
     /// By name.
     pub all: Vec<Cluster>,
     edited: Vec<String>,
+    /// Whether any has a NoSelectIfNew taint.
+    pub bars_new: bool,
     pub scores: Arc<AllScores>,
 }
 
@@ -110,14 +112,14 @@ impl ManagedClusters {
             let view: View<(), Scores> = object.decode_head()?;
             Ok(((object.namespace.clone(), object.name.clone()), view.status))
         };
+        let all = cx.store.all(&kinds::CLUSTER).map(Cluster::new);
+        let all: Vec<Cluster> = all.collect::<Result<_, _>>()?;
         let edits = cx.store.edits.of_kind(&kinds::CLUSTER);
         Ok(Self {
             edited: edits.map(|it| it.object().name.clone()).collect(),
-            all: cx
-                .store
-                .all(&kinds::CLUSTER)
-                .map(Cluster::new)
-                .collect::<Result<_, _>>()?,
+            bars_new: (all.iter().flat_map(|it| &it.taints))
+                .any(|it| matches!(it.effect, TaintEffect::NoSelectIfNew)),
+            all,
             scores: Arc::new(
                 cx.store
                     .all(&kinds::SCORE)

@@ -20,6 +20,13 @@ pub fn lapses(hubs: [&Placements<'_>; 3], namespaces: &[&str]) -> Vec<Lapse> {
 }
 
 fn of(hubs: [&Placements<'_>; 3], placement: &Arc<Object>) -> Option<Vec<Lapse>> {
+    let [.., after] = hubs;
+    let selection = after
+        .selection(&placement.namespace, &placement.name)
+        .ok()??;
+    if selection.computed.is_none() || !after.favours_selected(&selection.placement) {
+        return None;
+    }
     let layouts = hubs.map(|it| it.layout(&placement.key()));
     let [old, mixed, new] =
         (layouts.each_ref()).map(|it| Some(BTreeSet::from_iter(it.as_ref()?.clusters())));
@@ -27,11 +34,6 @@ fn of(hubs: [&Placements<'_>; 3], placement: &Arc<Object>) -> Option<Vec<Lapse>>
     if mixed == old || mixed == new {
         return None;
     }
-    let [.., after] = hubs;
-    let selection = after
-        .selection(&placement.namespace, &placement.name)
-        .ok()??;
-    selection.computed?;
     let current = DecisionCounts::from_iter(mixed.iter().map(|it| ((*it).clone(), 1)));
     let groups = after
         .evaluate_from(&selection.placement, Some(&current))

@@ -79,6 +79,11 @@ impl Placements<'_> {
         }
     }
 
+    /// Whether its choice can depend on the clusters that it has selected last.
+    pub fn favours_selected(&self, placement: &Placement) -> bool {
+        placement.spec.number_of_clusters.is_some() || self.clusters().is_ok_and(|it| it.bars_new)
+    }
+
     /// Also says why each cluster is left out.
     pub fn explain(&self, placement: &Placement) -> Result<Evaluation, Problem> {
         self.schedule(placement, None, Breadth::Explained)
