@@ -31,6 +31,14 @@ pub fn lists(words: &str, word: &str) -> bool {
     words.split_ascii_whitespace().any(|it| it == word)
 }
 
+/// Whether a selector, an expression or a template has the label's key as a whole word.
+pub fn names_label(text: &str, key: &str) -> bool {
+    let is_inner = |it: char| it.is_alphanumeric() || "-_/".contains(it);
+    text.match_indices(key).any(|(at, _)| {
+        !text[..at].ends_with(is_inner) && !text[at + key.len()..].starts_with(is_inner)
+    })
+}
+
 pub fn capitalise(text: &str) -> String {
     let mut chars = text.chars();
     chars

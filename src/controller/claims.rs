@@ -8,6 +8,8 @@ pub struct Claims {
     pub kinds: &'static [Claim],
     /// The kinds of which an edit can affect the rollouts of any namespace.
     pub hub_wide: &'static [&'static Kind],
+    /// The labels that select with no selector, each with the value that the hub gives in its absence.
+    pub implicit_labels: &'static [(&'static str, &'static str)],
     /// What a base lacks to show the effect of editing an object that is no rollout.
     pub lacks: fn(&Store, &Object) -> Option<String>,
 }

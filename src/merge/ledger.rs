@@ -82,7 +82,7 @@ impl Ledger {
                 (ledger.rollouts).insert((object.kind.key(), object.key()), place);
             }
         }
-        ledger.add_gaps_of_input(sides.merge);
+        ledger.add_gaps_of_input(models, sides.merge);
         Ok(ledger)
     }
 
@@ -134,11 +134,10 @@ impl Ledger {
         let mut by_label = HashMap::new();
         for entry in self.changed().filter(|it| it.object.kind == kind) {
             let mut reading = |key: &str| {
-                let quoted = format!("{key:?}");
                 let find = || {
                     specs
                         .iter()
-                        .position(|it| it.contains(&quoted))
+                        .position(|it| crate::words::names_label(it, key))
                         .and_then(|at| selectors.get(at))
                 };
                 *by_label.entry(key.to_owned()).or_insert_with(find)
@@ -153,7 +152,7 @@ impl Ledger {
         }
     }
 
-    fn add_gaps_of_input(&mut self, merge: &Merge) {
+    fn add_gaps_of_input(&mut self, models: &Models, merge: &Merge) {
         let mut gaps = merge.doubts.clone();
         let shadowed = (merge.feeds.as_ref()).map(|[old, new]| shadowed::edits(old, new));
         gaps.extend(
@@ -162,7 +161,7 @@ impl Ledger {
                 .map(Incomplete::Shadowed),
         );
         self.notes.extend(merge.notes.iter().cloned());
-        self.kept.extend(kept::of(merge));
+        self.kept.extend(kept::of(models, merge));
         gaps.extend(drift::tell(merge, &self.entries, &mut self.notes));
         (self.others).extend(gaps.into_iter().map(|gap| (None, gap.into())));
         // Manifests are never the whole of a hub, and a Namespace takes with it whatever is there.

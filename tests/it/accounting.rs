@@ -265,6 +265,45 @@ fn a_dropped_label_of_unknown_owner_fails_the_gates() {
 }
 
 #[test]
+fn an_omitted_label_or_taint_is_a_gap_only_if_it_can_move_a_cluster() {
+    let set = "cluster.open-cluster-management.io/clusterset";
+    let by_cel = |source: &str| json!([{"requiredClusterSelector": {"celSelector": {"celExpressions": [source]}}}]);
+    let taint = |key: &str| json!([{"key": key, "effect": "PreferNoSelect"}]);
+    let by_tier = "managedCluster.metadata.labels.?tier.orValue('') != 'x'";
+    for (path, value, source, is_gap) in [
+        ("metadata/labels", json!({"tier": "a"}), by_tier, true),
+        (
+            "metadata/labels",
+            json!({"tie": "a", "replicas": "a"}),
+            by_tier,
+            false,
+        ),
+        ("metadata/labels", json!({set: "edge"}), "true", true),
+        ("metadata/labels", json!({set: "default"}), "true", false),
+        ("spec/taints", taint("example.com/busy"), "true", true),
+        (
+            "spec/taints",
+            taint("cluster.open-cluster-management.io/unreachable"),
+            "true",
+            false,
+        ),
+    ] {
+        let base = (hub().set("Placement", "spec/predicates", by_cel(source))).set(
+            "ManagedCluster/c1",
+            path,
+            value.clone(),
+        );
+        let file = edit(&base, "ManagedCluster/c1", path, Value::Null);
+        let report = diff(&base, &file, "").stdout;
+        assert_eq!(
+            report.contains("The files leave out"),
+            is_gap,
+            "{value}: {report}"
+        );
+    }
+}
+
+#[test]
 fn removing_what_holds_a_rollout_is_not_passed_over() {
     let definition = "manifestworkreplicasets.work.open-cluster-management.io";
     for (api_version, kind, name, code) in [

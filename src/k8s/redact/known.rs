@@ -154,12 +154,9 @@ impl Known {
             Finder::new(self.distinctive().flat_map(|it| {
                 let escaped = Value::from(it).to_string();
                 let in_url = form_urlencoded::byte_serialize(it.as_bytes()).collect();
-                [
-                    it.to_owned(),
-                    escaped[1..escaped.len() - 1].to_owned(),
-                    in_url,
-                    STANDARD_NO_PAD.encode(it),
-                ]
+                let escaped = escaped[1..escaped.len() - 1].to_owned();
+                let forms = [escaped, in_url, STANDARD_NO_PAD.encode(it)].into_iter();
+                forms.filter(move |form| form != it).chain([it.to_owned()])
             }))
         });
         let markers = Vec::from_iter(marker::spans(text));

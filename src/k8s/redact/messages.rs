@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use memchr::memmem::Finder;
+use serde::Deserialize as _;
 use serde_json::Value;
 
 use super::echo::Echoes;
@@ -83,15 +84,17 @@ pub fn scrub_messages(store: &mut Store, secrets: Secrets, known: &Known) {
     });
 }
 
+/// Every message, and perhaps a few other texts. Heads are compact, so a search finds each key.
 fn distinct_messages<'o>(objects: impl Iterator<Item = &'o Object>) -> HashSet<String> {
+    let keys = MESSAGE_KEYS.map(|end| Finder::new(&format!("{end}\":\"")).into_owned());
     let mut messages = HashSet::new();
-    let no_holders = Holders::default();
-    for object in objects {
-        let mut head: Value = object.decode_head().unwrap_or_default();
-        if let Some(status) = head.get_mut("status") {
-            no_holders.visit(status, Subject::Unknown, &mut |message, _| {
-                messages.insert(std::mem::take(message));
+    for head in objects.map(|it| it.head.as_bytes()) {
+        for key in &keys {
+            let texts = key.find_iter(head).filter_map(|at| {
+                let text = &head[at + key.needle().len() - 1..];
+                String::deserialize(&mut serde_json::Deserializer::from_slice(text)).ok()
             });
+            messages.extend(texts);
         }
     }
     messages
@@ -193,7 +196,9 @@ impl Holders {
     }
 }
 
-/// Gardener's last operation has a description.
+/// How the key of a message ends. Gardener's last operation has a description.
+const MESSAGE_KEYS: [&str; 2] = ["essage", "description"];
+
 fn is_message(key: &str) -> bool {
-    key.ends_with("essage") || key == "description"
+    MESSAGE_KEYS.iter().any(|end| key.ends_with(end))
 }

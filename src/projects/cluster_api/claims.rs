@@ -37,6 +37,7 @@ pub static CLAIMS: Claims = Claims {
         Claim::new(&CONTROL_PLANE, &[]),
     ],
     hub_wide: &[&crate::projects::nodes::NODE],
+    implicit_labels: &[],
     lacks,
 };
 

@@ -43,6 +43,7 @@ pub static CLAIMS: Claims = Claims {
         ]),
     ],
     hub_wide: &[&MEMBER],
+    implicit_labels: &[],
     lacks,
 };
 

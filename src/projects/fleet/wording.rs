@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::api::kinds::MEMBER;
 use super::api::policy::PlacementType;
 use super::engine::{
     Binding, BindingState, Cause, ClusterState, Mode, PlacementEngine, Reason, RunState, Stage,
@@ -12,6 +13,7 @@ use super::update_run::UpdateRun;
 use crate::controller::version::Held;
 use crate::controller::{self, Overview, Patience, Wording};
 use crate::engine::Write;
+use crate::k8s::Edit;
 use crate::k8s::IntOrString;
 use crate::report::{Action, Fact, Next, Target};
 use crate::words;
@@ -53,6 +55,9 @@ impl Wording for LoadedPlacement<'_> {
     fn action(&self, write: &Write<Cause>, action: Action) -> Action {
         match write.cause {
             Cause::Rollout => action,
+            Cause::Unscheduled if self.leaves_fleet(write) => {
+                action.because("the member leaves the fleet, and keeps the resources")
+            }
             Cause::Unscheduled => action.because("no longer scheduled"),
             Cause::Eviction(id) => {
                 action.because(format!("eviction {}", self.evictions[id].object.name))
@@ -287,4 +292,13 @@ fn run_under_way(run: &UpdateRun<'_>) -> Option<String> {
     };
     let text = format!("Update run {} {doing}{}", run.object.name, run.in_stage());
     Some(format!("{}.", text.trim_end_matches(',')))
+}
+
+impl LoadedPlacement<'_> {
+    fn leaves_fleet(&self, write: &Write<Cause>) -> bool {
+        write.target().is_some_and(|id| {
+            let mut edits = self.cx.store.edits.of_name(&MEMBER, "", &self.clusters[id]);
+            edits.any(|edit| matches!(edit, Edit::Removed(_)))
+        })
+    }
 }

@@ -41,6 +41,7 @@ pub static CLAIMS: Claims = Claims {
         Claim::new(&NODE, &[CREATION, DELETION, "metadata.labels", PRESERVE]),
     ],
     hub_wide: &[&NODE],
+    implicit_labels: &[],
     lacks: |store, _| unless_loaded(store, &DEPLOYMENT),
 };
 

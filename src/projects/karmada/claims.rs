@@ -62,6 +62,7 @@ pub static CLAIMS: Claims = Claims {
         Claim::new(&CLUSTER_OVERRIDE, &[CREATION, DELETION, "spec"]),
     ],
     hub_wide: &[&CLUSTER],
+    implicit_labels: &[],
     lacks: |store, object| match object.kind.is_consumer() {
         true if can_schedule(store) => None,
         true => Some("Karmada's Clusters and ResourceBindings, in a dump or a new snapshot".into()),

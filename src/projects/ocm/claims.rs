@@ -145,6 +145,10 @@ pub static CLAIMS: Claims = Claims {
         Claim::new(&KLUSTERLET_CONFIG, WHOLE),
     ],
     hub_wide: &[&CLUSTER, &CLUSTER_SET, &SCORE, &CLUSTER_MANAGER, &ENGINE],
+    implicit_labels: &[(
+        crate::projects::ocm::api::kinds::CLUSTER_SET_LABEL,
+        "default",
+    )],
     lacks,
 };
 

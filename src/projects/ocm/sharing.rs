@@ -10,9 +10,9 @@ use serde_json::Value;
 
 use super::api::kinds::{ADD_ON_NAME, PLACEMENT_REF, REPLICA_SET, WORK};
 use super::api::manifest::{Container, Manifest, ObjectId};
-use super::api::owner;
 use super::api::replica_set::placement_names;
 use super::api::template::Template;
+use super::api::{outline, owner};
 use super::placement::Placements;
 use super::work::{Company, clashes};
 use crate::k8s::{Ignored, Meta, Object, OnlyConditions, Store, View};
@@ -37,7 +37,9 @@ pub struct Shipments<'a> {
 struct Shipper<'a> {
     title: Rc<str>,
     set: Option<&'a Object>,
-    template: Template,
+    /// The rollout, or one of the works.
+    source: &'a Object,
+    template: OnceCell<Template>,
     works: Vec<&'a Object>,
     clusters: OnceCell<HashSet<String>>,
     lasting: OnceCell<Vec<Lasting<'a>>>,
@@ -73,6 +75,13 @@ pub fn spec_of(work: &Object) -> Template {
     Template::whole(work.decode_spec().unwrap_or_default())
 }
 
+fn shipped(object: &Object) -> Template {
+    match *object.kind == WORK {
+        true => spec_of(object),
+        false => template_of(object),
+    }
+}
+
 fn is_live(object: &Object) -> bool {
     object.meta().is_ok_and(|it: Meta| !it.is_deleting())
 }
@@ -102,10 +111,6 @@ pub fn related<'s, 'o>(
     let is_shared = |it: Manifest<'_>| {
         objects.contains(&it.id()) || it.containers().any(|it| containers.contains(&it))
     };
-    let shipped = |it: &Object| match *it.kind == WORK {
-        true => spec_of(it),
-        false => template_of(it),
-    };
     all.filter(|it| shipped(it).manifests().any(is_shared))
         .collect()
 }
@@ -114,17 +119,22 @@ impl<'a> Shipper<'a> {
     fn new(
         title: String,
         set: Option<&'a Object>,
-        template: Template,
+        source: &'a Object,
         works: Vec<&'a Object>,
     ) -> Self {
         Self {
             title: title.into(),
             set,
-            template,
+            source,
+            template: OnceCell::new(),
             works,
             clusters: OnceCell::new(),
             lasting: OnceCell::new(),
         }
+    }
+
+    fn template(&self) -> &Template {
+        self.template.get_or_init(|| shipped(self.source))
     }
 }
 
@@ -134,12 +144,7 @@ fn shippers(store: &Store) -> Vec<Shipper<'_>> {
     for set in store.all(&REPLICA_SET).filter(|it| is_live(it)) {
         let works = owned.remove(&*owner::key(set)).unwrap_or_default();
         let works = works.into_iter().map(AsRef::as_ref).collect();
-        all.push(Shipper::new(
-            set.title(),
-            Some(set),
-            template_of(set),
-            works,
-        ));
+        all.push(Shipper::new(set.title(), Some(set), set, works));
     }
     let mut alike = BTreeMap::<_, Vec<&Object>>::new();
     for work in store
@@ -152,8 +157,7 @@ fn shippers(store: &Store) -> Vec<Shipper<'_>> {
         };
         alike.entry((title, &work.spec)).or_default().push(work);
     }
-    let of_works =
-        |((title, _), works): (_, Vec<_>)| Shipper::new(title, None, spec_of(works[0]), works);
+    let of_works = |((title, _), works): (_, Vec<_>)| Shipper::new(title, None, works[0], works);
     all.extend(alike.into_iter().map(of_works));
     all
 }
@@ -165,7 +169,9 @@ impl<'a> Shipments<'a> {
         let mut by_object = HashMap::<_, Vec<_>>::new();
         let mut by_container = HashMap::<_, BTreeSet<_>>::new();
         for (id, shipper) in shippers.iter().enumerate() {
-            for (index, manifest) in shipper.template.manifests().enumerate() {
+            let whole = || Vec::from_iter(shipper.template().manifests().map(|it| it.0.clone()));
+            let manifests = outline::manifests(shipper.source).unwrap_or_else(whole);
+            for (index, manifest) in manifests.iter().map(Manifest).enumerate() {
                 by_object
                     .entry(manifest.id())
                     .or_default()
@@ -244,27 +250,20 @@ impl<'a> Shipments<'a> {
         })
     }
 
-    fn shippers_of(
-        &self,
-        object: &ObjectId,
-    ) -> impl Iterator<Item = (usize, &Shipper<'a>, Manifest<'_>)> {
+    /// Each with the index of its manifest.
+    fn shippers_of(&self, object: &ObjectId) -> impl Iterator<Item = (usize, &Shipper<'a>, usize)> {
         let all = self.by_object.get(object).into_iter().flatten();
-        all.map(|&(id, index)| {
-            (
-                id,
-                &self.shippers[id],
-                manifest(&self.shippers[id].template, index),
-            )
-        })
+        all.map(|&(id, index)| (id, &self.shippers[id], index))
     }
 
     /// Those whose work owns the object now, and whose template goes on owning it.
     fn keepers(&self, object: &ObjectId) -> ByCluster {
         let find = || {
             let mut found = HashMap::<String, Vec<_>>::new();
-            for (id, shipper, manifest) in self.shippers_of(object) {
+            for (id, shipper, index) in self.shippers_of(object) {
+                let manifest = manifest(shipper.template(), index);
                 let owns = |it: &&Lasting<'_>| {
-                    shipper.template.owns(manifest)
+                    shipper.template().owns(manifest)
                         && it.spec.owns(manifest)
                         && it
                             .spec
@@ -342,10 +341,9 @@ impl<'a> Shipments<'a> {
         );
         let mut found = BTreeMap::new();
         for (index, manifest) in template.manifests().enumerate() {
-            for (_, rival, theirs) in self.shippers_of(&manifest.id()) {
-                if *rival.title == *me
-                    || !clashes([(template, manifest), (&rival.template, theirs)])
-                {
+            for (_, rival, at) in self.shippers_of(&manifest.id()) {
+                let theirs = || (rival.template(), self::manifest(rival.template(), at));
+                if *rival.title == *me || !clashes([(template, manifest), theirs()]) {
                     continue;
                 }
                 for cluster in self

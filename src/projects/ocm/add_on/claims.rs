@@ -19,6 +19,7 @@ pub static CLAIMS: Claims = Claims {
     ],
     // Each add-on says for itself whether the namespaces of its Placements were looked at.
     hub_wide: &[],
+    implicit_labels: &[],
     lacks,
 };
 

@@ -1,7 +1,9 @@
 //! What each cluster has of a template add-on and what it is to get, as the hub renders them.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
+
+use serde_json::Value;
 
 use super::api::config::ConfigName;
 use super::api::kinds::{DEPLOYMENT_CONFIG, TEMPLATE};
@@ -10,6 +12,8 @@ use super::render::{Recipe, Unrenderable};
 use super::rollout::LoadedAddOn;
 use crate::engine::TargetId;
 use crate::k8s::{Edit, Ignored, Kind, Object, View};
+use crate::projects::ocm::api::manifest::Manifest;
+use crate::projects::ocm::api::outline;
 use crate::projects::ocm::api::template::Template;
 use crate::projects::ocm::api::work_status::WorkStatus;
 use crate::projects::ocm::sharing;
@@ -199,6 +203,9 @@ fn update(
     for &id in &clusters {
         let own = is_named_by_cluster.then(|| new.render(&rollout.names[id]));
         let own = own.transpose().ok()?;
+        if keeps_everything(&rollout.sites[id].works, own.as_ref().unwrap_or(work)) {
+            continue;
+        }
         let mut held = holdings(rollout, id);
         if held.is_empty() {
             held.extend(presumed(&rollout.names[id]));
@@ -221,4 +228,19 @@ fn update(
         relocation: namespaces.filter(|[old, new]| old != new),
         unseen,
     })
+}
+
+/// Whether the works are known to hold something, and nothing that the template lacks.
+fn keeps_everything(works: &[&Object], template: &Template) -> bool {
+    let kept = BTreeSet::from_iter(template.manifests().map(Manifest::identity));
+    let stays = |held: Vec<Value>| {
+        !held.is_empty()
+            && held
+                .iter()
+                .all(|it| kept.contains(&Manifest(it).identity()))
+    };
+    !works.is_empty()
+        && works
+            .iter()
+            .all(|it| outline::manifests(it).is_some_and(stays))
 }

@@ -158,6 +158,12 @@ impl Identifier {
         }
     }
 
+    /// As a `resourceIdentifier` is written.
+    pub fn written(&self) -> Value {
+        let fields = self.fields().into_iter();
+        fields.filter(|(_, value)| !value.is_empty()).collect()
+    }
+
     pub fn fields(&self) -> [(&'static str, &str); 4] {
         [
             ("group", &self.group),

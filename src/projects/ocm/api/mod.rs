@@ -5,6 +5,7 @@ pub mod cluster_manager;
 pub mod edition;
 pub mod kinds;
 pub mod manifest;
+pub mod outline;
 pub mod owner;
 pub mod release;
 pub mod replica_set;

@@ -113,11 +113,12 @@ pub fn rollout<'a>(
 fn applied_specs(set: &ReplicaSet, works: &[&Arc<Object>]) -> impl Iterator<Item = Template> {
     let mut seen = HashSet::new();
     works.iter().filter_map(move |work| {
+        let address = Some(work.spec.as_ref()?.as_ptr()).filter(|it| !seen.contains(it))?;
         let head: View<Ignored, WorkStatus> = work.decode_head().ok()?;
         let applied = Reports::new(&head.status.conditions).applied?;
         let is_applied =
             applied.status == Truth::True && applied.generation == head.metadata.generation;
-        (is_applied && seen.insert(work.spec.as_ref()?.as_ptr())).then_some(())?;
+        (is_applied && seen.insert(address)).then_some(())?;
         Some(Template::new(work.decode_spec().ok()?, set.spec.conform))
     })
 }

@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use crate::k8s::LabelSelector;
+use crate::k8s::apply::drop_nulls;
 use crate::k8s::builtin::{self, KindScope};
+use crate::k8s::workload::Workload;
 use crate::projects::ocm::api::manifest::{Identifier, Manifest};
 use crate::projects::ocm::work::repair;
 use crate::words;
@@ -88,18 +90,6 @@ fn hook(manifest: &Value) -> Option<&str> {
     manifest["metadata"]["annotations"]["helm.sh/hook"].as_str()
 }
 
-/// The agent cannot apply a null.
-fn drop_nulls(value: &mut Value) {
-    match value {
-        Value::Object(fields) => {
-            fields.retain(|_, field| !field.is_null());
-            fields.values_mut().for_each(drop_nulls);
-        }
-        Value::Array(items) => items.iter_mut().for_each(drop_nulls),
-        _ => {}
-    }
-}
-
 /// Cleans each manifest, and gives the namespaced ones a namespace. Returns those that had none.
 fn clean(manifests: &mut [Value], namespace: &str) -> Vec<String> {
     let definitions = manifests
@@ -134,14 +124,7 @@ fn clean(manifests: &mut [Value], namespace: &str) -> Vec<String> {
 }
 
 fn identifier(manifest: &Value) -> Value {
-    let own = Identifier::of(Manifest(manifest));
-    let fields = own
-        .fields()
-        .into_iter()
-        .filter(|(_, value)| !value.is_empty());
-    fields
-        .map(|(key, value)| (key.to_owned(), Value::from(value)))
-        .collect()
+    Identifier::of(Manifest(manifest)).written()
 }
 
 /// Each of `manifests` is an object with a kind.
@@ -259,8 +242,7 @@ pub fn wrap(options: &Options<'_>, manifests: Vec<Value>) -> Wrapped {
 fn template(manifests: Vec<Value>, added_namespaces: &BTreeSet<String>) -> Value {
     let (mut configs, mut kept) = (Vec::new(), Vec::new());
     let has_health = |it: &Value| {
-        ["Deployment", "StatefulSet", "DaemonSet", "Job"].contains(&Manifest(it).kind())
-            || repair::of_custom_workload(Manifest(it)).is_some()
+        Workload::new(it).is_some() || repair::of_custom_workload(Manifest(it)).is_some()
     };
     // Without some rule no cluster ever succeeds, so one that is true at once stands in.
     let stand_in = manifests

@@ -1,6 +1,6 @@
 //! Rules that are right at every moment, and the edits that put them into a template.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::evaluation::{Evaluation, Subject};
 use super::own_logic::has_own_logic;
@@ -178,14 +178,7 @@ pub fn with_setting(
     key: &str,
     value: Value,
 ) -> Vec<Patch> {
-    let (own, path) = (Identifier::of(manifest), Template::configs_path());
-    let fields = own
-        .fields()
-        .into_iter()
-        .filter(|(_, value)| !value.is_empty());
-    let identifier: Map<_, _> = fields
-        .map(|(key, value)| (key.into(), value.into()))
-        .collect();
+    let (identifier, path) = (Identifier::of(manifest).written(), Template::configs_path());
     let entry = |value| json!({"resourceIdentifier": identifier, key: value});
     let existing = template
         .configs()
