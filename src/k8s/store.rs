@@ -108,7 +108,11 @@ impl Store {
     }
 
     pub fn get(&self, kind: &Kind, namespace: &str, name: &str) -> Option<&Arc<Object>> {
-        self.named(kind, namespace, name).next()
+        if kind.family.is_some() {
+            return self.named(kind, namespace, name).next();
+        }
+        let table = self.tables.get(&kind.key())?;
+        table.objects.get(&ObjectKey::new(namespace, name))
     }
 
     /// One object at most, except in a family of kinds.

@@ -3,8 +3,9 @@
 //! An automaton takes dozens of bytes for each byte of a value, and a hub may hold keys for each
 //! of its clusters. So this searches a sorted list.
 
-use std::collections::HashSet;
 use std::ops::Range;
+
+use foldhash::HashSet;
 
 use crate::k8s::secret::values::SHORTEST;
 

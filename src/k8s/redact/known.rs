@@ -20,7 +20,7 @@ const LONGEST_WORD: usize = 256;
 
 #[derive(Default)]
 pub struct Known {
-    values: BTreeSet<String>,
+    values: foldhash::HashSet<String>,
     finder: OnceCell<Finder>,
 }
 
@@ -101,7 +101,11 @@ impl Known {
 
     fn add(&mut self, value: &str) {
         let value = value.trim();
-        if value.len() >= SHORTEST && !named::is_harmless(value) && !marker::is_in(value) {
+        if value.len() >= SHORTEST
+            && !self.values.contains(value)
+            && !named::is_harmless(value)
+            && !marker::is_in(value)
+        {
             self.values.insert(value.to_owned());
         }
     }

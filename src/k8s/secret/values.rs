@@ -1,6 +1,6 @@
 //! The texts that would give a Secret away, if a message held them.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD_NO_PAD;

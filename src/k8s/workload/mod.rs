@@ -144,8 +144,20 @@ impl Workload {
         })
     }
 
-    /// The live object.
-    pub fn at(&self, step: ReleaseStep, moment: Moment) -> Value {
+    /// Shows the live object at each time. All share one spec, which can be large.
+    pub fn at_each(
+        &self,
+        times: impl Iterator<Item = (ReleaseStep, Moment)>,
+        mut see: impl FnMut(&Value),
+    ) {
+        let mut live = self.object.clone();
+        for (step, moment) in times {
+            (live["metadata"], live["status"]) = self.metadata_and_status(step, moment);
+            see(&live);
+        }
+    }
+
+    fn metadata_and_status(&self, step: ReleaseStep, moment: Moment) -> (Value, Value) {
         let (step, moment) = match self.idle(step) {
             _ if self.kind == WorkloadKind::Job && step == ReleaseStep::Update => {
                 (ReleaseStep::Install, Moment::Healthy)
@@ -166,7 +178,7 @@ impl Workload {
             (_, Moment::Unobserved) => (status(self, step, moment), 0),
             _ => (status(self, step, moment), step.generation()),
         };
-        let mut live = json!({"metadata": {"generation": step.generation()}});
+        let mut metadata = json!({"generation": step.generation()});
         let annotation = match self.kind {
             WorkloadKind::Deployment if observed > 0 => {
                 Some(("deployment.kubernetes.io/revision", observed))
@@ -178,15 +190,10 @@ impl Workload {
             _ => None,
         };
         if let Some((key, number)) = annotation {
-            live["metadata"]["annotations"] = json!({key: number.to_string()});
+            metadata["annotations"] = json!({key: number.to_string()});
         }
-        live["status"] = status;
-        let mut manifest = self.object.clone();
-        if let Value::Object(fields) = &mut manifest {
-            fields.remove("status");
-        }
-        defaults::add(&mut live, manifest);
-        live
+        defaults::add(&mut metadata, self.object["metadata"].clone());
+        (metadata, status)
     }
 }
 

@@ -90,3 +90,11 @@ fn a_malformed_manifest_still_has_every_moment() {
         }
     }
 }
+
+impl Workload {
+    pub fn at(&self, step: ReleaseStep, moment: Moment) -> Value {
+        let mut live = Value::Null;
+        self.at_each([(step, moment)].into_iter(), |it| live.clone_from(it));
+        live
+    }
+}

@@ -3,6 +3,9 @@
 use std::io::BufRead;
 use std::mem;
 
+// Most strings are too short to repay the call of a vectorised search.
+use memchr::arch::all::memchr::Two;
+
 use crate::source::limits;
 use crate::source::piece::{Cut, ITEMS_MARK, Part, Sink, Stop};
 
@@ -155,6 +158,8 @@ struct Nesting {
     depth: usize,
     in_string: bool,
     is_escaped: bool,
+    /// Whether the last bytes ended in indentation. Equal specs must give equal text wherever a read ends.
+    is_indenting: bool,
 }
 
 impl Nesting {
@@ -162,7 +167,12 @@ impl Nesting {
     ///
     /// Indentation is left out: it is over half of a dump, and every later pass would skip it again.
     fn copy(&mut self, bytes: &[u8], out: &mut Vec<u8>, line: &mut usize) -> (usize, bool) {
-        let (mut from, mut at, mut is_complete) = (0, 0, false);
+        let mut at = if self.is_indenting {
+            self.skip_indentation(bytes)
+        } else {
+            0
+        };
+        let (mut from, mut is_complete) = (at, false);
         while !is_complete && let Some(&byte) = bytes.get(at) {
             if self.in_string {
                 at += self.skip_string(&bytes[at..]);
@@ -180,7 +190,7 @@ impl Nesting {
                 b'\n' => {
                     *line += 1;
                     out.extend_from_slice(&bytes[from..at]);
-                    at += indentation(&bytes[at..]);
+                    at += self.skip_indentation(&bytes[at..]);
                     from = at;
                 }
                 _ => {}
@@ -195,17 +205,41 @@ impl Nesting {
         if mem::take(&mut self.is_escaped) {
             return 1;
         }
-        let Some(at) = memchr::memchr2(b'"', b'\\', bytes) else {
+        let Some(at) = Two::new(b'"', b'\\').find(bytes) else {
             return bytes.len();
         };
         self.is_escaped = bytes[at] == b'\\';
         self.in_string = self.is_escaped;
         at + 1
     }
+
+    /// Returns how many spaces lead, which it counts in kubectl's steps of four while it can.
+    fn skip_indentation(&mut self, bytes: &[u8]) -> usize {
+        let (steps, _) = bytes.as_chunks::<4>();
+        let most = 4 * steps.iter().take_while(|step| *step == b"    ").count();
+        let count = most + bytes[most..].iter().take_while(|it| **it == b' ').count();
+        self.is_indenting = count == bytes.len();
+        count
+    }
 }
 
-/// The leading spaces, counted in kubectl's steps of four.
-fn indentation(bytes: &[u8]) -> usize {
-    let (steps, _) = bytes.as_chunks::<4>();
-    4 * steps.iter().take_while(|step| *step == b"    ").count()
+#[cfg(test)]
+mod tests {
+    use super::Nesting;
+
+    #[test]
+    fn the_text_is_the_same_wherever_a_read_ends() {
+        let text = b"{\n      \"a \\\" \": [\n          1\n      ]\n}";
+        for size in 1..=text.len() {
+            let (mut nesting, mut out, mut line) = (Nesting::default(), Vec::new(), 1);
+            for part in text.chunks(size) {
+                nesting.copy(part, &mut out, &mut line);
+            }
+            assert_eq!(
+                (&*out, line),
+                (&b"{\n\"a \\\" \": [\n1\n]\n}"[..], 5),
+                "{size}"
+            );
+        }
+    }
 }

@@ -1,10 +1,11 @@
 //! The Placements of one store, each evaluated when it is first needed.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use jiff::Timestamp;
 
 use super::clusters::ManagedClusters;

@@ -1,7 +1,5 @@
 //! A template's rules, run on each of its objects at each moment of a release.
 
-use std::cell::LazyCell;
-
 use serde_json::Value;
 
 use super::cel::{Answer, Interpreter, Likeness};
@@ -85,33 +83,39 @@ fn likeness(manifest: Manifest<'_>, is_workload: bool) -> Likeness {
 impl Subject {
     fn new(template: &Template, index: usize, manifest: Manifest<'_>, cel: &Interpreter) -> Self {
         let workload = Workload::new(manifest.0);
-        let objects = LazyCell::new(|| match &workload {
-            Some(workload) => times()
-                .map(|(step, moment)| workload.at(step, moment))
-                .collect(),
-            None => vec![workload::stored(manifest.0)],
-        });
         let likeness = likeness(manifest, workload.is_some());
         let (config, rules) =
             (template.setting(manifest, "conditionRules")).unwrap_or((0, &Value::Null));
         let rule = |(position, rule): (usize, &Value)| {
             let expressions = expressions(rule, manifest)?;
-            let answer = |object: &Value| cel.rule(&expressions, object, likeness);
             let entry = Template::configs_path().index(config);
             Some(ConditionRule {
                 condition: rule["condition"].as_str()?.into(),
                 path: entry.key("conditionRules").index(position),
-                answers: objects.iter().map(answer).collect(),
+                answers: Vec::new(),
                 expressions,
             })
         };
+        let mut rules = Vec::from_iter(list(rules).enumerate().filter_map(rule));
+        let has_rules = !rules.is_empty();
+        let mut run = |object: &Value| {
+            for rule in &mut rules {
+                rule.answers
+                    .push(cel.rule(&rule.expressions, object, likeness));
+            }
+        };
+        match &workload {
+            _ if !has_rules => {}
+            Some(workload) => workload.at_each(times(), run),
+            None => run(&workload::stored(manifest.0)),
+        }
         Self {
             index,
             title: manifest.title(),
             short_title: format!("{}/{}", manifest.kind(), manifest.name()),
             kind: workload.as_ref().map(|workload| workload.kind),
             strategy: template.update_strategy(manifest),
-            rules: list(rules).enumerate().filter_map(rule).collect(),
+            rules,
             idle: ReleaseStep::ALL.map(|step| workload.as_ref()?.idle(step)),
         }
     }
