@@ -228,7 +228,11 @@ impl Object {
 
     /// Where the field was read, or the nearest place known.
     pub fn origin_at(&self, path: &FieldPath) -> Origin {
-        let Some(mut node) = self.authored.as_ref().and_then(|it| it.lines.get()) else {
+        let authored = self
+            .authored
+            .as_ref()
+            .filter(|_| !path.segments().is_empty());
+        let Some(mut node) = authored.and_then(|it| it.lines.get()) else {
             return self.origin.clone();
         };
         let mut line = self.origin.line();

@@ -113,7 +113,10 @@ impl Source {
             let base = self.read_hub(&layers::union(&stores))?;
             stores.insert(0, base);
         }
-        self.assemble(stores)
+        let store = self.assemble(stores);
+        // What loading has freed would otherwise count as used for another second.
+        mimalloc::collect(true);
+        store
     }
 
     /// One store for each feed.

@@ -43,3 +43,32 @@ impl Recall {
         contents
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::catalog;
+    use crate::source::files::origin;
+
+    #[test]
+    fn a_text_that_is_read_again_has_the_new_files_name() {
+        let (recall, recorder) = (
+            Recall::default(),
+            Recorder::new(catalog::kinds(), "shop", true),
+        );
+        let text = "# web\napiVersion: cluster.open-cluster-management.io/v1beta1\nkind: Placement\nmetadata:\n  name: web\n";
+        for file in ["old.yaml", "new.yaml"].map(origin) {
+            let contents = recall.read(text.as_bytes(), &file, &recorder);
+            assert_eq!(
+                contents.objects[0].origin_at(&"metadata.name".into()),
+                file.at_line(5)
+            );
+            let broken = recall.read("a: [".as_bytes(), &file, &recorder);
+            assert_eq!(
+                broken.problems[0].origin.as_ref().unwrap().name(),
+                file.name()
+            );
+        }
+        assert_eq!(recall.0.borrow().len(), 1);
+    }
+}

@@ -189,6 +189,22 @@ fn an_override_is_checked_and_shown_for_each_cluster() {
         .prints("invalid-value");
 }
 
+#[test]
+fn a_member_that_leaves_the_fleet_keeps_its_resources() {
+    let hub = everyday("fleet-two-placements-select-one-namespace/hub");
+    let old = hub.clone().only("MemberCluster").manifests();
+    let mut new = old.clone();
+    new.0.retain(|it| it["metadata"]["name"] != "east");
+    let previous = Folder::new();
+    let flags = format!(
+        "--fail-on deletes --previous {}",
+        previous.write("old.json", old.json())
+    );
+    diff(&hub, &new, &flags)
+        .exits(1)
+        .prints("and keeps the resources): east");
+}
+
 /// The live hub, and a snapshot of it, must give the actions and changes that the case's files give.
 fn agrees_when_live(
     apis: &[(&str, &str)],

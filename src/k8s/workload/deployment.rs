@@ -62,8 +62,10 @@ pub fn status(workload: &Workload, step: ReleaseStep, moment: Moment) -> Value {
         _ => ("True", "ReplicaSetUpdated", of_set("is progressing")),
     };
     let progressing = condition("Progressing", status, reason, &message);
+    let mut status = json!({"observedGeneration": step.generation()});
+    status["conditions"] = vec![available, progressing].into();
     counts(
-        json!({"observedGeneration": step.generation(), "conditions": [available, progressing]}),
+        status,
         &[
             ("replicas", old + new),
             ("updatedReplicas", new),
