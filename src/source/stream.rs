@@ -19,7 +19,9 @@ use crate::k8s::{Kind, Object};
 use crate::parallel;
 use crate::problem::{Origin, Problem, ProblemKind};
 
-const BATCH_BYTES: usize = 128 << 10;
+const BATCH_BYTES: usize = 64 << 10;
+/// With fewer batches in store, a worker idles whenever this thread is off its core.
+const BATCHES_PER_WORKER: usize = 6;
 
 /// Tests read each input both ways, so that a shortcut cannot change an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -138,7 +140,7 @@ type Batch = (usize, Vec<(Part, Cut)>);
 
 impl FileReader<'_> {
     fn run(&self, split: impl FnOnce(&mut dyn Sink) -> Result<(), Stop>) -> Contents {
-        let (sender, receiver) = mpsc::sync_channel(self.workers);
+        let (sender, receiver) = mpsc::sync_channel(self.workers * BATCHES_PER_WORKER);
         let queue = WorkQueue {
             batches: Mutex::new(receiver),
             results: Mutex::default(),

@@ -18,10 +18,7 @@ const SIGNS: [&str; 2] = [
 
 /// Spares parsing most objects. It must hold wherever `in_field` would find something.
 pub fn may_be_in(text: &str) -> bool {
-    // One pass rules out most texts.
-    static EITHER: LazyLock<Pattern> =
-        LazyLock::new(|| Pattern::any_of(&[&SIGNS.join("|"), "[a-z0-9+/]{32}"]));
-    EITHER.is_in(text) && (has_sign(text) || text::may_encode_text(text))
+    has_sign(text) || text::may_encode_text(text)
 }
 
 fn has_sign(text: &str) -> bool {

@@ -56,19 +56,26 @@ impl Pattern {
 /// Spares parsing most objects. It must hold wherever `find::visit` would find something.
 pub fn may_hold_secret(json: &str) -> bool {
     static SIGNS: LazyLock<Pattern> = LazyLock::new(|| {
-        let base64 = format!("[a-z0-9+/]{{{SHORTEST_BASE64}}}");
         let words = r#"secret|stringdata|"data"|opaque"#;
-        Pattern::any_of(&[
-            words,
-            LAST_APPLIED,
-            PATCHES,
-            VARIABLES,
-            PROXY,
-            DIGEST,
-            &base64,
-        ])
+        Pattern::any_of(&[words, LAST_APPLIED, PATCHES, VARIABLES, PROXY, DIGEST])
     });
-    SIGNS.is_in(json)
+    has_long_word(json) || SIGNS.is_in(json)
+}
+
+fn is_base64(byte: &u8) -> bool {
+    byte.is_ascii_alphanumeric() || b"+/".contains(byte)
+}
+
+/// As part of a pattern, this count would multiply the pattern's states.
+fn has_long_word(text: &str) -> bool {
+    let mut rest = text.as_bytes();
+    while let Some(start) = rest.get(..SHORTEST_BASE64) {
+        match start.iter().rposition(|byte| !is_base64(byte)) {
+            Some(at) => rest = &rest[at + 1..],
+            None => return true,
+        }
+    }
+    false
 }
 
 /// Whether a variable's name says that it holds a credential.
@@ -121,10 +128,11 @@ pub fn may_encode_text(text: &str) -> bool {
         let is_base64 = LENIENT.decode_slice(&start[..28], &mut bytes).is_ok();
         is_base64 && !str::from_utf8(&bytes).is_err_and(|it| it.error_len().is_some())
     };
-    let words = (text.as_bytes()).split(|c| !c.is_ascii_alphanumeric() && !b"+/".contains(c));
+    let words = text.as_bytes().split(|byte| !is_base64(byte));
     // In JSON, the letter of an escape such as `\n` can stand before the word.
-    (words.filter(|word| word.len() >= SHORTEST_BASE64))
-        .any(|word| is_text(word) || is_text(&word[1..]))
+    has_long_word(text)
+        && (words.filter(|word| word.len() >= SHORTEST_BASE64))
+            .any(|word| is_text(word) || is_text(&word[1..]))
 }
 
 /// What each long stretch of base64 in the text stands for.
@@ -149,4 +157,18 @@ pub fn decoded_blocks(text: &str) -> impl Iterator<Item = String> {
 pub fn from_base64(text: &str) -> Option<Vec<u8>> {
     let unwrapped: String = text.split_ascii_whitespace().collect();
     LENIENT.decode(unwrapped).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{SHORTEST_BASE64, has_long_word};
+
+    #[test]
+    fn a_long_word_is_found_at_any_place() {
+        for lead in 0..70 {
+            let with = |length| format!("{} {}.ab", &"ab-".repeat(30)[..lead], "x".repeat(length));
+            assert!(has_long_word(&with(SHORTEST_BASE64)), "{lead}");
+            assert!(!has_long_word(&with(SHORTEST_BASE64 - 1)), "{lead}");
+        }
+    }
 }

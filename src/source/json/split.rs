@@ -3,9 +3,6 @@
 use std::io::BufRead;
 use std::mem;
 
-// Most strings are too short to repay the call of a vectorised search.
-use memchr::arch::all::memchr::Two;
-
 use crate::source::limits;
 use crate::source::piece::{Cut, ITEMS_MARK, Part, Sink, Stop};
 
@@ -205,7 +202,7 @@ impl Nesting {
         if mem::take(&mut self.is_escaped) {
             return 1;
         }
-        let Some(at) = Two::new(b'"', b'\\').find(bytes) else {
+        let Some(at) = memchr::memchr2(b'"', b'\\', bytes) else {
             return bytes.len();
         };
         self.is_escaped = bytes[at] == b'\\';
