@@ -9,6 +9,7 @@ pub mod load;
 mod proof;
 mod reader;
 pub mod rollout;
+mod side;
 mod wording;
 
 use std::sync::Arc;

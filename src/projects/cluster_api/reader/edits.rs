@@ -5,9 +5,10 @@ use serde_json::Value;
 use super::Reader;
 use crate::projects::cluster_api::api::fields::class_of;
 use crate::projects::cluster_api::api::kinds::{EXTERNAL_ETCD, KUBEADM};
-use crate::projects::cluster_api::edits::{Edited, Part};
+use crate::projects::cluster_api::edits::Edited;
 use crate::projects::cluster_api::engine::{CONTROL_PLANE, Topology};
 use crate::projects::cluster_api::rollout::{Breakage, Gap};
+use crate::projects::cluster_api::side::Part;
 
 impl Reader<'_, '_> {
     pub(super) fn add_edits(&mut self, topology: &mut Topology) {
