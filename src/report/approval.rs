@@ -25,12 +25,6 @@ pub struct ApprovalResult {
     pub is_needed: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Class {
-    Deletion,
-    Gap,
-}
-
 /// How much is lost. An approval of one strength covers the lesser ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Strength {
@@ -61,7 +55,6 @@ impl Strength {
 /// One thing to approve. `detail` tells it from another of the same name.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Item {
-    class: Class,
     name: String,
     detail: String,
 }
@@ -149,11 +142,7 @@ fn judge_without(gates: &Gates, report: &Report, accepts: Accepts) -> Vec<GateRe
 }
 
 fn deletion(name: String, detail: String) -> Item {
-    Item {
-        class: Class::Deletion,
-        name,
-        detail,
-    }
+    Item { name, detail }
 }
 
 fn removal(title: &str, target: &str, object: Option<&str>) -> Item {
@@ -163,7 +152,6 @@ fn removal(title: &str, target: &str, object: Option<&str>) -> Item {
 
 fn gap(subject: &str, detail: String) -> Item {
     Item {
-        class: Class::Gap,
         name: format!("the gap in {subject}"),
         detail,
     }

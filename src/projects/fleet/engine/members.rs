@@ -42,7 +42,7 @@ impl Bindings {
     pub fn observe(&mut self, cluster: TargetId, event: Event, now: Timestamp) {
         let setup = self.setup.clone();
         for id in setup.of_cluster.get(cluster.0).into_iter().flatten() {
-            let Ok(at) = self.all.binary_search_by_key(id, |binding| binding.id) else {
+            let Some(at) = self.place(*id) else {
                 continue;
             };
             let binding = &mut self.all[at];

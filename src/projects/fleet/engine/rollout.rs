@@ -199,7 +199,12 @@ impl Bindings {
     /// The places in `all` of the cluster's bindings.
     fn of_cluster(&self, cluster: TargetId) -> impl Iterator<Item = usize> {
         let ids = self.setup.of_cluster.get(cluster.0).into_iter().flatten();
-        ids.filter_map(|id| self.all.binary_search_by_key(id, |it| it.id).ok())
+        ids.filter_map(|id| self.place(*id))
+    }
+
+    /// The binding's place in `all`, unless it is gone.
+    pub(super) fn place(&self, id: BindingId) -> Option<usize> {
+        self.all.binary_search_by_key(&id, |it| it.id).ok()
     }
 
     /// Patches the apply strategy into every binding at once, outside any budget. Returns their clusters.

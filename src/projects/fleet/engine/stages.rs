@@ -85,7 +85,7 @@ impl Stage {
             .filter_map(|it| setup.of_cluster.get(it.0))
             .flatten();
         for id in ids {
-            let Ok(at) = bindings.all.binary_search_by_key(id, |binding| binding.id) else {
+            let Some(at) = bindings.place(*id) else {
                 continue;
             };
             let binding = &mut bindings.all[at];

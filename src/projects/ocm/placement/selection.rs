@@ -12,9 +12,6 @@ use crate::k8s::{Edit, Kind, Object, Store};
 use crate::problem::Problem;
 use crate::projects::ocm::api::kinds;
 
-/// The reason that is given only if no other holds.
-const CLUSTER_EDITED: &str = "a ManagedCluster is edited";
-
 pub struct Selection {
     pub placement: Placement,
     pub decisions: Decisions,
@@ -61,11 +58,14 @@ impl Selection {
             let evaluation = placements.evaluate(&selection.placement)?;
             selection.take(store, evaluation, "it has no stored decisions")?;
         } else if let Some(why) = outdated_by(store, &selection.placement.object) {
-            let evaluation = match why == CLUSTER_EDITED && selection.unknown.is_empty() {
+            selection.take(store, placements.evaluate(&selection.placement)?, why)?;
+        } else if store.edits.of_kind(&kinds::CLUSTER).next().is_some() {
+            // Torn decisions do not tell which clusters were left out.
+            let evaluation = match selection.unknown.is_empty() {
                 true => placements.reevaluate(&selection.placement)?,
                 false => placements.evaluate(&selection.placement)?,
             };
-            selection.take(store, evaluation, why)?;
+            selection.take(store, evaluation, "a ManagedCluster is edited")?;
         }
         Ok(selection)
     }
@@ -136,7 +136,7 @@ fn is_new_manifest(edit: &Edit) -> bool {
     matches!(edit, Edit::Added(object) if !object.stored)
 }
 
-/// Which overlay, if any, has made the stored decisions out of date.
+/// Which overlay of anything but a cluster, if any, has made the stored decisions out of date.
 fn outdated_by(store: &Store, placement: &Object) -> Option<&'static str> {
     let edits = &store.edits;
     let is_edited = |kind: &Kind| edits.of_kind(kind).next().is_some();
@@ -162,8 +162,6 @@ fn outdated_by(store: &Store, placement: &Object) -> Option<&'static str> {
         Some("a ManagedClusterSetBinding is edited")
     } else if is_edited(&kinds::SCORE) && uses_scores() {
         Some("an AddOnPlacementScore is edited")
-    } else if is_edited(&kinds::CLUSTER) {
-        Some(CLUSTER_EDITED)
     } else {
         None
     }
