@@ -104,6 +104,21 @@ fn a_patch_that_reads_a_builtin_variable_replaces_machines_when_that_changes() {
 }
 
 #[test]
+fn an_external_patch_may_read_a_clusters_labels() {
+    let patches =
+        json!([{"name": "extension", "external": {"generatePatchesExtension": "generate.demo"}}]);
+    let hub = everyday("cluster-api-upgrade-with-its-image/hub").set(
+        "ClusterClass",
+        "spec/patches",
+        patches,
+    );
+    let cluster = everyday("cluster-api-upgrade-with-its-image/old").only("Cluster");
+    diff(&hub, &cluster, "--fail-on changes").exits(0);
+    let labelled = cluster.set("Cluster", "metadata/labels", json!({"team": "b"}));
+    diff(&hub, &labelled, "--fail-on changes").exits(1);
+}
+
+#[test]
 fn a_variable_replaces_only_the_machines_that_its_patch_selects() {
     let change = everyday("cluster-api-upgrade-with-its-image/old").set(
         "Cluster",

@@ -211,7 +211,9 @@ impl<'a> Edited<'a> {
             let reads = templates
                 .chain(text(patch, "/if"))
                 .any(|it| changed.iter().any(|name| it.contains(name)) || reads_builtin(it));
-            let is_external = !patch["external"].is_null() && !changed.is_empty();
+            // An extension is given every variable.
+            let is_external =
+                !patch["external"].is_null() && (!changed.is_empty() || differs("builtin"));
             match copies && patch["if"].is_null() {
                 true => Some(Rework::Replace),
                 false => (copies || reads || is_external).then_some(Rework::MayReplace),

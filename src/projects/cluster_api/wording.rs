@@ -167,7 +167,10 @@ impl LoadedCluster<'_> {
             ));
         }
         if !self.engine.topology.is_unmanaged {
-            lines.push("A hook that the Cluster's condition names still blocks, and all others pass. An external patch is assumed not to read replicas or labels.".into());
+            lines.push(
+                "A hook that the Cluster's condition names still blocks, and all others pass."
+                    .into(),
+            );
         }
         lines
     }
