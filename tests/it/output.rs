@@ -49,6 +49,19 @@ fn many_rollouts_get_a_row_each() {
 }
 
 #[test]
+fn refs_with_one_strategy_share_its_description() {
+    let refs = Value::from_iter((0..40).map(|site| json!({"name": format!("site{site}")})));
+    let hub = Hub::new(3, &[])
+        .build()
+        .set(SET, "spec/placementRefs", refs);
+    let strategy = hub.plan("")["strategy"].to_string();
+    assert!(
+        strategy.contains("site0, site1") && !strategy.contains(';'),
+        "{strategy}"
+    );
+}
+
+#[test]
 fn many_waves_fold() {
     insta::assert_snapshot!(
         Hub::new(300, &[])

@@ -65,7 +65,7 @@ pub fn finding(object: Option<&Object>, why: &Incomplete) -> Finding {
             "Check that the command works in a copy that has only the tracked files, and no .git. If there was nothing then, pass --waive input-incomplete.",
         ),
         Incomplete::Omitted(fields) => RULE.error(
-            format!("The files leave out {}, and the base does not show who set that. The report assumes that it stays, but it is removed if these files set it earlier.", few(fields)),
+            format!("The files leave out {}, and the base has no record of what was last applied. The report assumes that this stays, but it is removed if these files set it earlier.", few(fields)),
             "Pass --since or --previous, which show that. If it stays, pass --waive input-incomplete.",
         ),
         Incomplete::Shadowed(titles) => RULE.error(

@@ -1,6 +1,6 @@
 //! A ManifestWorkReplicaSet in English.
 
-use super::engine::{Cause, ClusterState, RefId, RefSetup, Why};
+use super::engine::{Cause, ClusterState, Why};
 use super::hub_status::hub_status;
 use super::rollout::{Assessment, LoadedReplicaSet};
 use super::vocabulary::Reason;
@@ -98,30 +98,37 @@ impl Wording for LoadedReplicaSet<'_> {
 
 impl LoadedReplicaSet<'_> {
     fn strategy(&self) -> String {
-        let describe = |(id, reference): (RefId, &RefSetup)| {
-            let text = reference
-                .strategy
-                .describe(reference.is_known().then_some(&reference.groups));
-            if self.set.refs.len() == 1 {
-                text
-            } else {
-                format!("{}: {text}", self.ref_name(id))
-            }
-        };
-        self.engine
-            .setup
-            .each_ref()
-            .map(describe)
-            .collect::<Vec<_>>()
-            .join("; ")
+        let texts = self.engine.setup.each_ref().map(|(id, reference)| {
+            let groups = reference.is_known().then_some(&*reference.groups);
+            (
+                reference.strategy.describe(groups),
+                self.ref_name(id).to_string(),
+            )
+        });
+        let parts = alike(texts)
+            .into_iter()
+            .map(|(text, names)| match self.set.refs.len() {
+                1 => text,
+                _ => format!("{}: {text}", words::few(&names)),
+            });
+        Vec::from_iter(parts).join("; ")
     }
 
     fn assumptions(&self) -> Vec<String> {
-        let mut lines = Vec::new();
-        for selection in self.selections.iter().flatten() {
-            let name = &selection.placement.object.name;
-            lines.extend(selection.computed.map(|why| format!("The decisions of Placement {name} are computed from the ManagedClusters, because {why}.")));
-        }
+        let selections = self.selections.iter().flatten();
+        let computed =
+            selections.filter_map(|it| Some((it.computed?, it.placement.object.name.clone())));
+        let mut lines = Vec::from_iter(alike(computed).into_iter().map(|(why, names)| {
+            let noun = if names.len() == 1 {
+                "Placement"
+            } else {
+                "Placements"
+            };
+            format!(
+                "The decisions of {noun} {} are computed from the ManagedClusters, because {why}.",
+                words::few(&names)
+            )
+        }));
         let store = self.inventory.cx.store;
         if !store.is_loaded(&kinds::CLUSTER) {
             let why = store.why_not_loaded(&kinds::CLUSTER);
@@ -161,4 +168,16 @@ fn taken_with_work(rollout: &LoadedReplicaSet<'_>, cluster: TargetId) -> Option<
         .iter()
         .filter(|it| it.is_live());
     changes::taken_with_work(&rollout.holdings[works.next()?.id?])
+}
+
+/// Each text once, in order, with the names that it is about. A rollout can have hundreds of refs.
+fn alike<T: PartialEq>(texts: impl Iterator<Item = (T, String)>) -> Vec<(T, Vec<String>)> {
+    let mut all = Vec::<(T, Vec<String>)>::new();
+    for (text, name) in texts {
+        match all.iter_mut().find(|(known, _)| *known == text) {
+            Some((_, names)) => names.push(name),
+            None => all.push((text, vec![name])),
+        }
+    }
+    all
 }
